@@ -1,0 +1,1 @@
+"""Programs that play in a hall."""

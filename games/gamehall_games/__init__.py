@@ -1,0 +1,1 @@
+"""The game interface, and the rules of each built-in game."""

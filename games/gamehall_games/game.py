@@ -1,0 +1,112 @@
+"""The interface between the hall and a game's rules.
+
+A game is a subclass of `Game`, named in the `gamehall.games` entry point group. One instance is one game in
+progress. It must be deterministic: the same seats, options, seed and actions give the same game on any machine,
+because that is how a game moves to another referee. So it does no I/O and reads no clock, and draws its
+randomness from `Dice`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Json: TypeAlias = Any
+"""Anything that `json.dumps` accepts."""
+
+MAX_SEATS = 6
+_WEEK_S = 7 * 24 * 3600
+
+
+class IllegalAction(Exception):
+    """The rules forbid the action. The message is shown to the player."""
+
+
+class MalformedAction(IllegalAction):
+    """The action does not have the shape of one."""
+
+
+class Outcome(NamedTuple):
+    """How a game ended. With no winners it is a draw."""
+
+    winners: tuple[int, ...]
+    reason: str
+    """A short, stable code, such as `checkmate`."""
+
+
+class Options(BaseModel):
+    """A game's settings. Subclass it to add options, or to change the defaults of the clock."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, allow_inf_nan=False)
+
+    move_timeout_s: float = Field(300, ge=0, le=_WEEK_S, description="Time for one move; 0 for no limit")
+    clock_s: float = Field(0, ge=0, le=_WEEK_S, description="Time for all of a player's moves; 0 for no limit")
+    increment_s: float = Field(0, ge=0, le=3600, description="Added to a player's clock after each move")
+    extension_s: float = Field(0, ge=0, le=3600, description="Time for the move after a player asks for more")
+    max_extensions: int = Field(0, ge=0, le=100, description="How often a player may ask for more in one turn")
+
+
+class Game(ABC):
+    """One game in progress. Seats are numbered from 0, and the class's docstring states the rules to players."""
+
+    __slots__ = ("outcome", "seats", "to_act")
+
+    rules_version: ClassVar[int] = 1
+    """Raise it when the same seed and actions would give a different game."""
+    min_seats: ClassVar[int] = 2
+    max_seats: ClassVar[int] = 2
+    seat_names: ClassVar[Sequence[str]] = tuple(str(seat) for seat in range(MAX_SEATS))
+    options_type: ClassVar[type[Options]] = Options
+
+    def __init__(self, seats: int, options: Options, seed: int) -> None:
+        self.seats = seats
+        self.to_act: tuple[int, ...] = (0,)
+        """The seats whose action is awaited. Several may act at once."""
+        self.outcome: Outcome | None = None
+        """Set it to end the game."""
+
+    @abstractmethod
+    def apply(self, seat: int, action: Json) -> None:
+        """Play the action of a seat in `to_act`, or raise `IllegalAction` and change nothing."""
+
+    @abstractmethod
+    def view(self, seat: int | None) -> Json:
+        """What a seat, or with `None` a spectator, may know. Build it up; do not filter the full state."""
+
+    def legal_actions(self, seat: int) -> Sequence[Json] | None:
+        """Every action open to a seat in `to_act`, or `None` if there are too many to list."""
+        return None
+
+    def random_action(self, seat: int, dice: "Dice") -> Json:
+        """Some legal action. A game that cannot list its actions overrides this."""
+        actions = self.legal_actions(seat)
+        if not actions:
+            raise NotImplementedError("a game that lists no legal actions must define random_action")
+        return actions[dice.below(len(actions))]
+
+    def forfeit(self, seat: int, reason: str) -> None:
+        """A seat has left, resigned or run out of time. By default the game ends and all the others win."""
+        self.outcome = Outcome(tuple(other for other in range(self.seats) if other != seat), reason)
+
+    def apply_packed(self, seat: int, action: bytes) -> None:
+        """`apply`, in the compact spelling that the game's own client protocol uses, if it has one."""
+        raise NotImplementedError
+
+    def packed_view(self, seat: int) -> bytes:
+        """What to tell a seat after a change, in that spelling. Empty for nothing."""
+        raise NotImplementedError
+
+
+class Dice:
+    """Seeded randomness that, unlike the standard library's, is the same in every Python version."""
+
+    __slots__ = ("state",)
+
+    def __init__(self, seed: int) -> None:
+        self.state = seed
+
+    def below(self, n: int) -> int:
+        """A number from 0 to n - 1, for n far below 2**31."""
+        self.state = (self.state * 6364136223846793005 + 1442695040888963407) & 0xFFFF_FFFF_FFFF_FFFF
+        return (self.state >> 33) % n

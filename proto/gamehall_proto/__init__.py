@@ -1,0 +1,1 @@
+"""Wire formats: the bus's messages, the journal, and the codecs of the client protocols."""

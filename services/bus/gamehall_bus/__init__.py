@@ -1,0 +1,1 @@
+"""What every node shares: links, keys, settings and the process runtime."""

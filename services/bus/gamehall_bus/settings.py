@@ -1,0 +1,63 @@
+"""Every setting of a hall, as one typed model."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gamehall_proto.corral import Dialect
+
+PORT_OFFSETS = {"corral": 1}
+
+Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Ports(Section):
+    """Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
+
+    corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
+
+
+class BusSettings(Section):
+    matchmaker: str = Field("127.0.0.1:7410", description="HOST:PORT at which the other nodes reach the matchmaker")
+    host: str = Field("127.0.0.1", description="The interface on which the matchmaker or a referee listens")
+    referee_port: int = Field(0, ge=0, le=65535, description="The port on which a referee listens; 0 for any")
+    advertise: str = Field("", description="A referee's address as gateways see it, if not the one it dials from")
+    secret_file: Path | None = Field(None, description="The cluster's secret; by default `secret` in the data folder")
+    beat_s: float = Field(0.5, gt=0, description="How often a quiet link sends a heartbeat")
+    silence_s: float = Field(2.5, gt=0, description="How long a node may be silent before it is given up")
+    drain_s: float = Field(10, ge=0, description="How long a stopping node waits for its games to move or settle")
+
+
+class GatewaySettings(Section):
+    max_workers: int = Field(32, ge=1, description="The most worker processes that one gateway starts")
+    max_unsent_bytes: int = Field(1 << 20, ge=4096, description="A client with more than this unread is dropped")
+
+
+class CorralWire(Dialect):
+    play_timeout_s: float = Field(5, gt=0, description="Time from connecting to the play message")
+
+
+class Settings(Section):
+    host: str = Field("127.0.0.1", description="The interface on which clients connect")
+    base_port: int = Field(7400, ge=1, le=65529, description="The first client port")
+    data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
+    referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
+    gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
+    ports: Ports = Ports()
+    bus: BusSettings = BusSettings()
+    gateway: GatewaySettings = GatewaySettings()
+    corral_wire: CorralWire = CorralWire()
+    games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")
+
+    def open_ports(self) -> dict[str, int]:
+        """The port of each protocol that is switched on."""
+        return {
+            protocol: self.base_port + PORT_OFFSETS[protocol] if port == "auto" else port
+            for protocol, port in self.ports
+            if port != "off"
+        }

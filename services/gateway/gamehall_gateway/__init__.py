@@ -1,0 +1,1 @@
+"""The gateway: client connections, an adapter per protocol, and journals."""

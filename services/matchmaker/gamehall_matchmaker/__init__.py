@@ -1,0 +1,1 @@
+"""The matchmaker: the roster, pairing, and the directory of games."""

@@ -1,0 +1,1 @@
+"""The referee: live games, their legality and their clocks."""
