@@ -1,0 +1,119 @@
+"""The geometry of Corral, shared by the referee and by clients that check it.
+
+A square is the number `x * 256 + y`, so a packed list `x, y, x, y, ...` unpacks to squares in one call.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from struct import Struct
+
+from gamehall_games.corral.matching import unmatched_target
+from gamehall_games.game import IllegalAction
+
+MIN_SIZE = 3
+MAX_SIZE = 30
+MAX_KNIGHTS = 255
+
+_STEPS = ((-2, 1), (-1, 2), (1, 2), (-2, -1))
+"""The knight's moves that lead no further from the barn's corner."""
+_SOMEWHERE_IN_THE_BARN = -1
+_LAYOUTS = [Struct(f">{count}H") for count in range(MAX_KNIGHTS + 1)]
+
+
+def pack(squares: Sequence[int]) -> bytes:
+    return _LAYOUTS[len(squares)].pack(*squares)
+
+
+def unpack(packed: bytes) -> tuple[int, ...]:
+    return _LAYOUTS[len(packed) >> 1].unpack(packed)
+
+
+def spell(*squares: int) -> str:
+    """Squares as people write them: `(4,4) (5,5)`."""
+    return " ".join(f"({square >> 8},{square & 255})" for square in squares)
+
+
+class Board:
+    """The tables for one board size. Get it from `board_of`."""
+
+    __slots__ = ("_reach", "_sources", "barn", "field", "moves", "size")
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.barn = frozenset(x << 8 | y for x in (0, 1) for y in (size - 2, size - 1))
+        self.moves = {
+            x << 8 | y: tuple((x + dx) << 8 | y + dy for dx, dy in _STEPS if 0 <= x + dx < size and 0 <= y + dy < size)
+            for x in range(size)
+            for y in range(size)
+            if x << 8 | y not in self.barn
+        }
+        """Where a knight may go, for each square outside the barn."""
+        self.field = tuple(self.moves)
+        """The squares outside the barn."""
+        self._reach = {square: frozenset(targets) for square, targets in self.moves.items()}
+        self._sources: dict[int, list[int]] = {square: [] for square in (*self.field, *self.barn)}
+        for square, targets in self.moves.items():
+            for target in targets:
+                self._sources[target].append(square)
+        self._sources[_SOMEWHERE_IN_THE_BARN] = sorted(
+            {source for stall in self.barn for source in self._sources[stall]}
+        )
+
+    def outside_barn(self, squares: Sequence[int]) -> list[int]:
+        return [square for square in squares if square not in self.barn]
+
+    def check_move(self, knights: Sequence[int], targets: Sequence[int]) -> None:
+        """Raise `IllegalAction` unless each knight can take a target of its own. There are as many of each."""
+        if not self._in_order(knights, targets):
+            for target in targets:
+                if target not in self._sources:
+                    raise IllegalAction(f"{spell(target)} is off the {self.size} x {self.size} board")
+            self._check_matching(knights, targets)
+
+    def check_position(self, knights: Sequence[int]) -> None:
+        """Raise `IllegalAction` unless a game can go on with these knights."""
+        if not knights:
+            raise IllegalAction("a position has no knights")
+        for square in knights:
+            if square not in self.moves:
+                where = "in the barn" if square in self.barn else f"off the {self.size} x {self.size} board"
+                raise IllegalAction(f"a knight on {spell(square)} is {where}")
+
+    def check_sequel(self, before: Sequence[int], after: Sequence[int]) -> None:
+        """Raise `IllegalAction` unless one turn leads from a position to the next, which omits the barn."""
+        self.check_position(after)
+        stabled = len(before) - len(after)
+        if stabled < 0:
+            raise IllegalAction(f"{len(before)} knights became {len(after)}")
+        if stabled or not self._in_order(before, after):
+            self._check_matching(before, (*after, *[_SOMEWHERE_IN_THE_BARN] * stabled))
+
+    def can_finish(self, knights: Sequence[int]) -> bool:
+        """Whether one turn can bring all these knights into the barn."""
+        return all(square in self._sources[_SOMEWHERE_IN_THE_BARN] for square in knights)
+
+    def _in_order(self, knights: Sequence[int], targets: Sequence[int]) -> bool:
+        """Most clients list the knights as they got them, or backwards, and then no search is needed."""
+        reach = self._reach
+        for index, step in ((-1, -1), (0, 1)):
+            for knight in knights:
+                if targets[index] not in reach[knight]:
+                    break
+                index += step
+            else:
+                return True
+        return False
+
+    def _check_matching(self, knights: Sequence[int], targets: Sequence[int]) -> None:
+        target = unmatched_target(knights, targets, self._sources)
+        if target is None:
+            return
+        where = "the barn" if target == _SOMEWHERE_IN_THE_BARN else spell(target)
+        if set(knights).isdisjoint(self._sources[target]):
+            raise IllegalAction(f"no knight can reach {where}")
+        raise IllegalAction(f"no knight is left to reach {where}: each moves exactly once")
+
+
+@cache
+def board_of(size: int) -> Board:
+    return Board(size)

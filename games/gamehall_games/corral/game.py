@@ -1,0 +1,78 @@
+"""A game of Corral in progress."""
+
+from gamehall_games.corral.board import MAX_KNIGHTS, board_of, pack, unpack
+from gamehall_games.corral.options import CorralOptions
+from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
+
+_ON_TURN = ((0,), (1,))
+_LOST_BY = (Outcome((1,), "last_knight"), Outcome((0,), "last_knight"))
+
+
+class Corral(Game):
+    """Knights stand on a square board, with (0, 0) at the lower left and a 2 x 2 barn in the upper left corner.
+
+    A turn moves every knight outside the barn once, by a knight's move that leads no further from that corner:
+    (-2, +1), (-1, +2), (+1, +2) or (-2, -1). Knights may share a square. Whoever moves the last knight into the
+    barn loses. An action lists the new square of every knight in the view, as [[x, y], ...], in any order.
+    """
+
+    __slots__ = ("_board", "_knights", "_opening", "_packed", "_size_byte")
+
+    options_type = CorralOptions
+
+    def __init__(self, seats: int, options: CorralOptions, seed: int) -> None:
+        super().__init__(seats, options, seed)
+        dice = Dice(seed)
+        self._board = board_of(options.size.draw(dice))
+        field = self._board.field
+        self._knights = tuple([field[dice.below(len(field))] for _ in range(options.knights.draw(dice))])
+        self._packed = pack(self._knights)
+        self._size_byte = self._opening = bytes([self._board.size])
+        self.to_act = _ON_TURN[dice.below(2)]
+
+    def apply_packed(self, seat: int, action: bytes) -> None:
+        """The action is `x, y, x, y, ...`."""
+        if len(action) != len(self._packed):
+            raise IllegalAction(f"wrong number of knights: {len(action) / 2:g} listed, {len(self._knights)} to move")
+        board = self._board
+        targets = unpack(action)
+        board.check_move(self._knights, targets)
+        if not board.barn.isdisjoint(targets):
+            targets = tuple(board.outside_barn(targets))
+            action = pack(targets)
+        self._knights = targets
+        self._packed = action
+        self._opening = b""
+        if targets:
+            self.to_act = _ON_TURN[1 - seat]
+        else:
+            self.to_act = ()
+            self.outcome = _LOST_BY[seat]
+
+    def packed_view(self, seat: int) -> bytes:
+        """The size and the knights for the seat on turn. The other seat learns the size, once."""
+        if self.outcome is not None:
+            return b""
+        return self._size_byte + self._packed if seat in self.to_act else self._opening
+
+    def apply(self, seat: int, action: Json) -> None:
+        if not isinstance(action, list | tuple) or len(action) > MAX_KNIGHTS or not all(map(_is_square, action)):
+            raise MalformedAction(
+                f"a move is a list of up to {MAX_KNIGHTS} squares [x, y], in whole numbers from 0 to 255"
+            )
+        self.apply_packed(seat, bytes(coordinate for square in action for coordinate in square))
+
+    def view(self, seat: int | None) -> Json:
+        return {"size": self._board.size, "knights": [list(divmod(square, 256)) for square in self._knights]}
+
+    def random_action(self, seat: int, dice: Dice) -> Json:
+        choices = (self._board.moves[knight] for knight in self._knights)
+        return [list(divmod(targets[dice.below(len(targets))], 256)) for targets in choices]
+
+
+def _is_square(value: Json) -> bool:
+    return (
+        isinstance(value, list | tuple)
+        and len(value) == 2
+        and all(type(coordinate) is int and 0 <= coordinate <= 255 for coordinate in value)
+    )
