@@ -1,0 +1,42 @@
+"""The `gamehall` command. A subcommand is imported when it is called, so a process loads only what its role uses."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from gamehall_bus.errors import StartupError
+
+_COMMANDS = (
+    "serve",
+    "srvr",
+    "clnt",
+    "load",
+    "matchmaker",
+    "referee",
+    "gateway",
+    "gateway-worker",
+)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"gamehall.commands.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except StartupError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_LazyGroup)
+@click.version_option(package_name="gamehall")
+def main() -> None:
+    """A game server for bots and people. Start with `gamehall serve`."""

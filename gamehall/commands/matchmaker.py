@@ -1,0 +1,18 @@
+from contextlib import nullcontext
+
+import click
+
+from gamehall.claims import claim_data_dir
+from gamehall.options import takes_settings
+from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.settings import Settings
+from gamehall_matchmaker import process
+
+
+@click.command()
+@takes_settings("data_dir")
+def command(settings: Settings) -> None:
+    """Run the matchmaker alone. A hall has exactly one."""
+    claimed_by_supervisor = Lifeline.inherited() is not None
+    with nullcontext() if claimed_by_supervisor else claim_data_dir(settings.data_dir):
+        process.run(settings)

@@ -1,0 +1,33 @@
+from functools import partial
+
+import click
+
+from gamehall.options import takes_settings
+from gamehall.supervisor import run_hall
+from gamehall_bus.logs import configure_logging
+from gamehall_bus.settings import Settings
+
+
+@click.command()
+@takes_settings("host", "base_port", "referees", "gateways", "data_dir")
+def command(settings: Settings) -> None:
+    """Run a whole hall on this machine, until Ctrl-C."""
+    serve(settings)
+
+
+def serve(settings: Settings) -> None:
+    configure_logging("supervisor")
+    run_hall(settings, on_ready=partial(_say_where_to_connect, settings))
+
+
+def _say_where_to_connect(settings: Settings) -> None:
+    ports = settings.open_ports()
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    lines = ["The hall is open. Ctrl-C closes it."]
+    lines += [f"  {protocol:<8} {host}:{port}" for protocol, port in ports.items()]
+    if "corral" in ports:
+        reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        lines.append(
+            f"To see a game, run this in two other terminals: gamehall clnt -h {reachable} -p {ports['corral']}"
+        )
+    click.echo("\n".join(lines))

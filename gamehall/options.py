@@ -1,0 +1,59 @@
+"""How a command gets its `Settings`: from its user, or ready-made from the process that started it."""
+
+import os
+from collections.abc import Callable
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from pydantic import BaseModel
+
+from gamehall_bus.settings import Settings
+from gamehall_games.catalog import game_names, load_game
+
+# Not the command line, which every user of the machine can read.
+_RESOLVED = "HALL_RESOLVED_SETTINGS"
+
+_Command = Callable[..., None]
+
+
+def takes_settings(*flags: str) -> Callable[[_Command], _Command]:
+    """Give a command `--config`, `--set` and a flag for each named setting, and pass it the result as `settings`."""
+
+    def decorate(command: _Command) -> _Command:
+        @click.option("--config", type=Path, metavar="FILE", help="A TOML file of settings.")
+        @click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="One setting: corral.size=30.")
+        @wraps(command)
+        def with_settings(config: Path | None, assignments: tuple[str, ...], **arguments: Any) -> None:
+            flagged = [f"{flag}={value}" for flag in flags if (value := arguments.pop(flag)) is not None]
+            command(settings=_resolve(config, [*assignments, *flagged]), **arguments)
+
+        for flag in reversed(flags):
+            field = Settings.model_fields[flag]
+            metavar = {int: "N", Path: "DIR"}.get(field.annotation or str, flag.upper())
+            description = f"{field.description}.  [default: {field.default}]"
+            click.option(f"--{flag.replace('_', '-')}", metavar=metavar, help=description)(with_settings)
+        return with_settings
+
+    return decorate
+
+
+def bequest(settings: Settings) -> dict[str, str]:
+    """The environment variables that give a child process exactly these settings."""
+    return {_RESOLVED: settings.model_dump_json()}
+
+
+def installed_games() -> dict[str, Callable[[], type[BaseModel]]]:
+    def options_type(name: str) -> type[BaseModel]:
+        return load_game(name).options_type
+
+    return {name: partial(options_type, name) for name in game_names()}
+
+
+def _resolve(config: Path | None, assignments: list[str]) -> Settings:
+    if resolved := os.environ.get(_RESOLVED):
+        return Settings.model_validate_json(resolved)
+    from gamehall_bus.configuration import load_settings  # Slow to import, and no child needs it.
+
+    return load_settings(installed_games(), config, assignments)

@@ -1,0 +1,157 @@
+"""Reads `Settings` from a TOML file, `GAMEHALL_…` variables and `key=value` assignments, in rising priority.
+
+A section named after an installed game holds that game's options, and lands in `Settings.games`.
+"""
+
+import json
+import os
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError, create_model
+from pydantic.fields import FieldInfo
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsError
+
+from gamehall_bus.errors import StartupError
+from gamehall_bus.settings import Settings
+
+_PREFIX = "GAMEHALL_"
+_NOT_SETTINGS = {"GAMEHALL_HEALTH_FILE"}
+_MAX_FILE_BYTES = 1 << 20
+
+Games = Mapping[str, Callable[[], type[BaseModel]]]
+"""For each installed game, a function that imports it and gives the type of its options."""
+
+_Tree = dict[str, Any]
+
+
+def load_settings(games: Games, file: Path | None = None, assignments: Iterable[str] = ()) -> Settings:
+    """Imports only the games that are mentioned. Raises `StartupError` for anything wrong."""
+    filed = _tree(_leaves(_read(file))) if file else {}
+    assigned = _tree(map(_parse_assignment, assignments))
+    mentioned = [key for key, _ in (*_leaves(filed), *_leaves(assigned))] + _keys_in_environment()
+    sections = {key.partition(".")[0] for key in mentioned}
+    options = {name: options_type() for name, options_type in games.items() if name in sections}
+    known = dict(_fields(_with_sections(options)))
+    for key in mentioned:
+        if key not in known:
+            raise StartupError(_explain_unknown(key, games))
+
+    try:
+        loaded = _merge(_with_sections(options), filed, assigned)
+    except ValidationError as error:
+        raise StartupError(_explain_invalid(error, known)) from None
+    except SettingsError as error:
+        raise StartupError(f"wrong setting: {error}") from None
+    values = loaded.model_dump(mode="json", exclude_unset=True)
+    game_options = {name: values.pop(name, {}) for name in options}
+    return Settings(**values, games=game_options)
+
+
+def setting_fields(games: Games) -> dict[str, FieldInfo]:
+    """Every setting by its dotted key, the options of all games included."""
+    return dict(_fields(_with_sections({name: options_type() for name, options_type in games.items()})))
+
+
+def _with_sections(options: Mapping[str, type[BaseModel]]) -> type[BaseSettings]:
+    sections: dict[str, Any] = {name: (model, Field(default_factory=model)) for name, model in options.items()}
+    model: type[BaseSettings] = create_model("Sources", __base__=(Settings, BaseSettings), **sections)
+    return model
+
+
+def _merge(model: type[BaseSettings], filed: _Tree, assigned: _Tree) -> BaseSettings:
+    environment = EnvSettingsSource(model, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True)
+    sources = (InitSettingsSource(model, assigned), environment, InitSettingsSource(model, filed))
+
+    class Merged(model):  # type: ignore[valid-type, misc]
+        @classmethod
+        def settings_customise_sources(cls, *_: Any, **__: Any) -> tuple[Any, ...]:
+            return sources
+
+    return Merged()
+
+
+def _fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, FieldInfo]]:
+    for name, field in model.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from _fields(field.annotation, f"{prefix}{name}.")
+        elif prefix + name != "games":
+            yield prefix + name, field
+
+
+def _read(file: Path) -> _Tree:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(_MAX_FILE_BYTES + 1)
+        if len(content) > _MAX_FILE_BYTES:
+            raise StartupError(f"{file} is larger than {_MAX_FILE_BYTES} bytes, so it is no settings file")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise StartupError(f"cannot read {file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise StartupError(f"{file} is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise StartupError(f"{file} is not valid TOML: {error}") from None
+
+
+def _parse_assignment(assignment: str) -> tuple[str, Any]:
+    key, equals, text = (part.strip() for part in assignment.partition("="))
+    if not (key and equals):
+        raise StartupError(f"a setting is written KEY=VALUE, not {assignment!r}")
+    if not text.startswith("["):
+        return key, text
+    try:
+        return key, json.loads(text)
+    except ValueError:  # An IPv6 address starts with a bracket too.
+        return key, text
+
+
+def _keys_in_environment() -> list[str]:
+    names = (name for name, value in os.environ.items() if value and name.startswith(_PREFIX))
+    return [name.removeprefix(_PREFIX).lower().replace("__", ".") for name in names if name not in _NOT_SETTINGS]
+
+
+def _leaves(tree: _Tree, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in tree.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _tree(leaves: Iterable[tuple[str, Any]]) -> _Tree:
+    """Nest dotted keys, forgiving letter case and `-` for `_`. The last value of a key wins."""
+    tree: _Tree = {}
+    for key, value in leaves:
+        *sections, name = key.lower().replace("-", "_").split(".")
+        branch = tree
+        for section in sections:
+            branch = branch.setdefault(section, {})
+            if not isinstance(branch, dict):
+                raise StartupError(f"{section!r} is given both a value and settings of its own")
+        branch[name] = value
+    return tree
+
+
+def _explain_unknown(key: str, games: Games) -> str:
+    keys = list(setting_fields(games))
+    misplaced = [known for known in keys if known.rpartition(".")[2] == key.rpartition(".")[2]]
+    [nearest] = get_close_matches(key, misplaced or keys, n=1, cutoff=0)
+    return f"unknown setting {key!r}; did you mean {nearest!r}?"
+
+
+def _explain_invalid(error: ValidationError, known: Mapping[str, FieldInfo]) -> str:
+    def key_of(location: tuple[int | str, ...]) -> str:
+        """A location goes on past the setting, into the arms of a union or the items of a list."""
+        path = ".".join(map(str, location))
+        return next((key for key in known if f"{path}.".startswith(f"{key}.")), path)
+
+    problems = error.errors()
+    key = key_of(problems[0]["loc"])
+    messages = (problem["msg"].removeprefix("Value error, ") for problem in problems if key_of(problem["loc"]) == key)
+    reason = ", or ".join(dict.fromkeys(message[:1].lower() + message[1:] for message in messages))
+    subject = f"{key}={problems[0]['input']!r}" if key in known else key
+    return f"wrong setting {subject}".rstrip() + f": {reason}"
