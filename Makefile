@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
+
+.PHONY: run install test lint proto proto-check bench clean
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+
+run: .venv/.runtime
+	@exec $(BIN)/gamehall serve $(ARGS)
+
+install: .venv/.dev
+
+test: .venv/.dev
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+
+lint: .venv/.dev proto-check
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+proto: .venv/.dev
+	$(PROTOC) --python_out=proto --pyi_out=proto
+
+proto-check: .venv/.dev
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && \
+	$(PROTOC) --python_out="$$fresh" --pyi_out="$$fresh" && \
+	for file in "$$fresh"/gamehall_proto/*; do \
+		cmp "$$file" "proto/gamehall_proto/$${file##*/}" || { echo "Generated code is stale: run make proto"; exit 1; }; \
+	done
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clnt srvr: .venv/.runtime
+	printf '#!/bin/sh\nexec "$$(dirname "$$0")/$(BIN)/gamehall" $@ "$$@"\n' > $@
+	chmod +x $@
+
+# Keeps .venv and the data folder.
+clean:
+	rm -rf clnt srvr dist .hypothesis .*_cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Gamehall needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/.runtime

@@ -1,0 +1,21 @@
+from contextlib import ExitStack
+
+import pytest
+
+pytest.register_assert_rewrite("tests.halls")
+
+from tests.halls import Halls  # noqa: E402
+
+
+@pytest.fixture
+def halls(tmp_path_factory):
+    """Starts real halls that last for one test."""
+    with ExitStack() as stack:
+        yield Halls(stack, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def module_halls(tmp_path_factory):
+    """Starts real halls that the tests of a module share."""
+    with ExitStack() as stack:
+        yield Halls(stack, tmp_path_factory)
