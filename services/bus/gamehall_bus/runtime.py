@@ -1,0 +1,155 @@
+"""Drives a node on the event loop.
+
+Work comes in turns. Whatever is about to call the node first calls `begin_turn`, which sets the node's
+clock. When the loop has handled all that was ready, the turn ends: the node ticks if that is due, and
+flushes, so that all it has for a peer leaves as one batch. The busier the node, the larger its batches.
+"""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.logs import Throttle
+from gamehall_bus.node import Node
+from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.startup import STOP_SIGNALS
+
+HEALTH_FILE_VARIABLE = "GAMEHALL_HEALTH_FILE"
+HEALTH_EVERY_S = 1.0
+STALL_S = 0.1
+ORPHAN_GRACE_S = 1.0
+TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
+
+_trouble = Throttle(logging.getLogger(__name__))
+
+
+def on_stop_request(stop: Callable[[], None], leave: Callable[[], None]) -> None:
+    """Call `stop` at the first signal or when the parent goes; `leave` at a second, or soon after the parent."""
+    loop = asyncio.get_running_loop()
+    requested = False
+
+    def request(if_repeated: Callable[[], None]) -> None:
+        nonlocal requested
+        action, requested = if_repeated if requested else stop, True
+        action()
+
+    def orphaned(descriptor: int) -> None:
+        loop.remove_reader(descriptor)
+        loop.call_later(ORPHAN_GRACE_S, leave)
+        request(lambda: None)
+
+    for number in STOP_SIGNALS:
+        loop.add_signal_handler(number, request, leave)
+    if (parent := Lifeline.inherited()) is not None:
+        loop.add_reader(parent, orphaned, parent)
+
+
+class SteadyClock:
+    """Monotonic time less the process's own stalls, so that a node that was frozen blames nobody else."""
+
+    def __init__(self, source: Callable[[], float] = time.monotonic) -> None:
+        self._source = source
+        self._stalled_s = 0.0
+
+    def read(self, expected_by: float) -> float:
+        """The time. Whatever is more than `STALL_S` past `expected_by` is left out for good."""
+        now = self._source() - self._stalled_s
+        excess_s = now - expected_by - STALL_S
+        if excess_s <= 0:
+            return now
+        self._stalled_s += excess_s
+        return now - excess_s
+
+
+class Runtime:
+    """An exception from the node ends the process: its state is in doubt, and the hall survives a crash."""
+
+    def __init__(self, node: Node, network: ZmqNetwork) -> None:
+        self._node = node
+        self._loop = asyncio.get_running_loop()
+        self._finished: asyncio.Future[None] = self._loop.create_future()
+        self._clock = SteadyClock()
+        self._expected_by = float("inf")
+        self._in_turn = False
+        self._last_turn_s = 0.0
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = float("inf")
+        self._health_file = os.environ.get(HEALTH_FILE_VARIABLE)
+        self._health_due = 0.0
+        network.receiver = self
+
+    async def run(self, on_stop: Callable[[], None] = lambda: None) -> None:
+        """Start the node, and return when it has stopped. `on_stop` is called as it begins to stop."""
+
+        def stop() -> None:
+            on_stop()
+            self._call(self._node.stop)
+
+        on_stop_request(stop, self._finish)
+        self._call(self._node.start)
+        await self._finished
+
+    def begin_turn(self) -> None:
+        """Call this before anything that calls the node. It costs next to nothing within a turn."""
+        if not self._in_turn:
+            self._in_turn = True
+            self._node.now = self._clock.read(self._expected_by)
+            self._expected_by = max(self._expected_by, self._node.now)
+            self._loop.call_soon(self._end_turn)
+
+    def receive(self, route: bytes, frame: bytes) -> None:
+        self._call(self._node.receive, route, frame)
+
+    def disconnected(self, route: bytes) -> None:
+        self._call(self._node.disconnected, route)
+
+    def _call(self, method: Callable[..., None], *arguments: bytes) -> None:
+        if self._finished.done():
+            return
+        self.begin_turn()
+        try:
+            method(*arguments)
+        except Exception as error:
+            self._finished.set_exception(error)
+
+    def _end_turn(self) -> None:
+        self._call(self._tick_and_flush)
+        self._in_turn = False
+
+    def _tick_and_flush(self) -> None:
+        node = self._node
+        if node.now >= node.wake_at:
+            node.tick()
+            self._show_health()
+        node.flush()
+        ended = self._clock.read(self._expected_by)
+        turn_s = ended - node.now
+        node.lag, self._last_turn_s = turn_s + self._last_turn_s, turn_s
+        self._expected_by = max(node.wake_at, ended)
+        if node.stopped:
+            self._finish()
+        elif node.wake_at < self._alarm_at:
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_at = node.wake_at
+            self._alarm = self._loop.call_later(self._expected_by - ended + TIMER_SLACK_S, self._wake)
+
+    def _wake(self) -> None:
+        self._alarm, self._alarm_at = None, float("inf")
+        self.begin_turn()
+
+    def _show_health(self) -> None:
+        if self._health_file and self._node.ready and self._node.now >= self._health_due:
+            self._health_due = self._node.now + HEALTH_EVERY_S
+            try:
+                Path(self._health_file).touch()
+            except OSError as error:
+                _trouble.warn("cannot touch the health file %s: %s", self._health_file, error.strerror)
+
+    def _finish(self) -> None:
+        if not self._finished.done():
+            self._finished.set_result(None)

@@ -1,0 +1,59 @@
+"""What a process does before its event loop starts."""
+
+import gc
+import logging
+import resource
+import secrets
+import select
+import signal
+import sys
+from collections.abc import Callable
+from typing import TypeVar
+
+from gamehall_bus import logs
+from gamehall_bus.keys import read_secret, secret_path
+from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.settings import Settings
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+DESCRIPTORS_IF_UNLIMITED = 10_240  # macOS reports no hard limit, yet may refuse more than this
+GC_THRESHOLDS = (50_000, 20, 100)
+RETRY_S = 0.05
+PATIENCE_S = 2.0
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+def prepare(role: str) -> str:
+    """Set up logging, limits and the collector. Returns a name that no other start of a process shares."""
+    name = f"{role}-{secrets.token_hex(6)}"
+    logs.configure(name)
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit(0))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(soft, DESCRIPTORS_IF_UNLIMITED) if hard == resource.RLIM_INFINITY else hard
+    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    # A full collection pauses every game, so it is made rare and spared all that was imported.
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
+    return name
+
+
+def wait_for(what: str, probe: Callable[[], T | None]) -> T:
+    """Block until `probe` finds something, since nodes start in any order. Exits if the parent goes."""
+    parent = Lifeline.inherited()
+    tries = 0
+    while (found := probe()) is None:
+        tries += 1
+        if tries == round(PATIENCE_S / RETRY_S):
+            log.warning("waiting for %s", what)
+        if select.select([] if parent is None else [parent], [], [], RETRY_S)[0]:
+            sys.exit(0)
+    return found
+
+
+def wait_for_secret(settings: Settings) -> bytes:
+    path = secret_path(settings)
+    return wait_for(f"the secret in {path}, which the matchmaker creates", lambda: read_secret(path))

@@ -1,0 +1,119 @@
+"""The listening sockets, and accepting from them as far as the process has descriptors."""
+
+import asyncio
+import enum
+import logging
+import os
+import resource
+import socket
+from collections.abc import Callable
+from functools import partial
+
+from gamehall_bus import addresses
+from gamehall_bus.errors import StartupError
+from gamehall_bus.logs import Throttle
+from gamehall_gateway.connections import Connections, Listener
+from gamehall_gateway.wire import Wire
+
+BACKLOG = 65_535  # the kernel lowers this to its own limit
+ACCEPTS_PER_TURN = 512
+MIN_RESERVED_DESCRIPTORS = 128
+CROWDED_SHARE = 0.8
+REST_S = 0.1
+
+_trouble = Throttle(logging.getLogger(__name__))
+
+
+class Load(enum.IntEnum):
+    ROOMY = 0
+    CROWDED = 1
+    FULL = 2
+
+
+def listen(protocol: str, host: str, port: int) -> socket.socket:
+    """A listening socket. Those accepted from it inherit its options."""
+    try:
+        ip = addresses.resolve(host)
+        listener = socket.create_server((ip, port), family=addresses.family(ip), backlog=BACKLOG)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise StartupError(f"cannot listen for {protocol} clients on {addresses.join(host, port)}: {cause}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    return listener
+
+
+def client_capacity() -> int:
+    """How many clients this process can hold, with descriptors to spare for the bus."""
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(limit // 2, limit - max(MIN_RESERVED_DESCRIPTORS, limit // 16))
+
+
+class Doors:
+    """Accepts clients while `open` and not full. Otherwise they wait in the backlog, or go to another process."""
+
+    def __init__(
+        self,
+        listeners: dict[str, socket.socket],
+        connections: Connections,
+        connect: Callable[[str, Wire], Listener | None],
+        report: Callable[[Load], None] = lambda _: None,
+    ) -> None:
+        """`report` is told of each change of load."""
+        self._listeners = listeners
+        self._connections = connections
+        self._connect = connect
+        self._report = report
+        self._capacity = client_capacity()
+        self._load = Load.ROOMY
+        self._open = self._resting = self._accepting = False
+        self._loop = asyncio.get_running_loop()
+        connections.on_departure = self._update
+        for listener in listeners.values():
+            listener.setblocking(False)
+
+    def set_open(self, is_open: bool) -> None:
+        self._open = is_open
+        self._update()
+
+    def close(self) -> None:
+        """Let go of the ports for good."""
+        self.set_open(False)
+        while self._listeners:
+            self._listeners.popitem()[1].close()
+
+    def _accept(self, listener: socket.socket, connect: Callable[[Wire], Listener | None]) -> None:
+        for _ in range(min(ACCEPTS_PER_TURN, self._capacity - self._connections.count)):
+            try:
+                client, _address = listener.accept()
+            except BlockingIOError:
+                break
+            except ConnectionError:
+                continue
+            except OSError as error:
+                _trouble.warn("cannot accept a client: %s", error.strerror)
+                self._rest(True)
+                self._loop.call_later(REST_S, self._rest, False)
+                break
+            self._connections.adopt(client, connect)
+        self._update()
+
+    def _rest(self, resting: bool) -> None:
+        self._resting = resting
+        self._update()
+
+    def _update(self) -> None:
+        share = self._connections.count / self._capacity
+        load = Load.ROOMY if share < CROWDED_SHARE else Load.CROWDED if share < 1 else Load.FULL
+        if load is not self._load:
+            self._load = load
+            self._report(load)
+        accepting = self._open and not self._resting and share < 1
+        if accepting == self._accepting:
+            return
+        self._accepting = accepting
+        for protocol, listener in self._listeners.items():
+            if accepting:
+                self._loop.add_reader(listener.fileno(), self._accept, listener, partial(self._connect, protocol))
+            else:
+                self._loop.remove_reader(listener.fileno())

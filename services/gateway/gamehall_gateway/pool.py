@@ -1,0 +1,150 @@
+"""A gateway: holds the client ports, and runs as many workers as its clients need descriptors.
+
+The workers inherit the listening sockets, so a newcomer waits in the backlog while one is started or
+replaced. Each reports its load on a socket pair, whose closing also shows that it is gone.
+"""
+
+import asyncio
+import logging
+import socket
+import subprocess
+import time
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import uvloop
+
+from gamehall_bus import addresses, startup
+from gamehall_bus.keys import read_secret, secret_path
+from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.logs import Throttle
+from gamehall_bus.runtime import on_stop_request
+from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.registry import refusal
+from gamehall_gateway.connections import Connections
+from gamehall_gateway.doors import Doors, Load, listen
+from gamehall_gateway.wire import Wire
+
+HALL_FULL = "the hall is full; try again later"
+MIN_LIFE_S = 1.0  # a worker that dies younger is replaced only at this age, so a crash loop stays slow
+EXIT_S = 2.0
+STOP_MARGIN_S = 3.0
+
+log = logging.getLogger(__name__)
+_trouble = Throttle(log)
+
+
+def run(settings: Settings, worker_command: list[str]) -> None:
+    """Serve until told to stop. `worker_command` must lead to `worker.run`, with the arguments added to it."""
+    startup.prepare("pool")
+    # What would stop every worker is reported once, here.
+    addresses.split(settings.bus.matchmaker)
+    read_secret(secret_path(settings))
+    listeners = {protocol: listen(protocol, settings.host, port) for protocol, port in settings.open_ports().items()}
+
+    async def serve() -> None:
+        with closing(Lifeline()) as lifeline:
+            await _Pool(settings, worker_command, listeners, lifeline).run()
+
+    uvloop.run(serve())
+
+
+@dataclass(eq=False)
+class _Worker:
+    process: subprocess.Popen[bytes]
+    reports: socket.socket
+    load: Load = Load.ROOMY
+    born: float = field(default_factory=time.monotonic)
+
+
+class _Pool:
+    def __init__(
+        self, settings: Settings, command: list[str], listeners: dict[str, socket.socket], lifeline: Lifeline
+    ) -> None:
+        self._settings = settings
+        self._command = command
+        self._listeners = listeners
+        self._lifeline = lifeline
+        self._workers: set[_Worker] = set()
+        self._max_workers = max(settings.gateways, settings.gateway.max_workers)
+        self._start_after = 0.0
+        self._stopping = False
+        self._finished = asyncio.Event()
+        self._loop = asyncio.get_running_loop()
+        self._doors = Doors(listeners, Connections(settings.gateway.max_unsent_bytes, lambda: None), self._refuse)
+
+    async def run(self) -> None:
+        on_stop_request(self._stop, self._finished.set)
+        self._adjust()
+        await self._finished.wait()
+        for worker in self._workers:
+            worker.process.kill()
+            worker.process.wait()
+
+    def _stop(self) -> None:
+        self._stopping = True
+        self._doors.close()
+        for worker in self._workers:
+            worker.process.terminate()
+        self._loop.call_later(self._settings.bus.drain_s + STOP_MARGIN_S, self._finished.set)
+        self._adjust()
+
+    def _adjust(self) -> None:
+        if self._stopping:
+            if not self._workers:
+                self._finished.set()
+            return
+        while self._needs_worker():
+            if (wait_s := self._start_after - time.monotonic()) > 0:
+                self._loop.call_later(wait_s, self._adjust)
+                break
+            try:
+                self._start_worker()
+            except OSError as error:
+                _trouble.warn("cannot start a worker: %s", error)
+                self._start_after = time.monotonic() + MIN_LIFE_S
+        self._doors.set_open(len(self._workers) == self._max_workers and self._all_are(Load.FULL))
+
+    def _needs_worker(self) -> bool:
+        count = len(self._workers)
+        return count < self._settings.gateways or (count < self._max_workers and self._all_are(Load.CROWDED))
+
+    def _all_are(self, load: Load) -> bool:
+        return all(worker.load >= load for worker in self._workers)
+
+    def _start_worker(self) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            inherited = {name: each.fileno() for name, each in {"pool": theirs, **self._listeners}.items()}
+            arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
+            process = self._lifeline.spawn([*self._command, *arguments], pass_fds=list(inherited.values()))
+        worker = _Worker(process, ours)
+        self._workers.add(worker)
+        self._loop.add_reader(ours.fileno(), self._hear, worker)
+        if len(self._workers) > self._settings.gateways:
+            log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
+
+    def _hear(self, worker: _Worker) -> None:
+        if reports := worker.reports.recv(4096):
+            worker.load = Load(reports[-1])
+        else:
+            self._bury(worker)
+        self._adjust()
+
+    def _bury(self, worker: _Worker) -> None:
+        self._loop.remove_reader(worker.reports.fileno())
+        worker.reports.close()
+        self._workers.remove(worker)
+        try:
+            worker.process.wait(EXIT_S)
+        except subprocess.TimeoutExpired:
+            worker.process.kill()
+        status = worker.process.wait()
+        self._start_after = max(self._start_after, worker.born + MIN_LIFE_S)
+        if not self._stopping:
+            log.warning("the worker with process id %d ended with status %d", worker.process.pid, status)
+
+    def _refuse(self, protocol: str, wire: Wire) -> None:
+        _trouble.warn("turning clients away: raise the descriptor limit or gateway.max_workers")
+        wire.write(refusal(protocol, self._settings, HALL_FULL))
+        wire.close()

@@ -1,0 +1,43 @@
+"""A gateway worker: one process that serves clients from the listening sockets of its pool."""
+
+import socket
+from contextlib import closing, suppress
+
+import uvloop
+
+from gamehall_bus import startup
+from gamehall_bus.runtime import Runtime
+from gamehall_bus.settings import Settings
+from gamehall_bus.sockets import ZmqNetwork
+from gamehall_gateway.connections import Connections
+from gamehall_gateway.doors import Doors, Load
+from gamehall_gateway.gateway import Gateway
+
+
+def run(settings: Settings, arguments: list[str]) -> None:
+    """Serve until told to stop.
+
+    Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for reports of load.
+    """
+    name = startup.prepare("gateway")
+    inherited = {key: socket.socket(fileno=int(number)) for key, number in (each.split("=") for each in arguments)}
+    pool = inherited.pop("pool")
+    uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, inherited))
+
+
+async def _serve(
+    name: str, settings: Settings, secret: bytes, pool: socket.socket, listeners: dict[str, socket.socket]
+) -> None:
+    def report(load: Load) -> None:
+        with suppress(OSError):  # a pool that is gone or frozen must not hold up the games
+            pool.send(bytes([load]))
+
+    pool.setblocking(False)
+    with closing(ZmqNetwork(secret)) as network:
+        gateway = Gateway(name, network, settings, secret)
+        runtime = Runtime(gateway, network)
+        connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn)
+        doors = Doors(listeners, connections, gateway.connect, report)
+        doors.set_open(True)
+        await runtime.run(on_stop=doors.close)
+        await connections.settle()

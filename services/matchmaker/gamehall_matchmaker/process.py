@@ -1,0 +1,27 @@
+"""The matchmaker as a process."""
+
+import random
+from contextlib import closing
+
+import uvloop
+
+from gamehall_bus import addresses, startup
+from gamehall_bus.keys import ensure_secret, secret_path
+from gamehall_bus.runtime import Runtime
+from gamehall_bus.settings import Settings
+from gamehall_bus.sockets import ZmqNetwork
+from gamehall_matchmaker.ledger import FileLedger
+from gamehall_matchmaker.matchmaker import Matchmaker
+
+
+def run(settings: Settings) -> None:
+    """Serve until told to stop."""
+    name = startup.prepare("matchmaker")
+    uvloop.run(_serve(name, settings, ensure_secret(secret_path(settings))))
+
+
+async def _serve(name: str, settings: Settings, secret: bytes) -> None:
+    with closing(ZmqNetwork(secret)) as network:
+        network.listen(settings.bus.host, addresses.split(settings.bus.matchmaker)[1])
+        matchmaker = Matchmaker(name, network, settings, FileLedger(settings.data_dir), random.SystemRandom())
+        await Runtime(matchmaker, network).run()
