@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 
-.PHONY: run install test lint proto proto-check bench clean
+.PHONY: run install test lint proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -29,6 +29,9 @@ proto-check: .venv/.dev
 	for file in "$$fresh"/gamehall_proto/*; do \
 		cmp "$$file" "proto/gamehall_proto/$${file##*/}" || { echo "Generated code is stale: run make proto"; exit 1; }; \
 	done
+
+docs: .venv/.dev
+	$(BIN)/python docs/settings_tables.py
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -4,7 +4,7 @@ import click
 
 from gamehall.options import takes_settings
 from gamehall.supervisor import run_hall
-from gamehall_bus.logs import configure_logging
+from gamehall_bus import logs
 from gamehall_bus.settings import Settings
 
 
@@ -16,7 +16,7 @@ def command(settings: Settings) -> None:
 
 
 def serve(settings: Settings) -> None:
-    configure_logging("supervisor")
+    logs.configure("supervisor")
     run_hall(settings, on_ready=partial(_say_where_to_connect, settings))
 
 

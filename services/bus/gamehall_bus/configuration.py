@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic.fields import FieldInfo
-from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsError
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
@@ -35,17 +35,16 @@ def load_settings(games: Games, file: Path | None = None, assignments: Iterable[
     mentioned = [key for key, _ in (*_leaves(filed), *_leaves(assigned))] + _keys_in_environment()
     sections = {key.partition(".")[0] for key in mentioned}
     options = {name: options_type() for name, options_type in games.items() if name in sections}
-    known = dict(_fields(_with_sections(options)))
+    model = _with_sections(options)
+    known = dict(_fields(model))
     for key in mentioned:
         if key not in known:
             raise StartupError(_explain_unknown(key, games))
 
     try:
-        loaded = _merge(_with_sections(options), filed, assigned)
+        loaded = _merge(model, filed, assigned)
     except ValidationError as error:
         raise StartupError(_explain_invalid(error, known)) from None
-    except SettingsError as error:
-        raise StartupError(f"wrong setting: {error}") from None
     values = loaded.model_dump(mode="json", exclude_unset=True)
     game_options = {name: values.pop(name, {}) for name in options}
     return Settings(**values, games=game_options)
@@ -56,6 +55,11 @@ def setting_fields(games: Games) -> dict[str, FieldInfo]:
     return dict(_fields(_with_sections({name: options_type() for name, options_type in games.items()})))
 
 
+class _Environment(EnvSettingsSource):
+    def decode_complex_value(self, field_name: str, field: FieldInfo, value: Any) -> Any:
+        return _parse_value(value)
+
+
 def _with_sections(options: Mapping[str, type[BaseModel]]) -> type[BaseSettings]:
     sections: dict[str, Any] = {name: (model, Field(default_factory=model)) for name, model in options.items()}
     model: type[BaseSettings] = create_model("Sources", __base__=(Settings, BaseSettings), **sections)
@@ -63,7 +67,7 @@ def _with_sections(options: Mapping[str, type[BaseModel]]) -> type[BaseSettings]
 
 
 def _merge(model: type[BaseSettings], filed: _Tree, assigned: _Tree) -> BaseSettings:
-    environment = EnvSettingsSource(model, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True)
+    environment = _Environment(model, env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True)
     sources = (InitSettingsSource(model, assigned), environment, InitSettingsSource(model, filed))
 
     class Merged(model):  # type: ignore[valid-type, misc]
@@ -101,12 +105,15 @@ def _parse_assignment(assignment: str) -> tuple[str, Any]:
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not (key and equals):
         raise StartupError(f"a setting is written KEY=VALUE, not {assignment!r}")
-    if not text.startswith("["):
-        return key, text
+    return key, _parse_value(text)
+
+
+def _parse_value(text: str) -> Any:
+    """A list is written in JSON. Anything else stays text, for the setting's own type to read."""
     try:
-        return key, json.loads(text)
+        return json.loads(text) if text.startswith("[") else text
     except ValueError:  # An IPv6 address starts with a bracket too.
-        return key, text
+        return text
 
 
 def _keys_in_environment() -> list[str]:

@@ -1,9 +1,9 @@
 """Every setting of a hall, as one typed model."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from gamehall_proto.corral import Dialect
 
@@ -31,6 +31,20 @@ class BusSettings(Section):
     beat_s: float = Field(0.5, gt=0, description="How often a quiet link sends a heartbeat")
     silence_s: float = Field(2.5, gt=0, description="How long a node may be silent before it is given up")
     drain_s: float = Field(10, ge=0, description="How long a stopping node waits for its games to move or settle")
+
+    @field_validator("matchmaker")
+    @classmethod
+    def _is_host_and_port(cls, address: str) -> str:
+        host, _, port = address.rpartition(":")
+        if not host or "/" in host or not port.isdecimal() or not 1 <= int(port) <= 65535:
+            raise ValueError("must be HOST:PORT")
+        return address
+
+    @model_validator(mode="after")
+    def _one_late_beat_is_not_silence(self) -> Self:
+        if self.silence_s < 2 * self.beat_s:
+            raise ValueError("silence_s must be at least twice beat_s")
+        return self
 
 
 class GatewaySettings(Section):

@@ -1,0 +1,37 @@
+"""Rewrites the tables at the end of settings.md from the settings model."""
+
+from itertools import groupby
+from pathlib import Path
+
+from gamehall.options import installed_games
+from gamehall_bus.configuration import setting_fields
+
+MANUAL = Path(__file__).with_name("settings.md")
+MARK = "-->\n"
+
+
+def render() -> str:
+    """The manual as it should be."""
+    lines = []
+    fields = sorted(setting_fields(installed_games()).items(), key=lambda item: _section(item[0]))
+    for section, members in groupby(fields, key=lambda item: _section(item[0])):
+        lines += [
+            "",
+            f"## `[{section}]`" if section else "## The hall",
+            "",
+            "| Key | Default | Meaning |",
+            "|---|---|---|",
+        ]
+        for key, field in members:
+            default = "" if field.default in (None, "") else f"`{field.default}`"
+            lines.append(f"| `{key}` | {default} | {field.description} |")
+    introduction, _, _ = MANUAL.read_text(encoding="utf-8").partition(MARK)
+    return introduction + MARK + "\n".join(lines) + "\n"
+
+
+def _section(key: str) -> str:
+    return key.rpartition(".")[0]
+
+
+if __name__ == "__main__":
+    MANUAL.write_text(render(), encoding="utf-8")

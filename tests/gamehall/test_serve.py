@@ -1,0 +1,102 @@
+import signal
+import socket
+
+import psutil
+import pytest
+
+from tests.halls import GAMEHALL, gamehall, play_corral, wait_until
+
+
+def only_line_of_refusal(*arguments, cwd):
+    run = gamehall("serve", *arguments, cwd=cwd)
+    assert run.returncode == 1
+    [line] = (run.stdout + run.stderr).splitlines()
+    return line
+
+
+def test_a_hall_is_a_process_for_each_role_and_says_where_to_connect(halls):
+    hall = halls.serve({"referees": 3, "gateways": 2, "corral.size": 17})
+
+    roles = {"matchmaker": 1, "referee": 3, "gateway": 1, "gateway-worker": 2}
+    assert {role: len(hall.processes(role)) for role in roles} == roles
+    assert f"127.0.0.1:{hall.port()}" in hall.log
+    assert "17" in play_corral(hall.port())
+
+
+@pytest.mark.parametrize("role", ["matchmaker", "referee", "gateway"])
+def test_a_killed_process_is_replaced_and_play_goes_on(halls, role):
+    hall = halls.serve({"referees": 1})
+    [victim] = hall.processes(role)
+    orphans = victim.children()
+
+    victim.kill()
+
+    hall.wait_for_log(f"{role} {victim.pid} was killed")
+    wait_until(lambda: hall.processes(role) and not {victim, *orphans} & set(hall.processes()), "its replacement")
+    wait_until(lambda: hall.processes("gateway-worker"), "the gateway to listen")
+    assert play_corral(hall.port())
+
+
+def test_a_process_that_keeps_dying_is_restarted_ever_more_slowly(halls):
+    hall = halls.serve({"referees": 1})
+    for _ in range(4):
+        [victim] = wait_until(lambda: hall.processes("referee"), "a referee")
+        victim.kill()
+        hall.wait_for_log(f"referee {victim.pid} was killed")
+    assert "restarting it in 0.2 s" in hall.log
+    assert "restarting it in 0.4 s" in hall.log
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_every_process_cleanly(halls, signal_number):
+    hall = halls.serve({"referees": 1})
+    hall.processes("referee")[0].suspend()
+
+    assert hall.stop(signal_number) == 0
+
+    assert hall.processes() == []
+    assert "Traceback" not in hall.log
+    assert "did not stop" not in hall.log
+
+
+def test_a_killed_supervisor_leaves_nothing_behind(halls):
+    hall = halls.serve({"referees": 1})
+    hall.stop(signal.SIGKILL)
+    wait_until(lambda: not hall.processes(), "its processes to end")
+
+
+def test_only_client_ports_are_on_the_chosen_interface(halls):
+    hall = halls.serve({"host": "127.0.0.2", "referees": 1})
+    connections = [connection for process in hall.processes() for connection in process.net_connections()]
+    listening = {connection.laddr for connection in connections if connection.status == psutil.CONN_LISTEN}
+
+    public = {port for host, port in listening if host != "127.0.0.1"}
+    assert hall.port() in public
+    assert public <= set(range(hall.base_port, hall.base_port + 9))
+
+
+def test_a_port_in_use_is_one_line(halls, tmp_path):
+    base_port = halls.base_port()
+    with socket.create_server(("127.0.0.1", base_port + 1)):
+        line = only_line_of_refusal("--base-port", base_port, cwd=tmp_path)
+    assert f"port {base_port + 1}: Address already in use" in line
+
+
+def test_a_wrong_setting_is_one_line(tmp_path):
+    assert "did you mean 'corral.size'" in only_line_of_refusal("--set", "corral.sise=9", cwd=tmp_path)
+
+
+def test_two_halls_cannot_share_a_data_folder(halls):
+    hall = halls.serve({"referees": 0})
+    assert "another hall is using" in only_line_of_refusal("--base-port", halls.base_port(), cwd=hall.folder)
+
+
+def test_roles_started_by_hand_in_any_order_make_a_hall(halls, tmp_path):
+    base_port = halls.base_port()
+    settings = [f"--set=base_port={base_port}", f"--set=bus.matchmaker=127.0.0.1:{base_port + 8}"]
+    nodes = [
+        halls.start([*GAMEHALL, role, *settings, "--data-dir", tmp_path], base_port, wait=False)
+        for role in ("gateway", "referee", "matchmaker")
+    ]
+    wait_until(lambda: nodes[0].processes("gateway-worker"), "the gateway to listen")
+    assert play_corral(nodes[0].port())
