@@ -1,6 +1,8 @@
+import asyncio
 from contextlib import ExitStack
 
 import pytest
+import uvloop
 
 pytest.register_assert_rewrite("tests.halls")
 
@@ -19,3 +21,10 @@ def module_halls(tmp_path_factory):
     """Starts real halls that the tests of a module share."""
     with ExitStack() as stack:
         yield Halls(stack, tmp_path_factory)
+
+
+@pytest.fixture
+def loop():
+    """An event loop like the one in a real process. See `tests.turning`."""
+    with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+        yield runner.get_loop()

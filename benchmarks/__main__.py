@@ -1,0 +1,33 @@
+"""`python -m benchmarks [NAME]...` runs the named benchmarks, or all of them.
+
+A benchmark is a module in `benchmarks/suite` with a function `run(rig)` that prints its figures.
+"""
+
+import importlib
+import pkgutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks import suite
+from benchmarks.rig import Rig
+
+NAMES = [module.name for module in pkgutil.iter_modules(suite.__path__)]
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(NAMES))
+@click.option("--rounds", default=3, type=click.IntRange(1), show_default=True, help="Runs to take the median of.")
+def main(names: tuple[str, ...], rounds: int) -> None:
+    """Measure a hall on this machine."""
+    with tempfile.TemporaryDirectory() as scratch:
+        rig = Rig(Path(scratch), rounds)
+        for name in names or NAMES:
+            benchmark = importlib.import_module(f"{suite.__name__}.{name}")
+            click.secho(f"\n{name}: {benchmark.__doc__}", bold=True)
+            benchmark.run(rig)
+
+
+if __name__ == "__main__":
+    main()

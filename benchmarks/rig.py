@@ -1,0 +1,118 @@
+"""What benchmarks share: servers to measure, the herd that loads them, and the meter."""
+
+import json
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from click import ClickException
+
+from gamehall_bus.settings import PORT_OFFSETS
+
+ROLES = {"gateway": "gateway", "gateway-worker": "gateway", "referee": "referee", "matchmaker": "matchmaker"}
+"""Whom a process's own time is charged to, by the word in its command line."""
+START_TIMEOUT_S = 30
+
+
+@dataclass(frozen=True)
+class Server:
+    process: psutil.Process
+    port: int
+
+    def cpu_s(self) -> dict[str, float]:
+        """CPU time so far: each role's in user space, and everyone's in the kernel."""
+        spent: dict[str, float] = defaultdict(float)
+        for process in (self.process, *self.process.children(recursive=True)):
+            role = next((ROLES[word] for word in process.cmdline() if word in ROLES), "other")
+            times = process.cpu_times()
+            spent[role] += times.user
+            spent["kernel"] += times.system
+        return spent
+
+    def cpu_s_since(self, before: Mapping[str, float]) -> dict[str, float]:
+        return {part: spent_s - before.get(part, 0) for part, spent_s in self.cpu_s().items()}
+
+
+@dataclass(frozen=True)
+class Run:
+    report: dict[str, float]
+    """What herd.c printed."""
+    cpu_s: dict[str, float]
+
+    def us_per_move(self) -> dict[str, float]:
+        return {part: spent_s / self.report["moves"] * 1e6 for part, spent_s in self.cpu_s.items()}
+
+
+class Rig:
+    def __init__(self, scratch: Path, rounds: int) -> None:
+        self.rounds = rounds
+        self._scratch = scratch
+
+    def floor(self) -> AbstractContextManager[Server]:
+        """The cheapest Corral server that the kernel allows."""
+        port = _pick_base_port()
+        return _running([self._compiled("floor"), str(port)], port)
+
+    def hall(self, settings: Mapping[str, object]) -> AbstractContextManager[Server]:
+        base_port = _pick_base_port()
+        command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}"]
+        command.append(f"--data-dir={tempfile.mkdtemp(dir=self._scratch)}")
+        command.extend(f"--set={key}={value}" for key, value in settings.items())
+        return _running(command, base_port + PORT_OFFSETS["corral"])
+
+    def load(self, server: Server, *, bots: int, seconds: float, think_ms: int = 0, warm_up_s: float = 3) -> Run:
+        """Have the herd play, and meter the server after the warm-up. Any error or drop spoils the run."""
+        command = [self._compiled("herd"), *map(str, (server.port, bots, seconds, think_ms, warm_up_s))]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as herd:
+            assert herd.stdout
+            herd.stdout.readline()
+            before = server.cpu_s()
+            line = herd.stdout.readline()
+            spent = server.cpu_s_since(before)
+        if not line:
+            raise ClickException(f"the herd ended with status {herd.returncode}")
+        report = json.loads(line)
+        if report["errors"] or report["drops"] or report["stalled"] or not report["moves"]:
+            raise ClickException(f"the run was not clean: {report}")
+        return Run(report, spent)
+
+    def _compiled(self, name: str) -> str:
+        program = self._scratch / name
+        if not program.exists():
+            if not shutil.which("cc"):
+                raise ClickException("the benchmarks need a C compiler, as cc")
+            subprocess.run(["cc", "-O2", "-o", program, Path(__file__).with_name(f"{name}.c")], check=True)
+        return str(program)
+
+
+def _pick_base_port() -> int:
+    return random.randrange(10_000, 30_000, 10)
+
+
+@contextmanager
+def _running(command: list[str], port: int) -> Iterator[Server]:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            deadline = time.monotonic() + START_TIMEOUT_S
+            while not _listening(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise ClickException(f"did not start: {' '.join(command)}")
+                time.sleep(0.05)
+            yield Server(psutil.Process(process.pid), port)
+        finally:
+            process.terminate()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
