@@ -31,7 +31,7 @@ def takes_settings(*flags: str) -> Callable[[_Command], _Command]:
 
         for flag in reversed(flags):
             field = Settings.model_fields[flag]
-            metavar = {int: "N", Path: "DIR"}.get(field.annotation or str, flag.upper())
+            metavar = "N" if field.annotation is int else flag.upper()
             description = f"{field.description}.  [default: {field.default}]"
             click.option(f"--{flag.replace('_', '-')}", metavar=metavar, help=description)(with_settings)
         return with_settings

@@ -20,7 +20,7 @@ def test_a_hall_is_a_process_for_each_role_and_says_where_to_connect(halls):
     roles = {"matchmaker": 1, "referee": 3, "gateway": 1, "gateway-worker": 2}
     assert {role: len(hall.processes(role)) for role in roles} == roles
     assert f"127.0.0.1:{hall.port()}" in hall.log
-    assert "17" in play_corral(hall.port())
+    assert "17 x 17" in play_corral(hall.port())
 
 
 @pytest.mark.parametrize("role", ["matchmaker", "referee", "gateway"])

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic.fields import FieldInfo
-from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource
+from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
@@ -55,6 +55,10 @@ def setting_fields(games: Games) -> dict[str, FieldInfo]:
     return dict(_fields(_with_sections({name: options_type() for name, options_type in games.items()})))
 
 
+class _Sources(Settings, BaseSettings):
+    model_config = SettingsConfigDict(extra="forbid")
+
+
 class _Environment(EnvSettingsSource):
     def decode_complex_value(self, field_name: str, field: FieldInfo, value: Any) -> Any:
         return _parse_value(value)
@@ -62,8 +66,7 @@ class _Environment(EnvSettingsSource):
 
 def _with_sections(options: Mapping[str, type[BaseModel]]) -> type[BaseSettings]:
     sections: dict[str, Any] = {name: (model, Field(default_factory=model)) for name, model in options.items()}
-    model: type[BaseSettings] = create_model("Sources", __base__=(Settings, BaseSettings), **sections)
-    return model
+    return create_model("Sources", __base__=_Sources, **sections)
 
 
 def _merge(model: type[BaseSettings], filed: _Tree, assigned: _Tree) -> BaseSettings:

@@ -1,0 +1,20 @@
+ARG BASE_IMAGE=python:3.11-slim-bookworm
+
+FROM ${BASE_IMAGE} AS build
+RUN python -m venv /opt/gamehall
+COPY . /src
+RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+
+FROM ${BASE_IMAGE}
+# A new volume takes the owner of the folder that it covers.
+RUN useradd --uid 10001 --no-create-home gamehall \
+    && install --directory --owner gamehall --mode 700 /data /secret
+COPY --from=build /opt/gamehall /opt/gamehall
+ENV PATH=/opt/gamehall/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    GAMEHALL_HOST=0.0.0.0 \
+    GAMEHALL_DATA_DIR=/data
+USER 10001
+WORKDIR /data
+ENTRYPOINT ["gamehall"]
+CMD ["serve"]

@@ -1,0 +1,69 @@
+# A hall in containers: `docker compose up`. See docs/deployment.md.
+
+x-container: &container
+  image: ${HALL_IMAGE:-gamehall:local}
+  pull_policy: never
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  ulimits:
+    nofile: 16384
+  logging:
+    driver: json-file
+    options: {max-size: 10m, max-file: "3"}
+
+x-node: &node
+  <<: *container
+  restart: unless-stopped
+  stop_grace_period: 20s # Above bus.drain_s.
+  env_file:
+    - {path: "${HALL_ENV_FILE:-gamehall.env}", required: false}
+  environment:
+    GAMEHALL_BUS__HOST: 0.0.0.0
+    GAMEHALL_BUS__MATCHMAKER: matchmaker:7410
+    GAMEHALL_BUS__SECRET_FILE: /secret/secret
+    GAMEHALL_HEALTH_FILE: /tmp/health
+  volumes: ["secret:/secret:ro"]
+  healthcheck:
+    # The node's event loop touches this file every second while it is linked to the hall.
+    test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
+    interval: 2s
+    retries: 3
+    start_period: 60s
+
+services:
+  matchmaker:
+    <<: *node
+    # The other services run the image that this one builds.
+    build:
+      context: .
+      args: [BASE_IMAGE]
+    command: [matchmaker]
+    volumes: ["secret:/secret", "data:/data"]
+
+  referee:
+    <<: *node
+    command: [referee]
+    scale: 2
+    # Nodes start in any order. Compose stops them in the reverse of this one, which lets games end cleanly.
+    depends_on: [matchmaker]
+
+  gateway:
+    <<: *node
+    command: [gateway]
+    depends_on: [referee]
+    ports:
+      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CORRAL_PORT:-7401}:7401
+
+  load:
+    <<: *container
+    profiles: [load]
+    entrypoint: [gamehall, load, --host, gateway]
+    depends_on:
+      gateway: {condition: service_healthy}
+
+volumes:
+  data:
+  secret:

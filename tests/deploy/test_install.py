@@ -1,0 +1,37 @@
+"""Each install starts from an empty environment, so a file or a dependency left out of the package shows."""
+
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.halls import ROOT, play_corral, require_program, unavailable
+
+pytestmark = pytest.mark.timeout(600)
+
+
+def built_wheel(folder):
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT], check=True)
+    [wheel] = folder.glob("*.whl")
+    return wheel
+
+
+def git_url(_folder):
+    require_program("git")
+    if not (ROOT / ".git").exists():
+        unavailable("a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [built_wheel, git_url])
+def test_a_hall_installed_outside_the_checkout_hosts_a_game(source, halls, tmp_path):
+    environment = tmp_path / "environment"
+    venv.create(environment, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", environment]
+    subprocess.run([*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
+    program = environment / "bin" / "gamehall"
+
+    hall = halls.serve({"referees": 1}, program=[program])
+
+    assert play_corral(hall.port(), clnt=[program, "clnt"])
