@@ -98,7 +98,12 @@ class Codec:
         """The squares, if `data` is exactly one move with one-byte coordinates, as most reads are. Else empty."""
         squares = data[self._move_head_bytes :]
         count, odd = divmod(len(squares), 2)
-        if self._coordinate_width == 1 and not odd and count <= MAX_KNIGHTS and data.startswith(self._move_heads[count]):
+        if (
+            self._coordinate_width == 1
+            and not odd
+            and count <= MAX_KNIGHTS
+            and data.startswith(self._move_heads[count])
+        ):
             return squares
         return b""
 

@@ -1,0 +1,319 @@
+from gamehall_proto import journal_pb2 as _journal_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ROLE_UNSPECIFIED: _ClassVar[Role]
+    GATEWAY: _ClassVar[Role]
+    MATCHMAKER: _ClassVar[Role]
+    REFEREE: _ClassVar[Role]
+ROLE_UNSPECIFIED: Role
+GATEWAY: Role
+MATCHMAKER: Role
+REFEREE: Role
+
+class Hello(_message.Message):
+    __slots__ = ("name", "role", "address")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    role: Role
+    address: str
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., address: _Optional[str] = ...) -> None: ...
+
+class Batch(_message.Message):
+    __slots__ = ("kinds", "bodies", "rows_before", "actions", "steps")
+    KINDS_FIELD_NUMBER: _ClassVar[int]
+    BODIES_FIELD_NUMBER: _ClassVar[int]
+    ROWS_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    ACTIONS_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    kinds: _containers.RepeatedScalarFieldContainer[int]
+    bodies: _containers.RepeatedScalarFieldContainer[bytes]
+    rows_before: _containers.RepeatedScalarFieldContainer[int]
+    actions: Actions
+    steps: Steps
+    def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
+
+class Catalog(_message.Message):
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon")
+    REACH_FIELD_NUMBER: _ClassVar[int]
+    HOLDING_FIELD_NUMBER: _ClassVar[int]
+    LEAVING_FIELD_NUMBER: _ClassVar[int]
+    DISMISSAL_FIELD_NUMBER: _ClassVar[int]
+    OFFER_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAWAL_FIELD_NUMBER: _ClassVar[int]
+    ROSTER_FIELD_NUMBER: _ClassVar[int]
+    RELEASE_FIELD_NUMBER: _ClassVar[int]
+    OPENING_FIELD_NUMBER: _ClassVar[int]
+    HAND_OVER_FIELD_NUMBER: _ClassVar[int]
+    DROP_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    BEGIN_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    REFUSAL_FIELD_NUMBER: _ClassVar[int]
+    CLOCK_QUERY_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    ANNOUNCE_FIELD_NUMBER: _ClassVar[int]
+    SEAL_FIELD_NUMBER: _ClassVar[int]
+    STORED_FIELD_NUMBER: _ClassVar[int]
+    DECLINE_FIELD_NUMBER: _ClassVar[int]
+    JOURNAL_COPY_FIELD_NUMBER: _ClassVar[int]
+    ABANDON_FIELD_NUMBER: _ClassVar[int]
+    reach: Reach
+    holding: Holding
+    leaving: Leaving
+    dismissal: Dismissal
+    offer: Offer
+    withdrawal: Withdrawal
+    roster: Roster
+    release: Release
+    opening: _journal_pb2.Opening
+    hand_over: HandOver
+    drop: Drop
+    result: Result
+    begin: Begin
+    start: Start
+    refusal: Refusal
+    clock_query: ClockQuery
+    end: End
+    announce: Announce
+    seal: Seal
+    stored: Stored
+    decline: Decline
+    journal_copy: JournalCopy
+    abandon: Abandon
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ...) -> None: ...
+
+class Placement(_message.Message):
+    __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    REFEREE_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    HOLDERS_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    epoch: int
+    kind: str
+    referee: str
+    seats: _containers.RepeatedCompositeFieldContainer[_journal_pb2.Seat]
+    holders: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., kind: _Optional[str] = ..., referee: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[_journal_pb2.Seat, _Mapping]]] = ..., holders: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Reach(_message.Message):
+    __slots__ = ("peers",)
+    PEERS_FIELD_NUMBER: _ClassVar[int]
+    peers: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, peers: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Holding(_message.Message):
+    __slots__ = ("placement", "live")
+    PLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    LIVE_FIELD_NUMBER: _ClassVar[int]
+    placement: Placement
+    live: bool
+    def __init__(self, placement: _Optional[_Union[Placement, _Mapping]] = ..., live: _Optional[bool] = ...) -> None: ...
+
+class Leaving(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Dismissal(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Offer(_message.Message):
+    __slots__ = ("ticket", "name", "kind", "packed")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    PACKED_FIELD_NUMBER: _ClassVar[int]
+    ticket: int
+    name: str
+    kind: str
+    packed: bool
+    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ...) -> None: ...
+
+class Withdrawal(_message.Message):
+    __slots__ = ("ticket",)
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    ticket: int
+    def __init__(self, ticket: _Optional[int] = ...) -> None: ...
+
+class Roster(_message.Message):
+    __slots__ = ("referees",)
+    class RefereesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    REFEREES_FIELD_NUMBER: _ClassVar[int]
+    referees: _containers.ScalarMap[str, str]
+    def __init__(self, referees: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class Release(_message.Message):
+    __slots__ = ("game", "ending", "tickets")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    TICKETS_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    ending: bytes
+    tickets: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, game: _Optional[int] = ..., ending: _Optional[bytes] = ..., tickets: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class HandOver(_message.Message):
+    __slots__ = ("placement", "inherit")
+    PLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    INHERIT_FIELD_NUMBER: _ClassVar[int]
+    placement: Placement
+    inherit: bool
+    def __init__(self, placement: _Optional[_Union[Placement, _Mapping]] = ..., inherit: _Optional[bool] = ...) -> None: ...
+
+class Drop(_message.Message):
+    __slots__ = ("game", "epoch")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    epoch: int
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ...) -> None: ...
+
+class Result(_message.Message):
+    __slots__ = ("game", "epoch", "ending")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    epoch: int
+    ending: bytes
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., ending: _Optional[bytes] = ...) -> None: ...
+
+class Begin(_message.Message):
+    __slots__ = ("opening", "sole")
+    OPENING_FIELD_NUMBER: _ClassVar[int]
+    SOLE_FIELD_NUMBER: _ClassVar[int]
+    opening: bytes
+    sole: bool
+    def __init__(self, opening: _Optional[bytes] = ..., sole: _Optional[bool] = ...) -> None: ...
+
+class Start(_message.Message):
+    __slots__ = ("epoch",)
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    def __init__(self, epoch: _Optional[int] = ...) -> None: ...
+
+class Steps(_message.Message):
+    __slots__ = ("epoch", "entry", "seat", "prompt", "view")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    epoch: _containers.RepeatedScalarFieldContainer[int]
+    entry: _containers.RepeatedScalarFieldContainer[bytes]
+    seat: _containers.RepeatedScalarFieldContainer[int]
+    prompt: _containers.RepeatedScalarFieldContainer[bool]
+    view: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, epoch: _Optional[_Iterable[int]] = ..., entry: _Optional[_Iterable[bytes]] = ..., seat: _Optional[_Iterable[int]] = ..., prompt: _Optional[_Iterable[bool]] = ..., view: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Refusal(_message.Message):
+    __slots__ = ("epoch", "seat", "number", "code", "detail")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    seat: int
+    number: int
+    code: str
+    detail: str
+    def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ..., number: _Optional[int] = ..., code: _Optional[str] = ..., detail: _Optional[str] = ...) -> None: ...
+
+class ClockQuery(_message.Message):
+    __slots__ = ("epoch", "seat")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    seat: int
+    def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ...) -> None: ...
+
+class End(_message.Message):
+    __slots__ = ("epoch", "ending", "sole")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    SOLE_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    ending: bytes
+    sole: bool
+    def __init__(self, epoch: _Optional[int] = ..., ending: _Optional[bytes] = ..., sole: _Optional[bool] = ...) -> None: ...
+
+class Announce(_message.Message):
+    __slots__ = ("epoch",)
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    def __init__(self, epoch: _Optional[int] = ...) -> None: ...
+
+class Seal(_message.Message):
+    __slots__ = ("placement",)
+    PLACEMENT_FIELD_NUMBER: _ClassVar[int]
+    placement: Placement
+    def __init__(self, placement: _Optional[_Union[Placement, _Mapping]] = ...) -> None: ...
+
+class Actions(_message.Message):
+    __slots__ = ("epoch", "entry")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_FIELD_NUMBER: _ClassVar[int]
+    epoch: _containers.RepeatedScalarFieldContainer[int]
+    entry: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, epoch: _Optional[_Iterable[int]] = ..., entry: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Stored(_message.Message):
+    __slots__ = ("epoch", "length")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    LENGTH_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    length: int
+    def __init__(self, epoch: _Optional[int] = ..., length: _Optional[int] = ...) -> None: ...
+
+class Decline(_message.Message):
+    __slots__ = ("epoch",)
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    def __init__(self, epoch: _Optional[int] = ...) -> None: ...
+
+class JournalCopy(_message.Message):
+    __slots__ = ("game", "epoch", "written_in", "entries", "ending", "started", "unknown")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    WRITTEN_IN_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    STARTED_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    epoch: int
+    written_in: int
+    entries: _containers.RepeatedScalarFieldContainer[bytes]
+    ending: bytes
+    started: bool
+    unknown: bool
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., written_in: _Optional[int] = ..., entries: _Optional[_Iterable[bytes]] = ..., ending: _Optional[bytes] = ..., started: _Optional[bool] = ..., unknown: _Optional[bool] = ...) -> None: ...
+
+class Abandon(_message.Message):
+    __slots__ = ("game", "epoch")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    epoch: int
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ...) -> None: ...

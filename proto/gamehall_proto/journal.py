@@ -1,0 +1,57 @@
+"""The entries of a game's journal.
+
+Entry 0 is an `Opening`. Each later one is a header (what was done, by which seat, that seat's running number for
+it, and its thinking time in milliseconds) and then a payload. A gateway spells an action this way from the start,
+so an accepted one passes through the referee and into every copy of the journal unchanged.
+"""
+
+import struct
+from typing import Final
+
+from gamehall_proto.bus_pb2 import Placement
+from gamehall_proto.journal_pb2 import Ending, Opening
+
+HEADER: Final = struct.Struct("!BBII")
+HEADER_BYTES: Final = HEADER.size
+
+MOVE: Final = 0
+"""The payload is the action, as JSON or packed."""
+EXTEND: Final = 1
+"""The seat asks for more time."""
+LEAVE: Final = 2
+"""The seat gives up. The payload is made by `parting`."""
+WAITED: Final = 3
+"""The seat is still thinking. It enters the journal only as a time-out."""
+
+UNNUMBERED: Final = 0
+"""The number of an entry that the hall wrote, and that no player awaits an answer to."""
+
+MAX_DETAIL_CHARACTERS: Final = 500
+
+
+def parting(reason: str, detail: str) -> bytes:
+    """The payload of a LEAVE."""
+    return f"{reason} {detail[:MAX_DETAIL_CHARACTERS]}".encode(errors="replace")
+
+
+def read_parting(payload: bytes) -> tuple[str, str]:
+    """The reason and the detail."""
+    reason, _, detail = payload.decode().partition(" ")
+    return reason, detail
+
+
+def void(reason: str, detail: str) -> bytes:
+    """The ending of a game that counts for nothing."""
+    return Ending(void=True, reason=reason, detail=detail[:MAX_DETAIL_CHARACTERS]).SerializeToString()
+
+
+def first_placement(opening: Opening, referee: str) -> Placement:
+    """Where a game is in its first epoch."""
+    return Placement(
+        game=opening.game,
+        epoch=opening.game,
+        kind=opening.kind,
+        referee=referee,
+        seats=opening.seats,
+        holders=dict.fromkeys(seat.gateway for seat in opening.seats),
+    )

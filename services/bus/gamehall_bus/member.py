@@ -1,0 +1,81 @@
+"""What gateways and referees have in common: joining the hall, saying whom they reach, and leaving."""
+
+import math
+from abc import ABC, abstractmethod
+
+from google.protobuf.message import Message
+
+from gamehall_bus.link import Link
+from gamehall_bus.network import Network
+from gamehall_bus.node import Node
+from gamehall_bus.settings import Settings
+from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
+
+
+class Member(Node, ABC):
+    def __init__(self, name: str, network: Network, settings: Settings, address: str = "") -> None:
+        super().__init__(name, network, settings, address)
+        self.matchmaker: Link | None = None
+        self.leaving = False
+        self._leave_by = math.inf
+        self.handlers[Dismissal] = self._on_dismissal
+
+    @abstractmethod
+    def report(self, matchmaker: Link) -> None:
+        """Tell a matchmaker that may know nothing all that this node holds."""
+
+    @abstractmethod
+    def peer_lost(self, link: Link) -> None:
+        """A link between a gateway and a referee has ended."""
+
+    @abstractmethod
+    def has_games(self) -> bool: ...
+
+    def evicted(self) -> None:
+        """The matchmaker gave this node up, though it had not asked to leave."""
+
+    @property
+    def ready(self) -> bool:
+        return self.matchmaker is not None
+
+    def start(self) -> None:
+        self.dial(self.settings.bus.matchmaker)
+
+    def stop(self) -> None:
+        self.leaving = True
+        self._leave_by = self.now + self.settings.bus.drain_s
+        self.tell_matchmaker(Leaving())
+
+    def tick(self) -> None:
+        super().tick()
+        if self.leaving and (self.now >= self._leave_by or not (self.matchmaker or self.has_games())):
+            self.stopped = True
+
+    def tell_matchmaker(self, message: Message) -> None:
+        """Send it if there is a link. If not, the next report must make up for it."""
+        if self.matchmaker:
+            self.matchmaker.send(message)
+
+    def link_up(self, link: Link) -> None:
+        if link.role == Role.MATCHMAKER:
+            self.matchmaker = link
+            self.report(link)
+        self._tell_reach()
+        if self.leaving and link is self.matchmaker:
+            link.send(Leaving())
+
+    def link_down(self, link: Link) -> None:
+        if link is self.matchmaker:
+            self.matchmaker = None
+        else:
+            self._tell_reach()
+            self.peer_lost(link)
+
+    def _tell_reach(self) -> None:
+        self.tell_matchmaker(Reach(peers=[name for name, link in self.peers.items() if link is not self.matchmaker]))
+
+    def _on_dismissal(self, _link: Link, _dismissal: Dismissal) -> None:
+        if self.leaving:
+            self.stopped = True
+        else:
+            self.evicted()

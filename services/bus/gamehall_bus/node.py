@@ -1,0 +1,188 @@
+"""The base of the three services: a state machine that keeps its links alive and hands messages to handlers.
+
+A node does no I/O and reads no clock. Its shell sets `now`, calls `receive` and `tick`, and then `flush`, which
+sends one batch to each peer that has news. The same node therefore runs on ZeroMQ and in a simulation.
+"""
+
+import logging
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, ClassVar, Final
+
+from google.protobuf.message import Message
+
+from gamehall_bus.link import MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
+from gamehall_bus.network import Network
+from gamehall_bus.settings import Settings
+from gamehall_proto.bus_pb2 import Batch, Hello, Role
+
+log = logging.getLogger(__name__)
+
+TICK_S: Final = 0.1
+
+
+class Node:
+    role: ClassVar[Role]
+
+    def __init__(self, name: str, network: Network, settings: Settings, address: str = "") -> None:
+        self.name = name
+        self.settings = settings
+        self.now = 0.0
+        """Seconds from any origin, leaving out this process's own stalls so that it blames nobody for them."""
+        self.lag = 0.0
+        """How long input has lately queued inside this process."""
+        self.wake_at = 0.0
+        self.stopped = False
+        self.peers: dict[str, Link] = {}
+        """The links that are up, by the peer's name."""
+        self.handlers: dict[type[Message], Callable[[Link, Any], None]] = {}
+        self._network = network
+        self._address = address
+        self._links: dict[bytes, Link] = {}
+        self._dialled: dict[bytes, str] = {}
+        self._dials = 0
+
+    # What the shell calls
+
+    @property
+    def ready(self) -> bool:
+        """Whether the node can do its job."""
+        return True
+
+    def start(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        """Begin to stop. The shell carries on until `stopped` is set."""
+        self.stopped = True
+
+    def receive(self, route: bytes, frame: bytes) -> None:
+        link = self._links.get(route) or self._answer(route, frame)
+        if link is None:
+            return
+        try:
+            body = link.accept(frame)
+        except LinkBroken as error:
+            self.cut(link, str(error))
+            return
+        link.heard_at = self.now
+        if not link.peer:
+            self._meet(link, Hello.FromString(body))
+        elif body and not link.muted:
+            self._dispatch(link, Batch.FromString(body))
+
+    def disconnected(self, route: bytes) -> None:
+        if link := self._links.get(route):
+            self.cut(link, "the connection closed")
+
+    def tick(self) -> None:
+        self.wake_at = self.now + TICK_S
+        bus = self.settings.bus
+        for link in list(self._links.values()):
+            if self.now - link.heard_at > bus.silence_s:
+                self.cut(link, f"silent for {bus.silence_s:g} s")
+            elif link.peer and self.now - link.spoke_at >= bus.beat_s:
+                self._transmit(link, link.take_batch())
+
+    def flush(self) -> None:
+        # A failed send cuts its link, and that is news for the others.
+        while links := [link for link in self.peers.values() if link.has_news()]:
+            for link in links:
+                self._transmit(link, link.take_batch())
+
+    # What a service overrides
+
+    def link_up(self, link: Link) -> None:
+        pass
+
+    def link_down(self, link: Link) -> None:
+        """Whatever was last sent on the link may or may not have arrived."""
+
+    def on_rows(self, link: Link, rows: Iterable[Row]) -> None:
+        pass
+
+    def wants(self, address: str) -> bool:
+        """Whether to dial an address again when its link ends."""
+        return True
+
+    # What a service calls
+
+    def dial(self, address: str) -> None:
+        """Keep a link to this address, for as long as the service `wants` it."""
+        if address in self._dialled.values():
+            return
+        self._dials += 1
+        route = f"{self.name}/{self._dials}".encode()
+        self._dialled[route] = address
+        self._network.dial(route, address)
+        self._greet(route)
+
+    def cut(self, link: Link, cause: str) -> None:
+        if self._links.pop(link.route, None) is None:
+            return
+        address = self._dialled.pop(link.route, None)
+        if address is None:
+            self._network.send(link.route, RESET)
+        else:
+            self._network.hang_up(link.route)
+        if self.peers.get(link.peer) is link:
+            log.info("lost the link to %s: %s", link.peer, cause)
+            del self.peers[link.peer]
+            self.link_down(link)
+        if address is not None and self.wants(address):
+            self.dial(address)
+
+    def rename(self, name: str) -> None:
+        """Become a stranger to every peer."""
+        self.name = name
+        for link in list(self._links.values()):
+            self.cut(link, "this node starts afresh")
+
+    def _greet(self, route: bytes) -> Link:
+        link = self._links[route] = Link(route, self.now)
+        hello = Hello(name=self.name, role=self.role, address=self._address)
+        # If this send fails, silence ends the link. Ending it here would redial in a loop.
+        for frame in link.frames(hello.SerializeToString()):
+            self._network.send(route, frame)
+        return link
+
+    def _answer(self, route: bytes, frame: bytes) -> Link | None:
+        if route.startswith(f"{self.name}/".encode()) or self.role == Role.GATEWAY or frame == RESET:
+            return None
+        if is_hello(frame):
+            return self._greet(route)
+        self._network.send(route, RESET)
+        return None
+
+    def _meet(self, link: Link, hello: Hello) -> None:
+        if older := self.peers.get(hello.name):
+            if _dial_number(older) > _dial_number(link):
+                # A node that wakes from a freeze finds every dial that it missed, in any order.
+                self.cut(link, "it is out of date")
+                return
+            self.cut(older, "it dialled again")
+        link.introduce(hello)
+        self.peers[link.peer] = link
+        self.link_up(link)
+
+    def _dispatch(self, link: Link, batch: Batch) -> None:
+        rows, done = rows_of(batch, self.role), 0
+        for kind, body, rows_before in zip(batch.kinds[:], batch.bodies[:], batch.rows_before[:], strict=True):
+            if rows_before > done:
+                self.on_rows(link, islice(rows, rows_before - done))
+                done = rows_before
+            # A newer peer may send kinds that this node has no use for.
+            if (message_type := MESSAGE_TYPES.get(kind)) and (handler := self.handlers.get(message_type)):
+                handler(link, message_type.FromString(body))
+            if link.muted or link.route not in self._links:
+                return
+        self.on_rows(link, rows)
+
+    def _transmit(self, link: Link, body: bytes) -> None:
+        link.spoke_at = self.now
+        if not all(self._network.send(link.route, frame) for frame in link.frames(body)):
+            self.cut(link, "it takes no more frames")
+
+
+def _dial_number(link: Link) -> int:
+    return int(link.route.rpartition(b"/")[2])

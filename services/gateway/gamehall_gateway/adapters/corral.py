@@ -1,0 +1,170 @@
+"""The Corral protocol. A packed view is the board size and then the knights; a packed action is the knights."""
+
+import json
+import logging
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING
+
+from gamehall_bus.settings import CorralWire, Settings
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.session import Session
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.corral import Codec, CorralError, Kind
+from gamehall_proto.journal import EXTEND, MOVE
+from gamehall_proto.journal_pb2 import Ending
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+log = logging.getLogger(__name__)
+
+
+class Phase(Enum):
+    CONNECTED = auto()
+    WAITING = auto()
+    STARTING = auto()
+    """In a game, but not yet told the board size."""
+    PLAYING = auto()
+    OWING = auto()
+    """It has won while on the move, and that move may be on its way."""
+
+
+@cache
+def _codec(dialect: CorralWire) -> Codec:
+    return Codec(dialect)
+
+
+class CorralSession(Session):
+    __slots__ = ("_codec", "_extended_at", "_extensions", "_owed", "_phase", "_spare_plays", "_unread")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        dialect = gateway.settings.corral_wire
+        self._codec = _codec(dialect)
+        self._phase = Phase.CONNECTED
+        self._unread = b""
+        self._spare_plays = 0
+        self._extensions = 0
+        self._extended_at = 0.0
+        self._owed = (0.0, 0)
+        """While OWING: the seconds that an empty move buys, and how many a turn may have."""
+        self.set_deadline(dialect.play_timeout_s)
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str) -> bytes:
+        return _codec(settings.corral_wire).error(text)
+
+    def received(self, data: bytes) -> None:
+        seat = self.seat
+        if seat and seat.owes_move and not self._unread and (squares := self._codec.whole_move(data)):
+            seat.act(MOVE, squares)
+            return
+        data, start = self._unread + data, 0
+        try:
+            while not self.closed and (message := self._codec.decode(data, start)):
+                kind, body, start = message
+                self._handle(kind, body)
+        except CorralError as error:
+            self._fail("protocol_error", str(error))
+        self._unread = data[start:]
+
+    def offer(self) -> Offer:
+        return Offer(ticket=self.ticket, kind="corral", packed=True)
+
+    def game_started(self, seat: Seat) -> None:
+        self._phase = Phase.STARTING
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        message = self._codec.move(view[1:]) if prompt else b""
+        if self._phase is Phase.STARTING:
+            self._phase = Phase.PLAYING
+            message = self._codec.game(view[0]) + message
+        if message:
+            self._extensions = 0
+            self.wire.write(message)
+
+    def refused(self, code: str, detail: str) -> None:
+        self._fail(code, detail if code == "no_extension" else f"illegal move: {detail}")
+
+    def game_ended(self, seat: Seat, ending: Ending) -> None:
+        if seat.index in ending.winners:
+            self.wire.write(self._codec.win)
+            self._spare_plays += 1
+            if seat.owes_move:
+                self._await_move(seat)
+            else:
+                self._queue()
+        elif ending.void:
+            self.dismiss(f"the game is void: {ending.detail}")
+        elif ending.reason == "timeout":
+            self._fail(ending.reason, f"time-out: {ending.detail}")
+        else:
+            self.wire.write(self._codec.lose)
+            self.close("lost")
+
+    def expired(self) -> None:
+        if self._phase is Phase.OWING:
+            self._queue()
+        else:
+            timeout_s = self.gateway.settings.corral_wire.play_timeout_s
+            self._fail("timeout", f"time-out: no play message within {timeout_s:g} s")
+
+    def _handle(self, kind: Kind, body: bytes) -> None:
+        if kind is Kind.MOVE:
+            self._move(body)
+        elif kind is Kind.PLAY and self._phase is Phase.CONNECTED:
+            self._queue()
+        elif kind is Kind.PLAY and self._spare_plays:
+            self._spare_plays -= 1
+        elif kind is Kind.PLAY:
+            raise CorralError("a second play message")
+        elif kind is Kind.QUIT:
+            self.close("quit")
+        elif kind is Kind.ERROR:
+            log.warning("a Corral client sent an error: %s", body.decode())
+            self.close("quit", f"it sent an error: {body.decode()}")
+        else:
+            raise CorralError(f"only the server sends a {kind.value} message")
+
+    def _move(self, squares: bytes) -> None:
+        if not squares:
+            self._extensions += 1
+            self._extended_at = self.gateway.now
+        if self._phase is Phase.OWING:
+            self._drop_move(squares)
+        elif self.seat and self.seat.owes_move:
+            self.seat.act(MOVE if squares else EXTEND, squares)
+        elif self._phase is Phase.PLAYING:
+            raise CorralError("a move message out of turn")
+        else:
+            raise CorralError("a move message outside a game")
+
+    def _await_move(self, seat: Seat) -> None:
+        """Pairing the winner now would let its move in the old game be taken for one in the new."""
+        options = json.loads(seat.journal.opening().options)
+        self._phase = Phase.OWING
+        self._owed = options["extension_s"], options["max_extensions"]
+        if self._extensions:
+            self.set_deadline(self._extended_at + options["extension_s"] - self.gateway.now)
+        elif options["move_timeout_s"]:
+            self.set_deadline(seat.prompted_at + options["move_timeout_s"] - self.gateway.now)
+
+    def _drop_move(self, squares: bytes) -> None:
+        extension_s, max_extensions = self._owed
+        if squares:
+            self._queue()
+        elif self._extensions > max_extensions:
+            raise CorralError(f"more than {max_extensions} extensions in one turn")
+        else:
+            self.set_deadline(extension_s)
+
+    def _queue(self) -> None:
+        self._phase = Phase.WAITING
+        self.clear_deadline()
+        self.gateway.tickets.offer(self)
+
+    def _fail(self, reason: str, text: str) -> None:
+        self.wire.write(self._codec.error(text))
+        self.close(reason, text)

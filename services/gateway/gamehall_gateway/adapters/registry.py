@@ -1,0 +1,14 @@
+"""The adapter of each client protocol."""
+
+from typing import Final
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.corral import CorralSession
+from gamehall_gateway.session import Session
+
+ADAPTERS: Final[dict[str, type[Session]]] = {"corral": CorralSession}
+
+
+def refusal(protocol: str, settings: Settings, text: str) -> bytes:
+    """The bytes that turn a client away, in its own protocol."""
+    return ADAPTERS[protocol].goodbye(settings, text)

@@ -1,0 +1,83 @@
+"""A gateway's copy of one game's journal, with the seats that it has in that game."""
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_gateway.seat import Seat
+from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement
+from gamehall_proto.journal import first_placement
+from gamehall_proto.journal_pb2 import Ending, Opening
+
+
+class Journal:
+    __slots__ = (
+        "_placement",
+        "ending",
+        "entries",
+        "epoch",
+        "game",
+        "link",
+        "live",
+        "live_since",
+        "node",
+        "referee",
+        "seats",
+        "started",
+        "written_in",
+    )
+
+    def __init__(self, node: Node, game: int, opening: bytes, link: Link) -> None:
+        self.node = node
+        self.game = self.epoch = self.written_in = game
+        self.entries = [opening]
+        self.ending = b""
+        self.seats: dict[int, Seat] = {}
+        self.started = False
+        self.referee = link.peer
+        self.link: Link | None = link
+        """The link to this epoch's referee, until it breaks."""
+        self.live: Link | None = None
+        """The same link, once the referee takes actions."""
+        self.live_since = 0.0
+        self._placement = b""
+
+    def opening(self) -> Opening:
+        return Opening.FromString(self.entries[0])
+
+    def holding(self) -> Holding:
+        placement = Placement.FromString(self._placement) if self._placement else None
+        return Holding(placement=placement or first_placement(self.opening(), self.referee), live=bool(self.link))
+
+    def move_to(self, link: Link, placement: Placement) -> JournalCopy:
+        """Enter a new epoch, and return the copy that its referee asked for."""
+        self.link, self.live, self.epoch, self.referee = link, None, placement.epoch, link.peer
+        self._placement = placement.SerializeToString()
+        return JournalCopy(
+            game=self.game,
+            epoch=self.epoch,
+            written_in=self.written_in,
+            entries=self.entries,
+            ending=self.ending,
+            started=self.started,
+        )
+
+    def start(self, link: Link) -> None:
+        self.live, self.live_since, self.written_in = link, self.node.now, self.epoch
+        for seat in self.seats.values():
+            if seat.unanswered:
+                link.rows.extend((self.epoch, entry) for entry in seat.unanswered)
+        if not self.started:
+            self.started = True
+            for seat in self.seats.values():
+                if seat.session:
+                    seat.session.game_started(seat)
+
+    def announce(self, ending: Ending) -> None:
+        """Free the seats, and tell their players why."""
+        seats, self.seats = self.seats, {}
+        for seat in seats.values():
+            if session := seat.session:
+                session.seat = seat.session = None
+                if self.started:
+                    session.game_ended(seat, ending)
+                else:
+                    session.game_failed(ending)

@@ -1,0 +1,142 @@
+"""Every game in which a gateway has a seat: the gateway's half of the conversation with referees."""
+
+from collections.abc import Iterable
+
+from gamehall_bus.link import Link, Row
+from gamehall_bus.member import Member
+from gamehall_gateway.journal import Journal
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.tickets import Tickets
+from gamehall_proto.bus_pb2 import (
+    Abandon,
+    Announce,
+    Begin,
+    ClockQuery,
+    Decline,
+    End,
+    JournalCopy,
+    Refusal,
+    Release,
+    Seal,
+    Start,
+    Stored,
+)
+from gamehall_proto.journal_pb2 import Ending, Opening
+
+
+class Journals:
+    def __init__(self, node: Member, tickets: Tickets) -> None:
+        self._node = node
+        self._tickets = tickets
+        self.by_game: dict[int, Journal] = {}
+        self.by_epoch: dict[int, Journal] = {}
+        """An epoch is sealed by leaving this table: whatever its referee says then finds no journal."""
+        node.handlers |= {
+            Begin: self._on_begin,
+            Start: self._on_start,
+            Refusal: self._on_refusal,
+            ClockQuery: self._on_clock_query,
+            End: self._on_end,
+            Announce: self._on_announce,
+            Seal: self._on_seal,
+            Release: self._on_release,
+        }
+
+    def on_steps(self, rows: Iterable[Row]) -> None:
+        """Store each entry, and only then show what follows from it."""
+        by_epoch, now = self.by_epoch, self._node.now
+        for epoch, entry, index, prompt, view in rows:
+            journal = by_epoch.get(epoch)
+            if journal is None:
+                continue
+            if entry:
+                journal.entries.append(entry)
+                actor = journal.seats.get(entry[1])
+                if actor and entry in actor.unanswered:
+                    actor.unanswered.remove(entry)
+            if view and (seat := journal.seats.get(index)):
+                if prompt:
+                    seat.owes_move, seat.prompted_at = True, now
+                if seat.session:
+                    seat.session.show(view, prompt)
+
+    def referee_lost(self, link: Link) -> None:
+        for journal in self.by_game.values():
+            if journal.link is link:
+                self._seal(journal)
+                self._node.tell_matchmaker(journal.holding())
+
+    def clear(self) -> None:
+        self.by_game.clear()
+        self.by_epoch.clear()
+
+    def _on_begin(self, link: Link, begin: Begin) -> None:
+        opening, here, tickets = Opening.FromString(begin.opening), self._node.name, self._tickets
+        game = opening.game
+        mine = {index: seat.ticket for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
+        if not tickets.are_open(mine.values()):
+            link.send(Decline(epoch=game))
+            return
+        journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, begin.opening, link)
+        for index, ticket in mine.items():
+            session = tickets.take(ticket)
+            session.seat = journal.seats[index] = Seat(journal, index, session)
+        if begin.sole:
+            journal.start(link)
+        else:
+            link.send(Stored(epoch=game, length=1))
+
+    def _on_start(self, link: Link, start: Start) -> None:
+        if journal := self.by_epoch.get(start.epoch):
+            journal.start(link)
+
+    def _on_refusal(self, _link: Link, refusal: Refusal) -> None:
+        if (journal := self.by_epoch.get(refusal.epoch)) and (seat := journal.seats.get(refusal.seat)):
+            seat.refused(refusal.number, refusal.code, refusal.detail)
+
+    def _on_clock_query(self, link: Link, query: ClockQuery) -> None:
+        if (journal := self.by_epoch.get(query.epoch)) and (seat := journal.seats.get(query.seat)):
+            link.rows.append((query.epoch, seat.waited()))
+
+    def _on_end(self, link: Link, end: End) -> None:
+        if journal := self.by_epoch.get(end.epoch):
+            journal.ending = end.ending
+            link.send(Stored(epoch=end.epoch, length=len(journal.entries) + 1))
+            if end.sole:
+                journal.announce(Ending.FromString(end.ending))
+
+    def _on_announce(self, _link: Link, announce: Announce) -> None:
+        if journal := self.by_epoch.get(announce.epoch):
+            journal.announce(Ending.FromString(journal.ending))
+
+    def _on_seal(self, link: Link, seal: Seal) -> None:
+        placement = seal.placement
+        journal = self.by_game.get(placement.game)
+        if journal is None:
+            # The old referee's Begin may still be on its way, and must not find these tickets open.
+            self._tickets.renew(seat.ticket for seat in placement.seats if seat.gateway == self._node.name)
+            link.send(JournalCopy(game=placement.game, epoch=placement.epoch, unknown=True))
+        elif placement.epoch > journal.epoch:
+            self._abandon(journal)
+            self.by_epoch[placement.epoch] = journal
+            link.send(journal.move_to(link, placement))
+
+    def _on_release(self, _link: Link, release: Release) -> None:
+        if release.tickets:
+            self._tickets.call_off(release.tickets, Ending.FromString(release.ending))
+        if journal := self.by_game.pop(release.game, None):
+            if journal.ending and journal.written_in == journal.epoch:
+                self._seal(journal)
+            else:
+                self._abandon(journal)
+            if journal.seats:
+                journal.announce(Ending.FromString(release.ending))
+
+    def _abandon(self, journal: Journal) -> None:
+        if journal.link:
+            journal.link.send(Abandon(game=journal.game, epoch=journal.epoch))
+        self._seal(journal)
+
+    def _seal(self, journal: Journal) -> None:
+        self.by_epoch.pop(journal.epoch, None)
+        journal.link = journal.live = None

@@ -1,0 +1,79 @@
+"""A player's place in a game, as its gateway sees it: numbered actions, and the time spent thinking."""
+
+from typing import TYPE_CHECKING, Final
+
+from gamehall_proto.journal import HEADER, LEAVE, MOVE, UNNUMBERED, WAITED, parting
+
+if TYPE_CHECKING:
+    from gamehall_gateway.journal import Journal
+    from gamehall_gateway.session import Session
+
+MAX_UNANSWERED: Final = 128
+_MAX_ELAPSED_MS: Final = 2**32 - 1
+_header: Final = HEADER.pack
+
+
+class Seat:
+    __slots__ = ("_moved_at", "_number", "index", "journal", "owes_move", "prompted_at", "session", "unanswered")
+
+    def __init__(self, journal: "Journal", index: int, session: "Session") -> None:
+        self.journal = journal
+        self.index = index
+        self.session: Session | None = session
+        """`None` once the player has left."""
+        self.unanswered: list[bytes] = []
+        """Actions that the referee has neither accepted nor refused. They are sent again in each new epoch."""
+        self.owes_move = False
+        self.prompted_at = 0.0
+        self._moved_at = 0.0
+        self._number = 0
+
+    def act(self, what: int, payload: bytes = b"") -> bool:
+        """Send an action. False if too many are unanswered, in which case it is dropped."""
+        if len(self.unanswered) >= MAX_UNANSWERED and what != LEAVE:
+            return False
+        journal = self.journal
+        self._number += 1
+        entry = _header(what, self.index, self._number, self._elapsed_ms()) + payload
+        if what == MOVE:
+            self.owes_move = False
+            self._moved_at = journal.node.now
+        self.unanswered.append(entry)
+        if journal.live:
+            journal.live.rows.append((journal.epoch, entry))
+        return True
+
+    def leave(self, reason: str, detail: str = "") -> None:
+        """Give the game up, and hear no more of it."""
+        if self.session:
+            self.session.seat = None
+            self.session = None
+        self.act(LEAVE, parting(reason, detail))
+
+    def refused(self, number: int, code: str, detail: str) -> None:
+        for entry in self.unanswered:
+            what, _, its_number, _ = HEADER.unpack_from(entry)
+            if its_number == number:
+                self.unanswered.remove(entry)
+                if what == MOVE and code != "not_your_turn":
+                    self._resume_turn()
+                if self.session:
+                    self.session.refused(code, detail)
+                return
+
+    def waited(self) -> bytes:
+        """The answer to a clock query."""
+        return _header(WAITED, self.index, UNNUMBERED, self._elapsed_ms())
+
+    def _resume_turn(self) -> None:
+        """The clock runs on through a refused move, or illegal moves could stall a game. A hand-over is not charged."""
+        self.owes_move = True
+        if self.journal.live_since > self._moved_at:
+            self.prompted_at += self.journal.live_since - self._moved_at
+
+    def _elapsed_ms(self) -> int:
+        if not self.owes_move:
+            return 0
+        node = self.journal.node
+        elapsed_ms = int((node.now - self.prompted_at - node.lag) * 1000)
+        return 0 if elapsed_ms < 0 else min(elapsed_ms, _MAX_ELAPSED_MS)

@@ -1,0 +1,98 @@
+"""The base of every protocol's adapter: one client connection, with bytes on one side and a game on the other."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.journal_pb2 import Ending
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+
+class Session(ABC):
+    """Its player has an open ticket, or a seat, or neither."""
+
+    __slots__ = ("closed", "gateway", "seat", "ticket", "wire")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        self.gateway = gateway
+        self.wire = wire
+        self.ticket = 0
+        self.seat: Seat | None = None
+        self.closed = False
+
+    @classmethod
+    @abstractmethod
+    def goodbye(cls, settings: Settings, text: str) -> bytes:
+        """The protocol's way of turning a client away."""
+
+    # From the client
+
+    @abstractmethod
+    def received(self, data: bytes) -> None: ...
+
+    def ended(self) -> None:
+        """The client will send no more."""
+        self.close("disconnected")
+
+    def lost(self) -> None:
+        """The connection is gone."""
+        self.close("disconnected")
+
+    # From the hall
+
+    @abstractmethod
+    def offer(self) -> Offer:
+        """What the player offers to play, under its present ticket."""
+
+    @abstractmethod
+    def game_started(self, seat: Seat) -> None: ...
+
+    @abstractmethod
+    def show(self, view: bytes, prompt: bool) -> None:
+        """The game has changed. With `prompt`, the player's turn begins."""
+
+    @abstractmethod
+    def refused(self, code: str, detail: str) -> None:
+        """The referee did not accept the player's oldest unanswered action."""
+
+    @abstractmethod
+    def game_ended(self, seat: Seat, ending: Ending) -> None: ...
+
+    @abstractmethod
+    def expired(self) -> None:
+        """The deadline from `set_deadline` has passed."""
+
+    def game_failed(self, ending: Ending) -> None:
+        """A game that the player never heard of is off. Unless it would only fail again, the player is offered anew."""
+        if ending.reason == "game_fault":
+            self.dismiss(ending.detail)
+        else:
+            self.gateway.tickets.offer(self)
+
+    def dismiss(self, text: str) -> None:
+        """Turn the client away, through no fault of its own."""
+        self.wire.write(self.goodbye(self.gateway.settings, text))
+        self.close("hall_fault", text)
+
+    # For adapters
+
+    def set_deadline(self, seconds: float) -> None:
+        self.gateway.deadlines[self] = self.gateway.now + seconds
+
+    def clear_deadline(self) -> None:
+        self.gateway.deadlines.pop(self, None)
+
+    def close(self, reason: str, detail: str = "") -> None:
+        """End the connection. A game in progress is forfeited for this reason."""
+        if self.closed:
+            return
+        self.closed = True
+        if self.seat:
+            self.seat.leave(reason, detail)
+        self.gateway.forget(self)
+        self.wire.close()

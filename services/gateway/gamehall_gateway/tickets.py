@@ -1,0 +1,59 @@
+"""The offers to play that a gateway's players have made.
+
+Each offer has a ticket, which is bound to at most one game. So a player that the matchmaker pairs twice, as it may
+after a restart or a lost message, still gets one game.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from gamehall_bus.link import Link
+from gamehall_bus.member import Member
+from gamehall_proto.bus_pb2 import Withdrawal
+from gamehall_proto.journal_pb2 import Ending
+
+if TYPE_CHECKING:
+    from gamehall_gateway.session import Session
+
+
+class Tickets:
+    def __init__(self, node: Member) -> None:
+        self._node = node
+        self._issued = 0
+        self.open: dict[int, Session] = {}
+
+    def offer(self, session: "Session") -> None:
+        """Offer the session's player for a game, in place of any earlier offer."""
+        self.withdraw(session)
+        self._issued = session.ticket = self._issued + 1
+        self.open[session.ticket] = session
+        self._node.tell_matchmaker(session.offer())
+
+    def withdraw(self, session: "Session") -> None:
+        if ticket := session.ticket:
+            self.take(ticket)
+            self._node.tell_matchmaker(Withdrawal(ticket=ticket))
+
+    def are_open(self, tickets: Iterable[int]) -> bool:
+        return all(ticket in self.open for ticket in tickets)
+
+    def take(self, ticket: int) -> "Session":
+        session = self.open.pop(ticket)
+        session.ticket = 0
+        return session
+
+    def renew(self, tickets: Iterable[int]) -> None:
+        """Replace those of the tickets that are still open."""
+        for ticket in tickets:
+            if session := self.open.get(ticket):
+                self.offer(session)
+
+    def call_off(self, tickets: Iterable[int], ending: Ending) -> None:
+        """The game for which these tickets were used is void."""
+        for ticket in tickets:
+            if ticket in self.open:
+                self.take(ticket).game_failed(ending)
+
+    def report(self, matchmaker: Link) -> None:
+        for session in self.open.values():
+            matchmaker.send(session.offer())

@@ -1,0 +1,180 @@
+"""Every live game and its referee: placing games, handing them over, and settling them.
+
+A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
+"""
+
+import logging
+from collections import Counter, OrderedDict
+from collections.abc import Callable
+from typing import Final
+
+from google.protobuf.message import Message
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_matchmaker.ledger import Ledger
+from gamehall_matchmaker.listing import Listing, Sitter
+from gamehall_matchmaker.roster import Roster
+from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Role
+from gamehall_proto.journal import void
+from gamehall_proto.journal_pb2 import Ending, Opening
+
+log = logging.getLogger(__name__)
+
+MAX_RECENT_ENDINGS: Final = 20_000
+
+
+class Directory:
+    def __init__(self, node: Node, roster: Roster, ledger: Ledger, expect: Callable[[str], None]) -> None:
+        """`expect` is called with each gateway that a reported game needs."""
+        self._node = node
+        self._roster = roster
+        self._ledger = ledger
+        self._expect = expect
+        self.games: dict[int, Listing] = {}
+        self.load: Counter[str] = Counter()
+        """Games by referee."""
+        self.stranded: dict[int, str] = {}
+        """The cause, by game."""
+        self.recent: OrderedDict[int, bytes] = OrderedDict()
+        """The endings of the latest games."""
+        self.rebuilding = True
+        """The matchmaker has just started, and nodes may still be reporting."""
+        self._unhosted: set[int] = set()
+        node.handlers |= {Holding: self._on_holding, Result: self._on_result}
+
+    def open(self, opening: Opening, sitters: list[Sitter]) -> bool:
+        """Start a game, giving it its number and seats. False if no referee can serve those players."""
+        holders = tuple(dict.fromkeys(sitter.gateway for sitter in sitters))
+        referees = self._roster.referees_for(holders)
+        if not referees:
+            return False
+        game = opening.game = self._ledger.next_number()
+        for gateway, ticket, name, packed in sitters:
+            opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
+        referee = min(referees, key=self.load.__getitem__)
+        self._list(Listing(game, game, opening.kind, referee, sitters, holders))
+        self._send(referee, opening)
+        return True
+
+    def strand(self, cause: str, concerns: Callable[[Listing], bool]) -> None:
+        for listing in self.games.values():
+            if concerns(listing):
+                self.stranded.setdefault(listing.game, cause)
+
+    def lose_gateway(self, gateway: str) -> None:
+        for listing in self.games.values():
+            if gateway in listing.holders:
+                listing.lose(gateway)
+                self.stranded[listing.game] = f"{gateway} is gone"
+
+    def finish_rebuilding(self) -> None:
+        self.rebuilding = False
+        self.strand("its referee did not report it", lambda listing: listing.game in self._unhosted)
+        self._unhosted.clear()
+
+    def hand_over_stranded(self) -> None:
+        if not self.rebuilding:
+            for game, cause in list(self.stranded.items()):
+                self._hand_over(self.games[game], cause)
+
+    def _hand_over(self, listing: Listing, cause: str) -> None:
+        referees, old = self._roster.referees_for(listing.holders), listing.referee
+        inherit = listing.inheritable and old in referees
+        if not listing.holders and not inherit:
+            self._settle(listing, void("hall_fault", "no copy of the game's journal is left"))
+            self._send(old, Drop(game=listing.game, epoch=listing.epoch))
+            return
+        if not referees:
+            return
+        new = old if inherit else min(referees, key=self.load.__getitem__)
+        if new != old:
+            self._send(old, Drop(game=listing.game, epoch=listing.epoch))
+        del self.stranded[listing.game]
+        self._count(old, -1)
+        self._count(new, 1)
+        listing.referee, listing.epoch, listing.inheritable = new, self._ledger.next_number(), True
+        self._send(new, HandOver(placement=listing.placement(), inherit=inherit))
+        log.info("game %d goes from %s to %s: %s", listing.game, old, new, cause, extra={"game": listing.game})
+
+    def _on_holding(self, link: Link, holding: Holding) -> None:
+        game, epoch = holding.placement.game, holding.placement.epoch
+        from_referee = link.role == Role.REFEREE
+        listing = self.games.get(game)
+        self._ledger.note_number(epoch)
+        if listing is None and game in self.recent:
+            link.send(Drop(game=game, epoch=epoch) if from_referee else Release(game=game, ending=self.recent[game]))
+            return
+        if listing is None or epoch > listing.epoch:
+            if listing is None and from_referee and not self.rebuilding:
+                link.send(Drop(game=game, epoch=epoch))
+                return
+            listing = self._adopt(Listing.from_report(holding.placement))
+        if epoch < listing.epoch:
+            if from_referee:
+                link.send(Drop(game=game, epoch=epoch))
+            return
+        listing.inheritable |= holding.live or not from_referee
+        if from_referee:
+            self._unhosted.discard(game)
+        if not holding.live:
+            self.stranded.setdefault(game, f"{link.peer} lost a link")
+
+    def _adopt(self, listing: Listing) -> Listing:
+        """List a game, or an epoch, that an earlier matchmaker began."""
+        if earlier := self.games.get(listing.game):
+            self._unlist(earlier)
+            self._send(earlier.referee, Drop(game=earlier.game, epoch=earlier.epoch))
+        self._list(listing)
+        if self.rebuilding:
+            self._unhosted.add(listing.game)
+        else:
+            self.stranded[listing.game] = "it was reported late"
+        for gateway in listing.holders:
+            if self._ledger.is_evicted(gateway):
+                listing.lose(gateway)
+                self.stranded[listing.game] = f"{gateway} is gone"
+            else:
+                self._expect(gateway)
+        return listing
+
+    def _on_result(self, link: Link, result: Result) -> None:
+        listing = self.games.get(result.game)
+        if listing is None:
+            return
+        if result.epoch != listing.epoch:
+            # Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news.
+            if Ending.FromString(result.ending).void:
+                return
+            self._send(listing.referee, Drop(game=listing.game, epoch=listing.epoch))
+        self._settle(listing, result.ending)
+
+    def _settle(self, listing: Listing, ending: bytes) -> None:
+        self._unlist(listing)
+        self.recent[listing.game] = ending
+        if len(self.recent) > MAX_RECENT_ENDINGS:
+            self.recent.popitem(last=False)
+        is_void = Ending.FromString(ending).void
+        for holder in listing.holders:
+            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder] if is_void else None
+            self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))
+
+    def _list(self, listing: Listing) -> None:
+        self.games[listing.game] = listing
+        self._count(listing.referee, 1)
+
+    def _unlist(self, listing: Listing) -> None:
+        del self.games[listing.game]
+        self._count(listing.referee, -1)
+        self.stranded.pop(listing.game, None)
+
+    def _count(self, referee: str, change: int) -> None:
+        if games := self.load[referee] + change:
+            self.load[referee] = games
+        else:
+            self.load.pop(referee)
+
+    def _send(self, node: str, message: Message) -> None:
+        """A node that has no link now reports what it holds when it has one again."""
+        if link := self._node.peers.get(node):
+            link.send(message)

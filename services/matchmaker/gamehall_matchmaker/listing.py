@@ -1,0 +1,51 @@
+"""What the matchmaker knows of one live game."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from gamehall_proto.bus_pb2 import Placement
+from gamehall_proto.journal_pb2 import Seat
+
+
+class Sitter(NamedTuple):
+    """A `Seat` as plain values, which take far less memory than a message."""
+
+    gateway: str
+    ticket: int
+    name: str
+    packed: bool
+
+    def seat(self) -> Seat:
+        return Seat(gateway=self.gateway, ticket=self.ticket, name=self.name, packed=self.packed)
+
+
+@dataclass(slots=True)
+class Listing:
+    game: int
+    epoch: int
+    kind: str
+    referee: str
+    sitters: list[Sitter]
+    holders: tuple[str, ...]
+    inheritable: bool = True
+    """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
+
+    @classmethod
+    def from_report(cls, placement: Placement) -> Self:
+        sitters = [Sitter(seat.gateway, seat.ticket, seat.name, seat.packed) for seat in placement.seats]
+        holders = tuple(placement.holders)
+        return cls(placement.game, placement.epoch, placement.kind, placement.referee, sitters, holders, False)
+
+    def placement(self) -> Placement:
+        return Placement(
+            game=self.game,
+            epoch=self.epoch,
+            kind=self.kind,
+            referee=self.referee,
+            seats=[sitter.seat() for sitter in self.sitters],
+            holders=self.holders,
+        )
+
+    def lose(self, gateway: str) -> None:
+        self.holders = tuple(holder for holder in self.holders if holder != gateway)
+        self.sitters = [sitter._replace(gateway="") if sitter.gateway == gateway else sitter for sitter in self.sitters]

@@ -1,0 +1,126 @@
+"""The matchmaker node: it decides who belongs to the hall, and sets pairing and hand-overs in motion."""
+
+import logging
+import math
+from random import Random
+
+from gamehall_bus.link import Link
+from gamehall_bus.network import Network
+from gamehall_bus.node import Node
+from gamehall_bus.settings import Settings
+from gamehall_matchmaker.directory import Directory
+from gamehall_matchmaker.ledger import Ledger
+from gamehall_matchmaker.listing import Sitter
+from gamehall_matchmaker.queues import Queues
+from gamehall_matchmaker.roster import Roster
+from gamehall_proto.bus_pb2 import Dismissal, Leaving, Offer, Reach, Role, Withdrawal
+
+log = logging.getLogger(__name__)
+
+
+class Matchmaker(Node):
+    role = Role.MATCHMAKER
+
+    def __init__(self, name: str, network: Network, settings: Settings, ledger: Ledger, entropy: Random) -> None:
+        super().__init__(name, network, settings)
+        self._ledger = ledger
+        self.roster = Roster()
+        self.directory = Directory(self, self.roster, ledger, self._expect)
+        self.queues = Queues(settings, self.roster, self.directory, entropy)
+        self._rebuilt_at = math.inf
+        self._absent: dict[str, float] = {}
+        """When each gateway that has no link will be evicted."""
+        self.handlers |= {
+            Reach: self._on_reach,
+            Leaving: self._on_leaving,
+            Offer: self._on_offer,
+            Withdrawal: self._on_withdrawal,
+        }
+
+    def start(self) -> None:
+        # Members of an earlier matchmaker may take a whole silence period to notice that it is gone.
+        bus = self.settings.bus
+        self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self._ledger.is_used() else 0)
+
+    def tick(self) -> None:
+        super().tick()
+        if self.directory.rebuilding and self.now >= self._rebuilt_at:
+            self.directory.finish_rebuilding()
+        for gateway in [gateway for gateway, at in self._absent.items() if self.now >= max(at, self._rebuilt_at)]:
+            log.warning("evicting %s: it is silent", gateway)
+            self._evict(gateway)
+
+    def flush(self) -> None:
+        self.directory.hand_over_stranded()
+        self.queues.pair()
+        super().flush()
+
+    def link_up(self, link: Link) -> None:
+        if link.role == Role.GATEWAY and self._ledger.is_evicted(link.peer):
+            self._dismiss(link)
+        elif link.role == Role.GATEWAY:
+            link.send(self.roster.announcement())
+
+    def link_down(self, link: Link) -> None:
+        self.roster.remove(link.peer)
+        if link.role == Role.REFEREE:
+            self._strand_at(link.peer, f"{link.peer} is gone")
+            self._announce_roster()
+        elif not self._ledger.is_evicted(link.peer):
+            self.queues.remove_gateway(link.peer)
+            self._absent.setdefault(link.peer, link.heard_at + self.settings.bus.silence_s)
+
+    def _on_reach(self, link: Link, reach: Reach) -> None:
+        is_new = link.peer not in self.roster.members
+        for peer in self.roster.set_reach(link, frozenset(reach.peers)):
+            self._strand_between(*((link.peer, peer) if link.role == Role.REFEREE else (peer, link.peer)))
+        if is_new:
+            log.info("%s joined", link.peer)
+            self._absent.pop(link.peer, None)
+            if link.role == Role.REFEREE:
+                self._announce_roster()
+
+    def _on_leaving(self, link: Link, _leaving: Leaving) -> None:
+        log.info("%s is leaving", link.peer)
+        if link.role == Role.GATEWAY:
+            self._evict(link.peer)
+        else:
+            self.roster.retire(link.peer)
+            self._strand_at(link.peer, f"{link.peer} is leaving")
+            link.send(Dismissal())
+
+    def _on_offer(self, link: Link, offer: Offer) -> None:
+        self.queues.add(offer.kind, Sitter(link.peer, offer.ticket, offer.name, offer.packed))
+
+    def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
+        self.queues.remove(link.peer, withdrawal.ticket)
+
+    def _expect(self, gateway: str) -> None:
+        if gateway not in self.roster.members:
+            self._absent.setdefault(gateway, self.now + self.settings.bus.silence_s)
+
+    def _evict(self, gateway: str) -> None:
+        self._ledger.evict(gateway)
+        self._absent.pop(gateway, None)
+        self.roster.remove(gateway)
+        self.queues.remove_gateway(gateway)
+        self.directory.lose_gateway(gateway)
+        if link := self.peers.get(gateway):
+            self._dismiss(link)
+
+    def _dismiss(self, link: Link) -> None:
+        link.muted = True
+        link.send(Dismissal())
+
+    def _strand_at(self, referee: str, cause: str) -> None:
+        self.directory.strand(cause, lambda listing: listing.referee == referee)
+
+    def _strand_between(self, referee: str, gateway: str) -> None:
+        cause = f"the link between {gateway} and {referee} broke"
+        self.directory.strand(cause, lambda listing: listing.referee == referee and gateway in listing.holders)
+
+    def _announce_roster(self) -> None:
+        announcement = self.roster.announcement()
+        for link in self.peers.values():
+            if link.role == Role.GATEWAY:
+                link.send(announcement)

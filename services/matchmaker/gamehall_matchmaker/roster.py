@@ -1,0 +1,59 @@
+"""The nodes of the hall, and which referees can serve which gateways."""
+
+from dataclasses import dataclass
+
+from gamehall_bus.link import Link
+from gamehall_proto import bus_pb2
+from gamehall_proto.bus_pb2 import Role
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    """A gateway or referee that has reported all that it holds."""
+
+    link: Link
+    reach: frozenset[str] = frozenset()
+    leaving: bool = False
+
+
+class Roster:
+    def __init__(self) -> None:
+        self.members: dict[str, Member] = {}
+        self._serving: dict[tuple[str, ...], list[str]] = {}
+
+    def set_reach(self, link: Link, peers: frozenset[str]) -> frozenset[str]:
+        """Note whom a node reaches, and return those that it no longer does."""
+        member = self.members.setdefault(link.peer, Member(link))
+        lost, member.reach = member.reach - peers, peers
+        self._serving.clear()
+        return lost
+
+    def retire(self, name: str) -> None:
+        """Give a referee no more games."""
+        self.members[name].leaving = True
+        self._serving.clear()
+
+    def remove(self, name: str) -> None:
+        self.members.pop(name, None)
+        self._serving.clear()
+
+    def with_role(self, role: Role) -> list[Member]:
+        return [member for member in self.members.values() if member.link.role == role]
+
+    def announcement(self) -> bus_pb2.Roster:
+        return bus_pb2.Roster(referees={each.link.peer: each.link.address for each in self.with_role(Role.REFEREE)})
+
+    def referees_for(self, gateways: tuple[str, ...]) -> list[str]:
+        """The referees that have a link to each of these gateways, by the account of both ends."""
+        referees = self._serving.get(gateways)
+        if referees is None:
+            referees = self._serving[gateways] = [
+                referee.link.peer
+                for referee in self.with_role(Role.REFEREE)
+                if not referee.leaving and all(self._are_linked(referee, gateway) for gateway in gateways)
+            ]
+        return referees
+
+    def _are_linked(self, referee: Member, gateway: str) -> bool:
+        member = self.members.get(gateway)
+        return member is not None and gateway in referee.reach and referee.link.peer in member.reach

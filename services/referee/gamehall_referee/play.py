@@ -1,0 +1,111 @@
+"""One game as a function of its journal: the rules, the clocks, and what each seat is told."""
+
+import json
+from functools import lru_cache
+from typing import Final
+
+from gamehall_games.catalog import load_game
+from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
+from gamehall_proto.journal import EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
+from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_referee.clocks import Clocks
+
+_read_header: Final = HEADER.unpack_from
+
+
+class Refused(Exception):
+    """An action is not accepted, and has changed nothing."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+@lru_cache(maxsize=256)
+def _rules(kind: str, version: int, options: str) -> tuple[type[Game], Options]:
+    rules = load_game(kind)
+    if rules.rules_version != version:
+        raise ValueError(f"the game needs version {version} of the rules, and this referee has {rules.rules_version}")
+    return rules, rules.options_type.model_validate_json(options)
+
+
+class Play:
+    """Any method may raise whatever the game's own code raises."""
+
+    __slots__ = ("_forfeit", "_numbers", "clocks", "game", "gone", "options", "packed")
+
+    def __init__(self, opening: Opening) -> None:
+        rules, self.options = _rules(opening.kind, opening.rules_version, opening.options)
+        self.packed = [seat.packed for seat in opening.seats]
+        seats = len(self.packed)
+        self.game = rules(seats, self.options, opening.seed)
+        self.clocks = Clocks(seats, self.options)
+        self.gone: tuple[int, ...] = ()
+        """The seats that have forfeited."""
+        self._numbers = [0] * seats
+        self._forfeit: tuple[int, str] | None = None
+
+    def apply(self, entry: bytes) -> tuple[int, ...] | None:
+        """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
+        what, seat, number, elapsed_ms = _read_header(entry)
+        if 0 < number <= self._numbers[seat]:
+            return None
+        game = self.game
+        waiting = game.to_act
+        if what == LEAVE:
+            if seat in self.gone:
+                return None
+            self._give_up(seat, *read_parting(entry[HEADER_BYTES:]))
+        elif seat not in waiting:
+            if what == WAITED:
+                return None
+            raise Refused("not_your_turn", "it is not your turn")
+        elif elapsed_ms > self.clocks.allowed_ms[seat]:
+            self._give_up(seat, "timeout", f"no move within {self.clocks.allowed_ms[seat] / 1000:g} s")
+        elif what == MOVE:
+            self._move(seat, entry[HEADER_BYTES:])
+            self.clocks.charge(seat, elapsed_ms)
+        elif what == EXTEND:
+            if not self.clocks.extend(seat, elapsed_ms):
+                raise Refused("no_extension", f"more than {self.options.max_extensions} extensions in one turn")
+            self._numbers[seat] = number
+            return ()
+        else:
+            return None
+        if number:
+            self._numbers[seat] = number
+        if game.outcome is not None:
+            return ()
+        if len(waiting) == 1 and seat in waiting:
+            return game.to_act
+        return tuple(other for other in game.to_act if other == seat or other not in waiting)
+
+    def view(self, seat: int) -> bytes:
+        """What to tell a seat after a change. Empty for nothing."""
+        if self.packed[seat]:
+            return self.game.packed_view(seat)
+        return json.dumps(self.game.view(seat), separators=(",", ":")).encode()
+
+    def ending(self) -> bytes:
+        """The `Ending` of a game that has an outcome."""
+        assert self.game.outcome is not None
+        ending = Ending(winners=self.game.outcome.winners, reason=self.game.outcome.reason)
+        if self._forfeit:
+            ending.forfeited, ending.detail = self._forfeit
+        return ending.SerializeToString()
+
+    def _move(self, seat: int, action: bytes) -> None:
+        try:
+            if self.packed[seat]:
+                self.game.apply_packed(seat, action)
+            else:
+                self.game.apply(seat, json.loads(action))
+        except IllegalAction as error:
+            code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
+            raise Refused(code, str(error)) from None
+
+    def _give_up(self, seat: int, reason: str, detail: str) -> None:
+        self.gone += (seat,)
+        self.game.forfeit(seat, reason)
+        if self.game.outcome is not None:
+            self._forfeit = seat, detail

@@ -1,0 +1,122 @@
+"""The referee node: it hands each message to the game that it concerns."""
+
+from collections.abc import Iterable
+
+from gamehall_bus.link import Link, Row
+from gamehall_bus.member import Member
+from gamehall_bus.network import Network
+from gamehall_bus.settings import Settings
+from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
+from gamehall_proto.journal import first_placement, void
+from gamehall_proto.journal_pb2 import Opening
+from gamehall_referee.play import Play
+from gamehall_referee.recovery import Recovery
+from gamehall_referee.table import Table, fault, holders_of
+
+_DECLINED = void("not_started", "a player was gone before the game began")
+
+
+class Referee(Member):
+    role = Role.REFEREE
+
+    def __init__(self, name: str, network: Network, settings: Settings, address: str) -> None:
+        super().__init__(name, network, settings, address)
+        self.games: dict[int, Table | Recovery] = {}
+        self.tables: dict[int, Table] = {}
+        """The live games, by epoch."""
+        self.handlers |= {
+            Opening: self._on_opening,
+            HandOver: self._on_hand_over,
+            Drop: self._on_drop,
+            Stored: self._on_stored,
+            Decline: self._on_decline,
+            JournalCopy: self._on_journal_copy,
+            Abandon: self._on_abandon,
+        }
+
+    def on_rows(self, link: Link, rows: Iterable[Row]) -> None:
+        tables = self.tables
+        for epoch, entry in rows:
+            if table := tables.get(epoch):
+                table.act(link, entry)
+
+    def tick(self) -> None:
+        super().tick()
+        now = self.now
+        for table in [table for table in self.tables.values() if table.due <= now]:
+            table.ask_the_time()
+
+    def settle(self, result: Result) -> None:
+        # If this is lost, the holders still have the journal, and a hand-over gives the same result.
+        self.tell_matchmaker(result)
+        self._forget(result.game)
+
+    def has_games(self) -> bool:
+        return bool(self.games)
+
+    def report(self, matchmaker: Link) -> None:
+        for game in self.games.values():
+            matchmaker.send(Holding(placement=game.placement(), live=isinstance(game, Table)))
+
+    def peer_lost(self, link: Link) -> None:
+        """Games with that gateway stop, but keep their journals: the gateway may have died with the only other."""
+        for game in [game for game in self.games.values() if any(holder.link is link for holder in game.holders)]:
+            self.tables.pop(game.epoch, None)
+            self.games[game.game] = Recovery(self, game.placement(), game.copy())
+
+    def _on_opening(self, _link: Link, opening: Opening) -> None:
+        game, seats = opening.game, opening.seats[:]
+        holders = holders_of(self, [seat.gateway for seat in seats], seats)
+        if holders is None:
+            self.games[game] = Recovery(self, first_placement(opening, self.name), None)
+            return
+        try:
+            play = Play(opening)
+        except Exception as error:
+            self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
+            return
+        table = self.games[game] = self.tables[game] = Table(self, play, opening.SerializeToString(), game, holders)
+        table.begin()
+
+    def _on_hand_over(self, _link: Link, hand_over: HandOver) -> None:
+        placement = hand_over.placement
+        earlier = self._forget(placement.game)
+        own = earlier.copy() if earlier and hand_over.inherit else None
+        recovery = self.games[placement.game] = Recovery(self, placement, own)
+        if (holders := holders_of(self, placement.holders, placement.seats)) is not None:
+            recovery.seal(holders)
+            self._recover(recovery)
+
+    def _on_journal_copy(self, link: Link, copy: JournalCopy) -> None:
+        recovery = self.games.get(copy.game)
+        if isinstance(recovery, Recovery) and recovery.epoch == copy.epoch:
+            recovery.collect(link, copy)
+            self._recover(recovery)
+
+    def _recover(self, recovery: Recovery) -> None:
+        if recovery.is_complete() and (table := recovery.rebuild()):
+            self.games[table.game] = self.tables[table.epoch] = table
+            recovery.resume(table)
+
+    def _on_stored(self, link: Link, stored: Stored) -> None:
+        if table := self.tables.get(stored.epoch):
+            table.confirm(link, stored.length)
+
+    def _on_decline(self, _link: Link, decline: Decline) -> None:
+        if table := self.tables.get(decline.epoch):
+            self.settle(Result(game=table.game, epoch=table.epoch, ending=_DECLINED))
+
+    def _on_drop(self, _link: Link, drop: Drop) -> None:
+        if (game := self.games.get(drop.game)) and game.epoch <= drop.epoch:
+            self._forget(drop.game)
+
+    def _on_abandon(self, _link: Link, abandon: Abandon) -> None:
+        if (game := self.games.get(abandon.game)) and game.epoch == abandon.epoch:
+            self._forget(game.game)
+            # A restarted matchmaker may not know of the epoch that replaced this one.
+            self.tell_matchmaker(Holding(placement=game.placement(), live=False))
+
+    def _forget(self, game: int) -> Table | Recovery | None:
+        if earlier := self.games.pop(game, None):
+            self.tables.pop(earlier.epoch, None)
+        return earlier

@@ -1,0 +1,192 @@
+"""A game in one epoch at one referee: it judges actions, and keeps every holder's journal up to date."""
+
+import logging
+import math
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from gamehall_bus.link import Link
+from gamehall_proto.bus_pb2 import Announce, Begin, ClockQuery, End, JournalCopy, Placement, Refusal, Result, Start
+from gamehall_proto.journal import EXTEND, HEADER, MAX_DETAIL_CHARACTERS, WAITED, first_placement, void
+from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_referee.play import Play, Refused
+
+log = logging.getLogger(__name__)
+
+
+class Host(Protocol):
+    """What a table needs from its referee."""
+
+    name: str
+    now: float
+    peers: dict[str, Link]
+
+    def settle(self, result: Result) -> None:
+        """Report a result and forget the game."""
+
+
+class Holder:
+    """A gateway that keeps the journal."""
+
+    __slots__ = ("link", "seats", "stored")
+
+    def __init__(self, link: Link, seats: list[int]) -> None:
+        self.link = link
+        self.seats = seats
+        self.stored = 0
+        """The length of the journal that it has confirmed."""
+
+
+def holders_of(host: Host, names: Iterable[str], seats: Sequence[Seat]) -> list[Holder] | None:
+    """`None` if the referee has no link to one of them."""
+    try:
+        holders = {name: Holder(host.peers[name], []) for name in names}
+    except KeyError:
+        return None
+    for index, seat in enumerate(seats):
+        if seat.gateway:
+            holders[seat.gateway].seats.append(index)
+    return list(holders.values())
+
+
+class Table:
+    __slots__ = ("_host", "_placement", "due", "ending", "entries", "epoch", "game", "holders", "play", "started")
+
+    def __init__(self, host: Host, play: Play, opening: bytes, game: int, holders: list[Holder]) -> None:
+        self._host = host
+        self._placement = b""
+        self.play = play
+        self.game = self.epoch = game
+        self.holders = holders
+        self.entries = [opening]
+        self.ending = b""
+        self.started = False
+        self.due = math.inf
+        """When a seat may have run out of time."""
+
+    def placement(self) -> Placement:
+        if self._placement:
+            return Placement.FromString(self._placement)
+        return first_placement(Opening.FromString(self.entries[0]), self._host.name)
+
+    def place(self, placement: Placement) -> None:
+        self.epoch = placement.epoch
+        self._placement = placement.SerializeToString()
+
+    def copy(self) -> JournalCopy:
+        return JournalCopy(written_in=self.epoch, entries=self.entries, ending=self.ending, started=self.started)
+
+    def begin(self) -> None:
+        """Send entry 0. Players hear of the game once every holder has stored it."""
+        sole = len(self.holders) == 1
+        for holder in self.holders:
+            holder.link.send(Begin(opening=self.entries[0], sole=sole))
+        if sole:
+            self._start()
+
+    def confirm(self, link: Link, length: int) -> None:
+        """A holder has stored the journal up to this length."""
+        stored = length
+        for holder in self.holders:
+            if holder.link is link:
+                holder.stored = length
+            stored = min(stored, holder.stored)
+        if not self.started and stored:
+            for holder in self.holders:
+                holder.link.send(Start(epoch=self.epoch))
+            self._start()
+        elif stored > len(self.entries):
+            if len(self.holders) > 1:
+                for holder in self.holders:
+                    holder.link.send(Announce(epoch=self.epoch))
+            self._settle()
+
+    def act(self, link: Link | None, entry: bytes) -> None:
+        """Judge an action, and publish it if it is accepted."""
+        if self.ending:
+            return
+        play = self.play
+        try:
+            prompted = play.apply(entry)
+            if prompted is None:
+                self._reconsider(entry)
+                return
+            self.publish(entry, prompted, self.holders)
+            self.entries.append(entry)
+            if prompted:
+                self._arm(prompted)
+            elif play.game.outcome is not None:
+                self.end(play.ending())
+        except Refused as refusal:
+            _, seat, number, _ = HEADER.unpack_from(entry)
+            detail = str(refusal)[:MAX_DETAIL_CHARACTERS]
+            if link:
+                link.send(Refusal(epoch=self.epoch, seat=seat, number=number, code=refusal.code, detail=detail))
+        except Exception as error:
+            self.fail(error)
+
+    def publish(self, entry: bytes, prompted: Sequence[int], holders: list[Holder]) -> None:
+        """Send holders an entry, and the views that follow from it. If the game's code raises, nothing is sent."""
+        view_of, epoch, rows = self.play.view, self.epoch, []
+        changed = not entry or entry[0] != EXTEND
+        for holder in holders:
+            unsent = entry
+            for seat in holder.seats:
+                if changed and (view := view_of(seat)):
+                    rows.append((holder.link, (epoch, unsent, seat, seat in prompted, view)))
+                    unsent = b""
+            if unsent:
+                rows.append((holder.link, (epoch, unsent, 0, False, b"")))
+        for link, row in rows:
+            link.rows.append(row)
+
+    def ask_the_time(self) -> None:
+        """Only a seat's gateway knows how long the player has really had, so a flag falls on its word."""
+        self.due = math.inf
+        for holder in self.holders:
+            for seat in holder.seats:
+                if seat in self.play.game.to_act:
+                    holder.link.send(ClockQuery(epoch=self.epoch, seat=seat))
+
+    def end(self, ending: bytes) -> None:
+        """Send the ending. Players and the matchmaker hear of it once every holder has stored it."""
+        self.ending = ending
+        self.due = math.inf
+        for holder in self.holders:
+            holder.link.send(End(epoch=self.epoch, ending=ending, sole=len(self.holders) == 1))
+        if not self.holders:
+            self._settle()
+
+    def fail(self, error: BaseException) -> None:
+        self.end(fault(self.game, error))
+
+    def _start(self) -> None:
+        self.started = True
+        try:
+            self.publish(b"", self.play.game.to_act, self.holders)
+            self._arm(self.play.game.to_act)
+        except Exception as error:
+            self.fail(error)
+
+    def _arm(self, prompted: Sequence[int]) -> None:
+        allowed_ms, now = self.play.clocks.allowed_ms, self._host.now
+        due = math.inf if len(prompted) == len(self.play.game.to_act) else self.due
+        for seat in prompted:
+            if (at := now + allowed_ms[seat] / 1000) < due:
+                due = at
+        self.due = due
+
+    def _reconsider(self, entry: bytes) -> None:
+        """A seat that turns out to have time left is asked again when that has passed."""
+        what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
+        if what == WAITED and seat in self.play.game.to_act:
+            self.due = min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000)
+
+    def _settle(self) -> None:
+        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending))
+
+
+def fault(game: int, error: BaseException) -> bytes:
+    """The ending of a game whose own code failed."""
+    log.error("game %d is void: its rules failed", game, exc_info=error, extra={"game": game})
+    return void("game_fault", f"the game's rules failed: {error!r}")
