@@ -69,3 +69,11 @@ def test_percentiles_of_added_tallies_are_within_two_percent():
     for ms in range(1, 1001):
         (odd if ms % 2 else even).count_relay(ms / 1000)
     assert [(odd + even).relay_percentile_s(p) for p in (50, 99, 100)] == pytest.approx([0.5, 0.99, 1], rel=0.02)
+
+
+def test_bots_play_a_real_hall_without_an_error_and_time_its_relay(halls):
+    hall = halls.serve({"corral.size": "10-30"})
+    summary = load_until(lambda summary: summary.games >= 100, port=hall.port(), bots=40, think_ms=1, processes=2)
+    assert summary.errors == {}
+    assert summary.games >= 100
+    assert 0 < summary.relay_ms.p50 <= summary.relay_ms.p99 <= summary.relay_ms.max
