@@ -1,7 +1,7 @@
 """Clients' TCP connections: plain non-blocking sockets, in one selector that the event loop watches.
 
-The loop's own transports would be shorter to use. But libuv accepts one connection a turn, which starves
-newcomers when turns are long, and a transport costs more to set up than a short game costs to play.
+The loop's own transports cost about the same. But libuv accepts one connection a turn, which starves
+newcomers when turns are long, and it reads as much as a flooding client cares to send.
 """
 
 import asyncio
