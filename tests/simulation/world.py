@@ -1,0 +1,250 @@
+"""A whole hall in one process: the real state machines on a fake clock and network, driven by one seed."""
+
+import heapq
+import itertools
+from random import Random
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.gateway import Gateway
+from gamehall_matchmaker.ledger import Ledger, Page
+from gamehall_matchmaker.matchmaker import Matchmaker
+from gamehall_referee.referee import Referee
+
+SECRET = b"the secret of a simulated hall"
+
+
+class Process:
+    """One node, and the `Network` that it sees."""
+
+    def __init__(self, world, role, address):
+        self.world = world
+        self.role = role
+        self.address = address
+        self.name = f"{role}-{next(world.serials)}"
+        self.node = None
+        self.alive = True
+        self.connections = []
+        self._backlog = None
+        self._stalled_s = 0.0
+        self._frozen_at = 0.0
+        self._flushing = False
+        self._routes = {}
+
+    def __repr__(self):
+        return self.name
+
+    @property
+    def frozen(self):
+        return self._backlog is not None
+
+    def run(self, node):
+        self.node = node
+        self.call(node.start)
+        self._tick()
+
+    def call(self, method, *arguments):
+        """Call into the node as its shell would: calls at nearly the same time share a turn, and so a batch."""
+        if not self.alive:
+            return
+        if self.frozen:
+            self._backlog.append((method, arguments))
+            return
+        self.node.now = self.world.now - self._stalled_s
+        method(*arguments)
+        if not self._flushing:
+            self._flushing = True
+            self.world.later(self.world.random.uniform(0, 0.002), self.call_flush)
+
+    def call_flush(self):
+        if self.frozen:
+            self._backlog.append((self.call_flush, ()))
+        elif self.alive:
+            self._flushing = False
+            self.node.flush()
+            if self.node.stopped:
+                self.kill()
+
+    def freeze(self):
+        if not self.frozen:
+            self._backlog, self._frozen_at = [], self.world.now
+
+    def thaw(self):
+        if self.frozen:
+            self._stalled_s += self.world.now - self._frozen_at
+            backlog, self._backlog = self._backlog, None
+            for method, arguments in backlog:
+                self.call(method, *arguments)
+
+    def kill(self, *, noticed=True):
+        """With `noticed`, peers see its connections close, as they do unless a whole host goes."""
+        self.alive = False
+        self.world.processes.remove(self)
+        for connection in self.connections:
+            connection.cut_off()
+        for route, peer in self._routes.items():
+            if noticed and self.address and peer is not None:
+                self.world.carry(self, peer, route, peer.node.disconnected, route)
+
+    def dial(self, route, address):
+        self._routes[route] = next((each for each in self.world.processes if each.address == address), None)
+
+    def hang_up(self, route):
+        del self._routes[route]
+
+    def send(self, route, frame):
+        peer = self._routes.get(route)
+        if peer is not None and self.world.random.random() >= self.world.loss:
+            self.world.carry(self, peer, route, peer.arrive, self, route, frame)
+        return True
+
+    def arrive(self, sender, route, frame):
+        if not route.startswith(self.name.encode()):
+            self._routes[route] = sender
+        if route in self._routes:
+            self.node.receive(route, frame)
+
+    def _tick(self):
+        if self.alive:
+            if not self.frozen:
+                self.call(self.node.tick)
+            self.world.later(0.1, self._tick)
+
+
+class Connection:
+    """A client's connection: the `Wire` of its session, and a socket for the test."""
+
+    def __init__(self, gateway, protocol, on_data=None):
+        self.gateway = gateway
+        self.unread = b""
+        self.closed = False
+        """The hall has closed it."""
+        self.on_data = on_data
+        self._world = gateway.world
+        self._session = None
+        self._open = True
+        gateway.connections.append(self)
+        gateway.call(self._accept, protocol)
+
+    def send(self, data):
+        self.gateway.call(self._deliver, "received", data)
+
+    def disconnect(self):
+        self.on_data = None
+        self.gateway.call(self._deliver, "lost")
+
+    def half_close(self):
+        self.gateway.call(self._deliver, "ended")
+
+    def read(self):
+        """Let the hall settle, and return what it has sent since the last call."""
+        self._world.run(0.05)
+        data, self.unread = self.unread, b""
+        return data
+
+    def write(self, data):
+        if self._open:
+            self._world.later(0, self._arrive, data)
+
+    def close(self):
+        if self._open:
+            self.gateway.connections.remove(self)
+            self.cut_off()
+
+    def cut_off(self):
+        self._open = False
+        self._world.later(0, self._arrive, None)
+
+    def _accept(self, protocol):
+        self._session = self.gateway.node.connect(protocol, self)
+
+    def _deliver(self, event, *arguments):
+        if self._open:
+            getattr(self._session, event)(*arguments)
+
+    def _arrive(self, data):
+        if data is None:
+            self.closed = True
+        else:
+            self.unread += data
+        if self.on_data:
+            self.on_data()
+
+
+class World:
+    def __init__(self, seed=0, **settings):
+        self.random = Random(seed)
+        self.settings = Settings(**settings)
+        self.now = 0.0
+        self.serials = itertools.count(1)
+        self.processes = []
+        self.loss = 0.0
+        """The share of frames that vanish."""
+        self.delay_s = 0.002
+        """The most that a frame takes."""
+        self.partitions = set()
+        """Pairs (sender, receiver) between which nothing passes."""
+        self._page = Page()
+        self._events = []
+        self._arrivals = {}
+
+    @classmethod
+    def hall(cls, seed=0, referees=1, gateways=1, **settings):
+        """A world with a hall that is open."""
+        world = cls(seed, **settings)
+        world.start_matchmaker()
+        for _ in range(referees):
+            world.start_referee()
+        for _ in range(gateways):
+            world.start_gateway()
+        world.run(0.2)
+        return world
+
+    def with_role(self, role):
+        return [process for process in self.processes if process.role == role]
+
+    @property
+    def matchmaker(self):
+        return self.with_role("matchmaker")[0]
+
+    def start_matchmaker(self):
+        process = self._spawn("matchmaker", self.settings.bus.matchmaker)
+        entropy = Random(self.random.getrandbits(64))
+        process.run(Matchmaker(process.name, process, self.settings, Ledger(self._page), entropy))
+        return process
+
+    def start_referee(self):
+        process = self._spawn("referee", f"10.0.0.1:{next(self.serials)}")
+        process.run(Referee(process.name, process, self.settings, process.address))
+        return process
+
+    def start_gateway(self):
+        process = self._spawn("gateway", None)
+        process.run(Gateway(process.name, process, self.settings, SECRET))
+        return process
+
+    def connect(self, protocol, gateway=0):
+        return Connection(self.with_role("gateway")[gateway], protocol)
+
+    def later(self, delay_s, action, *arguments):
+        self._at(self.now + delay_s, action, arguments)
+
+    def carry(self, sender, receiver, route, method, *arguments):
+        """Call the receiver after a delay, but behind whatever was sent before on this route."""
+        if (sender, receiver) not in self.partitions:
+            at = max(self.now + self.random.uniform(0, self.delay_s), self._arrivals.get((route, sender), 0))
+            self._arrivals[route, sender] = at
+            self._at(at, receiver.call, (method, *arguments))
+
+    def run(self, seconds):
+        end = self.now + seconds
+        while self._events and self._events[0][0] <= end:
+            self.now, _, action, arguments = heapq.heappop(self._events)
+            action(*arguments)
+        self.now = end
+
+    def _at(self, at, action, arguments):
+        heapq.heappush(self._events, (at, next(self.serials), action, arguments))
+
+    def _spawn(self, role, address):
+        self.processes.append(process := Process(self, role, address))
+        return process
