@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
 
@@ -29,13 +30,15 @@ def claim_data_dir(data_dir: Path) -> Iterator[int]:
 
 def reserve_port(host: str, port: int) -> socket.socket:
     """Bind without listening: a server of ours can still take the port, but the kernel lends it to nobody else."""
-    reservation = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
-    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
-        reservation.bind((host, port))
-    except OSError as error:
-        reservation.close()
-        raise StartupError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+    with ExitStack() as on_failure:
+        try:
+            ip = addresses.resolve(host)
+            reservation = on_failure.enter_context(socket.socket(addresses.family(ip)))
+            reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            reservation.bind((ip, port))
+        except OSError as error:
+            raise StartupError(f"cannot listen on {host} port {port}: {error.strerror}") from None
+        on_failure.pop_all()
     return reservation
 
 

@@ -1,4 +1,7 @@
+import shlex
+import sys
 from functools import partial
+from pathlib import Path
 
 import click
 
@@ -27,7 +30,12 @@ def _say_where_to_connect(settings: Settings) -> None:
     lines += [f"  {protocol:<8} {host}:{port}" for protocol, port in ports.items()]
     if "corral" in ports:
         reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        lines.append(
-            f"To see a game, run this in two other terminals: gamehall clnt -h {reachable} -p {ports['corral']}"
-        )
+        clnt = shlex.join([*_program(), "clnt", "-h", reachable, "-p", str(ports["corral"])])
+        lines.append(f"To see a game, run this in two other terminals: {clnt}")
     click.echo("\n".join(lines))
+
+
+def _program() -> list[str]:
+    """This program, spelt so that any terminal finds it: after `make run` it is not on the PATH."""
+    script = Path(sys.argv[0])
+    return [sys.executable, "-m", "gamehall"] if script.suffix == ".py" else [str(script.absolute())]

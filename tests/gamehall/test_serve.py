@@ -1,5 +1,8 @@
+import shlex
 import signal
 import socket
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -80,6 +83,25 @@ def test_a_port_in_use_is_one_line(halls, tmp_path):
     with socket.create_server(("127.0.0.1", base_port + 1)):
         line = only_line_of_refusal("--base-port", base_port, cwd=tmp_path)
     assert f"port {base_port + 1}: Address already in use" in line
+
+
+def test_a_host_that_is_no_name_is_one_line(tmp_path):
+    assert "not a host name" in only_line_of_refusal("--host", "bücher..example", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("program", [GAMEHALL, [Path(sys.executable).with_name("gamehall")]], ids=["module", "script"])
+def test_the_suggested_command_plays_though_gamehall_is_not_on_the_path(halls, monkeypatch, tmp_path, program):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    hall = halls.serve({"referees": 1}, program=program)
+    suggestion = hall.log.partition("two other terminals: ")[2].splitlines()[0]
+    assert "I lose" in play_corral(hall.port(), clnt=shlex.split(suggestion))
+
+
+def test_srvr_keeps_to_a_host_given_as_a_setting(halls):
+    base_port = halls.base_port()
+    hall = halls.start([*GAMEHALL, "srvr", "-p", base_port + 1, "--referees=0", "--set=host=127.0.0.2"], base_port)
+    [gateway] = hall.processes("gateway")
+    assert {each.laddr.ip for each in gateway.net_connections() if each.status == psutil.CONN_LISTEN} == {"127.0.0.2"}
 
 
 def test_a_wrong_setting_is_one_line(tmp_path):
