@@ -1,9 +1,6 @@
 import shlex
 import sys
-import shutil
-import sysconfig
 from functools import partial
-from pathlib import Path
 from pathlib import Path
 
 import click
@@ -34,8 +31,11 @@ def _say_where_to_connect(settings: Settings) -> None:
     if "corral" in ports:
         reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         clnt = shlex.join([*_program(), "clnt", "-h", reachable, "-p", str(ports["corral"])])
-        # `make run` puts no gamehall on the PATH.
-        program = "gamehall" if shutil.which("gamehall") else Path(sysconfig.get_path("scripts"), "gamehall")
-        lines.append("To see a game, run this in two other terminals:")
-        lines.append(f"  {program} clnt -h {reachable} -p {ports['corral']}")
+        lines.append(f"To see a game, run this in two other terminals: {clnt}")
     click.echo("\n".join(lines))
+
+
+def _program() -> list[str]:
+    """This program, spelt so that any terminal finds it: after `make run` it is not on the PATH."""
+    script = Path(sys.argv[0])
+    return [sys.executable, "-m", "gamehall"] if script.suffix == ".py" else [str(script.absolute())]
