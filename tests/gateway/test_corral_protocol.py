@@ -115,6 +115,12 @@ def test_a_fault_is_named_and_the_opponent_wins(world, sent, cause):
     assert (other.read(), other.closed) == (WIN, False)
 
 
+def test_a_move_behind_an_eleventh_empty_one_is_not_relayed(world):
+    mover, other, move = pair(world)
+    mover.send(EMPTY_MOVE * 11 + reply(move))
+    assert other.read() == WIN
+
+
 def test_a_move_out_of_turn_is_an_error(world):
     mover, other, move = pair(world)
     other.send(reply(move))

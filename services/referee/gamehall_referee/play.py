@@ -61,17 +61,17 @@ class Play:
                 return None
             raise Refused("not_your_turn", "it is not your turn")
         elif elapsed_ms > self.clocks.allowed_ms[seat]:
-            self._give_up(seat, "timeout", f"no move within {self.clocks.allowed_ms[seat] / 1000:g} s")
+            self._give_up(seat, "timeout", f"time-out: no move within {self.clocks.allowed_ms[seat] / 1000:g} s")
         elif what == MOVE:
             self._move(seat, entry[HEADER_BYTES:])
             self.clocks.charge(seat, elapsed_ms)
-        elif what == EXTEND:
-            if not self.clocks.extend(seat, elapsed_ms):
-                raise Refused("no_extension", f"more than {self.options.max_extensions} extensions in one turn")
+        elif what != EXTEND:
+            return None
+        elif self.clocks.extend(seat, elapsed_ms):
             self._numbers[seat] = number
             return ()
         else:
-            return None
+            self._give_up(seat, "protocol_error", f"more than {self.options.max_extensions} extensions in one turn")
         if number:
             self._numbers[seat] = number
         if game.outcome is not None:

@@ -86,7 +86,7 @@ class CorralSession(Session):
             self.wire.write(message)
 
     def refused(self, code: str, detail: str) -> None:
-        self._fail(code, detail if code == "no_extension" else f"illegal move: {detail}")
+        self._fail(code, f"illegal move: {detail}")
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         if seat.index in ending.winners:
@@ -98,8 +98,8 @@ class CorralSession(Session):
                 self._queue()
         elif ending.void:
             self.dismiss(f"the game is void: {ending.detail}")
-        elif ending.reason == "timeout":
-            self._fail(ending.reason, f"time-out: {ending.detail}")
+        elif ending.HasField("forfeited"):
+            self._fail(ending.reason, ending.detail)
         else:
             self.wire.write(self._codec.lose)
             self.close("lost")
