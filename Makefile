@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 
-.PHONY: run install test lint proto proto-check docs bench clean
+.PHONY: simulate run install test lint proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -35,6 +35,9 @@ docs: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+simulate: .venv/.dev
+	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) $(ARGS)
 
 clnt srvr: .venv/.runtime
 	printf '#!/bin/sh\nexec "$$(dirname "$$0")/$(BIN)/gamehall" $@ "$$@"\n' > $@

@@ -183,7 +183,7 @@ class World:
         """The most that a frame takes."""
         self.partitions = set()
         """Pairs (sender, receiver) between which nothing passes."""
-        self._page = Page()
+        self.ledger_page = Page()
         self._events = []
         self._arrivals = {}
 
@@ -209,7 +209,7 @@ class World:
     def start_matchmaker(self):
         process = self._spawn("matchmaker", self.settings.bus.matchmaker)
         entropy = Random(self.random.getrandbits(64))
-        process.run(Matchmaker(process.name, process, self.settings, Ledger(self._page), entropy))
+        process.run(Matchmaker(process.name, process, self.settings, Ledger(self.ledger_page), entropy))
         return process
 
     def start_referee(self):

@@ -1,0 +1,81 @@
+"""Watches a simulated hall from inside, and checks its promises."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from gamehall_gateway.journal import Journal
+from gamehall_matchmaker.directory import Directory
+from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_referee.play import Play
+
+
+class Audit:
+    def __init__(self, world):
+        self.world = world
+        self.results = {}
+        """The one ending of each game, as first told to a player or settled by a matchmaker."""
+        self.voided = set()
+        """Games that a player was told are void."""
+
+    @contextmanager
+    def watching(self):
+        announce, settle = Journal.announce, Directory._settle
+
+        def on_announce(journal, ending):
+            if journal.started and journal.seats:
+                self._told(journal, ending)
+            announce(journal, ending)
+
+        def on_settle(directory, listing, ending):
+            if not Ending.FromString(ending).void:
+                self._record(listing.game, Ending.FromString(ending))
+            settle(directory, listing, ending)
+
+        with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
+            yield
+
+    def may_fail(self, gateway):
+        """Whether a gateway may turn blameless players away."""
+        return gateway.node.leaving or gateway.name in self.world.ledger_page.evicted
+
+    def check_journals(self):
+        """Two gateways that both belong to the hall never hold different histories of one game."""
+        longest = {}
+        for gateway in self.world.with_role("gateway"):
+            if gateway.node.name not in self.world.ledger_page.evicted:
+                for game, journal in gateway.node.journals.by_game.items():
+                    shorter, longer = sorted([journal.entries, longest.get(game, [])], key=len)
+                    assert longer[: len(shorter)] == shorter, f"the journals of game {game} differ"
+                    longest[game] = longer
+
+    def check_directory(self):
+        """In a quiet hall, the directory is what the referees hold."""
+        held = {(game, each.name) for each in self.world.with_role("referee") for game in each.node.games}
+        listed = {(game, listing.referee) for game, listing in self.world.matchmaker.node.directory.games.items()}
+        assert held == listed
+
+    def check_nothing_is_left(self):
+        matchmaker = self.world.matchmaker.node
+        directory = matchmaker.directory
+        assert not (directory.games or directory.stranded or directory.load or len(matchmaker.queues))
+        for referee in self.world.with_role("referee"):
+            assert not (referee.node.games or referee.node.tables), f"{referee} still has games"
+        for gateway in (process.node for process in self.world.with_role("gateway")):
+            journals = gateway.journals
+            assert not (journals.by_game or journals.by_epoch), f"{gateway.name} still has journals"
+            assert not (gateway.sessions or gateway.deadlines or gateway.tickets.open)
+
+    def _told(self, journal, ending):
+        if ending.void:
+            assert journal.game not in self.results, f"game {journal.game} has a result and is void"
+            self.voided.add(journal.game)
+            return
+        self._record(journal.game, ending)
+        play = Play(Opening.FromString(journal.entries[0]))
+        for entry in journal.entries[1:]:
+            assert play.game.outcome is None and play.apply(entry) is not None, "a journal has a stray entry"
+        assert Ending.FromString(play.ending()) == ending, "a journal does not lead to its ending"
+
+    def _record(self, game, ending):
+        assert game not in self.voided, f"game {game} is void and has a result"
+        assert self.results.setdefault(game, ending) == ending, f"game {game} has two results"

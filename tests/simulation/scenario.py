@@ -1,0 +1,65 @@
+"""One run of the simulation: play through random faults, heal, and see that everything comes to rest."""
+
+from random import Random
+
+from tests.simulation.audit import Audit
+from tests.simulation.bots import CorralBot
+from tests.simulation.faults import LONGEST_S, Faults
+from tests.simulation.world import World
+
+TROUBLE_S = 15
+VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
+GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
+
+
+def simulate(seed):
+    """Returns the audit. A broken promise raises, with the seed and the faults in a note."""
+    shape = Random(seed)
+    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES)
+    audit, faults = Audit(world), Faults(world, shape.choice(VICTIMS))
+    try:
+        with audit.watching():
+            bots = [CorralBot(world, audit) for _ in range(shape.randint(4, 10))]
+            _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
+            _heal(world, audit, bots)
+            if "gateway" not in faults.roles and not world.ledger_page.evicted:
+                assert not audit.voided, "a game was void though no gateway failed"
+    except Exception as error:
+        error.add_note("\n".join([*faults.history, f"{world.now:.2f} s: failed. Replay: make simulate SEED={seed}"]))
+        raise
+    return audit
+
+
+def _trouble(world, audit, faults, mean_gap_s):
+    while world.now < TROUBLE_S:
+        # Faults often come in quick succession, to land in the middle of a recovery.
+        world.run(world.random.expovariate(1 / mean_gap_s) if world.random.random() < 0.6 else world.delay_s * 3)
+        audit.check_journals()
+        faults.strike()
+    world.run(LONGEST_S)
+
+
+def _heal(world, audit, bots):
+    for role in ("matchmaker", "referee", "gateway"):
+        if all(process.node.stopped or getattr(process.node, "leaving", False) for process in world.with_role(role)):
+            getattr(world, f"start_{role}")()
+    before = len(audit.results)
+    _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")
+    for bot in bots:
+        bot.retiring = True
+    _run_until(world, audit, lambda: sum(bool(bot.connection) for bot in bots) <= 1, "every game to end")
+    for bot in bots:
+        if bot.connection:
+            _run_until(world, audit, lambda bot=bot: not bot.in_game, "the last game to end")
+        if bot.connection:
+            bot.redial()
+    world.run(2 * world.settings.bus.silence_s + 2)
+    audit.check_nothing_is_left()
+
+
+def _run_until(world, audit, condition, what):
+    deadline = world.now + 120
+    while not condition():
+        assert world.now < deadline, f"gave up waiting for {what}"
+        world.run(0.25)
+        audit.check_journals()

@@ -1,0 +1,58 @@
+import logging
+
+import pytest
+
+from gamehall_gateway.journals import Journals
+from tests.simulation.audit import Audit
+from tests.simulation.bots import CorralBot
+from tests.simulation.scenario import simulate
+from tests.simulation.world import World
+
+
+@pytest.fixture(autouse=True)
+def quiet(caplog):
+    caplog.set_level(logging.ERROR)
+
+
+@pytest.mark.parametrize("first_seed", range(0, 300, 25))
+def test_every_promise_holds_through_random_faults(first_seed):
+    for seed in range(first_seed, first_seed + 25):
+        assert simulate(seed).results
+
+
+def test_a_seed_replays_exactly():
+    first, second = simulate(7), simulate(7)
+    assert (first.results, first.world.now) == (second.results, second.world.now)
+
+
+def test_the_simulation_fails_when_a_new_epoch_does_not_seal_the_old(monkeypatch):
+    on_seal = Journals._on_seal
+
+    def without_sealing(journals, link, seal):
+        earlier = dict(journals.by_epoch)
+        on_seal(journals, link, seal)
+        journals.by_epoch |= earlier
+
+    monkeypatch.setattr(Journals, "_on_seal", without_sealing)
+    # The unsealed epochs also leak, which must not be what gives them away.
+    monkeypatch.setattr(Audit, "check_nothing_is_left", lambda audit: None)
+    with pytest.raises(AssertionError, match=r"journal|position|two results|a bot got an error"):
+        for seed in range(300):
+            simulate(seed)
+
+
+def test_a_restarted_matchmaker_lists_what_the_referees_hold_though_one_died_meanwhile():
+    world = World.hall(referees=3, gateways=2, games={"corral": {"size": 30}})
+    audit = Audit(world)
+    bots = [CorralBot(world, audit) for _ in range(21)]
+    for bot in bots:
+        bot.think = lambda *_: None
+    world.run(2)
+    games = set(world.matchmaker.node.directory.games)
+    world.matchmaker.kill()
+    world.with_role("referee")[0].kill()
+    world.start_matchmaker()
+    world.run(6.5)
+    audit.check_directory()
+    assert set(world.matchmaker.node.directory.games) == games
+    assert (len(games), len(world.matchmaker.node.queues)) == (10, 1)
