@@ -55,6 +55,7 @@ services:
     command: [gateway]
     depends_on: [referee]
     ports:
+      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_WEB_PORT:-7400}:7400
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CORRAL_PORT:-7401}:7401
 
   load:

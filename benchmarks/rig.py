@@ -19,7 +19,13 @@ from click import ClickException
 
 from gamehall_bus.settings import PORT_OFFSETS
 
-ROLES = {"gateway": "gateway", "gateway-worker": "gateway", "referee": "referee", "matchmaker": "matchmaker"}
+ROLES = {
+    "gateway": "gateway",
+    "gateway-worker": "gateway",
+    "web-worker": "gateway",
+    "referee": "referee",
+    "matchmaker": "matchmaker",
+}
 """Whom a process's own time is charged to, by the word in its command line."""
 START_TIMEOUT_S = 30
 

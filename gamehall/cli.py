@@ -12,10 +12,12 @@ _COMMANDS = (
     "srvr",
     "clnt",
     "load",
+    "status",
     "matchmaker",
     "referee",
     "gateway",
     "gateway-worker",
+    "web-worker",
 )
 
 

@@ -13,4 +13,4 @@ from gamehall_gateway import pool
 def command(settings: Settings) -> None:
     """Run one gateway, which joins the hall at bus.matchmaker."""
     os.environ.update(bequest(settings))
-    pool.run(settings, role_command("gateway-worker"))
+    pool.run(settings, role_command("gateway-worker"), role_command("web-worker"))

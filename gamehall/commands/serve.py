@@ -19,7 +19,7 @@ def command(settings: Settings) -> None:
 
 
 def serve(settings: Settings) -> None:
-    logs.configure("supervisor")
+    logs.configure("supervisor", settings.log)
     run_hall(settings, on_ready=partial(_say_where_to_connect, settings))
 
 
@@ -28,7 +28,9 @@ def _say_where_to_connect(settings: Settings) -> None:
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     lines = ["The hall is open. Ctrl-C closes it."]
     lines += [f"  {protocol:<8} {host}:{port}" for protocol, port in ports.items()]
-    if "corral" in ports:
+    if not settings.referees:
+        lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
+    elif "corral" in ports:
         reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         clnt = shlex.join([*_program(), "clnt", "-h", reachable, "-p", str(ports["corral"])])
         lines.append(f"To see a game, run this in two other terminals: {clnt}")

@@ -1,4 +1,5 @@
 from gamehall_proto import journal_pb2 as _journal_pb2
+from gamehall_proto import status_pb2 as _status_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -44,7 +45,7 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "vitals", "probe", "status_query", "status")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
@@ -68,6 +69,10 @@ class Catalog(_message.Message):
     DECLINE_FIELD_NUMBER: _ClassVar[int]
     JOURNAL_COPY_FIELD_NUMBER: _ClassVar[int]
     ABANDON_FIELD_NUMBER: _ClassVar[int]
+    VITALS_FIELD_NUMBER: _ClassVar[int]
+    PROBE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_QUERY_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
     reach: Reach
     holding: Holding
     leaving: Leaving
@@ -91,7 +96,11 @@ class Catalog(_message.Message):
     decline: Decline
     journal_copy: JournalCopy
     abandon: Abandon
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ...) -> None: ...
+    vitals: _status_pb2.Vitals
+    probe: _status_pb2.Probe
+    status_query: _status_pb2.StatusQuery
+    status: _status_pb2.Status
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders")

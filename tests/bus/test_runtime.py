@@ -14,6 +14,7 @@ def test_the_clock_leaves_out_a_stall_for_good():
 
 
 def test_a_users_text_stays_on_one_line_of_the_log():
-    program = "import logging, sys, gamehall_bus.logs as l; l.configure('node'); logging.info('%s', sys.argv[1])"
+    program = "import logging, sys, gamehall_bus.logs as l; l.configure('node', l.LogSettings())"
+    program += "; logging.info('%s', sys.argv[1])"
     log = subprocess.run([sys.executable, "-c", program, "é\nforged\x1b[2J"], capture_output=True, text=True).stderr
     assert log.endswith(" INFO node: é\\nforged\\x1b[2J\n")

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from typing import Any, Final, TypeAlias
 
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
-from gamehall_proto import bus_pb2, journal_pb2
 from gamehall_proto.bus_pb2 import Batch, Catalog, Hello, Role
 
 Row: TypeAlias = tuple[Any, ...]
@@ -26,7 +26,7 @@ RESET: Final = _HEADER.pack(0, _RESET)
 """The answer to a frame of a link that this end does not have."""
 
 MESSAGE_TYPES: Final[dict[int, type[Message]]] = {
-    number: getattr(bus_pb2, field.message_type.name, None) or getattr(journal_pb2, field.message_type.name)
+    number: GetMessageClass(field.message_type)  # type: ignore[arg-type]
     for number, field in Catalog.DESCRIPTOR.fields_by_number.items()
     if field.message_type
 }
@@ -52,6 +52,8 @@ class Link:
         self.address = ""
         self.muted = False
         """Whatever the peer says is ignored."""
+        self.parting = False
+        """The peer is leaving, so the end of the link is no news."""
         self.heard_at = now
         self.spoke_at = now
         self.rows: list[Row] = []

@@ -1,7 +1,11 @@
 """Logging to standard error, one line an event."""
 
+import json
 import logging
 import time
+from datetime import UTC, datetime
+
+from gamehall_bus.settings import LogSettings
 
 REPEAT_AFTER_S = 30.0
 
@@ -14,11 +18,29 @@ class _LineFormatter(logging.Formatter):
         return line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
-def configure(name: str) -> None:
+class _JsonFormatter(logging.Formatter):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def format(self, record: logging.LogRecord) -> str:
+        event = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "node": self._name,
+            "message": record.getMessage(),
+            "games": getattr(record, "games", None),
+            "traceback": self.formatException(record.exc_info) if record.exc_info else None,
+        }
+        return json.dumps({key: value for key, value in event.items() if value is not None})
+
+
+def configure(name: str, settings: LogSettings) -> None:
     """Send this process's log to standard error, each line marked with the process's name."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_LineFormatter(f"%(asctime)s %(levelname)s {name}: %(message)s", "%Y-%m-%d %H:%M:%S"))
-    logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
+    text = _LineFormatter(f"%(asctime)s %(levelname)s {name}: %(message)s", "%Y-%m-%d %H:%M:%S")
+    handler.setFormatter(_JsonFormatter(name) if settings.format == "json" else text)
+    logging.basicConfig(level=settings.level.upper(), handlers=[handler], force=True)
 
 
 class Throttle:

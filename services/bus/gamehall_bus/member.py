@@ -8,8 +8,10 @@ from google.protobuf.message import Message
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import Node
+from gamehall_bus.pulse import Pulse
 from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
+from gamehall_proto.status_pb2 import Vitals
 
 
 class Member(Node, ABC):
@@ -18,6 +20,7 @@ class Member(Node, ABC):
         self.matchmaker: Link | None = None
         self.leaving = False
         self._leave_by = math.inf
+        self._pulse = Pulse(self)
         self.handlers[Dismissal] = self._on_dismissal
 
     @abstractmethod
@@ -31,12 +34,19 @@ class Member(Node, ABC):
     @abstractmethod
     def has_games(self) -> bool: ...
 
+    @abstractmethod
+    def vitals(self) -> Vitals:
+        """What the node holds now. `Pulse` adds what it has done lately."""
+
     def evicted(self) -> None:
         """The matchmaker gave this node up, though it had not asked to leave."""
 
     @property
     def ready(self) -> bool:
         return self.matchmaker is not None
+
+    def is_idle(self) -> bool:
+        return self.ready and not self.leaving and not self.has_games()
 
     def start(self) -> None:
         self.dial(self.settings.bus.matchmaker)
@@ -47,6 +57,7 @@ class Member(Node, ABC):
         self.tell_matchmaker(Leaving())
 
     def tick(self) -> None:
+        self._pulse.tick()
         super().tick()
         if self.leaving and (self.now >= self._leave_by or not (self.matchmaker or self.has_games())):
             self.stopped = True
@@ -59,6 +70,7 @@ class Member(Node, ABC):
     def link_up(self, link: Link) -> None:
         if link.role == Role.MATCHMAKER:
             self.matchmaker = link
+            self._pulse.introduce(link)
             self.report(link)
         self._tell_reach()
         if self.leaving and link is self.matchmaker:

@@ -33,6 +33,7 @@ class Node:
         """How long input has lately queued inside this process."""
         self.wake_at = 0.0
         self.stopped = False
+        self.actions_received = 0
         self.peers: dict[str, Link] = {}
         """The links that are up, by the peer's name."""
         self.handlers: dict[type[Message], Callable[[Link, Any], None]] = {}
@@ -41,6 +42,7 @@ class Node:
         self._links: dict[bytes, Link] = {}
         self._dialled: dict[bytes, str] = {}
         self._dials = 0
+        self._dozing = False
 
     # What the shell calls
 
@@ -76,21 +78,33 @@ class Node:
             self.cut(link, "the connection closed")
 
     def tick(self) -> None:
-        self.wake_at = self.now + TICK_S
         bus = self.settings.bus
+        self._dozing = self.is_idle()
+        # An idle node that wakes for one heartbeat sends those half due as well, so that its links fall into step.
+        beating = self._dozing and any(self.now - link.spoke_at >= bus.beat_s for link in self.peers.values())
+        beat_s = bus.beat_s / 2 if beating else bus.beat_s
         for link in list(self._links.values()):
             if self.now - link.heard_at > bus.silence_s:
                 self.cut(link, f"silent for {bus.silence_s:g} s")
-            elif link.peer and self.now - link.spoke_at >= bus.beat_s:
+            elif link.peer and self.now - link.spoke_at >= beat_s:
                 self._transmit(link, link.take_batch())
+        self.wake_at = self._next_link_duty() if self._dozing else self.now + TICK_S
 
     def flush(self) -> None:
         # A failed send cuts its link, and that is news for the others.
         while links := [link for link in self.peers.values() if link.has_news()]:
             for link in links:
                 self._transmit(link, link.take_batch())
+        # Every turn ends here, so whatever gives an idle node a deadline also wakes it in time.
+        if self._dozing and not self.is_idle():
+            self._dozing = False
+            self.wake_at = min(self.wake_at, self.now + TICK_S)
 
     # What a service overrides
+
+    def is_idle(self) -> bool:
+        """Whether the node has no game and no deadline, and so needs `tick` only to keep its links."""
+        return False
 
     def link_up(self, link: Link) -> None:
         pass
@@ -126,7 +140,7 @@ class Node:
         else:
             self._network.hang_up(link.route)
         if self.peers.get(link.peer) is link:
-            log.info("lost the link to %s: %s", link.peer, cause)
+            log.log(logging.DEBUG if link.parting else logging.INFO, "lost the link to %s: %s", link.peer, cause)
             del self.peers[link.peer]
             self.link_down(link)
         if address is not None and self.wants(address):
@@ -137,6 +151,12 @@ class Node:
         self.name = name
         for link in list(self._links.values()):
             self.cut(link, "this node starts afresh")
+
+    def _next_link_duty(self) -> float:
+        bus = self.settings.bus
+        beats = [link.spoke_at + bus.beat_s for link in self.peers.values()]
+        silences = [link.heard_at + bus.silence_s for link in self._links.values()]
+        return min([self.now + bus.beat_s, *beats, *silences])
 
     def _greet(self, route: bytes) -> Link:
         link = self._links[route] = Link(route, self.now)
@@ -167,6 +187,7 @@ class Node:
 
     def _dispatch(self, link: Link, batch: Batch) -> None:
         rows, done = rows_of(batch, self.role), 0
+        self.actions_received += len(batch.actions.epoch)
         for kind, body, rows_before in zip(batch.kinds[:], batch.bodies[:], batch.rows_before[:], strict=True):
             if rows_before > done:
                 self.on_rows(link, islice(rows, rows_before - done))

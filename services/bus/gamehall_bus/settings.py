@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from gamehall_proto.corral import Dialect
 
-PORT_OFFSETS = {"corral": 1}
+PORT_OFFSETS = {"web": 0, "corral": 1}
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -19,6 +19,7 @@ class Section(BaseModel):
 class Ports(Section):
     """Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
 
+    web: Port = Field("auto", description="HTTP: health, metrics and status; `auto` is the base port")
     corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
 
 
@@ -52,6 +53,18 @@ class GatewaySettings(Section):
     max_unsent_bytes: int = Field(1 << 20, ge=4096, description="A client with more than this unread is dropped")
 
 
+class LogSettings(Section):
+    level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="`debug`, `info`, `warning` or `error`; `debug` adds every game's start and end"
+    )
+    format: Literal["text", "json"] = Field("text", description="`text`, or `json` for one object a line")
+
+    @field_validator("level", "format", mode="before")
+    @classmethod
+    def _in_any_case(cls, value: object) -> object:
+        return value.lower() if isinstance(value, str) else value
+
+
 class CorralWire(Dialect):
     play_timeout_s: float = Field(5, gt=0, description="Time from connecting to the play message")
 
@@ -65,6 +78,7 @@ class Settings(Section):
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
+    log: LogSettings = LogSettings()
     corral_wire: CorralWire = CorralWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")
 

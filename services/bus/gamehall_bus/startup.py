@@ -13,7 +13,7 @@ from typing import TypeVar
 from gamehall_bus import logs
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.lifeline import Lifeline
-from gamehall_bus.settings import Settings
+from gamehall_bus.settings import LogSettings, Settings
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 DESCRIPTORS_IF_UNLIMITED = 10_240  # macOS reports no hard limit, yet may refuse more than this
@@ -26,10 +26,10 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def prepare(role: str) -> str:
+def prepare(role: str, log_settings: LogSettings) -> str:
     """Set up logging, limits and the collector. Returns a name that no other start of a process shares."""
     name = f"{role}-{secrets.token_hex(6)}"
-    logs.configure(name)
+    logs.configure(name, log_settings)
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -1,6 +1,7 @@
 """The gateway node: client sessions on one side, the matchmaker and the referees on the other."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable
 
 from gamehall_bus.link import Link, Row
@@ -13,6 +14,7 @@ from gamehall_gateway.session import Session
 from gamehall_gateway.tickets import Tickets
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Role, Roster
+from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,8 @@ class Gateway(Member):
     def __init__(self, name: str, network: Network, settings: Settings, secret: bytes) -> None:
         super().__init__(name, network, settings)
         self.secret = secret
-        self.sessions: dict[Session, None] = {}
+        self.sessions: dict[Session, str] = {}
+        """Each with its protocol."""
         self.deadlines: dict[Session, float] = {}
         self.tickets = Tickets(self)
         self.journals = Journals(self, self.tickets)
@@ -36,7 +39,7 @@ class Gateway(Member):
     def connect(self, protocol: str, wire: Wire) -> Session:
         """A client has connected."""
         session = ADAPTERS[protocol](self, wire)
-        self.sessions[session] = None
+        self.sessions[session] = protocol
         if self.leaving:
             session.dismiss(_STOPPING)
         return session
@@ -70,6 +73,12 @@ class Gateway(Member):
 
     def has_games(self) -> bool:
         return bool(self.journals.by_game)
+
+    def is_idle(self) -> bool:
+        return super().is_idle() and not self.deadlines
+
+    def vitals(self) -> Vitals:
+        return Vitals(games=len(self.journals.by_game), sessions=Counter(self.sessions.values()))
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():

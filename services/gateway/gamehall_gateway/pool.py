@@ -1,11 +1,13 @@
 """A gateway: holds the client ports, and runs as many workers as its clients need descriptors.
 
 The workers inherit the listening sockets, so a newcomer waits in the backlog while one is started or
-replaced. Each reports its load on a socket pair, whose closing also shows that it is gone.
+replaced. Each reports its load on a socket pair, whose closing also shows that it is gone. The web port
+has one worker to itself.
 """
 
 import asyncio
 import logging
+import os
 import socket
 import subprocess
 import time
@@ -18,7 +20,7 @@ from gamehall_bus import addresses, startup
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.lifeline import Lifeline
 from gamehall_bus.logs import Throttle
-from gamehall_bus.runtime import on_stop_request
+from gamehall_bus.runtime import HEALTH_FILE_VARIABLE, on_stop_request
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.registry import refusal
 from gamehall_gateway.connections import Connections
@@ -34,9 +36,9 @@ log = logging.getLogger(__name__)
 _trouble = Throttle(log)
 
 
-def run(settings: Settings, worker_command: list[str]) -> None:
-    """Serve until told to stop. `worker_command` must lead to `worker.run`, with the arguments added to it."""
-    startup.prepare("pool")
+def run(settings: Settings, worker_command: list[str], web_command: list[str]) -> None:
+    """Serve until told to stop. The commands must lead to `worker.run` and `web.worker.run`, given more arguments."""
+    startup.prepare("pool", settings.log)
     # What would stop every worker is reported once, here.
     addresses.split(settings.bus.matchmaker)
     read_secret(secret_path(settings))
@@ -44,7 +46,7 @@ def run(settings: Settings, worker_command: list[str]) -> None:
 
     async def serve() -> None:
         with closing(Lifeline()) as lifeline:
-            await _Pool(settings, worker_command, listeners, lifeline).run()
+            await _Pool(settings, worker_command, web_command, listeners, lifeline).run()
 
     uvloop.run(serve())
 
@@ -59,10 +61,18 @@ class _Worker:
 
 class _Pool:
     def __init__(
-        self, settings: Settings, command: list[str], listeners: dict[str, socket.socket], lifeline: Lifeline
+        self,
+        settings: Settings,
+        command: list[str],
+        web_command: list[str],
+        listeners: dict[str, socket.socket],
+        lifeline: Lifeline,
     ) -> None:
         self._settings = settings
         self._command = command
+        self._web_command = web_command
+        self._web_listener = listeners.pop("web", None)
+        self._web_worker: _Worker | None = None
         self._listeners = listeners
         self._lifeline = lifeline
         self._workers: set[_Worker] = set()
@@ -77,29 +87,37 @@ class _Pool:
         on_stop_request(self._stop, self._finished.set)
         self._adjust()
         await self._finished.wait()
-        for worker in self._workers:
+        for worker in self._everyone():
             worker.process.kill()
             worker.process.wait()
+
+    def _everyone(self) -> list[_Worker]:
+        return [worker for worker in (*self._workers, self._web_worker) if worker]
 
     def _stop(self) -> None:
         self._stopping = True
         self._doors.close()
-        for worker in self._workers:
+        if self._web_listener:
+            self._web_listener.close()
+        for worker in self._everyone():
             worker.process.terminate()
         self._loop.call_later(self._settings.bus.drain_s + STOP_MARGIN_S, self._finished.set)
         self._adjust()
 
     def _adjust(self) -> None:
         if self._stopping:
-            if not self._workers:
+            if not self._everyone():
                 self._finished.set()
             return
-        while self._needs_worker():
+        while self._needs_worker() or (self._web_listener and not self._web_worker):
             if (wait_s := self._start_after - time.monotonic()) > 0:
                 self._loop.call_later(wait_s, self._adjust)
                 break
             try:
-                self._start_worker()
+                if self._needs_worker():
+                    self._start_worker()
+                else:
+                    self._start_web_worker()
             except OSError as error:
                 _trouble.warn("cannot start a worker: %s", error)
                 self._start_after = time.monotonic() + MIN_LIFE_S
@@ -113,16 +131,27 @@ class _Pool:
         return all(worker.load >= load for worker in self._workers)
 
     def _start_worker(self) -> None:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            inherited = {name: each.fileno() for name, each in {"pool": theirs, **self._listeners}.items()}
-            arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
-            process = self._lifeline.spawn([*self._command, *arguments], pass_fds=list(inherited.values()))
-        worker = _Worker(process, ours)
-        self._workers.add(worker)
-        self._loop.add_reader(ours.fileno(), self._hear, worker)
+        self._workers.add(self._spawn(self._command, self._listeners))
         if len(self._workers) > self._settings.gateways:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
+
+    def _start_web_worker(self) -> None:
+        assert self._web_listener
+        # The health file speaks for the workers that seat players, and this one must not cover for them.
+        env = {name: value for name, value in os.environ.items() if name != HEALTH_FILE_VARIABLE}
+        self._web_worker = self._spawn(self._web_command, {"web": self._web_listener}, env)
+
+    def _spawn(
+        self, command: list[str], listeners: dict[str, socket.socket], env: dict[str, str] | None = None
+    ) -> _Worker:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            inherited = {name: each.fileno() for name, each in {"pool": theirs, **listeners}.items()}
+            arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
+            process = self._lifeline.spawn([*command, *arguments], env=env, pass_fds=list(inherited.values()))
+        worker = _Worker(process, ours)
+        self._loop.add_reader(ours.fileno(), self._hear, worker)
+        return worker
 
     def _hear(self, worker: _Worker) -> None:
         if reports := worker.reports.recv(4096):
@@ -134,7 +163,9 @@ class _Pool:
     def _bury(self, worker: _Worker) -> None:
         self._loop.remove_reader(worker.reports.fileno())
         worker.reports.close()
-        self._workers.remove(worker)
+        self._workers.discard(worker)
+        if worker is self._web_worker:
+            self._web_worker = None
         try:
             worker.process.wait(EXIT_S)
         except subprocess.TimeoutExpired:

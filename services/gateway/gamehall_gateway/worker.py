@@ -15,14 +15,16 @@ from gamehall_gateway.gateway import Gateway
 
 
 def run(settings: Settings, arguments: list[str]) -> None:
-    """Serve until told to stop.
-
-    Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for reports of load.
-    """
-    name = startup.prepare("gateway")
-    inherited = {key: socket.socket(fileno=int(number)) for key, number in (each.split("=") for each in arguments)}
+    """Serve until told to stop."""
+    name = startup.prepare("gateway", settings.log)
+    inherited = inherit_sockets(arguments)
     pool = inherited.pop("pool")
     uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, inherited))
+
+
+def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
+    """Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for reports of load."""
+    return {key: socket.socket(fileno=int(number)) for key, number in (each.split("=") for each in arguments)}
 
 
 async def _serve(

@@ -3,7 +3,6 @@
 A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
 """
 
-import logging
 from collections import Counter, OrderedDict
 from collections.abc import Callable
 from typing import Final
@@ -12,6 +11,7 @@ from google.protobuf.message import Message
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.listing import Listing, Sitter
 from gamehall_matchmaker.roster import Roster
@@ -19,17 +19,18 @@ from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Rol
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending, Opening
 
-log = logging.getLogger(__name__)
-
 MAX_RECENT_ENDINGS: Final = 20_000
 
 
 class Directory:
-    def __init__(self, node: Node, roster: Roster, ledger: Ledger, expect: Callable[[str], None]) -> None:
+    def __init__(
+        self, node: Node, roster: Roster, ledger: Ledger, census: Census, expect: Callable[[str], None]
+    ) -> None:
         """`expect` is called with each gateway that a reported game needs."""
         self._node = node
         self._roster = roster
         self._ledger = ledger
+        self._census = census
         self._expect = expect
         self.games: dict[int, Listing] = {}
         self.load: Counter[str] = Counter()
@@ -53,7 +54,9 @@ class Directory:
         for gateway, ticket, name, packed in sitters:
             opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
         referee = min(referees, key=self.load.__getitem__)
-        self._list(Listing(game, game, opening.kind, referee, sitters, holders))
+        listing = Listing(game, game, opening.kind, referee, sitters, holders)
+        self._list(listing)
+        self._census.game_started(listing)
         self._send(referee, opening)
         return True
 
@@ -95,7 +98,7 @@ class Directory:
         self._count(new, 1)
         listing.referee, listing.epoch, listing.inheritable = new, self._ledger.next_number(), True
         self._send(new, HandOver(placement=listing.placement(), inherit=inherit))
-        log.info("game %d goes from %s to %s: %s", listing.game, old, new, cause, extra={"game": listing.game})
+        self._census.game_moved(listing, old, cause)
 
     def _on_holding(self, link: Link, holding: Holding) -> None:
         game, epoch = holding.placement.game, holding.placement.epoch
@@ -154,7 +157,9 @@ class Directory:
         self.recent[listing.game] = ending
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
-        is_void = Ending.FromString(ending).void
+        parsed = Ending.FromString(ending)
+        self._census.game_ended(listing, parsed)
+        is_void = parsed.void
         for holder in listing.holders:
             tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder] if is_void else None
             self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))

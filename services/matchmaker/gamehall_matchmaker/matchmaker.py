@@ -8,12 +8,15 @@ from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import Node
 from gamehall_bus.settings import Settings
+from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.listing import Sitter
 from gamehall_matchmaker.queues import Queues
 from gamehall_matchmaker.roster import Roster
+from gamehall_matchmaker.status import status_of
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Offer, Reach, Role, Withdrawal
+from gamehall_proto.status_pb2 import StatusQuery
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +28,8 @@ class Matchmaker(Node):
         super().__init__(name, network, settings)
         self._ledger = ledger
         self.roster = Roster()
-        self.directory = Directory(self, self.roster, ledger, self._expect)
+        self.census = Census(self)
+        self.directory = Directory(self, self.roster, ledger, self.census, self._expect)
         self.queues = Queues(settings, self.roster, self.directory, entropy)
         self._rebuilt_at = math.inf
         self._absent: dict[str, float] = {}
@@ -35,19 +39,32 @@ class Matchmaker(Node):
             Leaving: self._on_leaving,
             Offer: self._on_offer,
             Withdrawal: self._on_withdrawal,
+            StatusQuery: self._on_status_query,
         }
 
     def start(self) -> None:
+        self.census.start()
         # Members of an earlier matchmaker may take a whole silence period to notice that it is gone.
         bus = self.settings.bus
         self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self._ledger.is_used() else 0)
 
+    def stop(self) -> None:
+        self.census.chronicle.write()
+        super().stop()
+
+    def is_idle(self) -> bool:
+        return not (
+            self.directory.games or self.directory.rebuilding or self._absent or self.census.chronicle.unwritten
+        )
+
     def tick(self) -> None:
         super().tick()
+        self.census.tick()
         if self.directory.rebuilding and self.now >= self._rebuilt_at:
             self.directory.finish_rebuilding()
         for gateway in [gateway for gateway, at in self._absent.items() if self.now >= max(at, self._rebuilt_at)]:
             log.warning("evicting %s: it is silent", gateway)
+            self.census.evictions += 1
             self._evict(gateway)
 
     def flush(self) -> None:
@@ -63,6 +80,7 @@ class Matchmaker(Node):
 
     def link_down(self, link: Link) -> None:
         self.roster.remove(link.peer)
+        self.census.vitals.pop(link.peer, None)
         if link.role == Role.REFEREE:
             self._strand_at(link.peer, f"{link.peer} is gone")
             self._announce_roster()
@@ -81,7 +99,8 @@ class Matchmaker(Node):
                 self._announce_roster()
 
     def _on_leaving(self, link: Link, _leaving: Leaving) -> None:
-        log.info("%s is leaving", link.peer)
+        log.debug("%s is leaving", link.peer)
+        link.parting = True
         if link.role == Role.GATEWAY:
             self._evict(link.peer)
         else:
@@ -94,6 +113,9 @@ class Matchmaker(Node):
 
     def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
         self.queues.remove(link.peer, withdrawal.ticket)
+
+    def _on_status_query(self, link: Link, query: StatusQuery) -> None:
+        link.send(status_of(self, query.request))
 
     def _expect(self, gateway: str) -> None:
         if gateway not in self.roster.members:

@@ -16,7 +16,7 @@ from gamehall_matchmaker.matchmaker import Matchmaker
 
 def run(settings: Settings) -> None:
     """Serve until told to stop."""
-    name = startup.prepare("matchmaker")
+    name = startup.prepare("matchmaker", settings.log)
     uvloop.run(_serve(name, settings, ensure_secret(secret_path(settings))))
 
 

@@ -15,7 +15,7 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 def run(settings: Settings) -> None:
     """Serve until told to stop."""
-    name = startup.prepare("referee")
+    name = startup.prepare("referee", settings.log)
     addresses.split(settings.bus.matchmaker)
     uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), _public_host(settings.bus)))
 

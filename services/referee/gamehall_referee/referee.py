@@ -9,6 +9,7 @@ from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.journal import first_placement, void
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.play import Play
 from gamehall_referee.recovery import Recovery
 from gamehall_referee.table import Table, fault, holders_of
@@ -53,6 +54,9 @@ class Referee(Member):
 
     def has_games(self) -> bool:
         return bool(self.games)
+
+    def vitals(self) -> Vitals:
+        return Vitals(games=len(self.games))
 
     def report(self, matchmaker: Link) -> None:
         for game in self.games.values():

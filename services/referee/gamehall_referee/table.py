@@ -188,5 +188,5 @@ class Table:
 
 def fault(game: int, error: BaseException) -> bytes:
     """The ending of a game whose own code failed."""
-    log.error("game %d is void: its rules failed", game, exc_info=error, extra={"game": game})
+    log.error("game %d is void: its rules failed", game, exc_info=error, extra={"games": [game]})
     return void("game_fault", f"the game's rules failed: {error!r}")

@@ -1,0 +1,54 @@
+"""Lets a coroutine put a question to the matchmaker and await the answer.
+
+A question and its answer each have a field `request`, which the matchmaker copies from one to the other.
+"""
+
+import asyncio
+import itertools
+from collections.abc import Callable
+from typing import Any, Final, TypeVar
+
+from google.protobuf.message import Message
+
+from gamehall_bus.link import Link
+from gamehall_bus.member import Member
+
+MAX_UNANSWERED: Final = 1024
+
+Answer = TypeVar("Answer", bound=Message)
+
+
+class Unanswered(Exception):
+    """The matchmaker gave no answer, though it may have had the question. The message names the cause."""
+
+
+class Bridge:
+    def __init__(self, node: Member, begin_turn: Callable[[], None]) -> None:
+        self._node = node
+        self._begin_turn = begin_turn
+        self._requests = itertools.count(1)
+        self._unanswered: dict[int, asyncio.Future[Any]] = {}
+
+    async def ask(self, question: Any, answer_type: type[Answer]) -> Answer:
+        """Raises `Unanswered`, after `bus.silence_s` at the latest."""
+        node = self._node
+        if node.matchmaker is None:
+            raise Unanswered("the matchmaker is out of reach")
+        if len(self._unanswered) >= MAX_UNANSWERED:
+            raise Unanswered(f"{MAX_UNANSWERED} requests are already waiting for the matchmaker")
+        request = question.request = next(self._requests)
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._unanswered[request] = answer
+        node.handlers[answer_type] = self._on_answer
+        try:
+            self._begin_turn()
+            node.tell_matchmaker(question)
+            return await asyncio.wait_for(answer, node.settings.bus.silence_s)
+        except TimeoutError:
+            raise Unanswered("the matchmaker does not answer") from None
+        finally:
+            del self._unanswered[request]
+
+    def _on_answer(self, _link: Link, message: Any) -> None:
+        if (answer := self._unanswered.get(message.request)) and not answer.done():
+            answer.set_result(message)

@@ -1,0 +1,59 @@
+"""A `Status` as Prometheus metrics."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from gamehall_proto.status_pb2 import Status
+
+_Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
+
+
+class HallCollector(Collector):
+    def __init__(self, status: Status) -> None:
+        self._status = status
+
+    def collect(self) -> Iterator[Metric]:
+        yield GaugeMetricFamily("gamehall_healthy", "1 if a game can start", int(not self._status.trouble))
+        yield from self._present()
+        yield from self._totals()
+
+    def _present(self) -> Iterator[Metric]:
+        status, gauge = self._status, GaugeMetricFamily
+        roles = Counter(dict.fromkeys(("referee", "gateway"), 0))
+        sessions: Counter[str] = Counter()
+        for node in status.nodes:
+            roles[node.role] += 1
+            sessions.update(node.sessions)
+        games = {node.name: node.games for node in status.nodes}
+        lags_s = {node.name: node.lag_ms / 1000 for node in status.nodes}
+        yield gauge("gamehall_games", "Live games", status.games)
+        yield gauge("gamehall_games_stranded", "Live games that wait for a referee", status.stranded)
+        yield gauge("gamehall_players", "Connected clients", status.players)
+        yield gauge("gamehall_players_waiting", "Players who wait for an opponent", status.waiting)
+        yield _labelled(gauge, "gamehall_sessions", "Connected clients", "protocol", sessions)
+        yield _labelled(gauge, "gamehall_nodes", "Nodes that are up", "role", roles)
+        yield _labelled(gauge, "gamehall_node_games", "Games that a node has", "node", games)
+        yield _labelled(gauge, "gamehall_node_lag_seconds", "How long input queues in a node", "node", lags_s)
+
+    def _totals(self) -> Iterator[Metric]:
+        status, counter = self._status, CounterMetricFamily
+        yield counter("gamehall_moves", "Actions that reached a referee", status.moves)
+        yield counter("gamehall_hand_overs", "Times that a game was handed over", status.hand_overs)
+        yield counter("gamehall_evictions", "Gateway workers given up for silence", status.evictions)
+        yield _labelled(counter, "gamehall_games_started", "Games started", "kind", status.games_started)
+        yield _labelled(counter, "gamehall_games_ended", "Games ended, void or not", "kind", status.games_ended)
+        yield _labelled(counter, "gamehall_games_void", "Games that count for nothing", "kind", status.games_void)
+        relay = status.relay
+        buckets = list(zip([*map(str, relay.bounds_s), "+Inf"], accumulate(relay.counts), strict=True))
+        yield HistogramMetricFamily("gamehall_relay_seconds", "Gateway to referee and back", buckets, relay.sum_s)
+
+
+def _labelled(family: _Family, name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    metric = family(name, meaning, labels=[label])
+    for key, value in sorted(values.items()):
+        metric.add_metric([key], value)
+    return metric

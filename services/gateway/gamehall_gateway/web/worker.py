@@ -1,0 +1,75 @@
+"""The web worker: a gateway node whose clients come through aiohttp."""
+
+import asyncio
+import logging
+import socket
+from contextlib import closing
+from typing import Final
+
+import uvloop
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from gamehall_bus import startup
+from gamehall_bus.runtime import Runtime
+from gamehall_bus.settings import Settings
+from gamehall_bus.sockets import ZmqNetwork
+from gamehall_gateway.gateway import Gateway
+from gamehall_gateway.web.app import make_app
+from gamehall_gateway.web.bridge import Bridge
+from gamehall_gateway.worker import inherit_sockets
+from gamehall_proto.status_pb2 import Vitals
+
+JOIN_S: Final = 1.0
+KEEP_ALIVE_S: Final = 75.0
+SHUTDOWN_S: Final = 0.5
+BACKLOG: Final = 1024
+
+log = logging.getLogger(__name__)
+
+
+class WebGateway(Gateway):
+    def vitals(self) -> Vitals:
+        vitals = super().vitals()
+        vitals.web = True
+        return vitals
+
+
+def run(settings: Settings, arguments: list[str]) -> None:
+    """Serve until told to stop. The arguments are those of any worker, with `web` as the one protocol."""
+    name = startup.prepare("web", settings.log)
+    log.addFilter(_is_the_halls_fault)
+    inherited = inherit_sockets(arguments)
+    with inherited["pool"]:
+        uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), inherited["web"]))
+
+
+def _is_the_halls_fault(record: logging.LogRecord) -> bool:
+    """A client that speaks no HTTP is told so, and gets no traceback into the log."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.socket) -> None:
+    with closing(ZmqNetwork(secret)) as network:
+        gateway = WebGateway(name, network, settings, secret)
+        runtime = Runtime(gateway, network)
+        app = make_app(Bridge(gateway, runtime.begin_turn))
+        runner = web.AppRunner(
+            app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
+        )
+        await runner.setup()
+        opening = asyncio.create_task(_open(web.SockSite(runner, listener, backlog=BACKLOG), gateway))
+        try:
+            await runtime.run()
+        finally:
+            opening.cancel()
+            await runner.cleanup()
+
+
+async def _open(site: web.SockSite, gateway: Gateway) -> None:
+    """The first requests wait in the backlog while the node joins, or they would find a sound hall out of reach."""
+    for _ in range(round(JOIN_S / startup.RETRY_S)):
+        if gateway.ready:
+            break
+        await asyncio.sleep(startup.RETRY_S)
+    await site.start()

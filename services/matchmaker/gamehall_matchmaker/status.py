@@ -1,0 +1,60 @@
+"""The matchmaker's account of the whole hall."""
+
+from typing import TYPE_CHECKING
+
+from gamehall_bus.link import Link
+from gamehall_proto.bus_pb2 import Role
+from gamehall_proto.status_pb2 import NodeStatus, Status, Vitals
+
+if TYPE_CHECKING:
+    from gamehall_matchmaker.matchmaker import Matchmaker
+
+
+def status_of(matchmaker: "Matchmaker", request: int) -> Status:
+    census, directory, roster = matchmaker.census, matchmaker.directory, matchmaker.roster
+    members = [
+        _describe(member.link, census.vitals.get(name, Vitals()))
+        for name, member in sorted(roster.members.items())
+        if not member.leaving
+    ]
+    games = len(directory.games)
+    itself = NodeStatus(name=matchmaker.name, role="matchmaker", games=games, lag_ms=int(matchmaker.lag * 1000))
+    return Status(
+        request=request,
+        trouble=_trouble(matchmaker, members),
+        uptime_s=matchmaker.now - census.began_at,
+        nodes=[itself, *members],
+        players=sum(sum(member.sessions.values()) for member in members),
+        waiting=len(matchmaker.queues),
+        games=games,
+        stranded=len(directory.stranded),
+        moves_per_s=sum(member.moves_per_s for member in members),
+        games_per_s=census.games_per_s,
+        moves=census.moves,
+        hand_overs=census.hand_overs,
+        evictions=census.evictions,
+        games_started=census.started,
+        games_ended=census.ended,
+        games_void=census.void,
+        relay=census.relay,
+    )
+
+
+def _describe(link: Link, vitals: Vitals) -> NodeStatus:
+    return NodeStatus(
+        name=link.peer,
+        role="web" if vitals.web else Role.Name(link.role).lower(),
+        games=vitals.games,
+        sessions=vitals.sessions,
+        moves_per_s=vitals.moves_per_s,
+        lag_ms=vitals.lag_ms,
+    )
+
+
+def _trouble(matchmaker: "Matchmaker", members: list[NodeStatus]) -> str:
+    for role in ("referee", "gateway"):
+        if not any(member.role == role for member in members):
+            return f"no {role} is up"
+    if not any(matchmaker.roster.referees_for((member.name,)) for member in members if member.role == "gateway"):
+        return "no gateway has a link to a referee"
+    return ""

@@ -1,0 +1,87 @@
+import logging
+
+import pytest
+
+from gamehall_bus.node import TICK_S
+from gamehall_matchmaker.chronicle import GAMES_PER_LINE, Chronicle
+from gamehall_matchmaker.status import status_of
+from gamehall_proto.corral import Codec, Dialect
+from tests.simulation.world import World
+
+CODEC = Codec(Dialect())
+
+
+@pytest.fixture
+def world():
+    return World.hall(games={"corral": {"move_timeout_s": 600}})
+
+
+def join(world, count):
+    clients = [world.connect("corral") for _ in range(count)]
+    for client in clients:
+        client.send(CODEC.play)
+    world.run(2.5)
+    return clients
+
+
+def status(world):
+    return status_of(world.matchmaker.node, 1)
+
+
+def test_status_counts_players_games_and_relay_times(world):
+    join(world, 5)
+    now = status(world)
+    assert (now.trouble, now.players, now.waiting, now.games) == ("", 5, 1, 2)
+    assert {node.role: node.games for node in now.nodes} == {"matchmaker": 2, "referee": 2, "gateway": 2}
+    assert 0 < now.relay.sum_s / sum(now.relay.counts) < 0.01
+
+
+def test_an_action_is_counted_once_and_the_rate_falls_back(world):
+    join(world, 2)[0].disconnect()
+    world.run(5)
+    now = status(world)
+    assert (now.moves, now.moves_per_s, now.games, now.players) == (1, 0, 0, 1)
+    assert (now.games_started, now.games_ended, now.games_void) == ({"corral": 1}, {"corral": 1}, {})
+
+
+def test_games_handed_over_together_share_a_line(world, caplog):
+    caplog.set_level(logging.INFO)
+    join(world, 6)
+    [old], new = world.with_role("referee"), world.start_referee()
+    old.kill()
+    world.run(4)
+    [record] = [record for record in caplog.records if "handed" in record.message]
+    assert record.message.startswith(f"handed from {old} to {new} (")
+    assert (sorted(record.games), status(world).hand_overs) == ([1, 2, 3], 3)
+
+
+def test_a_lost_gateway_shows_as_an_eviction_and_void_games(world, caplog):
+    caplog.set_level(logging.INFO)
+    join(world, 4)
+    world.with_role("gateway")[0].kill()
+    world.run(6)
+    now = status(world)
+    assert (now.trouble, now.evictions, now.games_void, now.players) == ("no gateway is up", 1, {"corral": 2}, 0)
+    assert "void (the hall lost every player's gateway): games 1 2" in caplog.messages
+
+
+def test_a_line_lists_a_bounded_number_of_games(caplog):
+    caplog.set_level(logging.INFO)
+    chronicle = Chronicle()
+    for game in range(GAMES_PER_LINE + 1):
+        chronicle.note(game, "void")
+    chronicle.write()
+    chronicle.write()
+    assert [len(record.games) for record in caplog.records] == [GAMES_PER_LINE, 1]
+
+
+def test_an_idle_node_sleeps_until_its_next_heartbeat_and_a_deadline_wakes_it(world):
+    world.run(2)
+    node = world.with_role("gateway")[0].node
+    while node.wake_at < node.now + 3 * TICK_S:
+        assert world.now < 4, "it never sleeps"
+        world.run(TICK_S)
+    assert node.wake_at <= node.now + world.settings.bus.beat_s
+    node.deadlines[object()] = node.now + 1
+    node.flush()
+    assert node.wake_at <= node.now + TICK_S
