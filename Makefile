@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 
-.PHONY: simulate run install test lint proto proto-check docs bench clean
+.PHONY: chaos simulate run install test lint proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -38,6 +38,9 @@ bench: .venv/.dev
 
 simulate: .venv/.dev
 	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) $(ARGS)
+
+chaos: .venv/.dev
+	$(BIN)/python -m benchmarks.chaos $(if $(SEED),--seed $(SEED)) $(ARGS)
 
 clnt srvr: .venv/.runtime
 	printf '#!/bin/sh\nexec "$$(dirname "$$0")/$(BIN)/gamehall" $@ "$$@"\n' > $@
