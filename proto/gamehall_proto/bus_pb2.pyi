@@ -1,4 +1,5 @@
 from gamehall_proto import journal_pb2 as _journal_pb2
+from gamehall_proto import lobby_pb2 as _lobby_pb2
 from gamehall_proto import status_pb2 as _status_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -45,7 +46,7 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "vitals", "probe", "status_query", "status")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
@@ -69,10 +70,24 @@ class Catalog(_message.Message):
     DECLINE_FIELD_NUMBER: _ClassVar[int]
     JOURNAL_COPY_FIELD_NUMBER: _ClassVar[int]
     ABANDON_FIELD_NUMBER: _ClassVar[int]
+    CONFIRM_FIELD_NUMBER: _ClassVar[int]
+    RESEAT_FIELD_NUMBER: _ClassVar[int]
     VITALS_FIELD_NUMBER: _ClassVar[int]
     PROBE_FIELD_NUMBER: _ClassVar[int]
     STATUS_QUERY_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    PRESENCE_FIELD_NUMBER: _ClassVar[int]
+    LOGOUT_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    KICK_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FIELD_NUMBER: _ClassVar[int]
+    RULEBOOK_FIELD_NUMBER: _ClassVar[int]
+    WATCH_FIELD_NUMBER: _ClassVar[int]
+    UNWATCH_FIELD_NUMBER: _ClassVar[int]
+    COMMENT_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    WATCH_OVER_FIELD_NUMBER: _ClassVar[int]
     reach: Reach
     holding: Holding
     leaving: Leaving
@@ -96,11 +111,25 @@ class Catalog(_message.Message):
     decline: Decline
     journal_copy: JournalCopy
     abandon: Abandon
+    confirm: Confirm
+    reseat: Reseat
     vitals: _status_pb2.Vitals
     probe: _status_pb2.Probe
     status_query: _status_pb2.StatusQuery
     status: _status_pb2.Status
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ...) -> None: ...
+    query: _lobby_pb2.Query
+    presence: _lobby_pb2.Presence
+    logout: _lobby_pb2.Logout
+    answer: _lobby_pb2.Answer
+    kick: _lobby_pb2.Kick
+    waiting: _lobby_pb2.Waiting
+    rulebook: _lobby_pb2.Rulebook
+    watch: _lobby_pb2.Watch
+    unwatch: _lobby_pb2.Unwatch
+    comment: _lobby_pb2.Comment
+    scene: _lobby_pb2.Scene
+    watch_over: _lobby_pb2.WatchOver
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders")
@@ -141,16 +170,28 @@ class Dismissal(_message.Message):
     def __init__(self) -> None: ...
 
 class Offer(_message.Message):
-    __slots__ = ("ticket", "name", "kind", "packed")
+    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner")
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
+    RESUMABLE_FIELD_NUMBER: _ClassVar[int]
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    ACCEPTS_FIELD_NUMBER: _ClassVar[int]
+    AUTOMATIC_FIELD_NUMBER: _ClassVar[int]
+    PARTNER_FIELD_NUMBER: _ClassVar[int]
     ticket: int
     name: str
     kind: str
     packed: bool
-    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ...) -> None: ...
+    resumable: bool
+    login: int
+    options: str
+    accepts: _containers.RepeatedScalarFieldContainer[str]
+    automatic: bool
+    partner: str
+    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ...) -> None: ...
 
 class Withdrawal(_message.Message):
     __slots__ = ("ticket",)
@@ -257,6 +298,28 @@ class ClockQuery(_message.Message):
     seat: int
     def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ...) -> None: ...
 
+class Confirm(_message.Message):
+    __slots__ = ("epoch",)
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    def __init__(self, epoch: _Optional[int] = ...) -> None: ...
+
+class Reseat(_message.Message):
+    __slots__ = ("epoch", "seat", "number", "view", "prompt", "spent_ms")
+    EPOCH_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    SPENT_MS_FIELD_NUMBER: _ClassVar[int]
+    epoch: int
+    seat: int
+    number: int
+    view: bytes
+    prompt: bool
+    spent_ms: int
+    def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ..., number: _Optional[int] = ..., view: _Optional[bytes] = ..., prompt: _Optional[bool] = ..., spent_ms: _Optional[int] = ...) -> None: ...
+
 class End(_message.Message):
     __slots__ = ("epoch", "ending", "sole")
     EPOCH_FIELD_NUMBER: _ClassVar[int]
@@ -302,7 +365,14 @@ class Decline(_message.Message):
     def __init__(self, epoch: _Optional[int] = ...) -> None: ...
 
 class JournalCopy(_message.Message):
-    __slots__ = ("game", "epoch", "written_in", "entries", "ending", "started", "unknown")
+    __slots__ = ("game", "epoch", "written_in", "entries", "ending", "started", "unknown", "fresh", "spent_ms")
+    class SpentMsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: int
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[int] = ...) -> None: ...
     GAME_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     WRITTEN_IN_FIELD_NUMBER: _ClassVar[int]
@@ -310,6 +380,8 @@ class JournalCopy(_message.Message):
     ENDING_FIELD_NUMBER: _ClassVar[int]
     STARTED_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    FRESH_FIELD_NUMBER: _ClassVar[int]
+    SPENT_MS_FIELD_NUMBER: _ClassVar[int]
     game: int
     epoch: int
     written_in: int
@@ -317,7 +389,9 @@ class JournalCopy(_message.Message):
     ending: bytes
     started: bool
     unknown: bool
-    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., written_in: _Optional[int] = ..., entries: _Optional[_Iterable[bytes]] = ..., ending: _Optional[bytes] = ..., started: _Optional[bool] = ..., unknown: _Optional[bool] = ...) -> None: ...
+    fresh: _containers.RepeatedScalarFieldContainer[int]
+    spent_ms: _containers.ScalarMap[int, int]
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., written_in: _Optional[int] = ..., entries: _Optional[_Iterable[bytes]] = ..., ending: _Optional[bytes] = ..., started: _Optional[bool] = ..., unknown: _Optional[bool] = ..., fresh: _Optional[_Iterable[int]] = ..., spent_ms: _Optional[_Mapping[int, int]] = ...) -> None: ...
 
 class Abandon(_message.Message):
     __slots__ = ("game", "epoch")

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgamehall_proto/journal.proto\x12\x08gamehall\"E\n\x04Seat\x12\x0f\n\x07gateway\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\x04\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06packed\x18\x04 \x01(\x08\"z\n\x07Opening\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x0f\n\x07options\x18\x04 \x01(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x06\x12\x1d\n\x05seats\x18\x06 \x03(\x0b\x32\x0e.gamehall.Seat\"m\n\x06\x45nding\x12\x0f\n\x07winners\x18\x01 \x03(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\x12\x16\n\tforfeited\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04void\x18\x05 \x01(\x08\x42\x0c\n\n_forfeitedb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cgamehall_proto/journal.proto\x12\x08gamehall\"{\n\x04Seat\x12\x0f\n\x07gateway\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\x04\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x11\n\tresumable\x18\x05 \x01(\x08\x12\r\n\x05login\x18\x06 \x01(\x04\x12\x12\n\nregistered\x18\x07 \x01(\x08\"z\n\x07Opening\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x15\n\rrules_version\x18\x03 \x01(\r\x12\x0f\n\x07options\x18\x04 \x01(\t\x12\x0c\n\x04seed\x18\x05 \x01(\x06\x12\x1d\n\x05seats\x18\x06 \x03(\x0b\x32\x0e.gamehall.Seat\"m\n\x06\x45nding\x12\x0f\n\x07winners\x18\x01 \x03(\r\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x03 \x01(\t\x12\x16\n\tforfeited\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0c\n\x04void\x18\x05 \x01(\x08\x42\x0c\n\n_forfeitedb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,9 +32,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gamehall_proto.journal_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SEAT']._serialized_start=42
-  _globals['_SEAT']._serialized_end=111
-  _globals['_OPENING']._serialized_start=113
-  _globals['_OPENING']._serialized_end=235
-  _globals['_ENDING']._serialized_start=237
-  _globals['_ENDING']._serialized_end=346
+  _globals['_SEAT']._serialized_end=165
+  _globals['_OPENING']._serialized_start=167
+  _globals['_OPENING']._serialized_end=289
+  _globals['_ENDING']._serialized_start=291
+  _globals['_ENDING']._serialized_end=400
 # @@protoc_insertion_point(module_scope)

@@ -7,16 +7,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Seat(_message.Message):
-    __slots__ = ("gateway", "ticket", "name", "packed")
+    __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered")
     GATEWAY_FIELD_NUMBER: _ClassVar[int]
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
+    RESUMABLE_FIELD_NUMBER: _ClassVar[int]
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
     gateway: str
     ticket: int
     name: str
     packed: bool
-    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ...) -> None: ...
+    resumable: bool
+    login: int
+    registered: bool
+    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ...) -> None: ...
 
 class Opening(_message.Message):
     __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats")

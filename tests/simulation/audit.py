@@ -57,13 +57,16 @@ class Audit:
     def check_nothing_is_left(self):
         matchmaker = self.world.matchmaker.node
         directory = matchmaker.directory
-        assert not (directory.games or directory.stranded or directory.load or len(matchmaker.queues))
+        assert not (directory.games or directory.stranded or directory.load or matchmaker.wishes.open)
+        wishes = matchmaker.wishes
+        assert not (wishes.queues or wishes.available or wishes.held or matchmaker.players.present)
         for referee in self.world.with_role("referee"):
             assert not (referee.node.games or referee.node.tables), f"{referee} still has games"
         for gateway in (process.node for process in self.world.with_role("gateway")):
             journals = gateway.journals
             assert not (journals.by_game or journals.by_epoch), f"{gateway.name} still has journals"
             assert not (gateway.sessions or gateway.deadlines or gateway.tickets.open)
+            assert not (gateway.claims.open or gateway.queries.open or gateway.audiences.by_game or journals.away)
 
     def _told(self, journal, ending):
         if ending.void:

@@ -18,9 +18,12 @@ class Bot:
         self.in_game = False
         self.world.later(world.random.uniform(0, 1), self.dial)
 
+    def needs_to_dial(self):
+        return not self.retiring
+
     def dial(self):
         gateways = self.world.with_role("gateway")
-        if self.retiring:
+        if not self.needs_to_dial():
             return
         if not gateways:
             self.world.later(0.5, self.dial)

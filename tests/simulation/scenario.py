@@ -5,21 +5,23 @@ from random import Random
 from tests.simulation.audit import Audit
 from tests.simulation.bots import CorralBot
 from tests.simulation.faults import LONGEST_S, Faults
+from tests.simulation.json_bot import JsonBot
 from tests.simulation.world import World
 
 TROUBLE_S = 15
 VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
+LOBBY = {"resume_grace_s": 5}
 GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
 
 
 def simulate(seed):
     """Returns the audit. A broken promise raises, with the seed and the faults in a note."""
     shape = Random(seed)
-    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES)
+    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES, lobby=LOBBY)
     audit, faults = Audit(world), Faults(world, shape.choice(VICTIMS))
     try:
         with audit.watching():
-            bots = [CorralBot(world, audit) for _ in range(shape.randint(4, 10))]
+            bots = [shape.choice([CorralBot, JsonBot])(world, audit) for _ in range(shape.randint(4, 10))]
             _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
             _heal(world, audit, bots)
             if "gateway" not in faults.roles and not world.ledger_page.evicted:
@@ -47,10 +49,8 @@ def _heal(world, audit, bots):
     _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")
     for bot in bots:
         bot.retiring = True
-    _run_until(world, audit, lambda: sum(bool(bot.connection) for bot in bots) <= 1, "every game to end")
+    _run_until(world, audit, lambda: _are_done(world, bots), "every game to end")
     for bot in bots:
-        if bot.connection:
-            _run_until(world, audit, lambda bot=bot: not bot.in_game, "the last game to end")
         if bot.connection:
             bot.redial()
     world.run(2 * world.settings.bus.silence_s + 2)
@@ -63,3 +63,9 @@ def _run_until(world, audit, condition, what):
         assert world.now < deadline, f"gave up waiting for {what}"
         world.run(0.25)
         audit.check_journals()
+
+
+def _are_done(world, bots):
+    """The last one may wait for ever for an opponent."""
+    busy = [bot for bot in bots if bot.connection or bot.needs_to_dial()]
+    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and not world.matchmaker.node.directory.games

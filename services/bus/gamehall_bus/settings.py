@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from gamehall_proto.corral import Dialect
 
-PORT_OFFSETS = {"web": 0, "corral": 1}
+PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "json_lines": 6}
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -21,6 +21,8 @@ class Ports(Section):
 
     web: Port = Field("auto", description="HTTP: health, metrics and status; `auto` is the base port")
     corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
+    text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
+    json_lines: Port = Field("auto", description="The JSON protocol; `auto` is the base port + 6")
 
 
 class BusSettings(Section):
@@ -53,6 +55,13 @@ class GatewaySettings(Section):
     max_unsent_bytes: int = Field(1 << 20, ge=4096, description="A client with more than this unread is dropped")
 
 
+class LobbySettings(Section):
+    default_game: str = Field("tictactoe", description="The game that `PLAY` and `AUTO` mean when they name none")
+    login_timeout_s: float = Field(600, gt=0, description="Time from connecting to logging in")
+    resume_grace_s: float = Field(30, ge=0, description="How long a dropped JSON player's seat is kept")
+    house_after_s: float = Field(0, ge=0, description="Who has queued this long gets a house opponent; 0 for never")
+
+
 class LogSettings(Section):
     level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug`, `info`, `warning` or `error`; `debug` adds every game's start and end"
@@ -78,6 +87,7 @@ class Settings(Section):
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
+    lobby: LobbySettings = LobbySettings()
     log: LogSettings = LogSettings()
     corral_wire: CorralWire = CorralWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")

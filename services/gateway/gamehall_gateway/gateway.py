@@ -2,18 +2,26 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+
+from pydantic_core import from_json
 
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
 from gamehall_bus.settings import Settings
+from gamehall_games.game import Json
 from gamehall_gateway.adapters.registry import ADAPTERS
+from gamehall_gateway.audiences import Audiences
+from gamehall_gateway.claims import Claims
 from gamehall_gateway.journals import Journals
+from gamehall_gateway.logins import Logins
+from gamehall_gateway.queries import Queries
 from gamehall_gateway.session import Session
 from gamehall_gateway.tickets import Tickets
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Role, Roster
+from gamehall_proto.lobby_pb2 import Rulebook
 from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
@@ -30,11 +38,19 @@ class Gateway(Member):
         self.sessions: dict[Session, str] = {}
         """Each with its protocol."""
         self.deadlines: dict[Session, float] = {}
+        self.heartbeats: dict[Session, float] = {}
         self.tickets = Tickets(self)
-        self.journals = Journals(self, self.tickets)
+        self.queries = Queries(self)
+        self.logins = Logins(self, self.queries, secret)
+        self.claims = Claims(self)
+        self.journals = Journals(self, self.tickets, self.claims)
+        self.audiences = Audiences(self, self.queries)
+        self.rulebook: dict[str, Json] = {}
+        """The matchmaker's description of each game."""
+        self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
-        self.handlers[Roster] = self._on_roster
+        self.handlers |= {Roster: self._on_roster, Rulebook: self._on_rulebook}
 
     def connect(self, protocol: str, wire: Wire) -> Session:
         """A client has connected."""
@@ -47,7 +63,25 @@ class Gateway(Member):
     def forget(self, session: Session) -> None:
         del self.sessions[session]
         self.deadlines.pop(session, None)
+        self.heartbeats.pop(session, None)
         self.tickets.withdraw(session)
+        if session.login:
+            self.logins.release(session.login)
+
+    def guest_name(self, ticket: int) -> str:
+        """A name for a player whose protocol has none."""
+        return f"guest-{self.name.partition('+')[0][-4:]}-{ticket}"
+
+    def soon(self, action: Callable[[], None]) -> None:
+        """Do it at the end of this turn."""
+        self._soon.append(action)
+
+    def flush(self) -> None:
+        while self._soon:
+            actions, self._soon = self._soon, []
+            for action in actions:
+                action()
+        super().flush()
 
     def on_rows(self, link: Link, rows: Iterable[Row]) -> None:
         self.journals.on_steps(rows)
@@ -58,6 +92,11 @@ class Gateway(Member):
         for session in [session for session, deadline in self.deadlines.items() if deadline <= passed]:
             if self.deadlines.pop(session, None) is not None:
                 session.expired()
+        for session in [session for session, at in self.heartbeats.items() if at <= self.now]:
+            session.beat()
+        self.queries.tick()
+        self.journals.tick()
+        self.audiences.tick()
 
     def stop(self) -> None:
         self._give_up_seats(_STOPPING)
@@ -75,7 +114,7 @@ class Gateway(Member):
         return bool(self.journals.by_game)
 
     def is_idle(self) -> bool:
-        return super().is_idle() and not self.deadlines
+        return super().is_idle() and not (self.deadlines or self.audiences.by_game)
 
     def vitals(self) -> Vitals:
         return Vitals(games=len(self.journals.by_game), sessions=Counter(self.sessions.values()))
@@ -83,10 +122,14 @@ class Gateway(Member):
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():
             matchmaker.send(journal.holding())
+        self.logins.report(matchmaker)
         self.tickets.report(matchmaker)
+        self.queries.report(matchmaker)
+        self.claims.repeat()
 
     def peer_lost(self, link: Link) -> None:
         self.journals.referee_lost(link)
+        self.audiences.referee_lost(link)
 
     def wants(self, address: str) -> bool:
         return address in self._addresses
@@ -97,11 +140,13 @@ class Gateway(Member):
         for _, address in sorted(roster.referees.items()):
             self.dial(address)
 
+    def _on_rulebook(self, _link: Link, rulebook: Rulebook) -> None:
+        self.rulebook = from_json(rulebook.games)
+
     def _give_up_seats(self, text: str) -> None:
         """No player is made to leave: the eviction settles all of a game's seats at once, so none wins by chance."""
         for journal in self.journals.by_game.values():
             for seat in journal.seats.values():
-                if session := seat.session:
-                    session.seat = seat.session = None
+                if session := seat.vacate():
                     session.dismiss(text)
         self.journals.clear()

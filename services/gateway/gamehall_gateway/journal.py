@@ -2,6 +2,7 @@
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_gateway.events import GameInfo
 from gamehall_gateway.seat import Seat
 from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement
 from gamehall_proto.journal import first_placement
@@ -21,14 +22,17 @@ class Journal:
         "node",
         "referee",
         "seats",
+        "spent_ms",
         "started",
         "written_in",
     )
 
     def __init__(self, node: Node, game: int, opening: bytes, link: Link) -> None:
         self.node = node
-        self.game = self.epoch = self.written_in = game
-        self.entries = [opening]
+        self.game = game
+        self.epoch = self.written_in = game if opening else 0
+        self.entries = [opening] if opening else []
+        """Empty while a gateway that has joined for a resumed seat waits for its copy."""
         self.ending = b""
         self.seats: dict[int, Seat] = {}
         self.started = False
@@ -38,10 +42,16 @@ class Journal:
         self.live: Link | None = None
         """The same link, once the referee takes actions."""
         self.live_since = 0.0
+        self.spent_ms: dict[int, int] | None = None
+        """The thinking time of seats that have been resumed since the game was last live."""
         self._placement = b""
 
     def opening(self) -> Opening:
         return Opening.FromString(self.entries[0])
+
+    def info(self) -> GameInfo:
+        opening = self.opening()
+        return GameInfo(self.game, opening.kind, [seat.name for seat in opening.seats])
 
     def holding(self) -> Holding:
         placement = Placement.FromString(self._placement) if self._placement else None
@@ -58,9 +68,20 @@ class Journal:
             entries=self.entries,
             ending=self.ending,
             started=self.started,
+            fresh=[index for index, seat in self.seats.items() if seat.fresh],
+            spent_ms=self.spent_ms,
         )
 
+    def unseat(self, seat: Seat) -> None:
+        """The seat has been resumed on another connection, so this one can no longer act."""
+        del self.seats[seat.index]
+        if not seat.fresh:
+            self.spent_ms = {**(self.spent_ms or {}), seat.index: seat.spent_ms()}
+        if session := seat.vacate():
+            session.dismiss("your seat has been resumed on another connection", "replaced")
+
     def start(self, link: Link) -> None:
+        self.spent_ms = None
         self.live, self.live_since, self.written_in = link, self.node.now, self.epoch
         for seat in self.seats.values():
             if seat.unanswered:
@@ -68,15 +89,14 @@ class Journal:
         if not self.started:
             self.started = True
             for seat in self.seats.values():
-                if seat.session:
+                if seat.session and not seat.fresh:
                     seat.session.game_started(seat)
 
     def announce(self, ending: Ending) -> None:
         """Free the seats, and tell their players why."""
         seats, self.seats = self.seats, {}
         for seat in seats.values():
-            if session := seat.session:
-                session.seat = seat.session = None
+            if session := seat.vacate():
                 if self.started:
                     session.game_ended(seat, ending)
                 else:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
+from gamehall_gateway.claims import Claims
 from gamehall_gateway.journal import Journal
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.tickets import Tickets
@@ -12,11 +13,14 @@ from gamehall_proto.bus_pb2 import (
     Announce,
     Begin,
     ClockQuery,
+    Confirm,
     Decline,
     End,
     JournalCopy,
+    Placement,
     Refusal,
     Release,
+    Reseat,
     Seal,
     Start,
     Stored,
@@ -25,13 +29,18 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 
 
 class Journals:
-    def __init__(self, node: Member, tickets: Tickets) -> None:
+    def __init__(self, node: Member, tickets: Tickets, claims: Claims) -> None:
+        self._claims = claims
         self._node = node
         self._tickets = tickets
         self.by_game: dict[int, Journal] = {}
         self.by_epoch: dict[int, Journal] = {}
         """An epoch is sealed by leaving this table: whatever its referee says then finds no journal."""
+        self.away: dict[Seat, float] = {}
+        """The seats whose players have lost their connections, and until when each is kept."""
         node.handlers |= {
+            Confirm: self._on_confirm,
+            Reseat: self._on_reseat,
             Begin: self._on_begin,
             Start: self._on_start,
             Refusal: self._on_refusal,
@@ -54,11 +63,27 @@ class Journals:
                 actor = journal.seats.get(entry[1])
                 if actor and entry in actor.unanswered:
                     actor.unanswered.remove(entry)
+                    if actor.session:
+                        actor.session.accepted()
             if view and (seat := journal.seats.get(index)):
                 if prompt:
                     seat.owes_move, seat.prompted_at = True, now
                 if seat.session:
                     seat.session.show(view, prompt)
+
+    def keep_seat(self, seat: Seat) -> None:
+        """Keep a seat for its player to resume, unless the player never got the token for it."""
+        if seat.journal.started or seat.fresh:
+            seat.vacate()
+            self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
+
+    def tick(self) -> None:
+        for seat in [seat for seat, until in self.away.items() if until <= self._node.now]:
+            if seat.journal.seats.get(seat.index) is not seat:
+                del self.away[seat]
+            elif not seat.fresh:
+                del self.away[seat]
+                seat.leave("disconnected")
 
     def referee_lost(self, link: Link) -> None:
         for journal in self.by_game.values():
@@ -69,6 +94,7 @@ class Journals:
     def clear(self) -> None:
         self.by_game.clear()
         self.by_epoch.clear()
+        self.away.clear()
 
     def _on_begin(self, link: Link, begin: Begin) -> None:
         opening, here, tickets = Opening.FromString(begin.opening), self._node.name, self._tickets
@@ -80,7 +106,7 @@ class Journals:
         journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, begin.opening, link)
         for index, ticket in mine.items():
             session = tickets.take(ticket)
-            session.seat = journal.seats[index] = Seat(journal, index, session)
+            session.seat = journal.seats[index] = Seat(journal, index, ticket, session)
         if begin.sole:
             journal.start(link)
         else:
@@ -98,6 +124,18 @@ class Journals:
         if (journal := self.by_epoch.get(query.epoch)) and (seat := journal.seats.get(query.seat)):
             link.rows.append((query.epoch, seat.waited()))
 
+    def _on_confirm(self, link: Link, confirm: Confirm) -> None:
+        if journal := self.by_epoch.get(confirm.epoch):
+            link.send(Stored(epoch=confirm.epoch, length=len(journal.entries) + bool(journal.ending)))
+
+    def _on_reseat(self, _link: Link, reseat: Reseat) -> None:
+        if (journal := self.by_epoch.get(reseat.epoch)) and (seat := journal.seats.get(reseat.seat)):
+            seat.fresh, seat.number = False, reseat.number
+            seat.owes_move, seat.prompted_at = reseat.prompt, self._node.now - reseat.spent_ms / 1000
+            if seat.session:
+                seat.session.game_started(seat)
+                seat.session.show(reseat.view, reseat.prompt)
+
     def _on_end(self, link: Link, end: End) -> None:
         if journal := self.by_epoch.get(end.epoch):
             journal.ending = end.ending
@@ -112,6 +150,9 @@ class Journals:
     def _on_seal(self, link: Link, seal: Seal) -> None:
         placement = seal.placement
         journal = self.by_game.get(placement.game)
+        if journal is None and placement.game in self._claims.open:
+            journal = self.by_game[placement.game] = Journal(self._node, placement.game, b"", link)
+            journal.link = None
         if journal is None:
             # The old referee's Begin may still be on its way, and must not find these tickets open.
             self._tickets.renew(seat.ticket for seat in placement.seats if seat.gateway == self._node.name)
@@ -119,9 +160,30 @@ class Journals:
         elif placement.epoch > journal.epoch:
             self._abandon(journal)
             self.by_epoch[placement.epoch] = journal
+            self._reseat(journal, placement)
             link.send(journal.move_to(link, placement))
 
+    def _reseat(self, journal: Journal, placement: Placement) -> None:
+        """Give up the seats that have been resumed elsewhere, and take those resumed here."""
+        for index, placed in enumerate(placement.seats):
+            is_here = placed.gateway == self._node.name
+            if seat := journal.seats.get(index):
+                if is_here and seat.ticket == placed.ticket:
+                    continue
+                journal.unseat(seat)
+            claim = self._claims.take(journal.game, placed.ticket) if is_here else None
+            if claim or (is_here and not journal.ending):
+                seat = journal.seats[index] = Seat(journal, index, placed.ticket, None)
+                seat.fresh = True
+                if claim and not claim.session.closed and not claim.session.seat:
+                    self._tickets.withdraw(claim.session)
+                    seat.session, claim.session.seat = claim.session, seat
+                else:
+                    self.keep_seat(seat)
+
     def _on_release(self, _link: Link, release: Release) -> None:
+        if self._claims.open:
+            self._claims.repeat(release.game)
         if release.tickets:
             self._tickets.call_off(release.tickets, Ending.FromString(release.ending))
         if journal := self.by_game.pop(release.game, None):

@@ -14,27 +14,41 @@ _header: Final = HEADER.pack
 
 
 class Seat:
-    __slots__ = ("_moved_at", "_number", "index", "journal", "owes_move", "prompted_at", "session", "unanswered")
+    __slots__ = (
+        "_moved_at",
+        "fresh",
+        "index",
+        "journal",
+        "number",
+        "owes_move",
+        "prompted_at",
+        "session",
+        "ticket",
+        "unanswered",
+    )
 
-    def __init__(self, journal: "Journal", index: int, session: "Session") -> None:
+    def __init__(self, journal: "Journal", index: int, ticket: int, session: "Session | None") -> None:
         self.journal = journal
         self.index = index
-        self.session: Session | None = session
-        """`None` once the player has left."""
+        self.ticket = ticket
+        self.fresh = False
+        """It was resumed here, and the referee has yet to say where it stands."""
+        self.session = session
+        """`None` while the player is away, and once it has left."""
         self.unanswered: list[bytes] = []
         """Actions that the referee has neither accepted nor refused. They are sent again in each new epoch."""
         self.owes_move = False
         self.prompted_at = 0.0
         self._moved_at = 0.0
-        self._number = 0
+        self.number = 0
 
     def act(self, what: int, payload: bytes = b"") -> bool:
         """Send an action. False if too many are unanswered, in which case it is dropped."""
         if len(self.unanswered) >= MAX_UNANSWERED and what != LEAVE:
             return False
         journal = self.journal
-        self._number += 1
-        entry = _header(what, self.index, self._number, self._elapsed_ms()) + payload
+        self.number += 1
+        entry = _header(what, self.index, self.number, self._elapsed_ms()) + payload
         if what == MOVE:
             self.owes_move = False
             self._moved_at = journal.node.now
@@ -45,10 +59,20 @@ class Seat:
 
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it."""
-        if self.session:
-            self.session.seat = None
-            self.session = None
+        self.vacate()
         self.act(LEAVE, parting(reason, detail))
+
+    def vacate(self) -> "Session | None":
+        """Part the seat from its session, and return that."""
+        session, self.session = self.session, None
+        if session:
+            session.seat = None
+        return session
+
+    def spent_ms(self) -> int:
+        """The thinking time of a turn that has no accepted move yet."""
+        moves = [HEADER.unpack_from(entry)[3] for entry in self.unanswered if entry[0] == MOVE]
+        return max([self._elapsed_ms(), *moves])
 
     def refused(self, number: int, code: str, detail: str) -> None:
         for entry in self.unanswered:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 from gamehall_bus.settings import Settings
+from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
@@ -16,18 +17,19 @@ if TYPE_CHECKING:
 class Session(ABC):
     """Its player has an open ticket, or a seat, or neither."""
 
-    __slots__ = ("closed", "gateway", "seat", "ticket", "wire")
+    __slots__ = ("closed", "gateway", "login", "seat", "ticket", "wire")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         self.gateway = gateway
         self.wire = wire
+        self.login: Login | None = None
         self.ticket = 0
         self.seat: Seat | None = None
         self.closed = False
 
     @classmethod
     @abstractmethod
-    def goodbye(cls, settings: Settings, text: str) -> bytes:
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         """The protocol's way of turning a client away."""
 
     # From the client
@@ -67,6 +69,15 @@ class Session(ABC):
     def expired(self) -> None:
         """The deadline from `set_deadline` has passed."""
 
+    def accepted(self) -> None:  # noqa: B027
+        """The referee accepted an action of the player's."""
+
+    def waiting(self) -> None:  # noqa: B027
+        """The player's offer found no opponent at once."""
+
+    def beat(self) -> None:  # noqa: B027
+        """The time that the session set in its gateway's `heartbeats` has come."""
+
     def game_failed(self, ending: Ending) -> None:
         """A game that the player never heard of is off. Unless it would only fail again, the player is offered anew."""
         if ending.reason == "game_fault":
@@ -74,10 +85,10 @@ class Session(ABC):
         else:
             self.gateway.tickets.offer(self)
 
-    def dismiss(self, text: str) -> None:
-        """Turn the client away, through no fault of its own."""
-        self.wire.write(self.goodbye(self.gateway.settings, text))
-        self.close("hall_fault", text)
+    def dismiss(self, text: str, code: str = "unavailable") -> None:
+        """Turn the client away. With the default code, that is through no fault of its own."""
+        self.wire.write(self.goodbye(self.gateway.settings, text, code))
+        self.close("hall_fault" if code == "unavailable" else "disconnected", text)
 
     # For adapters
 

@@ -11,6 +11,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_proto.bus_pb2 import Withdrawal
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import Waiting
 
 if TYPE_CHECKING:
     from gamehall_gateway.session import Session
@@ -21,11 +22,16 @@ class Tickets:
         self._node = node
         self._issued = 0
         self.open: dict[int, Session] = {}
+        node.handlers[Waiting] = self._on_waiting
+
+    def issue(self) -> int:
+        self._issued += 1
+        return self._issued
 
     def offer(self, session: "Session") -> None:
         """Offer the session's player for a game, in place of any earlier offer."""
         self.withdraw(session)
-        self._issued = session.ticket = self._issued + 1
+        session.ticket = self.issue()
         self.open[session.ticket] = session
         self._node.tell_matchmaker(session.offer())
 
@@ -57,3 +63,7 @@ class Tickets:
     def report(self, matchmaker: Link) -> None:
         for session in self.open.values():
             matchmaker.send(session.offer())
+
+    def _on_waiting(self, _link: Link, waiting: Waiting) -> None:
+        if session := self.open.get(waiting.ticket):
+            session.waiting()

@@ -13,7 +13,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.ledger import Ledger
-from gamehall_matchmaker.listing import Listing, Sitter
+from gamehall_matchmaker.listing import Finished, Listing, Sitter
 from gamehall_matchmaker.roster import Roster
 from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Role
 from gamehall_proto.journal import void
@@ -37,28 +37,40 @@ class Directory:
         """Games by referee."""
         self.stranded: dict[int, str] = {}
         """The cause, by game."""
-        self.recent: OrderedDict[int, bytes] = OrderedDict()
+        self.recent: OrderedDict[int, Finished] = OrderedDict()
         """The endings of the latest games."""
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
         self._unhosted: set[int] = set()
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
 
-    def open(self, opening: Opening, sitters: list[Sitter]) -> bool:
-        """Start a game, giving it its number and seats. False if no referee can serve those players."""
-        holders = tuple(dict.fromkeys(sitter.gateway for sitter in sitters))
+    def can_host(self, sitters: list[Sitter]) -> bool:
+        return bool(self._roster.referees_for(_gateways_of(sitters)))
+
+    def open(self, opening: Opening, sitters: list[Sitter]) -> int:
+        """Start a game, giving it its seats. Returns its number, or 0 if no referee can serve those players."""
+        holders = _gateways_of(sitters)
         referees = self._roster.referees_for(holders)
         if not referees:
-            return False
+            return 0
         game = opening.game = self._ledger.next_number()
-        for gateway, ticket, name, packed in sitters:
-            opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
+        for sitter in sitters:
+            gateway, ticket, name, packed, resumable, login, registered = sitter
+            seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
+            if login:
+                seat.resumable, seat.login, seat.registered = resumable, login, registered
         referee = min(referees, key=self.load.__getitem__)
         listing = Listing(game, game, opening.kind, referee, sitters, holders)
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)
-        return True
+        return game
+
+    def reseat(self, listing: Listing, seat: int, sitter: Sitter) -> None:
+        """The seat's earlier gateway stays a holder: it may have the only copy of the journal."""
+        listing.sitters[seat] = sitter
+        listing.holders = tuple(dict.fromkeys([*listing.holders, sitter.gateway]))
+        self.stranded[listing.game] = "a player resumed"
 
     def strand(self, cause: str, concerns: Callable[[Listing], bool]) -> None:
         for listing in self.games.values():
@@ -106,7 +118,8 @@ class Directory:
         listing = self.games.get(game)
         self._ledger.note_number(epoch)
         if listing is None and game in self.recent:
-            link.send(Drop(game=game, epoch=epoch) if from_referee else Release(game=game, ending=self.recent[game]))
+            ending = self.recent[game].ending
+            link.send(Drop(game=game, epoch=epoch) if from_referee else Release(game=game, ending=ending))
             return
         if listing is None or epoch > listing.epoch:
             if listing is None and from_referee and not self.rebuilding:
@@ -116,6 +129,8 @@ class Directory:
         if epoch < listing.epoch:
             if from_referee:
                 link.send(Drop(game=game, epoch=epoch))
+            elif link.peer not in listing.holders:
+                link.send(Release(game=game, ending=void("not_started", "the seat was not resumed; try again")))
             return
         listing.inheritable |= holding.live or not from_referee
         if from_referee:
@@ -154,7 +169,7 @@ class Directory:
 
     def _settle(self, listing: Listing, ending: bytes) -> None:
         self._unlist(listing)
-        self.recent[listing.game] = ending
+        self.recent[listing.game] = Finished(ending, [sitter.name for sitter in listing.sitters])
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)
@@ -183,3 +198,7 @@ class Directory:
         """A node that has no link now reports what it holds when it has one again."""
         if link := self._node.peers.get(node):
             link.send(message)
+
+
+def _gateways_of(sitters: list[Sitter]) -> tuple[str, ...]:
+    return tuple({sitter.gateway: None for sitter in sitters})

@@ -1,4 +1,4 @@
-"""The little that a matchmaker must remember across a restart: which numbers are used, and whom it evicted."""
+"""The little that a matchmaker must remember across a restart: the numbers used, and its gateways past and present."""
 
 import os
 from pathlib import Path
@@ -16,6 +16,8 @@ class Page(BaseModel):
     version: int = 1
     reserved: int = 0
     """No game or epoch has a higher number."""
+    gateways: list[str] = []
+    """Those that have joined and not left."""
     evicted: list[str] = []
 
 
@@ -35,9 +37,13 @@ class Ledger:
             self._save()
         return self._last
 
-    def is_used(self) -> bool:
-        """Whether any game has been numbered."""
-        return self._page.reserved > 0
+    def gateways(self) -> list[str]:
+        return self._page.gateways
+
+    def admit(self, gateway: str) -> None:
+        if gateway not in self._page.gateways:
+            self._page.gateways = [*self._page.gateways, gateway]
+            self._save()
 
     def note_number(self, number: int) -> None:
         """Stay above a number that a node reports, in case the data folder is newer than the node."""
@@ -46,6 +52,7 @@ class Ledger:
     def evict(self, gateway: str) -> None:
         """An evicted gateway's journals are out of date, and no later matchmaker may believe them."""
         self._page.evicted = [*self._page.evicted[1 - MAX_EVICTIONS :], gateway]
+        self._page.gateways = [each for each in self._page.gateways if each != gateway]
         self._evicted = set(self._page.evicted)
         self._save()
 

@@ -14,9 +14,17 @@ class Sitter(NamedTuple):
     ticket: int
     name: str
     packed: bool
+    resumable: bool = False
+    login: int = 0
+    registered: bool = False
 
     def seat(self) -> Seat:
-        return Seat(gateway=self.gateway, ticket=self.ticket, name=self.name, packed=self.packed)
+        return Seat(**self._asdict())
+
+
+class Finished(NamedTuple):
+    ending: bytes
+    players: list[str]
 
 
 @dataclass(slots=True)
@@ -32,7 +40,7 @@ class Listing:
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:
-        sitters = [Sitter(seat.gateway, seat.ticket, seat.name, seat.packed) for seat in placement.seats]
+        sitters = [Sitter(*(getattr(seat, field) for field in Sitter._fields)) for seat in placement.seats]
         holders = tuple(placement.holders)
         return cls(placement.game, placement.epoch, placement.kind, placement.referee, sitters, holders, False)
 

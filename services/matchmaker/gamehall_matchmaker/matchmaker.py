@@ -9,13 +9,18 @@ from gamehall_bus.network import Network
 from gamehall_bus.node import Node
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker.census import Census
+from gamehall_matchmaker.challenges import Challenges
+from gamehall_matchmaker.desk import Desk
 from gamehall_matchmaker.directory import Directory
+from gamehall_matchmaker.enquiries import Enquiries
 from gamehall_matchmaker.ledger import Ledger
-from gamehall_matchmaker.listing import Sitter
-from gamehall_matchmaker.queues import Queues
+from gamehall_matchmaker.pairing import Pairing
+from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.roster import Roster
+from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.status import status_of
-from gamehall_proto.bus_pb2 import Dismissal, Leaving, Offer, Reach, Role, Withdrawal
+from gamehall_matchmaker.wishes import Wishes
+from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
 
 log = logging.getLogger(__name__)
@@ -30,15 +35,19 @@ class Matchmaker(Node):
         self.roster = Roster()
         self.census = Census(self)
         self.directory = Directory(self, self.roster, ledger, self.census, self._expect)
-        self.queues = Queues(settings, self.roster, self.directory, entropy)
+        self.desk = Desk(self)
+        self.rulebook = Rulebook(settings, entropy)
+        self.players = Players(self, self.desk, ledger)
+        self.wishes = Wishes(self.rulebook, self.directory)
+        self.pairing = Pairing(self, self.rulebook, self.players, self.wishes)
+        self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
+        Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
         self._rebuilt_at = math.inf
         self._absent: dict[str, float] = {}
         """When each gateway that has no link will be evicted."""
         self.handlers |= {
             Reach: self._on_reach,
             Leaving: self._on_leaving,
-            Offer: self._on_offer,
-            Withdrawal: self._on_withdrawal,
             StatusQuery: self._on_status_query,
         }
 
@@ -46,20 +55,23 @@ class Matchmaker(Node):
         self.census.start()
         # Members of an earlier matchmaker may take a whole silence period to notice that it is gone.
         bus = self.settings.bus
-        self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self._ledger.is_used() else 0)
+        self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self._ledger.gateways() else 0)
+        self._absent = dict.fromkeys(self._ledger.gateways(), self._rebuilt_at)
 
     def stop(self) -> None:
         self.census.chronicle.write()
         super().stop()
 
     def is_idle(self) -> bool:
-        return not (
-            self.directory.games or self.directory.rebuilding or self._absent or self.census.chronicle.unwritten
-        )
+        directory, unwritten = self.directory, self.census.chronicle.unwritten
+        awaited = self._absent or self.wishes.queues or self.wishes.held or self.challenges.waiting
+        return not (directory.games or directory.rebuilding or unwritten or awaited)
 
     def tick(self) -> None:
         super().tick()
         self.census.tick()
+        self.pairing.tick()
+        self.challenges.retry()
         if self.directory.rebuilding and self.now >= self._rebuilt_at:
             self.directory.finish_rebuilding()
         for gateway in [gateway for gateway, at in self._absent.items() if self.now >= max(at, self._rebuilt_at)]:
@@ -68,15 +80,21 @@ class Matchmaker(Node):
             self._evict(gateway)
 
     def flush(self) -> None:
+        # Until every gateway has reported, a name may seem free and a live game gone.
+        if not self.directory.rebuilding:
+            self.desk.answer_some()
         self.directory.hand_over_stranded()
-        self.queues.pair()
+        self.pairing.pair()
         super().flush()
 
     def link_up(self, link: Link) -> None:
         if link.role == Role.GATEWAY and self._ledger.is_evicted(link.peer):
             self._dismiss(link)
         elif link.role == Role.GATEWAY:
+            self._ledger.admit(link.peer)
+            self.players.remove_gateway(link.peer)
             link.send(self.roster.announcement())
+            link.send(self.rulebook.announcement())
 
     def link_down(self, link: Link) -> None:
         self.roster.remove(link.peer)
@@ -85,13 +103,14 @@ class Matchmaker(Node):
             self._strand_at(link.peer, f"{link.peer} is gone")
             self._announce_roster()
         elif not self._ledger.is_evicted(link.peer):
-            self.queues.remove_gateway(link.peer)
+            self.wishes.remove_gateway(link.peer)
             self._absent.setdefault(link.peer, link.heard_at + self.settings.bus.silence_s)
 
     def _on_reach(self, link: Link, reach: Reach) -> None:
         is_new = link.peer not in self.roster.members
         for peer in self.roster.set_reach(link, frozenset(reach.peers)):
             self._strand_between(*((link.peer, peer) if link.role == Role.REFEREE else (peer, link.peer)))
+        self.pairing.reconsider()
         if is_new:
             log.info("%s joined", link.peer)
             self._absent.pop(link.peer, None)
@@ -108,12 +127,6 @@ class Matchmaker(Node):
             self._strand_at(link.peer, f"{link.peer} is leaving")
             link.send(Dismissal())
 
-    def _on_offer(self, link: Link, offer: Offer) -> None:
-        self.queues.add(offer.kind, Sitter(link.peer, offer.ticket, offer.name, offer.packed))
-
-    def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
-        self.queues.remove(link.peer, withdrawal.ticket)
-
     def _on_status_query(self, link: Link, query: StatusQuery) -> None:
         link.send(status_of(self, query.request))
 
@@ -125,7 +138,8 @@ class Matchmaker(Node):
         self._ledger.evict(gateway)
         self._absent.pop(gateway, None)
         self.roster.remove(gateway)
-        self.queues.remove_gateway(gateway)
+        self.wishes.remove_gateway(gateway)
+        self.players.remove_gateway(gateway)
         self.directory.lose_gateway(gateway)
         if link := self.peers.get(gateway):
             self._dismiss(link)

@@ -25,7 +25,7 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
         uptime_s=matchmaker.now - census.began_at,
         nodes=[itself, *members],
         players=sum(sum(member.sessions.values()) for member in members),
-        waiting=len(matchmaker.queues),
+        waiting=sum(map(len, matchmaker.wishes.queues.values())),
         games=games,
         stranded=len(directory.stranded),
         moves_per_s=sum(member.moves_per_s for member in members),

@@ -1,8 +1,10 @@
 """One game as a function of its journal: the rules, the clocks, and what each seat is told."""
 
-import json
+import math
 from functools import lru_cache
 from typing import Final
+
+from pydantic_core import from_json, to_json
 
 from gamehall_games.catalog import load_game
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
@@ -32,7 +34,7 @@ def _rules(kind: str, version: int, options: str) -> tuple[type[Game], Options]:
 class Play:
     """Any method may raise whatever the game's own code raises."""
 
-    __slots__ = ("_forfeit", "_numbers", "clocks", "game", "gone", "options", "packed")
+    __slots__ = ("_forfeit", "clocks", "game", "gone", "numbers", "options", "packed")
 
     def __init__(self, opening: Opening) -> None:
         rules, self.options = _rules(opening.kind, opening.rules_version, opening.options)
@@ -42,19 +44,20 @@ class Play:
         self.clocks = Clocks(seats, self.options)
         self.gone: tuple[int, ...] = ()
         """The seats that have forfeited."""
-        self._numbers = [0] * seats
+        self.numbers = [0] * seats
+        """The number of each seat's last accepted action."""
         self._forfeit: tuple[int, str] | None = None
 
     def apply(self, entry: bytes) -> tuple[int, ...] | None:
         """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
         what, seat, number, elapsed_ms = _read_header(entry)
-        if 0 < number <= self._numbers[seat]:
+        if 0 < number <= self.numbers[seat]:
             return None
         game = self.game
         waiting = game.to_act
         if what == LEAVE:
             if seat in self.gone:
-                return None
+                raise Refused("no_game", "you are already out of the game")
             self._give_up(seat, *read_parting(entry[HEADER_BYTES:]))
         elif seat not in waiting:
             if what == WAITED:
@@ -68,12 +71,12 @@ class Play:
         elif what != EXTEND:
             return None
         elif self.clocks.extend(seat, elapsed_ms):
-            self._numbers[seat] = number
+            self.numbers[seat] = number
             return ()
         else:
             self._give_up(seat, "protocol_error", f"more than {self.options.max_extensions} extensions in one turn")
         if number:
-            self._numbers[seat] = number
+            self.numbers[seat] = number
         if game.outcome is not None:
             return ()
         if len(waiting) == 1 and seat in waiting:
@@ -84,7 +87,23 @@ class Play:
         """What to tell a seat after a change. Empty for nothing."""
         if self.packed[seat]:
             return self.game.packed_view(seat)
-        return json.dumps(self.game.view(seat), separators=(",", ":")).encode()
+        return self.state(seat)
+
+    def state(self, seat: int | None) -> bytes:
+        """A JSON object with all that a seat, or a spectator, may know."""
+        game, clocks = self.game, self.clocks
+        to_act = game.to_act if game.outcome is None else ()
+        state = {"view": game.view(seat), "to_act": to_act}
+        if self.options.clock_s:
+            state["clocks_ms"] = [int(remaining_ms) for remaining_ms in clocks.remaining_ms]
+        if seat is not None and seat in to_act:
+            state["time_ms"] = None if math.isinf(clocks.allowed_ms[seat]) else int(clocks.allowed_ms[seat])
+            state["legal"] = game.legal_actions(seat)
+        return to_json(state, inf_nan_mode="null")
+
+    def shows(self, entry: bytes) -> bool:
+        """Whether the entry just applied is worth a new view. A forfeit that ends the game is told by the ending."""
+        return self._forfeit is None and entry[0] != EXTEND
 
     def ending(self) -> bytes:
         """The `Ending` of a game that has an outcome."""
@@ -99,7 +118,7 @@ class Play:
             if self.packed[seat]:
                 self.game.apply_packed(seat, action)
             else:
-                self.game.apply(seat, json.loads(action))
+                self.game.apply(seat, from_json(action))
         except IllegalAction as error:
             code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
             raise Refused(code, str(error)) from None

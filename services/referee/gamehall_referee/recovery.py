@@ -1,13 +1,11 @@
 """Taking a game over: seal the old epoch at every holder, replay the best journal, and send each what it missed."""
 
 from gamehall_bus.link import Link
-from gamehall_proto.bus_pb2 import JournalCopy, Placement, Result, Seal, Start
-from gamehall_proto.journal import HEADER, LEAVE, UNNUMBERED, parting, void
+from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
+from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.play import Play
 from gamehall_referee.table import Holder, Host, Table, fault
-
-_GATEWAY_LOST = ("hall_fault", "the hall lost the player's gateway")
 
 
 class Recovery:
@@ -60,42 +58,50 @@ class Recovery:
         best = max(copies, key=lambda copy: (copy.written_in, len(copy.entries)))
         try:
             table = self._replay(best.entries[:])
+            table.ending = ending or (table.play.ending() if table.play.game.outcome else b"")
         except Exception as error:
             return self._give_up(ending or fault(self.game, error))
-        table.ending = ending
         return table
-
-    def resume(self, table: Table) -> None:
-        """Go on from where the journal stops."""
-        play = table.play
-        if table.ending or play.game.outcome is not None:
-            table.end(table.ending or play.ending())
-            return
-        seats = self._placement.seats
-        lost = [index for index, seat in enumerate(seats) if not seat.gateway and index not in play.gone]
-        if len(lost) > 1 and len(lost) + len(play.gone) == len(seats):
-            table.end(void("hall_fault", "the hall lost every player's gateway"))
-            return
-        table.due = self._host.now
-        for seat in lost:
-            table.act(None, HEADER.pack(LEAVE, seat, UNNUMBERED, 0) + parting(*_GATEWAY_LOST))
 
     def _replay(self, entries: list[bytes]) -> Table:
         play = Play(Opening.FromString(entries[0]))
         table = Table(self._host, play, entries[0], self.game, self.holders)
         table.place(self._placement)
-        table.entries, table.started = entries, True
-        lengths = {holder: len(self._copies[holder.link].entries) for holder in self.holders}
+        table.entries, table.started, table.due = entries, True, self._host.now
+        # A resumed seat is shown only the present, so the catching up leaves it out.
+        copies = {}
         for holder in self.holders:
+            copy = self._copies[holder.link]
+            copies[Holder(holder.link, [seat for seat in holder.seats if seat not in copy.fresh])] = copy
             holder.link.send(Start(epoch=self.epoch))
-        table.publish(b"", play.game.to_act, [each for each in self.holders if not self._copies[each.link].started])
+            if not copy.entries:
+                holder.link.rows.append((self.epoch, entries[0], 0, False, b""))
+        table.publish(b"", play.game.to_act, [holder for holder, copy in copies.items() if not copy.started])
+        lengths = {holder: len(copy.entries) for holder, copy in copies.items()}
+        turn_began: dict[int, int] = {}
         for index in range(1, len(entries)):
             prompted = play.apply(entries[index])
             if prompted is None:
                 raise ValueError(f"entry {index} does not replay")
+            turn_began |= dict.fromkeys(prompted, index)
             if behind := [holder for holder, length in lengths.items() if length <= index]:
                 table.publish(entries[index], prompted, behind)
+        for holder, copy in copies.items():
+            for seat in copy.fresh:
+                holder.link.send(self._reseat(play, seat, turn_began.get(seat, 0)))
         return table
+
+    def _reseat(self, play: Play, seat: int, turn_began: int) -> Reseat:
+        """A player does not get its thinking time back by reconnecting."""
+        spent_ms = [copy.spent_ms.get(seat, 0) for copy in self._copies.values() if len(copy.entries) > turn_began]
+        return Reseat(
+            epoch=self.epoch,
+            seat=seat,
+            number=play.numbers[seat],
+            view=play.state(seat),
+            prompt=seat in play.game.to_act and play.game.outcome is None,
+            spent_ms=max(spent_ms, default=0),
+        )
 
     def _give_up(self, ending: bytes) -> Table | None:
         self._host.settle(Result(game=self.game, epoch=self.epoch, ending=ending))

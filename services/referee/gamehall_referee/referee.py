@@ -9,6 +9,7 @@ from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.journal import first_placement, void
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.play import Play
 from gamehall_referee.recovery import Recovery
@@ -25,7 +26,12 @@ class Referee(Member):
         self.games: dict[int, Table | Recovery] = {}
         self.tables: dict[int, Table] = {}
         """The live games, by epoch."""
+        self._deserted: dict[int, float] = {}
+        """The epochs that have a seat without a gateway, and until when its player may resume."""
         self.handlers |= {
+            Watch: self._on_watch,
+            Unwatch: self._on_unwatch,
+            Comment: self._on_comment,
             Opening: self._on_opening,
             HandOver: self._on_hand_over,
             Drop: self._on_drop,
@@ -46,11 +52,14 @@ class Referee(Member):
         now = self.now
         for table in [table for table in self.tables.values() if table.due <= now]:
             table.ask_the_time()
+        for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
+            del self._deserted[epoch]
+            self.tables[epoch].give_up_lost_seats(patient=False)
 
     def settle(self, result: Result) -> None:
         # If this is lost, the holders still have the journal, and a hand-over gives the same result.
         self.tell_matchmaker(result)
-        self._forget(result.game)
+        self._forget(result.game, result.ending)
 
     def has_games(self) -> bool:
         return bool(self.games)
@@ -65,8 +74,11 @@ class Referee(Member):
     def peer_lost(self, link: Link) -> None:
         """Games with that gateway stop, but keep their journals: the gateway may have died with the only other."""
         for game in [game for game in self.games.values() if any(holder.link is link for holder in game.holders)]:
-            self.tables.pop(game.epoch, None)
+            self._forget(game.game)
             self.games[game.game] = Recovery(self, game.placement(), game.copy())
+        for table in self.tables.values():
+            if table.gallery:
+                table.gallery.pop(link, None)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
         game, seats = opening.game, opening.seats[:]
@@ -100,7 +112,24 @@ class Referee(Member):
     def _recover(self, recovery: Recovery) -> None:
         if recovery.is_complete() and (table := recovery.rebuild()):
             self.games[table.game] = self.tables[table.epoch] = table
-            recovery.resume(table)
+            if table.ending:
+                table.end(table.ending)
+            elif table.give_up_lost_seats(patient=True):
+                self._deserted[table.epoch] = self.now + self.settings.lobby.resume_grace_s
+
+    def _on_watch(self, link: Link, watch: Watch) -> None:
+        if isinstance(table := self.games.get(watch.game), Table):
+            table.watch(link, watch.position)
+        else:
+            link.send(WatchOver(game=watch.game))
+
+    def _on_unwatch(self, link: Link, unwatch: Unwatch) -> None:
+        if isinstance(table := self.games.get(unwatch.game), Table) and table.gallery:
+            table.gallery.pop(link, None)
+
+    def _on_comment(self, _link: Link, comment: Comment) -> None:
+        if isinstance(table := self.games.get(comment.game), Table) and table.gallery:
+            table.gallery.tell(comment)
 
     def _on_stored(self, link: Link, stored: Stored) -> None:
         if table := self.tables.get(stored.epoch):
@@ -120,7 +149,10 @@ class Referee(Member):
             # A restarted matchmaker may not know of the epoch that replaced this one.
             self.tell_matchmaker(Holding(placement=game.placement(), live=False))
 
-    def _forget(self, game: int) -> Table | Recovery | None:
-        if earlier := self.games.pop(game, None):
-            self.tables.pop(earlier.epoch, None)
+    def _forget(self, game: int, ending: bytes = b"") -> Table | Recovery | None:
+        earlier = self.games.pop(game, None)
+        if earlier and (table := self.tables.pop(earlier.epoch, None)):
+            self._deserted.pop(table.epoch, None)
+            if table.gallery:
+                table.gallery.tell(WatchOver(game=game, ending=ending))
         return earlier

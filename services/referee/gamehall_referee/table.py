@@ -2,13 +2,36 @@
 
 import logging
 import math
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from gamehall_bus.link import Link
-from gamehall_proto.bus_pb2 import Announce, Begin, ClockQuery, End, JournalCopy, Placement, Refusal, Result, Start
-from gamehall_proto.journal import EXTEND, HEADER, MAX_DETAIL_CHARACTERS, WAITED, first_placement, void
+from gamehall_proto.bus_pb2 import (
+    Announce,
+    Begin,
+    ClockQuery,
+    Confirm,
+    End,
+    JournalCopy,
+    Placement,
+    Refusal,
+    Result,
+    Start,
+)
+from gamehall_proto.journal import (
+    HEADER,
+    LEAVE,
+    MAX_DETAIL_CHARACTERS,
+    UNNUMBERED,
+    WAITED,
+    first_placement,
+    parting,
+    void,
+)
 from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_proto.lobby_pb2 import Scene
+from gamehall_referee.gallery import Gallery
 from gamehall_referee.play import Play, Refused
 
 log = logging.getLogger(__name__)
@@ -50,7 +73,19 @@ def holders_of(host: Host, names: Iterable[str], seats: Sequence[Seat]) -> list[
 
 
 class Table:
-    __slots__ = ("_host", "_placement", "due", "ending", "entries", "epoch", "game", "holders", "play", "started")
+    __slots__ = (
+        "_host",
+        "_placement",
+        "due",
+        "ending",
+        "entries",
+        "epoch",
+        "gallery",
+        "game",
+        "holders",
+        "play",
+        "started",
+    )
 
     def __init__(self, host: Host, play: Play, opening: bytes, game: int, holders: list[Holder]) -> None:
         self._host = host
@@ -61,6 +96,7 @@ class Table:
         self.entries = [opening]
         self.ending = b""
         self.started = False
+        self.gallery: Gallery | None = None
         self.due = math.inf
         """When a seat may have run out of time."""
 
@@ -91,6 +127,8 @@ class Table:
             if holder.link is link:
                 holder.stored = length
             stored = min(stored, holder.stored)
+        if self.gallery:
+            self.gallery.confirm(stored)
         if not self.started and stored:
             for holder in self.holders:
                 holder.link.send(Start(epoch=self.epoch))
@@ -113,6 +151,9 @@ class Table:
                 return
             self.publish(entry, prompted, self.holders)
             self.entries.append(entry)
+            if self.gallery and play.shows(entry):
+                self.gallery.stage(Scene(game=self.game, position=len(self.entries), state=play.state(None)))
+                self._ask_for_confirmation(self.gallery)
             if prompted:
                 self._arm(prompted)
             elif play.game.outcome is not None:
@@ -128,7 +169,7 @@ class Table:
     def publish(self, entry: bytes, prompted: Sequence[int], holders: list[Holder]) -> None:
         """Send holders an entry, and the views that follow from it. If the game's code raises, nothing is sent."""
         view_of, epoch, rows = self.play.view, self.epoch, []
-        changed = not entry or entry[0] != EXTEND
+        changed = not entry or self.play.shows(entry)
         for holder in holders:
             unsent = entry
             for seat in holder.seats:
@@ -139,6 +180,28 @@ class Table:
                 rows.append((holder.link, (epoch, unsent, 0, False, b"")))
         for link, row in rows:
             link.rows.append(row)
+
+    def watch(self, link: Link, position: int) -> None:
+        """Show a gateway the present scene, or if it has come from another referee, each that it has missed."""
+        gallery = self.gallery = self.gallery or Gallery()
+        gallery[link] = deque()
+        try:
+            gallery[link].extend(self._scenes_after(position))
+        except Exception as error:
+            self.fail(error)
+        self._ask_for_confirmation(gallery)
+
+    def give_up_lost_seats(self, *, patient: bool) -> bool:
+        """Forfeit the seats whose gateway is gone, but if `patient` not those that can resume. True if any is left."""
+        seats, gone = self.placement().seats, self.play.gone
+        away = [index for index, seat in enumerate(seats) if not seat.gateway and index not in gone]
+        lost = [index for index in away if not (patient and seats[index].resumable)]
+        if len(lost) > 1 and len(lost) + len(gone) == len(seats) and not self.ending:
+            self.end(void("hall_fault", "the hall lost every player's gateway"))
+        for seat in lost:
+            cause = parting("hall_fault", "the hall lost the player's gateway")
+            self.act(None, HEADER.pack(LEAVE, seat, UNNUMBERED, 0) + cause)
+        return len(away) > len(lost) and not self.ending
 
     def ask_the_time(self) -> None:
         """Only a seat's gateway knows how long the player has really had, so a flag falls on its word."""
@@ -158,7 +221,8 @@ class Table:
             self._settle()
 
     def fail(self, error: BaseException) -> None:
-        self.end(fault(self.game, error))
+        if not self.ending:
+            self.end(fault(self.game, error))
 
     def _start(self) -> None:
         self.started = True
@@ -167,6 +231,22 @@ class Table:
             self._arm(self.play.game.to_act)
         except Exception as error:
             self.fail(error)
+
+    def _scenes_after(self, position: int) -> Iterator[Scene]:
+        if not position:
+            yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
+        elif position < len(self.entries):
+            play = Play(Opening.FromString(self.entries[0]))
+            for length, entry in enumerate(self.entries[1:], 2):
+                play.apply(entry)
+                if length > position and play.shows(entry):
+                    yield Scene(game=self.game, position=length, state=play.state(None))
+
+    def _ask_for_confirmation(self, gallery: Gallery) -> None:
+        for holder in self.holders:
+            holder.link.send(Confirm(epoch=self.epoch))
+        if not self.holders:
+            gallery.confirm(len(self.entries))
 
     def _arm(self, prompted: Sequence[int]) -> None:
         allowed_ms, now = self.play.clocks.allowed_ms, self._host.now

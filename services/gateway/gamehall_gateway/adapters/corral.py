@@ -37,13 +37,14 @@ def _codec(dialect: CorralWire) -> Codec:
 
 
 class CorralSession(Session):
-    __slots__ = ("_codec", "_extended_at", "_extensions", "_owed", "_phase", "_spare_plays", "_unread")
+    __slots__ = ("_codec", "_extended_at", "_extensions", "_name", "_owed", "_phase", "_spare_plays", "_unread")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         dialect = gateway.settings.corral_wire
         self._codec = _codec(dialect)
         self._phase = Phase.CONNECTED
+        self._name = ""
         self._unread = b""
         self._spare_plays = 0
         self._extensions = 0
@@ -53,7 +54,7 @@ class CorralSession(Session):
         self.set_deadline(dialect.play_timeout_s)
 
     @classmethod
-    def goodbye(cls, settings: Settings, text: str) -> bytes:
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         return _codec(settings.corral_wire).error(text)
 
     def received(self, data: bytes) -> None:
@@ -71,7 +72,8 @@ class CorralSession(Session):
         self._unread = data[start:]
 
     def offer(self) -> Offer:
-        return Offer(ticket=self.ticket, kind="corral", packed=True)
+        self._name = self._name or self.gateway.guest_name(self.ticket)
+        return Offer(ticket=self.ticket, name=self._name, kind="corral", packed=True)
 
     def game_started(self, seat: Seat) -> None:
         self._phase = Phase.STARTING

@@ -4,9 +4,11 @@ from typing import Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.corral import CorralSession
+from gamehall_gateway.adapters.json_lines import JsonSession
+from gamehall_gateway.adapters.text import TextSession
 from gamehall_gateway.session import Session
 
-ADAPTERS: Final[dict[str, type[Session]]] = {"corral": CorralSession}
+ADAPTERS: Final[dict[str, type[Session]]] = {"corral": CorralSession, "text": TextSession, "json_lines": JsonSession}
 
 
 def refusal(protocol: str, settings: Settings, text: str) -> bytes:

@@ -1,0 +1,37 @@
+"""The errors that the hall reports to its clients."""
+
+from typing import Final
+
+STATUS: Final = {
+    "bad_request": 400,
+    "unknown_command": 400,
+    "unsupported_version": 400,
+    "bad_name": 400,
+    "bad_options": 400,
+    "malformed_action": 400,
+    "illegal_action": 400,
+    "login_required": 401,
+    "bad_token": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "timeout": 408,
+    "name_taken": 409,
+    "conflict": 409,
+    "busy": 409,
+    "no_game": 409,
+    "not_your_turn": 409,
+    "stale_position": 409,
+    "replaced": 409,
+    "too_large": 413,
+    "too_many_requests": 429,
+    "unavailable": 499,
+}
+"""Each stable code, with the status that the text protocol gives it. That protocol has no 5xx."""
+
+
+class HallError(Exception):
+    """A request cannot be met. The message names the cause, for the person who made it."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

@@ -1,0 +1,107 @@
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Optional as _Optional
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Query(_message.Message):
+    __slots__ = ("request", "topic", "arguments")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    TOPIC_FIELD_NUMBER: _ClassVar[int]
+    ARGUMENTS_FIELD_NUMBER: _ClassVar[int]
+    request: int
+    topic: str
+    arguments: bytes
+    def __init__(self, request: _Optional[int] = ..., topic: _Optional[str] = ..., arguments: _Optional[bytes] = ...) -> None: ...
+
+class Presence(_message.Message):
+    __slots__ = ("login", "name", "registered", "house")
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_FIELD_NUMBER: _ClassVar[int]
+    login: int
+    name: str
+    registered: bool
+    house: bool
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ...) -> None: ...
+
+class Logout(_message.Message):
+    __slots__ = ("login", "name")
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    login: int
+    name: str
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+
+class Answer(_message.Message):
+    __slots__ = ("request", "error", "body")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    BODY_FIELD_NUMBER: _ClassVar[int]
+    request: int
+    error: str
+    body: bytes
+    def __init__(self, request: _Optional[int] = ..., error: _Optional[str] = ..., body: _Optional[bytes] = ...) -> None: ...
+
+class Kick(_message.Message):
+    __slots__ = ("login", "text")
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    login: int
+    text: str
+    def __init__(self, login: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Waiting(_message.Message):
+    __slots__ = ("ticket",)
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    ticket: int
+    def __init__(self, ticket: _Optional[int] = ...) -> None: ...
+
+class Rulebook(_message.Message):
+    __slots__ = ("games",)
+    GAMES_FIELD_NUMBER: _ClassVar[int]
+    games: bytes
+    def __init__(self, games: _Optional[bytes] = ...) -> None: ...
+
+class Watch(_message.Message):
+    __slots__ = ("game", "position")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    position: int
+    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ...) -> None: ...
+
+class Unwatch(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    def __init__(self, game: _Optional[int] = ...) -> None: ...
+
+class Comment(_message.Message):
+    __slots__ = ("game", "author", "text")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    AUTHOR_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    author: str
+    text: str
+    def __init__(self, game: _Optional[int] = ..., author: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
+class Scene(_message.Message):
+    __slots__ = ("game", "position", "state")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    position: int
+    state: bytes
+    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., state: _Optional[bytes] = ...) -> None: ...
+
+class WatchOver(_message.Message):
+    __slots__ = ("game", "ending")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    ending: bytes
+    def __init__(self, game: _Optional[int] = ..., ending: _Optional[bytes] = ...) -> None: ...

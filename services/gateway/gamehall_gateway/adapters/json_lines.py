@@ -1,0 +1,160 @@
+"""The JSON protocol: the lobby's commands, one JSON object to a line."""
+
+from typing import TYPE_CHECKING, Annotated, Final
+
+from pydantic import Field
+from pydantic_core import from_json, to_json
+
+from gamehall_bus.settings import Settings
+from gamehall_games.game import Json
+from gamehall_gateway.events import Ended, Event, Remark, Started, State, Wait
+from gamehall_gateway.lines import Lines
+from gamehall_gateway.lobby import commands
+from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.wire import Wire
+from gamehall_proto.endings import describe, result_for
+from gamehall_proto.errors import HallError
+from gamehall_proto.tokens import seat_token
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+VERSION: Final = 1
+MAX_LINE_BYTES: Final = 64 * 1024
+MAX_DEPTH: Final = 32
+MISSED_HEARTBEATS: Final = 3
+
+_STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
+
+
+class JsonSession(Visitor):
+    __slots__ = ("_heard_at", "_lines", "greeted", "heartbeat_s")
+
+    resumable = True
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self._lines = Lines(MAX_LINE_BYTES)
+        self._heard_at = gateway.now
+        self.greeted = False
+        self.heartbeat_s = 0.0
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
+        return _line(event="bye", error=code, message=text)
+
+    def received(self, data: bytes) -> None:
+        self._heard_at = self.gateway.now
+        for line in self._lines.feed(data):
+            if line is None or line.strip():
+                self.submit(line)
+
+    def ended(self) -> None:
+        self.received(b"\n")
+        super().ended()
+
+    def beat(self) -> None:
+        """Show that the hall is alive, and drop a client that promised heartbeats and has stopped."""
+        gateway = self.gateway
+        if gateway.now - gateway.lag - self._heard_at > MISSED_HEARTBEATS * self.heartbeat_s:
+            self.dismiss(f"nothing heard for {MISSED_HEARTBEATS} heartbeats", "timeout")
+        else:
+            self.wire.write(_line(event="ping"))
+            gateway.heartbeats[self] = gateway.now + self.heartbeat_s
+
+    def read(self, message: bytes | None, request: Request) -> None:
+        if message is None:
+            raise HallError("too_large", f"a message has at most {MAX_LINE_BYTES} bytes")
+        try:
+            fields = from_json(message, allow_inf_nan=False)
+        except ValueError as error:
+            raise HallError("bad_request", f"not JSON: {error}") from None
+        if not isinstance(fields, dict):
+            raise HallError("bad_request", "a request is a JSON object")
+        if isinstance(mark := fields.pop("id", None), str | int):
+            request.id = mark
+        elif mark is not None:
+            raise HallError("bad_request", "id: give a string or an integer")
+        if not isinstance(name := fields.pop("do", None), str):
+            raise HallError("bad_request", 'a request names its command in "do"')
+        if message.count(b"[") + message.count(b"{") > MAX_DEPTH and _is_deeper(fields, MAX_DEPTH):
+            raise HallError("too_large", f"JSON is nested at most {MAX_DEPTH} deep")
+        request.command, request.arguments = name, fields
+
+    def perform(self, request: Request) -> None:
+        if not self.greeted and request.command != "hello":
+            raise HallError("bad_request", f'begin with {{"do":"hello","version":{VERSION}}}')
+        if request.command == "move" and request.arguments.get("position") is None:
+            raise HallError("bad_request", "position: name the position that the action answers")
+        commands.perform(self, request)
+
+    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes:
+        return _line(id=request.id, ok=True, **result)
+
+    def spell_failure(self, request: Request, error: HallError) -> bytes:
+        return _line(id=request.id, ok=False, error=error.code, message=str(error))
+
+    def spell(self, event: Event) -> bytes:
+        match event:
+            case State(info, position, state, your_turn):
+                return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
+            case Started(info, seat, options, rulebook):
+                return _line(
+                    event="start",
+                    game=info.game,
+                    kind=info.kind,
+                    seat=seat,
+                    players=info.players,
+                    seat_names=rulebook.get("seat_names", [])[: len(info.players)],
+                    rules=rulebook.get("rules"),
+                    options=from_json(options),
+                    token=seat_token(self.gateway.secret, info.game, seat),
+                )
+            case Ended(info, ending, seat):
+                return _line(
+                    event="end",
+                    game=info.game,
+                    result=None if seat is None else result_for(ending, seat),
+                    winners=ending.winners[:],
+                    void=ending.void,
+                    reason=ending.reason,
+                    message=describe(ending, info.players),
+                )
+            case Remark(game, author, text):
+                return _line(event="comment", game=game, author=author, text=text)
+            case Wait(kind):
+                return _line(event="wait", kind=kind)
+
+
+@commands.command
+def hello(
+    session: JsonSession,
+    request: Request,
+    /,
+    version: int,
+    heartbeat_s: Annotated[float, Field(ge=1, le=3600)] | None = None,
+) -> None:
+    if version != VERSION:
+        raise HallError("unsupported_version", f"this hall speaks version {VERSION}")
+    session.greeted = True
+    if heartbeat_s:
+        session.heartbeat_s = heartbeat_s
+        session.gateway.heartbeats[session] = session.gateway.now + heartbeat_s
+    session.succeed(request, {"version": VERSION, "games": list(session.gateway.rulebook)})
+
+
+@commands.command
+def ping(session: JsonSession, request: Request, /) -> None:
+    session.succeed(request)
+
+
+def _line(**fields: Json) -> bytes:
+    return to_json(fields) + b"\n"
+
+
+def _is_deeper(value: Json, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper(child, depth - 1) for child in children)

@@ -1,0 +1,133 @@
+"""The text protocol: the lobby's commands, spelt so that they can be typed into `nc`."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Final
+
+from pydantic_core import from_json, to_json
+
+from gamehall_bus.settings import Settings
+from gamehall_games.game import Json
+from gamehall_gateway.adapters.text_requests import METHODS, parse
+from gamehall_gateway.events import Ended, Event, Remark, Started, State, Wait
+from gamehall_gateway.lines import Lines
+from gamehall_gateway.lobby import commands
+from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.wire import Wire
+from gamehall_proto.endings import describe, result_for
+from gamehall_proto.errors import STATUS, HallError
+from gamehall_proto.names import is_plain
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+MAX_LINE_BYTES: Final = 4096
+
+Headers = Iterable[tuple[str, object]]
+
+
+class TextSession(Visitor):
+    __slots__ = ("_lines",)
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self._lines = Lines(MAX_LINE_BYTES)
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
+        return _message("EVENT bye", [("Reason", text)])
+
+    def received(self, data: bytes) -> None:
+        for line in self._lines.feed(data):
+            if line is None or line.strip():
+                self.submit(line)
+
+    def ended(self) -> None:
+        self.received(b"\n")
+        super().ended()
+
+    def read(self, message: bytes | None, request: Request) -> None:
+        if message is None:
+            raise HallError("too_large", f"a line has at most {MAX_LINE_BYTES} bytes")
+        try:
+            line = message.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise HallError("bad_request", "the line is not UTF-8") from None
+        request.command, request.arguments = parse(line, self.gateway.settings.lobby.default_game)
+
+    def perform(self, request: Request) -> None:
+        if request.command == "help":
+            self.succeed(request)
+        else:
+            commands.perform(self, request)
+
+    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes:
+        return _message("200 OK", _headers_of(request.command, result))
+
+    def spell_failure(self, request: Request, error: HallError) -> bytes:
+        return _message(f"{STATUS.get(error.code, 400)} ERROR", [("Reason", error)])
+
+    def spell(self, event: Event) -> bytes:
+        match event:
+            case State(info, _, spelt, _):
+                state = from_json(spelt)
+                turn = " ".join(info.players[seat] for seat in state["to_act"])
+                headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
+                return _message("EVENT state", [*headers, *_extras(state, info.players)])
+            case Started(info, seat, _, rulebook):
+                opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
+                seat_name = rulebook["seat_names"][seat] if rulebook else seat
+                return _message(
+                    "EVENT start", [("Game", info.game), *opponents, ("Seat", seat_name), ("Kind", info.kind)]
+                )
+            case Ended(info, ending, seat):
+                result = [] if seat is None else [("Result", result_for(ending, seat))]
+                winner = " ".join(info.players[index] for index in ending.winners)
+                reason = describe(ending, info.players)
+                return _message("EVENT end", [("Game", info.game), *result, ("Winner", winner), ("Reason", reason)])
+            case Remark(game, author, text):
+                return _message("EVENT comment", [("Game", game), ("From", author), ("Text", text)])
+            case Wait():
+                return _message("EVENT wait", [])
+
+
+def _headers_of(command: str, result: dict[str, Json]) -> Iterator[tuple[str, object]]:
+    match command:
+        case "help":
+            yield from (("Command", f"{method.syntax} - {method.purpose}") for method in METHODS.values())
+        case "login":
+            yield "Name", result["name"]
+        case "who":
+            yield from (("Player", player["name"]) for player in result["players"])
+        case "games":
+            yield from (("Game", _listing(game)) for game in result["games"])
+        case "observe":
+            yield "Game", _listing(result)
+    if result.get("more"):
+        yield "More", result["more"]
+
+
+def _listing(game: Json) -> str:
+    return f"{game['game']} {game['kind']} {' '.join(game['players'])}"
+
+
+def _board(view: Json) -> str:
+    """A view that is a string, or has one as its `board`, is shown as that. Any other is shown as JSON."""
+    board = view.get("board") if isinstance(view, dict) else view
+    return board if isinstance(board, str) else to_json(view).decode()
+
+
+def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
+    if "clocks_ms" in state:
+        yield "Clocks", " ".join(f"{left_ms / 1000:.1f}" for left_ms in state["clocks_ms"])
+    if "draw_offer" in state:
+        yield "Draw-Offer", players[state["draw_offer"]]
+
+
+def _message(first_line: str, headers: Headers) -> bytes:
+    lines = [first_line, *(f"{key}: {_plain(str(value))}" for key, value in headers), "", ""]
+    return "\r\n".join(lines).encode()
+
+
+def _plain(text: str) -> str:
+    return text if is_plain(text) else "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)

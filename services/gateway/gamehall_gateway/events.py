@@ -1,0 +1,54 @@
+"""What the hall tells a lobby client unasked. The text and JSON adapters each spell these their own way."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gamehall_games.game import Json
+from gamehall_proto.journal_pb2 import Ending
+
+
+@dataclass(frozen=True, slots=True)
+class GameInfo:
+    game: int
+    kind: str
+    players: list[str]
+
+
+@dataclass(slots=True)
+class Wait:
+    kind: str
+
+
+@dataclass(slots=True)
+class Started:
+    info: GameInfo
+    seat: int
+    options: str
+    rulebook: Json
+    """The game's entry in the hall's rulebook."""
+
+
+@dataclass(slots=True)
+class State:
+    info: GameInfo
+    position: int
+    state: bytes
+    """A JSON object from the referee: the view, who is to act, the clocks and the legal actions."""
+    your_turn: bool = False
+
+
+@dataclass(slots=True)
+class Ended:
+    info: GameInfo
+    ending: Ending
+    seat: int | None = None
+
+
+@dataclass(slots=True)
+class Remark:
+    game: int
+    author: str
+    text: str
+
+
+Event: TypeAlias = Wait | Started | State | Ended | Remark

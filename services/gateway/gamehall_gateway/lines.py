@@ -1,0 +1,27 @@
+"""Cuts a client's bytes into lines."""
+
+from collections.abc import Iterator
+
+
+class Lines:
+    __slots__ = ("_max_bytes", "_partial", "_skipping")
+
+    def __init__(self, max_bytes: int) -> None:
+        self._max_bytes = max_bytes
+        self._partial = b""
+        self._skipping = False
+
+    def feed(self, data: bytes) -> Iterator[bytes | None]:
+        """The lines that the data completes, without LF or CRLF. An overlong one gives `None`, at once, and once."""
+        *lines, self._partial = (self._partial + data).split(b"\n")
+        for line in lines:
+            if self._skipping:
+                self._skipping = False
+            else:
+                line = line.removesuffix(b"\r")
+                yield line if len(line) <= self._max_bytes else None
+        if self._skipping or len(self._partial) > self._max_bytes + 1:
+            self._partial = b""
+            if not self._skipping:
+                self._skipping = True
+                yield None

@@ -1,0 +1,1 @@
+"""The commands that the text and JSON protocols share."""

@@ -1,0 +1,239 @@
+"""What a lobby client can ask for. Each command's signature is its specification, and is checked on every call."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Final, TypeVar
+
+from pydantic import ConfigDict, Field, ValidationError, validate_call
+from pydantic_core import to_json
+
+from gamehall_games.game import Json
+from gamehall_gateway.allowance import Allowance
+from gamehall_gateway.claims import Claim
+from gamehall_gateway.events import Ended, GameInfo
+from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.logins import Login
+from gamehall_gateway.seat import Seat
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal import LEAVE, MOVE, parting
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.names import is_plain, split_token
+from gamehall_proto.tokens import read_seat_token
+
+MAX_ACTION_BYTES: Final = 8192
+MAX_OPTIONS_BYTES: Final = 2048
+MAX_COMMENT_CHARACTERS: Final = 500
+COMMENTS_PER_S: Final = 1
+COMMENT_BURST: Final = 10
+CHALLENGE_TIMEOUT_S: Final = 20
+
+Number = Annotated[int, Field(ge=1, lt=2**53)]
+Word = Annotated[str, Field(max_length=200)]
+Command = TypeVar("Command", bound=Callable[..., None])
+
+COMMANDS: Final[dict[str, Callable[..., None]]] = {}
+_OPEN_TO_ALL: Final = {"hello", "ping", "help", "rules", "login", "resume", "exit"}
+
+
+def command(function: Command) -> Command:
+    """Register a function `(visitor, request, /, **arguments)` under its name."""
+    COMMANDS[function.__name__] = validate_call(function, config=ConfigDict(strict=True, arbitrary_types_allowed=True))  # type: ignore[call-overload]
+    return function
+
+
+def perform(visitor: Visitor, request: Request) -> None:
+    if request.command not in COMMANDS:
+        raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
+    if visitor.login is None and request.command not in _OPEN_TO_ALL:
+        raise HallError("login_required", "log in first")
+    try:
+        COMMANDS[request.command](visitor, request, **request.arguments)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise HallError("bad_request", f"{str(first['loc'][0])[:40]}: {first['msg']}") from None
+
+
+@command
+def login(
+    visitor: Visitor,
+    request: Request,
+    /,
+    name: Word | None = None,
+    token: Word = "",
+    games: Annotated[list[Word], Field(max_length=100)] | None = None,
+    auto: Word | None = None,
+) -> None:
+    def on_granted(granted: Login) -> None:
+        visitor.clear_deadline()
+        visitor.accepts = None if games is None else tuple(games)
+        visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
+        visitor.succeed(request, {"name": granted.name, "registered": granted.registered})
+        visitor.become_available()
+
+    if visitor.login:
+        raise HallError("conflict", f"you are already logged in as {visitor.login.name}")
+    for kind in [*(games or []), *([] if auto is None else [auto])]:
+        _check_game(visitor, kind)
+    wanted, attached = split_token("guest" if name is None else name)
+    on_error = partial(visitor.fail, request)
+    visitor.gateway.logins.request(visitor, wanted, token or attached, on_granted, on_error, fit=name is None)
+
+
+@command
+def rules(visitor: Visitor, request: Request, /) -> None:
+    visitor.succeed(request, {"games": visitor.gateway.rulebook})
+
+
+@command
+def who(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
+    visitor.relay(request, "who", page=page)
+
+
+@command
+def games(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
+    visitor.relay(request, "games", page=page)
+
+
+@command
+def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, Any] | None = None) -> None:
+    def on_terms(terms: Json) -> None:
+        if visitor.seat:
+            visitor.fail(request, HallError("busy", "another game has started for you"))
+            return
+        visitor.sought, visitor.automatic, visitor.told_to_wait = (game, terms["options"]), False, False
+        visitor.succeed(request)
+        visitor.become_available()
+
+    _check_free(visitor)
+    if options or game not in visitor.gateway.rulebook:
+        arguments = {"kind": game, "options": _checked_options(options)}
+        visitor.gateway.queries.ask("terms", arguments, on_terms, partial(visitor.fail, request))
+    else:
+        on_terms({"options": ""})
+
+
+@command
+def unseek(visitor: Visitor, request: Request, /) -> None:
+    visitor.sought, visitor.automatic, visitor.partner = ("", ""), False, ""
+    visitor.succeed(request)
+    visitor.become_available()
+
+
+@command
+def play(
+    visitor: Visitor,
+    request: Request,
+    /,
+    opponent: Word,
+    game: Word | None = None,
+    options: dict[str, Any] | None = None,
+) -> None:
+    """The response waits for the game to start, so that it is never contradicted."""
+    _check_free(visitor)
+    arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
+    visitor.gateway.queries.ask("challenge", arguments, lambda _: None, partial(visitor.fail, request))
+    visitor.set_deadline(CHALLENGE_TIMEOUT_S)
+
+
+@command
+def move(
+    visitor: Visitor, request: Request, /, action: Any, game: int | None = None, position: int | None = None
+) -> None:
+    seat, spelt = _seat_of(visitor), to_json(action)
+    if game is not None and game != seat.journal.game:
+        raise HallError("stale_position", f"you are now in game {seat.journal.game}")
+    if position is not None and not visitor.turn_began <= position <= len(seat.journal.entries):
+        raise HallError("stale_position", f"the position is now {len(seat.journal.entries)}")
+    if not seat.owes_move:
+        raise HallError("not_your_turn", "it is not your turn")
+    if len(spelt) > MAX_ACTION_BYTES:
+        raise HallError("too_large", f"an action has at most {MAX_ACTION_BYTES} bytes")
+    seat.act(MOVE, spelt)
+
+
+@command
+def resign(visitor: Visitor, request: Request, /) -> None:
+    _seat_of(visitor).act(LEAVE, parting("resigned", ""))
+
+
+@command
+def resume(visitor: Visitor, request: Request, /, token: Word) -> None:
+    def on_ended(ending: Ending, players: list[str]) -> None:
+        visitor.succeed(request, {"game": game, "name": visitor.login and visitor.login.name})
+        visitor.tell(Ended(GameInfo(game, "", players), ending, seat))
+        visitor.become_available()
+
+    def on_error(error: HallError) -> None:
+        visitor.fail(request, error)
+        visitor.become_available()
+
+    _check_free(visitor)
+    if not visitor.resumable or (place := read_seat_token(visitor.gateway.secret, token)) is None:
+        raise HallError("bad_token", "that is not the token of a seat in this hall")
+    game, seat = place
+    visitor.gateway.tickets.withdraw(visitor)
+    visitor.gateway.claims.make(game, Claim(visitor, seat, on_ended, on_error))
+
+
+@command
+def observe(visitor: Visitor, request: Request, /, game: Number) -> None:
+    if visitor.observing:
+        raise HallError("conflict", f"you are already observing game {visitor.observing}")
+    if visitor.seat and visitor.seat.journal.game == game:
+        raise HallError("conflict", "you are playing in that game")
+    visitor.observing = game
+    visitor.gateway.audiences.join(game, visitor)
+
+
+@command
+def unobserve(visitor: Visitor, request: Request, /, game: Number) -> None:
+    if game != visitor.observing:
+        raise HallError("conflict", f"you are not observing game {game}")
+    visitor.stop_observing()
+    visitor.succeed(request)
+
+
+@command
+def comment(
+    visitor: Visitor, request: Request, /, text: Annotated[str, Field(min_length=1, max_length=MAX_COMMENT_CHARACTERS)]
+) -> None:
+    assert visitor.login
+    if not visitor.observing:
+        raise HallError("conflict", "only an observer can comment")
+    if not is_plain(text):
+        raise HallError("bad_request", "a comment has no control characters")
+    visitor.comments = visitor.comments or Allowance(COMMENTS_PER_S, COMMENT_BURST)
+    if not visitor.comments.spend(visitor.gateway.now):
+        raise HallError("too_many_requests", f"at most {COMMENTS_PER_S} comment a second, after {COMMENT_BURST}")
+    visitor.gateway.audiences.comment(visitor.observing, visitor.login.name, text)
+    visitor.succeed(request)
+
+
+@command
+def exit(visitor: Visitor, request: Request, /) -> None:
+    visitor.succeed(request)
+    visitor.close("quit")
+
+
+def _seat_of(visitor: Visitor) -> Seat:
+    if visitor.seat is None or visitor.info is None:
+        raise HallError("no_game", "you are not in a game")
+    return visitor.seat
+
+
+def _check_free(visitor: Visitor) -> None:
+    if visitor.seat:
+        raise HallError("busy", "you are in a game")
+
+
+def _check_game(visitor: Visitor, kind: str) -> None:
+    """Until a matchmaker has listed the games, any is let through."""
+    if (rulebook := visitor.gateway.rulebook) and kind not in rulebook:
+        raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(rulebook)}")
+
+
+def _checked_options(options: dict[str, Json] | None) -> dict[str, Json]:
+    if len(to_json(options)) > MAX_OPTIONS_BYTES:
+        raise HallError("too_large", f"options have at most {MAX_OPTIONS_BYTES} bytes")
+    return options or {}

@@ -1,0 +1,116 @@
+"""Requests and responses in order: one request is under way at a time, and the rest wait their turn."""
+
+from abc import abstractmethod
+from collections import deque
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from gamehall_games.game import Json
+from gamehall_gateway.events import Event
+from gamehall_gateway.session import Session
+from gamehall_gateway.wire import Wire
+from gamehall_proto.errors import HallError
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+MAX_WAITING_REQUESTS: Final = 1000
+MAX_WAITING_BYTES: Final = 256 * 1024
+
+
+@dataclass(eq=False, slots=True)
+class Request:
+    command: str
+    arguments: dict[str, Json] = field(default_factory=dict)
+    id: Json = None
+    """The client's own mark, for the response to repeat."""
+
+
+class Conversation(Session):
+    __slots__ = ("_ending", "_waiting", "_waiting_bytes", "request")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self.request: Request | None = None
+        """The one that awaits its response."""
+        self._waiting: deque[bytes | None] | None = None
+        self._waiting_bytes = 0
+        self._ending = False
+
+    @abstractmethod
+    def read(self, message: bytes | None, request: Request) -> None:
+        """Fill a request in from a message, which is `None` if it was too long. May raise `HallError`."""
+
+    @abstractmethod
+    def perform(self, request: Request) -> None:
+        """See that the request gets `succeed` or `fail`, now or later. Raising `HallError` fails it."""
+
+    @abstractmethod
+    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes: ...
+
+    @abstractmethod
+    def spell_failure(self, request: Request, error: HallError) -> bytes: ...
+
+    @abstractmethod
+    def spell(self, event: Event) -> bytes: ...
+
+    def submit(self, message: bytes | None) -> None:
+        if self.closed:
+            return
+        if self.request is None and not self._waiting:
+            self._begin(message)
+            return
+        self._waiting = self._waiting or deque()
+        self._waiting.append(message)
+        self._waiting_bytes += len(message or b"")
+        if len(self._waiting) > MAX_WAITING_REQUESTS or self._waiting_bytes > MAX_WAITING_BYTES:
+            text = f"more than {MAX_WAITING_REQUESTS} requests, or {MAX_WAITING_BYTES} bytes, await a response"
+            self.dismiss(text, "too_many_requests")
+
+    def ended(self) -> None:
+        """What was sent before the end is still answered, as `printf ... | nc` expects."""
+        self._ending = True
+        self._advance()
+
+    def succeed(self, request: Request, result: dict[str, Json] | None = None) -> None:
+        if request is self.request:
+            self._respond(self.spell_success(request, result or {}))
+
+    def fail(self, request: Request, error: HallError) -> None:
+        if request is self.request:
+            self._respond(self.spell_failure(request, error))
+
+    def tell(self, event: Event) -> None:
+        self.wire.write(self.spell(event))
+
+    def pending(self, *commands: str) -> Request | None:
+        """The request under way, if it is one of these."""
+        return self.request if self.request and self.request.command in commands else None
+
+    def relay(self, request: Request, topic: str, **arguments: Json) -> None:
+        """Let the matchmaker's answer be the response."""
+        self.gateway.queries.ask(topic, arguments, partial(self.succeed, request), partial(self.fail, request))
+
+    def _begin(self, message: bytes | None) -> None:
+        request = self.request = Request("")
+        try:
+            self.read(message, request)
+            self.perform(request)
+        except HallError as error:
+            self.fail(request, error)
+
+    def _respond(self, response: bytes) -> None:
+        self.wire.write(response)
+        self.request = None
+        if self._waiting or self._ending:
+            # Not at once: the events that this request caused come first.
+            self.gateway.soon(self._advance)
+
+    def _advance(self) -> None:
+        while self._waiting and self.request is None and not self.closed:
+            message = self._waiting.popleft()
+            self._waiting_bytes -= len(message or b"")
+            self._begin(message)
+        if self._ending and self.request is None:
+            self.close("disconnected")

@@ -1,0 +1,153 @@
+"""A lobby client's place in the hall: what it offers to play, its game, and the game that it watches."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from gamehall_gateway.allowance import Allowance
+from gamehall_gateway.events import Ended, Event, GameInfo, Started, State, Wait
+from gamehall_gateway.lobby.conversation import Conversation
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.names import key_of
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+_ACTIONS = ("move", "resign", "draw")
+
+
+class Visitor(Conversation):
+    __slots__ = (
+        "accepts",
+        "automatic",
+        "comments",
+        "info",
+        "observing",
+        "partner",
+        "sought",
+        "told_to_wait",
+        "turn_began",
+    )
+
+    resumable: ClassVar[bool] = False
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self.accepts: tuple[str, ...] | None = None
+        """The games to which the player can be challenged; `None` for all."""
+        self.sought = ("", "")
+        """The kind and the options of the queue that the player is in."""
+        self.automatic = False
+        """The player stays in that queue from game to game, and prefers a rematch."""
+        self.partner = ""
+        self.told_to_wait = False
+        self.info: GameInfo | None = None
+        self.turn_began = 0
+        """The position at which the player's turn began."""
+        self.observing = 0
+        self.comments: Allowance | None = None
+        self.set_deadline(gateway.settings.lobby.login_timeout_s)
+
+    def become_available(self) -> None:
+        if self.login and not self.seat and not self.closed:
+            self.gateway.tickets.offer(self)
+
+    def offer(self) -> Offer:
+        assert self.login
+        kind, options = self.sought
+        accepts = self.gateway.rulebook if self.accepts is None else self.accepts
+        return Offer(
+            ticket=self.ticket,
+            name=self.login.name,
+            login=self.login.login,
+            kind=kind,
+            options=options,
+            accepts=[kind] if kind else list(accepts),
+            resumable=self.resumable,
+            automatic=self.automatic,
+            partner=self.partner,
+        )
+
+    def waiting(self) -> None:
+        self.partner = ""
+        if not self.told_to_wait:
+            self.told_to_wait = True
+            self.tell(Wait(self.sought[0]))
+
+    def game_started(self, seat: Seat) -> None:
+        info = self.info = seat.journal.info()
+        self.told_to_wait = False
+        if not self.automatic:
+            self.sought = "", ""
+        if request := self.pending("resume"):
+            self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
+        elif request := self.pending("play"):
+            if seat.index == 0 and key_of(info.players[-1]) == key_of(request.arguments["opponent"]):
+                self.succeed(request, {"game": info.game})
+            else:
+                self.fail(request, HallError("busy", "another game has started for you"))
+        self.tell(Started(info, seat.index, seat.journal.opening().options, self.gateway.rulebook.get(info.kind, {})))
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        assert self.seat and self.info
+        position = len(self.seat.journal.entries)
+        if prompt:
+            self.turn_began = position
+        self.tell(State(self.info, position, view, prompt))
+
+    def accepted(self) -> None:
+        if request := self.pending(*_ACTIONS):
+            self.succeed(request)
+
+    def refused(self, code: str, detail: str) -> None:
+        if request := self.pending(*_ACTIONS):
+            self.fail(request, HallError(code, detail))
+
+    def game_ended(self, seat: Seat, ending: Ending) -> None:
+        self.refused("no_game", "the game is over")
+        info, self.info = self.info or seat.journal.info(), None
+        if request := self.pending("resume"):
+            self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
+        self.tell(Ended(info, ending, seat.index))
+        is_pair = self.automatic and len(info.players) == 2
+        self.partner = info.players[1 - seat.index] if is_pair else ""
+        self.become_available()
+
+    def game_failed(self, ending: Ending) -> None:
+        if request := self.pending("play", "resume"):
+            self.fail(request, HallError("busy" if request.command == "play" else "unavailable", ending.detail))
+            self.become_available()
+        else:
+            super().game_failed(ending)
+
+    def admitted(self, info: GameInfo) -> None:
+        if request := self.pending("observe"):
+            self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players})
+
+    def turned_away(self, error: HallError) -> None:
+        self.observing = 0
+        if request := self.pending("observe"):
+            self.fail(request, error)
+
+    def see(self, event: Event, spelt: bytes) -> None:
+        if type(event) is Ended:
+            self.observing = 0
+        self.wire.write(spelt)
+
+    def stop_observing(self) -> None:
+        game, self.observing = self.observing, 0
+        self.gateway.audiences.leave(game, self)
+
+    def expired(self) -> None:
+        if self.login is None:
+            self.dismiss(f"no login within {self.gateway.settings.lobby.login_timeout_s:g} s", "timeout")
+        elif request := self.pending("play"):
+            self.fail(request, HallError("unavailable", "the game did not start; try again"))
+
+    def close(self, reason: str, detail: str = "") -> None:
+        self.stop_observing()
+        if self.resumable and self.seat and (reason != "quit" or self.seat.fresh):
+            self.gateway.journals.keep_seat(self.seat)
+        super().close(reason, detail)

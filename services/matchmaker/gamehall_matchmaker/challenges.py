@@ -1,0 +1,82 @@
+"""Starts a game between two named players at once, if the one challenged is available."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from gamehall_bus.node import Node
+from gamehall_games.game import Json
+from gamehall_matchmaker.desk import LATER, Asker, Desk
+from gamehall_matchmaker.players import Players
+from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.wishes import Wish, Wishes
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import key_of
+
+HOUSE_WAIT_S: Final = 5
+"""A house player opens a connection for each game, so a burst of challenges may have to wait for it."""
+
+
+@dataclass(slots=True)
+class _Challenge:
+    asker: Asker
+    ticket: int
+    opponent: str
+    kind: str | None
+    options: dict[str, Json]
+    give_up_at: float
+
+
+class Challenges:
+    def __init__(self, node: Node, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes) -> None:
+        self._node = node
+        self._rulebook = rulebook
+        self._players = players
+        self._wishes = wishes
+        self.waiting: list[_Challenge] = []
+        desk.serve("challenge", self._challenge)
+
+    def retry(self) -> None:
+        waiting, self.waiting = self.waiting, []
+        for challenge in waiting:
+            self._attempt(challenge)
+
+    def _challenge(self, asker: Asker, ticket: int, opponent: str, kind: str | None, options: dict[str, Json]) -> Json:
+        self._attempt(_Challenge(asker, ticket, opponent, kind, options, self._node.now + HOUSE_WAIT_S))
+        return LATER
+
+    def _attempt(self, challenge: _Challenge) -> None:
+        try:
+            if game := self._start(challenge):
+                challenge.asker.answer({"game": game})
+            else:
+                self.waiting.append(challenge)
+        except HallError as error:
+            challenge.asker.refuse(error)
+
+    def _start(self, challenge: _Challenge) -> int:
+        """The game's number, or 0 to try again later."""
+        caller = self._wishes.open.get((challenge.asker.gateway, challenge.ticket))
+        key = key_of(challenge.opponent)
+        player = self._players.present.get(key)
+        if caller is None or self._wishes.held.get(caller.key) is caller:
+            raise HallError("busy", "another game is starting for you")
+        if key == caller.key:
+            raise HallError("bad_request", "you cannot play yourself")
+        if player is None:
+            raise HallError("not_found", f"nobody called {challenge.opponent} is here")
+        opponent = next(iter(self._wishes.available.get(key, ())), None)
+        if opponent is None:
+            if player.house and self._node.now < challenge.give_up_at:
+                return 0
+            raise HallError("busy", f"{player.name} is not available")
+        terms = self._rulebook.terms(challenge.kind or self._usual_game_of(opponent), challenge.options)
+        if terms.kind not in opponent.accepts:
+            raise HallError("busy", f"{player.name} plays only {', '.join(opponent.accepts)}")
+        if not (rules := self._rulebook.rules[terms.kind]).min_seats <= 2 <= rules.max_seats:
+            raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
+        if game := self._wishes.start(terms, [caller, opponent]):
+            return game
+        raise HallError("unavailable", "no referee can take the game just now")
+
+    def _usual_game_of(self, opponent: Wish) -> str:
+        return opponent.accepts[0] if len(opponent.accepts) == 1 else self._node.settings.lobby.default_game

@@ -1,0 +1,79 @@
+"""Answers questions about the players and the live games, and gives dropped players their seats back."""
+
+from collections.abc import Callable, Collection
+from itertools import islice
+from typing import Final, TypeVar
+
+from gamehall_games.game import Json
+from gamehall_matchmaker.desk import Asker, Desk
+from gamehall_matchmaker.directory import Directory
+from gamehall_matchmaker.listing import Listing
+from gamehall_matchmaker.players import Player, Players
+from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.wishes import Wish, Wishes
+from gamehall_proto.errors import HallError
+
+PAGE_SIZE: Final = 100
+_LISTING_WORK: Final = 40
+
+Item = TypeVar("Item")
+
+
+class Enquiries:
+    def __init__(self, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes, directory: Directory) -> None:
+        self._rulebook = rulebook
+        self._players = players
+        self._wishes = wishes
+        self._directory = directory
+        desk.serve("who", self._who, _LISTING_WORK)
+        desk.serve("games", self._games, _LISTING_WORK)
+        desk.serve("terms", self._terms)
+        desk.serve("locate", self._locate)
+        desk.serve("resume", self._resume)
+
+    def _who(self, _asker: Asker, page: int) -> Json:
+        return _page("players", self._wishes.available.values(), page, lambda shelf: _player(next(iter(shelf))))
+
+    def _games(self, _asker: Asker, page: int) -> Json:
+        return _page("games", self._directory.games.values(), page, _game)
+
+    def _terms(self, _asker: Asker, kind: str, options: dict[str, Json]) -> Json:
+        return {"options": self._rulebook.terms(kind, options).options}
+
+    def _locate(self, _asker: Asker, game: int) -> Json:
+        if listing := self._directory.games.get(game):
+            return {**_game(listing), "referee": listing.referee}
+        return self._finished(game)
+
+    def _resume(self, asker: Asker, game: int, seat: int, ticket: int, login: int) -> Json:
+        """Move a seat to this ticket. A connection with no `login` also gets the seat's name, if it is to be had."""
+        listing = self._directory.games.get(game)
+        if listing is None:
+            return self._finished(game)
+        sitter, granted = listing.sitters[seat], None
+        if not login:
+            holder = self._players.with_login(sitter.name, sitter.login)
+            name = sitter.name if holder or sitter.registered else self._players.free_name(sitter.name)
+            granted = self._players.admit(asker.gateway, Player(name, sitter.registered, bool(holder and holder.house)))
+            login = granted["login"]
+        self._directory.reseat(listing, seat, sitter._replace(gateway=asker.gateway, ticket=ticket, login=login))
+        return {"granted": granted}
+
+    def _finished(self, game: int) -> Json:
+        if (finished := self._directory.recent.get(game)) is None:
+            raise HallError("not_found", f"there is no live game {game}")
+        return {"ending": finished.ending.hex(), "players": finished.players}
+
+
+def _page(name: str, items: Collection[Item], page: int, show: Callable[[Item], Json]) -> Json:
+    start = (page - 1) * PAGE_SIZE
+    shown = [show(item) for item in islice(items, start, start + PAGE_SIZE)]
+    return {name: shown, "total": len(items), "more": page + 1 if start + PAGE_SIZE < len(items) else None}
+
+
+def _player(wish: Wish) -> Json:
+    return {"name": wish.sitter.name, "house": wish.house, "games": wish.accepts}
+
+
+def _game(listing: Listing) -> Json:
+    return {"game": listing.game, "kind": listing.kind, "players": [sitter.name for sitter in listing.sitters]}

@@ -1,0 +1,123 @@
+"""Turns offers into games: queues, first come first served; rematches; and house players for those left waiting."""
+
+from itertools import islice
+from typing import Final
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_matchmaker.listing import Sitter
+from gamehall_matchmaker.players import Players
+from gamehall_matchmaker.rulebook import Rulebook, Terms
+from gamehall_matchmaker.wishes import Wish, Wishes
+from gamehall_proto.bus_pb2 import Offer, Withdrawal
+from gamehall_proto.lobby_pb2 import Waiting
+from gamehall_proto.names import key_of
+
+REMATCH_WAIT_S: Final = 5
+"""How long a player is kept for a partner who is logged in but has not offered."""
+
+
+class Pairing:
+    def __init__(self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes) -> None:
+        self._node = node
+        self._rulebook = rulebook
+        self._players = players
+        self._wishes = wishes
+        self._grown: dict[Terms, None] = {}
+        self._newcomers: list[Wish] = []
+        players.on_departure = self._release_partner_of
+        node.handlers |= {Offer: self._on_offer, Withdrawal: self._on_withdrawal}
+
+    def pair(self) -> None:
+        """Pair the queues that have grown, and tell the newcomers who are left over."""
+        for terms in self._grown:
+            self._pair(terms)
+        self._grown.clear()
+        for wish in self._newcomers:
+            if wish in self._wishes and (link := self._node.peers.get(wish.sitter.gateway)):
+                link.send(Waiting(ticket=wish.sitter.ticket))
+        self._newcomers.clear()
+
+    def reconsider(self) -> None:
+        """Look at every queue again, since referees have come or gone."""
+        self._grown |= dict.fromkeys(self._wishes.queues)
+
+    def tick(self) -> None:
+        now = self._node.now
+        for wish in [wish for wish in self._wishes.held.values() if now - wish.since > REMATCH_WAIT_S]:
+            self.enqueue(wish)
+        if patience_s := self._node.settings.lobby.house_after_s:
+            for terms in [terms for terms in self._wishes.queues if terms.kind in self._wishes.house]:
+                self._fill_with_house(terms, now - patience_s)
+
+    def enqueue(self, wish: Wish) -> None:
+        if wish.key:
+            self._wishes.unshelve(wish)
+        self._wishes.shelve(wish)
+        if wish.terms:
+            self._grown[wish.terms] = None
+            if wish.key:
+                self._newcomers.append(wish)
+
+    def _on_offer(self, link: Link, offer: Offer) -> None:
+        kind, name, login = offer.kind, offer.name, offer.login
+        terms = self._rulebook.usual.get(kind)
+        if not login:
+            wish = Wish(Sitter(link.peer, offer.ticket, name, offer.packed), terms, self._node.now)
+            self._wishes.add(wish)
+            self.enqueue(wish)
+        elif player := self._players.with_login(name, login):
+            terms = Terms(kind, offer.options) if terms and offer.options else terms
+            sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, player.registered)
+            wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
+            wish.automatic, wish.partner = offer.automatic, key_of(offer.partner)
+            self._wishes.add(wish)
+            self._place(wish)
+
+    def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
+        self._wishes.withdraw(link.peer, withdrawal.ticket)
+
+    def _place(self, wish: Wish) -> None:
+        partner = self._wishes.held.get(wish.partner)
+        is_mutual = partner and partner.partner == wish.key and partner.terms == wish.terms
+        if partner and is_mutual and wish.terms and self._start(wish.terms, [partner, wish]):
+            return
+        self._release_partner_of(wish.key)
+        if wish.partner in self._players.present and not partner and wish.partner not in self._wishes.available:
+            self._wishes.held[wish.key] = wish
+        else:
+            self.enqueue(wish)
+
+    def _release_partner_of(self, key: str) -> None:
+        for wish in [wish for wish in self._wishes.held.values() if wish.partner == key]:
+            self.enqueue(wish)
+
+    def _pair(self, terms: Terms) -> None:
+        """A player whom no referee can serve together with those ahead is passed over, and holds nobody up."""
+        queue, seats = self._wishes.queues.get(terms, {}), self._rulebook.rules[terms.kind].min_seats
+        if len(queue) < seats:
+            return
+        tables: list[list[Wish]] = []
+        for wish in list(queue):
+            table = next((table for table in tables if self._wishes.can_meet([*table, wish])), None)
+            if table is None:
+                if not self._wishes.can_meet([wish]):
+                    continue
+                tables.append(table := [])
+            table.append(wish)
+            if len(table) == seats:
+                tables.remove(table)
+                self._start(terms, table)
+
+    def _fill_with_house(self, terms: Terms, since: float) -> None:
+        seats = self._rulebook.rules[terms.kind].min_seats
+        table = list(islice(self._wishes.queues[terms], seats))
+        if table[0].since <= since:
+            table += islice(self._wishes.house.get(terms.kind, ()), seats - len(table))
+            if len(table) == seats:
+                self._start(terms, table)
+
+    def _start(self, terms: Terms, table: list[Wish]) -> int:
+        if table[0].automatic and all(wish.automatic for wish in table):
+            table.sort(key=lambda wish: wish.sitter.login)
+        return self._wishes.start(terms, table)

@@ -1,0 +1,130 @@
+"""Who is logged in. A name is unique in the hall, and only a house player has several connections."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_games.game import Json
+from gamehall_matchmaker.desk import Asker, Desk
+from gamehall_matchmaker.ledger import Ledger
+from gamehall_proto.errors import HallError
+from gamehall_proto.lobby_pb2 import Kick, Logout, Presence
+from gamehall_proto.names import key_of, numbered
+from gamehall_proto.tokens import same_token
+
+_MAX_REMEMBERED_STEMS = 10_000
+
+
+class Account(NamedTuple):
+    """A registered name."""
+
+    name: str
+    token_hash: str
+
+
+def hash_token(token: str) -> str:
+    """Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@dataclass(slots=True)
+class Player:
+    name: str
+    registered: bool = False
+    house: bool = False
+    logins: dict[int, str] = field(default_factory=dict)
+    """The gateway of each."""
+
+
+class Players:
+    def __init__(self, node: Node, desk: Desk, ledger: Ledger) -> None:
+        self._node = node
+        self._ledger = ledger
+        self.present: dict[str, Player] = {}
+        """By `key_of` the name."""
+        self.accounts: dict[str, Account] = {}
+        self.on_departure: Callable[[str], None] = lambda key: None
+        self._last_suffix: Counter[str] = Counter()
+        node.handlers |= {Presence: self._on_presence, Logout: self._on_logout}
+        desk.serve("login", self._login)
+
+    def with_login(self, name: str, login: int) -> Player | None:
+        player = self.present.get(key_of(name))
+        return player if player and login in player.logins else None
+
+    def admit(self, gateway: str, player: Player) -> Json:
+        """Log a player in, in place of whoever has the name. Returns what its gateway must know."""
+        key = key_of(player.name)
+        if (holder := self.present.get(key)) and not (holder.house and player.house):
+            self.kick(holder, "another connection has taken this name with its token")
+        login = self._ledger.next_number()
+        self.present.setdefault(key, player).logins[login] = gateway
+        return {"login": login, "name": player.name, "registered": player.registered, "house": player.house}
+
+    def free_name(self, name: str) -> str:
+        """The name, or if it is taken, the name with a number."""
+        stem, candidate = key_of(name), name
+        if not self._is_taken(stem):
+            self._last_suffix.pop(stem, None)
+            return name
+        if len(self._last_suffix) >= _MAX_REMEMBERED_STEMS:
+            self._last_suffix.clear()
+        while self._is_taken(key_of(candidate)):
+            self._last_suffix[stem] += 1
+            candidate = numbered(name, self._last_suffix[stem] + 1)
+        return candidate
+
+    def kick(self, player: Player, text: str) -> None:
+        for login, gateway in list(player.logins.items()):
+            if link := self._node.peers.get(gateway):
+                link.send(Kick(login=login, text=text))
+            self._remove(key_of(player.name), login)
+
+    def remove_gateway(self, gateway: str) -> None:
+        for key, player in list(self.present.items()):
+            for login in [login for login, at in player.logins.items() if at == gateway]:
+                self._remove(key, login)
+
+    def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool) -> Json:
+        """The gateway has checked the name's form, and a house player's token. With `fit`, a taken name is varied."""
+        key = key_of(name)
+        account = self.accounts.get(key)
+        if house:
+            return self.admit(asker.gateway, Player(name, house=True))
+        if token:
+            if account is None or not same_token(hash_token(token), account.token_hash):
+                raise HallError("bad_token", f"that is not the token of {name}")
+            return self.admit(asker.gateway, Player(account.name, registered=True))
+        if self._is_taken(key) and not fit:
+            raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
+        return self.admit(asker.gateway, Player(self.free_name(name)))
+
+    def _on_presence(self, link: Link, presence: Presence) -> None:
+        self._ledger.note_number(presence.login)
+        key = key_of(presence.name)
+        if (holder := self.present.get(key)) and not (holder.house and presence.house):
+            text = "this name went to another connection while the hall was out of touch"
+            if presence.login < max(holder.logins):
+                link.send(Kick(login=presence.login, text=text))
+                return
+            self.kick(holder, text)
+        player = self.present.setdefault(key, Player(presence.name, presence.registered, presence.house))
+        player.logins[presence.login] = link.peer
+
+    def _on_logout(self, _link: Link, logout: Logout) -> None:
+        if self.with_login(logout.name, logout.login):
+            self._remove(key_of(logout.name), logout.login)
+
+    def _remove(self, key: str, login: int) -> None:
+        player = self.present[key]
+        del player.logins[login]
+        if not player.logins:
+            del self.present[key]
+            self.on_departure(key)
+
+    def _is_taken(self, key: str) -> bool:
+        return key in self.present or key in self.accounts

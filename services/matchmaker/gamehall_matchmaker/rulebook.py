@@ -1,0 +1,63 @@
+"""The games that the hall hosts, and the terms on which one is played."""
+
+import inspect
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from gamehall_bus.settings import Settings
+from gamehall_games.catalog import game_names, load_game
+from gamehall_games.game import Json
+from gamehall_proto import lobby_pb2
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Opening
+
+
+class Terms(NamedTuple):
+    kind: str
+    options: str
+    """Every option, as a JSON object. Equal options give equal text."""
+
+
+class Rulebook:
+    def __init__(self, settings: Settings, entropy: Random) -> None:
+        self._settings = settings
+        self._entropy = entropy
+        self.rules = {kind: load_game(kind) for kind in game_names()}
+        self.usual = {kind: self._terms(kind, {}) for kind in self.rules}
+        """The terms that the hall's settings give each game."""
+
+    def terms(self, kind: str, options: Mapping[str, Json] | None = None) -> Terms:
+        """The usual terms, with a player's choice of options."""
+        if kind not in self.rules:
+            raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(self.rules)}")
+        try:
+            return self._terms(kind, options) if options else self.usual[kind]
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise HallError("bad_options", f"{'.'.join(map(str, (kind, *first['loc'])))}: {first['msg']}") from None
+
+    def opening(self, terms: Terms) -> Opening:
+        """Entry 0 of a new game, still without its number and seats."""
+        version, seed = self.rules[terms.kind].rules_version, self._entropy.getrandbits(64)
+        return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
+
+    def announcement(self) -> lobby_pb2.Rulebook:
+        games = {
+            kind: {
+                "rules": inspect.cleandoc(rules.__doc__ or ""),
+                "min_seats": rules.min_seats,
+                "max_seats": rules.max_seats,
+                "seat_names": list(rules.seat_names[: rules.max_seats]),
+                "options": rules.options_type.model_validate_json(self.usual[kind].options),
+            }
+            for kind, rules in self.rules.items()
+        }
+        return lobby_pb2.Rulebook(games=to_json(games))
+
+    def _terms(self, kind: str, options: Mapping[str, Json]) -> Terms:
+        chosen = {**self._settings.games.get(kind, {}), **options}
+        return Terms(kind, self.rules[kind].options_type.model_validate(chosen).model_dump_json())

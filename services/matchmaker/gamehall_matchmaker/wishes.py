@@ -1,0 +1,107 @@
+"""The open offers, filed by what they wait for. Starting a game uses its players' offers up."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from gamehall_matchmaker.directory import Directory
+from gamehall_matchmaker.listing import Sitter
+from gamehall_matchmaker.rulebook import Rulebook, Terms
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(eq=False, slots=True)
+class Wish:
+    """An offer, as the matchmaker keeps it."""
+
+    sitter: Sitter
+    terms: Terms | None
+    """The queue that it is for."""
+    since: float
+    key: str = ""
+    """The key of a logged-in player's name."""
+    accepts: tuple[str, ...] = ()
+    """The games to which the player can be challenged."""
+    house: bool = False
+    automatic: bool = False
+    partner: str = ""
+    """The key of the last opponent, for a rematch."""
+
+
+class Shelves(dict[Key, dict[Wish, None]], Generic[Key]):
+    """Wishes by some key, oldest first. No shelf is empty."""
+
+    def put(self, key: Key, wish: Wish) -> None:
+        self.setdefault(key, {})[wish] = None
+
+    def take(self, key: Key, wish: Wish) -> None:
+        if (shelf := self.get(key)) is not None:
+            shelf.pop(wish, None)
+            if not shelf:
+                del self[key]
+
+
+class Wishes:
+    def __init__(self, rulebook: Rulebook, directory: Directory) -> None:
+        self._rulebook = rulebook
+        self._directory = directory
+        self.open: dict[tuple[str, int], Wish] = {}
+        """By gateway and ticket."""
+        self.queues: Shelves[Terms] = Shelves()
+        self.available: Shelves[str] = Shelves()
+        """Those who can be challenged, by the key of the name."""
+        self.house: Shelves[str] = Shelves()
+        """House players, by game."""
+        self.held: dict[str, Wish] = {}
+        """Those who are kept for a rematch, by the key of the name."""
+
+    def __len__(self) -> int:
+        return len(self.open)
+
+    def __contains__(self, wish: Wish) -> bool:
+        return self.open.get(wish.sitter[:2]) is wish
+
+    def add(self, wish: Wish) -> None:
+        """Note a wish, which is on no shelf yet."""
+        self.withdraw(*wish.sitter[:2])
+        self.open[wish.sitter[:2]] = wish
+
+    def shelve(self, wish: Wish) -> None:
+        """Make it count in queues and for challenges."""
+        if wish.terms:
+            self.queues.put(wish.terms, wish)
+        if wish.accepts:
+            self.available.put(wish.key, wish)
+        if wish.house:
+            for kind in wish.accepts:
+                self.house.put(kind, wish)
+
+    def unshelve(self, wish: Wish) -> None:
+        if wish.terms:
+            self.queues.take(wish.terms, wish)
+        if wish.key:
+            self.available.take(wish.key, wish)
+            if self.held.get(wish.key) is wish:
+                del self.held[wish.key]
+            for kind in wish.accepts if wish.house else ():
+                self.house.take(kind, wish)
+
+    def withdraw(self, gateway: str, ticket: int) -> None:
+        if wish := self.open.pop((gateway, ticket), None):
+            self.unshelve(wish)
+
+    def remove_gateway(self, gateway: str) -> None:
+        for at, ticket in [key for key in self.open if key[0] == gateway]:
+            self.withdraw(at, ticket)
+
+    def can_meet(self, wishes: Iterable[Wish]) -> bool:
+        return self._directory.can_host([wish.sitter for wish in wishes])
+
+    def start(self, terms: Terms, wishes: Sequence[Wish]) -> int:
+        """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
+        game = self._directory.open(self._rulebook.opening(terms), [wish.sitter for wish in wishes])
+        if game:
+            for wish in wishes:
+                self.withdraw(*wish.sitter[:2])
+        return game
