@@ -9,10 +9,12 @@ from gamehall_bus.errors import StartupError
 
 _COMMANDS = (
     "serve",
+    "play",
     "srvr",
     "clnt",
     "load",
     "status",
+    "check-game",
     "matchmaker",
     "referee",
     "gateway",
