@@ -11,6 +11,8 @@ from pydantic import BaseModel
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import game_names, load_game
+from gamehall_games.contract import GameFault
+from gamehall_games.game import Options
 
 # Not the command line, which every user of the machine can read.
 _RESOLVED = "HALL_RESOLVED_SETTINGS"
@@ -46,7 +48,11 @@ def bequest(settings: Settings) -> dict[str, str]:
 
 def installed_games() -> dict[str, Callable[[], type[BaseModel]]]:
     def options_type(name: str) -> type[BaseModel]:
-        return load_game(name).options_type
+        try:
+            return load_game(name).options_type
+        except GameFault as fault:
+            click.echo(f"The game {name} is left out: {fault}", err=True)
+            return Options
 
     return {name: partial(options_type, name) for name in game_names()}
 

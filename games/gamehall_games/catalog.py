@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from gamehall_games.game import Game
+from gamehall_games.contract import GameFault
+from gamehall_games.game import MAX_SEATS, Game
 
 
 @cache
@@ -17,7 +18,20 @@ def game_names() -> list[str]:
     return sorted(_entry_points())
 
 
+def plug_in_names() -> list[str]:
+    """The installed games that did not come with Gamehall."""
+    return [name for name, entry in _entry_points().items() if not entry.dist or entry.dist.name != "gamehall"]
+
+
 def load_game(name: str) -> type[Game]:
-    """The rules of the named game. Raises `KeyError` if it is not installed."""
-    rules: type[Game] = _entry_points()[name].load()
+    """The rules of the named game. Raises `KeyError` if it is not installed, and `GameFault` if it is unusable."""
+    entry = _entry_points()[name]
+    try:
+        rules = entry.load()
+    except (Exception, SystemExit) as error:
+        raise GameFault(f"importing {entry.value} raises {error!r}") from error
+    if not (isinstance(rules, type) and issubclass(rules, Game)):
+        raise GameFault(f"{entry.value} is not a subclass of Game")
+    if not 1 <= rules.min_seats <= rules.max_seats <= min(MAX_SEATS, len(rules.seat_names)):
+        raise GameFault(f"{entry.value} needs 1 <= min_seats <= max_seats <= {MAX_SEATS}, and a name for each seat")
     return rules

@@ -7,13 +7,15 @@ randomness from `Dice`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Json: TypeAlias = Any
 """Anything that `json.dumps` accepts."""
+
+_T = TypeVar("_T")
 
 MAX_SEATS = 6
 _WEEK_S = 7 * 24 * 3600
@@ -89,6 +91,9 @@ class Game(ABC):
         """A seat has left, resigned or run out of time. By default the game ends and all the others win."""
         self.outcome = Outcome(tuple(other for other in range(self.seats) if other != seat), reason)
 
+    def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
+        """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks."""
+
     def apply_packed(self, seat: int, action: bytes) -> None:
         """`apply`, in the compact spelling that the game's own client protocol uses, if it has one."""
         raise NotImplementedError
@@ -110,3 +115,11 @@ class Dice:
         """A number from 0 to n - 1, for n far below 2**31."""
         self.state = (self.state * 6364136223846793005 + 1442695040888963407) & 0xFFFF_FFFF_FFFF_FFFF
         return (self.state >> 33) % n
+
+    def shuffled(self, items: Iterable[_T]) -> list[_T]:
+        """The items in a random order."""
+        pile = list(items)
+        for top in range(len(pile) - 1, 0, -1):
+            other = self.below(top + 1)
+            pile[top], pile[other] = pile[other], pile[top]
+        return pile

@@ -62,6 +62,10 @@ class LobbySettings(Section):
     house_after_s: float = Field(0, ge=0, description="Who has queued this long gets a house opponent; 0 for never")
 
 
+class HouseSettings(Section):
+    max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
+
+
 class LogSettings(Section):
     level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug`, `info`, `warning` or `error`; `debug` adds every game's start and end"
@@ -84,10 +88,12 @@ class Settings(Section):
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
+    plug_in_timeout_s: float = Field(1, gt=0, le=60, description="Time for one call into a plug-in game's code")
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
     lobby: LobbySettings = LobbySettings()
+    house: HouseSettings = HouseSettings()
     log: LogSettings = LogSettings()
     corral_wire: CorralWire = CorralWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")

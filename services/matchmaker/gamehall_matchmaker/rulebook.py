@@ -1,6 +1,7 @@
 """The games that the hall hosts, and the terms on which one is played."""
 
 import inspect
+import logging
 from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
@@ -10,10 +11,12 @@ from pydantic_core import to_json
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import game_names, load_game
-from gamehall_games.game import Json
+from gamehall_games.game import Game, Json
 from gamehall_proto import lobby_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
+
+log = logging.getLogger(__name__)
 
 
 class Terms(NamedTuple):
@@ -26,9 +29,18 @@ class Rulebook:
     def __init__(self, settings: Settings, entropy: Random) -> None:
         self._settings = settings
         self._entropy = entropy
-        self.rules = {kind: load_game(kind) for kind in game_names()}
-        self.usual = {kind: self._terms(kind, {}) for kind in self.rules}
+        self.rules: dict[str, type[Game]] = {}
+        self.usual: dict[str, Terms] = {}
         """The terms that the hall's settings give each game."""
+        for kind in game_names():
+            try:
+                self.rules[kind] = load_game(kind)
+                self.usual[kind] = self._terms(kind, {})
+                self.rules[kind].options_type.model_validate_json(self.usual[kind].options)
+            except Exception as error:
+                self.rules.pop(kind, None)
+                self.usual.pop(kind, None)
+                log.error("the game %s is left out: %s", kind, error)
 
     def terms(self, kind: str, options: Mapping[str, Json] | None = None) -> Terms:
         """The usual terms, with a player's choice of options."""
@@ -39,6 +51,9 @@ class Rulebook:
         except ValidationError as error:
             first = error.errors()[0]
             raise HallError("bad_options", f"{'.'.join(map(str, (kind, *first['loc'])))}: {first['msg']}") from None
+        except Exception as error:
+            log.exception("the game %s failed to read its options", kind)
+            raise HallError("bad_options", f"{kind} failed to read these options: {error!r:.200}") from None
 
     def opening(self, terms: Terms) -> Opening:
         """Entry 0 of a new game, still without its number and seats."""

@@ -1,16 +1,15 @@
 """One game as a function of its journal: the rules, the clocks, and what each seat is told."""
 
 import math
-from functools import lru_cache
 from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_games.catalog import load_game
-from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
+from gamehall_games.game import IllegalAction, MalformedAction
 from gamehall_proto.journal import EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_referee.clocks import Clocks
+from gamehall_referee.rules import SetUp, set_up_here
 
 _read_header: Final = HEADER.unpack_from
 
@@ -23,24 +22,15 @@ class Refused(Exception):
         self.code = code
 
 
-@lru_cache(maxsize=256)
-def _rules(kind: str, version: int, options: str) -> tuple[type[Game], Options]:
-    rules = load_game(kind)
-    if rules.rules_version != version:
-        raise ValueError(f"the game needs version {version} of the rules, and this referee has {rules.rules_version}")
-    return rules, rules.options_type.model_validate_json(options)
-
-
 class Play:
     """Any method may raise whatever the game's own code raises."""
 
     __slots__ = ("_forfeit", "clocks", "game", "gone", "numbers", "options", "packed")
 
-    def __init__(self, opening: Opening) -> None:
-        rules, self.options = _rules(opening.kind, opening.rules_version, opening.options)
+    def __init__(self, opening: Opening, set_up: SetUp = set_up_here) -> None:
+        self.game, self.options = set_up(opening)
         self.packed = [seat.packed for seat in opening.seats]
         seats = len(self.packed)
-        self.game = rules(seats, self.options, opening.seed)
         self.clocks = Clocks(seats, self.options)
         self.gone: tuple[int, ...] = ()
         """The seats that have forfeited."""

@@ -64,7 +64,7 @@ class Recovery:
         return table
 
     def _replay(self, entries: list[bytes]) -> Table:
-        play = Play(Opening.FromString(entries[0]))
+        play = Play(Opening.FromString(entries[0]), self._host.set_up)
         table = Table(self._host, play, entries[0], self.game, self.holders)
         table.place(self._placement)
         table.entries, table.started, table.due = entries, True, self._host.now

@@ -13,8 +13,10 @@ from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.play import Play
 from gamehall_referee.recovery import Recovery
+from gamehall_referee.rules import SetUp, set_up_here
 from gamehall_referee.table import Table, fault, holders_of
 
+LATE_WATCH_S = 5
 _DECLINED = void("not_started", "a player was gone before the game began")
 
 
@@ -23,9 +25,13 @@ class Referee(Member):
 
     def __init__(self, name: str, network: Network, settings: Settings, address: str) -> None:
         super().__init__(name, network, settings, address)
+        self.set_up: SetUp = set_up_here
+        """A shell may have games run elsewhere."""
         self.games: dict[int, Table | Recovery] = {}
         self.tables: dict[int, Table] = {}
         """The live games, by epoch."""
+        self._just_finished: dict[int, tuple[Table, float]] = {}
+        """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
         self._deserted: dict[int, float] = {}
         """The epochs that have a seat without a gateway, and until when its player may resume."""
         self.handlers |= {
@@ -49,12 +55,19 @@ class Referee(Member):
 
     def tick(self) -> None:
         super().tick()
+        self._just_finished = {game: kept for game, kept in self._just_finished.items() if kept[1] > self.now}
         now = self.now
         for table in [table for table in self.tables.values() if table.due <= now]:
             table.ask_the_time()
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
             del self._deserted[epoch]
             self.tables[epoch].give_up_lost_seats(patient=False)
+
+    def beat(self) -> None:
+        """Show every peer that this referee lives, in the middle of a long turn. A lost frame ends its link later."""
+        for link in self.peers.values():
+            for frame in link.frames(b""):
+                self._network.send(link.route, frame)
 
     def settle(self, result: Result) -> None:
         # If this is lost, the holders still have the journal, and a hand-over gives the same result.
@@ -87,7 +100,7 @@ class Referee(Member):
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
         try:
-            play = Play(opening)
+            play = Play(opening, self.set_up)
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return
@@ -121,6 +134,8 @@ class Referee(Member):
         if isinstance(table := self.games.get(watch.game), Table):
             table.watch(link, watch.position)
         else:
+            if finished := self._just_finished.get(watch.game):
+                finished[0].show_missed(link, watch.position)
             link.send(WatchOver(game=watch.game))
 
     def _on_unwatch(self, link: Link, unwatch: Unwatch) -> None:
@@ -155,4 +170,6 @@ class Referee(Member):
             self._deserted.pop(table.epoch, None)
             if table.gallery:
                 table.gallery.tell(WatchOver(game=game, ending=ending))
+            if ending and table.epoch != game and not Ending.FromString(ending).void:
+                self._just_finished[game] = table, self.now + LATE_WATCH_S
         return earlier

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from gamehall_bus.link import Link
+from gamehall_games.contract import GameFault
 from gamehall_proto.bus_pb2 import (
     Announce,
     Begin,
@@ -33,6 +34,7 @@ from gamehall_proto.journal_pb2 import Opening, Seat
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.gallery import Gallery
 from gamehall_referee.play import Play, Refused
+from gamehall_referee.rules import SetUp
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +45,7 @@ class Host(Protocol):
     name: str
     now: float
     peers: dict[str, Link]
+    set_up: SetUp
 
     def settle(self, result: Result) -> None:
         """Report a result and forget the game."""
@@ -191,6 +194,11 @@ class Table:
             self.fail(error)
         self._ask_for_confirmation(gallery)
 
+    def show_missed(self, link: Link, position: int) -> None:
+        """Like `watch`, for a game that is settled and so has nothing left to confirm."""
+        self.holders, self.gallery = [], None
+        self.watch(link, position)
+
     def give_up_lost_seats(self, *, patient: bool) -> bool:
         """Forfeit the seats whose gateway is gone, but if `patient` not those that can resume. True if any is left."""
         seats, gone = self.placement().seats, self.play.gone
@@ -236,7 +244,7 @@ class Table:
         if not position:
             yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
         elif position < len(self.entries):
-            play = Play(Opening.FromString(self.entries[0]))
+            play = Play(Opening.FromString(self.entries[0]), self._host.set_up)
             for length, entry in enumerate(self.entries[1:], 2):
                 play.apply(entry)
                 if length > position and play.shows(entry):
@@ -269,4 +277,4 @@ class Table:
 def fault(game: int, error: BaseException) -> bytes:
     """The ending of a game whose own code failed."""
     log.error("game %d is void: its rules failed", game, exc_info=error, extra={"games": [game]})
-    return void("game_fault", f"the game's rules failed: {error!r}")
+    return void("game_fault", f"the game's rules failed: {error if isinstance(error, GameFault) else repr(error)}")

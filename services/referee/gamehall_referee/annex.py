@@ -1,0 +1,161 @@
+"""Runs plug-in games in a worker process, so that no loop or crash in one can stop the referee.
+
+The referee holds a stand-in for each such game, and waits for the worker's answer to every call. A call that takes
+too long costs the worker its life, and ends that game. A spare takes over, and learns each of the other games from
+its stand-in's record when it is next needed. While it waits, the referee goes on sending heartbeats.
+"""
+
+import itertools
+import pickle
+import select
+import subprocess
+import sys
+import time
+import weakref
+from collections.abc import Callable
+from functools import partial
+from multiprocessing import Pipe
+from typing import Any, Final, cast
+
+from gamehall_bus.settings import Settings
+from gamehall_games.catalog import plug_in_names
+from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, GameFault
+from gamehall_games.game import Game, Options, Outcome
+from gamehall_proto.journal_pb2 import Opening
+from gamehall_referee import annex_worker
+from gamehall_referee.annex_worker import LOAD, SET_UP
+from gamehall_referee.rules import set_up_here
+
+IMPORT_TIMEOUT_S: Final = 30
+POLL_S: Final = 0.05
+
+_READ_ONLY: Final = frozenset({"view", "packed_view", "legal_actions"})
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.connection, theirs = Pipe()
+        with theirs:
+            command = [sys.executable, "-P", "-m", annex_worker.__name__, str(theirs.fileno())]
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], start_new_session=True
+            )
+        self.answers = select.poll()
+        self.answers.register(self.connection, select.POLLIN)
+        self.kinds: set[str] = set()
+        self.games: set[int] = set()
+
+    def close(self) -> None:
+        with self.process, self.connection:
+            self.process.kill()
+
+
+class Annex:
+    """Starts no process unless a plug-in is installed."""
+
+    def __init__(self, settings: Settings, beat: Callable[[], None]) -> None:
+        self._timeout_s = settings.plug_in_timeout_s
+        self._beat, self._beat_s, self._beat_at = beat, settings.bus.beat_s, 0.0
+        self._kinds = frozenset(plug_in_names())
+        self._workers = [_Worker(), _Worker()] if self._kinds else []
+        """The one in use, and the spare."""
+        self._keys = itertools.count()
+        self._finished: list[int] = []
+
+    def set_up(self, opening: Opening) -> tuple[Game, Options]:
+        """A built-in game itself, or a stand-in for a plug-in."""
+        if opening.kind not in self._kinds:
+            return set_up_here(opening)
+        stand_in = _StandIn(self, next(self._keys), opening)
+        weakref.finalize(stand_in, self._finished.append, stand_in.key)
+        return cast(Game, stand_in), Options.model_construct(**stand_in.call(SET_UP, opening.SerializeToString()))
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+
+    def run(self, game: "_StandIn", method: str, arguments: tuple[Any, ...]) -> Any:
+        """Make a call in the worker, after teaching it the game if need be."""
+        if self._workers[0].process.poll() is not None:
+            self._replace_worker()
+        worker = self._workers[0]
+        if game.kind not in worker.kinds:
+            self._ask(game.key, LOAD, (game.kind,), IMPORT_TIMEOUT_S)
+            worker.kinds.add(game.kind)
+        if game.key not in worker.games:
+            worker.games.add(game.key)
+            for call in game.record:
+                earlier_method, earlier_arguments = pickle.loads(call)
+                self._ask(game.key, earlier_method, earlier_arguments, self._timeout_s)
+        return self._ask(game.key, method, arguments, self._timeout_s)
+
+    def _ask(self, key: int, method: str, arguments: tuple[Any, ...], timeout_s: float) -> Any:
+        worker = self._workers[0]
+        finished = [self._finished.pop() for _ in range(len(self._finished))]
+        worker.games.difference_update(finished)
+        try:
+            worker.connection.send((finished, key, method, arguments))
+            answer = self._await_answer(worker, timeout_s)
+        except TimeoutError:
+            self._replace_worker()
+            raise GameFault(f"{method.strip('_')} did not return within {timeout_s:g} s") from None
+        except (EOFError, OSError):
+            self._replace_worker()
+            raise GameFault(f"{method.strip('_')} ended its process") from None
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def _await_answer(self, worker: _Worker, timeout_s: float) -> Any:
+        # Polls are counted, and not the time, so that a freeze of the whole machine is not blamed on a game.
+        for _ in range(int(timeout_s / POLL_S) + 1):
+            if (now := time.monotonic()) >= self._beat_at:
+                self._beat_at = now + self._beat_s
+                self._beat()
+            if worker.answers.poll(POLL_S * 1000):
+                return worker.connection.recv()
+        raise TimeoutError
+
+    def _replace_worker(self) -> None:
+        self._workers.pop(0).close()
+        self._workers.append(_Worker())
+
+
+class _StandIn:
+    """Looks like the `Game` that is in the worker: it mirrors its state, and forwards its methods."""
+
+    def __init__(self, annex: Annex, key: int, opening: Opening) -> None:
+        self.key = key
+        self.kind = opening.kind
+        self.seats = len(opening.seats)
+        self.to_act: tuple[int, ...] = ()
+        self.outcome: Outcome | None = None
+        self.record: list[bytes] = []
+        """The calls that have changed the game."""
+        self._record_bytes = 0
+        self._annex = annex
+        self._fault = ""
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        if method.startswith("_"):
+            raise AttributeError(method)
+        return partial(self.call, method)
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        if self._fault:
+            raise GameFault(self._fault)
+        try:
+            result, to_act, outcome = self._annex.run(self, method, arguments)
+            self.to_act, self.outcome = tuple(to_act), outcome and Outcome(tuple(outcome[0]), outcome[1])
+            if method not in _READ_ONLY:
+                self._remember(pickle.dumps((method, arguments)))
+        except GameFault as fault:
+            self._fault = str(fault)
+            raise
+        return result
+
+    def _remember(self, call: bytes) -> None:
+        self.record.append(call)
+        self._record_bytes += len(call)
+        if self.outcome is None and (len(self.record) > MAX_ACTIONS or self._record_bytes > MAX_JOURNAL_BYTES):
+            raise GameFault(f"the game did not end within {MAX_ACTIONS} actions or {MAX_JOURNAL_BYTES >> 20} MiB")

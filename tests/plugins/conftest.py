@@ -1,0 +1,39 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gamehall_games import catalog
+from tests.halls import ROOT
+
+ENTRY_POINTS = """[gamehall.games]
+faulty = faulty_games:Faulty
+stillborn = faulty_games:Stillborn
+hash_ordered = faulty_games:HashOrdered
+unimportable = no_such_module:Game
+"""
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A folder in which pip has installed the example, beside some faulty games."""
+    site = tmp_path_factory.mktemp("site")
+    install = ["install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", site]
+    subprocess.run([sys.executable, "-m", "pip", *install, ROOT / "examples/sealed-bids"], check=True)
+    shutil.copy(Path(__file__).with_name("faulty_games.py"), site)
+    (info := site / "faulty_games-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: faulty-games\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(ENTRY_POINTS)
+    return site
+
+
+@pytest.fixture
+def installed(site, monkeypatch):
+    """This process and its children find the plug-ins."""
+    monkeypatch.syspath_prepend(site)
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    catalog._entry_points.cache_clear()
+    yield
+    catalog._entry_points.cache_clear()

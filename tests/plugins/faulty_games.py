@@ -1,0 +1,67 @@
+"""A plug-in whose code fails in whichever way a player asks."""
+
+import itertools
+import os
+import sys
+import time
+from contextlib import suppress
+
+from gamehall_games import Game, Outcome
+
+
+def stubborn_loop(game):
+    while True:
+        with suppress(BaseException):
+            while True:
+                pass
+
+
+def announced_loop(game):
+    print("the loop has begun", flush=True)
+    sum(itertools.count())
+
+
+FAULTS = {
+    "raise": lambda game: 1 / 0,
+    "loop": stubborn_loop,
+    "sleep": lambda game: time.sleep(3600),
+    "loop in C": announced_loop,
+    "exit": lambda game: sys.exit(3),
+    "crash": lambda game: os._exit(3),
+    "nobody to act": lambda game: setattr(game, "to_act", ()),
+    "stranger to act": lambda game: setattr(game, "to_act", (7,)),
+    "stranger wins": lambda game: setattr(game, "outcome", Outcome((-1,), "luck")),
+    "huge view": lambda game: setattr(game, "shown", "x" * 300_000),
+    "odd view": lambda game: setattr(game, "shown", object()),
+}
+
+
+class Faulty(Game):
+    min_seats = max_seats = 1
+    shown = 0
+
+    def apply(self, seat, action):
+        if action in FAULTS:
+            FAULTS[action](self)
+        else:
+            self.shown += 1
+
+    def view(self, seat):
+        return self.shown
+
+
+class Stillborn(Faulty):
+    def __init__(self, seats, options, seed):
+        super().__init__(seats, options, seed)
+        self.outcome = Outcome((), "over")
+
+
+class HashOrdered(Faulty):
+    def apply(self, seat, action):
+        self.outcome = Outcome((), "over")
+
+    def view(self, seat):
+        return list(set("abcdefghijklmnop"))
+
+    def random_action(self, seat, dice):
+        return 0

@@ -1,0 +1,33 @@
+from contextlib import closing
+
+import pytest
+
+from gamehall_bus.settings import Settings
+from gamehall_games.contract import GameFault
+from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_referee.annex import Annex
+
+
+@pytest.fixture
+def set_up(installed):
+    with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
+        yield lambda kind: annex.set_up(Opening(kind=kind, rules_version=1, options="{}", seats=[Seat()]))[0]
+
+
+def test_a_game_that_never_ends_is_stopped(set_up):
+    game = set_up("faulty")
+    with pytest.raises(GameFault, match="did not end within"):
+        for _ in range(1100):
+            game.apply(0, "x" * 8000)
+
+
+def test_a_game_may_not_be_over_before_it_begins(set_up):
+    with pytest.raises(GameFault, match="before anybody has acted"):
+        set_up("stillborn")
+
+
+def test_a_plug_in_that_a_referee_cannot_import_harms_no_other(set_up):
+    game = set_up("faulty")
+    with pytest.raises(GameFault, match="No module named"):
+        set_up("unimportable")
+    assert game.view(0) == 0
