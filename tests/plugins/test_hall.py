@@ -108,12 +108,13 @@ def test_a_fault_ends_its_own_game_and_no_other(seekers, fault, cause):
 
 
 def test_games_stuck_for_longer_than_a_referee_may_be_silent_are_not_handed_over(hall, seekers):
-    before, victims = hand_overs(hall), seekers("faulty", 4)
+    before, victims = hand_overs(hall), seekers("faulty", 6)
     states = [victim.next("state") for victim in victims]
-    for victim, state, fault in zip(victims, states, ["sleep", "loop in C"] * 2, strict=True):
+    for victim, state, fault in zip(victims, states, ["sleep", "loop in C"] * 3, strict=True):
         victim.tell("move", action=fault, position=state["position"])
     assert all("did not return" in victim.next("end")["message"] for victim in victims)
     assert hand_overs(hall) == before
+    assert "silent for" not in hall.log
 
 
 def test_a_stuck_worker_dies_with_its_referee(halls, site, seekers):

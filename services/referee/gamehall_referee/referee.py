@@ -8,7 +8,7 @@ from gamehall_bus.network import Network
 from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.journal import first_placement, void
-from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.play import Play
