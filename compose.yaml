@@ -57,6 +57,13 @@ services:
     ports:
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_WEB_PORT:-7400}:7400
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CORRAL_PORT:-7401}:7401
+      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_TEXT_PORT:-7402}:7402
+      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_JSON_LINES_PORT:-7406}:7406
+
+  house:
+    <<: *node
+    command: [house, --gateway, gateway]
+    depends_on: [gateway]
 
   load:
     <<: *container

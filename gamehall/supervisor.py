@@ -1,4 +1,4 @@
-"""Runs a whole hall on this machine: a matchmaker, referees and a gateway, each a process of its own."""
+"""Runs a whole hall on this machine: a matchmaker, referees, a gateway and the house, each its own process."""
 
 import logging
 import signal
@@ -13,7 +13,7 @@ from gamehall_bus.errors import StartupError
 from gamehall_bus.lifeline import Lifeline
 from gamehall_bus.settings import Settings
 
-_STOP_ORDER = ("gateway", "referee", "matchmaker")
+_STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""
 _STOP_MARGIN_S = 5.0
 _WATCH_INTERVAL_S = 0.1
@@ -39,6 +39,20 @@ def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
             supervisor.watch()
 
 
+def reachable(host: str) -> str:
+    """An address at which this machine reaches whatever listens on that interface."""
+    return {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def house_port(settings: Settings) -> int | None:
+    """Where the house players connect. `None` if the hall has none."""
+    if not settings.house.max_games:
+        return None
+    if (port := settings.open_ports().get("json_lines")) is None:
+        log.warning("there are no house players, because they need the JSON port and ports.json_lines is off")
+    return port
+
+
 class _Supervisor:
     def __init__(self, settings: Settings, lifeline: Lifeline) -> None:
         self._settings = settings
@@ -52,7 +66,10 @@ class _Supervisor:
         health_dir = self._settings.data_dir.absolute() / "health"
         health_dir.mkdir(exist_ok=True)
         variables = bequest(self._settings)
-        for number, role in enumerate(["gateway", "matchmaker", *["referee"] * self._settings.referees]):
+        roles = ["gateway", "matchmaker", *["referee"] * self._settings.referees]
+        if house_port(self._settings):
+            roles.append("house")
+        for number, role in enumerate(roles):
             # The matchmaker writes to the data folder, so the lock must last as long as it does, even if we are killed.
             holds = [lock] if role == "matchmaker" else []
             self._children.append(Child(role, self._lifeline, variables, health_dir / f"{role}-{number}", holds))

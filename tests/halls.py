@@ -137,9 +137,10 @@ class Halls:
         return self._stack.enter_context(port_block())
 
     def serve(self, settings=None, *, program=GAMEHALL, **options):
-        """`serve({"corral.size": 30, "referees": 1})` gives a hall that is open."""
+        """`serve({"corral.size": 30, "referees": 1})` gives a hall that is open. It has a house only if asked."""
+        settings = {"house.max_games": 0, **(settings or {})}
         base_port = self.base_port()
-        assignments = [f"--set={key}={value}" for key, value in (settings or {}).items()]
+        assignments = [f"--set={key}={value}" for key, value in settings.items()]
         return self.start([*program, "serve", "--base-port", base_port, *assignments], base_port, **options)
 
     def start(self, command, base_port, *, wait=True, **options):

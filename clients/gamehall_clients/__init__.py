@@ -1,1 +1,21 @@
-"""Programs that play in a hall."""
+"""Programs that play in a hall, and the library with which to write one. See docs/write-a-bot.md."""
+
+from gamehall_clients.bots import Bot, Resign, Result, Table, Turn, per_game
+from gamehall_clients.client import Client, play
+from gamehall_clients.connection import Connection, ConnectionLost, Refused
+from gamehall_clients.dial import ClientError
+
+__all__ = [
+    "Bot",
+    "Client",
+    "ClientError",
+    "Connection",
+    "ConnectionLost",
+    "Refused",
+    "Resign",
+    "Result",
+    "Table",
+    "Turn",
+    "per_game",
+    "play",
+]

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
-from typing import Any
+from typing import Any, get_args
 
 import click
 from pydantic import ValidationError
@@ -27,7 +27,8 @@ def _plan_options(function: _Command) -> _Command:
     """An option for each described field of the plan."""
     for name, field in reversed(Plan.model_fields.items()):
         if field.description:
-            option = click.option(_flag(name), type=field.annotation, default=field.default, help=field.description)
+            kind = click.Choice(choices) if (choices := get_args(field.annotation)) else field.annotation
+            option = click.option(_flag(name), type=kind, default=field.default, help=field.description)
             function = option(function)
     return function
 
@@ -37,7 +38,7 @@ def _plan_options(function: _Command) -> _Command:
 @dialect_option
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON")
 def command(as_json: bool, **fields: Any) -> None:
-    """Play Corral on a hall with many bots, and report speed and errors.
+    """Play a game on a hall with many bots, and report speed and errors.
 
     Exits 1 if there was any error. Ctrl-C ends the run early, with its summary.
     """

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from gamehall.options import takes_settings
-from gamehall.supervisor import run_hall
+from gamehall.supervisor import reachable, run_hall
 from gamehall_bus import logs
 from gamehall_bus.settings import Settings
 
@@ -31,8 +31,7 @@ def _say_where_to_connect(settings: Settings) -> None:
     if not settings.referees:
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
     elif "corral" in ports:
-        reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        clnt = shlex.join([*_program(), "clnt", "-h", reachable, "-p", str(ports["corral"])])
+        clnt = shlex.join([*_program(), "clnt", "-h", reachable(settings.host), "-p", str(ports["corral"])])
         lines.append(f"To see a game, run this in two other terminals: {clnt}")
     click.echo("\n".join(lines))
 

@@ -2,7 +2,7 @@ import click
 
 from gamehall.commands.serve import serve
 from gamehall.options import takes_settings
-from gamehall_bus.settings import Ports, Settings
+from gamehall_bus.settings import HouseSettings, Ports, Settings
 
 
 @click.command()
@@ -17,4 +17,5 @@ def command(settings: Settings, port: int, host: str | None) -> None:
     if host is None:
         host = settings.host if "host" in settings.model_fields_set else "0.0.0.0"
     ports = Ports.model_validate(dict.fromkeys(Ports.model_fields, "off") | {"corral": port})
-    serve(settings.model_copy(update={"host": host, "ports": ports, "data_dir": settings.data_dir / f"srvr-{port}"}))
+    data_dir, house = settings.data_dir / f"srvr-{port}", HouseSettings(max_games=0)
+    serve(settings.model_copy(update={"host": host, "ports": ports, "data_dir": data_dir, "house": house}))

@@ -19,6 +19,8 @@ def describe(ending: Ending, players: Sequence[str]) -> str:
     if not ending.HasField("forfeited"):
         return ending.detail or ending.reason.replace("_", " ")
     player = players[ending.forfeited]
+    if ending.reason == "resigned" and ending.detail:
+        return f"{player} resigned: {ending.detail}"
     if ending.reason in _FORFEITS:
         return _FORFEITS[ending.reason].format(player)
     return f"{player} forfeited: {ending.detail or ending.reason.replace('_', ' ')}"

@@ -1,10 +1,14 @@
 """What a load run is to do."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Any, Literal
 
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from gamehall_clients.connection import DEFAULT_PORT
 from gamehall_proto.corral import Dialect
 
 MAX_PROCESSES = 256
+_USUAL_PORTS = {"corral": 7401, "text": 7402, "json": DEFAULT_PORT}
 _WEEK_S = 7 * 24 * 3600
 
 
@@ -12,8 +16,12 @@ class Plan(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     host: str = Field("127.0.0.1", description="The hall's name or address")
-    port: int = Field(7401, ge=1, le=65535, description="The port of the game's protocol")
-    bots: int = Field(1000, ge=1, le=1_000_000, description="Bots that play at once; a loser connects again")
+    game: str = Field("corral", pattern=r"^\S+$", description="The game to play")
+    protocol: Literal["auto", "corral", "json", "text"] = Field(
+        "auto", description="auto is corral for Corral, and json for any other game"
+    )
+    port: int = Field(0, ge=0, le=65535, description="The protocol's port; 0 for its usual one")
+    bots: int = Field(1000, ge=1, le=1_000_000, description="Bots that play at once")
     think_ms: float = Field(100, ge=0, le=3_600_000, description="How long a bot waits before each move")
     ramp_s: float = Field(2, ge=0, le=_WEEK_S, description="Time over which the bots arrive")
     duration_s: float = Field(10, gt=0, le=_WEEK_S, description="Time at full strength, after the ramp")
@@ -21,5 +29,12 @@ class Plan(BaseModel):
     processes: int = Field(
         0, ge=0, le=MAX_PROCESSES, description="Worker processes; 0 for as many as the descriptor limit needs"
     )
-    game: str = "corral"
     dialect: Dialect = Dialect()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choose_protocol_and_port(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        protocol = fields.get("protocol", "auto")
+        if protocol == "auto":
+            protocol = "corral" if fields.get("game", "corral") == "corral" else "json"
+        return {**fields, "protocol": protocol, "port": fields.get("port") or _USUAL_PORTS.get(protocol, 0)}

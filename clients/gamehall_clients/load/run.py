@@ -13,7 +13,8 @@ from gamehall_clients.load.plan import MAX_PROCESSES, Plan
 from gamehall_clients.load.summary import Latency, Summary
 from gamehall_clients.load.system import raise_descriptor_limit
 from gamehall_clients.load.tally import Tally
-from gamehall_clients.load.worker import BOTS, work
+from gamehall_clients.load.worker import work
+from gamehall_clients.players import BUILT_IN
 
 _COUNT_INTERVAL_S = 0.25
 _SPARE_DESCRIPTORS = 40
@@ -26,8 +27,10 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
     Raises `ClientError` if the load cannot run. The workers are spawned, so a script that calls this needs the
     usual `if __name__ == "__main__"` guard.
     """
-    if plan.game not in BOTS:
-        raise ClientError(f"there is no load bot for {plan.game!r}, only for {', '.join(BOTS)}")
+    if plan.protocol == "corral" and plan.game != "corral":
+        raise ClientError(f"the corral protocol cannot carry {plan.game}: use json")
+    if plan.protocol == "text" and plan.game not in BUILT_IN:
+        raise ClientError(f"the text protocol lists no legal actions, so its bots play only {', '.join(BUILT_IN)}")
     processes = _processes_for(plan)
     with _workers(plan, processes) as pipes:
         _count(pipes)

@@ -11,11 +11,12 @@ from time import perf_counter
 
 from gamehall_clients.load.bot import Bot
 from gamehall_clients.load.corral import CorralBot
+from gamehall_clients.load.lobby import JsonBot, TextBot
 from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.system import Address, new_event_loop, prepare_socket
 from gamehall_clients.load.tally import Tally
 
-BOTS: Mapping[str, type[Bot]] = {"corral": CorralBot}
+BOTS: Mapping[str, type[Bot]] = {"corral": CorralBot, "json": JsonBot, "text": TextBot}
 
 _MAX_CONNECTING = 128
 _RETRY_S = 1.0
@@ -37,7 +38,7 @@ class _Flock:
         self._family = family
         self._address = address
         self._tally = Tally()
-        self._new_bot = BOTS[plan.game].factory(plan, self._tally)
+        self._new_bot = BOTS[plan.protocol].factory(plan, self._tally)
         self._bots: dict[int, Bot] = {}
         self._played: set[int] = set()
         self._connecting = asyncio.Semaphore(_MAX_CONNECTING)

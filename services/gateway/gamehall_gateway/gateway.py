@@ -117,7 +117,8 @@ class Gateway(Member):
         return super().is_idle() and not (self.deadlines or self.audiences.by_game)
 
     def vitals(self) -> Vitals:
-        return Vitals(games=len(self.journals.by_game), sessions=Counter(self.sessions.values()))
+        house = Counter(self.sessions[session] for session in self.logins.house.values())
+        return Vitals(games=len(self.journals.by_game), sessions=Counter(self.sessions.values()) - house)
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():

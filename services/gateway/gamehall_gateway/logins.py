@@ -29,6 +29,8 @@ class Logins:
         self._queries = queries
         self._house_token = house_token(secret)
         self.sessions: dict[int, Session] = {}
+        self.house: dict[int, Session] = {}
+        """Those of them that are house players."""
         node.handlers[Kick] = self._on_kick
 
     def request(
@@ -60,10 +62,13 @@ class Logins:
             return None
         session.login = login
         self.sessions[login.login] = session
+        if login.house:
+            self.house[login.login] = session
         return login
 
     def release(self, login: Login) -> None:
         del self.sessions[login.login]
+        self.house.pop(login.login, None)
         self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
 
     def report(self, matchmaker: Link) -> None:

@@ -153,8 +153,10 @@ def move(
 
 
 @command
-def resign(visitor: Visitor, request: Request, /) -> None:
-    _seat_of(visitor).act(LEAVE, parting("resigned", ""))
+def resign(visitor: Visitor, request: Request, /, reason: Word = "") -> None:
+    if not is_plain(reason):
+        raise HallError("bad_request", "a reason has no control characters")
+    _seat_of(visitor).act(LEAVE, parting("resigned", reason))
 
 
 @command

@@ -1,0 +1,104 @@
+"""What a bot is: a function from a `Turn` to an action, or something that makes such a function for each game."""
+
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from threading import Thread
+from typing import Any, Literal, Self
+
+
+@dataclass(frozen=True)
+class Table:
+    """What holds for a whole game."""
+
+    game: int
+    kind: str
+    seat: int
+    """The bot's index in `players`."""
+    players: list[str]
+    options: dict[str, Any]
+
+    @classmethod
+    def from_event(cls, start: Mapping[str, Any]) -> Self:
+        return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"])
+
+    def turn(self, state: Mapping[str, Any]) -> "Turn":
+        """The turn that a `state` event puts to this seat."""
+        return Turn(
+            self.game,
+            self.kind,
+            self.seat,
+            self.players,
+            self.options,
+            view=state["view"],
+            legal=state.get("legal"),
+            time_ms=state.get("time_ms"),
+            clocks_ms=state.get("clocks_ms"),
+        )
+
+
+@dataclass(frozen=True)
+class Turn(Table):
+    view: Any
+    """All that the seat may know of the position."""
+    legal: list[Any] | None
+    """`None` in a game that does not list its actions."""
+    time_ms: int | None
+    """Time for this move; `None` for no limit."""
+    clocks_ms: list[int] | None
+    """What is left to each seat, in a game with clocks."""
+
+
+@dataclass(frozen=True)
+class Result:
+    table: Table
+    result: Literal["win", "loss", "draw", "void", "unknown"]
+    """`unknown` if the hall had forgotten the game by the time the bot was back."""
+    reason: str
+    message: str
+    """The reason, for people."""
+
+
+class Resign(Exception):
+    """A bot raises this to give the game up. The other players are shown its text."""
+
+
+Decide = Callable[[Turn], Any]
+"""Returns an action, as a JSON value. It may be `async`."""
+
+
+@dataclass(frozen=True)
+class PerGame:
+    sit: Callable[[Table], AbstractAsyncContextManager[Decide]]
+
+
+Bot = Decide | PerGame
+
+
+def per_game(generator: Callable[[Table], AsyncIterator[Decide]]) -> PerGame:
+    """Make a bot of an async generator that sets up for one game, yields a function, and cleans up in `finally`."""
+    return PerGame(asynccontextmanager(generator))
+
+
+async def ask(decide: Decide, turn: Turn) -> Any:
+    """A plain function gets a thread of its own, which neither stops heartbeats nor keeps the program from ending."""
+    if inspect.iscoroutinefunction(decide):
+        return await decide(turn)
+    answer: Future[Any] = Future()
+    answer.set_running_or_notify_cancel()
+
+    def think() -> None:
+        try:
+            answer.set_result(decide(turn))
+        except StopIteration as error:  # No future can carry this one.
+            failure = RuntimeError("StopIteration")
+            answer.set_exception(failure.with_traceback(error.__traceback__))
+        except BaseException as error:
+            answer.set_exception(error)
+
+    Thread(target=think, daemon=True).start()
+    action = await asyncio.wrap_future(answer)
+    return await action if inspect.isawaitable(action) else action

@@ -1,0 +1,176 @@
+"""Keeps a bot in the hall: logs in, finds games, and after a lost connection comes back and resumes its seat."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Final
+
+from gamehall_clients.bots import Bot, Result, Table
+from gamehall_clients.connection import (
+    DEFAULT_HEARTBEAT_S,
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    Connection,
+    ConnectionLost,
+    Message,
+    Refused,
+)
+from gamehall_clients.sitting import Sitting
+
+_FIRST_DELAY_S: Final = 0.1
+_MAX_DELAY_S: Final = 3.0
+_OPPONENT_WAIT_S: Final = 5.0
+"""An opponent needs a moment between games, and after the hall's restart."""
+_ASK_AGAIN_S: Final = 0.2
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Client:
+    """A bot that plays one kind of game, one game at a time."""
+
+    bot: Bot
+    game: str
+    _: KW_ONLY
+    host: str = DEFAULT_HOST
+    port: int = DEFAULT_PORT
+    name: str | None = None
+    """By default the hall picks one."""
+    token: str = field(default="", repr=False)
+    """For a registered name."""
+    opponent: str | None = None
+    """Challenge this player, instead of joining the queue."""
+    wait: bool = False
+    """Ask for no game: only accept those that others start."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    heartbeat_s: float = DEFAULT_HEARTBEAT_S
+    retry_s: float = 300
+    """How long to keep trying to get back into a hall that has gone away."""
+    on_start: Callable[[Table], object] = lambda table: None
+    on_end: Callable[[Result], object] = lambda result: None
+
+    online: bool = field(default=False, init=False)
+    _sitting: Sitting | None = field(default=None, init=False, repr=False)
+    _played: int = field(default=0, init=False, repr=False)
+
+    @property
+    def playing(self) -> bool:
+        return self._sitting is not None
+
+    async def run(self, games: int | None = None) -> None:
+        """Play that many games, or until cancelled.
+
+        Raises `ClientError` if the first login fails, if the hall stays away for `retry_s`, or if the bot raises an
+        exception or makes a move that is refused. Such a bot has resigned its game by then.
+        """
+        self._played, give_up_at, delay_s = 0, 0.0, _FIRST_DELAY_S
+        try:
+            while self._played != games:
+                try:
+                    await self._visit(games)
+                except (ConnectionLost, Refused) as error:
+                    if self.online:
+                        give_up_at, delay_s = time.monotonic() + self.retry_s, _FIRST_DELAY_S
+                    if not self._may_pass(error) or time.monotonic() >= give_up_at:
+                        raise
+                    log.log(logging.INFO if self.online else logging.DEBUG, "%s; reconnecting", error)
+                    self.online = False
+                    await asyncio.sleep(delay_s * random.uniform(0.5, 1))
+                    delay_s = min(2 * delay_s, _MAX_DELAY_S)
+        finally:
+            self.online = False
+            await self._stand_up()
+
+    @staticmethod
+    def _may_pass(error: ConnectionLost | Refused) -> bool:
+        if isinstance(error, ConnectionLost):
+            return error.code != "replaced"
+        return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
+
+    async def _visit(self, games: int | None) -> None:
+        async with await Connection.open(self.host, self.port, heartbeat_s=self.heartbeat_s) as connection:
+            try:
+                logged_in = await self._enter(connection)
+            except Refused:
+                connection.drop()
+                raise
+            self.online = True
+            while self._played != games and (logged_in or self._sitting):
+                if not self._sitting and not self.wait:
+                    await self._ask_for_game(connection)
+                played = self._played
+                while self._played == played:
+                    await self._handle(await connection.event(), connection)
+        self.online = False
+
+    async def _enter(self, connection: Connection) -> bool:
+        """False if only the seat's token got us in, in which case this connection is good for that game alone."""
+        sitting = self._sitting
+        name = sitting.table.players[sitting.table.seat] if sitting else self.name
+        login = connection.request("login", name=name, token=self.token, games=[self.game])
+        if sitting is None:
+            log.info("logged in as %s", (await login)["name"])
+            return True
+        # Sent together, so that no challenge comes between them.
+        logged_in, resumed = await asyncio.gather(
+            login, connection.request("resume", token=sitting.token), return_exceptions=True
+        )
+        if isinstance(resumed, Refused) and resumed.code != "unavailable":
+            await self._finish({"result": "unknown", "reason": resumed.code, "message": str(resumed)})
+        elif isinstance(resumed, BaseException):
+            raise resumed
+        return not isinstance(logged_in, BaseException)
+
+    async def _ask_for_game(self, connection: Connection) -> None:
+        command, whom = ("play", {"opponent": self.opponent}) if self.opponent else ("seek", {})
+        give_up_at = time.monotonic() + _OPPONENT_WAIT_S
+        while not self._sitting:
+            try:
+                await connection.request(command, game=self.game, options=dict(self.options), **whom)
+                return
+            except Refused as refusal:
+                if refusal.code not in ("busy", "not_found", "unavailable") or time.monotonic() > give_up_at:
+                    raise
+            try:
+                event = await asyncio.wait_for(connection.event(), _ASK_AGAIN_S)
+            except TimeoutError:
+                continue
+            await self._handle(event, connection)
+
+    async def _handle(self, event: Message, connection: Connection) -> None:
+        sitting = self._sitting
+        if sitting and sitting.table.game == event.get("game"):
+            sitting.connection = connection
+            if event["event"] == "state" and event["your_turn"]:
+                sitting.prompt(event)
+            elif event["event"] == "end":
+                await self._finish(event)
+        elif event["event"] == "start":
+            await self._stand_up()
+            self._sitting = Sitting(self.bot, event, connection)
+            self.on_start(self._sitting.table)
+
+    async def _finish(self, end: Message) -> None:
+        sitting = self._sitting
+        assert sitting
+        await self._stand_up()
+        self._played += 1
+        self.on_end(Result(sitting.table, end["result"], end["reason"], end["message"]))
+        if sitting.fault:
+            raise sitting.fault
+
+    async def _stand_up(self) -> None:
+        sitting, self._sitting = self._sitting, None
+        if sitting:
+            await sitting.close()
+
+
+def play(bot: Bot, game: str, *, games: int = 1, **settings: Any) -> list[Result]:
+    """Play some games and return their results, for a program that has no event loop. `settings` are `Client`'s."""
+    results: list[Result] = []
+    asyncio.run(Client(bot, game, on_end=results.append, **settings).run(games))
+    return results

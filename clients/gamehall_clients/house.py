@@ -1,0 +1,71 @@
+"""House players: each is one name on many connections, and each connection plays one game at a time.
+
+A connection is opened ahead of need and then kept, because the hall may be starting a game on any idle one.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import Final
+
+from gamehall_clients.client import Client
+from gamehall_clients.connection import ConnectionLost, Refused
+from gamehall_clients.dial import ClientError
+from gamehall_clients.players import BUILT_IN, built_in
+
+_MIN_SPARE: Final = 2
+_HEARTBEAT_S: Final = 10
+_RETRY_S: Final = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class House:
+    """Every built-in player. `on_trouble` hears why one is out of the hall, each time that it tries."""
+
+    def __init__(
+        self, host: str, port: int, token: str, max_games: int, on_trouble: Callable[[ClientError], None]
+    ) -> None:
+        self._new_client = partial(Client, host=host, port=port, token=token, wait=True, heartbeat_s=_HEARTBEAT_S)
+        self._max_games = max_games
+        self._on_trouble = on_trouble
+        self._tasks = asyncio.TaskGroup()
+        self._clients: dict[tuple[str, str], list[Client]] = {
+            (game, strategy): [] for game, strategies in BUILT_IN.items() for strategy in strategies
+        }
+
+    @property
+    def is_open(self) -> bool:
+        """Whether every player is in the hall."""
+        return all(any(client.online for client in clients) for clients in self._clients.values())
+
+    async def run(self) -> None:
+        """Play until cancelled."""
+        async with self._tasks:
+            for game, strategy in self._clients:
+                self._add_spares(game, strategy)
+
+    def _add_spares(self, game: str, strategy: str) -> None:
+        clients = self._clients[game, strategy]
+        playing = sum(client.playing for client in clients)
+        # Spares grow with demand, so that a burst of challenges is met in a few round trips.
+        while len(clients) < min(playing + max(_MIN_SPARE, playing // 2), self._max_games):
+            client = self._new_client(
+                built_in(game, strategy),
+                game,
+                name=f"{game}-{strategy}",
+                on_start=lambda _: self._add_spares(game, strategy),
+            )
+            clients.append(client)
+            self._tasks.create_task(self._keep(client))
+
+    async def _keep(self, client: Client) -> None:
+        while True:
+            try:
+                await client.run()
+            except (ConnectionLost, Refused) as error:
+                self._on_trouble(error)
+            except ClientError:
+                log.exception("%s gave a game up", client.name)
+            await asyncio.sleep(_RETRY_S)

@@ -1,0 +1,32 @@
+"""The built-in players. Each is also a house player, named GAME-STRATEGY."""
+
+import random
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any, Final
+
+from gamehall_clients.bots import Bot, Turn
+from gamehall_clients.dial import ClientError
+
+BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
+    "corral": {"random": "corral:play_randomly", "perfect": "corral:play_perfectly"},
+    "tictactoe": {"random": "tictactoe:play_randomly", "perfect": "tictactoe:play_perfectly"},
+}
+"""By game and strategy, as `module:bot` in this package. A `random` one is a plain function of the view alone."""
+
+
+def built_in(game: str, strategy: str = "random") -> Bot:
+    """A player, imported only now. Every game has a random one."""
+    players = BUILT_IN.get(game, {})
+    if strategy in players:
+        bot: Bot = resolve_name(f"{__name__}.{players[strategy]}")
+        return bot
+    if strategy == "random":
+        return _play_any_legal_action
+    raise ClientError(f"{game} has no {strategy} player, only {', '.join(players) or 'random'}")
+
+
+def _play_any_legal_action(turn: Turn) -> Any:
+    if not turn.legal:
+        raise ClientError(f"{turn.kind} does not list its legal actions, so it needs a bot of its own")
+    return random.choice(turn.legal)

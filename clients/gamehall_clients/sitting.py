@@ -1,0 +1,84 @@
+"""A bot's part in one game. It outlives connections, so a bot neither restarts nor thinks twice after a resume."""
+
+import asyncio
+from contextlib import nullcontext, suppress
+from copy import deepcopy
+from typing import Any, Final
+
+from gamehall_clients.bots import Bot, Decide, PerGame, Resign, Table, ask
+from gamehall_clients.connection import Connection, ConnectionLost, Message, Refused
+from gamehall_clients.dial import ClientError
+
+_MAX_REASON_CHARACTERS: Final = 200
+_OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"}
+"""Refusals that are no fault of the bot's."""
+
+
+class Sitting:
+    def __init__(self, bot: Bot, start: Message, connection: Connection) -> None:
+        self.table = Table.from_event(start)
+        self.token: str = start["token"]
+        self.connection = connection
+        self.fault: ClientError | None = None
+        """Why the bot could not go on, unless it chose to resign."""
+        self._prompt: Message = {}
+        self._prompted = asyncio.Event()
+        self._over = False
+        self._task = asyncio.create_task(self._sit(bot))
+
+    def prompt(self, state: Message) -> None:
+        self._prompt = state
+        self._prompted.set()
+
+    async def close(self) -> None:
+        """Interrupt the bot, and wait for it to clean up."""
+        self._over = True
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    async def _sit(self, bot: Bot) -> None:
+        reason = ""
+        try:
+            async with bot.sit(self.table) if isinstance(bot, PerGame) else nullcontext(bot) as decide:
+                await self._answer_prompts(decide)
+        except Resign as resignation:
+            reason = str(resignation)
+        except Refused as refusal:
+            reason = "its move was refused"
+            self.fault = ClientError(f"the hall refused the bot's move in game {self.table.game}: {refusal}")
+        except Exception as error:
+            reason = "its program failed"
+            self.fault = ClientError(f"the bot failed in game {self.table.game}: {error!r}")
+            self.fault.__cause__ = error
+        reason = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_CHARACTERS])
+        while not self._over:
+            with suppress(ConnectionLost, Refused):
+                await self.connection.request("resign", reason=reason)
+            await self._next_prompt()
+
+    async def _answer_prompts(self, decide: Decide) -> None:
+        undelivered: Message | None = None
+        action: Any = None
+        while True:
+            state = await self._next_prompt()
+            if undelivered is None or undelivered["view"] != state["view"]:
+                action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
+            if self._prompted.is_set() and self._prompt["view"] == state["view"]:
+                state = await self._next_prompt()  # The same turn, put again after a resume.
+            undelivered = None if await self._deliver(state, action) else state
+
+    async def _next_prompt(self) -> Message:
+        await self._prompted.wait()
+        self._prompted.clear()
+        return self._prompt
+
+    async def _deliver(self, state: Message, action: Any) -> bool:
+        try:
+            await self.connection.request("move", game=self.table.game, position=state["position"], action=action)
+        except ConnectionLost:
+            return False
+        except Refused as refusal:
+            if refusal.code in _OVERTAKEN:
+                return False
+            raise
+        return True

@@ -1,0 +1,67 @@
+"""`gamehall house`."""
+
+import asyncio
+import logging
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from gamehall.options import takes_settings
+from gamehall.supervisor import house_port, reachable
+from gamehall_bus.logs import Throttle
+from gamehall_bus.runtime import HEALTH_EVERY_S, HEALTH_FILE_VARIABLE, on_stop_request
+from gamehall_bus.settings import Settings
+from gamehall_bus.startup import prepare, wait_for_secret
+from gamehall_clients import ClientError
+from gamehall_clients.house import House
+from gamehall_proto.tokens import house_token
+
+_QUIET_START_S = 10
+"""Nodes start in any order, so a gateway that is not there yet is no news."""
+_OPENING_POLL_S = 0.05
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.option("--gateway", metavar="HOST", help="Where a gateway listens.  [default: the host setting]")
+@takes_settings("data_dir")
+def command(settings: Settings, gateway: str | None) -> None:
+    """Run the house players, which anyone in the hall can challenge."""
+    prepare("house", settings.log)
+    logging.getLogger("gamehall_clients.client").setLevel(logging.WARNING)
+    trouble, quiet_until = Throttle(log), time.monotonic() + _QUIET_START_S
+
+    def on_trouble(error: ClientError) -> None:
+        if time.monotonic() > quiet_until:
+            trouble.warn("the house players cannot get into the hall: %s", error)
+
+    house = None
+    if port := house_port(settings):
+        token = house_token(wait_for_secret(settings))
+        house = House(gateway or reachable(settings.host), port, token, settings.house.max_games, on_trouble)
+    with suppress(asyncio.CancelledError):
+        asyncio.run(_run(house))
+
+
+async def _run(house: House | None) -> None:
+    """With no house to run it idles, since Compose would start a process that ended again and again."""
+    work = asyncio.gather(_show_health(house), *([house.run()] if house else []))
+
+    def stop() -> None:
+        work.cancel()
+
+    on_stop_request(stop, stop)
+    await work
+
+
+async def _show_health(house: House | None) -> None:
+    health_file = os.environ.get(HEALTH_FILE_VARIABLE)
+    while True:
+        is_well = house is None or house.is_open
+        if is_well and health_file:
+            Path(health_file).touch()
+        await asyncio.sleep(HEALTH_EVERY_S if is_well else _OPENING_POLL_S)
