@@ -27,7 +27,7 @@ def _say_where_to_connect(settings: Settings) -> None:
     ports = settings.open_ports()
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     lines = ["The hall is open. Ctrl-C closes it."]
-    lines += [f"  {protocol:<8} {host}:{port}" for protocol, port in ports.items()]
+    lines += [f"  {protocol:<10} {host}:{port}" for protocol, port in ports.items()]
     if not settings.referees:
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
     elif "corral" in ports:

@@ -24,9 +24,10 @@ STATUS: Final = {
     "replaced": 409,
     "too_large": 413,
     "too_many_requests": 429,
-    "unavailable": 499,
+    "unavailable": 424,
 }
-"""Each stable code, with the status that the text protocol gives it. That protocol has no 5xx."""
+"""Each stable code, with the status that the text protocol gives it. That protocol has no 5xx, so a part of the
+hall that is down is a 424, a failed dependency."""
 
 
 class HallError(Exception):

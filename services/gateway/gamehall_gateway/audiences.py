@@ -38,6 +38,8 @@ class _Audience:
     info: GameInfo | None = None
     link: Link | None = None
     state: State | None = None
+    ending: bytes = b""
+    """Set if the game ended out of sight, while its referee is asked for the last scenes."""
     comments: Allowance = field(default_factory=lambda: Allowance(COMMENTS_PER_S, 5 * COMMENTS_PER_S))
 
 
@@ -96,11 +98,13 @@ class Audiences:
 
     def _found(self, audience: _Audience, place: Json) -> None:
         if "ending" in place:
-            if audience.info:
-                self._end(audience, bytes.fromhex(place["ending"]))
-            else:
+            if audience.info is None:
                 self._not_found(audience, HallError("not_found", f"game {audience.game} is over"))
-            return
+                return
+            if audience.ending:
+                self._end(audience, audience.ending)
+                return
+            audience.ending = bytes.fromhex(place["ending"])
         if audience.info is None:
             audience.info = GameInfo(audience.game, place["kind"], place["players"])
             for spectator in list(audience.spectators):

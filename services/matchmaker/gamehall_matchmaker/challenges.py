@@ -12,8 +12,8 @@ from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
 
-HOUSE_WAIT_S: Final = 5
-"""A house player opens a connection for each game, so a burst of challenges may have to wait for it."""
+PATIENCE_S: Final = 5
+"""How long a challenge waits for a referee, or for a house player to open its next connection."""
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Challenges:
             self._attempt(challenge)
 
     def _challenge(self, asker: Asker, ticket: int, opponent: str, kind: str | None, options: dict[str, Json]) -> Json:
-        self._attempt(_Challenge(asker, ticket, opponent, kind, options, self._node.now + HOUSE_WAIT_S))
+        self._attempt(_Challenge(asker, ticket, opponent, kind, options, self._node.now + PATIENCE_S))
         return LATER
 
     def _attempt(self, challenge: _Challenge) -> None:
@@ -74,9 +74,10 @@ class Challenges:
             raise HallError("busy", f"{player.name} plays only {', '.join(opponent.accepts)}")
         if not (rules := self._rulebook.rules[terms.kind]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
-        if game := self._wishes.start(terms, [caller, opponent]):
-            return game
-        raise HallError("unavailable", "no referee can take the game just now")
+        game = self._wishes.start(terms, [caller, opponent])
+        if not game and self._node.now >= challenge.give_up_at:
+            raise HallError("unavailable", "no referee can take the game just now")
+        return game
 
     def _usual_game_of(self, opponent: Wish) -> str:
         return opponent.accepts[0] if len(opponent.accepts) == 1 else self._node.settings.lobby.default_game

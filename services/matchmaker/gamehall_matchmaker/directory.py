@@ -169,7 +169,7 @@ class Directory:
 
     def _settle(self, listing: Listing, ending: bytes) -> None:
         self._unlist(listing)
-        self.recent[listing.game] = Finished(ending, [sitter.name for sitter in listing.sitters])
+        self.recent[listing.game] = Finished(ending, [sitter.name for sitter in listing.sitters], listing.referee)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)

@@ -62,7 +62,7 @@ class Enquiries:
     def _finished(self, game: int) -> Json:
         if (finished := self._directory.recent.get(game)) is None:
             raise HallError("not_found", f"there is no live game {game}")
-        return {"ending": finished.ending.hex(), "players": finished.players}
+        return {"ending": finished.ending.hex(), "players": finished.players, "referee": finished.referee}
 
 
 def _page(name: str, items: Collection[Item], page: int, show: Callable[[Item], Json]) -> Json:

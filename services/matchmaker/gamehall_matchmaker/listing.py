@@ -25,6 +25,7 @@ class Sitter(NamedTuple):
 class Finished(NamedTuple):
     ending: bytes
     players: list[str]
+    referee: str
 
 
 @dataclass(slots=True)

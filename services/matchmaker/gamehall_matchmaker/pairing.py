@@ -111,9 +111,10 @@ class Pairing:
 
     def _fill_with_house(self, terms: Terms, since: float) -> None:
         seats = self._rulebook.rules[terms.kind].min_seats
-        table = list(islice(self._wishes.queues[terms], seats))
-        if table[0].since <= since:
-            table += islice(self._wishes.house.get(terms.kind, ()), seats - len(table))
+        table = list(islice(self._wishes.queues.get(terms, ()), seats))
+        if table and table[0].since <= since:
+            unqueued = (wish for wish in self._wishes.house.get(terms.kind, ()) if wish.terms is None)
+            table += islice(unqueued, seats - len(table))
             if len(table) == seats:
                 self._start(terms, table)
 

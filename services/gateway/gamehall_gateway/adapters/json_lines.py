@@ -1,5 +1,6 @@
 """The JSON protocol: the lobby's commands, one JSON object to a line."""
 
+from codecs import BOM_UTF8
 from typing import TYPE_CHECKING, Annotated, Final
 
 from pydantic import Field
@@ -67,7 +68,7 @@ class JsonSession(Visitor):
         if message is None:
             raise HallError("too_large", f"a message has at most {MAX_LINE_BYTES} bytes")
         try:
-            fields = from_json(message, allow_inf_nan=False)
+            fields = from_json(message.removeprefix(BOM_UTF8), allow_inf_nan=False)
         except ValueError as error:
             raise HallError("bad_request", f"not JSON: {error}") from None
         if not isinstance(fields, dict):

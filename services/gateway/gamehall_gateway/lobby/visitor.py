@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
+from pydantic_core import from_json, to_json
+
 from gamehall_gateway.allowance import Allowance
 from gamehall_gateway.events import Ended, Event, GameInfo, Started, State, Wait
 from gamehall_gateway.lobby.conversation import Conversation
@@ -95,6 +97,8 @@ class Visitor(Conversation):
         position = len(self.seat.journal.entries)
         if prompt:
             self.turn_began = position
+        if spent_ms := self.seat.spent_ms():
+            view = _with_time_spent(view, spent_ms)
         self.tell(State(self.info, position, view, prompt))
 
     def accepted(self) -> None:
@@ -151,3 +155,11 @@ class Visitor(Conversation):
         if self.resumable and self.seat and (reason != "quit" or self.seat.fresh):
             self.gateway.journals.keep_seat(self.seat)
         super().close(reason, detail)
+
+
+def _with_time_spent(view: bytes, spent_ms: int) -> bytes:
+    """A referee states the time for a whole turn. One that is under way, as after resuming, has less left."""
+    state = from_json(view)
+    if state.get("time_ms"):
+        state["time_ms"] = max(0, state["time_ms"] - spent_ms)
+    return to_json(state)
