@@ -7,7 +7,7 @@ randomness from `Dice`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -18,7 +18,7 @@ Json: TypeAlias = Any
 _T = TypeVar("_T")
 
 MAX_SEATS = 6
-_WEEK_S = 7 * 24 * 3600
+WEEK_S = 7 * 24 * 3600
 
 
 class IllegalAction(Exception):
@@ -42,8 +42,8 @@ class Options(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, allow_inf_nan=False)
 
-    move_timeout_s: float = Field(300, ge=0, le=_WEEK_S, description="Time for one move; 0 for no limit")
-    clock_s: float = Field(0, ge=0, le=_WEEK_S, description="Time for all of a player's moves; 0 for no limit")
+    move_timeout_s: float = Field(300, ge=0, le=WEEK_S, description="Time for one move; 0 for no limit")
+    clock_s: float = Field(0, ge=0, le=WEEK_S, description="Time for all of a player's moves; 0 for no limit")
     increment_s: float = Field(0, ge=0, le=3600, description="Added to a player's clock after each move")
     extension_s: float = Field(0, ge=0, le=3600, description="Time for the move after a player asks for more")
     max_extensions: int = Field(0, ge=0, le=100, description="How often a player may ask for more in one turn")
@@ -60,6 +60,10 @@ class Game(ABC):
     max_seats: ClassVar[int] = 2
     seat_names: ClassVar[Sequence[str]] = tuple(str(seat) for seat in range(MAX_SEATS))
     options_type: ClassVar[type[Options]] = Options
+    draw_offers: ClassVar[bool] = False
+    """Whether two players may agree to a draw."""
+    export_format: ClassVar[str | None] = None
+    """The format that `export` writes, as a file's extension, such as `pgn`."""
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
         self.seats = seats
@@ -90,6 +94,10 @@ class Game(ABC):
     def forfeit(self, seat: int, reason: str) -> None:
         """A seat has left, resigned or run out of time. By default the game ends and all the others win."""
         self.outcome = Outcome(tuple(other for other in range(self.seats) if other != seat), reason)
+
+    def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
+        """The game so far in `export_format`. The players' names, the ending in words and the tags are users' text."""
+        raise NotImplementedError
 
     def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
         """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from gamehall_proto.corral import Dialect
 
-PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "json_lines": 6}
+PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "json_lines": 6}
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -22,6 +22,7 @@ class Ports(Section):
     web: Port = Field("auto", description="HTTP: health, metrics and status; `auto` is the base port")
     corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
     text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
+    chess: Port = Field("auto", description="The numeric chess protocol; `auto` is the base port + 3")
     json_lines: Port = Field("auto", description="The JSON protocol; `auto` is the base port + 6")
 
 

@@ -3,12 +3,18 @@
 from typing import Final
 
 from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.chess import ChessSession
 from gamehall_gateway.adapters.corral import CorralSession
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.adapters.text import TextSession
 from gamehall_gateway.session import Session
 
-ADAPTERS: Final[dict[str, type[Session]]] = {"corral": CorralSession, "text": TextSession, "json_lines": JsonSession}
+ADAPTERS: Final[dict[str, type[Session]]] = {
+    "corral": CorralSession,
+    "text": TextSession,
+    "chess": ChessSession,
+    "json_lines": JsonSession,
+}
 
 
 def refusal(protocol: str, settings: Settings, text: str) -> bytes:

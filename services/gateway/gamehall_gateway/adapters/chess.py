@@ -1,0 +1,124 @@
+"""The numeric chess protocol. A packed view is the last move, a space, and the side to move; either may be empty.
+
+A client takes the last number before the close for the result. So a game that has none always ends with `-1`.
+"""
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.lines import Lines
+from gamehall_gateway.logins import Login
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.session import Session
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal import LEAVE, MOVE, parting
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.names import split_token
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+MAX_LINE_BYTES: Final = 1024
+MAX_WAITING_LINES: Final = 64
+CHALLENGE_TIMEOUT_S: Final = 20
+
+_KIND: Final = "chess"
+_CHALLENGE: Final = re.compile(r"(.*)\svs\s+(\S+)", re.IGNORECASE)
+_OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
+
+
+class ChessSession(Session):
+    __slots__ = ("_attempts", "_lines", "_named", "_opponent")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self._lines = Lines(MAX_LINE_BYTES)
+        self._named = False
+        self._opponent = ""
+        self._attempts: list[bytes] = []
+        """The move that the referee is judging, and the lines behind it, which are in turn only if it is illegal."""
+        self.set_deadline(gateway.settings.lobby.login_timeout_s)
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
+        return _NO_RESULT + b"\n"
+
+    def received(self, data: bytes) -> None:
+        for line in self._lines.feed(data):
+            text = (line or b"").strip()
+            if not self._named:
+                self._log_in(text.decode("utf-8-sig", errors="replace"))
+            elif self.seat and self.seat.owes_move:
+                self._attempts = [text]
+                self.seat.act(MOVE, text)
+            elif 0 < len(self._attempts) <= MAX_WAITING_LINES:
+                self._attempts.append(text)
+
+    def ended(self) -> None:
+        """The player may still be reading, and its last move may have won, so it stays for the result."""
+        if self.seat and self.seat.journal.started:
+            self.seat.act(LEAVE, parting("disconnected", ""))
+        else:
+            super().ended()
+
+    def offer(self) -> Offer:
+        assert self.login
+        name, login, queue = self.login.name, self.login.login, "" if self._opponent else _KIND
+        return Offer(ticket=self.ticket, name=name, login=login, kind=queue, accepts=[_KIND], packed=True)
+
+    def game_started(self, seat: Seat) -> None:
+        self.clear_deadline()
+        self._say(b"%d" % seat.index)
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        move, _, turn = view.partition(b" ")
+        self._say(_OK if self._attempts else move, turn)
+        self._attempts = []
+
+    def refused(self, code: str, detail: str) -> None:
+        assert self.seat
+        self._say(_ILLEGAL, b"%d" % self.seat.index)
+        del self._attempts[:1]
+        if self._attempts:
+            self.seat.act(MOVE, self._attempts[0])
+
+    def game_ended(self, seat: Seat, ending: Ending) -> None:
+        if ending.void:
+            self.dismiss(ending.detail)
+        else:
+            self._say(b"%d" % ending.winners[0] if ending.winners else _DRAW)
+            self.close("quit")
+
+    def game_failed(self, ending: Ending) -> None:
+        super().game_failed(ending)
+        self._challenge()
+
+    def expired(self) -> None:
+        self.dismiss("no name or no game in time", "timeout")
+
+    def _log_in(self, line: str) -> None:
+        self._named = True
+        if challenge := _CHALLENGE.fullmatch(line):
+            line, self._opponent = challenge.groups()
+        self.gateway.logins.request(self, *split_token(line), self._on_granted, self._on_error, fit=True)
+
+    def _on_granted(self, _login: Login) -> None:
+        self.clear_deadline()
+        self.gateway.tickets.offer(self)
+        self._challenge()
+
+    def _challenge(self) -> None:
+        if self._opponent and not self.closed:
+            arguments = {"ticket": self.ticket, "opponent": self._opponent, "kind": _KIND, "options": {}}
+            self.gateway.queries.ask("challenge", arguments, lambda _: None, self._on_error)
+            self.set_deadline(CHALLENGE_TIMEOUT_S)
+
+    def _on_error(self, error: HallError) -> None:
+        if not self.closed and not self.seat:
+            self.dismiss(str(error), error.code)
+
+    def _say(self, *lines: bytes) -> None:
+        self.wire.write(b"".join(line + b"\n" for line in lines if line))
