@@ -22,6 +22,8 @@ def sit(personality: str | None) -> Decide:
 async def _move(personality: str, turn: Turn) -> str:
     board = chess.Board(turn.view["board"])
     remaining_s = None if turn.time_ms is None else turn.time_ms / 1000
-    think_s = think_time_s(board, remaining_s, turn.options.get("increment_s", 0), _rng)
+    # Without clocks, a limit on each move comes back in full, as an increment would.
+    increment_s = turn.options["increment_s"] if turn.clocks_ms else remaining_s or 0
+    think_s = think_time_s(board, remaining_s, increment_s, _rng)
     start_fen = turn.options.get("fen") or chess.STARTING_FEN
     return await _pool.choose(personality, start_fen, turn.view["moves"], board, think_s)

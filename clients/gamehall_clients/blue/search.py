@@ -170,8 +170,8 @@ class Search:
 def _key(board: chess.Board) -> Hashable:
     """Equal for positions that count as a repetition. A tuple is exact, and faster in Python than a Zobrist hash."""
     en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
-    men = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings, board.occupied_co[0]
-    return men, board.turn, board.castling_rights, en_passant
+    men = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    return men, board.occupied_co[chess.WHITE], board.turn, board.castling_rights, en_passant
 
 
 def _positions_so_far(board: chess.Board) -> set[Hashable]:

@@ -40,7 +40,7 @@ def _endgame(piece: chess.PieceType, square: chess.Square) -> int:
 
 
 def _tabulate(bonus: Callable[[chess.PieceType, chess.Square], int]) -> list[list[list[int]]]:
-    seen_from = (chess.SQUARES_180, chess.SQUARES)  # Black's squares are White's, mirrored.
+    seen_from = ([chess.square_mirror(square) for square in chess.SQUARES], chess.SQUARES)  # By Black, by White.
     return [
         [[], *([VALUE[piece] + bonus(piece, square) for square in squares] for piece in chess.PIECE_TYPES)]
         for squares in seen_from

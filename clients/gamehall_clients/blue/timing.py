@@ -8,13 +8,13 @@ import chess
 _MAX_THINK_S: Final = 4.0
 _UNTIMED_S: Final = 1.5
 _RESERVE_S: Final = 1.0
-"""Never spent on thought: it pays for the network and for a busy machine."""
+"""Hardly touched: it pays for the network and for a busy machine."""
 _MAX_SHARE: Final = 0.2
 _USUAL_CHOICES: Final = 30
 
 
 def think_time_s(board: chess.Board, remaining_s: float | None, increment_s: float, rng: Random) -> float:
-    """More with many choices, less in the first moves, and never over a fifth of what is left above the reserve.
+    """More with many choices, less in the first moves, and never over a fifth of what is left.
 
     `remaining_s` is `None` in a game without a limit.
     """
@@ -24,7 +24,7 @@ def think_time_s(board: chess.Board, remaining_s: float | None, increment_s: flo
     effort = rng.uniform(0.6, 1.4) * (0.5 + 0.5 * choices / _USUAL_CHOICES) * min(1, 0.4 + board.fullmove_number / 10)
     if remaining_s is None:
         return min(_UNTIMED_S * effort, _MAX_THINK_S)
-    spare_s = max(0.0, remaining_s - _RESERVE_S)
+    spare_s = max(0.0, remaining_s - _RESERVE_S, remaining_s / 10)
     moves_to_go = max(25, 45 - board.fullmove_number // 2)
     usual_s = min(spare_s / moves_to_go + 0.7 * increment_s, _MAX_THINK_S / 2)
     return min(usual_s * effort, spare_s * _MAX_SHARE, _MAX_THINK_S)
