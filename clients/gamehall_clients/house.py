@@ -12,7 +12,7 @@ from typing import Final
 from gamehall_clients.client import Client
 from gamehall_clients.connection import ConnectionLost, Refused
 from gamehall_clients.dial import ClientError
-from gamehall_clients.players import BUILT_IN, built_in
+from gamehall_clients.players import BUILT_IN, built_in, house_name
 
 _MIN_SPARE: Final = 2
 _HEARTBEAT_S: Final = 10
@@ -54,7 +54,7 @@ class House:
             client = self._new_client(
                 built_in(game, strategy),
                 game,
-                name=f"{game}-{strategy}",
+                name=house_name(game, strategy),
                 on_start=lambda _: self._add_spares(game, strategy),
             )
             clients.append(client)

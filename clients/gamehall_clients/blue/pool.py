@@ -11,7 +11,7 @@ import os
 import signal
 import sys
 import time
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import Final
@@ -35,26 +35,28 @@ class Pool:
     def __init__(self, workers: int = min(_MAX_WORKERS, os.cpu_count() or 1)) -> None:
         self._workers = workers
         self._executor: ProcessPoolExecutor | None = None
-        self._searches = 0
+        self._searches: set[Future[str]] = set()
 
     async def choose(self, personality: str, start_fen: str, moves: str, board: chess.Board, think_s: float) -> str:
         """A move in UCI for `board`, to which `moves` led from `start_fen`."""
         # A crowd shares the workers, or the first in the queue would use up the time of all the others.
-        share_s = think_s * min(1, self._workers / (self._searches + 1))
+        # This also bounds the queue, since a share that is too small is not asked for.
+        share_s = think_s * min(1, self._workers / (len(self._searches) + 1))
         if share_s >= _MIN_THINK_S:
             executor = self._executor = self._executor or self._start()
-            self._searches += 1
             try:
                 search = executor.submit(_search, personality, start_fen, moves, share_s, time.monotonic() + think_s)
-                return await asyncio.wait_for(asyncio.wrap_future(search), think_s + min(think_s, _MAX_LATE_S))
+                self._searches.add(search)
+                search.add_done_callback(self._searches.discard)
+                # In Python 3.11, a pool that breaks while it holds a cancelled search never fails the others.
+                answer = asyncio.shield(asyncio.wrap_future(search))
+                return await asyncio.wait_for(answer, think_s + min(think_s, _MAX_LATE_S))
             except TimeoutError:
                 log.debug("a search was late")
             except BrokenExecutor:
                 if self._executor is executor:
                     log.warning("one of Blue's processes died; the next move starts new ones")
                     self._executor = None
-            finally:
-                self._searches -= 1
         return Blue(personality).choose(board, 0).uci()
 
     def _start(self) -> ProcessPoolExecutor:

@@ -1,4 +1,4 @@
-"""The built-in players. Each is also a house player, named GAME-STRATEGY."""
+"""The built-in players. Each is also a house player."""
 
 import random
 from collections.abc import Mapping
@@ -9,6 +9,13 @@ from gamehall_clients.bots import Bot, Turn
 from gamehall_clients.dial import ClientError
 
 BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
+    "chess": {
+        "blue": "chess:blue",
+        "blue-aggressive": "chess:aggressive",
+        "blue-balanced": "chess:balanced",
+        "blue-defensive": "chess:defensive",
+        "random": "chess:play_randomly",
+    },
     "corral": {"random": "corral:play_randomly", "perfect": "corral:play_perfectly"},
     "tictactoe": {"random": "tictactoe:play_randomly", "perfect": "tictactoe:play_perfectly"},
 }
@@ -24,6 +31,11 @@ def built_in(game: str, strategy: str = "random") -> Bot:
     if strategy == "random":
         return _play_any_legal_action
     raise ClientError(f"{game} has no {strategy} player, only {', '.join(players) or 'random'}")
+
+
+def house_name(game: str, strategy: str) -> str:
+    """GAME-STRATEGY, except that Blue has a name of its own."""
+    return strategy if strategy.startswith("blue") else f"{game}-{strategy}"
 
 
 def _play_any_legal_action(turn: Turn) -> Any:

@@ -1,0 +1,28 @@
+"""Players of chess. A house in which nobody plays Blue never imports it."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator
+from functools import partial
+from pkgutil import resolve_name
+
+from gamehall_clients.bots import Decide, Table, Turn, per_game
+
+
+def play_randomly(turn: Turn) -> str:
+    if turn.legal:
+        return str(random.choice(turn.legal))
+    import chess  # Only the text protocol leaves the legal moves to the player.
+
+    return random.choice(list(chess.Board(turn.view["board"]).legal_moves)).uci()
+
+
+async def _blue(personality: str | None, _: Table) -> AsyncIterator[Decide]:
+    sit = await asyncio.to_thread(resolve_name, "gamehall_clients.blue.bot:sit")
+    yield sit(personality)
+
+
+blue = per_game(partial(_blue, None))
+aggressive = per_game(partial(_blue, "aggressive"))
+balanced = per_game(partial(_blue, "balanced"))
+defensive = per_game(partial(_blue, "defensive"))
