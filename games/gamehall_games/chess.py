@@ -134,7 +134,8 @@ def _read_squares(board: chess.Board, squares: re.Match[str]) -> chess.Move:
     elif piece and piece.piece_type == chess.PAWN and target[1] in "18":
         move.promotion = chess.QUEEN
     with suppress(ValueError):
-        return board.parse_uci(move.uci())
+        if move:  # python-chess takes a1a1 for a pass.
+            return board.parse_uci(move.uci())
     if piece is None or piece.color != board.turn:
         raise IllegalAction(f"you have no piece on {origin}")
     if board.is_pseudo_legal(move):

@@ -126,10 +126,17 @@ class _Trial:
                     if _snapshot(game) != before:
                         raise GameFault("it is refused, but changes the game") from None
                     continue
-                if legal is not None:
+                if legal is not None and _snapshot(game) not in self._successors(position, seat, legal):
                     raise GameFault("it is accepted, but legal_actions does not list it")
                 check_state(game, ())
             game = self._replay(position)
+
+    def _successors(self, position: int, seat: int, legal: Sequence[Json]) -> Iterator[bytes]:
+        """Where the listed actions lead. An unlisted one that leads there too is only another spelling."""
+        for action in legal:
+            game = self._replay(position)
+            _apply_legal(game, seat, spell("an action", action))
+            yield _snapshot(game)
 
     def _try_listed_actions(self, position: int) -> None:
         game = self._replay(position)

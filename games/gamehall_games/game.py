@@ -95,6 +95,10 @@ class Game(ABC):
         """A seat has left, resigned or run out of time. By default the game ends and all the others win."""
         self.outcome = Outcome(tuple(other for other in range(self.seats) if other != seat), reason)
 
+    def agree_draw(self) -> None:
+        """One player has accepted the other's offer of a draw."""
+        self.outcome = Outcome((), "agreement")
+
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
         """The game so far in `export_format`. The players' names, the ending in words and the tags are users' text."""
         raise NotImplementedError

@@ -22,6 +22,8 @@ LEAVE: Final = 2
 """The seat gives up. The payload is made by `parting`."""
 WAITED: Final = 3
 """The seat is still thinking. It enters the journal only as a time-out."""
+DRAW: Final = 4
+"""The seat offers a draw, or accepts the offer that stands."""
 
 UNNUMBERED: Final = 0
 """The number of an entry that the hall wrote, and that no player awaits an answer to."""

@@ -19,6 +19,7 @@ COMMANDS: Final = {
         Command("place N", "mark cell 1 to 9 in tic-tac-toe", needs_turn=True),
         Command("move ACTION", "act in any game", needs_turn=True),
         Command("resign", "give the game up"),
+        Command("draw", "offer a draw, or accept the offer that stands"),
         Command("games [PAGE]", "list the live games"),
         Command("observe ID", "watch a game"),
         Command("unobserve [ID]", "stop watching it"),

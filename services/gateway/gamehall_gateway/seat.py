@@ -94,6 +94,9 @@ class Seat:
         self.owes_move = True
         if self.journal.live_since > self._moved_at:
             self.prompted_at += self.journal.live_since - self._moved_at
+        if self.journal.live:
+            # A clock query that crossed the move was told of no thinking time.
+            self.journal.live.rows.append((self.journal.epoch, self.waited()))
 
     def _elapsed_ms(self) -> int:
         if not self.owes_move:

@@ -68,7 +68,8 @@ class Annex:
             return set_up_here(opening)
         stand_in = _StandIn(self, next(self._keys), opening)
         weakref.finalize(stand_in, self._finished.append, stand_in.key)
-        return cast(Game, stand_in), Options.model_construct(**stand_in.call(SET_UP, opening.SerializeToString()))
+        stand_in.draw_offers, options = stand_in.call(SET_UP, opening.SerializeToString())
+        return cast(Game, stand_in), Options.model_construct(**options)
 
     def close(self) -> None:
         for worker in self._workers:
@@ -128,6 +129,7 @@ class _StandIn:
         self.key = key
         self.kind = opening.kind
         self.seats = len(opening.seats)
+        self.draw_offers = False
         self.to_act: tuple[int, ...] = ()
         self.outcome: Outcome | None = None
         self.record: list[bytes] = []

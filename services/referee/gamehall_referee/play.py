@@ -6,10 +6,13 @@ from typing import Final
 from pydantic_core import from_json, to_json
 
 from gamehall_games.game import IllegalAction, MalformedAction
-from gamehall_proto.journal import EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
+from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_referee.clocks import Clocks
 from gamehall_referee.rules import SetUp, set_up_here
+
+MAX_DRAW_OFFERS: Final = 10
+"""By one player in one game."""
 
 _read_header: Final = HEADER.unpack_from
 
@@ -25,7 +28,18 @@ class Refused(Exception):
 class Play:
     """Any method may raise whatever the game's own code raises."""
 
-    __slots__ = ("_forfeit", "clocks", "game", "gone", "numbers", "options", "packed")
+    __slots__ = (
+        "_draw_offer",
+        "_draw_offers",
+        "_forfeit",
+        "_last",
+        "clocks",
+        "game",
+        "gone",
+        "numbers",
+        "options",
+        "packed",
+    )
 
     def __init__(self, opening: Opening, set_up: SetUp = set_up_here) -> None:
         self.game, self.options = set_up(opening)
@@ -37,6 +51,10 @@ class Play:
         self.numbers = [0] * seats
         """The number of each seat's last accepted action."""
         self._forfeit: tuple[int, str] | None = None
+        self._draw_offer: int | None = None
+        """The seat whose offer stands."""
+        self._draw_offers: tuple[int, ...] = ()
+        self._last = MOVE
 
     def apply(self, entry: bytes) -> tuple[int, ...] | None:
         """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
@@ -44,11 +62,15 @@ class Play:
         if 0 < number <= self.numbers[seat]:
             return None
         game = self.game
-        waiting = game.to_act
+        waiting, self._last = game.to_act, what
         if what == LEAVE:
             if seat in self.gone:
                 raise Refused("no_game", "you are already out of the game")
             self._give_up(seat, *read_parting(entry[HEADER_BYTES:]))
+        elif what == DRAW and (seat not in waiting or elapsed_ms <= self.clocks.allowed_ms[seat]):
+            self._draw(seat)
+            self.numbers[seat] = number
+            return ()
         elif seat not in waiting:
             if what == WAITED:
                 return None
@@ -58,6 +80,8 @@ class Play:
         elif what == MOVE:
             self._move(seat, entry[HEADER_BYTES:])
             self.clocks.charge(seat, elapsed_ms)
+            if self._draw_offer != seat:
+                self._draw_offer = None
         elif what != EXTEND:
             return None
         elif self.clocks.extend(seat, elapsed_ms):
@@ -76,7 +100,7 @@ class Play:
     def view(self, seat: int) -> bytes:
         """What to tell a seat after a change. Empty for nothing."""
         if self.packed[seat]:
-            return self.game.packed_view(seat)
+            return b"" if self._last == DRAW else self.game.packed_view(seat)
         return self.state(seat)
 
     def state(self, seat: int | None) -> bytes:
@@ -86,6 +110,8 @@ class Play:
         state = {"view": game.view(seat), "to_act": to_act}
         if self.options.clock_s:
             state["clocks_ms"] = [int(remaining_ms) for remaining_ms in clocks.remaining_ms]
+        if self._draw_offer is not None and to_act:
+            state["draw_offer"] = self._draw_offer
         if seat is not None and seat in to_act:
             state["time_ms"] = None if math.isinf(clocks.allowed_ms[seat]) else int(clocks.allowed_ms[seat])
             state["legal"] = game.legal_actions(seat)
@@ -112,6 +138,19 @@ class Play:
         except IllegalAction as error:
             code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
             raise Refused(code, str(error)) from None
+
+    def _draw(self, seat: int) -> None:
+        if not self.game.draw_offers or len(self.packed) != 2:
+            raise Refused("illegal_action", "this game has no draw offers")
+        if self._draw_offer == seat:
+            raise Refused("conflict", "your offer of a draw still stands")
+        if self._draw_offer is not None:
+            self.game.agree_draw()
+        elif self._draw_offers.count(seat) >= MAX_DRAW_OFFERS:
+            raise Refused("too_many_requests", f"at most {MAX_DRAW_OFFERS} offers of a draw in one game")
+        else:
+            self._draw_offer = seat
+            self._draw_offers += (seat,)
 
     def _give_up(self, seat: int, reason: str, detail: str) -> None:
         self.gone += (seat,)

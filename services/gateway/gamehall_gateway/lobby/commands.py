@@ -16,7 +16,7 @@ from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import Seat
 from gamehall_proto.errors import HallError
-from gamehall_proto.journal import LEAVE, MOVE, parting
+from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import is_plain, split_token
 from gamehall_proto.tokens import read_seat_token
@@ -157,6 +157,11 @@ def resign(visitor: Visitor, request: Request, /, reason: Word = "") -> None:
     if not is_plain(reason):
         raise HallError("bad_request", "a reason has no control characters")
     _seat_of(visitor).act(LEAVE, parting("resigned", reason))
+
+
+@command
+def draw(visitor: Visitor, request: Request, /) -> None:
+    _seat_of(visitor).act(DRAW)
 
 
 @command
