@@ -12,7 +12,7 @@ run: .venv/.runtime
 install: .venv/.dev
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=4 --dist=loadfile $(ARGS)
 
 lint: .venv/.dev proto-check
 	$(BIN)/ruff check

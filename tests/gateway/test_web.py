@@ -86,7 +86,7 @@ def test_a_killed_web_worker_is_replaced(hall):
 
 def test_a_hall_without_referees_says_that_nobody_can_play(halls):
     hall = halls.serve({"referees": 0})
-    assert f"web      127.0.0.1:{hall.port('web')}" in hall.log
+    assert f"web 127.0.0.1:{hall.port('web')}" in " ".join(hall.log.split())
     assert "nobody can play" in hall.log
     wait_for_health(hall, 503, "no referee is up")
     run = gamehall("status", "--port", hall.port("web"))
