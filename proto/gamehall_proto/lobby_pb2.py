@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall\":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c\"J\n\x08Presence\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\"%\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c\"#\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x19\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\"\x19\n\x08Rulebook\x12\r\n\x05games\x18\x01 \x01(\x0c\"\'\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04\"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"6\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall\":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c\"J\n\x08Presence\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\"%\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\"A\n\x05\x46\x61ult\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\"Q\n\x0eTournamentOver\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x12\n\ntournament\x18\x02 \x01(\r\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c\"#\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x19\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\"\x19\n\x08Rulebook\x12\r\n\x05games\x18\x01 \x01(\x0c\"\'\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04\"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"6\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,22 +37,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PRESENCE']._serialized_end=174
   _globals['_LOGOUT']._serialized_start=176
   _globals['_LOGOUT']._serialized_end=213
-  _globals['_ANSWER']._serialized_start=215
-  _globals['_ANSWER']._serialized_end=269
-  _globals['_KICK']._serialized_start=271
-  _globals['_KICK']._serialized_end=306
-  _globals['_WAITING']._serialized_start=308
-  _globals['_WAITING']._serialized_end=333
-  _globals['_RULEBOOK']._serialized_start=335
-  _globals['_RULEBOOK']._serialized_end=360
-  _globals['_WATCH']._serialized_start=362
-  _globals['_WATCH']._serialized_end=401
-  _globals['_UNWATCH']._serialized_start=403
-  _globals['_UNWATCH']._serialized_end=426
-  _globals['_COMMENT']._serialized_start=428
-  _globals['_COMMENT']._serialized_end=481
-  _globals['_SCENE']._serialized_start=483
-  _globals['_SCENE']._serialized_end=537
-  _globals['_WATCHOVER']._serialized_start=539
-  _globals['_WATCHOVER']._serialized_end=580
+  _globals['_FAULT']._serialized_start=215
+  _globals['_FAULT']._serialized_end=280
+  _globals['_TOURNAMENTOVER']._serialized_start=282
+  _globals['_TOURNAMENTOVER']._serialized_end=363
+  _globals['_ANSWER']._serialized_start=365
+  _globals['_ANSWER']._serialized_end=419
+  _globals['_KICK']._serialized_start=421
+  _globals['_KICK']._serialized_end=456
+  _globals['_WAITING']._serialized_start=458
+  _globals['_WAITING']._serialized_end=483
+  _globals['_RULEBOOK']._serialized_start=485
+  _globals['_RULEBOOK']._serialized_end=510
+  _globals['_WATCH']._serialized_start=512
+  _globals['_WATCH']._serialized_end=551
+  _globals['_UNWATCH']._serialized_start=553
+  _globals['_UNWATCH']._serialized_end=576
+  _globals['_COMMENT']._serialized_start=578
+  _globals['_COMMENT']._serialized_end=631
+  _globals['_SCENE']._serialized_start=633
+  _globals['_SCENE']._serialized_end=687
+  _globals['_WATCHOVER']._serialized_start=689
+  _globals['_WATCHOVER']._serialized_end=730
 # @@protoc_insertion_point(module_scope)

@@ -34,6 +34,30 @@ class Logout(_message.Message):
     name: str
     def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
 
+class Fault(_message.Message):
+    __slots__ = ("login", "name", "kind", "cause")
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    login: int
+    name: str
+    kind: str
+    cause: str
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
+
+class TournamentOver(_message.Message):
+    __slots__ = ("login", "tournament", "status", "rank")
+    LOGIN_FIELD_NUMBER: _ClassVar[int]
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    login: int
+    tournament: int
+    status: str
+    rank: int
+    def __init__(self, login: _Optional[int] = ..., tournament: _Optional[int] = ..., status: _Optional[str] = ..., rank: _Optional[int] = ...) -> None: ...
+
 class Answer(_message.Message):
     __slots__ = ("request", "error", "body")
     REQUEST_FIELD_NUMBER: _ClassVar[int]

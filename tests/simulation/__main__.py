@@ -10,7 +10,7 @@ from tests.simulation.scenario import simulate
 
 
 def attempt(seed):
-    logging.disable(logging.WARNING)
+    logging.disable()
     try:
         return len(simulate(seed).results), ""
     except Exception:

@@ -26,10 +26,10 @@ class Audit:
                 self._told(journal, ending)
             announce(journal, ending)
 
-        def on_settle(directory, listing, ending):
+        def on_settle(directory, listing, ending, *result):
             if not Ending.FromString(ending).void:
                 self._record(listing.game, Ending.FromString(ending))
-            settle(directory, listing, ending)
+            settle(directory, listing, ending, *result)
 
         with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
             yield
@@ -57,7 +57,9 @@ class Audit:
     def check_nothing_is_left(self):
         matchmaker = self.world.matchmaker.node
         directory = matchmaker.directory
-        assert not (directory.games or directory.stranded or directory.load or matchmaker.wishes.open)
+        assert not (
+            directory.games or directory.storing or directory.stranded or directory.load or matchmaker.wishes.open
+        )
         wishes = matchmaker.wishes
         assert not (wishes.queues or wishes.available or wishes.held or matchmaker.players.present)
         for referee in self.world.with_role("referee"):

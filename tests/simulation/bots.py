@@ -10,6 +10,8 @@ CODEC = Codec(Dialect())
 class Bot:
     """Plays game after game, and comes back at some gateway whenever its connection ends."""
 
+    token = None
+
     def __init__(self, world, audit):
         self.world = world
         self.audit = audit

@@ -15,7 +15,7 @@ class Faults:
         faults = [self.crash, self.crash, self.crash_all, self.drain, self.freeze, self.partition, self.isolate]
         if "gateway" in self.roles:
             faults += [self.lose_frames]
-        fault = self.random.choice([*faults, self.delay_frames])
+        fault = self.random.choice([*faults, self.delay_frames, self.stop_database])
         if victims := self.world.with_role(self.random.choice(self.roles)):
             victim = self.random.choice(victims)
             self.history.append(f"{self.world.now:.2f} s: {fault.__name__} {victim}")
@@ -52,6 +52,10 @@ class Faults:
     def delay_frames(self, _victim):
         self.world.delay_s = self.random.choice([0.05, 0.3, 1.0])
         self.later(setattr, self.world, "delay_s", 0.002)
+
+    def stop_database(self, _victim):
+        self.world.database.is_up = False
+        self.later(setattr, self.world.database, "is_up", True)
 
     def cut(self, pairs):
         if "gateway" not in self.roles:

@@ -11,12 +11,14 @@ RACES = {"no_game", "unavailable", "not_found", "busy", "conflict"}
 
 class JsonBot(Bot):
     protocol = "json_lines"
-    token = None
 
     def connected(self):
         self.seen = {}
         self.send("hello", version=1)
-        self.send("resume", token=self.token) if self.token else self.send("login")
+        self.send("resume", token=self.token) if self.token else self.log_in()
+
+    def log_in(self):
+        self.send("login")
 
     def send(self, command, **arguments):
         self.connection.send(json.dumps({"id": command, "do": command, **arguments}).encode() + b"\n")
@@ -51,6 +53,7 @@ class JsonBot(Bot):
 
     def on_start(self, start):
         self.in_game, self.game, self.token = True, start["game"], start["token"]
+        self.seen.pop(self.game, None)
 
     def on_state(self, state):
         if state["game"] in self.seen and not (self.in_game and state["game"] == self.game):
@@ -67,7 +70,7 @@ class JsonBot(Bot):
         if self.retiring or self.world.random.random() < 0.3:
             self.redial()
         else:
-            self.send("login")
+            self.log_in()
             self.seek()
 
     def on_bye(self, bye):

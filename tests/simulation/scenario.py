@@ -4,6 +4,7 @@ from random import Random
 
 from tests.simulation.audit import Audit
 from tests.simulation.bots import CorralBot
+from tests.simulation.competition import EntrantBot, check_tournament, draw_spec, stored_head
 from tests.simulation.faults import LONGEST_S, Faults
 from tests.simulation.json_bot import JsonBot
 from tests.simulation.world import World
@@ -22,8 +23,14 @@ def simulate(seed):
     try:
         with audit.watching():
             bots = [shape.choice([CorralBot, JsonBot])(world, audit) for _ in range(shape.randint(4, 10))]
+            if spec := shape.random() < 0.5 and draw_spec(shape):
+                world.organise("tournament.create", spec=spec)
+                world.organise("tournament.start", tournament=1)
+                bots += [EntrantBot(world, audit, name) for name in spec["roster"]]
             _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
             _heal(world, audit, bots)
+            if spec:
+                check_tournament(world)
             if "gateway" not in faults.roles and not world.ledger_page.evicted:
                 assert not audit.voided, "a game was void though no gateway failed"
     except Exception as error:
@@ -47,6 +54,8 @@ def _heal(world, audit, bots):
             getattr(world, f"start_{role}")()
     before = len(audit.results)
     _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")
+    if world.database.pages:
+        _run_until(world, audit, lambda: stored_head(world).status == "finished", "the tournament to end")
     for bot in bots:
         bot.retiring = True
     _run_until(world, audit, lambda: _are_done(world, bots), "every game to end")
@@ -58,7 +67,7 @@ def _heal(world, audit, bots):
 
 
 def _run_until(world, audit, condition, what):
-    deadline = world.now + 120
+    deadline = world.now + 300
     while not condition():
         assert world.now < deadline, f"gave up waiting for {what}"
         world.run(0.25)
@@ -67,5 +76,5 @@ def _run_until(world, audit, condition, what):
 
 def _are_done(world, bots):
     """The last one may wait for ever for an opponent."""
-    busy = [bot for bot in bots if bot.connection or bot.needs_to_dial()]
+    busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot))]
     return len(busy) <= 1 and not any(bot.in_game for bot in busy) and not world.matchmaker.node.directory.games

@@ -9,7 +9,9 @@ from gamehall_gateway.gateway import Gateway
 from gamehall_matchmaker.ledger import Ledger, Page
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_referee.referee import Referee
+from tests.simulation.database import Database, Store
 
+ADMIN_TOKEN = "the admin token of a simulated hall"
 SECRET = b"the secret of a simulated hall"
 
 
@@ -184,6 +186,7 @@ class World:
         self.partitions = set()
         """Pairs (sender, receiver) between which nothing passes."""
         self.ledger_page = Page()
+        self.database = Database()
         self._events = []
         self._arrivals = {}
 
@@ -209,7 +212,11 @@ class World:
     def start_matchmaker(self):
         process = self._spawn("matchmaker", self.settings.bus.matchmaker)
         entropy = Random(self.random.getrandbits(64))
-        process.run(Matchmaker(process.name, process, self.settings, Ledger(self.ledger_page), entropy))
+        store = Store(process, self.database)
+        process.run(
+            Matchmaker(process.name, process, self.settings, Ledger(self.ledger_page), entropy, store, ADMIN_TOKEN)
+        )
+        store.load()
         return process
 
     def start_referee(self):
@@ -224,6 +231,19 @@ class World:
 
     def connect(self, protocol, gateway=0):
         return Connection(self.with_role("gateway")[gateway], protocol)
+
+    def organise(self, topic, **arguments):
+        """Put a query to the matchmaker with the admin token. Returns the answer, or raises its `HallError`."""
+        gateway, replies = self.with_role("gateway")[0], []
+        arguments = {"admin_token": ADMIN_TOKEN, **arguments}
+        gateway.call(gateway.node.queries.ask, topic, arguments, replies.append, replies.append)
+        give_up_at = self.now + 60
+        while not replies:
+            assert self.now < give_up_at, f"no answer to {topic}"
+            self.run(0.02)
+        if isinstance(replies[0], Exception):
+            raise replies[0]
+        return replies[0]
 
     def later(self, delay_s, action, *arguments):
         self._at(self.now + delay_s, action, arguments)

@@ -67,6 +67,12 @@ class HouseSettings(Section):
     max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
 
 
+class RecordSettings(Section):
+    url: str = Field("", description="`postgresql://USER:PASSWORD@HOST/NAME`; by default SQLite in the data folder")
+    max_guest_games: int = Field(100_000, ge=0, description="How many unrated games outside tournaments are kept")
+    max_backlog: int = Field(50_000, ge=1, description="How many results can wait for the database")
+
+
 class LogSettings(Section):
     level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug`, `info`, `warning` or `error`; `debug` adds every game's start and end"
@@ -90,11 +96,13 @@ class Settings(Section):
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
     plug_in_timeout_s: float = Field(1, gt=0, le=60, description="Time for one call into a plug-in game's code")
+    first_tournament: dict[str, Any] = Field({}, description="A tournament to create if the hall has never had one")
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
     lobby: LobbySettings = LobbySettings()
     house: HouseSettings = HouseSettings()
+    record: RecordSettings = RecordSettings()
     log: LogSettings = LogSettings()
     corral_wire: CorralWire = CorralWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")

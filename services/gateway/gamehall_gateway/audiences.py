@@ -126,7 +126,9 @@ class Audiences:
             self._end(audience, void("hall_fault", "the hall lost track of the game"))
 
     def _on_scene(self, link: Link, scene: Scene) -> None:
-        if (audience := self._watching(link, scene.game)) and audience.info:
+        audience = self._watching(link, scene.game)
+        # A scene meant for an audience that has since left can come just before the same one for this.
+        if audience and audience.info and not (audience.state and scene.position <= audience.state.position):
             audience.state = State(audience.info, scene.position, scene.state)
             _fan_out(audience, audience.state)
 

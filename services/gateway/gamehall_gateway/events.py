@@ -51,4 +51,11 @@ class Remark:
     text: str
 
 
-Event: TypeAlias = Wait | Started | State | Ended | Remark
+@dataclass(slots=True)
+class Ranked:
+    tournament: int
+    status: str
+    rank: int
+
+
+Event: TypeAlias = Ranked | Wait | Started | State | Ended | Remark

@@ -186,7 +186,9 @@ class Journals:
             self._claims.repeat(release.game)
         if release.tickets:
             self._tickets.call_off(release.tickets, Ending.FromString(release.ending))
-        if journal := self.by_game.pop(release.game, None):
+        if journal := self.by_game.get(release.game):
+            if not release.keep:
+                del self.by_game[release.game]
             if journal.ending and journal.written_in == journal.epoch:
                 self._seal(journal)
             else:

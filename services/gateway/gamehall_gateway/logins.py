@@ -8,7 +8,7 @@ from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_gateway.queries import Queries
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Kick, Logout, Presence
+from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence, TournamentOver
 from gamehall_proto.names import check_name, fit_name
 from gamehall_proto.tokens import house_token, same_token
 
@@ -31,7 +31,7 @@ class Logins:
         self.sessions: dict[int, Session] = {}
         self.house: dict[int, Session] = {}
         """Those of them that are house players."""
-        node.handlers[Kick] = self._on_kick
+        node.handlers |= {Kick: self._on_kick, TournamentOver: self._on_tournament_over}
 
     def request(
         self,
@@ -71,6 +71,11 @@ class Logins:
         self.house.pop(login.login, None)
         self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
 
+    def blame(self, session: "Session", kind: str, cause: str) -> None:
+        """Report that a client which came to play this game has broken its protocol. Call it before closing."""
+        login, name = session.login[:2] if session.login else (0, "")
+        self._node.tell_matchmaker(Fault(login=login, name=name, kind=kind, cause=cause))
+
     def report(self, matchmaker: Link) -> None:
         for session in self.sessions.values():
             if session.login:
@@ -79,3 +84,7 @@ class Logins:
     def _on_kick(self, _link: Link, kick: Kick) -> None:
         if session := self.sessions.get(kick.login):
             session.dismiss(kick.text, "replaced")
+
+    def _on_tournament_over(self, _link: Link, news: TournamentOver) -> None:
+        if session := self.sessions.get(news.login):
+            session.tournament_over(news)

@@ -9,6 +9,7 @@ from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import TournamentOver
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -74,6 +75,11 @@ class Session(ABC):
 
     def waiting(self) -> None:  # noqa: B027
         """The player's offer found no opponent at once."""
+
+    def tournament_over(self, news: TournamentOver) -> None:
+        """The player is no longer kept for a tournament."""
+        if self.ticket:
+            self.gateway.tickets.offer(self)
 
     def beat(self) -> None:  # noqa: B027
         """The time that the session set in its gateway's `heartbeats` has come."""

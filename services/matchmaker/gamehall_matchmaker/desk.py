@@ -13,6 +13,7 @@ from gamehall_bus.node import Node
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
+from gamehall_proto.tokens import same_token
 
 log = logging.getLogger(__name__)
 
@@ -40,15 +41,19 @@ class Asker:
 
 
 class Desk:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Node, admin_token: str) -> None:
         self._node = node
+        self.admin_token = admin_token
+        self._for_admin: set[str] = set()
         self._topics: dict[str, tuple[Callable[..., Any], int]] = {}
         self._queue: deque[tuple[Asker, str, bytes]] = deque()
         node.handlers[Query] = self._on_query
 
-    def serve(self, topic: str, method: Callable[..., Any], work: int = 1) -> None:
+    def serve(self, topic: str, method: Callable[..., Any], work: int = 1, *, admin: bool = False) -> None:
         """Answer a topic with `method(asker, **arguments)`, which may raise `HallError`."""
         self._topics[topic] = method, work
+        if admin:
+            self._for_admin.add(topic)
 
     def answer_some(self) -> None:
         budget = WORK_PER_TURN
@@ -57,7 +62,7 @@ class Desk:
             method, work = self._topics[topic]
             budget -= work
             if self._node.peers.get(asker.gateway) is asker.link and not asker.link.muted:
-                _answer(asker, method, arguments)
+                _answer(asker, method, arguments, self.admin_token if topic in self._for_admin else None)
         if self._queue:
             self._node.wake_at = self._node.now
 
@@ -69,9 +74,13 @@ class Desk:
             asker.refuse(HallError("unknown_command", f"the matchmaker knows nothing of {query.topic}"))
 
 
-def _answer(asker: Asker, method: Callable[..., Any], arguments: bytes) -> None:
+def _answer(asker: Asker, method: Callable[..., Any], spelt: bytes, admin_token: str | None) -> None:
     try:
-        if (result := method(asker, **from_json(arguments))) is not LATER:
+        arguments = from_json(spelt)
+        given = arguments.pop("admin_token", "")
+        if admin_token is not None and not same_token(given, admin_token):
+            raise HallError("bad_token", "that is not the hall's admin token" if given else "give the admin token")
+        if (result := method(asker, **arguments)) is not LATER:
             asker.answer(result)
     except HallError as error:
         asker.refuse(error)

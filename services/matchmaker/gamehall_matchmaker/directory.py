@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.listing import Finished, Listing, Sitter
@@ -24,14 +25,25 @@ MAX_RECENT_ENDINGS: Final = 20_000
 
 class Directory:
     def __init__(
-        self, node: Node, roster: Roster, ledger: Ledger, census: Census, expect: Callable[[str], None]
+        self,
+        node: Node,
+        roster: Roster,
+        ledger: Ledger,
+        census: Census,
+        archive: Archive,
+        expect: Callable[[str], None],
     ) -> None:
         """`expect` is called with each gateway that a reported game needs."""
         self._node = node
         self._roster = roster
         self._ledger = ledger
         self._census = census
+        self._archive = archive
         self._expect = expect
+        self.on_settled: Callable[[int, Ending], None] = lambda game, ending: None
+        self.storing: dict[int, tuple[bytes, set[str]]] = {}
+        """The ending and the holders of each game that the database does not have yet."""
+        archive.on_stored = self._release
         self.games: dict[int, Listing] = {}
         self.load: Counter[str] = Counter()
         """Games by referee."""
@@ -53,7 +65,7 @@ class Directory:
         referees = self._roster.referees_for(holders)
         if not referees:
             return 0
-        game = opening.game = self._ledger.next_number()
+        game = opening.game = opening.game or self._ledger.next_number()
         for sitter in sitters:
             gateway, ticket, name, packed, resumable, login, registered = sitter
             seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
@@ -61,6 +73,7 @@ class Directory:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
         referee = min(referees, key=self.load.__getitem__)
         listing = Listing(game, game, opening.kind, referee, sitters, holders)
+        listing.precious = opening.rated or bool(opening.tournament)
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)
@@ -117,6 +130,11 @@ class Directory:
         from_referee = link.role == Role.REFEREE
         listing = self.games.get(game)
         self._ledger.note_number(epoch)
+        if game in self.storing and not from_referee:
+            ending, holders = self.storing[game]
+            holders.add(link.peer)
+            link.send(Release(game=game, ending=ending, keep=True))
+            return
         if listing is None and game in self.recent:
             ending = self.recent[game].ending
             link.send(Drop(game=game, epoch=epoch) if from_referee else Release(game=game, ending=ending))
@@ -165,19 +183,28 @@ class Directory:
             if Ending.FromString(result.ending).void:
                 return
             self._send(listing.referee, Drop(game=listing.game, epoch=listing.epoch))
-        self._settle(listing, result.ending)
+        self._settle(listing, result.ending, result)
 
-    def _settle(self, listing: Listing, ending: bytes) -> None:
+    def _settle(self, listing: Listing, ending: bytes, result: Result | None = None) -> None:
         self._unlist(listing)
         self.recent[listing.game] = Finished(ending, [sitter.name for sitter in listing.sitters], listing.referee)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)
         self._census.game_ended(listing, parsed)
-        is_void = parsed.void
+        self.on_settled(listing.game, parsed)
+        if result and not parsed.void:
+            self.storing[listing.game] = ending, set(listing.holders)
+            self._archive.add_result(listing.game, result.SerializeToString(), precious=listing.precious)
+            return
         for holder in listing.holders:
-            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder] if is_void else None
+            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder]
             self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))
+
+    def _release(self, game: int) -> None:
+        ending, holders = self.storing.pop(game, (b"", set()))
+        for holder in sorted(holders):
+            self._send(holder, Release(game=game, ending=ending))
 
     def _list(self, listing: Listing) -> None:
         self.games[listing.game] = listing

@@ -38,6 +38,8 @@ class Listing:
     holders: tuple[str, ...]
     inheritable: bool = True
     """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
+    precious: bool = True
+    """It is rated or in a tournament, or may be."""
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:

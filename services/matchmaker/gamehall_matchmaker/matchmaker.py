@@ -8,6 +8,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import Node
 from gamehall_bus.settings import Settings
+from gamehall_matchmaker.archive import Archive, Store
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.challenges import Challenges
 from gamehall_matchmaker.desk import Desk
@@ -16,9 +17,13 @@ from gamehall_matchmaker.enquiries import Enquiries
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.players import Players
+from gamehall_matchmaker.registry import Registry
 from gamehall_matchmaker.roster import Roster
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.status import status_of
+from gamehall_matchmaker.tournaments.director import Hall
+from gamehall_matchmaker.tournaments.office import Office
+from gamehall_matchmaker.tournaments.topics import Topics
 from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
@@ -29,20 +34,35 @@ log = logging.getLogger(__name__)
 class Matchmaker(Node):
     role = Role.MATCHMAKER
 
-    def __init__(self, name: str, network: Network, settings: Settings, ledger: Ledger, entropy: Random) -> None:
+    def __init__(
+        self,
+        name: str,
+        network: Network,
+        settings: Settings,
+        ledger: Ledger,
+        entropy: Random,
+        store: Store,
+        admin_token: str,
+    ) -> None:
         super().__init__(name, network, settings)
         self._ledger = ledger
         self.roster = Roster()
         self.census = Census(self)
-        self.directory = Directory(self, self.roster, ledger, self.census, self._expect)
-        self.desk = Desk(self)
+        self.archive = Archive(self, store)
+        self.archive.on_loaded.append(lambda memory: ledger.note_number(memory.last_game))
+        self.directory = Directory(self, self.roster, ledger, self.census, self.archive, self._expect)
+        self.desk = Desk(self, admin_token)
         self.rulebook = Rulebook(settings, entropy)
         self.players = Players(self, self.desk, ledger)
         self.wishes = Wishes(self.rulebook, self.directory)
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
-        self._rebuilt_at = math.inf
+        Registry(self.desk, self.players, self.archive)
+        hall = Hall(self, ledger, self.archive, self.directory, self.players, self.wishes, {})
+        self.office = Office(hall, self.rulebook, self.pairing, entropy)
+        Topics(self.desk, hall, self.office)
+        self._rebuilt_at = self._stop_by = math.inf
         self._absent: dict[str, float] = {}
         """When each gateway that has no link will be evicted."""
         self.handlers |= {
@@ -60,12 +80,12 @@ class Matchmaker(Node):
 
     def stop(self) -> None:
         self.census.chronicle.write()
-        super().stop()
+        self._stop_by = self.now + self.settings.bus.drain_s
 
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.census.chronicle.unwritten
         awaited = self._absent or self.wishes.queues or self.wishes.held or self.challenges.waiting
-        return not (directory.games or directory.rebuilding or unwritten or awaited)
+        return self.archive.is_idle() and not (directory.games or directory.rebuilding or unwritten or awaited)
 
     def tick(self) -> None:
         super().tick()
@@ -81,10 +101,14 @@ class Matchmaker(Node):
 
     def flush(self) -> None:
         # Until every gateway has reported, a name may seem free and a live game gone.
-        if not self.directory.rebuilding:
+        if not (self.directory.rebuilding or self.archive.is_starting):
             self.desk.answer_some()
+        self.office.flush()
         self.directory.hand_over_stranded()
         self.pairing.pair()
+        stopping = self._stop_by < math.inf
+        self.archive.flush(hurry=stopping)
+        self.stopped = stopping and (self.archive.is_idle() or bool(self.archive.trouble) or self.now >= self._stop_by)
         super().flush()
 
     def link_up(self, link: Link) -> None:

@@ -1,5 +1,6 @@
 """Turns offers into games: queues, first come first served; rematches; and house players for those left waiting."""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Final
 
@@ -25,6 +26,8 @@ class Pairing:
         self._wishes = wishes
         self._grown: dict[Terms, None] = {}
         self._newcomers: list[Wish] = []
+        self.claim: Callable[[Wish], bool] = lambda wish: False
+        """Whether a tournament keeps this player for itself."""
         players.on_departure = self._release_partner_of
         node.handlers |= {Offer: self._on_offer, Withdrawal: self._on_withdrawal}
 
@@ -50,6 +53,11 @@ class Pairing:
             for terms in [terms for terms in self._wishes.queues if terms.kind in self._wishes.house]:
                 self._fill_with_house(terms, now - patience_s)
 
+    def admit(self, wish: Wish) -> None:
+        """Find the place of a logged-in player's offer."""
+        if not self.claim(wish):
+            self._place(wish)
+
     def enqueue(self, wish: Wish) -> None:
         if wish.key:
             self._wishes.unshelve(wish)
@@ -70,9 +78,9 @@ class Pairing:
             terms = Terms(kind, offer.options) if terms and offer.options else terms
             sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, player.registered)
             wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
-            wish.automatic, wish.partner = offer.automatic, key_of(offer.partner)
+            wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label
             self._wishes.add(wish)
-            self._place(wish)
+            self.admit(wish)
 
     def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
         self._wishes.withdraw(link.peer, withdrawal.ticket)

@@ -12,7 +12,7 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Kick, Logout, Presence
+from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence
 from gamehall_proto.names import key_of, numbered
 from gamehall_proto.tokens import same_token
 
@@ -46,10 +46,12 @@ class Players:
         self._ledger = ledger
         self.present: dict[str, Player] = {}
         """By `key_of` the name."""
-        self.accounts: dict[str, Account] = {}
+        self.accounts: dict[str, Account] | None = None
+        """`None` until the database has been read."""
+        self.on_fault: Callable[[str, str, str], None] = lambda key, kind, cause: None
         self.on_departure: Callable[[str], None] = lambda key: None
         self._last_suffix: Counter[str] = Counter()
-        node.handlers |= {Presence: self._on_presence, Logout: self._on_logout}
+        node.handlers |= {Presence: self._on_presence, Logout: self._on_logout, Fault: self._on_fault}
         desk.serve("login", self._login)
 
     def with_login(self, name: str, login: int) -> Player | None:
@@ -92,10 +94,12 @@ class Players:
     def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool) -> Json:
         """The gateway has checked the name's form, and a house player's token. With `fit`, a taken name is varied."""
         key = key_of(name)
-        account = self.accounts.get(key)
+        account = (self.accounts or {}).get(key)
         if house:
             return self.admit(asker.gateway, Player(name, house=True))
         if token:
+            if self.accounts is None:
+                raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
             if account is None or not same_token(hash_token(token), account.token_hash):
                 raise HallError("bad_token", f"that is not the token of {name}")
             return self.admit(asker.gateway, Player(account.name, registered=True))
@@ -119,6 +123,10 @@ class Players:
         if self.with_login(logout.name, logout.login):
             self._remove(key_of(logout.name), logout.login)
 
+    def _on_fault(self, _link: Link, fault: Fault) -> None:
+        if not fault.login or self.with_login(fault.name, fault.login):
+            self.on_fault(key_of(fault.name), fault.kind, fault.cause)
+
     def _remove(self, key: str, login: int) -> None:
         player = self.present[key]
         del player.logins[login]
@@ -127,4 +135,4 @@ class Players:
             self.on_departure(key)
 
     def _is_taken(self, key: str) -> bool:
-        return key in self.present or key in self.accounts
+        return key in self.present or key in (self.accounts or {})

@@ -1,5 +1,6 @@
 """The matchmaker as a process."""
 
+import asyncio
 import random
 from contextlib import closing
 
@@ -10,8 +11,10 @@ from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
+from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.matchmaker import Matchmaker
+from gamehall_matchmaker.record.store import RecorderStore
 
 
 def run(settings: Settings) -> None:
@@ -23,5 +26,11 @@ def run(settings: Settings) -> None:
 async def _serve(name: str, settings: Settings, secret: bytes) -> None:
     with closing(ZmqNetwork(secret)) as network:
         network.listen(settings.bus.host, addresses.split(settings.bus.matchmaker)[1])
-        matchmaker = Matchmaker(name, network, settings, FileLedger(settings.data_dir), random.SystemRandom())
-        await Runtime(matchmaker, network).run()
+        ledger, store = FileLedger(settings.data_dir), RecorderStore(settings)
+        admin_token = ensure_admin_token(settings.data_dir)
+        matchmaker = Matchmaker(name, network, settings, ledger, random.SystemRandom(), store, admin_token)
+        runtime = Runtime(matchmaker, network)
+        async with asyncio.TaskGroup() as tasks:
+            recording = tasks.create_task(store.run(matchmaker.archive, runtime.begin_turn))
+            await runtime.run()
+            recording.cancel()

@@ -25,6 +25,7 @@ class Wish:
     """The games to which the player can be challenged."""
     house: bool = False
     automatic: bool = False
+    label: str = ""
     partner: str = ""
     """The key of the last opponent, for a rematch."""
 
@@ -98,9 +99,15 @@ class Wishes:
     def can_meet(self, wishes: Iterable[Wish]) -> bool:
         return self._directory.can_host([wish.sitter for wish in wishes])
 
-    def start(self, terms: Terms, wishes: Sequence[Wish]) -> int:
+    def start(self, terms: Terms, wishes: Sequence[Wish], game: int = 0, tournament: int = 0) -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
-        game = self._directory.open(self._rulebook.opening(terms), [wish.sitter for wish in wishes])
+        opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
+        if tournament:
+            opening.game, opening.tournament = game, tournament
+        if len(sitters) > 1 and all(sitter.registered for sitter in sitters):
+            # A challenger could choose options that only it can win with.
+            opening.rated = bool(tournament) or terms == self._rulebook.usual[terms.kind]
+        game = self._directory.open(opening, sitters)
         if game:
             for wish in wishes:
                 self.withdraw(*wish.sitter[:2])

@@ -1,5 +1,7 @@
 """Taking a game over: seal the old epoch at every holder, replay the best journal, and send each what it missed."""
 
+from collections.abc import Iterable
+
 from gamehall_bus.link import Link
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
 from gamehall_proto.journal import void
@@ -60,7 +62,7 @@ class Recovery:
             table = self._replay(best.entries[:])
             table.ending = ending or (table.play.ending() if table.play.game.outcome else b"")
         except Exception as error:
-            return self._give_up(ending or fault(self.game, error))
+            return self._give_up(ending or fault(self.game, error), best.entries)
         return table
 
     def _replay(self, entries: list[bytes]) -> Table:
@@ -103,6 +105,6 @@ class Recovery:
             spent_ms=max(spent_ms, default=0),
         )
 
-    def _give_up(self, ending: bytes) -> Table | None:
-        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=ending))
+    def _give_up(self, ending: bytes, entries: Iterable[bytes] = ()) -> Table | None:
+        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=ending, entries=entries))
         return None

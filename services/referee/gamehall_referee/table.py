@@ -271,7 +271,7 @@ class Table:
             self.due = min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000)
 
     def _settle(self) -> None:
-        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending))
+        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries))
 
 
 def fault(game: int, error: BaseException) -> bytes:

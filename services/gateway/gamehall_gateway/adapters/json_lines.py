@@ -8,7 +8,7 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
-from gamehall_gateway.events import Ended, Event, Remark, Started, State, Wait
+from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.lines import Lines
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
@@ -124,6 +124,8 @@ class JsonSession(Visitor):
                 )
             case Remark(game, author, text):
                 return _line(event="comment", game=game, author=author, text=text)
+            case Ranked(tournament, status, rank):
+                return _line(event="tournament", tournament=tournament, status=status, rank=rank)
             case Wait(kind):
                 return _line(event="wait", kind=kind)
 

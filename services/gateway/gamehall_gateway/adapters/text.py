@@ -8,7 +8,7 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.adapters.text_requests import METHODS, parse
-from gamehall_gateway.events import Ended, Event, Remark, Started, State, Wait
+from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.lines import Lines
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
@@ -87,6 +87,8 @@ class TextSession(Visitor):
                 return _message("EVENT end", [("Game", info.game), *result, ("Winner", winner), ("Reason", reason)])
             case Remark(game, author, text):
                 return _message("EVENT comment", [("Game", game), ("From", author), ("Text", text)])
+            case Ranked(tournament, status, rank):
+                return _message("EVENT tournament", [("Tournament", tournament), ("Status", status), ("Rank", rank)])
             case Wait():
                 return _message("EVENT wait", [])
 

@@ -96,6 +96,16 @@ def games(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
 
 
 @command
+def tournaments(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
+    visitor.relay(request, "tournaments", page=page)
+
+
+@command
+def tournament(visitor: Visitor, request: Request, /, tournament: Number) -> None:
+    visitor.relay(request, "tournament", tournament=tournament)
+
+
+@command
 def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, Any] | None = None) -> None:
     def on_terms(terms: Json) -> None:
         if visitor.seat:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, ClassVar
 from pydantic_core import from_json, to_json
 
 from gamehall_gateway.allowance import Allowance
-from gamehall_gateway.events import Ended, Event, GameInfo, Started, State, Wait
+from gamehall_gateway.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.lobby.conversation import Conversation
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import key_of
 
 if TYPE_CHECKING:
@@ -81,6 +82,9 @@ class Visitor(Conversation):
     def game_started(self, seat: Seat) -> None:
         info = self.info = seat.journal.info()
         self.told_to_wait = False
+        if self.observing == info.game:
+            self.stop_observing()
+            self.turned_away(HallError("conflict", "you are playing in that game"))
         if not self.automatic:
             self.sought = "", ""
         if request := self.pending("resume"):
@@ -125,6 +129,10 @@ class Visitor(Conversation):
             self.become_available()
         else:
             super().game_failed(ending)
+
+    def tournament_over(self, news: TournamentOver) -> None:
+        self.tell(Ranked(news.tournament, news.status, news.rank))
+        super().tournament_over(news)
 
     def admitted(self, info: GameInfo) -> None:
         if request := self.pending("observe"):

@@ -1,24 +1,24 @@
 """The routes of the web port."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from gamehall_gateway.web.bridge import Bridge, Unanswered
+from gamehall_gateway.web import api
+from gamehall_gateway.web.bridge import BRIDGE, Bridge, Unanswered
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_proto.status_pb2 import Status, StatusQuery
-
-BRIDGE: Final = web.AppKey("bridge", Bridge)
 
 
 def make_app(bridge: Bridge) -> web.Application:
     app = web.Application(middlewares=[_explain_silence])
     app[BRIDGE] = bridge
     app.add_routes([web.get("/healthz", _health), web.get("/metrics", _metrics), web.get("/api/status", _status)])
+    app.add_routes(api.routes())
     return app
 
 

@@ -8,10 +8,13 @@ import itertools
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
+from aiohttp import web
 from google.protobuf.message import Message
 
 from gamehall_bus.link import Link
-from gamehall_bus.member import Member
+from gamehall_games.game import Json
+from gamehall_gateway.gateway import Gateway
+from gamehall_proto.errors import HallError
 
 MAX_UNANSWERED: Final = 1024
 
@@ -23,7 +26,7 @@ class Unanswered(Exception):
 
 
 class Bridge:
-    def __init__(self, node: Member, begin_turn: Callable[[], None]) -> None:
+    def __init__(self, node: Gateway, begin_turn: Callable[[], None]) -> None:
         self._node = node
         self._begin_turn = begin_turn
         self._requests = itertools.count(1)
@@ -49,6 +52,18 @@ class Bridge:
         finally:
             del self._unanswered[request]
 
+    async def query(self, topic: str, arguments: dict[str, Json]) -> Json:
+        """Put a query to the matchmaker's desk. Raises `HallError`."""
+        if len(self._node.queries.open) >= MAX_UNANSWERED:
+            raise HallError("unavailable", f"{MAX_UNANSWERED} requests are already waiting for the matchmaker")
+        answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self._begin_turn()
+        self._node.queries.ask(topic, arguments, answer.set_result, answer.set_exception)
+        return await asyncio.shield(answer)
+
     def _on_answer(self, _link: Link, message: Any) -> None:
         if (answer := self._unanswered.get(message.request)) and not answer.done():
             answer.set_result(message)
+
+
+BRIDGE: Final = web.AppKey("bridge", Bridge)

@@ -1,0 +1,47 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Account(_message.Message):
+    __slots__ = ("name", "token_hash")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_HASH_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token_hash: str
+    def __init__(self, name: _Optional[str] = ..., token_hash: _Optional[str] = ...) -> None: ...
+
+class Page(_message.Message):
+    __slots__ = ("tournament", "round", "board", "json")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    tournament: int
+    round: int
+    board: int
+    json: str
+    def __init__(self, tournament: _Optional[int] = ..., round: _Optional[int] = ..., board: _Optional[int] = ..., json: _Optional[str] = ...) -> None: ...
+
+class Writing(_message.Message):
+    __slots__ = ("accounts", "pages", "results")
+    ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
+    PAGES_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    accounts: _containers.RepeatedCompositeFieldContainer[Account]
+    pages: _containers.RepeatedCompositeFieldContainer[Page]
+    results: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Memory(_message.Message):
+    __slots__ = ("accounts", "pages", "last_game")
+    ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
+    PAGES_FIELD_NUMBER: _ClassVar[int]
+    LAST_GAME_FIELD_NUMBER: _ClassVar[int]
+    accounts: _containers.RepeatedCompositeFieldContainer[Account]
+    pages: _containers.RepeatedCompositeFieldContainer[Page]
+    last_game: int
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., last_game: _Optional[int] = ...) -> None: ...

@@ -1,0 +1,93 @@
+"""Loads what a matchmaker starts from, and stores its batches."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from gamehall_matchmaker.record import schema
+from gamehall_matchmaker.record.ratings import rate
+from gamehall_matchmaker.record.schema import games, seats
+from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.names import key_of
+from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
+
+_GUESTS = games.c.kept == sa.false()
+
+
+class Writer:
+    def __init__(self, engine: sa.Engine, max_guest_games: int) -> None:
+        self._engine = engine
+        self._max_guest_games = max_guest_games
+        self._guest_games: int | None = None
+
+    def load(self) -> Memory:
+        with self._engine.begin() as connection:
+            accounts = connection.execute(sa.select(schema.accounts.c.name, schema.accounts.c.token_hash)).mappings()
+            return Memory(
+                accounts=[Account(**row) for row in accounts],
+                pages=[Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()],
+                last_game=connection.scalar(sa.select(sa.func.max(games.c.id))) or 0,
+            )
+
+    def write(self, writing: Writing, now: float) -> None:
+        accounts = [{"name_key": key_of(a.name), "name": a.name, "token_hash": a.token_hash} for a in writing.accounts]
+        pages = [
+            {"tournament": p.tournament, "round": p.round, "board": p.board, "json": p.json} for p in writing.pages
+        ]
+        guest_games, self._guest_games = self._guest_games, None
+        with self._engine.begin() as connection:
+            if guest_games is None:
+                guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
+            _replace(connection, schema.accounts, list({row["name_key"]: row for row in accounts}.values()))
+            _replace(connection, schema.pages, pages)
+            guest_games += _add_games(connection, writing.results, now)
+            if guest_games > self._max_guest_games:
+                _prune(connection, guest_games - self._max_guest_games)
+        self._guest_games = min(guest_games, self._max_guest_games)
+
+
+def _replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+        values = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+        connection.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+
+
+def _add_games(connection: sa.Connection, results: Iterable[bytes], now: float) -> int:
+    """Store those that are new, and return how many of them are guests' games."""
+    new = {result.game: (result, data) for data in results if (result := Result.FromString(data))}
+    for game in connection.scalars(sa.select(games.c.id).where(games.c.id.in_(new))).all() if new else ():
+        del new[game]
+    game_rows, seat_rows = [], []
+    for game, (result, data) in new.items():
+        opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
+        name_keys = [key_of(seat.name) for seat in opening.seats]
+        rated = opening.rated and ending.reason != "hall_fault"
+        game_rows.append(
+            {
+                "id": game,
+                "kind": opening.kind,
+                "ended_at": now,
+                "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse the whole batch
+                "tournament": opening.tournament or None,
+                "rated": rated,
+                "kept": rated or bool(opening.tournament),
+                "result": data,
+            }
+        )
+        seat_rows += [{"game": game, "seat": seat, "name_key": key} for seat, key in enumerate(name_keys)]
+        if rated:
+            rate(connection, opening.kind, name_keys, ending.winners)
+    if game_rows:
+        connection.execute(games.insert(), game_rows)
+        connection.execute(seats.insert(), seat_rows)
+    return sum(not row["kept"] for row in game_rows)
+
+
+def _prune(connection: sa.Connection, count: int) -> None:
+    oldest = sa.select(games.c.id).where(_GUESTS).order_by(games.c.id).limit(count)
+    connection.execute(seats.delete().where(seats.c.game.in_(oldest)))
+    connection.execute(games.delete().where(games.c.id.in_(oldest)))

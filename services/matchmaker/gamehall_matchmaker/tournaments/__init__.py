@@ -1,0 +1,1 @@
+"""Tournaments: `tournament`, `formats` and `standings` are pure bookkeeping, and `director` gets the games played."""

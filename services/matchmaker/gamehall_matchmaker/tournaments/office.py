@@ -1,0 +1,176 @@
+"""The hall's tournaments together: it takes entries, keeps entrants out of other games, and runs the directors."""
+
+import logging
+from random import Random
+from typing import Final
+
+from pydantic import ValidationError
+
+from gamehall_games.game import Json
+from gamehall_matchmaker.pairing import Pairing
+from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.tournaments.director import Director, Hall
+from gamehall_matchmaker.tournaments.shelf import Shelf
+from gamehall_matchmaker.tournaments.standings import standings
+from gamehall_matchmaker.tournaments.tournament import Tournament, plan
+from gamehall_matchmaker.wishes import Wish
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import TournamentOver
+from gamehall_proto.names import key_of
+from gamehall_proto.record_pb2 import Memory
+from gamehall_proto.tournament import Head, Spec
+
+log = logging.getLogger(__name__)
+
+MAX_UNFINISHED: Final = 32
+STEP_EVERY_S: Final = 0.02
+
+
+class Office:
+    def __init__(self, hall: Hall, rulebook: Rulebook, pairing: Pairing, entropy: Random) -> None:
+        self._hall = hall
+        self._rulebook = rulebook
+        self._pairing = pairing
+        self._entropy = entropy
+        self.shelf = Shelf(hall.archive)
+        self.directors: dict[int, Director] = {}
+        """Of the tournaments that are not over, oldest first."""
+        self._parked: list[Wish] = []
+        self._stepped_at = 0.0
+        hall.archive.on_loaded.append(self._load)
+        hall.directory.on_settled = self._game_ended
+        hall.players.on_fault = self._player_failed
+        pairing.claim = self._claim
+
+    def create(self, asked: Json) -> Tournament:
+        try:
+            spec = Spec.model_validate(asked)
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = "".join(f"{part}: " for part in first["loc"])
+            raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+        self._rulebook.terms(spec.game, spec.options)
+        if not (rules := self._rulebook.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
+            raise HallError("bad_request", f"{spec.game} is not a game for two")
+        plan(spec, spec.size or len(spec.roster))
+        if len(self.directors) >= MAX_UNFINISHED:
+            raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
+        seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
+        tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed))
+        for name in spec.roster:
+            tournament.enter(name)
+        self.direct(tournament)
+        return tournament
+
+    def direct(self, tournament: Tournament) -> None:
+        """Take a tournament in hand, with those of its entrants who are already waiting."""
+        spec = tournament.head.spec
+        terms = self._rulebook.terms(spec.game, spec.options)
+        self.directors[tournament.head.id] = Director(self._hall, tournament, terms)
+        self.gather()
+
+    def gather(self) -> None:
+        for wish in [wish for wish in self._hall.wishes.open.values() if wish.key]:
+            if self._reserve(wish):
+                self._hall.wishes.unshelve(wish)
+
+    def flush(self) -> None:
+        hall = self._hall
+        if self._parked and not hall.archive.is_starting:
+            parked, self._parked = self._parked, []
+            for wish in parked:
+                if wish in hall.wishes:
+                    self._pairing.admit(wish)
+        if not self.directors:
+            return
+        if not hall.directory.rebuilding and hall.node.now - self._stepped_at >= STEP_EVERY_S:
+            self._stepped_at = hall.node.now
+            for director in list(self.directors.values()):
+                self._step(director)
+        hall.node.wake_at = min(hall.node.wake_at, hall.node.now + 2 * STEP_EVERY_S)
+        for director in self.directors.values():
+            self.shelf.save(director.tournament)
+
+    def _step(self, director: Director) -> None:
+        tournament, head = director.tournament, director.tournament.head
+        if head.status == "open" and head.spec.size is not None and tournament.slots >= head.spec.size:
+            tournament.start()
+        director.step()
+        if tournament.is_over:
+            log.info("tournament %d is %s", head.id, head.status)
+            del self.directors[head.id]
+            self.shelf.save(tournament)
+            self._hall.archive.then(lambda: self._dismiss(tournament))
+
+    def _dismiss(self, tournament: Tournament) -> None:
+        """Tell the entrants, whose gateways then offer them afresh or close their connections."""
+        hall, head = self._hall, tournament.head
+        for row in standings(tournament):
+            entrant = head.entrants[row.entrant]
+            key = key_of(entrant.name)
+            if (
+                entrant.house
+                or entrant.cheated
+                or any(each.entrant_with(key) is not None for each in self.directors.values())
+            ):
+                continue
+            hall.ready.pop(key, None)
+            for login, gateway in player.logins.items() if (player := hall.players.present.get(key)) else ():
+                if link := hall.node.peers.get(gateway):
+                    link.send(TournamentOver(login=login, tournament=head.id, status=head.status, rank=row.rank))
+
+    def _load(self, memory: Memory) -> None:
+        self.shelf.load(memory.pages)
+        for head in self.shelf.heads.values():
+            if head.status in ("finished", "cancelled"):
+                continue
+            try:
+                self.direct(self.shelf.get(head.id))
+            except HallError as error:
+                log.error("tournament %d cannot go on: %s", head.id, error)
+        # These results came before the tournaments were known, and are about to be stored.
+        for game in [game for director in self.directors.values() for game in director.playing]:
+            if finished := self._hall.directory.recent.get(game):
+                self._game_ended(game, Ending.FromString(finished.ending))
+        if (asked := self._hall.node.settings.first_tournament) and not self.shelf.heads:
+            self.create(asked)
+
+    def _claim(self, wish: Wish) -> bool:
+        if self._hall.archive.is_starting:
+            self._parked.append(wish)
+            return True
+        return bool(self.directors) and self._reserve(wish)
+
+    def _reserve(self, wish: Wish) -> bool:
+        """Keep an entrant's offer for its tournament, or enter a newcomer in the oldest that has room."""
+        if wish.house:
+            return False
+        if all(director.entrant_with(wish.key) is None for director in self.directors.values()):
+            if not (tournament := self._with_room(wish.terms.kind if wish.terms else "")):
+                return False
+            tournament.enter(wish.sitter.name, wish.label)
+        self._hall.ready[wish.key] = wish
+        return True
+
+    def _with_room(self, kind: str) -> Tournament | None:
+        for director in self.directors.values():
+            tournament, head = director.tournament, director.tournament.head
+            if head.status == "open" and head.spec.game == kind and tournament.slots < (head.spec.size or 0):
+                return tournament
+        return None
+
+    def _game_ended(self, game: int, ending: Ending) -> None:
+        for director in self.directors.values():
+            if game in director.playing:
+                director.game_ended(game, ending)
+                self.shelf.save(director.tournament)
+
+    def _player_failed(self, key: str, kind: str, cause: str) -> None:
+        """A player broke its protocol. With no key, it did so before it had a name."""
+        if key:
+            for director in self.directors.values():
+                if (entrant := director.entrant_with(key)) is not None:
+                    director.disqualify(entrant, cause)
+        elif (tournament := self._with_room(kind)) and tournament.is_strict:
+            tournament.enter(f"unregistered-{tournament.slots + 1}", cheated=cause)

@@ -1,0 +1,50 @@
+"""Every tournament that the hall has had, as pages that are kept in step with the database."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from gamehall_matchmaker.archive import Archive
+from gamehall_matchmaker.tournaments.tournament import Tournament
+from gamehall_proto.errors import HallError
+from gamehall_proto.record_pb2 import Page
+from gamehall_proto.tournament import Head, Match
+
+
+class Shelf:
+    """A tournament's pairings are parsed only when it is first needed."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self.heads: dict[int, Head] = {}
+        """Oldest first."""
+        self._unread: dict[int, list[str]] = defaultdict(list)
+        self._read: dict[int, Tournament] = {}
+
+    def load(self, pages: Iterable[Page]) -> None:
+        for page in sorted(pages, key=lambda page: (page.tournament, page.round, page.board)):
+            if page.round:
+                self._unread[page.tournament].append(page.json)
+            else:
+                self.heads[page.tournament] = Head.model_validate_json(page.json)
+
+    def add(self, head: Head) -> Tournament:
+        self.heads[head.id] = head
+        tournament = self.get(head.id)
+        tournament.touch()
+        return tournament
+
+    def get(self, number: int) -> Tournament:
+        if number not in self.heads:
+            raise HallError("not_found", f"there is no tournament {number}")
+        if number not in self._read:
+            matches = [Match.model_validate_json(text) for text in self._unread.pop(number, [])]
+            self._read[number] = Tournament(self.heads[number], matches)
+        return self._read[number]
+
+    def save(self, tournament: Tournament) -> None:
+        for round_, board in sorted(tournament.unsaved):
+            part = tournament.matches[round_, board] if round_ else tournament.head
+            self._archive.add_page(
+                Page(tournament=tournament.head.id, round=round_, board=board, json=part.model_dump_json())
+            )
+        tournament.unsaved.clear()
