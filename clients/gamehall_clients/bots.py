@@ -1,13 +1,12 @@
 """What a bot is: a function from a `Turn` to an action, or something that makes such a function for each game."""
 
-import asyncio
 import inspect
 from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from threading import Thread
 from typing import Any, Literal, Self
+
+from gamehall_clients.threads import in_thread
 
 
 @dataclass(frozen=True)
@@ -87,18 +86,5 @@ async def ask(decide: Decide, turn: Turn) -> Any:
     """A plain function gets a thread of its own, which neither stops heartbeats nor keeps the program from ending."""
     if inspect.iscoroutinefunction(decide):
         return await decide(turn)
-    answer: Future[Any] = Future()
-    answer.set_running_or_notify_cancel()
-
-    def think() -> None:
-        try:
-            answer.set_result(decide(turn))
-        except StopIteration as error:  # No future can carry this one.
-            failure = RuntimeError("StopIteration")
-            answer.set_exception(failure.with_traceback(error.__traceback__))
-        except BaseException as error:
-            answer.set_exception(error)
-
-    Thread(target=think, daemon=True).start()
-    action = await asyncio.wrap_future(answer)
+    action = await in_thread(lambda: decide(turn))
     return await action if inspect.isawaitable(action) else action

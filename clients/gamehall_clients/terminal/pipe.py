@@ -1,19 +1,10 @@
 """Takes commands from a pipe or a file. A script cannot see the board, so the client does its waiting for it."""
 
-import asyncio
-import sys
-from concurrent.futures import Future
-from io import FileIO
-from threading import Thread
-from typing import Final
-
 import click
 
-from gamehall_clients.dial import ClientError
 from gamehall_clients.terminal.client import Client
 from gamehall_clients.terminal.commands import COMMANDS, split
-
-MAX_LINE_BYTES: Final = 65536
+from gamehall_clients.terminal.stdin import read_line
 
 
 class Pipe:
@@ -25,8 +16,7 @@ class Pipe:
 
     async def drive(self, client: Client) -> None:
         visit = client.visit
-        while data := await _read_line():
-            line = _decode(data)
+        while (line := await read_line()) is not None:
             word, _ = split(line)
             if word == "exit":
                 return
@@ -37,26 +27,3 @@ class Pipe:
         game = visit.playing
         await client.until(lambda: game is None or visit.playing is not game or visit.my_turn)
         await client.until(lambda: visit.observing is None or visit.playing is not None)
-
-
-def _decode(data: bytes) -> str:
-    if len(data) > MAX_LINE_BYTES:
-        raise ClientError(f"a line of the input has more than {MAX_LINE_BYTES} bytes")
-    if b"\0" in data:
-        raise ClientError("the input is not UTF-8 text")
-    return data.decode("utf-8-sig", errors="surrogateescape")
-
-
-async def _read_line() -> bytes:
-    """Windows cannot poll a pipe, so a thread reads it: a daemon, unbuffered, so that an idle pipe delays no exit."""
-    line: Future[bytes] = Future()
-    line.set_running_or_notify_cancel()
-
-    def read() -> None:
-        try:
-            line.set_result(FileIO(sys.stdin.fileno(), closefd=False).readline(MAX_LINE_BYTES + 1))
-        except OSError as error:
-            line.set_exception(ClientError(f"cannot read the input: {error.strerror}"))
-
-    Thread(target=read, daemon=True).start()
-    return await asyncio.wrap_future(line)

@@ -1,0 +1,1 @@
+"""`gamehall chess`: a client on the numeric chess protocol, for a person or for Blue. See docs/engines.md."""
