@@ -1,0 +1,61 @@
+"""A client of the hall's HTTP API. It follows no redirect and uses no proxy, so the token goes only to the hall."""
+
+import json
+from contextlib import closing
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from typing import Any, Final
+
+from gamehall_clients.dial import ClientError, dial
+
+_TIMEOUT_S: Final = 60
+_MAX_ANSWER_BYTES: Final = 64 << 20
+
+
+class Unavailable(ClientError):
+    """The hall gave no verdict: the request may or may not have taken effect, and may succeed later."""
+
+
+@dataclass(frozen=True)
+class Api:
+    """Each call returns the hall's JSON object, or raises `ClientError` with the hall's message."""
+
+    host: str
+    port: int
+    admin_token: str = field(default="", repr=False)
+
+    def get(self, path: str) -> Any:
+        return self._request("GET", path, None)
+
+    def post(self, path: str, body: Any = None) -> Any:
+        return self._request("POST", path, json.dumps(body or {}).encode())
+
+    def _request(self, method: str, path: str, body: bytes | None) -> Any:
+        where = f"{self.host} port {self.port}"
+        try:
+            status, content = self._exchange(method, path, body)
+            answer = json.loads(content)
+        except ClientError as error:
+            raise Unavailable(str(error)) from None
+        except OSError as error:
+            raise Unavailable(f"no answer from {where}: {error.strerror or error}") from None
+        except (HTTPException, ValueError):
+            status, answer = 0, None
+        match answer:
+            case dict() if status == HTTPStatus.OK:
+                return answer
+            case {"message": str(cause)} | {"error": str(cause)}:
+                raise (Unavailable if status == HTTPStatus.SERVICE_UNAVAILABLE else ClientError)(cause)
+        raise ClientError(f"{where} is not the web port of a hall")
+
+    def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json"}
+        if self.admin_token:
+            headers["Authorization"] = f"Bearer {self.admin_token}"
+        with closing(HTTPConnection(self.host, self.port)) as connection:
+            connection.sock = dial(self.host, self.port)
+            connection.sock.settimeout(_TIMEOUT_S)
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            return response.status, response.read(_MAX_ANSWER_BYTES)
