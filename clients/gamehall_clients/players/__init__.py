@@ -17,6 +17,7 @@ BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
         "random": "chess:play_randomly",
     },
     "corral": {"random": "corral:play_randomly", "perfect": "corral:play_perfectly"},
+    "go": {"random": "go:play_randomly"},
     "tictactoe": {"random": "tictactoe:play_randomly", "perfect": "tictactoe:play_perfectly"},
 }
 """By game and strategy, as `module:bot` in this package. A `random` one is a plain function of the view alone."""

@@ -6,7 +6,7 @@ from typing import Final
 import chess
 from click import style
 
-_MARK_COLOURS: Final = {"X": "cyan", "O": "yellow"}
+_MARK_COLOURS: Final = {"X": "cyan", "O": "yellow", "B": "cyan", "W": "yellow"}
 
 
 def _tictactoe(board: str, seat: str) -> str:
@@ -39,14 +39,25 @@ def _square(board: chess.Board, file: int, rank: int) -> str:
     return style(piece.symbol(), fg="cyan" if piece.color else "yellow", bold=True) if piece else style(".", dim=True)
 
 
+def _go(board: str, seat: str) -> str:
+    rows = board.split("/")
+    lines = ["    " + style("".join(f"{x:3}" for x in range(1, len(rows) + 1)), dim=True)]
+    for y, row in enumerate(rows, 1):
+        points = (style(c, fg=_MARK_COLOURS[c], bold=True) if c in _MARK_COLOURS else style(c, dim=True) for c in row)
+        lines.append(style(f"{y:4}", dim=True) + "".join(f"  {point}" for point in points))
+    return "\n".join(lines)
+
+
 RENDERERS: Final[dict[str, Callable[[str, str], str]]] = {
     "chess": _chess,
+    "go": _go,
     "tictactoe": _tictactoe,
 }
 """By kind of game, a function of the `Board` header and the viewer's `Seat`, which is empty for an observer."""
 
 HINTS: Final = {
     "chess": "Move with: move e2e4, or move Nf3. Offer or accept a draw with: draw",
+    "go": "Place a stone by column and row with: move 3-4. Pass with: move pass",
     "tictactoe": "Three in a row loses. Mark a cell with: place N",
 }
 """By kind of game, what a player is told at the start."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from gamehall_proto.corral import Dialect
 
-PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "json_lines": 6}
+PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "go": 4, "json_lines": 6}
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -23,6 +23,7 @@ class Ports(Section):
     corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
     text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
     chess: Port = Field("auto", description="The numeric chess protocol; `auto` is the base port + 3")
+    go: Port = Field("auto", description="The Go course protocol; `auto` is the base port + 4")
     json_lines: Port = Field("auto", description="The JSON protocol; `auto` is the base port + 6")
 
 
@@ -89,8 +90,14 @@ class CorralWire(Dialect):
     play_timeout_s: float = Field(5, gt=0, description="Time from connecting to the play message")
 
 
+class GoWire(Section):
+    reply_timeout_s: float = Field(60, gt=0, description="Time for the reply to `register` or `end-game`")
+    pause_s: float = Field(0.1, ge=0, le=10, description="The least time from `receive-stones` to the next message")
+
+
 class Settings(Section):
     host: str = Field("127.0.0.1", description="The interface on which clients connect")
+    loopback_only: list[str] = Field([], description="Ports, by name, that listen on 127.0.0.1 whatever the host")
     base_port: int = Field(7400, ge=1, le=65529, description="The first client port")
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
@@ -105,7 +112,19 @@ class Settings(Section):
     record: RecordSettings = RecordSettings()
     log: LogSettings = LogSettings()
     corral_wire: CorralWire = CorralWire()
+    go_wire: GoWire = GoWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")
+
+    @field_validator("loopback_only")
+    @classmethod
+    def _are_ports(cls, names: list[str]) -> list[str]:
+        if set(names) - set(PORT_OFFSETS):
+            raise ValueError(f"the ports are {', '.join(PORT_OFFSETS)}")
+        return names
+
+    def host_of(self, protocol: str) -> str:
+        """The interface on which a protocol's port listens."""
+        return "127.0.0.1" if protocol in self.loopback_only else self.host
 
     def open_ports(self) -> dict[str, int]:
         """The port of each protocol that is switched on."""

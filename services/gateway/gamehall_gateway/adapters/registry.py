@@ -5,6 +5,7 @@ from typing import Final
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.chess import ChessSession
 from gamehall_gateway.adapters.corral import CorralSession
+from gamehall_gateway.adapters.go import GoSession
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.adapters.text import TextSession
 from gamehall_gateway.session import Session
@@ -13,6 +14,7 @@ ADAPTERS: Final[dict[str, type[Session]]] = {
     "corral": CorralSession,
     "text": TextSession,
     "chess": ChessSession,
+    "go": GoSession,
     "json_lines": JsonSession,
 }
 

@@ -1,0 +1,109 @@
+"""The geometry of Go, on bitboards.
+
+A set of points is an integer. Point `x-y` is bit `(y - 1) * (size + 1) + x - 1`: each row ends in a spare bit, so that
+a shift never wraps round an edge. That number is also the point's index in a spelt board, whose `/` is the spare bit.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import compress
+from typing import Final
+
+MIN_SIZE: Final = 2
+MAX_SIZE: Final = 19
+STONES: Final = "BW"
+"""By seat."""
+EMPTY: Final = "."
+
+_TRUTH: Final = bytes.maketrans(b"01", b"\0\1")
+
+
+class Board:
+    """The tables for one board size. Get it from `board_of`."""
+
+    __slots__ = ("_everywhere", "_names", "_stride", "blank", "indexes", "size")
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._stride = size + 1
+        self.blank = "/".join([EMPTY * size] * size)
+        self._names = [f"{index % self._stride + 1}-{index // self._stride + 1}" for index in range(len(self.blank))]
+        self.indexes = {name: index for index, name in enumerate(self._names) if self.blank[index] == EMPTY}
+        self._everywhere = self.find(self.blank, EMPTY)
+
+    def find(self, spelt: str, mark: str) -> int:
+        """The points that have this mark in a spelt board."""
+        return int(spelt[::-1].translate(_digits(mark)), 2)
+
+    def names(self, points: int) -> list[str]:
+        return list(compress(self._names, f"{points:b}"[::-1].encode().translate(_TRUTH)))
+
+    def beside(self, points: int) -> int:
+        stride = self._stride
+        return (points << 1 | points >> 1 | points << stride | points >> stride) & self._everywhere
+
+    def eyes(self, mine: int) -> int:
+        """The other points that have only these stones beside them."""
+        others = self._everywhere ^ mine
+        return others & ~self.beside(others)
+
+    def captures(self, point: int, mine: int, theirs: int) -> int:
+        """The stones that a new one on this point takes."""
+        empty = self._everywhere ^ (mine | theirs | point)
+        breathing = self.beside(empty)
+        threatened = self.beside(point) & theirs & ~breathing
+        return sum(chain for chain in self._chains(threatened, theirs) if not chain & breathing)
+
+    def breathes(self, point: int, mine: int, theirs: int) -> bool:
+        """Whether a new stone on this point has a liberty, without taking anything."""
+        breathing = self.beside(self._everywhere ^ (mine | theirs | point))
+        return bool(point & breathing or self._flood(point, mine | point) & breathing)
+
+    def playable(self, mine: int, theirs: int) -> int:
+        """The empty points where a stone is no suicide. Only one with no empty neighbour needs a look at chains."""
+        empty = self._everywhere ^ (mine | theirs)
+        playable = empty & self.beside(empty)
+        for chain in self._chains(self.beside(empty ^ playable) & mine, mine):
+            if (liberties := self.beside(chain) & empty).bit_count() > 1:
+                playable |= liberties
+        for chain in self._chains(self.beside(empty ^ playable) & theirs, theirs):
+            if (liberties := self.beside(chain) & empty).bit_count() == 1:
+                playable |= liberties
+        return playable
+
+    def areas(self, black: int, white: int) -> tuple[int, int]:
+        """Each colour's stones, plus the empty points that reach only that colour."""
+        empty = self._everywhere ^ (black | white)
+        by_black, by_white = self._flood(black, black | empty), self._flood(white, white | empty)
+        return (by_black & ~by_white).bit_count(), (by_white & ~by_black).bit_count()
+
+    def _chains(self, seeds: int, stones: int) -> Iterator[int]:
+        while seeds:
+            chain = self._flood(seeds & -seeds, stones)
+            yield chain
+            seeds &= ~chain
+
+    def _flood(self, seeds: int, within: int) -> int:
+        stride = self._stride
+        while (grown := (seeds | seeds << 1 | seeds >> 1 | seeds << stride | seeds >> stride) & within) != seeds:
+            seeds = grown
+        return seeds
+
+
+@cache
+def board_of(size: int) -> Board:
+    return Board(size)
+
+
+def marked(spelt: str, points: int, mark: str) -> str:
+    """A spelt board with this mark on these points."""
+    while points:
+        index = points.bit_length() - 1
+        spelt = f"{spelt[:index]}{mark}{spelt[index + 1 :]}"
+        points ^= 1 << index
+    return spelt
+
+
+@cache
+def _digits(mark: str) -> dict[int, str]:
+    return {ord(other): "01"[other == mark] for other in f"{STONES}{EMPTY}/"}

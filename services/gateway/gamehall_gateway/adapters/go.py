@@ -1,0 +1,200 @@
+"""The Go course protocol. A packed view is the list of boards, for the mover only; a packed action is a move's text.
+
+Players take each `recv` for one message. So the hall writes a message only when the last one has been answered or,
+after `receive-stones`, which has no answer, when a pause has passed.
+"""
+
+import json
+import logging
+from enum import Enum, auto
+from functools import cache
+from typing import TYPE_CHECKING, Final
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply, quote
+from gamehall_gateway.logins import Login
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.session import Session
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal import MOVE
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import TournamentOver
+from gamehall_proto.names import is_plain, split_token
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+log = logging.getLogger(__name__)
+
+MAX_LABEL_CHARACTERS: Final = 200
+
+_KIND: Final = "go"
+_REGISTER: Final = b'["register"]\n'
+_STONES: Final = (b'["receive-stones","B"]\n', b'["receive-stones","W"]\n')
+_MAKE_A_MOVE: Final = b'["make-a-move",%b]\n'
+_END_GAME: Final = b'["end-game"]\n'
+_LARGEST_SAFE_SIZE: Final = 12
+_CLOCK_STOPPED_S: Final = 3600
+"""A seat that is prompted in the future has spent no time, however late the pause ends."""
+
+
+class Phase(Enum):
+    NAMING = auto()
+    WAITING = auto()
+    """For its login, a game or its turn."""
+    PAUSING = auto()
+    """It has just been sent its stones."""
+    THINKING = auto()
+    """It owes a move, even if its game has ended meanwhile."""
+    CONFIRMING = auto()
+    """It owes the answer to `end-game`."""
+
+
+class GoSession(Session):
+    __slots__ = ("_held", "_label", "_last_game", "_move", "_phase", "_replies")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self._replies = Replies()
+        self._label = ""
+        self._held = b""
+        """The boards of a turn that began during the pause."""
+        self._move = b""
+        """The last move, as it was sent."""
+        self._last_game = False
+        self._ask(_REGISTER, Phase.NAMING)
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
+        return b""
+
+    def received(self, data: bytes) -> None:
+        try:
+            for reply in self._replies.feed(data):
+                self._handle(reply)
+                if self.closed:
+                    return
+        except BadReply as error:
+            self._cheated("protocol_error", str(error))
+
+    def ended(self) -> None:
+        self.lost()
+
+    def lost(self) -> None:
+        self._cheated("disconnected", f"dropped the connection{self._fragment()}")
+
+    def offer(self) -> Offer:
+        assert self.login
+        name, login = self.login.name, self.login.login
+        label = "" if self._label == name else self._label
+        return Offer(ticket=self.ticket, name=name, login=login, kind=_KIND, packed=True, label=label)
+
+    def game_started(self, seat: Seat) -> None:
+        if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
+            _warn_once(size)
+        self._phase, self._held = Phase.PAUSING, b""
+        self.wire.write(_STONES[seat.index])
+        self.set_deadline(self.gateway.settings.go_wire.pause_s)
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        if prompt and self._phase is Phase.PAUSING:
+            assert self.seat
+            self._held = view
+            self.seat.prompted_at = self.gateway.now + _CLOCK_STOPPED_S
+        elif prompt:
+            self._phase = Phase.THINKING
+            self.wire.write(_MAKE_A_MOVE % view)
+
+    def refused(self, code: str, detail: str) -> None:
+        self._cheated(code, f"sent {quote(self._move)}: {detail}")
+
+    def game_ended(self, seat: Seat, ending: Ending) -> None:
+        if ending.HasField("forfeited") and ending.forfeited == seat.index and ending.reason == "timeout":
+            self.wire.write(_END_GAME)
+            self._cheated(ending.reason, ending.detail + self._fragment())
+        elif self._phase is Phase.THINKING:
+            options = json.loads(seat.journal.opening().options)
+            allowed_s = options["move_timeout_s"] or options["clock_s"] or self.gateway.settings.go_wire.reply_timeout_s
+            self.set_deadline(seat.prompted_at + allowed_s - self.gateway.now)
+        elif self._phase is not Phase.PAUSING:
+            self._ask(_END_GAME, Phase.CONFIRMING)
+
+    def tournament_over(self, news: TournamentOver) -> None:
+        self._last_game = True
+        if self._phase is Phase.WAITING and not self.seat:
+            self.close("quit")
+
+    def expired(self) -> None:
+        if self._phase is Phase.PAUSING:
+            self._end_pause()
+        else:
+            request = {Phase.NAMING: "register", Phase.THINKING: "make-a-move", Phase.CONFIRMING: "end-game"}
+            self._cheated("timeout", f"time-out: no reply to {request[self._phase]}{self._fragment()}")
+
+    def _handle(self, reply: Reply) -> None:
+        match self._phase:
+            case Phase.THINKING if self.seat:
+                self._phase, self._move = Phase.WAITING, reply.sent
+                self.seat.act(MOVE, reply.text.encode())
+            case Phase.THINKING:
+                self._ask(_END_GAME, Phase.CONFIRMING)
+            case Phase.NAMING:
+                self._log_in(*split_token(reply.text))
+            case Phase.CONFIRMING if reply.text != "OK":
+                raise BadReply(f'sent {quote(reply.sent)} in reply to end-game, not "OK"')
+            case Phase.CONFIRMING if self._last_game:
+                self.close("quit")
+            case Phase.CONFIRMING:
+                self._wait()
+                self.gateway.tickets.offer(self)
+            case _:
+                raise BadReply(f"sent {quote(reply.sent)} when no reply was due")
+
+    def _log_in(self, name: str, token: str) -> None:
+        self._wait()
+        self._label = "".join(c if is_plain(c) else " " for c in name[:MAX_LABEL_CHARACTERS]).strip()
+        self.gateway.logins.request(self, name, token, self._on_granted, self._on_error, fit=True)
+
+    def _on_granted(self, _login: Login) -> None:
+        self.gateway.tickets.offer(self)
+
+    def _on_error(self, error: HallError) -> None:
+        self.dismiss(str(error), error.code)
+
+    def _end_pause(self) -> None:
+        if not self.seat:
+            self._ask(_END_GAME, Phase.CONFIRMING)
+            return
+        self._phase = Phase.WAITING
+        if self._held:
+            self.seat.prompted_at = self.gateway.now
+            self.show(self._held, prompt=True)
+
+    def _ask(self, request: bytes, phase: Phase) -> None:
+        self._phase = phase
+        self.wire.write(request)
+        self.set_deadline(self.gateway.settings.go_wire.reply_timeout_s)
+
+    def _wait(self) -> None:
+        self._phase = Phase.WAITING
+        self.clear_deadline()
+
+    def _fragment(self) -> str:
+        return f", having sent only {quote(self._replies.unread)}" if self._replies.unread else ""
+
+    def _cheated(self, reason: str, cause: str) -> None:
+        if self.closed:
+            return
+        if reason != "disconnected":
+            log.info("Go player %s: %s", self.login.name if self.login else "without a name", cause)
+        self.gateway.logins.blame(self, _KIND, cause)
+        if self.seat and self._phase is not Phase.PAUSING:
+            self.wire.write(_END_GAME)
+        self.close(reason, cause)
+
+
+@cache
+def _warn_once(size: int) -> None:
+    log.warning("a %d x %d board outgrows the 2,048 bytes that many Go players read at a time", size, size)
