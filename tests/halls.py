@@ -40,7 +40,7 @@ def unavailable(what):
 
 
 def require_program(name):
-    return shutil.which(name) or unavailable(name)
+    return shutil.which(name) or shutil.which(name, path="/usr/games") or unavailable(name)
 
 
 def gamehall(*arguments, **options):

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from gamehall_clients.corral.strategies import STRATEGIES
+from gamehall_proto.journal_pb2 import Ending
 from tests.simulation.world import World
 
 PLAY, QUIT, WIN, LOSE, EMPTY_MOVE = b"\x04", b"\x05", b"\x06", b"\x02", b"\x03\x00"
@@ -211,3 +212,11 @@ def test_nodes_start_in_any_order_and_a_later_referee_gets_games():
     join(world), join(world)
     world.run(0.1)
     assert len(first.node.games) == len(second.node.games) == 1
+
+
+def test_the_record_quotes_the_squares_of_an_illegal_move(world):
+    mover, _, _ = pair(world)
+    mover.send(b"\x03\x02\x05\x06\x07\x08")
+    world.run(2)
+    [result] = world.database.results.values()
+    assert Ending.FromString(result.ending).detail.endswith("; it sent (5,6) (7,8)")

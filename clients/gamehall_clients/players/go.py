@@ -3,7 +3,7 @@
 import random
 
 from gamehall_clients.bots import Turn
-from gamehall_games.go.board import STONES, board_of
+from gamehall_games.go.board import EMPTY, STONES, board_of
 from gamehall_games.go.game import PASS
 
 _MOVES_PER_POINT = 2
@@ -12,9 +12,15 @@ _MOVES_PER_POINT = 2
 
 def play_randomly(turn: Turn) -> str:
     """Any legal point that is not one of its own eyes, or else a pass."""
-    spelt, played = turn.view["board"], len(turn.view["moves"].split())
+    spelt = turn.view["board"]
     board = board_of(spelt.index("/"))
-    if played >= _MOVES_PER_POINT * board.size**2:
-        return PASS
-    shunned = {PASS, *board.names(board.eyes(board.find(spelt, STONES[played % 2])))}
-    return random.choice([move for move in turn.legal or () if move not in shunned] or [PASS])
+    if turn.legal is None:
+        # The text protocol shows only the board, and a point beside an empty one is always legal.
+        empty = board.find(spelt, EMPTY)
+        moves = board.names(empty & board.beside(empty))
+    elif turn.view["moves"].count(" ") < _MOVES_PER_POINT * board.size**2:
+        shunned = {PASS, *board.names(board.eyes(board.find(spelt, STONES[turn.seat])))}
+        moves = [move for move in turn.legal if move not in shunned]
+    else:
+        moves = []
+    return random.choice(moves or [PASS])

@@ -37,7 +37,17 @@ def _codec(dialect: CorralWire) -> Codec:
 
 
 class CorralSession(Session):
-    __slots__ = ("_codec", "_extended_at", "_extensions", "_name", "_owed", "_phase", "_spare_plays", "_unread")
+    __slots__ = (
+        "_codec",
+        "_extended_at",
+        "_extensions",
+        "_name",
+        "_owed",
+        "_phase",
+        "_sent",
+        "_spare_plays",
+        "_unread",
+    )
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -46,6 +56,8 @@ class CorralSession(Session):
         self._phase = Phase.CONNECTED
         self._name = ""
         self._unread = b""
+        self._sent = b""
+        """The squares of the last move."""
         self._spare_plays = 0
         self._extensions = 0
         self._extended_at = 0.0
@@ -60,6 +72,7 @@ class CorralSession(Session):
     def received(self, data: bytes) -> None:
         seat = self.seat
         if seat and seat.owes_move and not self._unread and (squares := self._codec.whole_move(data)):
+            self._sent = squares
             seat.act(MOVE, squares)
             return
         data, start = self._unread + data, 0
@@ -88,7 +101,10 @@ class CorralSession(Session):
             self.wire.write(message)
 
     def refused(self, code: str, detail: str) -> None:
-        self._fail(code, f"illegal move: {detail}")
+        text = f"illegal move: {detail}"
+        squares = " ".join(f"({x},{y})" for x, y in zip(self._sent[::2], self._sent[1::2], strict=True))
+        self.wire.write(self._codec.error(text))
+        self.close(code, f"{text}; it sent {squares}")
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         if seat.index in ending.winners:
@@ -137,6 +153,7 @@ class CorralSession(Session):
         if self._phase is Phase.OWING:
             self._drop_move(squares)
         elif self.seat and self.seat.owes_move:
+            self._sent = squares
             self.seat.act(MOVE if squares else EXTEND, squares)
         elif self._phase is Phase.PLAYING:
             raise CorralError("a move message out of turn")
