@@ -124,12 +124,12 @@ def test_a_bad_reply_to_end_game_is_blamed_and_the_result_stands(reply, cause):
     assert fault.startswith(cause) and black.connection.closed and ending(world).winners == [0]
 
 
-def test_failing_to_register_is_blamed_but_a_refused_token_is_not():
+def test_failing_to_register_in_time_or_with_the_right_token_is_blamed():
     world = hall()
     refused, mute = Player(world, "ann#wrong"), Player(world)
     world.run(61)
     assert (refused.hear(), refused.connection.closed, mute.connection.closed) == ([], True, True)
-    assert world.faults == ["time-out: no reply to register"]
+    assert world.faults == ["failed to register: that is not the token of ann", "time-out: no reply to register"]
 
 
 def test_a_tournament_ends_with_end_game_and_a_clean_close():

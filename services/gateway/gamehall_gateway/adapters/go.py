@@ -89,7 +89,7 @@ class GoSession(Session):
         assert self.login
         name, login = self.login.name, self.login.login
         label = "" if self._label == name else self._label
-        return Offer(ticket=self.ticket, name=name, login=login, kind=_KIND, packed=True, label=label)
+        return Offer(ticket=self.ticket, name=name, login=login, kind=_KIND, accepts=[_KIND], packed=True, label=label)
 
     def game_started(self, seat: Seat) -> None:
         if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
@@ -161,6 +161,8 @@ class GoSession(Session):
         self.gateway.tickets.offer(self)
 
     def _on_error(self, error: HallError) -> None:
+        if error.code == "bad_token" and not self.closed:
+            self.gateway.logins.blame(self, _KIND, f"failed to register: {error}")
         self.dismiss(str(error), error.code)
 
     def _end_pause(self) -> None:
