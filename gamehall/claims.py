@@ -44,5 +44,5 @@ def reserve_port(host: str, port: int) -> socket.socket:
 
 def check_client_ports(settings: Settings) -> None:
     """Find a port in use before any process is started, so that the error is all that the user sees."""
-    for port in settings.open_ports().values():
-        reserve_port(settings.host, port).close()
+    for protocol, port in settings.open_ports().items():
+        reserve_port(settings.host_of(protocol), port).close()

@@ -3,8 +3,8 @@
 import logging
 import signal
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from gamehall.child import Child
 from gamehall.claims import check_client_ports, claim_data_dir, reserve_port
@@ -24,6 +24,15 @@ log = logging.getLogger(__name__)
 
 def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
     """Block until SIGINT or SIGTERM, then stop every process; a second signal stops them without draining."""
+    with started_hall(settings) as supervisor:
+        if supervisor.wait_until_ready():
+            on_ready()
+            supervisor.watch()
+
+
+@contextmanager
+def started_hall(settings: Settings) -> Iterator["Supervisor"]:
+    """Start every process, and stop them at the end of the block."""
     check_client_ports(settings)
     with ExitStack() as stack:
         lock = stack.enter_context(claim_data_dir(settings.data_dir))
@@ -31,12 +40,10 @@ def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
             host, port = stack.enter_context(reserve_port("127.0.0.1", 0)).getsockname()
             bus = settings.bus.model_copy(update={"matchmaker": f"{host}:{port}"})
             settings = settings.model_copy(update={"bus": bus})
-        supervisor = _Supervisor(settings, stack.enter_context(closing(Lifeline())))
+        supervisor = Supervisor(settings, stack.enter_context(closing(Lifeline())))
         stack.callback(supervisor.stop)
         supervisor.start(lock)
-        if supervisor.wait_until_ready():
-            on_ready()
-            supervisor.watch()
+        yield supervisor
 
 
 def reachable(host: str) -> str:
@@ -53,7 +60,7 @@ def house_port(settings: Settings) -> int | None:
     return port
 
 
-class _Supervisor:
+class Supervisor:
     def __init__(self, settings: Settings, lifeline: Lifeline) -> None:
         self._settings = settings
         self._lifeline = lifeline
@@ -88,9 +95,12 @@ class _Supervisor:
 
     def watch(self) -> None:
         while not self._stop_requests:
-            for child in self._children:
-                child.keep_alive()
+            self.keep_alive()
             time.sleep(_WATCH_INTERVAL_S)
+
+    def keep_alive(self) -> None:
+        for child in self._children:
+            child.keep_alive()
 
     def stop(self) -> None:
         for role in _STOP_ORDER:

@@ -65,6 +65,10 @@ class Resign(Exception):
     """A bot raises this to give the game up. The other players are shown its text."""
 
 
+class Forfeit(Resign):
+    """The program that the bot plays for has failed. A strict tournament counts that as cheating."""
+
+
 Decide = Callable[[Turn], Any]
 """Returns an action, as a JSON value. It may be `async`."""
 

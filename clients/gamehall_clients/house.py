@@ -5,10 +5,11 @@ A connection is opened ahead of need and then kept, because the hall may be star
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Final
 
+from gamehall_clients.bots import Bot
 from gamehall_clients.client import Client
 from gamehall_clients.connection import ConnectionLost, Refused
 from gamehall_clients.dial import ClientError
@@ -21,19 +22,31 @@ _RETRY_S: Final = 0.25
 log = logging.getLogger(__name__)
 
 
+def _built_in_players() -> dict[tuple[str, str], Bot]:
+    return {(game, house_name(game, each)): built_in(game, each) for game in BUILT_IN for each in BUILT_IN[game]}
+
+
 class House:
-    """Every built-in player. `on_trouble` hears why one is out of the hall, each time that it tries."""
+    """`players` are by game and name, and by default the built-in ones.
+
+    `on_trouble` hears why one is out of the hall, each time that it tries.
+    """
 
     def __init__(
-        self, host: str, port: int, token: str, max_games: int, on_trouble: Callable[[ClientError], None]
+        self,
+        host: str,
+        port: int,
+        token: str,
+        max_games: int,
+        on_trouble: Callable[[ClientError], None],
+        players: Mapping[tuple[str, str], Bot] | None = None,
     ) -> None:
         self._new_client = partial(Client, host=host, port=port, token=token, wait=True, heartbeat_s=_HEARTBEAT_S)
         self._max_games = max_games
         self._on_trouble = on_trouble
         self._tasks = asyncio.TaskGroup()
-        self._clients: dict[tuple[str, str], list[Client]] = {
-            (game, strategy): [] for game, strategies in BUILT_IN.items() for strategy in strategies
-        }
+        self._players = players or _built_in_players()
+        self._clients: dict[tuple[str, str], list[Client]] = {player: [] for player in self._players}
 
     @property
     def is_open(self) -> bool:
@@ -43,19 +56,19 @@ class House:
     async def run(self) -> None:
         """Play until cancelled."""
         async with self._tasks:
-            for game, strategy in self._clients:
-                self._add_spares(game, strategy)
+            for game, name in self._clients:
+                self._add_spares(game, name)
 
-    def _add_spares(self, game: str, strategy: str) -> None:
-        clients = self._clients[game, strategy]
+    def _add_spares(self, game: str, name: str) -> None:
+        clients = self._clients[game, name]
         playing = sum(client.playing for client in clients)
         # Spares grow with demand, so that a burst of challenges is met in a few round trips.
         while len(clients) < min(playing + max(_MIN_SPARE, playing // 2), self._max_games):
             client = self._new_client(
-                built_in(game, strategy),
+                self._players[game, name],
                 game,
-                name=house_name(game, strategy),
-                on_start=lambda _: self._add_spares(game, strategy),
+                name=name,
+                on_start=lambda _: self._add_spares(game, name),
             )
             clients.append(client)
             self._tasks.create_task(self._keep(client))

@@ -5,7 +5,7 @@ from contextlib import nullcontext, suppress
 from copy import deepcopy
 from typing import Any, Final
 
-from gamehall_clients.bots import Bot, Decide, PerGame, Resign, Table, ask
+from gamehall_clients.bots import Bot, Decide, Forfeit, PerGame, Resign, Table, ask
 from gamehall_clients.connection import Connection, ConnectionLost, Message, Refused
 from gamehall_clients.dial import ClientError
 
@@ -37,12 +37,12 @@ class Sitting:
         await asyncio.wait([self._task])
 
     async def _sit(self, bot: Bot) -> None:
-        reason = ""
+        reason, is_forfeit = "", False
         try:
             async with bot.sit(self.table) if isinstance(bot, PerGame) else nullcontext(bot) as decide:
                 await self._answer_prompts(decide)
         except Resign as resignation:
-            reason = str(resignation)
+            reason, is_forfeit = str(resignation), isinstance(resignation, Forfeit)
         except Refused as refusal:
             reason = "its move was refused"
             self.fault = ClientError(f"the hall refused the bot's move in game {self.table.game}: {refusal}")
@@ -53,7 +53,7 @@ class Sitting:
         reason = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_CHARACTERS])
         while not self._over:
             with suppress(ConnectionLost, Refused):
-                await self.connection.request("resign", reason=reason)
+                await self.connection.request("resign", reason=reason, fault=is_forfeit)
             await self._next_prompt()
 
     async def _answer_prompts(self, decide: Decide) -> None:

@@ -42,7 +42,9 @@ def command(settings: Settings, gateway: str | None) -> None:
     house = None
     if port := house_port(settings):
         token = house_token(wait_for_secret(settings))
-        house = House(gateway or reachable(settings.host), port, token, settings.house.max_games, on_trouble)
+        house = House(
+            gateway or reachable(settings.host_of("json_lines")), port, token, settings.house.max_games, on_trouble
+        )
     with suppress(asyncio.CancelledError):
         asyncio.run(_run(house))
 

@@ -7,7 +7,7 @@ import click
 
 from gamehall.options import takes_settings
 from gamehall.supervisor import reachable, run_hall
-from gamehall_bus import logs
+from gamehall_bus import addresses, logs
 from gamehall_bus.settings import Settings
 
 
@@ -25,13 +25,16 @@ def serve(settings: Settings) -> None:
 
 def _say_where_to_connect(settings: Settings) -> None:
     ports = settings.open_ports()
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
     lines = ["The hall is open. Ctrl-C closes it."]
-    lines += [f"  {protocol:<10} {host}:{port}" for protocol, port in ports.items()]
+    lines += [
+        f"  {protocol:<10} {addresses.join(settings.host_of(protocol), port)}" for protocol, port in ports.items()
+    ]
     if not settings.referees:
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
     elif "corral" in ports:
-        clnt = shlex.join([*_program(), "clnt", "-h", reachable(settings.host), "-p", str(ports["corral"])])
+        clnt = shlex.join(
+            [*_program(), "clnt", "-h", reachable(settings.host_of("corral")), "-p", str(ports["corral"])]
+        )
         lines.append(f"To see a game, run this in two other terminals: {clnt}")
     click.echo("\n".join(lines))
 

@@ -38,6 +38,8 @@ class Spec(BaseModel):
     """How long a game waits for an entrant who is logged in but not free."""
     default_player: str = Field("", max_length=32)
     """The house player that plays for default players. By default, the game's random one."""
+    extra_defaults: int = Field(0, ge=0, le=MAX_ENTRANTS)
+    """Under the strict rules, default players that join the field before it is filled up to a power of two."""
     seed: int | None = Field(None, ge=0, lt=2**53)
     """For the coin."""
 
@@ -47,6 +49,10 @@ class Spec(BaseModel):
             raise ValueError("give either a roster or a size")
         if self.rounds and self.format != "swiss":
             raise ValueError("only a Swiss takes a number of rounds")
+        if self.extra_defaults and self.rules != "strict":
+            raise ValueError("only the strict rules have default players")
+        if self.extra_defaults + (self.size or len(self.roster)) > MAX_ENTRANTS:
+            raise ValueError(f"a field has at most {MAX_ENTRANTS} players")
         if not is_plain(self.title):
             raise ValueError("a title has no control characters")
         seen = set()
@@ -96,6 +102,11 @@ class Match(BaseModel):
     """With `None`, it is a bye."""
     bouts: list[Bout]
 
+    def points(self) -> tuple[float, float]:
+        """What each of the two slots has scored so far."""
+        decided = [bout.points[::-1] if i % 2 else bout.points for i, bout in enumerate(self.bouts) if bout.points]
+        return sum(points[0] for points in decided), sum(points[1] for points in decided)
+
 
 class Head(BaseModel):
     """All of a tournament but its pairings."""
@@ -103,6 +114,8 @@ class Head(BaseModel):
     id: int
     spec: Spec
     seed: int
+    nonce: str = ""
+    """Names the request that created it, so that a repeat of that request creates no other."""
     status: Status = "open"
     entrants: list[Entrant] = []
     round: int = 0

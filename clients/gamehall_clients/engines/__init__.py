@@ -7,8 +7,10 @@ from typing import Final
 
 from gamehall_clients.engines.chess import UciEngine, XBoardEngine
 from gamehall_clients.engines.engine import Engine
+from gamehall_clients.engines.gtp import GtpEngine
 
 PROTOCOLS: Final[dict[str, type[Engine]]] = {
     "uci": UciEngine,
     "xboard": XBoardEngine,
+    "gtp": GtpEngine,
 }

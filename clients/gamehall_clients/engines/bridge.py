@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
-from gamehall_clients.bots import Bot, Decide, Resign, Table, Turn, per_game
+from gamehall_clients.bots import Bot, Decide, Forfeit, Table, Turn, per_game
 from gamehall_clients.dial import ClientError
 from gamehall_clients.engines.engine import Engine, EngineFault
 from gamehall_clients.engines.process import Process, running
@@ -32,13 +32,14 @@ class Bridge:
     def bot(self) -> Bot:
         return per_game(self._sit)
 
-    async def check(self) -> None:
+    async def check(self, subject: str = "") -> None:
         """Start the engine once, so that a wrong command or option costs no game. Raises `ClientError`."""
+        subject = subject or f"the engine {shlex.join(self.command)}"
         try:
             async with self._started():
                 pass
         except EngineFault as fault:
-            raise ClientError(f"the engine {shlex.join(self.command)} {fault}") from None
+            raise ClientError(f"{subject} {fault}") from None
 
     async def _sit(self, table: Table) -> AsyncIterator[Decide]:
         seated_at, start_up_s = time.monotonic(), 0.0
@@ -54,7 +55,7 @@ class Bridge:
                 start_up_s = time.monotonic() - seated_at  # The first turn may have been waiting that long.
                 yield decide
         except EngineFault as fault:
-            raise Resign(f"the engine {fault}") from None
+            raise Forfeit(f"the engine {fault}") from None
 
     @asynccontextmanager
     async def _started(self) -> AsyncIterator[tuple[Engine, Process]]:

@@ -112,9 +112,9 @@ def _parse_assignment(assignment: str) -> tuple[str, Any]:
 
 
 def _parse_value(text: str) -> Any:
-    """A list is written in JSON. Anything else stays text, for the setting's own type to read."""
+    """A list or a table is written in JSON. Anything else stays text, for the setting's own type to read."""
     try:
-        return json.loads(text) if text.startswith("[") else text
+        return json.loads(text) if text.startswith(("[", "{")) else text
     except ValueError:  # An IPv6 address starts with a bracket too.
         return text
 
@@ -126,7 +126,7 @@ def _keys_in_environment() -> list[str]:
 
 def _leaves(tree: _Tree, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in tree.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and prefix + name != "first_tournament":  # Its keys are not settings.
             yield from _leaves(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value

@@ -72,6 +72,7 @@ class RecordSettings(Section):
     url: str = Field("", description="`postgresql://USER:PASSWORD@HOST/NAME`; by default SQLite in the data folder")
     max_guest_games: int = Field(100_000, ge=0, description="How many unrated games outside tournaments are kept")
     max_backlog: int = Field(50_000, ge=1, description="How many results can wait for the database")
+    timeout_s: float = Field(15, gt=0, le=3600, description="Time for one write to the database, query or replay")
 
 
 class LogSettings(Section):

@@ -1,5 +1,6 @@
 """The names that a gateway's players have, which the matchmaker grants."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence, TournamentOver
 from gamehall_proto.names import check_name, fit_name
 from gamehall_proto.tokens import house_token, same_token
+from gamehall_proto.tournament import MAX_ENTRANTS
 
 if TYPE_CHECKING:
     from gamehall_gateway.session import Session
@@ -31,6 +33,8 @@ class Logins:
         self.sessions: dict[int, Session] = {}
         self.house: dict[int, Session] = {}
         """Those of them that are house players."""
+        self._untold: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
+        """Faults that wait for a matchmaker: each may take a place in a tournament."""
         node.handlers |= {Kick: self._on_kick, TournamentOver: self._on_tournament_over}
 
     def request(
@@ -74,12 +78,18 @@ class Logins:
     def blame(self, session: "Session", kind: str, cause: str) -> None:
         """Report that a client which came to play this game has broken its protocol. Call it before closing."""
         login, name = session.login[:2] if session.login else (0, "")
-        self._node.tell_matchmaker(Fault(login=login, name=name, kind=kind, cause=cause))
+        fault = Fault(login=login, name=name, kind=kind, cause=cause)
+        if self._node.matchmaker:
+            self._node.matchmaker.send(fault)
+        elif not login:
+            self._untold.append(fault)
 
     def report(self, matchmaker: Link) -> None:
         for session in self.sessions.values():
             if session.login:
                 matchmaker.send(Presence(**session.login._asdict()))
+        while self._untold:
+            matchmaker.send(self._untold.popleft())
 
     def _on_kick(self, _link: Link, kick: Kick) -> None:
         if session := self.sessions.get(kick.login):

@@ -42,7 +42,7 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
     # What would stop every worker is reported once, here.
     addresses.split(settings.bus.matchmaker)
     read_secret(secret_path(settings))
-    listeners = {protocol: listen(protocol, settings.host, port) for protocol, port in settings.open_ports().items()}
+    listeners = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
 
     async def serve() -> None:
         with closing(Lifeline()) as lifeline:

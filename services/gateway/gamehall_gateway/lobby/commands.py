@@ -163,10 +163,10 @@ def move(
 
 
 @command
-def resign(visitor: Visitor, request: Request, /, reason: Word = "") -> None:
+def resign(visitor: Visitor, request: Request, /, reason: Word = "", fault: bool = False) -> None:
     if not is_plain(reason):
         raise HallError("bad_request", "a reason has no control characters")
-    _seat_of(visitor).act(LEAVE, parting("resigned", reason))
+    _seat_of(visitor).act(LEAVE, parting("protocol_error" if fault else "resigned", reason))
 
 
 @command

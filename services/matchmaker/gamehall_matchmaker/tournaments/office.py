@@ -1,6 +1,7 @@
 """The hall's tournaments together: it takes entries, keeps entrants out of other games, and runs the directors."""
 
 import logging
+from collections import deque
 from random import Random
 from typing import Final
 
@@ -19,7 +20,7 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Memory
-from gamehall_proto.tournament import Head, Spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Head, Spec
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +38,17 @@ class Office:
         self.directors: dict[int, Director] = {}
         """Of the tournaments that are not over, oldest first."""
         self._parked: list[Wish] = []
+        self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
         self._stepped_at = 0.0
         hall.archive.on_loaded.append(self._load)
         hall.directory.on_settled = self._game_ended
         hall.players.on_fault = self._player_failed
         pairing.claim = self._claim
 
-    def create(self, asked: Json) -> Tournament:
+    def create(self, asked: Json, nonce: str = "") -> Tournament:
+        for head in self.shelf.heads.values():
+            if nonce and head.nonce == nonce:
+                return self.shelf.get(head.id)
         try:
             spec = Spec.model_validate(asked)
         except ValidationError as error:
@@ -57,7 +62,7 @@ class Office:
         if len(self.directors) >= MAX_UNFINISHED:
             raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
-        tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed))
+        tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
         self.direct(tournament)
@@ -82,6 +87,8 @@ class Office:
             for wish in parked:
                 if wish in hall.wishes:
                     self._pairing.admit(wish)
+        while self._early_faults and not hall.archive.is_starting:
+            self._player_failed(*self._early_faults.popleft())
         if not self.directors:
             return
         if not hall.directory.rebuilding and hall.node.now - self._stepped_at >= STEP_EVERY_S:
@@ -109,13 +116,12 @@ class Office:
         for row in standings(tournament):
             entrant = head.entrants[row.entrant]
             key = key_of(entrant.name)
-            if (
-                entrant.house
-                or entrant.cheated
-                or any(each.entrant_with(key) is not None for each in self.directors.values())
-            ):
+            if entrant.house or any(each.entrant_with(key) is not None for each in self.directors.values()):
                 continue
-            hall.ready.pop(key, None)
+            # A cheater is free already, unless its offer came before the verdict.
+            wish = hall.ready.pop(key, None)
+            if entrant.cheated and not (wish and wish in hall.wishes):
+                continue
             for login, gateway in player.logins.items() if (player := hall.players.present.get(key)) else ():
                 if link := hall.node.peers.get(gateway):
                     link.send(TournamentOver(login=login, tournament=head.id, status=head.status, rank=row.rank))
@@ -150,7 +156,7 @@ class Office:
             if not (tournament := self._with_room(wish.terms.kind if wish.terms else "")):
                 return False
             tournament.enter(wish.sitter.name, wish.label)
-        self._hall.ready[wish.key] = wish
+        self._hall.ready[wish.key], wish.reserved = wish, True
         return True
 
     def _with_room(self, kind: str) -> Tournament | None:
@@ -168,7 +174,9 @@ class Office:
 
     def _player_failed(self, key: str, kind: str, cause: str) -> None:
         """A player broke its protocol. With no key, it did so before it had a name."""
-        if key:
+        if self._hall.archive.is_starting:
+            self._early_faults.append((key, kind, cause))
+        elif key:
             for director in self.directors.values():
                 if (entrant := director.entrant_with(key)) is not None:
                     director.disqualify(entrant, cause)

@@ -15,7 +15,7 @@ PLAY_OFF_GAMES: Final = 2
 
 def plan(spec: Spec, entrants: int) -> tuple[int, int]:
     """The slots and the rounds that so many entrants need. Raises `HallError` if that cannot be played."""
-    slots = formats.power_of_two(entrants) if spec.rules == "strict" else entrants
+    slots = formats.power_of_two(entrants + spec.extra_defaults) if spec.rules == "strict" else entrants
     if slots < 2:
         raise HallError("bad_request", "a tournament needs at least 2 entrants")
     rounds = spec.rounds or (formats.league_rounds if spec.format == "league" else formats.cup_rounds)(slots)
@@ -119,7 +119,7 @@ class Tournament:
         match.bouts[index].points, match.bouts[index].reason = points, reason
         self.touch(match)
         if self.head.spec.format == "cup" and not self.is_strict and all(bout.points for bout in match.bouts):
-            first, second = match_points(match)
+            first, second = match.points()
             if first == second and len(match.bouts) < self.head.spec.games_per_pairing + PLAY_OFF_GAMES:
                 match.bouts.append(Bout())
 
@@ -130,14 +130,14 @@ class Tournament:
 
     def winner_of(self, match: Match) -> int:
         """The slot that goes on from a finished cup tie."""
-        (first, second), (first_points, second_points) = match.slots, match_points(match)
+        (first, second), (first_points, second_points) = match.slots, match.points()
         first_wins = first_points > second_points or (first_points == second_points and self._coin(match, -1))
         return first if second is None or first_wins else second
 
     def _points_by_slot(self) -> dict[int, float]:
         totals = dict.fromkeys(range(self.slots), 0.0)
         for match in self.matches.values():
-            scores = match_points(match) if match.bouts else (self.head.spec.games_per_pairing, 0)
+            scores = match.points() if match.bouts else (self.head.spec.games_per_pairing, 0)
             for slot, score in zip(match.slots, scores, strict=True):
                 if slot is not None:
                     totals[slot] += score
@@ -151,9 +151,3 @@ class Tournament:
         name = next(name for number in range(1, len(taken) + 2) if (name := f"default-{number}") not in taken)
         self.head.entrants.append(Entrant(name=name, slot=slot, house=house or f"{self.head.spec.game}-random"))
         self.touch()
-
-
-def match_points(match: Match) -> tuple[float, float]:
-    """What each of the two slots has scored so far."""
-    decided = [bout.points[::-1] if index % 2 else bout.points for index, bout in enumerate(match.bouts) if bout.points]
-    return sum(points[0] for points in decided), sum(points[1] for points in decided)

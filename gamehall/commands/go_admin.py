@@ -1,0 +1,45 @@
+"""`gamehall go-admin`."""
+
+import logging
+from pathlib import Path
+
+import click
+
+from gamehall.go_admin.default_player import bridge_to
+from gamehall.go_admin.orders import read_config, read_flags
+from gamehall.go_admin.private_hall import PrivateHall, private_hall
+from gamehall.joining import run_until_stopped
+from gamehall.options import installed_games
+from gamehall_bus.configuration import load_settings
+from gamehall_clients import Bot, ClientError
+from gamehall_proto.names import is_plain
+
+
+@click.command("go-admin", context_settings={"ignore_unknown_options": True})
+@click.argument("flags", metavar="(--league N | --cup N)", nargs=-1, type=click.UNPROCESSED)
+def command(flags: tuple[str, ...]) -> None:
+    """Run one Go tournament for N remote players, as go.config says, and print the ranking."""
+    spec, config = read_flags(flags), read_config(Path("go.config"))
+    games = load_settings(installed_games()).games
+    bridge = bridge_to(config.default_player)
+    try:
+        run_until_stopped(bridge.check(f"the default-player {config.default_player}"))
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("gamehall").setLevel(logging.INFO)
+        with private_hall(spec, config.ip, config.port, games) as hall:
+            run_until_stopped(_administer(hall, bridge.bot))
+    except ClientError as error:
+        raise click.ClickException(_one_line(str(error))) from None
+
+
+async def _administer(hall: PrivateHall, default_player: Bot) -> None:
+    rows = (await hall.play(default_player)).standings
+    for row in rows:
+        if row.cheated:
+            click.echo(_one_line(f"{row.name} cheated: {row.cheated}"), err=True)
+    for row in rows:
+        click.echo(f"{row.rank}. {row.name}{' (cheated)' if row.cheated else ''}".encode())
+
+
+def _one_line(text: str) -> str:
+    return "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)

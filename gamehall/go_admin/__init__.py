@@ -1,0 +1,1 @@
+"""The Go administrator: one tournament in a hall of its own. See examples/go-tournament/README.md."""

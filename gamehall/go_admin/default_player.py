@@ -1,0 +1,40 @@
+"""The organiser's default player, seated like an engine: in a process of its own it can hang or crash harmlessly."""
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gamehall.go_admin import runner
+from gamehall_clients.bots import Turn
+from gamehall_clients.engines.bridge import Bridge
+from gamehall_clients.engines.engine import EngineFault
+from gamehall_clients.engines.lines import LineEngine
+
+
+def bridge_to(path: Path) -> Bridge:
+    return Bridge(_PythonPlayer, [sys.executable, "-P", "-B", "-u", runner.__file__, str(path.absolute())], {})
+
+
+class _PythonPlayer(LineEngine):
+    game = "go"
+    title = "Python"
+
+    async def start(self, options: Mapping[str, str]) -> None:
+        await self._answer()
+
+    async def move(self, turn: Turn, time_s: float | None) -> Any:
+        boards = [turn.view["board"], *turn.view["previous"]]
+        as_rows = [[list(row) for row in board.replace(".", " ").split("/")] for board in boards]
+        self.pipes.send(json.dumps(["BW"[turn.seat], as_rows]))
+        action = (await self._answer())["action"]
+        if action not in (turn.legal or ()):
+            raise EngineFault(f"made an illegal move ({action[:40]!r})")
+        return action
+
+    async def _answer(self) -> Any:
+        answer = json.loads(await self.pipes.receive())
+        if "error" in answer:
+            raise EngineFault(f"raised {answer['error']}")
+        return answer

@@ -1,0 +1,53 @@
+import asyncio
+import shutil
+import sys
+
+import pytest
+
+from gamehall_clients import Client, ClientError
+from gamehall_clients.engines import PROTOCOLS
+from gamehall_clients.engines.bridge import Bridge
+from gamehall_clients.players import built_in
+from tests.halls import PATIENCE_S, unavailable
+
+ONE_ANSWER = """
+import sys
+for line in sys.stdin:
+    print("=", sys.argv[1] if line.startswith("genmove") else "", end="\\r\\n\\r\\n", flush=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def port(module_halls):
+    return module_halls.serve().port("json_lines")
+
+
+@pytest.fixture
+def gnugo():
+    program = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games") or unavailable("gnugo")
+    return [program, "--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--never-resign"]
+
+
+async def against_random(port, command, **options):
+    results, bot = [], Bridge(PROTOCOLS["gtp"], command, options).bot
+    async with asyncio.timeout(2 * PATIENCE_S):
+        await asyncio.gather(
+            Client(bot, "go", port=port, on_end=results.append).run(1), Client(built_in("go"), "go", port=port).run(1)
+        )
+    return results[0]
+
+
+def test_gnugo_beats_the_random_player_on_the_board(port, gnugo):
+    result = asyncio.run(against_random(port, gnugo, level="1"))
+    assert result.result == "win", result.message
+
+
+def test_an_option_that_the_engine_refuses_is_found_before_any_game(gnugo):
+    with pytest.raises(ClientError, match="refused 'wisdom 11': unknown command"):
+        asyncio.run(Bridge(PROTOCOLS["gtp"], gnugo, {"wisdom": "11"}).check())
+
+
+@pytest.mark.parametrize(("answer", "reason"), [("resign", "resigned"), ("I5", "protocol_error")])
+def test_an_engine_may_resign_but_forfeits_by_an_illegal_move(port, answer, reason):
+    result = asyncio.run(against_random(port, [sys.executable, "-c", ONE_ANSWER, answer]))
+    assert (result.result, result.reason) == ("loss", reason)
