@@ -36,7 +36,7 @@ async def join(bot: Bot, game: str, *, games: int | None, assignments: tuple[str
     """Play, and print each result."""
     if settings["wait"] and (settings["opponent"] or assignments):
         raise ClientError("--wait asks for no game, so it takes no --opponent or --option")
-    options = {key: _value(text) for key, text in split_assignments("--option", assignments).items()}
+    options = game_options(assignments)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     await Client(bot, game, options=options, on_end=_report, **settings).run(games)
 
@@ -60,6 +60,10 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
             loop.run_until_complete(task)
         except asyncio.CancelledError:
             raise SystemExit(128 + received[0]) from None
+
+
+def game_options(assignments: tuple[str, ...]) -> dict[str, Any]:
+    return {key: _value(text) for key, text in split_assignments("--option", assignments).items()}
 
 
 def split_assignments(flag: str, assignments: tuple[str, ...]) -> dict[str, str]:

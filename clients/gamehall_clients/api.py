@@ -17,6 +17,10 @@ class Unavailable(ClientError):
     """The hall gave no verdict: the request may or may not have taken effect, and may succeed later."""
 
 
+class Unreachable(Unavailable):
+    """Nothing was sent."""
+
+
 @dataclass(frozen=True)
 class Api:
     """Each call returns the hall's JSON object, or raises `ClientError` with the hall's message."""
@@ -37,7 +41,7 @@ class Api:
             status, content = self._exchange(method, path, body)
             answer = json.loads(content)
         except ClientError as error:
-            raise Unavailable(str(error)) from None
+            raise Unreachable(str(error)) from None
         except OSError as error:
             raise Unavailable(f"no answer from {where}: {error.strerror or error}") from None
         except (HTTPException, ValueError):

@@ -60,6 +60,8 @@ class Challenges:
         player = self._players.present.get(key)
         if caller is None or self._wishes.held.get(caller.key) is caller:
             raise HallError("busy", "another game is starting for you")
+        if caller.reserved:
+            raise HallError("busy", "you are in a tournament, which gives you your games")
         if key == caller.key:
             raise HallError("bad_request", "you cannot play yourself")
         if player is None:

@@ -28,6 +28,8 @@ class Wish:
     label: str = ""
     partner: str = ""
     """The key of the last opponent, for a rematch."""
+    reserved: bool = False
+    """A tournament keeps the player for itself."""
 
 
 class Shelves(dict[Key, dict[Wish, None]], Generic[Key]):

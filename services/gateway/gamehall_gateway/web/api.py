@@ -1,9 +1,12 @@
 """The HTTP API. Each route puts one query to the matchmaker, which checks the admin token where one is needed."""
 
+import secrets
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, Final
 
 from aiohttp import web
+from aiohttp.helpers import content_disposition_header
 from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
@@ -12,6 +15,7 @@ from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_proto.errors import STATUS, HallError
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
+Word = Annotated[str, Field(min_length=1, max_length=100)]
 
 
 class Arguments(BaseModel):
@@ -30,11 +34,36 @@ class OneTournament(Arguments):
 
 class NewTournament(Arguments):
     spec: dict[str, Any]
+    nonce: str = Field(default_factory=secrets.token_hex, min_length=1, max_length=64)
 
 
 class Registration(Arguments):
     hashes: dict[str, Annotated[str, Field(pattern="^[0-9a-f]{64}$")]] = Field(max_length=5000)
     reissue: bool = False
+
+
+class GameFilter(Arguments):
+    kind: Word | None = None
+    player: Word | None = None
+    tournament: Number | None = None
+    reason: Word | None = None
+    since: datetime | None = None
+    cursor: Number | None = None
+    limit: Annotated[int, Field(ge=1, le=200)] = 50
+
+
+class Replay(Arguments):
+    game: Number
+    start: Annotated[int, Field(ge=0, lt=2**31)] = 0
+
+
+class Export(Arguments):
+    game: Number
+    format: Word | None = None
+
+
+class Ratings(Paged):
+    kind: Word | None = None
 
 
 _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type[Arguments]]]] = [
@@ -43,25 +72,39 @@ _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type
     (web.get, "/api/tournaments/{tournament}", "tournament", OneTournament),
     (web.post, "/api/tournaments/{tournament}/start", "tournament.start", OneTournament),
     (web.post, "/api/tournaments/{tournament}/cancel", "tournament.cancel", OneTournament),
+    (web.get, "/api/games", "record.games", GameFilter),
+    (web.get, "/api/games/{game}", "record.replay", Replay),
+    (web.get, "/api/games/{game}/export", "record.export", Export),
+    (web.get, "/api/ratings", "record.ratings", Ratings),
     (web.post, "/api/players", "players.register", Registration),
 ]
 
 
 def routes() -> list[web.RouteDef]:
-    return [method(path, _handler(topic, arguments)) for method, path, topic, arguments in _ROUTES]
+    download = web.get("/api/games/{game}/download", _handler("record.export", Export, _as_file))
+    return [download, *(method(path, _handler(topic, arguments)) for method, path, topic, arguments in _ROUTES)]
 
 
-def _handler(topic: str, arguments: type[Arguments]) -> Handler:
+def _as_json(body: Any, status: int = 200) -> web.Response:
+    return web.Response(status=status, body=to_json(body), content_type="application/json")
+
+
+def _as_file(export: Any) -> web.Response:
+    disposition = content_disposition_header("attachment", filename=export["file"])
+    headers = {"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
+    return web.Response(text=export["text"], headers=headers)
+
+
+def _handler(topic: str, arguments: type[Arguments], respond: Callable[[Any], web.Response] = _as_json) -> Handler:
     async def handle(request: web.Request) -> web.Response:
         try:
             given = await _read(request, arguments)
             if token := request.headers.get("Authorization", "").removeprefix("Bearer ").strip():
                 given["admin_token"] = token.encode("ascii", "replace").decode()
-            status, body = 200, await request.app[BRIDGE].query(topic, given)
+            return respond(await request.app[BRIDGE].query(topic, given))
         except HallError as error:
             status = 503 if error.code == "unavailable" else STATUS[error.code]
-            body = {"error": error.code, "message": str(error)}
-        return web.Response(status=status, body=to_json(body), content_type="application/json")
+            return _as_json({"error": error.code, "message": str(error)}, status)
 
     return handle
 

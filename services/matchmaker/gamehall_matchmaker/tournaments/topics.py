@@ -27,23 +27,26 @@ class Topics:
         desk.serve("tournament.cancel", self._cancel, admin=True)
 
     def _list(self, _asker: Asker, page: int) -> Json:
+        self._check_loaded()
         heads = list(reversed(self._office.shelf.heads.values()))
         shown = [_summary(head) for head in heads[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
         return {"tournaments": shown, "total": len(heads), "more": page + 1 if page * PAGE_SIZE < len(heads) else None}
 
     def _show(self, _asker: Asker, tournament: int) -> Json:
+        self._check_loaded()
         shown, present = self._office.shelf.get(tournament), self._hall.players.present
+        # The seed would tell how the coins are going to fall.
+        hidden = {"seed": 0, "nonce": "", "spec": shown.head.spec.model_copy(update={"seed": None})}
         return Report(
-            # The seed would tell how the coins are going to fall.
-            head=shown.head.model_copy(update={"seed": 0, "spec": shown.head.spec.model_copy(update={"seed": None})}),
+            head=shown.head.model_copy(update=hidden),
             matches=list(shown.matches.values()),
             standings=standings(shown),
             present=[i for i, each in enumerate(shown.head.entrants) if key_of(each.house or each.name) in present],
         )
 
-    def _create(self, asker: Asker, spec: Json) -> Json:
+    def _create(self, asker: Asker, spec: Json, nonce: str = "") -> Json:
         self._hall.archive.check()
-        return self._when_stored(asker, self._office.create(spec))
+        return self._when_stored(asker, self._office.create(spec, nonce))
 
     def _start(self, asker: Asker, tournament: int) -> Json:
         started = self._in_status(tournament, "open")
@@ -56,6 +59,10 @@ class Topics:
         cancelled.head.status = "cancelled"
         cancelled.touch()
         return self._when_stored(asker, cancelled)
+
+    def _check_loaded(self) -> None:
+        if not self._hall.archive.is_loaded:
+            raise HallError("unavailable", "the hall has yet to read its database")
 
     def _in_status(self, number: int, *statuses: Status) -> Tournament:
         self._hall.archive.check()

@@ -1,0 +1,115 @@
+"""A tournament in the terminal and in a spreadsheet. Users' text goes in as `Text`, so it is never markup."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, Final
+
+from rich.console import Group, RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from gamehall_clients.organiser.sheets import to_csv
+from gamehall_proto.names import is_plain
+from gamehall_proto.tournament import Match, Report
+
+_TIE_BREAKS: Final = {"buchholz": "Buchholz", "sonneborn_berger": "S-B"}
+_FIGURES_WIDTH: Final = 36
+"""The most that a row of the standings needs, besides the name and the cross-table."""
+
+
+def listing(summaries: list[dict[str, Any]]) -> Table:
+    table = _table("Id", "Title", "Game", "Format", "Status", "Entrants", "Round")
+    for each in summaries:
+        entrants = f"{each['entrants']}/{each['size']}" if each["status"] == "open" and each["size"] else None
+        cells = [each[key] for key in ("id", "title", "game", "format", "status")]
+        table.add_row(*map(_text, [*cells, entrants or each["entrants"], f"{each['round']}/{each['rounds']}"]))
+    return table
+
+
+def overview(report: Report, width: int) -> RenderableType:
+    """The cross-table is left out where it does not fit."""
+    is_cup = report.head.spec.format == "cup"
+    parts = [*_progress(report), _standings(report, 0 if is_cup else width)]
+    if is_cup and report.matches:
+        parts.append(_bracket(report))
+    parts += [_text(f"{row.name} cheated: {row.cheated}") for row in report.standings if row.cheated]
+    return Group(*parts)
+
+
+def standings_csv(report: Report) -> str:
+    ties = _tie_breaks(report)
+    rows: list[list[object]] = [["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated"]]
+    for row in report.standings:
+        figures = [row.points, row.wins, row.draws, row.losses, *(row.tie_breaks[tie] for tie in ties)]
+        rows.append([row.rank, _text(row.name).plain, *map(_number, figures), _text(row.cheated).plain])
+    return to_csv(rows)
+
+
+def _progress(report: Report) -> Iterator[RenderableType]:
+    head, spec = report.head, report.head.spec
+    title = f" ({spec.title})" if spec.title else ""
+    yield _text(f"Tournament {head.id}{title}: {spec.game} {spec.format}, {spec.rules} rules, {head.status}")
+    if head.status in ("running", "paused"):
+        bouts = [bout for match in report.matches if match.round == head.round for bout in match.bouts]
+        decided = sum(bout.points is not None for bout in bouts)
+        yield _text(f"Round {head.round} of {head.rounds}: {decided} of {len(bouts)} games decided")
+    if head.status == "open" and spec.size:
+        yield _text(f"{len(head.entrants)} of {spec.size} entrants have arrived")
+    absent = [each.name for i, each in enumerate(head.entrants) if i not in report.present and not each.cheated]
+    if absent and head.status not in ("finished", "cancelled"):
+        yield _text(f"Not here: {', '.join(absent)}")
+
+
+def _standings(report: Report, width: int) -> Table:
+    scores: dict[tuple[int, int], float] = defaultdict(float)
+    for bout in (bout for match in report.matches for bout in match.bouts):
+        if bout.entrants and bout.points:
+            scores[bout.entrants] += bout.points[0]
+            scores[bout.entrants[::-1]] += bout.points[1]
+    ties, rows = _tie_breaks(report), report.standings
+    names = [_text(row.name) for row in rows]
+    needed = _FIGURES_WIDTH + 10 * len(ties) + max((name.cell_len for name in names), default=0) + 5 * len(rows)
+    crossed = rows if scores and needed <= width else []
+    places = [str(place) for place in range(1, len(crossed) + 1)]
+    table = _table("Rank", "Name", "Points", "W", "D", "L", *map(_TIE_BREAKS.__getitem__, ties), *places)
+    for row, name in zip(rows, names, strict=True):
+        figures = [row.points, row.wins, row.draws, row.losses, *(row.tie_breaks[tie] for tie in ties)]
+        against = [
+            "x" if other is row else _number(scores[pair]) if (pair := (row.entrant, other.entrant)) in scores else "."
+            for other in crossed
+        ]
+        table.add_row(str(row.rank), name, *map(_number, figures), *against)
+    return table
+
+
+def _bracket(report: Report) -> Table:
+    table = _table("Round", "Tie", "Score")
+    for match in sorted(report.matches, key=lambda match: (match.round, match.board)):
+        names = [_holder(report, match, slot) for slot in match.slots if slot is not None]
+        score = "-".join(map(_number, match.points())) if any(bout.points for bout in match.bouts) else ""
+        table.add_row(str(match.round), _text(" v ".join(names)), score if match.bouts else "bye")
+    return table
+
+
+def _holder(report: Report, match: Match, slot: int) -> str:
+    """Who played for a slot in this tie, or else who holds it now."""
+    entrants = report.head.entrants
+    seated = [entrants[index] for bout in match.bouts for index in bout.entrants or ()]
+    holder = [each for each in [*entrants, *seated] if each.slot == slot][-1]
+    return holder.label or holder.name
+
+
+def _tie_breaks(report: Report) -> list[str]:
+    return [tie for tie in _TIE_BREAKS if any(tie in row.tie_breaks for row in report.standings)]
+
+
+def _table(*headers: str) -> Table:
+    return Table(*(Column(header, overflow="fold") for header in headers), box=None, pad_edge=False)
+
+
+def _number(value: float) -> str:
+    return f"{value:.12g}"
+
+
+def _text(value: object) -> Text:
+    return Text("".join(c if is_plain(c) else ascii(c)[1:-1] for c in str(value)))

@@ -1,0 +1,136 @@
+"""The organiser's commands against real halls."""
+
+import csv
+import io
+import json
+from contextlib import closing, suppress
+
+import pytest
+from click.testing import CliRunner
+
+from gamehall.cli import main
+from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.organiser.tokens import read_tokens
+from tests.failover.nodes import joining
+from tests.halls import GAMEHALL, wait_until
+
+
+@pytest.fixture(scope="module")
+def hall(module_halls):
+    return module_halls.serve({"referees": 1})
+
+
+def run(hall, *arguments, token=None, status=0):
+    token = token or (hall.folder / "gamehall-data/admin-token").read_text()
+    words = [*map(str, arguments), f"--port={hall.port('web')}"]
+    result = CliRunner().invoke(main, words, env={"HALL_ADMIN_TOKEN": token}, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stderr if status else result.stdout
+
+
+class Player:
+    def __init__(self, hall, name, token=""):
+        with hall.connect("json_lines") as connection:
+            self._stream = connection.makefile("rw")
+        self.send("hello", version=1)
+        self.send("login", id=1, name=name, token=token)
+        self.login = self.next(id=1)
+
+    def send(self, command, **arguments):
+        print(json.dumps({"do": command, **arguments}), file=self._stream, flush=True)
+
+    def next(self, **fields):
+        return next(each for each in map(json.loads, self._stream) if fields.items() <= each.items())
+
+    def close(self):
+        self._stream.close()
+
+
+def accepts(hall, entry):
+    with closing(Player(hall, entry["name"], entry["token"])) as player:
+        return player.login["ok"]
+
+
+def test_importing_again_keeps_tokens_and_a_reissue_replaces_one(hall, tmp_path):
+    roster, file = tmp_path / "roster.csv", tmp_path / "tokens.csv"
+    roster.write_text("Name;Mail\nann;a@example.org\n=1+1;\n")
+    run(hall, "players", "import", roster, "--tokens", file)
+    first = read_tokens(file)
+    assert file.stat().st_mode & 0o777 == 0o600 and "\n'=1+1," in file.read_text()
+    roster.write_text("ann\n=1+1\nbob\n")
+    run(hall, "players", "import", roster, "--tokens", file)
+    assert first.items() < read_tokens(file).items()
+    run(hall, "players", "reissue", "ANN", "--tokens", file)
+    assert "not registered" in run(hall, "players", "reissue", "eve", "--tokens", file, status=1)
+    assert [accepts(hall, entry) for entry in [first["ann"], *read_tokens(file).values()]] == [False, True, True, True]
+    assert run(hall, "players", "import", roster, "--tokens", tmp_path / "other.csv").startswith("0 of 3")
+    assert not read_tokens(tmp_path / "other.csv")
+    assert "left alone" in run(hall, "players", "import", roster, "--tokens", roster, status=1)
+    assert first["ann"]["token"] not in hall.log
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("create --game chess", "a roster or a size"),
+        ("create --game chess a b --option colour=red", "chess.colour"),
+        ("create --game chess a b --clock -1", "chess.clock_s"),
+        ("create --game chess --size 8 --format swiss --rounds 7", "only 4 rounds"),
+        ("show 99", "no tournament 99"),
+    ],
+)
+def test_a_bad_request_gets_its_cause(hall, arguments, cause):
+    assert cause in run(hall, "tournament", *arguments.split(), status=1)
+
+
+def test_only_the_admin_token_creates_and_cancels(hall):
+    create = ("tournament", "create", "--game=chess", "--size=2", "--title=[red]Open")
+    assert "not the hall's admin token" in run(hall, *create, token="wrong", status=1)
+    number = int(run(hall, *create))
+    assert "not the hall's admin token" in run(hall, "tournament", "cancel", number, token="wrong", status=1)
+    run(hall, "tournament", "cancel", number)
+    assert run(hall, "tournament", "list").splitlines()[1].split()[1:5] == ["[red]Open", "chess", "league", "cancelled"]
+
+
+@pytest.mark.parametrize("format_", ["league", "cup", "swiss"])
+def test_names_stay_text_in_the_tables_and_the_export(hall, format_):
+    names = ["[/b]", "=cmd", ":smile:"]
+    number = int(run(hall, "tournament", "create", "--game=chess", "--absent-wait=0", "--format", format_, *names))
+    run(hall, "tournament", "start", number)
+    shown = run(hall, "tournament", "show", number, "--follow")
+    assert all(word in shown for word in ["finished", *names])
+    rows = csv.DictReader(io.StringIO(run(hall, "tournament", "export", number)))
+    assert {row["name"] for row in rows} == {"[/b]", "'=cmd", ":smile:"}
+
+
+def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):
+    def counted():
+        with suppress(Unavailable):
+            matches = Api("127.0.0.1", hall.port("web")).get("/api/tournaments/1")["matches"]
+            return [bout["game"] for match in matches for bout in match["bouts"] if bout["points"]]
+
+    def begin(winner, loser):
+        winner.next(event="start")
+        return loser.next(event="start")["game"]
+
+    hall = halls.serve({"referees": 1})
+    run(hall, "tournament", "create", "--game=tictactoe", "--absent-wait=600", "ann", "bob", "cat")
+    run(hall, "tournament", "start", 1)
+    # Ann has the first round off and stays away, so the second cannot begin.
+    with closing(Player(hall, "bob")) as bob, closing(Player(hall, "cat")) as cat:
+        games = [begin(bob, cat)]
+        with joining(hall, "gateway"):
+            hall.processes("matchmaker")[0].kill()
+            cat.send("resign")
+        wait_until(lambda: counted() == games, "the first game to count")
+        run(hall, "tournament", "create", "--game=chess", "--size=2")  # It answers when all before it is stored.
+        hall.close()
+
+    data = hall.folder / "gamehall-data"
+    hall = halls.start([*GAMEHALL, "serve", "--base-port", hall.base_port, "--data-dir", data], hall.base_port)
+    with closing(Player(hall, "ann")) as ann, closing(Player(hall, "bob")) as bob, closing(Player(hall, "cat")) as cat:
+        for loser in (cat, bob):
+            games.append(begin(ann, loser))
+            loser.send("resign")
+        assert [player.next(event="tournament")["rank"] for player in (ann, bob, cat)] == [1, 2, 3]
+    assert counted() == games and len(set(games)) == 3
