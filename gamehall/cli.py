@@ -20,6 +20,8 @@ _COMMANDS = (
     "tournament",
     "players",
     "status",
+    "games",
+    "ratings",
     "check-game",
     "matchmaker",
     "referee",

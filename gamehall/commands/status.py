@@ -74,4 +74,7 @@ def _summary(status: dict[str, Any]) -> Table:
     table.add_row("Rates", f"{status['moves_per_s']:,.0f} moves and {status['games_per_s']:,.1f} games a second")
     table.add_row(f"In {status['uptime_s']:,.0f} s", f"{started:,} games started, {ended:,} ended, {void:,} void")
     table.add_row("", f"{status['hand_overs']:,} hand-overs, {status['evictions']:,} evictions")
+    table.add_row("Record", f"{status['record_backlog']:,} results waiting, {status['record_dropped']:,} lost")
+    if status["record_trouble"]:
+        table.add_row("", f"the database is out of order: {status['record_trouble']}")
     return table

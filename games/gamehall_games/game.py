@@ -110,6 +110,11 @@ class Game(ABC):
         """`apply`, in the compact spelling that the game's own client protocol uses, if it has one."""
         raise NotImplementedError
 
+    @staticmethod
+    def unpack_action(action: bytes) -> Json:
+        """A packed action as the record shows it. The bytes may be any that a player sent. By default they are text."""
+        return action.decode(errors="backslashreplace")
+
     def packed_view(self, seat: int) -> bytes:
         """What to tell a seat after a change, in that spelling. Empty for nothing."""
         raise NotImplementedError

@@ -29,17 +29,26 @@ UNNUMBERED: Final = 0
 """The number of an entry that the hall wrote, and that no player awaits an answer to."""
 
 MAX_DETAIL_CHARACTERS: Final = 500
+MAX_REFUSED_BYTES: Final = 2048
+_NOT_TEXT: Final = b"\xff"  # UTF-8 never has it.
 
 
-def parting(reason: str, detail: str) -> bytes:
-    """The payload of a LEAVE."""
-    return f"{reason} {detail[:MAX_DETAIL_CHARACTERS]}".encode(errors="replace")
+def parting(reason: str, detail: str, refused: bytes | None = None) -> bytes:
+    """The payload of a LEAVE. `refused` is the action whose refusal cost the game."""
+    words = f"{reason} {detail[:MAX_DETAIL_CHARACTERS]}".encode(errors="replace")
+    return words if refused is None else words + _NOT_TEXT + refused[:MAX_REFUSED_BYTES]
 
 
 def read_parting(payload: bytes) -> tuple[str, str]:
     """The reason and the detail."""
-    reason, _, detail = payload.decode().partition(" ")
+    reason, _, detail = payload.partition(_NOT_TEXT)[0].decode().partition(" ")
     return reason, detail
+
+
+def refused_action(payload: bytes) -> bytes | None:
+    """The action that a parting blames, if any."""
+    _, found, action = payload.partition(_NOT_TEXT)
+    return action if found else None
 
 
 def void(reason: str, detail: str) -> bytes:

@@ -44,7 +44,7 @@ class StatusQuery(_message.Message):
     def __init__(self, request: _Optional[int] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay")
+    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped")
     class GamesStartedEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -83,6 +83,9 @@ class Status(_message.Message):
     GAMES_ENDED_FIELD_NUMBER: _ClassVar[int]
     GAMES_VOID_FIELD_NUMBER: _ClassVar[int]
     RELAY_FIELD_NUMBER: _ClassVar[int]
+    RECORD_TROUBLE_FIELD_NUMBER: _ClassVar[int]
+    RECORD_BACKLOG_FIELD_NUMBER: _ClassVar[int]
+    RECORD_DROPPED_FIELD_NUMBER: _ClassVar[int]
     request: int
     trouble: str
     uptime_s: float
@@ -100,7 +103,10 @@ class Status(_message.Message):
     games_ended: _containers.ScalarMap[str, int]
     games_void: _containers.ScalarMap[str, int]
     relay: Histogram
-    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ...) -> None: ...
+    record_trouble: str
+    record_backlog: int
+    record_dropped: int
+    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
     __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms")

@@ -3,10 +3,10 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from gamehall_games.play import Play
 from gamehall_gateway.journal import Journal
 from gamehall_matchmaker.directory import Directory
 from gamehall_proto.journal_pb2 import Ending, Opening
-from gamehall_referee.play import Play
 
 
 class Audit:

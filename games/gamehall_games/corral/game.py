@@ -49,6 +49,10 @@ class Corral(Game):
             self.to_act = ()
             self.outcome = _LOST_BY[seat]
 
+    @staticmethod
+    def unpack_action(action: bytes) -> Json:
+        return [list(action[start : start + 2]) for start in range(0, len(action), 2)]
+
     def packed_view(self, seat: int) -> bytes:
         """The size and the knights for the seat on turn. The other seat learns the size, once."""
         if self.outcome is not None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from gamehall_proto.journal import HEADER, LEAVE, MOVE, UNNUMBERED, WAITED, parting
+from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting
 
 if TYPE_CHECKING:
     from gamehall_gateway.journal import Journal
@@ -16,6 +16,7 @@ _header: Final = HEADER.pack
 class Seat:
     __slots__ = (
         "_moved_at",
+        "_refused",
         "fresh",
         "index",
         "journal",
@@ -40,6 +41,8 @@ class Seat:
         self.owes_move = False
         self.prompted_at = 0.0
         self._moved_at = 0.0
+        self._refused: bytes | None = None
+        """The move whose refusal the session is hearing of. If that makes it leave, the record keeps the move."""
         self.number = 0
 
     def act(self, what: int, payload: bytes = b"") -> bool:
@@ -60,7 +63,7 @@ class Seat:
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it."""
         self.vacate()
-        self.act(LEAVE, parting(reason, detail))
+        self.act(LEAVE, parting(reason, detail, self._refused))
 
     def vacate(self) -> "Session | None":
         """Part the seat from its session, and return that."""
@@ -82,7 +85,9 @@ class Seat:
                 if what == MOVE and code != "not_your_turn":
                     self._resume_turn()
                 if self.session:
+                    self._refused = entry[HEADER_BYTES:] if what == MOVE else None
                     self.session.refused(code, detail)
+                    self._refused = None
                 return
 
     def waited(self) -> bytes:

@@ -55,6 +55,11 @@ class Archive:
 
     @property
     def backlog(self) -> int:
+        """The results that are not stored yet."""
+        return self._waiting + (len(self._under_way[0]) if self._under_way else 0)
+
+    @property
+    def _waiting(self) -> int:
         return len(self._precious) + len(self._ordinary)
 
     def check(self) -> None:
@@ -68,7 +73,7 @@ class Archive:
     def add_result(self, game: int, result: bytes, *, precious: bool) -> None:
         """A full backlog drops the oldest guests' game, and a rated or tournament game only if there is none."""
         (self._precious if precious else self._ordinary)[game] = result
-        if self.backlog > self._node.settings.record.max_backlog:
+        if self._waiting > self._node.settings.record.max_backlog:
             if not self.dropped % 10_000:
                 log.error("the backlog for the database is full, so results are being lost")
             self.dropped += 1
@@ -104,7 +109,8 @@ class Archive:
 
     def loaded(self, memory: Memory) -> None:
         """A store that starts again loads again, but by then the matchmaker knows better than it."""
-        self.trouble = ""
+        if not self._under_way:
+            self._recover()
         if not self.is_loaded:
             self.is_loaded = True
             for listener in self.on_loaded:
@@ -113,9 +119,7 @@ class Archive:
     def written(self) -> None:
         assert self._under_way
         (games, waiters), self._under_way = self._under_way, None
-        if self.trouble:
-            log.info("the database works again")
-            self.trouble = ""
+        self._recover()
         for game in games:
             self.on_stored(game)
         for action in waiters:
@@ -125,3 +129,8 @@ class Archive:
         if cause != self.trouble:
             log.error("the database is out of order, so results wait in memory: %s", cause)
         self.trouble = cause
+
+    def _recover(self) -> None:
+        if self.trouble:
+            log.info("the database works again")
+            self.trouble = ""

@@ -34,7 +34,10 @@ class Asker:
         return self.link.peer
 
     def answer(self, result: Json) -> None:
-        self.link.send(Answer(request=self.request, body=to_json(result)))
+        self.answer_spelt(to_json(result))
+
+    def answer_spelt(self, body: bytes) -> None:
+        self.link.send(Answer(request=self.request, body=body))
 
     def refuse(self, error: HallError) -> None:
         self.link.send(Answer(request=self.request, error=error.code, body=to_json(str(error))))

@@ -14,6 +14,7 @@ from gamehall_bus.sockets import ZmqNetwork
 from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.matchmaker import Matchmaker
+from gamehall_matchmaker.record.librarian import Librarian
 from gamehall_matchmaker.record.store import RecorderStore
 
 
@@ -32,5 +33,7 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         runtime = Runtime(matchmaker, network)
         async with asyncio.TaskGroup() as tasks:
             recording = tasks.create_task(store.run(matchmaker.archive, runtime.begin_turn))
+            reading = tasks.create_task(Librarian(matchmaker.desk, settings).run(runtime.begin_turn))
             await runtime.run()
+            reading.cancel()
             recording.cancel()

@@ -37,6 +37,9 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
         games_ended=census.ended,
         games_void=census.void,
         relay=census.relay,
+        record_trouble=matchmaker.archive.trouble,
+        record_backlog=matchmaker.archive.backlog,
+        record_dropped=matchmaker.archive.dropped,
     )
 
 

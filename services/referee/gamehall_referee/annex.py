@@ -21,10 +21,10 @@ from gamehall_bus.settings import Settings
 from gamehall_games.catalog import plug_in_names
 from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, GameFault
 from gamehall_games.game import Game, Options, Outcome
+from gamehall_games.rules import set_up_here
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee import annex_worker
 from gamehall_referee.annex_worker import LOAD, SET_UP
-from gamehall_referee.rules import set_up_here
 
 IMPORT_TIMEOUT_S: Final = 30
 POLL_S: Final = 0.05

@@ -13,9 +13,9 @@ from pydantic_core import from_json
 from gamehall_games.catalog import load_game
 from gamehall_games.contract import GameFault, check_opening, check_size, check_state, spell
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
+from gamehall_games.rules import set_up_here
 from gamehall_proto.journal import MAX_DETAIL_CHARACTERS
 from gamehall_proto.journal_pb2 import Opening
-from gamehall_referee.rules import set_up_here
 
 MAX_MEMORY_BYTES: Final = 2 << 30
 

@@ -6,14 +6,14 @@ from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
 from gamehall_bus.settings import Settings
+from gamehall_games.play import Play
+from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.journal import first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
-from gamehall_referee.play import Play
 from gamehall_referee.recovery import Recovery
-from gamehall_referee.rules import SetUp, set_up_here
 from gamehall_referee.table import Table, fault, holders_of
 
 LATE_WATCH_S = 5

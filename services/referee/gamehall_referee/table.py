@@ -8,6 +8,8 @@ from typing import Protocol
 
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
+from gamehall_games.play import Play, Refused
+from gamehall_games.rules import SetUp
 from gamehall_proto.bus_pb2 import (
     Announce,
     Begin,
@@ -33,8 +35,6 @@ from gamehall_proto.journal import (
 from gamehall_proto.journal_pb2 import Opening, Seat
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.gallery import Gallery
-from gamehall_referee.play import Play, Refused
-from gamehall_referee.rules import SetUp
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""The database. Only `store` runs in the matchmaker's process; the rest runs in the recorder, or in a reader."""
+"""The database. `store` and `librarian` run in the matchmaker's process; the rest in its recorder or its reader."""

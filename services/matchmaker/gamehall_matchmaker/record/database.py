@@ -1,34 +1,43 @@
 """Opens the hall's database: SQLite in the data folder, or PostgreSQL by URL."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
 import sqlalchemy as sa
-
-from gamehall_bus.settings import Settings
 
 FILE_NAME: Final = "record.sqlite"
 REVISION: Final = "1"
 CONNECT_TIMEOUT_S: Final = 3
 
 
-def url_of(settings: Settings) -> sa.URL:
-    if not settings.record.url:
-        return sa.URL.create("sqlite", database=str(settings.data_dir / FILE_NAME))
-    url = sa.make_url(settings.record.url)
-    return url.set(drivername="postgresql+psycopg") if url.drivername in ("postgres", "postgresql") else url
+class Unusable(Exception):
+    """The database cannot be the hall's record. The message names the cause, and never a password."""
 
 
-def connect(url: sa.URL) -> sa.Engine:
+def url_of(spelt: str, data_dir: Path) -> sa.URL:
+    """The database that `record.url` names."""
+    if not spelt:
+        return sa.URL.create("sqlite", database=str(data_dir / FILE_NAME))
+    # With a second @, the rest of the password would be taken for the host, which errors name.
+    with suppress(ValueError, sa.exc.ArgumentError):
+        if spelt.count("@") <= 1 and (url := sa.make_url(spelt)).get_backend_name() in ("postgres", "postgresql"):
+            return url.set(drivername="postgresql+psycopg")
+    raise Unusable("the database's URL must be postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ in a part")
+
+
+def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
         return sa.create_engine(url, connect_args={"connect_timeout": CONNECT_TIMEOUT_S}, pool_pre_ping=True)
+    if not (writing or Path(str(url.database)).is_file()):
+        raise Unusable(f"there is no {url.database}")
     engine = sa.create_engine(url)
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: Any, _record: Any) -> None:
         # Left to itself, the driver begins no transaction before a read or a migration.
         connection.isolation_level = None
-        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA journal_mode = WAL" if writing else "PRAGMA query_only = ON")
 
     sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     return engine
@@ -48,9 +57,13 @@ def migrate(engine: sa.Engine) -> None:
 
 
 def revision_of(connection: sa.Connection) -> str | None:
+    """The format of the tables, or `None` if there are none. Raises `Unusable` for one that this release lacks."""
     if not sa.inspect(connection).has_table("alembic_version"):
         return None
-    return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if revision and not (revision.isdecimal() and int(revision) <= int(REVISION)):
+        raise Unusable(f"the database has format {revision}, and this release knows up to {REVISION}: upgrade Gamehall")
+    return revision
 
 
 def cause_of(error: Exception) -> str:

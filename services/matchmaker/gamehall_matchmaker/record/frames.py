@@ -1,19 +1,85 @@
-"""The frames between a matchmaker and its recorder: a tag, a length, and that many bytes."""
+"""The frames between a matchmaker and its recorder or reader: a tag, a length, and that many bytes."""
 
+import asyncio
+import os
 import struct
-from typing import Final
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from subprocess import PIPE
+from typing import Final, NamedTuple
 
-HEAD: Final = struct.Struct("!cI")
+from gamehall_bus.settings import Settings
+
+_HEAD: Final = struct.Struct("!cI")
 
 SETTINGS: Final = b"S"
-"""To the recorder, first: the hall's settings as JSON."""
+"""To either, first: the hall's settings as JSON."""
 WRITE: Final = b"W"
 """To the recorder: a `Writing`. It answers with the same tag, and nothing, once that is stored."""
 MEMORY: Final = b"M"
 """From the recorder, once: a `Memory`."""
 TROUBLE: Final = b"T"
 """From the recorder: why it could not load or store. It goes on trying."""
+QUERY: Final = b"Q"
+"""To the reader: `[method, arguments]` for a `History`. It answers with the same tag and the result, in JSON."""
+REFUSAL: Final = b"R"
+"""From the reader, instead of an answer: `[code, message]`."""
 
 
-def frame(tag: bytes, body: bytes = b"") -> bytes:
-    return HEAD.pack(tag, len(body)) + body
+def _frame(tag: bytes, body: bytes) -> bytes:
+    return _HEAD.pack(tag, len(body)) + body
+
+
+class Child(NamedTuple):
+    """The matchmaker's end."""
+
+    input: asyncio.StreamWriter
+    output: asyncio.StreamReader
+
+    def send(self, tag: bytes, body: bytes) -> None:
+        if not self.input.is_closing():
+            self.input.write(_frame(tag, body))
+
+    async def receive(self) -> tuple[bytes, bytes]:
+        """Raises `EOFError` if the process has ended."""
+        tag, length = _HEAD.unpack(await self.output.readexactly(_HEAD.size))
+        return tag, await self.output.readexactly(length)
+
+
+@asynccontextmanager
+async def running(role: str, settings: Settings) -> AsyncIterator[Child]:
+    """Run the `recorder` or the `reader`, and kill it afterwards."""
+    command = (sys.executable, "-P", "-m", f"{__package__}.{role}", role)
+    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
+    assert process.stdin and process.stdout
+    try:
+        child = Child(process.stdin, process.stdout)
+        child.send(SETTINGS, settings.model_dump_json().encode())
+        yield child
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+class Parent:
+    """The other end. It takes standard output for itself, so that whatever a game prints goes to the log."""
+
+    def __init__(self) -> None:
+        self._output = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+
+    def send(self, tag: bytes, body: bytes = b"") -> None:
+        self._output.write(_frame(tag, body))
+        self._output.flush()
+
+    def receive(self) -> bytes:
+        """The next body. Raises `EOFError` if the matchmaker has ended."""
+        return _read(_HEAD.unpack(_read(_HEAD.size))[1])
+
+
+def _read(length: int) -> bytes:
+    if len(data := sys.stdin.buffer.read(length)) < length:
+        raise EOFError
+    return data

@@ -7,29 +7,37 @@ metadata = sa.MetaData()
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 """SQLite keeps a table in the order of its key only if that is spelt INTEGER, which has 64 bits there."""
 
+# An index for a filter also holds the other filters' columns, so that no mix of them has to read the table.
 games = sa.Table(
     "games",
     metadata,
-    sa.Column("id", Id, primary_key=True, autoincrement=False),
+    sa.Column("position", Id, primary_key=True, autoincrement=False),  # Games are in the order of their endings
+    sa.Column("id", Id, nullable=False),
     sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("ended_at", sa.Double, nullable=False),  # Seconds since 1970
+    sa.Column("ended_at", sa.Double, nullable=False),  # Seconds since 1970. It never falls as the position rises
     sa.Column("reason", sa.Text, nullable=False),
     sa.Column("tournament", sa.Integer),
     sa.Column("rated", sa.Boolean, nullable=False),
     sa.Column("kept", sa.Boolean, nullable=False),  # It is never pruned
     sa.Column("result", sa.LargeBinary, nullable=False),  # A Result: the whole journal and the ending
-    sa.Index("games_by_kind", "kind", "id"),
-    sa.Index("games_by_kept", "kept", "id"),
-    sa.Index("games_by_tournament", "tournament", "id"),
+    sa.Index("games_by_id", "id", unique=True),
+    sa.Index("games_by_ended_at", "ended_at", "position"),
+    sa.Index("games_by_kept", "kept", "position"),
+    sa.Index("games_by_kind", "kind", "position", "reason", "tournament"),
+    sa.Index("games_by_reason", "reason", "position", "kind", "tournament"),
+    sa.Index("games_by_tournament", "tournament", "position", "kind", "reason"),
 )
 
-seats = sa.Table(
-    "seats",
+# A row for each name in a game, which repeats what the game can be filtered by.
+players = sa.Table(
+    "game_players",
     metadata,
-    sa.Column("game", Id, primary_key=True, autoincrement=False),
-    sa.Column("seat", sa.SmallInteger, primary_key=True, autoincrement=False),
-    sa.Column("name_key", sa.Text, nullable=False),
-    sa.Index("seats_by_name", "name_key", "game"),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("position", Id, primary_key=True, autoincrement=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("tournament", sa.Integer),
+    sa.Index("game_players_by_position", "position"),
     sqlite_with_rowid=False,
 )
 

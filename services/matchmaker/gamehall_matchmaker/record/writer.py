@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from gamehall_matchmaker.record import schema
 from gamehall_matchmaker.record.ratings import rate
-from gamehall_matchmaker.record.schema import games, seats
+from gamehall_matchmaker.record.schema import games, players
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
@@ -61,33 +61,32 @@ def _add_games(connection: sa.Connection, results: Iterable[bytes], now: float) 
     new = {result.game: (result, data) for data in results if (result := Result.FromString(data))}
     for game in connection.scalars(sa.select(games.c.id).where(games.c.id.in_(new))).all() if new else ():
         del new[game]
-    game_rows, seat_rows = [], []
-    for game, (result, data) in new.items():
+    latest = sa.select(games.c.position, games.c.ended_at).order_by(games.c.position.desc()).limit(1)
+    last_position, last_ended_at = connection.execute(latest).first() or (0, now)
+    ended_at = max(now, last_ended_at)
+    game_rows, player_rows = [], []
+    for position, (game, (result, data)) in enumerate(new.items(), last_position + 1):
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
-        name_keys = [key_of(seat.name) for seat in opening.seats]
-        rated = opening.rated and ending.reason != "hall_fault"
-        game_rows.append(
-            {
-                "id": game,
-                "kind": opening.kind,
-                "ended_at": now,
-                "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse the whole batch
-                "tournament": opening.tournament or None,
-                "rated": rated,
-                "kept": rated or bool(opening.tournament),
-                "result": data,
-            }
-        )
-        seat_rows += [{"game": game, "seat": seat, "name_key": key} for seat, key in enumerate(name_keys)]
+        name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
+        rated = opening.rated and ending.reason != "hall_fault" and len(name_keys) == len(opening.seats) > 1
+        shared = {
+            "position": position,
+            "kind": opening.kind,
+            "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse the whole batch
+            "tournament": opening.tournament or None,
+        }
+        kept = rated or bool(opening.tournament)
+        game_rows.append({**shared, "id": game, "ended_at": ended_at, "rated": rated, "kept": kept, "result": data})
+        player_rows += [{**shared, "name_key": key} for key in name_keys]
         if rated:
             rate(connection, opening.kind, name_keys, ending.winners)
     if game_rows:
         connection.execute(games.insert(), game_rows)
-        connection.execute(seats.insert(), seat_rows)
+        connection.execute(players.insert(), player_rows)
     return sum(not row["kept"] for row in game_rows)
 
 
 def _prune(connection: sa.Connection, count: int) -> None:
-    oldest = sa.select(games.c.id).where(_GUESTS).order_by(games.c.id).limit(count)
-    connection.execute(seats.delete().where(seats.c.game.in_(oldest)))
-    connection.execute(games.delete().where(games.c.id.in_(oldest)))
+    oldest = sa.select(games.c.position).where(_GUESTS).order_by(games.c.position).limit(count)
+    for table in (players, games):
+        connection.execute(table.delete().where(table.c.position.in_(oldest)))

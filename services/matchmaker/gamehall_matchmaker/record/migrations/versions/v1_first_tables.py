@@ -12,7 +12,8 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     op.create_table(
         "games",
-        sa.Column("id", Id, primary_key=True, autoincrement=False),
+        sa.Column("position", Id, primary_key=True, autoincrement=False),
+        sa.Column("id", Id, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("ended_at", sa.Double, nullable=False),
         sa.Column("reason", sa.Text, nullable=False),
@@ -21,16 +22,22 @@ def upgrade() -> None:
         sa.Column("kept", sa.Boolean, nullable=False),
         sa.Column("result", sa.LargeBinary, nullable=False),
     )
-    for column in ("kind", "kept", "tournament"):
-        op.create_index(f"games_by_{column}", "games", [column, "id"])
+    op.create_index("games_by_id", "games", ["id"], unique=True)
+    for column in ("ended_at", "kept"):
+        op.create_index(f"games_by_{column}", "games", [column, "position"])
+    filters = ("kind", "reason", "tournament")
+    for column in filters:
+        others = [other for other in filters if other != column]
+        op.create_index(f"games_by_{column}", "games", [column, "position", *others])
     op.create_table(
-        "seats",
-        sa.Column("game", Id, primary_key=True, autoincrement=False),
-        sa.Column("seat", sa.SmallInteger, primary_key=True, autoincrement=False),
-        sa.Column("name_key", sa.Text, nullable=False),
+        "game_players",
+        sa.Column("name_key", sa.Text, primary_key=True),
+        sa.Column("position", Id, primary_key=True, autoincrement=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("kind", "reason")),
+        sa.Column("tournament", sa.Integer),
         sqlite_with_rowid=False,
     )
-    op.create_index("seats_by_name", "seats", ["name_key", "game"])
+    op.create_index("game_players_by_position", "game_players", ["position"])
     op.create_table(
         "accounts",
         sa.Column("name_key", sa.Text, primary_key=True),

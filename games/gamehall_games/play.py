@@ -5,11 +5,11 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
+from gamehall_games.clocks import Clocks
 from gamehall_games.game import IllegalAction, MalformedAction
+from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
-from gamehall_referee.clocks import Clocks
-from gamehall_referee.rules import SetUp, set_up_here
 
 MAX_DRAW_OFFERS: Final = 10
 """By one player in one game."""

@@ -20,5 +20,5 @@ def set_up_here(opening: Opening) -> tuple[Game, Options]:
 def _rules(kind: str, version: int, options: str) -> tuple[type[Game], Options]:
     rules = load_game(kind)
     if rules.rules_version != version:
-        raise ValueError(f"the game needs version {version} of the rules, and this referee has {rules.rules_version}")
+        raise ValueError(f"the game needs version {version} of the rules, and this hall has {rules.rules_version}")
     return rules, rules.options_type.model_validate_json(options)

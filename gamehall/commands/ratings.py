@@ -1,0 +1,32 @@
+"""`gamehall ratings`."""
+
+import json
+
+import click
+from rich.console import Console
+from rich.table import Column, Table
+
+from gamehall.records import Ask, pages, plain, takes_record
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("kind", metavar="[GAME]", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+@takes_record
+def command(ask: Ask, kind: str | None, as_json: bool) -> None:
+    """Show the ratings of registered players, for one game or for each.
+
+    Skill is an estimate, with its uncertainty. The rating is the skill less three times that uncertainty.
+    """
+    rows = [row for page in pages(ask, "ratings", "page", kind=kind) for row in page["ratings"]]
+    if as_json:
+        click.echo("".join(f"{json.dumps(row)}\n" for row in rows), nl=False)
+    elif not rows:
+        click.echo(f"Nobody has played a rated game{f' of {kind}' if kind else ''}.")
+    else:
+        rank, *figures = (Column(header, justify="right") for header in ("Rank", "Rating", "Skill", "Games"))
+        table = Table("Game", rank, Column("Player", overflow="fold"), *figures)
+        for row in rows:
+            numbers = f"{row['rating']:.1f}", f"{row['mu']:.1f} +/- {row['sigma']:.1f}", f"{row['games']:,}"
+            table.add_row(row["kind"], str(row["rank"]), plain(row["name"]), *numbers)
+        Console(markup=False, highlight=False, emoji=False).print(table)

@@ -1,0 +1,115 @@
+"""The queries that the record answers. Each gives one bounded page of JSON, or raises `HallError`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final
+
+import sqlalchemy as sa
+
+from gamehall_games.game import Json
+from gamehall_matchmaker.record import database
+from gamehall_matchmaker.record.schema import accounts, games, players, ratings
+from gamehall_matchmaker.record.stored import StoredGame
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import is_plain, key_of
+
+RATINGS_PER_PAGE: Final = 100
+SIGMAS: Final = 3
+"""Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
+
+
+class History:
+    def __init__(self, url: str, data_dir: Path) -> None:
+        self._url = url
+        self._data_dir = data_dir
+
+    def games(
+        self,
+        kind: str | None = None,
+        player: str | None = None,
+        tournament: int | None = None,
+        reason: str | None = None,
+        since: str | None = None,
+        cursor: int | None = None,
+        limit: int = 50,
+    ) -> Json:
+        """The latest games that match. `more` is the cursor of the next page."""
+        table = players if player else games
+        wanted = {"kind": _checked(kind), "reason": _checked(reason), "name_key": key_of(_checked(player))}
+        matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
+        matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
+        if tournament:
+            matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
+        if cursor:
+            matching = matching.where(table.c.position < cursor)
+        if since:
+            first = sa.select(games.c.position).where(games.c.ended_at >= _seconds(since)).correlate(None)
+            first = first.order_by(games.c.ended_at, games.c.position).limit(1)
+            matching = matching.where(table.c.position >= first.scalar_subquery())
+        with self._reading() as connection:
+            positions = connection.scalars(matching).all()
+            page = sa.select(games).where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
+            summaries = [_stored(row).summary() for row in connection.execute(page)]
+        return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
+
+    def replay(self, game: int, start: int = 0) -> Json:
+        return self._game(game).replay(start)
+
+    def export(self, game: int, format: str | None = None) -> Json:
+        return self._game(game).export(_checked(format).lower())
+
+    def ratings(self, kind: str | None = None, page: int = 1) -> Json:
+        """By game, and the best first."""
+        rating = (ratings.c.mu - SIGMAS * ratings.c.sigma).label("rating")
+        rank = sa.func.rank().over(partition_by=ratings.c.kind, order_by=rating.desc()).label("rank")
+        name = sa.func.coalesce(accounts.c.name, ratings.c.name_key).label("name")
+        query = (
+            sa.select(ratings.c.kind, rank, name, rating, ratings.c.mu, ratings.c.sigma, ratings.c.games)
+            .outerjoin_from(ratings, accounts, accounts.c.name_key == ratings.c.name_key)
+            .where(ratings.c.kind == _checked(kind) if kind else sa.true())
+            .order_by(ratings.c.kind, rating.desc(), ratings.c.name_key)
+            .offset(sa.literal((page - 1) * RATINGS_PER_PAGE, sa.BigInteger))
+            .limit(RATINGS_PER_PAGE + 1)
+        )
+        with self._reading() as connection:
+            rows = [dict(row) for row in connection.execute(query).mappings()]
+        return {"ratings": rows[:RATINGS_PER_PAGE], "more": page + 1 if len(rows) > RATINGS_PER_PAGE else None}
+
+    def _game(self, game: int) -> StoredGame:
+        with self._reading() as connection:
+            row = connection.execute(sa.select(games).where(games.c.id == game)).first()
+        if row is None:
+            raise HallError("not_found", f"game {game} is not on record")
+        return _stored(row)
+
+    @cached_property
+    def _engine(self) -> sa.Engine:
+        return database.connect(database.url_of(self._url, self._data_dir), writing=False)
+
+    @contextmanager
+    def _reading(self) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.connect() as connection:
+                if database.revision_of(connection) != database.REVISION:
+                    raise database.Unusable("no hall of this release has used the database yet")
+                yield connection
+        except (database.Unusable, sa.exc.SQLAlchemyError) as error:
+            raise HallError("unavailable", f"the record cannot be read: {database.cause_of(error)}") from None
+
+
+def _stored(row: sa.Row[Any]) -> StoredGame:
+    return StoredGame(row.result, datetime.fromtimestamp(row.ended_at, UTC), rated=row.rated)
+
+
+def _checked(word: str | None) -> str:
+    if word and not is_plain(word):
+        raise HallError("bad_request", f"{word!a} has a control character")
+    return (word or "").strip()
+
+
+def _seconds(time: str) -> float:
+    parsed = datetime.fromisoformat(time)
+    return (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()

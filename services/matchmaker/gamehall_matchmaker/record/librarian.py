@@ -1,0 +1,67 @@
+"""Takes queries about the record from the desk to a reader process, one at a time. The first query starts it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import Final
+
+from pydantic_core import from_json, to_json
+
+from gamehall_bus.settings import Settings
+from gamehall_games.game import Json
+from gamehall_matchmaker.desk import LATER, Asker, Desk
+from gamehall_matchmaker.record.frames import QUERY, Child, running
+from gamehall_proto.errors import HallError
+
+log = logging.getLogger(__name__)
+
+MAX_QUEUED: Final = 256
+MAX_WAIT_S: Final = 30
+"""In the queue, and again for the reader to start."""
+
+_BUSY: Final = "the record has too many readers; try again soon"
+
+
+class Librarian:
+    def __init__(self, desk: Desk, settings: Settings) -> None:
+        self._settings = settings
+        self._queue: asyncio.Queue[tuple[Asker, bytes, float]] = asyncio.Queue(MAX_QUEUED)
+        for method in ("games", "replay", "export", "ratings"):
+            desk.serve(f"record.{method}", partial(self._enqueue, method))
+
+    async def run(self, begin_turn: Callable[[], None]) -> None:
+        """Answer until cancelled."""
+        timeout_s, reader = self._settings.record.timeout_s, None
+        async with AsyncExitStack() as stack:
+            while True:
+                asker, query, asked_at = await self._queue.get()
+                answer: bytes | HallError = HallError("too_many_requests", _BUSY)
+                try:
+                    if time.monotonic() - asked_at < MAX_WAIT_S:
+                        reader = reader or await stack.enter_async_context(running("reader", self._settings))
+                        answer = await asyncio.wait_for(_ask(reader, query), timeout_s + MAX_WAIT_S)
+                except (OSError, EOFError):
+                    log.warning("the reader crashed, or took more than %g s, on %s", timeout_s, query.decode())
+                    answer = HallError("unavailable", f"the reader crashed, or took more than {timeout_s:g} s")
+                    reader = None
+                    await stack.aclose()
+                begin_turn()
+                if isinstance(answer, HallError):
+                    asker.refuse(answer)
+                else:
+                    asker.answer_spelt(answer)
+
+    def _enqueue(self, method: str, asker: Asker, /, **arguments: Json) -> object:
+        if self._queue.full():
+            raise HallError("too_many_requests", _BUSY)
+        self._queue.put_nowait((asker, to_json([method, arguments]), time.monotonic()))
+        return LATER
+
+
+async def _ask(reader: Child, query: bytes) -> bytes | HallError:
+    reader.send(QUERY, query)
+    tag, body = await reader.receive()
+    return body if tag == QUERY else HallError(*from_json(body))

@@ -1,0 +1,32 @@
+"""The reader: the process that queries the database and replays games, so that a stuck game costs only itself."""
+
+import signal
+from contextlib import suppress
+
+from pydantic_core import from_json, to_json
+
+from gamehall_bus.settings import Settings
+from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
+from gamehall_matchmaker.record.history import History
+from gamehall_proto.errors import HallError
+
+
+def main() -> None:
+    parent = Parent()
+    settings = Settings.model_validate_json(parent.receive())
+    history = History(settings.record.url, settings.data_dir)
+    while True:
+        method, arguments = from_json(parent.receive())
+        # The alarm ends this process wherever it is stuck, even if the matchmaker has gone.
+        signal.setitimer(signal.ITIMER_REAL, settings.record.timeout_s)
+        try:
+            answer = QUERY, to_json(getattr(history, method)(**arguments), inf_nan_mode="null")
+        except HallError as error:
+            answer = REFUSAL, to_json([error.code, str(error)])
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        parent.send(*answer)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError):
+        main()

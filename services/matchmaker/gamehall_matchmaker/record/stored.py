@@ -1,0 +1,180 @@
+"""One stored game, spelt out: as a line of a list, as a replay, or as a file.
+
+Only views and the game's own format need its rules to run. The rest is in the journal, so it can be read after a
+plug-in has changed or gone.
+"""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Final
+
+from pydantic_core import from_json, to_json
+
+from gamehall_games.catalog import game_names, load_game
+from gamehall_games.contract import MAX_JOURNAL_BYTES, GameFault, check_size
+from gamehall_games.game import Game, Json
+from gamehall_games.play import Play
+from gamehall_proto import journal
+from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.endings import describe
+from gamehall_proto.errors import HallError
+from gamehall_proto.journal import HEADER, HEADER_BYTES
+from gamehall_proto.journal_pb2 import Ending, Opening
+
+STEPS_PER_PAGE: Final = 1000
+PAGE_BYTES: Final = 1 << 20
+"""A page of a replay ends with the step that takes it past this."""
+MAX_EXPORT_CHARACTERS: Final = 4 * MAX_JOURNAL_BYTES
+
+_TYPES: Final = {
+    journal.MOVE: "move",
+    journal.EXTEND: "extend",
+    journal.LEAVE: "leave",
+    journal.WAITED: "timeout",
+    journal.DRAW: "draw",
+}
+
+
+class StoredGame:
+    def __init__(self, data: bytes, ended_at: datetime, *, rated: bool) -> None:
+        result = Result.FromString(data)
+        self._entries = result.entries
+        self._opening = Opening.FromString(result.entries[0])
+        self._ending = Ending.FromString(result.ending)
+        self._players = [seat.name for seat in self._opening.seats]
+        self._ended_at = ended_at
+        self._rated = rated
+
+    def summary(self) -> dict[str, Json]:
+        opening, ending = self._opening, self._ending
+        return {
+            "game": opening.game,
+            "kind": opening.kind,
+            "players": self._players,
+            "winners": list(ending.winners),
+            "reason": ending.reason,
+            "message": describe(ending, self._players),
+            "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
+            "tournament": opening.tournament or None,
+            "rated": self._rated,
+            "length": len(self._entries) - 1,
+        }
+
+    def replay(self, start: int) -> dict[str, Json]:
+        """A page of steps. Step 0 is the opening position, and each has what a spectator saw after it."""
+        steps: list[Json] = []
+        size, trouble, states = 0, None, self._states(start)
+        for number in range(start, min(start + STEPS_PER_PAGE, len(self._entries))):
+            state = b"null"
+            try:
+                state = next(states, state)
+            except Exception as error:
+                trouble = _cannot_replay(error)
+            steps.append({**self._step(number), "state": from_json(state)})
+            if (size := size + len(state) + len(self._entries[number])) > PAGE_BYTES:
+                break
+        more = start + len(steps) if start + len(steps) < len(self._entries) else None
+        return {**self._details(), "steps": steps, "more": more, "trouble": trouble}
+
+    def export(self, format: str) -> dict[str, Json]:
+        """The whole game as a file: by default in the game's own format, if it has one."""
+        format = format or self._formats[0]
+        if format not in self._formats:
+            raise HallError(
+                "bad_request", f"{self._opening.kind} exports as {' or '.join(self._formats)}, not {format}"
+            )
+        text = self._as_json() if format == "json" else self._in_own_format()
+        if len(text) > MAX_EXPORT_CHARACTERS:
+            raise HallError("too_large", f"the game's export has more than {MAX_EXPORT_CHARACTERS} characters")
+        return {"file": f"game-{self._opening.game}.{format}", "format": format, "text": text}
+
+    @cached_property
+    def _rules(self) -> type[Game]:
+        try:
+            return load_game(self._opening.kind)
+        except (KeyError, GameFault):
+            return Game
+
+    @property
+    def _formats(self) -> list[str]:
+        return [self._rules.export_format, "json"] if self._rules.export_format else ["json"]
+
+    def _details(self) -> dict[str, Json]:
+        opening = self._opening
+        return {
+            **self.summary(),
+            "seats": list(self._rules.seat_names[: len(self._players)]),
+            "options": from_json(opening.options),
+            "seed": str(opening.seed),  # JavaScript would round a number of 64 bits.
+            "rules_version": opening.rules_version,
+            "forfeit": self._forfeit(),
+            "formats": self._formats,
+        }
+
+    def _forfeit(self) -> Json:
+        """The last entry of a forfeited game is what lost it."""
+        if not self._ending.HasField("forfeited"):
+            return None
+        last = self._step(len(self._entries) - 1)
+        return {
+            "seat": self._ending.forfeited,
+            "detail": self._ending.detail,
+            "sent": last.get("action"),
+            "elapsed_ms": last.get("elapsed_ms"),
+        }
+
+    def _step(self, number: int) -> dict[str, Json]:
+        if not number:
+            return {"step": 0, "type": "start"}
+        entry = self._entries[number]
+        what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
+        step: dict[str, Json] = {"step": number, "type": _TYPES[what], "seat": seat, "elapsed_ms": elapsed_ms}
+        action = entry[HEADER_BYTES:] if what == journal.MOVE else None
+        if what == journal.LEAVE:
+            step["reason"], step["detail"] = journal.read_parting(entry[HEADER_BYTES:])
+            action = journal.refused_action(entry[HEADER_BYTES:])
+        if action is not None:
+            read: Callable[[bytes], Json] = self._rules.unpack_action if self._opening.seats[seat].packed else from_json
+            try:
+                step["action"] = read(action)
+            except ValueError:  # A late or refused action may be anything.
+                step["action"] = Game.unpack_action(action)
+        return step
+
+    def _played(self) -> Iterator[Play]:
+        """The game after each entry."""
+        if self._opening.kind not in game_names():
+            raise GameFault(f"{self._opening.kind} is not installed")
+        yield (play := Play(self._opening))
+        for entry in self._entries[1:]:
+            play.apply(entry)
+            yield play
+
+    def _states(self, start: int) -> Iterator[bytes]:
+        for number, play in enumerate(self._played()):
+            if number >= start:
+                check_size("a view", state := play.state(None))
+                yield state
+
+    def _as_json(self) -> str:
+        steps = [self._step(number) for number in range(1, len(self._entries))]
+        return to_json({**self._details(), "steps": steps}, inf_nan_mode="null").decode() + "\n"
+
+    def _in_own_format(self) -> str:
+        tournament = self._opening.tournament
+        tags = {
+            "Event": f"Tournament {tournament}" if tournament else "Rated game" if self._rated else "Casual game",
+            "Site": "Gamehall",
+            "Date": f"{self._ended_at:%Y.%m.%d}",
+            "GameId": str(self._opening.game),
+        }
+        try:
+            *_, play = self._played()
+            return play.game.export(self._players, describe(self._ending, self._players), tags)
+        except Exception as error:
+            raise HallError("conflict", f"{_cannot_replay(error)}; it can still be exported as json") from None
+
+
+def _cannot_replay(error: Exception) -> str:
+    return f"the game cannot be replayed: {str(error) or repr(error):.300}"
