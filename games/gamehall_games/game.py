@@ -18,6 +18,7 @@ Json: TypeAlias = Any
 _T = TypeVar("_T")
 
 MAX_SEATS = 6
+START_AFTER_S = 30
 WEEK_S = 7 * 24 * 3600
 
 
@@ -49,6 +50,13 @@ class Options(BaseModel):
     max_extensions: int = Field(0, ge=0, le=100, description="How often a player may ask for more in one turn")
 
 
+class TableOptions(Options):
+    """Options for a game with more `max_seats` than `min_seats`, whose players gather at tables."""
+
+    start_after: float = Field(START_AFTER_S, ge=0, le=3600, description="Seconds from the second player to the start")
+    slots: tuple[int, ...] = Field((), max_length=MAX_SEATS, description="Set by the hall: each seat's table slot")
+
+
 class Game(ABC):
     """One game in progress. Seats are numbered from 0, and the class's docstring states the rules to players."""
 
@@ -60,6 +68,8 @@ class Game(ABC):
     max_seats: ClassVar[int] = 2
     seat_names: ClassVar[Sequence[str]] = tuple(str(seat) for seat in range(MAX_SEATS))
     options_type: ClassVar[type[Options]] = Options
+    tick_ms: ClassVar[int] = 0
+    """For a real-time game, the time between calls of `tick`. Its seats in `to_act` may act at any time."""
     draw_offers: ClassVar[bool] = False
     """Whether two players may agree to a draw."""
     export_format: ClassVar[str | None] = None
@@ -105,6 +115,26 @@ class Game(ABC):
 
     def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
         """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks."""
+
+    def tick(self) -> None:
+        """Advance a real-time game. Views change only here, so `apply` should just queue its action."""
+        raise NotImplementedError
+
+    def changes(self, seat: int | None) -> Json:
+        """What the last tick changed in a view. By default, the whole view."""
+        return self.view(seat)
+
+    def snapshot(self) -> bytes:
+        """A real-time game's whole state, to spare a new referee the replay. By default, nothing."""
+        return b""
+
+    def restore(self, snapshot: bytes) -> None:
+        """Turn a game that was just set up into the one of the snapshot."""
+        raise NotImplementedError
+
+    def packed_changes(self, seat: int) -> bytes:
+        """`changes`, in the compact spelling. For a real-time game, `packed_view` is the whole view."""
+        raise NotImplementedError
 
     def apply_packed(self, seat: int, action: bytes) -> None:
         """`apply`, in the compact spelling that the game's own client protocol uses, if it has one."""

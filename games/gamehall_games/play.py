@@ -10,6 +10,9 @@ from gamehall_games.game import IllegalAction, MalformedAction
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
+from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
+from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_DRAW_OFFERS: Final = 10
 """By one player in one game."""
@@ -41,8 +44,8 @@ class Play:
         "packed",
     )
 
-    def __init__(self, opening: Opening, set_up: SetUp = set_up_here) -> None:
-        self.game, self.options = set_up(opening)
+    def __init__(self, opening: Opening, game: Game, options: Options) -> None:
+        self.game, self.options = game, options
         self.packed = [seat.packed for seat in opening.seats]
         seats = len(self.packed)
         self.clocks = Clocks(seats, self.options)

@@ -174,7 +174,7 @@ class Dismissal(_message.Message):
     def __init__(self) -> None: ...
 
 class Offer(_message.Message):
-    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label")
+    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot")
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -186,6 +186,8 @@ class Offer(_message.Message):
     AUTOMATIC_FIELD_NUMBER: _ClassVar[int]
     PARTNER_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    SLOT_FIELD_NUMBER: _ClassVar[int]
     ticket: int
     name: str
     kind: str
@@ -197,7 +199,9 @@ class Offer(_message.Message):
     automatic: bool
     partner: str
     label: str
-    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ...) -> None: ...
+    table: int
+    slot: int
+    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ...) -> None: ...
 
 class Withdrawal(_message.Message):
     __slots__ = ("ticket",)

@@ -24,6 +24,10 @@ WAITED: Final = 3
 """The seat is still thinking. It enters the journal only as a time-out."""
 DRAW: Final = 4
 """The seat offers a draw, or accepts the offer that stands."""
+TICK: Final = 5
+"""A real-time game advances."""
+SNAPSHOT: Final = 6
+"""The payload is a `Snapshot`. A replay from the start skips it."""
 
 UNNUMBERED: Final = 0
 """The number of an entry that the hall wrote, and that no player awaits an answer to."""

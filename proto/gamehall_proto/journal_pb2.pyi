@@ -57,3 +57,13 @@ class Ending(_message.Message):
     forfeited: int
     void: bool
     def __init__(self, winners: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ..., forfeited: _Optional[int] = ..., void: _Optional[bool] = ...) -> None: ...
+
+class Snapshot(_message.Message):
+    __slots__ = ("numbers", "gone", "game")
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    GONE_FIELD_NUMBER: _ClassVar[int]
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    numbers: _containers.RepeatedScalarFieldContainer[int]
+    gone: _containers.RepeatedScalarFieldContainer[int]
+    game: bytes
+    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., gone: _Optional[_Iterable[int]] = ..., game: _Optional[bytes] = ...) -> None: ...

@@ -77,10 +77,14 @@ class Kick(_message.Message):
     def __init__(self, login: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Waiting(_message.Message):
-    __slots__ = ("ticket",)
+    __slots__ = ("ticket", "table", "slot")
     TICKET_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    SLOT_FIELD_NUMBER: _ClassVar[int]
     ticket: int
-    def __init__(self, ticket: _Optional[int] = ...) -> None: ...
+    table: int
+    slot: int
+    def __init__(self, ticket: _Optional[int] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ...) -> None: ...
 
 class Rulebook(_message.Message):
     __slots__ = ("games",)
@@ -113,14 +117,16 @@ class Comment(_message.Message):
     def __init__(self, game: _Optional[int] = ..., author: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Scene(_message.Message):
-    __slots__ = ("game", "position", "state")
+    __slots__ = ("game", "position", "state", "partial")
     GAME_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
+    PARTIAL_FIELD_NUMBER: _ClassVar[int]
     game: int
     position: int
     state: bytes
-    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., state: _Optional[bytes] = ...) -> None: ...
+    partial: bool
+    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., state: _Optional[bytes] = ..., partial: _Optional[bool] = ...) -> None: ...
 
 class WatchOver(_message.Message):
     __slots__ = ("game", "ending")

@@ -1,6 +1,6 @@
 """A gateway's spectators. It follows each watched game from referee to referee, and fans its scenes out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
@@ -38,6 +38,9 @@ class _Audience:
     info: GameInfo | None = None
     link: Link | None = None
     state: State | None = None
+    latecomers: set[Spectator] = field(default_factory=set)
+    """Those who can make no sense of changes until they have seen the whole."""
+    partial: bool = False
     ending: bytes = b""
     """Set if the game ended out of sight, while its referee is asked for the last scenes."""
     comments: Allowance = field(default_factory=lambda: Allowance(COMMENTS_PER_S, 5 * COMMENTS_PER_S))
@@ -61,12 +64,17 @@ class Audiences:
         audience.spectators[spectator] = None
         if audience.info:
             spectator.admitted(audience.info)
-        if audience.state:
+        if audience.partial:
+            if audience.link and not audience.latecomers:
+                audience.link.send(Watch(game=game))
+            audience.latecomers.add(spectator)
+        elif audience.state:
             spectator.see(audience.state, spectator.spell(audience.state))
 
     def leave(self, game: int, spectator: Spectator) -> None:
         if audience := self.by_game.get(game):
             audience.spectators.pop(spectator, None)
+            audience.latecomers.discard(spectator)
             if not audience.spectators:
                 self._disband(audience)
                 if audience.link:
@@ -127,10 +135,15 @@ class Audiences:
 
     def _on_scene(self, link: Link, scene: Scene) -> None:
         audience = self._watching(link, scene.game)
+        if audience is None or audience.info is None or (scene.partial and audience.state is None):
+            return
         # A scene meant for an audience that has since left can come just before the same one for this.
-        if audience and audience.info and not (audience.state and scene.position <= audience.state.position):
-            audience.state = State(audience.info, scene.position, scene.state)
-            _fan_out(audience, audience.state)
+        if audience.state and scene.position <= audience.state.position and (scene.partial or not audience.partial):
+            return
+        audience.state, audience.partial = State(audience.info, scene.position, scene.state), scene.partial
+        if not scene.partial:
+            audience.latecomers.clear()
+        _fan_out(audience, audience.state, audience.latecomers)
 
     def _on_comment(self, link: Link, comment: Comment) -> None:
         if audience := self._watching(link, comment.game):
@@ -161,9 +174,11 @@ class Audiences:
         self._lost.pop(audience, None)
 
 
-def _fan_out(audience: _Audience, event: Event) -> None:
+def _fan_out(audience: _Audience, event: Event, but: Container[Spectator] = ()) -> None:
     spelt: dict[type, bytes] = {}
     for spectator in audience.spectators:
+        if spectator in but:
+            continue
         protocol = type(spectator)
         if protocol not in spelt:
             spelt[protocol] = spectator.spell(event)

@@ -17,6 +17,9 @@ class GameInfo:
 @dataclass(slots=True)
 class Wait:
     kind: str
+    table: int
+    """0 in a plain queue."""
+    slot: int
 
 
 @dataclass(slots=True)

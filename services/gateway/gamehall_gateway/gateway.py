@@ -68,6 +68,9 @@ class Gateway(Member):
         if session.login:
             self.logins.release(session.login)
 
+    def is_real_time(self, kind: str) -> bool:
+        return kind in self.rulebook and self.rulebook[kind]["tick_ms"] > 0
+
     def guest_name(self, ticket: int) -> str:
         """A name for a player whose protocol has none."""
         return f"guest-{self.name.partition('+')[0][-4:]}-{ticket}"

@@ -3,18 +3,25 @@
 from typing import TYPE_CHECKING, Final
 
 from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting
+from gamehall_gateway.allowance import Allowance
+from gamehall_proto.journal import HEADER, LEAVE, MOVE, UNNUMBERED, WAITED, parting
 
 if TYPE_CHECKING:
     from gamehall_gateway.journal import Journal
     from gamehall_gateway.session import Session
 
 MAX_UNANSWERED: Final = 128
+INPUTS_PER_S: Final = 50
+INPUT_BURST: Final = 500
+MAX_INPUT_BYTES: Final = 128
+"""These bound the journal of a real-time game."""
 _MAX_ELAPSED_MS: Final = 2**32 - 1
 _header: Final = HEADER.pack
 
 
 class Seat:
     __slots__ = (
+        "_inputs",
         "_moved_at",
         "_refused",
         "fresh",
@@ -43,6 +50,7 @@ class Seat:
         self._moved_at = 0.0
         self._refused: bytes | None = None
         """The move whose refusal the session is hearing of. If that makes it leave, the record keeps the move."""
+        self._inputs: Allowance | None = None
         self.number = 0
 
     def act(self, what: int, payload: bytes = b"") -> bool:
@@ -59,6 +67,11 @@ class Seat:
         if journal.live:
             journal.live.rows.append((journal.epoch, entry))
         return True
+
+    def send_input(self, payload: bytes) -> bool:
+        """Act in a real-time game. False if that is too much, in which case it is dropped."""
+        self._inputs = self._inputs or Allowance(INPUTS_PER_S, INPUT_BURST)
+        return len(payload) <= MAX_INPUT_BYTES and self._inputs.spend(self.journal.node.now) and self.act(MOVE, payload)
 
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it."""
@@ -82,7 +95,7 @@ class Seat:
             what, _, its_number, _ = HEADER.unpack_from(entry)
             if its_number == number:
                 self.unanswered.remove(entry)
-                if what == MOVE and code != "not_your_turn":
+                if what == MOVE and code != "not_your_turn" and not self._inputs:
                     self._resume_turn()
                 if self.session:
                     self._refused = entry[HEADER_BYTES:] if what == MOVE else None

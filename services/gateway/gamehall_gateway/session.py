@@ -9,7 +9,7 @@ from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
-from gamehall_proto.lobby_pb2 import TournamentOver
+from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -73,7 +73,7 @@ class Session(ABC):
     def accepted(self) -> None:  # noqa: B027
         """The referee accepted an action of the player's."""
 
-    def waiting(self) -> None:  # noqa: B027
+    def waiting(self, news: Waiting) -> None:  # noqa: B027
         """The player's offer found no opponent at once."""
 
     def tournament_over(self, news: TournamentOver) -> None:

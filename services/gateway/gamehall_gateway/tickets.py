@@ -66,4 +66,4 @@ class Tickets:
 
     def _on_waiting(self, _link: Link, waiting: Waiting) -> None:
         if session := self.open.get(waiting.ticket):
-            session.waiting()
+            session.waiting(waiting)

@@ -32,10 +32,10 @@ class Enquiries:
         desk.serve("resume", self._resume)
 
     def _who(self, _asker: Asker, page: int) -> Json:
-        return _page("players", self._wishes.available.values(), page, lambda shelf: _player(next(iter(shelf))))
+        return page_of("players", self._wishes.available.values(), page, lambda shelf: _player(next(iter(shelf))))
 
     def _games(self, _asker: Asker, page: int) -> Json:
-        return _page("games", self._directory.games.values(), page, _game)
+        return page_of("games", self._directory.games.values(), page, _game)
 
     def _terms(self, _asker: Asker, kind: str, options: dict[str, Json]) -> Json:
         return {"options": self._rulebook.terms(kind, options).options}
@@ -65,7 +65,7 @@ class Enquiries:
         return {"ending": finished.ending.hex(), "players": finished.players, "referee": finished.referee}
 
 
-def _page(name: str, items: Collection[Item], page: int, show: Callable[[Item], Json]) -> Json:
+def page_of(name: str, items: Collection[Item], page: int, show: Callable[[Item], Json]) -> Json:
     start = (page - 1) * PAGE_SIZE
     shown = [show(item) for item in islice(items, start, start + PAGE_SIZE)]
     return {name: shown, "total": len(items), "more": page + 1 if start + PAGE_SIZE < len(items) else None}

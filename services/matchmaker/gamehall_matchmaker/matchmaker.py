@@ -21,6 +21,7 @@ from gamehall_matchmaker.registry import Registry
 from gamehall_matchmaker.roster import Roster
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.status import status_of
+from gamehall_matchmaker.tables import Tables
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.tournaments.topics import Topics
@@ -55,7 +56,8 @@ class Matchmaker(Node):
         self.rulebook = Rulebook(settings, entropy)
         self.players = Players(self, self.desk, ledger)
         self.wishes = Wishes(self.rulebook, self.directory)
-        self.pairing = Pairing(self, self.rulebook, self.players, self.wishes)
+        self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
+        self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
         Registry(self.desk, self.players, self.archive)
@@ -84,7 +86,9 @@ class Matchmaker(Node):
 
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.census.chronicle.unwritten
-        awaited = self._absent or self.wishes.queues or self.wishes.held or self.challenges.waiting
+        awaited = (
+            self._absent or self.wishes.queues or self.tables.filling or self.wishes.held or self.challenges.waiting
+        )
         return self.archive.is_idle() and not (directory.games or directory.rebuilding or unwritten or awaited)
 
     def tick(self) -> None:

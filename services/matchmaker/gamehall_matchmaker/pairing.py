@@ -9,6 +9,7 @@ from gamehall_bus.node import Node
 from gamehall_matchmaker.listing import Sitter
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.rulebook import Rulebook, Terms
+from gamehall_matchmaker.tables import Tables
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.bus_pb2 import Offer, Withdrawal
 from gamehall_proto.lobby_pb2 import Waiting
@@ -19,7 +20,8 @@ REMATCH_WAIT_S: Final = 5
 
 
 class Pairing:
-    def __init__(self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes) -> None:
+    def __init__(self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes, tables: Tables) -> None:
+        self._tables = tables
         self._node = node
         self._rulebook = rulebook
         self._players = players
@@ -34,7 +36,7 @@ class Pairing:
     def pair(self) -> None:
         """Pair the queues that have grown, and tell the newcomers who are left over."""
         for terms in self._grown:
-            self._pair(terms)
+            (self._tables.seat if terms.kind in self._tables.kinds else self._pair)(terms)
         self._grown.clear()
         for wish in self._newcomers:
             if wish in self._wishes and (link := self._node.peers.get(wish.sitter.gateway)):
@@ -47,10 +49,12 @@ class Pairing:
 
     def tick(self) -> None:
         now = self._node.now
+        self._tables.tick()
         for wish in [wish for wish in self._wishes.held.values() if now - wish.since > REMATCH_WAIT_S]:
             self.enqueue(wish)
         if patience_s := self._node.settings.lobby.house_after_s:
-            for terms in [terms for terms in self._wishes.queues if terms.kind in self._wishes.house]:
+            kinds = self._wishes.house.keys() - self._tables.kinds
+            for terms in [terms for terms in self._wishes.queues if terms.kind in kinds]:
                 self._fill_with_house(terms, now - patience_s)
 
     def admit(self, wish: Wish) -> None:
@@ -64,7 +68,7 @@ class Pairing:
         self._wishes.shelve(wish)
         if wish.terms:
             self._grown[wish.terms] = None
-            if wish.key:
+            if wish.key and wish.terms.kind not in self._tables.kinds:
                 self._newcomers.append(wish)
 
     def _on_offer(self, link: Link, offer: Offer) -> None:
@@ -72,12 +76,15 @@ class Pairing:
         terms = self._rulebook.usual.get(kind)
         if not login:
             wish = Wish(Sitter(link.peer, offer.ticket, name, offer.packed), terms, self._node.now)
+            if offer.table:
+                wish.table, wish.slot = offer.table, offer.slot
             self._wishes.add(wish)
             self.enqueue(wish)
         elif player := self._players.with_login(name, login):
             terms = Terms(kind, offer.options) if terms and offer.options else terms
             sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, player.registered)
             wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
+            wish.table, wish.slot = offer.table, offer.slot
             wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label
             self._wishes.add(wish)
             self.admit(wish)

@@ -66,6 +66,7 @@ class Rulebook:
                 "rules": inspect.cleandoc(rules.__doc__ or ""),
                 "min_seats": rules.min_seats,
                 "max_seats": rules.max_seats,
+                "tick_ms": rules.tick_ms,
                 "seat_names": list(rules.seat_names[: rules.max_seats]),
                 "options": rules.options_type.model_validate_json(self.usual[kind].options),
             }

@@ -25,6 +25,8 @@ class Wish:
     """The games to which the player can be challenged."""
     house: bool = False
     automatic: bool = False
+    table: int = 0
+    slot: int = 0
     label: str = ""
     partner: str = ""
     """The key of the last opponent, for a rematch."""
@@ -101,9 +103,11 @@ class Wishes:
     def can_meet(self, wishes: Iterable[Wish]) -> bool:
         return self._directory.can_host([wish.sitter for wish in wishes])
 
-    def start(self, terms: Terms, wishes: Sequence[Wish], game: int = 0, tournament: int = 0) -> int:
+    def start(self, terms: Terms, wishes: Sequence[Wish], game: int = 0, tournament: int = 0, options: str = "") -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
         opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
+        if options:
+            opening.options = options
         if tournament:
             opening.game, opening.tournament = game, tournament
         if len(sitters) > 1 and all(sitter.registered for sitter in sitters):

@@ -130,6 +130,7 @@ class _StandIn:
         self.kind = opening.kind
         self.seats = len(opening.seats)
         self.draw_offers = False
+        self.tick_ms = 0
         self.to_act: tuple[int, ...] = ()
         self.outcome: Outcome | None = None
         self.record: list[bytes] = []

@@ -7,6 +7,7 @@ from gamehall_games.play import Play
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_referee.real_time import lay_table
 from gamehall_referee.table import Holder, Host, Table, fault
 
 
@@ -66,8 +67,7 @@ class Recovery:
         return table
 
     def _replay(self, entries: list[bytes]) -> Table:
-        play = Play(Opening.FromString(entries[0]), self._host.set_up)
-        table = Table(self._host, play, entries[0], self.game, self.holders)
+        table = lay_table(self._host, Opening.FromString(entries[0]), entries[0], self.holders)
         table.place(self._placement)
         table.entries, table.started, table.due = entries, True, self._host.now
         # A resumed seat is shown only the present, so the catching up leaves it out.
@@ -78,30 +78,21 @@ class Recovery:
             holder.link.send(Start(epoch=self.epoch))
             if not copy.entries:
                 holder.link.rows.append((self.epoch, entries[0], 0, False, b""))
-        table.publish(b"", play.game.to_act, [holder for holder, copy in copies.items() if not copy.started])
-        lengths = {holder: len(copy.entries) for holder, copy in copies.items()}
-        turn_began: dict[int, int] = {}
-        for index in range(1, len(entries)):
-            prompted = play.apply(entries[index])
-            if prompted is None:
-                raise ValueError(f"entry {index} does not replay")
-            turn_began |= dict.fromkeys(prompted, index)
-            if behind := [holder for holder, length in lengths.items() if length <= index]:
-                table.publish(entries[index], prompted, behind)
+        turn_began = table.catch_up({each: (len(copy.entries) or 1, copy.started) for each, copy in copies.items()})
         for holder, copy in copies.items():
             for seat in copy.fresh:
-                holder.link.send(self._reseat(play, seat, turn_began.get(seat, 0)))
+                holder.link.send(self._reseat(table, seat, turn_began.get(seat, 0)))
         return table
 
-    def _reseat(self, play: Play, seat: int, turn_began: int) -> Reseat:
+    def _reseat(self, table: Table, seat: int, turn_began: int) -> Reseat:
         """A player does not get its thinking time back by reconnecting."""
         spent_ms = [copy.spent_ms.get(seat, 0) for copy in self._copies.values() if len(copy.entries) > turn_began]
         return Reseat(
             epoch=self.epoch,
             seat=seat,
-            number=play.numbers[seat],
-            view=play.state(seat),
-            prompt=seat in play.game.to_act and play.game.outcome is None,
+            number=table.play.numbers[seat],
+            view=table.play.state(seat),
+            prompt=table.is_on_turn(seat),
             spent_ms=max(spent_ms, default=0),
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
+from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
 from gamehall_games.play import Play
 from gamehall_games.rules import SetUp, set_up_here
@@ -13,6 +14,8 @@ from gamehall_proto.journal import first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
+from gamehall_referee.metronome import Metronome
+from gamehall_referee.real_time import RealTimeTable, lay_table
 from gamehall_referee.recovery import Recovery
 from gamehall_referee.table import Table, fault, holders_of
 
@@ -30,6 +33,8 @@ class Referee(Member):
         self.games: dict[int, Table | Recovery] = {}
         self.tables: dict[int, Table] = {}
         """The live games, by epoch."""
+        self._metronome = Metronome(self.tables)
+        self._sweep_at = 0.0
         self._just_finished: dict[int, tuple[Table, float]] = {}
         """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
         self._deserted: dict[int, float] = {}
@@ -54,7 +59,12 @@ class Referee(Member):
                 table.act(link, entry)
 
     def tick(self) -> None:
+        """A real-time game may wake the referee far more often than its other games need."""
+        if self.now < self._sweep_at:
+            self.wake_at = self._sweep_at
+            return
         super().tick()
+        self._sweep_at = min(self.wake_at, self.now + TICK_S * 0.9)
         self._just_finished = {game: kept for game, kept in self._just_finished.items() if kept[1] > self.now}
         now = self.now
         for table in [table for table in self.tables.values() if table.due <= now]:
@@ -62,6 +72,11 @@ class Referee(Member):
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
             del self._deserted[epoch]
             self.tables[epoch].give_up_lost_seats(patient=False)
+
+    def flush(self) -> None:
+        self._metronome.run(self.now)
+        super().flush()
+        self.wake_at = min(self.wake_at, self._metronome.next_at)
 
     def beat(self) -> None:
         """Show every peer that this referee lives, in the middle of a long turn. A lost frame ends its link later."""
@@ -100,11 +115,11 @@ class Referee(Member):
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
         try:
-            play = Play(opening, self.set_up)
+            table = lay_table(self, opening, opening.SerializeToString(), holders)
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return
-        table = self.games[game] = self.tables[game] = Table(self, play, opening.SerializeToString(), game, holders)
+        self._keep(table)
         table.begin()
 
     def _on_hand_over(self, _link: Link, hand_over: HandOver) -> None:
@@ -124,7 +139,7 @@ class Referee(Member):
 
     def _recover(self, recovery: Recovery) -> None:
         if recovery.is_complete() and (table := recovery.rebuild()):
-            self.games[table.game] = self.tables[table.epoch] = table
+            self._keep(table)
             if table.ending:
                 table.end(table.ending)
             elif table.give_up_lost_seats(patient=True):
@@ -163,6 +178,11 @@ class Referee(Member):
             self._forget(game.game)
             # A restarted matchmaker may not know of the epoch that replaced this one.
             self.tell_matchmaker(Holding(placement=game.placement(), live=False))
+
+    def _keep(self, table: Table) -> None:
+        self.games[table.game] = self.tables[table.epoch] = table
+        if isinstance(table, RealTimeTable):
+            self._metronome.add(table, self.now)
 
     def _forget(self, game: int, ending: bytes = b"") -> Table | Recovery | None:
         earlier = self.games.pop(game, None)

@@ -155,7 +155,7 @@ class Table:
             self.publish(entry, prompted, self.holders)
             self.entries.append(entry)
             if self.gallery and play.shows(entry):
-                self.gallery.stage(Scene(game=self.game, position=len(self.entries), state=play.state(None)))
+                self.gallery.stage(self.scene())
                 self._ask_for_confirmation(self.gallery)
             if prompted:
                 self._arm(prompted)
@@ -184,12 +184,40 @@ class Table:
         for link, row in rows:
             link.rows.append(row)
 
+    def show_opening(self, holders: list[Holder]) -> Sequence[int]:
+        """Send the first views, and return the seats whose turn begins."""
+        self.publish(b"", self.play.game.to_act, holders)
+        return self.play.game.to_act
+
+    def catch_up(self, behind: dict[Holder, tuple[int, bool]]) -> dict[int, int]:
+        """Replay the journal, and send each holder what it has missed, given its length and whether it has started.
+
+        Returns the index of the entry with which each seat's last turn began.
+        """
+        self.show_opening([holder for holder, (_, started) in behind.items() if not started])
+        turn_began: dict[int, int] = {}
+        for index, entry in enumerate(self.entries[1:], 1):
+            prompted = self.play.apply(entry)
+            if prompted is None:
+                raise ValueError(f"entry {index} does not replay")
+            turn_began |= dict.fromkeys(prompted, index)
+            if holders := [holder for holder, (length, _) in behind.items() if length <= index]:
+                self.publish(entry, prompted, holders)
+        return turn_began
+
+    def is_on_turn(self, seat: int) -> bool:
+        return seat in self.play.game.to_act and self.play.game.outcome is None
+
+    def scene(self) -> Scene:
+        """What spectators are shown after an entry."""
+        return Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
+
     def watch(self, link: Link, position: int) -> None:
         """Show a gateway the present scene, or if it has come from another referee, each that it has missed."""
         gallery = self.gallery = self.gallery or Gallery()
         gallery[link] = deque()
         try:
-            gallery[link].extend(self._scenes_after(position))
+            gallery[link].extend(self.scenes_after(position))
         except Exception as error:
             self.fail(error)
         self._ask_for_confirmation(gallery)
@@ -235,16 +263,16 @@ class Table:
     def _start(self) -> None:
         self.started = True
         try:
-            self.publish(b"", self.play.game.to_act, self.holders)
-            self._arm(self.play.game.to_act)
+            self._arm(self.show_opening(self.holders))
         except Exception as error:
             self.fail(error)
 
-    def _scenes_after(self, position: int) -> Iterator[Scene]:
+    def scenes_after(self, position: int) -> Iterator[Scene]:
         if not position:
             yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
         elif position < len(self.entries):
-            play = Play(Opening.FromString(self.entries[0]), self._host.set_up)
+            opening = Opening.FromString(self.entries[0])
+            play = Play(opening, *self._host.set_up(opening))
             for length, entry in enumerate(self.entries[1:], 2):
                 play.apply(entry)
                 if length > position and play.shows(entry):

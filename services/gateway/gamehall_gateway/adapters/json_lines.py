@@ -86,7 +86,7 @@ class JsonSession(Visitor):
     def perform(self, request: Request) -> None:
         if not self.greeted and request.command != "hello":
             raise HallError("bad_request", f'begin with {{"do":"hello","version":{VERSION}}}')
-        if request.command == "move" and request.arguments.get("position") is None:
+        if request.command == "move" and request.arguments.get("position") is None and not self.in_real_time():
             raise HallError("bad_request", "position: name the position that the action answers")
         commands.perform(self, request)
 
@@ -99,6 +99,8 @@ class JsonSession(Visitor):
     def spell(self, event: Event) -> bytes:
         match event:
             case State(info, position, state, your_turn):
+                # In real time a position answers nothing, and would tell how busy unseen players are.
+                position = 0 if self.gateway.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
             case Started(info, seat, options, rulebook):
                 return _line(
@@ -126,8 +128,8 @@ class JsonSession(Visitor):
                 return _line(event="comment", game=game, author=author, text=text)
             case Ranked(tournament, status, rank):
                 return _line(event="tournament", tournament=tournament, status=status, rank=rank)
-            case Wait(kind):
-                return _line(event="wait", kind=kind)
+            case Wait(kind, table, slot):
+                return _line(event="wait", kind=kind, **({"table": table, "slot": slot} if table else {}))
 
 
 @commands.command

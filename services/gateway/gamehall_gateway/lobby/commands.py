@@ -7,14 +7,14 @@ from typing import Annotated, Any, Final, TypeVar
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic_core import to_json
 
-from gamehall_games.game import Json
+from gamehall_games.game import MAX_SEATS, Json
 from gamehall_gateway.allowance import Allowance
 from gamehall_gateway.claims import Claim
 from gamehall_gateway.events import Ended, GameInfo
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_gateway.logins import Login
-from gamehall_gateway.seat import Seat
+from gamehall_gateway.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
@@ -124,6 +124,18 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
 
 
 @command
+def tables(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
+    visitor.relay(request, "tables", page=page)
+
+
+@command
+def start(visitor: Visitor, request: Request, /, house: Annotated[int, Field(ge=0, lt=MAX_SEATS)] = 0) -> None:
+    """Start the table at which one sat down first, with up to so many house players."""
+    _check_free(visitor)
+    visitor.relay(request, "table.begin", ticket=visitor.ticket, house=house)
+
+
+@command
 def unseek(visitor: Visitor, request: Request, /) -> None:
     visitor.sought, visitor.automatic, visitor.partner = ("", ""), False, ""
     visitor.succeed(request)
@@ -153,12 +165,16 @@ def move(
     seat, spelt = _seat_of(visitor), to_json(action)
     if game is not None and game != seat.journal.game:
         raise HallError("stale_position", f"you are now in game {seat.journal.game}")
+    if len(spelt) > MAX_ACTION_BYTES:
+        raise HallError("too_large", f"an action has at most {MAX_ACTION_BYTES} bytes")
+    if visitor.in_real_time():
+        if not seat.send_input(spelt):
+            raise HallError("too_many_requests", f"at most {INPUTS_PER_S} inputs a second, of {MAX_INPUT_BYTES} bytes")
+        return
     if position is not None and not visitor.turn_began <= position <= len(seat.journal.entries):
         raise HallError("stale_position", f"the position is now {len(seat.journal.entries)}")
     if not seat.owes_move:
         raise HallError("not_your_turn", "it is not your turn")
-    if len(spelt) > MAX_ACTION_BYTES:
-        raise HallError("too_large", f"an action has at most {MAX_ACTION_BYTES} bytes")
     seat.act(MOVE, spelt)
 
 

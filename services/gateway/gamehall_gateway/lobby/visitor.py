@@ -12,7 +12,7 @@ from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
-from gamehall_proto.lobby_pb2 import TournamentOver
+from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
 
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ class Visitor(Conversation):
         self.comments: Allowance | None = None
         self.set_deadline(gateway.settings.lobby.login_timeout_s)
 
+    def in_real_time(self) -> bool:
+        return bool(self.info and self.gateway.is_real_time(self.info.kind))
+
     def become_available(self) -> None:
         if self.login and not self.seat and not self.closed:
             self.gateway.tickets.offer(self)
@@ -73,11 +76,11 @@ class Visitor(Conversation):
             partner=self.partner,
         )
 
-    def waiting(self) -> None:
+    def waiting(self, news: Waiting) -> None:
         self.partner = ""
         if not self.told_to_wait:
             self.told_to_wait = True
-            self.tell(Wait(self.sought[0]))
+            self.tell(Wait(self.sought[0], news.table, news.slot))
 
     def game_started(self, seat: Seat) -> None:
         info = self.info = seat.journal.info()

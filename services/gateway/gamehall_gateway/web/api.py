@@ -11,6 +11,7 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 
+from gamehall_games.game import MAX_SEATS
 from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_proto.errors import STATUS, HallError
 
@@ -30,6 +31,11 @@ class Paged(Arguments):
 
 class OneTournament(Arguments):
     tournament: Number
+
+
+class TableStart(Arguments):
+    table: Number
+    house: int = Field(0, ge=0, lt=MAX_SEATS)
 
 
 class NewTournament(Arguments):
@@ -67,6 +73,8 @@ class Ratings(Paged):
 
 
 _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type[Arguments]]]] = [
+    (web.get, "/api/tables", "tables", Paged),
+    (web.post, "/api/tables/{table}/start", "table.start", TableStart),
     (web.get, "/api/tournaments", "tournaments", Paged),
     (web.post, "/api/tournaments", "tournament.create", NewTournament),
     (web.get, "/api/tournaments/{tournament}", "tournament", OneTournament),

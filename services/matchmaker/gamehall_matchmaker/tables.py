@@ -1,0 +1,159 @@
+"""Tables that fill: how the queue works for a game that takes more players than it needs.
+
+Each player has a slot, which it can keep from game to game. A table starts when it is full, a while after its
+second player sat down, or when the organiser or its first player says so.
+"""
+
+import math
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Final
+
+from pydantic_core import from_json, to_json
+
+from gamehall_bus.node import Node
+from gamehall_games.game import START_AFTER_S, Json
+from gamehall_matchmaker.desk import Asker, Desk
+from gamehall_matchmaker.enquiries import page_of
+from gamehall_matchmaker.ledger import Ledger
+from gamehall_matchmaker.rulebook import Rulebook, Terms
+from gamehall_matchmaker.wishes import Wish, Wishes
+from gamehall_proto.errors import HallError
+from gamehall_proto.lobby_pb2 import Waiting
+
+RETURN_S: Final = 1
+"""After a game, how long a table's slots are kept for the players who had them."""
+FILL_S: Final = 5
+"""How long a table waits for the house players that are to fill it."""
+
+
+@dataclass(eq=False, slots=True)
+class _Table:
+    number: int
+    terms: Terms
+    opens_at: float
+    players: dict[int, Wish] = field(default_factory=dict)
+    """By slot, in the order of arrival."""
+    starts_at: float = math.inf
+    wanted: int = 0
+    """It has been told to start, with house players up to this many seats."""
+
+
+class Tables:
+    def __init__(self, node: Node, desk: Desk, ledger: Ledger, rulebook: Rulebook, wishes: Wishes) -> None:
+        self._node = node
+        self._ledger = ledger
+        self._rulebook = rulebook
+        self._wishes = wishes
+        self.kinds = {kind for kind, rules in rulebook.rules.items() if rules.min_seats < rules.max_seats}
+        self.filling: dict[int, _Table] = {}
+        desk.serve("tables", self._list, 40)
+        desk.serve("table.start", self._start_for_organiser, admin=True)
+        desk.serve("table.begin", self._start_for_player)
+
+    def seat(self, terms: Terms) -> None:
+        """Give a slot to each in this queue who has none."""
+        tables = [table for table in list(self.filling.values()) if table.terms == terms and self._tidy(table)]
+        seated = {wish for table in tables for wish in table.players.values()}
+        for wish in [wish for wish in self._wishes.queues.get(terms, ()) if wish not in seated]:
+            table, slot = self._slot_for(wish, terms, tables)
+            table.players[slot] = wish
+            if link := self._node.peers.get(wish.sitter.gateway):
+                link.send(Waiting(ticket=wish.sitter.ticket, table=table.number, slot=slot))
+            if self._consider(table):
+                tables.remove(table)
+
+    def tick(self) -> None:
+        for table in list(self.filling.values()):
+            if self._tidy(table):
+                self._consider(table)
+
+    def _slot_for(self, wish: Wish, terms: Terms, tables: list[_Table]) -> tuple[_Table, int]:
+        """A player who has a slot always gets that slot, at its old table if it can."""
+        now, slots = self._node.now, range(self._rulebook.rules[terms.kind].max_seats)
+        for table in tables:
+            if wish.table:
+                if table.number == wish.table and wish.slot not in table.players:
+                    return table, wish.slot
+            elif now >= table.opens_at and len(table.players) < len(slots):
+                return table, next(slot for slot in slots if slot not in table.players)
+        number = wish.table if wish.table and wish.table not in self.filling else self._ledger.next_number()
+        table = self.filling[number] = _Table(number, terms, now + RETURN_S * bool(wish.table))
+        tables.append(table)
+        return table, wish.slot
+
+    def _tidy(self, table: _Table) -> bool:
+        """Free the slots of those who have gone. False if that is the end of the table."""
+        queue = self._wishes.queues.get(table.terms, {})
+        table.players = {slot: wish for slot, wish in table.players.items() if wish in queue}
+        if not table.players:
+            del self.filling[table.number]
+        return bool(table.players)
+
+    def _consider(self, table: _Table) -> bool:
+        """Start the table if its time has come."""
+        rules, now, seated = self._rulebook.rules[table.terms.kind], self._node.now, len(table.players)
+        enough = max(2, rules.min_seats)
+        if not table.wanted:
+            patience_s = self._node.settings.lobby.house_after_s
+            if seated < enough:
+                table.starts_at = math.inf
+            elif table.starts_at == math.inf:
+                table.starts_at = now + from_json(table.terms.options).get("start_after", START_AFTER_S)
+            if seated < enough and patience_s and now - next(iter(table.players.values())).since >= patience_s:
+                return self._start(table, enough, enough)
+        if seated == rules.max_seats or now >= table.starts_at:
+            return self._start(table, table.wanted, rules.min_seats)
+        return bool(table.wanted) and self._start(table, table.wanted, table.wanted)
+
+    def _start(self, table: _Table, wanted: int, needed: int) -> bool:
+        kind, players = table.terms.kind, dict(table.players)
+        house = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
+        free = (slot for slot in range(self._rulebook.rules[kind].max_seats) if slot not in table.players)
+        players |= zip(free, islice(house, max(0, wanted - len(players))), strict=False)
+        if len(players) < needed:
+            return False
+        slots, options = sorted(players), from_json(table.terms.options)
+        spelt = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
+        if not self._wishes.start(table.terms, [players[slot] for slot in slots], options=spelt):
+            return False
+        del self.filling[table.number]
+        return True
+
+    def _list(self, _asker: Asker, page: int) -> Json:
+        return page_of("tables", self.filling.values(), page, self._describe)
+
+    def _describe(self, table: _Table) -> Json:
+        return {
+            "table": table.number,
+            "kind": table.terms.kind,
+            "options": from_json(table.terms.options),
+            "players": [{"slot": slot, "name": wish.sitter.name} for slot, wish in table.players.items()],
+            "starts_in_s": None if math.isinf(table.starts_at) else max(0, round(table.starts_at - self._node.now, 1)),
+        }
+
+    def _start_for_organiser(self, _asker: Asker, table: int, house: int) -> Json:
+        if table not in self.filling or not self._tidy(self.filling[table]):
+            raise HallError("not_found", f"no table {table} is filling")
+        return self._order_start(self.filling[table], house)
+
+    def _start_for_player(self, asker: Asker, ticket: int, house: int) -> Json:
+        wish = self._wishes.open.get((asker.gateway, ticket))
+        if wish and wish.terms and wish.terms.kind in self.kinds:
+            self.seat(wish.terms)
+        table = next((table for table in self.filling.values() if wish in table.players.values()), None)
+        if table is None:
+            raise HallError("conflict", "you are not at a table that is filling")
+        if next(iter(table.players.values())) is not wish:
+            raise HallError("forbidden", "only a table's first player can start it")
+        return self._order_start(table, house)
+
+    def _order_start(self, table: _Table, house: int) -> Json:
+        """Start it with up to `house` house players."""
+        rules = self._rulebook.rules[table.terms.kind]
+        wanted = min(len(table.players) + house, rules.max_seats)
+        if wanted < rules.min_seats:
+            raise HallError("conflict", f"{table.terms.kind} needs {rules.min_seats} players")
+        table.wanted, table.starts_at = wanted, self._node.now + FILL_S
+        self._consider(table)
+        return {"table": table.number}
