@@ -76,6 +76,8 @@ class Codec:
             bytes([dialect.move_tag]) + count.to_bytes(dialect.count_width) for count in range(MAX_KNIGHTS + 1)
         ]
         self._move_head_bytes = 1 + dialect.count_width
+        narrow = self._move_heads if dialect.coordinate_width == 1 else []
+        self._heads_by_length = {len(head) + 2 * count: head for count, head in enumerate(narrow)}
         self.lose, self.play, self.quit, self.win = (
             bytes([dialect.tag(kind)]) for kind in (Kind.LOSE, Kind.PLAY, Kind.QUIT, Kind.WIN)
         )
@@ -96,16 +98,8 @@ class Codec:
 
     def whole_move(self, data: bytes) -> bytes:
         """The squares, if `data` is exactly one move with one-byte coordinates, as most reads are. Else empty."""
-        squares = data[self._move_head_bytes :]
-        count, odd = divmod(len(squares), 2)
-        if (
-            self._coordinate_width == 1
-            and not odd
-            and count <= MAX_KNIGHTS
-            and data.startswith(self._move_heads[count])
-        ):
-            return squares
-        return b""
+        head_bytes = self._move_head_bytes
+        return data[head_bytes:] if self._heads_by_length.get(len(data)) == data[:head_bytes] else b""
 
     def decode(self, data: bytes, start: int = 0) -> tuple[Kind, bytes, int] | None:
         """The message at `start` as (kind, body, end), or `None` while it is incomplete.

@@ -30,6 +30,7 @@ MESSAGE_TYPES: Final[dict[int, type[Message]]] = {
     for number, field in Catalog.DESCRIPTOR.fields_by_number.items()
     if field.message_type
 }
+_REFEREE: Final = Role.REFEREE
 _NUMBERS: Final = {message_type: number for number, message_type in MESSAGE_TYPES.items()}
 
 
@@ -111,7 +112,7 @@ def rows_of(batch: Batch, receiver: Role) -> Iterator[Row]:
 
 
 def _columns(batch: Batch, receiver: Role) -> tuple[Any, ...]:
-    if receiver == Role.REFEREE:
+    if receiver == _REFEREE:
         return batch.actions.epoch, batch.actions.entry
     steps = batch.steps
     return steps.epoch, steps.entry, steps.seat, steps.prompt, steps.view

@@ -1,19 +1,21 @@
-"""Clients' TCP connections: plain non-blocking sockets, in one selector that the event loop watches.
+"""Clients' TCP connections: plain non-blocking sockets, in one poller that the event loop watches.
 
 The loop's own transports cost about the same. But libuv accepts one connection a turn, which starves
 newcomers when turns are long, and it reads as much as a flooding client cares to send.
+
+A turn reads all its sockets, then runs the sessions, then writes. Keeping the system calls together costs less than
+mixing them with the Python, and all that a client is told in one turn goes in one packet.
 """
 
 import asyncio
 import logging
-import selectors
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from selectors import EVENT_READ, EVENT_WRITE
 from socket import SHUT_WR, socket
 from typing import Protocol
 
+from gamehall_gateway.poller import READ, WRITE, Poller
 from gamehall_gateway.wire import Wire
 
 READ_BYTES = 4096  # from one client in one turn, so that a flood cannot crowd out the others
@@ -41,13 +43,13 @@ class Connection:
     what is left and an end-of-file, then discards input until the client closes too or `LINGER_S` is up.
     """
 
-    __slots__ = ("_all", "_events", "_open", "_reading", "_socket", "_unsent", "session")
+    __slots__ = ("_all", "_events", "_open", "_reading", "session", "socket", "unsent")
 
     def __init__(self, client: socket, connections: "Connections") -> None:
         self.session: Listener | None = None
-        self._socket = client
+        self.socket = client
         self._all = connections
-        self._unsent: bytearray | None = None
+        self.unsent: bytes | bytearray = b""
         self._open = True
         self._reading = True
         self._events = 0
@@ -56,94 +58,93 @@ class Connection:
     def write(self, data: bytes) -> None:
         if not self._open:
             return
-        if self._unsent is None:
-            sent = self._send(data)
-            if sent == len(data) or not self._open:
-                return
-            self._unsent = bytearray(data[sent:])
-            self._watch()
+        if not self.unsent:
+            self.unsent = data
+            writers = self._all.writers
+            if not writers:
+                self._all.send_soon()
+            writers.append(self)
         else:
-            self._unsent += data
-        if len(self._unsent) > self._all.max_unsent_bytes:
-            self.abort()
+            # Only a backlog is worth a buffer that can grow.
+            self.unsent = self.unsent if type(self.unsent) is bytearray else bytearray(self.unsent)
+            self.unsent += data
+            if len(self.unsent) > self._all.max_unsent_bytes and self._events & WRITE:
+                self.abort()
 
     def close(self) -> None:
         self.session = None
         if self._open:
             self._open = False
             self._all.linger(self)
-            if self._unsent is None:
+            if not self.unsent:
                 self._send_end()
 
     def abort(self) -> None:
         """Drop the connection now. A session that has not closed it hears `lost`, though not from within this call."""
-        if self._socket.fileno() < 0:
+        if self.socket.fileno() < 0:
             return
         self._open = self._reading = False
-        self._unsent = None
+        self.unsent = b""
         self._watch()
-        self._socket.close()
+        self.socket.close()
         self._all.forget(self)
 
-    def handle(self, events: int) -> None:
-        if events != EVENT_READ:
-            self._send_unsent()
-        if not self._reading:
+    def send(self) -> None:
+        """Send as much as the socket takes."""
+        if not self.unsent:
             return
         try:
-            data = self._socket.recv(READ_BYTES)
+            self.unsent = self.unsent[self.socket.send(self.unsent) :]
         except BlockingIOError:
-            return
+            pass
         except OSError:
             self.abort()
             return
-        if not data:
-            self._received_end()
-        elif self.session is not None:
-            self.session.received(data)
+        if self.unsent or self._events != READ:
+            self._watch()
+        if not (self._open or self.unsent):
+            self._send_end()
 
-    def _send(self, data: bytes | bytearray) -> int:
+    def receive(self, events: int) -> bytes | None:
+        """What has come, which is empty at the end of the stream. `None` if there is no news."""
+        if events != READ:
+            self.send()
         try:
-            return self._socket.send(data)
+            return self.socket.recv(READ_BYTES) if self._reading else None
         except BlockingIOError:
-            return 0
+            pass
         except OSError:
             self.abort()
-            return 0
+        return None
 
-    def _send_unsent(self) -> None:
-        if unsent := self._unsent:
-            del unsent[: self._send(unsent)]
-            if not unsent:
-                self._unsent = None
-                self._watch()
-                if not self._open:
-                    self._send_end()
-
-    def _send_end(self) -> None:
-        if not self._reading:
-            self.abort()
-            return
-        try:
-            self._socket.shutdown(SHUT_WR)
-        except OSError:
-            self.abort()
-
-    def _received_end(self) -> None:
+    def received_end(self) -> None:
         self._reading = False
-        if not self._open and self._unsent is None:
+        if not self._open and not self.unsent:
             self.abort()
             return
         self._watch()
         if self.session is not None:
             self.session.ended()
 
+    def _send_end(self) -> None:
+        if not self._reading:
+            self.abort()
+            return
+        try:
+            self.socket.shutdown(SHUT_WR)
+        except OSError:
+            self.abort()
+
     def _watch(self) -> None:
-        events = (EVENT_READ if self._reading else 0) | (0 if self._unsent is None else EVENT_WRITE)
+        events, descriptor = (READ if self._reading else 0) | (WRITE if self.unsent else 0), self.socket.fileno()
+        if events == self._events:
+            return
         if self._events:
-            self._all.selector.unregister(self._socket)
+            self._all.poller.unregister(descriptor)
+            del self._all.watched[descriptor]
         if events:
-            self._all.selector.register(self._socket, events, self)
+            self._all.poller.register(descriptor, events)
+            self._all.watched[descriptor] = self
         self._events = events
 
 
@@ -153,14 +154,17 @@ class Connections:
     def __init__(self, max_unsent_bytes: int, begin_turn: Callable[[], None]) -> None:
         """`begin_turn` is called before any session is."""
         self.max_unsent_bytes = max_unsent_bytes
-        self.selector = selectors.DefaultSelector()
+        self.poller = Poller()
+        self.watched: dict[int, Connection] = {}
+        self.writers: list[Connection] = []
+        """Those that were written to in this turn."""
         self.count = 0
         self.on_departure: Callable[[], None] = lambda: None
         self._begin_turn = begin_turn
         self._lingering: OrderedDict[Connection, float] = OrderedDict()
         self._sweeping = False
         self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self.selector.fileno(), self._poll)
+        self._loop.add_reader(self.poller.fileno(), self._poll)
 
     def adopt(self, client: socket, connect: Callable[[Wire], Listener | None]) -> None:
         """Serve an accepted socket with the session that `connect` makes for it."""
@@ -182,6 +186,9 @@ class Connections:
         while self._lingering and time.monotonic() < deadline:
             await asyncio.sleep(0.01)
 
+    def send_soon(self) -> None:
+        self._loop.call_soon(self._send)
+
     def linger(self, connection: Connection) -> None:
         self._lingering[connection] = time.monotonic() + LINGER_S
         if not self._sweeping:
@@ -195,11 +202,21 @@ class Connections:
 
     def _poll(self) -> None:
         self._begin_turn()
-        for key, events in self.selector.select(0):
+        ready = [(self.watched[descriptor], events) for descriptor, events in self.poller.poll(0)]
+        for connection, data in [(connection, connection.receive(events)) for connection, events in ready]:
             try:
-                key.data.handle(events)
+                if data:
+                    if connection.session is not None:
+                        connection.session.received(data)
+                elif data is not None:
+                    connection.received_end()
             except Exception:
-                self._fail(key.data)
+                self._fail(connection)
+
+    def _send(self) -> None:
+        writers, self.writers = self.writers, []
+        for connection in writers:
+            connection.send()
 
     def _fail(self, connection: Connection) -> None:
         log.exception("dropping a client, after a fault in its session")

@@ -61,7 +61,7 @@ class Journals:
             if entry:
                 journal.entries.append(entry)
                 actor = journal.seats.get(entry[1])
-                if actor and entry in actor.unanswered:
+                if actor is not None and entry in actor.unanswered:
                     actor.unanswered.remove(entry)
                     if actor.session:
                         actor.session.accepted()
@@ -99,12 +99,12 @@ class Journals:
     def _on_begin(self, link: Link, begin: Begin) -> None:
         opening, here, tickets = Opening.FromString(begin.opening), self._node.name, self._tickets
         game = opening.game
-        mine = {index: seat.ticket for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
-        if not tickets.are_open(mine.values()):
+        mine = {seat.ticket: index for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
+        if not mine.keys() <= tickets.open.keys():
             link.send(Decline(epoch=game))
             return
         journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, begin.opening, link)
-        for index, ticket in mine.items():
+        for ticket, index in mine.items():
             session = tickets.take(ticket)
             session.seat = journal.seats[index] = Seat(journal, index, ticket, session)
         if begin.sole:

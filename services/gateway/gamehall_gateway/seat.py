@@ -121,4 +121,4 @@ class Seat:
             return 0
         node = self.journal.node
         elapsed_ms = int((node.now - self.prompted_at - node.lag) * 1000)
-        return 0 if elapsed_ms < 0 else min(elapsed_ms, _MAX_ELAPSED_MS)
+        return 0 if elapsed_ms < 0 else elapsed_ms if elapsed_ms < _MAX_ELAPSED_MS else _MAX_ELAPSED_MS

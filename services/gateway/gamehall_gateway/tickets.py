@@ -40,9 +40,6 @@ class Tickets:
             self.take(ticket)
             self._node.tell_matchmaker(Withdrawal(ticket=ticket))
 
-    def are_open(self, tickets: Iterable[int]) -> bool:
-        return all(ticket in self.open for ticket in tickets)
-
     def take(self, ticket: int) -> "Session":
         session = self.open.pop(ticket)
         session.ticket = 0

@@ -57,7 +57,7 @@ class Directory:
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
 
     def can_host(self, sitters: list[Sitter]) -> bool:
-        return bool(self._roster.referees_for(_gateways_of(sitters)))
+        return bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
 
     def open(self, opening: Opening, sitters: list[Sitter]) -> int:
         """Start a game, giving it its seats. Returns its number, or 0 if no referee can serve those players."""

@@ -112,6 +112,11 @@ class Pairing:
         queue, seats = self._wishes.queues.get(terms, {}), self._rulebook.rules[terms.kind].min_seats
         if len(queue) < seats:
             return
+        if self._wishes.can_meet(queue):
+            waiting = list(queue)
+            for first in range(0, len(waiting) - seats + 1, seats):
+                self._start(terms, waiting[first : first + seats])
+            return
         tables: list[list[Wish]] = []
         for wish in list(queue):
             table = next((table for table in tables if self._wishes.can_meet([*table, wish])), None)

@@ -152,8 +152,8 @@ class Table:
             if prompted is None:
                 self._reconsider(entry)
                 return
-            self.publish(entry, prompted, self.holders)
             self.entries.append(entry)
+            self.publish(entry, prompted, self.holders)
             if self.gallery and play.shows(entry):
                 self.gallery.stage(self.scene())
                 self._ask_for_confirmation(self.gallery)
@@ -170,19 +170,22 @@ class Table:
             self.fail(error)
 
     def publish(self, entry: bytes, prompted: Sequence[int], holders: list[Holder]) -> None:
-        """Send holders an entry, and the views that follow from it. If the game's code raises, nothing is sent."""
-        view_of, epoch, rows = self.play.view, self.epoch, []
-        changed = not entry or self.play.shows(entry)
+        """Send holders an entry, and the views that follow from it. All get the entry, even if a view raises."""
+        play, epoch, failure = self.play, self.epoch, None
+        changed = not entry or play.shows(entry)
         for holder in holders:
-            unsent = entry
-            for seat in holder.seats:
-                if changed and (view := view_of(seat)):
-                    rows.append((holder.link, (epoch, unsent, seat, seat in prompted, view)))
-                    unsent = b""
+            unsent, rows = entry, holder.link.rows
+            try:
+                for seat in holder.seats if changed else ():
+                    if view := play.view(seat):
+                        rows.append((epoch, unsent, seat, seat in prompted, view))
+                        unsent = b""
+            except Exception as error:
+                changed, failure = False, error
             if unsent:
-                rows.append((holder.link, (epoch, unsent, 0, False, b"")))
-        for link, row in rows:
-            link.rows.append(row)
+                rows.append((epoch, unsent, 0, False, b""))
+        if failure:
+            raise failure
 
     def show_opening(self, holders: list[Holder]) -> Sequence[int]:
         """Send the first views, and return the seats whose turn begins."""

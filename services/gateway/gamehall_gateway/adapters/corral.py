@@ -2,9 +2,7 @@
 
 import json
 import logging
-from enum import Enum, auto
-from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import CorralWire, Settings
 from gamehall_gateway.seat import Seat
@@ -21,19 +19,21 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-class Phase(Enum):
-    CONNECTED = auto()
-    WAITING = auto()
-    STARTING = auto()
-    """In a game, but not yet told the board size."""
-    PLAYING = auto()
-    OWING = auto()
-    """It has won while on the move, and that move may be on its way."""
+# A client's phases. They are not an enum because looking up a member of one would add 1% to a move.
+_CONNECTED: Final = "connected"
+_WAITING: Final = "waiting"
+_STARTING: Final = "in a game, but not yet told the board size"
+_PLAYING: Final = "playing"
+_OWING: Final = "it has won while on the move, and that move may be on its way"
+
+_codecs: Final[dict[int, tuple[CorralWire, Codec]]] = {}
 
 
-@cache
 def _codec(dialect: CorralWire) -> Codec:
-    return Codec(dialect)
+    """Cached by identity, as a model is slow to hash."""
+    if id(dialect) not in _codecs:
+        _codecs[id(dialect)] = dialect, Codec(dialect)
+    return _codecs[id(dialect)][1]
 
 
 class CorralSession(Session):
@@ -53,7 +53,7 @@ class CorralSession(Session):
         super().__init__(gateway, wire)
         dialect = gateway.settings.corral_wire
         self._codec = _codec(dialect)
-        self._phase = Phase.CONNECTED
+        self._phase = _CONNECTED
         self._name = ""
         self._unread = b""
         self._sent = b""
@@ -89,16 +89,15 @@ class CorralSession(Session):
         return Offer(ticket=self.ticket, name=self._name, kind="corral", packed=True)
 
     def game_started(self, seat: Seat) -> None:
-        self._phase = Phase.STARTING
+        self._phase = _STARTING
 
     def show(self, view: bytes, prompt: bool) -> None:
-        message = self._codec.move(view[1:]) if prompt else b""
-        if self._phase is Phase.STARTING:
-            self._phase = Phase.PLAYING
-            message = self._codec.game(view[0]) + message
-        if message:
-            self._extensions = 0
-            self.wire.write(message)
+        self._extensions = 0
+        if self._phase is _STARTING:
+            self._phase = _PLAYING
+            self.wire.write(self._codec.game(view[0]) + (self._codec.move(view[1:]) if prompt else b""))
+        elif prompt:
+            self.wire.write(self._codec.move(view[1:]))
 
     def refused(self, code: str, detail: str) -> None:
         text = f"illegal move: {detail}"
@@ -123,7 +122,7 @@ class CorralSession(Session):
             self.close("lost")
 
     def expired(self) -> None:
-        if self._phase is Phase.OWING:
+        if self._phase is _OWING:
             self._queue()
         else:
             timeout_s = self.gateway.settings.corral_wire.play_timeout_s
@@ -132,7 +131,7 @@ class CorralSession(Session):
     def _handle(self, kind: Kind, body: bytes) -> None:
         if kind is Kind.MOVE:
             self._move(body)
-        elif kind is Kind.PLAY and self._phase is Phase.CONNECTED:
+        elif kind is Kind.PLAY and self._phase is _CONNECTED:
             self._queue()
         elif kind is Kind.PLAY and self._spare_plays:
             self._spare_plays -= 1
@@ -150,12 +149,12 @@ class CorralSession(Session):
         if not squares:
             self._extensions += 1
             self._extended_at = self.gateway.now
-        if self._phase is Phase.OWING:
+        if self._phase is _OWING:
             self._drop_move(squares)
         elif self.seat and self.seat.owes_move:
             self._sent = squares
             self.seat.act(MOVE if squares else EXTEND, squares)
-        elif self._phase is Phase.PLAYING:
+        elif self._phase is _PLAYING:
             raise CorralError("a move message out of turn")
         else:
             raise CorralError("a move message outside a game")
@@ -163,7 +162,7 @@ class CorralSession(Session):
     def _await_move(self, seat: Seat) -> None:
         """Pairing the winner now would let its move in the old game be taken for one in the new."""
         options = json.loads(seat.journal.opening().options)
-        self._phase = Phase.OWING
+        self._phase = _OWING
         self._owed = options["extension_s"], options["max_extensions"]
         if self._extensions:
             self.set_deadline(self._extended_at + options["extension_s"] - self.gateway.now)
@@ -180,7 +179,7 @@ class CorralSession(Session):
             self.set_deadline(extension_s)
 
     def _queue(self) -> None:
-        self._phase = Phase.WAITING
+        self._phase = _WAITING
         self.clear_deadline()
         self.gateway.tickets.offer(self)
 
