@@ -12,11 +12,10 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from socket import SHUT_WR, socket
-from typing import Protocol
+from socket import IPPROTO_TCP, SHUT_WR, TCP_NODELAY, socket
 
 from gamehall_gateway.poller import READ, WRITE, Poller
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.wire import Listener, Wire
 
 READ_BYTES = 4096  # from one client in one turn, so that a flood cannot crowd out the others
 LINGER_S = 3.0
@@ -24,16 +23,6 @@ SWEEP_S = 0.25
 FAREWELL_S = 0.3
 
 log = logging.getLogger(__name__)
-
-
-class Listener(Protocol):
-    """What a connection tells its session."""
-
-    def received(self, data: bytes) -> None: ...
-
-    def ended(self) -> None: ...
-
-    def lost(self) -> None: ...
 
 
 class Connection:
@@ -68,8 +57,27 @@ class Connection:
             # Only a backlog is worth a buffer that can grow.
             self.unsent = self.unsent if type(self.unsent) is bytearray else bytearray(self.unsent)
             self.unsent += data
-            if len(self.unsent) > self._all.max_unsent_bytes and self._events & WRITE:
+            if len(self.unsent) > self._all.max_unsent_bytes:
+                self.send()
+            if len(self.unsent) > self._all.max_unsent_bytes:
                 self.abort()
+
+    def peer(self) -> str:
+        try:
+            return str(self.socket.getpeername()[0])
+        except OSError:
+            return ""
+
+    def dial_back(self, port: int, listener: Listener) -> Wire | None:
+        try:
+            host, _, *scope = self.socket.getpeername()
+            dialled = socket(self.socket.family)
+        except OSError:
+            return None
+        dialled.setsockopt(IPPROTO_TCP, TCP_NODELAY, True)
+        dialled.setblocking(False)
+        dialled.connect_ex((host, port, *scope))
+        return self._all.adopt(dialled, lambda _wire: listener)
 
     def close(self) -> None:
         self.session = None
@@ -166,7 +174,7 @@ class Connections:
         self._loop = asyncio.get_running_loop()
         self._loop.add_reader(self.poller.fileno(), self._poll)
 
-    def adopt(self, client: socket, connect: Callable[[Wire], Listener | None]) -> None:
+    def adopt(self, client: socket, connect: Callable[[Wire], Listener | None]) -> Connection:
         """Serve an accepted socket with the session that `connect` makes for it."""
         client.setblocking(False)
         connection = Connection(client, self)
@@ -179,6 +187,7 @@ class Connections:
         else:
             if connection not in self._lingering:
                 connection.session = session
+        return connection
 
     async def settle(self) -> None:
         """Give last messages a moment to arrive, before the process exits."""

@@ -12,8 +12,8 @@ from functools import partial
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.logs import Throttle
-from gamehall_gateway.connections import Connections, Listener
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.connections import Connections
+from gamehall_gateway.wire import Listener, Wire
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512

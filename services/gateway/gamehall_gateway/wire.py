@@ -3,6 +3,16 @@
 from typing import Protocol
 
 
+class Listener(Protocol):
+    """What a connection tells its session."""
+
+    def received(self, data: bytes) -> None: ...
+
+    def ended(self) -> None: ...
+
+    def lost(self) -> None: ...
+
+
 class Wire(Protocol):
     """No method raises or calls back into the session, and each does nothing once the wire is closed."""
 
@@ -11,3 +21,9 @@ class Wire(Protocol):
 
     def close(self) -> None:
         """Close once what was written has reached the client. The session hears nothing more."""
+
+    def peer(self) -> str:
+        """The IP address of the other end. Empty while there is none."""
+
+    def dial_back(self, port: int, listener: Listener) -> "Wire | None":
+        """Begin a second connection, to that same address and no other. A failure is `None`, or later `lost`."""

@@ -1,0 +1,130 @@
+"""The battle's line protocol. Inputs and boards pass through as they are: only the game knows what they mean."""
+
+from typing import TYPE_CHECKING, Final
+
+from pydantic_core import from_json
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.lines import Lines
+from gamehall_gateway.seat import Seat
+from gamehall_gateway.session import Session
+from gamehall_gateway.wire import Wire
+from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.lobby_pb2 import Waiting
+
+if TYPE_CHECKING:
+    from gamehall_gateway.gateway import Gateway
+
+MAX_LINE_BYTES: Final = 1024
+LOWEST_PORT: Final = 1024
+_SHUT_DOWN: Final = b"shut-down\n"
+
+
+class _DialledBack:
+    """Listens to the update connection, on which a client has nothing to say."""
+
+    def __init__(self, session: "BattleSession") -> None:
+        self._session = session
+
+    def received(self, data: bytes) -> None:
+        pass
+
+    def ended(self) -> None:
+        pass
+
+    def lost(self) -> None:
+        self._session.dismiss("the update connection was refused, lost or not read", "bad_request")
+
+
+class BattleSession(Session):
+    __slots__ = ("_lines", "_name", "_port", "_slot", "_table", "_updates")
+
+    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
+        super().__init__(gateway, wire)
+        self._lines = Lines(MAX_LINE_BYTES)
+        self._updates = wire
+        self._port: int | None = None
+        """Where to dial back, or 0 for nowhere, once the client has said."""
+        self._name = ""
+        self._slot: int | None = None
+        self._table = 0
+        self.set_deadline(gateway.settings.battle_wire.connect_timeout_s)
+
+    @classmethod
+    def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
+        """Clients ignore the word `error`, which is there for whoever debugs one."""
+        return b"error %s\n%s" % (text.encode("ascii", "replace"), _SHUT_DOWN)
+
+    def received(self, data: bytes) -> None:
+        for line in self._lines.feed(data):
+            word, *arguments = (line or b"").lower().split() or [b""]
+            if self.closed:
+                return
+            if word in (b"mouse", b"key") and line and self.seat:
+                self.seat.send_input(line)
+            elif word == b"connect" and self._port is None:
+                self._connect(arguments)
+            elif word == b"disconnect":
+                self.wire.write(_SHUT_DOWN if self._updates is self.wire else b"")
+                self.close("quit")
+
+    def offer(self) -> Offer:
+        self._name = self._name or self.gateway.guest_name(self.ticket)
+        return Offer(ticket=self.ticket, name=self._name, kind="battle", packed=True, table=self._table, slot=self._slot)
+
+    def waiting(self, news: Waiting) -> None:
+        self._sit(news.table, news.slot)
+
+    def game_started(self, seat: Seat) -> None:
+        # The game's number names the table afterwards, since all its players know that.
+        self._sit(seat.journal.game, _slots(seat)[seat.index])
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        self._updates.write(view)
+
+    def refused(self, code: str, detail: str) -> None:
+        """An input that makes no sense does nothing."""
+
+    def game_ended(self, seat: Seat, ending: Ending) -> None:
+        self._updates.write(b"game-over %d\n" % (_slots(seat)[ending.winners[0]] if ending.winners else -1))
+        self.gateway.tickets.offer(self)
+
+    def expired(self) -> None:
+        if self._port is None:
+            self.dismiss(f"no connect within {self.gateway.settings.battle_wire.connect_timeout_s:g} s", "timeout")
+        elif not self._updates.peer():
+            self.dismiss(f"port {self._port} did not answer the dial-back", "timeout")
+
+    def close(self, reason: str, detail: str = "") -> None:
+        if self._updates is not self.wire:
+            self._updates.write(_SHUT_DOWN)
+            self._updates.close()
+        super().close(reason, detail)
+
+    def _connect(self, arguments: list[bytes]) -> None:
+        port = int(arguments[1]) if len(arguments) == 2 and arguments[1].isdigit() else -1
+        if port and not LOWEST_PORT <= port <= 65535:
+            self.dismiss(f"write `connect HOST PORT` with a port from {LOWEST_PORT}, or `connect - 0`", "bad_request")
+        elif port and not self.gateway.settings.battle_wire.dial_back:
+            self.dismiss("this hall does not dial back: write `connect - 0`", "bad_request")
+        else:
+            self._port = port
+            self.clear_deadline()
+            self.gateway.tickets.offer(self)
+
+    def _sit(self, table: int, slot: int) -> None:
+        is_new, self._table, self._slot = self._slot is None, table, slot
+        if is_new:
+            self.wire.write(b"%d\n" % slot)
+        if is_new and self._port:
+            if updates := self.wire.dial_back(self._port, _DialledBack(self)):
+                self._updates = updates
+                self.set_deadline(self.gateway.settings.battle_wire.dial_timeout_s)
+            else:
+                self.gateway.soon(_DialledBack(self).lost)
+
+
+def _slots(seat: Seat) -> list[int]:
+    slots: list[int] = from_json(seat.journal.opening().options)["slots"]
+    return slots
