@@ -6,11 +6,12 @@ from gamehall_games.game import Options
 
 
 class Clocks:
-    __slots__ = ("_extensions", "_move_ms", "_options", "allowed_ms", "remaining_ms")
+    __slots__ = ("_extensions", "_increment_ms", "_move_ms", "_options", "allowed_ms", "remaining_ms")
 
     def __init__(self, seats: int, options: Options) -> None:
         self._options = options
         self._move_ms = options.move_timeout_s * 1000 or math.inf
+        self._increment_ms = options.increment_s * 1000
         self._extensions = [0] * seats
         self.remaining_ms = [options.clock_s * 1000 or math.inf] * seats
         """Each seat's time for the rest of the game, as of the start of its turn."""
@@ -19,7 +20,7 @@ class Clocks:
 
     def charge(self, seat: int, elapsed_ms: int) -> None:
         """End a seat's turn."""
-        remaining_ms = self.remaining_ms[seat] = self.remaining_ms[seat] - elapsed_ms + self._options.increment_s * 1000
+        remaining_ms = self.remaining_ms[seat] = self.remaining_ms[seat] - elapsed_ms + self._increment_ms
         self.allowed_ms[seat] = remaining_ms if remaining_ms < self._move_ms else self._move_ms
         self._extensions[seat] = 0
 

@@ -6,16 +6,15 @@ from typing import Final
 from pydantic_core import from_json, to_json
 
 from gamehall_games.clocks import Clocks
-from gamehall_games.game import IllegalAction, MalformedAction
-from gamehall_games.rules import SetUp, set_up_here
-from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
-from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
-from gamehall_proto.journal import DRAW, EXTEND, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
+from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_DRAW_OFFERS: Final = 10
 """By one player in one game."""
+
+POSITION: Final = "the position"
+OFFER: Final = "an offer of a draw"
 
 _read_header: Final = HEADER.unpack_from
 
@@ -35,7 +34,7 @@ class Play:
         "_draw_offer",
         "_draw_offers",
         "_forfeit",
-        "_last",
+        "change",
         "clocks",
         "game",
         "gone",
@@ -57,7 +56,8 @@ class Play:
         self._draw_offer: int | None = None
         """The seat whose offer stands."""
         self._draw_offers: tuple[int, ...] = ()
-        self._last = MOVE
+        self.change: str | None = POSITION
+        """What the last entry changed, if that is worth a new view."""
 
     def apply(self, entry: bytes) -> tuple[int, ...] | None:
         """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
@@ -65,45 +65,34 @@ class Play:
         if 0 < number <= self.numbers[seat]:
             return None
         game = self.game
-        waiting, self._last = game.to_act, what
-        if what == LEAVE:
-            if seat in self.gone:
-                raise Refused("no_game", "you are already out of the game")
-            self._give_up(seat, *read_parting(entry[HEADER_BYTES:]))
-        elif what == DRAW and (seat not in waiting or elapsed_ms <= self.clocks.allowed_ms[seat]):
-            self._draw(seat)
-            self.numbers[seat] = number
-            return ()
-        elif seat not in waiting:
-            if what == WAITED:
-                return None
-            raise Refused("not_your_turn", "it is not your turn")
-        elif elapsed_ms > self.clocks.allowed_ms[seat]:
-            self._give_up(seat, "timeout", f"time-out: no move within {self.clocks.allowed_ms[seat] / 1000:g} s")
-        elif what == MOVE:
-            self._move(seat, entry[HEADER_BYTES:])
+        waiting = game.to_act
+        if what == MOVE and seat in waiting and elapsed_ms <= self.clocks.allowed_ms[seat]:
+            try:
+                if self.packed[seat]:
+                    game.apply_packed(seat, entry[HEADER_BYTES:])
+                else:
+                    game.apply(seat, from_json(entry[HEADER_BYTES:]))
+            except IllegalAction as error:
+                code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
+                raise Refused(code, str(error)) from None
             self.clocks.charge(seat, elapsed_ms)
+            self.change = POSITION
             if self._draw_offer != seat:
                 self._draw_offer = None
-        elif what != EXTEND:
+        elif not self._apply_other(what, seat, elapsed_ms, entry[HEADER_BYTES:]):
             return None
-        elif self.clocks.extend(seat, elapsed_ms):
-            self.numbers[seat] = number
-            return ()
-        else:
-            self._give_up(seat, "protocol_error", f"more than {self.options.max_extensions} extensions in one turn")
         if number:
             self.numbers[seat] = number
-        if game.outcome is not None:
+        if game.outcome is not None or self.change is not POSITION:
             return ()
-        if len(waiting) == 1 and seat in waiting:
+        if waiting == (seat,):
             return game.to_act
         return tuple(other for other in game.to_act if other == seat or other not in waiting)
 
     def view(self, seat: int) -> bytes:
-        """What to tell a seat after a change. Empty for nothing."""
+        """What to tell a seat of the last change. Empty for nothing."""
         if self.packed[seat]:
-            return b"" if self._last == DRAW else self.game.packed_view(seat)
+            return self.game.packed_view(seat) if self.change is POSITION else b""
         return self.state(seat)
 
     def state(self, seat: int | None) -> bytes:
@@ -120,10 +109,6 @@ class Play:
             state["legal"] = game.legal_actions(seat)
         return to_json(state, inf_nan_mode="null")
 
-    def shows(self, entry: bytes) -> bool:
-        """Whether the entry just applied is worth a new view. A forfeit that ends the game is told by the ending."""
-        return self._forfeit is None and entry[0] != EXTEND
-
     def ending(self) -> bytes:
         """The `Ending` of a game that has an outcome."""
         assert self.game.outcome is not None
@@ -132,15 +117,27 @@ class Play:
             ending.forfeited, ending.detail = self._forfeit
         return ending.SerializeToString()
 
-    def _move(self, seat: int, action: bytes) -> None:
-        try:
-            if self.packed[seat]:
-                self.game.apply_packed(seat, action)
-            else:
-                self.game.apply(seat, from_json(action))
-        except IllegalAction as error:
-            code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
-            raise Refused(code, str(error)) from None
+    def _apply_other(self, what: int, seat: int, elapsed_ms: int, payload: bytes) -> bool:
+        """Anything but a move in time and in turn. False if it does not belong in the journal."""
+        is_on_turn, allowed_ms = seat in self.game.to_act, self.clocks.allowed_ms[seat]
+        if what == LEAVE:
+            if seat in self.gone:
+                raise Refused("no_game", "you are already out of the game")
+            self._give_up(seat, *read_parting(payload))
+        elif is_on_turn and elapsed_ms > allowed_ms:
+            self._give_up(seat, "timeout", f"time-out: no move within {allowed_ms / 1000:g} s")
+        elif what == WAITED:
+            return False
+        elif what == DRAW:
+            self._draw(seat)
+            self.change = OFFER
+        elif not is_on_turn:
+            raise Refused("not_your_turn", "it is not your turn")
+        elif self.clocks.extend(seat, elapsed_ms):
+            self.change = None
+        else:
+            self._give_up(seat, "protocol_error", f"more than {self.options.max_extensions} extensions in one turn")
+        return True
 
     def _draw(self, seat: int) -> None:
         if not self.game.draw_offers or len(self.packed) != 2:
@@ -158,5 +155,7 @@ class Play:
     def _give_up(self, seat: int, reason: str, detail: str) -> None:
         self.gone += (seat,)
         self.game.forfeit(seat, reason)
+        self.change = POSITION
         if self.game.outcome is not None:
-            self._forfeit = seat, detail
+            # The ending tells of it.
+            self._forfeit, self.change = (seat, detail), None

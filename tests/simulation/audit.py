@@ -3,11 +3,10 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from gamehall_games.play import Play
+from gamehall_games.real_time_play import start_play
 from gamehall_gateway.journal import Journal
 from gamehall_matchmaker.directory import Directory
 from gamehall_proto.journal_pb2 import Ending, Opening
-from gamehall_referee.real_time import RealTimePlay
 
 
 class Audit:
@@ -77,9 +76,7 @@ class Audit:
             self.voided.add(journal.game)
             return
         self._record(journal.game, ending)
-        opening = Opening.FromString(journal.entries[0])
-        game, options = set_up_here(opening)
-        play = (RealTimePlay if game.tick_ms else Play)(opening, game, options)
+        play = start_play(Opening.FromString(journal.entries[0]))
         for entry in journal.entries[1:]:
             assert play.game.outcome is None and play.apply(entry) is not None, "a journal has a stray entry"
         assert Ending.FromString(play.ending()) == ending, "a journal does not lead to its ending"

@@ -17,15 +17,15 @@ MAX_KNIGHTS = 255
 _STEPS = ((-2, 1), (-1, 2), (1, 2), (-2, -1))
 """The knight's moves that lead no further from the barn's corner."""
 _SOMEWHERE_IN_THE_BARN = -1
-_LAYOUTS = [Struct(f">{count}H") for count in range(MAX_KNIGHTS + 1)]
+LAYOUTS = [Struct(f">{count}H") for count in range(MAX_KNIGHTS + 1)]
 
 
 def pack(squares: Sequence[int]) -> bytes:
-    return _LAYOUTS[len(squares)].pack(*squares)
+    return LAYOUTS[len(squares)].pack(*squares)
 
 
 def unpack(packed: bytes) -> tuple[int, ...]:
-    return _LAYOUTS[len(packed) >> 1].unpack(packed)
+    return LAYOUTS[len(packed) >> 1].unpack(packed)
 
 
 def spell(*squares: int) -> str:
@@ -64,7 +64,7 @@ class Board:
 
     def check_move(self, knights: Sequence[int], targets: Sequence[int]) -> None:
         """Raise `IllegalAction` unless each knight can take a target of its own. There are as many of each."""
-        if not self._in_order(knights, targets):
+        if not self.in_order(knights, targets):
             for target in targets:
                 if target not in self._sources:
                     raise IllegalAction(f"{spell(target)} is off the {self.size} x {self.size} board")
@@ -85,14 +85,14 @@ class Board:
         stabled = len(before) - len(after)
         if stabled < 0:
             raise IllegalAction(f"{len(before)} knights became {len(after)}")
-        if stabled or not self._in_order(before, after):
+        if stabled or not self.in_order(before, after):
             self._check_matching(before, (*after, *[_SOMEWHERE_IN_THE_BARN] * stabled))
 
     def can_finish(self, knights: Sequence[int]) -> bool:
         """Whether one turn can bring all these knights into the barn."""
         return all(square in self._sources[_SOMEWHERE_IN_THE_BARN] for square in knights)
 
-    def _in_order(self, knights: Sequence[int], targets: Sequence[int]) -> bool:
+    def in_order(self, knights: Sequence[int], targets: Sequence[int]) -> bool:
         """Most clients list the knights as they got them, or backwards, and then no search is needed."""
         reach = self._reach
         for index, step in ((-1, -1), (0, 1)):

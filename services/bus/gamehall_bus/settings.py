@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 
 from gamehall_proto.corral import Dialect
 
-PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "go": 4, "json_lines": 6}
+PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "go": 4, "battle": 5, "json_lines": 6}
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -24,6 +24,7 @@ class Ports(Section):
     text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
     chess: Port = Field("auto", description="The numeric chess protocol; `auto` is the base port + 3")
     go: Port = Field("auto", description="The Go course protocol; `auto` is the base port + 4")
+    battle: Port = Field("auto", description="Battle; `auto` is the base port + 5")
     json_lines: Port = Field("auto", description="The JSON protocol; `auto` is the base port + 6")
 
 
@@ -96,6 +97,12 @@ class GoWire(Section):
     pause_s: float = Field(0.1, ge=0, le=10, description="The least time from `receive-stones` to the next message")
 
 
+class BattleWire(Section):
+    dial_back: bool = Field(True, description="Dial a client's own address for its updates, if it asks")
+    connect_timeout_s: float = Field(60, gt=0, description="Time from connecting to the connect line")
+    dial_timeout_s: float = Field(5, gt=0, description="Time for a dial-back to be answered")
+
+
 class Settings(Section):
     host: str = Field("127.0.0.1", description="The interface on which clients connect")
     loopback_only: list[str] = Field([], description="Ports, by name, that listen on 127.0.0.1 whatever the host")
@@ -112,6 +119,7 @@ class Settings(Section):
     house: HouseSettings = HouseSettings()
     record: RecordSettings = RecordSettings()
     log: LogSettings = LogSettings()
+    battle_wire: BattleWire = BattleWire()
     corral_wire: CorralWire = CorralWire()
     go_wire: GoWire = GoWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")

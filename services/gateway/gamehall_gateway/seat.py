@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Final
 
-from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting
 from gamehall_gateway.allowance import Allowance
-from gamehall_proto.journal import HEADER, LEAVE, MOVE, UNNUMBERED, WAITED, parting
+from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting
 
 if TYPE_CHECKING:
     from gamehall_gateway.journal import Journal

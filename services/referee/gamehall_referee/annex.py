@@ -68,7 +68,7 @@ class Annex:
             return set_up_here(opening)
         stand_in = _StandIn(self, next(self._keys), opening)
         weakref.finalize(stand_in, self._finished.append, stand_in.key)
-        stand_in.draw_offers, options = stand_in.call(SET_UP, opening.SerializeToString())
+        stand_in.draw_offers, stand_in.tick_ms, options = stand_in.call(SET_UP, opening.SerializeToString())
         return cast(Game, stand_in), Options.model_construct(**options)
 
     def close(self) -> None:

@@ -54,7 +54,7 @@ def _perform(key: int, method: str, arguments: tuple[Any, ...]) -> Any:
         game, options = set_up_here(Opening.FromString(*arguments))
         check_opening(game)
         _games[key] = game, set()
-        result: Any = game.draw_offers, {name: getattr(options, name) for name in Options.model_fields}
+        result: Any = game.draw_offers, game.tick_ms, {name: getattr(options, name) for name in Options.model_fields}
     else:
         game, gone = _games[key]
         result = getattr(game, method)(*arguments)

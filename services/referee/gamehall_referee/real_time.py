@@ -9,53 +9,15 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from pydantic_core import to_json
-
-from gamehall_proto.journal import HEADER, HEADER_BYTES, SNAPSHOT, TICK, UNNUMBERED
-from gamehall_proto.journal_pb2 import Opening, Snapshot
+from gamehall_games.real_time_play import RealTimePlay, start_play
+from gamehall_proto.journal import HEADER, SNAPSHOT, TICK, UNNUMBERED
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
-from gamehall_referee.play import Play
 from gamehall_referee.table import Holder, Host, Table
 
 TICKS_PER_SNAPSHOT: Final = 50
 
 _TICK: Final = HEADER.pack(TICK, 0, UNNUMBERED, 0)
-_SNAPSHOT: Final = HEADER.pack(SNAPSHOT, 0, UNNUMBERED, 0)
-
-
-class RealTimePlay(Play):
-    __slots__ = ()
-
-    def apply(self, entry: bytes) -> tuple[int, ...] | None:
-        """Nobody's turn ever begins, so no clock runs."""
-        if entry[0] == TICK:
-            self.game.tick()
-        elif entry[0] != SNAPSHOT and super().apply(entry) is None:
-            return None
-        return ()
-
-    def shows(self, entry: bytes) -> bool:
-        return entry[0] == TICK
-
-    def view(self, seat: int) -> bytes:
-        return self.game.packed_changes(seat) if self.packed[seat] else self.changes(seat)
-
-    def whole_view(self, seat: int) -> bytes:
-        return super().view(seat)
-
-    def changes(self, seat: int | None) -> bytes:
-        to_act = self.game.to_act if self.game.outcome is None else ()
-        return to_json({"changes": self.game.changes(seat), "to_act": to_act}, inf_nan_mode="null")
-
-    def snapshot(self) -> bytes:
-        """An entry, or nothing if the game takes no snapshots."""
-        state = self.game.snapshot()
-        return state and _SNAPSHOT + Snapshot(numbers=self.numbers, gone=self.gone, game=state).SerializeToString()
-
-    def restore(self, entry: bytes) -> None:
-        snapshot = Snapshot.FromString(entry[HEADER_BYTES:])
-        self.numbers, self.gone = snapshot.numbers[:], tuple(snapshot.gone)
-        self.game.restore(snapshot.game)
 
 
 class RealTimeTable(Table):
@@ -104,7 +66,5 @@ class RealTimeTable(Table):
 
 def lay_table(host: Host, opening: Opening, entry: bytes, holders: list[Holder]) -> Table:
     """Set a game up at the kind of table that it needs. `entry` is the opening as the journal has it."""
-    game, options = host.set_up(opening)
-    if game.tick_ms:
-        return RealTimeTable(host, RealTimePlay(opening, game, options), entry, opening.game, holders)
-    return Table(host, Play(opening, game, options), entry, opening.game, holders)
+    play = start_play(opening, host.set_up)
+    return (RealTimeTable if play.game.tick_ms else Table)(host, play, entry, opening.game, holders)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from gamehall_bus.link import Link
-from gamehall_games.play import Play
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Opening

@@ -7,7 +7,6 @@ from gamehall_bus.member import Member
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
-from gamehall_games.play import Play
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.journal import first_placement, void

@@ -9,6 +9,7 @@ from typing import Protocol
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
 from gamehall_games.play import Play, Refused
+from gamehall_games.real_time_play import start_play
 from gamehall_games.rules import SetUp
 from gamehall_proto.bus_pb2 import (
     Announce,
@@ -154,10 +155,12 @@ class Table:
                 return
             self.entries.append(entry)
             self.publish(entry, prompted, self.holders)
-            if self.gallery and play.shows(entry):
+            if self.gallery and play.change:
                 self.gallery.stage(self.scene())
                 self._ask_for_confirmation(self.gallery)
-            if prompted:
+            if len(prompted) == 1 == len(play.game.to_act):
+                self.due = self._host.now + play.clocks.allowed_ms[prompted[0]] / 1000
+            elif prompted:
                 self._arm(prompted)
             elif play.game.outcome is not None:
                 self.end(play.ending())
@@ -172,7 +175,7 @@ class Table:
     def publish(self, entry: bytes, prompted: Sequence[int], holders: list[Holder]) -> None:
         """Send holders an entry, and the views that follow from it. All get the entry, even if a view raises."""
         play, epoch, failure = self.play, self.epoch, None
-        changed = not entry or play.shows(entry)
+        changed = play.change
         for holder in holders:
             unsent, rows = entry, holder.link.rows
             try:
@@ -181,7 +184,7 @@ class Table:
                         rows.append((epoch, unsent, seat, seat in prompted, view))
                         unsent = b""
             except Exception as error:
-                changed, failure = False, error
+                changed, failure = None, error
             if unsent:
                 rows.append((epoch, unsent, 0, False, b""))
         if failure:
@@ -274,11 +277,10 @@ class Table:
         if not position:
             yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
         elif position < len(self.entries):
-            opening = Opening.FromString(self.entries[0])
-            play = Play(opening, *self._host.set_up(opening))
+            play = start_play(Opening.FromString(self.entries[0]), self._host.set_up)
             for length, entry in enumerate(self.entries[1:], 2):
                 play.apply(entry)
-                if length > position and play.shows(entry):
+                if length > position and play.change:
                     yield Scene(game=self.game, position=length, state=play.state(None))
 
     def _ask_for_confirmation(self, gallery: Gallery) -> None:

@@ -71,7 +71,9 @@ class BattleSession(Session):
 
     def offer(self) -> Offer:
         self._name = self._name or self.gateway.guest_name(self.ticket)
-        return Offer(ticket=self.ticket, name=self._name, kind="battle", packed=True, table=self._table, slot=self._slot)
+        return Offer(
+            ticket=self.ticket, name=self._name, kind="battle", packed=True, table=self._table, slot=self._slot
+        )
 
     def waiting(self, news: Waiting) -> None:
         self._sit(news.table, news.slot)

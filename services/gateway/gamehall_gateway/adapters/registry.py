@@ -3,6 +3,7 @@
 from typing import Final
 
 from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.battle import BattleSession
 from gamehall_gateway.adapters.chess import ChessSession
 from gamehall_gateway.adapters.corral import CorralSession
 from gamehall_gateway.adapters.go import GoSession
@@ -11,6 +12,7 @@ from gamehall_gateway.adapters.text import TextSession
 from gamehall_gateway.session import Session
 
 ADAPTERS: Final[dict[str, type[Session]]] = {
+    "battle": BattleSession,
     "corral": CorralSession,
     "text": TextSession,
     "chess": ChessSession,

@@ -15,6 +15,7 @@ from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import MAX_JOURNAL_BYTES, GameFault, check_size
 from gamehall_games.game import Game, Json
 from gamehall_games.play import Play
+from gamehall_games.real_time_play import start_play
 from gamehall_proto import journal
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import describe
@@ -33,6 +34,8 @@ _TYPES: Final = {
     journal.LEAVE: "leave",
     journal.WAITED: "timeout",
     journal.DRAW: "draw",
+    journal.TICK: "tick",
+    journal.SNAPSHOT: "snapshot",
 }
 
 
@@ -146,7 +149,7 @@ class StoredGame:
         """The game after each entry."""
         if self._opening.kind not in game_names():
             raise GameFault(f"{self._opening.kind} is not installed")
-        yield (play := Play(self._opening))
+        yield (play := start_play(self._opening))
         for entry in self._entries[1:]:
             play.apply(entry)
             yield play

@@ -1,0 +1,51 @@
+"""A real-time game as a function of its journal, in which ticks and snapshots are entries too."""
+
+from typing import Final
+
+from pydantic_core import to_json
+
+from gamehall_games.play import POSITION, Play
+from gamehall_games.rules import SetUp, set_up_here
+from gamehall_proto.journal import HEADER, HEADER_BYTES, SNAPSHOT, TICK, UNNUMBERED
+from gamehall_proto.journal_pb2 import Opening, Snapshot
+
+_SNAPSHOT: Final = HEADER.pack(SNAPSHOT, 0, UNNUMBERED, 0)
+
+
+class RealTimePlay(Play):
+    __slots__ = ()
+
+    def apply(self, entry: bytes) -> tuple[int, ...] | None:
+        """Nobody's turn ever begins, so no clock runs."""
+        if entry[0] == TICK:
+            self.game.tick()
+        elif entry[0] != SNAPSHOT and super().apply(entry) is None:
+            return None
+        self.change = POSITION if entry[0] == TICK else None
+        return ()
+
+    def view(self, seat: int) -> bytes:
+        return self.game.packed_changes(seat) if self.packed[seat] else self.changes(seat)
+
+    def whole_view(self, seat: int) -> bytes:
+        return self.game.packed_view(seat) if self.packed[seat] else self.state(seat)
+
+    def changes(self, seat: int | None) -> bytes:
+        to_act = self.game.to_act if self.game.outcome is None else ()
+        return to_json({"changes": self.game.changes(seat), "to_act": to_act}, inf_nan_mode="null")
+
+    def snapshot(self) -> bytes:
+        """An entry, or nothing if the game takes no snapshots."""
+        state = self.game.snapshot()
+        return state and _SNAPSHOT + Snapshot(numbers=self.numbers, gone=self.gone, game=state).SerializeToString()
+
+    def restore(self, entry: bytes) -> None:
+        snapshot = Snapshot.FromString(entry[HEADER_BYTES:])
+        self.numbers, self.gone = snapshot.numbers[:], tuple(snapshot.gone)
+        self.game.restore(snapshot.game)
+
+
+def start_play(opening: Opening, set_up: SetUp = set_up_here) -> Play:
+    """The game as of entry 0, whether it runs on turns or on ticks."""
+    game, options = set_up(opening)
+    return (RealTimePlay if game.tick_ms else Play)(opening, game, options)
