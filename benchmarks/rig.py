@@ -72,7 +72,7 @@ class Rig:
     def hall(self, settings: Mapping[str, object]) -> AbstractContextManager[Server]:
         base_port = _pick_base_port()
         command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}", "--set=house.max_games=0"]
-        command.append(f"--data-dir={tempfile.mkdtemp(dir=self._scratch)}")
+        command.append(f"--data-dir={settings.get('data_dir') or tempfile.mkdtemp(dir=self._scratch)}")
         command.extend(f"--set={key}={value}" for key, value in settings.items())
         return _running(command, base_port + PORT_OFFSETS["corral"])
 

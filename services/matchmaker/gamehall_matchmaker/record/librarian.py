@@ -34,7 +34,8 @@ class Librarian:
 
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""
-        timeout_s, reader = self._settings.record.timeout_s, None
+        timeout_s = self._settings.record.timeout_s
+        reader: Child | None = None
         async with AsyncExitStack() as stack:
             while True:
                 asker, query, asked_at = await self._queue.get()

@@ -1,0 +1,37 @@
+"""Finished games, as a referee reports them."""
+
+import json
+
+from gamehall_games.catalog import load_game
+from gamehall_games.play import Play
+from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.journal import HEADER, LEAVE, MOVE, parting
+from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_proto.record_pb2 import Writing
+
+FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
+
+
+def result(game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, packed=False, last=None, **terms):
+    """If the moves do not end the game, the player on turn then does `last`, or resigns."""
+    rules = load_game(kind)
+    opening = Opening(
+        game=game,
+        kind=kind,
+        rules_version=rules.rules_version,
+        options=rules.options_type().model_dump_json(),
+        seed=2**63 + game,
+        seats=[Seat(name=name, packed=packed) for name in players],
+        **terms,
+    )
+    play, entries = Play(opening), [opening.SerializeToString()]
+    actions = [(MOVE, 250, move if packed else json.dumps(move).encode()) for move in moves]
+    for what, elapsed_ms, payload in [*actions, last or (LEAVE, 0, parting("resigned", ""))]:
+        if play.game.outcome is None:
+            entries.append(HEADER.pack(what, play.game.to_act[0], len(entries), elapsed_ms) + payload)
+            play.apply(entries[-1])
+    return Result(game=game, entries=entries, ending=play.ending())
+
+
+def writing(*results, **more):
+    return Writing(results=[each.SerializeToString() for each in results], **more)

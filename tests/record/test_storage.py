@@ -1,0 +1,114 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from gamehall_matchmaker.record import database, schema
+from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.writer import Writer
+from gamehall_proto.errors import HallError
+from gamehall_proto.record_pb2 import Account, Page
+from tests.record.journals import result, writing
+
+
+def test_the_migrations_make_the_tables_of_the_schema(record):
+    with record.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        assert database.revision_of(connection) == database.REVISION
+
+
+def test_a_database_of_format_1_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as connection:
+        connection.executescript(Path(__file__).with_name("format_1.sql").read_text())
+    database.migrate(engine := database.connect(database.url_of("", tmp_path), writing=True))
+    memory, history = Writer(engine, 10).load(), History("", tmp_path)
+    assert (memory.last_game, [account.name for account in memory.accounts]) == (3, ["Ann", "Bob"])
+    assert [game["kind"] for game in history.games(player="ann")["games"]] == ["go", "corral", "chess"]
+    assert all(step["state"] for game in (1, 2, 3) for step in history.replay(game)["steps"])
+    assert "2. g4 Qh4# 0-1" in history.export(1)["text"]
+    assert history.replay(2)["forfeit"]["sent"] == [[9, 9]]
+    assert [row["name"] for row in history.ratings()["ratings"]] == ["Bob", "Ann"]
+
+
+def test_accounts_and_pages_are_loaded_as_last_written(record):
+    for text in ("old", "new"):
+        page, account = Page(tournament=1, json=text), Account(name="Ann", token_hash=text)
+        record.store(result(2**40), pages=[page], accounts=[account])
+    memory = Writer(record.engine, 1).load()
+    assert (list(memory.pages), list(memory.accounts), memory.last_game) == ([page], [account], 2**40)
+
+
+def test_a_game_that_is_written_twice_is_rated_once(record):
+    for _ in range(2):
+        record.store(result(1, rated=True), accounts=[Account(name="Bob")])
+    winner, loser = record.history.ratings("chess")["ratings"]
+    assert (winner["name"], winner["rank"], winner["games"], loser["rank"]) == ("Bob", 1, 1, 2)
+    assert winner["mu"] > 25 > loser["mu"]
+    assert winner["rating"] == pytest.approx(winner["mu"] - 3 * winner["sigma"])
+    assert record.history.ratings("go")["ratings"] == record.history.ratings(page=2**52)["ratings"] == []
+
+
+def test_a_name_in_both_seats_is_stored_and_not_rated(record):
+    record.store(result(1, players=("Ann", "ANN"), rated=True))
+    assert (record.numbers(player="ann"), record.history.ratings()["ratings"]) == ([1], [])
+
+
+def test_only_the_oldest_games_of_guests_are_pruned(record):
+    record.store(result(1, rated=True), result(2, tournament=1), *map(result, (3, 4, 5, 6)), max_guest_games=2)
+    assert record.numbers() == record.numbers(player="Bob") == [6, 5, 2, 1]
+
+
+def test_games_are_found_by_any_mix_of_filters(record):
+    record.store(result(9), result(2, moves=[], tournament=7), now=1000)
+    record.store(result(3, "tictactoe", [], ("Bob", "%")), now=2000)
+    assert record.numbers() == [3, 2, 9]
+    assert record.numbers(kind="chess", player="BOB") == [2, 9]
+    assert record.numbers(reason="resigned", tournament=7) == record.numbers(player="ann", tournament=7) == [2]
+    assert record.numbers(player="%") == record.numbers(since="1970-01-01T00:20") == [3]
+    assert record.numbers(since="1970-01-01T01:20+01:00", player="Bob") == [3]
+    assert record.numbers(since="2030-01-01") == record.numbers(tournament=2**52) == []
+    with pytest.raises(HallError, match="control character"):
+        record.numbers(player="\0")
+
+
+def test_paging_is_not_upset_by_games_that_end_meanwhile(record):
+    record.store(*map(result, (5, 6, 7, 8)))
+    first = record.history.games(limit=2)
+    record.store(result(1))
+    second = record.history.games(limit=2, cursor=first["more"])
+    assert ([game["game"] for game in first["games"] + second["games"]], second["more"]) == ([8, 7, 6, 5], None)
+
+
+def test_a_database_from_a_later_release_is_neither_read_nor_changed(record):
+    with record.engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '99'")
+    with pytest.raises(database.Unusable, match="format 99"):
+        database.migrate(record.engine)
+    with pytest.raises(HallError, match="upgrade Gamehall"):
+        record.numbers()
+
+
+def test_a_batch_that_meets_a_full_disk_is_stored_whole_once_there_is_room(sqlite):
+    writer, batch = Writer(sqlite.engine, 1000), writing(*(result(game, rated=True) for game in range(1, 100)))
+    with sqlite.engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")
+    with pytest.raises(sa.exc.OperationalError) as failure:
+        writer.write(batch, 0)
+    assert (database.cause_of(failure.value), sqlite.numbers()) == ("database or disk is full", [])
+    sqlite.engine.dispose()
+    writer.write(batch, 0)
+    assert [row["games"] for row in sqlite.history.ratings()["ratings"]] == [99, 99]
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["postgresql://u:x@hunter2@127.0.0.1/db", "postgresql://u:hunter2/db", "u:hunter2", "mysql://u:hunter2@127.0.0.1/"],
+)
+def test_a_wrong_url_is_refused_without_its_password(url):
+    with pytest.raises(HallError, match="must be postgresql://") as failure:
+        History(url, Path()).games()
+    assert "hunter2" not in str(failure.value)
