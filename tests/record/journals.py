@@ -3,7 +3,7 @@
 import json
 
 from gamehall_games.catalog import load_game
-from gamehall_games.play import Play
+from gamehall_games.real_time_play import start_play
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal import HEADER, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Opening, Seat
@@ -24,7 +24,7 @@ def result(game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, pack
         seats=[Seat(name=name, packed=packed) for name in players],
         **terms,
     )
-    play, entries = Play(opening), [opening.SerializeToString()]
+    play, entries = start_play(opening), [opening.SerializeToString()]
     actions = [(MOVE, 250, move if packed else json.dumps(move).encode()) for move in moves]
     for what, elapsed_ms, payload in [*actions, last or (LEAVE, 0, parting("resigned", ""))]:
         if play.game.outcome is None:
