@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from gamehall_clients.threads import in_thread
@@ -36,6 +36,7 @@ class Table:
             legal=state.get("legal"),
             time_ms=state.get("time_ms"),
             clocks_ms=state.get("clocks_ms"),
+            changes=state.get("changes", []),
         )
 
 
@@ -49,6 +50,8 @@ class Turn(Table):
     """Time for this move; `None` for no limit."""
     clocks_ms: list[int] | None
     """What is left to each seat, in a game with clocks."""
+    changes: list[Any] = field(default_factory=list)
+    """In a real-time game, those of each tick since the bot was last called, or since a whole view."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Forfeit(Resign):
 
 
 Decide = Callable[[Turn], Any]
-"""Returns an action, as a JSON value. It may be `async`."""
+"""Returns an action, as a JSON value, or in a real-time game a list of them. It may be `async`."""
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,8 @@ class Client:
     """Challenge this player, instead of joining the queue."""
     wait: bool = False
     """Ask for no game: only accept those that others start."""
+    start_with: int | None = None
+    """In a game with tables, start the table at once, with up to this many house players."""
     options: Mapping[str, Any] = field(default_factory=dict)
     heartbeat_s: float = DEFAULT_HEARTBEAT_S
     retry_s: float = 300
@@ -131,6 +133,8 @@ class Client:
         while not self._sitting:
             try:
                 await connection.request(command, game=self.game, options=dict(self.options), **whom)
+                if self.start_with is not None and not self.opponent:
+                    await self._start_table(connection)
                 return
             except Refused as refusal:
                 if refusal.code not in ("busy", "not_found", "unavailable") or time.monotonic() > give_up_at:
@@ -141,12 +145,21 @@ class Client:
                 continue
             await self._handle(event, connection)
 
+    async def _start_table(self, connection: Connection) -> None:
+        try:
+            await connection.request("start", house=self.start_with)
+        except Refused as refusal:
+            # The table is someone else's to start, or has started already.
+            if refusal.code not in ("forbidden", "conflict", "busy"):
+                raise
+            log.info("did not start the table: %s", refusal)
+
     async def _handle(self, event: Message, connection: Connection) -> None:
         sitting = self._sitting
         if sitting and sitting.table.game == event.get("game"):
             sitting.connection = connection
-            if event["event"] == "state" and event["your_turn"]:
-                sitting.prompt(event)
+            if event["event"] == "state":
+                sitting.hear(event)
             elif event["event"] == "end":
                 await self._finish(event)
         elif event["event"] == "start":

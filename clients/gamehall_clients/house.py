@@ -16,6 +16,8 @@ from gamehall_clients.dial import ClientError
 from gamehall_clients.players import BUILT_IN, built_in, house_name
 
 _MIN_SPARE: Final = 2
+_MIN_SPARE_OF: Final = {"battle-bot": 5}
+"""Enough to fill a table at once."""
 _HEARTBEAT_S: Final = 10
 _RETRY_S: Final = 0.25
 
@@ -63,7 +65,7 @@ class House:
         clients = self._clients[game, name]
         playing = sum(client.playing for client in clients)
         # Spares grow with demand, so that a burst of challenges is met in a few round trips.
-        while len(clients) < min(playing + max(_MIN_SPARE, playing // 2), self._max_games):
+        while len(clients) < min(playing + max(_MIN_SPARE_OF.get(name, _MIN_SPARE), playing // 2), self._max_games):
             client = self._new_client(
                 self._players[game, name],
                 game,

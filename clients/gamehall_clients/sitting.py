@@ -8,6 +8,7 @@ from typing import Any, Final
 from gamehall_clients.bots import Bot, Decide, Forfeit, PerGame, Resign, Table, ask
 from gamehall_clients.connection import Connection, ConnectionLost, Message, Refused
 from gamehall_clients.dial import ClientError
+from gamehall_clients.feed import INPUTS_PER_S, Feed
 
 _MAX_REASON_CHARACTERS: Final = 200
 _OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"}
@@ -21,14 +22,18 @@ class Sitting:
         self.connection = connection
         self.fault: ClientError | None = None
         """Why the bot could not go on, unless it chose to resign."""
+        self._feed = Feed(self.table.kind)
         self._prompt: Message = {}
         self._prompted = asyncio.Event()
         self._over = False
         self._task = asyncio.create_task(self._sit(bot))
 
-    def prompt(self, state: Message) -> None:
-        self._prompt = state
-        self._prompted.set()
+    def hear(self, state: Message) -> None:
+        """Take a `state` event. The bot is prompted by its turn, or by a tick of a game that it is still in."""
+        self._feed.add(state)
+        if state["your_turn"] or ("changes" in state and self.table.seat in state["to_act"]):
+            self._prompt = state
+            self._prompted.set()
 
     async def close(self) -> None:
         """Interrupt the bot, and wait for it to clean up."""
@@ -61,24 +66,36 @@ class Sitting:
         action: Any = None
         while True:
             state = await self._next_prompt()
+            if "changes" in state:
+                await self._send_inputs(await ask(decide, self.table.turn(self._feed.read())))
+                continue
             if undelivered is None or undelivered["view"] != state["view"]:
                 action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
             if self._prompted.is_set() and self._prompt["view"] == state["view"]:
                 state = await self._next_prompt()  # The same turn, put again after a resume.
-            undelivered = None if await self._deliver(state, action) else state
+            undelivered = None if await self._deliver(action, position=state["position"]) else state
 
     async def _next_prompt(self) -> Message:
         await self._prompted.wait()
         self._prompted.clear()
         return self._prompt
 
-    async def _deliver(self, state: Message, action: Any) -> bool:
+    async def _send_inputs(self, inputs: Any) -> None:
+        """At the hall's pace. After one that is lost the rest are dropped, and the next view shows what counted."""
+        if not isinstance(inputs, list):
+            raise TypeError(f"a bot in a real-time game returns a list of inputs, not {type(inputs).__name__}")
+        for action in inputs:
+            delivered, _ = await asyncio.gather(self._deliver(action), asyncio.sleep(1 / INPUTS_PER_S))
+            if not delivered:
+                return
+
+    async def _deliver(self, action: Any, **guard: int) -> bool:
         try:
-            await self.connection.request("move", game=self.table.game, position=state["position"], action=action)
+            await self.connection.request("move", game=self.table.game, action=action, **guard)
         except ConnectionLost:
             return False
         except Refused as refusal:
-            if refusal.code in _OVERTAKEN:
+            if refusal.code in _OVERTAKEN or (refusal.code == "too_many_requests" and not guard):
                 return False
             raise
         return True

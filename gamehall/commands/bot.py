@@ -20,12 +20,17 @@ _FUNCTION = "choose"
 @click.argument("file", required=False, type=Path)
 @click.option("--game", required=True, help="The game to play, such as tictactoe.")
 @click.option("--strategy", help="A built-in player, in place of a FILE.  [default: random]")
+@click.option(
+    "--start-with", type=click.IntRange(0, 5), metavar="N", help="Start the table at once, with N house players."
+)
 @joining_options
 def command(file: Path | None, game: str, strategy: str | None, **joining: Any) -> None:
     """Play with the function `choose(turn)` of a Python FILE, or with a built-in player."""
     try:
         if file and strategy:
             raise ClientError("give a FILE or --strategy, not both")
+        if joining["start_with"] is not None and (joining["wait"] or joining["opponent"]):
+            raise ClientError("--start-with sits down at a table, so it takes no --wait or --opponent")
         bot = _load(file) if file else built_in(game, (strategy or "random").lower())
         run_until_stopped(join(bot, game, **joining))
     except ClientError as error:

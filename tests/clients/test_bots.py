@@ -13,7 +13,16 @@ from gamehall_clients.players import built_in
 from tests.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
 
 HOUSE = {"corral-perfect", "corral-random", "tictactoe-perfect", "tictactoe-random"}
-HOUSE |= {"blue", "blue-aggressive", "blue-balanced", "blue-defensive", "chess-random"}
+HOUSE |= {
+    "blue",
+    "blue-aggressive",
+    "blue-balanced",
+    "blue-defensive",
+    "chess-random",
+    "battle-bot",
+    "battle-random",
+    "go-random",
+}
 MAX_GAMES = 8
 
 

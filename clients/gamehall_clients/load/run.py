@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from threading import Event
 
 from gamehall_clients.dial import ClientError, dial
+from gamehall_clients.feed import FOLDS
 from gamehall_clients.load.plan import MAX_PROCESSES, Plan
 from gamehall_clients.load.summary import Latency, Summary
 from gamehall_clients.load.system import raise_descriptor_limit
@@ -29,8 +30,11 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
     """
     if plan.protocol == "corral" and plan.game != "corral":
         raise ClientError(f"the corral protocol cannot carry {plan.game}: use json")
+    if plan.game in FOLDS:
+        raise ClientError(f"{plan.game} runs in real time, and these bots only take turns")
     if plan.protocol == "text" and plan.game not in BUILT_IN:
-        raise ClientError(f"the text protocol lists no legal actions, so its bots play only {', '.join(BUILT_IN)}")
+        games = ", ".join(game for game in BUILT_IN if game not in FOLDS)
+        raise ClientError(f"the text protocol lists no legal actions, so its bots play only {games}")
     processes = _processes_for(plan)
     with _workers(plan, processes) as pipes:
         _count(pipes)

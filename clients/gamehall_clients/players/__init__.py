@@ -9,6 +9,7 @@ from gamehall_clients.bots import Bot, Turn
 from gamehall_clients.dial import ClientError
 
 BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
+    "battle": {"bot": "battle:play_to_win", "random": "battle:play_randomly"},
     "chess": {
         "blue": "chess:blue",
         "blue-aggressive": "chess:aggressive",

@@ -108,7 +108,8 @@ class Tables:
 
     def _start(self, table: _Table, wanted: int, needed: int) -> bool:
         kind, players = table.terms.kind, dict(table.players)
-        house = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
+        idle = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
+        house = sorted(idle, key=lambda wish: wish.sitter.name == f"{kind}-random")  # The dullest opponent comes last.
         free = (slot for slot in range(self._rulebook.rules[kind].max_seats) if slot not in table.players)
         players |= zip(free, islice(house, max(0, wanted - len(players))), strict=False)
         if len(players) < needed:

@@ -1,0 +1,6 @@
+"""Players of Battle. Each is a function from a seat and its view to a list of inputs."""
+
+from gamehall_clients.battle.clicker import click_randomly
+from gamehall_clients.battle.general import General
+
+__all__ = ["General", "click_randomly"]

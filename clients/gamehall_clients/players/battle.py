@@ -1,0 +1,25 @@
+"""Players of Battle."""
+
+from collections.abc import AsyncIterator
+from random import Random
+from typing import Any
+
+from gamehall_clients.battle import General, click_randomly
+from gamehall_clients.bots import Decide, Table, Turn, per_game
+
+_rng = Random()
+
+
+def play_randomly(turn: Turn) -> list[Any]:
+    return click_randomly(_rng, turn.seat, turn.view)
+
+
+@per_game
+async def play_to_win(_: Table) -> AsyncIterator[Decide]:
+    general = General()
+
+    async def decide(turn: Turn) -> list[Any]:
+        """A plan is too brief to be worth a thread."""
+        return general(turn.seat, turn.view)
+
+    yield decide
