@@ -76,9 +76,10 @@ def show(ask: Ask, number: int, boards: bool) -> None:
     """Replay a game, and say how it ended."""
     for game in pages(ask, "replay", "start", game=number):
         for step in game["steps"]:
-            click.echo("\n".join(map(plain, _deed(game, step) if step["step"] else _heading(game))))
-            if step["state"] and (boards or step["step"] in (0, game["length"])):
-                click.echo(_position(game["kind"], step["state"]["view"]))
+            for line in _deeds(game, step) if step["step"] else _heading(game):
+                click.echo(plain(line))
+            if (state := step["state"]) and (boards or (step["step"] in (0, game["length"]) and "tick_ms" not in game)):
+                click.echo(_position(game["kind"], state.get("view", state.get("changes"))))
     click.echo("\n".join(map(plain, _verdict(game))))
 
 
@@ -148,6 +149,14 @@ def _heading(game: Any) -> Iterator[str]:
     yield "Players: " + ", ".join(f"{name} ({seat})" for name, seat in zip(game["players"], game["seats"], strict=True))
     yield f"Options: {json.dumps(game['options'])}"
     yield f"Seed: {game['seed']}"
+
+
+def _deeds(game: Any, step: Any) -> Iterator[str]:
+    """A tick of a real-time game holds any number of deeds, which are timed from the game's start."""
+    if "deeds" not in step:
+        yield from _deed(game, step)
+    for deed in step.get("deeds", ()):
+        yield from _deed(game, {**deed, "step": step["step"], "elapsed_ms": step["step"] * game["tick_ms"]})
 
 
 def _deed(game: Any, step: Any) -> Iterator[str]:

@@ -8,19 +8,21 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Final
 
 from pydantic_core import from_json
 
 from gamehall_games.catalog import load_game
-from gamehall_games.contract import MAX_ACTIONS, GameFault, check_opening, check_state, spell
+from gamehall_games.contract import MAX_ACTIONS, GameFault, check_opening, check_size, check_state, spell
 from gamehall_games.game import Dice, Game, IllegalAction, Json, Options
 
 GAMES: Final = 10
 PROBED_POSITIONS: Final = 8
 PROBED_ACTIONS: Final = 4
+TICKS: Final = 30
+"""A real-time game is played only this far, because random input may take hours to end it."""
 TIMEOUT_S: Final = 300
 
 _SCALARS: Final = (None, True, False, -1, 0, 1, 1.5, 10**30, "", "?", "0", "\0\N{SNOWMAN}", "x" * 5000)
@@ -45,7 +47,7 @@ def check_game(rules: type[Game], options: Options | None = None, games: int = G
         for _ in range(games):
             seed = seeds.below(1 << 30) << 34 | seeds.below(1 << 30)
             with _blaming(f"{seats} seats, seed {seed}"):
-                digest.update(_Trial(rules, seats, options, seed).run())
+                digest.update((_RealTimeTrial if rules.tick_ms else _Trial)(rules, seats, options, seed).run())
     return digest.hexdigest()
 
 
@@ -165,6 +167,62 @@ class _Trial:
             if (seen := _seen_by(twin, viewer)) != (expected := _seen_by(game, viewer)):
                 who = "a spectator" if viewer is None else f"seat {viewer}"
                 raise GameFault(f"hidden state leaks to {who}: a redeal turns {expected!r:.300} into {seen!r:.300}")
+
+
+class _RealTimeTrial(_Trial):
+    """Here a position is a number of ticks."""
+
+    def __init__(self, rules: type[Game], seats: int, options: Options, seed: int) -> None:
+        super().__init__(rules, seats, options, seed)
+        self._inputs: list[list[tuple[int, bytes]]] = []
+        """Those before each tick."""
+
+    def run(self) -> bytes:
+        game, story = self._new(), []
+        check_opening(game)
+        while game.outcome is None and len(self._inputs) < TICKS:
+            self._inputs.append([(s, spell("an action", game.random_action(s, self._dice))) for s in game.to_act])
+            _play_ticks(game, self._inputs[-1:])
+            story += [spell("changes", game.changes(viewer)) for viewer in (None, *range(game.seats))]
+        end = _snapshot(game)
+        if _snapshot(self._replay(len(self._inputs))) != end:
+            raise GameFault("the same seed and actions give a different game")
+        position = self._dice.below(len(self._inputs))
+        self._try_snapshot(position, end)
+        self._try_junk(position)
+        self._try_forfeits(position)
+        self._try_redeals(position)
+        return b"".join([*story, end])
+
+    def _replay(self, length: int) -> Game:
+        _play_ticks(game := self._new(), self._inputs[:length])
+        return game
+
+    def _try_snapshot(self, position: int, end: bytes) -> None:
+        if snapshot := self._replay(position).snapshot():
+            check_size("a snapshot", snapshot)
+            (game := self._new()).restore(snapshot)
+            _play_ticks(game, self._inputs[position:])
+            if _snapshot(game) != end:
+                raise GameFault(f"a game restored from its snapshot after {position} ticks plays on differently")
+
+    def _try_junk(self, position: int) -> None:
+        game, (seat, next_action) = self._replay(position), self._inputs[position][0]
+        before = _snapshot(game)
+        for action in (*_JUNK, *_spoilt(from_json(next_action)), from_json(next_action)):
+            with _blaming(f"the action {action!r:.60}"), suppress(IllegalAction):
+                game.apply(seat, from_json(spell("an action", action)))
+        if _snapshot(game) != before:
+            raise GameFault("an action changes a view before the next tick")
+        _play_ticks(game, [[]])
+
+
+def _play_ticks(game: Game, ticks: Sequence[Sequence[tuple[int, bytes]]]) -> None:
+    for inputs in ticks:
+        for seat, action in inputs:
+            _apply_legal(game, seat, action)
+        game.tick()
+        check_state(game, ())
 
 
 def _apply_legal(game: Game, seat: int, action: bytes) -> None:

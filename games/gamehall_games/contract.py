@@ -9,6 +9,8 @@ from gamehall_games.game import Game, Json, Outcome
 
 MAX_ACTIONS: Final = 20_000
 """In one game, by all seats together."""
+MAX_REAL_TIME_S: Final = 2 * 3600
+"""The limit of a real-time game instead. Its players decide how many actions it has, within the gateway's rate."""
 MAX_JOURNAL_BYTES: Final = 8 << 20
 MAX_VIEW_BYTES: Final = 256 << 10
 """For a view, and for a list of legal actions."""

@@ -132,6 +132,9 @@ class Game(ABC):
         """Turn a game that was just set up into the one of the snapshot."""
         raise NotImplementedError
 
+    def reveal(self) -> None:  # noqa: B027
+        """From now on, hide nothing from spectators. Called before a finished real-time game is replayed."""
+
     def packed_changes(self, seat: int) -> bytes:
         """`changes`, in the compact spelling. For a real-time game, `packed_view` is the whole view."""
         raise NotImplementedError

@@ -31,3 +31,20 @@ def test_a_plug_in_that_a_referee_cannot_import_harms_no_other(set_up):
     with pytest.raises(GameFault, match="No module named"):
         set_up("unimportable")
     assert game.view(0) == 0
+
+
+def test_a_real_time_game_outlives_its_worker_and_is_limited_by_time_and_not_by_actions(installed, monkeypatch):
+    monkeypatch.setattr("gamehall_referee.annex.plug_in_names", lambda: ["battle"])
+    monkeypatch.setattr("gamehall_referee.annex.MAX_ACTIONS", 5)
+    monkeypatch.setattr("gamehall_referee.annex.MAX_REAL_TIME_S", 1)
+    with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
+        game, _ = annex.set_up(Opening(kind="battle", rules_version=1, options="{}", seats=[Seat()]))
+        for _ in range(10):
+            game.tick()
+        game.snapshot()
+        game.changes(0)
+        view = game.view(0)
+        annex._replace_worker()
+        assert (len(game.record), game.view(0)) == (2, view)
+        with pytest.raises(GameFault, match="did not end within 1 s"):
+            game.tick()

@@ -57,3 +57,16 @@ def trusts_the_shape(game, seat, action):
 def test_a_flawed_game_is_caught(flaw, complaint):
     with pytest.raises(GameFault, match=complaint):
         check_game(type("Flawed", (load_game("sealed_bids"),), flaw))
+
+
+@pytest.mark.parametrize(
+    ("flaw", "complaint"),
+    [
+        ({"restore": lambda game, snapshot: None}, "plays on differently"),
+        ({"apply": lambda game, seat, action: game.tick()}, "changes a view before the next tick"),
+        ({"changes": lambda game, seat: object()}, "changes is not JSON"),
+    ],
+)
+def test_a_flawed_real_time_game_is_caught(flaw, complaint):
+    with pytest.raises(GameFault, match=complaint):
+        check_game(type("Flawed", (load_game("battle"),), flaw))

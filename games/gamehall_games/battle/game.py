@@ -60,7 +60,8 @@ class Battle(Game):
         self._viewers: dict[int | None, int] = dict(enumerate(self.slots))
         self._viewers[None] = sight.SPECTATOR
         self._sight = sight.Sight(self.field, options.exploring, options.hidden)
-        self._sight.look(is_over=False)
+        self._is_revealed = False
+        self._look()
         self._last_tick = round(options.time_limit_s * 1000 / self.tick_ms)
         self._inputs: list[deque[tuple[str, int, int]]] = [deque() for _ in range(seats)]
         self._leavers: list[int] = []
@@ -99,14 +100,20 @@ class Battle(Game):
             totals = {seat: self.field.troops[self.slots[seat]].sum() for seat in self.to_act}
             leaders = tuple(seat for seat, total in totals.items() if total == max(totals.values()))
             self.outcome = Outcome(leaders if len(leaders) == 1 else (), "time_limit")
-        self._sight.look(is_over=self.outcome is not None)
+        self._look()
 
     def forfeit(self, seat: int, reason: str) -> None:
-        """The leaver's troops vanish at the end of the next tick, if there is one."""
+        """The leaver's troops vanish at the end of the next tick, or at once if the game is over."""
         self._leavers.append(seat)
         self._keep(tuple(other for other in self.to_act if other != seat), reason)
         if self.outcome is not None:
-            self._sight.look(is_over=True)
+            for leaver in self._leavers:
+                self.field.remove(self.slots[leaver])
+            self._look()
+
+    def reveal(self) -> None:
+        self._is_revealed = True
+        self._look()
 
     def view(self, seat: int | None) -> Json:
         grid, cells = self.field.grid, self._sight.known(self._viewers[seat]).tolist()
@@ -142,6 +149,9 @@ class Battle(Game):
         self.outcome = outcome and Outcome(tuple(outcome[0]), outcome[1])
         size = self.field.state.nbytes
         self.field.state.data.cast("B")[:], self._sight.pictures.data.cast("B")[:] = arrays[:size], arrays[size:]
+
+    def _look(self) -> None:
+        self._sight.look(is_over=self._is_revealed or self.outcome is not None)
 
     def _queue(self, seat: int, key: str, x: int, y: int) -> None:
         if len(self._inputs[seat]) < MAX_QUEUED_INPUTS and (place := self.field.grid.locate(x, y)):

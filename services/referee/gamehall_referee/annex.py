@@ -19,7 +19,7 @@ from typing import Any, Final, cast
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import plug_in_names
-from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, GameFault
+from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, MAX_REAL_TIME_S, GameFault
 from gamehall_games.game import Game, Options, Outcome
 from gamehall_games.rules import set_up_here
 from gamehall_proto.journal_pb2 import Opening
@@ -29,7 +29,7 @@ from gamehall_referee.annex_worker import LOAD, SET_UP
 IMPORT_TIMEOUT_S: Final = 30
 POLL_S: Final = 0.05
 
-_READ_ONLY: Final = frozenset({"view", "packed_view", "legal_actions"})
+_READ_ONLY: Final = frozenset({"view", "packed_view", "legal_actions", "changes", "packed_changes", "snapshot"})
 
 
 class _Worker:
@@ -136,6 +136,7 @@ class _StandIn:
         self.record: list[bytes] = []
         """The calls that have changed the game."""
         self._record_bytes = 0
+        self._played_ms = 0
         self._annex = annex
         self._fault = ""
 
@@ -151,14 +152,22 @@ class _StandIn:
             result, to_act, outcome = self._annex.run(self, method, arguments)
             self.to_act, self.outcome = tuple(to_act), outcome and Outcome(tuple(outcome[0]), outcome[1])
             if method not in _READ_ONLY:
-                self._remember(pickle.dumps((method, arguments)))
+                self._remember(method, arguments)
+            elif method == "snapshot" and result:
+                self.record[1:] = [pickle.dumps(("restore", (result,)))]
         except GameFault as fault:
             self._fault = str(fault)
             raise
         return result
 
-    def _remember(self, call: bytes) -> None:
-        self.record.append(call)
+    def _remember(self, method: str, arguments: tuple[Any, ...]) -> None:
+        self.record.append(call := pickle.dumps((method, arguments)))
         self._record_bytes += len(call)
-        if self.outcome is None and (len(self.record) > MAX_ACTIONS or self._record_bytes > MAX_JOURNAL_BYTES):
+        if self.outcome is not None:
+            return
+        if self.tick_ms:
+            self._played_ms += self.tick_ms * (method == "tick")
+            if self._played_ms > MAX_REAL_TIME_S * 1000:
+                raise GameFault(f"the game did not end within {MAX_REAL_TIME_S} s")
+        elif len(self.record) > MAX_ACTIONS or self._record_bytes > MAX_JOURNAL_BYTES:
             raise GameFault(f"the game did not end within {MAX_ACTIONS} actions or {MAX_JOURNAL_BYTES >> 20} MiB")

@@ -54,6 +54,15 @@ class RealTimeTable(Table):
             link.rows.append((self.epoch, b"", seat, False, view))
         return ()
 
+    def end(self, ending: bytes) -> None:
+        """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
+        super().end(ending)
+        if self.gallery and self.play.game.outcome and self.entries[-1] != _TICK:
+            self.gallery.stage(next(self.scenes_after(0)))
+
+    def worth_keeping(self) -> list[bytes]:
+        return [self.entries[0], *(entry for entry in self.entries[1:] if entry[0] != SNAPSHOT)]
+
     def is_on_turn(self, seat: int) -> bool:
         return False
 

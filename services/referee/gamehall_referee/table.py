@@ -266,6 +266,10 @@ class Table:
         if not self.ending:
             self.end(fault(self.game, error))
 
+    def worth_keeping(self) -> list[bytes]:
+        """The entries that go into the record."""
+        return self.entries
+
     def _start(self) -> None:
         self.started = True
         try:
@@ -304,7 +308,7 @@ class Table:
             self.due = min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000)
 
     def _settle(self) -> None:
-        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries))
+        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.worth_keeping()))
 
 
 def fault(game: int, error: BaseException) -> bytes:

@@ -16,6 +16,7 @@ from gamehall_games.contract import MAX_JOURNAL_BYTES, GameFault, check_size
 from gamehall_games.game import Game, Json
 from gamehall_games.play import Play
 from gamehall_games.real_time_play import start_play
+from gamehall_matchmaker.record import playback
 from gamehall_proto import journal
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import describe
@@ -34,8 +35,6 @@ _TYPES: Final = {
     journal.LEAVE: "leave",
     journal.WAITED: "timeout",
     journal.DRAW: "draw",
-    journal.TICK: "tick",
-    journal.SNAPSHOT: "snapshot",
 }
 
 
@@ -48,6 +47,9 @@ class StoredGame:
         self._players = [seat.name for seat in self._opening.seats]
         self._ended_at = ended_at
         self._rated = rated
+        is_real_time = any(entry[0] == journal.TICK for entry in self._entries[1:])
+        self._ticks = playback.by_tick(self._entries) if is_real_time else None
+        self._steps = len(self._ticks or self._entries)
 
     def summary(self) -> dict[str, Json]:
         opening, ending = self._opening, self._ending
@@ -61,23 +63,24 @@ class StoredGame:
             "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
             "tournament": opening.tournament or None,
             "rated": self._rated,
-            "length": len(self._entries) - 1,
+            "length": self._steps - 1,
         }
 
     def replay(self, start: int) -> dict[str, Json]:
         """A page of steps. Step 0 is the opening position, and each has what a spectator saw after it."""
         steps: list[Json] = []
         size, trouble, states = 0, None, self._states(start)
-        for number in range(start, min(start + STEPS_PER_PAGE, len(self._entries))):
+        for number in range(start, min(start + STEPS_PER_PAGE, self._steps)):
             state = b"null"
             try:
                 state = next(states, state)
             except Exception as error:
                 trouble = _cannot_replay(error)
-            steps.append({**self._step(number), "state": from_json(state)})
-            if (size := size + len(state) + len(self._entries[number])) > PAGE_BYTES:
+            step = self._step(number)
+            steps.append({**step, "state": from_json(state)})
+            if (size := size + len(state) + len(to_json(step))) > PAGE_BYTES:
                 break
-        more = start + len(steps) if start + len(steps) < len(self._entries) else None
+        more = start + len(steps) if start + len(steps) < self._steps else None
         return {**self._details(), "steps": steps, "more": more, "trouble": trouble}
 
     def export(self, format: str) -> dict[str, Json]:
@@ -113,13 +116,14 @@ class StoredGame:
             "rules_version": opening.rules_version,
             "forfeit": self._forfeit(),
             "formats": self._formats,
+            **({"tick_ms": self._rules.tick_ms} if self._ticks else {}),
         }
 
     def _forfeit(self) -> Json:
         """The last entry of a forfeited game is what lost it."""
         if not self._ending.HasField("forfeited"):
             return None
-        last = self._step(len(self._entries) - 1)
+        last = self._deed(len(self._entries) - 1)
         return {
             "seat": self._ending.forfeited,
             "detail": self._ending.detail,
@@ -130,9 +134,15 @@ class StoredGame:
     def _step(self, number: int) -> dict[str, Json]:
         if not number:
             return {"step": 0, "type": "start"}
-        entry = self._entries[number]
+        if self._ticks:
+            deeds = [self._deed(index) for index in self._ticks[number] if self._entries[index][0] != journal.TICK]
+            return {"step": number, "type": "tick", "deeds": deeds}
+        return {"step": number, **self._deed(number)}
+
+    def _deed(self, index: int) -> dict[str, Json]:
+        entry = self._entries[index]
         what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
-        step: dict[str, Json] = {"step": number, "type": _TYPES[what], "seat": seat, "elapsed_ms": elapsed_ms}
+        step: dict[str, Json] = {"type": _TYPES[what], "seat": seat, "elapsed_ms": elapsed_ms}
         action = entry[HEADER_BYTES:] if what == journal.MOVE else None
         if what == journal.LEAVE:
             step["reason"], step["detail"] = journal.read_parting(entry[HEADER_BYTES:])
@@ -155,13 +165,17 @@ class StoredGame:
             yield play
 
     def _states(self, start: int) -> Iterator[bytes]:
+        if self._ticks:
+            yield from playback.states(self._entries, self._ticks, start)
+            return
         for number, play in enumerate(self._played()):
             if number >= start:
                 check_size("a view", state := play.state(None))
                 yield state
 
     def _as_json(self) -> str:
-        steps = [self._step(number) for number in range(1, len(self._entries))]
+        steps = [self._step(number) for number in range(1, self._steps)]
+        steps = [step for step in steps if step.get("deeds") != []]
         return to_json({**self._details(), "steps": steps}, inf_nan_mode="null").decode() + "\n"
 
     def _in_own_format(self) -> str:
