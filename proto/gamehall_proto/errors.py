@@ -36,3 +36,7 @@ class HallError(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def needs_real_time(kind: str) -> HallError:
+    return HallError("bad_request", f"{kind} runs in real time, so it needs a browser or the JSON protocol")

@@ -10,7 +10,7 @@ from gamehall_matchmaker.record import stored
 from gamehall_proto.journal import SNAPSHOT
 from gamehall_referee.real_time import TICKS_PER_SNAPSHOT
 from gamehall_referee.referee import Referee
-from tests.lobby_clients import JsonClient
+from tests.lobby_clients import JsonClient, TextClient
 from tests.simulation.world import World
 
 
@@ -154,3 +154,16 @@ def test_a_stored_battle_replays_without_fog_to_the_end_that_spectators_saw(worl
     assert (pages[-1]["more"], record.replay(30)) == (None, pages[1])
     exported = json.loads(record.export("")["text"])
     assert [deed["type"] for step in exported["steps"] for deed in step["deeds"]] == ["move"] * 6 + ["leave"] * resigns
+
+
+def test_text_client_is_kept_out_of_a_battle_and_told_why(world):
+    _, [start, _] = begin(world)
+    typist, dan = TextClient.login(world, "cy"), JsonClient.login(world, "dan")
+    refusals = [typist.say(f"OBSERVE {start['game']}"), typist.say("PLAY dan battle")]
+    fan = spectator(world, start)
+    refusals += [typist.say(f"OBSERVE {start['game']}"), TextClient(world).say("LOGIN eve AUTO battle")]
+    assert all("battle runs in real time" in refusal["Reason"] for refusal in refusals)
+    assert dan.error("play", opponent="cy", game="battle") == "busy"
+    world.run(1)
+    assert typist.messages() == []
+    assert boards(heard(fan))

@@ -21,7 +21,8 @@ COMMENTS_PER_S: Final = 10
 
 
 class Spectator(Protocol):
-    def admitted(self, info: GameInfo) -> None: ...
+    def admitted(self, info: GameInfo) -> None:
+        """The game is found. The spectator may leave at once."""
 
     def turned_away(self, error: HallError) -> None: ...
 
@@ -64,6 +65,8 @@ class Audiences:
         audience.spectators[spectator] = None
         if audience.info:
             spectator.admitted(audience.info)
+        if spectator not in audience.spectators:
+            return
         if audience.partial:
             if audience.link and not audience.latecomers:
                 audience.link.send(Watch(game=game))
@@ -117,6 +120,8 @@ class Audiences:
             audience.info = GameInfo(audience.game, place["kind"], place["players"])
             for spectator in list(audience.spectators):
                 spectator.admitted(audience.info)
+        if not audience.spectators:
+            return
         audience.link = self._node.peers.get(place["referee"])
         if audience.link:
             audience.link.send(Watch(game=audience.game, position=audience.state.position if audience.state else 0))

@@ -9,7 +9,7 @@ from gamehall_matchmaker.desk import LATER, Asker, Desk
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.wishes import Wish, Wishes
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.names import key_of
 
 PATIENCE_S: Final = 5
@@ -23,6 +23,7 @@ class _Challenge:
     opponent: str
     kind: str | None
     options: dict[str, Json]
+    turns_only: bool
     give_up_at: float
 
 
@@ -40,8 +41,10 @@ class Challenges:
         for challenge in waiting:
             self._attempt(challenge)
 
-    def _challenge(self, asker: Asker, ticket: int, opponent: str, kind: str | None, options: dict[str, Json]) -> Json:
-        self._attempt(_Challenge(asker, ticket, opponent, kind, options, self._node.now + PATIENCE_S))
+    def _challenge(
+        self, asker: Asker, ticket: int, opponent: str, kind: str | None, options: dict[str, Json], turns_only: bool
+    ) -> Json:
+        self._attempt(_Challenge(asker, ticket, opponent, kind, options, turns_only, self._node.now + PATIENCE_S))
         return LATER
 
     def _attempt(self, challenge: _Challenge) -> None:
@@ -76,6 +79,8 @@ class Challenges:
             raise HallError("busy", f"{player.name} plays only {', '.join(opponent.accepts)}")
         if not (rules := self._rulebook.rules[terms.kind]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
+        if rules.tick_ms and challenge.turns_only:
+            raise needs_real_time(terms.kind)
         game = self._wishes.start(terms, [caller, opponent])
         if not game and self._node.now >= challenge.give_up_at:
             raise HallError("unavailable", "no referee can take the game just now")

@@ -29,6 +29,8 @@ Headers = Iterable[tuple[str, object]]
 class TextSession(Visitor):
     __slots__ = ("_lines",)
 
+    turns_only = True
+
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         self._lines = Lines(MAX_LINE_BYTES)
@@ -72,11 +74,7 @@ class TextSession(Visitor):
             case State(info, _, spelt, _):
                 state = from_json(spelt)
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
-                headers = [
-                    ("Game", info.game),
-                    ("Board", _board(state.get("view", state.get("changes")))),
-                    ("Turn", turn),
-                ]
+                headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
             case Started(info, seat, _, rulebook):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]

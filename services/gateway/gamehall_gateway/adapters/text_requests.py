@@ -38,7 +38,7 @@ METHODS: Final = {
             r"(?P<opponent>\S+)(?:\s+(?P<game>\S+))?",
         ),
         Method("PLACE n", "mark cell 1 to 9, counted row by row from the top left", "move", "(?P<action>[1-9])"),
-        Method("MOVE action", "act in any game, with a word or a JSON value", "move", "(?P<action>.+)"),
+        Method("MOVE action", "act in any game of turns, with a word or a JSON value", "move", "(?P<action>.+)"),
         Method("RESIGN", "give the game up", "resign", ""),
         Method("DRAW", "offer a draw, or accept the offer that stands", "draw", ""),
         Method("OBSERVE id", "watch a game", "observe", f"(?P<game>{_NUMBER})"),

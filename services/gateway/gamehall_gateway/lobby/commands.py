@@ -15,7 +15,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import is_plain, split_token
@@ -154,6 +154,7 @@ def play(
     """The response waits for the game to start, so that it is never contradicted."""
     _check_free(visitor)
     arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
+    arguments["turns_only"] = visitor.turns_only
     visitor.gateway.queries.ask("challenge", arguments, lambda _: None, partial(visitor.fail, request))
     visitor.set_deadline(CHALLENGE_TIMEOUT_S)
 
@@ -264,6 +265,8 @@ def _check_game(visitor: Visitor, kind: str) -> None:
     """Until a matchmaker has listed the games, any is let through."""
     if (rulebook := visitor.gateway.rulebook) and kind not in rulebook:
         raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(rulebook)}")
+    if not visitor.can_follow(kind):
+        raise needs_real_time(kind)
 
 
 def _checked_options(options: dict[str, Json] | None) -> dict[str, Json]:

@@ -10,7 +10,7 @@ from gamehall_gateway.lobby.conversation import Conversation
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
@@ -35,6 +35,8 @@ class Visitor(Conversation):
     )
 
     resumable: ClassVar[bool] = False
+    turns_only: ClassVar[bool] = False
+    """The protocol is for people, who cannot read ten boards a second."""
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -56,6 +58,9 @@ class Visitor(Conversation):
     def in_real_time(self) -> bool:
         return bool(self.info and self.gateway.is_real_time(self.info.kind))
 
+    def can_follow(self, kind: str) -> bool:
+        return not (self.turns_only and self.gateway.is_real_time(kind))
+
     def become_available(self) -> None:
         if self.login and not self.seat and not self.closed:
             self.gateway.tickets.offer(self)
@@ -70,7 +75,7 @@ class Visitor(Conversation):
             login=self.login.login,
             kind=kind,
             options=options,
-            accepts=[kind] if kind else list(accepts),
+            accepts=[kind] if kind else filter(self.can_follow, accepts),
             resumable=self.resumable,
             automatic=self.automatic,
             partner=self.partner,
@@ -138,7 +143,10 @@ class Visitor(Conversation):
         super().tournament_over(news)
 
     def admitted(self, info: GameInfo) -> None:
-        if request := self.pending("observe"):
+        if not self.can_follow(info.kind):
+            self.stop_observing()
+            self.turned_away(needs_real_time(info.kind))
+        elif request := self.pending("observe"):
             self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players})
 
     def turned_away(self, error: HallError) -> None:
