@@ -167,3 +167,10 @@ def test_text_client_is_kept_out_of_a_battle_and_told_why(world):
     world.run(1)
     assert typist.messages() == []
     assert boards(heard(fan))
+
+
+def test_input_that_crosses_the_end_is_told_that_the_game_is_over(world):
+    (ann, bob), _ = begin(world)
+    bob.do("resign")
+    world.run(0.3)
+    assert ann.error("move", action=["mouse", 16, 3]) == "no_game"

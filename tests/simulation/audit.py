@@ -6,6 +6,7 @@ from unittest.mock import patch
 from gamehall_games.real_time_play import start_play
 from gamehall_gateway.journal import Journal
 from gamehall_matchmaker.directory import Directory
+from gamehall_proto.journal import TICK
 from gamehall_proto.journal_pb2 import Ending, Opening
 
 
@@ -16,6 +17,8 @@ class Audit:
         """The one ending of each game, as first told to a player or settled by a matchmaker."""
         self.voided = set()
         """Games that a player was told are void."""
+        self.boards = {}
+        """What players of real-time games made of their updates, by game, seat and tick."""
 
     @contextmanager
     def watching(self):
@@ -79,6 +82,9 @@ class Audit:
         play = start_play(Opening.FromString(journal.entries[0]))
         for entry in journal.entries[1:]:
             assert play.game.outcome is None and play.apply(entry) is not None, "a journal has a stray entry"
+            for seat in journal.seats if entry[0] == TICK else ():
+                if board := self.boards.pop((journal.game, seat, play.game.ticks), None):
+                    assert board == play.game.view(seat)["cells"], "a player's board was not the referee's view"
         assert Ending.FromString(play.ending()) == ending, "a journal does not lead to its ending"
 
     def _record(self, game, ending):

@@ -57,7 +57,8 @@ class JsonBot(Bot):
 
     def on_state(self, state):
         if state["game"] in self.seen and not (self.in_game and state["game"] == self.game):
-            assert state["position"] > self.seen[state["game"]], "a spectator saw a game go backwards"
+            is_real_time = state["position"] == 0
+            assert is_real_time or state["position"] > self.seen[state["game"]], "a spectator saw a game go backwards"
             self.seen[state["game"]] = state["position"]
         elif state["your_turn"]:
             self.think(self.move, state)

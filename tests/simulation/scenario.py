@@ -3,6 +3,7 @@
 from random import Random
 
 from tests.simulation.audit import Audit
+from tests.simulation.battle_bot import BattleBot
 from tests.simulation.bots import CorralBot
 from tests.simulation.competition import EntrantBot, check_tournament, draw_spec, stored_head
 from tests.simulation.faults import LONGEST_S, Faults
@@ -10,6 +11,7 @@ from tests.simulation.json_bot import JsonBot
 from tests.simulation.world import World
 
 TROUBLE_S = 15
+BATTLE_SHARE = 0.05
 VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
 LOBBY = {"resume_grace_s": 5}
 GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
@@ -27,6 +29,8 @@ def simulate(seed):
                 world.organise("tournament.create", spec=spec)
                 world.organise("tournament.start", tournament=1)
                 bots += [EntrantBot(world, audit, name) for name in spec["roster"]]
+            if shape.random() < BATTLE_SHARE:
+                bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
             _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
             _heal(world, audit, bots)
             if spec:
@@ -76,5 +80,5 @@ def _run_until(world, audit, condition, what):
 
 def _are_done(world, bots):
     """The last one may wait for ever for an opponent."""
-    busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot))]
+    busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot | BattleBot))]
     return len(busy) <= 1 and not any(bot.in_game for bot in busy) and not world.matchmaker.node.directory.games

@@ -86,7 +86,8 @@ class JsonSession(Visitor):
     def perform(self, request: Request) -> None:
         if not self.greeted and request.command != "hello":
             raise HallError("bad_request", f'begin with {{"do":"hello","version":{VERSION}}}')
-        if request.command == "move" and request.arguments.get("position") is None and not self.in_real_time():
+        takes_turns = self.info and not self.in_real_time()
+        if request.command == "move" and takes_turns and request.arguments.get("position") is None:
             raise HallError("bad_request", "position: name the position that the action answers")
         commands.perform(self, request)
 
