@@ -47,6 +47,8 @@ class Tables:
         self._wishes = wishes
         self.kinds = {kind for kind, rules in rulebook.rules.items() if rules.min_seats < rules.max_seats}
         self.filling: dict[int, _Table] = {}
+        self._deferred: dict[Terms, None] = {}
+        """The queues in which a newcomer waits for a table's kept slots to be released."""
         desk.serve("tables", self._list, 40)
         desk.serve("table.start", self._start_for_organiser, admin=True)
         desk.serve("table.begin", self._start_for_player)
@@ -56,7 +58,11 @@ class Tables:
         tables = [table for table in list(self.filling.values()) if table.terms == terms and self._tidy(table)]
         seated = {wish for table in tables for wish in table.players.values()}
         for wish in [wish for wish in self._wishes.queues.get(terms, ()) if wish not in seated]:
-            table, slot = self._slot_for(wish, terms, tables)
+            table = self._table_for(wish, tables) or self._lay(wish, terms, tables)
+            if not wish.table and self._node.now < table.opens_at:
+                self._deferred[terms] = None
+                continue
+            slot = wish.slot if wish.table else self._free_slots(table)[0]
             table.players[slot] = wish
             if link := self._node.peers.get(wish.sitter.gateway):
                 link.send(Waiting(ticket=wish.sitter.ticket, table=table.number, slot=slot))
@@ -64,23 +70,30 @@ class Tables:
                 tables.remove(table)
 
     def tick(self) -> None:
+        deferred, self._deferred = self._deferred, {}
+        for terms in deferred:
+            self.seat(terms)
         for table in list(self.filling.values()):
             if self._tidy(table):
                 self._consider(table)
 
-    def _slot_for(self, wish: Wish, terms: Terms, tables: list[_Table]) -> tuple[_Table, int]:
+    def _table_for(self, wish: Wish, tables: list[_Table]) -> _Table | None:
         """A player who has a slot always gets that slot, at its old table if it can."""
-        now, slots = self._node.now, range(self._rulebook.rules[terms.kind].max_seats)
-        for table in tables:
-            if wish.table:
-                if table.number == wish.table and wish.slot not in table.players:
-                    return table, wish.slot
-            elif now >= table.opens_at and len(table.players) < len(slots):
-                return table, next(slot for slot in slots if slot not in table.players)
+        if not wish.table:
+            return next((table for table in tables if self._free_slots(table)), None)
+        if wish.table not in self.filling:
+            return None
+        fitting = [table for table in tables if wish.slot not in table.players]
+        return min(fitting, key=lambda table: table.number != wish.table, default=None)
+
+    def _lay(self, wish: Wish, terms: Terms, tables: list[_Table]) -> _Table:
         number = wish.table if wish.table and wish.table not in self.filling else self._ledger.next_number()
-        table = self.filling[number] = _Table(number, terms, now + RETURN_S * bool(wish.table))
+        table = self.filling[number] = _Table(number, terms, self._node.now + RETURN_S * (number == wish.table))
         tables.append(table)
-        return table, wish.slot
+        return table
+
+    def _free_slots(self, table: _Table) -> list[int]:
+        return [slot for slot in range(self._rulebook.rules[table.terms.kind].max_seats) if slot not in table.players]
 
     def _tidy(self, table: _Table) -> bool:
         """Free the slots of those who have gone. False if that is the end of the table."""
@@ -90,8 +103,8 @@ class Tables:
             del self.filling[table.number]
         return bool(table.players)
 
-    def _consider(self, table: _Table) -> bool:
-        """Start the table if its time has come."""
+    def _consider(self, table: _Table) -> int:
+        """Start the table if its time has come. Returns the game's number, or 0."""
         rules, now, seated = self._rulebook.rules[table.terms.kind], self._node.now, len(table.players)
         enough = max(2, rules.min_seats)
         if not table.wanted:
@@ -99,36 +112,36 @@ class Tables:
             if seated < enough:
                 table.starts_at = math.inf
             elif table.starts_at == math.inf:
-                table.starts_at = now + from_json(table.terms.options).get("start_after", START_AFTER_S)
+                wait_s = from_json(table.terms.options).get("start_after", START_AFTER_S)
+                table.starts_at = max(now + wait_s, table.opens_at)
             if seated < enough and patience_s and now - next(iter(table.players.values())).since >= patience_s:
                 return self._start(table, enough, enough)
         if seated == rules.max_seats or now >= table.starts_at:
             return self._start(table, table.wanted, rules.min_seats)
-        return bool(table.wanted) and self._start(table, table.wanted, table.wanted)
+        return table.wanted and self._start(table, table.wanted, table.wanted)
 
-    def _start(self, table: _Table, wanted: int, needed: int) -> bool:
+    def _start(self, table: _Table, wanted: int, needed: int) -> int:
         kind, players = table.terms.kind, dict(table.players)
         idle = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
         house = sorted(idle, key=lambda wish: wish.sitter.name == f"{kind}-random")  # The dullest opponent comes last.
-        free = (slot for slot in range(self._rulebook.rules[kind].max_seats) if slot not in table.players)
-        players |= zip(free, islice(house, max(0, wanted - len(players))), strict=False)
+        players |= zip(self._free_slots(table), islice(house, max(0, wanted - len(players))), strict=False)
         if len(players) < needed:
-            return False
+            return 0
         slots, options = sorted(players), from_json(table.terms.options)
         spelt = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
-        if not self._wishes.start(table.terms, [players[slot] for slot in slots], options=spelt):
-            return False
-        del self.filling[table.number]
-        return True
+        if game := self._wishes.start(table.terms, [players[slot] for slot in slots], options=spelt):
+            del self.filling[table.number]
+        return game
 
     def _list(self, _asker: Asker, page: int) -> Json:
         return page_of("tables", self.filling.values(), page, self._describe)
 
     def _describe(self, table: _Table) -> Json:
+        usual = from_json(self._rulebook.usual[table.terms.kind].options)
         return {
             "table": table.number,
             "kind": table.terms.kind,
-            "options": from_json(table.terms.options),
+            "options": {key: value for key, value in from_json(table.terms.options).items() if value != usual.get(key)},
             "players": [{"slot": slot, "name": wish.sitter.name} for slot, wish in table.players.items()],
             "starts_in_s": None if math.isinf(table.starts_at) else max(0, round(table.starts_at - self._node.now, 1)),
         }
@@ -156,5 +169,4 @@ class Tables:
         if wanted < rules.min_seats:
             raise HallError("conflict", f"{table.terms.kind} needs {rules.min_seats} players")
         table.wanted, table.starts_at = wanted, self._node.now + FILL_S
-        self._consider(table)
-        return {"table": table.number}
+        return {"table": table.number, "game": self._consider(table) or None}

@@ -112,6 +112,7 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
             visitor.fail(request, HallError("busy", "another game has started for you"))
             return
         visitor.sought, visitor.automatic, visitor.told_to_wait = (game, terms["options"]), False, False
+        visitor.place = 0, 0
         visitor.succeed(request)
         visitor.become_available()
 

@@ -29,6 +29,7 @@ class Visitor(Conversation):
         "info",
         "observing",
         "partner",
+        "place",
         "sought",
         "told_to_wait",
         "turn_began",
@@ -47,6 +48,8 @@ class Visitor(Conversation):
         self.automatic = False
         """The player stays in that queue from game to game, and prefers a rematch."""
         self.partner = ""
+        self.place = 0, 0
+        """The table and the slot that the player has, in a game whose players gather at tables."""
         self.told_to_wait = False
         self.info: GameInfo | None = None
         self.turn_began = 0
@@ -79,12 +82,14 @@ class Visitor(Conversation):
             resumable=self.resumable,
             automatic=self.automatic,
             partner=self.partner,
+            table=self.place[0],
+            slot=self.place[1],
         )
 
     def waiting(self, news: Waiting) -> None:
-        self.partner = ""
-        if not self.told_to_wait:
-            self.told_to_wait = True
+        self.partner, place = "", (news.table, news.slot)
+        if not self.told_to_wait or place != self.place:
+            self.told_to_wait, self.place = True, place
             self.tell(Wait(self.sought[0], news.table, news.slot))
 
     def game_started(self, seat: Seat) -> None:
@@ -127,7 +132,9 @@ class Visitor(Conversation):
         if request := self.pending("resume"):
             self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
         self.tell(Ended(info, ending, seat.index))
-        is_pair = self.automatic and len(info.players) == 2
+        slots = self.automatic and from_json(seat.journal.opening().options).get("slots")
+        self.place = (info.game, slots[seat.index]) if slots else (0, 0)
+        is_pair = self.automatic and len(info.players) == 2 and not slots
         self.partner = info.players[1 - seat.index] if is_pair else ""
         self.become_available()
 
