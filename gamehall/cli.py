@@ -18,6 +18,7 @@ _COMMANDS = (
     "go-admin",
     "load",
     "tournament",
+    "tables",
     "players",
     "status",
     "games",

@@ -32,6 +32,15 @@ class Api:
     def get(self, path: str) -> Any:
         return self._request("GET", path, None)
 
+    def get_all(self, path: str, key: str) -> list[Any]:
+        """The items under `key`, from every page of a list."""
+        items, page = [], 1
+        while page:
+            answer = self.get(f"{path}?page={page}")
+            items += answer[key]
+            page = answer["more"]
+        return items
+
     def post(self, path: str, body: Any = None) -> Any:
         return self._request("POST", path, json.dumps(body or {}).encode())
 

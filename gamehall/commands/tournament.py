@@ -76,11 +76,7 @@ def create(api: Api, names: tuple[str, ...], file: Path | None, assignments: tup
 @takes_api()
 def list_(api: Api) -> None:
     """List the tournaments, newest first."""
-    summaries, page = [], 1
-    while page:
-        answer = api.get(f"/api/tournaments?page={page}")
-        summaries += answer["tournaments"]
-        page = answer["more"]
+    summaries = api.get_all("/api/tournaments", "tournaments")
     Console().print(tables.listing(summaries) if summaries else "There are no tournaments.")
 
 

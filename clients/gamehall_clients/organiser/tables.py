@@ -1,5 +1,6 @@
-"""A tournament in the terminal and in a spreadsheet. Users' text goes in as `Text`, so it is never markup."""
+"""An organiser's views in the terminal and in a spreadsheet. Users' text goes in as `Text`, so it is never markup."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, Final
@@ -23,6 +24,17 @@ def listing(summaries: list[dict[str, Any]]) -> Table:
         entrants = f"{each['entrants']}/{each['size']}" if each["status"] == "open" and each["size"] else None
         cells = [each[key] for key in ("id", "title", "game", "format", "status")]
         table.add_row(*map(_text, [*cells, entrants or each["entrants"], f"{each['round']}/{each['rounds']}"]))
+    return table
+
+
+def filling(descriptions: list[dict[str, Any]]) -> Table:
+    """The hall's tables at which players are gathering."""
+    table = _table("Table", "Game", "Players by slot", "Starts in", "Options")
+    for each in descriptions:
+        players = ", ".join(f"{player['slot']} {player['name']}" for player in each["players"])
+        wait = "-" if each["starts_in_s"] is None else f"{each['starts_in_s']:.0f} s"
+        options = " ".join(f"{key}={json.dumps(value)}" for key, value in each["options"].items())
+        table.add_row(*map(_text, [each["table"], each["kind"], players, wait, options]))
     return table
 
 
