@@ -35,7 +35,7 @@ def test_hello_comes_first_and_then_login(world):
         ('{"do":"dance"}', "unknown_command"),
         ('{"do":"who","page":"1"}', "bad_request"),
         ('{"do":"observe","game":99999999999999999999}', "bad_request"),
-        ('{"do":"move","action":1}', "bad_request"),
+        ('{"do":"move","action":1}', "no_game"),
         ('{"do":"move","action":1,"position":1}', "no_game"),
         ('{"do":"seek","game":"ludo"}', "not_found"),
         ('{"do":"seek","game":"corral","options":{"size":99}}', "bad_options"),
@@ -149,3 +149,8 @@ def test_a_json_bot_meets_a_corral_client():
     assert (start["kind"], state["view"]["size"]) == ("corral", 3)
     bot.do("resign")
     assert client.read() == b"\x06"
+
+
+def test_a_move_must_name_the_position_that_it_answers(json_game):
+    ann, _, _ = json_game
+    assert ann.error("move", action=1) == "bad_request"
