@@ -106,3 +106,13 @@ def test_a_fault_in_one_session_ends_only_that_connection(loop, connect, caplog)
     bystander.sendall(b"move")
     turn_until(loop, lambda: (faulty.events, healthy.events) == (["lost"], [b"move"]))
     assert "a bug in the session" in caplog.text
+
+
+def test_dialling_back_never_takes_the_descriptors_that_are_kept_for_the_bus(loop, connections, connect):
+    _, session = connect()
+    connections.capacity = 2
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        first, second = (session.wire.dial_back(listener.getsockname()[1], Session()) for _ in range(2))
+        turn_until(loop, first.peer)
+        first.abort()
+    assert second is None

@@ -121,6 +121,10 @@ class Connection:
         self.closed = False
         """The hall has closed it."""
         self.on_data = on_data
+        self.address = "127.0.0.1"
+        """Empty for a connection that is not answered."""
+        self.dialled = {}
+        """The connections that the hall has made to this client, by port."""
         self._world = gateway.world
         self._session = None
         self._open = True
@@ -152,6 +156,13 @@ class Connection:
             self.gateway.connections.remove(self)
             self.cut_off()
 
+    def peer(self):
+        return self.address
+
+    def dial_back(self, port, listener):
+        self.dialled[port] = DialledBack(self.gateway, listener)
+        return self.dialled[port]
+
     def cut_off(self):
         self._open = False
         self._world.later(0, self._arrive, None)
@@ -170,6 +181,13 @@ class Connection:
             self.unread += data
         if self.on_data:
             self.on_data()
+
+
+class DialledBack(Connection):
+    """A connection that the hall made. It comes with its listener, in place of a protocol."""
+
+    def _accept(self, listener):
+        self._session = listener
 
 
 class World:

@@ -9,6 +9,7 @@ mixing them with the Python, and all that a client is told in one turn goes in o
 
 import asyncio
 import logging
+import resource
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -21,8 +22,15 @@ READ_BYTES = 4096  # from one client in one turn, so that a flood cannot crowd o
 LINGER_S = 3.0
 SWEEP_S = 0.25
 FAREWELL_S = 0.3
+MIN_RESERVED_DESCRIPTORS = 128
 
 log = logging.getLogger(__name__)
+
+
+def client_capacity() -> int:
+    """How many clients this process can hold, with descriptors to spare for the bus."""
+    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(limit // 2, limit - max(MIN_RESERVED_DESCRIPTORS, limit // 16))
 
 
 class Connection:
@@ -69,6 +77,8 @@ class Connection:
             return ""
 
     def dial_back(self, port: int, listener: Listener) -> Wire | None:
+        if self._all.count >= self._all.capacity:
+            return None
         try:
             host, _, *scope = self.socket.getpeername()
             dialled = socket(self.socket.family)
@@ -167,6 +177,7 @@ class Connections:
         self.writers: list[Connection] = []
         """Those that were written to in this turn."""
         self.count = 0
+        self.capacity = client_capacity()
         self.on_departure: Callable[[], None] = lambda: None
         self._begin_turn = begin_turn
         self._lingering: OrderedDict[Connection, float] = OrderedDict()

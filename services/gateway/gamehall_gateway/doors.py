@@ -4,7 +4,6 @@ import asyncio
 import enum
 import logging
 import os
-import resource
 import socket
 from collections.abc import Callable
 from functools import partial
@@ -17,7 +16,6 @@ from gamehall_gateway.wire import Listener, Wire
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
-MIN_RESERVED_DESCRIPTORS = 128
 CROWDED_SHARE = 0.8
 REST_S = 0.1
 
@@ -43,12 +41,6 @@ def listen(protocol: str, host: str, port: int) -> socket.socket:
     return listener
 
 
-def client_capacity() -> int:
-    """How many clients this process can hold, with descriptors to spare for the bus."""
-    limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    return max(limit // 2, limit - max(MIN_RESERVED_DESCRIPTORS, limit // 16))
-
-
 class Doors:
     """Accepts clients while `open` and not full. Otherwise they wait in the backlog, or go to another process."""
 
@@ -64,7 +56,6 @@ class Doors:
         self._connections = connections
         self._connect = connect
         self._report = report
-        self._capacity = client_capacity()
         self._load = Load.ROOMY
         self._open = self._resting = self._accepting = False
         self._loop = asyncio.get_running_loop()
@@ -83,7 +74,7 @@ class Doors:
             self._listeners.popitem()[1].close()
 
     def _accept(self, listener: socket.socket, connect: Callable[[Wire], Listener | None]) -> None:
-        for _ in range(min(ACCEPTS_PER_TURN, self._capacity - self._connections.count)):
+        for _ in range(min(ACCEPTS_PER_TURN, self._connections.capacity - self._connections.count)):
             try:
                 client, _address = listener.accept()
             except BlockingIOError:
@@ -103,7 +94,7 @@ class Doors:
         self._update()
 
     def _update(self) -> None:
-        share = self._connections.count / self._capacity
+        share = self._connections.count / self._connections.capacity
         load = Load.ROOMY if share < CROWDED_SHARE else Load.CROWDED if share < 1 else Load.FULL
         if load is not self._load:
             self._load = load

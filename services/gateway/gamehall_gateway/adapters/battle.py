@@ -66,7 +66,7 @@ class BattleSession(Session):
             elif word == b"connect" and self._port is None:
                 self._connect(arguments)
             elif word == b"disconnect":
-                self.wire.write(_SHUT_DOWN if self._updates is self.wire else b"")
+                self.wire.write(_SHUT_DOWN)
                 self.close("quit")
 
     def offer(self) -> Offer:
