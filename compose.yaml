@@ -21,6 +21,8 @@ x-node: &node
   env_file:
     - {path: "${HALL_ENV_FILE:-gamehall.env}", required: false}
   environment:
+    # Behind a published port, a client's address may be that of Docker's proxy.
+    GAMEHALL_BATTLE_WIRE__DIAL_BACK: "false"
     GAMEHALL_BUS__HOST: 0.0.0.0
     GAMEHALL_BUS__MATCHMAKER: matchmaker:7410
     GAMEHALL_BUS__SECRET_FILE: /secret/secret
@@ -60,6 +62,7 @@ services:
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_TEXT_PORT:-7402}:7402
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CHESS_PORT:-7403}:7403
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_GO_PORT:-7404}:7404
+      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_BATTLE_PORT:-7405}:7405
       - ${HALL_ADDRESS:-0.0.0.0}:${HALL_JSON_LINES_PORT:-7406}:7406
 
   house:
