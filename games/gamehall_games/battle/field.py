@@ -37,9 +37,10 @@ class Field:
         self.troops = self.state[len(COLUMNS) :]
         """By slot and cell."""
         self.level[:], self.owner[:] = level, NOBODY
-        self._neighbours = neighbours_of(grid)
-        self._is_passable = (level[self._neighbours] >= 0) & (self._neighbours != np.arange(grid.cells))
-        self._ease = 8 - (level[self._neighbours] - level)
+        neighbours = neighbours_of(grid)
+        is_passable = (level[neighbours] >= 0) & (neighbours != np.arange(grid.cells))
+        self._ways = np.array([is_passable, 8 - (level[neighbours] - level), neighbours])
+        """By direction and cell: whether troops can go that way, how easily, and where it leads."""
 
     def holds(self, slot: int, cell: int) -> bool:
         troops = self.troops[:, cell].tolist()
@@ -60,17 +61,18 @@ class Field:
         self._hand(np.flatnonzero(self.owner == slot), NOBODY)
 
     def _flow(self, tick: int) -> None:
-        cells = np.flatnonzero(self.vectors)
-        owners, there = self.owner[cells], self.troops[:, cells]
-        own = self.troops[owners, cells]
-        spare = np.maximum(own - 100 * self.reserve[cells], 0) * (own == there.sum(axis=0))
-        order = (SLOTS + tick) % 6
-        is_open = (self.vectors[cells] >> order & 1) * self._is_passable[order, cells]
-        share = spare * self._ease[order, cells] // (96 * np.maximum(is_open.sum(axis=0), 1))
+        own = self.troops[self.owner, np.arange(self.grid.cells)]
+        spare = own - 100 * self.reserve
+        cells = np.flatnonzero((self.vectors > 0) & (spare > 0) & (own == self.troops.sum(axis=0)))
+        owners, spare = self.owner[cells], spare[cells]
+        order = (np.arange(6) + tick) % 6
+        is_passable, ease, neighbours = self._ways.take(cells, axis=2).take(order, axis=1)
+        is_open = self.vectors[cells] >> order[:, None] & is_passable
+        share = spare * ease // (96 * np.maximum(is_open.sum(axis=0), 1))
         asked = np.minimum((np.maximum(share, 1) * is_open).cumsum(axis=0), spare)
         asked[1:] -= asked[:-1].copy()
         # Each target is one player's troops in one cell.
-        targets, troops = owners * self.grid.cells + self._neighbours[order, cells], self.troops.reshape(-1)
+        targets, troops = owners * self.grid.cells + neighbours, self.troops.reshape(-1)
         wanted, room = _totals(targets, asked, troops.size)[targets], CAP - troops[targets]
         sent = np.where(wanted > room, asked * room // np.maximum(wanted, 1), asked)
         self.troops[owners, cells] -= sent.sum(axis=0)

@@ -55,7 +55,7 @@ class Sight:
 
     def changed(self, viewer: int) -> Array:
         picture = self.pictures[viewer]
-        rows: Array = picture[:, (picture != self._earlier[viewer]).any(axis=0)].T
+        rows: Array = picture.compress((picture != self._earlier[viewer]).any(axis=0), axis=1).T
         return rows
 
     def _in_sight(self) -> Array:
@@ -69,12 +69,12 @@ class Sight:
 
 def as_lines(rows: Array) -> bytes:
     """A line of numbers for each row. Looking the digits up is ten times as fast as formatting them."""
-    index = rows.astype(np.intp) - _LOWEST
+    index = rows.astype(np.intp, order="C") - _LOWEST
     index[:, -1] += _HIGHEST - _LOWEST
-    return _numerals()[index].tobytes().translate(None, b"\0")
+    return _numerals().take(index).tobytes().translate(None, b"\0")
 
 
 @cache
 def _numerals() -> Array:
-    """Each number with a space after it, and then each with a line end. They are padded with zero bytes."""
-    return np.array([b"%d%s" % (number, end) for end in (b" ", b"\n") for number in range(_LOWEST, _HIGHEST)])
+    """Each number with a space after it, and then each with a line end. Zero bytes pad them to a word, to copy fast."""
+    return np.array([b"%d%s" % (number, end) for end in (b" ", b"\n") for number in range(_LOWEST, _HIGHEST)], "S8")
