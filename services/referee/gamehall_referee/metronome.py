@@ -22,9 +22,10 @@ class Metronome:
         return self._due[0][0] if self._due else math.inf
 
     def add(self, table: RealTimeTable, now: float) -> None:
-        # Games that begin together, as after a hand-over, are spread over the period by the golden ratio.
-        share = table.epoch * 0.6180339887 % 1
-        heapq.heappush(self._due, (now + share * table.play.game.tick_ms / 1000, table.epoch, 0))
+        # The golden ratio spreads games evenly over the period, whenever each begins, so that few wait for another.
+        period_s = table.play.game.tick_ms / 1000
+        wait_s = (table.epoch * 0.6180339887 % 1 * period_s - now) % period_s
+        heapq.heappush(self._due, (now + wait_s, table.epoch, 0))
 
     def run(self, now: float) -> None:
         """A referee that is more than a tick behind lets its games run slow, and does not rush to catch up."""
