@@ -35,7 +35,7 @@ class Audit:
             settle(directory, listing, ending, *result)
 
         with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
-            yield
+            yield self
 
     def may_fail(self, gateway):
         """Whether a gateway may turn blameless players away."""

@@ -25,7 +25,21 @@ def test_a_seed_replays_exactly():
     assert (first.results, first.world.now) == (second.results, second.world.now)
 
 
+def hand_over_with_moves_in_flight():
+    """The matchmaker gives up referees that are alive, and that the gateway still hears."""
+    world = World.hall(games={"corral": {"size": 30}})
+    with Audit(world).watching() as audit:
+        for _ in range(20):
+            CorralBot(world, audit)
+        world.delay_s = 0.3
+        for _ in range(10):
+            world.partitions |= {(referee, world.matchmaker) for referee in world.with_role("referee")}
+            world.start_referee()
+            world.run(5)
+
+
 def test_the_simulation_fails_when_a_new_epoch_does_not_seal_the_old(monkeypatch):
+    hand_over_with_moves_in_flight()
     on_seal = Journals._on_seal
 
     def without_sealing(journals, link, seal):
@@ -34,11 +48,8 @@ def test_the_simulation_fails_when_a_new_epoch_does_not_seal_the_old(monkeypatch
         journals.by_epoch |= earlier
 
     monkeypatch.setattr(Journals, "_on_seal", without_sealing)
-    # The unsealed epochs also leak, which must not be what gives them away.
-    monkeypatch.setattr(Audit, "check_nothing_is_left", lambda audit: None)
     with pytest.raises(AssertionError, match=r"journal|position|two results|a bot got an error"):
-        for seed in range(300):
-            simulate(seed)
+        hand_over_with_moves_in_flight()
 
 
 def test_a_restarted_matchmaker_lists_what_the_referees_hold_though_one_died_meanwhile():

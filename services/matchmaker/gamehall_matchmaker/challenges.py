@@ -42,7 +42,13 @@ class Challenges:
             self._attempt(challenge)
 
     def _challenge(
-        self, asker: Asker, ticket: int, opponent: str, kind: str | None, options: dict[str, Json], turns_only: bool
+        self,
+        asker: Asker,
+        ticket: int,
+        opponent: str,
+        kind: str | None,
+        options: dict[str, Json],
+        turns_only: bool = False,
     ) -> Json:
         self._attempt(_Challenge(asker, ticket, opponent, kind, options, turns_only, self._node.now + PATIENCE_S))
         return LATER
