@@ -1,6 +1,7 @@
 """How many busy six-player battles one referee keeps on time, and what a Corral game beside them feels."""
 
 import asyncio
+import gc
 import os
 import time
 from statistics import fmean, quantiles
@@ -35,6 +36,7 @@ async def _step_up(rig: Rig, hall: Server) -> int:
     """Add games to those that are running until they fall behind, and return the most that did not."""
     games: list[list[Battler]] = []
     most = 0
+    gc.disable()  # A collection here would pass for the hall's lateness.
     try:
         for count in STEPS:
             while len(games) < count:
@@ -45,6 +47,7 @@ async def _step_up(rig: Rig, hall: Server) -> int:
                 break
             most = count
     finally:
+        gc.enable()
         for game in games:
             for player in game:
                 player.leave()
