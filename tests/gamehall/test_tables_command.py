@@ -33,6 +33,12 @@ def test_the_only_table_starts_without_being_named_and_the_house_fills_it(hall):
         assert [name.partition("-")[0] for name in ann.next(event="start")["players"]] == ["ann", "battle", "battle"]
 
 
+def test_each_player_of_a_table_is_listed_on_a_line_with_its_slot(hall):
+    with seated(hall, "dee"), seated(hall, "eve"):
+        first, second = (line.split() for line in run(hall, "tables", "list").splitlines()[1:])
+        assert (first[2:4], second) == (["0", "dee"], ["1", "eve"])
+
+
 def test_one_of_several_tables_must_be_named(hall):
     with seated(hall, "[red]bob") as (_, first), seated(hall, "cy", hidden=True) as (cy, second):
         assert [line.split() for line in run(hall, "tables", "list").splitlines()[1:]] == [

@@ -31,10 +31,10 @@ def filling(descriptions: list[dict[str, Any]]) -> Table:
     """The hall's tables at which players are gathering."""
     table = _table("Table", "Game", "Players by slot", "Starts in", "Options")
     for each in descriptions:
-        players = ", ".join(f"{player['slot']} {player['name']}" for player in each["players"])
+        players = Text("\n").join(_text(f"{player['slot']} {player['name']}") for player in each["players"])
         wait = "-" if each["starts_in_s"] is None else f"{each['starts_in_s']:.0f} s"
         options = " ".join(f"{key}={json.dumps(value)}" for key, value in each["options"].items())
-        table.add_row(*map(_text, [each["table"], each["kind"], players, wait, options]))
+        table.add_row(_text(each["table"]), _text(each["kind"]), players, _text(wait), _text(options))
     return table
 
 
