@@ -10,30 +10,19 @@ import click
 from rich.console import Console
 from rich.live import Live
 
-from gamehall.joining import game_options
 from gamehall.organising import takes_api
+from gamehall.tournament_options import choice, takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
 from gamehall_clients.organiser import tables
 from gamehall_clients.organiser.roster import read_roster
-from gamehall_proto.tournament import Report, Spec
+from gamehall_proto.tournament import Report
 
 _POLL_S: Final = 1
 _RETRY_CREATE_S: Final = 15
 _RETRY_FOLLOW_S: Final = 300
-_CLOCKS: Final = ("clock_s", "increment_s", "move_timeout_s")
 
 _number = click.argument("number", type=click.IntRange(1), metavar="ID")
-
-
-def _choice(*words: str) -> click.Choice[str]:
-    return click.Choice(words, case_sensitive=False)
-
-
-def _seconds(flag: str, description: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    name = f"{flag.removeprefix('--').replace('-', '_')}_s"
-    default = Spec.model_fields[name].default if name in Spec.model_fields else None
-    return click.option(flag, name, type=float, default=default, metavar="SECONDS", help=description)
 
 
 @click.group(context_settings={"show_default": True})
@@ -43,28 +32,13 @@ def command() -> None:
 
 @command.command()
 @click.argument("names", nargs=-1)
-@click.option("--game", required=True, help="A game for two, such as chess.")
 @click.option("--roster", "file", type=Path, metavar="FILE", help="The entrants, as for `gamehall players import`.")
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
-@click.option("--title", default="", help="What to call it.")
-@click.option("--format", type=_choice("league", "cup", "swiss"), default="league")
-@click.option("--rules", type=_choice("usual", "strict"), default="usual", help="For draws, byes and forfeits.")
-@click.option("--rounds", type=int, metavar="N", help="For a Swiss.  [default: enough to find a winner]")
-@click.option("--games-per-pairing", type=int, default=1, metavar="N", help="Seats alternate.")
-@_seconds("--clock", "Each player's time for a game.")
-@_seconds("--increment", "Added to the clock after each move.")
-@_seconds("--move-timeout", "Time for one move.")
-@click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game.")
-@_seconds("--absent-wait", "How long an entrant may be away before it forfeits.")
-@_seconds("--busy-wait", "How long a game waits for an entrant who is here but not free.")
-@click.option("--default-player", default="", metavar="NAME", help="The house player that plays for default players.")
-@click.option("--seed", type=int, metavar="N", help="For the coin.")
+@takes_spec
 @takes_api(admin=True)
-def create(api: Api, names: tuple[str, ...], file: Path | None, assignments: tuple[str, ...], **spec: Any) -> None:
+def create(api: Api, names: tuple[str, ...], file: Path | None, spec: dict[str, Any]) -> None:
     """Create a tournament for NAMES, a --roster or a --size, and print its ID."""
     spec["roster"] = [*(entry["name"] for entry in (read_roster(file) if file else ())), *names]
-    clocks = {key: seconds for key in _CLOCKS if (seconds := spec.pop(key)) is not None}
-    spec["options"] = game_options(assignments) | clocks
     body = {"spec": spec, "nonce": secrets.token_hex()}
     number = _retried(lambda: api.post("/api/tournaments", body), _RETRY_CREATE_S, but=Unreachable)["id"]
     click.echo(number)
@@ -116,7 +90,7 @@ def cancel(api: Api, number: int) -> None:
 
 @command.command()
 @_number
-@click.option("--format", "form", type=_choice("csv", "json"), default="csv")
+@click.option("--format", "form", type=choice("csv", "json"), default="csv")
 @takes_api()
 def export(api: Api, number: int, form: str) -> None:
     """Print the standings as CSV, or the whole tournament as JSON."""

@@ -65,6 +65,10 @@ class LobbySettings(Section):
     house_after_s: float = Field(0, ge=0, description="Who has queued this long gets a house opponent; 0 for never")
 
 
+class AccessSettings(Section):
+    registered_only: bool = Field(False, description="Only registered names and house players may play or comment")
+
+
 class HouseSettings(Section):
     max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
 
@@ -111,10 +115,12 @@ class Settings(Section):
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
     plug_in_timeout_s: float = Field(1, gt=0, le=60, description="Time for one call into a plug-in game's code")
+    seed: int | None = Field(None, ge=0, lt=2**64, description="The seed of every game; by default each has its own")
     first_tournament: dict[str, Any] = Field({}, description="A tournament to create if the hall has never had one")
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
+    access: AccessSettings = AccessSettings()
     lobby: LobbySettings = LobbySettings()
     house: HouseSettings = HouseSettings()
     record: RecordSettings = RecordSettings()

@@ -53,17 +53,19 @@ class Directory:
         """The endings of the latest games."""
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
+        self.draining = False
+        """No game may start."""
         self._unhosted: set[int] = set()
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
 
     def can_host(self, sitters: list[Sitter]) -> bool:
-        return bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
+        return not self.draining and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
 
     def open(self, opening: Opening, sitters: list[Sitter]) -> int:
         """Start a game, giving it its seats. Returns its number, or 0 if no referee can serve those players."""
         holders = _gateways_of(sitters)
         referees = self._roster.referees_for(holders)
-        if not referees:
+        if self.draining or not referees:
             return 0
         game = opening.game = opening.game or self._ledger.next_number()
         for sitter in sitters:

@@ -25,6 +25,7 @@ from gamehall_matchmaker.tables import Tables
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.tournaments.topics import Topics
+from gamehall_matchmaker.upkeep import Upkeep
 from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
@@ -60,6 +61,7 @@ class Matchmaker(Node):
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
+        self.upkeep = Upkeep(self.desk, self.directory, self.archive, self.pairing)
         Registry(self.desk, self.players, self.archive)
         hall = Hall(self, ledger, self.archive, self.directory, self.players, self.wishes, {})
         self.office = Office(hall, self.rulebook, self.pairing, entropy)

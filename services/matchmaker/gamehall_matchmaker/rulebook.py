@@ -57,7 +57,8 @@ class Rulebook:
 
     def opening(self, terms: Terms) -> Opening:
         """Entry 0 of a new game, still without its number and seats."""
-        version, seed = self.rules[terms.kind].rules_version, self._entropy.getrandbits(64)
+        version, fixed = self.rules[terms.kind].rules_version, self._settings.seed
+        seed = self._entropy.getrandbits(64) if fixed is None else fixed
         return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
 
     def announcement(self) -> lobby_pb2.Rulebook:

@@ -48,6 +48,30 @@ class Registration(Arguments):
     reissue: bool = False
 
 
+class OnePlayer(Arguments):
+    name: Word
+
+
+class Credentials(OnePlayer):
+    token: str = Field("", max_length=200)
+
+
+class Kick(OnePlayer):
+    reason: str = Field("", max_length=200)
+
+
+class Mute(OnePlayer):
+    muted: bool = True
+
+
+class Drain(Arguments):
+    draining: bool = True
+
+
+class AdminToken(Arguments):
+    token: str = Field(pattern="^[0-9a-f]{32,128}$")
+
+
 class GameFilter(Arguments):
     kind: Word | None = None
     player: Word | None = None
@@ -85,6 +109,12 @@ _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type
     (web.get, "/api/games/{game}/export", "record.export", Export),
     (web.get, "/api/ratings", "record.ratings", Ratings),
     (web.post, "/api/players", "players.register", Registration),
+    (web.post, "/api/players/kick", "players.kick", Kick),
+    (web.post, "/api/players/mute", "players.mute", Mute),
+    (web.post, "/api/connections", "connections", Credentials),
+    (web.get, "/api/connections", "connections.any", OnePlayer),
+    (web.post, "/api/drain", "drain", Drain),
+    (web.post, "/api/admin-token", "admin_token.replace", AdminToken),
 ]
 
 

@@ -79,7 +79,8 @@ class Director:
         for game in [game for game in self.playing if game not in directory.games]:
             finished = directory.recent.get(game)
             self.game_ended(game, Ending.FromString(finished.ending) if finished else Ending(void=True))
-        if tournament.head.status != "running":
+        if tournament.head.status != "running" or directory.draining:
+            self.restart_waits()
             return
         if not (due := tournament.due()):
             self._end_round()
