@@ -4,7 +4,10 @@ import asyncio
 import json
 import logging
 import signal
+import ssl
 from collections.abc import Callable, Coroutine
+from functools import wraps
+from pathlib import Path
 from typing import Any, Final
 
 import click
@@ -27,9 +30,28 @@ _OPTIONS: Final = (
 
 def joining_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the flags that `join` takes."""
+    command = tls_options(command)
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def tls_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--tls` and `--tls-ca`, and pass it an `ssl.SSLContext` or `None` as `tls`."""
+
+    @click.option("--tls", is_flag=True, help="Connect with TLS.")
+    @click.option("--tls-ca", type=Path, metavar="FILE", help="Use TLS, and trust only this PEM file's certificates.")
+    @wraps(command)
+    def with_tls(tls: bool, tls_ca: Path | None, **arguments: Any) -> None:
+        try:
+            context = ssl.create_default_context(cafile=tls_ca) if tls or tls_ca else None
+        except ssl.SSLError:
+            raise click.ClickException(f"--tls-ca {tls_ca} holds no certificate in PEM form") from None
+        except OSError as error:
+            raise click.ClickException(f"cannot read --tls-ca {tls_ca}: {error.strerror}") from None
+        command(tls=context, **arguments)
+
+    return with_tls
 
 
 async def join(bot: Bot, game: str, *, games: int | None, assignments: tuple[str, ...], **settings: Any) -> None:

@@ -1,6 +1,7 @@
 """What the commands that use a hall's HTTP API have in common: how they find the hall and its admin token."""
 
 import os
+import ssl
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Final
 
 import click
 
+from gamehall.joining import tls_options
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
@@ -21,16 +23,17 @@ _Command = Callable[..., None]
 
 
 def takes_api(*, admin: bool = False) -> Callable[[_Command], _Command]:
-    """Give a command `--host` and `--port`, pass it an `Api` as `api`, and show its `ClientError` as one line."""
+    """Give a command `--host`, `--port` and TLS, pass it an `Api` as `api`, and show its `ClientError` as one line."""
 
     def decorate(command: _Command) -> _Command:
         @click.option("--host", default="127.0.0.1", help="The host of any gateway.")
         @click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULTS.base_port, help="Its web port.")
+        @tls_options
         @wraps(command)
-        def with_api(host: str, port: int, **arguments: Any) -> None:
+        def with_api(host: str, port: int, tls: ssl.SSLContext | None, **arguments: Any) -> None:
             try:
                 token = _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir")) if admin else ""
-                command(api=Api(host.strip("[]"), port, token), **arguments)
+                command(api=Api(host.strip("[]"), port, token, tls), **arguments)
             except ClientError as error:
                 raise click.ClickException(str(error)) from None
 

@@ -1,16 +1,17 @@
 """A client of the hall's HTTP API. It follows no redirect and uses no proxy, so the token goes only to the hall."""
 
 import json
+import ssl
 from contextlib import closing
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 from typing import Any, Final
 
-from gamehall_clients.dial import ClientError, dial
+from gamehall_clients.dial import ClientError, cause_of, dial
 
-_TIMEOUT_S: Final = 60
 _MAX_ANSWER_BYTES: Final = 64 << 20
+_PASSING: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 
 class Unavailable(ClientError):
@@ -28,6 +29,8 @@ class Api:
     host: str
     port: int
     admin_token: str = field(default="", repr=False)
+    tls: ssl.SSLContext | None = None
+    timeout_s: float = 60
 
     def get(self, path: str) -> Any:
         return self._request("GET", path, None)
@@ -52,14 +55,18 @@ class Api:
         except ClientError as error:
             raise Unreachable(str(error)) from None
         except OSError as error:
-            raise Unavailable(f"no answer from {where}: {error.strerror or error}") from None
+            # A port that speaks TLS hangs up on plain text.
+            advice = (
+                "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
+            )
+            raise Unavailable(f"no answer from {where}: {cause_of(error)}{advice}") from None
         except (HTTPException, ValueError):
             status, answer = 0, None
         match answer:
             case dict() if status == HTTPStatus.OK:
                 return answer
             case {"message": str(cause)} | {"error": str(cause)}:
-                raise (Unavailable if status == HTTPStatus.SERVICE_UNAVAILABLE else ClientError)(cause)
+                raise (Unavailable if status in _PASSING else ClientError)(cause)
         raise ClientError(f"{where} is not the web port of a hall")
 
     def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
@@ -67,8 +74,8 @@ class Api:
         if self.admin_token:
             headers["Authorization"] = f"Bearer {self.admin_token}"
         with closing(HTTPConnection(self.host, self.port)) as connection:
-            connection.sock = dial(self.host, self.port)
-            connection.sock.settimeout(_TIMEOUT_S)
+            connection.sock = dial(self.host, self.port, self.tls)
+            connection.sock.settimeout(self.timeout_s)
             connection.request(method, path, body, headers)
             response = connection.getresponse()
             return response.status, response.read(_MAX_ANSWER_BYTES)

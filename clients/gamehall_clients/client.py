@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import ssl
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -38,6 +39,8 @@ class Client:
     _: KW_ONLY
     host: str = DEFAULT_HOST
     port: int = DEFAULT_PORT
+    tls: ssl.SSLContext | None = None
+    """For a port that speaks TLS: `ssl.create_default_context()`."""
     name: str | None = None
     """By default the hall picks one."""
     token: str = field(default="", repr=False)
@@ -94,7 +97,9 @@ class Client:
         return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
 
     async def _visit(self, games: int | None) -> None:
-        async with await Connection.open(self.host, self.port, heartbeat_s=self.heartbeat_s) as connection:
+        async with await Connection.open(
+            self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls
+        ) as connection:
             try:
                 logged_in = await self._enter(connection)
             except Refused:

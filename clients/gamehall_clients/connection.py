@@ -2,11 +2,11 @@
 
 import asyncio
 import json
-import os
+import ssl
 from collections import deque
 from typing import Any, Final, Self
 
-from gamehall_clients.dial import ClientError
+from gamehall_clients.dial import ClientError, cause_of
 
 DEFAULT_HOST: Final = "127.0.0.1"
 DEFAULT_PORT: Final = 7406
@@ -48,14 +48,19 @@ class Connection:
 
     @classmethod
     async def open(
-        cls, host: str = DEFAULT_HOST, port: int = DEFAULT_PORT, *, heartbeat_s: float = DEFAULT_HEARTBEAT_S
+        cls,
+        host: str = DEFAULT_HOST,
+        port: int = DEFAULT_PORT,
+        *,
+        heartbeat_s: float = DEFAULT_HEARTBEAT_S,
+        tls: ssl.SSLContext | None = None,
     ) -> Self:
         """Connect, and say hello."""
         try:
             async with asyncio.timeout(_CONNECT_TIMEOUT_S):
-                reader, writer = await asyncio.open_connection(host, port, limit=MAX_LINE_BYTES)
+                reader, writer = await asyncio.open_connection(host, port, ssl=tls, limit=MAX_LINE_BYTES)
         except OSError as error:
-            raise ConnectionLost(f"cannot connect to {host} port {port}: {_cause(error)}") from None
+            raise ConnectionLost(f"cannot connect to {host} port {port}: {cause_of(error)}") from None
         except UnicodeError:
             raise ClientError(f"{host!r} is not a host name") from None
         connection = cls(reader, writer, _MISSED_HEARTBEATS * heartbeat_s)
@@ -121,7 +126,7 @@ class Connection:
         except TimeoutError:
             self._lose(ConnectionLost(f"the hall was silent for {silence_s:g} s"))
         except OSError as error:
-            self._lose(ConnectionLost(f"the connection broke: {_cause(error)}"))
+            self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
         except (ValueError, LookupError, TypeError, RecursionError, asyncio.LimitOverrunError):
             self._lose(ConnectionLost("that port does not speak the hall's JSON protocol"))
 
@@ -148,9 +153,3 @@ class Connection:
         for response in self._responses:
             if not response.cancelled():
                 response.set_result(None)
-
-
-def _cause(error: OSError) -> str:
-    if error.errno and error.errno > 0:
-        return os.strerror(error.errno)
-    return error.strerror or str(error) or "timed out"

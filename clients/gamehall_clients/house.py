@@ -5,6 +5,7 @@ A connection is opened ahead of need and then kept, because the hall may be star
 
 import asyncio
 import logging
+import ssl
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Final
@@ -42,8 +43,11 @@ class House:
         max_games: int,
         on_trouble: Callable[[ClientError], None],
         players: Mapping[tuple[str, str], Bot] | None = None,
+        tls: ssl.SSLContext | None = None,
     ) -> None:
-        self._new_client = partial(Client, host=host, port=port, token=token, wait=True, heartbeat_s=_HEARTBEAT_S)
+        self._new_client = partial(
+            Client, host=host, port=port, tls=tls, token=token, wait=True, heartbeat_s=_HEARTBEAT_S
+        )
         self._max_games = max_games
         self._on_trouble = on_trouble
         self._tasks = asyncio.TaskGroup()
