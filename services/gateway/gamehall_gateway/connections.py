@@ -70,6 +70,10 @@ class Connection:
             if len(self.unsent) > self._all.max_unsent_bytes:
                 self.abort()
 
+    def hand_to(self, listener: Listener) -> None:
+        if self._open:
+            self.session = listener
+
     def peer(self) -> str:
         try:
             return str(self.socket.getpeername()[0])

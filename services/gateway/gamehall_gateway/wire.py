@@ -22,6 +22,9 @@ class Wire(Protocol):
     def close(self) -> None:
         """Close once what was written has reached the client. The session hears nothing more."""
 
+    def hand_to(self, listener: Listener) -> None:
+        """From now on, tell this listener instead."""
+
     def peer(self) -> str:
         """The IP address of the other end. Empty while there is none."""
 
