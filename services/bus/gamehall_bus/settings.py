@@ -1,5 +1,6 @@
 """Every setting of a hall, as one typed model."""
 
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -67,6 +68,34 @@ class LobbySettings(Section):
 
 class AccessSettings(Section):
     registered_only: bool = Field(False, description="Only registered names and house players may play or comment")
+    metrics_token_file: Path | None = Field(None, description="Holds a token that `/metrics` then asks for")
+
+
+class TlsSettings(Section):
+    certificate_file: Path | None = Field(None, description="A PEM chain; with it the JSON and web ports speak TLS")
+    key_file: Path | None = Field(None, description="Its private key, unless that is in the same file")
+    handshake_timeout_s: float = Field(10, gt=0, description="Time from connecting to the end of the handshake")
+
+    @model_validator(mode="after")
+    def _a_key_has_its_certificate(self) -> Self:
+        if self.key_file and not self.certificate_file:
+            raise ValueError("key_file needs certificate_file")
+        return self
+
+
+class PerAddressSettings(Section):
+    max_connections: int = Field(0, ge=0, description="Connections that one address has at once; 0 for no limit")
+    max_new_per_s: int = Field(0, ge=0, description="Connections that one address opens in a second; 0 for no limit")
+    exempt: list[str] = Field(["127.0.0.0/8", "::1"], description="Addresses and networks that have no limits")
+
+    @field_validator("exempt")
+    @classmethod
+    def _are_networks(cls, networks: list[str]) -> list[str]:
+        return [str(ip_network(network, strict=False)) for network in networks]
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.max_connections or self.max_new_per_s)
 
 
 class HouseSettings(Section):
@@ -121,6 +150,8 @@ class Settings(Section):
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
     access: AccessSettings = AccessSettings()
+    tls: TlsSettings = TlsSettings()
+    per_address: PerAddressSettings = PerAddressSettings()
     lobby: LobbySettings = LobbySettings()
     house: HouseSettings = HouseSettings()
     record: RecordSettings = RecordSettings()
