@@ -44,7 +44,7 @@ class StatusQuery(_message.Message):
     def __init__(self, request: _Optional[int] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped")
+    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped", "draining")
     class GamesStartedEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -86,6 +86,7 @@ class Status(_message.Message):
     RECORD_TROUBLE_FIELD_NUMBER: _ClassVar[int]
     RECORD_BACKLOG_FIELD_NUMBER: _ClassVar[int]
     RECORD_DROPPED_FIELD_NUMBER: _ClassVar[int]
+    DRAINING_FIELD_NUMBER: _ClassVar[int]
     request: int
     trouble: str
     uptime_s: float
@@ -106,7 +107,8 @@ class Status(_message.Message):
     record_trouble: str
     record_backlog: int
     record_dropped: int
-    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ...) -> None: ...
+    draining: bool
+    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
     __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms")

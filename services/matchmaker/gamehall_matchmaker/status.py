@@ -40,6 +40,7 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
         record_trouble=matchmaker.archive.trouble,
         record_backlog=matchmaker.archive.backlog,
         record_dropped=matchmaker.archive.dropped,
+        draining=directory.draining,
     )
 
 

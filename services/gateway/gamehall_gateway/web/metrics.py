@@ -30,6 +30,7 @@ class HallCollector(Collector):
             sessions.update(node.sessions)
         games = {node.name: node.games for node in status.nodes}
         lags_s = {node.name: node.lag_ms / 1000 for node in status.nodes}
+        yield gauge("gamehall_draining", "1 while the operator lets no new game start", int(status.draining))
         yield gauge("gamehall_games", "Live games", status.games)
         yield gauge("gamehall_games_stranded", "Live games that wait for a referee", status.stranded)
         yield gauge("gamehall_players", "Connected clients", status.players)
