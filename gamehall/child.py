@@ -23,6 +23,17 @@ def role_command(role: str) -> list[str]:
     return [sys.executable, "-P", "-m", "gamehall", role]
 
 
+class Backoff:
+    """How long to wait before starting a process again."""
+
+    def __init__(self) -> None:
+        self._delay_s = 0.0
+
+    def delay_s(self, lived_s: float) -> float:
+        self._delay_s = min(max(2 * self._delay_s, _FIRST_DELAY_S), _MAX_DELAY_S) if lived_s < _STEADY_S else 0
+        return self._delay_s
+
+
 class Child:
     def __init__(
         self, role: str, lifeline: Lifeline, variables: Mapping[str, str], health_file: Path, holds: Sequence[int] = ()
@@ -32,7 +43,7 @@ class Child:
         self._environment = {**os.environ, **variables, "GAMEHALL_HEALTH_FILE": str(health_file)}
         self._health_file = health_file
         self._holds = holds
-        self._delay_s = 0.0
+        self._backoff = Backoff()
         self._restart_at: float | None = None
         self._start()
 
@@ -49,11 +60,10 @@ class Child:
         if status is None:
             return
         if self._restart_at is None:
-            crash_loop = now - self._started_at < _STEADY_S
-            self._delay_s = min(max(2 * self._delay_s, _FIRST_DELAY_S), _MAX_DELAY_S) if crash_loop else 0
-            self._restart_at = now + self._delay_s
+            delay_s = self._backoff.delay_s(now - self._started_at)
+            self._restart_at = now + delay_s
             cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            log.warning("%s %d %s; restarting it in %.1f s", self.role, self._process.pid, cause, self._delay_s)
+            log.warning("%s %d %s; restarting it in %.1f s", self.role, self._process.pid, cause, delay_s)
         if now >= self._restart_at:
             self._restart_at = None
             self._start()

@@ -25,11 +25,11 @@ def takes_settings(*flags: str) -> Callable[[_Command], _Command]:
 
     def decorate(command: _Command) -> _Command:
         @click.option("--config", type=Path, metavar="FILE", help="A TOML file of settings.")
-        @click.option("--set", "assignments", multiple=True, metavar="KEY=VALUE", help="One setting: corral.size=30.")
+        @click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="One setting: corral.size=30.")
         @wraps(command)
-        def with_settings(config: Path | None, assignments: tuple[str, ...], **arguments: Any) -> None:
+        def with_settings(config: Path | None, overrides: tuple[str, ...], **arguments: Any) -> None:
             flagged = [f"{flag}={value}" for flag in flags if (value := arguments.pop(flag)) is not None]
-            command(settings=_resolve(config, [*assignments, *flagged]), **arguments)
+            command(settings=_resolve(config, [*overrides, *flagged]), **arguments)
 
         for flag in reversed(flags):
             field = Settings.model_fields[flag]

@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from gamehall.go_admin.default_player import bridge_to
+from gamehall.go_admin.hall import go_hall, play
 from gamehall.go_admin.orders import read_config, read_flags
-from gamehall.go_admin.private_hall import PrivateHall, private_hall
 from gamehall.joining import run_until_stopped
 from gamehall.options import installed_games
+from gamehall.private_hall import PrivateHall
 from gamehall_bus.configuration import load_settings
 from gamehall_clients import Bot, ClientError
 from gamehall_proto.names import is_plain
@@ -26,14 +27,14 @@ def command(flags: tuple[str, ...]) -> None:
         run_until_stopped(bridge.check(f"the default-player {config.default_player}"))
         logging.basicConfig(format="%(message)s")
         logging.getLogger("gamehall").setLevel(logging.INFO)
-        with private_hall(spec, config.ip, config.port, games) as hall:
+        with go_hall(spec, config.ip, config.port, games) as hall:
             run_until_stopped(_administer(hall, bridge.bot))
     except ClientError as error:
         raise click.ClickException(_one_line(str(error))) from None
 
 
 async def _administer(hall: PrivateHall, default_player: Bot) -> None:
-    rows = (await hall.play(default_player)).standings
+    rows = (await play(hall, default_player)).standings
     for row in rows:
         if row.cheated:
             click.echo(_one_line(f"{row.name} cheated: {row.cheated}"), err=True)

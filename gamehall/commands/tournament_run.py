@@ -1,0 +1,91 @@
+"""`gamehall tournament run`."""
+
+import shlex
+from itertools import count
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from gamehall.entries.competition import OUTPUT_FOLDER, Competition
+from gamehall.entries.entry import Entry, read_entries
+from gamehall.entries.progress import showing_progress
+from gamehall.joining import run_until_stopped
+from gamehall.options import takes_settings
+from gamehall.private_hall import LOOPBACK, private_hall
+from gamehall.tournament_options import takes_spec
+from gamehall_bus.settings import Settings
+from gamehall_clients import ClientError
+from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.tournaments.tournament import plan
+from gamehall_proto.errors import HallError
+from gamehall_proto.tournament import MAX_ENTRANTS, Spec
+
+
+@click.command("run", context_settings={"show_default": True})
+@click.argument("roster", type=Path)
+@takes_spec
+@click.option(
+    "--start-wait",
+    "start_wait_s",
+    type=click.FloatRange(0),
+    default=60,
+    metavar="SECONDS",
+    help="How long the first round waits for every entry to connect.",
+)
+@click.option(
+    "--data-dir", type=Path, metavar="DIR", help="A new folder for the games and the output.  [default: tournament-N]"
+)
+@takes_settings()
+def command(roster: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings) -> None:
+    """Start every entry of ROSTER, play the tournament in a hall of its own, and print the table.
+
+    ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
+    """
+    try:
+        Rulebook(settings, Random()).terms(spec["game"], spec["options"])
+        entries = read_entries(roster, spec["game"])
+        _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
+    except (ClientError, HallError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, settings: Settings) -> None:
+    values = settings.model_dump(exclude_unset=True, exclude={"first_tournament", "record", "tls"}) | {
+        "host": LOOPBACK,
+        "data_dir": folder,
+        "access": {"registered_only": True},
+        "house": {"max_games": MAX_ENTRANTS if spec.rules == "strict" else 0},
+        # On one machine a connection drops only because its program has ended.
+        "lobby": {"resume_grace_s": 0},
+    }
+    with private_hall(values, private=[entry.hall_protocol for entry in entries]) as hall:
+        click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)
+        with showing_progress() as show:
+            run_until_stopped(Competition(hall, entries, spec, start_wait_s).play(show))
+    click.echo(f"See the games with: gamehall games list --data-dir {shlex.quote(str(folder))}", err=True)
+
+
+def _checked(fields: dict[str, Any], entries: list[Entry]) -> Spec:
+    """What the hall would refuse is found before there is a folder to clear away."""
+    try:
+        spec = Spec.model_validate({**fields, "roster": [entry.name for entry in entries]})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ClientError(": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])) from None
+    plan(spec, len(entries))
+    return spec
+
+
+def _new_folder(given: Path | None) -> Path:
+    """Another hall's folder has its own names and tournaments."""
+    folder = given or next(path for number in count(1) if not (path := Path(f"tournament-{number}")).exists())
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise ClientError(f"{folder} is not empty; give --data-dir a new folder")
+    except OSError as error:
+        raise ClientError(f"cannot use {folder} as the data folder: {error.strerror}") from None
+    return folder

@@ -1,0 +1,97 @@
+"""One tournament from the roster to the last game, with every entry run for its entrant."""
+
+import asyncio
+import logging
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import Any, Final
+
+from gamehall.entries.entry import Entry
+from gamehall.entries.output import Output
+from gamehall.entries.program import Program
+from gamehall.private_hall import LOOPBACK, TOURNAMENT, PrivateHall
+from gamehall_bus.lifeline import Lifeline
+from gamehall_clients.api import Unavailable
+from gamehall_clients.organiser import tokens
+from gamehall_clients.relay import Relay
+from gamehall_proto.names import key_of
+from gamehall_proto.tournament import Report, Spec
+
+OUTPUT_FOLDER: Final = "output"
+
+log = logging.getLogger(__name__)
+
+
+class Competition:
+    def __init__(self, hall: PrivateHall, entries: Sequence[Entry], spec: Spec, start_wait_s: float) -> None:
+        self._hall = hall
+        self._entries = entries
+        self._spec = spec
+        self._start_wait_s = start_wait_s
+        self._programs: dict[str, Program] = {}
+        self._withdrawn: set[str] = set()
+
+    async def play(self, show: Callable[[Report], None]) -> None:
+        """Until the tournament is over and every entry has ended. `show` is called in another thread."""
+        with closing(Lifeline()) as lifeline:
+            self._enter(lifeline)
+            running = [asyncio.create_task(program.keep_running()) for program in self._programs.values()]
+            try:
+                start_by = time.monotonic() + self._start_wait_s
+                async for report in self._hall.reports():
+                    for task in running:
+                        if task.done():
+                            task.result()
+                    self._observe(report)
+                    await asyncio.to_thread(show, report)
+                    with suppress(Unavailable):  # It is tried again after the next report.
+                        await self._direct(report, is_overdue=time.monotonic() > start_by)
+            finally:
+                for task in running:
+                    task.cancel()
+                await asyncio.wait(running)
+
+    def _enter(self, lifeline: Lifeline) -> None:
+        """The tournament is there before the first entry, so that none is paired outside it."""
+        settings, api = self._hall.settings, self._hall.api
+        file, folder = settings.data_dir / "tokens.csv", settings.data_dir / OUTPUT_FOLDER
+        tokens.register(api, [{"name": entry.name} for entry in self._entries], file)
+        api.post("/api/tournaments", {"spec": self._spec.model_dump()})
+        issued, json_port = tokens.read_tokens(file), settings.open_ports()["json_lines"]
+        folder.mkdir()
+        for number, entry in enumerate(self._entries, 1):
+            relay = Relay(entry.hall_protocol, LOOPBACK, json_port, entry.name, issued[key_of(entry.name)]["token"])
+            self._programs[entry.name] = Program(entry, relay, Output(folder / _file_name(number, entry)), lifeline)
+
+    def _observe(self, report: Report) -> None:
+        played = [bout for match in report.matches for bout in match.bouts if bout.game and bout.points]
+        games = Counter(entrant for bout in played for entrant in bout.entrants or ())
+        for index, program in enumerate(self._programs.values()):
+            program.observe(index in report.present, games[index])
+
+    async def _direct(self, report: Report, is_overdue: bool) -> None:
+        programs = self._programs.values()
+        if report.head.status == "open":
+            late = [each.entry.name for each in programs if not (each.has_checked_in or each.is_given_up)]
+            if late and not is_overdue:
+                return
+            if late:
+                log.warning("Starting without %s, who did not connect in %g s", ", ".join(late), self._start_wait_s)
+            await self._post("start")
+        elif report.head.status == "running":
+            for name in [each.entry.name for each in programs if each.is_given_up]:
+                if name not in self._withdrawn:
+                    await self._post("withdraw", name=name)
+                    self._withdrawn.add(name)
+
+    async def _post(self, order: str, **body: Any) -> None:
+        await asyncio.to_thread(self._hall.api.post, f"{TOURNAMENT}/{order}", body)
+
+
+def _file_name(number: int, entry: Entry) -> str:
+    """The number keeps apart names that differ only in what a file's name cannot hold."""
+    safe = re.sub(r"[^\w-]", "_", entry.name)
+    return f"{number:02}-{safe}.log"

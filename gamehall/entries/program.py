@@ -1,0 +1,75 @@
+"""Keeps one entry running, behind a relay that logs it in."""
+
+import asyncio
+import logging
+import sys
+import time
+from contextlib import suppress
+from typing import Final
+
+from gamehall.child import Backoff
+from gamehall.entries.entry import Entry
+from gamehall.entries.output import Output
+from gamehall.records import plain
+from gamehall_bus.lifeline import Lifeline
+from gamehall_clients.relay import Relay
+from gamehall_clients.threads import in_thread
+
+_MAX_FALSE_STARTS: Final = 3
+_KEEPER: Final = (sys.executable, "-P", "-m", "gamehall.entries.keeper")
+
+log = logging.getLogger(__name__)
+
+
+class Program:
+    def __init__(self, entry: Entry, relay: Relay, output: Output, lifeline: Lifeline) -> None:
+        self.entry = entry
+        self.has_checked_in = False
+        self.is_given_up = False
+        self._relay = relay
+        self._output = output
+        self._lifeline = lifeline
+        self._backoff = Backoff()
+        self._games = 0
+        self._played = asyncio.Event()
+
+    def observe(self, is_present: bool, games: int) -> None:
+        """Take the hall's word on it. One that plays is in no crash loop, however often it exits."""
+        self.has_checked_in |= is_present or games > 0
+        if games > self._games:
+            self._games, self._backoff = games, Backoff()
+            self._played.set()
+
+    async def keep_running(self) -> None:
+        """Until cancelled, or until it is plain that it cannot start."""
+        port = await self._relay.listen()
+        try:
+            for _ in range(_MAX_FALSE_STARTS):
+                await self._run_and_rest(port)
+            while self.has_checked_in:
+                await self._run_and_rest(port)
+            self.is_given_up = True
+            self._warn("cannot start, and forfeits")
+        finally:
+            await self._relay.close()
+
+    async def _run_and_rest(self, port: int) -> None:
+        started_at = time.monotonic()
+        if await self._run(port) and self.has_checked_in:
+            self._warn("failed, and is started again")
+        self._played.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._backoff.delay_s(time.monotonic() - started_at)):
+                await self._played.wait()
+
+    async def _run(self, port: int) -> int:
+        command = [*_KEEPER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
+        keeper = self._lifeline.spawn(command, env=self.entry.environment(port))
+        try:
+            return await in_thread(keeper.wait)
+        finally:
+            keeper.terminate()
+            await in_thread(keeper.wait)
+
+    def _warn(self, news: str) -> None:
+        log.warning("%s %s: %s (%s)", self.entry.name, news, plain(self._output.last_words()), self._output.path)

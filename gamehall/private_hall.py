@@ -1,0 +1,71 @@
+"""A hall that exists for one tournament, on ports that nobody else is told of."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Final
+
+from gamehall.claims import reserve_port
+from gamehall.supervisor import Supervisor, started_hall
+from gamehall_bus.settings import Ports, Settings
+from gamehall_clients import ClientError
+from gamehall_clients.api import Api
+from gamehall_matchmaker.admin_token import ensure_admin_token
+from gamehall_proto.tournament import Report
+
+LOOPBACK: Final = "127.0.0.1"
+TOURNAMENT: Final = "/api/tournaments/1"
+
+_POLL_S: Final = 0.1
+_REST_PER_WORK: Final = 10
+"""A large tournament's report is asked for less often, so that it takes little from the players."""
+_MAX_POLL_S: Final = 2
+
+
+@dataclass(frozen=True)
+class PrivateHall:
+    settings: Settings
+    supervisor: Supervisor
+    api: Api
+
+    async def reports(self) -> AsyncIterator[Report]:
+        """Keep the hall's processes alive, and tell how the tournament stands, for the last time when it is over."""
+        while True:
+            self.supervisor.keep_alive()
+            asked_at, report = time.monotonic(), None
+            with suppress(ClientError):  # One of its processes is starting again.
+                report = Report.model_validate(await asyncio.to_thread(self.api.get, TOURNAMENT))
+            if report:
+                yield report
+                if report.head.status in ("finished", "cancelled"):
+                    return
+            await asyncio.sleep(min(_POLL_S + _REST_PER_WORK * (time.monotonic() - asked_at), _MAX_POLL_S))
+
+
+@contextmanager
+def private_hall(
+    values: Mapping[str, Any], private: Iterable[str] = (), public: Mapping[str, int] = {}
+) -> Iterator[PrivateHall]:
+    """`values` are its settings. The `public` ports are on its host; the web, JSON and `private` ones on loopback."""
+    with ExitStack() as stack:
+        with ExitStack() as held:  # So that no private port takes a public one's number.
+            for port in public.values():
+                held.enter_context(reserve_port(values["host"], port))
+            names = dict.fromkeys(["web", "json_lines", *private])
+            ports = {name: stack.enter_context(reserve_port(LOOPBACK, 0)).getsockname()[1] for name in names}
+        settings = Settings.model_validate(
+            {
+                "referees": 1,
+                "log": {"level": "warning"},
+                **values,
+                "ports": {**dict.fromkeys(Ports.model_fields, "off"), **ports, **public},
+                "loopback_only": list(ports),
+                "bus": {"drain_s": 0},
+            }
+        )
+        supervisor = stack.enter_context(started_hall(settings))
+        if not supervisor.wait_until_ready():
+            raise KeyboardInterrupt
+        yield PrivateHall(settings, supervisor, Api(LOOPBACK, ports["web"], ensure_admin_token(settings.data_dir)))
