@@ -1,12 +1,12 @@
 """The built-in players. Each is also a house player."""
 
-import random
 from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any, Final
 
 from gamehall_clients.bots import Bot, Turn
 from gamehall_clients.dial import ClientError
+from gamehall_clients.players.chance import rng
 
 BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
     "battle": {"bot": "battle:play_to_win", "random": "battle:play_randomly"},
@@ -43,4 +43,4 @@ def house_name(game: str, strategy: str) -> str:
 def _play_any_legal_action(turn: Turn) -> Any:
     if not turn.legal:
         raise ClientError(f"{turn.kind} does not list its legal actions, so it needs a bot of its own")
-    return random.choice(turn.legal)
+    return rng.choice(turn.legal)

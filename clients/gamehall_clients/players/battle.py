@@ -1,17 +1,15 @@
 """Players of Battle."""
 
 from collections.abc import AsyncIterator
-from random import Random
 from typing import Any
 
 from gamehall_clients.battle import General, click_randomly
 from gamehall_clients.bots import Decide, Table, Turn, per_game
-
-_rng = Random()
+from gamehall_clients.players.chance import rng
 
 
 def play_randomly(turn: Turn) -> list[Any]:
-    return click_randomly(_rng, turn.seat, turn.view)
+    return click_randomly(rng, turn.seat, turn.view)
 
 
 @per_game

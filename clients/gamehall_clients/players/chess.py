@@ -1,20 +1,20 @@
 """Players of chess. A house in which nobody plays Blue never imports it."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator
 from functools import partial
 from pkgutil import resolve_name
 
 from gamehall_clients.bots import Decide, Table, Turn, per_game
+from gamehall_clients.players.chance import rng
 
 
 def play_randomly(turn: Turn) -> str:
     if turn.legal:
-        return str(random.choice(turn.legal))
+        return str(rng.choice(turn.legal))
     import chess  # Only the text protocol leaves the legal moves to the player.
 
-    return random.choice(list(chess.Board(turn.view["board"]).legal_moves)).uci()
+    return rng.choice(list(chess.Board(turn.view["board"]).legal_moves)).uci()
 
 
 async def _blue(personality: str | None, _: Table) -> AsyncIterator[Decide]:

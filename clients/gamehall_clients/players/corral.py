@@ -2,16 +2,14 @@
 
 from functools import partial
 from itertools import chain
-from random import Random
 
 from gamehall_clients.bots import Turn
 from gamehall_clients.corral import strategies
-
-_rng = Random()
+from gamehall_clients.players.chance import rng
 
 
 def _play(strategy: strategies.Strategy, turn: Turn) -> list[tuple[int, int]]:
-    squares = strategy(turn.view["size"], bytes(chain.from_iterable(turn.view["knights"])), _rng)
+    squares = strategy(turn.view["size"], bytes(chain.from_iterable(turn.view["knights"])), rng)
     return list(zip(squares[::2], squares[1::2], strict=True))
 
 

@@ -1,8 +1,7 @@
 """Players of Go."""
 
-import random
-
 from gamehall_clients.bots import Turn
+from gamehall_clients.players.chance import rng
 from gamehall_games.go.board import EMPTY, STONES, board_of
 from gamehall_games.go.game import PASS
 
@@ -23,4 +22,4 @@ def play_randomly(turn: Turn) -> str:
         moves = [move for move in turn.legal if move not in shunned]
     else:
         moves = []
-    return random.choice(moves or [PASS])
+    return rng.choice(moves or [PASS])

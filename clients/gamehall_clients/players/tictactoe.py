@@ -1,20 +1,20 @@
 """Players of misère tic-tac-toe."""
 
-import random
 from functools import cache
 
 from gamehall_clients.bots import Turn
+from gamehall_clients.players.chance import rng
 from gamehall_games.tictactoe import EMPTY, MARKS, has_line
 
 
 def play_randomly(turn: Turn) -> int:
-    return random.choice(_free_cells(turn.view["board"]))
+    return rng.choice(_free_cells(turn.view["board"]))
 
 
 def play_perfectly(turn: Turn) -> int:
     """Never loses, and wins whenever that can be forced."""
     board = turn.view["board"]
-    return random.choice([cell for cell in _free_cells(board) if -_value(_marked(board, cell)) == _value(board)])
+    return rng.choice([cell for cell in _free_cells(board) if -_value(_marked(board, cell)) == _value(board)])
 
 
 def _free_cells(board: str) -> list[int]:
