@@ -55,7 +55,7 @@ class Api:
         except ClientError as error:
             raise Unreachable(str(error)) from None
         except OSError as error:
-            # A port that speaks TLS hangs up on plain text.
+            # A proxy that speaks TLS may hang up on plain text.
             advice = (
                 "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
             )

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import ssl
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -42,11 +43,19 @@ def command(settings: Settings, gateway: str | None) -> None:
     house = None
     if port := house_port(settings):
         token = house_token(wait_for_secret(settings))
-        house = House(
-            gateway or reachable(settings.host_of("json_lines")), port, token, settings.house.max_games, on_trouble
-        )
+        host = gateway or reachable(settings.host_of("json_lines"))
+        tls = _unverified_tls() if settings.tls.certificate_file else None
+        house = House(host, port, token, settings.house.max_games, on_trouble, tls=tls)
     with suppress(asyncio.CancelledError):
         asyncio.run(_run(house))
+
+
+def _unverified_tls() -> ssl.SSLContext:
+    """The house reaches its gateway over the hall's own network, by a name that a public certificate does not bear."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context
 
 
 async def _run(house: House | None) -> None:

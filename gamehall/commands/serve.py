@@ -9,6 +9,7 @@ from gamehall.options import takes_settings
 from gamehall.supervisor import reachable, run_hall
 from gamehall_bus import addresses, logs
 from gamehall_bus.settings import Settings
+from gamehall_gateway.pool import check_files
 
 
 @click.command()
@@ -20,15 +21,16 @@ def command(settings: Settings) -> None:
 
 def serve(settings: Settings) -> None:
     logs.configure("supervisor", settings.log)
+    check_files(settings)
     run_hall(settings, on_ready=partial(_say_where_to_connect, settings))
 
 
 def _say_where_to_connect(settings: Settings) -> None:
     ports = settings.open_ports()
     lines = ["The hall is open. Ctrl-C closes it."]
-    lines += [
-        f"  {protocol:<10} {addresses.join(settings.host_of(protocol), port)}" for protocol, port in ports.items()
-    ]
+    for protocol, port in ports.items():
+        note = " (TLS)" if settings.tls.certificate_file and protocol in ("web", "json_lines") else ""
+        lines.append(f"  {protocol:<10} {addresses.join(settings.host_of(protocol), port)}{note}")
     if not settings.referees:
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
     elif "corral" in ports:

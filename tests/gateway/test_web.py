@@ -52,7 +52,7 @@ def test_status_lists_every_node_as_a_table_or_as_json(hall):
 
 
 def test_status_says_when_there_is_no_hall_or_it_is_the_wrong_port(hall):
-    for port, cause in {hall.base_port + 8: "no hall answers at", hall.port("corral"): "not the web port"}.items():
+    for port, cause in {hall.base_port + 8: "cannot connect to", hall.port("corral"): "not the web port"}.items():
         run = gamehall("status", "--port", port)
         [line] = run.stderr.splitlines()
         assert (run.returncode, cause in line) == (1, True)

@@ -182,14 +182,14 @@ class Connections:
         """Those that were written to in this turn."""
         self.count = 0
         self.capacity = client_capacity()
-        self.on_departure: Callable[[], None] = lambda: None
+        self.on_departure: Callable[[Connection], None] = lambda _: None
         self._begin_turn = begin_turn
         self._lingering: OrderedDict[Connection, float] = OrderedDict()
         self._sweeping = False
         self._loop = asyncio.get_running_loop()
         self._loop.add_reader(self.poller.fileno(), self._poll)
 
-    def adopt(self, client: socket, connect: Callable[[Wire], Listener | None]) -> Connection:
+    def adopt(self, client: socket, connect: Callable[[Connection], Listener | None]) -> Connection:
         """Serve an accepted socket with the session that `connect` makes for it."""
         client.setblocking(False)
         connection = Connection(client, self)
@@ -222,7 +222,7 @@ class Connections:
         self.count -= 1
         if self._lingering.pop(connection, None) is None:
             self._loop.call_soon(self._report_loss, connection)
-        self.on_departure()
+        self.on_departure(connection)
 
     def _poll(self) -> None:
         self._begin_turn()

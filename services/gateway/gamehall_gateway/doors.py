@@ -11,8 +11,8 @@ from functools import partial
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.logs import Throttle
-from gamehall_gateway.connections import Connections
-from gamehall_gateway.wire import Listener, Wire
+from gamehall_gateway.connections import Connection, Connections
+from gamehall_gateway.porter import Porter
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
@@ -48,18 +48,18 @@ class Doors:
         self,
         listeners: dict[str, socket.socket],
         connections: Connections,
-        connect: Callable[[str, Wire], Listener | None],
+        porter: Porter,
         report: Callable[[Load], None] = lambda _: None,
     ) -> None:
         """`report` is told of each change of load."""
         self._listeners = listeners
         self._connections = connections
-        self._connect = connect
+        self._porter = porter
         self._report = report
         self._load = Load.ROOMY
         self._open = self._resting = self._accepting = False
         self._loop = asyncio.get_running_loop()
-        connections.on_departure = self._update
+        connections.on_departure = self._on_departure
         for listener in listeners.values():
             listener.setblocking(False)
 
@@ -73,10 +73,10 @@ class Doors:
         while self._listeners:
             self._listeners.popitem()[1].close()
 
-    def _accept(self, listener: socket.socket, connect: Callable[[Wire], Listener | None]) -> None:
+    def _accept(self, protocol: str, listener: socket.socket) -> None:
         for _ in range(min(ACCEPTS_PER_TURN, self._connections.capacity - self._connections.count)):
             try:
-                client, _address = listener.accept()
+                client, address = listener.accept()
             except BlockingIOError:
                 break
             except ConnectionError:
@@ -86,7 +86,11 @@ class Doors:
                 self._rest(True)
                 self._loop.call_later(REST_S, self._rest, False)
                 break
-            self._connections.adopt(client, connect)
+            self._connections.adopt(client, partial(self._porter.meet, protocol, address[0]))
+        self._update()
+
+    def _on_departure(self, connection: Connection) -> None:
+        self._porter.see_off(connection)
         self._update()
 
     def _rest(self, resting: bool) -> None:
@@ -105,6 +109,6 @@ class Doors:
         self._accepting = accepting
         for protocol, listener in self._listeners.items():
             if accepting:
-                self._loop.add_reader(listener.fileno(), self._accept, listener, partial(self._connect, protocol))
+                self._loop.add_reader(listener.fileno(), self._accept, protocol, listener)
             else:
                 self._loop.remove_reader(listener.fileno())

@@ -22,9 +22,11 @@ from gamehall_bus.lifeline import Lifeline
 from gamehall_bus.logs import Throttle
 from gamehall_bus.runtime import HEALTH_FILE_VARIABLE, on_stop_request
 from gamehall_bus.settings import Settings
-from gamehall_gateway.adapters.registry import refusal
+from gamehall_gateway.certificate import Certificate
 from gamehall_gateway.connections import Connections
 from gamehall_gateway.doors import Doors, Load, listen
+from gamehall_gateway.porter import Porter, refuse
+from gamehall_gateway.web.metrics_token import read_metrics_token
 from gamehall_gateway.wire import Wire
 
 HALL_FULL = "the hall is full; try again later"
@@ -42,6 +44,7 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
     # What would stop every worker is reported once, here.
     addresses.split(settings.bus.matchmaker)
     read_secret(secret_path(settings))
+    check_files(settings)
     listeners = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
 
     async def serve() -> None:
@@ -49,6 +52,12 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
             await _Pool(settings, worker_command, web_command, listeners, lifeline).run()
 
     uvloop.run(serve())
+
+
+def check_files(settings: Settings) -> None:
+    """Raise `StartupError` if the certificate or the metrics token will not do."""
+    Certificate.of(settings.tls)
+    read_metrics_token(settings)
 
 
 @dataclass(eq=False)
@@ -81,7 +90,8 @@ class _Pool:
         self._stopping = False
         self._finished = asyncio.Event()
         self._loop = asyncio.get_running_loop()
-        self._doors = Doors(listeners, Connections(settings.gateway.max_unsent_bytes, lambda: None), self._refuse)
+        connections = Connections(settings.gateway.max_unsent_bytes, lambda: None)
+        self._doors = Doors(listeners, connections, Porter(settings, self._refuse))
 
     async def run(self) -> None:
         on_stop_request(self._stop, self._finished.set)
@@ -177,5 +187,4 @@ class _Pool:
 
     def _refuse(self, protocol: str, wire: Wire) -> None:
         _trouble.warn("turning clients away: raise the descriptor limit or gateway.max_workers")
-        wire.write(refusal(protocol, self._settings, HALL_FULL))
-        wire.close()
+        refuse(self._settings, HALL_FULL, protocol, wire)

@@ -12,6 +12,7 @@ from gamehall_bus.sockets import ZmqNetwork
 from gamehall_gateway.connections import Connections
 from gamehall_gateway.doors import Doors, Load
 from gamehall_gateway.gateway import Gateway
+from gamehall_gateway.porter import Porter
 
 
 def run(settings: Settings, arguments: list[str]) -> None:
@@ -39,7 +40,8 @@ async def _serve(
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
         connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn)
-        doors = Doors(listeners, connections, gateway.connect, report)
+        porter = Porter(settings, gateway.connect, lambda: [session.wire for session in gateway.logins.house.values()])
+        doors = Doors(listeners, connections, porter, report)
         doors.set_open(True)
         await runtime.run(on_stop=doors.close)
         await connections.settle()

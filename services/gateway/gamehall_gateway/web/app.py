@@ -1,6 +1,7 @@
 """The routes of the web port."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from aiohttp import web
@@ -11,13 +12,15 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from gamehall_gateway.web import api
 from gamehall_gateway.web.bridge import BRIDGE, Bridge, Unanswered
 from gamehall_gateway.web.metrics import HallCollector
+from gamehall_gateway.web.metrics_token import bears
 from gamehall_proto.status_pb2 import Status, StatusQuery
 
 
-def make_app(bridge: Bridge) -> web.Application:
+def make_app(bridge: Bridge, metrics_token: bytes | None = None) -> web.Application:
     app = web.Application(middlewares=[_explain_silence])
     app[BRIDGE] = bridge
-    app.add_routes([web.get("/healthz", _health), web.get("/metrics", _metrics), web.get("/api/status", _status)])
+    metrics = partial(_metrics, metrics_token)
+    app.add_routes([web.get("/healthz", _health), web.get("/metrics", metrics), web.get("/api/status", _status)])
     app.add_routes(api.routes())
     return app
 
@@ -37,7 +40,10 @@ async def _health(request: web.Request) -> web.Response:
     return web.Response(text=f"{trouble or 'ok'}\n", status=503 if trouble else 200)
 
 
-async def _metrics(request: web.Request) -> web.Response:
+async def _metrics(token: bytes | None, request: web.Request) -> web.Response:
+    if token and not bears(request.headers.get("Authorization", ""), token):
+        text = "give the metrics token in the header `Authorization: Bearer TOKEN`\n"
+        return web.Response(text=text, status=401, headers={"WWW-Authenticate": "Bearer"})
     body = generate_latest(HallCollector(await _ask_status(request)))
     return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 

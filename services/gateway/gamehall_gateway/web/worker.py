@@ -17,6 +17,8 @@ from gamehall_bus.sockets import ZmqNetwork
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
+from gamehall_gateway.web.metrics_token import read_metrics_token
+from gamehall_gateway.web.porter import WebPorter
 from gamehall_gateway.worker import inherit_sockets
 from gamehall_proto.status_pb2 import Vitals
 
@@ -53,12 +55,16 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
     with closing(ZmqNetwork(secret)) as network:
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
-        app = make_app(Bridge(gateway, runtime.begin_turn))
+        app = make_app(Bridge(gateway, runtime.begin_turn), read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
         await runner.setup()
-        opening = asyncio.create_task(_open(web.SockSite(runner, listener, backlog=BACKLOG), gateway))
+        assert runner.server
+        porter = (
+            WebPorter(settings, runner.server) if settings.tls.certificate_file or settings.per_address.is_on else None
+        )
+        opening = asyncio.create_task(_open(gateway, runner, listener, porter))
         try:
             await runtime.run()
         finally:
@@ -66,10 +72,10 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
             await runner.cleanup()
 
 
-async def _open(site: web.SockSite, gateway: Gateway) -> None:
+async def _open(gateway: Gateway, runner: web.AppRunner, listener: socket.socket, porter: WebPorter | None) -> None:
     """The first requests wait in the backlog while the node joins, or they would find a sound hall out of reach."""
     for _ in range(round(JOIN_S / startup.RETRY_S)):
         if gateway.ready:
             break
         await asyncio.sleep(startup.RETRY_S)
-    await site.start()
+    await (porter.run(listener) if porter else web.SockSite(runner, listener, backlog=BACKLOG).start())

@@ -1,0 +1,51 @@
+"""Counts each address's connections against the limits, on the caller's clock."""
+
+from collections import Counter, OrderedDict
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Final
+
+from gamehall_bus.settings import PerAddressSettings
+from gamehall_gateway.allowance import Allowance
+
+MAX_REMEMBERED: Final = 20_000
+"""Addresses whose rate is known. The one that has been quiet longest is forgotten, and starts afresh."""
+
+
+class AddressLimits:
+    def __init__(self, settings: PerAddressSettings) -> None:
+        self._settings = settings
+        self._exempt = [ip_network(network) for network in settings.exempt]
+        self._held: Counter[bytes] = Counter()
+        self._allowances: OrderedDict[bytes, Allowance] = OrderedDict()
+
+    def admit(self, address: str, now: float) -> str | None:
+        """Count a new connection until `release`. Or count nothing, and say why it is refused."""
+        if (origin := self._origin(address)) is None:
+            return None
+        at_once, per_s = self._settings.max_connections, self._settings.max_new_per_s
+        if at_once and self._held[origin] >= at_once:
+            return f"too many connections from your address: the limit is {at_once} at once"
+        if per_s and not self._allowance(origin).spend(now):
+            return f"too many new connections from your address: the limit is {per_s} a second"
+        self._held[origin] += 1
+        return None
+
+    def release(self, address: str) -> None:
+        if (origin := self._origin(address)) is not None:
+            self._held[origin] -= 1
+            if not self._held[origin]:
+                del self._held[origin]
+
+    def _origin(self, address: str) -> bytes | None:
+        """What is counted, or `None` if exempt. One IPv6 subscriber has a whole /64."""
+        ip: IPv4Address | IPv6Address = ip_address(address)
+        if isinstance(ip, IPv6Address) and ip.ipv4_mapped:
+            ip = ip.ipv4_mapped
+        return None if any(ip in network for network in self._exempt) else ip.packed[:8]
+
+    def _allowance(self, origin: bytes) -> Allowance:
+        per_s = self._settings.max_new_per_s
+        allowance = self._allowances[origin] = self._allowances.pop(origin, None) or Allowance(per_s, per_s)
+        if len(self._allowances) > MAX_REMEMBERED:
+            self._allowances.popitem(last=False)
+        return allowance

@@ -1,0 +1,78 @@
+"""Meets each accepted connection before its session does: applies the limits per address, and TLS."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Final
+
+from gamehall_bus.logs import Throttle
+from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.json_lines import JsonSession
+from gamehall_gateway.adapters.registry import refusal
+from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.certificate import Certificate
+from gamehall_gateway.connections import Connection
+from gamehall_gateway.tls import SPEAKS_TLS, TlsWire
+from gamehall_gateway.wire import Listener, Wire
+
+MAX_REFUSING: Final = 64
+"""A refusal holds a descriptor until it is read, and may need a handshake. Past this many, clients are just cut off."""
+OVER_LIMIT: Final = "turning away clients that are over a per_address limit, such as %s"
+_HOUSE_LOOK_UP_S: Final = 0.2
+
+_trouble = Throttle(logging.getLogger(__name__))
+
+
+def refuse(settings: Settings, cause: str, protocol: str, wire: Wire) -> None:
+    wire.write(refusal(protocol, settings, cause))
+    wire.close()
+
+
+class Porter:
+    def __init__(
+        self,
+        settings: Settings,
+        connect: Callable[[str, Wire], Listener | None],
+        house_wires: Callable[[], Iterable[Wire]] = tuple,
+    ) -> None:
+        """An address at which a house player is logged in has no limits."""
+        self._settings = settings
+        self._connect = connect
+        self._house_wires = house_wires
+        self._certificate = Certificate.of(settings.tls)
+        self._limits = AddressLimits(settings.per_address) if settings.per_address.is_on else None
+        self._counted: dict[Connection, str] = {}
+        self._refusing: set[Connection] = set()
+        self._house_addresses: set[str] = set()
+        self._house_known_until = 0.0
+
+    def meet(self, protocol: str, address: str, connection: Connection) -> Listener | None:
+        connect = self._connect
+        if self._limits:
+            if (cause := self._limits.admit(address, time.monotonic())) is None:
+                self._counted[connection] = address
+            elif not self._is_house(address):
+                _trouble.warn(OVER_LIMIT, address)
+                if len(self._refusing) >= MAX_REFUSING:
+                    connection.abort()
+                    return None
+                self._refusing.add(connection)
+                connect = partial(refuse, self._settings, cause)
+        if self._certificate and protocol == "json_lines":
+            answer = JsonSession.goodbye(self._settings, SPEAKS_TLS, "bad_request")
+            timeout_s = self._settings.tls.handshake_timeout_s
+            return TlsWire(connection, self._certificate.context(), partial(connect, protocol), answer, timeout_s)
+        return connect(protocol, connection)
+
+    def see_off(self, connection: Connection) -> None:
+        if self._limits:
+            self._refusing.discard(connection)
+            if address := self._counted.pop(connection, None):
+                self._limits.release(address)
+
+    def _is_house(self, address: str) -> bool:
+        if (now := time.monotonic()) >= self._house_known_until:
+            self._house_addresses = {wire.peer() for wire in self._house_wires()}
+            self._house_known_until = now + _HOUSE_LOOK_UP_S
+        return address in self._house_addresses

@@ -1,0 +1,129 @@
+"""Accepts on a web port that has TLS or limits per address, and passes on to aiohttp the clients that may enter.
+
+aiohttp's own listener can do neither: it counts nothing, and it hangs up on plain text without a word.
+"""
+
+import asyncio
+import json
+import logging
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Final
+
+from gamehall_bus.logs import Throttle
+from gamehall_bus.settings import Settings
+from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.certificate import Certificate
+from gamehall_gateway.connections import LINGER_S
+from gamehall_gateway.doors import REST_S
+from gamehall_gateway.porter import MAX_REFUSING, OVER_LIMIT
+from gamehall_gateway.tls import HANDSHAKE_BYTE, SPEAKS_TLS
+
+_NOT_HTTPS: Final = f"{SPEAKS_TLS}, or use https://"
+
+_trouble = Throttle(logging.getLogger(__name__))
+
+
+class WebPorter:
+    def __init__(self, settings: Settings, new_handler: Callable[[], asyncio.Protocol]) -> None:
+        self._new_handler = new_handler
+        self._certificate = Certificate.of(settings.tls)
+        self._handshake_timeout_s = settings.tls.handshake_timeout_s
+        self._limits = AddressLimits(settings.per_address)
+        self._refusing = 0
+        self._loop = asyncio.get_running_loop()
+
+    async def run(self, listener: socket.socket) -> None:
+        """Accept until cancelled."""
+        listener.setblocking(False)
+        async with asyncio.TaskGroup() as visits:
+            while True:
+                try:
+                    client, (address, *_) = await self._loop.sock_accept(listener)
+                except ConnectionError:
+                    continue
+                except OSError as error:
+                    _trouble.warn("cannot accept a client: %s", error.strerror)
+                    await asyncio.sleep(REST_S)
+                else:
+                    visits.create_task(self._meet(client, address))
+
+    async def _meet(self, client: socket.socket, address: str) -> None:
+        if (cause := self._limits.admit(address, time.monotonic())) is None:
+            await self._serve(client, self._new_handler())
+            self._limits.release(address)
+        elif self._refusing < MAX_REFUSING:
+            _trouble.warn(OVER_LIMIT, address)
+            self._refusing += 1
+            await self._serve(client, _Refusal(HTTPStatus.TOO_MANY_REQUESTS, "unavailable", cause))
+            self._refusing -= 1
+        else:
+            client.close()
+
+    async def _serve(self, client: socket.socket, handler: asyncio.Protocol) -> None:
+        """Returns when the connection is gone."""
+        watched = _Watched(handler)
+        with suppress(OSError):  # A handshake that fails or stalls is the client's affair.
+            try:
+                async with asyncio.timeout(self._handshake_timeout_s):
+                    context = self._certificate.context() if self._certificate else None
+                    if context and await self._first_byte(client) != HANDSHAKE_BYTE:
+                        context, watched = None, _Watched(_Refusal(HTTPStatus.BAD_REQUEST, "bad_request", _NOT_HTTPS))
+                    # The transport owns the descriptor from here on, and closes it even if the handshake fails.
+                    owned = socket.socket(fileno=client.detach())
+                    await self._loop.connect_accepted_socket(lambda: watched, owned, ssl=context)
+            finally:
+                client.close()
+            await watched.gone.wait()
+
+    async def _first_byte(self, client: socket.socket) -> bytes:
+        readable = asyncio.Event()
+        self._loop.add_reader(client.fileno(), readable.set)
+        try:
+            await readable.wait()
+        finally:
+            self._loop.remove_reader(client.fileno())
+        return client.recv(1, socket.MSG_PEEK)
+
+
+class _Watched(asyncio.Protocol):
+    """Passes everything on, and shows when the connection is gone."""
+
+    def __init__(self, handler: asyncio.Protocol) -> None:
+        self._handler = handler
+        self.gone = asyncio.Event()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._handler.connection_made(transport)
+
+    def data_received(self, data: bytes) -> None:
+        self._handler.data_received(data)
+
+    def eof_received(self) -> bool | None:
+        return self._handler.eof_received()
+
+    def pause_writing(self) -> None:
+        self._handler.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._handler.resume_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.gone.set()
+        self._handler.connection_lost(exc)
+
+
+class _Refusal(asyncio.Protocol):
+    """Answers unasked. It lets the client close first, since closing on an unread request can destroy the answer."""
+
+    def __init__(self, status: HTTPStatus, code: str, message: str) -> None:
+        body = json.dumps({"error": code, "message": message}) + "\n"
+        headers = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close\r\n"
+        self._answer = f"HTTP/1.1 {status.value} {status.phrase}\r\n{headers}\r\n{body}".encode()
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        transport.write(self._answer)
+        asyncio.get_running_loop().call_later(LINGER_S, transport.abort)
