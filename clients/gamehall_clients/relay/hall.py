@@ -1,0 +1,60 @@
+"""What a relay asks of the hall's JSON port."""
+
+import asyncio
+import json
+import ssl
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Final
+
+from gamehall_clients.connection import MAX_LINE_BYTES, ConnectionLost, Message, Refused
+from gamehall_clients.dial import ClientError, cause_of
+from gamehall_clients.relay.end import End
+
+_HELLO: Final = {"do": "hello", "version": 1}
+_ANSWER_TIMEOUT_S: Final = 20
+
+
+@dataclass(frozen=True)
+class Hall:
+    host: str
+    port: int
+    name: str
+    token: str = field(repr=False)
+    tls: ssl.SSLContext | None
+
+    async def switch(self, protocol: str) -> tuple[End, Message]:
+        """A connection that is logged in and speaks that protocol from its next byte, and the hall's answer."""
+        return await self._ask({"do": "switch", "protocol": protocol})
+
+    async def connections(self) -> list[Message]:
+        """The name's recent connections, newest first. This checks the token, and disturbs none of them."""
+        end, answer = await self._ask({"do": "connections"})
+        with closing(end):
+            return list(answer["connections"])
+
+    async def _ask(self, request: Message) -> tuple[End, Message]:
+        try:
+            async with asyncio.timeout(_ANSWER_TIMEOUT_S):
+                end = End(*await asyncio.open_connection(self.host, self.port, ssl=self.tls, limit=MAX_LINE_BYTES))
+                try:
+                    await self._exchange(end, _HELLO)  # Whatever else listens there is never sent the token.
+                    return end, await self._exchange(end, {**request, "name": self.name, "token": self.token})
+                except BaseException:
+                    end.close()
+                    raise
+        except OSError as error:
+            raise ConnectionLost(f"cannot connect to {self.host} port {self.port}: {cause_of(error)}") from None
+        except UnicodeError:
+            raise ClientError(f"{self.host!r} is not a host name") from None
+
+    async def _exchange(self, end: End, request: Message) -> Message:
+        await end.send(json.dumps(request).encode() + b"\n")
+        try:
+            answer: Message = json.loads(await end.reader.readline())
+            if not answer.get("ok"):
+                raise Refused(answer["error"], answer["message"])
+        except (ValueError, LookupError, AttributeError, RecursionError):
+            advice = "" if self.tls else ", or it needs --tls"
+            raise ConnectionLost(f"{self.host} port {self.port} is not a hall's JSON port{advice}") from None
+        return answer

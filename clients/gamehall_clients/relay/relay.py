@@ -1,0 +1,116 @@
+"""Listens on this machine, and gives each client a connection to the hall that is already logged in."""
+
+import asyncio
+import logging
+import ssl
+from contextlib import closing
+from typing import Final
+
+from gamehall_clients.connection import Message
+from gamehall_clients.connection_log import describe
+from gamehall_clients.dial import ClientError, cause_of
+from gamehall_clients.relay.end import End
+from gamehall_clients.relay.hall import Hall
+from gamehall_clients.relay.passages import PROTOCOLS
+from gamehall_clients.relay.trace import Trace, Tracer, harmless
+
+HOST: Final = "127.0.0.1"
+"""Whoever reaches the port plays under the name, so it is never open to other machines."""
+MAX_CLIENTS: Final = 64
+_ACCOUNT_TRIES: Final = 10
+_ACCOUNT_EVERY_S: Final = 0.2
+
+log = logging.getLogger(__name__)
+
+
+class Relay:
+    """A client that cannot be served is disconnected, and the cause is logged as a warning."""
+
+    def __init__(
+        self,
+        protocol: str,
+        host: str,
+        json_port: int,
+        name: str,
+        token: str,
+        tls: ssl.SSLContext | None = None,
+        tracer: Tracer | None = None,
+    ) -> None:
+        self._protocol = protocol
+        self._hall = Hall(host, json_port, name, token, tls)
+        self._tracer = tracer
+        self._server: asyncio.Server | None = None
+        self._visits: set[asyncio.Task[None]] = set()
+
+    async def check(self) -> None:
+        """Raise `ClientError` if the hall is absent, or would not take the token."""
+        try:
+            await self._hall.connections()
+        except ClientError as error:
+            raise ClientError(harmless(str(error), self._hall.token)) from None
+
+    async def listen(self, port: int = 0) -> int:
+        """Returns the port, which by default is any free one."""
+        try:
+            self._server = await asyncio.start_server(self._accept, HOST, port)
+        except OSError as error:
+            raise ClientError(f"cannot listen on {HOST} port {port}: {cause_of(error)}") from None
+        return int(self._server.sockets[0].getsockname()[1])
+
+    async def close(self) -> None:
+        """Stop listening, and drop every client."""
+        if self._server:
+            self._server.close()
+        for visit in self._visits:
+            visit.cancel()
+        await asyncio.gather(*self._visits, return_exceptions=True)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(self._visits) >= MAX_CLIENTS:
+            self._warn(f"turned a client away: the relay already has {MAX_CLIENTS}")
+            writer.close()
+            return
+        visit = asyncio.create_task(self._visit(End(reader, writer)))
+        self._visits.add(visit)
+        visit.add_done_callback(self._visits.discard)
+        visit.add_done_callback(lambda _: writer.close())
+
+    async def _visit(self, client: End) -> None:
+        try:
+            hall, welcome = await self._hall.switch(self._protocol)
+        except ClientError as error:
+            self._warn(f"turned a client away: {error}")
+            return
+        standing = "registered" if welcome["registered"] else "unregistered"
+        log.info("a client connected, and plays as %s (%s)", harmless(welcome["name"]), standing)
+        trace = self._tracer.begin(self._protocol, self._hall.token) if self._tracer else None
+        taps = (trace.from_client, trace.from_hall) if trace else (_ignore, _ignore)
+        with closing(client), closing(hall):
+            try:
+                await PROTOCOLS[self._protocol](client, hall).run(*taps)
+            except ClientError as error:
+                self._warn(str(error))
+        if trace:
+            await self._give_account(trace, welcome)
+        log.info("the client's connection has ended")
+
+    async def _give_account(self, trace: Trace, welcome: Message) -> None:
+        """The hall writes its log a moment after the close."""
+        try:
+            for _ in range(_ACCOUNT_TRIES):
+                await asyncio.sleep(_ACCOUNT_EVERY_S)
+                entries = await self._hall.connections()
+                entry = next((entry for entry in entries if entry["connection"] == welcome["connection"]), None)
+                if entry and entry["closed_at"]:
+                    trace.conclude(f"The hall's account:\n{describe(entry)}")
+                    return
+            trace.conclude("The hall has no account of this connection yet.")
+        except ClientError as error:
+            trace.conclude(f"The hall gave no account: {error}")
+
+    def _warn(self, text: str) -> None:
+        log.warning("%s: %s", self._hall.name, harmless(text, self._hall.token))
+
+
+def _ignore(_: bytes) -> None:
+    pass
