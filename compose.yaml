@@ -27,6 +27,7 @@ x-node: &node
     GAMEHALL_BUS__MATCHMAKER: matchmaker:7410
     GAMEHALL_BUS__SECRET_FILE: /secret/secret
     GAMEHALL_HEALTH_FILE: /tmp/health
+    HALL_HOST: gateway # For the operator's commands.
   volumes: ["secret:/secret:ro"]
   healthcheck:
     # The node's event loop touches this file every second while it is linked to the hall.
@@ -41,7 +42,7 @@ services:
     # The other services run the image that this one builds.
     build:
       context: .
-      args: [BASE_IMAGE]
+      args: [BASE_IMAGE, HALL_GAMES]
     command: [matchmaker]
     volumes: ["secret:/secret", "data:/data"]
 

@@ -21,12 +21,16 @@ _DEFAULTS: Final = Settings()
 
 _Command = Callable[..., None]
 
+data_dir_option: Final = click.option(
+    "--data-dir", type=Path, default=_DEFAULTS.data_dir, envvar="GAMEHALL_DATA_DIR", help="The data folder."
+)
+
 
 def takes_api(*, admin: bool = False) -> Callable[[_Command], _Command]:
     """Give a command `--host`, `--port` and TLS, pass it an `Api` as `api`, and show its `ClientError` as one line."""
 
     def decorate(command: _Command) -> _Command:
-        @click.option("--host", default="127.0.0.1", help="The host of any gateway.")
+        @click.option("--host", default="127.0.0.1", envvar="HALL_HOST", help="The host of any gateway.")
         @click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULTS.base_port, help="Its web port.")
         @tls_options
         @wraps(command)
@@ -40,24 +44,32 @@ def takes_api(*, admin: bool = False) -> Callable[[_Command], _Command]:
         if admin:
             order = f"Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder."
             click.option("--admin-token-file", type=Path, metavar="FILE", help=f"Holds the token. {order}")(with_api)
-            click.option(
-                "--data-dir", type=Path, default=_DEFAULTS.data_dir, envvar="GAMEHALL_DATA_DIR", help="The data folder."
-            )(with_api)
+            data_dir_option(with_api)
         return with_api
 
     return decorate
 
 
+def token_folder(file: Path | None, data_dir: Path) -> Path | None:
+    """The data folder, unless the token is given in some other way."""
+    return None if file or os.environ.get(_TOKEN_VARIABLE) else data_dir
+
+
+def read_admin_token(path: Path, advice: str = "") -> str:
+    try:
+        with path.open("rb") as stream:
+            return _checked(stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace"), str(path))
+    except OSError as error:
+        raise ClientError(f"cannot read the admin token from {path}: {error.strerror}{advice}") from None
+
+
 def _admin_token(file: Path | None, data_dir: Path) -> str:
-    source, token = _TOKEN_VARIABLE, os.environ.get(_TOKEN_VARIABLE, "")
-    if file or not token:
-        source = str(path := file or data_dir / FILE_NAME)
-        try:
-            with path.open("rb") as stream:
-                token = stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace")
-        except OSError as error:
-            advice = "" if file else f"; give --data-dir, --admin-token-file or {_TOKEN_VARIABLE}"
-            raise ClientError(f"cannot read the admin token from {path}: {error.strerror}{advice}") from None
+    if token_folder(file, data_dir):
+        return read_admin_token(data_dir / FILE_NAME, f"; give --data-dir, --admin-token-file or {_TOKEN_VARIABLE}")
+    return read_admin_token(file) if file else _checked(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
+
+
+def _checked(token: str, source: str) -> str:
     token = token.strip()
     if not (token and token.isascii() and token.isprintable()):
         raise ClientError(f"{source} does not hold an admin token, which is one line of ASCII")

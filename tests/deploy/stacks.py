@@ -20,14 +20,14 @@ def docker(*arguments):
     return _output_of(["docker", *arguments])
 
 
-def _output_of(command, **options):
-    run = subprocess.run([*map(str, command)], stdin=subprocess.DEVNULL, capture_output=True, text=True, **options)
-    assert run.returncode == 0, run.stdout + run.stderr
+def _output_of(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options):
+    run = subprocess.run([*map(str, command)], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, text=True, **options)
+    assert run.returncode == 0, f"{run.stdout}{run.stderr}"
     return run.stdout
 
 
 class Stack:
-    def __init__(self, base_port, env_file):
+    def __init__(self, base_port, env_file, games):
         self.name = f"gamehall-test-{base_port}-{os.getpid()}"
         self._base_port = base_port
         self._environment = {
@@ -35,15 +35,18 @@ class Stack:
             **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PORT_OFFSETS},
             "HALL_ADDRESS": "127.0.0.1",
             "HALL_ENV_FILE": str(env_file),
+            "HALL_GAMES": games,
             "HALL_IMAGE": self.name,
         }
 
     def port(self, protocol="corral"):
         return self._base_port + PORT_OFFSETS[protocol]
 
-    def compose(self, *arguments):
+    def compose(self, *arguments, **streams):
         """Run a Compose command that must succeed, and return its output."""
-        return _output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=self._environment)
+        return _output_of(
+            [*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=self._environment, **streams
+        )
 
     def up(self, **scale):
         """`up(referee=4)` returns when every container is healthy."""
@@ -61,7 +64,7 @@ class Stack:
 
 
 @contextmanager
-def running_stack(folder, settings=None, **scale):
+def running_stack(folder, settings=None, games="", **scale):
     """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
     require_program("docker")
     if subprocess.run(["docker", "info"], capture_output=True).returncode:
@@ -72,7 +75,7 @@ def running_stack(folder, settings=None, **scale):
     variables = (f"GAMEHALL_{key.upper().replace('.', '__')}={value}\n" for key, value in (settings or {}).items())
     env_file.write_text("".join(variables))
     with port_block() as base_port:
-        stack = Stack(base_port, env_file)
+        stack = Stack(base_port, env_file, games)
         try:
             stack.up(**scale)
             yield stack

@@ -1,17 +1,21 @@
 import json
+import socket
+from contextlib import ExitStack
 
 import pytest
 
 from gamehall_bus.settings import Settings
+from gamehall_clients import ClientError
+from gamehall_clients.api import Api
 from tests.deploy.stacks import docker, running_stack
-from tests.halls import play_corral
+from tests.halls import PATIENCE_S, play_corral
 
 pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    with running_stack(tmp_path_factory.mktemp("stack"), {"corral.size": 17}) as stack:
+    with running_stack(tmp_path_factory.mktemp("stack"), {"corral.size": 17}, "./examples/sealed-bids") as stack:
         yield stack
 
 
@@ -27,6 +31,51 @@ def test_only_client_ports_are_published(stack):
 def test_no_node_runs_as_root(stack):
     users = {docker("exec", container["Id"], "id", "--user", "--name").strip() for container in stack.containers()}
     assert users == {"gamehall"}
+
+
+def test_every_log_is_bounded(stack):
+    logs = [container["HostConfig"]["LogConfig"]["Config"] for container in stack.containers()]
+    assert logs
+    assert all(log == {"max-size": "10m", "max-file": "3"} for log in logs)
+
+
+def test_an_outside_game_in_the_image_is_played(stack):
+    with ExitStack() as players:
+        for name in ("ann", "bob", "cy"):
+            player = players.enter_context(
+                socket.create_connection(("127.0.0.1", stack.port("json_lines")), PATIENCE_S)
+            )
+            requests = (
+                {"do": "hello", "version": 1},
+                {"do": "login", "name": name},
+                {"do": "seek", "game": "sealed_bids"},
+            )
+            player.sendall("".join(f"{json.dumps(request)}\n" for request in requests).encode())
+        assert any(json.loads(line).get("event") == "start" for line in players.enter_context(player.makefile()))
+
+
+def test_a_hall_is_drained_backed_up_and_restored_to_new_volumes(stack, tmp_path):
+    def operate(*arguments, **streams):
+        return stack.compose("exec", "-T", "matchmaker", "gamehall", *arguments, **streams)
+
+    play_corral(stack.port())
+    old, new = operate("admin-token", "show").strip(), operate("admin-token", "rotate").strip()
+    assert "Drained" in operate("drain")
+    api = Api("127.0.0.1", stack.port("web"), new)
+    games = api.get("/api/games")["games"]
+    with (tmp_path / "hall.backup").open("wb") as file:
+        operate("backup", "-", stdout=file)
+
+    stack.compose("down", "--volumes", "--timeout=0")
+    with (tmp_path / "hall.backup").open("rb") as file:
+        stack.compose("run", "--rm", "--no-deps", "-T", "matchmaker", "restore", "-", stdin=file)
+    stack.up()
+
+    assert api.get("/api/games")["games"] == games != []
+    assert play_corral(stack.port())
+    assert not api.post("/api/drain", {"draining": False})["draining"]
+    with pytest.raises(ClientError, match="not the hall's admin token"):
+        Api("127.0.0.1", stack.port("web"), old).post("/api/drain")
 
 
 def test_referees_added_by_scaling_carry_the_load_profile_alone(stack):

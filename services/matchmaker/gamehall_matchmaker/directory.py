@@ -53,10 +53,17 @@ class Directory:
         """The endings of the latest games."""
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
-        self.draining = False
+        self.draining = ledger.draining
         """No game may start."""
+        self.on_draining_changed: Callable[[], None] = lambda: None
         self._unhosted: set[int] = set()
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
+
+    def set_draining(self, draining: bool) -> None:
+        self._ledger.set_draining(draining)
+        if draining != self.draining:
+            self.draining = draining
+            self.on_draining_changed()
 
     def can_host(self, sitters: list[Sitter]) -> bool:
         return not self.draining and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
@@ -93,6 +100,8 @@ class Directory:
                 self.stranded.setdefault(listing.game, cause)
 
     def lose_gateway(self, gateway: str) -> None:
+        if not self._ledger.draining:
+            self.set_draining(False)
         for listing in self.games.values():
             if gateway in listing.holders:
                 listing.lose(gateway)

@@ -1,13 +1,14 @@
 """The little that a matchmaker must remember across a restart: the numbers used, and its gateways past and present."""
 
-import os
 from pathlib import Path
 from typing import Final
 
 from pydantic import BaseModel, ValidationError
 
 from gamehall_bus.errors import StartupError
+from gamehall_matchmaker.files import replace_text
 
+FILE_NAME: Final = "ledger.json"
 NUMBERS_PER_BLOCK: Final = 1_000_000
 MAX_EVICTIONS: Final = 10_000
 
@@ -19,6 +20,8 @@ class Page(BaseModel):
     gateways: list[str] = []
     """Those that have joined and not left."""
     evicted: list[str] = []
+    drained: list[str] = []
+    """A drain lasts while one of these gateways does: it outlives a matchmaker, but not a restart of the hall."""
 
 
 class Ledger:
@@ -28,6 +31,19 @@ class Ledger:
         self._page = page
         self._last = page.reserved
         self._evicted = set(page.evicted)
+
+    @property
+    def reserved(self) -> int:
+        return self._page.reserved
+
+    @property
+    def draining(self) -> bool:
+        return bool(self._page.drained)
+
+    def set_draining(self, draining: bool) -> None:
+        if (drained := self._page.gateways if draining else []) != self._page.drained:
+            self._page.drained = drained
+            self._save()
 
     def next_number(self) -> int:
         """A number for a game or an epoch, higher than any before it."""
@@ -53,6 +69,7 @@ class Ledger:
         """An evicted gateway's journals are out of date, and no later matchmaker may believe them."""
         self._page.evicted = [*self._page.evicted[1 - MAX_EVICTIONS :], gateway]
         self._page.gateways = [each for each in self._page.gateways if each != gateway]
+        self._page.drained = [each for each in self._page.drained if each != gateway]
         self._evicted = set(self._page.evicted)
         self._save()
 
@@ -67,7 +84,7 @@ class FileLedger(Ledger):
     """Syncs its page to the data folder. The page is small and changes rarely, so the event loop can wait for it."""
 
     def __init__(self, data_dir: Path) -> None:
-        self._path = data_dir / "ledger.json"
+        self._path = data_dir / FILE_NAME
         try:
             data_dir.mkdir(parents=True, exist_ok=True)
             super().__init__(Page.model_validate_json(self._path.read_bytes()) if self._path.exists() else Page())
@@ -75,14 +92,15 @@ class FileLedger(Ledger):
             raise StartupError(f"cannot read {self._path}: {str(error).splitlines()[0]}") from error
 
     def _save(self) -> None:
-        draft = self._path.with_suffix(".new")
-        with draft.open("w") as file:
-            file.write(self._page.model_dump_json())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._path)
-        folder = os.open(self._path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        replace_text(self._path, self._page.model_dump_json())
+
+
+def restore(data_dir: Path, reserved: int) -> None:
+    """Keep clear of the numbers that a backup has used, and of any that the folder has used since."""
+    path = data_dir / FILE_NAME
+    try:
+        page = Page.model_validate_json(path.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        page = Page()
+    page.reserved, page.drained = max(page.reserved, reserved), []
+    replace_text(path, page.model_dump_json())

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import closing
+from functools import partial
 
 import uvloop
 
@@ -11,7 +12,7 @@ from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
-from gamehall_matchmaker.admin_token import ensure_admin_token
+from gamehall_matchmaker.admin_token import ensure_admin_token, write_admin_token
 from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_matchmaker.record.librarian import Librarian
@@ -30,6 +31,7 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         ledger, store = FileLedger(settings.data_dir), RecorderStore(settings)
         admin_token = ensure_admin_token(settings.data_dir)
         matchmaker = Matchmaker(name, network, settings, ledger, random.SystemRandom(), store, admin_token)
+        matchmaker.upkeep.store_admin_token = partial(write_admin_token, settings.data_dir)
         runtime = Runtime(matchmaker, network)
         async with asyncio.TaskGroup() as tasks:
             recording = tasks.create_task(store.run(matchmaker.archive, runtime.begin_turn))

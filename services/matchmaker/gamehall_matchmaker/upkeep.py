@@ -8,6 +8,7 @@ from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.pairing import Pairing
+from gamehall_proto.errors import HallError
 
 log = logging.getLogger(__name__)
 
@@ -19,20 +20,31 @@ class Upkeep:
         self._archive = archive
         self._pairing = pairing
         self.store_admin_token: Callable[[str], None] = lambda token: None
+        directory.on_draining_changed = self._draining_changed
         desk.serve("drain", self._drain, admin=True)
         desk.serve("admin_token.replace", self._replace_admin_token, admin=True)
 
     def _drain(self, _asker: Asker, draining: bool) -> Json:
-        """It is not stored, because a drain ends with the restart that it prepares."""
-        if draining != self._directory.draining:
-            log.info("draining: no new game starts" if draining else "no longer draining")
-            self._directory.draining = draining
-            self._pairing.reconsider()
-        return {"draining": draining, "games": len(self._directory.games), "unstored": self._archive.backlog}
+        directory, archive = self._directory, self._archive
+        directory.set_draining(draining)
+        return {
+            "draining": draining,
+            "drained": draining and not directory.games and archive.is_idle(),
+            "games": len(directory.games),
+            "unstored": archive.backlog,
+            "trouble": archive.trouble,
+        }
+
+    def _draining_changed(self) -> None:
+        log.info("draining: no new game starts" if self._directory.draining else "no longer draining")
+        self._pairing.reconsider()
 
     def _replace_admin_token(self, _asker: Asker, token: str) -> Json:
         """The caller makes the token, so an answer that is lost cannot lock it out."""
-        self.store_admin_token(token)
+        try:
+            self.store_admin_token(token)
+        except OSError as error:
+            raise HallError("conflict", f"the hall cannot store a new token: {error.strerror}") from None
         self._desk.admin_token = token
         log.info("the admin token is replaced")
         return {}

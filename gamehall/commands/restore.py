@@ -1,0 +1,22 @@
+"""`gamehall restore`."""
+
+import click
+
+from gamehall.backups import failing_as, record_of, restore
+from gamehall.options import takes_settings
+from gamehall_bus.settings import Settings
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--overwrite", is_flag=True, help="Replace the data that is there.")
+@takes_settings("data_dir")
+def command(settings: Settings, file: str, overwrite: bool) -> None:
+    """Bring a stopped hall back from the backup in FILE, or with `-` from standard input.
+
+    Give it the settings with which the hall will run.
+    """
+    with failing_as(f"cannot restore {file}"), click.open_file(file, "rb") as stream:
+        head = restore(settings, stream, overwrite=overwrite)
+    made_at = f"{head.made_at:%Y-%m-%d %H:%M %Z}"
+    click.echo(f"Restored {settings.data_dir} as it was at {made_at}, with the record in {record_of(settings)}")

@@ -1,0 +1,131 @@
+"""Copies the whole record out of a database and into another, of either kind.
+
+The migrations say which tables a format has, so a backup is restored in its own format, and the hall upgrades it.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby, islice
+from pathlib import Path
+from typing import Any, Final
+
+import sqlalchemy as sa
+from alembic import command, config
+
+from gamehall_matchmaker.files import replacing
+from gamehall_matchmaker.record import database
+from gamehall_matchmaker.record.database import Unusable
+
+ROWS_PER_BATCH: Final = 200
+_VERSION_TABLE: Final = "alembic_version"
+_OTHER_SESSIONS: Final = sa.text(
+    "SELECT count(*) FROM pg_stat_activity"
+    " WHERE datname = current_database() AND usename = current_user AND pid <> pg_backend_pid()"
+)
+
+Row = tuple[str, dict[str, Any]]
+"""A table's name, and values that JSON can hold."""
+
+
+@contextmanager
+def snapshot(url: sa.URL) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The record's format, and its rows as they are now. The hall goes on writing meanwhile."""
+    with _transaction(url, writing=False) as connection:
+        if (revision := database.revision_of(connection)) is None:
+            raise Unusable("the database holds no record")
+        yield revision, _rows_of(connection, _reflect(connection, _names_in(revision)).sorted_tables)
+
+
+def holds_record(url: sa.URL) -> bool:
+    if url.get_backend_name() == "sqlite":
+        return Path(str(url.database)).exists()
+    with _transaction(url, writing=False) as connection:
+        return sa.inspect(connection).has_table(_VERSION_TABLE)
+
+
+def replace_record(url: sa.URL, revision: str, rows: Iterable[Row]) -> None:
+    """If anything raises, `rows` included, the database stays as it was."""
+    if url.get_backend_name() != "sqlite":
+        with _transaction(url, writing=True) as connection:
+            _drop_record(connection)
+            _fill(connection, revision, rows)
+        return
+    # The old file is never opened, because damage to it may be the reason for the restore.
+    with replacing(Path(str(url.database))) as draft:
+        with _transaction(url.set(database=str(draft)), writing=True) as connection:
+            _fill(connection, revision, rows)
+        for suffix in ("-wal", "-shm"):
+            Path(f"{url.database}{suffix}").unlink(missing_ok=True)
+
+
+@contextmanager
+def _transaction(url: sa.URL, *, writing: bool) -> Iterator[sa.Connection]:
+    engine = database.connect(url, writing=writing)
+    if url.get_backend_name() != "sqlite":
+        engine.update_execution_options(isolation_level="REPEATABLE READ")
+    try:
+        with engine.begin() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def _rows_of(connection: sa.Connection, tables: list[sa.Table]) -> Iterator[Row]:
+    for table in tables:
+        binary = _binary_columns(table)
+        for row in connection.execute(table.select().execution_options(yield_per=ROWS_PER_BATCH)).mappings():
+            yield table.name, _convert(dict(row), binary, lambda data: b64encode(data).decode())
+
+
+def _drop_record(connection: sa.Connection) -> None:
+    if connection.scalar(_OTHER_SESSIONS):
+        raise Unusable("a hall or another program is using the database; stop it")
+    present, known = set(sa.inspect(connection).get_table_names()), {_VERSION_TABLE, *_names_in(database.REVISION)}
+    if _VERSION_TABLE in present:
+        if unknown := present - known:
+            raise Unusable(f"this release does not know the table {min(unknown)!r}; restore to an empty database")
+        _reflect(connection, present).drop_all(connection)
+
+
+def _fill(connection: sa.Connection, revision: str, rows: Iterable[Row]) -> None:
+    _create_tables(connection, revision)
+    tables = _reflect(connection, _names_in(revision)).tables
+    for name, batch in _batches(rows):
+        if name not in tables:
+            raise Unusable(f"a record of format {revision} has no table {name!r}")
+        binary = _binary_columns(tables[name])
+        connection.execute(tables[name].insert(), [_convert(row, binary, b64decode) for row in batch])
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    for name, run in groupby(rows, key=lambda row: row[0]):
+        values = (row for _, row in run)
+        while batch := list(islice(values, ROWS_PER_BATCH)):
+            yield name, batch
+
+
+def _convert(row: dict[str, Any], columns: list[str], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    return row | {column: convert(row[column]) for column in columns if row.get(column) is not None}
+
+
+def _binary_columns(table: sa.Table) -> list[str]:
+    return [column.name for column in table.columns if column.type.python_type is bytes]
+
+
+def _reflect(connection: sa.Connection, names: set[str]) -> sa.MetaData:
+    metadata = sa.MetaData()
+    metadata.reflect(connection, only=sorted(names))
+    return metadata
+
+
+def _names_in(revision: str) -> set[str]:
+    with sa.create_engine("sqlite://", poolclass=sa.NullPool).begin() as scratch:
+        _create_tables(scratch, revision)
+        return set(sa.inspect(scratch).get_table_names()) - {_VERSION_TABLE}
+
+
+def _create_tables(connection: sa.Connection, revision: str) -> None:
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", f"{__package__}:migrations")
+    command.upgrade(settings, revision)
