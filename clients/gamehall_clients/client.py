@@ -93,7 +93,7 @@ class Client:
     @staticmethod
     def _may_pass(error: ConnectionLost | Refused) -> bool:
         if isinstance(error, ConnectionLost):
-            return error.code != "replaced"
+            return error.code not in ("replaced", "kicked")
         return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
 
     async def _visit(self, games: int | None) -> None:

@@ -13,6 +13,7 @@ STATUS: Final = {
     "login_required": 401,
     "bad_token": 401,
     "forbidden": 403,
+    "kicked": 403,
     "not_found": 404,
     "timeout": 408,
     "name_taken": 409,

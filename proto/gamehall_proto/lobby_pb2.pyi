@@ -1,6 +1,8 @@
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Optional as _Optional
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -46,6 +48,44 @@ class Fault(_message.Message):
     cause: str
     def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
 
+class LogEntry(_message.Message):
+    __slots__ = ("name", "registered", "claimed", "opened_ago_s", "closed_ago_s", "account")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    CLAIMED_FIELD_NUMBER: _ClassVar[int]
+    OPENED_AGO_S_FIELD_NUMBER: _ClassVar[int]
+    CLOSED_AGO_S_FIELD_NUMBER: _ClassVar[int]
+    ACCOUNT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    registered: bool
+    claimed: str
+    opened_ago_s: float
+    closed_ago_s: float
+    account: bytes
+    def __init__(self, name: _Optional[str] = ..., registered: _Optional[bool] = ..., claimed: _Optional[str] = ..., opened_ago_s: _Optional[float] = ..., closed_ago_s: _Optional[float] = ..., account: _Optional[bytes] = ...) -> None: ...
+
+class LogAnswer(_message.Message):
+    __slots__ = ("request", "open")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    OPEN_FIELD_NUMBER: _ClassVar[int]
+    request: int
+    open: _containers.RepeatedCompositeFieldContainer[LogEntry]
+    def __init__(self, request: _Optional[int] = ..., open: _Optional[_Iterable[_Union[LogEntry, _Mapping]]] = ...) -> None: ...
+
+class LogQuery(_message.Message):
+    __slots__ = ("request", "logins")
+    REQUEST_FIELD_NUMBER: _ClassVar[int]
+    LOGINS_FIELD_NUMBER: _ClassVar[int]
+    request: int
+    logins: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, request: _Optional[int] = ..., logins: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Muted(_message.Message):
+    __slots__ = ("keys",)
+    KEYS_FIELD_NUMBER: _ClassVar[int]
+    keys: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, keys: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class TournamentOver(_message.Message):
     __slots__ = ("login", "tournament", "status", "rank")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
@@ -69,12 +109,14 @@ class Answer(_message.Message):
     def __init__(self, request: _Optional[int] = ..., error: _Optional[str] = ..., body: _Optional[bytes] = ...) -> None: ...
 
 class Kick(_message.Message):
-    __slots__ = ("login", "text")
+    __slots__ = ("login", "text", "by_operator")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    BY_OPERATOR_FIELD_NUMBER: _ClassVar[int]
     login: int
     text: str
-    def __init__(self, login: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    by_operator: bool
+    def __init__(self, login: _Optional[int] = ..., text: _Optional[str] = ..., by_operator: _Optional[bool] = ...) -> None: ...
 
 class Waiting(_message.Message):
     __slots__ = ("ticket", "table", "slot")

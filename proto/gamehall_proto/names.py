@@ -6,6 +6,8 @@ from typing import Final
 from gamehall_proto.errors import HallError
 
 MAX_NAME_CHARACTERS: Final = 32
+UNNAMED: Final = "#unnamed"
+"""Stands for the connections that gave no name. No player can have it."""
 _JOINERS: Final = "\u200c\u200d"  # Invisible, but Persian and Indic spelling needs them.
 
 

@@ -156,6 +156,9 @@ class Connection:
             self.gateway.connections.remove(self)
             self.cut_off()
 
+    def hand_to(self, listener):
+        self._session = listener
+
     def peer(self):
         return self.address
 

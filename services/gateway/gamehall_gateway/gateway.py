@@ -15,6 +15,7 @@ from gamehall_gateway.adapters.registry import ADAPTERS
 from gamehall_gateway.audiences import Audiences
 from gamehall_gateway.claims import Claims
 from gamehall_gateway.journals import Journals
+from gamehall_gateway.logbook import Logbook
 from gamehall_gateway.logins import Logins
 from gamehall_gateway.queries import Queries
 from gamehall_gateway.session import Session
@@ -42,6 +43,7 @@ class Gateway(Member):
         self.tickets = Tickets(self)
         self.queries = Queries(self)
         self.logins = Logins(self, self.queries, secret)
+        self.logbook = Logbook(self)
         self.claims = Claims(self)
         self.journals = Journals(self, self.tickets, self.claims)
         self.audiences = Audiences(self, self.queries)
@@ -60,6 +62,18 @@ class Gateway(Member):
             session.dismiss(_STOPPING)
         return session
 
+    def switch(self, session: Session, protocol: str) -> Session:
+        """Hand a session's connection and login to a new session of this protocol."""
+        successor = ADAPTERS[protocol](self, session.wire)
+        self.sessions[successor] = protocol
+        successor.entry = session.entry
+        self.logins.transfer(session, successor)
+        session.closed = True
+        self.forget(session)
+        session.wire.hand_to(successor)
+        successor.switched()
+        return successor
+
     def forget(self, session: Session) -> None:
         del self.sessions[session]
         self.deadlines.pop(session, None)
@@ -71,9 +85,13 @@ class Gateway(Member):
     def is_real_time(self, kind: str) -> bool:
         return kind in self.rulebook and self.rulebook[kind]["tick_ms"] > 0
 
+    def label(self, number: int) -> str:
+        """Tells one of this gateway's numbers from another gateway's."""
+        return f"{self.name.partition('+')[0][-4:]}-{number}"
+
     def guest_name(self, ticket: int) -> str:
         """A name for a player whose protocol has none."""
-        return f"guest-{self.name.partition('+')[0][-4:]}-{ticket}"
+        return f"guest-{self.label(ticket)}"
 
     def soon(self, action: Callable[[], None]) -> None:
         """Do it at the end of this turn."""
@@ -127,6 +145,7 @@ class Gateway(Member):
         for journal in self.journals.by_game.values():
             matchmaker.send(journal.holding())
         self.logins.report(matchmaker)
+        self.logbook.report(matchmaker)
         self.tickets.report(matchmaker)
         self.queries.report(matchmaker)
         self.claims.repeat()

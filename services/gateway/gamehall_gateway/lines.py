@@ -11,6 +11,11 @@ class Lines:
         self._partial = b""
         self._skipping = False
 
+    @property
+    def unfinished(self) -> bytes:
+        """What has come of a line that has no end yet."""
+        return self._partial
+
     def feed(self, data: bytes) -> Iterator[bytes | None]:
         """The lines that the data completes, without LF or CRLF. An overlong one gives `None`, at once, and once."""
         *lines, self._partial = (self._partial + data).split(b"\n")

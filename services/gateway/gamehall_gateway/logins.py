@@ -2,20 +2,23 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_gateway.queries import Queries
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence, TournamentOver
-from gamehall_proto.names import check_name, fit_name
+from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Muted, Presence, TournamentOver
+from gamehall_proto.names import check_name, fit_name, key_of
 from gamehall_proto.tokens import house_token, same_token
 from gamehall_proto.tournament import MAX_ENTRANTS
 
 if TYPE_CHECKING:
     from gamehall_gateway.session import Session
+
+GUEST: Final = "guest"
+REGISTERED_ONLY: Final = "this hall is for registered names only"
 
 
 class Login(NamedTuple):
@@ -35,7 +38,8 @@ class Logins:
         """Those of them that are house players."""
         self._untold: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
         """Faults that wait for a matchmaker: each may take a place in a tournament."""
-        node.handlers |= {Kick: self._on_kick, TournamentOver: self._on_tournament_over}
+        self._muted: frozenset[str] = frozenset()
+        node.handlers |= {Kick: self._on_kick, Muted: self._on_muted, TournamentOver: self._on_tournament_over}
 
     def request(
         self,
@@ -46,17 +50,40 @@ class Logins:
         on_error: Callable[[HallError], None],
         *,
         fit: bool = False,
+        to_play: bool = False,
     ) -> None:
-        """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused."""
+        """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused.
+
+        With `to_play`, a guest is refused where guests cannot play. A switched session keeps the name that it has.
+        """
 
         def on_answer(granted: Json) -> None:
             if login := self.grant(session, granted):
+                if session.entry and (key_of(login.name) == key_of(name) or name == GUEST):
+                    session.entry.claimed = ""
+                else:
+                    session.note_problem(f"{name} is registered or already here, so it plays as {login.name}")
                 on_granted(login)
 
-        house = same_token(token, self._house_token)
-        name = fit_name(name) if fit else check_name(name)
-        arguments = {"name": name, "token": "" if house else token, "house": house, "fit": fit}
-        self._queries.ask("login", arguments, on_answer, on_error)
+        if not session.login:
+            name = fit_name(name) if fit else check_name(name)
+            if session.entry:
+                session.entry.claimed = name
+        if to_play and not (self.may_play(session) or (token and not session.login)):
+            on_error(HallError("forbidden", f"{REGISTERED_ONLY}: give yours with its token"))
+        elif session.login:
+            on_granted(session.login)
+        else:
+            house = same_token(token, self._house_token)
+            arguments = {"name": name, "token": "" if house else token, "house": house, "fit": fit}
+            self._queries.ask("login", arguments, on_answer, on_error)
+
+    def may_play(self, session: "Session") -> bool:
+        login = session.login
+        return not self._node.settings.access.registered_only or bool(login and (login.registered or login.house))
+
+    def is_muted(self, session: "Session") -> bool:
+        return bool(session.login and key_of(session.login.name) in self._muted)
 
     def grant(self, session: "Session", granted: Json) -> Login | None:
         """Give a session the name that the matchmaker has granted it, unless it has no use for it any more."""
@@ -64,11 +91,13 @@ class Logins:
         if session.closed or session.login:
             self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
             return None
-        session.login = login
-        self.sessions[login.login] = session
-        if login.house:
-            self.house[login.login] = session
+        self._give(session, login)
         return login
+
+    def transfer(self, session: "Session", successor: "Session") -> None:
+        assert session.login
+        self._give(successor, session.login)
+        session.login = None
 
     def release(self, login: Login) -> None:
         del self.sessions[login.login]
@@ -77,6 +106,8 @@ class Logins:
 
     def blame(self, session: "Session", kind: str, cause: str) -> None:
         """Report that a client which came to play this game has broken its protocol. Call it before closing."""
+        if not self.may_play(session):
+            return
         login, name = session.login[:2] if session.login else (0, "")
         fault = Fault(login=login, name=name, kind=kind, cause=cause)
         if self._node.matchmaker:
@@ -91,9 +122,18 @@ class Logins:
         while self._untold:
             matchmaker.send(self._untold.popleft())
 
+    def _give(self, session: "Session", login: Login) -> None:
+        session.login = login
+        self.sessions[login.login] = session
+        if login.house:
+            self.house[login.login], session.entry = session, None
+
+    def _on_muted(self, _link: Link, muted: Muted) -> None:
+        self._muted = frozenset(muted.keys)
+
     def _on_kick(self, _link: Link, kick: Kick) -> None:
         if session := self.sessions.get(kick.login):
-            session.dismiss(kick.text, "replaced")
+            session.dismiss(kick.text, "kicked" if kick.by_operator else "replaced")
 
     def _on_tournament_over(self, _link: Link, news: TournamentOver) -> None:
         if session := self.sessions.get(news.login):

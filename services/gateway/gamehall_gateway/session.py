@@ -1,9 +1,10 @@
 """The base of every protocol's adapter: one client connection, with bytes on one side and a game on the other."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import Settings
+from gamehall_gateway.logbook import Entry
 from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
@@ -14,11 +15,13 @@ from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
 
+_FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
+
 
 class Session(ABC):
     """Its player has an open ticket, or a seat, or neither."""
 
-    __slots__ = ("closed", "gateway", "login", "seat", "ticket", "wire")
+    __slots__ = ("closed", "entry", "gateway", "login", "seat", "ticket", "wire")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         self.gateway = gateway
@@ -27,11 +30,30 @@ class Session(ABC):
         self.ticket = 0
         self.seat: Seat | None = None
         self.closed = False
+        self.entry: Entry | None = None
+        """For the connection log. A house player has none, nor has a client whose protocol gives it no name."""
 
     @classmethod
     @abstractmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         """The protocol's way of turning a client away."""
+
+    def switched(self) -> None:  # noqa: B027
+        """The connection began on the JSON protocol, and has brought its login from there."""
+
+    # For the connection log
+
+    @abstractmethod
+    def expected(self) -> str:
+        """What the hall is waiting for, if anything."""
+
+    @abstractmethod
+    def arrived(self) -> bytes:
+        """What the client has sent towards that."""
+
+    def note_problem(self, text: str, sent: bytes = b"") -> None:
+        if self.entry:
+            self.entry.note_problem(text, sent)
 
     # From the client
 
@@ -94,7 +116,9 @@ class Session(ABC):
     def dismiss(self, text: str, code: str = "unavailable") -> None:
         """Turn the client away. With the default code, that is through no fault of its own."""
         self.wire.write(self.goodbye(self.gateway.settings, text, code))
-        self.close("hall_fault" if code == "unavailable" else "disconnected", text)
+        if self.entry:
+            self.entry.code = code
+        self.close(_FORFEITS.get(code, "disconnected"), text)
 
     # For adapters
 
@@ -109,7 +133,12 @@ class Session(ABC):
         if self.closed:
             return
         self.closed = True
+        if self.entry:
+            self.gateway.logbook.close(self, self.entry, reason, detail)
         if self.seat:
-            self.seat.leave(reason, detail)
+            self.leave_seat(self.seat, reason, detail)
         self.gateway.forget(self)
         self.wire.close()
+
+    def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:
+        seat.leave(reason, detail)

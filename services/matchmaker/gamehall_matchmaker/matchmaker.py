@@ -11,10 +11,12 @@ from gamehall_bus.settings import Settings
 from gamehall_matchmaker.archive import Archive, Store
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.challenges import Challenges
+from gamehall_matchmaker.connection_log import ConnectionLog
 from gamehall_matchmaker.desk import Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.enquiries import Enquiries
 from gamehall_matchmaker.ledger import Ledger
+from gamehall_matchmaker.moderation import Moderation
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.registry import Registry
@@ -56,6 +58,8 @@ class Matchmaker(Node):
         self.desk = Desk(self, admin_token)
         self.rulebook = Rulebook(settings, entropy)
         self.players = Players(self, self.desk, ledger)
+        self.moderation = Moderation(self, self.desk, self.players)
+        self.connection_log = ConnectionLog(self, self.desk, self.players)
         self.wishes = Wishes(self.rulebook, self.directory)
         self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
@@ -125,10 +129,12 @@ class Matchmaker(Node):
             self.players.remove_gateway(link.peer)
             link.send(self.roster.announcement())
             link.send(self.rulebook.announcement())
+            link.send(self.moderation.announcement())
 
     def link_down(self, link: Link) -> None:
         self.roster.remove(link.peer)
         self.census.vitals.pop(link.peer, None)
+        self.connection_log.lose_gateway(link.peer)
         if link.role == Role.REFEREE:
             self._strand_at(link.peer, f"{link.peer} is gone")
             self._announce_roster()
@@ -171,6 +177,7 @@ class Matchmaker(Node):
         self.wishes.remove_gateway(gateway)
         self.players.remove_gateway(gateway)
         self.directory.lose_gateway(gateway)
+        self.connection_log.lose_gateway(gateway)
         if link := self.peers.get(gateway):
             self._dismiss(link)
 

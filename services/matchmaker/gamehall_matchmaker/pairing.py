@@ -74,8 +74,11 @@ class Pairing:
     def _on_offer(self, link: Link, offer: Offer) -> None:
         kind, name, login = offer.kind, offer.name, offer.login
         terms = self._rulebook.usual.get(kind)
-        if not login:
-            wish = Wish(Sitter(link.peer, offer.ticket, name, offer.packed), terms, self._node.now)
+        if not login or offer.queue_only:
+            sitter = Sitter(link.peer, offer.ticket, name, offer.packed)
+            if login and (player := self._players.with_login(name, login)):
+                sitter = sitter._replace(login=login, registered=player.registered)
+            wish = Wish(sitter, terms, self._node.now)
             if offer.table:
                 wish.table, wish.slot = offer.table, offer.slot
             self._wishes.add(wish)

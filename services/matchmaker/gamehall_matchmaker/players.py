@@ -58,6 +58,15 @@ class Players:
         player = self.present.get(key_of(name))
         return player if player and login in player.logins else None
 
+    def account_with(self, name: str, token: str) -> Account:
+        """Raises `HallError` unless that is the name's token."""
+        if self.accounts is None:
+            raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
+        account = self.accounts.get(key_of(name))
+        if account is None or not same_token(hash_token(token), account.token_hash):
+            raise HallError("bad_token", f"that is not the token of {name}")
+        return account
+
     def admit(self, gateway: str, player: Player) -> Json:
         """Log a player in, in place of whoever has the name. Returns what its gateway must know."""
         key = key_of(player.name)
@@ -80,10 +89,10 @@ class Players:
             candidate = numbered(name, self._last_suffix[stem] + 1)
         return candidate
 
-    def kick(self, player: Player, text: str) -> None:
+    def kick(self, player: Player, text: str, *, by_operator: bool = False) -> None:
         for login, gateway in list(player.logins.items()):
             if link := self._node.peers.get(gateway):
-                link.send(Kick(login=login, text=text))
+                link.send(Kick(login=login, text=text, by_operator=by_operator))
             self._remove(key_of(player.name), login)
 
     def remove_gateway(self, gateway: str) -> None:
@@ -98,11 +107,7 @@ class Players:
         if house:
             return self.admit(asker.gateway, Player(name, house=True))
         if token:
-            if self.accounts is None:
-                raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
-            if account is None or not same_token(hash_token(token), account.token_hash):
-                raise HallError("bad_token", f"that is not the token of {name}")
-            return self.admit(asker.gateway, Player(account.name, registered=True))
+            return self.admit(asker.gateway, Player(self.account_with(name, token).name, registered=True))
         if self._is_taken(key) and not fit:
             raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
         return self.admit(asker.gateway, Player(self.free_name(name)))

@@ -6,6 +6,7 @@ from pydantic_core import from_json
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.lines import Lines
+from gamehall_gateway.logins import REGISTERED_ONLY
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
@@ -62,17 +63,33 @@ class BattleSession(Session):
             if self.closed:
                 return
             if word in (b"mouse", b"key") and line and self.seat:
-                self.seat.send_input(line)
+                if not self.seat.send_input(line):
+                    self.note_problem("dropped, as too long or one too many", line)
             elif word == b"connect" and self._port is None:
                 self._connect(arguments)
             elif word == b"disconnect":
                 self.wire.write(_SHUT_DOWN)
                 self.close("quit")
+            elif word and self._port is None:
+                self.note_problem("ignored before `connect`", line or b"")
+
+    def expected(self) -> str:
+        return "the line `connect - 0`" if self._port is None else ""
+
+    def arrived(self) -> bytes:
+        return self._lines.unfinished
 
     def offer(self) -> Offer:
-        self._name = self._name or self.gateway.guest_name(self.ticket)
+        self._name = self.login.name if self.login else self._name or self.gateway.guest_name(self.ticket)
         return Offer(
-            ticket=self.ticket, name=self._name, kind="battle", packed=True, table=self._table, slot=self._slot
+            ticket=self.ticket,
+            name=self._name,
+            login=self.login.login if self.login else 0,
+            kind="battle",
+            packed=True,
+            table=self._table,
+            slot=self._slot,
+            queue_only=True,
         )
 
     def waiting(self, news: Waiting) -> None:
@@ -81,12 +98,15 @@ class BattleSession(Session):
     def game_started(self, seat: Seat) -> None:
         # The game's number names the table afterwards, since all its players know that.
         self._sit(seat.journal.game, _slots(seat)[seat.index])
+        if self.entry:
+            self.entry.note_game(seat)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._updates.write(view)
 
     def refused(self, code: str, detail: str) -> None:
         """An input that makes no sense does nothing."""
+        self.note_problem(f"an input was refused: {detail}")
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         self._updates.write(b"game-over %d\n" % (_slots(seat)[ending.winners[0]] if ending.winners else -1))
@@ -106,7 +126,11 @@ class BattleSession(Session):
 
     def _connect(self, arguments: list[bytes]) -> None:
         port = int(arguments[1]) if len(arguments) == 2 and arguments[1].isdigit() else -1
-        if port and not LOWEST_PORT <= port <= 65535:
+        if not self.gateway.logins.may_play(self):
+            self.dismiss(f"{REGISTERED_ONLY}: play through `gamehall connect`", "forbidden")
+        elif port and self.login:
+            self.dismiss("there is no dial-back after a switch: write `connect - 0`", "bad_request")
+        elif port and not LOWEST_PORT <= port <= 65535:
             self.dismiss(f"write `connect HOST PORT` with a port from {LOWEST_PORT}, or `connect - 0`", "bad_request")
         elif port and not self.gateway.settings.battle_wire.dial_back:
             self.dismiss("this hall does not dial back: write `connect - 0`", "bad_request")

@@ -13,6 +13,7 @@ from gamehall_gateway.seat import Seat
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.endings import describe
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
@@ -31,12 +32,15 @@ _OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
 
 
 class ChessSession(Session):
-    __slots__ = ("_attempts", "_lines", "_named", "_opponent")
+    __slots__ = ("_attempts", "_heard", "_lines", "_named", "_opponent", "_prompted")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         self._lines = Lines(MAX_LINE_BYTES)
-        self._named = False
+        self.entry = gateway.logbook.begin()
+        self._named = self._prompted = False
+        self._heard = b""
+        """The last line since the board changed."""
         self._opponent = ""
         self._attempts: list[bytes] = []
         """The move that the referee is judging, and the lines behind it, which are in turn only if it is illegal."""
@@ -48,7 +52,11 @@ class ChessSession(Session):
 
     def received(self, data: bytes) -> None:
         for line in self._lines.feed(data):
-            text = (line or b"").strip()
+            if self.closed:
+                return
+            if line is None:
+                self.note_problem(f"a line of more than {MAX_LINE_BYTES} bytes was taken for an empty one")
+            text = self._heard = (line or b"").strip()
             if not self._named:
                 self._log_in(text.decode("utf-8-sig", errors="replace"))
             elif self.seat and self.seat.owes_move:
@@ -56,6 +64,16 @@ class ChessSession(Session):
                 self.seat.act(MOVE, text)
             elif 0 < len(self._attempts) <= MAX_WAITING_LINES:
                 self._attempts.append(text)
+            elif text:
+                self.note_problem("ignored, as it was not its turn", text)
+
+    def expected(self) -> str:
+        if not self.login or not self._named:
+            return "a line with a name, or with name#token"
+        return "a line with a legal move" if self._prompted else ""
+
+    def arrived(self) -> bytes:
+        return self._lines.unfinished or self._heard
 
     def ended(self) -> None:
         """The player may still be reading, and its last move may have won, so it stays for the result."""
@@ -72,15 +90,18 @@ class ChessSession(Session):
     def game_started(self, seat: Seat) -> None:
         self.clear_deadline()
         self._say(b"%d" % seat.index)
+        if self.entry:
+            self.entry.note_game(seat)
 
     def show(self, view: bytes, prompt: bool) -> None:
         move, _, turn = view.partition(b" ")
         self._say(_OK if self._attempts else move, turn)
-        self._attempts = []
+        self._attempts, self._heard, self._prompted = [], b"", prompt
 
     def refused(self, code: str, detail: str) -> None:
         assert self.seat
         self._say(_ILLEGAL, b"%d" % self.seat.index)
+        self.note_problem(detail, b"".join(self._attempts[:1]))
         del self._attempts[:1]
         if self._attempts:
             self.seat.act(MOVE, self._attempts[0])
@@ -90,20 +111,21 @@ class ChessSession(Session):
             self.dismiss(ending.detail)
         else:
             self._say(b"%d" % ending.winners[0] if ending.winners else _DRAW)
-            self.close("quit")
+            self.close(ending.reason, f"the game is over: {describe(ending, seat.journal.info().players)}")
 
     def game_failed(self, ending: Ending) -> None:
         super().game_failed(ending)
         self._challenge()
 
     def expired(self) -> None:
-        self.dismiss("no name or no game in time", "timeout")
+        timeout_s = self.gateway.settings.lobby.login_timeout_s
+        self.dismiss("its game did not start in time" if self._named else f"no name within {timeout_s:g} s", "timeout")
 
     def _log_in(self, line: str) -> None:
         self._named = True
         if challenge := _CHALLENGE.fullmatch(line):
             line, self._opponent = challenge.groups()
-        self.gateway.logins.request(self, *split_token(line), self._on_granted, self._on_error, fit=True)
+        self.gateway.logins.request(self, *split_token(line), self._on_granted, self._on_error, fit=True, to_play=True)
 
     def _on_granted(self, _login: Login) -> None:
         self.clear_deadline()

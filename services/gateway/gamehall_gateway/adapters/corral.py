@@ -5,6 +5,7 @@ import logging
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import CorralWire, Settings
+from gamehall_gateway.logins import REGISTERED_ONLY
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
@@ -25,6 +26,12 @@ _WAITING: Final = "waiting"
 _STARTING: Final = "in a game, but not yet told the board size"
 _PLAYING: Final = "playing"
 _OWING: Final = "it has won while on the move, and that move may be on its way"
+_REFUSED: Final = "its move was illegal"
+_LATE: Final = "it has forfeited while on the move"
+
+_SHOWN_BYTES: Final = 16
+"""Too few to hold a token, which could not be recognised in hexadecimal."""
+_EXPECTED: Final = {_CONNECTED: "a play message", _OWING: "its last move in the game that it won"}
 
 _codecs: Final[dict[int, tuple[CorralWire, Codec]]] = {}
 
@@ -75,21 +82,36 @@ class CorralSession(Session):
             self._sent = squares
             seat.act(MOVE, squares)
             return
-        data, start = self._unread + data, 0
+        data, start, self._unread = self._unread + data, 0, b""
         try:
             while not self.closed and (message := self._codec.decode(data, start)):
-                kind, body, start = message
+                kind, body, end = message
                 self._handle(kind, body)
+                start = end
         except CorralError as error:
-            self._fail("protocol_error", str(error))
+            self._unread = data[start:]
+            self._cheated("protocol_error", str(error))
         self._unread = data[start:]
 
+    def expected(self) -> str:
+        is_on_move = self._phase in (_LATE, _REFUSED) or (self.seat and self.seat.owes_move)
+        return "a legal move message" if is_on_move else _EXPECTED.get(self._phase, "")
+
+    def arrived(self) -> bytes:
+        sent = self._unread or (self._codec.move(self._sent) if self._phase is _REFUSED else b"")
+        return sent[:_SHOWN_BYTES].hex(" ").encode() + (b" ..." if len(sent) > _SHOWN_BYTES else b"")
+
     def offer(self) -> Offer:
+        if self.login:
+            login, name = self.login[:2]
+            return Offer(ticket=self.ticket, name=name, login=login, kind="corral", accepts=["corral"], packed=True)
         self._name = self._name or self.gateway.guest_name(self.ticket)
         return Offer(ticket=self.ticket, name=self._name, kind="corral", packed=True)
 
     def game_started(self, seat: Seat) -> None:
         self._phase = _STARTING
+        if self.entry:
+            self.entry.note_game(seat)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._extensions = 0
@@ -100,6 +122,7 @@ class CorralSession(Session):
             self.wire.write(self._codec.move(view[1:]))
 
     def refused(self, code: str, detail: str) -> None:
+        self._phase = _REFUSED
         text = f"illegal move: {detail}"
         squares = " ".join(f"({x},{y})" for x, y in zip(self._sent[::2], self._sent[1::2], strict=True))
         self.wire.write(self._codec.error(text))
@@ -116,6 +139,7 @@ class CorralSession(Session):
         elif ending.void:
             self.dismiss(f"the game is void: {ending.detail}")
         elif ending.HasField("forfeited"):
+            self._phase = _LATE if seat.owes_move else _PLAYING
             self._fail(ending.reason, ending.detail)
         else:
             self.wire.write(self._codec.lose)
@@ -126,13 +150,16 @@ class CorralSession(Session):
             self._queue()
         else:
             timeout_s = self.gateway.settings.corral_wire.play_timeout_s
-            self._fail("timeout", f"time-out: no play message within {timeout_s:g} s")
+            self._cheated("timeout", f"time-out: no play message within {timeout_s:g} s")
 
     def _handle(self, kind: Kind, body: bytes) -> None:
         if kind is Kind.MOVE:
             self._move(body)
         elif kind is Kind.PLAY and self._phase is _CONNECTED:
-            self._queue()
+            if self.gateway.logins.may_play(self):
+                self._queue()
+            else:
+                self.dismiss(f"{REGISTERED_ONLY}: play through `gamehall connect`", "forbidden")
         elif kind is Kind.PLAY and self._spare_plays:
             self._spare_plays -= 1
         elif kind is Kind.PLAY:
@@ -182,6 +209,11 @@ class CorralSession(Session):
         self._phase = _WAITING
         self.clear_deadline()
         self.gateway.tickets.offer(self)
+
+    def _cheated(self, reason: str, text: str) -> None:
+        if self.login:
+            self.gateway.logins.blame(self, "corral", text)
+        self._fail(reason, text)
 
     def _fail(self, reason: str, text: str) -> None:
         self.wire.write(self._codec.error(text))

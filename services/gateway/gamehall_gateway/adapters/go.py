@@ -11,8 +11,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply, quote
+from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
 from gamehall_gateway.logins import Login
+from gamehall_gateway.quoting import quote
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
@@ -35,6 +36,7 @@ _REGISTER: Final = b'["register"]\n'
 _STONES: Final = (b'["receive-stones","B"]\n', b'["receive-stones","W"]\n')
 _MAKE_A_MOVE: Final = b'["make-a-move",%b]\n'
 _END_GAME: Final = b'["end-game"]\n'
+_TOURNAMENT_OVER: Final = "its tournament is over"
 _LARGEST_SAFE_SIZE: Final = 12
 _CLOCK_STOPPED_S: Final = 3600
 """A seat that is prompted in the future has spent no time, however late the pause ends."""
@@ -52,8 +54,15 @@ class Phase(Enum):
     """It owes the answer to `end-game`."""
 
 
+_EXPECTED: Final = {
+    Phase.NAMING: 'a JSON string in reply to register: "name" or "name#token"',
+    Phase.THINKING: 'a JSON string in reply to make-a-move: a legal point such as "3-4", or "pass"',
+    Phase.CONFIRMING: '"OK" in reply to end-game',
+}
+
+
 class GoSession(Session):
-    __slots__ = ("_held", "_label", "_last_game", "_move", "_phase", "_replies")
+    __slots__ = ("_held", "_label", "_last_game", "_phase", "_replies", "_reply")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -61,8 +70,9 @@ class GoSession(Session):
         self._label = ""
         self._held = b""
         """The boards of a turn that began during the pause."""
-        self._move = b""
-        """The last move, as it was sent."""
+        self._reply = b""
+        """The last one since the hall asked for something, as it was sent."""
+        self.entry = gateway.logbook.begin()
         self._last_game = False
         self._ask(_REGISTER, Phase.NAMING)
 
@@ -79,6 +89,12 @@ class GoSession(Session):
         except BadReply as error:
             self._cheated("protocol_error", str(error))
 
+    def expected(self) -> str:
+        return _EXPECTED.get(self._phase, "")
+
+    def arrived(self) -> bytes:
+        return self._replies.unread or self._reply
+
     def ended(self) -> None:
         self.lost()
 
@@ -94,6 +110,8 @@ class GoSession(Session):
     def game_started(self, seat: Seat) -> None:
         if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
             _warn_once(size)
+        if self.entry:
+            self.entry.note_game(seat)
         self._phase, self._held = Phase.PAUSING, b""
         self.wire.write(_STONES[seat.index])
         self.set_deadline(self.gateway.settings.go_wire.pause_s)
@@ -104,11 +122,12 @@ class GoSession(Session):
             self._held = view
             self.seat.prompted_at = self.gateway.now + _CLOCK_STOPPED_S
         elif prompt:
-            self._phase = Phase.THINKING
+            self._phase, self._reply = Phase.THINKING, b""
             self.wire.write(_MAKE_A_MOVE % view)
 
     def refused(self, code: str, detail: str) -> None:
-        self._cheated(code, f"sent {quote(self._move)}: {detail}")
+        self._phase = Phase.THINKING
+        self._cheated(code, f"sent {quote(self._reply)}: {detail}")
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         if ending.HasField("forfeited") and ending.forfeited == seat.index and ending.reason == "timeout":
@@ -124,7 +143,7 @@ class GoSession(Session):
     def tournament_over(self, news: TournamentOver) -> None:
         self._last_game = True
         if self._phase is Phase.WAITING and not self.seat:
-            self.close("quit")
+            self.close("quit", _TOURNAMENT_OVER)
 
     def expired(self) -> None:
         if self._phase is Phase.PAUSING:
@@ -134,9 +153,10 @@ class GoSession(Session):
             self._cheated("timeout", f"time-out: no reply to {request[self._phase]}{self._fragment()}")
 
     def _handle(self, reply: Reply) -> None:
+        self._reply = reply.sent
         match self._phase:
             case Phase.THINKING if self.seat:
-                self._phase, self._move = Phase.WAITING, reply.sent
+                self._phase = Phase.WAITING
                 self.seat.act(MOVE, reply.text.encode())
             case Phase.THINKING:
                 self._ask(_END_GAME, Phase.CONFIRMING)
@@ -145,7 +165,7 @@ class GoSession(Session):
             case Phase.CONFIRMING if reply.text != "OK":
                 raise BadReply(f'sent {quote(reply.sent)} in reply to end-game, not "OK"')
             case Phase.CONFIRMING if self._last_game:
-                self.close("quit")
+                self.close("quit", _TOURNAMENT_OVER)
             case Phase.CONFIRMING:
                 self._wait()
                 self.gateway.tickets.offer(self)
@@ -154,13 +174,15 @@ class GoSession(Session):
 
     def _log_in(self, name: str, token: str) -> None:
         self._wait()
-        self._label = "".join(c if is_plain(c) else " " for c in name[:MAX_LABEL_CHARACTERS]).strip()
-        self.gateway.logins.request(self, name, token, self._on_granted, self._on_error, fit=True)
+        if not self.login:
+            self._label = "".join(c if is_plain(c) else " " for c in name[:MAX_LABEL_CHARACTERS]).strip()
+        self.gateway.logins.request(self, name, token, self._on_granted, self._on_error, fit=True, to_play=True)
 
     def _on_granted(self, _login: Login) -> None:
         self.gateway.tickets.offer(self)
 
     def _on_error(self, error: HallError) -> None:
+        self._phase = Phase.NAMING
         if error.code == "bad_token" and not self.closed:
             self.gateway.logins.blame(self, _KIND, f"failed to register: {error}")
         self.dismiss(str(error), error.code)
@@ -175,7 +197,7 @@ class GoSession(Session):
             self.show(self._held, prompt=True)
 
     def _ask(self, request: bytes, phase: Phase) -> None:
-        self._phase = phase
+        self._phase, self._reply = phase, b""
         self.wire.write(request)
         self.set_deadline(self.gateway.settings.go_wire.reply_timeout_s)
 

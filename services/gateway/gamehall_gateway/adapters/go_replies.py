@@ -9,12 +9,12 @@ from typing import Final, NamedTuple
 
 from pydantic_core import from_json
 
+from gamehall_gateway.quoting import quote
+
 MAX_REPLY_BYTES: Final = 4096
-MAX_QUOTED_CHARACTERS: Final = 100
 
 _WHITESPACE: Final = b" \t\r\n"
 _STRING: Final = re.compile(rb'"(?:[^"\\\x00-\x1f]|\\.)*+(?:(?P<whole>")|\\?\Z)')
-_TOKEN: Final = re.compile(r"#\s*[\w-]{8,}")
 
 
 class BadReply(Exception):
@@ -51,13 +51,6 @@ class Replies:
             self.unread = unread[string.end() :]
             yield Reply(text, string[0])
         self.unread = b""
-
-
-def quote(sent: bytes) -> str:
-    """Bytes as they were sent, fit for a log and the record: on one line, and without anything like a token."""
-    text = _TOKEN.sub("#...", sent[:MAX_REPLY_BYTES].strip(_WHITESPACE).decode(errors="backslashreplace"))
-    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    return text if len(text) <= MAX_QUOTED_CHARACTERS else f"{text[:MAX_QUOTED_CHARACTERS]}..."
 
 
 def _not_a_string(sent: bytes) -> BadReply:

@@ -1,7 +1,8 @@
 """The JSON protocol: the lobby's commands, one JSON object to a line."""
 
 from codecs import BOM_UTF8
-from typing import TYPE_CHECKING, Annotated, Final
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Final, Literal
 
 from pydantic import Field
 from pydantic_core import from_json, to_json
@@ -13,9 +14,11 @@ from gamehall_gateway.lines import Lines
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.logins import Login
 from gamehall_gateway.wire import Wire
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import HallError
+from gamehall_proto.names import split_token
 from gamehall_proto.tokens import seat_token
 
 if TYPE_CHECKING:
@@ -50,6 +53,9 @@ class JsonSession(Visitor):
         for line in self._lines.feed(data):
             if line is None or line.strip():
                 self.submit(line)
+
+    def arrived(self) -> bytes:
+        return self._lines.unfinished or self.message
 
     def ended(self) -> None:
         self.received(b"\n")
@@ -153,6 +159,39 @@ def hello(
 @commands.command
 def ping(session: JsonSession, request: Request, /) -> None:
     session.succeed(request)
+
+
+@commands.command
+def switch(
+    session: JsonSession,
+    request: Request,
+    /,
+    protocol: Literal["corral", "text", "chess", "go", "battle", "json_lines"],
+    name: commands.Word,
+    token: commands.Word = "",
+) -> None:
+    def on_granted(login: Login) -> None:
+        connection = session.entry and session.entry.connection
+        session.succeed(request, {"name": login.name, "registered": login.registered, "connection": connection})
+        session.switch_to(protocol)
+
+    if session.login:
+        raise HallError("conflict", f"you are already logged in as {session.login.name}")
+    if protocol not in session.gateway.settings.open_ports():
+        raise HallError("forbidden", f"this hall has switched the {protocol} protocol off")
+    wanted, attached = split_token(name)
+    on_error, to_play = partial(session.fail, request), protocol not in ("text", "json_lines")
+    session.gateway.logins.request(session, wanted, token or attached, on_granted, on_error, to_play=to_play)
+
+
+@commands.command
+def connections(
+    session: JsonSession, request: Request, /, name: commands.Word | None = None, token: commands.Word = ""
+) -> None:
+    own = session.login
+    if not (name := name or (own and own.name)):
+        raise HallError("bad_request", "name: give a name, or log in first")
+    session.relay(request, "connections", name=name, token=token, login=own.login if own else 0)
 
 
 def _line(**fields: Json) -> bytes:

@@ -44,6 +44,9 @@ class TextSession(Visitor):
             if line is None or line.strip():
                 self.submit(line)
 
+    def arrived(self) -> bytes:
+        return self._lines.unfinished or self.message
+
     def ended(self) -> None:
         self.received(b"\n")
         super().ended()

@@ -13,7 +13,7 @@ from gamehall_gateway.claims import Claim
 from gamehall_gateway.events import Ended, GameInfo
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
-from gamehall_gateway.logins import Login
+from gamehall_gateway.logins import GUEST, REGISTERED_ONLY, Login
 from gamehall_gateway.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
 from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
@@ -33,7 +33,7 @@ Word = Annotated[str, Field(max_length=200)]
 Command = TypeVar("Command", bound=Callable[..., None])
 
 COMMANDS: Final[dict[str, Callable[..., None]]] = {}
-_OPEN_TO_ALL: Final = {"hello", "ping", "help", "rules", "login", "resume", "exit"}
+_OPEN_TO_ALL: Final = {"hello", "ping", "help", "rules", "login", "resume", "switch", "connections", "exit"}
 
 
 def command(function: Command) -> Command:
@@ -45,7 +45,7 @@ def command(function: Command) -> Command:
 def perform(visitor: Visitor, request: Request) -> None:
     if request.command not in COMMANDS:
         raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
-    if visitor.login is None and request.command not in _OPEN_TO_ALL:
+    if not visitor.has_logged_in() and request.command not in _OPEN_TO_ALL:
         raise HallError("login_required", "log in first")
     try:
         COMMANDS[request.command](visitor, request, **request.arguments)
@@ -65,19 +65,22 @@ def login(
     auto: Word | None = None,
 ) -> None:
     def on_granted(granted: Login) -> None:
+        visitor.awaits_login = False
         visitor.clear_deadline()
         visitor.accepts = None if games is None else tuple(games)
         visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
         visitor.succeed(request, {"name": granted.name, "registered": granted.registered})
         visitor.become_available()
 
-    if visitor.login:
+    if visitor.login and not visitor.awaits_login:
         raise HallError("conflict", f"you are already logged in as {visitor.login.name}")
     for kind in [*(games or []), *([] if auto is None else [auto])]:
         _check_game(visitor, kind)
-    wanted, attached = split_token("guest" if name is None else name)
+    wanted, attached = split_token(GUEST if name is None else name)
     on_error = partial(visitor.fail, request)
-    visitor.gateway.logins.request(visitor, wanted, token or attached, on_granted, on_error, fit=name is None)
+    visitor.gateway.logins.request(
+        visitor, wanted, token or attached, on_granted, on_error, fit=name is None, to_play=auto is not None
+    )
 
 
 @command
@@ -117,6 +120,7 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
         visitor.become_available()
 
     _check_free(visitor)
+    _check_may_play(visitor)
     if options or game not in visitor.gateway.rulebook:
         arguments = {"kind": game, "options": _checked_options(options)}
         visitor.gateway.queries.ask("terms", arguments, on_terms, partial(visitor.fail, request))
@@ -154,6 +158,7 @@ def play(
 ) -> None:
     """The response waits for the game to start, so that it is never contradicted."""
     _check_free(visitor)
+    _check_may_play(visitor)
     arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
     arguments["turns_only"] = visitor.turns_only
     visitor.gateway.queries.ask("challenge", arguments, lambda _: None, partial(visitor.fail, request))
@@ -184,6 +189,7 @@ def move(
 def resign(visitor: Visitor, request: Request, /, reason: Word = "", fault: bool = False) -> None:
     if not is_plain(reason):
         raise HallError("bad_request", "a reason has no control characters")
+    reason = "" if visitor.gateway.logins.is_muted(visitor) else reason
     _seat_of(visitor).act(LEAVE, parting("protocol_error" if fault else "resigned", reason))
 
 
@@ -236,6 +242,9 @@ def comment(
     assert visitor.login
     if not visitor.observing:
         raise HallError("conflict", "only an observer can comment")
+    _check_may_play(visitor)
+    if visitor.gateway.logins.is_muted(visitor):
+        raise HallError("forbidden", "the operator has muted you")
     if not is_plain(text):
         raise HallError("bad_request", "a comment has no control characters")
     visitor.comments = visitor.comments or Allowance(COMMENTS_PER_S, COMMENT_BURST)
@@ -260,6 +269,11 @@ def _seat_of(visitor: Visitor) -> Seat:
 def _check_free(visitor: Visitor) -> None:
     if visitor.seat:
         raise HallError("busy", "you are in a game")
+
+
+def _check_may_play(visitor: Visitor) -> None:
+    if not visitor.gateway.logins.may_play(visitor):
+        raise HallError("forbidden", f"{REGISTERED_ONLY}: a guest can only watch")
 
 
 def _check_game(visitor: Visitor, kind: str) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final
 
 from gamehall_games.game import Json
 from gamehall_gateway.events import Event
+from gamehall_gateway.quoting import MAX_READ_BYTES
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
 from gamehall_proto.errors import HallError
@@ -28,12 +29,14 @@ class Request:
 
 
 class Conversation(Session):
-    __slots__ = ("_ending", "_waiting", "_waiting_bytes", "request")
+    __slots__ = ("_ending", "_waiting", "_waiting_bytes", "message", "request")
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         self.request: Request | None = None
         """The one that awaits its response."""
+        self.message = b""
+        """The start of the last request, until it succeeds."""
         self._waiting: deque[bytes | None] | None = None
         self._waiting_bytes = 0
         self._ending = False
@@ -75,10 +78,12 @@ class Conversation(Session):
 
     def succeed(self, request: Request, result: dict[str, Json] | None = None) -> None:
         if request is self.request:
+            self.message = b""
             self._respond(self.spell_success(request, result or {}))
 
     def fail(self, request: Request, error: HallError) -> None:
         if request is self.request:
+            self.note_problem(str(error), self.message)
             self._respond(self.spell_failure(request, error))
 
     def tell(self, event: Event) -> None:
@@ -92,7 +97,13 @@ class Conversation(Session):
         """Let the matchmaker's answer be the response."""
         self.gateway.queries.ask(topic, arguments, partial(self.succeed, request), partial(self.fail, request))
 
+    def switch_to(self, protocol: str) -> None:
+        successor = self.gateway.switch(self, protocol)
+        if self._ending:
+            successor.ended()
+
     def _begin(self, message: bytes | None) -> None:
+        self.message = (message or b"")[:MAX_READ_BYTES]
         request = self.request = Request("")
         try:
             self.read(message, request)

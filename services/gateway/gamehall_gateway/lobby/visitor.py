@@ -25,6 +25,7 @@ class Visitor(Conversation):
     __slots__ = (
         "accepts",
         "automatic",
+        "awaits_login",
         "comments",
         "info",
         "observing",
@@ -56,7 +57,21 @@ class Visitor(Conversation):
         """The position at which the player's turn began."""
         self.observing = 0
         self.comments: Allowance | None = None
+        self.awaits_login = False
+        """It has its name from a switch, and its client has yet to log in as it would anywhere."""
+        self.entry = gateway.logbook.begin()
         self.set_deadline(gateway.settings.lobby.login_timeout_s)
+
+    def switched(self) -> None:
+        self.awaits_login = True
+
+    def has_logged_in(self) -> bool:
+        return self.login is not None and not self.awaits_login
+
+    def expected(self) -> str:
+        if not self.has_logged_in():
+            return "a line with a login"
+        return "a line with a move" if self.seat and self.seat.owes_move else ""
 
     def in_real_time(self) -> bool:
         return bool(self.info and self.gateway.is_real_time(self.info.kind))
@@ -65,7 +80,7 @@ class Visitor(Conversation):
         return not (self.turns_only and self.gateway.is_real_time(kind))
 
     def become_available(self) -> None:
-        if self.login and not self.seat and not self.closed:
+        if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
             self.gateway.tickets.offer(self)
 
     def offer(self) -> Offer:
@@ -94,7 +109,9 @@ class Visitor(Conversation):
 
     def game_started(self, seat: Seat) -> None:
         info = self.info = seat.journal.info()
-        self.told_to_wait = False
+        self.told_to_wait = self.awaits_login = False
+        if self.entry:
+            self.entry.note_game(seat)
         if self.observing == info.game:
             self.stop_observing()
             self.turned_away(HallError("conflict", "you are playing in that game"))
@@ -128,6 +145,8 @@ class Visitor(Conversation):
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         self.refused("no_game", "the game is over")
+        if self.entry:
+            self.entry.note_forfeit(seat, ending)
         info, self.info = self.info or seat.journal.info(), None
         if request := self.pending("resume"):
             self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
@@ -171,16 +190,20 @@ class Visitor(Conversation):
         self.gateway.audiences.leave(game, self)
 
     def expired(self) -> None:
-        if self.login is None:
+        if not self.has_logged_in():
             self.dismiss(f"no login within {self.gateway.settings.lobby.login_timeout_s:g} s", "timeout")
         elif request := self.pending("play"):
             self.fail(request, HallError("unavailable", "the game did not start; try again"))
 
     def close(self, reason: str, detail: str = "") -> None:
         self.stop_observing()
-        if self.resumable and self.seat and (reason != "quit" or self.seat.fresh):
-            self.gateway.journals.keep_seat(self.seat)
         super().close(reason, detail)
+
+    def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:
+        if self.resumable and (reason not in ("quit", "kicked") or seat.fresh):
+            self.gateway.journals.keep_seat(seat)
+        if self.seat:
+            seat.leave(reason, detail)
 
 
 def _with_time_spent(view: bytes, spent_ms: int) -> bytes:
