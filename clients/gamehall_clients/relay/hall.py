@@ -13,6 +13,9 @@ from gamehall_clients.relay.end import End
 
 _HELLO: Final = {"do": "hello", "version": 1}
 _ANSWER_TIMEOUT_S: Final = 20
+_PASSING: Final = ("unavailable", "name_taken")
+"""A hall that has just opened cannot check tokens yet, and a restarted client's name may not be free yet."""
+_RETRY_DELAYS_S: Final = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,16 @@ class Hall:
             return list(answer["connections"])
 
     async def _ask(self, request: Message) -> tuple[End, Message]:
+        for delay_s in _RETRY_DELAYS_S:
+            try:
+                return await self._ask_once(request)
+            except Refused as refusal:
+                if refusal.code not in _PASSING:
+                    raise
+            await asyncio.sleep(delay_s)
+        return await self._ask_once(request)
+
+    async def _ask_once(self, request: Message) -> tuple[End, Message]:
         try:
             async with asyncio.timeout(_ANSWER_TIMEOUT_S):
                 end = End(*await asyncio.open_connection(self.host, self.port, ssl=self.tls, limit=MAX_LINE_BYTES))
