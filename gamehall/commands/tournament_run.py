@@ -25,7 +25,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 
 @click.command("run", context_settings={"show_default": True})
-@click.argument("roster", type=Path)
+@click.argument("file", metavar="ROSTER", type=Path)
 @takes_spec
 @click.option(
     "--start-wait",
@@ -39,14 +39,14 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
     "--data-dir", type=Path, metavar="DIR", help="A new folder for the games and the output.  [default: tournament-N]"
 )
 @takes_settings()
-def command(roster: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings) -> None:
+def command(file: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings) -> None:
     """Start every entry of ROSTER, play the tournament in a hall of its own, and print the table.
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
     try:
         Rulebook(settings, Random()).terms(spec["game"], spec["options"])
-        entries = read_entries(roster, spec["game"])
+        entries = read_entries(file, spec["game"])
         _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
     except (ClientError, HallError) as error:
         raise click.ClickException(str(error)) from None

@@ -14,11 +14,12 @@ from gamehall.entries.output import Output
 from gamehall.entries.program import Program
 from gamehall.private_hall import LOOPBACK, TOURNAMENT, PrivateHall
 from gamehall_bus.lifeline import Lifeline
+from gamehall_clients import ClientError
 from gamehall_clients.api import Unavailable
-from gamehall_clients.organiser import tokens
+from gamehall_clients.organiser import tables, tokens
 from gamehall_clients.relay import Relay
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import Report, Spec
+from gamehall_proto.tournament import Entrant, Estimate, Report, Spec
 
 OUTPUT_FOLDER: Final = "output"
 
@@ -32,7 +33,6 @@ class Competition:
         self._spec = spec
         self._start_wait_s = start_wait_s
         self._programs: dict[str, Program] = {}
-        self._withdrawn: set[str] = set()
 
     async def play(self, show: Callable[[Report], None]) -> None:
         """Until the tournament is over and every entry has ended. `show` is called in another thread."""
@@ -59,7 +59,8 @@ class Competition:
         settings, api = self._hall.settings, self._hall.api
         file, folder = settings.data_dir / "tokens.csv", settings.data_dir / OUTPUT_FOLDER
         tokens.register(api, [{"name": entry.name} for entry in self._entries], file)
-        api.post("/api/tournaments", {"spec": self._spec.model_dump()})
+        created = api.post("/api/tournaments", {"spec": self._spec.model_dump()})
+        log.info(tables.longest_duration(Estimate.model_validate(created["estimate"])))
         issued, json_port = tokens.read_tokens(file), settings.open_ports()["json_lines"]
         folder.mkdir()
         for number, entry in enumerate(self._entries, 1):
@@ -69,11 +70,12 @@ class Competition:
     def _observe(self, report: Report) -> None:
         played = [bout for match in report.matches for bout in match.bouts if bout.game and bout.points]
         games = Counter(entrant for bout in played for entrant in bout.entrants or ())
-        for index, program in enumerate(self._programs.values()):
-            program.observe(index in report.present, games[index])
+        for index, entrant in enumerate(report.head.entrants):
+            if program := self._programs.get(entrant.name):
+                program.observe(entrant.seen, games[index])
 
     async def _direct(self, report: Report, is_overdue: bool) -> None:
-        programs = self._programs.values()
+        programs = [self._programs[each.name] for each in report.head.entrants if self._is_ours_and_in(each)]
         if report.head.status == "open":
             late = [each.entry.name for each in programs if not (each.has_checked_in or each.is_given_up)]
             if late and not is_overdue:
@@ -82,10 +84,13 @@ class Competition:
                 log.warning("Starting without %s, who did not connect in %g s", ", ".join(late), self._start_wait_s)
             await self._post("start")
         elif report.head.status == "running":
+            # Not before the start, which would take it off the table.
             for name in [each.entry.name for each in programs if each.is_given_up]:
-                if name not in self._withdrawn:
-                    await self._post("withdraw", name=name)
-                    self._withdrawn.add(name)
+                with suppress(ClientError):  # The tournament has ended meanwhile.
+                    await self._post("withdraw", name=name, note="its command cannot start")
+
+    def _is_ours_and_in(self, entrant: Entrant) -> bool:
+        return entrant.name in self._programs and not entrant.is_out
 
     async def _post(self, order: str, **body: Any) -> None:
         await asyncio.to_thread(self._hall.api.post, f"{TOURNAMENT}/{order}", body)

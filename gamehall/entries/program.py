@@ -32,10 +32,12 @@ class Program:
         self._backoff = Backoff()
         self._games = 0
         self._played = asyncio.Event()
+        self._observed = asyncio.Event()
 
-    def observe(self, is_present: bool, games: int) -> None:
+    def observe(self, is_seen: bool, games: int) -> None:
         """Take the hall's word on it. One that plays is in no crash loop, however often it exits."""
-        self.has_checked_in |= is_present or games > 0
+        self.has_checked_in |= is_seen
+        self._observed.set()
         if games > self._games:
             self._games, self._backoff = games, Backoff()
             self._played.set()
@@ -46,6 +48,9 @@ class Program:
         try:
             for _ in range(_MAX_FALSE_STARTS):
                 await self._run_and_rest(port)
+            self._observed.clear()
+            if not self.has_checked_in:
+                await self._observed.wait()  # The hall's last word may be older than those runs.
             while self.has_checked_in:
                 await self._run_and_rest(port)
             self.is_given_up = True

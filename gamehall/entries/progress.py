@@ -25,6 +25,7 @@ def showing_progress() -> Iterator[Callable[[Report], None]]:
     """Gives the function that takes each report. However the block ends, the last one goes to standard output."""
     console = Console(stderr=True)
     logging.basicConfig(format="%(message)s", handlers=[_AboveTheTable(console)])
+    logging.getLogger("gamehall").setLevel(logging.INFO)
     last: Report | None = None
 
     def show(report: Report) -> None:
