@@ -63,7 +63,8 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
     else:
         table = Table(*(Column(name, overflow="fold") for name in ("No.", "Game", "Ended", "Players", "Result", "Why")))
         for game in games:
-            cells = game["game"], game["kind"], _ended(game), ", ".join(game["players"]), _result(game), game["reason"]
+            why = f"{game['reason']}; {game['ruling']['message']}" if game["ruling"] else game["reason"]
+            cells = game["game"], game["kind"], _ended(game), ", ".join(game["players"]), _result(game), why
             table.add_row(*(plain(str(cell)) for cell in cells))
         Console(markup=False, highlight=False, emoji=False).print(table)
 
@@ -175,6 +176,8 @@ def _verdict(game: Any) -> Iterator[str]:
     if game["trouble"]:
         yield f"Positions are missing, because {game['trouble']}"
     yield f"Result: {_result(game)} ({game['message']})"
+    if game["ruling"]:
+        yield f"Overruled: {game['ruling']['message']}"
     if (forfeit := game["forfeit"]) and (forfeit["detail"] or forfeit["sent"] is not None):
         name, after = game["players"][forfeit["seat"]], f"{forfeit['elapsed_ms'] / 1000:.3f} s"
         if forfeit["sent"] is not None:

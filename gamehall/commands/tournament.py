@@ -16,13 +16,18 @@ from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
 from gamehall_clients.organiser import tables
 from gamehall_clients.organiser.roster import read_roster
-from gamehall_proto.tournament import Report
+from gamehall_proto.tournament import Estimate, Intervention, Report
 
 _POLL_S: Final = 1
-_RETRY_CREATE_S: Final = 15
+_RETRY_POST_S: Final = 15
 _RETRY_FOLLOW_S: Final = 300
+_SCORES: Final = {"1-0": (1, 0), "0-1": (0, 1), "draw": (0.5, 0.5), "0-0": (0, 0)}
 
 _number = click.argument("number", type=click.IntRange(1), metavar="ID")
+_note = click.option("--note", default="", help="Why. It goes on record, where anyone can read it.")
+_pair = click.argument("names", nargs=2, metavar="NAME NAME")
+_round = click.option("--round", type=click.IntRange(1), metavar="N", help="If the two were paired more than once.")
+_leg = click.option("--leg", type=click.IntRange(1), metavar="N", help="Which of the pairing's games, from 1.")
 
 
 @click.group(context_settings={"show_default": True})
@@ -39,9 +44,9 @@ def command() -> None:
 def create(api: Api, names: tuple[str, ...], file: Path | None, spec: dict[str, Any]) -> None:
     """Create a tournament for NAMES, a --roster or a --size, and print its ID."""
     spec["roster"] = [*(entry["name"] for entry in (read_roster(file) if file else ())), *names]
-    body = {"spec": spec, "nonce": secrets.token_hex()}
-    number = _retried(lambda: api.post("/api/tournaments", body), _RETRY_CREATE_S, but=Unreachable)["id"]
-    click.echo(number)
+    created = _post_once(api, "/api/tournaments", {"spec": spec})
+    click.echo(number := created["id"])
+    click.echo(tables.longest_duration(Estimate.model_validate(created["estimate"])), err=True)
     if spec["roster"]:
         click.echo(f"Start it with: gamehall tournament start {number}", err=True)
 
@@ -81,22 +86,108 @@ def start(api: Api, number: int) -> None:
 
 @command.command()
 @_number
+@_note
 @takes_api(admin=True)
-def cancel(api: Api, number: int) -> None:
+def cancel(api: Api, number: int, note: str) -> None:
     """End a tournament for good. Games under way are played out, and do not count in it."""
-    api.post(f"/api/tournaments/{number}/cancel")
-    click.echo(f"Tournament {number} is cancelled")
+    _intervene(api, number, "cancel", note=note)
+
+
+@command.command("check-in")
+@_number
+@takes_api(admin=True)
+def check_in(api: Api, number: int) -> None:
+    """Say which entrants are here now, which were seen earlier, and which never."""
+    Console().print(tables.check_in(api.get(f"/api/tournaments/{number}/check-in")))
+
+
+@command.command()
+@_number
+@_note
+@takes_api(admin=True)
+def pause(api: Api, number: int, note: str) -> None:
+    """Start no more games. Those under way finish, and nobody forfeits for being away."""
+    _intervene(api, number, "pause", note=note)
+
+
+@command.command()
+@_number
+@_note
+@takes_api(admin=True)
+def resume(api: Api, number: int, note: str) -> None:
+    """Go on after a pause."""
+    _intervene(api, number, "resume", note=note)
+
+
+@command.command()
+@_number
+@click.argument("name")
+@_note
+@takes_api(admin=True)
+def withdraw(api: Api, number: int, name: str, note: str) -> None:
+    """Take an entrant out. Its results stand, and it plays no further game."""
+    _intervene(api, number, "withdraw", name=name, note=note)
+
+
+@command.command()
+@_number
+@click.argument("name")
+@_note
+@takes_api(admin=True)
+def admit(api: Api, number: int, name: str, note: str) -> None:
+    """Enter a latecomer, or take back an entrant who was withdrawn or has cheated."""
+    _intervene(api, number, "admit", name=name, note=note)
+
+
+@command.command()
+@_number
+@_pair
+@_round
+@_leg
+@_note
+@takes_api(admin=True)
+def replay(api: Api, number: int, **arguments: Any) -> None:
+    """Have a pairing played again, or one --leg of it. The earlier games no longer count."""
+    _intervene(api, number, "replay", **arguments)
+
+
+@command.command()
+@_number
+@_pair
+@click.argument("score", type=choice(*_SCORES))
+@_round
+@_leg
+@_note
+@takes_api(admin=True)
+def result(api: Api, number: int, score: str, **arguments: Any) -> None:
+    """Set a game's result by hand. 1-0 is a win for the first NAME."""
+    _intervene(api, number, "result", points=_SCORES[score], **arguments)
 
 
 @command.command()
 @_number
 @click.option("--format", "form", type=choice("csv", "json"), default="csv")
+@click.option("--interventions", is_flag=True, help="As CSV, print those instead of the standings.")
 @takes_api()
-def export(api: Api, number: int, form: str) -> None:
+def export(api: Api, number: int, form: str, interventions: bool) -> None:
     """Print the standings as CSV, or the whole tournament as JSON."""
     report = _report(api, number)
-    text = tables.standings_csv(report) if form == "csv" else f"{report.model_dump_json(indent=2)}\n"
+    as_csv = tables.interventions_csv if interventions else tables.standings_csv
+    text = as_csv(report) if form == "csv" else f"{report.model_dump_json(indent=2)}\n"
     click.echo(text.encode(), nl=False)
+
+
+def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:
+    answer = _post_once(api, f"/api/tournaments/{number}/{action}", arguments)
+    Console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
+    if answer["status"] == "paused":
+        click.echo(f"It is paused. Go on with: gamehall tournament resume {number}", err=True)
+
+
+def _post_once(api: Api, path: str, arguments: dict[str, Any]) -> Any:
+    """The nonce makes it safe to ask again when an answer is lost."""
+    body = {**arguments, "nonce": secrets.token_hex()}
+    return _retried(lambda: api.post(path, body), _RETRY_POST_S, but=Unreachable)
 
 
 def _report(api: Api, number: int) -> Report:

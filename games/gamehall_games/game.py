@@ -90,6 +90,11 @@ class Game(ABC):
     def view(self, seat: int | None) -> Json:
         """What a seat, or with `None` a spectator, may know. Build it up; do not filter the full state."""
 
+    @classmethod
+    def longest(cls, options: Any) -> int | None:
+        """The most actions in a game for two, or in real time the most ticks, if the rules limit that."""
+        return None
+
     def legal_actions(self, seat: int) -> Sequence[Json] | None:
         """Every action open to a seat in `to_act`, or `None` if there are too many to list."""
         return None

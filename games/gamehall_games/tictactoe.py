@@ -29,6 +29,10 @@ class TicTacToe(Game):
         super().__init__(seats, options, seed)
         self._board = EMPTY * 9
 
+    @classmethod
+    def longest(cls, options: Options) -> int:
+        return 9
+
     def apply(self, seat: int, action: Json) -> None:
         if type(action) is not int or not 1 <= action <= 9:
             raise MalformedAction("a move is a cell's number, from 1 to 9")

@@ -26,15 +26,29 @@ class Page(_message.Message):
     json: str
     def __init__(self, tournament: _Optional[int] = ..., round: _Optional[int] = ..., board: _Optional[int] = ..., json: _Optional[str] = ...) -> None: ...
 
+class Ruling(_message.Message):
+    __slots__ = ("game", "counts", "winners", "message")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    WINNERS_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    counts: bool
+    winners: _containers.RepeatedScalarFieldContainer[int]
+    message: str
+    def __init__(self, game: _Optional[int] = ..., counts: _Optional[bool] = ..., winners: _Optional[_Iterable[int]] = ..., message: _Optional[str] = ...) -> None: ...
+
 class Writing(_message.Message):
-    __slots__ = ("accounts", "pages", "results")
+    __slots__ = ("accounts", "pages", "results", "rulings")
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     PAGES_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    RULINGS_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     results: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    rulings: _containers.RepeatedCompositeFieldContainer[Ruling]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ...) -> None: ...
 
 class Memory(_message.Message):
     __slots__ = ("accounts", "pages", "last_game")

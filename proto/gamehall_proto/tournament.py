@@ -1,5 +1,6 @@
 """A tournament as it is created, stored and shown: the same JSON in the database and over HTTP."""
 
+from datetime import datetime
 from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -9,8 +10,12 @@ from gamehall_proto.names import check_name, is_plain, key_of
 
 MAX_ENTRANTS: Final = 256
 MAX_GAMES: Final = 50_000
+MAX_INTERVENTIONS: Final = 1000
+MAX_NOTE_CHARACTERS: Final = 500
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
+Action = Literal["pause", "resume", "cancel", "withdraw", "admit", "replay", "result", "unwind"]
+"""`unwind` is the hall's own: a cup tie that was played again has sent on another winner."""
 Seconds = Annotated[float, Field(ge=0, le=7 * 24 * 3600)]
 
 
@@ -77,6 +82,15 @@ class Entrant(BaseModel):
     """For a default player, the house player that plays for it."""
     cheated: str = ""
     """What it did, under the strict rules."""
+    cheated_in: int = 0
+    """The game in or after which it did so."""
+    withdrawn: bool = False
+    seen: bool = False
+    """It has been logged in at some time since it was entered."""
+
+    @property
+    def is_out(self) -> bool:
+        return self.withdrawn or bool(self.cheated)
 
 
 class Bout(BaseModel):
@@ -102,6 +116,10 @@ class Match(BaseModel):
     """With `None`, it is a bye."""
     bouts: list[Bout]
 
+    @property
+    def is_decided(self) -> bool:
+        return all(bout.points for bout in self.bouts)
+
     def points(self) -> tuple[float, float]:
         """What each of the two slots has scored so far."""
         decided = [bout.points[::-1] if i % 2 else bout.points for i, bout in enumerate(self.bouts) if bout.points]
@@ -121,6 +139,44 @@ class Head(BaseModel):
     round: int = 0
     rounds: int = 0
 
+    def holder_of(self, slot: int) -> Entrant:
+        """The first in a slot who has not cheated, or else the last who has."""
+        holders = [entrant for entrant in self.entrants if entrant.slot == slot]
+        return next((entrant for entrant in holders if not entrant.cheated), holders[-1])
+
+
+class Change(BaseModel):
+    what: str
+    """`status`, an entrant or a pairing."""
+    before: str
+    after: str
+
+
+class Intervention(BaseModel):
+    """Something that the organiser did, with all that it changed."""
+
+    at: datetime
+    action: Action
+    changes: list[Change]
+    set_aside: list[int] = []
+    """The games that no longer count."""
+    note: str = ""
+    nonce: str = ""
+    """Names the request, so that a repeat of it changes nothing."""
+
+
+class Estimate(BaseModel):
+    """The longest that a tournament can take is `play_s` and `waits_s` together."""
+
+    rounds: int
+    games_in_a_row: int
+    play_s: float | None
+    """`None` if a game has no time limit."""
+    waits_s: float
+    short_play_s: float | None
+    """`play_s` if no game has more than `short_game_moves`. `None` if that makes no difference."""
+    short_game_moves: int
+
 
 class Standing(BaseModel):
     rank: int = 0
@@ -132,6 +188,7 @@ class Standing(BaseModel):
     losses: int = 0
     tie_breaks: dict[str, float] = {}
     cheated: str = ""
+    withdrawn: bool = False
 
 
 class Report(BaseModel):
@@ -142,3 +199,4 @@ class Report(BaseModel):
     standings: list[Standing]
     present: list[int] = []
     """The entrants who are logged in."""
+    interventions: list[Intervention] = []

@@ -9,6 +9,7 @@ class Database:
         self.accounts = {}
         self.pages = {}
         self.results = {}
+        self.rulings = {}
         self.is_up = True
 
 
@@ -51,6 +52,7 @@ class Store:
         if process.alive or (not process.world.with_role("matchmaker") and process.world.random.random() < 0.5):
             database.accounts |= {account.name.casefold(): account for account in writing.accounts}
             database.pages |= {(page.tournament, page.round, page.board): page for page in writing.pages}
+            database.rulings |= {ruling.game: ruling for ruling in writing.rulings}
             for result in map(Result.FromString, writing.results):
                 assert database.results.setdefault(result.game, result).ending == result.ending
             process.call(process.node.archive.written)

@@ -1,6 +1,7 @@
 """An organiser's views in the terminal and in a spreadsheet. Users' text goes in as `Text`, so it is never markup."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, Final
@@ -11,7 +12,7 @@ from rich.text import Text
 
 from gamehall_clients.organiser.sheets import to_csv
 from gamehall_proto.names import is_plain
-from gamehall_proto.tournament import Match, Report
+from gamehall_proto.tournament import Estimate, Intervention, Match, Report
 
 _TIE_BREAKS: Final = {"buchholz": "Buchholz", "sonneborn_berger": "S-B"}
 _FIGURES_WIDTH: Final = 36
@@ -45,15 +46,61 @@ def overview(report: Report, width: int) -> RenderableType:
     if is_cup and report.matches:
         parts.append(_bracket(report))
     parts += [_text(f"{row.name} cheated: {row.cheated}") for row in report.standings if row.cheated]
-    return Group(*parts)
+    if withdrawn := [row.name for row in report.standings if row.withdrawn]:
+        parts.append(_text(f"Withdrawn: {', '.join(withdrawn)}"))
+    return Group(*parts, *map(intervention, report.interventions))
+
+
+def intervention(made: Intervention) -> RenderableType:
+    heading = f"{made.at.astimezone():%Y-%m-%d %H:%M:%S} {made.action}{f' ({made.note})' if made.note else ''}"
+    changes = [f"  {change.what}: {change.before} -> {change.after}" for change in made.changes]
+    return Group(*map(_text, [heading, *changes]))
+
+
+def check_in(names: dict[str, list[str]]) -> RenderableType:
+    headings = {"present": "Here now", "seen_earlier": "Seen earlier", "never_seen": "Never seen"}
+    return Group(
+        *(_text(f"{title} ({len(names[key])}): {', '.join(names[key]) or '-'}") for key, title in headings.items())
+    )
+
+
+def longest_duration(estimate: Estimate) -> str:
+    if estimate.play_s is None:
+        return "There is no bound on how long it takes, because its games have no time limit."
+    play, waits = _duration(estimate.play_s), _duration(estimate.waits_s)
+    lines = [
+        f"It takes at most {_duration(estimate.play_s + estimate.waits_s)}: {play} of play "
+        f"(rounds: {estimate.rounds}, games in a row: {estimate.games_in_a_row}) and {waits} of waiting for entrants."
+    ]
+    if estimate.short_play_s is not None:
+        short_play, moves = _duration(estimate.short_play_s), estimate.short_game_moves
+        lines.append(f"If no game has more than {moves} moves by both sides together, play takes at most {short_play}.")
+    return "\n".join(lines)
 
 
 def standings_csv(report: Report) -> str:
     ties = _tie_breaks(report)
-    rows: list[list[object]] = [["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated"]]
+    rows: list[list[object]] = [["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated", "withdrawn"]]
     for row in report.standings:
         figures = [row.points, row.wins, row.draws, row.losses, *(row.tie_breaks[tie] for tie in ties)]
-        rows.append([row.rank, _text(row.name).plain, *map(_number, figures), _text(row.cheated).plain])
+        rows.append(
+            [
+                row.rank,
+                _text(row.name).plain,
+                *map(_number, figures),
+                _text(row.cheated).plain,
+                "yes" if row.withdrawn else "",
+            ]
+        )
+    return to_csv(rows)
+
+
+def interventions_csv(report: Report) -> str:
+    rows: list[list[object]] = [["at", "action", "what", "before", "after", "note"]]
+    for made in report.interventions:
+        for change in made.changes:
+            cells = made.at.isoformat(), made.action, change.what, change.before, change.after, made.note
+            rows.append([_text(cell).plain for cell in cells])
     return to_csv(rows)
 
 
@@ -65,9 +112,11 @@ def _progress(report: Report) -> Iterator[RenderableType]:
         bouts = [bout for match in report.matches if match.round == head.round for bout in match.bouts]
         decided = sum(bout.points is not None for bout in bouts)
         yield _text(f"Round {head.round} of {head.rounds}: {decided} of {len(bouts)} games decided")
+        if reopened := sum(match.round < head.round and not match.is_decided for match in report.matches):
+            yield _text(f"Pairings of earlier rounds, which are played first: {reopened}")
     if head.status == "open" and spec.size:
-        yield _text(f"{len(head.entrants)} of {spec.size} entrants have arrived")
-    absent = [each.name for i, each in enumerate(head.entrants) if i not in report.present and not each.cheated]
+        yield _text(f"{sum(not each.withdrawn for each in head.entrants)} of {spec.size} entrants have arrived")
+    absent = [each.name for i, each in enumerate(head.entrants) if i not in report.present and not each.is_out]
     if absent and head.status not in ("finished", "cancelled"):
         yield _text(f"Not here: {', '.join(absent)}")
 
@@ -107,7 +156,7 @@ def _holder(report: Report, match: Match, slot: int) -> str:
     """Who played for a slot in this tie, or else who holds it now."""
     entrants = report.head.entrants
     seated = [entrants[index] for bout in match.bouts for index in bout.entrants or ()]
-    holder = [each for each in [*entrants, *seated] if each.slot == slot][-1]
+    holder = [report.head.holder_of(slot), *(each for each in seated if each.slot == slot)][-1]
     return holder.label or holder.name
 
 
@@ -117,6 +166,16 @@ def _tie_breaks(report: Report) -> list[str]:
 
 def _table(*headers: str) -> Table:
     return Table(*(Column(header, overflow="fold") for header in headers), box=None, pad_edge=False)
+
+
+def _duration(seconds: float) -> str:
+    """Rounded up, because it is a bound."""
+    if seconds < 120:
+        return f"{math.ceil(seconds)} s"
+    hours, minutes = divmod(math.ceil(seconds / 60), 60)
+    if hours >= 72:
+        return f"{math.ceil(seconds / 86400)} days"
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
 def _number(value: float) -> str:

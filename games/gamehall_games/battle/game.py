@@ -62,9 +62,13 @@ class Battle(Game):
         self._sight = sight.Sight(self.field, options.exploring, options.hidden)
         self._is_revealed = False
         self._look()
-        self._last_tick = round(options.time_limit_s * 1000 / self.tick_ms)
+        self._last_tick = self.longest(options)
         self._inputs: list[deque[tuple[str, int, int]]] = [deque() for _ in range(seats)]
         self._leavers: list[int] = []
+
+    @classmethod
+    def longest(cls, options: BattleOptions) -> int:
+        return round(options.time_limit_s * 1000 / cls.tick_ms)
 
     def apply(self, seat: int, action: Json) -> None:
         match action:

@@ -54,6 +54,10 @@ class Go(Game):
         self._played = 0
         self._score: tuple[float, float] | None = None
 
+    @classmethod
+    def longest(cls, options: GoOptions) -> int:
+        return options.max_moves
+
     def apply(self, seat: int, action: Json) -> None:
         if action == PASS:
             spelt, self._ko = self._boards[0], 0

@@ -12,7 +12,7 @@ from typing import Final, Protocol
 
 from gamehall_bus.node import Node
 from gamehall_proto.errors import HallError
-from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
+from gamehall_proto.record_pb2 import Account, Memory, Page, Ruling, Writing
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,7 @@ class Archive:
         """Called with each game that no longer needs its journals."""
         self._accounts: list[Account] = []
         self._pages: dict[tuple[int, int, int], Page] = {}
+        self._rulings: dict[int, Ruling] = {}
         self._precious: OrderedDict[int, bytes] = OrderedDict()
         self._ordinary: OrderedDict[int, bytes] = OrderedDict()
         self._waiters: list[Callable[[], None]] = []
@@ -82,6 +83,10 @@ class Archive:
     def add_page(self, page: Page) -> None:
         self._pages[page.tournament, page.round, page.board] = page
 
+    def add_ruling(self, ruling: Ruling) -> None:
+        """It goes with the pages that are added in the same turn."""
+        self._rulings[ruling.game] = ruling
+
     def add_account(self, account: Account) -> None:
         self._accounts.append(account)
 
@@ -95,7 +100,7 @@ class Archive:
         if not (hurry or self._waiters or self._pages) and self._node.now - self._wrote_at < GATHER_S:
             return
         # A batch has every page, so a game is never stored ahead of the page that counts it.
-        writing = Writing(accounts=self._accounts, pages=self._pages.values())
+        writing = Writing(accounts=self._accounts, pages=self._pages.values(), rulings=self._rulings.values())
         games, size = [], 0
         for results in (self._precious, self._ordinary):
             for game in list(islice(results, MAX_RESULTS_PER_BATCH)):
@@ -104,7 +109,8 @@ class Archive:
                     size += len(results[game])
                     writing.results.append(results.pop(game))
         self._under_way = games, self._waiters
-        self._accounts, self._pages, self._waiters, self._wrote_at = [], {}, [], self._node.now
+        self._accounts, self._pages, self._rulings, self._waiters = [], {}, {}, []
+        self._wrote_at = self._node.now
         self._store.write(writing)
 
     def loaded(self, memory: Memory) -> None:

@@ -8,15 +8,17 @@ from typing import Annotated, Any, Final
 from aiohttp import web
 from aiohttp.helpers import content_disposition_header
 from aiohttp.typedefs import Handler
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import from_json, to_json
 
 from gamehall_games.game import MAX_SEATS
 from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_proto.errors import STATUS, HallError
+from gamehall_proto.tournament import MAX_NOTE_CHARACTERS
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(min_length=1, max_length=100)]
+Nonce = Annotated[str, Field(min_length=1, max_length=64)]
 
 
 class Arguments(BaseModel):
@@ -40,7 +42,33 @@ class TableStart(Arguments):
 
 class NewTournament(Arguments):
     spec: dict[str, Any]
-    nonce: str = Field(default_factory=secrets.token_hex, min_length=1, max_length=64)
+    nonce: Nonce = Field(default_factory=secrets.token_hex)
+
+
+class Intervention(OneTournament):
+    note: str = Field("", max_length=MAX_NOTE_CHARACTERS)
+    nonce: Nonce = Field(default_factory=secrets.token_hex)
+
+
+class OnEntrant(Intervention):
+    name: Word
+
+
+class OnPairing(Intervention):
+    names: tuple[Word, Word]
+    round: Number | None = None
+    leg: Number | None = None
+
+
+class NewResult(OnPairing):
+    points: tuple[float, float]
+
+    @field_validator("points")
+    @classmethod
+    def _is_a_result(cls, points: tuple[float, float]) -> tuple[float, float]:
+        if points not in ((1, 0), (0, 1), (0.5, 0.5), (0, 0)):
+            raise ValueError("a result is [1, 0], [0, 1], [0.5, 0.5] or [0, 0]")
+        return points
 
 
 class Registration(Arguments):
@@ -103,7 +131,14 @@ _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type
     (web.post, "/api/tournaments", "tournament.create", NewTournament),
     (web.get, "/api/tournaments/{tournament}", "tournament", OneTournament),
     (web.post, "/api/tournaments/{tournament}/start", "tournament.start", OneTournament),
-    (web.post, "/api/tournaments/{tournament}/cancel", "tournament.cancel", OneTournament),
+    (web.post, "/api/tournaments/{tournament}/cancel", "tournament.cancel", Intervention),
+    (web.get, "/api/tournaments/{tournament}/check-in", "tournament.check_in", OneTournament),
+    (web.post, "/api/tournaments/{tournament}/pause", "tournament.pause", Intervention),
+    (web.post, "/api/tournaments/{tournament}/resume", "tournament.resume", Intervention),
+    (web.post, "/api/tournaments/{tournament}/withdraw", "tournament.withdraw", OnEntrant),
+    (web.post, "/api/tournaments/{tournament}/admit", "tournament.admit", OnEntrant),
+    (web.post, "/api/tournaments/{tournament}/replay", "tournament.replay", OnPairing),
+    (web.post, "/api/tournaments/{tournament}/result", "tournament.result", NewResult),
     (web.get, "/api/games", "record.games", GameFilter),
     (web.get, "/api/games/{game}", "record.replay", Replay),
     (web.get, "/api/games/{game}/export", "record.export", Export),

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.schema import accounts, games, players, ratings
+from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
 from gamehall_matchmaker.record.stored import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
@@ -19,6 +19,8 @@ from gamehall_proto.names import is_plain, key_of
 RATINGS_PER_PAGE: Final = 100
 SIGMAS: Final = 3
 """Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
+
+_GAMES: Final = sa.select(games, rulings.c.ruling).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
 
 
 class History:
@@ -51,7 +53,7 @@ class History:
             matching = matching.where(table.c.position >= first.scalar_subquery())
         with self._reading() as connection:
             positions = connection.scalars(matching).all()
-            page = sa.select(games).where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
+            page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
             summaries = [_stored(row).summary() for row in connection.execute(page)]
         return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
 
@@ -80,7 +82,7 @@ class History:
 
     def _game(self, game: int) -> StoredGame:
         with self._reading() as connection:
-            row = connection.execute(sa.select(games).where(games.c.id == game)).first()
+            row = connection.execute(_GAMES.where(games.c.id == game)).first()
         if row is None:
             raise HallError("not_found", f"game {game} is not on record")
         return _stored(row)
@@ -101,7 +103,7 @@ class History:
 
 
 def _stored(row: sa.Row[Any]) -> StoredGame:
-    return StoredGame(row.result, datetime.fromtimestamp(row.ended_at, UTC), rated=row.rated)
+    return StoredGame(row.result, datetime.fromtimestamp(row.ended_at, UTC), rated=row.rated, ruling=row.ruling)
 
 
 def _checked(word: str | None) -> str:

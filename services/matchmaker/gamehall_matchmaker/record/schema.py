@@ -41,6 +41,14 @@ players = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# Apart from the games, because a game may be ruled on before it ends.
+rulings = sa.Table(
+    "rulings",
+    metadata,
+    sa.Column("game", Id, primary_key=True, autoincrement=False),
+    sa.Column("ruling", sa.LargeBinary, nullable=False),  # A Ruling
+)
+
 accounts = sa.Table(
     "accounts",
     metadata,
@@ -65,5 +73,5 @@ pages = sa.Table(
     sa.Column("tournament", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("round", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("board", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("json", sa.Text, nullable=False),  # The Head in round 0, and otherwise a Match
+    sa.Column("json", sa.Text, nullable=False),  # A Match, or in round 0 the Head and then each Intervention
 )

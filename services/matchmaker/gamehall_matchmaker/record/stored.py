@@ -23,6 +23,7 @@ from gamehall_proto.endings import describe
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.record_pb2 import Ruling
 
 STEPS_PER_PAGE: Final = 1000
 PAGE_BYTES: Final = 1 << 20
@@ -39,20 +40,21 @@ _TYPES: Final = {
 
 
 class StoredGame:
-    def __init__(self, data: bytes, ended_at: datetime, *, rated: bool) -> None:
+    def __init__(self, data: bytes, ended_at: datetime, *, rated: bool, ruling: bytes | None = None) -> None:
         result = Result.FromString(data)
         self._entries = result.entries
         self._opening = Opening.FromString(result.entries[0])
         self._ending = Ending.FromString(result.ending)
         self._players = [seat.name for seat in self._opening.seats]
         self._ended_at = ended_at
-        self._rated = rated
+        self._ruling = Ruling.FromString(ruling) if ruling else None
+        self._rated = rated and (self._ruling is None or self._ruling.counts)
         is_real_time = any(entry[0] == journal.TICK for entry in self._entries[1:])
         self._ticks = playback.by_tick(self._entries) if is_real_time else None
         self._steps = len(self._ticks or self._entries)
 
     def summary(self) -> dict[str, Json]:
-        opening, ending = self._opening, self._ending
+        opening, ending, ruling = self._opening, self._ending, self._ruling
         return {
             "game": opening.game,
             "kind": opening.kind,
@@ -63,6 +65,7 @@ class StoredGame:
             "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
             "tournament": opening.tournament or None,
             "rated": self._rated,
+            "ruling": ruling and {"counts": ruling.counts, "winners": list(ruling.winners), "message": ruling.message},
             "length": self._steps - 1,
         }
 
@@ -186,9 +189,10 @@ class StoredGame:
             "Date": f"{self._ended_at:%Y.%m.%d}",
             "GameId": str(self._opening.game),
         }
+        ending = describe(self._ending, self._players) + (f"; {self._ruling.message}" if self._ruling else "")
         try:
             *_, play = self._played()
-            return play.game.export(self._players, describe(self._ending, self._players), tags)
+            return play.game.export(self._players, ending, tags)
         except Exception as error:
             raise HallError("conflict", f"{_cannot_replay(error)}; it can still be exported as json") from None
 

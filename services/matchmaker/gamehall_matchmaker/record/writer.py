@@ -1,14 +1,13 @@
 """Loads what a matchmaker starts from, and stores its batches."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from gamehall_matchmaker.record import schema
-from gamehall_matchmaker.record.ratings import rate
-from gamehall_matchmaker.record.schema import games, players
+from gamehall_matchmaker.record.ratings import rate, rate_afresh
+from gamehall_matchmaker.record.schema import games, players, rulings
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
@@ -29,7 +28,9 @@ class Writer:
             return Memory(
                 accounts=[Account(**row) for row in accounts],
                 pages=[Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()],
-                last_game=connection.scalar(sa.select(sa.func.max(games.c.id))) or 0,
+                last_game=max(
+                    connection.scalar(sa.select(sa.func.max(each))) or 0 for each in (games.c.id, rulings.c.game)
+                ),
             )
 
     def write(self, writing: Writing, now: float) -> None:
@@ -43,7 +44,11 @@ class Writer:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
             _replace(connection, schema.accounts, list({row["name_key"]: row for row in accounts}.values()))
             _replace(connection, schema.pages, pages)
-            guest_games += _add_games(connection, writing.results, now)
+            _replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
+            results = {result.game: (result, data) for data in writing.results if (result := Result.FromString(data))}
+            touched = [*results, *(ruling.game for ruling in writing.rulings)]
+            guest_games += _add_games(connection, results, now)
+            _follow_rulings(connection, touched)
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
         self._guest_games = min(guest_games, self._max_guest_games)
@@ -56,9 +61,9 @@ def _replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, An
         connection.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
 
 
-def _add_games(connection: sa.Connection, results: Iterable[bytes], now: float) -> int:
+def _add_games(connection: sa.Connection, results: dict[int, tuple[Result, bytes]], now: float) -> int:
     """Store those that are new, and return how many of them are guests' games."""
-    new = {result.game: (result, data) for data in results if (result := Result.FromString(data))}
+    new = dict(results)
     for game in connection.scalars(sa.select(games.c.id).where(games.c.id.in_(new))).all() if new else ():
         del new[game]
     latest = sa.select(games.c.position, games.c.ended_at).order_by(games.c.position.desc()).limit(1)
@@ -84,6 +89,14 @@ def _add_games(connection: sa.Connection, results: Iterable[bytes], now: float) 
         connection.execute(games.insert(), game_rows)
         connection.execute(players.insert(), player_rows)
     return sum(not row["kept"] for row in game_rows)
+
+
+def _follow_rulings(connection: sa.Connection, touched: list[int]) -> None:
+    """A game and its ruling come in either order, and the ratings follow when both are there."""
+    if ruled := set(connection.scalars(sa.select(rulings.c.game))).intersection(touched):
+        kinds = sa.select(games.c.kind).where(games.c.id.in_(ruled), games.c.rated).distinct()
+        for kind in connection.scalars(kinds).all():
+            rate_afresh(connection, kind)
 
 
 def _prune(connection: sa.Connection, count: int) -> None:

@@ -11,6 +11,7 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.tournaments.director import Director, Hall
+from gamehall_matchmaker.tournaments.estimate import estimate
 from gamehall_matchmaker.tournaments.shelf import Shelf
 from gamehall_matchmaker.tournaments.standings import standings
 from gamehall_matchmaker.tournaments.tournament import Tournament, plan
@@ -20,7 +21,7 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Memory
-from gamehall_proto.tournament import MAX_ENTRANTS, Head, Spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec
 
 log = logging.getLogger(__name__)
 
@@ -59,14 +60,37 @@ class Office:
         if not (rules := self._rulebook.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{spec.game} is not a game for two")
         plan(spec, spec.size or len(spec.roster))
-        if len(self.directors) >= MAX_UNFINISHED:
-            raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
+        self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
         tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
         self.direct(tournament)
         return tournament
+
+    def check_room(self, spec: Spec) -> None:
+        """Refuse if one more such tournament could not be taken in hand."""
+        self._rulebook.terms(spec.game, spec.options)
+        if len(self.directors) >= MAX_UNFINISHED:
+            raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
+
+    def estimate(self, spec: Spec) -> Estimate:
+        terms, rules = self._rulebook.terms(spec.game, spec.options), self._rulebook.rules[spec.game]
+        return estimate(spec, rules, rules.options_type.model_validate_json(terms.options))
+
+    def follow(self, tournament: Tournament, intervention: Intervention) -> None:
+        """Catch up with a change to a tournament's books, which may have reopened it."""
+        if director := self.directors.get(tournament.head.id):
+            director.follow(intervention)
+            self.gather()
+        elif not tournament.is_over:
+            self.direct(tournament)
+
+    def release(self, tournament: Tournament, name: str) -> None:
+        """Let a withdrawn entrant go."""
+        entrant = tournament.named(name)
+        row = next(row for row in standings(tournament) if row.entrant == entrant)
+        self._send_home(tournament.head, tournament.head.entrants[row.entrant], "withdrawn", row.rank)
 
     def direct(self, tournament: Tournament) -> None:
         """Take a tournament in hand, with those of its entrants who are already waiting."""
@@ -101,7 +125,7 @@ class Office:
 
     def _step(self, director: Director) -> None:
         tournament, head = director.tournament, director.tournament.head
-        if head.status == "open" and head.spec.size is not None and tournament.slots >= head.spec.size:
+        if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
             tournament.start()
         director.step()
         if tournament.is_over:
@@ -111,20 +135,23 @@ class Office:
             self._hall.archive.then(lambda: self._dismiss(tournament))
 
     def _dismiss(self, tournament: Tournament) -> None:
-        """Tell the entrants, whose gateways then offer them afresh or close their connections."""
-        hall, head = self._hall, tournament.head
+        head = tournament.head
         for row in standings(tournament):
-            entrant = head.entrants[row.entrant]
-            key = key_of(entrant.name)
-            if entrant.house or any(each.entrant_with(key) is not None for each in self.directors.values()):
-                continue
-            # A cheater is free already, unless its offer came before the verdict.
-            wish = hall.ready.pop(key, None)
-            if entrant.cheated and not (wish and wish in hall.wishes):
-                continue
-            for login, gateway in player.logins.items() if (player := hall.players.present.get(key)) else ():
-                if link := hall.node.peers.get(gateway):
-                    link.send(TournamentOver(login=login, tournament=head.id, status=head.status, rank=row.rank))
+            if not row.withdrawn:
+                self._send_home(head, head.entrants[row.entrant], head.status, row.rank)
+
+    def _send_home(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
+        """Tell an entrant, whose gateway then offers it afresh or closes its connection."""
+        hall, key = self._hall, key_of(entrant.name)
+        if entrant.house or any(each.entrant_with(key) is not None for each in self.directors.values()):
+            return
+        # A cheater is free already, unless its offer came before the verdict.
+        wish = hall.ready.pop(key, None)
+        if entrant.cheated and not (wish and wish in hall.wishes):
+            return
+        for login, gateway in player.logins.items() if (player := hall.players.present.get(key)) else ():
+            if link := hall.node.peers.get(gateway):
+                link.send(TournamentOver(login=login, tournament=head.id, status=status, rank=rank))
 
     def _load(self, memory: Memory) -> None:
         self.shelf.load(memory.pages)
@@ -153,16 +180,21 @@ class Office:
         if wish.house:
             return False
         if all(director.entrant_with(wish.key) is None for director in self.directors.values()):
-            if not (tournament := self._with_room(wish.terms.kind if wish.terms else "")):
+            if not (tournament := self._with_room(wish.terms.kind if wish.terms else "", wish.key)):
                 return False
             tournament.enter(wish.sitter.name, wish.label)
         self._hall.ready[wish.key], wish.reserved = wish, True
         return True
 
-    def _with_room(self, kind: str) -> Tournament | None:
+    def _with_room(self, kind: str, key: str = "") -> Tournament | None:
         for director in self.directors.values():
             tournament, head = director.tournament, director.tournament.head
-            if head.status == "open" and head.spec.game == kind and tournament.slots < (head.spec.size or 0):
+            if (
+                head.status == "open"
+                and head.spec.game == kind
+                and tournament.entered < (head.spec.size or 0)
+                and not any(each.withdrawn and key_of(each.name) == key for each in head.entrants)
+            ):
                 return tournament
         return None
 
@@ -179,6 +211,6 @@ class Office:
         elif key:
             for director in self.directors.values():
                 if (entrant := director.entrant_with(key)) is not None:
-                    director.disqualify(entrant, cause)
+                    director.player_failed(entrant, cause)
         elif (tournament := self._with_room(kind)) and tournament.is_strict:
             tournament.enter(f"unregistered-{tournament.slots + 1}", cheated=cause)

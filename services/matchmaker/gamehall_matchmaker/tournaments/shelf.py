@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from pydantic import BaseModel
+
 from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import Page
-from gamehall_proto.tournament import Head, Match
+from gamehall_proto.tournament import Head, Intervention, Match
 
 
 class Shelf:
@@ -17,13 +19,13 @@ class Shelf:
         self._archive = archive
         self.heads: dict[int, Head] = {}
         """Oldest first."""
-        self._unread: dict[int, list[str]] = defaultdict(list)
+        self._unread: dict[int, list[Page]] = defaultdict(list)
         self._read: dict[int, Tournament] = {}
 
     def load(self, pages: Iterable[Page]) -> None:
         for page in sorted(pages, key=lambda page: (page.tournament, page.round, page.board)):
-            if page.round:
-                self._unread[page.tournament].append(page.json)
+            if page.board:
+                self._unread[page.tournament].append(page)
             else:
                 self.heads[page.tournament] = Head.model_validate_json(page.json)
 
@@ -37,14 +39,20 @@ class Shelf:
         if number not in self.heads:
             raise HallError("not_found", f"there is no tournament {number}")
         if number not in self._read:
-            matches = [Match.model_validate_json(text) for text in self._unread.pop(number, [])]
-            self._read[number] = Tournament(self.heads[number], matches)
+            pages = self._unread.pop(number, [])
+            matches = [Match.model_validate_json(page.json) for page in pages if page.round]
+            interventions = [Intervention.model_validate_json(page.json) for page in pages if not page.round]
+            self._read[number] = Tournament(self.heads[number], matches, interventions)
         return self._read[number]
 
     def save(self, tournament: Tournament) -> None:
         for round_, board in sorted(tournament.unsaved):
-            part = tournament.matches[round_, board] if round_ else tournament.head
+            part: BaseModel = (
+                tournament.matches[round_, board] if round_ else [tournament.head, *tournament.interventions][board]
+            )
             self._archive.add_page(
                 Page(tournament=tournament.head.id, round=round_, board=board, json=part.model_dump_json())
             )
         tournament.unsaved.clear()
+        while tournament.rulings:
+            self._archive.add_ruling(tournament.rulings.pop(0))

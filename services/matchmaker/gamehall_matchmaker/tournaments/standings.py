@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from gamehall_matchmaker.tournaments.tournament import Tournament
-from gamehall_proto.tournament import Standing
+from gamehall_proto.tournament import Head, Standing
 
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Best first. Equals share a rank, and cheaters share the last."""
     head = tournament.head
     rows = [
-        Standing(entrant=index, name=entrant.label or entrant.name, cheated=entrant.cheated)
+        Standing(
+            entrant=index, name=entrant.label or entrant.name, cheated=entrant.cheated, withdrawn=entrant.withdrawn
+        )
         for index, entrant in enumerate(head.entrants)
     ]
     _count(tournament, rows)
@@ -22,9 +24,16 @@ def standings(tournament: Tournament) -> list[Standing]:
             _break_ties(tournament, rows)
         merit = [(row.points, *row.tie_breaks.values()) for row in rows]
     merit = [(-1,) if row.cheated else its_merit for row, its_merit in zip(rows, merit, strict=True)]
+    rows = [row for row in rows if not _has_stood_down(head, row.entrant)]
     for row in rows:
-        row.rank = 1 + sum(other > merit[row.entrant] for other in merit)
+        row.rank = 1 + sum(merit[other.entrant] > merit[row.entrant] for other in rows)
     return sorted(rows, key=lambda row: row.rank)
+
+
+def _has_stood_down(head: Head, index: int) -> bool:
+    """A default player has, if it stood in for a cheater that was then cleared."""
+    entrant = head.entrants[index]
+    return bool(entrant.house) and any(each.slot == entrant.slot and not each.cheated for each in head.entrants[:index])
 
 
 def _results(tournament: Tournament) -> Iterator[tuple[int, int, float, float]]:
@@ -67,7 +76,11 @@ def _break_ties(tournament: Tournament, rows: list[Standing]) -> None:
 def _rounds_reached(tournament: Tournament) -> dict[int, int]:
     reached: dict[int, int] = {}
     for _, match in sorted(tournament.matches.items()):
-        reached |= {slot: match.round for slot in match.slots if slot is not None}
-        if all(bout.points for bout in match.bouts):
+        slots = [slot for slot in match.slots if slot is not None]
+        # While an earlier tie is being played again, this one says nothing.
+        if any(reached.get(slot, 1) < match.round for slot in slots):
+            continue
+        reached |= dict.fromkeys(slots, match.round)
+        if match.is_decided:
             reached[tournament.winner_of(match)] = match.round + 1
     return reached

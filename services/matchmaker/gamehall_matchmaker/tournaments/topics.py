@@ -1,19 +1,40 @@
-"""What organisers and onlookers can ask about tournaments."""
+"""What organisers and onlookers can ask about tournaments, and what organisers can do to them."""
 
-from typing import Final
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Final, NamedTuple
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import LATER, Asker, Desk
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
+from gamehall_matchmaker.tournaments.repair import Repair
 from gamehall_matchmaker.tournaments.standings import standings
 from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import Head, Report, Status
+from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Report, Status
 
 PAGE_SIZE: Final = 50
 _HEAVY: Final = 100
+
+
+class _Power(NamedTuple):
+    statuses: tuple[Status, ...]
+    """Those in which the organiser has it."""
+    use: Callable[..., None]
+    """Takes a `Repair` and the request's arguments."""
+
+
+_POWERS: Final[dict[Action, _Power]] = {
+    "pause": _Power(("running",), partial(Repair.set_status, status="paused")),
+    "resume": _Power(("paused",), partial(Repair.set_status, status="running")),
+    "cancel": _Power(("open", "running", "paused"), partial(Repair.set_status, status="cancelled")),
+    "withdraw": _Power(("open", "running", "paused"), Repair.withdraw),
+    "admit": _Power(("open", "running", "paused", "finished"), Repair.admit),
+    "replay": _Power(("running", "paused", "finished"), Repair.replay),
+    "result": _Power(("running", "paused", "finished"), Repair.set_result),
+}
 
 
 class Topics:
@@ -24,7 +45,9 @@ class Topics:
         desk.serve("tournament", self._show, _HEAVY)
         desk.serve("tournament.create", self._create, _HEAVY, admin=True)
         desk.serve("tournament.start", self._start, _HEAVY, admin=True)
-        desk.serve("tournament.cancel", self._cancel, admin=True)
+        desk.serve("tournament.check_in", self._check_in, _HEAVY, admin=True)
+        for action in _POWERS:
+            desk.serve(f"tournament.{action}", partial(self._intervene, action), _HEAVY, admin=True)
 
     def _list(self, _asker: Asker, page: int) -> Json:
         self._check_loaded()
@@ -42,23 +65,51 @@ class Topics:
             matches=list(shown.matches.values()),
             standings=standings(shown),
             present=[i for i, each in enumerate(shown.head.entrants) if key_of(each.house or each.name) in present],
+            interventions=shown.interventions,
         )
+
+    def _check_in(self, _asker: Asker, tournament: int) -> Json:
+        self._check_loaded()
+        names: dict[str, list[str]] = {"present": [], "seen_earlier": [], "never_seen": []}
+        for entrant in self._office.shelf.get(tournament).head.entrants:
+            if not (entrant.house or entrant.withdrawn):
+                is_present = key_of(entrant.name) in self._hall.players.present
+                names["present" if is_present else "seen_earlier" if entrant.seen else "never_seen"].append(
+                    entrant.name
+                )
+        return names
 
     def _create(self, asker: Asker, spec: Json, nonce: str = "") -> Json:
         self._hall.archive.check()
-        return self._when_stored(asker, self._office.create(spec, nonce))
+        created = self._office.create(spec, nonce)
+        return self._when_stored(asker, created, estimate=self._office.estimate(created.head.spec))
 
     def _start(self, asker: Asker, tournament: int) -> Json:
-        started = self._in_status(tournament, "open")
-        started.start()
+        started = self._in_status(tournament, "open", "running")
+        if started.head.status == "open":
+            started.start()
         return self._when_stored(asker, started)
 
-    def _cancel(self, asker: Asker, tournament: int) -> Json:
-        """Games under way are played out, and count for nothing in it."""
-        cancelled = self._in_status(tournament, "open", "running", "paused")
-        cancelled.head.status = "cancelled"
-        cancelled.touch()
-        return self._when_stored(asker, cancelled)
+    def _intervene(
+        self, action: Action, asker: Asker, tournament: int, note: str = "", nonce: str = "", **arguments: Any
+    ) -> Json:
+        self._hall.archive.check()
+        office, power = self._office, _POWERS[action]
+        changed = office.shelf.get(tournament)
+        for earlier in changed.interventions:
+            if nonce and (earlier.nonce, earlier.action) == (nonce, action):
+                return self._when_stored(asker, changed, intervention=earlier)
+        self._in_status(tournament, *power.statuses)
+        # A tournament can always be brought to an end.
+        if action not in ("resume", "cancel") and len(changed.interventions) >= MAX_INTERVENTIONS:
+            raise HallError("too_large", f"a tournament has at most {MAX_INTERVENTIONS} interventions")
+        if action != "cancel" and tournament not in office.directors:
+            office.check_room(changed.head.spec)
+        power.use(repair := Repair(changed, action), **arguments)
+        office.follow(changed, intervention := repair.close(note, nonce))
+        if action == "withdraw":
+            office.release(changed, **arguments)
+        return self._when_stored(asker, changed, intervention=intervention)
 
     def _check_loaded(self) -> None:
         if not self._hall.archive.is_loaded:
@@ -71,13 +122,13 @@ class Topics:
             raise HallError("conflict", f"tournament {number} is {tournament.head.status}")
         return tournament
 
-    def _when_stored(self, asker: Asker, tournament: Tournament) -> Json:
+    def _when_stored(self, asker: Asker, tournament: Tournament, **more: Json) -> Json:
         self._office.shelf.save(tournament)
-        self._hall.archive.then(lambda: asker.answer(_summary(tournament.head)))
+        self._hall.archive.then(lambda: asker.answer(_summary(tournament.head) | more))
         return LATER
 
 
-def _summary(head: Head) -> Json:
+def _summary(head: Head) -> dict[str, Json]:
     spec = head.spec
     return {
         "id": head.id,
@@ -85,7 +136,7 @@ def _summary(head: Head) -> Json:
         "game": spec.game,
         "format": spec.format,
         "status": head.status,
-        "entrants": len(head.entrants),
+        "entrants": sum(not entrant.withdrawn for entrant in head.entrants),
         "size": spec.size,
         "round": head.round,
         "rounds": head.rounds,

@@ -1,5 +1,6 @@
 """One tournament's books: who is in it, who meets whom, and how each game came out."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Final
 
@@ -7,7 +8,8 @@ from gamehall_matchmaker.tournaments import formats
 from gamehall_matchmaker.tournaments.formats import Pair
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import MAX_GAMES, Bout, Entrant, Head, Match, Spec
+from gamehall_proto.record_pb2 import Ruling
+from gamehall_proto.tournament import MAX_GAMES, Bout, Entrant, Head, Intervention, Match, Spec
 
 PLAY_OFF_GAMES: Final = 2
 """A level cup tie gets up to this many more games, and then a coin decides it."""
@@ -27,13 +29,18 @@ def plan(spec: Spec, entrants: int) -> tuple[int, int]:
 
 
 class Tournament:
-    """Whatever changes is noted in `unsaved`: a match's place, or (0, 0) for the head."""
+    """Whatever changes is noted in `unsaved`: a match's place, (0, 0) for the head, or (0, N) for an intervention."""
 
-    def __init__(self, head: Head, matches: list[Match]) -> None:
+    def __init__(self, head: Head, matches: list[Match], interventions: Iterable[Intervention] = ()) -> None:
         self.head = head
         self.matches = {(match.round, match.board): match for match in matches}
         self.current = [match for match in matches if match.round == head.round]
+        self.interventions = list(interventions)
+        self.unfinished = {place: match for place, match in self.matches.items() if not match.is_decided}
+        """The pairings with games to come: of this round, and any of earlier ones that were reopened."""
         self.unsaved: set[tuple[int, int]] = set()
+        self.rulings: list[Ruling] = []
+        """Those that are not saved yet."""
 
     @property
     def is_strict(self) -> bool:
@@ -47,6 +54,24 @@ class Tournament:
     def slots(self) -> int:
         return 1 + max((entrant.slot for entrant in self.head.entrants), default=-1)
 
+    @property
+    def entered(self) -> int:
+        return sum(not entrant.withdrawn for entrant in self.head.entrants)
+
+    def named(self, name: str) -> int | None:
+        """The entrant with this name, or else the one that the tables show under it."""
+        entrants = list(enumerate(self.head.entrants))
+        found = [index for index, entrant in entrants if key_of(entrant.name) == key_of(name)]
+        return next(iter(found or [index for index, entrant in entrants if name and entrant.label == name]), None)
+
+    def record(self, intervention: Intervention) -> None:
+        self.interventions.append(intervention)
+        self.unsaved |= {(0, 0), (0, len(self.interventions))}
+
+    def reopen(self, match: Match) -> None:
+        self.unfinished[match.round, match.board] = match
+        self.touch(match)
+
     def touch(self, match: Match | None = None) -> None:
         self.unsaved.add((match.round, match.board) if match else (0, 0))
 
@@ -55,7 +80,10 @@ class Tournament:
         self.touch()
 
     def start(self) -> None:
-        slots, self.head.rounds = plan(self.head.spec, self.slots)
+        slots, self.head.rounds = plan(self.head.spec, self.entered)
+        self.head.entrants = [entrant for entrant in self.head.entrants if not entrant.withdrawn]
+        for slot, entrant in enumerate(self.head.entrants):
+            entrant.slot = slot
         for slot in range(self.slots, slots):
             self._add_default(slot, self.head.spec.default_player)
         self.head.status = "running"
@@ -65,12 +93,10 @@ class Tournament:
         head, earlier = self.head, [match.slots for match in self.matches.values()]
         head.round += 1
         pairs: list[Pair]
-        if head.spec.format == "league":
-            pairs = formats.league_round(self.slots, head.round)
-        elif head.spec.format == "swiss":
+        if head.spec.format == "swiss":
             pairs = formats.balanced(formats.swiss_round(self._points_by_slot(), earlier), earlier)
-        elif head.round == 1:
-            pairs = formats.cup_draw(self.slots)
+        elif head.spec.format == "league" or head.round == 1:
+            pairs = self.scheduled(head.round)
         else:
             winners = [self.winner_of(match) for match in self.current]
             pairs = formats.balanced(list(zip(winners[::2], winners[1::2], strict=True)), earlier)
@@ -79,8 +105,13 @@ class Tournament:
             bouts = [] if pair[1] is None else [Bout() for _ in range(head.spec.games_per_pairing)]
             match = self.matches[head.round, board] = Match(round=head.round, board=board, slots=pair, bouts=bouts)
             self.current.append(match)
-            self.touch(match)
+            self.reopen(match)
         self.touch()
+
+    def scheduled(self, round_: int) -> list[Pair]:
+        """The pairs that depend on no result: a league's, and the first of a cup."""
+        is_league = self.head.spec.format == "league"
+        return formats.league_round(self.slots, round_) if is_league else formats.cup_draw(self.slots)
 
     def finish(self) -> None:
         if self.head.spec.format == "cup":
@@ -89,9 +120,11 @@ class Tournament:
         self.touch()
 
     def due(self) -> list[tuple[Match, int]]:
-        """Each unfinished pairing of this round, with the index of its next game."""
-        undecided = ((match, [bout.points for bout in match.bouts]) for match in self.current)
-        return [(match, points.index(None)) for match, points in undecided if None in points]
+        """Each unfinished pairing of the earliest round that has any, with the index of its next game."""
+        self.unfinished = {place: match for place, match in self.unfinished.items() if not match.is_decided}
+        earliest, _ = min(self.unfinished, default=(0, 0))
+        matches = [match for match in self.unfinished.values() if match.round == earliest]
+        return [(match, [bout.points for bout in match.bouts].index(None)) for match in matches]
 
     def line_up(self, match: Match, index: int) -> tuple[int, int]:
         """The entrants for a game, by seat."""
@@ -104,11 +137,11 @@ class Tournament:
     def holder_of(self, slot: int) -> int:
         """The entrant in a slot. A cheater is replaced only now that the slot is needed."""
         entrants = self.head.entrants
-        index = max(index for index, entrant in enumerate(entrants) if entrant.slot == slot)
-        if not entrants[index].cheated:
-            return index
+        holder = self.head.holder_of(slot)
+        if not holder.cheated:
+            return next(index for index, entrant in enumerate(entrants) if entrant is holder)
         # An organiser's own default player that cheats once would do so again.
-        self._add_default(slot, "" if entrants[index].house else self.head.spec.default_player)
+        self._add_default(slot, "" if holder.house else self.head.spec.default_player)
         return len(entrants) - 1
 
     def decide(self, match: Match, index: int, points: tuple[float, float], reason: str) -> None:
@@ -118,14 +151,14 @@ class Tournament:
             reason = f"{reason}; decided by a coin"
         match.bouts[index].points, match.bouts[index].reason = points, reason
         self.touch(match)
-        if self.head.spec.format == "cup" and not self.is_strict and all(bout.points for bout in match.bouts):
+        if self.head.spec.format == "cup" and not self.is_strict and match.is_decided:
             first, second = match.points()
             if first == second and len(match.bouts) < self.head.spec.games_per_pairing + PLAY_OFF_GAMES:
                 match.bouts.append(Bout())
 
-    def disqualify(self, entrant: int, cause: str) -> None:
+    def disqualify(self, entrant: int, cause: str, game: int = 0) -> None:
         if self.is_strict and not self.head.entrants[entrant].cheated:
-            self.head.entrants[entrant].cheated = cause
+            self.head.entrants[entrant].cheated, self.head.entrants[entrant].cheated_in = cause, game
             self.touch()
 
     def winner_of(self, match: Match) -> int:
@@ -134,14 +167,24 @@ class Tournament:
         first_wins = first_points > second_points or (first_points == second_points and self._coin(match, -1))
         return first if second is None or first_wins else second
 
+    def displaced_by(self, match: Match) -> tuple[Match, int] | None:
+        """The next tie of a cup and the side of it, if another slot than this tie's winner stands there."""
+        later = self.matches.get((match.round + 1, (match.board + 1) // 2))
+        if self.head.spec.format != "cup" or not (later and match.is_decided) or self.winner_of(match) in later.slots:
+            return None
+        first_board = next(board for board, pair in enumerate(self.scheduled(1)) if later.slots[0] in pair)
+        return later, int(first_board >> (match.round - 1) != match.board - 1)
+
     def _points_by_slot(self) -> dict[int, float]:
+        """Of those who are still to be paired."""
         totals = dict.fromkeys(range(self.slots), 0.0)
         for match in self.matches.values():
             scores = match.points() if match.bouts else (self.head.spec.games_per_pairing, 0)
             for slot, score in zip(match.slots, scores, strict=True):
                 if slot is not None:
                     totals[slot] += score
-        return totals
+        withdrawn = {entrant.slot for entrant in self.head.entrants if entrant.withdrawn}
+        return {slot: total for slot, total in totals.items() if slot not in withdrawn}
 
     def _coin(self, match: Match, index: int) -> bool:
         return Random(f"{self.head.seed} {match.round} {match.board} {index}").random() < 0.5

@@ -1,4 +1,4 @@
-"""Games, accounts, ratings and tournaments."""
+"""Games, rulings, accounts, ratings and tournaments."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -38,6 +38,11 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("game_players_by_position", "game_players", ["position"])
+    op.create_table(
+        "rulings",
+        sa.Column("game", Id, primary_key=True, autoincrement=False),
+        sa.Column("ruling", sa.LargeBinary, nullable=False),
+    )
     op.create_table(
         "accounts",
         sa.Column("name_key", sa.Text, primary_key=True),

@@ -1,0 +1,233 @@
+"""What an organiser can change in a tournament's books, and all that follows from it.
+
+A game that is set aside takes with it any verdict of cheating that it led to. The cleared entrant then has its slot
+back, so the games of the default player that stood in for it are set aside too. A cup's later ties stand for as long
+as the same slots reach them.
+"""
+
+from datetime import UTC, datetime
+
+from gamehall_matchmaker.tournaments.tournament import Tournament, plan
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import check_name
+from gamehall_proto.record_pb2 import Ruling
+from gamehall_proto.tournament import MAX_ENTRANTS, Action, Bout, Change, Intervention, Match, Status
+
+
+class Repair:
+    """One intervention: call one of the methods, and then `close`. One that raises `HallError` has changed nothing."""
+
+    def __init__(self, tournament: Tournament, action: Action) -> None:
+        self._tournament = tournament
+        self._head = tournament.head
+        self._action = action
+        self._changes: list[Change] = []
+        self._pairings_before: dict[tuple[int, int], str] = {}
+        self._set_aside: list[int] = []
+
+    def set_status(self, status: Status) -> None:
+        self._changes.append(Change(what="status", before=self._head.status, after=status))
+        self._head.status = status
+
+    def withdraw(self, name: str) -> None:
+        entrant = self._head.entrants[self._entrant(name)]
+        if entrant.house:
+            raise HallError("conflict", f"{entrant.name} is a default player, which fills the field")
+        if entrant.is_out:
+            raise HallError("conflict", f"{entrant.name} is already out of the tournament")
+        entrant.withdrawn = True
+        self._changes.append(Change(what=entrant.name, before="entered", after="withdrawn"))
+
+    def admit(self, name: str) -> None:
+        """Enter a newcomer, or take back one who was withdrawn or has cheated."""
+        tournament, head = self._tournament, self._head
+        if (index := tournament.named(name)) is None:
+            self._check_room(check_name(name))
+            tournament.enter(name)
+            self._changes.append(Change(what=name, before="not entered", after="entered"))
+            self._fill_byes()
+        elif (entrant := head.entrants[index]).withdrawn:
+            entrant.withdrawn = False
+            self._changes.append(Change(what=entrant.name, before="withdrawn", after="entered"))
+        elif entrant.cheated:
+            self._clear(index)
+        else:
+            raise HallError("conflict", f"{entrant.name} is already entered")
+
+    def replay(self, names: list[str], round: int | None = None, leg: int | None = None) -> None:
+        match = self._pairing(names, round)
+        indices = range(len(match.bouts)) if leg is None else [self._index(match, leg)]
+        if not any(match.bouts[index].points or match.bouts[index].game for index in indices):
+            raise HallError("conflict", "that has yet to be played")
+        for name in names:
+            if self._head.entrants[self._entrant(name)].withdrawn:
+                raise HallError("conflict", f"{name} is withdrawn; admit it first, or set the result")
+        for index in reversed(indices):
+            self._reopen(match, index)
+
+    def set_result(
+        self, names: list[str], points: list[float], round: int | None = None, leg: int | None = None
+    ) -> None:
+        """`points` is in the order of `names`."""
+        tournament, match = self._tournament, self._pairing(names, round)
+        if leg is None and len(match.bouts) > 1:
+            raise HallError("bad_request", f"that pairing has {len(match.bouts)} games; say which leg")
+        if tournament.is_strict and points[0] == points[1]:
+            raise HallError("bad_request", "under the strict rules every game has a winner")
+        index = self._index(match, leg or 1)
+        self._note(match)
+        self._drop_play_offs(match, index)
+        self._clear_cheaters_of(match.bouts[index].game)
+        if not match.bouts[index].points:
+            self._reopen(match, index)
+        bout = match.bouts[index]
+        bout.entrants = bout.entrants or tournament.line_up(match, index)
+        is_in_order = self._head.entrants[bout.entrants[0]].slot == self._head.entrants[self._entrant(names[0])].slot
+        first, second = points if is_in_order else points[::-1]
+        tournament.decide(match, index, (first, second), "set by the organiser")
+        if bout.game:
+            winners = [seat for seat, score in enumerate((first, second)) if score == 1]
+            message = f"the organiser set the result to {self._score(bout)}"
+            tournament.rulings.append(
+                Ruling(game=bout.game, counts=first + second > 0, winners=winners, message=message)
+            )
+        self.follow_bracket(match)
+
+    def follow_bracket(self, match: Match) -> None:
+        """If a cup tie now sends on another slot, that one takes over the next tie, which starts afresh."""
+        if displaced := self._tournament.displaced_by(match):
+            later, side = displaced
+            for index in reversed(range(len(later.bouts))):
+                self._reopen(later, index)
+            first, second = later.slots
+            winner = self._tournament.winner_of(match)
+            later.slots = (first, winner) if side else (winner, second)
+
+    def close(self, note: str = "", nonce: str = "") -> Intervention:
+        tournament = self._tournament
+        for (round_, board), before in sorted(self._pairings_before.items()):
+            after = self._spell(tournament.matches[round_, board])
+            self._changes.append(Change(what=f"round {round_}, board {board}", before=before, after=after))
+        if self._head.status == "finished":
+            if tournament.due():
+                # The entrants have been sent home, and would forfeit.
+                self.set_status("paused")
+            else:
+                tournament.finish()
+        intervention = Intervention(
+            at=datetime.now(UTC).replace(microsecond=0),
+            action=self._action,
+            changes=self._changes,
+            set_aside=self._set_aside,
+            note=note,
+            nonce=nonce,
+        )
+        tournament.record(intervention)
+        return intervention
+
+    def _check_room(self, name: str) -> None:
+        head, slots = self._head, self._tournament.slots
+        if slots + head.spec.extra_defaults * (head.status == "open") >= MAX_ENTRANTS:
+            raise HallError("too_large", f"a field has at most {MAX_ENTRANTS} players")
+        if head.status == "open":
+            return
+        obstacle = ""
+        if head.status == "finished":
+            obstacle = "the tournament is finished"
+        elif self._tournament.is_strict:
+            obstacle = "under the strict rules the field is fixed at the start"
+        elif head.spec.format == "swiss":
+            obstacle = "the last round is already paired" if head.round == head.rounds else ""
+        elif head.spec.format == "cup" and head.round > 1:
+            obstacle = "the cup's first round is over"
+        elif all(match.bouts for match in self._tournament.current):
+            obstacle = f"a late entrant takes the place of a bye, and a {head.spec.format} of {slots} has none"
+        if obstacle:
+            raise HallError("conflict", f"{name} cannot be admitted: {obstacle}")
+        plan(head.spec, slots + 1)
+
+    def _fill_byes(self) -> None:
+        """With one more slot, a league's or a cup's schedule is the same but for byes."""
+        tournament = self._tournament
+        if self._head.spec.format == "swiss":
+            return
+        for match in [match for match in tournament.matches.values() if not match.bouts]:
+            if (pair := tournament.scheduled(match.round)[match.board - 1])[1] is not None:
+                self._note(match)
+                match.slots, match.bouts = pair, [Bout() for _ in range(self._head.spec.games_per_pairing)]
+
+    def _reopen(self, match: Match, index: int) -> None:
+        if index < len(match.bouts):
+            self._note(match)
+            bout, match.bouts[index] = match.bouts[index], Bout()
+            self._drop_play_offs(match, index)
+            self._annul(bout.game)
+
+    def _drop_play_offs(self, match: Match, index: int) -> None:
+        """Those after a game that changes may not be needed any more."""
+        while len(match.bouts) > max(index + 1, self._head.spec.games_per_pairing):
+            self._annul(match.bouts.pop().game)
+
+    def _annul(self, game: int) -> None:
+        if game:
+            self._set_aside.append(game)
+            self._tournament.rulings.append(Ruling(game=game, message="the organiser set this game aside"))
+            self._clear_cheaters_of(game)
+
+    def _clear_cheaters_of(self, game: int) -> None:
+        for index, entrant in enumerate(self._head.entrants):
+            if game and entrant.cheated_in == game:
+                self._clear(index)
+
+    def _clear(self, cheater: int) -> None:
+        entrants = self._head.entrants
+        entrant = entrants[cheater]
+        self._changes.append(Change(what=entrant.name, before=f"cheated: {entrant.cheated}", after="cleared"))
+        entrant.cheated, entrant.cheated_in = "", 0
+        stand_ins = {index for index, each in enumerate(entrants) if index > cheater and each.slot == entrant.slot}
+        for match in self._tournament.matches.values():
+            for index, bout in enumerate(match.bouts):
+                if stand_ins.intersection(bout.entrants or ()):
+                    self._reopen(match, index)
+
+    def _note(self, match: Match) -> None:
+        """Call it before a pairing changes."""
+        self._pairings_before.setdefault((match.round, match.board), self._spell(match))
+        self._tournament.reopen(match)
+
+    def _entrant(self, name: str) -> int:
+        if (index := self._tournament.named(name)) is None:
+            raise HallError("not_found", f"{name!a} is not in tournament {self._head.id}")
+        return index
+
+    def _pairing(self, names: list[str], round_: int | None) -> Match:
+        slots = {self._head.entrants[self._entrant(name)].slot for name in names}
+        matches = self._tournament.matches.values()
+        found = [match for match in matches if set(match.slots) == slots and round_ in (None, match.round)]
+        if not found:
+            when = f"in round {round_}" if round_ else "so far"
+            raise HallError("not_found", f"{' and '.join(names)} have not been paired {when}")
+        if len(found) > 1:
+            rounds = ", ".join(str(match.round) for match in found)
+            raise HallError("bad_request", f"{' and '.join(names)} were paired in rounds {rounds}; say which round")
+        return found[0]
+
+    @staticmethod
+    def _index(match: Match, leg: int) -> int:
+        if leg > len(match.bouts):
+            raise HallError("not_found", f"that pairing has no leg {leg}: its last is {len(match.bouts)}")
+        return leg - 1
+
+    def _spell(self, match: Match) -> str:
+        names = [self._head.holder_of(slot).name for slot in match.slots if slot is not None]
+        if not any(bout.points or bout.game for bout in match.bouts):
+            return f"{' v '.join(names)}, to be played" if match.bouts else f"a bye for {names[0]}"
+        return ", ".join(self._score(bout) + (f" (game {bout.game})" if bout.game else "") for bout in match.bouts)
+
+    def _score(self, bout: Bout) -> str:
+        if not (bout.entrants and (bout.points or bout.game)):
+            return "to be played"
+        first, second = (self._head.entrants[entrant].name for entrant in bout.entrants)
+        if not bout.points:
+            return f"{first} v {second}, under way"
+        return f"{first} {bout.points[0]:g}-{bout.points[1]:g} {second}"
