@@ -26,8 +26,11 @@ data_dir_option: Final = click.option(
 )
 
 
-def takes_api(*, admin: bool = False) -> Callable[[_Command], _Command]:
-    """Give a command `--host`, `--port` and TLS, pass it an `Api` as `api`, and show its `ClientError` as one line."""
+def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Command], _Command]:
+    """Give a command `--host`, `--port` and TLS, pass it an `Api` as `api`, and show its `ClientError` as one line.
+
+    With `admin` it has the admin token; unless that is `required`, only if there is one to be had.
+    """
 
     def decorate(command: _Command) -> _Command:
         @click.option("--host", default="127.0.0.1", envvar="HALL_HOST", help="The host of any gateway.")
@@ -36,7 +39,11 @@ def takes_api(*, admin: bool = False) -> Callable[[_Command], _Command]:
         @wraps(command)
         def with_api(host: str, port: int, tls: ssl.SSLContext | None, **arguments: Any) -> None:
             try:
-                token = _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir")) if admin else ""
+                token = (
+                    _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir"), required)
+                    if admin
+                    else ""
+                )
                 command(api=Api(host.strip("[]"), port, token, tls), **arguments)
             except ClientError as error:
                 raise click.ClickException(str(error)) from None
@@ -63,8 +70,10 @@ def read_admin_token(path: Path, advice: str = "") -> str:
         raise ClientError(f"cannot read the admin token from {path}: {error.strerror}{advice}") from None
 
 
-def _admin_token(file: Path | None, data_dir: Path) -> str:
+def _admin_token(file: Path | None, data_dir: Path, required: bool) -> str:
     if token_folder(file, data_dir):
+        if not (required or os.access(data_dir / FILE_NAME, os.R_OK)):
+            return ""
         return read_admin_token(data_dir / FILE_NAME, f"; give --data-dir, --admin-token-file or {_TOKEN_VARIABLE}")
     return read_admin_token(file) if file else _checked(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
 

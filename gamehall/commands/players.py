@@ -17,7 +17,7 @@ _tokens_file = click.option(
 
 @click.group(context_settings={"show_default": True})
 def command() -> None:
-    """Register names, and give out their tokens."""
+    """Register names, give out their tokens, kick and mute."""
 
 
 @command.command("import")
@@ -47,3 +47,31 @@ def reissue(api: Api, name: str, file: Path) -> None:
     except Unavailable as error:
         raise ClientError(f"{error}; the old token may have stopped working, so reissue it again") from None
     click.echo(f"The new token of {name} is in {file}")
+
+
+@command.command()
+@click.argument("name")
+@click.option("--reason", default="", metavar="TEXT", help="What the player and its opponent are told.")
+@takes_api(admin=True)
+def kick(api: Api, name: str, reason: str) -> None:
+    """Disconnect NAME, who loses any game in progress. It is no ban: NAME can log in again."""
+    kicked = api.post("/api/players/kick", {"name": name, "reason": reason})
+    click.echo(f"{kicked['name']} is kicked")
+
+
+@command.command()
+@click.argument("name")
+@takes_api(admin=True)
+def mute(api: Api, name: str) -> None:
+    """Refuse NAME's comments, until `unmute` or a restart of the matchmaker."""
+    is_present = api.post("/api/players/mute", {"name": name})["present"]
+    click.echo(f"{name} is muted" if is_present else f"{name} is muted, though nobody has that name just now")
+
+
+@command.command()
+@click.argument("name")
+@takes_api(admin=True)
+def unmute(api: Api, name: str) -> None:
+    """Let NAME comment again."""
+    was_muted = api.post("/api/players/mute", {"name": name, "muted": False})["changed"]
+    click.echo(f"{name} is no longer muted" if was_muted else f"{name} was not muted")
