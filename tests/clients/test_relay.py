@@ -161,7 +161,7 @@ def test_each_number_of_chess_is_given_its_meaning():
 
 def test_go_is_traced_with_its_newest_board():
     assert traced("go", b'<["make-a-move",[[["B"," "],[" ","W"]],[]]]\n', b'>"1-', b'>2""OK" pass') == [
-        '< ["make-a-move", 2 boards]  newest: B./.W',
+        '< ["make-a-move", ...]  newest board of 2: B./.W',
         '> "1-2"',
         '> "OK"',
         "> (not a JSON string) pass",

@@ -96,7 +96,7 @@ class _GoFromHall(Decoder):
             newest = "/".join("".join(row).replace(" ", ".") for row in boards[0])
         except (ValueError, TypeError, LookupError, RecursionError):
             return line
-        return f'["make-a-move", {len(boards)} boards]  newest: {newest}' if request == "make-a-move" else line
+        return f'["make-a-move", ...]  newest board of {len(boards)}: {newest}' if request == "make-a-move" else line
 
 
 class _GoFromClient(Decoder):
