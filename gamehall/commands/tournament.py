@@ -10,6 +10,7 @@ import click
 from rich.console import Console
 from rich.live import Live
 
+from gamehall.commands import tournament_run
 from gamehall.organising import takes_api
 from gamehall.tournament_options import choice, takes_spec
 from gamehall_clients import ClientError
@@ -33,6 +34,9 @@ _leg = click.option("--leg", type=click.IntRange(1), metavar="N", help="Which of
 @click.group(context_settings={"show_default": True})
 def command() -> None:
     """Run leagues, cups and Swiss tournaments."""
+
+
+command.add_command(tournament_run.command)
 
 
 @command.command()

@@ -11,7 +11,7 @@ from gamehall_matchmaker.record import database, schema
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.errors import HallError
-from gamehall_proto.record_pb2 import Account, Page
+from gamehall_proto.record_pb2 import Account, Page, Ruling
 from tests.record.journals import result, writing
 
 
@@ -50,6 +50,22 @@ def test_a_game_that_is_written_twice_is_rated_once(record):
     assert winner["mu"] > 25 > loser["mu"]
     assert winner["rating"] == pytest.approx(winner["mu"] - 3 * winner["sigma"])
     assert record.history.ratings("go")["ratings"] == record.history.ratings(page=2**52)["ratings"] == []
+
+
+def test_ratings_are_as_if_overruled_games_had_ended_as_ruled(record):
+    record.store(result(1, moves=["e2e4"], rated=True), result(2, players=("Bob", "Cat"), rated=True))
+    expected = record.history.ratings("chess")
+    record.store(rulings=[Ruling(game=3, message="set aside while live")])
+    assert Writer(record.engine, 1).load().last_game == 3
+    record.store(result(3, players=("Cat", "Dan"), rated=True))
+    assert record.history.ratings("chess") == expected
+    record.store(rulings=[Ruling(game=1, counts=True, winners=[1], message="Bob won")])
+    assert record.history.ratings("chess")["ratings"][-1]["name"] == "ann"
+    assert "Bob won" in record.history.export(1)["text"]
+    record.store(rulings=[Ruling(game=1, counts=True, winners=[0])])
+    assert record.history.ratings("chess") == expected
+    latest = record.history.games()["games"][0]
+    assert (latest["rated"], latest["ruling"]["message"]) == (False, "set aside while live")
 
 
 def test_a_name_in_both_seats_is_stored_and_not_rated(record):

@@ -103,6 +103,29 @@ def test_names_stay_text_in_the_tables_and_the_export(hall, format_):
     assert {row["name"] for row in rows} == {"[/b]", "'=cmd", ":smile:"}
 
 
+def test_a_result_set_by_hand_shows_in_the_table_the_exports_the_game_and_the_ratings(hall, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("kim\nlee\n")
+    run(hall, "players", "import", roster, "--tokens", file := tmp_path / "tokens.csv")
+    tokens = {name: entry["token"] for name, entry in read_tokens(file).items()}
+    number = int(run(hall, "tournament", "create", "--game=tictactoe", "--roster", roster))
+    with closing(Player(hall, "kim", tokens["kim"])) as kim, closing(Player(hall, "lee", tokens["lee"])):
+        assert "Here now (2): kim, lee" in run(hall, "tournament", "check-in", number)
+        run(hall, "tournament", "start", number)
+        game = kim.next(event="start")["game"]
+        kim.send("resign")
+        kim.next(event="tournament")
+    overrule = "tournament", "result", number, "kim", "lee", "1-0", "--note==[/b]\x1b"
+    assert "admin token" in run(hall, *overrule, token="wrong", status=1)
+    run(hall, *overrule)
+    assert r"result (=[/b]\x1b)" in run(hall, "tournament", "show", number)
+    assert run(hall, "tournament", "export", number).splitlines()[1].startswith("1,kim,1,")
+    [change] = csv.DictReader(io.StringIO(run(hall, "tournament", "export", number, "--interventions")))
+    assert (change["after"], change["note"]) == (f"lee 0-1 kim (game {game})", r"'=[/b]\x1b")
+    assert "Overruled: the organiser set the result to lee 0-1 kim" in run(hall, "games", "show", game)
+    ratings = Api("127.0.0.1", hall.port("web")).get("/api/ratings?kind=tictactoe")["ratings"]
+    assert [row["name"] for row in ratings] == ["kim", "lee"]
+
+
 def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):
     def counted():
         with suppress(Unavailable):

@@ -41,6 +41,8 @@ class Repair:
     def admit(self, name: str) -> None:
         """Enter a newcomer, or take back one who was withdrawn or has cheated."""
         tournament, head = self._tournament, self._head
+        if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
+            raise HallError("conflict", f"tournament {head.id} is full, and about to start")
         if (index := tournament.named(name)) is None:
             self._check_room(check_name(name))
             tournament.enter(name)
