@@ -1,6 +1,7 @@
 """`gamehall load`."""
 
 import signal
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -13,6 +14,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
 from gamehall.commands.corral_wire import dialect_option
+from gamehall.joining import tls_options
 from gamehall_clients.dial import ClientError
 from gamehall_clients.load import Plan, Summary, run_load
 
@@ -36,8 +38,9 @@ def _plan_options(function: _Command) -> _Command:
 @click.command("load", context_settings={"show_default": True})
 @_plan_options
 @dialect_option
+@tls_options
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON")
-def command(as_json: bool, **fields: Any) -> None:
+def command(as_json: bool, tls: ssl.SSLContext | None, **fields: Any) -> None:
     """Play a game on a hall with many bots, and report speed and errors.
 
     Exits 1 if there was any error. Ctrl-C ends the run early, with its summary.
@@ -45,7 +48,7 @@ def command(as_json: bool, **fields: Any) -> None:
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
     try:
-        plan = Plan(**fields)
+        plan = Plan(**fields, tls=tls is not None, tls_ca=click.get_current_context().params["tls_ca"])
         with _progress(plan) as watch:
             summary = run_load(plan, watch, stop)
     except ValidationError as error:

@@ -81,6 +81,12 @@ def test_a_bot_plays_the_house_over_tls(hall, files):
     assert f"{hall.port('json_lines')} (TLS)" in hall.log
 
 
+def test_a_load_plays_over_tls(hall, files):
+    where = "--host", "localhost", "--port", hall.port("json_lines"), "--tls-ca", files / "ca"
+    run = gamehall("load", "--game", "tictactoe", "--bots", 2, "--ramp-s", 0, "--duration-s", 2, "--json", *where)
+    assert json.loads(run.stdout)["errors"] == {}
+
+
 def test_status_and_metrics_show_a_draining_hall(hall, files, connect):
     admin_token = (hall.folder / "gamehall-data" / "admin-token").read_text().strip()
     api = Api("localhost", hall.port("web"), admin_token, TRUST)
@@ -96,7 +102,8 @@ def test_status_and_metrics_show_a_draining_hall(hall, files, connect):
 
 @pytest.mark.parametrize("header", ["", "Bearer ", "Bearer wrong", "Bearer é", f"Basic {METRICS_TOKEN}"])
 def test_metrics_are_refused_without_their_token(connect, header):
-    assert get(connect("web", "127.0.0.3", tls=True), "/metrics", {"Authorization": header})[0] == 401
+    client = connect("web", "127.0.0.3", tls=True)
+    assert get(client, "/metrics", {"Authorization": header})[0] == 401
 
 
 @pytest.mark.parametrize(("command", "protocol"), [("status", "web"), ("bot --game tictactoe", "json_lines")])

@@ -1,5 +1,7 @@
 """What a load run is to do."""
 
+import ssl
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -30,6 +32,12 @@ class Plan(BaseModel):
         0, ge=0, le=MAX_PROCESSES, description="Worker processes; 0 for as many as the descriptor limit needs"
     )
     dialect: Dialect = Dialect()
+    tls: bool = False
+    tls_ca: Path | None = None
+
+    def tls_context(self) -> ssl.SSLContext | None:
+        """Each process makes its own, since a context cannot be pickled."""
+        return ssl.create_default_context(cafile=self.tls_ca) if self.tls else None
 
     @model_validator(mode="before")
     @classmethod

@@ -86,7 +86,7 @@ def _processes_for(plan: Plan) -> int:
 @contextmanager
 def _workers(plan: Plan, count: int) -> Iterator[list[Connection]]:
     """Workers that have finished starting, so that their bots can set off together."""
-    with dial(plan.host, plan.port) as probe:
+    with dial(plan.host, plan.port, plan.tls_context()) as probe:
         family, address = probe.family, probe.getpeername()
     context = multiprocessing.get_context("spawn")
     pipes, workers = [], []

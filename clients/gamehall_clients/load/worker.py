@@ -37,6 +37,7 @@ class _Flock:
         self._plan = plan
         self._family = family
         self._address = address
+        self._tls = plan.tls_context()
         self._tally = Tally()
         self._new_bot = BOTS[plan.protocol].factory(plan, self._tally)
         self._bots: dict[int, Bot] = {}
@@ -86,7 +87,8 @@ class _Flock:
             except BaseException:
                 connection.close()
                 raise
-            _, bot = await loop.create_connection(self._new_bot, sock=connection)
+            name = self._plan.host if self._tls else None
+            _, bot = await loop.create_connection(self._new_bot, sock=connection, ssl=self._tls, server_hostname=name)
             return bot
 
     def _inspect(self) -> None:

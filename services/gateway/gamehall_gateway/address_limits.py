@@ -45,7 +45,8 @@ class AddressLimits:
 
     def _allowance(self, origin: bytes) -> Allowance:
         per_s = self._settings.max_new_per_s
-        allowance = self._allowances[origin] = self._allowances.pop(origin, None) or Allowance(per_s, per_s)
+        allowance = self._allowances.setdefault(origin, Allowance(per_s, per_s))
+        self._allowances.move_to_end(origin)
         if len(self._allowances) > MAX_REMEMBERED:
             self._allowances.popitem(last=False)
         return allowance
