@@ -65,7 +65,9 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
         click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)
         with showing_progress() as show:
             run_until_stopped(Competition(hall, entries, spec, start_wait_s).play(show))
-    click.echo(f"See the games with: gamehall games list --data-dir {shlex.quote(str(folder))}", err=True)
+    click.echo(
+        f"See the games with: gamehall games list --tournament 1 --data-dir {shlex.quote(str(folder))}", err=True
+    )
 
 
 def _checked(fields: dict[str, Any], entries: list[Entry]) -> Spec:
