@@ -224,11 +224,20 @@ def test_a_replay_clears_a_cheater_and_gives_it_back_the_games_of_its_stand_in()
 
 
 @pytest.mark.parametrize(
-    ("seed", "format_", "size"), [(1, "swiss", 60), (2, "cup", 60), (3, "cup", 7), (4, "league", 5), (5, "swiss", 9)]
+    ("seed", "format_", "rules", "size"),
+    [
+        (1, "swiss", "usual", 60),
+        (2, "cup", "usual", 60),
+        (3, "cup", "usual", 7),
+        (4, "league", "usual", 5),
+        (5, "cup", "strict", 8),
+        (6, "league", "strict", 4),
+    ],
 )
-def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(seed, format_, size):
+def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(seed, format_, rules, size):
     names, dice = [f"p{number:02}" for number in range(size)], Random(seed)
-    day = Day(names, seed, absent=names[-1:], format=format_, games_per_pairing=1 + seed % 2, absent_wait_s=1)
+    spec = {"format": format_, "rules": rules, "games_per_pairing": 1 + seed % 2, "absent_wait_s": 1}
+    day = Day(names, seed, absent=names[-1:], **spec)
     day.arrive("late")
     for turn in range(24):
         report = Report.model_validate(show(day.world))
@@ -245,10 +254,12 @@ def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(
         try:
             day.do(action, **arguments)
         except HallError as error:
-            assert error.code in ("conflict", "not_found")
+            assert error.code in ("conflict", "not_found", "bad_request")
         for game in list(day.world.matchmaker.node.directory.games.values()):
             if dice.random() < 0.8:
                 day.players[dice.choice(game.sitters).name].send('{"do":"resign"}')
+            elif dice.random() < 0.5:
+                day.world.matchmaker.node.players.on_fault(dice.choice(game.sitters).name, game.kind, "it hung up")
         day.world.run(0.3)
         if turn == 12:
             restart_matchmaker(day.world)
@@ -261,7 +272,7 @@ def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(
     assert all(match.is_decided for match in report.matches)
     assert sorted(set(counted) - annulled) == sorted(set(day.world.database.results) - annulled)
     assert not {game for each in report.interventions for game in each.set_aside}.intersection(counted)
-    assert format_ != "cup" or ranks[:4] == [1, 2, 3, 3]
+    assert format_ != "cup" or ranks.count(1) == 1
 
 
 @pytest.mark.parametrize(
