@@ -184,7 +184,7 @@ def _spell_corral(kind: Kind, body: bytes) -> str:
             return f"game on {body[0]} x {body[0]}"
         case Kind.ERROR:
             return f"error: {_text(body)}"
-    return kind.value
+    return kind.name.lower()
 
 
 def _text(data: bytes) -> str:
