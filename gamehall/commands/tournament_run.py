@@ -59,7 +59,7 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
         "access": {"registered_only": True},
         "house": {"max_games": MAX_ENTRANTS if spec.rules == "strict" else 0},
         # On one machine a connection drops only because its program has ended.
-        "lobby": {"resume_grace_s": 0},
+        "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0}),
     }
     with private_hall(values, private=[entry.hall_protocol for entry in entries]) as hall:
         click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)

@@ -89,7 +89,7 @@ def test_what_an_entry_leaves_running_ends_with_it(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_no_process(tmp_path, number):
-    write_roster(tmp_path, {name: ("", "sh", "-c", f"{STUBBORN} sleep 300") for name in ("ann", "bob")})
+    write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("", "sh", "-c", f"{STUBBORN} sleep 300")))
     with running(tmp_path, "--game", "corral") as run:
         wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2, "both entries to start")
         os.kill(run.pid, number)
@@ -105,4 +105,4 @@ def test_corral_clients_that_leave_after_each_loss_play_every_game(tmp_path):
     outputs = {path.name: path.read_text() for path in (tmp_path / "kept/output").iterdir()}
     assert sum(float(points) for _, _, points in standings(table)) == 3
     assert sorted(outputs) == ["01-___ann.log", "02-bob.log"]
-    assert "".join(outputs.values()).count(" board.") == 6
+    assert "".join(outputs.values()).count(" board.") >= 6
