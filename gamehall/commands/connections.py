@@ -3,12 +3,13 @@
 import json
 import os
 from dataclasses import replace
+from typing import Any
 from urllib.parse import urlencode
 
 import click
 
 from gamehall.organising import takes_api
-from gamehall_clients.api import Api
+from gamehall_clients.api import Api, Unavailable
 from gamehall_clients.connection_log import describe
 from gamehall_clients.dial import ClientError
 from gamehall_proto.errors import HallError
@@ -31,12 +32,25 @@ def command(api: Api, name: str | None, unnamed: bool, as_json: bool) -> None:
         name = UNNAMED if name is None else check_name(name)
     except HallError as error:
         raise ClientError(f"--name: {error}") from None
-    token = os.environ.get("HALL_TOKEN", "").strip()
-    if unnamed or (api.admin_token and not token):
-        answer = api.get(f"/api/connections?{urlencode({'name': name})}")
-    else:
-        answer = replace(api, admin_token="").post("/api/connections", {"name": name, "token": token})
+    answer = _ask_as_admin(api, name) if unnamed else _ask(api, name, os.environ.get("HALL_TOKEN", "").strip())
     if as_json:
         click.echo(json.dumps(answer, indent=2))
     else:
         click.echo("\n\n".join(map(describe, answer["connections"])) or "The hall remembers no such connection.")
+
+
+def _ask(api: Api, name: str, token: str) -> Any:
+    """The admin token comes last, since one that was found in the data folder may be another hall's."""
+    try:
+        return replace(api, admin_token="").post("/api/connections", {"name": name, "token": token})
+    except ClientError as refusal:
+        if token or not api.admin_token or isinstance(refusal, Unavailable):
+            raise
+        try:
+            return _ask_as_admin(api, name)
+        except ClientError as error:
+            raise ClientError(f"{refusal}. The admin token was tried too: {error}") from None
+
+
+def _ask_as_admin(api: Api, name: str) -> Any:
+    return api.get(f"/api/connections?{urlencode({'name': name})}")

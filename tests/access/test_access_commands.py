@@ -55,6 +55,13 @@ def test_an_entrant_and_the_admin_read_why_a_connection_closed(hall, tmp_path):
     assert run(hall, "connections", "--name", "ann").stdout == own
 
 
+def test_another_halls_admin_token_does_not_hide_a_guests_connections(hall, tmp_path):
+    (tmp_path / "gamehall-data").mkdir()
+    (tmp_path / "gamehall-data" / "admin-token").write_text("that of another hall\n")
+    done = run(hall, "connections", "--name", "guest", cwd=tmp_path)
+    assert (done.stdout, done.stderr) == ("The hall remembers no such connection.\n", "")
+
+
 def test_a_kicked_bot_stops_with_the_reason(hall):
     command = [*GAMEHALL, "bot", "--game=tictactoe", "--name=pest", "--wait", f"--port={hall.port('json_lines')}"]
     with (
