@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, Final
 
 import sqlalchemy as sa
-from alembic import command, config
 
 from gamehall_matchmaker.files import replacing
 from gamehall_matchmaker.record import database
@@ -89,7 +88,7 @@ def _drop_record(connection: sa.Connection) -> None:
 
 
 def _fill(connection: sa.Connection, revision: str, rows: Iterable[Row]) -> None:
-    _create_tables(connection, revision)
+    database.upgrade(connection, revision)
     tables = _reflect(connection, _names_in(revision)).tables
     for name, batch in _batches(rows):
         if name not in tables:
@@ -121,11 +120,5 @@ def _reflect(connection: sa.Connection, names: set[str]) -> sa.MetaData:
 
 def _names_in(revision: str) -> set[str]:
     with sa.create_engine("sqlite://", poolclass=sa.NullPool).begin() as scratch:
-        _create_tables(scratch, revision)
+        database.upgrade(scratch, revision)
         return set(sa.inspect(scratch).get_table_names()) - {_VERSION_TABLE}
-
-
-def _create_tables(connection: sa.Connection, revision: str) -> None:
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", f"{__package__}:migrations")
-    command.upgrade(settings, revision)

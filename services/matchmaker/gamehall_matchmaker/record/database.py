@@ -46,14 +46,18 @@ def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
 def migrate(engine: sa.Engine) -> None:
     """Bring the tables up to date, or create them."""
     with engine.begin() as connection:
-        if revision_of(connection) == REVISION:
-            return
-        # Alembic takes longer to import than the rest of a start.
-        from alembic import command, config
+        if revision_of(connection) != REVISION:
+            upgrade(connection, "head")
 
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        command.upgrade(settings, "head")
+
+def upgrade(connection: sa.Connection, revision: str) -> None:
+    """Bring the tables to that format, or create them in it."""
+    # Alembic takes longer to import than the rest of a start.
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    command.upgrade(settings, revision)
 
 
 def revision_of(connection: sa.Connection) -> str | None:
