@@ -40,7 +40,14 @@ def protocols_of(game: str) -> list[str]:
 
 @contextmanager
 def practice_settings(
-    game: str, *, assignments: Sequence[str], dialect: Dialect, seed: int | None, no_clock: bool, base_port: int | None
+    game: str,
+    *,
+    assignments: Sequence[str],
+    dialect: Dialect,
+    seed: int | None,
+    no_clock: bool,
+    base_port: int | None,
+    second: bool = False,
 ) -> Iterator[Settings]:
     """Of the user's own settings only the game's options count: the rest may name a real hall's database or nodes."""
     unlimited = _NO_GAME_CLOCK | _LONGEST.get(game, {}) if no_clock else {}
@@ -53,7 +60,7 @@ def practice_settings(
         "seed": seed,
         "referees": 1,
         "house": {"max_games": 0},
-        "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S},
+        "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second},
         "corral_wire": dialect.model_dump(),
         "bus": {"drain_s": 0},
         "log": {"level": "warning"},

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 @click.command(context_settings={"show_default": True})
 @click.argument("game")
 @click.option("--opponent", default="random", metavar="PLAYER", help="A built-in player, such as perfect or blue.")
+@click.option("--second", is_flag=True, help="Give the opponent the first seat.")
 @click.option("--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", help="Make every game the same game.")
 @click.option("--no-clock", is_flag=True, help="Let a bot take as long as it likes, as in a debugger.")
 @click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game.")
@@ -46,6 +47,7 @@ log = logging.getLogger(__name__)
 def command(
     game: str,
     opponent: str,
+    second: bool,
     seed: int | None,
     no_clock: bool,
     assignments: tuple[str, ...],
@@ -56,6 +58,8 @@ def command(
     game = game.lower()
     if game not in game_names():
         raise click.ClickException(f"there is no game called {game!r}, only {', '.join(game_names())}")
+    if second and load_game(game).min_seats < load_game(game).max_seats:
+        raise click.ClickException(f"--second does not apply to {game}, whose players are seated as they arrive")
     strategy = opponent.lower().removeprefix(f"{game}-")
     name = house_name(game, strategy)
     try:
@@ -63,7 +67,13 @@ def command(
         players = {(game, name): built_in(game, strategy) if seed is None else seeded(game, strategy, seed)}
         with (
             practice_settings(
-                game, assignments=assignments, dialect=dialect, seed=seed, no_clock=no_clock, base_port=base_port
+                game,
+                assignments=assignments,
+                dialect=dialect,
+                seed=seed,
+                no_clock=no_clock,
+                base_port=base_port,
+                second=second,
             ) as settings,
             started_hall(settings) as supervisor,
         ):

@@ -62,6 +62,22 @@ def test_a_seed_repeats_the_whole_game_and_no_clock_runs(hall):
     assert game() == first
 
 
+def test_a_bot_can_practise_in_the_second_seat(halls):
+    base_port, seats = halls.base_port(), set()
+    hall = halls.start([*GAMEHALL, "practice", "tictactoe", "--second", "--base-port", base_port], base_port)
+
+    def first_legal(turn):
+        seats.add(turn.seat)
+        return turn.legal[0]
+
+    play(first_legal, "tictactoe", port=hall.port("json_lines"))
+    assert seats == {1}
+
+
+def test_a_battle_has_no_second_seat_to_ask_for():
+    assert "--second does not apply to battle" in gamehall("practice", "battle", "--second").stderr
+
+
 def test_a_traced_player_learns_why_it_was_disconnected(hall, tmp_path):
     output = tmp_path / "trace"
     with (

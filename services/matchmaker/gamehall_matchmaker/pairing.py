@@ -137,7 +137,8 @@ class Pairing:
         table = list(islice(self._wishes.queues.get(terms, ()), seats))
         if table and table[0].since <= since:
             unqueued = (wish for wish in self._wishes.house.get(terms.kind, ()) if wish.terms is None)
-            table += islice(unqueued, seats - len(table))
+            house = list(islice(unqueued, seats - len(table)))
+            table = house + table if self._node.settings.lobby.house_first else table + house
             if len(table) == seats:
                 self._start(terms, table)
 
