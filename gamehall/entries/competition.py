@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import Any, Final
+from urllib.parse import urlencode
 
 from gamehall.entries.entry import Entry
 from gamehall.entries.output import Output
@@ -16,12 +17,14 @@ from gamehall.private_hall import LOOPBACK, TOURNAMENT, PrivateHall
 from gamehall_bus.lifeline import Lifeline
 from gamehall_clients import ClientError
 from gamehall_clients.api import Unavailable
+from gamehall_clients.connection_log import describe
 from gamehall_clients.organiser import tables, tokens
 from gamehall_clients.relay import Relay
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import Entrant, Estimate, Report, Spec
 
 OUTPUT_FOLDER: Final = "output"
+CONNECTIONS_FILE: Final = "connections.log"
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +52,7 @@ class Competition:
                     await asyncio.to_thread(show, report)
                     with suppress(Unavailable):  # It is tried again after the next report.
                         await self._direct(report, is_overdue=time.monotonic() > start_by)
+                await asyncio.to_thread(self._keep_connection_log)
             finally:
                 for task in running:
                     task.cancel()
@@ -88,6 +92,16 @@ class Competition:
             for name in [each.entry.name for each in programs if each.is_given_up]:
                 with suppress(ClientError):  # The tournament has ended meanwhile.
                     await self._post("withdraw", name=name, note="its command cannot start")
+
+    def _keep_connection_log(self) -> None:
+        """The hall forgets it when it stops, and it may be all that says why an entry lost."""
+        try:
+            with (self._hall.settings.data_dir / CONNECTIONS_FILE).open("w", encoding="utf-8") as file:
+                for name in self._programs:
+                    answer = self._hall.api.get(f"/api/connections?{urlencode({'name': name})}")
+                    file.writelines(f"{describe(connection)}\n\n" for connection in answer["connections"])
+        except (ClientError, OSError) as error:
+            log.warning("%s is incomplete: %s", CONNECTIONS_FILE, error)
 
     def _is_ours_and_in(self, entrant: Entrant) -> bool:
         return entrant.name in self._programs and not entrant.is_out

@@ -43,4 +43,5 @@ def test_a_competition_with_a_crash_a_cheat_and_an_absentee_ends_in_the_right_ta
     kept = tmp_path / "tournament-1"
     assert "my first turn, and my last" in (kept / "output/04-crasher.log").read_text()
     assert "made an illegal move" in (kept / "output/05-cheater.log").read_text()
+    assert "json_lines, as crasher, closed after" in (kept / "connections.log").read_text()
     assert gamehall("games", "list", "--tournament", 1, "--data-dir", kept).stdout.count("checkmate") == 15
