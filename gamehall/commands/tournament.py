@@ -85,7 +85,8 @@ def show(api: Api, number: int, follow: bool) -> None:
 def start(api: Api, number: int) -> None:
     """Start an open tournament, with the entrants that it has."""
     started = api.post(f"/api/tournaments/{number}/start")
-    click.echo(f"Tournament {number} has started: {started['entrants']} entrants, {started['rounds']} rounds")
+    rounds = "1 round" if started["rounds"] == 1 else f"{started['rounds']} rounds"
+    click.echo(f"Tournament {number} has started: {started['entrants']} entrants, {rounds}")
 
 
 @command.command()
