@@ -11,8 +11,9 @@ run: .venv/.runtime
 
 install: .venv/.dev
 
+# Tests start hundreds of processes, which must not each compile the source again.
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses=4 --dist=loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=4 --dist=loadfile $(ARGS)
 
 lint: .venv/.dev proto-check
 	$(BIN)/ruff check

@@ -4,6 +4,7 @@
 none can be pulled (`.ci/base-image` makes one).
 """
 
+import fcntl
 import json
 import os
 import shlex
@@ -48,6 +49,12 @@ class Stack:
             [*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=self._environment, **streams
         )
 
+    def build(self):
+        """One at a time, so that the second stack finds the first one's layers in the cache."""
+        with (ROOT / "Dockerfile").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self.compose("build")
+
     def up(self, **scale):
         """`up(referee=4)` returns when every container is healthy."""
         scaling = [f"--scale={service}={count}" for service, count in scale.items()]
@@ -77,6 +84,7 @@ def running_stack(folder, settings=None, games="", **scale):
     with port_block() as base_port:
         stack = Stack(base_port, env_file, games)
         try:
+            stack.build()
             stack.up(**scale)
             yield stack
         finally:

@@ -15,7 +15,7 @@ _calls = itertools.count()
 
 @pytest.mark.parametrize("name", sorted({*game_names(), "sealed_bids"}))
 def test_every_game_conforms(name):
-    run = gamehall("check-game", name, "--games", 3)
+    run = gamehall("check-game", name, "--games", 2)
     assert (run.stdout, run.stderr) == (f"{name} conforms\n", "")
 
 

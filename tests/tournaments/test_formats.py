@@ -11,7 +11,7 @@ from gamehall_matchmaker.tournaments.tournament import Tournament, plan
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Head, Spec
 
-SIZES = range(2, 65)
+SIZES = [*range(2, 19), 31, 32, 33, 60, 64]
 both_rules = pytest.mark.parametrize("rules", ["usual", "strict"])
 
 

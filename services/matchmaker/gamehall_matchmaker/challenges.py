@@ -89,7 +89,7 @@ class Challenges:
             raise needs_real_time(terms.kind)
         game = self._wishes.start(terms, [caller, opponent])
         if not game and self._node.now >= challenge.give_up_at:
-            raise HallError("unavailable", "no game can start just now: the hall is draining, or has no referee")
+            raise HallError("unavailable", self._wishes.why_none_starts())
         return game
 
     def _usual_game_of(self, opponent: Wish) -> str:

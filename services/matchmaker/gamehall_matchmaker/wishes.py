@@ -103,6 +103,9 @@ class Wishes:
     def can_meet(self, wishes: Iterable[Wish]) -> bool:
         return self._directory.can_host([wish.sitter for wish in wishes])
 
+    def why_none_starts(self) -> str:
+        return "the hall is draining" if self._directory.draining else "no referee can take the game just now"
+
     def start(self, terms: Terms, wishes: Sequence[Wish], game: int = 0, tournament: int = 0, options: str = "") -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
         opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
