@@ -1,0 +1,99 @@
+/**
+ * Shows the page for the address. A page is a module of pages/ whose default export is
+ * `async function show(main, {params, query, signal})`; `query` is a URLSearchParams, and `signal` aborts on leaving.
+ */
+
+import { HallError } from "./api.js";
+import { h } from "./dom.js";
+
+const RETRY_MS = 2000;
+const ROUTES = [
+  [/^$/, "front"],
+  [/^\/games$/, "games"],
+  [/^\/games\/(?<game>\d+)$/, "game"],
+  [/^\/play\/(?<kind>[\w.-]+)$/, "play"],
+  [/^\/tournaments$/, "tournaments"],
+  [/^\/tournaments\/new$/, "tournament-new"],
+  [/^\/tournaments\/(?<tournament>\d+)$/, "tournament"],
+  [/^\/account$/, "account"],
+  [/^\/cluster$/, "cluster"],
+];
+
+let visit = new AbortController();
+
+/** Shows the present address, and from now on follows links and the back button without loading anew. */
+export function start() {
+  addEventListener("popstate", show);
+  addEventListener("click", follow);
+  show();
+}
+
+/** Goes to a page of the site. `replace` leaves no step in the history. */
+export function go(path, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", path);
+  scrollTo(0, 0);
+  document.querySelector("main").focus({ preventScroll: true });
+  return show();
+}
+
+/** Names the page in the browser's tab. */
+export function setTitle(text) {
+  document.title = text ? `${text} · Gamehall` : "Gamehall";
+}
+
+function route(pathname) {
+  const path = pathname.replace(/\/$/, "");
+  const [pattern, page] = ROUTES.find(([pattern]) => pattern.test(path)) ?? [];
+  return page && { page, params: { ...pattern.exec(path).groups } };
+}
+
+function follow(event) {
+  const link = event.target.closest?.("a[href]");
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const href = link.getAttribute("href");
+  const url = new URL(href, location);
+  if (href.startsWith("#")) {
+    // A fragment in the history would count as another visit, and so take a player from the board.
+    event.preventDefault();
+    const target = document.getElementById(href.slice(1));
+    target?.scrollIntoView();
+    target?.focus();
+  } else if (url.origin === location.origin && route(url.pathname) && !link.matches("[target], [download]")) {
+    event.preventDefault();
+    go(url, { replace: url.href === location.href });
+  }
+}
+
+async function show() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const { page, params } = route(location.pathname) ?? { page: "not-found" };
+  const main = document.querySelector("main");
+  markSection();
+  try {
+    const module = await import(`./pages/${page}.js`);
+    if (signal.aborted) return;
+    main.replaceChildren();
+    main.className = "";
+    setTitle("");
+    await module.default(main, { params, query: new URLSearchParams(location.search), signal });
+  } catch (error) {
+    if (!signal.aborted) showFailure(main, error, signal);
+  }
+}
+
+function showFailure(main, error, signal) {
+  main.replaceChildren(h("div.empty",
+    h("h1", "This page cannot be shown"),
+    h("p", error.message),
+    h("button.button", { onclick: () => location.reload() }, "Try again")));
+  if (!(error instanceof HallError)) reportError(error);
+  else if (error.code === "unavailable") setTimeout(() => signal.aborted || show(), RETRY_MS);
+}
+
+function markSection() {
+  const section = `/${location.pathname.split("/")[1]}`;
+  for (const link of document.querySelectorAll(".masthead a:not(.brand)")) {
+    link.ariaCurrent = link.pathname === section ? "page" : null;
+  }
+}
