@@ -1,0 +1,156 @@
+// A square board is a drawing, with a grid of named cells laid over it for the pointer, the keys and screen readers.
+// The drawing's unit is one cell. Cells are numbered row by row from the top left of the screen, starting at 0.
+
+import { h, stylesheet, svg } from "../../dom.js";
+
+await stylesheet("/static/css/boards/grid.css");
+
+const LEAP_CELLS = 5;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The numbers from 0 up to, but without, `length`. */
+export const range = (length) => Array.from({ length }, (_, index) => index);
+
+/** Attributes that put a drawing, made around the origin, at a point. */
+export const at = ({ x, y }) => ({ transform: `translate(${x} ${y})` });
+
+export class Grid {
+  #cells;
+  #cursor = 0;
+
+  /**
+   * @param {Element} container emptied, and then filled with the board
+   * @param {object} board
+   * @param {string} board.kind the game, as a CSS class
+   * @param {string} board.label what a screen reader calls the board
+   * @param {number} board.size cells a side
+   * @param {number} board.margin the width of the frame, in cells
+   * @param {(cell: number, byPointer: boolean) => void} board.onChoose a click, a tap, Enter or Space
+   * @param {(cell: number | null) => void} [board.onPoint] the mouse or the keyboard's cursor has moved
+   * @param {() => void} [board.onCancel] Escape
+   */
+  constructor(container, { kind, label, size, margin, onChoose, onPoint, onCancel }) {
+    const side = size + 2 * margin;
+    this.size = size;
+    this.margin = margin;
+    this.#cells = range(size * size).map((cell) =>
+      h("div.board-cell", {
+        role: "gridcell",
+        tabindex: cell ? "-1" : "0",
+        onclick: () => onChoose(cell, true),
+        onkeydown: (event) => this.#press(event, onChoose, onCancel),
+        onfocus: ({ target }) => {
+          this.#setCursor(cell);
+          if (target.matches(":focus-visible")) onPoint?.(cell);
+        },
+        onblur: () => onPoint?.(null),
+        onpointerenter: (event) => event.pointerType !== "touch" && onPoint?.(cell),
+      }),
+    );
+    const rows = range(size).map((row) => h("div", { role: "row" }, this.#cells.slice(row * size, (row + 1) * size)));
+    this.cells = h("div.board-cells", { role: "grid", "aria-label": label, onpointerleave: () => onPoint?.(null) }, rows);
+    this.drawing = svg("svg", { viewBox: `${-margin} ${-margin} ${side} ${side}`, "aria-hidden": "true" });
+    this.face = h("div.board-face", { style: { "--margin": `${(100 * margin) / side}%` } }, this.drawing, this.cells);
+    this.root = h(`div.square-board.${kind}`, this.face);
+    container.replaceChildren(this.root);
+  }
+
+  /** Add a layer on top of the drawing. */
+  layer(name, ...children) {
+    return this.drawing.appendChild(svg("g", { class: name }, ...children));
+  }
+
+  /** Add a line under the board for its buttons, and return the part of it that reads out news. */
+  tray(...buttons) {
+    const news = h("p.board-news", { role: "status" });
+    this.root.append(h("div.board-tray", news, buttons));
+    return news;
+  }
+
+  /** The middle of a cell, in the drawing. */
+  centre(cell) {
+    return { x: (cell % this.size) + 0.5, y: Math.floor(cell / this.size) + 0.5 };
+  }
+
+  /** A square that fills a cell. */
+  square(cell, name) {
+    const { x, y } = this.centre(cell);
+    return svg("rect", { class: name, x: x - 0.5, y: y - 0.5, width: 1, height: 1 });
+  }
+
+  /** A circle in the middle of a cell. */
+  circle(cell, name, r) {
+    return svg("circle", { class: name, r, ...at(this.centre(cell)) });
+  }
+
+  /** Draw light and dark squares, with a light one at the top left. */
+  chequer() {
+    const { size } = this;
+    const dark = range(size * size).map((cell) => [cell % size, Math.floor(cell / size)]).filter(([x, y]) => (x + y) % 2);
+    this.layer(
+      "board-squares",
+      svg("rect", { width: size, height: size }),
+      svg("path", { d: dark.map(([x, y]) => `M${x} ${y}h1v1h-1z`).join("") }),
+    );
+  }
+
+  /** Name the rows in the left of the frame, and the columns in its bottom or top. */
+  coordinates({ column, row, above = false }) {
+    const { size, margin } = this;
+    const text = (x, y, name) => svg("text", { x, y, "font-size": Math.min(0.56 * margin, 0.62) }, name);
+    const edge = above ? -margin / 2 : size + margin / 2;
+    this.layer(
+      "board-coordinates",
+      range(size).flatMap((line) => [text(line + 0.5, edge, column(line)), text(-margin / 2, line + 0.5, row(line))]),
+    );
+  }
+
+  /** @param {(cell: number) => {name: string, open?: boolean, picked?: boolean}} about `open` cells can be chosen */
+  describe(about) {
+    this.#cells.forEach((element, cell) => {
+      const { name, open = false, picked = false } = about(cell);
+      element.setAttribute("aria-label", name);
+      element.setAttribute("aria-selected", picked);
+      element.classList.toggle("open", open);
+    });
+  }
+
+  /** Put the keyboard's cursor on a cell. It takes the focus only if the grid has it, or if told to. */
+  moveCursor(cell, focus = this.cells.contains(document.activeElement)) {
+    this.#setCursor(cell);
+    if (focus) this.#cells[cell].focus({ preventScroll: true });
+  }
+
+  /** Where a pointer's event is in the drawing, and its cell, which is null off the board. */
+  locate({ clientX, clientY }) {
+    const { left, top, width } = this.cells.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top].map((px) => (px / width) * this.size);
+    const inside = Math.min(x, y) >= 0 && Math.max(x, y) < this.size;
+    return { x, y, cell: inside ? Math.floor(y) * this.size + Math.floor(x) : null };
+  }
+
+  #setCursor(cell) {
+    this.#cells[this.#cursor].tabIndex = -1;
+    this.#cells[cell].tabIndex = 0;
+    this.#cursor = cell;
+  }
+
+  #press(event, onChoose, onCancel) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { key } = event;
+    if (key === "Enter" || key === " ") onChoose(this.#cursor, false);
+    else if (key === "Escape") onCancel?.();
+    else if (key in ARROWS) this.#step(...ARROWS[key], event.shiftKey ? LEAP_CELLS : 1);
+    else if (key === "Home" || key === "End") this.#step(key === "Home" ? -1 : 1, 0, this.size);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  #step(dx, dy, distance) {
+    const { x, y } = this.centre(this.#cursor);
+    const within = (line) => Math.max(0, Math.min(this.size - 1, Math.floor(line)));
+    const cell = within(y + dy * distance) * this.size + within(x + dx * distance);
+    this.#cells[cell].focus();
+  }
+}
