@@ -1,0 +1,87 @@
+// Who sits where, whose turn it is, and their clocks.
+
+import { h } from "../dom.js";
+import { clock } from "../format.js";
+import { capital } from "./words.js";
+
+const REDRAW_MS = 100;
+const SHORT_OF_TIME_MS = 20_000;
+
+/** `show(state, isLive)` follows a state, and `finish(winners)` stops the clocks. */
+export function playersPanel({ players, seatNames, seat: mine, options, isRealTime }, signal) {
+  const rows = players.map((name, seat) => {
+    const swatch = h("span.swatch", { "data-side": seatNames[seat] });
+    const note = [seatNames[seat] && capital(seatNames[seat]), seat === mine && "you"].filter(Boolean).join(" · ");
+    const badge = h("span.badge.good", { hidden: true }, "won");
+    const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
+    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note)), badge, time);
+    return { element, swatch, badge, time };
+  });
+  let state = { to_act: [] };
+  let running = false;
+  let turn = "";
+  let turnBegan = 0;
+  let heardAt = 0;
+
+  function leftMs(seat) {
+    const runs = running && state.to_act.includes(seat);
+    const now = performance.now();
+    const gameMs = state.clocks_ms && state.clocks_ms[seat] - (runs ? now - turnBegan : 0);
+    if (!runs || seat !== mine || !state.time_ms) return gameMs;
+    const moveMs = state.time_ms - (now - heardAt);
+    return gameMs === undefined || moveMs < SHORT_OF_TIME_MS ? Math.min(moveMs, gameMs ?? Infinity) : gameMs;
+  }
+
+  function drawClocks() {
+    rows.forEach(({ time }, seat) => {
+      const ms = leftMs(seat);
+      time.hidden = ms === undefined;
+      const text = time.hidden ? "" : clock(Math.max(0, ms));
+      if (text !== time.textContent) time.textContent = text;
+      time.classList.toggle("short", running && ms < SHORT_OF_TIME_MS);
+    });
+  }
+
+  /** `clocks_ms` is as of the start of the turn, which after a draw offer or a resume was some time ago. */
+  function noteTurn() {
+    heardAt = performance.now();
+    if (turn !== (turn = JSON.stringify([state.to_act, state.clocks_ms]))) turnBegan = heardAt;
+    if (!state.time_ms || !state.clocks_ms) return;
+    const allowedMs = Math.min(options.move_timeout_s * 1000 || Infinity, state.clocks_ms[mine]);
+    turnBegan = heardAt - Math.max(0, allowedMs - state.time_ms);
+  }
+
+  function paint(slots) {
+    rows.forEach(({ swatch }, seat) => swatch.style.setProperty("--seat", `var(--seat-${slots?.[seat] ?? seat})`));
+  }
+
+  paint(options.slots);
+  if (!isRealTime) {
+    const timer = setInterval(() => running && drawClocks(), REDRAW_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  return {
+    element: h("ol.players", { "aria-label": "Players" }, rows.map(({ element }) => element)),
+    show(next, isLive) {
+      [state, running] = [next, isLive];
+      if (isRealTime && state.view?.slots) paint(state.view.slots);
+      rows.forEach(({ element }, seat) => {
+        const acts = state.to_act.includes(seat);
+        element.classList.toggle("to-act", acts && !isRealTime);
+        element.classList.toggle("out", isRealTime && !acts && state.to_act.length > 0);
+      });
+      if (isRealTime) return;
+      noteTurn();
+      drawClocks();
+    },
+    finish(winners) {
+      running = false;
+      rows.forEach(({ element, badge, time }, seat) => {
+        element.classList.remove("to-act");
+        badge.hidden = !winners.includes(seat);
+        time.hidden = !state.clocks_ms;
+      });
+    },
+  };
+}

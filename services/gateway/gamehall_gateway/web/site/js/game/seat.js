@@ -1,0 +1,89 @@
+// Playing: the visitor's own game, from the session to the stage and back.
+
+import { h, toast } from "../dom.js";
+import { connectionNotice } from "./connection-notice.js";
+import { session } from "./session.js";
+import { openStage } from "./stage.js";
+import { trouble } from "./words.js";
+
+const { socket } = session;
+
+/** Show the game until it ends. Resolves to `{stage, end}`, or to null if the seat is gone. */
+export async function play(main, game, signal) {
+  const takeBack = h("button.button", { onclick: () => socket.open() }, "Play here");
+  const notice = connectionNotice(socket, signal, takeBack);
+  const seat = () => (session.seat?.game === game ? session.seat : null);
+  const isOver = () => !seat() || seat().end;
+
+  main.classList.add("seated");
+  if (!seat().start) main.replaceChildren(notice, h("p.empty", "Taking your seat…"));
+  await until(() => isOver() || seat().start, signal);
+  const start = seat()?.start;
+  if (!start) return null;
+
+  let latest = null;
+  const act = (action) => ask("move", { action, game, position: latest?.position });
+  const stage = await openStage(main, { ...start, act }, signal);
+  const draw = stage.about.draw_offers && h("button.button", { onclick: () => ask("draw").catch(() => {}) });
+  stage.notices.append(notice);
+  stage.actions.append(...[draw, ...resignation()].filter(Boolean));
+
+  function show(state) {
+    latest = state;
+    stage.show(state, !isOver() && state.to_act.includes(start.seat));
+    if (!draw) return;
+    draw.disabled = state.draw_offer === start.seat;
+    draw.textContent = draw.disabled ? "Draw offered" : "draw_offer" in state ? "Accept the draw" : "Offer a draw";
+  }
+
+  if (seat()?.states) seat().states.forEach(show);
+  else if (!isOver() && socket.status.state === "online") socket.open(); // Resuming brings a whole view.
+  const stop = socket.on("state", (state) => state.game === game && (latest || "view" in state) && show(state), signal);
+
+  await until(isOver, signal);
+  stop();
+  const end = seat()?.end;
+  if (!end) return null;
+  if (latest) show(latest);
+  stage.finish(end);
+  stage.actions.append(playAgain(start, stage.about));
+  return { stage, end };
+}
+
+/** A request whose failure is shown, and then passed on. */
+function ask(command, args) {
+  return socket.request(command, args).catch((error) => {
+    toast(trouble(error), { bad: true });
+    throw error;
+  });
+}
+
+function until(condition, signal) {
+  return new Promise((resolve, reject) => {
+    const check = () => condition() && resolve();
+    for (const event of ["start", "end", "status"]) socket.on(event, check, signal);
+    signal.addEventListener("abort", () => reject(signal.reason));
+    check();
+  });
+}
+
+function resignation() {
+  const resign = () => ask("resign").catch(() => {});
+  const choices = [h("button.button", "Play on"), h("button.button.danger", { onclick: resign }, "Yes, resign")];
+  const dialog = h(
+    "dialog",
+    { "aria-label": "Resign this game?" },
+    h("form.stack", { method: "dialog" }, h("h2", "Resign this game?"), h("div.row", choices)),
+  );
+  return [h("button.button.danger", { onclick: () => dialog.showModal() }, "Resign"), dialog];
+}
+
+/** A game for two is played again as it was. Any other needs its players found anew. */
+function playAgain({ kind, players, seat, options }, about) {
+  const differs = ([key, value]) => key !== "slots" && JSON.stringify(value) !== JSON.stringify(about.options[key]);
+  const chosen = Object.entries(options).filter(differs);
+  const query = new URLSearchParams();
+  if (players.length === 2) query.set("opponent", players[1 - seat]);
+  if (players.length === 2 && chosen.length) query.set("options", JSON.stringify(Object.fromEntries(chosen)));
+  return h("a.button.primary", { href: `/play/${encodeURIComponent(kind)}?${query}` }, "Play again");
+}

@@ -1,0 +1,114 @@
+// This tab's player: its name and its seat. Both outlast a page, a reload and a connection.
+//
+// A name can be on one connection only, and its owner's bot may be using it. So nothing logs in until the visitor comes
+// to play, and a name that is in use is taken only when they say so.
+
+import { post } from "../api.js";
+import { toast } from "../dom.js";
+import { identity } from "../identity.js";
+import { go } from "../router.js";
+import { isPassing, Socket } from "../socket.js";
+import { remind } from "./reminder.js";
+import { tournamentNews } from "./words.js";
+
+const SEAT_KEY = "gamehall.seat";
+const NAME_KEY = "gamehall.playing-as";
+const MAX_KEPT_STATES = 300;
+
+export const session = {
+  socket: new Socket(greet),
+  /** The name that the hall gave. */
+  name: "",
+  /**
+   * The present or last game: `game`, `token`, and as they come `start`, `end` and `states`. Those are the last whole
+   * view and the changes since, or null once they are too many.
+   */
+  seat: JSON.parse(sessionStorage.getItem(SEAT_KEY)),
+};
+const { socket } = session;
+let credentials = own();
+let signedInAs = identity().name;
+
+/** The number of the game that is being played, or null. */
+export const playing = () => (session.seat && !session.seat.end ? session.seat.game : null);
+
+/** Log in, unless that is done. Resolves once online. */
+export function enter({ asGuest = false } = {}) {
+  const isStale = !playing() && (asGuest || signedInAs !== identity().name);
+  if (socket.status.state === "closed" || isStale) {
+    credentials = asGuest ? {} : own();
+    signedInAs = identity().name;
+    socket.open();
+  }
+  return socket.online();
+}
+
+/** Whether entering would disconnect a bot or another tab that has the visitor's name. */
+export async function isNameInUse() {
+  const { name, token } = identity();
+  const isOpen = socket.status.state !== "closed" && signedInAs === name;
+  if (!token || isOpen || sessionStorage.getItem(NAME_KEY) === name) return false;
+  // If this fails then so will the login, which says why.
+  const { connections } = await post("/api/connections", { name, token }).catch(() => ({ connections: [] }));
+  return connections.some((connection) => connection.closed_at === null);
+}
+
+function own() {
+  const { name, token } = identity();
+  return name ? { name, token } : {};
+}
+
+async function greet(send) {
+  const { name } = (await resume(send)) ?? (await send("login", credentials));
+  session.name = name;
+  sessionStorage.setItem(NAME_KEY, name);
+}
+
+/** The response if the seat and its name are back, or else null. */
+async function resume(send) {
+  if (!playing()) return null;
+  try {
+    const response = await send("resume", { token: session.seat.token });
+    return response.name ? response : null;
+  } catch (error) {
+    if (isPassing(error)) throw error;
+    keep(null);
+    return null;
+  }
+}
+
+function keep(seat) {
+  session.seat = seat;
+  if (playing()) sessionStorage.setItem(SEAT_KEY, JSON.stringify({ game: seat.game, token: seat.token }));
+  else sessionStorage.removeItem(SEAT_KEY);
+  remind(playing());
+}
+
+socket.on("start", (start) => {
+  const isNew = start.game !== playing();
+  keep({ game: start.game, token: start.token, start, states: [] });
+  // Going back to a link that challenges would start another game.
+  if (isNew) go(`/games/${start.game}`, { replace: new URLSearchParams(location.search).has("opponent") });
+});
+
+socket.on("state", (state) => {
+  const { seat } = session;
+  if (state.game !== playing()) return;
+  if ("view" in state) seat.states = [state];
+  else if (seat.states && seat.states.push(state) > MAX_KEPT_STATES) seat.states = null;
+});
+
+socket.on("end", (end) => {
+  if (end.game !== playing()) return;
+  keep({ ...session.seat, end });
+  if (location.pathname !== `/games/${end.game}`) toast(`Your game is over: ${end.message}`);
+});
+
+socket.on("tournament", (news) => toast(tournamentNews(news)));
+
+socket.on("status", ({ state }) => {
+  if (state === "closed") sessionStorage.removeItem(NAME_KEY);
+  remind(state === "closed" ? null : playing());
+});
+
+if (playing()) socket.open();

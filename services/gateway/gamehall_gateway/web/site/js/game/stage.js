@@ -1,0 +1,129 @@
+// What a game's page shows all through the game's life: the board, the players, and how things stand.
+
+import { hall } from "../api.js";
+import { loadBoard } from "../boards/index.js";
+import { h, toast } from "../dom.js";
+import { title } from "../format.js";
+import { setTitle } from "../router.js";
+import { playersPanel } from "./players.js";
+import { capital, names, verdict } from "./words.js";
+
+/**
+ * Fill `main` with a stage. The seat, the spectator and the replay put their own parts in its `notices`, `actions`,
+ * `below` and `side`.
+ * @param info `game`, `kind` and `players`, and where they are known `seat`, `options`, `tournament` and `act`.
+ */
+export async function openStage(main, info, signal) {
+  const { game, kind, players, seat = null, act } = info;
+  // A stored game may be of a kind that is no longer installed.
+  const about = (await hall()).games[kind] ?? { seat_names: [], options: {} };
+  const createBoard = await loadBoard(kind, about.renderer);
+  signal.throwIfAborted();
+
+  const isRealTime = about.tick_ms > 0;
+  const setting = { seat, players, seatNames: about.seat_names.slice(0, players.length), act };
+  setting.options = info.options ?? about.options;
+  const panel = playersPanel({ ...setting, isRealTime }, signal);
+  const phase = h("span.badge.live", "live");
+  const tournament = h("a", { hidden: true });
+  const headline = h("strong");
+  const reason = h("span.muted");
+  const frame = h("div.board-frame");
+  const [notices, actions, below, side] = [h("div.notices"), h("div.actions.row"), h("div"), h("div.side.stack")];
+  const heading = h("header.row", h("h1", title(kind)), h("span.muted", `Game ${game}`), phase, tournament, copyLink());
+  main.replaceChildren(
+    h(
+      "div.stage",
+      heading,
+      notices,
+      h("div.arena", frame, below),
+      h("section.standing.card", panel.element, h("p.verdict", { role: "status" }, headline, reason), actions),
+      h("div.extras.stack", side, about.rules && rulesCard(about.rules)),
+    ),
+  );
+
+  let board;
+  let hasPosition = false;
+  function setBoard(changes) {
+    board?.destroy?.();
+    const container = h("div");
+    frame.replaceChildren(container);
+    board = createBoard(container, { ...setting, ...changes });
+  }
+
+  function announce(text) {
+    if (text === headline.textContent) return;
+    headline.textContent = text;
+    setTitle(`${text} · ${title(kind)} ${game}`);
+  }
+
+  function turnInWords({ to_act }) {
+    if (!to_act.length) return "The game is over";
+    if (isRealTime) return seat === null || to_act.includes(seat) ? "Under way" : "You are out";
+    return to_act.includes(seat) ? "Your move" : `${names(to_act, players)} to move`;
+  }
+
+  function linkTournament(id) {
+    if (id) Object.assign(tournament, { href: `/tournaments/${id}`, textContent: `Tournament ${id}`, hidden: false });
+  }
+
+  setBoard();
+  announce("Joining…");
+  linkTournament(info.tournament);
+  signal.addEventListener("abort", () => board.destroy?.());
+
+  return {
+    about,
+    isRealTime,
+    notices,
+    actions,
+    below,
+    side,
+    linkTournament,
+    hasPosition: () => hasPosition,
+    /** Draw a state of the live game. */
+    show(state, canAct = false) {
+      hasPosition = true;
+      board.show({ ...state, legal: canAct ? state.legal : undefined, can_act: canAct });
+      panel.show(state, true);
+      announce(turnInWords(state));
+      reason.textContent = "draw_offer" in state ? `${players[state.draw_offer]} offers a draw` : "";
+    },
+    /** Change to a spectator's board, which `review` draws on. */
+    beginReview: (options) => setBoard({ seat: null, options }),
+    /** Draw a state of the finished game. */
+    review(state) {
+      board.show({ ...state, can_act: false });
+      panel.show(state, false);
+    },
+    /** Say how the game ended, from an `end` event or its record. */
+    finish(end) {
+      Object.assign(phase, { className: "badge", textContent: end.void ? "void" : "finished" });
+      panel.finish(end.winners);
+      announce(verdict(end, players, seat));
+      const beginsWithName = players.some((name) => end.message.startsWith(`${name} `));
+      reason.textContent = beginsWithName ? end.message : capital(end.message);
+      notices.replaceChildren();
+      actions.replaceChildren();
+    },
+  };
+}
+
+/** A game's rules, folded away. They are a docstring: paragraphs, with `code` in backticks. */
+export function rulesCard(rules) {
+  const paragraph = (text) => h("p", text.split("`").map((part, index) => (index % 2 ? h("code", part) : part)));
+  return h("details.rules.card", h("summary", "Rules"), rules.split(/\n\s*\n/).map(paragraph));
+}
+
+function copyLink() {
+  async function onclick() {
+    const link = location.origin + location.pathname;
+    try {
+      await navigator.clipboard.writeText(link);
+      toast("The link is copied.");
+    } catch {
+      prompt("Copy this link:", link); // There is no clipboard without TLS.
+    }
+  }
+  return h("button.button.small.copy-link", { onclick }, "Copy link");
+}

@@ -1,0 +1,64 @@
+// One link for a game's whole life: the visitor's seat or a spectator's view while it is live, and then its replay.
+
+import { get } from "../api.js";
+import { h, stylesheet } from "../dom.js";
+import { findRecord } from "../game/record.js";
+import { showReplay } from "../game/replay.js";
+import { play } from "../game/seat.js";
+import { session } from "../game/session.js";
+import { watch } from "../game/spectator.js";
+import { openStage } from "../game/stage.js";
+import { summaryCard } from "../game/summary.js";
+import { trouble } from "../game/words.js";
+import { setTitle } from "../router.js";
+
+await stylesheet("/static/css/game.css");
+
+const STORING_MS = 60_000;
+const LOOKING_MS = 1500;
+
+export default async function show(main, { params, signal }) {
+  setTitle(`Game ${params.game}`);
+  if (!/^[1-9]\d{0,14}$/.test(params.game)) return showAbsence(main, params.game);
+  // Not awaited, because it lasts as long as the game.
+  follow(main, Number(params.game), signal).catch((error) => {
+    if (!signal.aborted) main.prepend(h("p.notice.bad", { role: "alert" }, trouble(error)));
+  });
+}
+
+async function follow(main, game, signal) {
+  const seen = await followLive(main, game, signal);
+  const note = (text) => seen.stage.below.replaceChildren(h("p.muted.no-replay", text));
+  if (seen?.end.void) return note("A void game is not recorded, so it has no replay.");
+
+  const record = await findRecord(game, seen ? STORING_MS : LOOKING_MS, signal);
+  if (!record) return seen ? note("The replay is not stored yet. Reload to look again.") : showAbsence(main, game);
+  const { details } = record;
+  const stage = seen?.stage ?? (await openStage(main, details, signal));
+  // Nobody chooses their opponent in a tournament.
+  if (!seen || details.tournament) stage.finish(details);
+  stage.linkTournament(details.tournament);
+  stage.side.prepend(summaryCard(details));
+  showReplay(stage, record, { isAtEnd: Boolean(seen?.stage.hasPosition()), signal });
+}
+
+/** Resolves to `{stage, end}` once the game has ended before the visitor's eyes, or else to null. */
+async function followLive(main, game, signal) {
+  const played = session.seat?.game === game && (await play(main, game, signal));
+  if (played) return played;
+  const info = await get(`/api/live/${game}`, {}, { signal }).catch((error) => {
+    if (error.code !== "not_found") throw error;
+  });
+  return info ? watch(main, info, signal) : null;
+}
+
+function showAbsence(main, game) {
+  main.replaceChildren(
+    h(
+      "div.empty.stack",
+      h("h1", `There is no game ${game}`),
+      h("p", "It is neither live nor in the record. Void games are not kept, and guests' games not for ever."),
+      h("p", h("a.button", { href: "/games" }, "See the other games")),
+    ),
+  );
+}

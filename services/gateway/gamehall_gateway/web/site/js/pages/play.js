@@ -1,0 +1,92 @@
+// The way into a game: log in, and then challenge at once or choose how to find an opponent.
+
+import { hall } from "../api.js";
+import { h, stylesheet } from "../dom.js";
+import { title } from "../format.js";
+import { connectionNotice } from "../game/connection-notice.js";
+import { showOpponents } from "../game/opponents.js";
+import { fromJson } from "../game/options.js";
+import { enter, isNameInUse, playing, session } from "../game/session.js";
+import { rulesCard } from "../game/stage.js";
+import { trouble } from "../game/words.js";
+import { identity } from "../identity.js";
+import { setTitle } from "../router.js";
+
+await stylesheet("/static/css/play.css");
+
+const { socket } = session;
+
+export default async function show(main, { params: { kind }, query, signal }) {
+  const { games, registered_only } = await hall();
+  const game = Object.hasOwn(games, kind) && games[kind];
+  const inUse = game && (await isNameInUse());
+  if (signal.aborted) return;
+  setTitle(`Play ${title(kind)}`);
+  const kinds = Object.keys(games).map((each) =>
+    h("a.button", { href: `/play/${encodeURIComponent(each)}`, "aria-current": each === kind && "page" }, title(each)),
+  );
+  const who = h("p.muted");
+  const body = h("div.stack");
+  const heading = h("header", h("h1", game ? `Play ${title(kind)}` : `This hall has no game called ${kind}`), who);
+  const page = h("div.play.stack", heading, h("nav.kinds.row", { "aria-label": "Kinds of game" }, kinds));
+  main.replaceChildren(page);
+  if (!game) return;
+
+  const enterButton = (text, how) => h("button.button", { onclick: () => enter(how).catch(() => {}) }, text);
+  const asGuest = () => identity().name && !registered_only && enterButton("Play as a guest", { asGuest: true });
+  const signIn = () => h("a.button", { href: "/account" }, "Sign in");
+  const notice = connectionNotice(socket, signal, enterButton("Connect again"), asGuest(), signIn());
+  page.append(notice, body, rulesCard(game.rules));
+  const say = (text, ...choices) => body.replaceChildren(h("div.notice.row", h("span", text), choices));
+
+  if (registered_only && !identity().token) return say("Only registered players can play in this hall.", signIn());
+
+  const asked = new URLSearchParams(query);
+  let visit = null;
+
+  /** A new connection is in no queue and at no table, so each one starts the choice afresh. */
+  async function onStatus({ state }) {
+    visit?.abort();
+    who.replaceChildren();
+    if (state !== "online") return body.replaceChildren(state === "connecting" ? h("p.empty", "Connecting…") : "");
+    visit = new AbortController();
+    who.append("You are here as ", h("strong", session.name), ". ", h("a", { href: "/account" }, "Change"));
+    if (playing()) {
+      socket.on("end", () => onStatus(socket.status), AbortSignal.any([signal, visit.signal]));
+      return say("Finish your game first.", h("a.button.primary", { href: `/games/${playing()}` }, "Go to it"));
+    }
+    await offerGames(body, { kind, game, asked, signal: AbortSignal.any([signal, visit.signal]) });
+  }
+
+  signal.addEventListener("abort", () => playing() || socket.request("unseek").catch(() => {}));
+  if (inUse) {
+    const { name } = identity();
+    const warning = `${name} is connected already, perhaps as your bot. Playing here disconnects it.`;
+    say(warning, enterButton(`Play here as ${name}`), asGuest());
+  } else {
+    enter().catch(() => {}); // The notice says why.
+    onStatus(socket.status);
+  }
+  socket.on("status", onStatus, signal);
+}
+
+async function offerGames(body, { kind, game, asked, signal }) {
+  const opponent = asked.get("opponent");
+  const options = fromJson(asked.get("options") ?? "{}");
+  const choices = h("div");
+  let refusal = "";
+  if (opponent) {
+    body.replaceChildren(h("p.empty", `Challenging ${opponent}…`));
+    try {
+      return await socket.request("play", { opponent, game: kind, options });
+    } catch (error) {
+      refusal = h("p.notice.bad", { role: "alert" }, `You cannot play ${opponent} now. ${trouble(error)}`);
+    }
+  }
+  const showTable = game.max_seats > game.min_seats && (await import("../game/table.js")).default;
+  if (signal.aborted) return;
+  body.replaceChildren(refusal, choices);
+  const request = (command, args) => socket.request(command, args);
+  const on = (event, listener) => socket.on(event, listener, signal);
+  (showTable || showOpponents)(choices, { kind, game, request, on, signal });
+}
