@@ -3,8 +3,10 @@
 import { adminToken } from "./identity.js";
 
 const TIMEOUT_MS = 15000;
+const RETRY_MS = 2000;
 const AWAY = "The hall is not answering. This page will carry on when it is back.";
 let description = null;
+let watching = false;
 
 /** A refusal by the hall, with its `code`; that is "unavailable" when no answer came. */
 export class HallError extends Error {
@@ -44,26 +46,46 @@ export async function poll(signal, everyMs, refresh) {
     } catch (error) {
       if (!signal.aborted && !(error instanceof HallError)) reportError(error);
     }
-    await new Promise((resolve) => setTimeout(resolve, everyMs));
+    await sleep(everyMs);
     if (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
   }
 }
 
 async function request(url, { headers = {}, ...init }, { signal, admin = false }) {
   if (admin) headers.Authorization = `Bearer ${encodeURIComponent(adminToken())}`;
-  const patience = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
-  const response = await fetch(url, { ...init, headers, signal: patience }).catch(() => null);
+  const response = await attempt(url, { ...init, headers }, signal);
   const answer = await response?.json().catch(() => null);
   signal?.throwIfAborted();
-  const away = !response || (response.status > 501 && !answer) || answer?.error === "unavailable";
-  showAway(away);
   if (response?.ok && answer) return answer;
-  if (answer?.error) throw new HallError(answer.error, answer.message);
-  if (away || response.ok) throw new HallError("unavailable", "the hall is not answering");
+  if (isSilence(response)) watchForReturn();
+  if (answer?.message) throw new HallError(answer.error, answer.message);
+  if (isSilence(response) || response.ok) throw new HallError("unavailable", "the hall is not answering");
   throw new HallError("refused", `the hall answered ${response.status} ${response.statusText}`);
 }
 
-function showAway(away) {
+function attempt(url, init, signal) {
+  const patience = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
+  return fetch(url, { ...init, signal: patience }).catch(() => null);
+}
+
+/** A proxy in front of a hall that is down answers 502 or 504. */
+function isSilence(response) {
+  return !response || response.status >= 502;
+}
+
+/** One failed request may mean only that the database is down, so the banner depends on the status alone. */
+async function watchForReturn() {
+  if (watching) return;
+  watching = true;
   const banner = document.getElementById("away");
-  if (away !== banner.hasChildNodes()) banner.textContent = away ? AWAY : "";
+  while (isSilence(await attempt("/api/status", { cache: "no-store" }))) {
+    banner.textContent ||= AWAY;
+    await sleep(RETRY_MS);
+  }
+  banner.textContent = "";
+  watching = false;
+}
+
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -1,0 +1,49 @@
+/** Lists of games, and the cards that hold lists which keep themselves up to date. */
+
+import { HallError, poll } from "./api.js";
+import { h, stylesheet, update } from "./dom.js";
+import { emblem } from "./emblems.js";
+import { title } from "./format.js";
+
+await stylesheet("/static/css/listing.css");
+
+/**
+ * A card that calls `load` every `everyMs`, and shows its `{body, aside?}` under and beside the heading.
+ * When the hall refuses, the card says why; when it is away, the card keeps what it had.
+ */
+export function panel(heading, { signal, everyMs }, load) {
+  const [beside, content] = [h("div.row"), h("div", h("p.empty", "Loading…"))];
+  let loaded = false;
+  poll(signal, everyMs, async () => {
+    try {
+      const { body, aside } = await load();
+      update(beside, aside);
+      update(content, body);
+      loaded = true;
+    } catch (error) {
+      if (!(error instanceof HallError)) throw error;
+      if (!loaded) update(content, h("p.notice.bad", error.message));
+    }
+  });
+  return h("section.card.panel", { "aria-label": heading }, h("header.row.spread", h("h2", heading), beside), content);
+}
+
+/** "ann v bob", or a list of names when there are more. */
+export function versus(players) {
+  const between = () => (players.length === 2 ? h("span.muted", " v ") : ", ");
+  return players.map((name, seat) => [seat > 0 && between(), h("bdi", name)]);
+}
+
+/** A tile that leads to `href`, with a game's emblem and two lines of text. */
+export function tile(href, kind, headline, detail) {
+  return h("li", { "data-key": href }, h("a.tile", { href },
+    emblem(kind), h("span", h("strong", headline), h("small.muted", detail))));
+}
+
+/** Live games, as GET /api/live gives them. */
+export function liveGames(games) {
+  return h("ul.tiles", games.map(({ game, kind, players, tournament }) => {
+    const detail = `${title(kind)} · ${tournament ? `tournament ${tournament} · ` : ""}game ${game}`;
+    return tile(`/games/${game}`, kind, versus(players), detail);
+  }));
+}

@@ -1,0 +1,103 @@
+/** The nodes of the hall, and charts in which a dead referee's games can be seen to move. */
+
+import { get, poll } from "../api.js";
+import { chart, sum, swatch } from "../charts.js";
+import { History, SPAN_MS } from "../cluster/history.js";
+import { h, stylesheet, update } from "../dom.js";
+import { count, title } from "../format.js";
+import { setTitle } from "../router.js";
+
+await stylesheet("/static/css/cluster.css");
+
+const ROLES = ["referee", "gateway", "web", "matchmaker"];
+
+/** Shows the cluster page. */
+export default async function show(main, { signal }) {
+  setTitle("Cluster");
+  const history = new History();
+  const page = main.appendChild(h("div.cluster.stack", h("h1", "Cluster")));
+  poll(signal, 1000, async () => {
+    const status = await get("/api/status", {}, { signal });
+    history.add(status, Date.now());
+    update(page, health(status), figures(status), charts(history), nodes(history));
+  });
+}
+
+function health(status) {
+  const troubles = [
+    status.trouble && `No game can start: ${status.trouble}.`,
+    status.stranded > 0 && `Waiting for a referee: ${count(status.stranded, "game")}.`,
+    status.record_trouble && `Results are not being stored: ${status.record_trouble}.`,
+    status.draining && "The hall is draining: games go on, but no new one starts.",
+  ].filter(Boolean);
+  return [
+    h("header.row",
+      h("h1", "Cluster"),
+      troubles.length > 0 ? h("span.badge.bad", "needs attention") : h("span.badge.good", "healthy")),
+    troubles.map((trouble) => h("p.notice.bad", { role: "alert" }, trouble)),
+  ];
+}
+
+function figures(status) {
+  const shown = {
+    "Live games": status.games,
+    "Players": status.players,
+    "Games ended": sum(Object.values(status.games_ended)),
+    "Handed over": status.hand_overs,
+    "Void": sum(Object.values(status.games_void)),
+  };
+  return h("dl.card.figures", Object.entries(shown).map(([label, number]) =>
+    h("div", h("dt.muted", label), h("dd", count(number)))));
+}
+
+function charts({ samples, nodes }) {
+  const referees = [...nodes.values()].filter(({ role }) => role === "referee");
+  const over = { samples, spanMs: SPAN_MS };
+  return h("div.charts",
+    chart({
+      ...over,
+      heading: "Games at each referee",
+      stacked: true,
+      series: referees.map(({ name, colour, gone }) =>
+        ({ label: gone ? `${name} (gone)` : name, colour, value: ({ games }) => games.get(name) ?? null })),
+    }),
+    chart({
+      ...over,
+      heading: "Moves a second",
+      series: [{ label: "Now", colour: "var(--accent)", value: ({ status }) => status.moves_per_s }],
+    }),
+    chart({
+      ...over,
+      heading: "Relay latency",
+      unit: "ms",
+      series: [
+        { label: "Median", colour: "var(--accent)", value: ({ medianMs }) => medianMs },
+        { label: "95th percentile", colour: "var(--brass)", value: ({ slowMs }) => slowMs },
+      ],
+    }));
+}
+
+function nodes(history) {
+  const byRole = [...history.nodes.values()].sort((one, other) => ROLES.indexOf(one.role) - ROLES.indexOf(other.role));
+  return h("section.card", { "aria-label": "Nodes" },
+    h("h2", "Nodes"),
+    h("div.scroll-x", { tabindex: 0 }, h("table",
+      h("thead", h("tr",
+        ["Node", "Role", "State"].map((name) => h("th", name)),
+        ["Games", "Clients", "Moves a second", "Lag"].map((name) => h("th.number", name)))),
+      h("tbody", byRole.map(nodeRow)))));
+}
+
+function nodeRow({ name, role, colour, gone, games, sessions, moves_per_s: movesPerS, lag_ms: lagMs }) {
+  const cells = [
+    count(games),
+    ["gateway", "web"].includes(role) && count(sum(Object.values(sessions))),
+    role === "referee" && count(Math.round(movesPerS)),
+    `${count(lagMs)} ms`,
+  ];
+  return h("tr", { "data-key": name, class: gone && "muted" },
+    h("th.mono", { scope: "row" }, swatch(colour || "var(--line)"), name),
+    h("td", title(role)),
+    h("td", gone ? h("span.badge.bad", "gone") : h("span.badge.good", "up")),
+    cells.map((cell) => h("td.number", !gone && cell)));
+}
