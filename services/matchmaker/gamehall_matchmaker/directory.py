@@ -3,7 +3,7 @@
 A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
 """
 
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from typing import Final
 
@@ -45,6 +45,7 @@ class Directory:
         """The ending and the holders of each game that the database does not have yet."""
         archive.on_stored = self._release
         self.games: dict[int, Listing] = {}
+        self.by_kind: defaultdict[str, dict[int, Listing]] = defaultdict(dict)
         self.load: Counter[str] = Counter()
         """Games by referee."""
         self.stranded: dict[int, str] = {}
@@ -83,6 +84,7 @@ class Directory:
         referee = min(referees, key=self.load.__getitem__)
         listing = Listing(game, game, opening.kind, referee, sitters, holders)
         listing.precious = opening.rated or bool(opening.tournament)
+        listing.tournament = opening.tournament
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)
@@ -218,11 +220,11 @@ class Directory:
             self._send(holder, Release(game=game, ending=ending))
 
     def _list(self, listing: Listing) -> None:
-        self.games[listing.game] = listing
+        self.games[listing.game] = self.by_kind[listing.kind][listing.game] = listing
         self._count(listing.referee, 1)
 
     def _unlist(self, listing: Listing) -> None:
-        del self.games[listing.game]
+        del self.games[listing.game], self.by_kind[listing.kind][listing.game]
         self._count(listing.referee, -1)
         self.stranded.pop(listing.game, None)
 

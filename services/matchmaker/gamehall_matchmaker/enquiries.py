@@ -1,8 +1,8 @@
 """Answers questions about the players and the live games, and gives dropped players their seats back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
-from typing import Final, TypeVar
+from typing import Any, Final, TypeVar
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
@@ -14,7 +14,7 @@ from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
 
 PAGE_SIZE: Final = 100
-_LISTING_WORK: Final = 40
+LISTING_WORK: Final = 40
 
 Item = TypeVar("Item")
 
@@ -25,8 +25,8 @@ class Enquiries:
         self._players = players
         self._wishes = wishes
         self._directory = directory
-        desk.serve("who", self._who, _LISTING_WORK)
-        desk.serve("games", self._games, _LISTING_WORK)
+        desk.serve("who", self._who, LISTING_WORK)
+        desk.serve("games", self._games, LISTING_WORK)
         desk.serve("terms", self._terms)
         desk.serve("locate", self._locate)
         desk.serve("resume", self._resume)
@@ -35,14 +35,14 @@ class Enquiries:
         return page_of("players", self._wishes.available.values(), page, lambda shelf: _player(next(iter(shelf))))
 
     def _games(self, _asker: Asker, page: int) -> Json:
-        return page_of("games", self._directory.games.values(), page, _game)
+        return page_of("games", self._directory.games.values(), page, show_game)
 
     def _terms(self, _asker: Asker, kind: str, options: dict[str, Json]) -> Json:
         return {"options": self._rulebook.terms(kind, options).options}
 
     def _locate(self, _asker: Asker, game: int) -> Json:
         if listing := self._directory.games.get(game):
-            return {**_game(listing), "referee": listing.referee}
+            return {**show_game(listing), "referee": listing.referee}
         return self._finished(game)
 
     def _resume(self, asker: Asker, game: int, seat: int, ticket: int, login: int) -> Json:
@@ -65,9 +65,15 @@ class Enquiries:
         return {"ending": finished.ending.hex(), "players": finished.players, "referee": finished.referee}
 
 
-def page_of(name: str, items: Collection[Item], page: int, show: Callable[[Item], Json]) -> Json:
+def page_of(
+    name: str,
+    items: Collection[Item],
+    page: int,
+    show: Callable[[Item], Json],
+    order: Callable[[Any], Iterator[Item]] = iter,
+) -> Json:
     start = (page - 1) * PAGE_SIZE
-    shown = [show(item) for item in islice(items, start, start + PAGE_SIZE)]
+    shown = [show(item) for item in islice(order(items), start, start + PAGE_SIZE)]
     return {name: shown, "total": len(items), "more": page + 1 if start + PAGE_SIZE < len(items) else None}
 
 
@@ -75,5 +81,5 @@ def _player(wish: Wish) -> Json:
     return {"name": wish.sitter.name, "house": wish.house, "games": wish.accepts}
 
 
-def _game(listing: Listing) -> Json:
+def show_game(listing: Listing) -> Json:
     return {"game": listing.game, "kind": listing.kind, "players": [sitter.name for sitter in listing.sitters]}

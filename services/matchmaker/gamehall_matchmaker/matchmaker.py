@@ -17,6 +17,7 @@ from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.enquiries import Enquiries
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.moderation import Moderation
+from gamehall_matchmaker.noticeboard import Noticeboard
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.registry import Registry
@@ -65,6 +66,7 @@ class Matchmaker(Node):
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
+        Noticeboard(self.desk, self.rulebook, self.players, self.wishes, self.directory)
         self.upkeep = Upkeep(self.desk, self.directory, self.archive, self.pairing)
         Registry(self.desk, self.players, self.archive)
         hall = Hall(self, ledger, self.archive, self.directory, self.players, self.wishes, {})

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 
-from pydantic import ValidationError
+from pydantic import PydanticUserError, ValidationError
 from pydantic_core import to_json
 
 from gamehall_bus.settings import Settings
@@ -32,11 +32,13 @@ class Rulebook:
         self.rules: dict[str, type[Game]] = {}
         self.usual: dict[str, Terms] = {}
         """The terms that the hall's settings give each game."""
+        self.descriptions: dict[str, dict[str, Json]] = {}
+        """What a page needs to know of each game."""
         for kind in game_names():
             try:
                 self.rules[kind] = load_game(kind)
                 self.usual[kind] = self._terms(kind, {})
-                self.rules[kind].options_type.model_validate_json(self.usual[kind].options)
+                self.descriptions[kind] = self._describe(kind)
             except Exception as error:
                 self.rules.pop(kind, None)
                 self.usual.pop(kind, None)
@@ -62,18 +64,26 @@ class Rulebook:
         return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
 
     def announcement(self) -> lobby_pb2.Rulebook:
-        games = {
-            kind: {
-                "rules": inspect.cleandoc(rules.__doc__ or ""),
-                "min_seats": rules.min_seats,
-                "max_seats": rules.max_seats,
-                "tick_ms": rules.tick_ms,
-                "seat_names": list(rules.seat_names[: rules.max_seats]),
-                "options": rules.options_type.model_validate_json(self.usual[kind].options),
-            }
-            for kind, rules in self.rules.items()
+        return lobby_pb2.Rulebook(games=to_json({kind: self._outline(kind) for kind in self.rules}))
+
+    def _outline(self, kind: str) -> dict[str, Json]:
+        rules = self.rules[kind]
+        return {
+            "rules": inspect.cleandoc(rules.__doc__ or ""),
+            "min_seats": rules.min_seats,
+            "max_seats": rules.max_seats,
+            "tick_ms": rules.tick_ms,
+            "seat_names": list(rules.seat_names[: rules.max_seats]),
+            "options": rules.options_type.model_validate_json(self.usual[kind].options),
         }
-        return lobby_pb2.Rulebook(games=to_json(games))
+
+    def _describe(self, kind: str) -> dict[str, Json]:
+        rules = self.rules[kind]
+        try:
+            schema = rules.options_type.model_json_schema()["properties"]
+        except (PydanticUserError, KeyError):  # A page then offers no choice of options.
+            schema = {}
+        return self._outline(kind) | {"option_schema": schema, "draw_offers": rules.draw_offers, "renderer": None}
 
     def _terms(self, kind: str, options: Mapping[str, Json]) -> Terms:
         chosen = {**self._settings.games.get(kind, {}), **options}

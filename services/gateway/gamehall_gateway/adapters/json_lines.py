@@ -33,14 +33,14 @@ _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
 
 
 class JsonSession(Visitor):
-    __slots__ = ("_heard_at", "_lines", "greeted", "heartbeat_s")
+    __slots__ = ("_lines", "greeted", "heard_at", "heartbeat_s")
 
     resumable = True
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         self._lines = Lines(MAX_LINE_BYTES)
-        self._heard_at = gateway.now
+        self.heard_at = gateway.now
         self.greeted = False
         self.heartbeat_s = 0.0
 
@@ -49,7 +49,7 @@ class JsonSession(Visitor):
         return _line(event="bye", error=code, message=text)
 
     def received(self, data: bytes) -> None:
-        self._heard_at = self.gateway.now
+        self.heard_at = self.gateway.now
         for line in self._lines.feed(data):
             if line is None or line.strip():
                 self.submit(line)
@@ -64,7 +64,7 @@ class JsonSession(Visitor):
     def beat(self) -> None:
         """Show that the hall is alive, and drop a client that promised heartbeats and has stopped."""
         gateway = self.gateway
-        if gateway.now - gateway.lag - self._heard_at > MISSED_HEARTBEATS * self.heartbeat_s:
+        if gateway.now - gateway.lag - self.heard_at > MISSED_HEARTBEATS * self.heartbeat_s:
             self.dismiss(f"nothing heard for {MISSED_HEARTBEATS} heartbeats", "timeout")
         else:
             self.wire.write(_line(event="ping"))

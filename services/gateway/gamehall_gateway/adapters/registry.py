@@ -9,6 +9,7 @@ from gamehall_gateway.adapters.corral import CorralSession
 from gamehall_gateway.adapters.go import GoSession
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.adapters.text import TextSession
+from gamehall_gateway.adapters.websocket import WebSocketSession
 from gamehall_gateway.session import Session
 
 ADAPTERS: Final[dict[str, type[Session]]] = {
@@ -18,6 +19,7 @@ ADAPTERS: Final[dict[str, type[Session]]] = {
     "chess": ChessSession,
     "go": GoSession,
     "json_lines": JsonSession,
+    "web": WebSocketSession,
 }
 
 

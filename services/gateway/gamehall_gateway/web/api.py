@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from datetime import datetime
+from importlib.metadata import version
 from typing import Annotated, Any, Final
 
 from aiohttp import web
@@ -15,6 +16,8 @@ from gamehall_games.game import MAX_SEATS
 from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.tournament import MAX_NOTE_CHARACTERS
+
+_VERSION: Final = version("gamehall")
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(min_length=1, max_length=100)]
@@ -29,6 +32,10 @@ class Arguments(BaseModel):
 
 class Paged(Arguments):
     page: Number = 1
+
+
+class OneGame(Arguments):
+    game: Number
 
 
 class OneTournament(Arguments):
@@ -120,11 +127,14 @@ class Export(Arguments):
     format: Word | None = None
 
 
-class Ratings(Paged):
+class PagedByKind(Paged):
     kind: Word | None = None
 
 
 _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type[Arguments]]]] = [
+    (web.get, "/api/live", "live", PagedByKind),
+    (web.get, "/api/live/{game}", "live.game", OneGame),
+    (web.get, "/api/players", "players", Paged),
     (web.get, "/api/tables", "tables", Paged),
     (web.post, "/api/tables/{table}/start", "table.start", TableStart),
     (web.get, "/api/tournaments", "tournaments", Paged),
@@ -142,7 +152,7 @@ _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type
     (web.get, "/api/games", "record.games", GameFilter),
     (web.get, "/api/games/{game}", "record.replay", Replay),
     (web.get, "/api/games/{game}/export", "record.export", Export),
-    (web.get, "/api/ratings", "record.ratings", Ratings),
+    (web.get, "/api/ratings", "record.ratings", PagedByKind),
     (web.post, "/api/players", "players.register", Registration),
     (web.post, "/api/players/kick", "players.kick", Kick),
     (web.post, "/api/players/mute", "players.mute", Mute),
@@ -155,7 +165,25 @@ _ROUTES: Final[list[tuple[Callable[[str, Handler], web.RouteDef], str, str, type
 
 def routes() -> list[web.RouteDef]:
     download = web.get("/api/games/{game}/download", _handler("record.export", Export, _as_file))
-    return [download, *(method(path, _handler(topic, arguments)) for method, path, topic, arguments in _ROUTES)]
+    return [
+        download,
+        web.get("/api/hall", _hall),
+        *(method(path, _handler(topic, arguments)) for method, path, topic, arguments in _ROUTES),
+    ]
+
+
+async def _hall(request: web.Request) -> web.Response:
+    bridge = request.app[BRIDGE]
+    settings = bridge.settings
+    return _as_json(
+        {
+            "version": _VERSION,
+            "ports": settings.open_ports(),
+            "tls": settings.tls.certificate_file is not None,
+            "registered_only": settings.access.registered_only,
+            "games": await bridge.query("kinds", {}),
+        }
+    )
 
 
 def _as_json(body: Any, status: int = 200) -> web.Response:

@@ -9,19 +9,22 @@ from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from gamehall_gateway.web import api
+from gamehall_gateway.web import api, files
 from gamehall_gateway.web.bridge import BRIDGE, Bridge, Unanswered
+from gamehall_gateway.web.headers import add_headers
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.metrics_token import bears
+from gamehall_gateway.web.sockets import Sockets
 from gamehall_proto.status_pb2 import Status, StatusQuery
 
 
-def make_app(bridge: Bridge, metrics_token: bytes | None = None) -> web.Application:
+def make_app(bridge: Bridge, sockets: Sockets, metrics_token: bytes | None = None) -> web.Application:
     app = web.Application(middlewares=[_explain_silence])
     app[BRIDGE] = bridge
     metrics = partial(_metrics, metrics_token)
     app.add_routes([web.get("/healthz", _health), web.get("/metrics", metrics), web.get("/api/status", _status)])
-    app.add_routes(api.routes())
+    app.add_routes([web.get("/ws", sockets.serve), *api.routes(), *files.routes()])
+    app.on_response_prepare.append(add_headers)
     return app
 
 

@@ -28,6 +28,7 @@ class Unanswered(Exception):
 class Bridge:
     def __init__(self, node: Gateway, begin_turn: Callable[[], None]) -> None:
         self._node = node
+        self.settings = node.settings
         self._begin_turn = begin_turn
         self._requests = itertools.count(1)
         self._unanswered: dict[int, asyncio.Future[Any]] = {}

@@ -19,6 +19,7 @@ from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.metrics_token import read_metrics_token
 from gamehall_gateway.web.porter import WebPorter
+from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.worker import inherit_sockets
 from gamehall_proto.status_pb2 import Vitals
 
@@ -55,7 +56,8 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
     with closing(ZmqNetwork(secret)) as network:
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
-        app = make_app(Bridge(gateway, runtime.begin_turn), read_metrics_token(settings))
+        sockets = Sockets(gateway, runtime.begin_turn)
+        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
@@ -69,6 +71,7 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
             await runtime.run()
         finally:
             opening.cancel()
+            await sockets.settle()
             await runner.cleanup()
 
 

@@ -1,0 +1,59 @@
+"""The site: one page for every path that its router knows, and the files under `/static/`."""
+
+import hashlib
+from pathlib import Path
+from typing import Final
+
+from aiohttp import web
+
+SITE: Final = Path(__file__).with_name("site")
+PAGES: Final = (
+    "/",
+    "/games",
+    "/games/{game}",
+    "/play/{kind}",
+    "/tournaments",
+    "/tournaments/{tournament}",
+    "/account",
+    "/cluster",
+)
+
+# The system's own table differs from machine to machine, and a browser refuses a module of the wrong type.
+_TYPES: Final = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def routes() -> list[web.RouteDef]:
+    pages = {*PAGES, *(f"{path}/" for path in PAGES if path != "/")}
+    return [*(web.get(path, _page) for path in sorted(pages)), web.get("/static/{name:[a-zA-Z0-9_/.-]+}", _static)]
+
+
+def revalidated(request: web.Request, body: bytes, content_type: str) -> web.Response:
+    """Tagged by content, since an installer may give every release's files the same date."""
+    tag = hashlib.blake2b(body, digest_size=12).hexdigest()
+    headers = {"ETag": f'"{tag}"', "Cache-Control": "no-cache"}
+    if any(known.value == tag for known in request.if_none_match or ()):
+        return web.Response(status=304, headers=headers)
+    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=headers)
+
+
+def missing_page() -> web.Response:
+    """The site's router explains."""
+    return web.Response(status=404, body=(SITE / "index.html").read_bytes(), content_type="text/html", charset="utf-8")
+
+
+async def _page(request: web.Request) -> web.Response:
+    return _file(request, "index.html")
+
+
+async def _static(request: web.Request) -> web.Response:
+    return _file(request, request.match_info["name"])
+
+
+def _file(request: web.Request, name: str) -> web.Response:
+    path = SITE / name
+    if name.startswith("/") or ".." in name or path.suffix not in _TYPES:
+        raise web.HTTPNotFound
+    try:
+        return revalidated(request, path.read_bytes(), _TYPES[path.suffix])
+    except OSError:
+        raise web.HTTPNotFound from None

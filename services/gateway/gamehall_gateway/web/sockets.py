@@ -1,0 +1,109 @@
+"""`/ws`: joins each WebSocket to a session of the web worker's gateway."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from aiohttp import WSMsgType, web
+
+from gamehall_gateway.adapters.json_lines import MAX_LINE_BYTES
+from gamehall_gateway.connections import FAREWELL_S, LINGER_S
+from gamehall_gateway.gateway import Gateway
+from gamehall_gateway.wire import Listener
+from gamehall_proto.errors import HallError
+
+MAX_MESSAGE_BYTES: Final = 4 * MAX_LINE_BYTES
+"""A longer message closes the socket. One that is only too long for the protocol gets an error, as a line does."""
+PING_S: Final = 30.0
+"""Keeps a proxy from closing a quiet socket, and finds a client that has vanished."""
+
+
+class SocketWire:
+    """A `Wire` that sends each line as a text frame."""
+
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport, peer: str, max_unsent_bytes: int):
+        self._socket = socket
+        self._transport = transport
+        self._peer = peer
+        self._max_unsent_bytes = max_unsent_bytes
+        self._unsent: deque[bytes] = deque()
+        self._unsent_bytes = 0
+        self._has_news = asyncio.Event()
+        self._open = True
+
+    def write(self, data: bytes) -> None:
+        if not self._open:
+            return
+        self._unsent.append(data)
+        self._unsent_bytes += len(data)
+        self._has_news.set()
+        if self._unsent_bytes > self._max_unsent_bytes:
+            self._open = False
+            self._transport.abort()
+
+    def close(self) -> None:
+        if self._open:
+            self._open = False
+            self._has_news.set()
+            asyncio.get_running_loop().call_later(LINGER_S, self._transport.abort)
+
+    def hand_to(self, listener: Listener) -> None:
+        raise NotImplementedError("a WebSocket's session refuses to switch")
+
+    def peer(self) -> str:
+        return self._peer
+
+    def dial_back(self, port: int, listener: Listener) -> None:
+        return None
+
+    async def send_all(self) -> None:
+        """Returns when the wire is closed and all has been sent, or the client is gone."""
+        with suppress(ConnectionError):
+            while self._open or self._unsent:
+                if not self._unsent:
+                    self._has_news.clear()
+                    await self._has_news.wait()
+                    continue
+                data = self._unsent.popleft()
+                self._unsent_bytes -= len(data)
+                for line in data.splitlines():
+                    await self._socket.send_frame(line, WSMsgType.TEXT)
+            await self._socket.close()
+
+
+class Sockets:
+    def __init__(self, gateway: Gateway, begin_turn: Callable[[], None]) -> None:
+        self._gateway = gateway
+        self._begin_turn = begin_turn
+        self._senders: set[asyncio.Task[None]] = set()
+
+    async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        # Compression would cost a few hundred kilobytes for each client.
+        socket = web.WebSocketResponse(heartbeat=PING_S, compress=False, max_msg_size=MAX_MESSAGE_BYTES)
+        if not socket.can_prepare(request) or (transport := request.transport) is None:
+            raise HallError("bad_request", "/ws takes only WebSocket connections; a proxy must pass the upgrade on")
+        await socket.prepare(request)
+        wire = SocketWire(socket, transport, request.remote or "", self._gateway.settings.gateway.max_unsent_bytes)
+        sender = asyncio.create_task(wire.send_all())
+        self._senders.add(sender)
+        sender.add_done_callback(self._senders.discard)
+        self._begin_turn()
+        session = self._gateway.connect("web", wire)
+        try:
+            async for message in socket:
+                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) and not session.closed:
+                    self._begin_turn()
+                    session.received(message.data.encode() if message.type is WSMsgType.TEXT else message.data)
+                    await asyncio.sleep(0)  # A flood from one client must not crowd out the others.
+        finally:
+            self._begin_turn()
+            session.lost()
+        await sender
+        return socket
+
+    async def settle(self) -> None:
+        """Give the goodbyes a moment to arrive, before the process exits."""
+        if self._senders:
+            await asyncio.wait(self._senders, timeout=FAREWELL_S)
