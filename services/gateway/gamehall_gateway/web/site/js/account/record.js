@@ -1,0 +1,54 @@
+/** What the record has on one name. */
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { ago, count, title } from "../format.js";
+
+/** Ratings are listed by game and not by name, so a name's are looked for on this many pages at most. */
+const MAX_RATING_PAGES = 20;
+
+const keyOf = (name) => name.normalize("NFKC").toLowerCase();
+
+/** A table of the name's rating in each game. */
+export async function ratings(name, signal) {
+  const found = [];
+  let page = 1;
+  while (page && page <= MAX_RATING_PAGES) {
+    const answer = await get("/api/ratings", { page }, { signal });
+    found.push(...answer.ratings.filter((row) => keyOf(row.name) === keyOf(name)));
+    page = answer.more;
+  }
+  const rest = page && h("p.muted", "This hall has too many ratings to search here: `gamehall ratings` lists all.");
+  if (!found.length) return rest || h("p.empty", "No rated game yet.");
+  const line = ({ kind, rating, rank, games }) =>
+    h("tr", h("th", { scope: "row" }, title(kind)), [rating.toFixed(1), count(rank), count(games)].map(figure));
+  const headings = ["Rating", "Rank", "Games"].map((text) => h("th.number", { scope: "col" }, text));
+  const head = h("thead", h("tr", h("th", { scope: "col" }, "Game"), headings));
+  return [h("table", head, h("tbody", found.map(line))), rest];
+}
+
+/** A list of the name's last games, each with its link. */
+export async function recentGames(name, signal) {
+  const { games } = await get("/api/games", { player: name, limit: 10 }, { signal });
+  return games.length ? h("ol.played", games.map((game) => played(game, name))) : h("p.empty", "No game yet.");
+}
+
+const figure = (text) => h("td.number", text);
+
+function played(game, name) {
+  const seat = game.players.findIndex((player) => keyOf(player) === keyOf(name));
+  const opponents = game.players.filter((_, index) => index !== seat).join(", ");
+  return h(
+    "li",
+    { "data-key": game.game },
+    outcome(game, seat),
+    h("a", { href: `/games/${game.game}` }, `${title(game.kind)} v ${opponents}`),
+    h("small.muted", `${game.ruling?.message ?? game.reason.replaceAll("_", " ")} · ${ago(game.ended_at)}`),
+  );
+}
+
+function outcome(game, seat) {
+  const { winners, counts = true } = game.ruling ?? game;
+  if (!counts) return h("span.badge", "Void");
+  if (!winners.length) return h("span.badge", "Drew");
+  return winners.includes(seat) ? h("span.badge.good", "Won") : h("span.badge.bad", "Lost");
+}

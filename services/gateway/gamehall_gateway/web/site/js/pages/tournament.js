@@ -1,0 +1,118 @@
+/** One tournament, kept up to date. Each update redraws it from the report and from what the visitor has chosen. */
+import { get, poll } from "../api.js";
+import { h, stylesheet, update } from "../dom.js";
+import { title } from "../format.js";
+import { adminToken } from "../identity.js";
+import { setTitle } from "../router.js";
+import { Books } from "../tournament/books.js";
+import { bracket } from "../tournament/bracket.js";
+import { crossTable } from "../tournament/cross-table.js";
+import { interventions } from "../tournament/interventions.js";
+import { FORMATS, statusBadge, titleOf } from "../tournament/marks.js";
+import { ask, desk, unlock } from "../tournament/organiser.js";
+import { POWERS, repair } from "../tournament/powers.js";
+import { rounds } from "../tournament/rounds.js";
+import { checkIn, standings, winners } from "../tournament/standings.js";
+
+await Promise.all(["tournament", "tournament-results"].map((name) => stylesheet(`/static/css/pages/${name}.css`)));
+
+const EVERY_MS = 1000;
+const ONCE_OVER_EVERY_MS = 5000;
+/** A long report costs the hall more, so it is asked for less often. */
+const REST_PER_PAIRING_MS = 1;
+
+export default async function show(main, { params, signal }) {
+  const choices = {};
+  const page = h("article.tournament", { onclick, onchange });
+  let books = null;
+  let [asked, dueAt] = [0, 0];
+
+  function draw() {
+    const isProjected = Boolean(document.fullscreenElement);
+    update(page, parts(books, { ...choices, isProjected, isOrganiser: Boolean(adminToken()) && !isProjected }));
+  }
+
+  async function refresh() {
+    const request = ++asked;
+    const report = await get(`/api/tournaments/${params.tournament}`, {}, { signal });
+    if (request !== asked) return;
+    books = new Books(report);
+    dueAt = performance.now() + report.matches.length * REST_PER_PAIRING_MS + (books.isOver ? ONCE_OVER_EVERY_MS : 0);
+    setTitle(titleOf(books.head.id, books.spec.title));
+    draw();
+  }
+
+  function onclick({ target }) {
+    const { power, round, board, command } = target.closest("button")?.dataset ?? {};
+    const put = (question) => ask(main, books.head.id, question, catchUp);
+    if (power) put(POWERS[power].ask(books));
+    else if (board) put(repair(books, books.rounds[round - 1][board - 1]));
+    else if (command === "unlock") unlock(main, draw);
+    else if (command === "project") document.documentElement.requestFullscreen();
+    else if (command === "leave") document.exitFullscreen();
+  }
+
+  function onchange({ target }) {
+    choices[target.dataset.choice] = Number(target.value);
+    draw();
+  }
+
+  function catchUp() {
+    // If this fails, the poll tries again at once, and says so.
+    refresh().catch(() => (dueAt = 0));
+  }
+
+  main.append(page);
+  document.addEventListener("fullscreenchange", () => books && draw(), { signal });
+  poll(signal, EVERY_MS, async () => {
+    try {
+      if (performance.now() >= dueAt) await refresh();
+    } catch (error) {
+      if (!["not_found", "bad_request"].includes(error.code)) throw error;
+      dueAt = Infinity;
+      setTitle("No such tournament");
+      update(page, [h("h1", "No such tournament"), h("a", { href: "/tournaments" }, "See all tournaments")]);
+    }
+  });
+}
+
+function parts(books, choices) {
+  const top = [heading(books, choices), choices.isOrganiser && desk(books), winners(books)];
+  if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
+  const isCup = books.spec.format === "cup";
+  return [
+    ...top,
+    isCup && bracket(books, choices),
+    h("div.abreast", { "data-key": "play" }, standings(books, choices), rounds(books, choices)),
+    !isCup && crossTable(books, choices),
+    choices.isOrganiser && !books.isOver && checkIn(books),
+    interventions(books),
+  ];
+}
+
+function heading({ head, spec, isOver, standings: rows }, { isOrganiser, isProjected }) {
+  const facts = [
+    title(spec.game),
+    FORMATS[spec.format],
+    `${spec.rules} rules`,
+    head.round > 0 && `${rows.length} entrants`,
+    spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a pairing`,
+    head.round > 0 && !isOver && `round ${head.round} of ${head.rounds}`,
+  ];
+  const button = (command, text) => h("button.button", { type: "button", "data-command": command }, text);
+  return h(
+    "header.title-bar",
+    { "data-key": "heading" },
+    h(
+      "div",
+      h("h1", titleOf(head.id, spec.title)),
+      h("p.muted", { role: "status" }, statusBadge(head.status), " ", facts.filter(Boolean).join(" · ")),
+    ),
+    h(
+      "div.row",
+      document.fullscreenEnabled && !isProjected && button("project", "Full screen"),
+      isProjected && button("leave", "Leave full screen"),
+      !isOrganiser && !isProjected && button("unlock", "Organise"),
+    ),
+  );
+}

@@ -1,0 +1,50 @@
+/** The hall's tournaments, newest first. */
+import { get, poll } from "../api.js";
+import { h, stylesheet, update } from "../dom.js";
+import { count, title } from "../format.js";
+import { setTitle } from "../router.js";
+import { FORMATS, statusBadge, titleOf } from "../tournament/marks.js";
+
+await stylesheet("/static/css/pages/tournament.css");
+
+const EVERY_MS = 3000;
+
+export default async function show(main, { query, signal }) {
+  const page = Math.max(1, Number.parseInt(query.get("page"), 10) || 1);
+  const listing = h("div.stack");
+  const create = h("a.button.primary", { href: "/tournaments/new" }, "New tournament");
+  setTitle("Tournaments");
+  main.append(h("div.tournament", h("header.title-bar", h("h1", "Tournaments"), create), listing));
+  poll(signal, EVERY_MS, async () => {
+    const { tournaments, total, more } = await get("/api/tournaments", { page }, { signal });
+    const list = tournaments.length ? h("ul.tournaments", tournaments.map(card)) : nothing(total);
+    update(listing, [list, (page > 1 || more) && pager(page, more, total)]);
+  });
+}
+
+function card({ id, title: given, game, format, status, entrants, size, round, rounds }) {
+  const field = status === "open" && size ? `${entrants} of ${size} entrants` : count(entrants, "entrant");
+  const isUnderWay = ["running", "paused"].includes(status);
+  return h(
+    "li",
+    { "data-key": `tournament-${id}` },
+    h(
+      "a.card",
+      { href: `/tournaments/${id}` },
+      h("h2", titleOf(id, given)),
+      h("p.muted", `${title(game)} · ${FORMATS[format]} · ${field}`),
+      h("p", statusBadge(status), isUnderWay && ` Round ${round} of ${rounds}`),
+    ),
+  );
+}
+
+function nothing(total) {
+  const invitation = "No tournament has been held here yet. An organiser can hold a league, a cup or a Swiss.";
+  return h("p.card.empty", total ? "There are no tournaments this far back." : invitation);
+}
+
+function pager(page, more, total) {
+  const link = (number, text) => h("a.button", { href: `/tournaments?page=${number}` }, text);
+  const place = h("span.muted", `Page ${page} · ${total} in all`);
+  return h("nav.row", { "aria-label": "Pages" }, page > 1 && link(page - 1, "Newer"), place, more && link(more, "Older"));
+}

@@ -1,0 +1,61 @@
+/** A tournament's `Report`, with the look-ups that its views share. */
+export class Books {
+  constructor(report) {
+    Object.assign(this, report);
+    this.spec = report.head.spec;
+    this.entrants = report.head.entrants;
+    this.here = new Set(report.present);
+    this.rounds = Array.from({ length: report.head.round }, () => []);
+    for (const match of report.matches) this.rounds[match.round - 1][match.board - 1] = match;
+    this.holders = new Map();
+    this.entrants.forEach(({ slot }, index) => {
+      if (!this.holders.has(slot) || this.entrants[this.holders.get(slot)].cheated) this.holders.set(slot, index);
+    });
+  }
+
+  get isOver() {
+    return ["finished", "cancelled"].includes(this.head.status);
+  }
+
+  /** The round whose games are due: the earliest with any left, since a replay comes first. */
+  get dueRound() {
+    return this.rounds.findIndex((matches) => !matches.every(isDecided)) + 1 || this.head.round;
+  }
+
+  nameOf(entrant) {
+    return this.entrants[entrant].label || this.entrants[entrant].name;
+  }
+
+  /** A pairing's entrants, in the order of its slots: who last played for each, or else who holds it now. */
+  sidesOf(match) {
+    const seated = match.bouts.flatMap((bout) => bout.entrants ?? []);
+    return match.slots
+      .filter((slot) => slot !== null)
+      .map((slot) => seated.findLast((entrant) => this.entrants[entrant].slot === slot) ?? this.holders.get(slot));
+  }
+
+  /** The slot that goes on from a cup tie, or null while it is open. */
+  winnerOf(match) {
+    if (!isDecided(match)) return null;
+    const [first, second] = pointsOf(match);
+    if (!match.bouts.length || first !== second) return match.slots[second > first ? 1 : 0];
+    // The report does not say how the coin fell, but whoever went on stands higher.
+    const slots = this.standings.map((row) => this.entrants[row.entrant].slot);
+    return slots.find((slot) => match.slots.includes(slot));
+  }
+}
+
+/** Whether every game of a pairing has a result. A bye has. */
+export const isDecided = (match) => match.bouts.every((bout) => bout.points);
+
+/** Whether a game has been started, and has no result yet. */
+export const isLive = (bout) => Boolean(bout.game) && !bout.points;
+
+/** What a pairing's game gave each of its two slots, or null. Seats alternate. */
+export const legPoints = (bout, leg) => (bout.points && leg % 2 ? bout.points.toReversed() : bout.points);
+
+/** What each of a pairing's two slots has scored so far. */
+export function pointsOf(match) {
+  const decided = match.bouts.map(legPoints).filter(Boolean);
+  return [0, 1].map((side) => decided.reduce((sum, points) => sum + points[side], 0));
+}

@@ -1,0 +1,57 @@
+/** A cup's bracket. The lines that join its ties are drawn by the style sheet. */
+import { h } from "../dom.js";
+import { pointsOf } from "./books.js";
+import { chooser, gameMark, roundName, score, scroller, section } from "./marks.js";
+
+/** Of a larger cup, the rounds that are over are left out unless they are asked for. */
+const ROUNDS_AT_A_GLANCE = 4;
+
+/** The bracket, from the chosen round to the final. */
+export function bracket(books, choices) {
+  const rounds = Array.from({ length: books.head.rounds }, (_, i) => i + 1);
+  const starts = rounds.slice(0, 1 - ROUNDS_AT_A_GLANCE);
+  const first = choices.first ?? Math.min(books.dueRound, starts.at(-1) ?? 1);
+  const column = (round) => {
+    const ties = Array.from({ length: 2 ** (rounds.length - round) }, (_, board) => tie(books, round, board));
+    return h("div.stage", { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", ties));
+  };
+  const options = starts.map((round) => [round, `From round ${round}`]);
+  return section(
+    "bracket",
+    "Bracket",
+    starts.length > 1 ? chooser("first", "First round of the bracket", options, first) : null,
+    scroller("Ties", h("div.stages", rounds.slice(first - 1).map(column))),
+  );
+}
+
+function tie(books, round, board) {
+  const match = books.rounds[round - 1]?.[board];
+  const comers = [0, 1].map((half) => {
+    const feeder = books.rounds[round - 2]?.[2 * board + half];
+    return feeder ? books.winnerOf(feeder) : null;
+  });
+  if (!match) {
+    const names = comers.map((slot) => (slot === null ? null : books.nameOf(books.holders.get(slot))));
+    return h("li", h("div.tie.to-come", names.map((name) => placeholder(name, "To be decided"))));
+  }
+  // The slots are in the order of their seats, but a line must lead to the tie that each came from.
+  const isCrossed = round > 1 && (match.slots[1] === comers[0] || match.slots[0] === comers[1]);
+  return h("li", h("div.tie", (isCrossed ? [1, 0] : [0, 1]).map((index) => side(books, match, index))));
+}
+
+function side(books, match, index) {
+  const slot = match.slots[index];
+  if (slot === null) return placeholder(null, "Bye");
+  const [name, winner, points] = [books.nameOf(books.sidesOf(match)[index]), books.winnerOf(match), pointsOf(match)];
+  const isByCoin = winner === slot && match.bouts.length > 0 && points[0] === points[1];
+  const marks = match.bouts.map((bout, leg) => gameMark(books, bout, leg, index));
+  return h(
+    `div.side${winner === null ? "" : winner === slot ? ".through" : ".out"}`,
+    h("bdi", { title: name }, name),
+    winner === slot && h("span.visually-hidden", " goes through"),
+    isByCoin && h("span.badge", "coin"),
+    h("span.marks", marks.length > 4 ? score(points[index]) : marks),
+  );
+}
+
+const placeholder = (name, otherwise) => h("div.side", name ? h("bdi", name) : h("span.muted", otherwise));

@@ -1,0 +1,65 @@
+/** Every result of a league or a Swiss, in one grid. */
+import { h } from "../dom.js";
+import { chooser, gameMark, score, scroller, section } from "./marks.js";
+
+/** A league of 256 has 65,536 cells, so a larger grid than this is shown a block of rows at a time. */
+const MAX_CELLS = 64 * 64;
+
+/** A league has a column for each opponent. In a Swiss most never meet, so it has one for each round. */
+export function crossTable(books, choices) {
+  const rows = books.standings;
+  const isSwiss = books.spec.format === "swiss";
+  const columns = isSwiss ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => row.name);
+  const height = Math.floor(MAX_CELLS / columns.length);
+  const blocks = Array.from({ length: Math.ceil(rows.length / height) }, (_, block) => [
+    block,
+    `Places ${block * height + 1} to ${Math.min((block + 1) * height, rows.length)}`,
+  ]);
+  const block = Math.min(choices.block ?? 0, blocks.length - 1);
+  const first = block * height;
+  const cells = cellsOf(books, rows.slice(first, first + height), columns.length, isSwiss);
+  const heading = (name, i) => h("th", { scope: "col" }, h("abbr", { title: name }, `${isSwiss ? "R" : ""}${i + 1}`));
+  const line = ([entrant, marks], i) =>
+    h(
+      "tr",
+      h("th.who", { scope: "row" }, h("span.place", first + i + 1), h("bdi", books.nameOf(entrant))),
+      h("td.points", score(rows[first + i].points)),
+      marks.map((cell, column) => h(!isSwiss && column === first + i ? "td.self" : "td", cell)),
+    );
+  const corner = [h("th.who", { scope: "col" }, "Entrant"), h("th", { scope: "col" }, "Pts")];
+  const table = h(
+    "table",
+    h("thead", h("tr", corner, columns.map(heading))),
+    h("tbody", [...cells].map(line)),
+  );
+  const key = isSwiss
+    ? "Each round has the opponent's row, and the points scored against it."
+    : "Column 2 has the points scored against row 2, and so on.";
+  return section(
+    "cross-table",
+    "Cross-table",
+    blocks.length > 1 ? chooser("block", "Rows of the cross-table", blocks, block) : null,
+    scroller("Results", table),
+    h("p.muted", `${key} A result opens its game. One in italics was not played.`),
+  );
+}
+
+/** The content of each cell, by entrant and then by column. */
+function cellsOf(books, rows, width, isSwiss) {
+  const places = new Map(books.standings.map((row, place) => [row.entrant, place]));
+  const cells = new Map(rows.map((row) => [row.entrant, Array.from({ length: width }, () => [])]));
+  for (const match of books.matches) {
+    if (isSwiss && !match.bouts.length) cells.get(books.sidesOf(match)[0])?.[match.round - 1].push("bye");
+    match.bouts.forEach((bout, leg) => {
+      bout.entrants?.forEach((entrant, seat) => {
+        const opponent = bout.entrants[1 - seat];
+        const cell = cells.get(entrant)?.[isSwiss ? match.round - 1 : places.get(opponent)];
+        if (isSwiss && cell?.length === 0) {
+          cell.push(h("span.place", { title: books.nameOf(opponent) }, places.get(opponent) + 1));
+        }
+        cell?.push(gameMark(books, bout, leg, (seat + leg) % 2));
+      });
+    });
+  }
+  return cells;
+}

@@ -1,0 +1,133 @@
+/** What an organiser can do to a tournament. Each power is a question to ask, and the request that its answer makes. */
+import { h } from "../dom.js";
+import { field, menu } from "./forms.js";
+
+const STATUSES = {
+  start: ["open"],
+  pause: ["running"],
+  resume: ["paused"],
+  admit: ["open", "running", "paused", "finished"],
+  withdraw: ["open", "running", "paused"],
+  cancel: ["open", "running", "paused"],
+  result: ["running", "paused", "finished"],
+};
+
+/** Whether the tournament's status allows an action. */
+export const mayUse = (books, action) => STATUSES[action].includes(books.head.status);
+
+/**
+ * @typedef {object} Question
+ * @property {string} heading
+ * @property {string} effect What will follow.
+ * @property {string} verb On the button that does it.
+ * @property {boolean} [destroys]
+ * @property {boolean} [isNoted] False if the hall keeps no note of it.
+ * @property {Node[]} [fields]
+ * @property {() => [string, object]} request The action and its arguments.
+ */
+
+/** The powers over a whole tournament, in the order of their buttons. `ask(books)` gives a {@link Question}. */
+export const POWERS = {
+  start: { label: "Start", ask: start },
+  pause: {
+    label: "Pause",
+    ask: () => ({
+      heading: "Pause the tournament",
+      effect: "Games under way finish and count, and no other starts.",
+      verb: "Pause",
+      request: () => ["pause", {}],
+    }),
+  },
+  resume: {
+    label: "Resume",
+    ask: (books) => ({
+      heading: "Resume the tournament",
+      effect: `Every wait begins again. ${absentees(books)}`,
+      verb: "Resume",
+      request: () => ["resume", {}],
+    }),
+  },
+  admit: { label: "Admit", ask: admit },
+  withdraw: { label: "Withdraw", ask: withdraw },
+  cancel: {
+    label: "Cancel tournament",
+    ask: () => ({
+      heading: "Cancel the tournament?",
+      effect: "It ends now, with no winner, and cannot be taken up again.",
+      verb: "Cancel the tournament",
+      destroys: true,
+      request: () => ["cancel", {}],
+    }),
+  },
+};
+
+/** Replay a pairing, or set the result of one of its games. @returns {Question} */
+export function repair(books, match) {
+  const sides = books.sidesOf(match);
+  const [first, second] = sides.map((entrant) => books.nameOf(entrant));
+  const level = books.spec.rules === "strict" ? [] : [["0.5 0.5", "A draw"], ["0 0", "Neither scores"]];
+  const results = [["1 0", `${first} wins`], ["0 1", `${second} wins`], ...level];
+  const ruling = menu([["replay", "Play it again"], ...results]);
+  const legs = match.bouts.map((_, i) => [i + 1, `Game ${i + 1}`]);
+  const leg = menu(legs.length > 1 ? [["", "All games"], ...legs] : legs);
+  const sequels = [
+    books.spec.format === "cup" && "If another entrant goes through, the later ties that it reaches are set aside.",
+    books.head.status === "finished" && "With games to play again, the tournament is paused until you resume it.",
+  ];
+  return {
+    heading: `Repair ${first} v ${second}`,
+    effect: ["The result that stands, or a game under way, no longer counts.", ...sequels].filter(Boolean).join(" "),
+    verb: "Overrule",
+    destroys: true,
+    fields: [field("Ruling", ruling), legs.length > 1 && field("Game", leg)],
+    request() {
+      const names = sides.map((entrant) => books.entrants[entrant].name);
+      const pairing = { names, round: match.round, leg: Number(leg.value) || null };
+      if (ruling.value === "replay") return ["replay", pairing];
+      if (!pairing.leg) throw new Error("A result is for one game: choose which.");
+      return ["result", { ...pairing, points: ruling.value.split(" ").map(Number) }];
+    },
+  };
+}
+
+function start(books) {
+  const effect = `The first round is paired at once. ${absentees(books)}`;
+  return { heading: "Start the tournament?", effect, verb: "Start", isNoted: false, request: () => ["start", {}] };
+}
+
+function admit() {
+  const name = h("input", { required: true, maxlength: 32, autocapitalize: "off", spellcheck: "false" });
+  return {
+    heading: "Admit an entrant",
+    effect: "This enters a newcomer, takes back one who was withdrawn, or clears one who cheated.",
+    verb: "Admit",
+    fields: [field("Name", name)],
+    request: () => ["admit", { name: name.value.trim() }],
+  };
+}
+
+function withdraw(books) {
+  const names = books.entrants.filter(isInPlay).map((entrant) => entrant.name);
+  const name = menu([["", "Choose…"], ...names.sort(new Intl.Collator().compare).map((each) => [each, each])]);
+  name.required = true;
+  return {
+    heading: "Withdraw an entrant?",
+    effect:
+      books.head.status === "open"
+        ? "It leaves the field."
+        : "Its results stand, and it loses without play each further game for which it is paired.",
+    verb: "Withdraw",
+    destroys: true,
+    fields: [field("Entrant", name)],
+    request: () => ["withdraw", { name: name.value }],
+  };
+}
+
+const isInPlay = (entrant) => !(entrant.house || entrant.withdrawn || entrant.cheated);
+
+function absentees(books) {
+  const away = books.entrants.filter((entrant, i) => isInPlay(entrant) && !books.here.has(i)).map(({ name }) => name);
+  if (!away.length) return "Every entrant is here.";
+  const named = away.length > 10 ? [...away.slice(0, 8), `and ${away.length - 8} more`] : away;
+  return `Not here: ${named.join(", ")}. Whoever is away for ${books.spec.absent_wait_s} s forfeits.`;
+}

@@ -1,0 +1,41 @@
+/** The pairings of one round, with their games. */
+import { h } from "../dom.js";
+import { isDecided, isLive, pointsOf } from "./books.js";
+import { chooser, gameMark, roundName, section } from "./marks.js";
+import { mayUse } from "./powers.js";
+
+/** The chosen round, or by default the one that is being played. */
+export function rounds(books, choices) {
+  const round = choices.round || books.dueRound;
+  const matches = books.rounds[round - 1];
+  const bouts = matches.flatMap((match) => match.bouts);
+  const options = books.rounds.map((_, i) => [i + 1, roundName(books, i + 1)]);
+  const latest = [0, books.isOver ? "Last round" : "Current round"];
+  const decided = `${bouts.filter((bout) => bout.points).length} of ${bouts.length} decided`;
+  const live = bouts.filter(isLive).length;
+  const mayRepair = choices.isOrganiser && mayUse(books, "result");
+  return section(
+    "rounds",
+    roundName(books, round),
+    chooser("round", "Round to show", [latest, ...options], choices.round ?? 0),
+    h("p.muted", live && !books.isOver ? `${decided}, ${live} under way` : decided),
+    h(mayRepair ? "ol.pairings.repairable" : "ol.pairings", matches.map((match) => pairing(books, match, mayRepair))),
+  );
+}
+
+function pairing(books, match, mayRepair) {
+  const names = books.sidesOf(match).map((entrant) => books.nameOf(entrant));
+  const points = pointsOf(match);
+  const name = (side) => h(isDecided(match) && points[side] > points[1 - side] ? "bdi.ahead" : "bdi", names[side]);
+  const isBye = !match.bouts.length;
+  const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map((bout) => bout.reason));
+  const repair = { "data-round": match.round, "data-board": match.board, "aria-label": `Repair ${names.join(" v ")}` };
+  return h(
+    "li",
+    name(0),
+    h("span.marks", isBye ? h("span.muted", "bye") : match.bouts.map((bout, i) => gameMark(books, bout, i))),
+    name(1),
+    mayRepair && !isBye && h("button.button.small", repair, "Repair"),
+    unplayed.size > 0 && h("small.muted", [...unplayed].join("; ")),
+  );
+}

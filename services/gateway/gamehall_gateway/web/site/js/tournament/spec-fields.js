@@ -1,0 +1,125 @@
+/** The fields of a tournament's `Spec`. Those that do not apply to what is chosen are hidden, and left out. */
+import { h } from "../dom.js";
+import { title } from "../format.js";
+import { optionsForm } from "../game/options.js";
+import { field, menu } from "./forms.js";
+import { readRoster } from "./roster.js";
+
+const MAX_ENTRANTS = 256;
+const MAX_WAIT_S = 7 * 24 * 3600;
+const FORMATS = [
+  ["league", "League: every pair meets"],
+  ["cup", "Cup: a seeded knock-out"],
+  ["swiss", "Swiss: those nearest in points meet"],
+];
+const RULES = [
+  ["usual", "Usual: half points, byes, tie-breaks"],
+  ["strict", "Strict: coins, default players, cheaters last"],
+];
+const ENTRIES = [
+  ["roster", "Those on a roster"],
+  ["size", "The next to arrive"],
+];
+
+/**
+ * @param {object} games Those of `/api/hall`.
+ * @returns {{elements: Node[], spec: () => object}} `spec` throws if the roster cannot be read.
+ */
+export function specFields(games) {
+  const kinds = Object.keys(games).filter((kind) => games[kind].min_seats <= 2 && games[kind].max_seats >= 2);
+  const controls = {
+    title: h("input", { maxlength: 100, placeholder: "Spring open" }),
+    // A browser can show a game in real time, but most entrants' protocols cannot play one.
+    game: menu(kinds.sort((a, b) => games[a].tick_ms - games[b].tick_ms).map((kind) => [kind, title(kind)])),
+    format: menu(FORMATS),
+    rules: menu(RULES),
+    rounds: number(1, MAX_ENTRANTS),
+    games_per_pairing: number(1, 100, { value: 1 }),
+    size: number(2, MAX_ENTRANTS, { value: 8, required: true }),
+    absent_wait_s: number(0, MAX_WAIT_S, { value: 60, step: "any" }),
+    busy_wait_s: number(0, MAX_WAIT_S, { value: 600, step: "any" }),
+    default_player: menu([]),
+    extra_defaults: number(0, MAX_ENTRANTS, { value: 0 }),
+    seed: number(0, Number.MAX_SAFE_INTEGER),
+  };
+  const entry = menu(ENTRIES);
+  const roster = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
+  const preview = h("span", { role: "status" }, describe(""));
+  const optionsHolder = h("div");
+  let options = null;
+
+  const elements = [
+    group("The event", [
+      field("Title", controls.title),
+      field("Game", controls.game),
+      field("Format", controls.format),
+      field("Rules", controls.rules),
+      field("Games a pairing", controls.games_per_pairing, "Seats alternate."),
+      field("Rounds", controls.rounds, "If empty, enough to find a winner."),
+    ]),
+    group("Entrants", [
+      field("Who plays", entry),
+      field("How many", controls.size, "It starts by itself once they have queued for the game."),
+      field("Roster", roster, preview),
+    ]),
+    group("The game's options", optionsHolder),
+    group("Absences and chance", [
+      field("Wait for the absent (s)", controls.absent_wait_s, "After that, each game that falls due is forfeited."),
+      field("Wait for the busy (s)", controls.busy_wait_s, "For one who is logged in, but not free."),
+      field("Default player", controls.default_player, "It fills the field, and stands in for cheaters."),
+      field("Extra default players", controls.extra_defaults),
+      field("Seed", controls.seed, "For the coin. If empty, the hall picks one."),
+    ]),
+  ];
+
+  function chooseGame() {
+    const game = games[controls.game.value];
+    options = optionsForm(game);
+    optionsHolder.replaceChildren(options.element);
+    const players = [["", "The game's random player"], ...game.house.map((name) => [name, name])];
+    controls.default_player.replaceChildren(...menu(players).children);
+  }
+
+  function showWhatApplies() {
+    offer(controls.rounds, controls.format.value === "swiss");
+    offer(controls.default_player, controls.rules.value === "strict");
+    offer(controls.extra_defaults, controls.rules.value === "strict");
+    offer(controls.size, entry.value === "size");
+    offer(roster, entry.value === "roster");
+  }
+
+  function spec() {
+    const given = Object.entries(controls)
+      .filter(([, control]) => !control.disabled && control.value.trim())
+      .map(([name, control]) => [name, control.type === "number" ? control.valueAsNumber : control.value.trim()]);
+    const names = roster.disabled ? [] : readRoster(roster.value);
+    return { ...Object.fromEntries(given), roster: names, options: options.values() };
+  }
+
+  controls.game.addEventListener("change", chooseGame);
+  for (const each of [controls.format, controls.rules, entry]) each.addEventListener("change", showWhatApplies);
+  roster.addEventListener("input", () => (preview.textContent = describe(roster.value)));
+  chooseGame();
+  showWhatApplies();
+  return { elements, spec };
+}
+
+const number = (min, max, more) => h("input", { type: "number", min, max, ...more });
+
+const group = (heading, content) =>
+  h("section.card.stack", h("h2", heading), Array.isArray(content) ? h("div.fields", content) : content);
+
+function offer(control, applies) {
+  control.disabled = control.parentElement.hidden = !applies;
+}
+
+function describe(pasted) {
+  try {
+    const names = readRoster(pasted);
+    if (!names.length) return "One name a line, best seed first. Or paste a spreadsheet with a column headed “name”.";
+    const shown = names.length > 6 ? [...names.slice(0, 4), "…", names.at(-1)] : names;
+    return `${names.length} ${names.length === 1 ? "entrant" : "entrants"}: ${shown.join(", ")}`;
+  } catch (error) {
+    return error.message;
+  }
+}

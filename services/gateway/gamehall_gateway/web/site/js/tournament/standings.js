@@ -1,0 +1,95 @@
+/** Who is in a tournament, and how they stand. */
+import { h } from "../dom.js";
+import { score, scroller, section } from "./marks.js";
+
+const TIE_BREAKS = {
+  buchholz: ["Buch.", "Buchholz: the points of the opponents"],
+  sonneborn_berger: ["S-B", "Sonneborn-Berger: the points of the opponents, weighted by the score against each"],
+};
+const ROWS_ON_A_PROJECTOR = 20;
+
+/** The standings. A projector cannot scroll, so there they stand in columns. */
+export function standings(books, { isProjected }) {
+  const rows = books.standings;
+  const columns = isProjected ? Math.ceil(rows.length / ROWS_ON_A_PROJECTOR) : 1;
+  const height = Math.ceil(rows.length / columns);
+  const parts = Array.from({ length: columns }, (_, i) => table(books, rows.slice(i * height, (i + 1) * height)));
+  return section("standings", "Standings", null, scroller("Places", h("div.columns", parts)));
+}
+
+/** Whoever came first in a finished tournament. */
+export function winners(books) {
+  const first = books.standings.filter((row) => row.rank === 1 && !row.cheated);
+  if (books.head.status !== "finished" || !first.length) return null;
+  const { points, wins, draws, losses } = first[0];
+  const record = first.length > 1 ? "" : ` · won ${wins}, drew ${draws}, lost ${losses}`;
+  return h(
+    `section.card.winner${first.length > 3 ? ".many" : ""}`,
+    { "data-key": "winner", "aria-label": "Winner" },
+    h("h2", first.length > 1 ? "Joint winners" : "Winner"),
+    h("p.champion", first.map((row) => row.name).join(", ")),
+    h("p.muted", `${score(points)} ${points > 0 && points <= 1 ? "point" : "points"}${record}`),
+  );
+}
+
+/** Who is logged in, who has been, and who has yet to show. */
+export function checkIn(books) {
+  const groups = { "Here now": [], "Seen earlier": [], "Never seen": [], Withdrawn: [] };
+  const [here, earlier, never, withdrawn] = Object.values(groups);
+  books.entrants.forEach((entrant, index) => {
+    const group = entrant.withdrawn ? withdrawn : books.here.has(index) ? here : entrant.seen ? earlier : never;
+    if (!entrant.house) group.push(books.nameOf(index));
+  });
+  const expected = books.spec.size ?? here.length + earlier.length + never.length;
+  const list = ([heading, names]) =>
+    h(
+      "div",
+      { "data-key": heading },
+      h("h3", `${heading} (${names.length})`),
+      h(`ul.names${names === here ? ".here" : ""}`, { "aria-label": heading }, names.map((name) => h("li", name))),
+    );
+  return section(
+    "check-in",
+    "Check-in",
+    h("span.turnout", `${here.length} of ${expected} here`),
+    h("progress", { value: here.length, max: expected || 1, "aria-label": "Entrants who are here" }),
+    Object.entries(groups).filter(([, names]) => names.length).map(list),
+    books.head.status === "open" && h("p.muted", { "data-key": "advice" }, advice(books.spec)),
+  );
+}
+
+function advice({ size, game }) {
+  return size === null
+    ? "An entrant checks in by logging in under its name, on any port, and waiting."
+    : `The next ${size} to queue for ${game} are entered, and then it starts by itself.`;
+}
+
+function table(books, rows) {
+  const ties = Object.keys(TIE_BREAKS).filter((tie) => tie in rows[0].tie_breaks);
+  const hasBegun = books.standings.some((row) => row.rank > 1) || books.isOver;
+  const figure = (kind, [short, long]) => h(`th.${kind}`, { scope: "col" }, h("abbr", { title: long }, short));
+  const headings = [
+    figure("rank", ["#", "Rank"]),
+    h("th.who", { scope: "col" }, "Entrant"),
+    figure("figure", ["Pts", "Points"]),
+    [["W", "Won"], ["D", "Drawn"], ["L", "Lost"]].map((each) => figure("figure.tally", each)),
+    ties.map((tie) => figure("figure.tie-break", TIE_BREAKS[tie])),
+  ];
+  const line = (row) =>
+    h(
+      hasBegun && row.rank === 1 ? "tr.leader" : "tr",
+      h("td.rank", row.rank),
+      h("th.who", { scope: "row" }, h("bdi", row.name), remark(books, row)),
+      h("td.figure.points", score(row.points)),
+      [row.wins, row.draws, row.losses].map((games) => h("td.figure.tally", games)),
+      ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie])),
+    );
+  return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
+}
+
+function remark(books, row) {
+  if (row.cheated) return [h("span.badge.bad", "cheated"), h("small.muted", row.cheated)];
+  if (row.withdrawn) return h("span.badge", "withdrawn");
+  const isAway = !books.isOver && !books.here.has(row.entrant) && !books.entrants[row.entrant].house;
+  return isAway ? h("span.badge", "away") : null;
+}
