@@ -6,7 +6,7 @@ import { FILES, isCapture, readFen, squaresOf, withMove } from "./chess/position
 import { askPromotion } from "./chess/promotion.js";
 import { Grid, at, range } from "./shared/grid.js";
 import { glide } from "./shared/motion.js";
-import { drawPiece, kindOf, sideOf } from "./shared/pieces.js";
+import { drawPiece, kindOf, pieceShading, sideOf } from "./shared/pieces.js";
 import { Turn } from "./shared/turn.js";
 
 await stylesheet("/static/css/boards/chess.css");
@@ -47,6 +47,7 @@ export default function createBoard(container, { seat, act }) {
     },
     onCancel: () => pick(null),
   });
+  grid.drawing.append(pieceShading());
   grid.chequer();
   grid.coordinates({ column: (x) => squares[x][0], row: (y) => squares[8 * y][1] });
   const [lights, pieces, hints, hand] = ["lights", "pieces", "hints", "hand"].map((name) => grid.layer(name));
@@ -139,7 +140,7 @@ export default function createBoard(container, { seat, act }) {
         reachable.has(square) && "legal move",
       ];
       const open = reachable.has(square) || movesFrom(square).length > 0;
-      return { name: facts.filter(Boolean).join(", "), open, picked: square === picked };
+      return { facts, open, picked: square === picked };
     });
   }
 

@@ -1,30 +1,26 @@
 // Corral. A turn moves every knight, so the board gathers the jumps one by one and sends them with the last.
-// Knights that have jumped turn dark until then.
+// Knights that have jumped turn white until then.
 
 import { h, stylesheet, svg } from "../dom.js";
 import { drawBarn, drawHerd, drawTrack } from "./corral/art.js";
 import { Field } from "./corral/field.js";
-import { Grid, at } from "./shared/grid.js";
+import { Grid, at, sizedByFirstState } from "./shared/grid.js";
 import { glide } from "./shared/motion.js";
+import { pieceShading } from "./shared/pieces.js";
 import { Turn } from "./shared/turn.js";
 
 await stylesheet("/static/css/boards/corral.css");
 
 /** Squares narrower than this are hard to hit, so a click beside a legal one counts. */
 const SMALL_SQUARE_PX = 24;
+const [WAITING, MOVED] = "nN";
 
 const knightsInWords = (count) => `${count} ${count === 1 ? "knight" : "knights"}`;
 const tally = (cells) => cells.reduce((counts, cell) => counts.set(cell, (counts.get(cell) ?? 0) + 1), new Map());
 
 /** Draw a game of Corral in `container`. */
 export default function createBoard(container, setting) {
-  let board;
-  return {
-    show(state) {
-      board ??= createSizedBoard(container, setting, state.view.size);
-      board.show(state);
-    },
-  };
+  return sizedByFirstState((view) => createSizedBoard(container, setting, view.size));
 }
 
 function createSizedBoard(container, { seat, act }, size) {
@@ -51,12 +47,13 @@ function createSizedBoard(container, { seat, act }, size) {
     onChoose: choose,
     onCancel: () => pick(undefined),
   });
+  grid.drawing.append(pieceShading());
   grid.chequer();
   grid.coordinates({ column: (x) => x, row: (y) => size - 1 - y });
   grid.layer("barn", drawBarn());
   const [lights, tracks, herds, hints] = ["lights", "tracks", "herds", "hints"].map((name) => grid.layer(name));
   const undoButton = h("button.button", { type: "button", onclick: undo }, "Undo");
-  const restButton = h("button.button", { type: "button", onclick: moveTheRest }, "Move the rest at random");
+  const restButton = h("button.button", { type: "button", onclick: moveTheRest }, "Finish at random");
   const news = grid.tray(seat !== null && [undoButton, restButton]);
 
   function choose(cell, byPointer) {
@@ -103,27 +100,30 @@ function createSizedBoard(container, { seat, act }, size) {
     const origins = new Map(moving.map(({ from, to }) => [to, from]));
     const herd = (cell, count, letter, shift) => {
       const centre = grid.centre(cell);
-      const element = svg("g", at(centre), svg("g", { transform: shift }, drawHerd(count, letter)));
-      if (origins.has(cell) && (letter === "n" || !plan.size)) glide(element, grid.centre(origins.get(cell)), centre);
+      const transform = field.inBarn(cell) ? "scale(0.65)" : shift;
+      const element = svg("g", at(centre), svg("g", { transform }, drawHerd(count, letter)));
+      if (origins.has(cell) && (letter === MOVED || !plan.size)) {
+        glide(element, grid.centre(origins.get(cell)), centre);
+      }
       return element;
     };
     const aside = (by) => `translate(${by} ${by}) scale(0.7)`;
     herds.replaceChildren(
-      ...[...moved].map(([cell, count]) => herd(cell, count, "n", standing.has(cell) && aside(-0.17))),
-      ...[...standing].map(([cell, count]) => herd(cell, count, "N", moved.has(cell) && aside(0.15))),
+      ...[...moved].map(([cell, count]) => herd(cell, count, MOVED, standing.has(cell) && aside(-0.17))),
+      ...[...standing].map(([cell, count]) => herd(cell, count, WAITING, moved.has(cell) && aside(0.15))),
     );
   }
 
   /** @param {{from: number, to: number}[]} moving the jumps that should glide */
   function draw(moving = []) {
     const jumps = plan.size ? [...plan].map(([knight, to]) => ({ from: knights[knight], to })) : lastJumps;
-    const stabled = plan.size ? [] : lastJumps.map(({ to }) => to).filter((cell) => field.inBarn(cell));
+    const stabled = lastJumps.map(({ to }) => to).filter((cell) => field.inBarn(cell));
     const standing = tally(waiting().map((knight) => knights[knight]));
     const moved = tally([...plan.values()]);
     const reachable = targets();
     const pickedCell = reachable.length ? knights[picked] : null;
 
-    drawHerds(tally([...waiting().map((knight) => knights[knight]), ...stabled]), moved, moving);
+    drawHerds(standing, plan.size ? moved : tally(stabled), moving);
     tracks.replaceChildren(...jumps.map(({ from, to }) => drawTrack(grid.centre(from), grid.centre(to))));
     lights.replaceChildren(...(pickedCell === null ? [] : [grid.square(pickedCell, "board-picked")]));
     hints.replaceChildren(
@@ -144,7 +144,7 @@ function createSizedBoard(container, { seat, act }, size) {
         reachable.includes(cell) && "legal move",
       ];
       const open = reachable.includes(cell) || (turn.open && standing.has(cell));
-      return { name: facts.filter(Boolean).join(", "), open, picked: cell === pickedCell };
+      return { facts, open, picked: cell === pickedCell };
     });
   }
 

@@ -3,7 +3,7 @@
 import { h, stylesheet, svg } from "../dom.js";
 import { drawGoban, drawStone } from "./go/goban.js";
 import { EMPTY, territory } from "./go/territory.js";
-import { Grid, at, range } from "./shared/grid.js";
+import { Grid, at, range, sizedByFirstState } from "./shared/grid.js";
 import { fade, settle } from "./shared/motion.js";
 import { Turn } from "./shared/turn.js";
 
@@ -11,10 +11,11 @@ await stylesheet("/static/css/boards/go.css");
 
 const PASS = "pass";
 const STONES = "BW";
+const CROSS = "M-.15-.15l.3.3m0-.3l-.3.3";
 const SIDES = { B: "black", W: "white" };
 
 function newsOf({ score, last, moves }, komi) {
-  if (score) return `Black ${score.B}, White ${score.W}${komi ? ` with komi of ${komi}` : ""}`;
+  if (score) return `Black ${score.B}, White ${score.W}${komi ? ` with ${komi} komi` : ""}`;
   if (!last) return "";
   const mover = moves.split(" ").length % 2 ? "Black" : "White";
   return last === PASS ? `${mover} passed` : `${mover} played ${last}`;
@@ -22,13 +23,7 @@ function newsOf({ score, last, moves }, komi) {
 
 /** Draw a game of Go in `container`. */
 export default function createBoard(container, setting) {
-  let board;
-  return {
-    show(state) {
-      board ??= createSizedBoard(container, setting, state.view.board.split("/").length);
-      board.show(state);
-    },
-  };
+  return sizedByFirstState((view) => createSizedBoard(container, setting, view.board.split("/").length));
 }
 
 function createSizedBoard(container, { seat, options, act }, size) {
@@ -85,7 +80,7 @@ function createSizedBoard(container, { seat, options, act }, size) {
     const legal = new Set(turn.legal);
     const isBarred = (cell) => turn.open && points[cell] === EMPTY && !legal.has(names[cell]);
     const hint = (cell) => {
-      if (isBarred(cell)) return svg("path", { class: "barred", d: "M-.15-.15l.3.3m0-.3l-.3.3", ...at(grid.centre(cell)) });
+      if (isBarred(cell)) return svg("path", { class: "barred", d: CROSS, ...at(grid.centre(cell)) });
       return legal.has(names[cell]) ? grid.circle(cell, "board-target", 0.15) : [];
     };
     hints.replaceChildren(...cells.flatMap(hint));
@@ -100,7 +95,7 @@ function createSizedBoard(container, { seat, options, act }, size) {
         owners.has(cell) && `${SIDES[owners.get(cell)]} territory`,
         isBarred(cell) && "not allowed",
       ];
-      return { name: facts.filter(Boolean).join(", "), open: legal.has(names[cell]) };
+      return { facts, open: legal.has(names[cell]) };
     });
   }
 
@@ -115,6 +110,7 @@ function createSizedBoard(container, { seat, options, act }, size) {
         last = names.indexOf(view.last);
         news.textContent = newsOf(view, options?.komi);
         news.classList.toggle("loud", Boolean(view.score) || view.last === PASS);
+        pass.hidden = Boolean(view.score);
         drawPosition(before);
       }
       draw();

@@ -1,4 +1,4 @@
-// Misère tic-tac-toe: three in a row loses, so that line is struck through in red.
+// Misère tic-tac-toe: three in a row loses, so that line is marked in red.
 
 import { stylesheet, svg } from "../dom.js";
 import { Grid, at, range } from "./shared/grid.js";
@@ -10,6 +10,7 @@ await stylesheet("/static/css/boards/tictactoe.css");
 const MARKS = "XO";
 const EMPTY = ".";
 const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+const TILE = { x: -0.465, y: -0.465, width: 0.93, height: 0.93, rx: 0.07 };
 const CELLS = ["top", "middle", "bottom"].flatMap((row) => ["left", "centre", "right"].map((side) => `${row} ${side}`));
 
 const drawMark = (mark) =>
@@ -35,9 +36,9 @@ export default function createBoard(container, { seat, act }) {
       drawHints();
     },
   });
-  const [tiles, hints, marks, strikes] = ["tiles", "hints", "marks", "strikes"].map((name) => grid.layer(name));
+  const [tiles, strikes, hints, marks] = ["tiles", "strikes", "hints", "marks"].map((name) => grid.layer(name));
   const placed = (cell, mark) => svg("g", at(grid.centre(cell)), drawMark(mark));
-  const losingLines = () => LINES.filter((line) => line.every((cell) => board[cell] === board[line[0]] && board[cell] !== EMPTY));
+  const losingLines = () => LINES.filter((line) => /XXX|OOO/.test(line.map((cell) => board[cell]).join("")));
 
   function drawHints() {
     const hint = (cell) => {
@@ -49,14 +50,11 @@ export default function createBoard(container, { seat, act }) {
 
   function draw() {
     const losing = losingLines().flat();
-    const tile = (cell) => {
-      const name = losing.includes(cell) ? "losing" : cell === last && "last";
-      return svg("rect", { class: name, x: -0.465, y: -0.465, width: 0.93, height: 0.93, rx: 0.07, ...at(grid.centre(cell)) });
-    };
+    const tile = (cell) => svg("rect", { class: cell === last && "last", ...TILE, ...at(grid.centre(cell)) });
     tiles.replaceChildren(...range(9).map(tile));
     drawHints();
     grid.describe((cell) => ({
-      name: `${CELLS[cell]}, ${board[cell] === EMPTY ? "empty" : board[cell]}${losing.includes(cell) ? ", losing line" : ""}`,
+      facts: [CELLS[cell], board[cell] === EMPTY ? "empty" : board[cell], losing.includes(cell) && "losing line"],
       open: isOpen(cell),
     }));
   }
@@ -67,8 +65,7 @@ export default function createBoard(container, { seat, act }) {
     if (last !== null) settle(marks.children[taken.indexOf(last)].firstChild);
     const strike = (line) => {
       const [from, to] = [grid.centre(line[0]), grid.centre(line[2])];
-      const [dx, dy] = [(to.x - from.x) * 0.17, (to.y - from.y) * 0.17];
-      return svg("line", { x1: from.x - dx, y1: from.y - dy, x2: to.x + dx, y2: to.y + dy });
+      return svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y });
     };
     strikes.replaceChildren(...losingLines().map(strike));
   }

@@ -26,7 +26,8 @@ export function allowDragging(grid, { lift, carry, drop }) {
   on("pointermove", (event) => {
     if (!press || !event.buttons) return;
     if (!lifted) {
-      if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < SLACK_PX[event.pointerType]) return;
+      const movedPx = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
+      if (movedPx < SLACK_PX[event.pointerType]) return;
       lifted = lift(grid.locate(press).cell);
       if (!lifted) return release(null);
       grid.cells.setPointerCapture(event.pointerId);

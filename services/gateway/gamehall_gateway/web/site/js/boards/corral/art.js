@@ -1,6 +1,7 @@
 // The barn and the knights of Corral.
 
 import { svg } from "../../dom.js";
+import { lettering } from "../shared/grid.js";
 import { drawPiece } from "../shared/pieces.js";
 
 const BARN = {
@@ -32,7 +33,7 @@ export function drawHerd(count, letter) {
       "g",
       { class: "count" },
       svg("rect", { x: 0.2 - 0.16 * digits, y: 0.04, width: 0.28 + 0.16 * digits, height: 0.44, rx: 0.22 }),
-      svg("text", { x: 0.34 - 0.08 * digits, y: 0.26 }, count),
+      lettering(count, { x: 0.34 - 0.08 * digits, y: 0.26 }, 0.31),
     ),
   ];
 }

@@ -5,8 +5,7 @@ export const EMPTY = ".";
  * @param {string} points the board, row by row
  */
 export function territory(points, size) {
-  const beside = (cell) =>
-    [cell - size, cell + size, cell % size ? cell - 1 : -1, (cell + 1) % size ? cell + 1 : -1].filter((next) => points[next]);
+  const beside = (cell) => [cell - size, cell + size, cell % size ? cell - 1 : -1, (cell + 1) % size ? cell + 1 : -1];
   const reachedBy = (colour) => {
     const reached = new Set([...points].flatMap((point, cell) => (point === colour ? [cell] : [])));
     // A Set's loop also visits what is added on the way.

@@ -14,6 +14,17 @@ export const range = (length) => Array.from({ length }, (_, index) => index);
 /** Attributes that put a drawing, made around the origin, at a point. */
 export const at = ({ x, y }) => ({ transform: `translate(${x} ${y})` });
 
+/** Text centred on a point. It is set large and scaled down, as browsers misplace letters under a pixel high. */
+export const lettering = (text, { x, y }, height) =>
+  svg("text", { "font-size": 100 * height, transform: `translate(${x} ${y}) scale(0.01)` }, text);
+
+/** Put a board off until its first state, which says how large it is. */
+export function sizedByFirstState(create) {
+  let board;
+  return { show: (state) => (board ??= create(state.view)).show(state) };
+}
+
+/** A square board: its drawing, its cells and their keyboard cursor. */
 export class Grid {
   #cells;
   #cursor = 0;
@@ -48,7 +59,8 @@ export class Grid {
       }),
     );
     const rows = range(size).map((row) => h("div", { role: "row" }, this.#cells.slice(row * size, (row + 1) * size)));
-    this.cells = h("div.board-cells", { role: "grid", "aria-label": label, onpointerleave: () => onPoint?.(null) }, rows);
+    const onpointerleave = () => onPoint?.(null);
+    this.cells = h("div.board-cells", { role: "grid", "aria-label": label, onpointerleave }, rows);
     this.drawing = svg("svg", { viewBox: `${-margin} ${-margin} ${side} ${side}`, "aria-hidden": "true" });
     this.face = h("div.board-face", { style: { "--margin": `${(100 * margin) / side}%` } }, this.drawing, this.cells);
     this.root = h(`div.square-board.${kind}`, this.face);
@@ -86,18 +98,18 @@ export class Grid {
   /** Draw light and dark squares, with a light one at the top left. */
   chequer() {
     const { size } = this;
-    const dark = range(size * size).map((cell) => [cell % size, Math.floor(cell / size)]).filter(([x, y]) => (x + y) % 2);
+    const dark = range(size).flatMap((y) => range(size).map((x) => ((x + y) % 2 ? `M${x} ${y}h1v1h-1z` : "")));
     this.layer(
       "board-squares",
       svg("rect", { width: size, height: size }),
-      svg("path", { d: dark.map(([x, y]) => `M${x} ${y}h1v1h-1z`).join("") }),
+      svg("path", { d: dark.join("") }),
     );
   }
 
   /** Name the rows in the left of the frame, and the columns in its bottom or top. */
   coordinates({ column, row, above = false }) {
     const { size, margin } = this;
-    const text = (x, y, name) => svg("text", { x, y, "font-size": Math.min(0.56 * margin, 0.62) }, name);
+    const text = (x, y, name) => lettering(name, { x, y }, Math.min(0.56 * margin, 0.5));
     const edge = above ? -margin / 2 : size + margin / 2;
     this.layer(
       "board-coordinates",
@@ -105,11 +117,14 @@ export class Grid {
     );
   }
 
-  /** @param {(cell: number) => {name: string, open?: boolean, picked?: boolean}} about `open` cells can be chosen */
+  /**
+   * Name each cell by those of its facts that are not false. An `open` cell can be chosen.
+   * @param {(cell: number) => {facts: (string | false)[], open: boolean, picked?: boolean}} about
+   */
   describe(about) {
     this.#cells.forEach((element, cell) => {
-      const { name, open = false, picked = false } = about(cell);
-      element.setAttribute("aria-label", name);
+      const { facts, open, picked = false } = about(cell);
+      element.setAttribute("aria-label", facts.filter(Boolean).join(", "));
       element.setAttribute("aria-selected", picked);
       element.classList.toggle("open", open);
     });

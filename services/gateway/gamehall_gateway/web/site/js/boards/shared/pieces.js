@@ -6,7 +6,8 @@ import { svg } from "../../dom.js";
 const ball = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
 const ring = (y, half, height) => {
   const r = height / 2;
-  return `M${50 - half + r} ${y}H${50 + half - r}a${r} ${r} 0 0 1 0 ${height}H${50 - half + r}a${r} ${r} 0 0 1 0 ${-height}z`;
+  const end = (rise) => `a${r} ${r} 0 0 1 0 ${rise}`;
+  return `M${50 - half + r} ${y}H${50 + half - r}${end(height)}H${50 - half + r}${end(-height)}z`;
 };
 const foot = (half) => `M${50 - half} 89v-4c0-4 3-7 8-7H${42 + half}c5 0 8 3 8 7v4z`;
 
@@ -33,7 +34,7 @@ const SET = {
         "c23 1 33 26 26 59z",
       foot(28),
     ],
-    lines: "M54 27c12 6 16 24 12 44M48 47c2-2 3-5 3-8M22 59l4-4",
+    lines: "M54 27c12 6 16 24 12 44M47 45c2-2 3-4 3-7M23 58l3-3",
     dots: `M32 36c0-4 3-6 7-5 0 4-3 6-7 5z${ball(21.5, 50.5, 1.6)}`,
   },
   b: {
@@ -45,7 +46,7 @@ const SET = {
       ring(57, 17, 7),
       foot(27),
     ],
-    lines: "M58 30L48 44",
+    lines: "M57 32l-9 12",
   },
   q: {
     name: "queen",
@@ -66,9 +67,22 @@ const SET = {
       ring(70, 24, 8),
       foot(29),
     ],
-    lines: "M50 51v8M33 63c10-4 24-4 34 0",
+    lines: "M33 63c10-4 24-4 34 0M43 52c-3-8-8-12-13-12-5 0-8 3-8 7M57 52c3-8 8-12 13-12 5 0 8 3 8 7",
   },
 };
+
+const SHADES = { white: ["#fffdf6", "#faf3e1", "#d9c9a5"], black: ["#66605c", "#3a3634", "#242120"] };
+
+/** The light that falls on the pieces. A drawing with pieces must hold it once. */
+export function pieceShading() {
+  const gradient = ([side, shades]) =>
+    svg(
+      "linearGradient",
+      { id: `piece-${side}` },
+      shades.map((shade, index) => svg("stop", { offset: index / 2, "stop-color": shade })),
+    );
+  return svg("defs", Object.entries(SHADES).map(gradient));
+}
 
 /** A piece's side, from its letter in FEN. */
 export const sideOf = (letter) => (letter in SET ? "black" : "white");
@@ -83,7 +97,7 @@ export function drawPiece(letter) {
     "g",
     { class: `piece ${sideOf(letter)}`, transform: "translate(-0.5 -0.5) scale(0.01)" },
     svg("path", { class: "piece-outline", d: parts.join("") }),
-    parts.map((d) => svg("path", { class: "piece-part", d })),
+    parts.map((d) => svg("path", { class: "piece-part", d, fill: `url(#piece-${sideOf(letter)})` })),
     lines && svg("path", { class: "piece-lines", d: lines }),
     dots && svg("path", { class: "piece-dots", d: dots }),
   );
