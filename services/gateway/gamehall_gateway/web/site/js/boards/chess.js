@@ -16,6 +16,8 @@ const FROM_WHITES_SIDE = range(64).map((cell) => `${FILES[cell % 8]}${8 - Math.f
 /** Castling brings two pieces to new squares. More is a jump through a replay, which does not glide. */
 const MAX_ARRIVALS = 2;
 
+const inWords = (letter) => `${sideOf(letter)} ${kindOf(letter)}`;
+
 /** Draw a game of chess in `container`, with the viewer's side at the bottom. */
 export default function createBoard(container, { seat, act }) {
   const squares = seat === BLACK ? FROM_WHITES_SIDE.toReversed() : FROM_WHITES_SIDE;
@@ -134,7 +136,7 @@ export default function createBoard(container, { seat, act }) {
       const letter = position.get(square);
       const facts = [
         square,
-        letter ? `${sideOf(letter)} ${kindOf(letter)}` : "empty",
+        letter ? inWords(letter) : "empty",
         square === checked && "in check",
         square === lastMove[1] && `just moved from ${lastMove[0]}`,
         reachable.has(square) && "legal move",
@@ -155,6 +157,8 @@ export default function createBoard(container, { seat, act }) {
       position = fen.position;
       lastMove = state.view.last ? squaresOf(state.view.last) : [];
       checked = state.view.check ? squares.find((square) => position.get(square) === fen.king) : null;
+      const news = state.view.last && `${inWords(position.get(lastMove[1]))} from ${lastMove.join(" to ")}`;
+      grid.news.textContent = checked && news ? `${news}, check` : news;
       draw();
     },
   };

@@ -54,7 +54,7 @@ function createSizedBoard(container, { seat, act }, size) {
   const [lights, tracks, herds, hints] = ["lights", "tracks", "herds", "hints"].map((name) => grid.layer(name));
   const undoButton = h("button.button", { type: "button", onclick: undo }, "Undo");
   const restButton = h("button.button", { type: "button", onclick: moveTheRest }, "Finish at random");
-  const news = grid.tray(seat !== null && [undoButton, restButton]);
+  grid.tray(seat !== null && [undoButton, restButton]);
 
   function choose(cell, byPointer) {
     if (!turn.open) return;
@@ -128,9 +128,9 @@ function createSizedBoard(container, { seat, act }, size) {
     lights.replaceChildren(...(pickedCell === null ? [] : [grid.square(pickedCell, "board-picked")]));
     hints.replaceChildren(
       ...(pickedCell === null ? [] : [grid.square(pickedCell, "chosen")]),
-      ...reachable.map((cell) => grid.circle(cell, "landing", size > 12 ? 0.34 : 0.2)),
+      ...reachable.map((cell) => grid.circle(cell, "landing", 0.38)),
     );
-    news.textContent = turn.open
+    grid.news.textContent = turn.open
       ? `${knightsInWords(knights.length - plan.size)} to move`
       : `${knightsInWords(knights.length)} outside the barn`;
     undoButton.setAttribute("aria-disabled", !turn.open || !plan.size);
@@ -157,7 +157,9 @@ function createSizedBoard(container, { seat, act }, size) {
         knights = state.view.knights.map((square) => field.cellOf(square));
         lastJumps = field.jumpsBetween(before, knights);
       }
-      if (isNew || (turn.open && plan.size === knights.length)) plan.clear();
+      // A plan lasts while it is being made or is on its way to the hall.
+      const isUnfinished = turn.open && plan.size < knights.length;
+      if (isNew || !(isUnfinished || turn.sent)) plan.clear();
       pick(isNew ? nearestWaiting() : (picked ?? nearestWaiting()), glides ? lastJumps : []);
     },
   };

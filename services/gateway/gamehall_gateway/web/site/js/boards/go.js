@@ -52,7 +52,7 @@ function createSizedBoard(container, { seat, options, act }, size) {
     grid.layer(name),
   );
   const pass = h("button.button", { type: "button", onclick: () => turn.open && turn.send(PASS) }, "Pass");
-  const news = grid.tray(seat !== null && pass);
+  grid.tray(seat !== null && pass);
   const placed = (cell, colour) => svg("g", at(grid.centre(cell)), drawStone(colour));
 
   function drawGhost() {
@@ -108,8 +108,8 @@ function createSizedBoard(container, { seat, options, act }, size) {
         points = view.board.replaceAll("/", "");
         owners = view.score ? territory(points, size) : new Map();
         last = names.indexOf(view.last);
-        news.textContent = newsOf(view, options?.komi);
-        news.classList.toggle("loud", Boolean(view.score) || view.last === PASS);
+        grid.news.textContent = newsOf(view, options?.komi);
+        grid.news.classList.toggle("loud", Boolean(view.score) || view.last === PASS);
         pass.hidden = Boolean(view.score);
         drawPosition(before);
       }

@@ -50,7 +50,8 @@ export default function createBoard(container, { seat, act }) {
 
   function draw() {
     const losing = losingLines().flat();
-    const tile = (cell) => svg("rect", { class: cell === last && "last", ...TILE, ...at(grid.centre(cell)) });
+    const tint = (cell) => (losing.includes(cell) ? "losing" : cell === last && "last");
+    const tile = (cell) => svg("rect", { class: tint(cell), ...TILE, ...at(grid.centre(cell)) });
     tiles.replaceChildren(...range(9).map(tile));
     drawHints();
     grid.describe((cell) => ({
@@ -62,6 +63,7 @@ export default function createBoard(container, { seat, act }) {
   function drawPosition() {
     const taken = range(9).filter((cell) => board[cell] !== EMPTY);
     marks.replaceChildren(...taken.map((cell) => placed(cell, board[cell])));
+    for (const cell of losingLines().flat()) marks.children[taken.indexOf(cell)].classList.add("losing");
     if (last !== null) settle(marks.children[taken.indexOf(last)].firstChild);
     const strike = (line) => {
       const [from, to] = [grid.centre(line[0]), grid.centre(line[2])];
@@ -76,6 +78,7 @@ export default function createBoard(container, { seat, act }) {
         const changed = range(9).filter((cell) => board[cell] !== state.view.board[cell]);
         board = state.view.board;
         last = changed.length === 1 && board[changed[0]] !== EMPTY ? changed[0] : null;
+        grid.news.textContent = last === null ? "" : `${board[last]} took ${CELLS[last]}`;
         drawPosition();
       }
       draw();

@@ -63,7 +63,9 @@ export class Grid {
     this.cells = h("div.board-cells", { role: "grid", "aria-label": label, onpointerleave }, rows);
     this.drawing = svg("svg", { viewBox: `${-margin} ${-margin} ${side} ${side}`, "aria-hidden": "true" });
     this.face = h("div.board-face", { style: { "--margin": `${(100 * margin) / side}%` } }, this.drawing, this.cells);
-    this.root = h(`div.square-board.${kind}`, this.face);
+    /** What has just happened: read out, and shown only if there is a tray. */
+    this.news = h("p.visually-hidden", { "aria-live": "polite" });
+    this.root = h(`div.square-board.${kind}`, this.face, this.news);
     container.replaceChildren(this.root);
   }
 
@@ -72,11 +74,10 @@ export class Grid {
     return this.drawing.appendChild(svg("g", { class: name }, ...children));
   }
 
-  /** Add a line under the board for its buttons, and return the part of it that reads out news. */
+  /** Add a line under the board, for its news and its buttons. */
   tray(...buttons) {
-    const news = h("p.board-news", { role: "status" });
-    this.root.append(h("div.board-tray", news, buttons));
-    return news;
+    this.news.className = "board-news";
+    this.root.append(h("div.board-tray", this.news, buttons));
   }
 
   /** The middle of a cell, in the drawing. */
