@@ -6,7 +6,7 @@ const PROTOCOLS = { json_lines: "JSON", text: "Text", chess: "Chess", go: "Go", 
 
 /** The entries of the connection log, newest first. */
 export function connections(entries) {
-  if (!entries.length) return h("p.empty", "None since the hall last started. Connect under this name, and it shows here.");
+  if (!entries.length) return h("p.empty", "None under this name since the hall last started.");
   return h("ol.connections", entries.map(connection));
 }
 

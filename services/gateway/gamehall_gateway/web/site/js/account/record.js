@@ -17,7 +17,7 @@ export async function ratings(name, signal) {
     found.push(...answer.ratings.filter((row) => keyOf(row.name) === keyOf(name)));
     page = answer.more;
   }
-  const rest = page && h("p.muted", "This hall has too many ratings to search here: `gamehall ratings` lists all.");
+  const rest = page && h("p.muted", "This hall has too many ratings to search them all.");
   if (!found.length) return rest || h("p.empty", "No rated game yet.");
   const line = ({ kind, rating, rank, games }) =>
     h("tr", h("th", { scope: "row" }, title(kind)), [rating.toFixed(1), count(rank), count(games)].map(figure));

@@ -46,5 +46,6 @@ function nothing(total) {
 function pager(page, more, total) {
   const link = (number, text) => h("a.button", { href: `/tournaments?page=${number}` }, text);
   const place = h("span.muted", `Page ${page} · ${total} in all`);
-  return h("nav.row", { "aria-label": "Pages" }, page > 1 && link(page - 1, "Newer"), place, more && link(more, "Older"));
+  const parts = [page > 1 && link(page - 1, "Newer"), place, more && link(more, "Older")];
+  return h("nav.row", { "aria-label": "Pages" }, parts);
 }

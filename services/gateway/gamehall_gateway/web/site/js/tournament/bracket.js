@@ -13,14 +13,14 @@ export function bracket(books, choices) {
   const first = choices.first ?? Math.min(books.dueRound, starts.at(-1) ?? 1);
   const column = (round) => {
     const ties = Array.from({ length: 2 ** (rounds.length - round) }, (_, board) => tie(books, round, board));
-    return h("div.stage", { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", ties));
+    return h("div.tier", { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", ties));
   };
   const options = starts.map((round) => [round, `From round ${round}`]);
   return section(
     "bracket",
     "Bracket",
     starts.length > 1 ? chooser("first", "First round of the bracket", options, first) : null,
-    scroller("Ties", h("div.stages", rounds.slice(first - 1).map(column))),
+    scroller("Ties", h("div.tiers", rounds.slice(first - 1).map(column))),
   );
 }
 
@@ -46,7 +46,7 @@ function side(books, match, index) {
   const isByCoin = winner === slot && match.bouts.length > 0 && points[0] === points[1];
   const marks = match.bouts.map((bout, leg) => gameMark(books, bout, leg, index));
   return h(
-    `div.side${winner === null ? "" : winner === slot ? ".through" : ".out"}`,
+    `div.contender${winner === null ? "" : winner === slot ? ".through" : ".out"}`,
     h("bdi", { title: name }, name),
     winner === slot && h("span.visually-hidden", " goes through"),
     isByCoin && h("span.badge", "coin"),
@@ -54,4 +54,4 @@ function side(books, match, index) {
   );
 }
 
-const placeholder = (name, otherwise) => h("div.side", name ? h("bdi", name) : h("span.muted", otherwise));
+const placeholder = (name, otherwise) => h("div.contender", name ? h("bdi", name) : h("span.muted", otherwise));

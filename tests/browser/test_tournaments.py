@@ -1,0 +1,137 @@
+"""Tournaments as an organiser and an onlooker see them."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.line_player import line_player
+from tests.browser.organising import admin_token, organise, play_out, started
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def press(where, name):
+    where.get_by_role("button", name=name, exact=True).click()
+
+
+def unlock(page, token):
+    page.get_by_label("Admin token").fill(token)
+    press(page, "Unlock")
+
+
+def confirm(page, verb):
+    press(page.get_by_role("dialog"), verb)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_its_end(hall, page):
+    urls = []
+    page.on("request", lambda request: urls.append(request.url))
+    page.goto("/tournaments/new")
+    unlock(page, "a guess")
+    expect(page.get_by_role("alert")).to_contain_text("not the hall's admin token")
+    unlock(page, admin_token(hall))
+    page.get_by_label("Title").fill(MARKUP)
+    page.get_by_label("Game", exact=True).select_option("tictactoe")
+    page.get_by_label("Games a pairing").fill("2")
+    page.locator("[name=move_timeout_s]").fill("300")
+    page.get_by_label("Roster", exact=True).fill("una\nUNA")
+    press(page, "Create tournament")
+    expect(page.get_by_role("alert")).to_contain_text("UNA is on the roster twice")
+    page.get_by_label("Roster", exact=True).fill("Class 4b\n\nSeat\tName\n1\tuna\n2\t<b>vic\n")
+    press(page, "Create tournament")
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    expect(region(page, "Organiser")).to_contain_text("It takes at most")
+
+    with line_player(hall, "una") as una:
+        expect(page.get_by_role("list", name="Here now")).to_have_text("una")
+        expect(page.get_by_role("list", name="Never seen")).to_have_text("<b>vic")
+        with line_player(hall, "<b>vic") as vic:
+            expect(region(page, "Check-in")).to_contain_text("2 of 2 here")
+            press(page, "Start")
+            confirm(page, "Start")
+            expect(region(page, "Round 1").get_by_role("link", name="Watch <b>vic v una")).to_have_count(1)
+
+            press(page, "Pause")
+            page.get_by_label("Note").fill(MARKUP)
+            game = play_out(una, vic)
+            expect(page.locator(".rounds")).to_contain_text("1 of 2 decided, 1 under way")
+            expect(page.get_by_label("Note")).to_be_focused()
+            confirm(page, "Pause")
+            expect(region(page, "Interventions on record").locator("blockquote")).to_have_text(MARKUP)
+
+            press(page, "Repair <b>vic v una")
+            page.get_by_label("Ruling").select_option(label="<b>vic wins")
+            press(page, "Overrule")
+            expect(page.get_by_role("alert")).to_contain_text("choose which")
+            page.get_by_label("Game", exact=True).select_option("1")
+            confirm(page, "Overrule")
+            press(page, "Resume")
+            confirm(page, "Resume")
+            play_out(una, vic)
+            expect(region(page, "Winner")).to_contain_text("<b>vic2 points")
+
+    region(page, "Cross-table").get_by_role("link", name="set by the organiser").first.click()
+    expect(page).to_have_url(re.compile(f"/games/{game}$"))
+    page.goto("/tournaments")
+    expect(page.get_by_role("link", name=MARKUP)).to_contain_text("Finished")
+    assert not [url for url in urls if admin_token(hall) in url or "guess" in url]
+
+
+def test_a_cups_bracket_fills_in_without_taking_the_focus(hall, page):
+    number = started(hall, format="cup", roster=["seed1", "seed2", "seed3"], absent_wait_s=600)
+    page.goto(f"/tournaments/{number}")
+    contenders = region(page, "Bracket").locator(".contender")
+    expect(contenders).to_contain_text(["seed1", "Bye", "seed2", "seed3", "seed1", "To be decided"])
+    page.get_by_label("Round to show").focus()
+
+    with line_player(hall, "seed2") as second, line_player(hall, "seed3") as third:
+        game = play_out(second, third)
+    expect(contenders).to_contain_text(["seed1", "Bye", "seed2", "seed3 goes through", "seed1", "seed3"])
+    expect(contenders.nth(3).get_by_role("link")).to_have_attribute("href", f"/games/{game}")
+    organise(hall, f"tournaments/{number}/result", names=["seed3", "seed1"], points=[1, 0])
+    expect(region(page, "Winner")).to_contain_text("seed3")
+    expect(page.get_by_label("Round to show")).to_be_focused()
+
+
+def test_an_organiser_changes_the_field_and_cancels_only_after_confirming(hall, page):
+    number = organise(hall, "tournaments", spec={"game": "chess", "roster": ["early", "leaver"]})["id"]
+    page.goto(f"/tournaments/{number}")
+    press(page, "Organise")
+    unlock(page, admin_token(hall))
+    press(page, "Cancel tournament")
+    confirm(page, "Go back")
+    press(page, "Admit")
+    page.get_by_label("Name", exact=True).fill("early")
+    press(page.get_by_role("dialog"), "Admit")
+    expect(page.get_by_role("alert")).to_have_text("early is already entered")
+    page.get_by_label("Name", exact=True).fill("late")
+    confirm(page, "Admit")
+    press(page, "Withdraw")
+    page.get_by_label("Entrant", exact=True).select_option("leaver")
+    confirm(page, "Withdraw")
+    expect(page.get_by_role("list", name="Never seen").get_by_role("listitem")).to_have_text(["early", "late"])
+    press(page, "Cancel tournament")
+    confirm(page, "Cancel the tournament")
+    expect(page.locator(".title-bar")).to_contain_text("Cancelled")
+
+
+def test_a_roster_is_read_however_it_was_pasted(page):
+    page.goto("/tournaments/999999")
+    expect(page.get_by_role("heading", level=1)).to_have_text("No such tournament")
+    read = """async (text) => {
+      const { readRoster } = await import("/static/js/tournament/roster.js");
+      try { return readRoster(text); } catch (error) { return error.message; }
+    }"""
+    for pasted in [
+        " ann \r\n\r\nbob",
+        'Spring open\n\nTeam;PLAYER\n"a;\nb";ann\n;;\nc;"bob"\n',
+        '\ufeffname,note\nann,"says ""hi"", twice"\nbob,\n',
+    ]:
+        assert page.evaluate(read, pasted) == ["ann", "bob"]
+    assert page.evaluate(read, "\nann\t1\nbob\t2").startswith("Line 2 has several cells")
+    assert page.evaluate(read, "team,name\na,ann\nb,") == "Line 3 has no name."
