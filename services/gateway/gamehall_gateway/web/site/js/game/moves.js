@@ -4,11 +4,13 @@ import { h } from "../dom.js";
 import { spell } from "./words.js";
 
 const MAX_ACTION_CHARACTERS = 16;
+const MAX_COLUMNS = 3;
 const DEEDS = { extend: "more time", draw: "draw?", timeout: "out of time", leave: "left" };
 
 /** `show(page, step)` marks a step. The list hides itself where actions are too long to read at a glance. */
 export function moveList({ players }, jump) {
-  const list = h("ol", { style: { "--columns": Math.min(players.length, 3) } });
+  const columns = Math.min(players.length, MAX_COLUMNS);
+  const list = h("div.list", { style: { "--columns": columns } });
   const element = h("section.moves.card", { hidden: true }, h("h2", "Moves"), list);
   let listed = null;
   let buttons = new Map();
@@ -22,12 +24,17 @@ export function moveList({ players }, jump) {
     const button = (step) =>
       h(
         "button",
-        { tabindex: -1, title: players[step.seat], onclick: () => jump(step.step) },
+        {
+          style: { gridColumn: (step.seat % columns) + 1 },
+          tabindex: -1,
+          title: players[step.seat],
+          onclick: () => jump(step.step),
+        },
         h("small.muted", step.step),
         inWords(step),
       );
     buttons = new Map(element.hidden ? [] : steps.map((step) => [step.step, button(step)]));
-    list.replaceChildren(...[...buttons.values()].map((each) => h("li", each)));
+    list.replaceChildren(...buttons.values());
     listed = page;
   }
 

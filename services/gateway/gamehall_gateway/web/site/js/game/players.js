@@ -14,7 +14,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
     const note = [seatNames[seat] && capital(seatNames[seat]), seat === mine && "you"].filter(Boolean).join(" · ");
     const badge = h("span.badge.good", { hidden: true }, "won");
     const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
-    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note)), badge, time);
+    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note, " ", badge)), time);
     return { element, swatch, badge, time };
   });
   let state = { to_act: [] };

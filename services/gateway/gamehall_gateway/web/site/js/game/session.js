@@ -9,10 +9,10 @@ import { identity } from "../identity.js";
 import { go } from "../router.js";
 import { isPassing, Socket } from "../socket.js";
 import { remind } from "./reminder.js";
-import { tournamentNews } from "./words.js";
+import { tournamentNews, trouble } from "./words.js";
 
 const SEAT_KEY = "gamehall.seat";
-const NAME_KEY = "gamehall.playing-as";
+const ENTERED_KEY = "gamehall.entered";
 const MAX_KEPT_STATES = 300;
 
 export const session = {
@@ -43,14 +43,14 @@ export function enter({ asGuest = false } = {}) {
   return socket.online();
 }
 
-/** Whether entering would disconnect a bot or another tab that has the visitor's name. */
+/** Whether entering under the visitor's name would disconnect a bot or another tab that has it. */
 export async function isNameInUse() {
   const { name, token } = identity();
-  const isOpen = socket.status.state !== "closed" && signedInAs === name;
-  if (!token || isOpen || sessionStorage.getItem(NAME_KEY) === name) return false;
+  const isOurs = () => socket.status.state !== "closed" && credentials.name === name;
+  if (!token || isOurs()) return false;
   // If this fails then so will the login, which says why.
   const { connections } = await post("/api/connections", { name, token }).catch(() => ({ connections: [] }));
-  return connections.some((connection) => connection.closed_at === null);
+  return !isOurs() && connections.some((connection) => connection.closed_at === null);
 }
 
 function own() {
@@ -61,7 +61,9 @@ function own() {
 async function greet(send) {
   const { name } = (await resume(send)) ?? (await send("login", credentials));
   session.name = name;
-  sessionStorage.setItem(NAME_KEY, name);
+  // A seat that was taken as a guest is not followed by a login under the visitor's own name.
+  if (name.toLowerCase() !== credentials.name?.toLowerCase()) credentials = {};
+  sessionStorage.setItem(ENTERED_KEY, credentials.name ?? "");
 }
 
 /** The response if the seat and its name are back, or else null. */
@@ -106,9 +108,19 @@ socket.on("end", (end) => {
 
 socket.on("tournament", (news) => toast(tournamentNews(news)));
 
-socket.on("status", ({ state }) => {
-  if (state === "closed") sessionStorage.removeItem(NAME_KEY);
+socket.on("status", ({ state, error }) => {
   remind(state === "closed" ? null : playing());
+  if (state !== "closed") return;
+  sessionStorage.removeItem(ENTERED_KEY);
+  if (error && !document.querySelector(".connection")) toast(trouble(error), { bad: true });
 });
 
-if (playing()) socket.open();
+addEventListener("identity", () => playing() || socket.close());
+
+/** After a reload: take the seat back, or go on waiting for a tournament's next game. */
+async function restore() {
+  const hadEntered = identity().token && sessionStorage.getItem(ENTERED_KEY) === identity().name;
+  if (playing() || (hadEntered && !(await isNameInUse()))) enter().catch(() => {}); // The status says why.
+}
+
+restore();

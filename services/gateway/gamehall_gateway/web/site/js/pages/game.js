@@ -9,7 +9,6 @@ import { session } from "../game/session.js";
 import { watch } from "../game/spectator.js";
 import { openStage } from "../game/stage.js";
 import { summaryCard } from "../game/summary.js";
-import { trouble } from "../game/words.js";
 import { setTitle } from "../router.js";
 
 await stylesheet("/static/css/game.css");
@@ -20,19 +19,11 @@ const LOOKING_MS = 1500;
 export default async function show(main, { params, signal }) {
   setTitle(`Game ${params.game}`);
   if (!/^[1-9]\d{0,14}$/.test(params.game)) return showAbsence(main, params.game);
-  // Not awaited, because it lasts as long as the game.
-  follow(main, Number(params.game), signal).catch((error) => {
-    if (!signal.aborted) main.prepend(h("p.notice.bad", { role: "alert" }, trouble(error)));
-  });
-}
-
-async function follow(main, game, signal) {
+  const game = Number(params.game);
   const seen = await followLive(main, game, signal);
-  const note = (text) => seen.stage.below.replaceChildren(h("p.muted.no-replay", text));
-  if (seen?.end.void) return note("A void game is not recorded, so it has no replay.");
+  const record = await (seen ? awaitRecord(seen, game, signal) : lookForRecord(main, game, signal));
+  if (!record) return;
 
-  const record = await findRecord(game, seen ? STORING_MS : LOOKING_MS, signal);
-  if (!record) return seen ? note("The replay is not stored yet. Reload to look again.") : showAbsence(main, game);
   const { details } = record;
   const stage = seen?.stage ?? (await openStage(main, details, signal));
   // Nobody chooses their opponent in a tournament.
@@ -50,6 +41,22 @@ async function followLive(main, game, signal) {
     if (error.code !== "not_found") throw error;
   });
   return info ? watch(main, info, signal) : null;
+}
+
+/** The record of a game that has just ended, or else a note under its board. */
+async function awaitRecord({ stage, end }, game, signal) {
+  const record = !end.void && (await findRecord(game, STORING_MS, signal).catch(() => signal.throwIfAborted()));
+  const why = end.void ? "A void game is not recorded." : "The replay is not stored yet. Reload to look again.";
+  if (!record) stage.below.replaceChildren(h("p.muted.no-replay", why));
+  return record;
+}
+
+/** A game that is not found at once is said to be absent, and is still looked for in case it has just ended. */
+async function lookForRecord(main, game, signal) {
+  const record = await findRecord(game, LOOKING_MS, signal);
+  if (record) return record;
+  showAbsence(main, game);
+  return findRecord(game, STORING_MS, signal);
 }
 
 function showAbsence(main, game) {

@@ -19,7 +19,7 @@ const { socket } = session;
 export default async function show(main, { params: { kind }, query, signal }) {
   const { games, registered_only } = await hall();
   const game = Object.hasOwn(games, kind) && games[kind];
-  const inUse = game && (await isNameInUse());
+  const inUse = game && socket.status.state === "closed" && (await isNameInUse());
   if (signal.aborted) return;
   setTitle(`Play ${title(kind)}`);
   const kinds = Object.keys(games).map((each) =>
