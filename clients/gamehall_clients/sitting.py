@@ -1,6 +1,8 @@
 """A bot's part in one game. It outlives connections, so a bot neither restarts nor thinks twice after a resume."""
 
 import asyncio
+import math
+import time
 from contextlib import nullcontext, suppress
 from copy import deepcopy
 from typing import Any, Final
@@ -11,6 +13,7 @@ from gamehall_clients.dial import ClientError
 from gamehall_clients.feed import INPUTS_PER_S, Feed
 
 _MAX_REASON_CHARACTERS: Final = 200
+_MAX_PACE_SHARE: Final = 0.2
 _OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"}
 """Refusals that are no fault of the bot's."""
 
@@ -22,6 +25,7 @@ class Sitting:
         self.connection = connection
         self.fault: ClientError | None = None
         """Why the bot could not go on, unless it chose to resign."""
+        self._pace_ms: int = start.get("pace_ms", 0)
         self._feed = Feed(self.table.kind)
         self._prompt: Message = {}
         self._prompted = asyncio.Event()
@@ -70,10 +74,18 @@ class Sitting:
                 await self._send_inputs(await ask(decide, self.table.turn(self._feed.read())))
                 continue
             if undelivered is None or undelivered["view"] != state["view"]:
-                action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
+                action = await self._think(decide, state)
             if self._prompted.is_set() and self._prompt["view"] == state["view"]:
                 state = await self._next_prompt()  # The same turn, put again after a resume.
             undelivered = None if await self._deliver(action, position=state["position"]) else state
+
+    async def _think(self, decide: Decide, state: Message) -> Any:
+        """In a demonstration, for long enough that people can follow, unless time is short."""
+        ready_at = time.monotonic() + min(self._pace_ms, (state.get("time_ms") or math.inf) * _MAX_PACE_SHARE) / 1000
+        action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
+        if self._pace_ms:
+            await asyncio.sleep(ready_at - time.monotonic())
+        return action
 
     async def _next_prompt(self) -> Message:
         await self._prompted.wait()

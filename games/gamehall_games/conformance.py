@@ -17,6 +17,7 @@ from pydantic_core import from_json
 from gamehall_games.catalog import load_game
 from gamehall_games.contract import MAX_ACTIONS, GameFault, check_opening, check_size, check_state, spell
 from gamehall_games.game import Dice, Game, IllegalAction, Json, Options
+from gamehall_games.renderer import read_renderer
 
 GAMES: Final = 10
 PROBED_POSITIONS: Final = 8
@@ -38,6 +39,7 @@ _JUNK: Final[tuple[Json, ...]] = (
 
 def check_game(rules: type[Game], options: Options | None = None, games: int = GAMES) -> str:
     """Check the rules at every number of seats. Returns a digest of all that was seen in play."""
+    read_renderer(rules)
     with _blaming("the options"):
         options = options or rules.options_type()
         if rules.options_type.model_validate_json(options.model_dump_json()) != options:

@@ -74,6 +74,8 @@ class Game(ABC):
     """Whether two players may agree to a draw."""
     export_format: ClassVar[str | None] = None
     """The format that `export` writes, as a file's extension, such as `pgn`."""
+    renderer: ClassVar[str | None] = None
+    """An ES module that draws the board in a browser: a file's name, relative to the module that sets this."""
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
         self.seats = seats

@@ -1,5 +1,6 @@
 """Every setting of a hall, as one typed model."""
 
+import re
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -20,7 +21,7 @@ class Section(BaseModel):
 class Ports(Section):
     """Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
 
-    web: Port = Field("auto", description="HTTP: health, metrics and status; `auto` is the base port")
+    web: Port = Field("auto", description="The site, the HTTP API and WebSocket; `auto` is the base port")
     corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
     text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
     chess: Port = Field("auto", description="The numeric chess protocol; `auto` is the base port + 3")
@@ -59,6 +60,22 @@ class GatewaySettings(Section):
     max_unsent_bytes: int = Field(1 << 20, ge=4096, description="A client with more than this unread is dropped")
 
 
+class WebSettings(Section):
+    max_connections: int = Field(10_000, ge=1, description="Connections to one web port at once, WebSockets included")
+    origins: list[str] = Field([], description="The site's addresses, if a proxy changes the `Host` header")
+
+    @field_validator("origins")
+    @classmethod
+    def _as_a_browser_spells_them(cls, origins: list[str]) -> list[str]:
+        spelt = []
+        for origin in origins:
+            if not (match := re.fullmatch(r"(https?)://([\w.:\[\]-]+)/?", origin.strip().lower(), re.ASCII)):
+                raise ValueError("an origin is a scheme, a host and any port, such as https://hall.example.org")
+            scheme, host = match.groups()
+            spelt.append(f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}")
+        return spelt
+
+
 class LobbySettings(Section):
     default_game: str = Field("tictactoe", description="The game that `PLAY` and `AUTO` mean when they name none")
     login_timeout_s: float = Field(600, gt=0, description="Time from connecting to logging in")
@@ -87,6 +104,9 @@ class TlsSettings(Section):
 class PerAddressSettings(Section):
     max_connections: int = Field(0, ge=0, description="Connections that one address has at once; 0 for no limit")
     max_new_per_s: int = Field(0, ge=0, description="Connections that one address opens in a second; 0 for no limit")
+    max_requests_per_s: int = Field(
+        1000, ge=0, description="HTTP requests from one address in a second; 0 for no limit"
+    )
     exempt: list[str] = Field(["127.0.0.0/8", "::1"], description="Addresses and networks that have no limits")
 
     @field_validator("exempt")
@@ -101,6 +121,7 @@ class PerAddressSettings(Section):
 
 class HouseSettings(Section):
     max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
+    max_demonstrations: int = Field(2, ge=0, le=100, description="Demonstrations of each game at once; 0 for none")
 
 
 class RecordSettings(Section):
@@ -150,6 +171,7 @@ class Settings(Section):
     ports: Ports = Ports()
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
+    web: WebSettings = WebSettings()
     access: AccessSettings = AccessSettings()
     tls: TlsSettings = TlsSettings()
     per_address: PerAddressSettings = PerAddressSettings()

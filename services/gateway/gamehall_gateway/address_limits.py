@@ -1,4 +1,4 @@
-"""Counts each address's connections against the limits, on the caller's clock."""
+"""Counts each address's connections and HTTP requests against the limits, on the caller's clock."""
 
 from collections import Counter, OrderedDict
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -9,6 +9,8 @@ from gamehall_gateway.allowance import Allowance
 
 MAX_REMEMBERED: Final = 20_000
 """Addresses whose rate is known. The one that has been quiet longest is forgotten, and starts afresh."""
+REQUEST_BURST_S: Final = 10
+"""So many seconds' worth of requests may come at once, as when a whole class loads the site."""
 
 
 class AddressLimits:
@@ -16,7 +18,8 @@ class AddressLimits:
         self._settings = settings
         self._exempt = [ip_network(network) for network in settings.exempt]
         self._held: Counter[bytes] = Counter()
-        self._allowances: OrderedDict[bytes, Allowance] = OrderedDict()
+        self._new = _Rates(settings.max_new_per_s, settings.max_new_per_s)
+        self._requests = _Rates(settings.max_requests_per_s, settings.max_requests_per_s * REQUEST_BURST_S)
 
     def admit(self, address: str, now: float) -> str | None:
         """Count a new connection until `release`. Or count nothing, and say why it is refused."""
@@ -25,9 +28,16 @@ class AddressLimits:
         at_once, per_s = self._settings.max_connections, self._settings.max_new_per_s
         if at_once and self._held[origin] >= at_once:
             return f"too many connections from your address: the limit is {at_once} at once"
-        if per_s and not self._allowance(origin).spend(now):
+        if per_s and not self._new.spend(origin, now):
             return f"too many new connections from your address: the limit is {per_s} a second"
         self._held[origin] += 1
+        return None
+
+    def admit_request(self, address: str, now: float) -> str | None:
+        """Count an HTTP request, or say why it is refused."""
+        per_s, origin = self._settings.max_requests_per_s, self._origin(address)
+        if per_s and origin is not None and not self._requests.spend(origin, now):
+            return f"too many requests from your address: the limit is {per_s} a second"
         return None
 
     def release(self, address: str) -> None:
@@ -43,10 +53,16 @@ class AddressLimits:
             ip = ip.ipv4_mapped
         return None if any(ip in network for network in self._exempt) else ip.packed[:8]
 
-    def _allowance(self, origin: bytes) -> Allowance:
-        per_s = self._settings.max_new_per_s
-        allowance = self._allowances.setdefault(origin, Allowance(per_s, per_s))
+
+class _Rates:
+    def __init__(self, per_s: int, burst: int) -> None:
+        self._per_s = per_s
+        self._burst = burst
+        self._allowances: OrderedDict[bytes, Allowance] = OrderedDict()
+
+    def spend(self, origin: bytes, now: float) -> bool:
+        allowance = self._allowances.setdefault(origin, Allowance(self._per_s, self._burst))
         self._allowances.move_to_end(origin)
         if len(self._allowances) > MAX_REMEMBERED:
             self._allowances.popitem(last=False)
-        return allowance
+        return allowance.spend(now)

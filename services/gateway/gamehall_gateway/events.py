@@ -29,6 +29,7 @@ class Started:
     options: str
     rulebook: Json
     """The game's entry in the hall's rulebook."""
+    pace_ms: int
 
 
 @dataclass(slots=True)

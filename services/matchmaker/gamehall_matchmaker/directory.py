@@ -84,7 +84,6 @@ class Directory:
         referee = min(referees, key=self.load.__getitem__)
         listing = Listing(game, game, opening.kind, referee, sitters, holders)
         listing.precious = opening.rated or bool(opening.tournament)
-        listing.tournament = opening.tournament
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)

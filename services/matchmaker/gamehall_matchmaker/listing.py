@@ -40,7 +40,6 @@ class Listing:
     """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
     precious: bool = True
     """It is rated or in a tournament, or may be."""
-    tournament: int = 0
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:

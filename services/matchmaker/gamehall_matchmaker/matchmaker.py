@@ -12,6 +12,7 @@ from gamehall_matchmaker.archive import Archive, Store
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.challenges import Challenges
 from gamehall_matchmaker.connection_log import ConnectionLog
+from gamehall_matchmaker.demonstrations import Demonstrations
 from gamehall_matchmaker.desk import Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.enquiries import Enquiries
@@ -66,12 +67,13 @@ class Matchmaker(Node):
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
-        Noticeboard(self.desk, self.rulebook, self.players, self.wishes, self.directory)
+        Demonstrations(settings.house, self.desk, self.rulebook, self.wishes, self.directory, entropy)
         self.upkeep = Upkeep(self.desk, self.directory, self.archive, self.pairing)
         Registry(self.desk, self.players, self.archive)
         hall = Hall(self, ledger, self.archive, self.directory, self.players, self.wishes, {})
         self.office = Office(hall, self.rulebook, self.pairing, entropy)
         Topics(self.desk, hall, self.office)
+        Noticeboard(self.desk, self.rulebook, self.players, self.wishes, self.directory, self.office)
         self._rebuilt_at = self._stop_by = math.inf
         self._absent: dict[str, float] = {}
         """When each gateway that has no link will be evicted."""

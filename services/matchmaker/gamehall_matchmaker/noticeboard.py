@@ -7,36 +7,49 @@ from gamehall_matchmaker.enquiries import LISTING_WORK, page_of, show_game
 from gamehall_matchmaker.listing import Listing
 from gamehall_matchmaker.players import Player, Players
 from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
 
 
 class Noticeboard:
-    def __init__(self, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes, directory: Directory) -> None:
+    def __init__(
+        self, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes, directory: Directory, office: Office
+    ) -> None:
         self._rulebook = rulebook
         self._players = players
         self._wishes = wishes
         self._directory = directory
+        self._office = office
         desk.serve("kinds", self._kinds, LISTING_WORK)
+        desk.serve("renderer", self._renderer, LISTING_WORK)
         desk.serve("live", self._live, LISTING_WORK)
         desk.serve("live.game", self._live_game)
         desk.serve("players", self._present, LISTING_WORK)
 
     def _kinds(self, _asker: Asker) -> Json:
+        house = {
+            name: kinds for name, kinds in self._wishes.house_kinds.items() if key_of(name) in self._players.present
+        }
         return {
-            kind: {**description, "house": sorted({wish.sitter.name for wish in self._wishes.house.get(kind, ())})}
+            kind: {**description, "house": sorted(name for name in house if kind in house[name])}
             for kind, description in self._rulebook.descriptions.items()
         }
 
+    def _renderer(self, _asker: Asker, kind: str) -> Json:
+        if kind not in self._rulebook.renderers:
+            raise HallError("not_found", f"no game called {kind} has a renderer of its own")
+        return self._rulebook.renderers[kind]
+
     def _live(self, _asker: Asker, page: int, kind: str | None) -> Json:
         games = self._directory.games if kind is None else self._directory.by_kind.get(kind, {})
-        return page_of("games", games.values(), page, _game, order=reversed)
+        return page_of("games", games.values(), page, self._game, order=reversed)
 
     def _live_game(self, _asker: Asker, game: int) -> Json:
         if (listing := self._directory.games.get(game)) is None:
             raise HallError("not_found", f"there is no live game {game}")
-        return _game(listing)
+        return self._game(listing)
 
     def _present(self, _asker: Asker, page: int) -> Json:
         return page_of("players", self._players.present.values(), page, self._player)
@@ -51,6 +64,6 @@ class Noticeboard:
             "games": wish.accepts if wish else (),
         }
 
-
-def _game(listing: Listing) -> Json:
-    return {**show_game(listing), "tournament": listing.tournament or None}
+    def _game(self, listing: Listing) -> Json:
+        hosts = (number for number, director in self._office.directors.items() if listing.game in director.playing)
+        return {**show_game(listing), "tournament": next(hosts, None)}

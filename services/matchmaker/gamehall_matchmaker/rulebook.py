@@ -5,13 +5,16 @@ import logging
 from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
+from urllib.parse import quote
 
 from pydantic import PydanticUserError, ValidationError
 from pydantic_core import to_json
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import game_names, load_game
+from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json
+from gamehall_games.renderer import read_renderer
 from gamehall_proto import lobby_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
@@ -34,10 +37,13 @@ class Rulebook:
         """The terms that the hall's settings give each game."""
         self.descriptions: dict[str, dict[str, Json]] = {}
         """What a page needs to know of each game."""
+        self.renderers: dict[str, str] = {}
+        """The source of each, so that no gateway needs a game's package."""
         for kind in game_names():
             try:
                 self.rules[kind] = load_game(kind)
                 self.usual[kind] = self._terms(kind, {})
+                self._load_renderer(kind)
                 self.descriptions[kind] = self._describe(kind)
             except Exception as error:
                 self.rules.pop(kind, None)
@@ -83,7 +89,15 @@ class Rulebook:
             schema = rules.options_type.model_json_schema()["properties"]
         except (PydanticUserError, KeyError):  # A page then offers no choice of options.
             schema = {}
-        return self._outline(kind) | {"option_schema": schema, "draw_offers": rules.draw_offers, "renderer": None}
+        renderer = f"/renderers/{quote(kind, safe='')}.js" if kind in self.renderers else None
+        return self._outline(kind) | {"option_schema": schema, "draw_offers": rules.draw_offers, "renderer": renderer}
+
+    def _load_renderer(self, kind: str) -> None:
+        try:
+            if source := read_renderer(self.rules[kind]):
+                self.renderers[kind] = source
+        except GameFault as fault:
+            log.error("the game %s gets the plain board: %s", kind, fault)
 
     def _terms(self, kind: str, options: Mapping[str, Json]) -> Terms:
         chosen = {**self._settings.games.get(kind, {}), **options}

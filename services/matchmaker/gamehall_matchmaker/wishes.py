@@ -1,5 +1,6 @@
 """The open offers, filed by what they wait for. Starting a game uses its players' offers up."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -58,6 +59,8 @@ class Wishes:
         """Those who can be challenged, by the key of the name."""
         self.house: Shelves[str] = Shelves()
         """House players, by game."""
+        self.house_kinds: defaultdict[str, set[str]] = defaultdict(set)
+        """The games that each house player has offered, by its name. It may be busy now, or gone."""
         self.held: dict[str, Wish] = {}
         """Those who are kept for a rematch, by the key of the name."""
 
@@ -79,6 +82,7 @@ class Wishes:
         if wish.accepts:
             self.available.put(wish.key, wish)
         if wish.house:
+            self.house_kinds[wish.sitter.name].update(wish.accepts)
             for kind in wish.accepts:
                 self.house.put(kind, wish)
 
@@ -106,11 +110,21 @@ class Wishes:
     def why_none_starts(self) -> str:
         return "the hall is draining" if self._directory.draining else "no referee can take the game just now"
 
-    def start(self, terms: Terms, wishes: Sequence[Wish], game: int = 0, tournament: int = 0, options: str = "") -> int:
+    def start(
+        self,
+        terms: Terms,
+        wishes: Sequence[Wish],
+        game: int = 0,
+        tournament: int = 0,
+        options: str = "",
+        pace_ms: int = 0,
+    ) -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
         opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
         if options:
             opening.options = options
+        if pace_ms:
+            opening.pace_ms = pace_ms
         if tournament:
             opening.game, opening.tournament = game, tournament
         if len(sitters) > 1 and all(sitter.registered for sitter in sitters):

@@ -124,7 +124,8 @@ class Visitor(Conversation):
                 self.succeed(request, {"game": info.game})
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
-        self.tell(Started(info, seat.index, seat.journal.opening().options, self.gateway.rulebook.get(info.kind, {})))
+        opening, rulebook = seat.journal.opening(), self.gateway.rulebook.get(info.kind, {})
+        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms))
 
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info

@@ -2,40 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from gamehall_gateway.web import api, files
-from gamehall_gateway.web.bridge import BRIDGE, Bridge, Unanswered
+from gamehall_gateway.web.bridge import BRIDGE, Bridge
+from gamehall_gateway.web.guards import MAX_BODY_BYTES, guards
 from gamehall_gateway.web.headers import add_headers
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.metrics_token import bears
+from gamehall_gateway.web.reads import SharedReads
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_proto.status_pb2 import Status, StatusQuery
 
+_STATUS_READS: Final = web.AppKey("status_reads", SharedReads)
+"""Apart from the API's, so that a flood of those cannot fail a health check."""
+
 
 def make_app(bridge: Bridge, sockets: Sockets, metrics_token: bytes | None = None) -> web.Application:
-    app = web.Application(middlewares=[_explain_silence])
-    app[BRIDGE] = bridge
+    app = web.Application(middlewares=guards(bridge.settings), client_max_size=MAX_BODY_BYTES)
+    app[BRIDGE], app[api.READS], app[_STATUS_READS] = bridge, SharedReads(), SharedReads()
     metrics = partial(_metrics, metrics_token)
     app.add_routes([web.get("/healthz", _health), web.get("/metrics", metrics), web.get("/api/status", _status)])
     app.add_routes([web.get("/ws", sockets.serve), *api.routes(), *files.routes()])
     app.on_response_prepare.append(add_headers)
     return app
-
-
-@web.middleware
-async def _explain_silence(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except Unanswered as error:
-        if request.path.startswith("/api/"):
-            return web.json_response({"error": str(error)}, status=503)
-        return web.Response(text=f"{error}\n", status=503)
 
 
 async def _health(request: web.Request) -> web.Response:
@@ -56,7 +50,10 @@ async def _status(request: web.Request) -> web.Response:
 
 
 async def _ask_status(request: web.Request) -> Status:
-    return await request.app[BRIDGE].ask(StatusQuery(), Status)
+    async def fetch() -> bytes:
+        return (await request.app[BRIDGE].ask(StatusQuery(), Status)).SerializeToString()
+
+    return Status.FromString(await request.app[_STATUS_READS].read("status", fetch))
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,6 @@
-"""Accepts on a web port that has TLS or limits per address, and passes on to aiohttp the clients that may enter.
+"""Accepts on the web port, and passes on to aiohttp the clients that may enter.
 
-aiohttp's own listener can do neither: it counts nothing, and it hangs up on plain text without a word.
+aiohttp's own listener counts nothing, and on a TLS port it hangs up on plain text without a word.
 """
 
 import asyncio
@@ -17,10 +17,14 @@ from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_gateway.address_limits import AddressLimits
 from gamehall_gateway.certificate import Certificate
-from gamehall_gateway.connections import LINGER_S
+from gamehall_gateway.connections import LINGER_S, client_capacity
 from gamehall_gateway.doors import REST_S
 from gamehall_gateway.porter import MAX_REFUSING, OVER_LIMIT
 from gamehall_gateway.tls import HANDSHAKE_BYTE, SPEAKS_TLS
+from gamehall_gateway.web.headers import HEADERS
+
+SILENCE_S: Final = 60.0
+"""A client that sends nothing for one to two such spans is dropped. A WebSocket answers pings."""
 
 _NOT_HTTPS: Final = f"{SPEAKS_TLS}, or use https://"
 
@@ -33,7 +37,8 @@ class WebPorter:
         self._certificate = Certificate.of(settings.tls)
         self._handshake_timeout_s = settings.tls.handshake_timeout_s
         self._limits = AddressLimits(settings.per_address)
-        self._refusing = 0
+        self._capacity = min(settings.web.max_connections, client_capacity())
+        self._serving = self._refusing = 0
         self._loop = asyncio.get_running_loop()
 
     async def run(self, listener: socket.socket) -> None:
@@ -52,13 +57,24 @@ class WebPorter:
                     visits.create_task(self._meet(client, address))
 
     async def _meet(self, client: socket.socket, address: str) -> None:
-        if (cause := self._limits.admit(address, time.monotonic())) is None:
-            await self._serve(client, self._new_handler())
-            self._limits.release(address)
-        elif self._refusing < MAX_REFUSING:
+        if self._serving >= self._capacity:
+            _trouble.warn("turning web clients away: raise web.max_connections or the descriptor limit")
+            await self._refuse(
+                client, HTTPStatus.SERVICE_UNAVAILABLE, f"the web port is full, at {self._capacity} connections"
+            )
+        elif cause := self._limits.admit(address, time.monotonic()):
             _trouble.warn(OVER_LIMIT, address)
+            await self._refuse(client, HTTPStatus.TOO_MANY_REQUESTS, cause)
+        else:
+            self._serving += 1
+            await self._serve(client, self._new_handler())
+            self._serving -= 1
+            self._limits.release(address)
+
+    async def _refuse(self, client: socket.socket, status: HTTPStatus, cause: str) -> None:
+        if self._refusing < MAX_REFUSING:
             self._refusing += 1
-            await self._serve(client, _Refusal(HTTPStatus.TOO_MANY_REQUESTS, "unavailable", cause))
+            await self._serve(client, _Refusal(status, "unavailable", cause))
             self._refusing -= 1
         else:
             client.close()
@@ -90,16 +106,20 @@ class WebPorter:
 
 
 class _Watched(asyncio.Protocol):
-    """Passes everything on, and shows when the connection is gone."""
+    """Passes everything on, drops a silent client, and shows when the connection is gone."""
 
     def __init__(self, handler: asyncio.Protocol) -> None:
         self._handler = handler
         self.gone = asyncio.Event()
+        self._heard = True
+        self._alarm: asyncio.TimerHandle | None = None
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._check_silence(transport)
         self._handler.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
+        self._heard = True
         self._handler.data_received(data)
 
     def eof_received(self) -> bool | None:
@@ -112,8 +132,17 @@ class _Watched(asyncio.Protocol):
         self._handler.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        if self._alarm:
+            self._alarm.cancel()
         self.gone.set()
         self._handler.connection_lost(exc)
+
+    def _check_silence(self, transport: asyncio.Transport) -> None:
+        if self._heard:
+            self._heard = False
+            self._alarm = asyncio.get_running_loop().call_later(SILENCE_S, self._check_silence, transport)
+        else:
+            transport.abort()
 
 
 class _Refusal(asyncio.Protocol):
@@ -121,7 +150,8 @@ class _Refusal(asyncio.Protocol):
 
     def __init__(self, status: HTTPStatus, code: str, message: str) -> None:
         body = json.dumps({"error": code, "message": message}) + "\n"
-        headers = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close\r\n"
+        fields = {**HEADERS, "Content-Type": "application/json", "Content-Length": len(body), "Connection": "close"}
+        headers = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
         self._answer = f"HTTP/1.1 {status.value} {status.phrase}\r\n{headers}\r\n{body}".encode()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import socket
 from contextlib import closing
 from typing import Final
@@ -24,9 +25,10 @@ from gamehall_gateway.worker import inherit_sockets
 from gamehall_proto.status_pb2 import Vitals
 
 JOIN_S: Final = 1.0
-KEEP_ALIVE_S: Final = 75.0
+KEEP_ALIVE_S: Final = 55.0
 SHUTDOWN_S: Final = 0.5
-BACKLOG: Final = 1024
+NICENESS: Final = 5
+"""When the processors are all busy, the TCP players come first. This leaves enough for heartbeats and browsers."""
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +43,7 @@ class WebGateway(Gateway):
 def run(settings: Settings, arguments: list[str]) -> None:
     """Serve until told to stop. The arguments are those of any worker, with `web` as the one protocol."""
     name = startup.prepare("web", settings.log)
+    os.nice(NICENESS)
     log.addFilter(_is_the_halls_fault)
     inherited = inherit_sockets(arguments)
     with inherited["pool"]:
@@ -63,10 +66,7 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         )
         await runner.setup()
         assert runner.server
-        porter = (
-            WebPorter(settings, runner.server) if settings.tls.certificate_file or settings.per_address.is_on else None
-        )
-        opening = asyncio.create_task(_open(gateway, runner, listener, porter))
+        opening = asyncio.create_task(_open(gateway, WebPorter(settings, runner.server), listener))
         try:
             await runtime.run()
         finally:
@@ -75,10 +75,10 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
             await runner.cleanup()
 
 
-async def _open(gateway: Gateway, runner: web.AppRunner, listener: socket.socket, porter: WebPorter | None) -> None:
+async def _open(gateway: Gateway, porter: WebPorter, listener: socket.socket) -> None:
     """The first requests wait in the backlog while the node joins, or they would find a sound hall out of reach."""
     for _ in range(round(JOIN_S / startup.RETRY_S)):
         if gateway.ready:
             break
         await asyncio.sleep(startup.RETRY_S)
-    await (porter.run(listener) if porter else web.SockSite(runner, listener, backlog=BACKLOG).start())
+    await porter.run(listener)

@@ -1,0 +1,76 @@
+"""What every request passes through: the limit on its address, the check of its origin, and the spelling of errors."""
+
+import time
+from http import HTTPStatus
+from typing import Final
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.web.bridge import Unanswered
+from gamehall_gateway.web.files import missing_page
+from gamehall_proto.errors import STATUS, HallError
+
+MAX_BODY_BYTES: Final = 1 << 20
+
+_DEFAULT_PORTS: Final = {"http": ":80", "https": ":443"}
+
+
+def guards(settings: Settings) -> list[Middleware]:
+    limits = AddressLimits(settings.per_address)
+
+    @web.middleware
+    async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.remote and (cause := limits.admit_request(request.remote, time.monotonic())):
+            raise HallError("too_many_requests", cause)
+        if _can_act(request) and _is_foreign(request, settings.web.origins):
+            raise HallError("forbidden", "this comes from another site's page; behind a proxy, set web.origins")
+        return await handler(request)
+
+    return [_explain, admit]
+
+
+def _can_act(request: web.Request) -> bool:
+    return request.method not in ("GET", "HEAD") or request.path == "/ws" or "Authorization" in request.headers
+
+
+def _is_foreign(request: web.Request, listed: list[str]) -> bool:
+    """Only a browser names an origin. A plain request may have an https one, since a proxy may have ended the TLS."""
+    origin = request.headers.get("Origin")
+    if origin is None or origin in listed:
+        return False
+    scheme, _, host = origin.partition("://")
+    if scheme not in _DEFAULT_PORTS or (request.secure and scheme != "https"):
+        return True
+    return host != request.headers.get("Host", "").lower().removesuffix(_DEFAULT_PORTS[scheme])
+
+
+@web.middleware
+async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except HallError as error:
+        return _error(error.code, str(error))
+    except Unanswered as error:
+        if request.path.startswith("/api/"):
+            return _error("unavailable", str(error))
+        return web.Response(text=f"{error}\n", status=HTTPStatus.SERVICE_UNAVAILABLE)
+    except web.HTTPRequestEntityTooLarge:
+        return _error("too_large", f"a body has at most {MAX_BODY_BYTES} bytes")
+    except web.HTTPMethodNotAllowed as error:
+        response = _error("bad_request", f"this route takes only {', '.join(sorted(error.allowed_methods))}")
+        response.set_status(error.status)
+        response.headers["Allow"] = error.headers["Allow"]
+        return response
+    except web.HTTPNotFound:
+        if request.path.split("/")[1:2] in (["api"], ["static"], ["renderers"]):
+            return _error("not_found", "there is no such route")
+        return missing_page()
+
+
+def _error(code: str, message: str) -> web.Response:
+    status = HTTPStatus.SERVICE_UNAVAILABLE if code == "unavailable" else STATUS[code]
+    headers = {"Retry-After": "1"} if code == "too_many_requests" else {}
+    return web.json_response({"error": code, "message": message}, status=status, headers=headers)
