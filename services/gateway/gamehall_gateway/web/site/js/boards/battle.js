@@ -2,7 +2,7 @@
 
 import { h, stylesheet, svg, update } from "../dom.js";
 import { Camera } from "./battle/camera.js";
-import { showCues } from "./battle/cues.js";
+import { isOpening, showCues } from "./battle/cues.js";
 import { Cursor } from "./battle/cursor.js";
 import { Field } from "./battle/field.js";
 import { listenToKeys } from "./battle/keys.js";
@@ -15,6 +15,7 @@ import { FINGER_CELL_PX, listenToPointers } from "./battle/pointer.js";
 await stylesheet("/static/css/boards/battle.css");
 
 const SMALLEST_PLAYABLE_CELL_PX = 18;
+const FIRST_STEP = "Your castles are ringed. Drag from one to send its troops.";
 const ALL_FOG = "The players are exploring, so the map stays hidden until the battle ends.";
 
 /** Draws a battle in `container`, for the player in `seat` or, if that is null, for a spectator. */
@@ -36,9 +37,9 @@ function mount(container, field, { players, act }, signal) {
   const [cursor, orders, painter] = [new Cursor(field, camera), new Orders(field, act), new Painter(field, camera)];
   const scene = { field, camera, cursor, orders };
   const overlay = svg("svg", { "aria-hidden": true });
-  const allFog = h("p.notice", { hidden: true }, ALL_FOG);
+  const notice = h("p.notice");
   const stage = h("div.battle-stage", { tabindex: 0, role: "application", "aria-label": "Battlefield" },
-    painter.ground, painter.armies, overlay, allFog);
+    painter.ground, painter.armies, overlay, notice);
   const [strength, tools, help] = [strengthBar(scene, players), toolbar(scene, redraw), legend()];
   const [readout, spoken] = [h("p.battle-readout.muted"), h("p.visually-hidden", { role: "status" })];
   const board = h("div.battle", { style: { "--shape": field.grid.width / field.grid.height } },
@@ -60,7 +61,7 @@ function mount(container, field, { players, act }, signal) {
     strength.refresh();
     tools.refresh();
     update(readout, describe(scene, players));
-    allFog.hidden = field.cells.length > 0;
+    update(notice, field.cells.length ? isOpening(scene) && FIRST_STEP : ALL_FOG);
     help.hidden = !orders.isOpen;
     stage.classList.toggle("gripping", orders.isOpen || camera.zoom > 1);
   }

@@ -22,6 +22,8 @@ export default function showTable(container, { kind, game, request, on, signal }
   const options = optionsForm(game);
   const house = houseChoice(game);
   const hasHouse = game.house.length > 0;
+  const novice = `${kind}-random`;
+  const canPractise = game.min_seats <= 2 && game.house.includes(novice);
   /** The visitor's `{table, slot}`, or null. */
   let place = null;
   let filling = [];
@@ -47,12 +49,14 @@ export default function showTable(container, { kind, game, request, on, signal }
   }
 
   const sit = (chosen) => request("seek", { game: kind, options: chosen });
+  const open = () => sit(options.values());
+  const practise = () => request("play", { opponent: novice, game: kind, options: options.values() });
   const start = () => request("start", { house: house.value() });
 
-  /** False if the form has a mistake, which it then points out. */
-  async function open() {
+  /** Points out a mistake, if there is one. */
+  function isFormValid() {
     folded.open ||= !form.checkValidity();
-    return form.reportValidity() && sit(options.values());
+    return form.reportValidity();
   }
 
   async function leave() {
@@ -87,9 +91,12 @@ export default function showTable(container, { kind, game, request, on, signal }
     house.element.hidden = !hasHouse || Boolean(place && !isFirst);
     house.limit(game.max_seats - (own?.players.length ?? 1));
     folded.hidden = Boolean(place);
-    update(actions, place
-      ? [isFirst && button("Start the game", start, ".primary"), button("Leave the table", leave)]
-      : [hasHouse && button("Start now", async () => (await open()) && start(), ".primary"), button("Wait for others", open)]);
+    const seated = [isFirst && button("Start the game", start, ".primary"), button("Leave the table", leave)];
+    update(actions, place ? seated : [
+      hasHouse && button("Start now", async () => isFormValid() && (await open()) && start(), ".primary"),
+      button("Wait for others", () => isFormValid() && open()),
+      canPractise && button(`Practise against ${novice}`, () => isFormValid() && practise()),
+    ]);
     const offers = filling.filter((table) => !isOwn(table)).slice(0, MAX_SHOWN).map((table) =>
       h("div.table-offer", { "data-key": table.table },
         h("div.stack", seating(table, game)),
@@ -128,12 +135,14 @@ function seating({ players, options, starts_in_s }, game, ownSlot = null) {
     return h(name ? "li.taken" : "li", { style: { "--seat": `var(--seat-${slot})` } },
       name ? h("bdi", name) : "free", slot === ownSlot && h("small.muted", " you"));
   });
-  const outlook = starts_in_s === null ? "Starts once others have come" : `Starts in ${count(Math.ceil(starts_in_s), "second")}`;
+  const [first] = players;
+  const when = starts_in_s === null ? "once others have come" : `in ${count(Math.ceil(starts_in_s), "second")}`;
+  const order = first.slot === ownSlot ? "you say" : `${first.name} says`;
   const value = (chosen) => (typeof chosen === "boolean" ? (chosen ? "on" : "off") : spell(chosen));
   return [
     h("ol.table-slots", { "aria-label": "Slots" }, slots),
     h("p.row",
-      h("span", { role: "timer" }, `${outlook}, or when ${players[0].name} says so.`),
+      h("span", { role: "timer" }, `Starts ${when}, or when ${order} so.`),
       Object.entries(options).map(([key, chosen]) => h("span.badge", `${label(key)}: ${value(chosen)}`))),
   ];
 }

@@ -1,4 +1,4 @@
-/** Which part of the board the stage shows. The stage is measured in CSS pixels, and the board in those of the rules. */
+/** Which part of the board the stage shows. The stage is in CSS pixels, and the board in those of the rules. */
 
 import { CELL_HEIGHT } from "./grid.js";
 
@@ -19,7 +19,8 @@ export class Camera {
 
   /** Pixels of the stage to one of the board. */
   get scale() {
-    return this.zoom * Math.min(this.width / (this.#grid.width + 2 * MARGIN), this.height / (this.#grid.height + 2 * MARGIN));
+    const { width, height } = this.#grid;
+    return this.zoom * Math.min(this.width / (width + 2 * MARGIN), this.height / (height + 2 * MARGIN));
   }
 
   get cellPx() {

@@ -5,14 +5,19 @@ import { directionsIn, HEXAGON, MIDDLE, STEPS } from "./grid.js";
 
 const SET = "M0-25 7-15H2.500V-5h-5v-10H-7Z";
 const CLEAR = "M-4-15 4-7M4-15-4-7";
-const HOME_TICKS = 60;
+const OPENING_TICKS = 150;
+
+/** Whether the player may still be looking for its army. */
+export function isOpening({ field, orders }) {
+  return orders.isOpen && !orders.hasBegun && field.tick < OPENING_TICKS;
+}
 
 /** Fills `overlay`, an SVG element whose units are the board's. */
 export function showCues(overlay, { field, camera, cursor, orders }) {
   const { grid } = field;
   const at = (index, direction = 0) => `translate(${grid.centre(index)}) rotate(${60 * direction})`;
   const route = [...orders.route.values()].map((step) => `M${grid.centre(step.index)}l${STEPS[step.direction]}`);
-  const homes = orders.isOpen && field.tick < HOME_TICKS ? field.bases() : [];
+  const homes = isOpening({ field, orders }) ? field.bases() : [];
   overlay.setAttribute("viewBox", camera.box.join(" "));
   update(
     overlay,

@@ -41,7 +41,7 @@ export class Field {
 
   /** Whether the viewer owns the cell, and alone has troops in it. */
   holds(index) {
-    return this.owns(index) && this.cells[index].troops.every((troops, seat) => troops > 0 === (seat === this.seat));
+    return this.owns(index) && this.cells[index].troops.every((troops, seat) => !troops === (seat !== this.seat));
   }
 
   isHostile(index) {
@@ -54,7 +54,31 @@ export class Field {
   }
 
   canSetVector(index, direction) {
-    return this.owns(index) && this.cells[index].troops[this.seat] > 0 && this.grid.neighbour(index, direction) !== null;
+    const hasTroops = this.owns(index) && this.cells[index].troops[this.seat] > 0;
+    return hasTroops && this.grid.neighbours[index][direction] !== null;
+  }
+
+  /** Whether the cell is land, or unexplored. */
+  mayBeLand(index) {
+    return index !== null && (this.cells[index]?.level ?? 0) >= 0;
+  }
+
+  /** The directions of a shortest way over land, as straight as it can be. Empty if there is none. */
+  way(from, to) {
+    const { grid } = this;
+    const stepsLeft = new Map(this.mayBeLand(to) ? [[to, 0]] : []);
+    for (const [index, steps] of stepsLeft) {
+      if (index === from) break;
+      for (const next of grid.neighbours[index]) {
+        if (!stepsLeft.has(next) && this.mayBeLand(next)) stepsLeft.set(next, steps + 1);
+      }
+    }
+    const way = [];
+    for (let at = from; stepsLeft.get(at); at = grid.neighbours[at][way.at(-1)]) {
+      const isNearer = (direction) => stepsLeft.get(grid.neighbours[at][direction]) < stepsLeft.get(at);
+      way.push(grid.bearings(at, ...grid.centre(to)).find(isNearer));
+    }
+    return way;
   }
 
   /** The indexes of the viewer's bases. */

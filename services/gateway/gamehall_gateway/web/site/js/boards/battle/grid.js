@@ -22,6 +22,11 @@ export class Grid {
     this.rows = rows;
     this.width = 24 * columns + 8;
     this.height = CELL_HEIGHT * rows + 14;
+    /** By cell and direction. Null beyond the edge. */
+    this.neighbours = Array.from({ length: columns * rows }, (_, index) => {
+      const [x, y] = this.centre(index);
+      return STEPS.map(([across, down]) => this.locate(x + across, y + down)?.index ?? null);
+    });
   }
 
   /** The index of a cell, or null beyond the edge. */
@@ -44,17 +49,11 @@ export class Grid {
     return [x + Math.floor(across / 3), y + Math.floor(down / 3)];
   }
 
-  /** The next cell in a direction, or null. */
-  neighbour(index, direction) {
-    const [[x, y], [across, down]] = [this.centre(index), STEPS[direction]];
-    return this.locate(x + across, y + down)?.index ?? null;
-  }
-
-  /** The direction in which a point lies from a cell. */
-  bearing(index, x, y) {
+  /** The directions, starting with that in which a point lies from a cell, and ending with its opposite. */
+  bearings(index, x, y) {
     const [centreX, centreY] = this.centre(index);
     const products = STEPS.map(([across, down]) => (x - centreX) * across + (y - centreY) * down);
-    return products.indexOf(Math.max(...products));
+    return [...STEPS.keys()].sort((one, other) => products[other] - products[one]);
   }
 
   /** The `{index, direction}` of a point, or null off the board. */
@@ -69,6 +68,6 @@ export class Grid {
       if (distance <= least) [nearest, least] = [index, distance];
     }
     if (nearest === null) return null;
-    return { index: nearest, direction: least <= MIDDLE_RADIUS ? MIDDLE : this.bearing(nearest, x, y) };
+    return { index: nearest, direction: least <= MIDDLE_RADIUS ? MIDDLE : this.bearings(nearest, x, y)[0] };
   }
 }

@@ -25,6 +25,8 @@ export class Orders {
    * each waits here for them. It then stays until the hall shows it, because a second click would clear it again.
    */
   route = new Map();
+  /** Whether any input has been sent. */
+  hasBegun = false;
   #isOpen = false;
   #waiting = [];
   #timer = null;
@@ -60,20 +62,21 @@ export class Orders {
 
   /** Adds a step to the route. Returns the cell that it leads to, or null at the sea or the edge. */
   march(index, direction) {
-    const next = this.#field.grid.neighbour(index, direction);
-    if (!this.#isOpen || next === null || this.#field.cells[next]?.level < 0) return null;
+    const next = this.#field.grid.neighbours[index][direction];
+    if (!this.#isOpen || !this.#field.mayBeLand(next)) return null;
     const name = `${index} ${direction}`;
     if (!this.route.has(name)) this.route.set(name, { index, direction, sentAt: null });
-    this.advance();
     return next;
   }
 
-  /** Sets the vectors of the route that troops have reached. */
+  /** After each tick: sets the route's vectors that troops have reached, and ends it at sea that the fog hid. */
   advance() {
     const field = this.#field;
     for (const [name, step] of this.route) {
       const { index, direction, sentAt } = step;
-      if (field.hasVector(index, direction) || field.tick > (sentAt ?? Infinity) + ECHO_TICKS) {
+      if (!field.mayBeLand(field.grid.neighbours[index][direction])) {
+        this.#forget(index, direction);
+      } else if (field.hasVector(index, direction) || field.tick > (sentAt ?? Infinity) + ECHO_TICKS) {
         this.route.delete(name);
       } else if (sentAt === null && field.canSetVector(index, direction)) {
         step.sentAt = field.tick;
@@ -87,12 +90,13 @@ export class Orders {
     for (const [name, step] of this.route) {
       if (step.index !== index || (direction !== MIDDLE && direction !== step.direction)) continue;
       this.route.delete(name);
-      this.#forget(this.#field.grid.neighbour(index, step.direction), MIDDLE);
+      this.#forget(this.#field.grid.neighbours[index][step.direction], MIDDLE);
     }
   }
 
   #send(action) {
     if (!this.#isOpen || this.#waiting.length >= MAX_WAITING) return;
+    this.hasBegun = true;
     this.#waiting.push(action);
     if (this.#timer === null) this.#sendNext();
   }

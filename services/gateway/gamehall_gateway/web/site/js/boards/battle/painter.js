@@ -9,17 +9,18 @@ const DEEPEST = -2;
 const NUMBERS_FROM_CELL_PX = 48;
 const CELL = new Path2D(HEXAGON);
 const WAVE = new Path2D("M-6 0q1.5-2.5 3 0t3 0 3 0 3 0");
-const HILLS = ["", "M-4 2q4-5 8 0", "M-7 3q4-6 8 0M0 0q3.5-4 7 2", "M-7 4-1-4 5 4M2 0l2-2 4 6", "M-9 5-2-7 5 5M2 0l3-3 5 8M-5-2l3 2 2-3"]
-  .map((path) => new Path2D(path));
-const CASTLE = new Path2D("M-6 5.5V-5.5h2.8v2.3h1.8v-2.3h2.8v2.3h1.8v-2.3H6v11H1.8V2a1.8 1.8 0 0 0-3.6 0v3.5Z");
+/** By level. */
+const HILLS = [
+  "",
+  "M-4 2q4-5 8 0",
+  "M-7 3q4-6 8 0M0 0q3.5-4 7 2",
+  "M-7 4-1-4 5 4M2 0l2-2 4 6",
+  "M-9 5-2-7 5 5M2 0l3-3 5 8M-5-2l3 2 2-3",
+].map((path) => new Path2D(path));
+const CASTLE = new Path2D("M-6 5.5v-11h2.8v2.3h1.8v-2.3h2.8v2.3h1.8v-2.3H6v11H1.8V2a1.8 1.8 0 0 0-3.6 0v3.5Z");
 const SWORDS = new Path2D("M-5-5 5 5M5-5-5 5M1.5 5 5 1.5M-1.5 5-5 1.5");
-const ARROW = new Path2D("M0-16 4.5-9.5H1.2V-4h-2.4v-5.5H-4.5Z");
-/** By a cell's six bits. */
-const ARROWS = Array.from({ length: 64 }, (_, bits) => {
-  const arrows = new Path2D();
-  for (const direction of directionsIn(bits)) arrows.addPath(ARROW, new DOMMatrix().rotate(60 * direction));
-  return arrows;
-});
+const ARROWS = roundTheCell(new Path2D("M0-16 4.5-9.5H1.2V-4h-2.4v-5.5H-4.5Z"));
+const FRONTIERS = roundTheCell(new Path2D("M-8-14H8l.9 1.6H-8.9Z"));
 
 export class Painter {
   ground = h("canvas");
@@ -38,15 +39,13 @@ export class Painter {
     const outlook = `${this.#camera.box} ${this.#camera.width} ${devicePixelRatio} ${survey}`;
     const isNewGround = outlook !== this.#painted.outlook || palette !== this.#painted.palette;
     if (isNewGround) {
-      const everywhere = Array(grid.columns * grid.rows).keys();
-      this.#layer(this.ground, palette, [...everywhere], [(pen, index) => paintGround(pen, cells[index], palette)]);
+      this.#layer(this.ground, palette, [...grid.neighbours.keys()], [paintGround]);
     }
     if (isNewGround || tick !== this.#painted.tick) {
       const busy = cells.filter(({ owner, parts, troops }) => owner >= 0 || parts || troops.some(Boolean));
       const coats = [paintTerritory, paintVectors, paintTroops, paintWorks];
       if (this.#camera.cellPx >= NUMBERS_FROM_CELL_PX) coats.push(paintNumbers);
-      const strokes = coats.map((coat) => (pen, index) => coat(pen, cells[index], palette));
-      this.#layer(this.armies, palette, busy.map((cell) => cell.index), strokes);
+      this.#layer(this.armies, palette, busy.map((cell) => cell.index), coats);
     }
     this.#painted = { outlook, palette, tick };
   }
@@ -64,7 +63,7 @@ export class Painter {
       for (const index of shown) {
         const [x, y] = grid.centre(index);
         pen.setTransform(scale, 0, 0, scale, (x - left) * scale, (y - top) * scale);
-        coat(pen, index);
+        coat(pen, this.#field.cells[index], palette, this.#field);
       }
     }
   }
@@ -77,19 +76,23 @@ function paintGround(pen, cell, palette) {
   stroke(pen, CELL, palette.seam, 0.8);
 }
 
-function paintTerritory(pen, { owner }, palette) {
-  if (owner >= 0) fill(pen, CELL, palette.seats[owner], 0.3);
+function paintTerritory(pen, { index, owner }, palette, { grid, cells }) {
+  if (owner < 0) return;
+  const addEdge = (bits, next, direction) => (cells[next]?.owner === owner ? bits : bits | (1 << direction));
+  const edges = grid.neighbours[index].reduce(addEdge, 0);
+  fill(pen, CELL, palette.seats[owner], 0.24);
+  if (edges) fill(pen, FRONTIERS[edges], palette.seats[owner]);
 }
 
 function paintVectors(pen, { vectors }, palette) {
-  if (vectors) fill(pen, ARROWS[vectors], palette.ink, 0.8);
+  if (vectors) fill(pen, ARROWS[vectors], palette.ink, 0.7);
 }
 
 /** A disc whose area is the number of troops. In a fight, each side has its share of it. */
 function paintTroops(pen, { troops }, palette) {
   const total = troops.reduce((sum, number) => sum + number);
   const isFight = troops.filter(Boolean).length > 1;
-  const radius = isFight ? 11 : 2 + 8 * Math.sqrt(total / FULL_CELL);
+  const radius = isFight ? 12 : 2 + 8 * Math.sqrt(total / FULL_CELL);
   let angle = -TURN / 4;
   troops.forEach((number, seat) => {
     if (!number) return;
@@ -99,9 +102,7 @@ function paintTroops(pen, { troops }, palette) {
     pen.fillStyle = palette.seats[seat];
     pen.fill();
   });
-  if (!isFight) return;
-  stroke(pen, CELL, palette.ink, 1.4);
-  stroke(pen, SWORDS, palette.surface, 1.8);
+  if (isFight) stroke(pen, SWORDS, palette.surface, 1.8);
 }
 
 /** A castle for a base or a town, and a quarter of a wall for each part of one that is not whole. */
@@ -117,14 +118,25 @@ function paintWorks(pen, { parts, owner, inSight, troops }, palette) {
   }
 }
 
-function paintNumbers(pen, { troops, reserve }, palette) {
+function paintNumbers(pen, { troops, reserve, parts }, palette) {
   const label = (text, y, colour) => {
     Object.assign(pen, { strokeStyle: palette.surface, lineWidth: 1.8, fillStyle: colour });
     pen.strokeText(text, 0, y);
     pen.fillText(text, 0, y);
   };
-  label(troops.filter(Boolean).join(":"), 11, palette.ink);
+  const numbers = troops.filter(Boolean);
+  const hasEmblem = parts === WHOLE_BASE || numbers.length > 1;
+  label(numbers.join(":"), hasEmblem ? 9 : 2.2, palette.ink);
   if (reserve) label(`≥${reserve}00`, -6.5, palette.brass);
+}
+
+/** For each value of a cell's six bits, a shape at the north edge repeated in those directions. */
+function roundTheCell(shape) {
+  return Array.from({ length: 64 }, (_, bits) => {
+    const shapes = new Path2D();
+    for (const direction of directionsIn(bits)) shapes.addPath(shape, new DOMMatrix().rotate(60 * direction));
+    return shapes;
+  });
 }
 
 function fill(pen, path, colour, alpha = 1) {

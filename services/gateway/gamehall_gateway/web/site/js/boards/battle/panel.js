@@ -19,7 +19,7 @@ export function strengthBar({ field }, players) {
     const side = ({ troops, bases }, seat) =>
       h("li", { style: tint(seat) },
         h("b", seat === field.seat ? "You" : players[seat]),
-        h("span.muted", troops || bases ? `${count(troops)} · ${count(bases, "base")}` : "none in sight"));
+        h("span.muted", troops || bases ? [count(troops), h("span", ` · ${count(bases, "base")}`)] : "none seen"));
     update(element, h("ul", { "aria-label": "Troops and bases" }, sides.map(side)), h("div", sides.map(share)));
   };
   return { element, refresh };
@@ -31,15 +31,16 @@ export function toolbar({ field, camera, cursor, orders }, changed) {
   const keyed = (name, key, use) =>
     button([name, h("kbd", { "aria-hidden": true }, key.toUpperCase())], use, { "aria-keyshortcuts": key });
   const order = (key) => orders.press(key, cursor.index);
-  const commands = Object.entries(COMMANDS).map(([key, { name, applies }]) => [keyed(name, key, () => order(key)), applies]);
+  const commands = Object.entries(COMMANDS).map(([key, { name, applies }]) =>
+    [keyed(name, key, () => order(key)), applies]);
   const reserve = h("select", { "aria-label": "Reserve", onchange: () => order(reserve.value) },
     Array.from({ length: 10 }, (_, digit) => h("option", { value: digit }, `Keep ${100 * digit}`)));
-  const forPlayer = h("div.row",
+  const forPlayer = h("div.battle-orders",
     commands.map(([control]) => control), reserve, keyed("Home", "h", () => cursor.goToNextBase()));
   const zoomOut = button("−", () => cursor.magnify(1 / ZOOM_STEP), { "aria-label": "Zoom out" });
   const zoomIn = button("+", () => cursor.magnify(ZOOM_STEP), { "aria-label": "Zoom in" });
-  const whole = button("Whole map", () => camera.magnify(0));
-  const element = h("div.battle-tools.row.spread", { onclick: changed }, forPlayer, h("div.row", zoomOut, zoomIn, whole));
+  const whole = button("All", () => camera.magnify(0), { "aria-label": "Show all of the map" });
+  const element = h("div.battle-tools.row", { onclick: changed }, forPlayer, h("div.row", zoomOut, zoomIn, whole));
   const refresh = () => {
     forPlayer.hidden = !orders.isOpen;
     for (const [control, applies] of commands) control.disabled = !applies(field, cursor.index);
@@ -57,22 +58,24 @@ export function describe({ field, cursor }, players) {
   const cell = field.cells[cursor.index];
   if (!cell) return `Column ${column}, row ${row} · Unexplored`;
   const { level, parts, rate, owner, troops, vectors, reserve, inSight } = cell;
+  const name = (seat) => (seat === field.seat ? "you" : players[seat]);
   return [
     `Column ${column}, row ${row}`,
     GROUNDS.at(level + 2),
     parts === WHOLE_BASE && `${owner < 0 && inSight ? "free town" : "base"}, +${rate} a tick`,
     parts % WHOLE_BASE && `${parts}/${WHOLE_BASE} of a base`,
-    ...troops.map((number, seat) => (number || seat === owner) && `${seat === field.seat ? "you" : players[seat]} ${number}`),
+    ...troops.map((number, seat) => (number || seat === owner) && `${name(seat)} ${number}`),
     reserve && `keeps ${100 * reserve}`,
     vectors && `sends ${directionsIn(vectors).map((direction) => DIRECTIONS[direction]).join(", ")}`,
     !inSight && "out of sight",
   ].filter(Boolean).join(" · ");
 }
 
-/** How to play: one line that always shows, and the rest on request. */
+/** The controls, folded away. */
 export function legend() {
   const keys = (text) => text.split(" ").map((key) => [h("kbd", key), " "]);
   const entries = [
+    ["Drag from your cell", "Lay a route, which troops follow"],
     ["Click near an edge", "Set or clear that vector. In the middle, clear all"],
     ["Tap", "Choose a cell for the buttons. A second tap is a click"],
     [keys("A"), "Attack the enemy's cell from all sides"],
@@ -84,6 +87,6 @@ export function legend() {
     [[keys("+ -"), "or pinch"], "Zoom. Drag outside your cells to pan"],
   ];
   return h("details.battle-legend",
-    h("summary", "Drag from your castles to send troops. ", h("span.muted", "All controls")),
+    h("summary", "Controls"),
     h("dl", entries.map(([input, effect]) => h("div", h("dt", input), h("dd", effect)))));
 }

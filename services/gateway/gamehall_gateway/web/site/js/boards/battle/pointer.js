@@ -41,15 +41,13 @@ export function listenToPointers(stage, { field, camera, cursor, orders }, chang
     }
   }
 
-  /** A quick drag skips cells, so the route walks to the pointer. */
+  /** A quick drag skips cells, so the route finds its own way to the pointer. */
   function extendRoute(point) {
     const goal = locate(point)?.index;
-    if (goal === undefined || (!gesture.moved && distance(point, gesture.began) <= SLIP_PX)) return;
-    while (gesture.head !== goal) {
-      gesture.moved = true;
-      const next = orders.march(gesture.head, field.grid.bearing(gesture.head, ...field.grid.centre(goal)));
-      if (next === null) return;
-      cursor.chosen = gesture.head = next;
+    if (goal === undefined || !orders.isOpen || (!gesture.moved && distance(point, gesture.began) <= SLIP_PX)) return;
+    gesture.moved ||= goal !== gesture.head;
+    for (const direction of field.way(gesture.head, goal)) {
+      cursor.chosen = gesture.head = orders.march(gesture.head, direction);
     }
   }
 
@@ -76,8 +74,15 @@ export function listenToPointers(stage, { field, camera, cursor, orders }, chang
     camera.magnify(2 ** (-event.deltaY / WHEEL_PX_TO_DOUBLE), ...point);
   }
 
-  const pointerleave = () => (cursor.hovered = null);
-  const handlers = { pointerdown: press, pointermove: move, pointerup: release, pointercancel: cancel, pointerleave, wheel };
+  const handlers = {
+    contextmenu: (event) => orders.isOpen && event.preventDefault(), // The right button chooses, and gives no order.
+    pointerdown: press,
+    pointermove: move,
+    pointerup: release,
+    pointercancel: cancel,
+    pointerleave: () => (cursor.hovered = null),
+    wheel,
+  };
   for (const [type, handle] of Object.entries(handlers)) {
     stage.addEventListener(type, (event) => {
       const { left, top } = stage.getBoundingClientRect();
