@@ -25,7 +25,9 @@ export function chart({ heading, unit, samples, spanMs, series, stacked = false 
       edges.push(`M${edge.join(" ")}`);
       areas.push(`${edges.at(-1)} ${run.map((sample) => point(sample, below(index, sample))).reverse().join(" ")}z`);
     }
-    return svg("g", { color: colour }, svg("path.area", { d: areas.join("") }), svg("path.edge", { d: edges.join("") }));
+    return svg("g", { color: colour },
+      svg("path.area", { d: areas.join("") }),
+      !stacked && svg("path.edge", { d: edges.join("") }));
   });
 
   return h("figure.card.chart", { class: stacked && "stacked", "aria-label": heading },
@@ -57,7 +59,7 @@ function reading(value, unit = "") {
 /** A round number that is at least `value`, and whose half is whole. */
 function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
-  return power * [2, 4, 6, 8, 10].find((step) => step * power >= value);
+  return power * [2, 3, 4, 6, 8, 10].find((step) => step * power >= value && (step * power) % 2 === 0);
 }
 
 /** The unbroken stretches of a series: a hidden tab or an absent hall leaves gaps. */

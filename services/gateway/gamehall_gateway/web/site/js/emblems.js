@@ -22,8 +22,7 @@ const DRAWINGS = new Map(Object.entries({
   ],
   chess: () => [
     ground("var(--board-light)"),
-    shape("M16 0h16v48H16zM0 16v16h48V16z", "var(--board-dark)"),
-    shape("M16 16h16v16H16z", "var(--board-light)"),
+    shape("M24 0h24v24H0v24h24z", "var(--board-dark)"),
     shape("M14 40v-3l3-3 2-14-3-3V9h4v3h2V9h4v3h2V9h4v8l-3 3 2 14 3 3v3z", DARK, LIGHT),
   ],
   go: () => [

@@ -40,10 +40,13 @@ export function tile(href, kind, headline, detail) {
     emblem(kind), h("span", h("strong", headline), h("small.muted", detail))));
 }
 
+/** "Chess · game 12 · tournament 3". */
+export function caption({ game, kind, tournament, rated }) {
+  const occasion = tournament ? `tournament ${tournament}` : rated && "rated";
+  return [title(kind), `game ${game}`, occasion].filter(Boolean).join(" · ");
+}
+
 /** Live games, as GET /api/live gives them. */
 export function liveGames(games) {
-  return h("ul.tiles", games.map(({ game, kind, players, tournament }) => {
-    const detail = `${title(kind)} · ${tournament ? `tournament ${tournament} · ` : ""}game ${game}`;
-    return tile(`/games/${game}`, kind, versus(players), detail);
-  }));
+  return h("ul.tiles", games.map((each) => tile(`/games/${each.game}`, each.kind, versus(each.players), caption(each))));
 }

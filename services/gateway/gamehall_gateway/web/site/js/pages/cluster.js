@@ -52,14 +52,15 @@ function figures(status) {
 
 function charts({ samples, nodes }) {
   const referees = [...nodes.values()].filter(({ role }) => role === "referee");
-  const over = { samples, spanMs: SPAN_MS };
+  const seenMs = samples.at(-1).at - samples[0].at;
+  const over = { samples, spanMs: [SPAN_MS / 4, SPAN_MS / 2, SPAN_MS].find((spanMs) => spanMs >= seenMs) };
   return h("div.charts",
     chart({
       ...over,
       heading: "Games at each referee",
       stacked: true,
       series: referees.map(({ name, colour, gone }) =>
-        ({ label: gone ? `${name} (gone)` : name, colour, value: ({ games }) => games.get(name) ?? null })),
+        ({ label: gone ? `${name} (gone)` : name, colour, value: ({ games }) => games.get(name) ?? 0 })),
     }),
     chart({
       ...over,

@@ -4,7 +4,7 @@ import { get, hall } from "../api.js";
 import { h, stylesheet } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { ago, count, title } from "../format.js";
-import { liveGames, panel, versus } from "../listing.js";
+import { caption, liveGames, panel, versus } from "../listing.js";
 import { go, setTitle } from "../router.js";
 
 await stylesheet("/static/css/games.css");
@@ -76,14 +76,19 @@ async function record(filters, cursor) {
   };
 }
 
-function recorded({ game, kind, players, message, ruling, ended_at: endedAt, tournament, rated }) {
+function recorded({ game, kind, players, winners, message, ruling, ended_at: endedAt, tournament, rated }) {
   return h("li", { "data-key": game }, h("a.tile", { href: `/games/${game}` },
     emblem(kind),
-    h("span", h("strong", versus(players)), h("small.muted", `${title(kind)} · game ${game}`)),
-    h("span.ending", ruling?.message ?? message, " ",
-      ruling && h("span.badge.bad", "overruled"), " ",
-      tournament ? h("span.badge", `tournament ${tournament}`) : rated && h("span.badge", "rated")),
+    h("span", h("strong", versus(players)), h("small.muted", caption({ game, kind, tournament, rated }))),
+    h("span.ending",
+      h("div", outcome(players, ruling ?? { winners, counts: true }), ruling && h("span.badge.bad", "overruled")),
+      h("small.muted", ruling?.message ?? message)),
     h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt))));
+}
+
+function outcome(players, { winners, counts }) {
+  if (!counts) return "Does not count";
+  return winners.length > 0 ? `${winners.map((seat) => players[seat]).join(" and ")} won` : "No winner";
 }
 
 function pager(list, ...steps) {

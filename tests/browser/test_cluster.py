@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.failover.nodes import joining, wait_for_games
+from tests.failover.players import BOARD, duels
+
+
+@pytest.fixture(scope="module")
+def hall(module_halls):
+    """Of its own, since these tests harm it."""
+    return module_halls.serve({**BOARD, "referees": 2, "corral.move_timeout_s": 600})
+
+
+def test_a_killed_referee_stays_listed_while_its_games_move_to_another(page, hall):
+    with duels(hall.port(), 4):
+        wait_for_games(hall, 2, 2)
+        page.goto("/cluster")
+        games = page.get_by_role("figure", name="Games at each referee")
+        expect(games.locator("strong")).to_have_text(["2", "2"])
+        expect(page.get_by_role("figure", name="Relay latency")).to_contain_text("ms")
+
+        with joining(hall, "referee"):
+            hall.processes("referee")[0].kill()
+
+        expect(page.get_by_role("row").filter(has_text="gone")).to_have_count(1)
+        expect(games).to_contain_text("(gone)")
+        expect(page.locator(".figures")).to_contain_text("Handed over2")
+        expect(page.locator(".figures")).to_contain_text("Live games4")
+
+
+def test_a_banner_shows_for_as_long_as_the_hall_is_away(page):
+    page.goto("/cluster")
+    expect(page.get_by_text("healthy")).to_be_visible()
+    banner = page.get_by_text("The hall is not answering")
+
+    page.context.set_offline(True)
+    expect(banner).to_be_visible()
+    page.context.set_offline(False)
+    expect(banner).to_be_hidden()
