@@ -7,6 +7,7 @@ import pytest
 
 from tests.failover.nodes import hand_overs, joining
 from tests.halls import gamehall, wait_until
+from tests.web.visitors import fetch, run_async, visit
 
 
 class Client:
@@ -136,3 +137,12 @@ def test_a_plug_in_that_cannot_be_imported_does_not_hide_a_mistyped_setting(inst
     run = gamehall("serve", "--set", "referes=1")
     assert "referees" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+@run_async
+async def test_the_hall_serves_a_games_own_renderer(hall, site):
+    async with visit(hall) as http:
+        _, described = await fetch(http, "/api/hall")
+        async with http.get(described["games"]["sealed_bids"]["renderer"]) as response:
+            assert response.content_type == "text/javascript"
+            assert await response.text() == (site / "sealed_bids.js").read_text()
