@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.line_player import challenge, line_player
@@ -17,13 +18,15 @@ def answer(page, path, **body):
     page.route(re.compile(rf"/api/{path}(\?|$)"), lambda route: route.fulfill(json={"more": None, **body}))
 
 
-def test_one_click_starts_a_game_against_the_house(page):
+@pytest.mark.parametrize("game", ["Tic-tac-toe", "Corral"])
+def test_one_click_starts_a_game_against_the_house(page, game):
     page.goto("/")
-    page.get_by_role("link", name="Play Tic-tac-toe against tictactoe-random").click()
+    page.get_by_role("link", name=f"Play {game} against").click()
 
     expect(page).to_have_url(re.compile(r"/games/\d+$"))
+    number = page.url.rpartition("/")[2]
     page.get_by_role("link", name="Hall", exact=True).click()
-    expect(card(page, "Live games")).to_contain_text("v tictactoe-random")
+    expect(card(page, "Live games")).to_contain_text(f"{game} · game {number}")
 
 
 def test_an_empty_hall_offers_a_demonstration(page):

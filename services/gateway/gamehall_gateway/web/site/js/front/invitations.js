@@ -15,9 +15,14 @@ const FEATURED = new Map([
   ["battle", { blurb: "Real time, for up to six." }],
 ]);
 
+/** A hall's Corral is set for bots, with more knights than a hand can move in the time. */
+const BY_HAND = new Map([["corral", { size: 8, knights: 3, move_timeout_s: 120 }]]);
+
 /** The address at which the visitor challenges `opponent`, or without one looks for a game. */
 export function playLink(kind, opponent) {
-  return `/play/${kind}${opponent ? `?${new URLSearchParams({ opponent })}` : ""}`;
+  if (!opponent) return `/play/${kind}`;
+  const options = BY_HAND.has(kind) && { options: JSON.stringify(BY_HAND.get(kind)) };
+  return `/play/${kind}?${new URLSearchParams({ opponent, ...options })}`;
 }
 
 /** The hall's kinds of game, the built-in ones first. */
