@@ -22,6 +22,7 @@ class SealedBids(Game):
     min_seats = max_seats = 3
     seat_names = ("North", "East", "West")
     options_type = SealedBidsOptions
+    renderer = "sealed_bids.js"
 
     def __init__(self, seats: int, options: SealedBidsOptions, seed: int) -> None:
         super().__init__(seats, options, seed)

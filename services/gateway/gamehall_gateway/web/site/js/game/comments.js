@@ -11,7 +11,7 @@ export function commentsCard(send) {
   const log = h("div.comment-log", { role: "log", "aria-label": "Comments", tabindex: 0 });
   const input = h("input", {
     "aria-label": "Your comment",
-    placeholder: "The players cannot see this",
+    placeholder: "To all who watch",
     maxlength: MAX_CHARACTERS,
     autocomplete: "off",
   });

@@ -11,7 +11,9 @@ const SHORT_OF_TIME_MS = 20_000;
 export function playersPanel({ players, seatNames, seat: mine, options, isRealTime }, signal) {
   const rows = players.map((name, seat) => {
     const swatch = h("span.swatch", { "data-side": seatNames[seat] });
-    const note = [seatNames[seat] && capital(seatNames[seat]), seat === mine && "you"].filter(Boolean).join(" · ");
+    // A game that does not name its seats numbers them, which tells a person nothing.
+    const side = /\D/.test(seatNames[seat] ?? "") && capital(seatNames[seat]);
+    const note = [side, seat === mine && "you"].filter(Boolean).join(" · ");
     const badge = h("span.badge.good", { hidden: true }, "won");
     const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
     const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note, " ", badge)), time);

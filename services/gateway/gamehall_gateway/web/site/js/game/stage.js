@@ -29,7 +29,10 @@ export async function openStage(main, info, signal) {
   const headline = h("strong");
   const reason = h("span.muted");
   const frame = h("div.board-frame");
-  const [notices, actions, below, side] = [h("div.notices"), h("div.actions.row"), h("div"), h("div.side.stack")];
+  const notices = h("div.notices");
+  const actions = h("div.actions.row");
+  const below = h("div.below");
+  const side = h("div.side.stack");
   const heading = h("header.row", h("h1", title(kind)), h("span.muted", `Game ${game}`), phase, tournament, copyLink());
   main.replaceChildren(
     h(

@@ -1,6 +1,6 @@
 // The way into a game: log in, and then challenge at once or choose how to find an opponent.
 
-import { hall } from "../api.js";
+import { get, hall, poll } from "../api.js";
 import { h, stylesheet } from "../dom.js";
 import { title } from "../format.js";
 import { connectionNotice } from "../game/connection-notice.js";
@@ -14,6 +14,7 @@ import { setTitle } from "../router.js";
 
 await stylesheet("/static/css/play.css");
 
+const STATUS_POLL_MS = 10_000;
 const { socket } = session;
 
 export default async function show(main, { params: { kind }, query, signal }) {
@@ -36,7 +37,7 @@ export default async function show(main, { params: { kind }, query, signal }) {
   const asGuest = () => identity().name && !registered_only && enterButton("Play as a guest", { asGuest: true });
   const signIn = () => h("a.button", { href: "/account" }, "Sign in");
   const notice = connectionNotice(socket, signal, enterButton("Connect again"), asGuest(), signIn());
-  page.append(notice, body, rulesCard(game.rules));
+  page.append(notice, drainingNotice(signal), body, rulesCard(game.rules));
   const say = (text, ...choices) => body.replaceChildren(h("div.notice.row", h("span", text), choices));
 
   if (registered_only && !identity().token) return say("Only registered players can play in this hall.", signIn());
@@ -68,6 +69,15 @@ export default async function show(main, { params: { kind }, query, signal }) {
     onStatus(socket.status);
   }
   socket.on("status", onStatus, signal);
+}
+
+function drainingNotice(signal) {
+  const notice = h("p.notice", { role: "status" });
+  poll(signal, STATUS_POLL_MS, async () => {
+    const { draining } = await get("/api/status", {}, { signal });
+    notice.textContent = draining ? "The hall is being drained for upkeep, so no new game starts for now." : "";
+  });
+  return notice;
 }
 
 async function offerGames(body, { kind, game, asked, signal }) {
