@@ -82,7 +82,7 @@ def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_
     assert not [url for url in urls if admin_token(hall) in url or "guess" in url]
 
 
-def test_a_cups_bracket_fills_in_without_taking_the_focus(hall, page):
+def test_a_cups_bracket_fills_in_without_taking_the_focus_and_a_tie_can_be_replayed(hall, page):
     number = started(hall, format="cup", roster=["seed1", "seed2", "seed3"], absent_wait_s=600)
     page.goto(f"/tournaments/{number}")
     contenders = region(page, "Bracket").locator(".contender")
@@ -96,6 +96,15 @@ def test_a_cups_bracket_fills_in_without_taking_the_focus(hall, page):
     organise(hall, f"tournaments/{number}/result", names=["seed3", "seed1"], points=[1, 0])
     expect(region(page, "Winner")).to_contain_text("seed3")
     expect(page.get_by_label("Round to show")).to_be_focused()
+
+    press(page, "Organise")
+    unlock(page, admin_token(hall))
+    page.get_by_label("Round to show").select_option(label="Semi-finals")
+    press(page, "Repair seed2 v seed3")
+    confirm(page, "Overrule")
+    expect(region(page, "Interventions on record")).to_contain_text(f"Set aside: game {game}")
+    expect(page.locator(".title-bar")).to_contain_text("Paused")
+    organise(hall, f"tournaments/{number}/cancel")
 
 
 def test_an_organiser_changes_the_field_and_cancels_only_after_confirming(hall, page):

@@ -16,10 +16,10 @@ import { checkIn, standings, winners } from "../tournament/standings.js";
 
 await Promise.all(["tournament", "tournament-results"].map((name) => stylesheet(`/static/css/pages/${name}.css`)));
 
-const EVERY_MS = 1000;
+const EVERY_MS = 2000;
 const ONCE_OVER_EVERY_MS = 5000;
 /** A long report costs the hall more, so it is asked for less often. */
-const REST_PER_PAIRING_MS = 1;
+const REST_PER_PAIRING_MS = 2;
 
 export default async function show(main, { params, signal }) {
   const choices = {};
@@ -47,7 +47,7 @@ export default async function show(main, { params, signal }) {
     const put = (question) => ask(main, books.head.id, question, catchUp);
     if (power) put(POWERS[power].ask(books));
     else if (board) put(repair(books, books.rounds[round - 1][board - 1]));
-    else if (command === "unlock") unlock(main, draw);
+    else if (command === "unlock") unlock(main, showDesk);
     else if (command === "project") document.documentElement.requestFullscreen();
     else if (command === "leave") document.exitFullscreen();
   }
@@ -57,8 +57,13 @@ export default async function show(main, { params, signal }) {
     draw();
   }
 
+  function showDesk() {
+    draw();
+    page.querySelector(".desk button")?.focus();
+  }
+
   function catchUp() {
-    // If this fails, the poll tries again at once, and says so.
+    // If this fails, the poll tries again.
     refresh().catch(() => (dueAt = 0));
   }
 

@@ -17,9 +17,10 @@ export class Books {
     return ["finished", "cancelled"].includes(this.head.status);
   }
 
-  /** The round whose games are due: the earliest with any left, since a replay comes first. */
-  get dueRound() {
-    return this.rounds.findIndex((matches) => !matches.every(isDecided)) + 1 || this.head.round;
+  /** The earliest round with games under way, or else with any to come, since a replay comes first. */
+  get currentRound() {
+    const earliest = (test) => this.rounds.findIndex((matches) => matches.some(test)) + 1;
+    return earliest((match) => match.bouts.some(isLive)) || earliest((match) => !isDecided(match)) || this.head.round;
   }
 
   nameOf(entrant) {

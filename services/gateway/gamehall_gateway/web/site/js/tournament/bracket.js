@@ -10,7 +10,7 @@ const ROUNDS_AT_A_GLANCE = 4;
 export function bracket(books, choices) {
   const rounds = Array.from({ length: books.head.rounds }, (_, i) => i + 1);
   const starts = rounds.slice(0, 1 - ROUNDS_AT_A_GLANCE);
-  const first = choices.first ?? Math.min(books.dueRound, starts.at(-1) ?? 1);
+  const first = choices.first ?? Math.min(books.currentRound, starts.at(-1) ?? 1);
   const column = (round) => {
     const ties = Array.from({ length: 2 ** (rounds.length - round) }, (_, board) => tie(books, round, board));
     return h("div.tier", { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", ties));

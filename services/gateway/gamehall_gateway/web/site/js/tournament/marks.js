@@ -33,7 +33,8 @@ export function roundName({ spec, head }, round) {
  */
 export function gameMark(books, bout, leg, side = null) {
   const points = legPoints(bout, leg);
-  if (!points && !isLive(bout)) return h("span.mark.due", { title: "To be played" }, "·");
+  // The games that a cancellation overtook never get a result.
+  if (!points && (books.isOver || !isLive(bout))) return h("span.mark.due", { title: "No result" }, "·");
   const [first, second] = bout.entrants.map((entrant) => books.nameOf(entrant));
   const told = points
     ? `${first} ${bout.points.map(score).join("–")} ${second}: ${bout.reason.replaceAll("_", " ")}`

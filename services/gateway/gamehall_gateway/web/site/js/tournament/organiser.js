@@ -13,7 +13,7 @@ const LOOKS = { start: ".primary", resume: ".primary", cancel: ".danger" };
 /** The buttons for what can be done now. */
 export function desk(books) {
   const button = ([action, { label }]) =>
-    h(`button.button${LOOKS[action] ?? ""}`, { "data-key": action, "data-power": action }, label);
+    h(`button.button${LOOKS[action] ?? ""}`, { "data-power": action }, label);
   const buttons = Object.entries(POWERS).filter(([action]) => mayUse(books, action)).map(button);
   const estimate = books.head.status === "open" && estimates.get(books.head.id);
   if (!buttons.length) return null;

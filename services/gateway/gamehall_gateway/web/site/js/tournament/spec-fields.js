@@ -64,8 +64,8 @@ export function specFields(games) {
     ]),
     group("The game's options", optionsHolder),
     group("Absences and chance", [
-      field("Wait for the absent (s)", controls.absent_wait_s, "After that, each game that falls due is forfeited."),
-      field("Wait for the busy (s)", controls.busy_wait_s, "For one who is logged in, but not free."),
+      field("Wait for the absent (seconds)", controls.absent_wait_s, "Then it forfeits each game that falls due."),
+      field("Wait for the busy (seconds)", controls.busy_wait_s, "For one who is logged in, but not free."),
       field("Default player", controls.default_player, "It fills the field, and stands in for cheaters."),
       field("Extra default players", controls.extra_defaults),
       field("Seed", controls.seed, "For the coin. If empty, the hall picks one."),
@@ -116,7 +116,7 @@ function offer(control, applies) {
 function describe(pasted) {
   try {
     const names = readRoster(pasted);
-    if (!names.length) return "One name a line, best seed first. Or paste a spreadsheet with a column headed “name”.";
+    if (!names.length) return "One name a line, best seed first, or a spreadsheet with a column headed “name”.";
     const shown = names.length > 6 ? [...names.slice(0, 4), "…", names.at(-1)] : names;
     return `${names.length} ${names.length === 1 ? "entrant" : "entrants"}: ${shown.join(", ")}`;
   } catch (error) {

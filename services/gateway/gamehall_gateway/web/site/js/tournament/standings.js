@@ -6,6 +6,8 @@ const TIE_BREAKS = {
   buchholz: ["Buch.", "Buchholz: the points of the opponents"],
   sonneborn_berger: ["S-B", "Sonneborn-Berger: the points of the opponents, weighted by the score against each"],
 };
+/** More than so many in first place are a crowd, and are not picked out. */
+const MAX_LEADERS = 3;
 const ROWS_ON_A_PROJECTOR = 20;
 
 /** The standings. A projector cannot scroll, so there they stand in columns. */
@@ -24,7 +26,7 @@ export function winners(books) {
   const { points, wins, draws, losses } = first[0];
   const record = first.length > 1 ? "" : ` · won ${wins}, drew ${draws}, lost ${losses}`;
   return h(
-    `section.card.winner${first.length > 3 ? ".many" : ""}`,
+    `section.card.winner${first.length > MAX_LEADERS ? ".many" : ""}`,
     { "data-key": "winner", "aria-label": "Winner" },
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
     h("p.champion", first.map((row) => row.name).join(", ")),
@@ -66,7 +68,7 @@ function advice({ size, game }) {
 
 function table(books, rows) {
   const ties = Object.keys(TIE_BREAKS).filter((tie) => tie in rows[0].tie_breaks);
-  const hasBegun = books.standings.some((row) => row.rank > 1) || books.isOver;
+  const hasLeaders = books.standings.slice(0, MAX_LEADERS + 1).some((row) => row.rank > 1);
   const figure = (kind, [short, long]) => h(`th.${kind}`, { scope: "col" }, h("abbr", { title: long }, short));
   const headings = [
     figure("rank", ["#", "Rank"]),
@@ -77,12 +79,12 @@ function table(books, rows) {
   ];
   const line = (row) =>
     h(
-      hasBegun && row.rank === 1 ? "tr.leader" : "tr",
+      hasLeaders && row.rank === 1 ? "tr.leader" : "tr",
       h("td.rank", row.rank),
       h("th.who", { scope: "row" }, h("bdi", row.name), remark(books, row)),
       h("td.figure.points", score(row.points)),
       [row.wins, row.draws, row.losses].map((games) => h("td.figure.tally", games)),
-      ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie])),
+      ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(2))),
     );
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
 }
