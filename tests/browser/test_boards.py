@@ -14,8 +14,7 @@ PROMOTION = "8/1P6/7k/7p/8/8/8/K7 w - - 0 1"
 
 
 def play_the_house(page, kind, **options):
-    opponent = page.request.get("/api/hall").json()["games"][kind]["house"][0]
-    query = urlencode({"opponent": opponent, "options": json.dumps({"move_timeout_s": 0, **options})})
+    query = urlencode({"opponent": f"{kind}-random", "options": json.dumps({"move_timeout_s": 0, **options})})
     page.goto(f"/play/{kind}?{query}")
 
 
@@ -88,7 +87,7 @@ def test_tictactoe_is_played_to_a_marked_losing_line(page, choose):
 def test_corral_is_played_until_the_last_knight_is_in_the_barn(page, choose):
     play_the_house(page, "corral", size=6, knights=3)
     while is_my_move(page):
-        choose(page.locator(".board-cell.open").and_(cells_with(page, re.compile(r"knights?$"))).last)
+        choose(page.locator(".board-cell.open").and_(cells_with(page, re.compile(r"knights?(,|$)"))).last)
         choose(cells_with(page, "legal move").first)
     expect(page.locator(".verdict")).to_contain_text("win")
     expect(page.get_by_text("0 knights outside the barn")).to_be_visible()

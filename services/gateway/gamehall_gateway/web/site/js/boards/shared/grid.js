@@ -77,7 +77,7 @@ export class Grid {
   /** Add a line under the board, for its news and its buttons. */
   tray(...buttons) {
     this.news.className = "board-news";
-    this.root.append(h("div.board-tray", this.news, buttons));
+    this.root.append(h("div.board-tray", this.news, h("div.row", buttons)));
   }
 
   /** The middle of a cell, in the drawing. */
