@@ -15,7 +15,7 @@ import { FINGER_CELL_PX, listenToPointers } from "./battle/pointer.js";
 await stylesheet("/static/css/boards/battle.css");
 
 const SMALLEST_PLAYABLE_CELL_PX = 18;
-const FIRST_STEP = "Your castles are ringed. Drag from one to send its troops.";
+const FIRST_STEP = "Drag from a ringed castle to send your troops.";
 const ALL_FOG = "The players are exploring, so the map stays hidden until the battle ends.";
 
 /** Draws a battle in `container`, for the player in `seat` or, if that is null, for a spectator. */
@@ -71,6 +71,8 @@ function mount(container, field, { players, act }, signal) {
     const isTouch = matchMedia("(pointer: coarse)").matches;
     camera.magnify(Math.max(1, (isTouch ? FINGER_CELL_PX : SMALLEST_PLAYABLE_CELL_PX) / camera.cellPx));
     cursor.goTo(field.bases()[0] ?? field.cells.find((cell) => cell?.owner === field.seat)?.index ?? 0);
+    const [, top, , height] = camera.box;
+    notice.classList.add(field.grid.centre(cursor.chosen)[1] < top + height / 2 ? "low" : "high"); // Clear of the army.
     takeKeys();
   }
 
