@@ -112,7 +112,9 @@ socket.on("status", ({ state, error }) => {
   remind(state === "closed" ? null : playing());
   if (state !== "closed") return;
   sessionStorage.removeItem(ENTERED_KEY);
-  if (error && !document.querySelector(".connection")) toast(trouble(error), { bad: true });
+  const hasForfeited = error?.code === "kicked" && playing();
+  if (hasForfeited) keep(null);
+  if (hasForfeited || (error && !document.querySelector(".connection"))) toast(trouble(error), { bad: true });
 });
 
 addEventListener("identity", () => playing() || socket.close());
