@@ -25,12 +25,16 @@ def test_one_click_starts_a_game_against_the_house(page, game):
 
     expect(page).to_have_url(re.compile(r"/games/\d+$"))
     number = page.url.rpartition("/")[2]
-    page.get_by_role("link", name="Hall", exact=True).click()
+    page.goto("/")
     expect(card(page, "Live games")).to_contain_text(f"{game} · game {number}")
+    expect(card(page, "Who is here").get_by_text("you", exact=True)).to_be_visible()
+    expect(page.get_by_text("Your game is still on.")).to_be_visible()
 
 
 def test_an_empty_hall_offers_a_demonstration(page):
     answer(page, "live", games=[], total=0)
+    # Chess would keep the house thinking throughout the other tests.
+    page.route("/api/demonstrations", lambda route: route.continue_(post_data={"kind": "tictactoe"}))
     page.goto("/")
     page.get_by_role("button", name="Start a demonstration").click()
 

@@ -30,3 +30,8 @@ export function adminToken() {
 export function setAdminToken(token) {
   sessionStorage.setItem(ADMIN_TOKEN, token ?? "");
 }
+
+/** The tab's player, which takes its seat back as it loads. Null in a tab that has neither signed in nor played. */
+export async function loadSession() {
+  return sessionStorage.length > 0 ? (await import("./game/session.js")).session : null;
+}

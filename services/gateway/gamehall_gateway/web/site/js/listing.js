@@ -48,5 +48,6 @@ export function caption({ game, kind, tournament, rated }) {
 
 /** Live games, as GET /api/live gives them. */
 export function liveGames(games) {
-  return h("ul.tiles", games.map((each) => tile(`/games/${each.game}`, each.kind, versus(each.players), caption(each))));
+  const tiles = games.map((each) => tile(`/games/${each.game}`, each.kind, versus(each.players), caption(each)));
+  return h("ul.tiles", tiles);
 }

@@ -1,6 +1,6 @@
 /** Wires up the masthead, and shows the first page. */
 
-import { identity } from "./identity.js";
+import { identity, loadSession } from "./identity.js";
 import { start } from "./router.js";
 
 const THEME = "gamehall.theme";
@@ -31,3 +31,4 @@ addEventListener("identity", showVisitor);
 showTheme();
 showVisitor();
 start();
+loadSession();

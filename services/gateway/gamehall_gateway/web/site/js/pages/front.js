@@ -5,7 +5,7 @@ import { h, stylesheet } from "../dom.js";
 import { count, title } from "../format.js";
 import { connections } from "../front/connect.js";
 import { demonstrationButton, hasTables, invitations, kindsOf, playLink } from "../front/invitations.js";
-import { identity } from "../identity.js";
+import { identity, loadSession } from "../identity.js";
 import { liveGames, panel, tile } from "../listing.js";
 
 await stylesheet("/static/css/front.css");
@@ -53,13 +53,14 @@ function quiet(games) {
 }
 
 async function present(games) {
-  const { players, total } = await get("/api/players");
+  const [{ players, total }, session] = await Promise.all([get("/api/players"), loadSession()]);
+  const isVisitor = ({ name }) => name === identity().name || name === session?.name;
   const houseLast = players.toSorted((one, other) => one.house - other.house);
   const rows = houseLast.map((player) => h("li", { "data-key": player.name },
     h("bdi", player.name),
     player.house && h("span.badge", "house"),
     player.registered && !player.house && h("span.badge.good", "registered"),
-    challenge(player, games)));
+    isVisitor(player) ? h("small.muted", "you") : challenge(player, games)));
   return {
     aside: h("span.muted", total > players.length ? `${players.length} of ${count(total)}` : count(total, "player")),
     body: total > 0 ? h("ul.present", { tabindex: 0 }, rows) : h("p.empty", "Nobody is logged in."),
@@ -67,7 +68,6 @@ async function present(games) {
 }
 
 function challenge({ name, available, games: accepted }, games) {
-  if (name === identity().name) return h("small.muted", "you");
   if (!available) return h("small.muted", "busy");
   const kinds = kindsOf(games).filter((kind) => accepted.includes(kind) && !hasTables(games[kind]));
   const link = (kind, label) => h("a", {

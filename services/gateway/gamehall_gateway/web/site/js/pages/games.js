@@ -88,7 +88,7 @@ function recorded({ game, kind, players, winners, message, ruling, ended_at: end
 
 function outcome(players, { winners, counts }) {
   if (!counts) return "Does not count";
-  return winners.length > 0 ? `${winners.map((seat) => players[seat]).join(" and ")} won` : "No winner";
+  return winners.length > 0 ? `${winners.map((seat) => players[seat]).join(" and ")} won` : "Drawn";
 }
 
 function pager(list, ...steps) {
