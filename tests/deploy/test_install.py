@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import venv
+from urllib.request import urlopen
 
 import pytest
 
@@ -25,7 +26,7 @@ def git_url(_folder):
 
 
 @pytest.mark.parametrize("source", [built_wheel, git_url])
-def test_a_hall_installed_outside_the_checkout_hosts_a_game(source, halls, tmp_path):
+def test_a_hall_installed_outside_the_checkout_hosts_a_game_and_its_site(source, halls, tmp_path):
     environment = tmp_path / "environment"
     venv.create(environment, symlinks=True)
     pip = [sys.executable, "-m", "pip", "--python", environment]
@@ -35,3 +36,6 @@ def test_a_hall_installed_outside_the_checkout_hosts_a_game(source, halls, tmp_p
     hall = halls.serve({"referees": 1}, program=[program])
 
     assert play_corral(hall.port(), clnt=[program, "clnt"])
+    for path in ("/", "/static/css/base.css", "/static/js/pages/front.js"):
+        with urlopen(f"http://127.0.0.1:{hall.port('web')}{path}") as response:
+            assert response.read()
