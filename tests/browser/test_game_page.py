@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from gamehall_matchmaker.players import hash_token
 from tests.browser.line_player import challenge, line_player
-from tests.browser.organising import organise
+from tests.browser.organising import organise, started
 
 
 def verdict(page):
@@ -111,3 +111,22 @@ def test_coming_to_play_does_not_disconnect_ones_own_bot(page, hall):
 
         take_over.click()
         assert bot.hear("bye")["error"] == "replaced"
+
+
+def test_entrant_is_taken_to_each_game_of_a_tournament_and_told_of_a_kick(page, hall):
+    token = "7e57" * 8
+    organise(hall, "players", hashes=dict.fromkeys(["tia", "tom"], hash_token(token)))
+    sign_in(page, "tia", token)
+    page.goto("/play/tictactoe")
+    with line_player(hall, "tom", token=token) as tom:
+        started(hall, roster=["tia", "tom"], games_per_pairing=2)
+        expect(page).to_have_url(re.compile(f"/games/{tom.hear('start')['game']}$"))
+        page.reload()
+        expect(page.get_by_role("button", name="Resign")).to_be_visible()
+        tom.ask("resign")
+        expect(page).to_have_url(re.compile(f"/games/{tom.hear('start')['game']}$"))
+        expect(verdict(page)).to_contain_text("move")
+
+        organise(hall, "players/kick", name="tia", reason="closing time")
+        expect(page.locator("#toasts")).to_contain_text("closing time")
+        expect(verdict(page)).to_contain_text("tom wins")
