@@ -52,6 +52,13 @@ def test_a_game_that_is_written_twice_is_rated_once(record):
     assert record.history.ratings("go")["ratings"] == record.history.ratings(page=2**52)["ratings"] == []
 
 
+def test_one_players_ratings_keep_their_rank_among_all(record):
+    record.store(result(1, rated=True), accounts=[Account(name="Bob")])
+    _, loser = record.history.ratings()["ratings"]
+    assert record.history.ratings(player="ANN")["ratings"] == [loser]
+    assert record.history.ratings(player="nobody")["ratings"] == []
+
+
 def test_ratings_are_as_if_overruled_games_had_ended_as_ruled(record):
     record.store(result(1, moves=["e2e4"], rated=True), result(2, players=("Bob", "Cat"), rated=True))
     expected = record.history.ratings("chess")

@@ -29,7 +29,7 @@ _PUBLIC: Final[list[tuple[str, str, type[Arguments]]]] = [
     ("/api/games", "record.games", arguments.GameFilter),
     ("/api/games/{game}", "record.replay", arguments.Replay),
     ("/api/games/{game}/export", "record.export", arguments.Export),
-    ("/api/ratings", "record.ratings", arguments.PagedByKind),
+    ("/api/ratings", "record.ratings", arguments.RatingFilter),
 ]
 """Reads whose answer is the same for everyone."""
 

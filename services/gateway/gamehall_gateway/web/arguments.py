@@ -128,6 +128,10 @@ class PagedByKind(Paged):
     kind: Word | None = None
 
 
+class RatingFilter(PagedByKind):
+    player: Word | None = None
+
+
 async def read(request: web.Request, arguments: type[Arguments]) -> dict[str, Any]:
     if "token" in request.query:
         raise HallError("bad_request", "a token goes in the body: proxies and browsers keep URLs")

@@ -63,16 +63,23 @@ class History:
     def export(self, game: int, format: str | None = None) -> Json:
         return self._game(game).export(_checked(format).lower())
 
-    def ratings(self, kind: str | None = None, page: int = 1) -> Json:
-        """By game, and the best first."""
+    def ratings(self, kind: str | None = None, page: int = 1, player: str | None = None) -> Json:
+        """By game, and the best first. One player's keep their ranks among all."""
         rating = (ratings.c.mu - SIGMAS * ratings.c.sigma).label("rating")
         rank = sa.func.rank().over(partition_by=ratings.c.kind, order_by=rating.desc()).label("rank")
         name = sa.func.coalesce(accounts.c.name, ratings.c.name_key).label("name")
-        query = (
-            sa.select(ratings.c.kind, rank, name, rating, ratings.c.mu, ratings.c.sigma, ratings.c.games)
+        ranked = (
+            sa.select(
+                ratings.c.name_key, ratings.c.kind, rank, name, rating, ratings.c.mu, ratings.c.sigma, ratings.c.games
+            )
             .outerjoin_from(ratings, accounts, accounts.c.name_key == ratings.c.name_key)
             .where(ratings.c.kind == _checked(kind) if kind else sa.true())
-            .order_by(ratings.c.kind, rating.desc(), ratings.c.name_key)
+            .subquery()
+        )
+        query = (
+            sa.select(*(column for column in ranked.c if column is not ranked.c.name_key))
+            .where(ranked.c.name_key == key_of(_checked(player)) if player else sa.true())
+            .order_by(ranked.c.kind, ranked.c.rating.desc(), ranked.c.name_key)
             .offset(sa.literal((page - 1) * RATINGS_PER_PAGE, sa.BigInteger))
             .limit(RATINGS_PER_PAGE + 1)
         )

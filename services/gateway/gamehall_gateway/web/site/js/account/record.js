@@ -3,27 +3,17 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { ago, count, title } from "../format.js";
 
-/** Ratings are listed by game and not by name, so a name's are looked for on this many pages at most. */
-const MAX_RATING_PAGES = 20;
-
 const keyOf = (name) => name.normalize("NFKC").toLowerCase();
 
 /** A table of the name's rating in each game. */
 export async function ratings(name, signal) {
-  const found = [];
-  let page = 1;
-  while (page && page <= MAX_RATING_PAGES) {
-    const answer = await get("/api/ratings", { page }, { signal });
-    found.push(...answer.ratings.filter((row) => keyOf(row.name) === keyOf(name)));
-    page = answer.more;
-  }
-  const rest = page && h("p.muted", "This hall has too many ratings to search them all.");
-  if (!found.length) return rest || h("p.empty", "No rated game yet.");
+  const { ratings: found } = await get("/api/ratings", { player: name }, { signal });
+  if (!found.length) return h("p.empty", "No rated game yet.");
   const line = ({ kind, rating, rank, games }) =>
     h("tr", h("th", { scope: "row" }, title(kind)), [rating.toFixed(1), count(rank), count(games)].map(figure));
   const headings = ["Rating", "Rank", "Games"].map((text) => h("th.number", { scope: "col" }, text));
   const head = h("thead", h("tr", h("th", { scope: "col" }, "Game"), headings));
-  return [h("table", head, h("tbody", found.map(line))), rest];
+  return h("table", head, h("tbody", found.map(line)));
 }
 
 /** A list of the name's last games, each with its link. */
