@@ -63,6 +63,11 @@ def test_player_who_wanders_off_is_led_back_then_resigns_and_plays_again(page, h
         assert page.url != first_game
 
 
+def test_corral_gives_a_person_more_time_than_a_bot(page):
+    page.goto("/play/corral")
+    expect(page.locator("[name=move_timeout_s]")).to_have_value("120")
+
+
 def test_chosen_options_reach_the_game_and_a_draw_can_be_agreed(page, hall):
     with line_player(hall, "peaceful") as opponent:
         page.goto("/play/chess")

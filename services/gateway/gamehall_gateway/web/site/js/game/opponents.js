@@ -3,7 +3,7 @@
 import { poll } from "../api.js";
 import { h, toast } from "../dom.js";
 import { identity } from "../identity.js";
-import { optionsForm } from "./options.js";
+import { humanTime, optionsForm } from "./options.js";
 import { session } from "./session.js";
 import { trouble } from "./words.js";
 
@@ -13,7 +13,7 @@ const MAX_SHOWN = 24;
 
 /** Takes what table.js takes. The session leads on to the game once it starts. */
 export function showOpponents(container, { kind, game, request, signal }) {
-  const options = optionsForm(game);
+  const options = optionsForm(game, { preset: humanTime(game) });
   const form = h("form", { onsubmit: (event) => event.preventDefault() }, options.element);
   const folded = h("details.card", h("summary", "Options"), form);
 

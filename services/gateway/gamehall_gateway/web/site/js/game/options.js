@@ -6,16 +6,24 @@ import { label } from "./words.js";
 await stylesheet("/static/css/play.css");
 
 const SET_BY_THE_HALL = ["slots"];
+const MIN_HUMAN_MOVE_S = 60;
+const HUMAN_MOVE_S = 120;
+
+/** The options that give a person time to move, where the hall's own are meant for bots. */
+export function humanTime({ options: { move_timeout_s } }) {
+  return move_timeout_s > 0 && move_timeout_s < MIN_HUMAN_MOVE_S ? { move_timeout_s: HUMAN_MOVE_S } : {};
+}
 
 /**
  * @param game An entry of /api/hall's `games`.
  * @param only The options to show, in order. By default all, the game's own before those of the clock.
+ * @param preset Values to start from in place of the hall's.
  * @returns `element`, and `values()`: the options that differ from the hall's. The hall judges them.
  */
-export function optionsForm(game, { only } = {}) {
+export function optionsForm(game, { only, preset = {} } = {}) {
   const fields = (only ?? offered(game))
     .filter((key) => key in game.option_schema)
-    .map((key) => ({ key, ...field(key, game.option_schema[key], game.options[key]) }));
+    .map((key) => ({ key, ...field(key, game.option_schema[key], preset[key] ?? game.options[key]) }));
   const differs = ([key, value]) => JSON.stringify(value) !== JSON.stringify(game.options[key]);
   return {
     element: h("div.options", fields.map(({ element }) => element)),

@@ -5,7 +5,7 @@ import { h, stylesheet } from "../dom.js";
 import { title } from "../format.js";
 import { connectionNotice } from "../game/connection-notice.js";
 import { showOpponents } from "../game/opponents.js";
-import { fromJson } from "../game/options.js";
+import { fromJson, humanTime } from "../game/options.js";
 import { enter, isNameInUse, playing, session } from "../game/session.js";
 import { rulesCard } from "../game/stage.js";
 import { trouble } from "../game/words.js";
@@ -82,7 +82,7 @@ function drainingNotice(signal) {
 
 async function offerGames(body, { kind, game, asked, signal }) {
   const opponent = asked.get("opponent");
-  const options = fromJson(asked.get("options") ?? "{}");
+  const options = asked.has("options") ? fromJson(asked.get("options")) : humanTime(game);
   const choices = h("div");
   let refusal = "";
   if (opponent) {
