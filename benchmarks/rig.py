@@ -45,6 +45,11 @@ class Server:
             spent["kernel"] += times.system
         return spent
 
+    def memory_bytes(self, *, shared: bool = False) -> int:
+        """Resident memory. Shared pages count by their share, or with `shared` in full."""
+        processes = (self.process, *self.process.children(recursive=True))
+        return sum(each.memory_info().rss if shared else each.memory_full_info().pss for each in processes)
+
     def cpu_s_since(self, before: Mapping[str, float]) -> dict[str, float]:
         return {part: spent_s - before.get(part, 0) for part, spent_s in self.cpu_s().items()}
 

@@ -20,6 +20,7 @@ BOTS: Mapping[str, type[Bot]] = {"corral": CorralBot, "json": JsonBot, "text": T
 
 _MAX_CONNECTING = 128
 _RETRY_S = 1.0
+_INSPECTION_GAP_PER_BOT_S = 1e-4  # keeps the sweep to about 1% of a core
 
 
 def work(plan: Plan, family: int, address: Address, bot_numbers: range, parent: Connection) -> None:
@@ -41,6 +42,7 @@ class _Flock:
         self._tally = Tally()
         self._new_bot = BOTS[plan.protocol].factory(plan, self._tally)
         self._bots: dict[int, Bot] = {}
+        self._inspect_at = 0.0
         self._played: set[int] = set()
         self._connecting = asyncio.Semaphore(_MAX_CONNECTING)
 
@@ -87,14 +89,20 @@ class _Flock:
             except BaseException:
                 connection.close()
                 raise
-            name = self._plan.host if self._tls else None
-            _, bot = await loop.create_connection(self._new_bot, sock=connection, ssl=self._tls, server_hostname=name)
+            bot, name = self._new_bot(), self._plan.host if self._tls else None
+            try:
+                await loop.create_connection(lambda: bot, sock=connection, ssl=self._tls, server_hostname=name)
+            except asyncio.CancelledError:
+                bot.end_game()
+                raise
             return bot
 
     def _inspect(self) -> None:
         """Find the bots that the hall has forgotten. One sweep is far cheaper than a timer for each move."""
         now, stall_s = perf_counter(), self._plan.stall_s
-        unpaired = []
+        if now < self._inspect_at:
+            return
+        self._inspect_at, unpaired = now + len(self._bots) * _INSPECTION_GAP_PER_BOT_S, []
         for number, bot in self._bots.items():
             if bot.has_played:
                 self._played.add(number)

@@ -102,6 +102,9 @@ class Node:
 
     # What a service overrides
 
+    def game_count(self) -> int:
+        return 0
+
     def is_idle(self) -> bool:
         """Whether the node has no game and no deadline, and so needs `tick` only to keep its links."""
         return False

@@ -3,6 +3,9 @@
 Work comes in turns. Whatever is about to call the node first calls `begin_turn`, which sets the node's
 clock. When the loop has handled all that was ready, the turn ends: the node ticks if that is due, and
 flushes, so that all it has for a peer leaves as one batch. The busier the node, the larger its batches.
+
+Many slow games would each wake a node for one move. So a node with many games paces itself: it rests after a
+short turn, for a few milliseconds at most, and the next turn finds a batch. A node with few never rests.
 """
 
 import asyncio
@@ -22,6 +25,9 @@ HEALTH_FILE_VARIABLE = "GAMEHALL_HEALTH_FILE"
 HEALTH_EVERY_S = 1.0
 STALL_S = 0.1
 ORPHAN_GRACE_S = 1.0
+PACE_PER_GAME_S = 2e-6
+MIN_PACE_S = 0.0005
+MAX_PACE_S = 0.01
 TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
 
 _trouble = Throttle(logging.getLogger(__name__))
@@ -80,6 +86,8 @@ class Runtime:
         self._alarm_at = float("inf")
         self._health_file = os.environ.get(HEALTH_FILE_VARIABLE)
         self._health_due = 0.0
+        self.before_rest: Callable[[], None] = lambda: None
+        """Sends what must not wait for the next turn."""
         network.receiver = self
 
     async def run(self, on_stop: Callable[[], None] = lambda: None) -> None:
@@ -126,6 +134,7 @@ class Runtime:
             node.tick()
             self._show_health()
         node.flush()
+        self._rest()
         ended = self._clock.read(self._expected_by)
         turn_s = ended - node.now
         node.lag, self._last_turn_s = turn_s + self._last_turn_s, turn_s
@@ -137,6 +146,13 @@ class Runtime:
                 self._alarm.cancel()
             self._alarm_at = node.wake_at
             self._alarm = self._loop.call_later(self._expected_by - ended + TIMER_SLACK_S, self._wake)
+
+    def _rest(self) -> None:
+        node = self._node
+        pace_s = min(node.game_count() * PACE_PER_GAME_S, MAX_PACE_S, node.wake_at - node.now)
+        if pace_s >= MIN_PACE_S:
+            self.before_rest()
+            time.sleep(max(0, node.now + pace_s - self._clock.read(self._expected_by)))
 
     def _wake(self) -> None:
         self._alarm, self._alarm_at = None, float("inf")

@@ -210,8 +210,14 @@ class Connections:
         while self._lingering and time.monotonic() < deadline:
             await asyncio.sleep(0.01)
 
+    def send(self) -> None:
+        """Send what has been written."""
+        writers, self.writers = self.writers, []
+        for connection in writers:
+            connection.send()
+
     def send_soon(self) -> None:
-        self._loop.call_soon(self._send)
+        self._loop.call_soon(self.send)
 
     def linger(self, connection: Connection) -> None:
         self._lingering[connection] = time.monotonic() + LINGER_S
@@ -236,11 +242,6 @@ class Connections:
                     connection.received_end()
             except Exception:
                 self._fail(connection)
-
-    def _send(self) -> None:
-        writers, self.writers = self.writers, []
-        for connection in writers:
-            connection.send()
 
     def _fail(self, connection: Connection) -> None:
         log.exception("dropping a client, after a fault in its session")

@@ -131,8 +131,8 @@ class Gateway(Member):
         self._evictions += 1
         self.rename(f"{self.name.partition('+')[0]}+{self._evictions}")
 
-    def has_games(self) -> bool:
-        return bool(self.journals.by_game)
+    def game_count(self) -> int:
+        return len(self.journals.by_game)
 
     def is_idle(self) -> bool:
         return super().is_idle() and not (self.deadlines or self.audiences.by_game)

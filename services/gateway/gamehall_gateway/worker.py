@@ -40,6 +40,7 @@ async def _serve(
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
         connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn)
+        runtime.before_rest = connections.send
         porter = Porter(settings, gateway.connect, lambda: [session.wire for session in gateway.logins.house.values()])
         doors = Doors(listeners, connections, porter, report)
         doors.set_open(True)

@@ -94,6 +94,9 @@ class Matchmaker(Node):
         self.census.chronicle.write()
         self._stop_by = self.now + self.settings.bus.drain_s
 
+    def game_count(self) -> int:
+        return len(self.directory.games)
+
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.census.chronicle.unwritten
         awaited = (

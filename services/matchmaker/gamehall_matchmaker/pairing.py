@@ -116,8 +116,11 @@ class Pairing:
         if len(queue) < seats:
             return
         if self._wishes.can_meet(queue):
-            waiting = list(queue)
-            for first in range(0, len(waiting) - seats + 1, seats):
+            waiting = list(queue)[: len(queue) // seats * seats]
+            # Of those who all get a game now, neighbours meet: a game with one holder costs less.
+            if len(waiting) > seats:
+                waiting.sort(key=lambda wish: wish.sitter.gateway)
+            for first in range(0, len(waiting), seats):
                 self._start(terms, waiting[first : first + seats])
             return
         tables: list[list[Wish]] = []
