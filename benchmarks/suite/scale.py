@@ -46,6 +46,6 @@ def _measure(rig: Rig, games: int, seconds: float) -> tuple[float, float]:
         f"  {per_move_us:.0f} µs a move, {per_game / 1000:.1f} KB a game above the idle {idle_bytes / 1e6:.0f} MB\n"
         f"  relay p50 {calm.relay_ms.p50:.1f} ms, p99 {calm.relay_ms.p99:.1f} ms; "
         f"with the kill, p99 {last.relay_ms.p99:.1f} ms\n"
-        f"  longest pause {calm.longest_pause_ms / 1000:.2f} s before the kill, {last.longest_pause_ms / 1000:.2f} s after"
+        f"  longest pause {calm.longest_pause_ms / 1000:.2f} s, and with the kill {last.longest_pause_ms / 1000:.2f} s"
     )
     return per_move_us, per_game

@@ -61,7 +61,8 @@ class Census:
         self.ended[listing.kind] += 1
         if ending.void:
             self.void[listing.kind] += 1
-            self.chronicle.note(game, f"void ({ending.detail})")
+            if ending.reason != "not_started" or self._verbose:
+                self.chronicle.note(game, f"void ({ending.detail})")
         elif ending.reason == "hall_fault":
             self.chronicle.note(game, f"forfeited through the hall's fault ({ending.detail})")
         elif self._verbose:
