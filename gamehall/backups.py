@@ -9,7 +9,6 @@ import click
 from sqlalchemy.exc import SQLAlchemyError
 
 from gamehall.claims import claim_data_dir
-from gamehall.records import plain
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker import admin_token, backup_file, ledger
@@ -17,6 +16,7 @@ from gamehall_matchmaker.backup_file import BadBackup, Head
 from gamehall_matchmaker.files import replacing
 from gamehall_matchmaker.record import backup, database
 from gamehall_matchmaker.record.database import Unusable
+from gamehall_proto.escapes import fully_escaped
 
 
 def back_up(settings: Settings, stream: IO[bytes]) -> None:
@@ -69,4 +69,4 @@ def failing_as(failure: str) -> Iterator[None]:
     except OSError as error:
         raise click.ClickException(f"{failure}: {error.strerror}") from None
     except (BadBackup, Unusable, SQLAlchemyError) as error:
-        raise click.ClickException(f"{failure}: {plain(database.cause_of(error))}") from None
+        raise click.ClickException(f"{failure}: {fully_escaped(database.cause_of(error))}") from None

@@ -45,11 +45,6 @@ def pages(ask: Ask, method: str, cursor: str, **arguments: Any) -> Iterator[Any]
         yield (page := ask(method, **arguments, **{cursor: page["more"]}))
 
 
-def plain(text: str) -> str:
-    """Users' text, without anything that a terminal would obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
 def _get(api: Api, method: str, game: int = 0, **arguments: Any) -> Any:
     query = urlencode({name: value for name, value in arguments.items() if value}, errors="replace")
     return api.get(f"{_PATHS[method].format(game)}?{query}")

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from gamehall_proto.escapes import fully_escaped
+
 
 def describe(entry: Mapping[str, Any]) -> str:
     """One connection on a few lines, in local time."""
@@ -23,4 +25,4 @@ def describe(entry: Mapping[str, Any]) -> str:
     ]
     head = f"{opened_at.astimezone():%Y-%m-%d %H:%M:%S}  {entry['protocol']}, {who}, {state}"
     lines = [head, *(f"  {label:<9} {text}" for label, text in rows if text)]
-    return "\n".join("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines)
+    return "\n".join(map(fully_escaped, lines))

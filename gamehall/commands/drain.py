@@ -8,9 +8,9 @@ from typing import Any, Final
 import click
 
 from gamehall.organising import takes_api
-from gamehall.records import plain
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
+from gamehall_proto.escapes import fully_escaped
 
 POLL_S: Final = 0.5
 MIN_PATIENCE_S: Final = 5
@@ -57,7 +57,7 @@ def _drain(api: Api, give_up_at: float) -> None:
                 return
             progress, has_begun = _describe(state), True
         if progress != shown:
-            click.echo(f"Waiting for {plain(shown := progress)}")
+            click.echo(f"Waiting for {fully_escaped(shown := progress)}")
         if time.monotonic() >= give_up_at:
             raise ClientError(f"the time is up. {_STILL_DRAINING if has_begun else 'The drain may not have begun.'}")
         time.sleep(POLL_S)

@@ -12,12 +12,13 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.records import Ask, pages, plain, takes_record
+from gamehall.records import Ask, pages, takes_record
 from gamehall_clients import ClientError
 from gamehall_clients.api import Unavailable
 from gamehall_clients.terminal.boards import RENDERERS
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
+from gamehall_proto.escapes import fully_escaped
 
 _PAGE: Final = 200
 _NUMBER: Final = click.IntRange(1, 2**53 - 1)
@@ -65,7 +66,7 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
         for game in games:
             why = f"{game['reason']}; {game['ruling']['message']}" if game["ruling"] else game["reason"]
             cells = game["game"], game["kind"], _ended(game), ", ".join(game["players"]), _result(game), why
-            table.add_row(*(plain(str(cell)) for cell in cells))
+            table.add_row(*(fully_escaped(str(cell)) for cell in cells))
         Console(markup=False, highlight=False, emoji=False).print(table)
 
 
@@ -78,10 +79,10 @@ def show(ask: Ask, number: int, boards: bool) -> None:
     for game in pages(ask, "replay", "start", game=number):
         for step in game["steps"]:
             for line in _deeds(game, step) if step["step"] else _heading(game):
-                click.echo(plain(line))
+                click.echo(fully_escaped(line))
             if (state := step["state"]) and (boards or (step["step"] in (0, game["length"]) and "tick_ms" not in game)):
                 click.echo(_position(game["kind"], state.get("view", state.get("changes"))))
-    click.echo("\n".join(map(plain, _verdict(game))))
+    click.echo("\n".join(map(fully_escaped, _verdict(game))))
 
 
 @command.command()
@@ -105,7 +106,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
         except Unavailable as error:
             raise ClientError(f"the export stopped at game {number}: {error}") from None
         except ClientError as error:
-            click.echo(plain(f"Game {number} is left out: {error}"), err=True)
+            click.echo(fully_escaped(f"Game {number} is left out: {error}"), err=True)
             left_out += 1
     if left_out:
         raise SystemExit(1)

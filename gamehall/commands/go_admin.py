@@ -13,7 +13,7 @@ from gamehall.options import installed_games
 from gamehall.private_hall import PrivateHall
 from gamehall_bus.configuration import load_settings
 from gamehall_clients import Bot, ClientError
-from gamehall_proto.names import is_plain
+from gamehall_proto.escapes import escaped
 
 
 @click.command("go-admin", context_settings={"ignore_unknown_options": True})
@@ -30,17 +30,13 @@ def command(flags: tuple[str, ...]) -> None:
         with go_hall(spec, config.ip, config.port, games) as hall:
             run_until_stopped(_administer(hall, bridge.bot))
     except ClientError as error:
-        raise click.ClickException(_one_line(str(error))) from None
+        raise click.ClickException(escaped(str(error))) from None
 
 
 async def _administer(hall: PrivateHall, default_player: Bot) -> None:
     rows = (await play(hall, default_player)).standings
     for row in rows:
         if row.cheated:
-            click.echo(_one_line(f"{row.name} cheated: {row.cheated}"), err=True)
+            click.echo(escaped(f"{row.name} cheated: {row.cheated}"), err=True)
     for row in rows:
         click.echo(f"{row.rank}. {row.name}{' (cheated)' if row.cheated else ''}".encode())
-
-
-def _one_line(text: str) -> str:
-    return "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)

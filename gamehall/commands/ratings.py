@@ -6,7 +6,8 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.records import Ask, pages, plain, takes_record
+from gamehall.records import Ask, pages, takes_record
+from gamehall_proto.escapes import fully_escaped
 
 
 @click.command(context_settings={"show_default": True})
@@ -28,5 +29,5 @@ def command(ask: Ask, kind: str | None, as_json: bool) -> None:
         table = Table("Game", rank, Column("Player", overflow="fold"), *figures)
         for row in rows:
             numbers = f"{row['rating']:.1f}", f"{row['mu']:.1f} +/- {row['sigma']:.1f}", f"{row['games']:,}"
-            table.add_row(row["kind"], str(row["rank"]), plain(row["name"]), *numbers)
+            table.add_row(row["kind"], str(row["rank"]), fully_escaped(row["name"]), *numbers)
         Console(markup=False, highlight=False, emoji=False).print(table)

@@ -10,10 +10,10 @@ from typing import Final
 from gamehall.child import Backoff
 from gamehall.entries.entry import Entry
 from gamehall.entries.output import Output
-from gamehall.records import plain
 from gamehall_bus.lifeline import Lifeline
 from gamehall_clients.relay import Relay
 from gamehall_clients.threads import in_thread
+from gamehall_proto.escapes import fully_escaped
 
 _MAX_FALSE_STARTS: Final = 3
 _KEEPER: Final = (sys.executable, "-P", "-m", "gamehall.entries.keeper")
@@ -77,4 +77,6 @@ class Program:
             await in_thread(keeper.wait)
 
     def _warn(self, news: str) -> None:
-        log.warning("%s %s: %s (%s)", self.entry.name, news, plain(self._output.last_words()), self._output.path)
+        log.warning(
+            "%s %s: %s (%s)", self.entry.name, news, fully_escaped(self._output.last_words()), self._output.path
+        )

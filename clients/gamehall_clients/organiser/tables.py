@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from gamehall_clients.organiser.sheets import to_csv
-from gamehall_proto.names import is_plain
+from gamehall_proto.escapes import escaped
 from gamehall_proto.tournament import Estimate, Intervention, Match, Report
 
 _TIE_BREAKS: Final = {"buchholz": "Buchholz", "sonneborn_berger": "S-B"}
@@ -183,4 +183,4 @@ def _number(value: float) -> str:
 
 
 def _text(value: object) -> Text:
-    return Text("".join(c if is_plain(c) else ascii(c)[1:-1] for c in str(value)))
+    return Text(escaped(str(value)))

@@ -6,6 +6,7 @@ import time
 from datetime import UTC, datetime
 
 from gamehall_bus.settings import LogSettings
+from gamehall_proto.escapes import fully_escaped
 
 REPEAT_AFTER_S = 30.0
 
@@ -14,8 +15,7 @@ class _LineFormatter(logging.Formatter):
     """Escapes what is not printable, so that a user's text can forge no line and steer no terminal."""
 
     def formatMessage(self, record: logging.LogRecord) -> str:
-        line = super().formatMessage(record)
-        return line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+        return fully_escaped(super().formatMessage(record))
 
 
 class _JsonFormatter(logging.Formatter):

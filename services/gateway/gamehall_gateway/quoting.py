@@ -3,6 +3,8 @@
 import re
 from typing import Final
 
+from gamehall_proto.escapes import fully_escaped
+
 MAX_QUOTED_CHARACTERS: Final = 100
 MAX_READ_BYTES: Final = 4096
 
@@ -15,5 +17,5 @@ def quote(sent: bytes) -> str:
 
 def tidy(text: str, max_characters: int) -> str:
     text = _TOKEN.sub(r"\1...", text[:MAX_READ_BYTES])
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: max_characters + 1])
+    shown = fully_escaped(text[: max_characters + 1])
     return shown if len(shown) <= max_characters else f"{shown[:max_characters]}..."

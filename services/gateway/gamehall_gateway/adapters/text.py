@@ -16,7 +16,7 @@ from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_gateway.wire import Wire
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
-from gamehall_proto.names import is_plain
+from gamehall_proto.escapes import escaped
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -132,9 +132,5 @@ def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
 
 
 def _message(first_line: str, headers: Headers) -> bytes:
-    lines = [first_line, *(f"{key}: {_plain(str(value))}" for key, value in headers), "", ""]
+    lines = [first_line, *(f"{key}: {escaped(str(value))}" for key, value in headers), "", ""]
     return "\r\n".join(lines).encode()
-
-
-def _plain(text: str) -> str:
-    return text if is_plain(text) else "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)
