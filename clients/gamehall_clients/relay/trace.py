@@ -9,7 +9,7 @@ from typing import Final
 
 from gamehall_clients.relay.decoders import Decoder, decoders
 from gamehall_proto.corral import Dialect
-from gamehall_proto.names import is_plain
+from gamehall_proto.escapes import escaped
 
 MAX_SHOWN_CHARACTERS: Final = 1000
 _STALL_S: Final = 0.5
@@ -19,8 +19,7 @@ _TOKEN: Final = re.compile(r"""(#\s*|token\\?["']?\s*[:=]\s*\\?["']?)[\w.-]+""",
 
 def harmless(text: str, token: str = "") -> str:
     """Fit for a terminal and for a bug report: no control characters, and nothing that may be a token."""
-    text = _TOKEN.sub(r"\1***", text.replace(token, "***") if token else text)
-    return text if is_plain(text) else "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)
+    return escaped(_TOKEN.sub(r"\1***", text.replace(token, "***") if token else text))
 
 
 class Tracer:

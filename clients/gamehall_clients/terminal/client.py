@@ -7,7 +7,7 @@ from typing import Final, NamedTuple, Protocol
 
 from gamehall_clients.dial import ClientError, dial
 from gamehall_clients.terminal.commands import COMMANDS, help_text, split
-from gamehall_clients.terminal.messages import MAX_MESSAGE_BYTES, Message, plain, read_message
+from gamehall_clients.terminal.messages import MAX_MESSAGE_BYTES, Message, read_message, without_controls
 from gamehall_clients.terminal.visit import Visit
 from gamehall_proto.names import split_token
 
@@ -54,7 +54,7 @@ class Client:
                 argument = self.visit.observing.id
             await self.ask(word, argument)
         elif word:
-            self._refuse(f"there is no command {plain(split_token(word)[0])[:40]}; try help")
+            self._refuse(f"there is no command {without_controls(split_token(word)[0])[:40]}; try help")
 
     async def ask(self, word: str, argument: str = "", *, quiet: bool = False) -> Message:
         request = _Request(word, argument, quiet, asyncio.get_running_loop().create_future())

@@ -33,7 +33,7 @@ class Message:
         return next(iter(self.all(key)), "")
 
 
-def plain(text: str) -> str:
+def without_controls(text: str) -> str:
     return "".join(filter(is_plain, text))
 
 
@@ -50,7 +50,7 @@ async def read_message(reader: StreamReader) -> Message | None:
             raise ClientError(_NOT_A_HALL) from None
         if not data:
             return None
-        line = plain(data.decode(errors="replace"))
+        line = without_controls(data.decode(errors="replace"))
         size_bytes += len(data)
         if size_bytes > MAX_MESSAGE_BYTES or not (lines or line[:3].isdecimal() or line.startswith("EVENT ")):
             raise ClientError(_NOT_A_HALL)
