@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gamehall_bus.errors import StartupError
+from gamehall_proto.errors import ExplainedError
 
 _COMMANDS = (
     "serve",
@@ -53,7 +53,7 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except StartupError as error:
+        except ExplainedError as error:
             raise click.ClickException(str(error)) from None
 
 

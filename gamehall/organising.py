@@ -27,7 +27,7 @@ data_dir_option: Final = click.option(
 
 
 def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Command], _Command]:
-    """Give a command `--host`, `--port` and TLS, pass it an `Api` as `api`, and show its `ClientError` as one line.
+    """Give a command `--host`, `--port` and TLS, and pass it an `Api` as `api`.
 
     With `admin` it has the admin token; unless that is `required`, only if there is one to be had.
     """
@@ -38,15 +38,10 @@ def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Comma
         @tls_options
         @wraps(command)
         def with_api(host: str, port: int, tls: ssl.SSLContext | None, **arguments: Any) -> None:
-            try:
-                token = (
-                    _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir"), required)
-                    if admin
-                    else ""
-                )
-                command(api=Api(host.strip("[]"), port, token, tls), **arguments)
-            except ClientError as error:
-                raise click.ClickException(str(error)) from None
+            token = (
+                _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir"), required) if admin else ""
+            )
+            command(api=Api(host.strip("[]"), port, token, tls), **arguments)
 
         if admin:
             order = f"Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder."

@@ -7,7 +7,6 @@ from typing import Any, Final
 import click
 
 from gamehall.joining import game_options
-from gamehall_clients import ClientError
 from gamehall_proto.tournament import Spec
 
 _CLOCKS: Final = ("clock_s", "increment_s", "move_timeout_s")
@@ -50,10 +49,7 @@ def takes_spec(command: _Command) -> _Command:
     def with_spec(assignments: tuple[str, ...], **arguments: Any) -> None:
         spec = {key: arguments.pop(key) for key in list(arguments) if key in Spec.model_fields}
         clocks = {key: seconds for key in _CLOCKS if (seconds := arguments.pop(key)) is not None}
-        try:
-            spec["options"] = game_options(assignments) | clocks
-        except ClientError as error:
-            raise click.ClickException(str(error)) from None
+        spec["options"] = game_options(assignments) | clocks
         command(spec=spec, **arguments)
 
     for option in reversed(_OPTIONS):

@@ -4,12 +4,14 @@ import os
 import socket
 import ssl
 
+from gamehall_proto.errors import ExplainedError
+
 _CONNECT_TIMEOUT_S = 10
 _NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG")
 _UNKNOWN_ISSUER = (18, 19, 20, 21)  # OpenSSL's codes for a chain that ends in no trusted certificate
 
 
-class ClientError(Exception):
+class ClientError(ExplainedError):
     """A client cannot go on. The message is one line for its user."""
 
 

@@ -23,10 +23,7 @@ def command() -> None:
 @data_dir_option
 def show(data_dir: Path) -> None:
     """Print the token of the hall whose data folder this is."""
-    try:
-        click.echo(read_admin_token(data_dir / FILE_NAME, advice="; give --data-dir"))
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
+    click.echo(read_admin_token(data_dir / FILE_NAME, advice="; give --data-dir"))
 
 
 @command.command()

@@ -3,7 +3,6 @@
 import click
 
 from gamehall.joining import run_until_stopped
-from gamehall_clients import ClientError
 from gamehall_clients.blue import PERSONALITIES
 from gamehall_clients.numeric.game import Player, play_game
 from gamehall_clients.numeric.players import Computer, person
@@ -47,7 +46,4 @@ def command(
     if personality and not ai:
         raise click.UsageError("--personality needs --ai")
     player: Player = Computer(personality, clock_s, increment_s) if ai else person
-    try:
-        run_until_stopped(play_game(host, port, f"{name} vs {vs}" if vs else name, player, as_fen=fen))
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
+    run_until_stopped(play_game(host, port, f"{name} vs {vs}" if vs else name, player, as_fen=fen))

@@ -7,7 +7,6 @@ import click
 from gamehall.commands.corral_wire import dialect_option
 from gamehall_clients.corral.clnt import play_until_lost
 from gamehall_clients.corral.strategies import STRATEGIES
-from gamehall_clients.dial import ClientError
 from gamehall_proto.corral import Dialect
 
 
@@ -19,7 +18,4 @@ from gamehall_proto.corral import Dialect
 @dialect_option
 def command(host: str, port: int, strategy: str, seed: int | None, dialect: Dialect) -> None:
     """Play Corral until a game is lost."""
-    try:
-        play_until_lost(host, port, dialect, STRATEGIES[strategy], Random(seed), click.echo)
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
+    play_until_lost(host, port, dialect, STRATEGIES[strategy], Random(seed), click.echo)

@@ -8,12 +8,10 @@ import click
 
 from gamehall.commands.corral_wire import dialect_option
 from gamehall.joining import run_until_stopped, tls_options
-from gamehall_clients import ClientError
 from gamehall_clients.connection import DEFAULT_HOST, DEFAULT_PORT
 from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
 from gamehall_clients.relay.relay import HOST
 from gamehall_proto.corral import Dialect
-from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name
 
 
@@ -41,11 +39,8 @@ def command(
     """Open a port on this machine through which any client of a protocol plays under your name, until Ctrl-C."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     tracer = Tracer(click.echo, dialect) if trace else None
-    try:
-        relay = Relay(protocol, host, port, check_name(name), token.strip(), tls, tracer)
-        run_until_stopped(_relay(relay, listen, f"a {protocol} client plays as {name}"))
-    except (ClientError, HallError) as error:
-        raise click.ClickException(str(error)) from None
+    relay = Relay(protocol, host, port, check_name(name), token.strip(), tls, tracer)
+    run_until_stopped(_relay(relay, listen, f"a {protocol} client plays as {name}"))
 
 
 async def _relay(relay: Relay, port: int, purpose: str) -> None:

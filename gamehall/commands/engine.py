@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from gamehall.joining import join, joining_options, run_until_stopped, split_assignments
-from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
 
@@ -25,7 +24,4 @@ def command(program: tuple[str, ...], protocol: str, engine_option: tuple[str, .
         await bridge.check()
         await join(bridge.bot, bridge.protocol.game, **joining)
 
-    try:
-        run_until_stopped(seat())
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
+    run_until_stopped(seat())

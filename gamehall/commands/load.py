@@ -15,7 +15,6 @@ from rich.table import Table
 
 from gamehall.commands.corral_wire import dialect_option
 from gamehall.joining import tls_options
-from gamehall_clients.dial import ClientError
 from gamehall_clients.load import Plan, Summary, run_load
 
 _Command = Callable[..., None]
@@ -54,8 +53,6 @@ def command(as_json: bool, tls: ssl.SSLContext | None, **fields: Any) -> None:
     except ValidationError as error:
         first = error.errors()[0]
         raise click.ClickException(f"{_flag(str(first['loc'][0]))}: {first['msg']}") from None
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
     if as_json:
         click.echo(summary.model_dump_json(indent=2))
     else:

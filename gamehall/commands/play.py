@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from gamehall_clients.dial import ClientError
 from gamehall_clients.terminal.client import visit_hall
 from gamehall_clients.terminal.pipe import Pipe
 from gamehall_clients.terminal.prompt import Prompt
@@ -30,8 +29,5 @@ def command(host: str, port: int, name: str | None, auto: bool) -> None:
         sys.stdout.reconfigure(errors="replace")  # Names come in any script, whatever the local encoding.
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     console = Prompt(Path(click.get_app_dir("gamehall")) / "history") if interactive else Pipe()
-    try:
-        refusals = asyncio.run(visit_hall(host, port, console, name=name, auto=auto))
-    except ClientError as error:
-        raise click.ClickException(str(error)) from None
+    refusals = asyncio.run(visit_hall(host, port, console, name=name, auto=auto))
     raise SystemExit(_REFUSED if refusals and not interactive else 0)

@@ -14,7 +14,6 @@ from gamehall.supervisor import Supervisor, started_hall
 from gamehall_bus import logs
 from gamehall_bus.settings import Settings
 from gamehall_bus.startup import wait_for_secret
-from gamehall_clients import ClientError
 from gamehall_clients.house import House
 from gamehall_clients.players import built_in, house_name
 from gamehall_clients.players.seeded import seeded
@@ -82,7 +81,7 @@ def command(
                 port, token = settings.open_ports()["json_lines"], house_token(wait_for_secret(settings))
                 house = House(HOST, port, token, _MAX_GAMES, log.debug, players)
                 run_until_stopped(_host(supervisor, house, lambda: _welcome(settings, game, name, no_clock)))
-    except (ClientError, GameFault) as error:
+    except GameFault as error:
         raise click.ClickException(str(error)) from None
 
 

@@ -20,7 +20,6 @@ from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.tournaments.tournament import plan
-from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 
@@ -44,12 +43,9 @@ def command(file: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Pat
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
-    try:
-        Rulebook(settings, Random()).terms(spec["game"], spec["options"])
-        entries = read_entries(file, spec["game"])
-        _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
-    except (ClientError, HallError) as error:
-        raise click.ClickException(str(error)) from None
+    Rulebook(settings, Random()).terms(spec["game"], spec["options"])
+    entries = read_entries(file, spec["game"])
+    _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
 
 
 def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, settings: Settings) -> None:

@@ -31,7 +31,11 @@ STATUS: Final = {
 hall that is down is a 424, a failed dependency."""
 
 
-class HallError(Exception):
+class ExplainedError(Exception):
+    """Its message is all that a user needs, so the command line shows that and no traceback."""
+
+
+class HallError(ExplainedError):
     """A request cannot be met. The message names the cause, for the person who made it."""
 
     def __init__(self, code: str, message: str) -> None:

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
-from gamehall.commands.clnt import command
+from gamehall.cli import main
 from gamehall_clients.corral.player import Lost, Player, Started, Turn, Won
 from gamehall_clients.corral.strategies import play_randomly
 from gamehall_proto.corral import Codec, Dialect
@@ -17,7 +17,7 @@ OPENED = CODEC.game(10) + CODEC.move(b"\0\0")
 
 
 def clnt(port, *arguments, env=None):
-    return CliRunner().invoke(command, ["-h", "127.0.0.1", "-p", str(port), *arguments], env=env)
+    return CliRunner().invoke(main, ["clnt", "-h", "127.0.0.1", "-p", str(port), *arguments], env=env)
 
 
 def test_clnt_stays_on_after_a_win_and_exits_0_on_losing(scripted):

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from gamehall.commands.tournament_run import command
+from gamehall.cli import main
 from gamehall.entries.entry import read_entries
 from gamehall.entries.output import MAX_BYTES, Output
 from gamehall_bus.lifeline import Lifeline
@@ -68,7 +68,7 @@ def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
 def test_a_mistake_is_named_before_anything_starts(tmp_path, monkeypatch, roster, flags, cause):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "roster.csv").write_text(roster)
-    result = CliRunner().invoke(command, ["roster.csv", "--game", "chess", *flags])
+    result = CliRunner().invoke(main, ["tournament", "run", "roster.csv", "--game", "chess", *flags])
     assert (result.exit_code, cause in result.output) == (1, True), result.output
     assert [path.name for path in tmp_path.iterdir()] == ["roster.csv"]
 

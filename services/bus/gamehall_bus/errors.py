@@ -1,5 +1,7 @@
 """Failures that an operator can fix."""
 
+from gamehall_proto.errors import ExplainedError
 
-class StartupError(Exception):
-    """A process cannot start. The message is one line that names the cause, and needs no traceback."""
+
+class StartupError(ExplainedError):
+    """A process cannot start. The message is one line that names the cause."""
