@@ -9,7 +9,7 @@ from typing import Any, Final
 
 import click
 
-from gamehall.joining import tls_options
+from gamehall.flags import tls_options
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api

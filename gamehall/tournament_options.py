@@ -6,7 +6,7 @@ from typing import Any, Final
 
 import click
 
-from gamehall.joining import game_options
+from gamehall.flags import game_options
 from gamehall_proto.tournament import Spec
 
 _CLOCKS: Final = ("clock_s", "increment_s", "move_timeout_s")

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from gamehall.joining import join, joining_options, run_until_stopped
+from gamehall.joining import join, joining_options
+from gamehall.stopping import run_until_stopped
 from gamehall_clients import Bot, ClientError
 from gamehall_clients.bots import PerGame
 from gamehall_clients.players import built_in

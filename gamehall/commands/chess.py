@@ -2,7 +2,7 @@
 
 import click
 
-from gamehall.joining import run_until_stopped
+from gamehall.stopping import run_until_stopped
 from gamehall_clients.blue import PERSONALITIES
 from gamehall_clients.numeric.game import Player, play_game
 from gamehall_clients.numeric.players import Computer, person

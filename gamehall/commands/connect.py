@@ -7,7 +7,8 @@ import ssl
 import click
 
 from gamehall.commands.corral_wire import dialect_option
-from gamehall.joining import run_until_stopped, tls_options
+from gamehall.flags import tls_options
+from gamehall.stopping import run_until_stopped
 from gamehall_clients.connection import DEFAULT_HOST, DEFAULT_PORT
 from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
 from gamehall_clients.relay.relay import HOST

@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from gamehall.joining import join, joining_options, run_until_stopped, split_assignments
+from gamehall.flags import split_assignments
+from gamehall.joining import join, joining_options
+from gamehall.stopping import run_until_stopped
 from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
 

@@ -8,9 +8,9 @@ import click
 from gamehall.go_admin.default_player import bridge_to
 from gamehall.go_admin.hall import go_hall, play
 from gamehall.go_admin.orders import read_config, read_flags
-from gamehall.joining import run_until_stopped
 from gamehall.options import installed_games
 from gamehall.private_hall import PrivateHall
+from gamehall.stopping import run_until_stopped
 from gamehall_bus.configuration import load_settings
 from gamehall_clients import Bot, ClientError
 from gamehall_proto.escapes import escaped

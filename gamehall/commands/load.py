@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
 from gamehall.commands.corral_wire import dialect_option
-from gamehall.joining import tls_options
+from gamehall.flags import tls_options
 from gamehall_clients.load import Plan, Summary, run_load
 
 _Command = Callable[..., None]

@@ -8,8 +8,9 @@ from typing import Final
 import click
 
 from gamehall.commands.corral_wire import dialect_option
-from gamehall.joining import run_until_stopped, split_assignments
+from gamehall.flags import split_assignments
 from gamehall.practice import BASE_PORTS, HOST, practice_settings, protocols_of
+from gamehall.stopping import run_until_stopped
 from gamehall.supervisor import Supervisor, started_hall
 from gamehall_bus import logs
 from gamehall_bus.settings import Settings

@@ -1,0 +1,29 @@
+"""How a command that runs a coroutine is stopped."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from typing import Any, Final
+
+_STOP_SIGNALS: Final = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """A signal to stop cancels the work, so that it gives its game up and cleans up before the program exits."""
+    received: list[int] = []
+    with asyncio.Runner() as runner:
+        loop = runner.get_loop()
+        task = loop.create_task(work)
+
+        def stop(number: int, _: object) -> None:
+            if not received:
+                loop.call_soon_threadsafe(task.cancel)
+            received.append(number)
+
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                signal.signal(number, stop)
+        try:
+            loop.run_until_complete(task)
+        except asyncio.CancelledError:
+            raise SystemExit(128 + received[0]) from None
