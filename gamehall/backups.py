@@ -11,10 +11,10 @@ from sqlalchemy.exc import SQLAlchemyError
 from gamehall.claims import claim_data_dir
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.settings import Settings
-from gamehall_matchmaker import admin_token, backup_file, ledger
-from gamehall_matchmaker.backup_file import BadBackup, Head
+from gamehall_matchmaker import admin_token, ledger
 from gamehall_matchmaker.files import replacing
-from gamehall_matchmaker.record import backup, database
+from gamehall_matchmaker.record import backup, backup_file, database
+from gamehall_matchmaker.record.backup_file import BadBackup, Head
 from gamehall_matchmaker.record.database import Unusable
 from gamehall_proto.escapes import fully_escaped
 

@@ -8,8 +8,8 @@ import click
 from gamehall.backups import back_up, failing_as, record_of
 from gamehall.options import takes_settings
 from gamehall_bus.settings import Settings
-from gamehall_matchmaker.backup_file import BadBackup, is_backup
 from gamehall_matchmaker.files import replacing
+from gamehall_matchmaker.record.backup_file import BadBackup, is_backup
 
 
 @click.command()

@@ -6,7 +6,7 @@ import ssl
 
 import click
 
-from gamehall.commands.corral_wire import dialect_option
+from gamehall.dialect_option import dialect_option
 from gamehall.flags import tls_options
 from gamehall.stopping import run_until_stopped
 from gamehall_clients.connection import DEFAULT_HOST, DEFAULT_PORT

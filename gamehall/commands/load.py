@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
-from gamehall.commands.corral_wire import dialect_option
+from gamehall.dialect_option import dialect_option
 from gamehall.flags import tls_options
 from gamehall_clients.load import Plan, Summary, run_load
 

@@ -7,7 +7,7 @@ from typing import Final
 
 import click
 
-from gamehall.commands.corral_wire import dialect_option
+from gamehall.dialect_option import dialect_option
 from gamehall.flags import split_assignments
 from gamehall.practice import BASE_PORTS, HOST, practice_settings, protocols_of
 from gamehall.stopping import run_until_stopped

@@ -1,1 +1,5 @@
-"""The database. `store` and `librarian` run in the matchmaker's process; the rest in its recorder or its reader."""
+"""The database.
+
+`store` and `librarian` run in the matchmaker's process, `backup` and `backup_file` in a command's, and the rest in the
+recorder or the reader.
+"""
