@@ -39,7 +39,7 @@ class PrivateHall:
                 report = Report.model_validate(await asyncio.to_thread(self.api.get, TOURNAMENT))
             if report:
                 yield report
-                if report.head.status in ("finished", "cancelled"):
+                if report.head.is_over:
                     return
             await asyncio.sleep(min(_POLL_S + _REST_PER_WORK * (time.monotonic() - asked_at), _MAX_POLL_S))
 

@@ -72,7 +72,7 @@ def show(api: Api, number: int, follow: bool) -> None:
     console, report = Console(), _report(api, number)
     if follow:
         with Live(console=console, auto_refresh=False, transient=True) as live:
-            while report.head.status not in ("finished", "cancelled"):
+            while not report.head.is_over:
                 live.update(tables.overview(report, console.width), refresh=True)
                 time.sleep(_POLL_S)
                 report = _retried(lambda: _report(api, number), _RETRY_FOLLOW_S)

@@ -7,7 +7,6 @@ from random import Random
 from typing import Any
 
 import click
-from pydantic import ValidationError
 
 from gamehall.entries.competition import OUTPUT_FOLDER, Competition
 from gamehall.entries.entry import Entry, read_entries
@@ -20,7 +19,7 @@ from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.tournaments.tournament import plan
-from gamehall_proto.tournament import MAX_ENTRANTS, Spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Spec, read_spec
 
 
 @click.command("run", context_settings={"show_default": True})
@@ -68,11 +67,7 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
 
 def _checked(fields: dict[str, Any], entries: list[Entry]) -> Spec:
     """What the hall would refuse is found before there is a folder to clear away."""
-    try:
-        spec = Spec.model_validate({**fields, "roster": [entry.name for entry in entries]})
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise ClientError(": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])) from None
+    spec = read_spec({**fields, "roster": [entry.name for entry in entries]})
     plan(spec, len(entries))
     return spec
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, is_plain, key_of
@@ -72,6 +72,16 @@ class Spec(BaseModel):
         return self
 
 
+def read_spec(fields: object) -> Spec:
+    """Raises `HallError`, which names the first fault."""
+    try:
+        return Spec.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part}: " for part in first["loc"])
+        raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+
+
 class Entrant(BaseModel):
     name: str
     slot: int
@@ -138,6 +148,10 @@ class Head(BaseModel):
     entrants: list[Entrant] = []
     round: int = 0
     rounds: int = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "cancelled")
 
     def holder_of(self, slot: int) -> Entrant:
         """The first in a slot who has not cheated, or else the last who has."""

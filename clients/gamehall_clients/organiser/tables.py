@@ -117,7 +117,7 @@ def _progress(report: Report) -> Iterator[RenderableType]:
     if head.status == "open" and spec.size:
         yield _text(f"{sum(not each.withdrawn for each in head.entrants)} of {spec.size} entrants have arrived")
     absent = [each.name for i, each in enumerate(head.entrants) if i not in report.present and not each.is_out]
-    if absent and head.status not in ("finished", "cancelled"):
+    if absent and not head.is_over:
         yield _text(f"Not here: {', '.join(absent)}")
 
 

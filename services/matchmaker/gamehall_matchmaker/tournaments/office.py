@@ -5,8 +5,6 @@ from collections import deque
 from random import Random
 from typing import Final
 
-from pydantic import ValidationError
-
 from gamehall_games.game import Json
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.rulebook import Rulebook
@@ -21,7 +19,7 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Memory
-from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec, read_spec
 
 log = logging.getLogger(__name__)
 
@@ -50,12 +48,7 @@ class Office:
         for head in self.shelf.heads.values():
             if nonce and head.nonce == nonce:
                 return self.shelf.get(head.id)
-        try:
-            spec = Spec.model_validate(asked)
-        except ValidationError as error:
-            first = error.errors()[0]
-            where = "".join(f"{part}: " for part in first["loc"])
-            raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+        spec = read_spec(asked)
         self._rulebook.terms(spec.game, spec.options)
         if not (rules := self._rulebook.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{spec.game} is not a game for two")
@@ -83,7 +76,7 @@ class Office:
         if director := self.directors.get(tournament.head.id):
             director.follow(intervention)
             self.gather()
-        elif not tournament.is_over:
+        elif not tournament.head.is_over:
             self.direct(tournament)
 
     def release(self, tournament: Tournament, name: str) -> None:
@@ -128,7 +121,7 @@ class Office:
         if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
             tournament.start()
         director.step()
-        if tournament.is_over:
+        if head.is_over:
             log.info("tournament %d is %s", head.id, head.status)
             del self.directors[head.id]
             self.shelf.save(tournament)
@@ -156,7 +149,7 @@ class Office:
     def _load(self, memory: Memory) -> None:
         self.shelf.load(memory.pages)
         for head in self.shelf.heads.values():
-            if head.status in ("finished", "cancelled"):
+            if head.is_over:
                 continue
             try:
                 self.direct(self.shelf.get(head.id))

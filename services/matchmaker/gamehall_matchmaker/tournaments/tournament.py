@@ -47,10 +47,6 @@ class Tournament:
         return self.head.spec.rules == "strict"
 
     @property
-    def is_over(self) -> bool:
-        return self.head.status in ("finished", "cancelled")
-
-    @property
     def slots(self) -> int:
         return 1 + max((entrant.slot for entrant in self.head.entrants), default=-1)
 
