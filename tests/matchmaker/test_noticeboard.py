@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamehall_matchmaker import enquiries
+from gamehall_matchmaker import paging
 from gamehall_matchmaker.demonstrations import PACE_MS
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
@@ -25,7 +25,7 @@ def live(world, page=1, kind=None):
 
 
 def test_live_games_come_newest_first_by_the_page_and_by_kind(monkeypatch):
-    monkeypatch.setattr(enquiries, "PAGE_SIZE", 2)
+    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
     world = World.hall()
     first, second, third = (start_game(world, *each) for each in enumerate(["go", "tictactoe", "go"]))
     assert live(world) == ([third, second], 3, 2)

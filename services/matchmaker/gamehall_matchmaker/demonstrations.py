@@ -9,7 +9,7 @@ from gamehall_bus.settings import HouseSettings
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
-from gamehall_matchmaker.enquiries import LISTING_WORK
+from gamehall_matchmaker.paging import LISTING_WORK
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError

@@ -1,22 +1,14 @@
 """Answers questions about the players and the live games, and gives dropped players their seats back."""
 
-from collections.abc import Callable, Collection, Iterator
-from itertools import islice
-from typing import Any, Final, TypeVar
-
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.listing import Listing
+from gamehall_matchmaker.paging import LISTING_WORK, page_of
 from gamehall_matchmaker.players import Player, Players
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
-
-PAGE_SIZE: Final = 100
-LISTING_WORK: Final = 40
-
-Item = TypeVar("Item")
 
 
 class Enquiries:
@@ -63,18 +55,6 @@ class Enquiries:
         if (finished := self._directory.recent.get(game)) is None:
             raise HallError("not_found", f"there is no live game {game}")
         return {"ending": finished.ending.hex(), "players": finished.players, "referee": finished.referee}
-
-
-def page_of(
-    name: str,
-    items: Collection[Item],
-    page: int,
-    show: Callable[[Item], Json],
-    order: Callable[[Any], Iterator[Item]] = iter,
-) -> Json:
-    start = (page - 1) * PAGE_SIZE
-    shown = [show(item) for item in islice(order(items), start, start + PAGE_SIZE)]
-    return {name: shown, "total": len(items), "more": page + 1 if start + PAGE_SIZE < len(items) else None}
 
 
 def _player(wish: Wish) -> Json:

@@ -3,8 +3,9 @@
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
-from gamehall_matchmaker.enquiries import LISTING_WORK, page_of, show_game
+from gamehall_matchmaker.enquiries import show_game
 from gamehall_matchmaker.listing import Listing
+from gamehall_matchmaker.paging import LISTING_WORK, page_of
 from gamehall_matchmaker.players import Player, Players
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.tournaments.office import Office

@@ -14,8 +14,8 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.node import Node
 from gamehall_games.game import START_AFTER_S, Json
 from gamehall_matchmaker.desk import Asker, Desk
-from gamehall_matchmaker.enquiries import page_of
 from gamehall_matchmaker.ledger import Ledger
+from gamehall_matchmaker.paging import LISTING_WORK, page_of
 from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
@@ -49,7 +49,7 @@ class Tables:
         self.filling: dict[int, _Table] = {}
         self._deferred: dict[Terms, None] = {}
         """The queues in which a newcomer waits for a table's kept slots to be released."""
-        desk.serve("tables", self._list, 40)
+        desk.serve("tables", self._list, LISTING_WORK)
         desk.serve("table.start", self._start_for_organiser, admin=True)
         desk.serve("table.begin", self._start_for_player)
 
