@@ -39,6 +39,11 @@ def numbered(name: str, number: int) -> str:
     return name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
 
 
+def random_player(kind: str) -> str:
+    """The house player that plays this game at random."""
+    return f"{kind}-random"
+
+
 def split_token(text: str) -> tuple[str, str]:
     """The name and the token of `name#token`. The token is empty if there is none."""
     name, _, token = text.partition("#")

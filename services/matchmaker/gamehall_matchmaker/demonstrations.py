@@ -13,6 +13,7 @@ from gamehall_matchmaker.paging import LISTING_WORK
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
+from gamehall_proto.names import random_player
 
 PACE_MS: Final = 1200
 SEATS: Final = 3
@@ -58,5 +59,5 @@ class Demonstrations:
         for wish in self._wishes.house.get(kind, ()):
             if wish.terms is None:
                 by_name[wish.sitter.name].append(wish)
-        names = sorted(by_name, key=lambda name: (name == f"{kind}-random", self._entropy.random()))
+        names = sorted(by_name, key=lambda name: (name == random_player(kind), self._entropy.random()))
         return list(filter(None, chain.from_iterable(zip_longest(*map(by_name.__getitem__, names)))))

@@ -20,6 +20,7 @@ from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Waiting
+from gamehall_proto.names import random_player
 
 RETURN_S: Final = 1
 """After a game, how long a table's slots are kept for the players who had them."""
@@ -123,7 +124,8 @@ class Tables:
     def _start(self, table: _Table, wanted: int, needed: int) -> int:
         kind, players = table.terms.kind, dict(table.players)
         idle = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
-        house = sorted(idle, key=lambda wish: wish.sitter.name == f"{kind}-random")  # The dullest opponent comes last.
+        # The dullest opponent comes last.
+        house = sorted(idle, key=lambda wish: wish.sitter.name == random_player(kind))
         players |= zip(self._free_slots(table), islice(house, max(0, wanted - len(players))), strict=False)
         if len(players) < needed:
             return 0

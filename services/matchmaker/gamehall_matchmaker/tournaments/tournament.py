@@ -7,7 +7,7 @@ from typing import Final
 from gamehall_matchmaker.tournaments import formats
 from gamehall_matchmaker.tournaments.formats import Pair
 from gamehall_proto.errors import HallError
-from gamehall_proto.names import key_of
+from gamehall_proto.names import key_of, random_player
 from gamehall_proto.record_pb2 import Ruling
 from gamehall_proto.tournament import MAX_GAMES, Bout, Entrant, Head, Intervention, Match, Spec
 
@@ -188,5 +188,5 @@ class Tournament:
     def _add_default(self, slot: int, house: str) -> None:
         taken = {key_of(entrant.name) for entrant in self.head.entrants}
         name = next(name for number in range(1, len(taken) + 2) if (name := f"default-{number}") not in taken)
-        self.head.entrants.append(Entrant(name=name, slot=slot, house=house or f"{self.head.spec.game}-random"))
+        self.head.entrants.append(Entrant(name=name, slot=slot, house=house or random_player(self.head.spec.game)))
         self.touch()
