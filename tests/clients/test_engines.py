@@ -1,5 +1,4 @@
 import asyncio
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import pytest
 from gamehall_clients import Client, Connection, Table
 from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
-from tests.halls import GAMEHALL, PATIENCE_S, gamehall, unavailable, wait_until
+from tests.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
 
 FAKE = (sys.executable, str(Path(__file__).with_name("fake_engine.py")))
 
@@ -20,10 +19,6 @@ FAKE = (sys.executable, str(Path(__file__).with_name("fake_engine.py")))
 @pytest.fixture(scope="module")
 def port(module_halls):
     return module_halls.serve().port("json_lines")
-
-
-def debian(name):
-    return shutil.which(name) or shutil.which(name, path="/usr/games") or unavailable(name)
 
 
 @contextmanager
@@ -137,7 +132,9 @@ def test_engine_gets_options_and_clocks_and_ends_with_a_stopped_bridge(port, tmp
     ],
 )
 def test_wrong_command_or_option_is_named_before_joining(port, arguments, cause):
-    done = gamehall("engine", "--port", port, *(debian(word) if word == "stockfish" else word for word in arguments))
+    done = gamehall(
+        "engine", "--port", port, *(require_program(word) if word == "stockfish" else word for word in arguments)
+    )
     assert done.returncode == 1
     assert cause in done.stderr
     assert "logged in" not in done.stderr
@@ -157,7 +154,7 @@ def test_real_engine_mates_from_a_given_position(name, protocol, fen, seat, move
     turn = table.turn({"view": {"moves": moves}, "time_ms": 20_000, "clocks_ms": [20_000, 20_000]})
 
     async def ask():
-        async with Bridge(PROTOCOLS[protocol], [debian(name)], {}).bot.sit(table) as decide:
+        async with Bridge(PROTOCOLS[protocol], [require_program(name)], {}).bot.sit(table) as decide:
             return await decide(turn)
 
     assert asyncio.run(ask()) == mate
@@ -165,7 +162,7 @@ def test_real_engine_mates_from_a_given_position(name, protocol, fen, seat, move
 
 def test_stockfish_and_fairymax_play_a_game_to_its_end(port):
     position = ("--option", "fen=7k/8/5K2/8/8/8/8/R7 w - - 0 1", "--option", "clock_s=15", "--option", "increment_s=0")
-    with seated(port, "fish", debian("stockfish"), "--engine-option", "Hash=1"):
-        fairymax = (debian("fairymax"), "--protocol", "xboard")
+    with seated(port, "fish", require_program("stockfish"), "--engine-option", "Hash=1"):
+        fairymax = (require_program("fairymax"), "--protocol", "xboard")
         done = gamehall("engine", *fairymax, "--port", port, "--opponent", "fish", "--games", 1, *position)
     assert "checkmate" in done.stdout.lower(), done

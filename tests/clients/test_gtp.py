@@ -1,5 +1,4 @@
 import asyncio
-import shutil
 import sys
 
 import pytest
@@ -8,7 +7,7 @@ from gamehall_clients import Client, ClientError
 from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
 from gamehall_clients.players import built_in
-from tests.halls import PATIENCE_S, unavailable
+from tests.halls import PATIENCE_S, require_program
 
 ONE_ANSWER = """
 import sys
@@ -24,7 +23,7 @@ def port(module_halls):
 
 @pytest.fixture
 def gnugo():
-    program = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games") or unavailable("gnugo")
+    program = require_program("gnugo")
     return [program, "--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--never-resign"]
 
 

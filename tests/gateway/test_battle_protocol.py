@@ -48,11 +48,6 @@ def begin(world, *ports):
     return players
 
 
-def table_in(world):
-    [table] = [table for referee in world.with_role("referee") for table in referee.node.tables.values()]
-    return table
-
-
 def inputs_in(entries):
     return sum(entry[0] == MOVE for entry in entries[1:])
 
@@ -64,7 +59,7 @@ def march(player):
 
 
 def assert_in_step(world, players):
-    game, tick = table_in(world).play.game, players[0].tick
+    game, tick = world.only_table().play.game, players[0].tick
     world.run(0.2)
     while any(player.tick != game.ticks for player in players):
         assert game.ticks < tick + 50, "the players have fallen behind"
@@ -128,7 +123,7 @@ def test_a_dial_back_that_is_never_answered_costs_only_that_player_the_game():
     deaf.updates.address = ""
     world.run(5)
     assert deaf.commands.read() == b"error port 5000 did not answer the dial-back\nshut-down\n"
-    assert table_in(world).play.game.to_act == (0, 1)
+    assert world.only_table().play.game.to_act == (0, 1)
     assert_in_step(world, others)
 
 
@@ -148,7 +143,7 @@ def test_a_board_folded_from_changes_equals_the_full_view_also_after_a_referees_
     world.start_referee()
     world.run(3)
     assert_in_step(world, players)
-    assert inputs_in(table_in(world).entries) == 12
+    assert inputs_in(world.only_table().entries) == 12
     assert [player.news for player in players] == [["new-board"] * 2] * 2
 
 
@@ -198,7 +193,7 @@ def test_a_flood_of_clicks_fills_the_journal_no_faster_than_the_allowance():
         world.run(0.05)
     assert other.tick - tick >= seconds * 10 - 1
     [journal] = world.with_role("gateway")[0].node.journals.by_game.values()
-    for entries in (journal.entries, table_in(world).entries):
+    for entries in (journal.entries, world.only_table().entries):
         assert seconds * INPUTS_PER_S <= inputs_in(entries) <= INPUT_BURST + seconds * INPUTS_PER_S
     assert_in_step(world, players)
 

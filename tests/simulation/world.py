@@ -226,6 +226,11 @@ class World:
     def with_role(self, role):
         return [process for process in self.processes if process.role == role]
 
+    def only_table(self):
+        """The table of the one game that is live."""
+        [table] = [table for referee in self.with_role("referee") for table in referee.node.tables.values()]
+        return table
+
     @property
     def matchmaker(self):
         return self.with_role("matchmaker")[0]
