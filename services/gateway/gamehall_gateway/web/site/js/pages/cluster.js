@@ -7,7 +7,7 @@ import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { setTitle } from "../router.js";
 
-await stylesheet("/static/css/cluster.css");
+await stylesheet("/static/css/pages/cluster.css");
 
 const ROLES = ["referee", "gateway", "web", "matchmaker"];
 

@@ -8,7 +8,7 @@ import { demonstrationButton, hasTables, invitations, kindsOf, playLink } from "
 import { identity, loadSession } from "../identity.js";
 import { liveGames, panel, tile } from "../listing.js";
 
-await stylesheet("/static/css/front.css");
+await stylesheet("/static/css/pages/front.css");
 
 const MAX_GAMES = 10;
 const MAX_TOURNAMENTS = 4;

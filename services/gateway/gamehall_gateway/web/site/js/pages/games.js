@@ -7,7 +7,7 @@ import { ago, count, title } from "../format.js";
 import { caption, liveGames, panel, versus } from "../listing.js";
 import { go, setTitle } from "../router.js";
 
-await stylesheet("/static/css/games.css");
+await stylesheet("/static/css/pages/games.css");
 
 const FILTERS = ["kind", "player", "tournament", "reason", "since"];
 const COMMON_REASONS = ["resigned", "timeout", "disconnected", "quit", "protocol_error", "agreement", "checkmate"];
