@@ -24,7 +24,7 @@ def played(size, format_, rules, **spec):
     for number in range(size):
         tournament.enter(f"p{number}")
     tournament.start()
-    while not tournament.is_over:
+    while not tournament.head.is_over:
         while due := tournament.due():
             for match, index in due:
                 seated = match.bouts[index].entrants = tournament.line_up(match, index)
