@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from gamehall_matchmaker.tournaments.standings import standings
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Report
 from tests.lobby_clients import JsonClient
@@ -64,6 +65,31 @@ class Day:
 
     def rulings(self):
         return {game: (each.counts, list(each.winners)) for game, each in self.world.database.rulings.items()}
+
+
+def test_the_report_follows_every_change_to_the_books_and_is_the_same_after_a_restart():
+    day = Day("abcd")
+
+    def check():
+        report, books = Report.model_validate(show(day.world)), day.world.matchmaker.node.office.shelf.get(1)
+        assert (report.head.status, report.head.entrants) == (books.head.status, books.head.entrants)
+        assert (report.matches, report.interventions) == (list(books.matches.values()), books.interventions)
+        assert report.standings == standings(books)
+        return report
+
+    for change in (
+        lambda: day.lose("a"),
+        lambda: day.do("result", names=["a", "d"], points=[0.5, 0.5]),
+        lambda: day.do("withdraw", name="b"),
+        day.play_out,
+        lambda: day.do("replay", names=["a", "c"]),
+    ):
+        before = check()
+        change()
+        assert check() != before
+    before = check()
+    restart_matchmaker(day.world)
+    assert check() == before
 
 
 def test_the_check_in_tells_who_is_here_who_was_and_who_never_came_even_after_a_restart():

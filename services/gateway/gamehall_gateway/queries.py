@@ -19,7 +19,7 @@ PATIENCE_S: Final = 10
 @dataclass(slots=True)
 class _Question:
     query: Query
-    on_answer: Callable[[Json], None]
+    on_answer: Callable[[bytes], None]
     on_error: Callable[[HallError], None]
     give_up_at: float
 
@@ -38,6 +38,16 @@ class Queries:
         on_answer: Callable[[Json], None],
         on_error: Callable[[HallError], None],
     ) -> None:
+        self.ask_spelt(topic, arguments, lambda body: on_answer(from_json(body)), on_error)
+
+    def ask_spelt(
+        self,
+        topic: str,
+        arguments: dict[str, Json],
+        on_answer: Callable[[bytes], None],
+        on_error: Callable[[HallError], None],
+    ) -> None:
+        """For an answer that is only passed on: to parse a long one would hold up this gateway's players."""
         self._asked += 1
         query = Query(request=self._asked, topic=topic, arguments=to_json(arguments))
         self.open[self._asked] = _Question(query, on_answer, on_error, self._node.now + PATIENCE_S)
@@ -57,4 +67,4 @@ class Queries:
             if answer.error:
                 question.on_error(HallError(answer.error, from_json(answer.body)))
             else:
-                question.on_answer(from_json(answer.body))
+                question.on_answer(answer.body)

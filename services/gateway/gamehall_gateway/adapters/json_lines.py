@@ -100,6 +100,12 @@ class JsonSession(Visitor):
     def spell_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _line(id=request.id, ok=True, **result)
 
+    def respell(self, request: Request, result: bytes) -> bytes:
+        if not result.startswith(b'{"'):
+            return super().respell(request, result)
+        # Unparsed, since a tournament's report can run to megabytes.
+        return b'{"id":%b,"ok":true,%b\n' % (to_json(request.id), result[1:])
+
     def spell_failure(self, request: Request, error: HallError) -> bytes:
         return _line(id=request.id, ok=False, error=error.code, message=str(error))
 

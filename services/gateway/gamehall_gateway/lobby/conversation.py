@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from pydantic_core import from_json
+
 from gamehall_games.game import Json
 from gamehall_gateway.events import Event
 from gamehall_gateway.quoting import MAX_READ_BYTES
@@ -95,7 +97,17 @@ class Conversation(Session):
 
     def relay(self, request: Request, topic: str, **arguments: Json) -> None:
         """Let the matchmaker's answer be the response."""
-        self.gateway.queries.ask(topic, arguments, partial(self.succeed, request), partial(self.fail, request))
+
+        def on_answer(result: bytes) -> None:
+            if request is self.request:
+                self.message = b""
+                self._respond(self.respell(request, result))
+
+        self.gateway.queries.ask_spelt(topic, arguments, on_answer, partial(self.fail, request))
+
+    def respell(self, request: Request, result: bytes) -> bytes:
+        """Like `spell_success`, for a result that is in JSON."""
+        return self.spell_success(request, from_json(result) or {})
 
     def switch_to(self, protocol: str) -> None:
         successor = self.gateway.switch(self, protocol)

@@ -74,7 +74,7 @@ async def _personal(topic: str, takes: type[Arguments], request: web.Request) ->
     given = await arguments.read(request, takes)
     if token := request.headers.get("Authorization", "").removeprefix("Bearer ").strip():
         given["admin_token"] = token.encode("ascii", "replace").decode()
-    return _as_json(to_json(await request.app[BRIDGE].query(topic, given)))
+    return _as_json(await request.app[BRIDGE].query(topic, given))
 
 
 async def _hall(request: web.Request) -> web.Response:
@@ -102,10 +102,7 @@ async def _renderer(request: web.Request) -> web.Response:
 
 async def _share(request: web.Request, topic: str, takes: type[Arguments]) -> bytes:
     given = await arguments.read(request, takes)
-
-    async def fetch() -> bytes:
-        return to_json(await request.app[BRIDGE].query(topic, given))
-
+    fetch = partial(request.app[BRIDGE].query, topic, given)
     return await request.app[READS].read((topic, to_json(given)), fetch)
 
 

@@ -53,13 +53,13 @@ class Bridge:
         finally:
             del self._unanswered[request]
 
-    async def query(self, topic: str, arguments: dict[str, Json]) -> Json:
-        """Put a query to the matchmaker's desk. Raises `HallError`."""
+    async def query(self, topic: str, arguments: dict[str, Json]) -> bytes:
+        """Put a query to the matchmaker's desk, which answers in JSON. Raises `HallError`."""
         if len(self._node.queries.open) >= MAX_UNANSWERED:
             raise HallError("unavailable", f"{MAX_UNANSWERED} requests are already waiting for the matchmaker")
-        answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._begin_turn()
-        self._node.queries.ask(topic, arguments, answer.set_result, answer.set_exception)
+        self._node.queries.ask_spelt(topic, arguments, answer.set_result, answer.set_exception)
         return await asyncio.shield(answer)
 
     def _on_answer(self, _link: Link, message: Any) -> None:

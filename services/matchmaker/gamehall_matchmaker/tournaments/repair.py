@@ -43,7 +43,11 @@ class Repair:
         tournament, head = self._tournament, self._head
         if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
             raise HallError("conflict", f"tournament {head.id} is full, and about to start")
-        if (index := tournament.named(name)) is None:
+        index = tournament.named(name)
+        if head.status == "open" and (index is None or head.entrants[index].withdrawn):
+            # A field that has outgrown the limits could not start.
+            plan(head.spec, max(tournament.entered + 1, head.spec.size or len(head.spec.roster)))
+        if index is None:
             self._check_room(check_name(name))
             tournament.enter(name)
             self._changes.append(Change(what=name, before="not entered", after="entered"))

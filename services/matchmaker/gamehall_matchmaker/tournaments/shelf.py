@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pydantic import BaseModel
 
 from gamehall_matchmaker.archive import Archive
+from gamehall_matchmaker.tournaments.spelling import Spelling
 from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import Page
@@ -19,13 +20,13 @@ class Shelf:
         self._archive = archive
         self.heads: dict[int, Head] = {}
         """Oldest first."""
-        self._unread: dict[int, list[Page]] = defaultdict(list)
+        self._spellings: dict[int, Spelling] = defaultdict(Spelling)
         self._read: dict[int, Tournament] = {}
 
     def load(self, pages: Iterable[Page]) -> None:
         for page in sorted(pages, key=lambda page: (page.tournament, page.round, page.board)):
             if page.board:
-                self._unread[page.tournament].append(page)
+                self._spellings[page.tournament].note(page.round, page.board, page.json.encode())
             else:
                 self.heads[page.tournament] = Head.model_validate_json(page.json)
 
@@ -35,24 +36,32 @@ class Shelf:
         tournament.touch()
         return tournament
 
-    def get(self, number: int) -> Tournament:
+    def head(self, number: int) -> Head:
         if number not in self.heads:
             raise HallError("not_found", f"there is no tournament {number}")
+        return self.heads[number]
+
+    def get(self, number: int) -> Tournament:
         if number not in self._read:
-            pages = self._unread.pop(number, [])
-            matches = [Match.model_validate_json(page.json) for page in pages if page.round]
-            interventions = [Intervention.model_validate_json(page.json) for page in pages if not page.round]
-            self._read[number] = Tournament(self.heads[number], matches, interventions)
+            head, spelling = self.head(number), self._spellings[number]
+            matches = [Match.model_validate_json(page) for page in spelling.matches.values()]
+            interventions = [Intervention.model_validate_json(page) for page in spelling.interventions.values()]
+            self._read[number] = Tournament(head, matches, interventions)
         return self._read[number]
+
+    def report(self, number: int, present: list[int]) -> bytes:
+        """A `Report` as JSON, with every change so far."""
+        self.save(tournament := self.get(number))
+        return self._spellings[number].report(tournament, present)
 
     def save(self, tournament: Tournament) -> None:
         for round_, board in sorted(tournament.unsaved):
             part: BaseModel = (
                 tournament.matches[round_, board] if round_ else [tournament.head, *tournament.interventions][board]
             )
-            self._archive.add_page(
-                Page(tournament=tournament.head.id, round=round_, board=board, json=part.model_dump_json())
-            )
+            spelt = part.model_dump_json()
+            self._archive.add_page(Page(tournament=tournament.head.id, round=round_, board=board, json=spelt))
+            self._spellings[tournament.head.id].note(round_, board, spelt.encode())
         tournament.unsaved.clear()
         while tournament.rulings:
             self._archive.add_ruling(tournament.rulings.pop(0))

@@ -9,11 +9,10 @@ from gamehall_matchmaker.desk import LATER, Asker, Desk
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.tournaments.repair import Repair
-from gamehall_matchmaker.tournaments.standings import standings
 from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Report, Status
+from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Status
 
 PAGE_SIZE: Final = 50
 _HEAVY: Final = 100
@@ -55,23 +54,18 @@ class Topics:
         shown = [_summary(head) for head in heads[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
         return {"tournaments": shown, "total": len(heads), "more": page + 1 if page * PAGE_SIZE < len(heads) else None}
 
-    def _show(self, _asker: Asker, tournament: int) -> Json:
+    def _show(self, asker: Asker, tournament: int) -> Json:
         self._check_loaded()
-        shown, present = self._office.shelf.get(tournament), self._hall.players.present
-        # The seed would tell how the coins are going to fall.
-        hidden = {"seed": 0, "nonce": "", "spec": shown.head.spec.model_copy(update={"seed": None})}
-        return Report(
-            head=shown.head.model_copy(update=hidden),
-            matches=list(shown.matches.values()),
-            standings=standings(shown),
-            present=[i for i, each in enumerate(shown.head.entrants) if key_of(each.house or each.name) in present],
-            interventions=shown.interventions,
-        )
+        shelf, here = self._office.shelf, self._hall.players.present
+        entrants = shelf.head(tournament).entrants
+        present = [index for index, each in enumerate(entrants) if key_of(each.house or each.name) in here]
+        asker.answer_spelt(shelf.report(tournament, present))
+        return LATER
 
     def _check_in(self, _asker: Asker, tournament: int) -> Json:
         self._check_loaded()
         names: dict[str, list[str]] = {"present": [], "seen_earlier": [], "never_seen": []}
-        for entrant in self._office.shelf.get(tournament).head.entrants:
+        for entrant in self._office.shelf.head(tournament).entrants:
             if not (entrant.house or entrant.withdrawn):
                 is_present = key_of(entrant.name) in self._hall.players.present
                 names["present" if is_present else "seen_earlier" if entrant.seen else "never_seen"].append(

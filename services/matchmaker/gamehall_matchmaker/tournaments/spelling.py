@@ -1,0 +1,46 @@
+"""A tournament's report, put together from the pages that were spelt for the database.
+
+The largest has some 50,000 pairings and is polled by every onlooker, on the loop that also detects failures.
+"""
+
+from collections.abc import Iterable
+
+from pydantic_core import to_json
+
+from gamehall_matchmaker.tournaments.standings import standings
+from gamehall_matchmaker.tournaments.tournament import Tournament
+
+
+class Spelling:
+    def __init__(self) -> None:
+        self.matches: dict[tuple[int, int], bytes] = {}
+        """By round and board."""
+        self.interventions: dict[int, bytes] = {}
+        self._books = b""
+        """All of the report but who is present, or nothing if a page has changed since."""
+
+    def note(self, round_: int, board: int, page: bytes) -> None:
+        """Take a page that is new or has changed. New ones come in order."""
+        self._books = b""
+        if round_:
+            self.matches[round_, board] = page
+        elif board:
+            self.interventions[board] = page
+
+    def report(self, tournament: Tournament, present: list[int]) -> bytes:
+        """A `Report` as JSON. The tournament has no unsaved change."""
+        if not self._books:
+            head = tournament.head
+            # The seed would tell how the coins are going to fall.
+            hidden = {"seed": 0, "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
+            self._books = b'"head":%b,"matches":%b,"standings":%b,"interventions":%b' % (
+                to_json(head.model_copy(update=hidden)),
+                _array(self.matches.values()),
+                to_json(standings(tournament)),
+                _array(self.interventions.values()),
+            )
+        return b'{%b,"present":%b}' % (self._books, to_json(present))
+
+
+def _array(items: Iterable[bytes]) -> bytes:
+    return b"[%b]" % b",".join(items)
