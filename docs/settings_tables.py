@@ -3,11 +3,14 @@
 from itertools import groupby
 from pathlib import Path
 
+from pydantic.fields import FieldInfo
+
 from gamehall.options import installed_games
 from gamehall_bus.configuration import setting_fields
 
 MANUAL = Path(__file__).with_name("settings.md")
 MARK = "-->\n"
+BOUNDS = {"ge": "from {:,}", "gt": "over {:,}", "le": "to {:,}", "lt": "to below {:,}", "max_length": "length to {:,}"}
 
 
 def render() -> str:
@@ -19,14 +22,19 @@ def render() -> str:
             "",
             f"## `[{section}]`" if section else "## The hall",
             "",
-            "| Key | Default | Meaning |",
-            "|---|---|---|",
+            "| Key | Default | Range | Meaning |",
+            "|---|---|---|---|",
         ]
         for key, field in members:
             default = "" if field.default in (None, "") else f"`{field.default}`"
-            lines.append(f"| `{key}` | {default} | {field.description} |")
+            lines.append(f"| `{key}` | {default} | {_range(field)} | {field.description} |")
     introduction, _, _ = MANUAL.read_text(encoding="utf-8").partition(MARK)
     return introduction + MARK + "\n".join(lines) + "\n"
+
+
+def _range(field: FieldInfo) -> str:
+    bounds = {name: getattr(each, name) for each in field.metadata for name in BOUNDS if hasattr(each, name)}
+    return " ".join(words.format(bounds[name]) for name, words in BOUNDS.items() if name in bounds)
 
 
 def _section(key: str) -> str:

@@ -45,7 +45,9 @@ class Api:
         return items
 
     def post(self, path: str, body: Any = None) -> Any:
-        return self._request("POST", path, json.dumps(body or {}).encode())
+        # Escaped, a full roster of names in another script would not fit in a body.
+        spelt = json.dumps(body or {}, ensure_ascii=False)
+        return self._request("POST", path, spelt.encode(errors="backslashreplace"))
 
     def _request(self, method: str, path: str, body: bytes | None) -> Any:
         where = f"{self.host} port {self.port}"

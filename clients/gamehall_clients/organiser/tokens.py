@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gamehall_clients.api import Api
 from gamehall_clients.dial import ClientError
-from gamehall_clients.organiser.roster import MAX_NAMES, Entry, read_roster
+from gamehall_clients.organiser.roster import MAX_BYTES, MAX_NAMES, Entry, read_roster
 from gamehall_clients.organiser.sheets import to_csv, unguarded
 from gamehall_proto.names import key_of
 
@@ -65,12 +65,14 @@ def _saving(file: Path, entries: Iterable[Entry]) -> Iterator[None]:
         raise ClientError(f"{file} would have more than {MAX_NAMES} names; name another file with --tokens")
     headings = list(dict.fromkeys(["name", "token", *(heading for row in rows for heading in row)]))
     text = to_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)]) if rows else ""
+    if len(content := text.encode()) > MAX_BYTES:
+        raise ClientError(f"{file} would have more than {MAX_BYTES >> 20} MiB; import fewer names or columns into it")
     try:
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".tokens-") as folder:
             draft = Path(folder, file.name)
             draft.touch(0o600)
             with draft.open("wb") as stream:
-                stream.write(text.encode())
+                stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
             yield

@@ -39,7 +39,7 @@ def read_secret(path: Path) -> bytes | None:
     """The secret, without whatever an editor put around it. None if the file does not exist yet."""
     try:
         with path.open("rb") as file:
-            secret = file.read(MAX_SECRET_BYTES + 1).removeprefix(codecs.BOM_UTF8).strip()
+            secret = file.read(2 * MAX_SECRET_BYTES).removeprefix(codecs.BOM_UTF8).strip()
     except FileNotFoundError:
         return None
     except OSError as error:

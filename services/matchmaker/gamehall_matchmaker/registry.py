@@ -37,7 +37,7 @@ class Registry:
                 raise HallError("not_found", f"{name} is not registered")
             if (player := present.get(key_of(name))) and player.house:
                 raise HallError("name_taken", f"{name} is a house player")
-        if not reissue and len(accounts) + len(hashes) > MAX_ACCOUNTS:
+        if len(accounts) + sum(key_of(name) not in accounts for name in hashes) > MAX_ACCOUNTS:
             raise HallError("too_large", f"a hall registers at most {MAX_ACCOUNTS} names")
         issued = []
         for name, token_hash in hashes.items():

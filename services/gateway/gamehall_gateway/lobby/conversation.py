@@ -99,7 +99,10 @@ class Conversation(Session):
         """Let the matchmaker's answer be the response."""
 
         def on_answer(result: bytes) -> None:
-            if request is self.request:
+            # To write more, as a large tournament's report can be, would drop the connection.
+            if len(result) > (most := self.gateway.settings.gateway.max_unsent_bytes):
+                self.fail(request, HallError("too_large", f"the answer has more than {most} bytes; ask over HTTP"))
+            elif request is self.request:
                 self.message = b""
                 self._respond(self.respell(request, result))
 

@@ -80,8 +80,8 @@ class Sockets:
         self._senders: set[asyncio.Task[None]] = set()
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
-        # Compression would cost a few hundred kilobytes for each client.
-        socket = web.WebSocketResponse(heartbeat=PING_S, compress=False, max_msg_size=MAX_MESSAGE_BYTES)
+        # Compression would cost a few hundred kilobytes for each client. aiohttp refuses a message of just its limit.
+        socket = web.WebSocketResponse(heartbeat=PING_S, compress=False, max_msg_size=MAX_MESSAGE_BYTES + 1)
         if not socket.can_prepare(request) or (transport := request.transport) is None:
             raise HallError("bad_request", "/ws takes only WebSocket connections; a proxy must pass the upgrade on")
         await socket.prepare(request)
