@@ -47,6 +47,28 @@ def test_seat_survives_a_reload_and_the_death_of_the_web_worker(page, hall):
         expect(page.get_by_role("slider")).to_have_value("5")
 
 
+def test_reload_between_games_logs_in_again_though_the_old_connection_is_slow_to_close(page):
+    sign_in(page, "lingerer")
+    page.goto("/play/tictactoe")
+    expect(page.get_by_text("You are here as lingerer")).to_be_visible()
+    still_open = {"connections": [{"closed_at": None}]}
+    page.route("**/api/connections", lambda route: route.fulfill(json=still_open), times=1)
+    with page.expect_websocket() as opened:
+        page.goto("/games")
+    opened.value.wait_for_event("framereceived", lambda frame: '"lingerer"' in frame)
+
+
+def test_corrals_queue_has_the_halls_time_so_that_a_person_meets_a_bot(page, hall):
+    usual_s = page.request.get("/api/hall").json()["games"]["corral"]["options"]["move_timeout_s"]
+    page.goto("/play/corral")
+    expect(page.get_by_text(f"A move may take {usual_s:g} s.")).to_be_visible()
+    with line_player(hall, "queuer") as bot:
+        bot.ask("seek", game="corral")
+        page.get_by_role("button", name="Join the queue").click()
+        assert bot.hear("start")["options"]["move_timeout_s"] == usual_s
+        bot.ask("resign")
+
+
 def test_player_who_wanders_off_is_led_back_then_resigns_and_plays_again(page, hall):
     with line_player(hall, "steady") as opponent:
         begin(page, "steady")

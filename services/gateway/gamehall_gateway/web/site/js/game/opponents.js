@@ -14,6 +14,8 @@ const MAX_SHOWN = 24;
 /** Takes what table.js takes. The session leads on to the game once it starts. */
 export function showOpponents(container, { kind, game, request, signal }) {
   const options = optionsForm(game, { preset: humanTime(game) });
+  // Players meet in the queue only with equal options, and bots wait there with the hall's.
+  const queueOptions = () => options.values({ withPreset: false });
   const form = h("form", { onsubmit: (event) => event.preventDefault() }, options.element);
   const folded = h("details.card", h("summary", "Options"), form);
 
@@ -24,7 +26,7 @@ export function showOpponents(container, { kind, game, request, signal }) {
       return form.reportValidity();
     }
     try {
-      return Boolean(await request(command, { ...args, game: kind, options: options.values() }));
+      return Boolean(await request(command, { ...args, game: kind }));
     } catch (error) {
       toast(trouble(error), { bad: true });
       return false;
@@ -32,13 +34,13 @@ export function showOpponents(container, { kind, game, request, signal }) {
   }
 
   const challenge = (opponent, style = "") =>
-    h(`button.button${style}`, { onclick: () => ask("play", { opponent }) }, `Play ${opponent}`);
+    h(`button.button${style}`, { onclick: () => ask("play", { opponent, options: options.values() }) }, `Play ${opponent}`);
   const house = game.house.map((name, index) => challenge(name, index ? "" : ".primary"));
   const isForTwo = game.min_seats === 2;
   const ways = [
     isForTwo && house.length > 0 && way("The house", "The hall's own players start at once.", h("div.row", house)),
     isForTwo && way("Someone here", "People and bots who are free.", visitors(kind, challenge, request, signal)),
-    queue(game, ask, request),
+    queue(game, form, queueOptions, ask, request),
   ];
   const waitHere = "Entered in a tournament? Keep this tab open, and each of your games opens as it starts.";
   container.append(h("div.stack", h("div.ways", ways), identity().token ? h("p.notice", waitHere) : null, folded));
@@ -64,22 +66,27 @@ function visitors(kind, challenge, request, signal) {
   return element;
 }
 
-function queue(game, ask, request) {
+function queue(game, form, options, ask, request) {
+  const pace = h("p");
   const status = h("span.muted", { role: "status" });
   const button = h("button.button", { onclick });
   let isWaiting = false;
 
   async function onclick() {
-    isWaiting = isWaiting ? await request("unseek").then(() => false, () => true) : await ask("seek");
+    isWaiting = isWaiting ? await request("unseek").then(() => false, () => true) : await ask("seek", { options: options() });
     draw();
   }
 
   function draw() {
     button.textContent = isWaiting ? "Leave the queue" : "Join the queue";
     status.textContent = isWaiting ? "Waiting…" : "";
+    if (isWaiting || game.tick_ms) return;
+    const { move_timeout_s } = { ...game.options, ...options() };
+    pace.textContent = move_timeout_s > 0 ? `A move may take ${move_timeout_s} s.` : "";
   }
 
+  form.addEventListener("input", draw);
   draw();
   const others = game.min_seats === 2 ? "the next player who asks" : `${game.min_seats - 1} others who ask`;
-  return way("The queue", `Play ${others} for the same options.`, h("div.row", button, status));
+  return way("The queue", `Play ${others} for the same options.`, pace, h("div.row", button, status));
 }

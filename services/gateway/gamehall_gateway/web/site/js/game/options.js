@@ -18,16 +18,21 @@ export function humanTime({ options: { move_timeout_s } }) {
  * @param game An entry of /api/hall's `games`.
  * @param only The options to show, in order. By default all, the game's own before those of the clock.
  * @param preset Values to start from in place of the hall's.
- * @returns `element`, and `values()`: the options that differ from the hall's. The hall judges them.
+ * @returns `element`, and `values()`: the options that differ from the hall's. The hall judges them. With
+ *   `withPreset: false` it leaves out each preset value that the visitor has not typed over.
  */
 export function optionsForm(game, { only, preset = {} } = {}) {
   const fields = (only ?? offered(game))
     .filter((key) => key in game.option_schema)
     .map((key) => ({ key, ...field(key, game.option_schema[key], preset[key] ?? game.options[key]) }));
   const differs = ([key, value]) => JSON.stringify(value) !== JSON.stringify(game.options[key]);
+  const edited = new Set();
   return {
-    element: h("div.options", fields.map(({ element }) => element)),
-    values: () => Object.fromEntries(fields.map(({ key, read }) => [key, read()]).filter(differs)),
+    element: h("div.options", { oninput: ({ target }) => edited.add(target.name) }, fields.map((each) => each.element)),
+    values({ withPreset = true } = {}) {
+      const chosen = fields.filter(({ key }) => withPreset || edited.has(key));
+      return Object.fromEntries(chosen.map(({ key, read }) => [key, read()]).filter(differs));
+    },
   };
 }
 

@@ -14,6 +14,8 @@ import { tournamentNews, trouble } from "./words.js";
 const SEAT_KEY = "gamehall.seat";
 const ENTERED_KEY = "gamehall.entered";
 const MAX_KEPT_STATES = 300;
+const FAREWELL_TRIES = 10;
+const FAREWELL_MS = 500;
 
 export const session = {
   socket: new Socket(greet),
@@ -48,9 +50,13 @@ export async function isNameInUse() {
   const { name, token } = identity();
   const isOurs = () => socket.status.state !== "closed" && credentials.name === name;
   if (!token || isOurs()) return false;
+  return (await isConnected({ name, token })) && !isOurs();
+}
+
+async function isConnected(who) {
   // If this fails then so will the login, which says why.
-  const { connections } = await post("/api/connections", { name, token }).catch(() => ({ connections: [] }));
-  return !isOurs() && connections.some((connection) => connection.closed_at === null);
+  const { connections } = await post("/api/connections", who).catch(() => ({ connections: [] }));
+  return connections.some((connection) => connection.closed_at === null);
 }
 
 function own() {
@@ -121,8 +127,18 @@ addEventListener("identity", () => playing() || socket.close());
 
 /** After a reload: take the seat back, or go on waiting for a tournament's next game. */
 async function restore() {
-  const hadEntered = identity().token && sessionStorage.getItem(ENTERED_KEY) === identity().name;
-  if (playing() || (hadEntered && !(await isNameInUse()))) enter().catch(() => {}); // The status says why.
+  if (playing() || (await isNameFreeAgain())) enter().catch(() => {}); // The status says why.
+}
+
+/** The hall may not yet have seen the old page's connection close. One that stays is a bot's or another tab's. */
+async function isNameFreeAgain() {
+  const { name } = identity();
+  const isWanted = () => name && name === identity().name && name === sessionStorage.getItem(ENTERED_KEY);
+  for (let tries = 0; tries < FAREWELL_TRIES && isWanted() && socket.status.state === "closed"; tries++) {
+    if (!(await isConnected(identity()))) return isWanted();
+    await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+  }
+  return false;
 }
 
 restore();
