@@ -1,5 +1,6 @@
 """Rewrites the tables at the end of settings.md from the settings model."""
 
+import json
 from itertools import groupby
 from pathlib import Path
 
@@ -26,8 +27,7 @@ def render() -> str:
             "|---|---|---|---|",
         ]
         for key, field in members:
-            default = "" if field.default in (None, "") else f"`{field.default}`"
-            lines.append(f"| `{key}` | {default} | {_range(field)} | {field.description} |")
+            lines.append(f"| `{key}` | {_default(field.default)} | {_range(field)} | {field.description} |")
     introduction, _, _ = MANUAL.read_text(encoding="utf-8").partition(MARK)
     return introduction + MARK + "\n".join(lines) + "\n"
 
@@ -35,6 +35,13 @@ def render() -> str:
 def _range(field: FieldInfo) -> str:
     bounds = {name: getattr(each, name) for each in field.metadata for name in BOUNDS if hasattr(each, name)}
     return " ".join(words.format(bounds[name]) for name, words in BOUNDS.items() if name in bounds)
+
+
+def _default(value: object) -> str:
+    """As a user writes it in the TOML file or after `--set`."""
+    if value in (None, ""):
+        return ""
+    return f"`{json.dumps(value) if type(value) in (bool, list, tuple) else value}`"
 
 
 def _section(key: str) -> str:
