@@ -43,9 +43,12 @@ def test_two_scripts_take_turns_until_one_has_three_in_a_row(port, start):
     read_until(ann, "Waiting for an opponent")
     bob = start(port, "--auto", script="\ufeffLOGIN bob\r\n\r\nplace 5\r\nPlace 9\r\n")
     read_until(ann, "You lose")
-    output, errors, status = finish(bob)
+    output = ""
+    while "You win" not in output:
+        output += next(bob.stdout)
+    bob.stdin.write("exit\n")  # At the end of its input it would wait for its turn in the rematch.
+    _, errors, status = finish(bob)
     assert "  X | X | X\n ---+---+---\n  4 | O | 6\n ---+---+---\n  7 | 8 | O\n" in output
-    assert "You win" in output
     assert (errors, status) == ("", 0)
 
 
