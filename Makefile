@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 
-.PHONY: chaos simulate run install test lint proto proto-check docs bench clean
+.PHONY: chaos fuzz simulate run install test lint proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -39,6 +39,10 @@ bench: .venv/.dev
 
 simulate: .venv/.dev
 	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) $(ARGS)
+
+# A parser that grows or loops without end fails at 2 GB of data, or at ten minutes for one property.
+fuzz: .venv/.dev
+	ulimit -d 2000000 && FUZZ_EXAMPLES=$(or $(EXAMPLES),300) $(BIN)/pytest tests/fuzz --timeout=600 $(ARGS)
 
 chaos: .venv/.dev
 	$(BIN)/python -m benchmarks.chaos $(if $(SEED),--seed $(SEED)) $(ARGS)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gamehall_proto.errors import ExplainedError
+from gamehall_proto.escapes import escaped
 
 _COMMANDS = (
     "serve",
@@ -54,7 +55,8 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except ExplainedError as error:
-            raise click.ClickException(str(error)) from None
+            # It may quote a file, a server or an engine.
+            raise click.ClickException(escaped(str(error))) from None
 
 
 @click.group(cls=_LazyGroup)

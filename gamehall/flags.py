@@ -1,6 +1,5 @@
 """Flags that several of the client commands take: TLS, and KEY=VALUE options."""
 
-import json
 import ssl
 from collections.abc import Callable
 from functools import wraps
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic_core import from_json, to_json
 
 from gamehall_clients import ClientError
 
@@ -45,7 +45,8 @@ def split_assignments(flag: str, assignments: tuple[str, ...]) -> dict[str, str]
 
 
 def _value(text: str) -> Any:
+    """What JSON cannot carry, such as 1e999, stays text, for the game to refuse by name."""
     try:
-        return json.loads(text, parse_constant=str)
+        return from_json(to_json(from_json(text.encode())), allow_inf_nan=False)
     except ValueError:
         return text

@@ -62,7 +62,7 @@ class Api:
                 "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
             )
             raise Unavailable(f"no answer from {where}: {cause_of(error)}{advice}") from None
-        except (HTTPException, ValueError):
+        except (HTTPException, ValueError, RecursionError):
             status, answer = 0, None
         match answer:
             case dict() if status == HTTPStatus.OK:

@@ -132,6 +132,8 @@ class Connection:
 
     def _take(self, message: Message) -> None:
         if "ok" in message:
+            if not (message["ok"] or (isinstance(message["error"], str) and isinstance(message["message"], str))):
+                raise TypeError("a refusal without a cause")
             if not (response := self._responses.popleft()).cancelled():
                 response.set_result(message)
         elif message["event"] == "ping":

@@ -1,6 +1,7 @@
 """What the administrator is told: its flags and go.config."""
 
 import json
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,6 +54,6 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         first = error.errors()[0]
         raise ClickException(f"{path}: {first['loc'][0]}: {first['msg']}; write {_SHAPE}") from None
-    if not config.default_player.is_file():
+    if not os.path.isfile(config.default_player):  # noqa: PTH113 - Path.is_file raises for too long a name.
         raise ClickException(f"{path}: the default-player {str(config.default_player)!r} is not a file")
     return config

@@ -8,6 +8,7 @@ from gamehall_proto.errors import HallError
 MAX_NAME_CHARACTERS: Final = 32
 UNNAMED: Final = "#unnamed"
 """Stands for the connections that gave no name. No player can have it."""
+_NUMBER_SIGNS: Final = "#\N{SMALL NUMBER SIGN}\N{FULLWIDTH NUMBER SIGN}"  # All have the same key.
 _JOINERS: Final = "\u200c\u200d"  # Invisible, but Persian and Indic spelling needs them.
 
 
@@ -51,4 +52,4 @@ def split_token(text: str) -> tuple[str, str]:
 
 
 def _is_allowed(character: str) -> bool:
-    return character != "#" and not character.isspace() and is_plain(character)
+    return character not in _NUMBER_SIGNS and not character.isspace() and is_plain(character)

@@ -4,7 +4,7 @@ import logging
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 _EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
 
@@ -14,6 +14,7 @@ settings.register_profile(
     derandomize=not _EXAMPLES,
     database=None,
     deadline=None,
+    phases=[Phase.explicit, Phase.generate],
     print_blob=True,
     suppress_health_check=list(HealthCheck),
 )

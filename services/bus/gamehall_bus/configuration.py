@@ -3,8 +3,8 @@
 A section named after an installed game holds that game's options, and lands in `Settings.games`.
 """
 
-import json
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic.fields import FieldInfo
+from pydantic_core import from_json
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
 from gamehall_bus.errors import StartupError
@@ -21,6 +22,10 @@ from gamehall_bus.settings import Settings
 _PREFIX = "GAMEHALL_"
 _NOT_SETTINGS = {"GAMEHALL_HEALTH_FILE"}
 _MAX_FILE_BYTES = 1 << 20
+_MAX_DEPTH = 32
+_MAX_DIGITS = 100
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+"""No path can hold a NUL, and a surrogate stands for a byte of an argument or a variable that was not UTF-8."""
 
 Games = Mapping[str, Callable[[], type[BaseModel]]]
 """For each installed game, a function that imports it and gives the type of its options."""
@@ -95,13 +100,15 @@ def _read(file: Path) -> _Tree:
             content = stream.read(_MAX_FILE_BYTES + 1)
         if len(content) > _MAX_FILE_BYTES:
             raise StartupError(f"{file} is larger than {_MAX_FILE_BYTES} bytes, so it is no settings file")
-        return tomllib.loads(content.decode("utf-8-sig"))
+        tree = tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise StartupError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise StartupError(f"{file} is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise StartupError(f"{file} is not valid TOML: {error}") from None
+    _check_bounds(tree)
+    return tree
 
 
 def _parse_assignment(assignment: str) -> tuple[str, Any]:
@@ -114,14 +121,38 @@ def _parse_assignment(assignment: str) -> tuple[str, Any]:
 def _parse_value(text: str) -> Any:
     """A list or a table is written in JSON. Anything else stays text, for the setting's own type to read."""
     try:
-        return json.loads(text) if text.startswith(("[", "{")) else text
+        return from_json(text.encode()) if text.startswith(("[", "{")) else text
     except ValueError:  # An IPv6 address starts with a bracket too.
         return text
 
 
+def _check_bounds(tree: _Tree) -> None:
+    """Refuse what could be neither handed to a child process nor quoted in an error."""
+
+    def check(key: str, value: Any, depth: int) -> None:
+        if depth > _MAX_DEPTH:
+            raise StartupError(f"wrong setting {key[:80]}: it is nested more than {_MAX_DEPTH} deep")
+        if isinstance(value, int) and abs(value) >= 10**_MAX_DIGITS:
+            raise StartupError(f"wrong setting {key}: a number has at most {_MAX_DIGITS} digits")
+        if isinstance(value, str) and _NOT_TEXT.search(value):
+            raise StartupError(f"wrong setting {key}: it is not UTF-8 text")
+        for name, part in value.items() if isinstance(value, dict) else ():
+            check(f"{key}.{name}", part, depth + 1)
+        for part in value if isinstance(value, list) else ():
+            check(key, part, depth + 1)
+
+    for key, value in tree.items():
+        check(key, value, 0)
+
+
 def _keys_in_environment() -> list[str]:
-    names = (name for name, value in os.environ.items() if value and name.startswith(_PREFIX))
-    return [name.removeprefix(_PREFIX).lower().replace("__", ".") for name in names if name not in _NOT_SETTINGS]
+    variables = {
+        name.removeprefix(_PREFIX).lower().replace("__", "."): _parse_value(value)
+        for name, value in os.environ.items()
+        if value and name.startswith(_PREFIX) and name not in _NOT_SETTINGS
+    }
+    _check_bounds(variables)
+    return list(variables)
 
 
 def _leaves(tree: _Tree, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -143,6 +174,7 @@ def _tree(leaves: Iterable[tuple[str, Any]]) -> _Tree:
             if not isinstance(branch, dict):
                 raise StartupError(f"{section!r} is given both a value and settings of its own")
         branch[name] = value
+    _check_bounds(tree)
     return tree
 
 

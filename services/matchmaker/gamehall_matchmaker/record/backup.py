@@ -94,7 +94,10 @@ def _fill(connection: sa.Connection, revision: str, rows: Iterable[Row]) -> None
         if name not in tables:
             raise Unusable(f"a record of format {revision} has no table {name!r}")
         binary = _binary_columns(tables[name])
-        connection.execute(tables[name].insert(), [_convert(row, binary, b64decode) for row in batch])
+        try:
+            connection.execute(tables[name].insert(), [_convert(row, binary, b64decode) for row in batch])
+        except (ValueError, TypeError, OverflowError) as error:
+            raise Unusable(f"a row of {name} is damaged: {error}") from None
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[tuple[str, list[dict[str, Any]]]]:

@@ -32,7 +32,7 @@ class Head(_Versioned):
     made_at: AwareDatetime
     revision: int = Field(ge=1)
     """The format of the record."""
-    reserved: int = Field(ge=0)
+    reserved: int = Field(ge=0, lt=2**53)
     """From the ledger."""
     admin_token: str
     secret: str = Field(pattern="^([0-9a-f]{2})*$")
