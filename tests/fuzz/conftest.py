@@ -14,7 +14,7 @@ settings.register_profile(
     derandomize=not _EXAMPLES,
     database=None,
     deadline=None,
-    phases=[Phase.explicit, Phase.generate],
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
     print_blob=True,
     suppress_health_check=list(HealthCheck),
 )

@@ -40,6 +40,7 @@ def visit(protocol, switched, kind, script, cut):
         for client, name in zip(clients, ("eve", "fay"), strict=True):
             client.send(handshake(protocol, name, kind))
         world.run(0.3)
+        assert len(world.matchmaker.node.directory.games) == (1 if (protocol, kind) == ("text", "battle") else 2)
 
     for who, message, places, pause_s in script:
         for piece in pieces(message, places if cut else ()):
