@@ -1,33 +1,59 @@
 """The players' clocks. They move only by the thinking times in the journal, so a replay gives the same clocks."""
 
 import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TypeVar
 
 from gamehall_games.game import Options
 
+T = TypeVar("T")
 
+
+@dataclass(frozen=True, slots=True)
 class Clocks:
-    __slots__ = ("_extensions", "_increment_ms", "_move_ms", "_options", "allowed_ms", "remaining_ms")
+    """A value, so that all the games that only limit each move can share one."""
 
-    def __init__(self, seats: int, options: Options) -> None:
-        self._options = options
-        self._move_ms = options.move_timeout_s * 1000 or math.inf
-        self._increment_ms = options.increment_s * 1000
-        self._extensions = [0] * seats
-        self.remaining_ms = [options.clock_s * 1000 or math.inf] * seats
-        """Each seat's time for the rest of the game, as of the start of its turn."""
-        self.allowed_ms = [min(self._move_ms, self.remaining_ms[0])] * seats
-        """How long each seat may think in its present or next turn."""
+    move_ms: float
+    increment_ms: float
+    remaining_ms: tuple[float, ...]
+    """Each seat's time for the rest of the game, as of the start of its turn."""
+    allowed_ms: tuple[float, ...]
+    """How long each seat may think in its present or next turn."""
+    extensions: tuple[int, ...]
+    """How often each seat has had more time in this turn."""
 
-    def charge(self, seat: int, elapsed_ms: int) -> None:
-        """End a seat's turn."""
-        remaining_ms = self.remaining_ms[seat] = self.remaining_ms[seat] - elapsed_ms + self._increment_ms
-        self.allowed_ms[seat] = remaining_ms if remaining_ms < self._move_ms else self._move_ms
-        self._extensions[seat] = 0
+    def charged(self, seat: int, elapsed_ms: int) -> "Clocks":
+        """The clocks after a seat's turn."""
+        if self.remaining_ms[seat] == math.inf and not self.extensions[seat]:
+            return self
+        remaining_ms = self.remaining_ms[seat] - elapsed_ms + self.increment_ms
+        return Clocks(
+            self.move_ms,
+            self.increment_ms,
+            _with(self.remaining_ms, seat, remaining_ms),
+            _with(self.allowed_ms, seat, min(remaining_ms, self.move_ms)),
+            _with(self.extensions, seat, 0),
+        )
 
-    def extend(self, seat: int, elapsed_ms: int) -> bool:
-        """Give a seat more time for this move, unless it has had all that it may."""
-        if self._extensions[seat] >= self._options.max_extensions:
-            return False
-        self._extensions[seat] += 1
-        self.allowed_ms[seat] = min(elapsed_ms + self._options.extension_s * 1000, self.remaining_ms[seat])
-        return True
+    def extended(self, seat: int, until_ms: float) -> "Clocks":
+        """The clocks when a seat may think for so long in this turn, if its time for the game lasts."""
+        return replace(
+            self,
+            allowed_ms=_with(self.allowed_ms, seat, min(until_ms, self.remaining_ms[seat])),
+            extensions=_with(self.extensions, seat, self.extensions[seat] + 1),
+        )
+
+
+def start_clocks(seats: int, options: Options) -> Clocks:
+    return _at_start(seats, options.move_timeout_s, options.clock_s, options.increment_s)
+
+
+@lru_cache(maxsize=256)
+def _at_start(seats: int, move_timeout_s: float, clock_s: float, increment_s: float) -> Clocks:
+    move_ms, game_ms = move_timeout_s * 1000 or math.inf, clock_s * 1000 or math.inf
+    return Clocks(move_ms, increment_s * 1000, (game_ms,) * seats, (min(move_ms, game_ms),) * seats, (0,) * seats)
+
+
+def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])

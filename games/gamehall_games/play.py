@@ -1,11 +1,13 @@
 """One game as a function of its journal: the rules, the clocks, and what each seat is told."""
 
 import math
+from collections.abc import Sequence
+from functools import cache
 from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_games.clocks import Clocks
+from gamehall_games.clocks import start_clocks
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
@@ -17,6 +19,12 @@ POSITION: Final = "the position"
 OFFER: Final = "an offer of a draw"
 
 _read_header: Final = HEADER.unpack_from
+
+
+@cache
+def shared(by_seat: Sequence[int], /) -> Sequence[int]:
+    """One copy of a value that thousands of games have. Fetching a game from memory is most of what a move costs."""
+    return by_seat
 
 
 class Refused(Exception):
@@ -45,9 +53,9 @@ class Play:
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
         self.game, self.options = game, options
-        self.packed = [seat.packed for seat in opening.seats]
+        self.packed = shared(bytes([seat.packed for seat in opening.seats]))
         seats = len(self.packed)
-        self.clocks = Clocks(seats, self.options)
+        self.clocks = start_clocks(seats, options)
         self.gone: tuple[int, ...] = ()
         """The seats that have forfeited."""
         self.numbers = [0] * seats
@@ -75,7 +83,7 @@ class Play:
             except IllegalAction as error:
                 code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
                 raise Refused(code, str(error)) from None
-            self.clocks.charge(seat, elapsed_ms)
+            self.clocks = self.clocks.charged(seat, elapsed_ms)
             self.change = POSITION
             if self._draw_offer != seat:
                 self._draw_offer = None
@@ -133,7 +141,8 @@ class Play:
             self.change = OFFER
         elif not is_on_turn:
             raise Refused("not_your_turn", "it is not your turn")
-        elif self.clocks.extend(seat, elapsed_ms):
+        elif self.clocks.extensions[seat] < self.options.max_extensions:
+            self.clocks = self.clocks.extended(seat, elapsed_ms + self.options.extension_s * 1000)
             self.change = None
         else:
             self._give_up(seat, "protocol_error", f"more than {self.options.max_extensions} extensions in one turn")

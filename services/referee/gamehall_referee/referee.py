@@ -19,6 +19,8 @@ from gamehall_referee.recovery import Recovery
 from gamehall_referee.table import Table, fault, holders_of
 
 LATE_WATCH_S = 5
+FLAG_CHECKS_PER_S = 20_000
+"""With more games, a flag is noticed later. What a player is charged does not depend on it."""
 _DECLINED = void("not_started", "a player was gone before the game began")
 
 
@@ -33,7 +35,7 @@ class Referee(Member):
         self.tables: dict[int, Table] = {}
         """The live games, by epoch."""
         self._metronome = Metronome(self.tables)
-        self._sweep_at = 0.0
+        self._sweep_at = self._flags_at = 0.0
         self._just_finished: dict[int, tuple[Table, float]] = {}
         """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
         self._deserted: dict[int, float] = {}
@@ -66,8 +68,10 @@ class Referee(Member):
         self._sweep_at = min(self.wake_at, self.now + TICK_S * 0.9)
         self._just_finished = {game: kept for game, kept in self._just_finished.items() if kept[1] > self.now}
         now = self.now
-        for table in [table for table in self.tables.values() if table.due <= now]:
-            table.ask_the_time()
+        if now >= self._flags_at:
+            self._flags_at = now + len(self.tables) / FLAG_CHECKS_PER_S
+            for table in [table for table in self.tables.values() if table.due <= now]:
+                table.ask_the_time()
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
             del self._deserted[epoch]
             self.tables[epoch].give_up_lost_seats(patient=False)
@@ -108,8 +112,8 @@ class Referee(Member):
                 table.gallery.pop(link, None)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
-        game, seats = opening.game, opening.seats[:]
-        holders = holders_of(self, [seat.gateway for seat in seats], seats)
+        game, gateways = opening.game, [seat.gateway for seat in opening.seats]
+        holders = holders_of(self, gateways, gateways)
         if holders is None:
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
@@ -126,7 +130,7 @@ class Referee(Member):
         earlier = self._forget(placement.game)
         own = earlier.copy() if earlier and hand_over.inherit else None
         recovery = self.games[placement.game] = Recovery(self, placement, own)
-        if (holders := holders_of(self, placement.holders, placement.seats)) is not None:
+        if (holders := holders_of(self, placement.holders, [seat.gateway for seat in placement.seats])) is not None:
             recovery.seal(holders)
             self._recover(recovery)
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
-from gamehall_games.play import Play, Refused
+from gamehall_games.play import Play, Refused, shared
 from gamehall_games.real_time_play import start_play
 from gamehall_games.rules import SetUp
 from gamehall_proto.bus_pb2 import (
@@ -33,7 +33,7 @@ from gamehall_proto.journal import (
     parting,
     void,
 )
-from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.gallery import Gallery
 
@@ -57,23 +57,23 @@ class Holder:
 
     __slots__ = ("link", "seats", "stored")
 
-    def __init__(self, link: Link, seats: list[int]) -> None:
+    def __init__(self, link: Link, seats: Sequence[int]) -> None:
         self.link = link
         self.seats = seats
         self.stored = 0
         """The length of the journal that it has confirmed."""
 
 
-def holders_of(host: Host, names: Iterable[str], seats: Sequence[Seat]) -> list[Holder] | None:
-    """`None` if the referee has no link to one of them."""
+def holders_of(host: Host, names: Iterable[str], gateways: Iterable[str]) -> list[Holder] | None:
+    """Takes the holders' names, and each seat's gateway. `None` if the referee has no link to one of them."""
+    held: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
+    for index, gateway in enumerate(gateways):
+        if gateway:
+            held[gateway] += (index,)
     try:
-        holders = {name: Holder(host.peers[name], []) for name in names}
+        return [Holder(host.peers[name], shared(seats)) for name, seats in held.items()]
     except KeyError:
         return None
-    for index, seat in enumerate(seats):
-        if seat.gateway:
-            holders[seat.gateway].seats.append(index)
-    return list(holders.values())
 
 
 class Table:

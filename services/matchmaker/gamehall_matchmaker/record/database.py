@@ -31,7 +31,7 @@ def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
         return sa.create_engine(url, connect_args={"connect_timeout": CONNECT_TIMEOUT_S}, pool_pre_ping=True)
     if not (writing or Path(str(url.database)).is_file()):
         raise Unusable(f"there is no {url.database}")
-    engine = sa.create_engine(url)
+    engine = sa.create_engine(url, paramstyle="named")
 
     @sa.event.listens_for(engine, "connect")
     def prepare(connection: Any, _record: Any) -> None:

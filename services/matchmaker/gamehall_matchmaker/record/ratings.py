@@ -22,14 +22,17 @@ class _Skill(NamedTuple):
     games: int = 0
 
 
-def rate(connection: sa.Connection, kind: str, name_keys: Sequence[str], winners: Collection[int]) -> None:
-    """Count one game. `name_keys` is by seat."""
-    theirs = ratings.c.kind == kind, ratings.c.name_key.in_(name_keys)
-    rows = connection.execute(sa.select(ratings).where(*theirs))
-    skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
-    _count(skills, name_keys, winners)
-    connection.execute(ratings.delete().where(*theirs))
-    _insert(connection, kind, skills)
+def rate(connection: sa.Connection, kind: str, results: Sequence[tuple[Sequence[str], Collection[int]]]) -> None:
+    """Count games, in order. Each has its players' keys by seat, and its winners."""
+    for start in range(0, len(results), _GAMES_PER_FETCH):
+        some = results[start : start + _GAMES_PER_FETCH]
+        theirs = ratings.c.kind == kind, ratings.c.name_key.in_({key for name_keys, _ in some for key in name_keys})
+        rows = connection.execute(sa.select(ratings).where(*theirs))
+        skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
+        for name_keys, winners in some:
+            _count(skills, name_keys, winners)
+        connection.execute(ratings.delete().where(*theirs))
+        _insert(connection, kind, skills)
 
 
 def rate_afresh(connection: sa.Connection, kind: str) -> None:

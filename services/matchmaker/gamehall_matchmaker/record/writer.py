@@ -70,6 +70,7 @@ def _add_games(connection: sa.Connection, results: dict[int, tuple[Result, bytes
     last_position, last_ended_at = connection.execute(latest).first() or (0, now)
     ended_at = max(now, last_ended_at)
     game_rows, player_rows = [], []
+    to_rate: dict[str, list[tuple[list[str], list[int]]]] = {}
     for position, (game, (result, data)) in enumerate(new.items(), last_position + 1):
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
         name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
@@ -84,11 +85,18 @@ def _add_games(connection: sa.Connection, results: dict[int, tuple[Result, bytes
         game_rows.append({**shared, "id": game, "ended_at": ended_at, "rated": rated, "kept": kept, "result": data})
         player_rows += [{**shared, "name_key": key} for key in name_keys]
         if rated:
-            rate(connection, opening.kind, name_keys, ending.winners)
+            to_rate.setdefault(opening.kind, []).append((name_keys, ending.winners[:]))
+    for kind, outcomes in to_rate.items():
+        rate(connection, kind, outcomes)
     if game_rows:
-        connection.execute(games.insert(), game_rows)
-        connection.execute(players.insert(), player_rows)
+        _insert(connection, games, game_rows)
+        _insert(connection, players, player_rows)
     return sum(not row["kept"] for row in game_rows)
+
+
+def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """The rows go straight to the driver: converting each value would cost as much as storing it."""
+    connection.exec_driver_sql(str(table.insert().compile(connection)), rows)
 
 
 def _follow_rulings(connection: sa.Connection, touched: list[int]) -> None:
