@@ -19,10 +19,11 @@ NAMES = [module.name for module in pkgutil.iter_modules(suite.__path__)]
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
 @click.option("--rounds", default=3, type=click.IntRange(1), show_default=True, help="Runs to take the median of.")
-def main(names: tuple[str, ...], rounds: int) -> None:
+@click.option("--charts", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder to draw in.")
+def main(names: tuple[str, ...], rounds: int, charts: Path | None) -> None:
     """Measure a hall on this machine."""
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(Path(scratch), rounds)
+        rig = Rig(Path(scratch), rounds, charts)
         for name in names or NAMES:
             benchmark = importlib.import_module(f"{suite.__name__}.{name}")
             click.secho(f"\n{name}: {benchmark.__doc__}", bold=True)

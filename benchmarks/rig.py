@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 from click import ClickException
 
-from gamehall_bus.settings import PORT_OFFSETS
+from gamehall_bus.settings import PORT_OFFSETS, HouseSettings
 
 ROLES = {
     "gateway": "gateway",
@@ -25,8 +25,12 @@ ROLES = {
     "web-worker": "gateway",
     "referee": "referee",
     "matchmaker": "matchmaker",
+    "recorder": "recorder",
 }
 """Whom a process's own time is charged to, by the word in its command line."""
+FLOORS_BOARD: dict[str, object] = {"corral.size": 30, "corral.knights": 4}
+WITH_HOUSE: dict[str, object] = {"house.max_games": HouseSettings.model_fields["max_games"].default}
+_QUIET = {"house.max_games": 0, "log.level": "error"}
 START_TIMEOUT_S = 30
 
 
@@ -35,14 +39,14 @@ class Server:
     process: psutil.Process
     port: int
 
-    def cpu_s(self) -> dict[str, float]:
-        """CPU time so far: each role's in user space, and everyone's in the kernel."""
+    def cpu_s(self, *, by_process: bool = False) -> dict[str, float]:
+        """CPU time so far: each role's in user space, and everyone's in the kernel. Or `by_process`, each role's."""
         spent: dict[str, float] = defaultdict(float)
         for process in (self.process, *self.process.children(recursive=True)):
             role = next((ROLES[word] for word in process.cmdline() if word in ROLES), "other")
             times = process.cpu_times()
             spent[role] += times.user
-            spent["kernel"] += times.system
+            spent[role if by_process else "kernel"] += times.system
         return spent
 
     def memory_bytes(self, *, shared: bool = False) -> int:
@@ -50,8 +54,8 @@ class Server:
         processes = (self.process, *self.process.children(recursive=True))
         return sum(each.memory_info().rss if shared else each.memory_full_info().pss for each in processes)
 
-    def cpu_s_since(self, before: Mapping[str, float]) -> dict[str, float]:
-        return {part: spent_s - before.get(part, 0) for part, spent_s in self.cpu_s().items()}
+    def cpu_s_since(self, before: Mapping[str, float], *, by_process: bool = False) -> dict[str, float]:
+        return {part: spent_s - before.get(part, 0) for part, spent_s in self.cpu_s(by_process=by_process).items()}
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,9 @@ class Run:
 
 
 class Rig:
-    def __init__(self, scratch: Path, rounds: int) -> None:
+    def __init__(self, scratch: Path, rounds: int, charts: Path | None = None) -> None:
         self.rounds = rounds
+        self.charts = charts
         self._scratch = scratch
 
     def floor(self) -> AbstractContextManager[Server]:
@@ -76,20 +81,29 @@ class Rig:
 
     def hall(self, settings: Mapping[str, object]) -> AbstractContextManager[Server]:
         base_port = _pick_base_port()
-        command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}", "--set=house.max_games=0"]
+        command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}"]
         command.append(f"--data-dir={settings.get('data_dir') or tempfile.mkdtemp(dir=self._scratch)}")
-        command.extend(f"--set={key}={value}" for key, value in settings.items())
-        return _running(command, base_port + PORT_OFFSETS["corral"])
+        command.extend(f"--set={key}={value}" for key, value in {**_QUIET, **settings}.items())
+        return _running(command, base_port + PORT_OFFSETS["corral"], says_when_ready=True)
 
-    def load(self, server: Server, *, bots: int, seconds: float, think_ms: int = 0, warm_up_s: float = 3) -> Run:
+    def load(
+        self,
+        server: Server,
+        *,
+        bots: int,
+        seconds: float,
+        think_ms: int = 0,
+        warm_up_s: float = 3,
+        by_process: bool = False,
+    ) -> Run:
         """Have the herd play, and meter the server after the warm-up. Any error or drop spoils the run."""
         command = [self._compiled("herd"), *map(str, (server.port, bots, seconds, think_ms, warm_up_s))]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as herd:
             assert herd.stdout
             herd.stdout.readline()
-            before = server.cpu_s()
+            before = server.cpu_s(by_process=by_process)
             line = herd.stdout.readline()
-            spent = server.cpu_s_since(before)
+            spent = server.cpu_s_since(before, by_process=by_process)
         if not line:
             raise ClickException(f"the herd ended with status {herd.returncode}")
         report = json.loads(line)
@@ -111,9 +125,11 @@ def _pick_base_port() -> int:
 
 
 @contextmanager
-def _running(command: list[str], port: int) -> Iterator[Server]:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+def _running(command: list[str], port: int, *, says_when_ready: bool = False) -> Iterator[Server]:
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
+            if says_when_ready and process.stdout:
+                process.stdout.readline()
             deadline = time.monotonic() + START_TIMEOUT_S
             while not _listening(port):
                 if process.poll() is not None or time.monotonic() > deadline:
@@ -122,6 +138,7 @@ def _running(command: list[str], port: int) -> Iterator[Server]:
             yield Server(psutil.Process(process.pid), port)
         finally:
             process.terminate()
+            process.communicate()
 
 
 def _listening(port: int) -> bool:
