@@ -102,12 +102,12 @@ class Pairing:
             return
         self._release_partner_of(wish.key)
         if wish.partner in self._players.present and not partner and wish.partner not in self._wishes.available:
-            self._wishes.held[wish.key] = wish
+            self._wishes.hold(wish)
         else:
             self.enqueue(wish)
 
     def _release_partner_of(self, key: str) -> None:
-        for wish in [wish for wish in self._wishes.held.values() if wish.partner == key]:
+        for wish in list(self._wishes.held_for.get(key, ())):
             self.enqueue(wish)
 
     def _pair(self, terms: Terms) -> None:

@@ -63,6 +63,8 @@ class Wishes:
         """The games that each house player has offered, by its name. It may be busy now, or gone."""
         self.held: dict[str, Wish] = {}
         """Those who are kept for a rematch, by the key of the name."""
+        self.held_for: Shelves[str] = Shelves()
+        """The same, by the key of the partner."""
 
     def __len__(self) -> int:
         return len(self.open)
@@ -86,6 +88,10 @@ class Wishes:
             for kind in wish.accepts:
                 self.house.put(kind, wish)
 
+    def hold(self, wish: Wish) -> None:
+        self.held[wish.key] = wish
+        self.held_for.put(wish.partner, wish)
+
     def unshelve(self, wish: Wish) -> None:
         if wish.terms:
             self.queues.take(wish.terms, wish)
@@ -93,6 +99,7 @@ class Wishes:
             self.available.take(wish.key, wish)
             if self.held.get(wish.key) is wish:
                 del self.held[wish.key]
+            self.held_for.take(wish.partner, wish)
             for kind in wish.accepts if wish.house else ():
                 self.house.take(kind, wish)
 
