@@ -61,7 +61,11 @@ class Audit:
         matchmaker = self.world.matchmaker.node
         directory = matchmaker.directory
         assert not (
-            directory.games or directory.storing or directory.stranded or directory.load or matchmaker.wishes.open
+            directory.games
+            or directory.storing
+            or directory.stranded
+            or directory.placer.load
+            or matchmaker.wishes.open
         )
         wishes = matchmaker.wishes
         assert not (wishes.queues or wishes.available or wishes.held or matchmaker.players.present)

@@ -23,6 +23,8 @@ TICK_S: Final = 0.1
 
 class Node:
     role: ClassVar[Role]
+    max_rest_s: ClassVar[float] = 0.01
+    """How long the shell may let input gather, when the node has very many games."""
 
     def __init__(self, name: str, network: Network, settings: Settings, address: str = "") -> None:
         self.name = name

@@ -5,7 +5,7 @@ clock. When the loop has handled all that was ready, the turn ends: the node tic
 flushes, so that all it has for a peer leaves as one batch. The busier the node, the larger its batches.
 
 Many slow games would each wake a node for one move. So a node with many games paces itself: it rests after a
-short turn, for a few milliseconds at most, and the next turn finds a batch. A node with few never rests.
+short turn, for its `max_rest_s` at most, and the next turn finds a batch. A node with few never rests.
 """
 
 import asyncio
@@ -27,7 +27,6 @@ STALL_S = 0.1
 ORPHAN_GRACE_S = 1.0
 PACE_PER_GAME_S = 2e-6
 MIN_PACE_S = 0.0005
-MAX_PACE_S = 0.01
 TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
 
 _trouble = Throttle(logging.getLogger(__name__))
@@ -149,7 +148,7 @@ class Runtime:
 
     def _rest(self) -> None:
         node = self._node
-        pace_s = min(node.game_count() * PACE_PER_GAME_S, MAX_PACE_S, node.wake_at - node.now)
+        pace_s = min(node.game_count() * PACE_PER_GAME_S, node.max_rest_s, node.wake_at - node.now)
         if pace_s >= MIN_PACE_S:
             self.before_rest()
             time.sleep(max(0, node.now + pace_s - self._clock.read(self._expected_by)))

@@ -234,8 +234,7 @@ class ZmqNetwork:
         return socket
 
     def _read(self, router: Socket) -> None:
-        route, frame, *_ = router.recv_multipart()
-        self.receiver.receive(route, frame)
+        self.receiver.receive(router.recv(), router.recv())  # the route, and then a node's one frame
 
     def _admit(self, zap: Socket) -> None:
         """Answer a ZAP request (ZeroMQ RFC 27). CURVE alone would admit whoever knows the public key."""

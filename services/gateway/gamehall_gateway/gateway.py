@@ -38,6 +38,7 @@ class Gateway(Member):
         self.secret = secret
         self.sessions: dict[Session, str] = {}
         """Each with its protocol."""
+        self._by_protocol: Counter[str] = Counter()
         self.deadlines: dict[Session, float] = {}
         self.heartbeats: dict[Session, float] = {}
         self.tickets = Tickets(self)
@@ -56,16 +57,14 @@ class Gateway(Member):
 
     def connect(self, protocol: str, wire: Wire) -> Session:
         """A client has connected."""
-        session = ADAPTERS[protocol](self, wire)
-        self.sessions[session] = protocol
+        session = self._open_session(protocol, wire)
         if self.leaving:
             session.dismiss(_STOPPING)
         return session
 
     def switch(self, session: Session, protocol: str) -> Session:
         """Hand a session's connection and login to a new session of this protocol."""
-        successor = ADAPTERS[protocol](self, session.wire)
-        self.sessions[successor] = protocol
+        successor = self._open_session(protocol, session.wire)
         successor.entry = session.entry
         self.logins.transfer(session, successor)
         session.closed = True
@@ -75,7 +74,7 @@ class Gateway(Member):
         return successor
 
     def forget(self, session: Session) -> None:
-        del self.sessions[session]
+        self._by_protocol[self.sessions.pop(session)] -= 1
         self.deadlines.pop(session, None)
         self.heartbeats.pop(session, None)
         self.tickets.withdraw(session)
@@ -139,7 +138,7 @@ class Gateway(Member):
 
     def vitals(self) -> Vitals:
         house = Counter(self.sessions[session] for session in self.logins.house.values())
-        return Vitals(games=len(self.journals.by_game), sessions=Counter(self.sessions.values()) - house)
+        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - house)
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():
@@ -156,6 +155,12 @@ class Gateway(Member):
 
     def wants(self, address: str) -> bool:
         return address in self._addresses
+
+    def _open_session(self, protocol: str, wire: Wire) -> Session:
+        session = ADAPTERS[protocol](self, wire)
+        self.sessions[session] = protocol
+        self._by_protocol[protocol] += 1
+        return session
 
     def _on_roster(self, _link: Link, roster: Roster) -> None:
         """A link to a referee that is not listed stays up: a restarted matchmaker may not have met it yet."""

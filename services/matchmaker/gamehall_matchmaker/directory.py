@@ -3,7 +3,7 @@
 A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
 """
 
-from collections import Counter, OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 from typing import Final
 
@@ -15,6 +15,7 @@ from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.census import Census
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.listing import Finished, Listing, Sitter
+from gamehall_matchmaker.placer import Placer
 from gamehall_matchmaker.roster import Roster
 from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Role
 from gamehall_proto.journal import void
@@ -46,8 +47,7 @@ class Directory:
         archive.on_stored = self._release
         self.games: dict[int, Listing] = {}
         self.by_kind: defaultdict[str, dict[int, Listing]] = defaultdict(dict)
-        self.load: Counter[str] = Counter()
-        """Games by referee."""
+        self.placer = Placer()
         self.stranded: dict[int, str] = {}
         """The cause, by game."""
         self.recent: OrderedDict[int, Finished] = OrderedDict()
@@ -66,6 +66,11 @@ class Directory:
             self.draining = draining
             self.on_draining_changed()
 
+    def tick(self) -> None:
+        vitals, names = self._census.vitals, self._roster.names
+        games = {gateway: vitals[gateway].games for gateway in names(Role.GATEWAY) if gateway in vitals}
+        self.placer.arrange(games, names(Role.REFEREE))
+
     def can_host(self, sitters: list[Sitter]) -> bool:
         return not self.draining and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
 
@@ -81,7 +86,7 @@ class Directory:
             seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
             if login:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
-        referee = min(referees, key=self.load.__getitem__)
+        referee = self.placer.choose(referees, holders[0])
         listing = Listing(game, game, opening.kind, referee, sitters, holders)
         listing.precious = opening.rated or bool(opening.tournament)
         self._list(listing)
@@ -127,12 +132,12 @@ class Directory:
             return
         if not referees:
             return
-        new = old if inherit else min(referees, key=self.load.__getitem__)
+        new = old if inherit else self.placer.choose(referees)
         if new != old:
             self._send(old, Drop(game=listing.game, epoch=listing.epoch))
         del self.stranded[listing.game]
-        self._count(old, -1)
-        self._count(new, 1)
+        self.placer.count(old, -1)
+        self.placer.count(new, 1)
         listing.referee, listing.epoch, listing.inheritable = new, self._ledger.next_number(), True
         self._send(new, HandOver(placement=listing.placement(), inherit=inherit))
         self._census.game_moved(listing, old, cause)
@@ -220,18 +225,12 @@ class Directory:
 
     def _list(self, listing: Listing) -> None:
         self.games[listing.game] = self.by_kind[listing.kind][listing.game] = listing
-        self._count(listing.referee, 1)
+        self.placer.count(listing.referee, 1)
 
     def _unlist(self, listing: Listing) -> None:
         del self.games[listing.game], self.by_kind[listing.kind][listing.game]
-        self._count(listing.referee, -1)
+        self.placer.count(listing.referee, -1)
         self.stranded.pop(listing.game, None)
-
-    def _count(self, referee: str, change: int) -> None:
-        if games := self.load[referee] + change:
-            self.load[referee] = games
-        else:
-            self.load.pop(referee)
 
     def _send(self, node: str, message: Message) -> None:
         """A node that has no link now reports what it holds when it has one again."""

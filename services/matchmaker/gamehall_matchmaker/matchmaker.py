@@ -39,6 +39,7 @@ log = logging.getLogger(__name__)
 
 class Matchmaker(Node):
     role = Role.MATCHMAKER
+    max_rest_s = 0.1  # No move waits for it, and the more offers it has at once, the more players meet at one gateway.
 
     def __init__(
         self,
@@ -107,6 +108,7 @@ class Matchmaker(Node):
     def tick(self) -> None:
         super().tick()
         self.census.tick()
+        self.directory.tick()
         self.pairing.tick()
         self.challenges.retry()
         if self.directory.rebuilding and self.now >= self._rebuilt_at:

@@ -40,6 +40,9 @@ class Roster:
     def with_role(self, role: Role) -> list[Member]:
         return [member for member in self.members.values() if member.link.role == role]
 
+    def names(self, role: Role) -> list[str]:
+        return [member.link.peer for member in self.with_role(role)]
+
     def announcement(self) -> bus_pb2.Roster:
         return bus_pb2.Roster(referees={each.link.peer: each.link.address for each in self.with_role(Role.REFEREE)})
 

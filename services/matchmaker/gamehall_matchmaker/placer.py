@@ -1,0 +1,42 @@
+"""Chooses the referee for a new game.
+
+A batch costs more than the moves in it, so a gateway should talk to few referees. Picture the gateways side by side on
+a line, each as wide as its share of the games, and the referees on the same line in equal widths. A gateway's
+neighbours are the referees that it overlaps.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+MAX_IMBALANCE: Final = 1.5
+"""A neighbour with this many times the games of another referee is passed over."""
+
+
+class Placer:
+    def __init__(self) -> None:
+        self.load: Counter[str] = Counter()
+        """Games by referee."""
+        self._neighbours: dict[str, Sequence[str]] = {}
+
+    def arrange(self, games_by_gateway: Mapping[str, int], referees: Sequence[str]) -> None:
+        self._neighbours.clear()
+        total, before = sum(games_by_gateway.values()), 0
+        for gateway, games in games_by_gateway.items():
+            if games:
+                first, before = before * len(referees) // total, before + games
+                self._neighbours[gateway] = referees[first : math.ceil(before * len(referees) / total)]
+
+    def choose(self, referees: Sequence[str], gateway: str = "") -> str:
+        """One of these referees, for a game at this gateway."""
+        load = self.load.__getitem__
+        idlest = min(referees, key=load)
+        near = min(self._neighbours.get(gateway, ()), key=load, default=idlest)
+        return near if near in referees and load(near) < MAX_IMBALANCE * load(idlest) else idlest
+
+    def count(self, referee: str, change: int) -> None:
+        if games := self.load[referee] + change:
+            self.load[referee] = games
+        else:
+            self.load.pop(referee)
