@@ -2,6 +2,7 @@
 
 import json
 import random
+import resource
 import shutil
 import socket
 import subprocess
@@ -9,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,7 @@ FLOORS_BOARD: dict[str, object] = {"corral.size": 30, "corral.knights": 4}
 WITH_HOUSE: dict[str, object] = {"house.max_games": HouseSettings.model_fields["max_games"].default}
 _QUIET = {"house.max_games": 0, "log.level": "error"}
 START_TIMEOUT_S = 30
+DESCRIPTORS = 20_000
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,10 @@ class Server:
             times = process.cpu_times()
             spent[role] += times.user
             spent[role if by_process else "kernel"] += times.system
+        # Only referees die in a benchmark, and the supervisor inherits their time.
+        times = self.process.cpu_times()
+        spent["referee"] += times.children_user
+        spent["referee" if by_process else "kernel"] += times.children_system
         return spent
 
     def memory_bytes(self, *, shared: bool = False) -> int:
@@ -73,6 +79,8 @@ class Rig:
         self.rounds = rounds
         self.charts = charts
         self._scratch = scratch
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard_limit, DESCRIPTORS),) * 2)
 
     def floor(self) -> AbstractContextManager[Server]:
         """The cheapest Corral server that the kernel allows."""
@@ -95,6 +103,7 @@ class Rig:
         think_ms: int = 0,
         warm_up_s: float = 3,
         by_process: bool = False,
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> Run:
         """Have the herd play, and meter the server after the warm-up. Any error or drop spoils the run."""
         command = [self._compiled("herd"), *map(str, (server.port, bots, seconds, think_ms, warm_up_s))]
@@ -102,9 +111,10 @@ class Rig:
             assert herd.stdout
             herd.stdout.readline()
             before = server.cpu_s(by_process=by_process)
+            meanwhile()
             line = herd.stdout.readline()
             spent = server.cpu_s_since(before, by_process=by_process)
-        if not line:
+        if herd.returncode:
             raise ClickException(f"the herd ended with status {herd.returncode}")
         report = json.loads(line)
         if report["errors"] or report["drops"] or report["stalled"] or not report["moves"]:

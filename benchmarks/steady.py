@@ -1,4 +1,4 @@
-"""A server under a steady load from `gamehall load`: what a move and a game cost, and how long moves take."""
+"""A hall under a steady load of JSON bots from `gamehall load`: the cost of a move and a game, and the latency."""
 
 import time
 from dataclasses import dataclass
@@ -45,10 +45,10 @@ class Figures:
 def measure(
     server: Server, game: str, games: int, *, think_ms: int, seconds: float, kill_referee: bool = False
 ) -> Figures:
-    """Corral is played on its own protocol, and other games on JSON. Any error spoils the run."""
+    """Any error spoils the run."""
     time.sleep(SETTLE_S)
     idle_bytes = server.memory_bytes()
-    port = server.port if game == "corral" else server.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["json_lines"]
+    port = server.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["json_lines"]
     # Arrivals are spread over whole think times, or the bots would move in waves.
     ramp_s = max(2 * think_ms / 1000, 2 * games / ARRIVALS_PER_S)
     plan = Plan(game=game, port=port, bots=2 * games, think_ms=think_ms, ramp_s=ramp_s, duration_s=seconds + 600)
