@@ -32,6 +32,9 @@ class Member(Node, ABC):
         """A link between a gateway and a referee has ended."""
 
     @abstractmethod
+    def has_games(self) -> bool: ...
+
+    @abstractmethod
     def vitals(self) -> Vitals:
         """What the node holds now. `Pulse` adds what it has done lately."""
 
@@ -43,7 +46,7 @@ class Member(Node, ABC):
         return self.matchmaker is not None
 
     def is_idle(self) -> bool:
-        return self.ready and not self.leaving and not self.game_count()
+        return self.ready and not self.leaving and not self.has_games()
 
     def start(self) -> None:
         self.dial(self.settings.bus.matchmaker)
@@ -56,7 +59,7 @@ class Member(Node, ABC):
     def tick(self) -> None:
         self._pulse.tick()
         super().tick()
-        if self.leaving and (self.now >= self._leave_by or not (self.matchmaker or self.game_count())):
+        if self.leaving and (self.now >= self._leave_by or not (self.matchmaker or self.has_games())):
             self.stopped = True
 
     def tell_matchmaker(self, message: Message) -> None:

@@ -23,8 +23,6 @@ TICK_S: Final = 0.1
 
 class Node:
     role: ClassVar[Role]
-    max_rest_s: ClassVar[float] = 0.01
-    """How long the shell may let input gather, when the node has very many games."""
 
     def __init__(self, name: str, network: Network, settings: Settings, address: str = "") -> None:
         self.name = name
@@ -33,6 +31,8 @@ class Node:
         """Seconds from any origin, leaving out this process's own stalls so that it blames nobody for them."""
         self.lag = 0.0
         """How long input has lately queued inside this process."""
+        self.gather_s = 0.0
+        """How long the shell should let input gather. Many slow games would each wake the node for one move."""
         self.wake_at = 0.0
         self.stopped = False
         self.actions_received = 0
@@ -103,9 +103,6 @@ class Node:
             self.wake_at = min(self.wake_at, self.now + TICK_S)
 
     # What a service overrides
-
-    def game_count(self) -> int:
-        return 0
 
     def is_idle(self) -> bool:
         """Whether the node has no game and no deadline, and so needs `tick` only to keep its links."""

@@ -3,9 +3,6 @@
 Work comes in turns. Whatever is about to call the node first calls `begin_turn`, which sets the node's
 clock. When the loop has handled all that was ready, the turn ends: the node ticks if that is due, and
 flushes, so that all it has for a peer leaves as one batch. The busier the node, the larger its batches.
-
-Many slow games would each wake a node for one move. So a node with many games paces itself: it rests after a
-short turn, for its `max_rest_s` at most, and the next turn finds a batch. A node with few never rests.
 """
 
 import asyncio
@@ -25,8 +22,7 @@ HEALTH_FILE_VARIABLE = "GAMEHALL_HEALTH_FILE"
 HEALTH_EVERY_S = 1.0
 STALL_S = 0.1
 ORPHAN_GRACE_S = 1.0
-PACE_PER_GAME_S = 2e-6
-MIN_PACE_S = 0.0005
+MIN_GATHER_S = 0.001
 TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
 
 _trouble = Throttle(logging.getLogger(__name__))
@@ -73,8 +69,10 @@ class SteadyClock:
 class Runtime:
     """An exception from the node ends the process: its state is in doubt, and the hall survives a crash."""
 
-    def __init__(self, node: Node, network: ZmqNetwork) -> None:
+    def __init__(self, node: Node, network: ZmqNetwork, *, rests: bool = False) -> None:
+        """With `rests`, the whole process sleeps while the node's input gathers."""
         self._node = node
+        self._rests = rests
         self._loop = asyncio.get_running_loop()
         self._finished: asyncio.Future[None] = self._loop.create_future()
         self._clock = SteadyClock()
@@ -85,8 +83,6 @@ class Runtime:
         self._alarm_at = float("inf")
         self._health_file = os.environ.get(HEALTH_FILE_VARIABLE)
         self._health_due = 0.0
-        self.before_rest: Callable[[], None] = lambda: None
-        """Sends what must not wait for the next turn."""
         network.receiver = self
 
     async def run(self, on_stop: Callable[[], None] = lambda: None) -> None:
@@ -136,7 +132,7 @@ class Runtime:
         self._rest()
         ended = self._clock.read(self._expected_by)
         turn_s = ended - node.now
-        node.lag, self._last_turn_s = turn_s + self._last_turn_s, turn_s
+        node.lag, self._last_turn_s = turn_s + max(self._last_turn_s, node.gather_s), turn_s
         self._expected_by = max(node.wake_at, ended)
         if node.stopped:
             self._finish()
@@ -148,10 +144,8 @@ class Runtime:
 
     def _rest(self) -> None:
         node = self._node
-        pace_s = min(node.game_count() * PACE_PER_GAME_S, node.max_rest_s, node.wake_at - node.now)
-        if pace_s >= MIN_PACE_S:
-            self.before_rest()
-            time.sleep(max(0, node.now + pace_s - self._clock.read(self._expected_by)))
+        if self._rests and node.gather_s >= MIN_GATHER_S:
+            time.sleep(max(0, min(node.now + node.gather_s, node.wake_at) - self._clock.read(self._expected_by)))
 
     def _wake(self) -> None:
         self._alarm, self._alarm_at = None, float("inf")

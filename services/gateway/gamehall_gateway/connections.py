@@ -173,8 +173,11 @@ class Connection:
 class Connections:
     """All of a process's connections. An exception in one session ends only that connection."""
 
-    def __init__(self, max_unsent_bytes: int, begin_turn: Callable[[], None]) -> None:
-        """`begin_turn` is called before any session is."""
+    def __init__(
+        self, max_unsent_bytes: int, begin_turn: Callable[[], None], gather_s: Callable[[], float] = lambda: 0
+    ) -> None:
+        """`begin_turn` is called before any session is. `gather_s` gives the time between reads, or 0 to read at once."""
+        self.gather_s = gather_s
         self.max_unsent_bytes = max_unsent_bytes
         self.poller = Poller()
         self.watched: dict[int, Connection] = {}
@@ -187,7 +190,7 @@ class Connections:
         self._lingering: OrderedDict[Connection, float] = OrderedDict()
         self._sweeping = False
         self._loop = asyncio.get_running_loop()
-        self._loop.add_reader(self.poller.fileno(), self._poll)
+        self._loop.add_reader(self.poller.fileno(), self._on_readable)
 
     def adopt(self, client: socket, connect: Callable[[Connection], Listener | None]) -> Connection:
         """Serve an accepted socket with the session that `connect` makes for it."""
@@ -210,14 +213,8 @@ class Connections:
         while self._lingering and time.monotonic() < deadline:
             await asyncio.sleep(0.01)
 
-    def send(self) -> None:
-        """Send what has been written."""
-        writers, self.writers = self.writers, []
-        for connection in writers:
-            connection.send()
-
     def send_soon(self) -> None:
-        self._loop.call_soon(self.send)
+        self._loop.call_soon(self._send)
 
     def linger(self, connection: Connection) -> None:
         self._lingering[connection] = time.monotonic() + LINGER_S
@@ -229,6 +226,21 @@ class Connections:
         if self._lingering.pop(connection, None) is None:
             self._loop.call_soon(self._report_loss, connection)
         self.on_departure(connection)
+
+    def _on_readable(self) -> None:
+        if self.gather_s():
+            self._loop.remove_reader(self.poller.fileno())
+            self._poll_by_the_clock()
+        else:
+            self._poll()
+
+    def _poll_by_the_clock(self) -> None:
+        """The poller stays unwatched meanwhile: each time that it is watched anew, Linux inspects all its sockets."""
+        if gather_s := self.gather_s():
+            self._loop.call_later(gather_s, self._poll_by_the_clock)
+        else:
+            self._loop.add_reader(self.poller.fileno(), self._on_readable)
+        self._poll()
 
     def _poll(self) -> None:
         self._begin_turn()
@@ -242,6 +254,11 @@ class Connections:
                     connection.received_end()
             except Exception:
                 self._fail(connection)
+
+    def _send(self) -> None:
+        writers, self.writers = self.writers, []
+        for connection in writers:
+            connection.send()
 
     def _fail(self, connection: Connection) -> None:
         log.exception("dropping a client, after a fault in its session")

@@ -83,18 +83,25 @@ class Doors:
                 continue
             except OSError as error:
                 _trouble.warn("cannot accept a client: %s", error.strerror)
-                self._rest(True)
-                self._loop.call_later(REST_S, self._rest, False)
+                self._rest(REST_S)
                 break
             self._connections.adopt(client, partial(self._porter.meet, protocol, address[0]))
+        # Every worker wakes for each newcomer, unless it rests.
+        if gather_s := self._connections.gather_s():
+            self._rest(gather_s)
         self._update()
 
     def _on_departure(self, connection: Connection) -> None:
         self._porter.see_off(connection)
         self._update()
 
-    def _rest(self, resting: bool) -> None:
-        self._resting = resting
+    def _rest(self, seconds: float) -> None:
+        if not self._resting:
+            self._resting = True
+            self._loop.call_later(seconds, self._wake)
+
+    def _wake(self) -> None:
+        self._resting = False
         self._update()
 
     def _update(self) -> None:

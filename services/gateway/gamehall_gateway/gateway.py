@@ -27,6 +27,10 @@ from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
 
+GATHER_FROM_GAMES = 2000
+GATHER_PER_GAME_S = 2e-6
+MAX_GATHER_S = 0.02
+
 _STOPPING = "the hall is stopping"
 
 
@@ -108,6 +112,8 @@ class Gateway(Member):
 
     def tick(self) -> None:
         super().tick()
+        games = len(self.journals.by_game)
+        self.gather_s = min(games * GATHER_PER_GAME_S, MAX_GATHER_S) if games >= GATHER_FROM_GAMES else 0
         passed = self.now - self.lag
         for session in [session for session, deadline in self.deadlines.items() if deadline <= passed]:
             if self.deadlines.pop(session, None) is not None:
@@ -130,8 +136,8 @@ class Gateway(Member):
         self._evictions += 1
         self.rename(f"{self.name.partition('+')[0]}+{self._evictions}")
 
-    def game_count(self) -> int:
-        return len(self.journals.by_game)
+    def has_games(self) -> bool:
+        return bool(self.journals.by_game)
 
     def is_idle(self) -> bool:
         return super().is_idle() and not (self.deadlines or self.audiences.by_game)

@@ -39,8 +39,7 @@ async def _serve(
     with closing(ZmqNetwork(secret)) as network:
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
-        connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn)
-        runtime.before_rest = connections.send
+        connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn, lambda: gateway.gather_s)
         porter = Porter(settings, gateway.connect, lambda: [session.wire for session in gateway.logins.house.values()])
         doors = Doors(listeners, connections, porter, report)
         doors.set_open(True)

@@ -34,12 +34,14 @@ from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
 
+GATHER_PER_GAME_S = 2e-6
+"""Up to a tick. No move waits for it, and the more offers there are at once, the more players meet at one gateway."""
+
 log = logging.getLogger(__name__)
 
 
 class Matchmaker(Node):
     role = Role.MATCHMAKER
-    max_rest_s = 0.1  # No move waits for it, and the more offers it has at once, the more players meet at one gateway.
 
     def __init__(
         self,
@@ -95,9 +97,6 @@ class Matchmaker(Node):
         self.census.chronicle.write()
         self._stop_by = self.now + self.settings.bus.drain_s
 
-    def game_count(self) -> int:
-        return len(self.directory.games)
-
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.census.chronicle.unwritten
         awaited = (
@@ -107,6 +106,7 @@ class Matchmaker(Node):
 
     def tick(self) -> None:
         super().tick()
+        self.gather_s = len(self.directory.games) * GATHER_PER_GAME_S
         self.census.tick()
         self.directory.tick()
         self.pairing.tick()

@@ -32,7 +32,7 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         admin_token = ensure_admin_token(settings.data_dir)
         matchmaker = Matchmaker(name, network, settings, ledger, random.SystemRandom(), store, admin_token)
         matchmaker.upkeep.store_admin_token = partial(write_admin_token, settings.data_dir)
-        runtime = Runtime(matchmaker, network)
+        runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:
             recording = tasks.create_task(store.run(matchmaker.archive, runtime.begin_turn))
             reading = tasks.create_task(Librarian(matchmaker.desk, settings).run(runtime.begin_turn))

@@ -92,8 +92,8 @@ class Referee(Member):
         self.tell_matchmaker(result)
         self._forget(result.game, result.ending)
 
-    def game_count(self) -> int:
-        return len(self.games)
+    def has_games(self) -> bool:
+        return bool(self.games)
 
     def vitals(self) -> Vitals:
         return Vitals(games=len(self.games))
