@@ -16,7 +16,7 @@ class Corral(Game):
     barn loses. An action lists the new square of every knight in the view, as [[x, y], ...], in any order.
     """
 
-    __slots__ = ("_board", "_knights", "_opening", "_packed", "_size_byte", "_unpack")
+    __slots__ = ("_board", "_knights", "_opening", "_packed", "_size_byte")
 
     options_type = CorralOptions
 
@@ -26,7 +26,7 @@ class Corral(Game):
         self._board = board_of(options.size.draw(dice))
         field = self._board.field
         self._knights = tuple([field[dice.below(len(field))] for _ in range(options.knights.draw(dice))])
-        self._packed, self._unpack = pack(self._knights), LAYOUTS[len(self._knights)].unpack
+        self._packed = pack(self._knights)
         self._size_byte = self._opening = bytes([self._board.size])
         self.to_act = _ON_TURN[dice.below(2)]
 
@@ -35,12 +35,12 @@ class Corral(Game):
         if len(action) != len(self._packed):
             raise IllegalAction(f"wrong number of knights: {len(action) / 2:g} listed, {len(self._knights)} to move")
         board = self._board
-        targets = self._unpack(action)
+        targets = LAYOUTS[len(action) >> 1].unpack(action)
         if not board.in_order(self._knights, targets):
             board.check_move(self._knights, targets)
         if not board.barn.isdisjoint(targets):
             targets = tuple(board.outside_barn(targets))
-            action, self._unpack = pack(targets), LAYOUTS[len(targets)].unpack
+            action = pack(targets)
         self._knights = targets
         self._packed = action
         self._opening = b""

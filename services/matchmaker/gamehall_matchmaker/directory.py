@@ -3,6 +3,7 @@
 A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
 """
 
+import sys
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 from typing import Final
@@ -87,7 +88,7 @@ class Directory:
             if login:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
         referee = self.placer.choose(referees, holders[0])
-        listing = Listing(game, game, opening.kind, referee, sitters, holders)
+        listing = Listing(game, game, sys.intern(opening.kind), referee, sitters, holders)
         listing.precious = opening.rated or bool(opening.tournament)
         self._list(listing)
         self._census.game_started(listing)
