@@ -11,6 +11,7 @@ THINK_MS = 5000
 ARRIVALS_PER_S = 2000
 SETTLE_S = 3
 KILL_AT_SHARE = 0.8
+"""Where the herd's early relays end."""
 
 
 def run(rig: Rig) -> None:
@@ -46,7 +47,8 @@ def measure(
         f" {report['losses']:,} games ended, no errors\n"
         f"  {sum(split.values()):.1f} µs a move ({parts})\n"
         f"  {bytes_per_game / 1000:.1f} KB a game above the idle {memory[0] / 1e6:.0f} MB\n"
-        f"  relay p50 {report['relay_p50_ms']:.1f} ms, p99 {report['relay_p99_ms']:.1f} ms;"
+        f"  relay p50 {report['relay_p50_ms']:.1f} ms, p99 {report['relay_p99_ms']:.1f} ms"
+        f" ({report['early_relay_p99_ms']:.1f} ms before any kill);"
         f" longest pause {report['longest_pause_s']:.2f} s",
         flush=True,
     )

@@ -7,7 +7,7 @@ order, once, and a batch arrives whole or not at all.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Final, TypeAlias
 
 from google.protobuf.message import Message
@@ -19,6 +19,7 @@ Row: TypeAlias = tuple[Any, ...]
 """One row of `Actions` or `Steps`."""
 
 MAX_CHUNK_BYTES: Final = 1 << 20
+BUSY_MESSAGES: Final = 128
 
 _HEADER: Final = struct.Struct("!QB")
 _LAST, _MORE, _RESET = range(3)
@@ -45,7 +46,9 @@ def is_hello(frame: bytes) -> bool:
 class Link:
     """Gathers what is to be sent into a batch, and puts received frames back together."""
 
-    def __init__(self, route: bytes, now: float) -> None:
+    def __init__(self, route: bytes, now: float, on_busy: Callable[[], None] = lambda: None) -> None:
+        """`on_busy` is called for every `BUSY_MESSAGES` that go into one batch."""
+        self._on_busy = on_busy
         self.route = route
         self.peer = ""
         """The peer's name, once its hello has come."""
@@ -70,6 +73,8 @@ class Link:
         self._kinds.append(_NUMBERS[type(message)])
         self._bodies.append(message.SerializeToString())
         self._rows_before.append(len(self.rows))
+        if not len(self._kinds) % BUSY_MESSAGES:
+            self._on_busy()
 
     def has_news(self) -> bool:
         return bool(self.rows or self._kinds)

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Final
 
 from google.protobuf.message import Message
 
-from gamehall_bus.link import MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
+from gamehall_bus.link import BUSY_MESSAGES, MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
 from gamehall_bus.network import Network
 from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Batch, Hello, Role
@@ -34,6 +34,8 @@ class Node:
         self.gather_s = 0.0
         """How long the shell should let input gather. Many slow games would each wake the node for one move."""
         self.wake_at = 0.0
+        self.on_busy: Callable[[], None] = lambda: None
+        """Called again and again during long work, so that the shell can `beat`. A busy node is not a dead one."""
         self.stopped = False
         self.actions_received = 0
         self.peers: dict[str, Link] = {}
@@ -102,6 +104,12 @@ class Node:
             self._dozing = False
             self.wake_at = min(self.wake_at, self.now + TICK_S)
 
+    def beat(self) -> None:
+        """Show every peer that this node lives, in the middle of a long turn. A lost frame ends its link later."""
+        for link in self.peers.values():
+            for frame in link.frames(b""):
+                self._network.send(link.route, frame)
+
     # What a service overrides
 
     def is_idle(self) -> bool:
@@ -161,7 +169,7 @@ class Node:
         return min([self.now + bus.beat_s, *beats, *silences])
 
     def _greet(self, route: bytes) -> Link:
-        link = self._links[route] = Link(route, self.now)
+        link = self._links[route] = Link(route, self.now, self.on_busy)
         hello = Hello(name=self.name, role=self.role, address=self._address)
         # If this send fails, silence ends the link. Ending it here would redial in a loop.
         for frame in link.frames(hello.SerializeToString()):
@@ -190,7 +198,10 @@ class Node:
     def _dispatch(self, link: Link, batch: Batch) -> None:
         rows, done = rows_of(batch, self.role), 0
         self.actions_received += len(batch.actions.epoch)
-        for kind, body, rows_before in zip(batch.kinds[:], batch.bodies[:], batch.rows_before[:], strict=True):
+        messages = zip(batch.kinds[:], batch.bodies[:], batch.rows_before[:], strict=True)
+        for count, (kind, body, rows_before) in enumerate(messages, 1):
+            if not count % BUSY_MESSAGES:
+                self.on_busy()
             if rows_before > done:
                 self.on_rows(link, islice(rows, rows_before - done))
                 done = rows_before

@@ -83,6 +83,8 @@ class Runtime:
         self._alarm_at = float("inf")
         self._health_file = os.environ.get(HEALTH_FILE_VARIABLE)
         self._health_due = 0.0
+        self._beat_at = 0.0
+        node.on_busy = self._beat_if_due
         network.receiver = self
 
     async def run(self, on_stop: Callable[[], None] = lambda: None) -> None:
@@ -141,6 +143,11 @@ class Runtime:
                 self._alarm.cancel()
             self._alarm_at = node.wake_at
             self._alarm = self._loop.call_later(self._expected_by - ended + TIMER_SLACK_S, self._wake)
+
+    def _beat_if_due(self) -> None:
+        if (now := time.monotonic()) >= self._beat_at:
+            self._beat_at = now + self._node.settings.bus.beat_s
+            self._node.beat()
 
     def _rest(self) -> None:
         node = self._node

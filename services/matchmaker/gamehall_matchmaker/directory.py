@@ -23,6 +23,8 @@ from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_RECENT_ENDINGS: Final = 20_000
+HAND_OVERS_PER_TURN: Final = 300
+"""More would hold up the games that their new referees already have."""
 
 
 class Directory:
@@ -120,9 +122,13 @@ class Directory:
         self._unhosted.clear()
 
     def hand_over_stranded(self) -> None:
-        if not self.rebuilding:
-            for game, cause in list(self.stranded.items()):
-                self._hand_over(self.games[game], cause)
+        if self.rebuilding:
+            return
+        enough = len(self.stranded) - HAND_OVERS_PER_TURN
+        for game, cause in list(self.stranded.items()):
+            if len(self.stranded) <= enough:
+                break
+            self._hand_over(self.games[game], cause)
 
     def _hand_over(self, listing: Listing, cause: str) -> None:
         referees, old = self._roster.referees_for(listing.holders), listing.referee

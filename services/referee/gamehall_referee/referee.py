@@ -81,12 +81,6 @@ class Referee(Member):
         super().flush()
         self.wake_at = min(self.wake_at, self._metronome.next_at)
 
-    def beat(self) -> None:
-        """Show every peer that this referee lives, in the middle of a long turn. A lost frame ends its link later."""
-        for link in self.peers.values():
-            for frame in link.frames(b""):
-                self._network.send(link.route, frame)
-
     def settle(self, result: Result) -> None:
         # If this is lost, the holders still have the journal, and a hand-over gives the same result.
         self.tell_matchmaker(result)
