@@ -116,3 +116,12 @@ def test_dialling_back_never_takes_the_descriptors_that_are_kept_for_the_bus(loo
         turn_until(loop, first.peer)
         first.abort()
     assert second is None
+
+
+def test_clients_are_heard_while_input_gathers_and_after_it_has_stopped(loop, connections, connect):
+    client, session = connect()
+    for gather_s, data in [(0.01, b"a"), (0.01, b"b"), (0, b"c"), (0, b"d")]:
+        connections.gather_s = lambda gather_s=gather_s: gather_s
+        client.sendall(data)
+        turn_until(loop, lambda data=data: data in session.events)
+    assert session.events == [b"a", b"b", b"c", b"d"]

@@ -176,7 +176,7 @@ class Connections:
     def __init__(
         self, max_unsent_bytes: int, begin_turn: Callable[[], None], gather_s: Callable[[], float] = lambda: 0
     ) -> None:
-        """`begin_turn` is called before any session is. `gather_s` gives the time between reads, or 0 to read at once."""
+        """`begin_turn` is called before any session is. `gather_s` gives the time between reads, if there is any."""
         self.gather_s = gather_s
         self.max_unsent_bytes = max_unsent_bytes
         self.poller = Poller()
