@@ -10,8 +10,8 @@ def run(rig: Rig) -> None:
     print(f"the floor, with Corral at full speed: {floor_us:.1f} µs a move")
     for game in ("tictactoe", "chess", "go"):
         with rig.hall({}) as hall:
-            fast = measure(hall, game, 1000, think_ms=0, seconds=15)
+            fast = measure(hall, game, 1000, think_ms=0, seconds=10)
         print(f"{game} at full speed, {fast.total_us / floor_us:.0f} x floor: {fast}", flush=True)
         with rig.hall({"referees": 4}) as hall:
-            slow = measure(hall, game, 5000, think_ms=5000, seconds=50, kill_referee=True)
+            slow = measure(hall, game, 5000, think_ms=5000, seconds=30, kill_referee=True)
         print(f"{game} at 5 s a move: {slow}", flush=True)

@@ -16,7 +16,7 @@ from gamehall_gateway.porter import Porter
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
-CROWDED_SHARE = 0.8
+CROWDED_SHARE = 0.9
 REST_S = 0.1
 
 _trouble = Throttle(logging.getLogger(__name__))
@@ -83,22 +83,22 @@ class Doors:
                 continue
             except OSError as error:
                 _trouble.warn("cannot accept a client: %s", error.strerror)
-                self._rest(REST_S)
+                self._rest()
                 break
             self._connections.adopt(client, partial(self._porter.meet, protocol, address[0]))
-        # Every worker wakes for each newcomer, unless it rests.
-        if gather_s := self._connections.gather_s():
-            self._rest(gather_s)
+        # Every worker wakes for each newcomer, so one that has many games lets newcomers gather too.
+        if self._connections.gather_s():
+            self._rest()
         self._update()
 
     def _on_departure(self, connection: Connection) -> None:
         self._porter.see_off(connection)
         self._update()
 
-    def _rest(self, seconds: float) -> None:
+    def _rest(self) -> None:
         if not self._resting:
             self._resting = True
-            self._loop.call_later(seconds, self._wake)
+            self._loop.call_later(REST_S, self._wake)
 
     def _wake(self) -> None:
         self._resting = False

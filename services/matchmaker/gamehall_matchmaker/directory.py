@@ -23,7 +23,7 @@ from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_RECENT_ENDINGS: Final = 20_000
-HAND_OVERS_PER_TURN: Final = 300
+HAND_OVERS_PER_TURN: Final = 600
 """More would hold up the games that their new referees already have."""
 
 
