@@ -25,19 +25,19 @@ def test_each_of_six_gateways_keeps_to_one_or_two_of_four_referees_which_get_equ
 
 def test_a_lone_gateway_uses_every_referee():
     placer = Placer()
-    placer.arrange({"busy": 10, "web": 0}, REFEREES)
+    placer.arrange({"busy": 5000, "web": 0}, REFEREES)
     assert set(place(placer, ["busy"], 400).values()) == {100}
 
 
 def test_a_gateway_that_outgrows_its_neighbours_spills_over():
     placer = Placer()
-    placer.arrange(dict.fromkeys("abcd", 10), REFEREES)
+    placer.arrange(dict.fromkeys("abcd", 1000), REFEREES)
     place(placer, ["a"], 1000)
     assert max(placer.load.values()) <= MAX_IMBALANCE * min(placer.load[referee] for referee in REFEREES) + 1
 
 
 def test_a_neighbour_that_cannot_serve_the_game_is_passed_over():
     placer = Placer()
-    placer.arrange({"a": 1, "b": 1}, ["r1", "r2"])
+    placer.arrange({"a": 1000, "b": 1000}, ["r1", "r2"])
     placer.count("r2", 5)
     assert placer.choose(["r2"], "a") == "r2"

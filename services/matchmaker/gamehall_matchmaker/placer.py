@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Final
 
+MIN_GAMES: Final = 2000
+"""A smaller hall gains little, and spreads its games evenly."""
 MAX_IMBALANCE: Final = 1.5
 """A neighbour with this many times the games of another referee is passed over."""
 
@@ -23,6 +25,8 @@ class Placer:
     def arrange(self, games_by_gateway: Mapping[str, int], referees: Sequence[str]) -> None:
         self._neighbours.clear()
         total, before = sum(games_by_gateway.values()), 0
+        if total < MIN_GAMES:
+            return
         for gateway, games in games_by_gateway.items():
             if games:
                 first, before = before * len(referees) // total, before + games
