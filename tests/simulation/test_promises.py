@@ -20,6 +20,11 @@ def test_every_promise_holds_through_random_faults(first_seed):
         assert simulate(seed).results
 
 
+def test_a_seal_that_arrives_after_its_game_is_released_leaves_no_journal_behind(monkeypatch):
+    monkeypatch.setattr("gamehall_matchmaker.placer.MIN_GAMES", 0)
+    assert simulate(11).results
+
+
 def test_a_seed_replays_exactly():
     first, second = simulate(7), simulate(7)
     assert (first.results, first.world.now) == (second.results, second.world.now)

@@ -162,6 +162,9 @@ class Journals:
             self.by_epoch[placement.epoch] = journal
             self._reseat(journal, placement)
             link.send(journal.move_to(link, placement))
+            if not journal.entries:
+                # The game may have been settled and released just before, and then nothing else would end this copy.
+                self._node.tell_matchmaker(journal.holding())
 
     def _reseat(self, journal: Journal, placement: Placement) -> None:
         """Give up the seats that have been resumed elsewhere, and take those resumed here."""
