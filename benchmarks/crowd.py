@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from click import ClickException
 
 from benchmarks.rig import Server
-from gamehall_bus.settings import PORT_OFFSETS
 
 PATIENCE_S = 60
 BATCH = 250
@@ -16,7 +15,7 @@ BATCH = 250
 
 
 def text_port(hall: Server) -> int:
-    return hall.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["text"]
+    return hall.port_of("text")
 
 
 def read_until(client: socket.socket, mark: bytes) -> bytes:

@@ -8,11 +8,11 @@ from random import Random
 import psutil
 from click import ClickException
 
-from benchmarks.rig import START_TIMEOUT_S, Rig, Server
+from benchmarks.rig import FLOORS_BOARD, START_TIMEOUT_S, Rig, Server
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import BackgroundLoad, background_load
 
-SETTINGS = {"gateways": 2, "referees": 2, "corral.size": 30, "corral.knights": 4}
+SETTINGS = {"gateways": 2, "referees": 2, **FLOORS_BOARD}
 FREEZE_S = 10
 _LONGEST_RUN_S = 7 * 24 * 3600
 

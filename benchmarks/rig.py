@@ -41,6 +41,10 @@ class Server:
     process: psutil.Process
     port: int
 
+    def port_of(self, protocol: str) -> int:
+        """Another port of the hall whose Corral port is `port`."""
+        return self.port - PORT_OFFSETS["corral"] + PORT_OFFSETS[protocol]
+
     def cpu_s(self, *, by_process: bool = False) -> dict[str, float]:
         """CPU time so far: each role's in user space, and everyone's in the kernel. Or `by_process`, each role's."""
         spent: dict[str, float] = defaultdict(float)

@@ -8,7 +8,6 @@ from click import ClickException
 
 from benchmarks.faults import Saboteur
 from benchmarks.rig import Server
-from gamehall_bus.settings import PORT_OFFSETS
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import background_load
 from gamehall_clients.load.summary import Latency
@@ -48,7 +47,7 @@ def measure(
     """Any error spoils the run."""
     time.sleep(SETTLE_S)
     idle_bytes = server.memory_bytes()
-    port = server.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["json_lines"]
+    port = server.port_of("json_lines")
     # Arrivals are spread over whole think times, or the bots would move in waves.
     ramp_s = max(2 * think_ms / 1000, 2 * games / ARRIVALS_PER_S)
     plan = Plan(game=game, port=port, bots=2 * games, think_ms=think_ms, ramp_s=ramp_s, duration_s=seconds + 600)

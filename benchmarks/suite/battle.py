@@ -10,8 +10,7 @@ import uvloop
 from click import ClickException
 
 from benchmarks.battlers import Battler
-from benchmarks.rig import Rig, Run, Server
-from gamehall_bus.settings import PORT_OFFSETS
+from benchmarks.rig import FLOORS_BOARD, Rig, Run, Server
 
 STEPS = (25, 50, 75, 100)
 PLAYERS = 6
@@ -26,7 +25,7 @@ GOAL = 0.99
 
 
 def run(rig: Rig) -> None:
-    with rig.hall({"referees": 1, "corral.size": 30, "corral.knights": 4}) as hall:
+    with rig.hall({"referees": 1, **FLOORS_BOARD}) as hall:
         print(f"no battle: {_corral_wait(rig.load(hall, bots=2, seconds=2, think_ms=THINK_MS))}", flush=True)
         most = uvloop.run(_step_up(rig, hall))
     print(f"the most games with {GOAL:.0%} of ticks under {LATE_MS} ms late: {most or f'fewer than {STEPS[0]}'}")
@@ -55,7 +54,7 @@ async def _step_up(rig: Rig, hall: Server) -> int:
 
 
 async def _seat(hall: Server, players: list[Battler]) -> None:
-    port = hall.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["battle"]
+    port = hall.port_of("battle")
     async with asyncio.timeout(PATIENCE_S):
         for player in players:
             await player.join(port)

@@ -8,7 +8,6 @@ import chess
 from click import ClickException
 
 from benchmarks.rig import Rig
-from gamehall_bus.settings import PORT_OFFSETS
 
 GAMES = 200
 PATIENCE_S = 300
@@ -17,7 +16,7 @@ PATIENCE_S = 300
 def run(rig: Rig) -> None:
     with rig.hall({"chess.clock_s": 10, "chess.increment_s": 0.1}) as hall:
         began = time.perf_counter()
-        boards = asyncio.run(_play_all(hall.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["chess"]))
+        boards = asyncio.run(_play_all(hall.port_of("chess")))
         elapsed_s = time.perf_counter() - began
     moves = sum(board.ply() for board in boards) // 2
     cut_short = (sum(not _is_over(board) for board in boards) + 1) // 2

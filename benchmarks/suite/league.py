@@ -6,7 +6,6 @@ import time
 from click import ClickException
 
 from benchmarks.rig import Rig
-from gamehall_bus.settings import PORT_OFFSETS
 from gamehall_clients.api import Api, Unavailable
 from gamehall_proto.tournament import Report
 
@@ -18,7 +17,7 @@ POLL_S = 0.5
 def run(rig: Rig) -> None:
     spec = {"game": "go", "rules": "strict", "size": 0, "extra_defaults": PLAYERS}
     with rig.hall({"house.max_games": 2 * PLAYERS, "first_tournament": json.dumps(spec)}) as hall:
-        api = Api("127.0.0.1", hall.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["web"])
+        api = Api("127.0.0.1", hall.port_of("web"))
         began = time.perf_counter()
         while not _is_finished(api):
             if time.perf_counter() - began > PATIENCE_S:

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.rig import Rig
-from gamehall_bus.settings import PORT_OFFSETS
 from gamehall_clients.api import Api
 from gamehall_matchmaker.record import database
 from gamehall_proto.bus_pb2 import Result
@@ -42,7 +41,7 @@ def run(rig: Rig) -> None:
     with TemporaryDirectory() as folder:
         _fill(Path(folder))
         with rig.hall({"data_dir": folder}) as hall:
-            api = Api("127.0.0.1", hall.port - PORT_OFFSETS["corral"])
+            api = Api("127.0.0.1", hall.port_of("web"))
             print(f"the first query, which starts the reader: {_time_ms(api, ''):.0f} ms")
             for name, query in QUERIES.items():
                 print(f"{name}: {statistics.median(_time_ms(api, query) for _ in range(rig.rounds)):.1f} ms")

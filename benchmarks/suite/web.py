@@ -17,8 +17,7 @@ import aiohttp
 from click import ClickException
 from playwright.sync_api import sync_playwright
 
-from benchmarks.rig import Rig, Server
-from gamehall_bus.settings import PORT_OFFSETS
+from benchmarks.rig import FLOORS_BOARD, Rig, Server
 from gamehall_clients.api import Api
 from gamehall_clients.load import Summary
 
@@ -34,7 +33,7 @@ SHOWN_AT = """() => document.querySelector('main a[href^="/games/"]') && perform
 def run(rig: Rig) -> None:
     if not (chromium := shutil.which("chromium")):
         raise ClickException("this benchmark needs chromium")
-    with rig.hall({"corral.size": 30, "corral.knights": 4}) as hall, _crowd(hall):
+    with rig.hall(FLOORS_BOARD) as hall, _crowd(hall):
         loads_ms = _load_front_page(chromium, hall, rig.rounds)
         median_ms, worst_ms = statistics.median(loads_ms), max(loads_ms)
         print(f"the front page shows {_live(hall):,} games after {median_ms:.0f} ms, at worst {worst_ms:.0f} ms")
@@ -42,12 +41,8 @@ def run(rig: Rig) -> None:
             _measure_relay(hall, flooders)
 
 
-def _web_port(hall: Server) -> int:
-    return hall.port - PORT_OFFSETS["corral"] + PORT_OFFSETS["web"]
-
-
 def _live(hall: Server) -> int:
-    return int(Api("127.0.0.1", _web_port(hall)).get("/api/live")["total"])
+    return int(Api("127.0.0.1", hall.port_of("web")).get("/api/live")["total"])
 
 
 def _load(**options: object) -> list[str]:
@@ -78,14 +73,14 @@ def _load_front_page(chromium: str, hall: Server, rounds: int) -> list[float]:
         for _ in range(rounds):
             with browser.new_context() as context:
                 page = context.new_page()
-                page.goto(f"http://127.0.0.1:{_web_port(hall)}/", wait_until="commit")
+                page.goto(f"http://127.0.0.1:{hall.port_of('web')}/", wait_until="commit")
                 loads_ms.append(page.wait_for_function(SHOWN_AT).json_value())
     return loads_ms
 
 
 def _measure_relay(hall: Server, flooders: int) -> None:
     """The probes play another game than the crowd, so that they meet only one another."""
-    port = _web_port(hall) + PORT_OFFSETS["json_lines"]
+    port = hall.port_of("json_lines")
     command = _load(port=port, game="tictactoe", bots=20, think_ms=50, ramp_s=0, duration_s=SECONDS)
     before, began = hall.cpu_s(), time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as probes, ThreadPoolExecutor(1) as pool:
@@ -115,6 +110,6 @@ async def _flood(hall: Server, flooders: int, probes: "subprocess.Popen[bytes]")
         return answered
 
     os.nice(19)  # On Linux, only this thread. A real flood is made by other machines' processors.
-    async with aiohttp.ClientSession(f"http://127.0.0.1:{_web_port(hall)}") as http:
+    async with aiohttp.ClientSession(f"http://127.0.0.1:{hall.port_of('web')}") as http:
         paths = itertools.islice(itertools.cycle(PATHS), flooders)
         return sum(await asyncio.gather(*(read_on(http, path) for path in paths)))
