@@ -16,7 +16,7 @@ from gamehall_clients.engines.xboard_edit import EditingXBoardProtocol
 _UNTIMED_MOVE_S: Final = 1
 _SWITCHES: Final = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
-chess.engine.LOGGER.setLevel(logging.ERROR)  # It warns of every banner and remark that an engine prints.
+chess.engine.LOGGER.setLevel(logging.CRITICAL)  # It logs every banner, and a traceback for a slip that it forgives.
 
 
 class _ChessEngine(Engine):
@@ -40,6 +40,8 @@ class _ChessEngine(Engine):
             raise Resign("the engine gave up")
         if not answer.move:
             raise EngineFault("gave no move, though it had a legal one")
+        if answer.move not in board.legal_moves:  # python-chess judges one that comes early by the previous position.
+            raise EngineFault(f"made an illegal move ({answer.move.uci()!r})")
         return answer.move.uci()
 
     async def quit(self) -> None:

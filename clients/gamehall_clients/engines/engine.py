@@ -6,10 +6,14 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from gamehall_clients.bots import Turn
+from gamehall_proto.escapes import escaped
 
 
 class EngineFault(Exception):
     """The engine cannot go on. The text completes "the engine ...", and other players see it."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(escaped(text))  # It may quote the engine.
 
 
 class Engine(ABC):

@@ -6,7 +6,6 @@ from typing import Final
 from gamehall_clients.bots import Resign, Turn
 from gamehall_clients.engines.engine import EngineFault
 from gamehall_clients.engines.lines import LineEngine
-from gamehall_proto.escapes import escaped
 
 _COLUMNS: Final = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 _COLOURS: Final = ("black", "white")
@@ -64,7 +63,7 @@ class GtpEngine(LineEngine):
         while await self.pipes.receive():
             pass
         if line.startswith("?"):
-            raise EngineFault(f"refused {command!r}: {escaped(line[1:].strip()[:100])}")
+            raise EngineFault(f"refused {command!r}: {line[1:].strip()[:100]}")
         return line[1:].strip()
 
 

@@ -23,6 +23,7 @@ class Process(asyncio.SubprocessProtocol):
         self._pipes = pipes
         self._transport: asyncio.SubprocessTransport
         self._killed = False
+        self._ignored = False
         self._line_bytes = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -30,13 +31,18 @@ class Process(asyncio.SubprocessProtocol):
         self._pipes.connection_made(transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        _, newline, rest = data.rpartition(b"\n")
-        self._line_bytes = len(rest) + (0 if newline else self._line_bytes)
-        if self._line_bytes > MAX_LINE_BYTES:
-            self.fault = self.fault or EngineFault(f"wrote a line of more than {MAX_LINE_BYTES} bytes")
-            self.kill()
-        else:
+        if self._ignored:
+            return
+        lengths = [len(line) for line in data.split(b"\n")]
+        lengths[0] += self._line_bytes
+        self._line_bytes = lengths[-1]
+        if max(lengths) > MAX_LINE_BYTES:
+            self._dismiss(f"wrote a line of more than {MAX_LINE_BYTES} bytes")
+            return
+        try:
             self._pipes.pipe_data_received(fd, data)
+        except Exception as error:  # python-chess lets out whatever a malformed line makes it raise.
+            self._dismiss(f"wrote a line that cannot be read ({error!s:.100})")
 
     def process_exited(self) -> None:
         status = self._transport.get_returncode() or 0
@@ -53,6 +59,11 @@ class Process(asyncio.SubprocessProtocol):
             self._killed = True
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._transport.get_pid(), signal.SIGKILL)
+
+    def _dismiss(self, cause: str) -> None:
+        self._ignored = True
+        self.fault = self.fault or EngineFault(cause)
+        self.kill()
 
 
 @asynccontextmanager

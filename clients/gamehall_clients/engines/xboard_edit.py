@@ -1,10 +1,11 @@
 """python-chess insists on XBoard's `setboard` command, which engines such as Fairy-Max lack. They have `edit`."""
 
 import chess
-import chess.engine
+
+from gamehall_clients.engines.xboard_failures import FailingOnceXBoardProtocol
 
 
-class EditingXBoardProtocol(chess.engine.XBoardProtocol):
+class EditingXBoardProtocol(FailingOnceXBoardProtocol):
     def __init__(self) -> None:
         super().__init__()
         self._has_setboard = False
