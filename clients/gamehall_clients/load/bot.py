@@ -21,11 +21,11 @@ class Bot(asyncio.Protocol, ABC):
         """Done when the connection is gone; true if it ended without an error."""
         self.in_game = False
         self.has_played = False
+        self.has_left = False
         self.waiting_since: float | None = None
         """When the bot began to wait for the hall; `None` while it thinks, and once it has left."""
         self._think_s = plan.think_ms / 1000
         self._thought: asyncio.TimerHandle | None = None
-        self._left = False
         self._failed = False
 
     @classmethod
@@ -63,10 +63,10 @@ class Bot(asyncio.Protocol, ABC):
     def begin_turn(self, now: float) -> None:
         self.measure_pause(now)
         self.waiting_since = None
-        if self._think_s:
-            self._thought = asyncio.get_running_loop().call_later(self._think_s, self._move)
-        else:
+        if not self._think_s:
             self._move()
+        elif not self._thought:  # A turn that is put again gets one move.
+            self._thought = asyncio.get_running_loop().call_later(self._think_s, self._move)
 
     def end_game(self) -> None:
         now = perf_counter()
@@ -76,6 +76,7 @@ class Bot(asyncio.Protocol, ABC):
             self.tally.playing -= 1
         if self._thought:
             self._thought.cancel()
+            self._thought = None
         self.waiting_since = now
 
     def measure_pause(self, now: float) -> float:
@@ -89,13 +90,13 @@ class Bot(asyncio.Protocol, ABC):
 
     def leave(self) -> None:
         self.end_game()
-        self._left = True
+        self.has_left = True
         self.waiting_since = None
         self._transport.close()
 
     def fail(self, cause: str, detail: str) -> None:
         """Count an error and leave, unless the bot has left already."""
-        if not self._left:
+        if not self.has_left:
             self._failed = True
             self.tally.count_error(cause, detail)
             self.leave()

@@ -15,6 +15,9 @@ from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.tally import Tally
 from gamehall_clients.players import built_in
 
+_MISREADINGS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+"""What a message of the wrong shape raises. To check each one first would take time from the bots."""
+
 
 class _LobbyBot(Bot):
     separator: bytes
@@ -48,8 +51,10 @@ class _LobbyBot(Bot):
         *messages, self._unread = (self._unread + data).split(self.separator)
         try:
             for message in messages:
+                if self.has_left:
+                    return
                 self.hear(message, now)
-        except (ValueError, LookupError, TypeError) as error:
+        except _MISREADINGS as error:
             self.fail("protocol", repr(error))
         if len(self._unread) > MAX_LINE_BYTES:
             self.fail("protocol", f"a message of more than {MAX_LINE_BYTES} bytes")
@@ -60,6 +65,9 @@ class _LobbyBot(Bot):
         except ClientError as error:
             self.fail("no_player", str(error))
             return b""
+        except _MISREADINGS as error:
+            self.fail("protocol", f"a position with no move to make: {error!r}")
+            return b""
         self._moved_at = perf_counter()
         return message
 
@@ -69,11 +77,15 @@ class _LobbyBot(Bot):
         self._moved_at = None
 
     def _started(self, table: Table) -> None:
+        if self.in_game:
+            raise ValueError("a game began within another")
         self._table = table
         self._seated[self._name] = self
         self.begin_game()
 
     def _prompted(self, state: dict[str, Any], now: float) -> None:
+        if not self.in_game:
+            raise ValueError("a turn came outside a game")
         table = self._table
         previous = self._seated.get(table.players[table.seat - 1])
         if previous and previous._moved_at is not None and previous._table.game == table.game:
@@ -83,6 +95,8 @@ class _LobbyBot(Bot):
         self.begin_turn(now)
 
     def _ended(self, result: str, reason: str) -> None:
+        if not self.in_game and result != "void":
+            raise ValueError("a game ended that had not begun")
         # Only the reason for a forfeit names a player.
         if result == "void" or any(name in reason for name in self._table.players):
             self.tally.count_error("early_end", reason)
@@ -109,9 +123,9 @@ class JsonBot(_LobbyBot):
             case {"event": "start"}:
                 self._started(Table.from_event(fields))
             case {"event": "end"}:
-                self._ended(fields["result"], fields["message"])
+                self._ended(fields["result"], str(fields["message"]))
             case {"ok": False} | {"event": "bye"}:
-                self.fail("error_message", fields["message"])
+                self.fail("error_message", str(fields["message"]))
 
 
 class TextBot(_LobbyBot):

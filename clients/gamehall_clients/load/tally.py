@@ -4,9 +4,12 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+from gamehall_proto.escapes import escaped
+
 _BUCKETS_PER_E_FOLD = 50
 """Makes a latency bucket 2% wide."""
 _SHORTEST_S = 1e-6
+_MAX_EXAMPLE_CHARACTERS = 200
 
 
 @dataclass(slots=True)
@@ -23,7 +26,7 @@ class Tally:
 
     def count_error(self, cause: str, detail: str) -> None:
         self.errors[cause] += 1
-        self.examples.setdefault(cause, detail)
+        self.examples.setdefault(cause, escaped(detail[:_MAX_EXAMPLE_CHARACTERS]))  # It may quote the hall.
 
     def count_relay(self, seconds: float) -> None:
         self.relays[round(math.log(max(seconds, _SHORTEST_S)) * _BUCKETS_PER_E_FOLD)] += 1
