@@ -72,6 +72,12 @@ def accepted_games(world, count):
     granted(JsonClient.greet(world).ask("login", games=["chess"] * count))
 
 
+def token(world, length):
+    response = JsonClient.greet(world).ask("resume", token="t" * length)
+    if response["error"] != "bad_token":
+        granted(response)
+
+
 def heartbeat(world, seconds):
     granted(JsonClient(world).ask("hello", version=1, heartbeat_s=seconds))
 
@@ -139,6 +145,16 @@ def battle_input(world, size):
         granted(response)
 
 
+def battle_inputs_at_once(world, count):
+    ann, _ = in_a_game(world, "battle")
+    [journal] = [each for each in ann.connection.gateway.node.journals.by_game.values() if each.info().kind == "battle"]
+    seat = journal.seats[0]
+    for _ in range(count):
+        seat.unanswered.clear()  # As if the referee answered in no time.
+        if not seat.send_input(b'["mouse",0,0]'):
+            raise HallError("refused", "the input is dropped")
+
+
 def chess_line(world, size):
     white, black = speak(world, "chess", b"ann\n"), speak(world, "chess", b"bob\n")
     black.read()
@@ -174,6 +190,7 @@ def battle_line(world, size):
     (options, 2048, "too_large.*2048 bytes"),
     (name, 32, "bad_name.*1 to 32 characters"),
     (accepted_games, 100, "games: .*at most 100"),
+    (token, 200, "token: .*200 characters"),
     (heartbeat, 3600, "heartbeat_s: .*3600"),
     (resignation, 200, "reason: .*200 characters"),
     (house_players, 5, "house: .*less than 6"),
@@ -184,6 +201,7 @@ def battle_line(world, size):
     (waiting_bytes, 256 * 1024, "262144 bytes"),
     (draw_offers, 10, "too_many_requests.*10 offers"),
     (battle_input, 128, "too_many_requests.*128 bytes"),
+    (battle_inputs_at_once, 500, "dropped"),
     (chess_line, 1024, "more than 1024 bytes"),
     (chess_tries, 64, "still White's turn"),
     (go_reply, 4096, "more than 4096 bytes"),

@@ -53,3 +53,17 @@ def test_an_argument_at_its_limit_gets_as_far_as_the_check_of_the_admin_token(ha
         api.post(f"/api/{path}", body(limit))
     with pytest.raises(ClientError, match=rf"\b{limit}\b"):
         api.post(f"/api/{path}", body(limit + 1))
+
+
+@run_async
+async def test_a_page_has_up_to_200_finished_games(hall):
+    async with visit(hall) as http:
+        assert [(await fetch(http, f"/api/games?limit={limit}"))[0] for limit in (200, 201)] == [200, 400]
+
+
+@run_async
+async def test_a_url_or_a_header_has_about_8000_bytes(hall):
+    async with visit(hall) as http:
+        for size, status in ((8000, 200), (8200, 400)):
+            assert (await http.get("/?" + "x" * size)).status == status
+            assert (await http.get("/", headers={"Other": "x" * size})).status == status
