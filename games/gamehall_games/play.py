@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final
 
 from pydantic_core import from_json, to_json
@@ -25,6 +25,11 @@ _read_header: Final = HEADER.unpack_from
 def shared(by_seat: Sequence[int], /) -> Sequence[int]:
     """One copy of a value that thousands of games have. Fetching a game from memory is most of what a move costs."""
     return by_seat
+
+
+@lru_cache(maxsize=256)
+def _spell_ending(winners: tuple[int, ...], reason: str, forfeited: int | None, detail: str) -> bytes:
+    return Ending(winners=winners, reason=reason, forfeited=forfeited, detail=detail).SerializeToString()
 
 
 class Refused(Exception):
@@ -53,14 +58,14 @@ class Play:
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
         self.game, self.options = game, options
-        self.packed = shared(bytes([seat.packed for seat in opening.seats]))
+        self.packed = shared(bytes([seat.packed for seat in opening.seats[:]]))
         seats = len(self.packed)
         self.clocks = start_clocks(seats, options)
         self.gone: tuple[int, ...] = ()
         """The seats that have forfeited."""
         self.numbers = [0] * seats
         """The number of each seat's last accepted action."""
-        self._forfeit: tuple[int, str] | None = None
+        self._forfeit: tuple[int | None, str] = (None, "")
         self._draw_offer: int | None = None
         """The seat whose offer stands."""
         self._draw_offers: tuple[int, ...] = ()
@@ -120,10 +125,8 @@ class Play:
     def ending(self) -> bytes:
         """The `Ending` of a game that has an outcome."""
         assert self.game.outcome is not None
-        ending = Ending(winners=self.game.outcome.winners, reason=self.game.outcome.reason)
-        if self._forfeit:
-            ending.forfeited, ending.detail = self._forfeit
-        return ending.SerializeToString()
+        winners, reason = self.game.outcome
+        return _spell_ending(tuple(winners), reason, *self._forfeit)
 
     def _apply_other(self, what: int, seat: int, elapsed_ms: int, payload: bytes) -> bool:
         """Anything but a move in time and in turn. False if it does not belong in the journal."""

@@ -49,7 +49,7 @@ def begin(world, *ports):
 
 
 def inputs_in(entries):
-    return sum(entry[0] == MOVE for entry in entries[1:])
+    return sum(entry[0] == MOVE for entry in list(entries)[1:])
 
 
 def march(player):
@@ -207,7 +207,7 @@ def test_clicks_do_not_pile_up_at_the_gateway_while_the_referee_is_silent():
     assert len(journal.seats[0].unanswered) == MAX_UNANSWERED
     world.with_role("referee")[0].thaw()
     world.run(0.3)
-    assert journal.seats[0].unanswered == []
+    assert journal.seats[0].unanswered == ()
 
 
 @pytest.mark.parametrize("port", [0, PORT])

@@ -150,7 +150,7 @@ def battle_inputs_at_once(world, count):
     [journal] = [each for each in ann.connection.gateway.node.journals.by_game.values() if each.info().kind == "battle"]
     seat = journal.seats[0]
     for _ in range(count):
-        seat.unanswered.clear()  # As if the referee answered in no time.
+        seat.unanswered = ()  # As if the referee answered in no time.
         if not seat.send_input(b'["mouse",0,0]'):
             raise HallError("refused", "the input is dropped")
 

@@ -47,7 +47,7 @@ class Audit:
         for gateway in self.world.with_role("gateway"):
             if gateway.node.name not in self.world.ledger_page.evicted:
                 for game, journal in gateway.node.journals.by_game.items():
-                    shorter, longer = sorted([journal.entries, longest.get(game, [])], key=len)
+                    shorter, longer = sorted([list(journal.entries), longest.get(game, [])], key=len)
                     assert longer[: len(shorter)] == shorter, f"the journals of game {game} differ"
                     longest[game] = longer
 
@@ -83,8 +83,9 @@ class Audit:
             self.voided.add(journal.game)
             return
         self._record(journal.game, ending)
-        play = start_play(Opening.FromString(journal.entries[0]))
-        for entry in journal.entries[1:]:
+        opening, *entries = journal.entries
+        play = start_play(Opening.FromString(opening))
+        for entry in entries:
             assert play.game.outcome is None and play.apply(entry) is not None, "a journal has a stray entry"
             for seat in journal.seats if entry[0] == TICK else ():
                 if board := self.boards.pop((journal.game, seat, play.game.ticks), None):

@@ -5,6 +5,7 @@ A square is the number `x * 256 + y`, so a packed list `x, y, x, y, ...` unpacks
 
 from collections.abc import Sequence
 from functools import cache
+from operator import sub
 from struct import Struct
 
 from gamehall_games.corral.matching import unmatched_target
@@ -16,6 +17,7 @@ MAX_KNIGHTS = 255
 
 _STEPS = ((-2, 1), (-1, 2), (1, 2), (-2, -1))
 """The knight's moves that lead no further from the barn's corner."""
+_LEAPS = frozenset(dx * 256 + dy for dx, dy in _STEPS)
 _SOMEWHERE_IN_THE_BARN = -1
 LAYOUTS = [Struct(f">{count}H") for count in range(MAX_KNIGHTS + 1)]
 
@@ -33,10 +35,20 @@ def spell(*squares: int) -> str:
     return " ".join(f"({square >> 8},{square & 255})" for square in squares)
 
 
+def in_order(knights: Sequence[int], targets: Sequence[int]) -> bool:
+    """Whether the targets, if they are on the board, follow the knights' order or its reverse. Most clients' do."""
+    index = 0
+    for knight in knights:
+        index -= 1
+        if targets[index] - knight not in _LEAPS:
+            return _LEAPS.issuperset(map(sub, targets, knights))
+    return True
+
+
 class Board:
     """The tables for one board size. Get it from `board_of`."""
 
-    __slots__ = ("_reach", "_sources", "barn", "field", "moves", "size")
+    __slots__ = ("_sources", "all_in_field", "barn", "field", "moves", "size")
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -50,7 +62,7 @@ class Board:
         """Where a knight may go, for each square outside the barn."""
         self.field = tuple(self.moves)
         """The squares outside the barn."""
-        self._reach = {square: frozenset(targets) for square, targets in self.moves.items()}
+        self.all_in_field = frozenset(self.field).issuperset
         self._sources: dict[int, list[int]] = {square: [] for square in (*self.field, *self.barn)}
         for square, targets in self.moves.items():
             for target in targets:
@@ -64,10 +76,10 @@ class Board:
 
     def check_move(self, knights: Sequence[int], targets: Sequence[int]) -> None:
         """Raise `IllegalAction` unless each knight can take a target of its own. There are as many of each."""
-        if not self.in_order(knights, targets):
-            for target in targets:
-                if target not in self._sources:
-                    raise IllegalAction(f"{spell(target)} is off the {self.size} x {self.size} board")
+        for target in targets:
+            if target not in self._sources:
+                raise IllegalAction(f"{spell(target)} is off the {self.size} x {self.size} board")
+        if not in_order(knights, targets):
             self._check_matching(knights, targets)
 
     def check_position(self, knights: Sequence[int]) -> None:
@@ -85,24 +97,12 @@ class Board:
         stabled = len(before) - len(after)
         if stabled < 0:
             raise IllegalAction(f"{len(before)} knights became {len(after)}")
-        if stabled or not self.in_order(before, after):
+        if stabled or not in_order(before, after):
             self._check_matching(before, (*after, *[_SOMEWHERE_IN_THE_BARN] * stabled))
 
     def can_finish(self, knights: Sequence[int]) -> bool:
         """Whether one turn can bring all these knights into the barn."""
         return all(square in self._sources[_SOMEWHERE_IN_THE_BARN] for square in knights)
-
-    def in_order(self, knights: Sequence[int], targets: Sequence[int]) -> bool:
-        """Most clients list the knights as they got them, or backwards, and then no search is needed."""
-        reach = self._reach
-        for index, step in ((-1, -1), (0, 1)):
-            for knight in knights:
-                if targets[index] not in reach[knight]:
-                    break
-                index += step
-            else:
-                return True
-        return False
 
     def _check_matching(self, knights: Sequence[int], targets: Sequence[int]) -> None:
         target = unmatched_target(knights, targets, self._sources)

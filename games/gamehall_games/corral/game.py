@@ -1,6 +1,6 @@
 """A game of Corral in progress."""
 
-from gamehall_games.corral.board import LAYOUTS, MAX_KNIGHTS, board_of, pack
+from gamehall_games.corral.board import LAYOUTS, MAX_KNIGHTS, board_of, in_order, pack, unpack
 from gamehall_games.corral.options import CorralOptions
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
 
@@ -16,7 +16,7 @@ class Corral(Game):
     barn loses. An action lists the new square of every knight in the view, as [[x, y], ...], in any order.
     """
 
-    __slots__ = ("_board", "_knights", "_opening", "_packed", "_size_byte")
+    __slots__ = ("_board", "_knights", "_opening", "_size_byte")
 
     options_type = CorralOptions
 
@@ -25,26 +25,23 @@ class Corral(Game):
         dice = Dice(seed)
         self._board = board_of(options.size.draw(dice))
         field = self._board.field
-        self._knights = tuple([field[dice.below(len(field))] for _ in range(options.knights.draw(dice))])
-        self._packed = pack(self._knights)
+        self._knights = pack([field[dice.below(len(field))] for _ in range(options.knights.draw(dice))])
         self._size_byte = self._opening = bytes([self._board.size])
         self.to_act = _ON_TURN[dice.below(2)]
 
     def apply_packed(self, seat: int, action: bytes) -> None:
         """The action is `x, y, x, y, ...`."""
-        if len(action) != len(self._packed):
-            raise IllegalAction(f"wrong number of knights: {len(action) / 2:g} listed, {len(self._knights)} to move")
-        board = self._board
-        targets = LAYOUTS[len(action) >> 1].unpack(action)
-        if not board.in_order(self._knights, targets):
-            board.check_move(self._knights, targets)
-        if not board.barn.isdisjoint(targets):
-            targets = tuple(board.outside_barn(targets))
-            action = pack(targets)
-        self._knights = targets
-        self._packed = action
+        if len(action) != len(self._knights):
+            to_move = len(self._knights) // 2
+            raise IllegalAction(f"wrong number of knights: {len(action) / 2:g} listed, {to_move} to move")
+        board, layout = self._board, LAYOUTS[len(action) >> 1]
+        knights, targets = layout.unpack(self._knights), layout.unpack(action)
+        if not (board.all_in_field(targets) and in_order(knights, targets)):
+            board.check_move(knights, targets)
+            action = pack(board.outside_barn(targets))
+        self._knights = action
         self._opening = b""
-        if targets:
+        if action:
             self.to_act = _ON_TURN[1 - seat]
         else:
             self.to_act = ()
@@ -58,7 +55,7 @@ class Corral(Game):
         """The size and the knights for the seat on turn. The other seat learns the size, once."""
         if self.outcome is not None:
             return b""
-        return self._size_byte + self._packed if seat in self.to_act else self._opening
+        return self._size_byte + self._knights if seat in self.to_act else self._opening
 
     def apply(self, seat: int, action: Json) -> None:
         if not isinstance(action, list | tuple) or len(action) > MAX_KNIGHTS or not all(map(_is_square, action)):
@@ -68,10 +65,10 @@ class Corral(Game):
         self.apply_packed(seat, bytes(coordinate for square in action for coordinate in square))
 
     def view(self, seat: int | None) -> Json:
-        return {"size": self._board.size, "knights": [list(divmod(square, 256)) for square in self._knights]}
+        return {"size": self._board.size, "knights": self.unpack_action(self._knights)}
 
     def random_action(self, seat: int, dice: Dice) -> Json:
-        choices = (self._board.moves[knight] for knight in self._knights)
+        choices = (self._board.moves[knight] for knight in unpack(self._knights))
         return [list(divmod(targets[dice.below(len(targets))], 256)) for targets in choices]
 
 

@@ -14,6 +14,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from socket import IPPROTO_TCP, SHUT_WR, TCP_NODELAY, socket
+from typing import Any
 
 from gamehall_gateway.poller import READ, WRITE, Poller
 from gamehall_gateway.wire import Listener, Wire
@@ -108,7 +109,6 @@ class Connection:
         self._open = self._reading = False
         self.unsent = b""
         self._watch()
-        self.socket.close()
         self._all.forget(self)
 
     def send(self) -> None:
@@ -163,10 +163,8 @@ class Connection:
             return
         if self._events:
             self._all.poller.unregister(descriptor)
-            del self._all.watched[descriptor]
         if events:
             self._all.poller.register(descriptor, events)
-            self._all.watched[descriptor] = self
         self._events = events
 
 
@@ -180,7 +178,8 @@ class Connections:
         self.gather_s = gather_s
         self.max_unsent_bytes = max_unsent_bytes
         self.poller = Poller()
-        self.watched: dict[int, Connection] = {}
+        self._by_descriptor: list[Any] = []
+        """A `Connection` or `None`. A list, since a look-up in a large dict would miss the cache three times."""
         self.writers: list[Connection] = []
         """Those that were written to in this turn."""
         self.count = 0
@@ -196,6 +195,9 @@ class Connections:
         """Serve an accepted socket with the session that `connect` makes for it."""
         client.setblocking(False)
         connection = Connection(client, self)
+        descriptor = client.fileno()
+        self._by_descriptor += [None] * (descriptor + 1 - len(self._by_descriptor))
+        self._by_descriptor[descriptor] = connection
         self.count += 1
         self._begin_turn()
         try:
@@ -222,6 +224,8 @@ class Connections:
             self._sweep()
 
     def forget(self, connection: Connection) -> None:
+        self._by_descriptor[connection.socket.fileno()] = None
+        connection.socket.close()
         self.count -= 1
         if self._lingering.pop(connection, None) is None:
             self._loop.call_soon(self._report_loss, connection)
@@ -244,8 +248,8 @@ class Connections:
 
     def _poll(self) -> None:
         self._begin_turn()
-        ready = [(self.watched[descriptor], events) for descriptor, events in self.poller.poll(0)]
-        for connection, data in [(connection, connection.receive(events)) for connection, events in ready]:
+        by_descriptor, ready = self._by_descriptor, self.poller.poll(0)
+        for connection, data in [(each := by_descriptor[number], each.receive(events)) for number, events in ready]:
             try:
                 if data:
                     if connection.session is not None:

@@ -5,6 +5,7 @@ from gamehall_bus.node import Node
 from gamehall_gateway.events import GameInfo
 from gamehall_gateway.seat import Seat
 from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
 
@@ -31,7 +32,7 @@ class Journal:
         self.node = node
         self.game = game
         self.epoch = self.written_in = game if opening else 0
-        self.entries = [opening] if opening else []
+        self.entries = Entries(opening)
         """Empty while a gateway that has joined for a resumed seat waits for its copy."""
         self.ending = b""
         self.seats: dict[int, Seat] = {}
@@ -47,7 +48,7 @@ class Journal:
         self._placement = b""
 
     def opening(self) -> Opening:
-        return Opening.FromString(self.entries[0])
+        return Opening.FromString(self.entries.opening)
 
     def info(self) -> GameInfo:
         opening = self.opening()
@@ -61,16 +62,16 @@ class Journal:
         """Enter a new epoch, and return the copy that its referee asked for."""
         self.link, self.live, self.epoch, self.referee = link, None, placement.epoch, link.peer
         self._placement = placement.SerializeToString()
-        return JournalCopy(
+        copy = JournalCopy(
             game=self.game,
             epoch=self.epoch,
             written_in=self.written_in,
-            entries=self.entries,
             ending=self.ending,
             started=self.started,
             fresh=[index for index, seat in self.seats.items() if seat.fresh],
             spent_ms=self.spent_ms,
         )
+        return self.entries.into(copy)
 
     def unseat(self, seat: Seat) -> None:
         """The seat has been resumed on another connection, so this one can no longer act."""

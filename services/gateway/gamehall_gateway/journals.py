@@ -62,7 +62,7 @@ class Journals:
                 journal.entries.append(entry)
                 actor = journal.seats.get(entry[1])
                 if actor is not None and entry in actor.unanswered:
-                    actor.unanswered.remove(entry)
+                    actor.answered(entry)
                     if actor.session:
                         actor.session.accepted()
             if view and (seat := journal.seats.get(index)):

@@ -22,13 +22,13 @@ class Seat:
     __slots__ = (
         "_inputs",
         "_moved_at",
-        "_refused",
         "fresh",
         "index",
         "journal",
         "number",
         "owes_move",
         "prompted_at",
+        "refused_move",
         "session",
         "ticket",
         "unanswered",
@@ -42,12 +42,12 @@ class Seat:
         """It was resumed here, and the referee has yet to say where it stands."""
         self.session = session
         """`None` while the player is away, and once it has left."""
-        self.unanswered: list[bytes] = []
+        self.unanswered: tuple[bytes, ...] = ()
         """Actions that the referee has neither accepted nor refused. They are sent again in each new epoch."""
         self.owes_move = False
         self.prompted_at = 0.0
         self._moved_at = 0.0
-        self._refused: bytes | None = None
+        self.refused_move: bytes | None = None
         """The move whose refusal the session is hearing of. If that makes it leave, the record keeps the move."""
         self._inputs: Allowance | None = None
         self.number = 0
@@ -62,7 +62,7 @@ class Seat:
         if what == MOVE:
             self.owes_move = False
             self._moved_at = journal.node.now
-        self.unanswered.append(entry)
+        self.unanswered += (entry,)
         if journal.live:
             journal.live.rows.append((journal.epoch, entry))
         return True
@@ -75,7 +75,7 @@ class Seat:
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it."""
         self.vacate()
-        self.act(LEAVE, parting(reason, detail, self._refused))
+        self.act(LEAVE, parting(reason, detail, self.refused_move))
 
     def vacate(self) -> "Session | None":
         """Part the seat from its session, and return that."""
@@ -89,17 +89,21 @@ class Seat:
         moves = [HEADER.unpack_from(entry)[3] for entry in self.unanswered if entry[0] == MOVE]
         return max([self._elapsed_ms(), *moves])
 
+    def answered(self, entry: bytes) -> None:
+        unanswered = self.unanswered
+        self.unanswered = () if len(unanswered) == 1 else tuple(other for other in unanswered if other != entry)
+
     def refused(self, number: int, code: str, detail: str) -> None:
         for entry in self.unanswered:
             what, _, its_number, _ = HEADER.unpack_from(entry)
             if its_number == number:
-                self.unanswered.remove(entry)
+                self.answered(entry)
                 if what == MOVE and code != "not_your_turn" and not self._inputs:
                     self._resume_turn()
                 if self.session:
-                    self._refused = entry[HEADER_BYTES:] if what == MOVE else None
+                    self.refused_move = entry[HEADER_BYTES:] if what == MOVE else None
                     self.session.refused(code, detail)
-                    self._refused = None
+                    self.refused_move = None
                 return
 
     def waited(self) -> bytes:

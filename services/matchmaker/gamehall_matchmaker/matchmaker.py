@@ -34,7 +34,7 @@ from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
 
-GATHER_PER_GAME_S = 2e-6
+GATHER_PER_GAME_S = 2e-5
 """Up to a tick. No move waits for it, and the more offers there are at once, the more players meet at one gateway."""
 
 log = logging.getLogger(__name__)

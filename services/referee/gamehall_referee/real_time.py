@@ -10,10 +10,13 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from gamehall_games.real_time_play import RealTimePlay, start_play
+from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import HEADER, SNAPSHOT, TICK, UNNUMBERED
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
-from gamehall_referee.table import Holder, Host, Table
+from gamehall_referee.holders import Holder, Holders
+from gamehall_referee.table import Host, Table
 
 TICKS_PER_SNAPSHOT: Final = 50
 
@@ -36,7 +39,7 @@ class RealTimeTable(Table):
                 self.fail(error)
 
     def catch_up(self, behind: dict[Holder, tuple[int, bool]]) -> dict[int, int]:
-        entries = self.entries
+        entries = list(self.entries)
         start = next((index for index in reversed(range(1, len(entries))) if entries[index][0] == SNAPSHOT), 0)
         if start:
             self.play.restore(entries[start])
@@ -48,7 +51,7 @@ class RealTimeTable(Table):
         self.due = math.inf
         return {}
 
-    def show_opening(self, holders: list[Holder]) -> Sequence[int]:
+    def show_opening(self, holders: Sequence[Holder]) -> Sequence[int]:
         rows = [(each.link, seat, self.play.whole_view(seat)) for each in holders for seat in each.seats]
         for link, seat, view in rows:
             link.rows.append((self.epoch, b"", seat, False, view))
@@ -57,11 +60,13 @@ class RealTimeTable(Table):
     def end(self, ending: bytes) -> None:
         """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
         super().end(ending)
-        if self.gallery and self.play.game.outcome and self.entries[-1] != _TICK:
+        if self.gallery and self.play.game.outcome and list(self.entries)[-1] != _TICK:
             self.gallery.stage(next(self.scenes_after(0)))
 
-    def worth_keeping(self) -> list[bytes]:
-        return [self.entries[0], *(entry for entry in self.entries[1:] if entry[0] != SNAPSHOT)]
+    def result(self) -> Result:
+        opening, *later = self.entries
+        kept = [opening, *(entry for entry in later if entry[0] != SNAPSHOT)]
+        return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=kept)
 
     def is_on_turn(self, seat: int) -> bool:
         return False
@@ -73,7 +78,7 @@ class RealTimeTable(Table):
         return super().scenes_after(0)
 
 
-def lay_table(host: Host, opening: Opening, entry: bytes, holders: list[Holder]) -> Table:
-    """Set a game up at the kind of table that it needs. `entry` is the opening as the journal has it."""
+def lay_table(host: Host, opening: Opening, entries: Entries, holders: Holders) -> Table:
+    """Set a game up at the kind of table that it needs. No entry after the opening is played yet."""
     play = start_play(opening, host.set_up)
-    return (RealTimeTable if play.game.tick_ms else Table)(host, play, entry, opening.game, holders)
+    return (RealTimeTable if play.game.tick_ms else Table)(host, play, entries, opening.game, holders)

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from gamehall_bus.link import Link
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_referee.holders import Holder, Holders
 from gamehall_referee.real_time import lay_table
-from gamehall_referee.table import Holder, Host, Table, fault
+from gamehall_referee.table import Host, Table, fault
 
 
 class Recovery:
@@ -20,7 +22,7 @@ class Recovery:
         self._copies: dict[Link, JournalCopy] = {}
         self.game = placement.game
         self.epoch = placement.epoch
-        self.holders: list[Holder] = []
+        self.holders: Holders = ()
         self.broken = True
         """A link that it needs has ended, so only a new epoch can revive the game."""
 
@@ -31,7 +33,7 @@ class Recovery:
         """The journal that this referee had from an earlier epoch."""
         return self._own
 
-    def seal(self, holders: list[Holder]) -> None:
+    def seal(self, holders: Holders) -> None:
         self.holders = holders
         self.broken = False
         for holder in holders:
@@ -56,27 +58,28 @@ class Recovery:
             return self._give_up(void("hall_fault", "no copy of the game's journal is left"))
         if not ending and (forgotten or (deserted and not any(copy.started for copy in copies))):
             return self._give_up(void("not_started", "a player was gone before the game began"))
-        self.holders = [holder for holder in self.holders if not self._copies[holder.link].unknown]
+        if forgotten:
+            self.holders = tuple(holder for holder in self.holders if not self._copies[holder.link].unknown)
         best = max(copies, key=lambda copy: (copy.written_in, len(copy.entries)))
         try:
-            table = self._replay(best.entries[:])
+            table = self._replay(Entries.of(best))
             table.ending = ending or (table.play.ending() if table.play.game.outcome else b"")
         except Exception as error:
             return self._give_up(ending or fault(self.game, error), best.entries)
         return table
 
-    def _replay(self, entries: list[bytes]) -> Table:
-        table = lay_table(self._host, Opening.FromString(entries[0]), entries[0], self.holders)
+    def _replay(self, entries: Entries) -> Table:
+        table = lay_table(self._host, Opening.FromString(entries.opening), entries, self.holders)
         table.place(self._placement)
-        table.entries, table.started, table.due = entries, True, self._host.now
+        table.started, table.due = True, self._host.now
         # A resumed seat is shown only the present, so the catching up leaves it out.
         copies = {}
         for holder in self.holders:
             copy = self._copies[holder.link]
-            copies[Holder(holder.link, [seat for seat in holder.seats if seat not in copy.fresh])] = copy
+            copies[Holder(holder.link, tuple(seat for seat in holder.seats if seat not in copy.fresh))] = copy
             holder.link.send(Start(epoch=self.epoch))
             if not copy.entries:
-                holder.link.rows.append((self.epoch, entries[0], 0, False, b""))
+                holder.link.rows.append((self.epoch, entries.opening, 0, False, b""))
         turn_began = table.catch_up({each: (len(copy.entries) or 1, copy.started) for each, copy in copies.items()})
         for holder, copy in copies.items():
             for seat in copy.fresh:

@@ -9,14 +9,16 @@ from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
+from gamehall_referee.holders import holders_of
 from gamehall_referee.metronome import Metronome
 from gamehall_referee.real_time import RealTimeTable, lay_table
 from gamehall_referee.recovery import Recovery
-from gamehall_referee.table import Table, fault, holders_of
+from gamehall_referee.table import Table, fault
 
 LATE_WATCH_S = 5
 FLAG_CHECKS_PER_S = 20_000
@@ -106,13 +108,13 @@ class Referee(Member):
                 table.gallery.pop(link, None)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
-        game, gateways = opening.game, [seat.gateway for seat in opening.seats]
-        holders = holders_of(self, gateways, gateways)
+        game, gateways = opening.game, [seat.gateway for seat in opening.seats[:]]
+        holders = holders_of(self.peers, gateways, gateways)
         if holders is None:
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
         try:
-            table = lay_table(self, opening, opening.SerializeToString(), holders)
+            table = lay_table(self, opening, Entries(opening.SerializeToString()), holders)
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return
@@ -124,7 +126,8 @@ class Referee(Member):
         earlier = self._forget(placement.game)
         own = earlier.copy() if earlier and hand_over.inherit else None
         recovery = self.games[placement.game] = Recovery(self, placement, own)
-        if (holders := holders_of(self, placement.holders, [seat.gateway for seat in placement.seats])) is not None:
+        holders = holders_of(self.peers, placement.holders[:], [seat.gateway for seat in placement.seats[:]])
+        if holders is not None:
             recovery.seal(holders)
             self._recover(recovery)
 

@@ -3,7 +3,8 @@
 import logging
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Protocol
 
 from gamehall_bus.link import Link
@@ -23,6 +24,7 @@ from gamehall_proto.bus_pb2 import (
     Result,
     Start,
 )
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import (
     HEADER,
     LEAVE,
@@ -36,6 +38,7 @@ from gamehall_proto.journal import (
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.gallery import Gallery
+from gamehall_referee.holders import Holder, Holders
 
 log = logging.getLogger(__name__)
 
@@ -45,41 +48,17 @@ class Host(Protocol):
 
     name: str
     now: float
-    peers: dict[str, Link]
     set_up: SetUp
 
     def settle(self, result: Result) -> None:
         """Report a result and forget the game."""
 
 
-class Holder:
-    """A gateway that keeps the journal."""
-
-    __slots__ = ("link", "seats", "stored")
-
-    def __init__(self, link: Link, seats: Sequence[int]) -> None:
-        self.link = link
-        self.seats = seats
-        self.stored = 0
-        """The length of the journal that it has confirmed."""
-
-
-def holders_of(host: Host, names: Iterable[str], gateways: Iterable[str]) -> list[Holder] | None:
-    """Takes the holders' names, and each seat's gateway. `None` if the referee has no link to one of them."""
-    held: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
-    for index, gateway in enumerate(gateways):
-        if gateway:
-            held[gateway] += (index,)
-    try:
-        return [Holder(host.peers[name], shared(seats)) for name, seats in held.items()]
-    except KeyError:
-        return None
-
-
 class Table:
     __slots__ = (
         "_host",
         "_placement",
+        "_stored",
         "due",
         "ending",
         "entries",
@@ -91,13 +70,15 @@ class Table:
         "started",
     )
 
-    def __init__(self, host: Host, play: Play, opening: bytes, game: int, holders: list[Holder]) -> None:
+    def __init__(self, host: Host, play: Play, entries: Entries, game: int, holders: Holders) -> None:
         self._host = host
         self._placement = b""
         self.play = play
         self.game = self.epoch = game
         self.holders = holders
-        self.entries = [opening]
+        self._stored = shared((0,) * len(holders))
+        """The length of the journal that each holder has confirmed."""
+        self.entries = entries
         self.ending = b""
         self.started = False
         self.gallery: Gallery | None = None
@@ -107,30 +88,30 @@ class Table:
     def placement(self) -> Placement:
         if self._placement:
             return Placement.FromString(self._placement)
-        return first_placement(Opening.FromString(self.entries[0]), self._host.name)
+        return first_placement(Opening.FromString(self.entries.opening), self._host.name)
 
     def place(self, placement: Placement) -> None:
         self.epoch = placement.epoch
         self._placement = placement.SerializeToString()
 
     def copy(self) -> JournalCopy:
-        return JournalCopy(written_in=self.epoch, entries=self.entries, ending=self.ending, started=self.started)
+        return self.entries.into(JournalCopy(written_in=self.epoch, ending=self.ending, started=self.started))
 
     def begin(self) -> None:
         """Send entry 0. Players hear of the game once every holder has stored it."""
         sole = len(self.holders) == 1
         for holder in self.holders:
-            holder.link.send(Begin(opening=self.entries[0], sole=sole))
+            holder.link.send(Begin(opening=self.entries.opening, sole=sole))
         if sole:
             self._start()
 
     def confirm(self, link: Link, length: int) -> None:
         """A holder has stored the journal up to this length."""
         stored = length
-        for holder in self.holders:
-            if holder.link is link:
-                holder.stored = length
-            stored = min(stored, holder.stored)
+        if len(self.holders) > 1:
+            earlier = zip(self.holders, self._stored, strict=True)
+            self._stored = [length if holder.link is link else confirmed for holder, confirmed in earlier]
+            stored = min(self._stored)
         if self.gallery:
             self.gallery.confirm(stored)
         if not self.started and stored:
@@ -141,7 +122,7 @@ class Table:
             if len(self.holders) > 1:
                 for holder in self.holders:
                     holder.link.send(Announce(epoch=self.epoch))
-            self._settle()
+            self._host.settle(self.result())
 
     def act(self, link: Link | None, entry: bytes) -> None:
         """Judge an action, and publish it if it is accepted."""
@@ -172,7 +153,7 @@ class Table:
         except Exception as error:
             self.fail(error)
 
-    def publish(self, entry: bytes, prompted: Sequence[int], holders: list[Holder]) -> None:
+    def publish(self, entry: bytes, prompted: Sequence[int], holders: Sequence[Holder]) -> None:
         """Send holders an entry, and the views that follow from it. All get the entry, even if a view raises."""
         play, epoch, failure = self.play, self.epoch, None
         changed = play.change
@@ -190,7 +171,7 @@ class Table:
         if failure:
             raise failure
 
-    def show_opening(self, holders: list[Holder]) -> Sequence[int]:
+    def show_opening(self, holders: Sequence[Holder]) -> Sequence[int]:
         """Send the first views, and return the seats whose turn begins."""
         self.publish(b"", self.play.game.to_act, holders)
         return self.play.game.to_act
@@ -202,7 +183,7 @@ class Table:
         """
         self.show_opening([holder for holder, (_, started) in behind.items() if not started])
         turn_began: dict[int, int] = {}
-        for index, entry in enumerate(self.entries[1:], 1):
+        for index, entry in enumerate(islice(self.entries, 1, None), 1):
             prompted = self.play.apply(entry)
             if prompted is None:
                 raise ValueError(f"entry {index} does not replay")
@@ -230,7 +211,7 @@ class Table:
 
     def show_missed(self, link: Link, position: int) -> None:
         """Like `watch`, for a game that is settled and so has nothing left to confirm."""
-        self.holders, self.gallery = [], None
+        self.holders, self.gallery = (), None
         self.watch(link, position)
 
     def give_up_lost_seats(self, *, patient: bool) -> bool:
@@ -260,15 +241,15 @@ class Table:
         for holder in self.holders:
             holder.link.send(End(epoch=self.epoch, ending=ending, sole=len(self.holders) == 1))
         if not self.holders:
-            self._settle()
+            self._host.settle(self.result())
 
     def fail(self, error: BaseException) -> None:
         if not self.ending:
             self.end(fault(self.game, error))
 
-    def worth_keeping(self) -> list[bytes]:
-        """The entries that go into the record."""
-        return self.entries
+    def result(self) -> Result:
+        """What goes into the record."""
+        return self.entries.into(Result(game=self.game, epoch=self.epoch, ending=self.ending))
 
     def _start(self) -> None:
         self.started = True
@@ -281,8 +262,8 @@ class Table:
         if not position:
             yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
         elif position < len(self.entries):
-            play = start_play(Opening.FromString(self.entries[0]), self._host.set_up)
-            for length, entry in enumerate(self.entries[1:], 2):
+            play = start_play(Opening.FromString(self.entries.opening), self._host.set_up)
+            for length, entry in enumerate(islice(self.entries, 1, None), 2):
                 play.apply(entry)
                 if length > position and play.change:
                     yield Scene(game=self.game, position=length, state=play.state(None))
@@ -306,9 +287,6 @@ class Table:
         what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
         if what == WAITED and seat in self.play.game.to_act:
             self.due = min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000)
-
-    def _settle(self) -> None:
-        self._host.settle(Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.worth_keeping()))
 
 
 def fault(game: int, error: BaseException) -> bytes:

@@ -26,8 +26,7 @@ _WAITING: Final = "waiting"
 _STARTING: Final = "in a game, but not yet told the board size"
 _PLAYING: Final = "playing"
 _OWING: Final = "it has won while on the move, and that move may be on its way"
-_REFUSED: Final = "its move was illegal"
-_LATE: Final = "it has forfeited while on the move"
+_FORFEITED: Final = "it has forfeited while on the move"
 
 _SHOWN_BYTES: Final = 16
 """Too few to hold a token, which could not be recognised in hexadecimal."""
@@ -51,7 +50,6 @@ class CorralSession(Session):
         "_name",
         "_owed",
         "_phase",
-        "_sent",
         "_spare_plays",
         "_unread",
     )
@@ -63,8 +61,6 @@ class CorralSession(Session):
         self._phase = _CONNECTED
         self._name = ""
         self._unread = b""
-        self._sent = b""
-        """The squares of the last move."""
         self._spare_plays = 0
         self._extensions = 0
         self._extended_at = 0.0
@@ -79,7 +75,6 @@ class CorralSession(Session):
     def received(self, data: bytes) -> None:
         seat = self.seat
         if seat and seat.owes_move and not self._unread and (squares := self._codec.whole_move(data)):
-            self._sent = squares
             seat.act(MOVE, squares)
             return
         data, start, self._unread = self._unread + data, 0, b""
@@ -94,11 +89,11 @@ class CorralSession(Session):
         self._unread = data[start:]
 
     def expected(self) -> str:
-        is_on_move = self._phase in (_LATE, _REFUSED) or (self.seat and self.seat.owes_move)
+        is_on_move = self._phase is _FORFEITED or (self.seat and self.seat.owes_move)
         return "a legal move message" if is_on_move else _EXPECTED.get(self._phase, "")
 
     def arrived(self) -> bytes:
-        sent = self._unread or (self._codec.move(self._sent) if self._phase is _REFUSED else b"")
+        sent = self._unread
         return sent[:_SHOWN_BYTES].hex(" ").encode() + (b" ..." if len(sent) > _SHOWN_BYTES else b"")
 
     def offer(self) -> Offer:
@@ -122,9 +117,10 @@ class CorralSession(Session):
             self.wire.write(self._codec.move(view[1:]))
 
     def refused(self, code: str, detail: str) -> None:
-        self._phase = _REFUSED
+        sent = (self.seat and self.seat.refused_move) or b""
+        self._phase, self._unread = _FORFEITED, self._unread or self._codec.move(sent)
         text = f"illegal move: {detail}"
-        squares = " ".join(f"({x},{y})" for x, y in zip(self._sent[::2], self._sent[1::2], strict=True))
+        squares = " ".join(f"({x},{y})" for x, y in zip(sent[::2], sent[1::2], strict=True))
         self.wire.write(self._codec.error(text))
         self.close(code, f"{text}; it sent {squares}")
 
@@ -139,7 +135,7 @@ class CorralSession(Session):
         elif ending.void:
             self.dismiss(f"the game is void: {ending.detail}")
         elif ending.HasField("forfeited"):
-            self._phase = _LATE if seat.owes_move else _PLAYING
+            self._phase = _FORFEITED if seat.owes_move else _PLAYING
             self._fail(ending.reason, ending.detail)
         else:
             self.wire.write(self._codec.lose)
@@ -179,7 +175,6 @@ class CorralSession(Session):
         if self._phase is _OWING:
             self._drop_move(squares)
         elif self.seat and self.seat.owes_move:
-            self._sent = squares
             self.seat.act(MOVE if squares else EXTEND, squares)
         elif self._phase is _PLAYING:
             raise CorralError("a move message out of turn")
