@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from gamehall_bus import health
 from gamehall_bus.lifeline import Lifeline
 
 _FIRST_DELAY_S = 0.1
@@ -40,7 +41,7 @@ class Child:
     ) -> None:
         self.role = role
         self._lifeline = lifeline
-        self._environment = {**os.environ, **variables, "GAMEHALL_HEALTH_FILE": str(health_file)}
+        self._environment = {**os.environ, **variables, health.VARIABLE: str(health_file)}
         self._health_file = health_file
         self._holds = holds
         self._backoff = Backoff()

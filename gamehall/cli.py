@@ -1,5 +1,6 @@
 """The `gamehall` command. A subcommand is imported when it is called, so a process loads only what its role uses."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +9,8 @@ import click
 from gamehall_proto.errors import ExplainedError
 from gamehall_proto.escapes import escaped
 
+_ALLOCATIONS_PER_COLLECTION = 50_000
+"""Imports make no garbage, and at the usual threshold a tenth of their time goes into looking for it."""
 _COMMANDS = (
     "serve",
     "play",
@@ -48,6 +51,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         command: click.Command = import_module(f"gamehall.commands.{cmd_name.replace('-', '_')}").command
         return command
 

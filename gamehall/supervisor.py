@@ -4,7 +4,8 @@ import logging
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from queue import Empty, SimpleQueue
 
 from gamehall.child import Child
 from gamehall.claims import check_client_ports, claim_data_dir, reserve_port
@@ -16,7 +17,7 @@ from gamehall_bus.settings import Settings
 _STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""
 _STOP_MARGIN_S = 5.0
-_WATCH_INTERVAL_S = 0.1
+_WATCH_INTERVAL_S = 1.0
 _WAIT_INTERVAL_S = 0.01
 
 log = logging.getLogger(__name__)
@@ -66,6 +67,7 @@ class Supervisor:
         self._lifeline = lifeline
         self._children: list[Child] = []
         self._stop_requests = 0
+        self._signals: SimpleQueue[int] = SimpleQueue()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._request_stop)
 
@@ -94,9 +96,12 @@ class Supervisor:
         return False
 
     def watch(self) -> None:
+        signal.signal(signal.SIGCHLD, lambda number, _: self._signals.put(number))
         while not self._stop_requests:
             self.keep_alive()
-            time.sleep(_WATCH_INTERVAL_S)
+            all_run = all(child.exit_status() is None for child in self._children)
+            with suppress(Empty):
+                self._signals.get(timeout=_WATCH_INTERVAL_S if all_run else _WAIT_INTERVAL_S)
 
     def keep_alive(self) -> None:
         for child in self._children:
@@ -118,5 +123,6 @@ class Supervisor:
                 time.sleep(_WAIT_INTERVAL_S)
             child.kill()
 
-    def _request_stop(self, *_: object) -> None:
+    def _request_stop(self, number: int, _frame: object) -> None:
         self._stop_requests += 1
+        self._signals.put(number)

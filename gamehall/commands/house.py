@@ -2,20 +2,19 @@
 
 import asyncio
 import logging
-import os
 import ssl
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import click
 
 from gamehall.options import takes_settings
 from gamehall.supervisor import house_port, reachable
+from gamehall_bus import health
 from gamehall_bus.logs import Throttle
-from gamehall_bus.runtime import HEALTH_EVERY_S, HEALTH_FILE_VARIABLE, on_stop_request
 from gamehall_bus.settings import Settings
 from gamehall_bus.startup import prepare, wait_for_secret
+from gamehall_bus.stopping import on_stop_request
 from gamehall_clients import ClientError
 from gamehall_clients.house import House
 from gamehall_proto.tokens import house_token
@@ -70,9 +69,9 @@ async def _run(house: House | None) -> None:
 
 
 async def _show_health(house: House | None) -> None:
-    health_file = os.environ.get(HEALTH_FILE_VARIABLE)
+    health_file = health.HealthFile()
     while True:
         is_well = house is None or house.is_open
-        if is_well and health_file:
-            Path(health_file).touch()
-        await asyncio.sleep(HEALTH_EVERY_S if is_well else _OPENING_POLL_S)
+        if is_well:
+            health_file.touch()
+        await asyncio.sleep(health.EVERY_S if is_well else _OPENING_POLL_S)

@@ -4,9 +4,8 @@ import pytest
 
 from gamehall_bus import sockets
 from gamehall_bus.errors import StartupError
-from gamehall_bus.keys import KeyPair
 from gamehall_bus.logs import Throttle
-from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.sockets import KeyPair, ZmqNetwork
 from tests.turning import on_loop, turn_until
 
 SECRET = b"the secret of this hall"

@@ -16,7 +16,11 @@ from tests.record.journals import result, writing
 
 
 def test_the_migrations_make_the_tables_of_the_schema(record):
-    with record.engine.connect() as connection:
+    with record.engine.begin() as connection:
+        assert database.revision_of(connection) == database.REVISION
+        schema.metadata.drop_all(connection)
+        connection.execute(sa.text("DELETE FROM alembic_version"))
+        database.upgrade(connection, "head")
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
         assert database.revision_of(connection) == database.REVISION
 

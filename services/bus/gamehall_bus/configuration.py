@@ -16,11 +16,12 @@ from pydantic.fields import FieldInfo
 from pydantic_core import from_json
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
+from gamehall_bus import health
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
 
 _PREFIX = "GAMEHALL_"
-_NOT_SETTINGS = {"GAMEHALL_HEALTH_FILE"}
+_NOT_SETTINGS = {health.VARIABLE}
 _MAX_FILE_BYTES = 1 << 20
 _MAX_DEPTH = 32
 _MAX_DIGITS = 100

@@ -1,34 +1,17 @@
-"""The cluster's one secret, and the CURVE keys that every node derives from it."""
+"""The cluster's one secret, from which every key and token is derived."""
 
 import codecs
-import hmac
 import os
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Self
-
-import zmq
-from zmq.utils import z85
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
 
 MIN_SECRET_BYTES = 16
 MAX_SECRET_BYTES = 4096
-
-
-class KeyPair(NamedTuple):
-    """Both halves are in Z85, as ZeroMQ takes them."""
-
-    public: bytes
-    private: bytes
-
-    @classmethod
-    def derive(cls, secret: bytes, purpose: bytes) -> Self:
-        private = z85.encode(hmac.digest(secret, b"gamehall bus " + purpose, "sha256"))
-        return cls(zmq.curve_public(private), private)
 
 
 def secret_path(settings: Settings) -> Path:

@@ -21,7 +21,7 @@ class Member(Node, ABC):
         self.leaving = False
         self._leave_by = math.inf
         self._pulse = Pulse(self)
-        self.handlers[Dismissal] = self._on_dismissal
+        self.handlers |= {Dismissal: self._on_dismissal, Leaving: self._on_leaving}
 
     @abstractmethod
     def report(self, matchmaker: Link) -> None:
@@ -54,7 +54,8 @@ class Member(Node, ABC):
     def stop(self) -> None:
         self.leaving = True
         self._leave_by = self.now + self.settings.bus.drain_s
-        self.tell_matchmaker(Leaving())
+        for link in self.peers.values():
+            link.send(Leaving())
 
     def tick(self) -> None:
         self._pulse.tick()
@@ -73,7 +74,7 @@ class Member(Node, ABC):
             self._pulse.introduce(link)
             self.report(link)
         self._tell_reach()
-        if self.leaving and link is self.matchmaker:
+        if self.leaving:
             link.send(Leaving())
 
     def link_down(self, link: Link) -> None:
@@ -85,6 +86,9 @@ class Member(Node, ABC):
 
     def _tell_reach(self) -> None:
         self.tell_matchmaker(Reach(peers=[name for name, link in self.peers.items() if link is not self.matchmaker]))
+
+    def _on_leaving(self, link: Link, _leaving: Leaving) -> None:
+        link.parting = True
 
     def _on_dismissal(self, _link: Link, _dismissal: Dismissal) -> None:
         if self.leaving:

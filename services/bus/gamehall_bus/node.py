@@ -85,8 +85,9 @@ class Node:
         bus = self.settings.bus
         self._dozing = self.is_idle()
         # An idle node that wakes for one heartbeat sends those half due as well, so that its links fall into step.
-        beating = self._dozing and any(self.now - link.spoke_at >= bus.beat_s for link in self.peers.values())
-        beat_s = bus.beat_s / 2 if beating else bus.beat_s
+        beat_s = bus.idle_beat_s if self._dozing else bus.beat_s
+        if self._dozing and any(self.now - link.spoke_at >= beat_s for link in self.peers.values()):
+            beat_s /= 2
         for link in list(self._links.values()):
             if self.now - link.heard_at > bus.silence_s:
                 self.cut(link, f"silent for {bus.silence_s:g} s")
@@ -164,9 +165,9 @@ class Node:
 
     def _next_link_duty(self) -> float:
         bus = self.settings.bus
-        beats = [link.spoke_at + bus.beat_s for link in self.peers.values()]
+        beats = [link.spoke_at + bus.idle_beat_s for link in self.peers.values()]
         silences = [link.heard_at + bus.silence_s for link in self._links.values()]
-        return min([self.now + bus.beat_s, *beats, *silences])
+        return min([self.now + bus.idle_beat_s, *beats, *silences])
 
     def _greet(self, route: bytes) -> Link:
         link = self._links[route] = Link(route, self.now, self.on_busy)

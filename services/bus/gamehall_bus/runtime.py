@@ -6,47 +6,17 @@ flushes, so that all it has for a peer leaves as one batch. The busier the node,
 """
 
 import asyncio
-import logging
-import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 
-from gamehall_bus.lifeline import Lifeline
-from gamehall_bus.logs import Throttle
+from gamehall_bus.health import HealthFile
 from gamehall_bus.node import Node
 from gamehall_bus.sockets import ZmqNetwork
-from gamehall_bus.startup import STOP_SIGNALS
+from gamehall_bus.stopping import on_stop_request
 
-HEALTH_FILE_VARIABLE = "GAMEHALL_HEALTH_FILE"
-HEALTH_EVERY_S = 1.0
 STALL_S = 0.1
-ORPHAN_GRACE_S = 1.0
 MIN_GATHER_S = 0.001
 TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
-
-_trouble = Throttle(logging.getLogger(__name__))
-
-
-def on_stop_request(stop: Callable[[], None], leave: Callable[[], None]) -> None:
-    """Call `stop` at the first signal or when the parent goes; `leave` at a second, or soon after the parent."""
-    loop = asyncio.get_running_loop()
-    requested = False
-
-    def request(if_repeated: Callable[[], None]) -> None:
-        nonlocal requested
-        action, requested = if_repeated if requested else stop, True
-        action()
-
-    def orphaned(descriptor: int) -> None:
-        loop.remove_reader(descriptor)
-        loop.call_later(ORPHAN_GRACE_S, leave)
-        request(lambda: None)
-
-    for number in STOP_SIGNALS:
-        loop.add_signal_handler(number, request, leave)
-    if (parent := Lifeline.inherited()) is not None:
-        loop.add_reader(parent, orphaned, parent)
 
 
 class SteadyClock:
@@ -81,8 +51,7 @@ class Runtime:
         self._last_turn_s = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = float("inf")
-        self._health_file = os.environ.get(HEALTH_FILE_VARIABLE)
-        self._health_due = 0.0
+        self._health_file = HealthFile()
         self._beat_at = 0.0
         node.on_busy = self._beat_if_due
         network.receiver = self
@@ -129,7 +98,8 @@ class Runtime:
         node = self._node
         if node.now >= node.wake_at:
             node.tick()
-            self._show_health()
+            if node.ready:
+                self._health_file.touch()
         node.flush()
         self._rest()
         ended = self._clock.read(self._expected_by)
@@ -157,14 +127,6 @@ class Runtime:
     def _wake(self) -> None:
         self._alarm, self._alarm_at = None, float("inf")
         self.begin_turn()
-
-    def _show_health(self) -> None:
-        if self._health_file and self._node.ready and self._node.now >= self._health_due:
-            self._health_due = self._node.now + HEALTH_EVERY_S
-            try:
-                Path(self._health_file).touch()
-            except OSError as error:
-                _trouble.warn("cannot touch the health file %s: %s", self._health_file, error.strerror)
 
     def _finish(self) -> None:
         if not self._finished.done():

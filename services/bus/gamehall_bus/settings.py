@@ -36,7 +36,7 @@ class BusSettings(Section):
     referee_port: int = Field(0, ge=0, le=65535, description="The port on which a referee listens; 0 for any")
     advertise: str = Field("", description="A referee's address as gateways see it, if not the one it dials from")
     secret_file: Path | None = Field(None, description="The cluster's secret; by default `secret` in the data folder")
-    beat_s: float = Field(0.5, gt=0, description="How often a quiet link sends a heartbeat")
+    beat_s: float = Field(0.5, gt=0, description="How often a node with games sends a heartbeat on a quiet link")
     silence_s: float = Field(2.5, gt=0, description="How long a node may be silent before it is given up")
     drain_s: float = Field(10, ge=0, description="How long a stopping node waits for its games to move or settle")
 
@@ -53,6 +53,11 @@ class BusSettings(Section):
         if self.silence_s < 2 * self.beat_s:
             raise ValueError("silence_s must be at least twice beat_s")
         return self
+
+    @property
+    def idle_beat_s(self) -> float:
+        """Heartbeats are nearly all that an idle hall does, so a node with no game sends fewer."""
+        return max(self.beat_s, self.silence_s / 3)
 
 
 class GatewaySettings(Section):

@@ -5,10 +5,11 @@ are plain ones under `add_reader`, which costs a small fraction of `zmq.asyncio`
 """
 
 import asyncio
+import hmac
 import itertools
 import logging
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol, Self
 
 import zmq
 from zmq.utils import z85
@@ -16,7 +17,6 @@ from zmq.utils.monitor import parse_monitor_message
 
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
-from gamehall_bus.keys import KeyPair
 from gamehall_bus.logs import Throttle
 
 MAX_FRAME_BYTES = (1 << 20) + 1024  # a link's largest frame, and room for CURVE's envelope
@@ -38,6 +38,18 @@ _monitor_numbers = itertools.count()
 _trouble = Throttle(logging.getLogger(__name__))
 
 Socket = zmq.Socket[bytes]
+
+
+class KeyPair(NamedTuple):
+    """Both halves are in Z85, as ZeroMQ takes them."""
+
+    public: bytes
+    private: bytes
+
+    @classmethod
+    def derive(cls, secret: bytes, purpose: bytes) -> Self:
+        private = z85.encode(hmac.digest(secret, b"gamehall bus " + purpose, "sha256"))
+        return cls(zmq.curve_public(private), private)
 
 
 class Receiver(Protocol):

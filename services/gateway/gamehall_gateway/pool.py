@@ -16,17 +16,16 @@ from dataclasses import dataclass, field
 
 import uvloop
 
-from gamehall_bus import addresses, startup
+from gamehall_bus import addresses, health, startup
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.lifeline import Lifeline
 from gamehall_bus.logs import Throttle
-from gamehall_bus.runtime import HEALTH_FILE_VARIABLE, on_stop_request
 from gamehall_bus.settings import Settings
-from gamehall_gateway.certificate import Certificate
+from gamehall_bus.stopping import on_stop_request
 from gamehall_gateway.connections import Connections
 from gamehall_gateway.doors import Doors, Load, listen
 from gamehall_gateway.porter import Porter, refuse
-from gamehall_gateway.web.metrics_token import read_metrics_token
+from gamehall_gateway.preflight import check_files
 from gamehall_gateway.wire import Wire
 
 HALL_FULL = "the hall is full; try again later"
@@ -52,12 +51,6 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
             await _Pool(settings, worker_command, web_command, listeners, lifeline).run()
 
     uvloop.run(serve())
-
-
-def check_files(settings: Settings) -> None:
-    """Raise `StartupError` if the certificate or the metrics token will not do."""
-    Certificate.of(settings.tls)
-    read_metrics_token(settings)
 
 
 @dataclass(eq=False)
@@ -148,7 +141,7 @@ class _Pool:
     def _start_web_worker(self) -> None:
         assert self._web_listener
         # The health file speaks for the workers that seat players, and this one must not cover for them.
-        env = {name: value for name, value in os.environ.items() if name != HEALTH_FILE_VARIABLE}
+        env = {name: value for name, value in os.environ.items() if name != health.VARIABLE}
         self._web_worker = self._spawn(self._web_command, {"web": self._web_listener}, env)
 
     def _spawn(

@@ -6,9 +6,14 @@ from typing import Any, Final
 
 import sqlalchemy as sa
 
+from gamehall_matchmaker.record import schema
+
 FILE_NAME: Final = "record.sqlite"
 REVISION: Final = "1"
 CONNECT_TIMEOUT_S: Final = 3
+
+_VERSION: Final = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
+"""Where Alembic keeps the format. It takes so long to import that only an upgrade does."""
 
 
 class Unusable(Exception):
@@ -46,13 +51,16 @@ def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
 def migrate(engine: sa.Engine) -> None:
     """Bring the tables up to date, or create them."""
     with engine.begin() as connection:
-        if revision_of(connection) != REVISION:
+        if not sa.inspect(connection).get_table_names():
+            schema.metadata.create_all(connection)
+            _VERSION.create(connection)
+            connection.execute(_VERSION.insert().values(version_num=REVISION))
+        elif revision_of(connection) != REVISION:
             upgrade(connection, "head")
 
 
 def upgrade(connection: sa.Connection, revision: str) -> None:
     """Bring the tables to that format, or create them in it."""
-    # Alembic takes longer to import than the rest of a start.
     from alembic import command, config
 
     settings = config.Config(attributes={"connection": connection})
@@ -62,9 +70,9 @@ def upgrade(connection: sa.Connection, revision: str) -> None:
 
 def revision_of(connection: sa.Connection) -> str | None:
     """The format of the tables, or `None` if there are none. Raises `Unusable` for one that this release lacks."""
-    if not sa.inspect(connection).has_table("alembic_version"):
+    if not sa.inspect(connection).has_table(_VERSION.name):
         return None
-    revision: str | None = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    revision: str | None = connection.scalar(sa.select(_VERSION))
     if revision and not (revision.isdecimal() and int(revision) <= int(REVISION)):
         raise Unusable(f"the database has format {revision}, and this release knows up to {REVISION}: upgrade Gamehall")
     return revision

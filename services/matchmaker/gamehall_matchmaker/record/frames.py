@@ -50,7 +50,7 @@ class Child(NamedTuple):
 @asynccontextmanager
 async def running(role: str, settings: Settings) -> AsyncIterator[Child]:
     """Run the `recorder` or the `reader`, and kill it afterwards."""
-    command = (sys.executable, "-P", "-m", f"{__package__}.{role}", role)
+    command = (sys.executable, "-P", "-m", str(__package__), role)
     process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
     assert process.stdin and process.stdout
     try:

@@ -1,7 +1,6 @@
 """The reader: the process that queries the database and replays games, so that a stuck game costs only itself."""
 
 import signal
-from contextlib import suppress
 
 from pydantic_core import from_json, to_json
 
@@ -25,8 +24,3 @@ def main() -> None:
             answer = REFUSAL, to_json([error.code, str(error)])
         signal.setitimer(signal.ITIMER_REAL, 0)
         parent.send(*answer)
-
-
-if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
-        main()

@@ -5,7 +5,6 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from typing import Final, TypeVar
 
@@ -48,8 +47,3 @@ def _persist(parent: Parent, attempt: Callable[[], T]) -> T:
         # The matchmaker says nothing while it waits, so anything to read is the end of it.
         if select.select([sys.stdin], [], [], RETRY_S)[0]:
             raise EOFError
-
-
-if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
-        main()

@@ -1,0 +1,11 @@
+"""Finds, before any worker starts, what would stop them all. It imports little, as `serve` waits for it."""
+
+from gamehall_bus.settings import Settings
+from gamehall_gateway.certificate import Certificate
+from gamehall_gateway.web.metrics_token import read_metrics_token
+
+
+def check_files(settings: Settings) -> None:
+    """Raise `StartupError` if the certificate or the metrics token will not do."""
+    Certificate.of(settings.tls)
+    read_metrics_token(settings)
