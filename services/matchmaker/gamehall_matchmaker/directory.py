@@ -24,7 +24,8 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_RECENT_ENDINGS: Final = 20_000
 HAND_OVERS_PER_TURN: Final = 600
-"""More would hold up the games that their new referees already have."""
+BUSY_GAMES, HAND_OVERS_PER_BUSY_TURN = 20_000, 200
+"""A burst of replays holds up the games that still run, so it is smaller when there are this many."""
 
 
 class Directory:
@@ -124,7 +125,8 @@ class Directory:
     def hand_over_stranded(self) -> None:
         if self.rebuilding:
             return
-        enough = len(self.stranded) - HAND_OVERS_PER_TURN
+        is_busy = len(self.games) - len(self.stranded) >= BUSY_GAMES
+        enough = len(self.stranded) - (HAND_OVERS_PER_BUSY_TURN if is_busy else HAND_OVERS_PER_TURN)
         for game, cause in list(self.stranded.items()):
             if len(self.stranded) <= enough:
                 break
