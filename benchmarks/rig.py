@@ -33,6 +33,7 @@ FLOORS_BOARD: dict[str, object] = {"corral.size": 30, "corral.knights": 4}
 WITH_HOUSE: dict[str, object] = {"house.max_games": HouseSettings.model_fields["max_games"].default}
 _QUIET = {"house.max_games": 0, "log.level": "error"}
 START_TIMEOUT_S = 30
+ARRIVALS_PER_S = 2000
 DESCRIPTORS = 20_000
 
 
@@ -132,6 +133,11 @@ class Rig:
                 raise ClickException("the benchmarks need a C compiler, as cc")
             subprocess.run(["cc", "-O2", "-o", program, Path(__file__).with_name(f"{name}.c")], check=True)
         return str(program)
+
+
+def ramp_s(bots: int, think_ms: int) -> float:
+    """How long bots take to arrive. That is two whole think times at least, or they would move in waves."""
+    return max(2 * think_ms / 1000, bots / ARRIVALS_PER_S)
 
 
 def _pick_base_port() -> int:

@@ -7,12 +7,11 @@ from random import Random
 from click import ClickException
 
 from benchmarks.faults import Saboteur
-from benchmarks.rig import Server
+from benchmarks.rig import Server, ramp_s
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import background_load
 from gamehall_clients.load.summary import Latency
 
-ARRIVALS_PER_S = 2000
 SETTLE_S = 4
 KILL_AT_SHARE = 0.9
 
@@ -48,9 +47,8 @@ def measure(
     time.sleep(SETTLE_S)
     idle_bytes = server.memory_bytes()
     port = server.port_of("json_lines")
-    # Arrivals are spread over whole think times, or the bots would move in waves.
-    ramp_s = max(2 * think_ms / 1000, 2 * games / ARRIVALS_PER_S)
-    plan = Plan(game=game, port=port, bots=2 * games, think_ms=think_ms, ramp_s=ramp_s, duration_s=seconds + 600)
+    ramp = ramp_s(2 * games, think_ms)
+    plan = Plan(game=game, port=port, bots=2 * games, think_ms=think_ms, ramp_s=ramp, duration_s=seconds + 600)
     with background_load(plan) as load:
         first, before = load.count(), server.cpu_s()
         time.sleep(seconds * KILL_AT_SHARE if kill_referee else seconds)

@@ -9,8 +9,6 @@ import click
 from gamehall_proto.errors import ExplainedError
 from gamehall_proto.escapes import escaped
 
-_ALLOCATIONS_PER_COLLECTION = 50_000
-"""Imports make no garbage, and at the usual threshold a tenth of their time goes into looking for it."""
 _COMMANDS = (
     "serve",
     "play",
@@ -51,8 +49,11 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-        command: click.Command = import_module(f"gamehall.commands.{cmd_name.replace('-', '_')}").command
+        gc.disable()  # A tenth of an import's time would go into looking for garbage.
+        try:
+            command: click.Command = import_module(f"gamehall.commands.{cmd_name.replace('-', '_')}").command
+        finally:
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -18,6 +18,7 @@ _STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""
 _STOP_MARGIN_S = 5.0
 _WATCH_INTERVAL_S = 1.0
+_BACKOFF_INTERVAL_S = 0.1
 _WAIT_INTERVAL_S = 0.01
 
 log = logging.getLogger(__name__)
@@ -101,7 +102,7 @@ class Supervisor:
             self.keep_alive()
             all_run = all(child.exit_status() is None for child in self._children)
             with suppress(Empty):
-                self._signals.get(timeout=_WATCH_INTERVAL_S if all_run else _WAIT_INTERVAL_S)
+                self._signals.get(timeout=_WATCH_INTERVAL_S if all_run else _BACKOFF_INTERVAL_S)
 
     def keep_alive(self) -> None:
         for child in self._children:

@@ -4,11 +4,10 @@ import time
 from random import Random
 
 from benchmarks.faults import Saboteur
-from benchmarks.rig import FLOORS_BOARD, Rig, Server
+from benchmarks.rig import FLOORS_BOARD, Rig, Server, ramp_s
 
 SETTINGS = {"referees": 4, **FLOORS_BOARD}
 THINK_MS = 5000
-ARRIVALS_PER_S = 2000
 SETTLE_S = 3
 KILL_AT_SHARE = 0.8
 """Where the herd's early relays end."""
@@ -37,9 +36,8 @@ def measure(
         if kill_referee:
             Saboteur(server, Random(0)).kill_referee()
 
-    # Arrivals are spread over whole think times, or the bots would move in waves.
-    ramp_s = max(2 * THINK_MS / 1000, 2 * games / ARRIVALS_PER_S)
-    played = rig.load(server, bots=2 * games, seconds=seconds, think_ms=THINK_MS, warm_up_s=ramp_s, meanwhile=meanwhile)
+    ramp = ramp_s(2 * games, THINK_MS)
+    played = rig.load(server, bots=2 * games, seconds=seconds, think_ms=THINK_MS, warm_up_s=ramp, meanwhile=meanwhile)
     split, report, bytes_per_game = played.us_per_move(), played.report, (memory[1] - memory[0]) / games
     parts = ", ".join(f"{part} {us:.1f}" for part, us in sorted(split.items()))
     print(

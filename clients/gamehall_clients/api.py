@@ -40,6 +40,8 @@ class Api:
         items, page = [], 1
         while page:
             answer = self.get(f"{path}?page={page}")
+            if not isinstance(answer.get(key), list) or answer.get("more", 0) not in (None, page + 1):
+                raise self._stranger()
             items += answer[key]
             page = answer["more"]
         return items
@@ -69,7 +71,10 @@ class Api:
                 return answer
             case {"message": str(cause)} | {"error": str(cause)}:
                 raise (Unavailable if status in _PASSING else ClientError)(cause)
-        raise ClientError(f"{where} is not the web port of a hall")
+        raise self._stranger()
+
+    def _stranger(self) -> ClientError:
+        return ClientError(f"{self.host} port {self.port} is not the web port of a hall")
 
     def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
         headers = {"Content-Type": "application/json"}

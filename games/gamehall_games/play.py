@@ -1,8 +1,7 @@
 """One game as a function of its journal: the rules, the clocks, and what each seat is told."""
 
 import math
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Final
 
 from pydantic_core import from_json, to_json
@@ -11,6 +10,7 @@ from gamehall_games.clocks import start_clocks
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.sharing import shared
 
 MAX_DRAW_OFFERS: Final = 10
 """By one player in one game."""
@@ -19,12 +19,6 @@ POSITION: Final = "the position"
 OFFER: Final = "an offer of a draw"
 
 _read_header: Final = HEADER.unpack_from
-
-
-@cache
-def shared(by_seat: Sequence[int], /) -> Sequence[int]:
-    """One copy of a value that thousands of games have. Fetching a game from memory is most of what a move costs."""
-    return by_seat
 
 
 @lru_cache(maxsize=256)

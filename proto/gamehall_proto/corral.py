@@ -9,6 +9,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+MIN_SIZE = 3
+MAX_SIZE = 30
 MAX_KNIGHTS = 255
 MAX_ERROR_CHARACTERS = 4096
 
@@ -149,6 +151,6 @@ class Codec:
         if len(data) < end:
             return None
         size = int.from_bytes(data[start:end])
-        if not 2 < size <= 30:
-            raise CorralError(f"board size {size} is not from 3 to 30")
+        if not MIN_SIZE <= size <= MAX_SIZE:
+            raise CorralError(f"board size {size} is not from {MIN_SIZE} to {MAX_SIZE}")
         return Kind.GAME, bytes([size]), end

@@ -60,6 +60,10 @@ def void(reason: str, detail: str) -> bytes:
     return Ending(void=True, reason=reason, detail=detail[:MAX_DETAIL_CHARACTERS]).SerializeToString()
 
 
+PLAYER_GONE: Final = void("not_started", "a player was gone before the game began")
+JOURNAL_LOST: Final = void("hall_fault", "no copy of the game's journal is left")
+
+
 def first_placement(opening: Opening, referee: str) -> Placement:
     """Where a game is in its first epoch."""
     return Placement(

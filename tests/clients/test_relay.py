@@ -127,6 +127,12 @@ def test_a_client_that_the_hall_refuses_is_disconnected_and_the_cause_is_logged(
     assert caplog.messages == [r"ann: turned a client away: go is off\x1b"]
 
 
+def test_an_answer_without_connections_is_not_taken_for_a_halls(scripted):
+    port, _ = scripted(b'{"ok":true}\n' * 2)
+    with pytest.raises(ClientError, match=f"port {port} is not a hall's JSON port"):
+        run(Relay("go", "127.0.0.1", port, "ann", TOKEN).check())
+
+
 def test_a_port_that_is_not_the_json_port_is_named(scripted):
     port, heard = scripted(b'["register"]\n')
     with pytest.raises(ClientError, match=f"port {port} is not a hall's JSON port"):

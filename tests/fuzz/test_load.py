@@ -16,7 +16,7 @@ from tests.fuzz.messages import FENS
 
 _NAME = "load-0"
 _CODEC = Codec(Dialect())
-_games = among("tictactoe", "chess", "plug-in")
+_games = among("tictactoe", "chess", "go", "corral", "plug-in")
 _boards = mostly(st.just("X...O....") | FENS, spoilt(among("XOXOXOXOX", '{"board":1}') | FENS, texts))
 _results = among("win", "void")
 
@@ -90,6 +90,7 @@ def test_a_turn_that_is_put_twice_gets_one_move_and_is_no_error():
 
 @given(_games, among(0, 1), _json_streams, cuts)
 @example("tictactoe", 0, line(_STATE), [])
+@example("corral", 0, line(_START) + line(_STATE | {"view": {"size": 10**6, "knights": []}}), [])
 @example("tictactoe", 0, b"[" * 3000 + b"\n", [])
 @example("tictactoe", 0, line(_START) * 2, [])
 @example("tictactoe", 1, line(_START) + line(_STATE | {"view": {"board": ""}}), [])

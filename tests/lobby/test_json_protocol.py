@@ -101,6 +101,16 @@ def test_a_client_that_stops_its_heartbeats_is_dropped(world):
     assert (client.events()[-1]["error"], client.closed) == ("timeout", True)
 
 
+def test_an_idle_hall_pings_on_time_however_rare_its_own_heartbeats():
+    world = World.hall(bus={"beat_s": 4, "silence_s": 30})
+    client = JsonClient.greet(world, heartbeat_s=1)
+    client.do("login")
+    for _ in range(20):
+        world.run(1)
+        client.do("ping")
+    assert client.kinds().count("ping") >= 18
+
+
 def test_a_client_that_never_logs_in_is_dropped():
     world = World.hall(lobby={"login_timeout_s": 2})
     idle, ann = JsonClient.greet(world), JsonClient.login(world, "ann")

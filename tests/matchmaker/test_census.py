@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from gamehall_bus.node import TICK_S
+from gamehall_matchmaker import directory
 from gamehall_matchmaker.chronicle import GAMES_PER_LINE, Chronicle
 from gamehall_matchmaker.status import status_of
 from gamehall_proto.corral import Codec, Dialect
@@ -42,6 +43,28 @@ def test_an_action_is_counted_once_and_the_rate_falls_back(world):
     now = status(world)
     assert (now.moves, now.moves_per_s, now.games, now.players) == (1, 0, 0, 1)
     assert (now.games_started, now.games_ended, now.games_void) == ({"corral": 1}, {"corral": 1}, {})
+
+
+def test_a_gateway_that_leaves_is_no_news_to_a_referee(world, caplog):
+    caplog.set_level(logging.INFO)
+    [gateway], [referee] = world.with_role("gateway"), world.with_role("referee")
+    gateway.call(gateway.node.stop)
+    world.run(5)
+    assert gateway.name not in referee.node.peers
+    assert not [message for message in caplog.messages if "lost the link" in message]
+
+
+@pytest.mark.parametrize(("busy_games", "at_once"), [(4, 1), (5, 4)])
+def test_a_busy_hall_hands_fewer_games_over_in_a_turn(world, monkeypatch, busy_games, at_once):
+    monkeypatch.setattr(directory, "BUSY_GAMES", busy_games)
+    monkeypatch.setattr(directory, "HAND_OVERS_PER_BUSY_TURN", 1)
+    join(world, 16)
+    listed = world.matchmaker.node.directory
+    listed.strand("a test", lambda listing: listing.game % 2)
+    listed.hand_over_stranded()
+    assert status(world).hand_overs == at_once
+    world.run(1)
+    assert (status(world).hand_overs, len(world.with_role("referee")[0].node.tables)) == (4, 8)
 
 
 def test_games_handed_over_together_share_a_line(world, caplog):

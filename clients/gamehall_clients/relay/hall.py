@@ -3,7 +3,6 @@
 import asyncio
 import json
 import ssl
-from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -33,8 +32,11 @@ class Hall:
     async def connections(self) -> list[Message]:
         """The name's recent connections, newest first. This checks the token, and disturbs none of them."""
         end, answer = await self._ask({"do": "connections"})
-        with closing(end):
-            return list(answer["connections"])
+        end.close()
+        entries = answer.get("connections")
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+            raise self._stranger()
+        return entries
 
     async def _ask(self, request: Message) -> tuple[End, Message]:
         for delay_s in _RETRY_DELAYS_S:
@@ -68,6 +70,9 @@ class Hall:
             if not answer.get("ok"):
                 raise Refused(answer["error"], answer["message"])
         except (ValueError, LookupError, AttributeError, RecursionError):
-            advice = "" if self.tls else ", or it needs --tls"
-            raise ConnectionLost(f"{self.host} port {self.port} is not a hall's JSON port{advice}") from None
+            raise self._stranger() from None
         return answer
+
+    def _stranger(self) -> ConnectionLost:
+        advice = "" if self.tls else ", or it needs --tls"
+        return ConnectionLost(f"{self.host} port {self.port} is not a hall's JSON port{advice}")

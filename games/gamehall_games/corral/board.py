@@ -10,10 +10,7 @@ from struct import Struct
 
 from gamehall_games.corral.matching import unmatched_target
 from gamehall_games.game import IllegalAction
-
-MIN_SIZE = 3
-MAX_SIZE = 30
-MAX_KNIGHTS = 255
+from gamehall_proto.corral import MAX_KNIGHTS, MAX_SIZE, MIN_SIZE
 
 _STEPS = ((-2, 1), (-1, 2), (1, 2), (-2, -1))
 """The knight's moves that lead no further from the barn's corner."""
@@ -51,6 +48,8 @@ class Board:
     __slots__ = ("_sources", "all_in_field", "barn", "field", "moves", "size")
 
     def __init__(self, size: int) -> None:
+        if not MIN_SIZE <= size <= MAX_SIZE:
+            raise ValueError(f"board size {size} is not from {MIN_SIZE} to {MAX_SIZE}")
         self.size = size
         self.barn = frozenset(x << 8 | y for x in (0, 1) for y in (size - 2, size - 1))
         self.moves = {

@@ -1,8 +1,9 @@
 """A game of Corral in progress."""
 
-from gamehall_games.corral.board import LAYOUTS, MAX_KNIGHTS, board_of, in_order, pack, unpack
+from gamehall_games.corral.board import LAYOUTS, board_of, in_order, pack, unpack
 from gamehall_games.corral.options import CorralOptions
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
+from gamehall_proto.corral import MAX_KNIGHTS
 
 _ON_TURN = ((0,), (1,))
 _LOST_BY = (Outcome((1,), "last_knight"), Outcome((0,), "last_knight"))

@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from gamehall_games.corral.board import MAX_KNIGHTS, MAX_SIZE, MIN_SIZE
 from gamehall_games.game import Dice, Options
+from gamehall_proto.corral import MAX_KNIGHTS, MAX_SIZE, MIN_SIZE
 
 _SPAN = re.compile(r"\s*(\d{1,9})\s*(?:(?:-|\N{EN DASH}|\N{EM DASH}|\.\.)\s*(\d{1,9})\s*)?")
 

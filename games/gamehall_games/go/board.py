@@ -24,6 +24,8 @@ class Board:
     __slots__ = ("_everywhere", "_names", "_stride", "blank", "indexes", "size")
 
     def __init__(self, size: int) -> None:
+        if not MIN_SIZE <= size <= MAX_SIZE:
+            raise ValueError(f"board size {size} is not from {MIN_SIZE} to {MAX_SIZE}")
         self.size = size
         self._stride = size + 1
         self.blank = "/".join([EMPTY * size] * size)

@@ -113,6 +113,8 @@ class Link:
 
 
 def rows_of(batch: Batch, receiver: Role) -> Iterator[Row]:
+    if not batch.HasField("actions" if receiver == _REFEREE else "steps"):
+        return iter(())
     return zip(*[column[:] for column in _columns(batch, receiver)], strict=True)
 
 

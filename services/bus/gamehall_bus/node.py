@@ -198,7 +198,8 @@ class Node:
 
     def _dispatch(self, link: Link, batch: Batch) -> None:
         rows, done = rows_of(batch, self.role), 0
-        self.actions_received += len(batch.actions.epoch)
+        if batch.HasField("actions"):
+            self.actions_received += len(batch.actions.epoch)
         messages = zip(batch.kinds[:], batch.bodies[:], batch.rows_before[:], strict=True)
         for count, (kind, body, rows_before) in enumerate(messages, 1):
             if not count % BUSY_MESSAGES:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from gamehall_bus.health import HealthFile
 from gamehall_bus.node import Node
-from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.sockets import FRAMES_PER_TURN, ZmqNetwork
 from gamehall_bus.stopping import on_stop_request
 
 STALL_S = 0.1
@@ -48,6 +48,8 @@ class Runtime:
         self._clock = SteadyClock()
         self._expected_by = float("inf")
         self._in_turn = False
+        self._frames = 0
+        """Those received in this turn."""
         self._last_turn_s = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = float("inf")
@@ -76,6 +78,7 @@ class Runtime:
             self._loop.call_soon(self._end_turn)
 
     def receive(self, route: bytes, frame: bytes) -> None:
+        self._frames += 1
         self._call(self._node.receive, route, frame)
 
     def disconnected(self, route: bytes) -> None:
@@ -120,8 +123,8 @@ class Runtime:
             self._node.beat()
 
     def _rest(self) -> None:
-        node = self._node
-        if self._rests and node.gather_s >= MIN_GATHER_S:
+        node, is_behind, self._frames = self._node, self._frames >= FRAMES_PER_TURN, 0
+        if self._rests and node.gather_s >= MIN_GATHER_S and not is_behind:
             time.sleep(max(0, min(node.now + node.gather_s, node.wake_at) - self._clock.read(self._expected_by)))
 
     def _wake(self) -> None:

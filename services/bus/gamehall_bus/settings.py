@@ -10,6 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from gamehall_proto.corral import Dialect
 
 PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "go": 4, "battle": 5, "json_lines": 6}
+MAX_IDLE_BEAT_S = 1.0
+"""An idle node does its other chores, such as touching its health file, when it wakes to beat."""
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
@@ -57,7 +59,7 @@ class BusSettings(Section):
     @property
     def idle_beat_s(self) -> float:
         """Heartbeats are nearly all that an idle hall does, so a node with no game sends fewer."""
-        return max(self.beat_s, self.silence_s / 3)
+        return max(self.beat_s, min(self.silence_s / 3, MAX_IDLE_BEAT_S))
 
 
 class GatewaySettings(Section):

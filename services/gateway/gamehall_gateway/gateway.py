@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
+from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.adapters.registry import ADAPTERS
@@ -120,6 +121,8 @@ class Gateway(Member):
                 session.expired()
         for session in [session for session, at in self.heartbeats.items() if at <= self.now]:
             session.beat()
+        if self.heartbeats and self.wake_at > (soonest := self.now + TICK_S):
+            self.wake_at = min(self.wake_at, max(soonest, min(self.heartbeats.values())))
         self.queries.tick()
         self.journals.tick()
         self.audiences.tick()

@@ -3,6 +3,7 @@
 import select
 import selectors
 import sys
+from collections import defaultdict
 from typing import Final
 
 
@@ -15,7 +16,10 @@ class PortablePoller:
         self.unregister = self._selector.unregister
 
     def poll(self, timeout: float) -> list[tuple[int, int]]:
-        return [(key.fd, events) for key, events in self._selector.select(timeout)]
+        ready: defaultdict[int, int] = defaultdict(int)
+        for key, events in self._selector.select(timeout):  # kqueue lists reading and writing apart
+            ready[key.fd] |= events
+        return list(ready.items())
 
 
 if sys.platform == "linux":

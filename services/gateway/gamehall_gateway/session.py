@@ -15,6 +15,7 @@ from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
 
+CHALLENGE_TIMEOUT_S: Final = 20
 _FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
 
 

@@ -19,8 +19,9 @@ from gamehall_matchmaker.listing import Finished, Listing, Sitter
 from gamehall_matchmaker.placer import Placer
 from gamehall_matchmaker.roster import Roster
 from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Role
-from gamehall_proto.journal import void
+from gamehall_proto.journal import JOURNAL_LOST, void
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.sharing import shared
 
 MAX_RECENT_ENDINGS: Final = 20_000
 HAND_OVERS_PER_TURN: Final = 600
@@ -136,7 +137,7 @@ class Directory:
         referees, old = self._roster.referees_for(listing.holders), listing.referee
         inherit = listing.inheritable and old in referees
         if not listing.holders and not inherit:
-            self._settle(listing, void("hall_fault", "no copy of the game's journal is left"))
+            self._settle(listing, JOURNAL_LOST)
             self._send(old, Drop(game=listing.game, epoch=listing.epoch))
             return
         if not referees:
@@ -213,7 +214,8 @@ class Directory:
 
     def _settle(self, listing: Listing, ending: bytes, result: Result | None = None) -> None:
         self._unlist(listing)
-        self.recent[listing.game] = Finished(ending, [sitter.name for sitter in listing.sitters], listing.referee)
+        players = tuple([sitter.name for sitter in listing.sitters])
+        self.recent[listing.game] = Finished(shared(ending), players, listing.referee)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)
@@ -248,4 +250,4 @@ class Directory:
 
 
 def _gateways_of(sitters: list[Sitter]) -> tuple[str, ...]:
-    return tuple({sitter.gateway: None for sitter in sitters})
+    return shared(tuple({sitter.gateway: None for sitter in sitters}))

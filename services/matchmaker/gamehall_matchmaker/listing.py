@@ -24,7 +24,7 @@ class Sitter(NamedTuple):
 
 class Finished(NamedTuple):
     ending: bytes
-    players: list[str]
+    players: tuple[str, ...]
     referee: str
 
 

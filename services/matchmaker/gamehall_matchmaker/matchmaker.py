@@ -6,7 +6,7 @@ from random import Random
 
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
-from gamehall_bus.node import Node
+from gamehall_bus.node import TICK_S, Node
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker.archive import Archive, Store
 from gamehall_matchmaker.census import Census
@@ -33,9 +33,6 @@ from gamehall_matchmaker.upkeep import Upkeep
 from gamehall_matchmaker.wishes import Wishes
 from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
-
-GATHER_PER_GAME_S = 2e-5
-"""Up to a tick. No move waits for it, and the more offers there are at once, the more players meet at one gateway."""
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +103,7 @@ class Matchmaker(Node):
 
     def tick(self) -> None:
         super().tick()
-        self.gather_s = len(self.directory.games) * GATHER_PER_GAME_S
+        self.gather_s = _gather_s(len(self.directory.games))
         self.census.tick()
         self.directory.tick()
         self.pairing.tick()
@@ -206,3 +203,12 @@ class Matchmaker(Node):
         for link in self.peers.values():
             if link.role == Role.GATEWAY:
                 link.send(announcement)
+
+
+def _gather_s(games: int) -> float:
+    """20 ms at 1,000 games, and from there more slowly up to a tick.
+
+    Moves do not pass through here. The more offers there are at once, the less each costs, and the more players meet
+    at one gateway.
+    """
+    return min(games * 20e-6, 0.018 + games * 2e-6, TICK_S)

@@ -60,7 +60,7 @@ class RealTimeTable(Table):
     def end(self, ending: bytes) -> None:
         """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
         super().end(ending)
-        if self.gallery and self.play.game.outcome and list(self.entries)[-1] != _TICK:
+        if self.gallery and self.play.game.outcome and not self.play.change:
             self.gallery.stage(next(self.scenes_after(0)))
 
     def result(self) -> Result:

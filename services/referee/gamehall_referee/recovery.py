@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
 from gamehall_proto.entries import Entries
-from gamehall_proto.journal import void
+from gamehall_proto.journal import JOURNAL_LOST, PLAYER_GONE
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.holders import Holder, Holders
 from gamehall_referee.real_time import lay_table
@@ -55,9 +55,9 @@ class Recovery:
         ending = next((copy.ending for copy in copies if copy.ending), b"")
         deserted = any(not seat.gateway for seat in self._placement.seats)
         if not any(copy.entries for copy in copies):
-            return self._give_up(void("hall_fault", "no copy of the game's journal is left"))
+            return self._give_up(JOURNAL_LOST)
         if not ending and (forgotten or (deserted and not any(copy.started for copy in copies))):
-            return self._give_up(void("not_started", "a player was gone before the game began"))
+            return self._give_up(PLAYER_GONE)
         if forgotten:
             self.holders = tuple(holder for holder in self.holders if not self._copies[holder.link].unknown)
         best = max(copies, key=lambda copy: (copy.written_in, len(copy.entries)))

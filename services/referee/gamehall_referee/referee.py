@@ -10,7 +10,7 @@ from gamehall_bus.settings import Settings
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.entries import Entries
-from gamehall_proto.journal import first_placement, void
+from gamehall_proto.journal import PLAYER_GONE, first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
@@ -23,7 +23,6 @@ from gamehall_referee.table import Table, fault
 LATE_WATCH_S = 5
 FLAG_CHECKS_PER_S = 20_000
 """With more games, a flag is noticed later. What a player is charged does not depend on it."""
-_DECLINED = void("not_started", "a player was gone before the game began")
 
 
 class Referee(Member):
@@ -167,7 +166,7 @@ class Referee(Member):
 
     def _on_decline(self, _link: Link, decline: Decline) -> None:
         if table := self.tables.get(decline.epoch):
-            self.settle(Result(game=table.game, epoch=table.epoch, ending=_DECLINED))
+            self.settle(Result(game=table.game, epoch=table.epoch, ending=PLAYER_GONE))
 
     def _on_drop(self, _link: Link, drop: Drop) -> None:
         if (game := self.games.get(drop.game)) and game.epoch <= drop.epoch:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
-from gamehall_games.play import Play, Refused, shared
+from gamehall_games.play import Play, Refused
 from gamehall_games.real_time_play import start_play
 from gamehall_games.rules import SetUp
 from gamehall_proto.bus_pb2 import (
@@ -37,6 +37,7 @@ from gamehall_proto.journal import (
 )
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
+from gamehall_proto.sharing import shared
 from gamehall_referee.gallery import Gallery
 from gamehall_referee.holders import Holder, Holders
 
@@ -76,7 +77,7 @@ class Table:
         self.play = play
         self.game = self.epoch = game
         self.holders = holders
-        self._stored = shared((0,) * len(holders))
+        self._stored: Sequence[int] = shared((0,) * len(holders))
         """The length of the journal that each holder has confirmed."""
         self.entries = entries
         self.ending = b""

@@ -10,7 +10,7 @@ from gamehall_bus.settings import Settings
 from gamehall_gateway.lines import Lines
 from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import Seat
-from gamehall_gateway.session import Session
+from gamehall_gateway.session import CHALLENGE_TIMEOUT_S, Session
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.endings import describe
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 MAX_LINE_BYTES: Final = 1024
 MAX_WAITING_LINES: Final = 64
-CHALLENGE_TIMEOUT_S: Final = 20
 
 _KIND: Final = "chess"
 _CHALLENGE: Final = re.compile(r"(.*)\svs\s+(\S+)", re.IGNORECASE)

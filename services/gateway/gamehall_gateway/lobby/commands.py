@@ -15,6 +15,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_gateway.logins import GUEST, REGISTERED_ONLY, Login
 from gamehall_gateway.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
+from gamehall_gateway.session import CHALLENGE_TIMEOUT_S
 from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
@@ -26,7 +27,6 @@ MAX_OPTIONS_BYTES: Final = 2048
 MAX_COMMENT_CHARACTERS: Final = 500
 COMMENTS_PER_S: Final = 1
 COMMENT_BURST: Final = 10
-CHALLENGE_TIMEOUT_S: Final = 20
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(max_length=200)]
