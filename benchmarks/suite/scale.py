@@ -8,6 +8,8 @@ from benchmarks.rig import FLOORS_BOARD, Rig, Server, ramp_s
 
 SETTINGS = {"referees": 4, **FLOORS_BOARD}
 THINK_MS = 5000
+SECONDS = 300
+"""The same at both sizes, since memory depends on how many games have ended."""
 SETTLE_S = 3
 KILL_AT_SHARE = 0.8
 """Where the herd's early relays end."""
@@ -17,9 +19,9 @@ def run(rig: Rig) -> None:
     with rig.floor() as floor:
         measure(rig, "the floor", floor, 5000, 30, kill_referee=False)
     with rig.hall(SETTINGS) as hall:
-        small_us, small_bytes = measure(rig, "the hall", hall, 5000, 150)
+        small_us, small_bytes = measure(rig, "the hall", hall, 5000, SECONDS)
     with rig.hall(SETTINGS) as hall:
-        large_us, large_bytes = measure(rig, "the hall", hall, 50_000, 300)
+        large_us, large_bytes = measure(rig, "the hall", hall, 50_000, SECONDS)
     print(f"50,000 against 5,000: {large_us / small_us:.2f} x the cost, {large_bytes / small_bytes:.2f} x the memory")
 
 

@@ -8,9 +8,9 @@ import logging
 import ssl
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Final
+from typing import Any, Final
 
-from gamehall_clients.bots import Bot
+from gamehall_clients.bots import Bot, PerGame, Turn
 from gamehall_clients.client import Client
 from gamehall_clients.connection import ConnectionLost, Refused
 from gamehall_clients.dial import ClientError
@@ -26,7 +26,19 @@ log = logging.getLogger(__name__)
 
 
 def _built_in_players() -> dict[tuple[str, str], Bot]:
-    return {(game, house_name(game, each)): built_in(game, each) for game in BUILT_IN for each in BUILT_IN[game]}
+    return {(game, house_name(game, each)): _player(game, each) for game in BUILT_IN for each in BUILT_IN[game]}
+
+
+def _player(game: str, strategy: str) -> Bot:
+    bot = built_in(game, strategy)
+    if strategy != "random" or isinstance(bot, PerGame):
+        return bot
+
+    async def at_once(turn: Turn) -> Any:
+        """A random move takes far less time than starting the thread that a plain function gets."""
+        return bot(turn)
+
+    return at_once
 
 
 class House:

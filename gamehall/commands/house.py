@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 
 import click
+import uvloop
 
 from gamehall.options import takes_settings
 from gamehall.supervisor import house_port, reachable
@@ -46,7 +47,7 @@ def command(settings: Settings, gateway: str | None) -> None:
         tls = _unverified_tls() if settings.tls.certificate_file else None
         house = House(host, port, token, settings.house.max_games, on_trouble, tls=tls)
     with suppress(asyncio.CancelledError):
-        asyncio.run(_run(house))
+        uvloop.run(_run(house))
 
 
 def _unverified_tls() -> ssl.SSLContext:

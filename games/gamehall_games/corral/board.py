@@ -45,7 +45,7 @@ def in_order(knights: Sequence[int], targets: Sequence[int]) -> bool:
 class Board:
     """The tables for one board size. Get it from `board_of`."""
 
-    __slots__ = ("_sources", "all_in_field", "barn", "field", "moves", "size")
+    __slots__ = ("_all_on_board", "_sources", "all_in_field", "barn", "field", "moves", "size")
 
     def __init__(self, size: int) -> None:
         if not MIN_SIZE <= size <= MAX_SIZE:
@@ -62,6 +62,7 @@ class Board:
         self.field = tuple(self.moves)
         """The squares outside the barn."""
         self.all_in_field = frozenset(self.field).issuperset
+        self._all_on_board = self.barn.union(self.field).issuperset
         self._sources: dict[int, list[int]] = {square: [] for square in (*self.field, *self.barn)}
         for square, targets in self.moves.items():
             for target in targets:
@@ -75,9 +76,9 @@ class Board:
 
     def check_move(self, knights: Sequence[int], targets: Sequence[int]) -> None:
         """Raise `IllegalAction` unless each knight can take a target of its own. There are as many of each."""
-        for target in targets:
-            if target not in self._sources:
-                raise IllegalAction(f"{spell(target)} is off the {self.size} x {self.size} board")
+        if not self._all_on_board(targets):
+            stray = next(target for target in targets if target not in self._sources)
+            raise IllegalAction(f"{spell(stray)} is off the {self.size} x {self.size} board")
         if not in_order(knights, targets):
             self._check_matching(knights, targets)
 
