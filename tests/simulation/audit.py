@@ -84,12 +84,17 @@ class Audit:
             return
         self._record(journal.game, ending)
         opening, *entries = journal.entries
-        play = start_play(Opening.FromString(opening))
+        play, odd = start_play(Opening.FromString(opening)), []
         for entry in entries:
             assert play.game.outcome is None and play.apply(entry) is not None, "a journal has a stray entry"
             for seat in journal.seats if entry[0] == TICK else ():
-                if board := self.boards.pop((journal.game, seat, play.game.ticks), None):
-                    assert board == play.game.view(seat)["cells"], "a player's board was not the referee's view"
+                board = self.boards.pop((journal.game, seat, play.game.ticks), None)
+                if board and board != play.game.view(seat)["cells"]:
+                    odd.append((seat, play.game.ticks, board))
+        # A forfeit ends a game between ticks, and a player who resumes just then is shown the end.
+        for seat, tick, board in odd:
+            is_the_end = (tick, board) == (play.game.ticks, play.game.view(seat)["cells"])
+            assert is_the_end, "a player's board was not the referee's view"
         assert Ending.FromString(play.ending()) == ending, "a journal does not lead to its ending"
 
     def _record(self, game, ending):

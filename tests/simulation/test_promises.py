@@ -25,6 +25,10 @@ def test_a_seal_that_arrives_after_its_game_is_released_leaves_no_journal_behind
     assert simulate(11).results
 
 
+def test_a_login_is_answered_though_an_earlier_resume_brings_a_name_first():
+    assert simulate(1164).results
+
+
 def test_a_seed_replays_exactly():
     first, second = simulate(7), simulate(7)
     assert (first.results, first.world.now) == (second.results, second.world.now)

@@ -64,6 +64,8 @@ class Logins:
                 else:
                     session.note_problem(f"{name} is registered or already here, so it plays as {login.name}")
                 on_granted(login)
+            elif session.login and not session.closed:  # A seat that it asked for earlier has brought a name meanwhile.
+                on_error(HallError("conflict", f"you are already logged in as {session.login.name}"))
 
         if not session.login:
             name = fit_name(name) if fit else check_name(name)

@@ -5,8 +5,9 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from gamehall_bus.startup import GC_THRESHOLDS
-
-gc.set_threshold(*GC_THRESHOLDS)
+gc.disable()  # A tenth of an import's time would go into looking for garbage.
+role = import_module(f"{__package__}.{sys.argv[1]}")
+gc.freeze()
+gc.enable()
 with suppress(EOFError, BrokenPipeError):
-    import_module(f"{__package__}.{sys.argv[1]}").main()
+    role.main()
