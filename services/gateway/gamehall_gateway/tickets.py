@@ -22,6 +22,8 @@ class Tickets:
         self._node = node
         self._issued = 0
         self.open: dict[int, Session] = {}
+        self._repeated: set[int] = set()
+        """Those that were offered again on a new link, when a game may already have been on its way for them."""
         node.handlers[Waiting] = self._on_waiting
 
     def issue(self) -> int:
@@ -37,12 +39,16 @@ class Tickets:
 
     def withdraw(self, session: "Session") -> None:
         if ticket := session.ticket:
+            self._repeated.discard(ticket)
             self.take(ticket)
             self._node.tell_matchmaker(Withdrawal(ticket=ticket))
 
     def take(self, ticket: int) -> "Session":
         session = self.open.pop(ticket)
         session.ticket = 0
+        if ticket in self._repeated:
+            self._repeated.remove(ticket)
+            self._node.tell_matchmaker(Withdrawal(ticket=ticket))
         return session
 
     def renew(self, tickets: Iterable[int]) -> None:
@@ -58,6 +64,7 @@ class Tickets:
                 self.take(ticket).game_failed(ending)
 
     def report(self, matchmaker: Link) -> None:
+        self._repeated = set(self.open)
         for session in self.open.values():
             matchmaker.send(session.offer())
 
