@@ -9,10 +9,10 @@ import click
 from sqlalchemy.exc import SQLAlchemyError
 
 from gamehall.claims import claim_data_dir
+from gamehall_bus.files import replacing
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker import admin_token, ledger
-from gamehall_matchmaker.files import replacing
 from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.backup_file import BadBackup, Head
 from gamehall_matchmaker.record.database import Unusable

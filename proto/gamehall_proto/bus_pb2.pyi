@@ -46,7 +46,7 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer", "call_off")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +74,8 @@ class Catalog(_message.Message):
     RESEAT_FIELD_NUMBER: _ClassVar[int]
     FAULT_FIELD_NUMBER: _ClassVar[int]
     TOURNAMENT_OVER_FIELD_NUMBER: _ClassVar[int]
+    RECORDED_FIELD_NUMBER: _ClassVar[int]
+    ADMISSION_FIELD_NUMBER: _ClassVar[int]
     VITALS_FIELD_NUMBER: _ClassVar[int]
     PROBE_FIELD_NUMBER: _ClassVar[int]
     STATUS_QUERY_FIELD_NUMBER: _ClassVar[int]
@@ -94,6 +96,7 @@ class Catalog(_message.Message):
     LOG_ENTRY_FIELD_NUMBER: _ClassVar[int]
     LOG_QUERY_FIELD_NUMBER: _ClassVar[int]
     LOG_ANSWER_FIELD_NUMBER: _ClassVar[int]
+    CALL_OFF_FIELD_NUMBER: _ClassVar[int]
     reach: Reach
     holding: Holding
     leaving: Leaving
@@ -121,6 +124,8 @@ class Catalog(_message.Message):
     reseat: Reseat
     fault: _lobby_pb2.Fault
     tournament_over: _lobby_pb2.TournamentOver
+    recorded: Recorded
+    admission: Admission
     vitals: _status_pb2.Vitals
     probe: _status_pb2.Probe
     status_query: _status_pb2.StatusQuery
@@ -141,7 +146,8 @@ class Catalog(_message.Message):
     log_entry: _lobby_pb2.LogEntry
     log_query: _lobby_pb2.LogQuery
     log_answer: _lobby_pb2.LogAnswer
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ...) -> None: ...
+    call_off: CallOff
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders")
@@ -180,6 +186,20 @@ class Leaving(_message.Message):
 class Dismissal(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class Recorded(_message.Message):
+    __slots__ = ("games",)
+    GAMES_FIELD_NUMBER: _ClassVar[int]
+    games: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, games: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Admission(_message.Message):
+    __slots__ = ("guests", "registered")
+    GUESTS_FIELD_NUMBER: _ClassVar[int]
+    REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    guests: bool
+    registered: bool
+    def __init__(self, guests: _Optional[bool] = ..., registered: _Optional[bool] = ...) -> None: ...
 
 class Offer(_message.Message):
     __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot", "queue_only")
@@ -260,17 +280,27 @@ class Drop(_message.Message):
     epoch: int
     def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ...) -> None: ...
 
+class CallOff(_message.Message):
+    __slots__ = ("game", "ending")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    ENDING_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    ending: bytes
+    def __init__(self, game: _Optional[int] = ..., ending: _Optional[bytes] = ...) -> None: ...
+
 class Result(_message.Message):
-    __slots__ = ("game", "epoch", "ending", "entries")
+    __slots__ = ("game", "epoch", "ending", "entries", "ended_at")
     GAME_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    ENDED_AT_FIELD_NUMBER: _ClassVar[int]
     game: int
     epoch: int
     ending: bytes
     entries: _containers.RepeatedScalarFieldContainer[bytes]
-    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., ending: _Optional[bytes] = ..., entries: _Optional[_Iterable[bytes]] = ...) -> None: ...
+    ended_at: float
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., ending: _Optional[bytes] = ..., entries: _Optional[_Iterable[bytes]] = ..., ended_at: _Optional[float] = ...) -> None: ...
 
 class Begin(_message.Message):
     __slots__ = ("opening", "sole")
@@ -345,14 +375,12 @@ class Reseat(_message.Message):
     def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ..., number: _Optional[int] = ..., view: _Optional[bytes] = ..., prompt: _Optional[bool] = ..., spent_ms: _Optional[int] = ...) -> None: ...
 
 class End(_message.Message):
-    __slots__ = ("epoch", "ending", "sole")
+    __slots__ = ("epoch", "ending")
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     ENDING_FIELD_NUMBER: _ClassVar[int]
-    SOLE_FIELD_NUMBER: _ClassVar[int]
     epoch: int
     ending: bytes
-    sole: bool
-    def __init__(self, epoch: _Optional[int] = ..., ending: _Optional[bytes] = ..., sole: _Optional[bool] = ...) -> None: ...
+    def __init__(self, epoch: _Optional[int] = ..., ending: _Optional[bytes] = ...) -> None: ...
 
 class Announce(_message.Message):
     __slots__ = ("epoch",)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Final, Self, TypeVar
 
 from gamehall_proto.bus_pb2 import JournalCopy, Result
+from gamehall_proto.journal import SNAPSHOT
 
 Carrier = TypeVar("Carrier", Result, JournalCopy)
 
@@ -49,6 +50,11 @@ class Entries:
         else:
             self.opening = entry
         self._length += 1
+
+    def without_snapshots(self) -> list[bytes]:
+        """What the record keeps."""
+        opening, *later = self
+        return [opening, *(entry for entry in later if entry[0] != SNAPSHOT)]
 
     def into(self, message: Carrier) -> Carrier:
         """Add every entry to the message, and return it."""

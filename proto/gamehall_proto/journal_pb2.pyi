@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Seat(_message.Message):
-    __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered")
+    __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key")
     GATEWAY_FIELD_NUMBER: _ClassVar[int]
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -15,6 +15,8 @@ class Seat(_message.Message):
     RESUMABLE_FIELD_NUMBER: _ClassVar[int]
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_FIELD_NUMBER: _ClassVar[int]
+    KEY_FIELD_NUMBER: _ClassVar[int]
     gateway: str
     ticket: int
     name: str
@@ -22,7 +24,9 @@ class Seat(_message.Message):
     resumable: bool
     login: int
     registered: bool
-    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ...) -> None: ...
+    house: bool
+    key: str
+    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
     __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms")

@@ -17,16 +17,18 @@ class Query(_message.Message):
     def __init__(self, request: _Optional[int] = ..., topic: _Optional[str] = ..., arguments: _Optional[bytes] = ...) -> None: ...
 
 class Presence(_message.Message):
-    __slots__ = ("login", "name", "registered", "house")
+    __slots__ = ("login", "name", "registered", "house", "token_mark")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     HOUSE_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_MARK_FIELD_NUMBER: _ClassVar[int]
     login: int
     name: str
     registered: bool
     house: bool
-    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ...) -> None: ...
+    token_mark: str
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., token_mark: _Optional[str] = ...) -> None: ...
 
 class Logout(_message.Message):
     __slots__ = ("login", "name")

@@ -51,11 +51,20 @@ class Writing(_message.Message):
     def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ...) -> None: ...
 
 class Memory(_message.Message):
-    __slots__ = ("accounts", "pages", "last_game")
+    __slots__ = ("accounts", "pages", "last_game", "endings")
+    class EndingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: bytes
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[bytes] = ...) -> None: ...
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     PAGES_FIELD_NUMBER: _ClassVar[int]
     LAST_GAME_FIELD_NUMBER: _ClassVar[int]
+    ENDINGS_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     last_game: int
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., last_game: _Optional[int] = ...) -> None: ...
+    endings: _containers.ScalarMap[int, bytes]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., last_game: _Optional[int] = ..., endings: _Optional[_Mapping[int, bytes]] = ...) -> None: ...

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Vitals(_message.Message):
-    __slots__ = ("sessions", "games", "moves", "moves_per_s", "lag_ms", "relays_s", "web")
+    __slots__ = ("sessions", "games", "moves", "moves_per_s", "lag_ms", "relays_s", "web", "public")
     class SessionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -22,6 +22,7 @@ class Vitals(_message.Message):
     LAG_MS_FIELD_NUMBER: _ClassVar[int]
     RELAYS_S_FIELD_NUMBER: _ClassVar[int]
     WEB_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_FIELD_NUMBER: _ClassVar[int]
     sessions: _containers.ScalarMap[str, int]
     games: int
     moves: int
@@ -29,7 +30,8 @@ class Vitals(_message.Message):
     lag_ms: int
     relays_s: _containers.RepeatedScalarFieldContainer[float]
     web: bool
-    def __init__(self, sessions: _Optional[_Mapping[str, int]] = ..., games: _Optional[int] = ..., moves: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., relays_s: _Optional[_Iterable[float]] = ..., web: _Optional[bool] = ...) -> None: ...
+    public: bool
+    def __init__(self, sessions: _Optional[_Mapping[str, int]] = ..., games: _Optional[int] = ..., moves: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., relays_s: _Optional[_Iterable[float]] = ..., web: _Optional[bool] = ..., public: _Optional[bool] = ...) -> None: ...
 
 class Probe(_message.Message):
     __slots__ = ("sent_at",)
@@ -44,7 +46,7 @@ class StatusQuery(_message.Message):
     def __init__(self, request: _Optional[int] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped", "draining")
+    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped", "draining", "disk_trouble")
     class GamesStartedEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -87,6 +89,7 @@ class Status(_message.Message):
     RECORD_BACKLOG_FIELD_NUMBER: _ClassVar[int]
     RECORD_DROPPED_FIELD_NUMBER: _ClassVar[int]
     DRAINING_FIELD_NUMBER: _ClassVar[int]
+    DISK_TROUBLE_FIELD_NUMBER: _ClassVar[int]
     request: int
     trouble: str
     uptime_s: float
@@ -108,7 +111,8 @@ class Status(_message.Message):
     record_backlog: int
     record_dropped: int
     draining: bool
-    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ...) -> None: ...
+    disk_trouble: str
+    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ..., disk_trouble: _Optional[str] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
     __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms")

@@ -12,6 +12,7 @@ MAX_ENTRANTS: Final = 256
 MAX_GAMES: Final = 50_000
 MAX_INTERVENTIONS: Final = 1000
 MAX_NOTE_CHARACTERS: Final = 500
+MAX_FAULTS: Final = 3
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
 Action = Literal["pause", "resume", "cancel", "withdraw", "admit", "replay", "result", "unwind"]
@@ -47,6 +48,8 @@ class Spec(BaseModel):
     """Under the strict rules, default players that join the field before it is filled up to a power of two."""
     seed: int | None = Field(None, ge=0, lt=2**53)
     """For the coin."""
+    allow_guests: bool = False
+    """Entrants need not be registered, though other machines can connect and anybody could play under their names."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -60,26 +63,32 @@ class Spec(BaseModel):
             raise ValueError(f"a field has at most {MAX_ENTRANTS} players")
         if not is_plain(self.title):
             raise ValueError("a title has no control characters")
-        seen = set()
-        for name in self.roster:
-            try:
-                key = key_of(check_name(name))
-            except HallError as error:
-                raise ValueError(f"{name[:40]!r}: {error}") from None
-            if key in seen:
-                raise ValueError(f"{name} is on the roster twice")
-            seen.add(key)
         return self
 
 
 def read_spec(fields: object) -> Spec:
     """Raises `HallError`, which names the first fault."""
     try:
-        return Spec.model_validate(fields)
+        spec = Spec.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{part}: " for part in first["loc"])
         raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+    _check_roster(spec.roster)
+    return spec
+
+
+def _check_roster(roster: list[str]) -> None:
+    """It is no part of the model, so that a stored tournament loads even if the rules for names have changed."""
+    seen = set()
+    for name in roster:
+        try:
+            key = key_of(check_name(name))
+        except HallError as error:
+            raise HallError("bad_request", f"{name[:40]!r}: {error}") from None
+        if key in seen:
+            raise HallError("bad_request", f"{name} is on the roster twice")
+        seen.add(key)
 
 
 class Entrant(BaseModel):
@@ -116,6 +125,11 @@ class Bout(BaseModel):
     faults: int = 0
     """How often the game's own code has failed."""
 
+    @property
+    def needs_organiser(self) -> bool:
+        """Its game keeps failing, so it is not tried again."""
+        return self.faults >= MAX_FAULTS and not self.points
+
 
 class Match(BaseModel):
     """A pairing. The first slot has the first seat in the first game, and then they alternate."""
@@ -148,6 +162,10 @@ class Head(BaseModel):
     entrants: list[Entrant] = []
     round: int = 0
     rounds: int = 0
+    awaits_return: bool = False
+    """The hall has paused it after an outage, and resumes it when most entrants are back."""
+    waiting_for: str = ""
+    """Why it cannot go on by itself just now, as a sentence."""
 
     @property
     def is_over(self) -> bool:

@@ -65,7 +65,7 @@ _ARGUMENTS = {
     "protocol": among(*PROTOCOLS),
     "reason": texts,
     "text": texts,
-    "token": st.just("") | spoilt(st.just(seat_token(SECRET, game=999, seat=0)), texts),
+    "token": st.just("") | spoilt(st.just(seat_token(SECRET, game=999, seat=0, key="")), texts),
     "version": st.just(1),
 }
 

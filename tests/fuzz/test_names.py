@@ -12,7 +12,7 @@ from gamehall_proto.names import UNNAMED, check_name, fit_name, key_of, numbered
 from gamehall_proto.tokens import read_seat_token, seat_token
 from tests.fuzz.inputs import noise, spoilt, texts
 
-_TOKEN = seat_token(b"secret", 12, 1)
+_TOKEN = seat_token(b"secret", 12, 1, "ab12")
 
 
 @given(texts | spoilt(st.just(UNNAMED), texts), st.integers(2, 10**6))
@@ -26,7 +26,7 @@ def test_any_text_is_fitted_to_a_name_that_holds_no_token(text, number):
 
 @given(spoilt(st.just(_TOKEN), texts))
 def test_only_the_very_token_opens_a_seat(token):
-    assert read_seat_token(b"secret", token) == ((12, 1) if token == _TOKEN else None)
+    assert read_seat_token(b"secret", token) == ((12, 1, "ab12") if token == _TOKEN else None)
 
 
 @given(noise, noise)

@@ -29,10 +29,10 @@ class Audit:
                 self._told(journal, ending)
             announce(journal, ending)
 
-        def on_settle(directory, listing, ending, *result):
+        def on_settle(directory, listing, ending):
             if not Ending.FromString(ending).void:
                 self._record(listing.game, Ending.FromString(ending))
-            settle(directory, listing, ending, *result)
+            settle(directory, listing, ending)
 
         with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
             yield self
@@ -62,7 +62,7 @@ class Audit:
         directory = matchmaker.directory
         assert not (
             directory.games
-            or directory.storing
+            or directory.storing.games
             or directory.stranded
             or directory.placer.load
             or matchmaker.wishes.open

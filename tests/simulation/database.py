@@ -1,4 +1,4 @@
-"""A simulated database, which outlives any matchmaker."""
+"""A simulated database and disk, which outlive any matchmaker."""
 
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.record_pb2 import Memory
@@ -11,6 +11,15 @@ class Database:
         self.results = {}
         self.rulings = {}
         self.is_up = True
+        self.spool = []
+        """The results on the matchmaker's disk."""
+        self.disk_is_full = False
+
+    def store(self, results):
+        """As the recorder does, it takes those in the spool first."""
+        spooled, self.spool = self.spool, []
+        for result in map(Result.FromString, [*spooled, *results]):
+            assert self.results.setdefault(result.game, result).ending == result.ending
 
 
 class Store:
@@ -26,6 +35,10 @@ class Store:
     def write(self, writing):
         self._attempt(self._write, writing)
 
+    def spool(self, results):
+        world = self._process.world
+        world.later(world.random.uniform(0, 0.02), self._spool, results)
+
     def _attempt(self, action, *arguments, delay_s=0.02):
         process, world = self._process, self._process.world
 
@@ -40,10 +53,14 @@ class Store:
 
     def _load(self):
         database = self._database
+        if not self._process.alive:
+            return
+        database.store([])
         memory = Memory(
             accounts=database.accounts.values(),
             pages=database.pages.values(),
             last_game=max(database.results, default=0),
+            endings={game: result.ending for game, result in database.results.items()},
         )
         self._process.call(self._process.node.archive.loaded, memory)
 
@@ -53,6 +70,13 @@ class Store:
             database.accounts |= {account.name.casefold(): account for account in writing.accounts}
             database.pages |= {(page.tournament, page.round, page.board): page for page in writing.pages}
             database.rulings |= {ruling.game: ruling for ruling in writing.rulings}
-            for result in map(Result.FromString, writing.results):
-                assert database.results.setdefault(result.game, result).ending == result.ending
+            database.store(writing.results)
             process.call(process.node.archive.written)
+
+    def _spool(self, results):
+        process = self._process
+        if self._database.disk_is_full:
+            process.call(process.node.archive.spool_failed, "the disk is full")
+        elif process.alive:
+            self._database.spool += results
+            process.call(process.node.archive.spooled)

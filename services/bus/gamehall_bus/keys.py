@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gamehall_bus.errors import StartupError
+from gamehall_bus.files import make_private_folder
 from gamehall_bus.settings import Settings
 
 MIN_SECRET_BYTES = 16
@@ -36,7 +37,7 @@ def ensure_secret(path: Path) -> bytes:
     """The secret, made first if there is none. Nobody sees half a file, and of two makers one wins."""
     while (secret := read_secret(path)) is None:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(path.parent)
             with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
                 print(secrets.token_hex(32), file=draft, flush=True)
                 os.fsync(draft.fileno())

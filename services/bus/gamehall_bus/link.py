@@ -55,7 +55,7 @@ class Link:
         self.role = Role.ROLE_UNSPECIFIED
         self.address = ""
         self.muted = False
-        """Whatever the peer says is ignored."""
+        """Whatever the peer says is ignored, but for a result: its players may have been told."""
         self.parting = False
         """The peer is leaving, so the end of the link is no news."""
         self.heard_at = now
@@ -70,8 +70,11 @@ class Link:
         self._received = 0
 
     def send(self, message: Message) -> None:
-        self._kinds.append(_NUMBERS[type(message)])
-        self._bodies.append(message.SerializeToString())
+        self.send_encoded(type(message), message.SerializeToString())
+
+    def send_encoded(self, message_type: type[Message], body: bytes) -> None:
+        self._kinds.append(_NUMBERS[message_type])
+        self._bodies.append(body)
         self._rows_before.append(len(self.rows))
         if not len(self._kinds) % BUSY_MESSAGES:
             self._on_busy()

@@ -1,4 +1,4 @@
-"""What gateways and referees have in common: joining the hall, saying whom they reach, and leaving."""
+"""What gateways and referees have in common: joining the hall, saying whom they reach, keeping results, and leaving."""
 
 import math
 from abc import ABC, abstractmethod
@@ -10,7 +10,8 @@ from gamehall_bus.network import Network
 from gamehall_bus.node import Node
 from gamehall_bus.pulse import Pulse
 from gamehall_bus.settings import Settings
-from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
+from gamehall_bus.unstored import UnstoredResults
+from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Recorded, Result, Role
 from gamehall_proto.status_pb2 import Vitals
 
 
@@ -19,9 +20,17 @@ class Member(Node, ABC):
         super().__init__(name, network, settings, address)
         self.matchmaker: Link | None = None
         self.leaving = False
+        self.unstored = UnstoredResults()
+        self._admission = Admission()
+        self._dismissed = False
         self._leave_by = math.inf
         self._pulse = Pulse(self)
-        self.handlers |= {Dismissal: self._on_dismissal, Leaving: self._on_leaving}
+        self.handlers |= {
+            Admission: self._on_admission,
+            Dismissal: self._on_dismissal,
+            Leaving: self._on_leaving,
+            Recorded: self._on_recorded,
+        }
 
     @abstractmethod
     def report(self, matchmaker: Link) -> None:
@@ -60,8 +69,17 @@ class Member(Node, ABC):
     def tick(self) -> None:
         self._pulse.tick()
         super().tick()
-        if self.leaving and (self.now >= self._leave_by or not (self.matchmaker or self.has_games())):
-            self.stopped = True
+        self._stop_if_done()
+
+    def admits(self, *, registered: bool) -> bool:
+        """Whether the hall could give a seat back to such a player now. No grace runs while it could not."""
+        return self._admission.registered if registered else self._admission.guests
+
+    def keep_result(self, result: Result) -> None:
+        """See that it gets on record. What is left when the node stops is for its shell to write to disk."""
+        encoded = self.unstored.by_game[result.game] = result.SerializeToString()
+        if self.matchmaker:
+            self.matchmaker.send_encoded(Result, encoded)
 
     def tell_matchmaker(self, message: Message) -> None:
         """Send it if there is a link. If not, the next report must make up for it."""
@@ -72,6 +90,7 @@ class Member(Node, ABC):
         if link.role == Role.MATCHMAKER:
             self.matchmaker = link
             self._pulse.introduce(link)
+            self.unstored.report(link)
             self.report(link)
         self._tell_reach()
         if self.leaving:
@@ -79,7 +98,7 @@ class Member(Node, ABC):
 
     def link_down(self, link: Link) -> None:
         if link is self.matchmaker:
-            self.matchmaker = None
+            self.matchmaker, self._admission = None, Admission()
         else:
             self._tell_reach()
             self.peer_lost(link)
@@ -92,6 +111,19 @@ class Member(Node, ABC):
 
     def _on_dismissal(self, _link: Link, _dismissal: Dismissal) -> None:
         if self.leaving:
-            self.stopped = True
+            self._dismissed = True
+            self._stop_if_done()
         else:
             self.evicted()
+
+    def _on_admission(self, _link: Link, admission: Admission) -> None:
+        self._admission = admission
+
+    def _on_recorded(self, _link: Link, recorded: Recorded) -> None:
+        self.unstored.forget(recorded.games[:])
+        self._stop_if_done()
+
+    def _stop_if_done(self) -> None:
+        if self.leaving:
+            is_free = self._dismissed or not (self.matchmaker or self.has_games())
+            self.stopped = (is_free and not self.unstored.by_game) or self.now >= self._leave_by

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 from gamehall_bus.link import BUSY_MESSAGES, MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
 from gamehall_bus.network import Network
 from gamehall_bus.settings import Settings
-from gamehall_proto.bus_pb2 import Batch, Hello, Role
+from gamehall_proto.bus_pb2 import Batch, Hello, Result, Role
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ class Node:
         link.heard_at = self.now
         if not link.peer:
             self._meet(link, Hello.FromString(body))
-        elif body and not link.muted:
+        elif body:
             self._dispatch(link, Batch.FromString(body))
 
     def disconnected(self, route: bytes) -> None:
@@ -208,9 +208,10 @@ class Node:
                 self.on_rows(link, islice(rows, rows_before - done))
                 done = rows_before
             # A newer peer may send kinds that this node has no use for.
-            if (message_type := MESSAGE_TYPES.get(kind)) and (handler := self.handlers.get(message_type)):
+            message_type = MESSAGE_TYPES.get(kind, Message)
+            if (handler := self.handlers.get(message_type)) and (not link.muted or message_type is Result):
                 handler(link, message_type.FromString(body))
-            if link.muted or link.route not in self._links:
+            if link.route not in self._links:
                 return
         self.on_rows(link, rows)
 

@@ -1,7 +1,7 @@
 """Every setting of a hall, as one typed model."""
 
 import re
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -41,6 +41,7 @@ class BusSettings(Section):
     beat_s: float = Field(0.5, gt=0, description="How often a node with games sends a heartbeat on a quiet link")
     silence_s: float = Field(2.5, gt=0, description="How long a node may be silent before it is given up")
     drain_s: float = Field(10, ge=0, description="How long a stopping node waits for its games to move or settle")
+    hang_s: float = Field(20, gt=0, description="How long a process may hang before `serve` or its gateway replaces it")
 
     @field_validator("matchmaker")
     @classmethod
@@ -129,12 +130,20 @@ class PerAddressSettings(Section):
 class HouseSettings(Section):
     max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
     max_demonstrations: int = Field(2, ge=0, le=100, description="Demonstrations of each game at once; 0 for none")
+    max_move_s: float = Field(
+        600, gt=0, le=604_800, description="The most time for a move in a game with a house player"
+    )
 
 
 class RecordSettings(Section):
     url: str = Field("", description="`postgresql://USER:PASSWORD@HOST/NAME`; by default SQLite in the data folder")
-    max_guest_games: int = Field(100_000, ge=0, description="How many unrated games outside tournaments are kept")
-    max_backlog: int = Field(50_000, ge=1, description="How many results can wait for the database")
+    max_guest_games: int = Field(
+        100_000, ge=0, description="How many games among guests, outside tournaments, are kept"
+    )
+    max_backlog: int = Field(50_000, ge=1, description="With this many results waiting in memory, no game starts")
+    spool_dir: Path | None = Field(
+        None, description="Where results wait on disk; by default `spool` in the data folder"
+    )
     timeout_s: float = Field(15, gt=0, le=3600, description="Time for one write to the database, query or replay")
 
 
@@ -202,6 +211,10 @@ class Settings(Section):
         """The interface on which a protocol's port listens."""
         return "127.0.0.1" if protocol in self.loopback_only else self.host
 
+    def is_public(self) -> bool:
+        """Whether other machines can connect, directly or through a proxy."""
+        return bool(self.web.origins) or not all(_is_loopback(self.host_of(protocol)) for protocol in self.open_ports())
+
     def open_ports(self) -> dict[str, int]:
         """The port of each protocol that is switched on."""
         return {
@@ -209,3 +222,10 @@ class Settings(Section):
             for protocol, port in self.ports
             if port != "off"
         }
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

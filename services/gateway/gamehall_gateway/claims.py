@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 class Claim:
     session: "Session"
     seat: int
+    key: str
     on_ended: Callable[[Ending, list[str]], None]
     on_error: Callable[[HallError], None]
     answered: bool = False
@@ -70,5 +71,5 @@ class Claims:
         session = claim.session
         # A closed session wants no name, and any number but 0 says so.
         login = session.login.login if session.login else int(session.closed)
-        arguments = {"game": game, "seat": claim.seat, "ticket": ticket, "login": login}
+        arguments = {"game": game, "seat": claim.seat, "key": claim.key, "ticket": ticket, "login": login}
         self._gateway.queries.ask("resume", arguments, on_answer, on_error)

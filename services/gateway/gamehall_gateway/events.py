@@ -30,6 +30,7 @@ class Started:
     rulebook: Json
     """The game's entry in the hall's rulebook."""
     pace_ms: int
+    seat_key: str
 
 
 @dataclass(slots=True)

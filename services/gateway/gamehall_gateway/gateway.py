@@ -58,6 +58,7 @@ class Gateway(Member):
         self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
+        self._is_public = settings.is_public()
         self.handlers |= {Roster: self._on_roster, Rulebook: self._on_rulebook}
 
     def connect(self, protocol: str, wire: Wire) -> Session:
@@ -147,7 +148,7 @@ class Gateway(Member):
 
     def vitals(self) -> Vitals:
         house = Counter(self.sessions[session] for session in self.logins.house.values())
-        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - house)
+        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - house, public=self._is_public)
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():

@@ -4,7 +4,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_gateway.events import GameInfo
 from gamehall_gateway.seat import Seat
-from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement
+from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement, Result
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
@@ -13,6 +13,7 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 class Journal:
     __slots__ = (
         "_placement",
+        "announced",
         "ending",
         "entries",
         "epoch",
@@ -35,6 +36,7 @@ class Journal:
         self.entries = Entries(opening)
         """Empty while a gateway that has joined for a resumed seat waits for its copy."""
         self.ending = b""
+        self.announced = False
         self.seats: dict[int, Seat] = {}
         self.started = False
         self.referee = link.peer
@@ -57,6 +59,12 @@ class Journal:
     def holding(self) -> Holding:
         placement = Placement.FromString(self._placement) if self._placement else None
         return Holding(placement=placement or first_placement(self.opening(), self.referee), live=bool(self.link))
+
+    def result(self) -> Result | None:
+        """What must get on record. Before it is announced, an ending may yet be replaced in a later epoch."""
+        if not (self.announced and self.ending) or Ending.FromString(self.ending).void:
+            return None
+        return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries.without_snapshots())
 
     def move_to(self, link: Link, placement: Placement) -> JournalCopy:
         """Enter a new epoch, and return the copy that its referee asked for."""
@@ -95,7 +103,7 @@ class Journal:
 
     def announce(self, ending: Ending) -> None:
         """Free the seats, and tell their players why."""
-        seats, self.seats = self.seats, {}
+        seats, self.seats, self.announced = self.seats, {}, True
         for seat in seats.values():
             if session := seat.vacate():
                 if self.started:

@@ -38,6 +38,7 @@ class Journals:
         """An epoch is sealed by leaving this table: whatever its referee says then finds no journal."""
         self.away: dict[Seat, float] = {}
         """The seats whose players have lost their connections, and until when each is kept."""
+        self._ticked_at = node.now
         node.handlers |= {
             Confirm: self._on_confirm,
             Reseat: self._on_reseat,
@@ -78,6 +79,11 @@ class Journals:
             self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
 
     def tick(self) -> None:
+        span_s, self._ticked_at = self._node.now - self._ticked_at, self._node.now
+        for seat in [seat for seat in self.away if not self._can_return(seat)]:
+            # The hall's own outage counts against neither the player's grace nor its clock.
+            self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
+            seat.prompted_at = min(seat.prompted_at + span_s, self._node.now)
         for seat in [seat for seat, until in self.away.items() if until <= self._node.now]:
             if seat.journal.seats.get(seat.index) is not seat:
                 del self.away[seat]
@@ -92,9 +98,21 @@ class Journals:
                 self._node.tell_matchmaker(journal.holding())
 
     def clear(self) -> None:
+        """Give up every journal, but no result that a player may have been told."""
+        for result in filter(None, map(Journal.result, self.by_game.values())):
+            self._node.keep_result(result)
         self.by_game.clear()
         self.by_epoch.clear()
         self.away.clear()
+
+    def _can_return(self, seat: Seat) -> bool:
+        """Whether the hall could give this seat back now. One that is no longer in play needs nothing."""
+        node, journal = self._node, seat.journal
+        if journal.seats.get(seat.index) is not seat:
+            return True
+        if not (journal.live and node.admits(registered=False)):
+            return False
+        return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
 
     def _on_begin(self, link: Link, begin: Begin) -> None:
         opening, here, tickets = Opening.FromString(begin.opening), self._node.name, self._tickets
@@ -140,8 +158,6 @@ class Journals:
         if journal := self.by_epoch.get(end.epoch):
             journal.ending = end.ending
             link.send(Stored(epoch=end.epoch, length=len(journal.entries) + 1))
-            if end.sole:
-                journal.announce(Ending.FromString(end.ending))
 
     def _on_announce(self, _link: Link, announce: Announce) -> None:
         if journal := self.by_epoch.get(announce.epoch):

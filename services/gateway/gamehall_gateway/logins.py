@@ -26,6 +26,7 @@ class Login(NamedTuple):
     name: str
     registered: bool
     house: bool
+    token_mark: str
 
 
 class Logins:

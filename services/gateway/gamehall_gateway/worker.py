@@ -9,6 +9,7 @@ from gamehall_bus import startup
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.spool import spooling
 from gamehall_gateway.connections import Connections
 from gamehall_gateway.doors import Doors, Load
 from gamehall_gateway.gateway import Gateway
@@ -43,5 +44,6 @@ async def _serve(
         porter = Porter(settings, gateway.connect, lambda: [session.wire for session in gateway.logins.house.values()])
         doors = Doors(listeners, connections, porter, report)
         doors.set_open(True)
-        await runtime.run(on_stop=doors.close)
-        await connections.settle()
+        with spooling("gateway", gateway.unstored, settings):
+            await runtime.run(on_stop=doors.close)
+            await connections.settle()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Final
 
 from gamehall_bus.errors import StartupError
-from gamehall_matchmaker.files import replace_text
+from gamehall_bus.files import replace_text
 
 FILE_NAME: Final = "admin-token"
 

@@ -3,6 +3,7 @@
 import logging
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Collection
 from typing import Final
 
 from gamehall_bus.link import Link
@@ -35,7 +36,10 @@ class Census:
         self._verbose = log.isEnabledFor(logging.DEBUG)
         node.handlers |= {Vitals: self._on_vitals}
 
-    def start(self) -> None:
+    def start(self, kinds: Collection[str]) -> None:
+        """A counter that appeared with its first event would hide that event from Prometheus."""
+        for counter in (self.started, self.ended, self.void):
+            counter.update(dict.fromkeys(kinds, 0))
         self.began_at = self._rated_at = self._node.now
 
     def tick(self) -> None:

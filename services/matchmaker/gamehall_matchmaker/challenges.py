@@ -76,7 +76,7 @@ class Challenges:
         if player is None:
             raise HallError("not_found", f"nobody called {challenge.opponent} is here")
         opponent = next(iter(self._wishes.available.get(key, ())), None)
-        if opponent is None:
+        if opponent is None or key in self._wishes.house_in_demand:
             if player.house and self._node.now < challenge.give_up_at:
                 return 0
             raise HallError("busy", f"{player.name} is not available")

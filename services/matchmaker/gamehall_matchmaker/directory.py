@@ -18,8 +18,9 @@ from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.listing import Finished, Listing, Sitter
 from gamehall_matchmaker.placer import Placer
 from gamehall_matchmaker.roster import Roster
-from gamehall_proto.bus_pb2 import Drop, HandOver, Holding, Release, Result, Role
-from gamehall_proto.journal import JOURNAL_LOST, void
+from gamehall_matchmaker.storing import Storing
+from gamehall_proto.bus_pb2 import CallOff, Drop, HandOver, Holding, Recorded, Release, Result, Role
+from gamehall_proto.journal import JOURNAL_LOST, first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.sharing import shared
 
@@ -47,9 +48,9 @@ class Directory:
         self._archive = archive
         self._expect = expect
         self.on_settled: Callable[[int, Ending], None] = lambda game, ending: None
-        self.storing: dict[int, tuple[bytes, set[str]]] = {}
-        """The ending and the holders of each game that the database does not have yet."""
-        archive.on_stored = self._release
+        self.storing = Storing(node, archive)
+        self.takes_results = True
+        """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, Listing] = {}
         self.by_kind: defaultdict[str, dict[int, Listing]] = defaultdict(dict)
         self.placer = Placer()
@@ -60,7 +61,7 @@ class Directory:
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
         self.draining = ledger.draining
-        """No game may start."""
+        """The operator lets no game start."""
         self.on_draining_changed: Callable[[], None] = lambda: None
         self._unhosted: set[int] = set()
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
@@ -76,24 +77,30 @@ class Directory:
         games = {gateway: vitals[gateway].games for gateway in names(Role.GATEWAY) if gateway in vitals}
         self.placer.arrange(games, names(Role.REFEREE))
 
+    def why_closed(self) -> str:
+        """Why no game may start, even if a referee could take it."""
+        if self._archive.is_full:
+            return "too many results are waiting for the database"
+        return "the hall is draining" if self.draining else ""
+
     def can_host(self, sitters: list[Sitter]) -> bool:
-        return not self.draining and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
+        return not self.why_closed() and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
 
     def open(self, opening: Opening, sitters: list[Sitter]) -> int:
         """Start a game, giving it its seats. Returns its number, or 0 if no referee can serve those players."""
         holders = _gateways_of(sitters)
         referees = self._roster.referees_for(holders)
-        if self.draining or not referees:
+        if self.why_closed() or not referees:
             return 0
         game = opening.game = opening.game or self._ledger.next_number()
         for sitter in sitters:
-            gateway, ticket, name, packed, resumable, login, registered = sitter
+            gateway, ticket, name, packed, resumable, login, registered, house, key = sitter
             seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
             if login:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
+                seat.house, seat.key = house, key
         referee = self.placer.choose(referees, holders[0])
         listing = Listing(game, game, sys.intern(opening.kind), referee, sitters, holders)
-        listing.precious = opening.rated or bool(opening.tournament)
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)
@@ -104,6 +111,10 @@ class Directory:
         listing.sitters[seat] = sitter
         listing.holders = tuple(dict.fromkeys([*listing.holders, sitter.gateway]))
         self.stranded[listing.game] = "a player resumed"
+
+    def call_off(self, listing: Listing, why: str) -> None:
+        """Ask for the game to end as void. A hand-over can lose the request, so ask again while the game is listed."""
+        self._send(listing.referee, CallOff(game=listing.game, ending=void("called_off", why)))
 
     def strand(self, cause: str, concerns: Callable[[Listing], bool]) -> None:
         for listing in self.games.values():
@@ -137,7 +148,7 @@ class Directory:
         referees, old = self._roster.referees_for(listing.holders), listing.referee
         inherit = listing.inheritable and old in referees
         if not listing.holders and not inherit:
-            self._settle(listing, JOURNAL_LOST)
+            self._void(listing, JOURNAL_LOST)
             self._send(old, Drop(game=listing.game, epoch=listing.epoch))
             return
         if not referees:
@@ -157,10 +168,8 @@ class Directory:
         from_referee = link.role == Role.REFEREE
         listing = self.games.get(game)
         self._ledger.note_number(epoch)
-        if game in self.storing and not from_referee:
-            ending, holders = self.storing[game]
-            holders.add(link.peer)
-            link.send(Release(game=game, ending=ending, keep=True))
+        if game in self.storing.games and not from_referee:
+            self.storing.add_holder(game, link)
             return
         if listing is None and game in self.recent:
             ending = self.recent[game].ending
@@ -202,18 +211,38 @@ class Directory:
         return listing
 
     def _on_result(self, link: Link, result: Result) -> None:
-        listing = self.games.get(result.game)
-        if listing is None:
+        """Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news."""
+        game, listing, is_void = result.game, self.games.get(result.game), Ending.FromString(result.ending).void
+        if is_void:
+            if listing and result.epoch == listing.epoch:
+                self._void(listing, result.ending)
+        elif not self.takes_results:
             return
-        if result.epoch != listing.epoch:
-            # Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news.
-            if Ending.FromString(result.ending).void:
-                return
-            self._send(listing.referee, Drop(game=listing.game, epoch=listing.epoch))
-        self._settle(listing, result.ending, result)
+        elif listing:
+            if result.epoch != listing.epoch:
+                self._send(listing.referee, Drop(game=game, epoch=listing.epoch))
+            self._unlist(listing)
+            self._settle(listing, result.ending)
+            self.storing.add(result, link.peer, listing.holders)
+        elif game in self.storing.games:
+            self.storing.add(result, link.peer)
+        elif game in self.recent and self.recent[game].ending == result.ending:
+            link.send(Recorded(games=[game]))
+        else:
+            # It ended under an earlier matchmaker, or out of this one's reach.
+            self._ledger.note_number(result.epoch)
+            placement = first_placement(Opening.FromString(result.entries[0]), link.peer)
+            self._settle(Listing.from_report(placement), result.ending)
+            self.storing.add(result, link.peer)
 
-    def _settle(self, listing: Listing, ending: bytes, result: Result | None = None) -> None:
+    def _void(self, listing: Listing, ending: bytes) -> None:
         self._unlist(listing)
+        self._settle(listing, ending)
+        for holder in listing.holders:
+            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder]
+            self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))
+
+    def _settle(self, listing: Listing, ending: bytes) -> None:
         players = tuple([sitter.name for sitter in listing.sitters])
         self.recent[listing.game] = Finished(shared(ending), players, listing.referee)
         if len(self.recent) > MAX_RECENT_ENDINGS:
@@ -221,18 +250,6 @@ class Directory:
         parsed = Ending.FromString(ending)
         self._census.game_ended(listing, parsed)
         self.on_settled(listing.game, parsed)
-        if result and not parsed.void:
-            self.storing[listing.game] = ending, set(listing.holders)
-            self._archive.add_result(listing.game, result.SerializeToString(), precious=listing.precious)
-            return
-        for holder in listing.holders:
-            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder]
-            self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))
-
-    def _release(self, game: int) -> None:
-        ending, holders = self.storing.pop(game, (b"", set()))
-        for holder in sorted(holders):
-            self._send(holder, Release(game=game, ending=ending))
 
     def _list(self, listing: Listing) -> None:
         self.games[listing.game] = self.by_kind[listing.kind][listing.game] = listing

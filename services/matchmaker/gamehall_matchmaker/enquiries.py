@@ -9,6 +9,7 @@ from gamehall_matchmaker.players import Player, Players
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
+from gamehall_proto.tokens import mark_in
 
 
 class Enquiries:
@@ -37,16 +38,20 @@ class Enquiries:
             return {**show_game(listing), "referee": listing.referee}
         return self._finished(game)
 
-    def _resume(self, asker: Asker, game: int, seat: int, ticket: int, login: int) -> Json:
+    def _resume(self, asker: Asker, game: int, seat: int, key: str, ticket: int, login: int) -> Json:
         """Move a seat to this ticket. A connection with no `login` also gets the seat's name, if it is to be had."""
         listing = self._directory.games.get(game)
         if listing is None:
             return self._finished(game)
+        if seat >= len(listing.sitters) or listing.sitters[seat].key != key:
+            raise HallError("bad_token", "that is not the token of a seat in this hall")
         sitter, granted = listing.sitters[seat], None
+        if sitter.registered and not self._players.has_token(sitter.name, mark_in(key)):
+            raise HallError("bad_token", f"{sitter.name} has had a new token since this game began")
         if not login:
             holder = self._players.with_login(sitter.name, sitter.login)
-            name = sitter.name if holder or sitter.registered else self._players.free_name(sitter.name)
-            granted = self._players.admit(asker.gateway, Player(name, sitter.registered, bool(holder and holder.house)))
+            name = sitter.name if holder or sitter.registered or sitter.house else self._players.free_name(sitter.name)
+            granted = self._players.admit(asker.gateway, Player(name, sitter.registered, sitter.house, mark_in(key)))
             login = granted["login"]
         self._directory.reseat(listing, seat, sitter._replace(gateway=asker.gateway, ticket=ticket, login=login))
         return {"granted": granted}

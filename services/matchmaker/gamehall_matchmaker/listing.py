@@ -17,6 +17,8 @@ class Sitter(NamedTuple):
     resumable: bool = False
     login: int = 0
     registered: bool = False
+    house: bool = False
+    key: str = ""
 
     def seat(self) -> Seat:
         return Seat(**self._asdict())
@@ -38,8 +40,6 @@ class Listing:
     holders: tuple[str, ...]
     inheritable: bool = True
     """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
-    precious: bool = True
-    """It is rated or in a tournament, or may be."""
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:

@@ -3,6 +3,7 @@
 import logging
 import math
 from random import Random
+from typing import Final
 
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
@@ -31,10 +32,14 @@ from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.tournaments.topics import Topics
 from gamehall_matchmaker.upkeep import Upkeep
 from gamehall_matchmaker.wishes import Wishes
-from gamehall_proto.bus_pb2 import Dismissal, Leaving, Reach, Role
+from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
 
 log = logging.getLogger(__name__)
+
+LAST_RESULTS_S: Final = 0.3
+"""How long a stopping matchmaker still takes results, from nodes that were told to stop at the same moment."""
+SAVE_AGAIN_S: Final = 1
 
 
 class Matchmaker(Node):
@@ -51,7 +56,7 @@ class Matchmaker(Node):
         admin_token: str,
     ) -> None:
         super().__init__(name, network, settings)
-        self._ledger = ledger
+        self.ledger = ledger
         self.roster = Roster()
         self.census = Census(self)
         self.archive = Archive(self, store)
@@ -60,21 +65,26 @@ class Matchmaker(Node):
         self.desk = Desk(self, admin_token)
         self.rulebook = Rulebook(settings, entropy)
         self.players = Players(self, self.desk, ledger)
-        self.moderation = Moderation(self, self.desk, self.players)
+        self.moderation = Moderation(self, self.desk, self.players, ledger)
         self.connection_log = ConnectionLog(self, self.desk, self.players)
         self.wishes = Wishes(self.rulebook, self.directory)
         self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
-        self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables)
+        self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables, entropy)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
         Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
         Demonstrations(settings.house, self.desk, self.rulebook, self.wishes, self.directory, entropy)
         self.upkeep = Upkeep(self.desk, self.directory, self.archive, self.pairing)
         Registry(self.desk, self.players, self.archive)
-        hall = Hall(self, ledger, self.archive, self.directory, self.players, self.wishes, {})
+        hall = Hall(
+            self, ledger, self.archive, self.directory, self.players, self.wishes, {}, self.outage, self.is_public
+        )
         self.office = Office(hall, self.rulebook, self.pairing, entropy)
         Topics(self.desk, hall, self.office)
         Noticeboard(self.desk, self.rulebook, self.players, self.wishes, self.directory, self.office)
-        self._rebuilt_at = self._stop_by = math.inf
+        self._rebuilt_at = self._stopping_since = math.inf
+        self._save_at = 0.0
+        self._admits = False, False
+        self._was_full = False
         self._absent: dict[str, float] = {}
         """When each gateway that has no link will be evicted."""
         self.handlers |= {
@@ -83,23 +93,47 @@ class Matchmaker(Node):
             StatusQuery: self._on_status_query,
         }
 
+    @property
+    def ready(self) -> bool:
+        """Until every gateway has reported and the database has answered, a name may seem free and a live game gone."""
+        return not (self.directory.rebuilding or self.archive.is_starting)
+
+    def outage(self) -> str:
+        """Why the hall cannot seat a player just now. Empty if it can."""
+        if self.directory.rebuilding:
+            return "the matchmaker has just started, and is collecting the nodes' reports"
+        if self.archive.is_starting:
+            return "the matchmaker has just started, and is reading the database"
+        if not self.roster.referees_for(()):
+            return "no referee is up"
+        vitals = self.census.vitals
+        gateways = [name for name in self.roster.names(Role.GATEWAY) if not (name in vitals and vitals[name].web)]
+        if not any(self.roster.referees_for((gateway,)) for gateway in gateways):
+            return "no gateway has a link to a referee" if gateways else "no gateway is up"
+        return ""
+
+    def is_public(self) -> bool:
+        """Whether other machines can connect."""
+        return self.settings.is_public() or any(vitals.public for vitals in self.census.vitals.values())
+
     def start(self) -> None:
-        self.census.start()
+        self.census.start(self.rulebook.rules)
         # Members of an earlier matchmaker may take a whole silence period to notice that it is gone.
         bus = self.settings.bus
-        self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self._ledger.gateways() else 0)
-        self._absent = dict.fromkeys(self._ledger.gateways(), self._rebuilt_at)
+        self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self.ledger.gateways() else 0)
+        self._absent = dict.fromkeys(self.ledger.gateways(), self._rebuilt_at)
 
     def stop(self) -> None:
         self.census.chronicle.write()
-        self._stop_by = self.now + self.settings.bus.drain_s
+        self._stopping_since = min(self._stopping_since, self.now)
 
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.census.chronicle.unwritten
         awaited = (
             self._absent or self.wishes.queues or self.tables.filling or self.wishes.held or self.challenges.waiting
         )
-        return self.archive.is_idle() and not (directory.games or directory.rebuilding or unwritten or awaited)
+        is_changing = directory.rebuilding or self._stopping_since < math.inf
+        return self.archive.is_idle() and not (directory.games or is_changing or unwritten or awaited)
 
     def tick(self) -> None:
         super().tick()
@@ -108,6 +142,9 @@ class Matchmaker(Node):
         self.directory.tick()
         self.pairing.tick()
         self.challenges.retry()
+        if self.ledger.trouble and self.now >= self._save_at:
+            self._save_at = self.now + SAVE_AGAIN_S
+            self.ledger.save()
         if self.directory.rebuilding and self.now >= self._rebuilt_at:
             self.directory.finish_rebuilding()
         for gateway in [gateway for gateway, at in self._absent.items() if self.now >= max(at, self._rebuilt_at)]:
@@ -116,22 +153,28 @@ class Matchmaker(Node):
             self._evict(gateway)
 
     def flush(self) -> None:
-        # Until every gateway has reported, a name may seem free and a live game gone.
-        if not (self.directory.rebuilding or self.archive.is_starting):
+        if self.ready:
             self.desk.answer_some()
         self.office.flush()
         self.directory.hand_over_stranded()
+        if self._was_full:
+            self.pairing.reconsider()
+        self._was_full = self.archive.is_full
         self.pairing.pair()
-        stopping = self._stop_by < math.inf
-        self.archive.flush(hurry=stopping)
-        self.stopped = stopping and (self.archive.is_idle() or bool(self.archive.trouble) or self.now >= self._stop_by)
+        self._announce_admission()
+        stopping_s = self.now - self._stopping_since
+        self.archive.flush(hurry=stopping_s >= 0)
+        if stopping_s >= LAST_RESULTS_S:
+            self.directory.takes_results = False
+            self.stopped = self.archive.has_done_what_it_can() or stopping_s >= self.settings.bus.drain_s
         super().flush()
 
     def link_up(self, link: Link) -> None:
-        if link.role == Role.GATEWAY and self._ledger.is_evicted(link.peer):
+        link.send(self._admission())
+        if link.role == Role.GATEWAY and self.ledger.is_evicted(link.peer):
             self._dismiss(link)
         elif link.role == Role.GATEWAY:
-            self._ledger.admit(link.peer)
+            self.ledger.admit(link.peer)
             self.players.remove_gateway(link.peer)
             link.send(self.roster.announcement())
             link.send(self.rulebook.announcement())
@@ -144,7 +187,7 @@ class Matchmaker(Node):
         if link.role == Role.REFEREE:
             self._strand_at(link.peer, f"{link.peer} is gone")
             self._announce_roster()
-        elif not self._ledger.is_evicted(link.peer):
+        elif not self.ledger.is_evicted(link.peer):
             self.wishes.remove_gateway(link.peer)
             self._absent.setdefault(link.peer, link.heard_at + self.settings.bus.silence_s)
 
@@ -177,10 +220,11 @@ class Matchmaker(Node):
             self._absent.setdefault(gateway, self.now + self.settings.bus.silence_s)
 
     def _evict(self, gateway: str) -> None:
-        self._ledger.evict(gateway)
+        self.ledger.evict(gateway)
         self._absent.pop(gateway, None)
         self.roster.remove(gateway)
         self.wishes.remove_gateway(gateway)
+        self.office.lose_gateway(gateway)
         self.players.remove_gateway(gateway)
         self.directory.lose_gateway(gateway)
         self.connection_log.lose_gateway(gateway)
@@ -197,6 +241,16 @@ class Matchmaker(Node):
     def _strand_between(self, referee: str, gateway: str) -> None:
         cause = f"the link between {gateway} and {referee} broke"
         self.directory.strand(cause, lambda listing: listing.referee == referee and gateway in listing.holders)
+
+    def _admission(self) -> Admission:
+        return Admission(guests=self._admits[0], registered=self._admits[1])
+
+    def _announce_admission(self) -> None:
+        is_open = not self.outage()
+        if (admits := (is_open, is_open and self.archive.is_loaded)) != self._admits:
+            self._admits = admits
+            for link in self.peers.values():
+                link.send(self._admission())
 
     def _announce_roster(self) -> None:
         announcement = self.roster.announcement()

@@ -6,6 +6,7 @@ from typing import Final
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
+from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.players import Players
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
@@ -18,15 +19,15 @@ MAX_MUTED: Final = 1000
 
 
 class Moderation:
-    def __init__(self, node: Node, desk: Desk, players: Players) -> None:
+    def __init__(self, node: Node, desk: Desk, players: Players, ledger: Ledger) -> None:
         self._node = node
         self._players = players
-        self._muted: set[str] = set()
+        self._ledger = ledger
         desk.serve("players.kick", self._kick, admin=True)
         desk.serve("players.mute", self._mute, admin=True)
 
     def announcement(self) -> Muted:
-        return Muted(keys=sorted(self._muted))
+        return Muted(keys=self._ledger.muted)
 
     def _kick(self, _asker: Asker, name: str, reason: str = "") -> Json:
         if not is_plain(reason):
@@ -42,12 +43,14 @@ class Moderation:
         return {"name": player.name}
 
     def _mute(self, _asker: Asker, name: str, muted: bool = True) -> Json:
-        key = key_of(check_name(name))
-        changed = muted != (key in self._muted)
+        key, ledger = key_of(check_name(name)), self._ledger
+        changed = muted != (key in ledger.muted)
         if changed:
-            if muted and len(self._muted) >= MAX_MUTED:
+            if muted and len(ledger.muted) >= MAX_MUTED:
                 raise HallError("too_large", f"at most {MAX_MUTED} names are muted")
-            self._muted ^= {key}
+            ledger.set_muted(set(ledger.muted) ^ {key})
+            if ledger.trouble:
+                raise HallError("conflict", ledger.trouble)
             log.info("%s is %s", name, "muted" if muted else "no longer muted")
             announcement = self.announcement()
             for link in self._node.peers.values():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import islice
+from random import Random
 from typing import Final
 
 from gamehall_bus.link import Link
@@ -14,13 +15,17 @@ from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.bus_pb2 import Offer, Withdrawal
 from gamehall_proto.lobby_pb2 import Waiting
 from gamehall_proto.names import key_of
+from gamehall_proto.tokens import new_seat_key
 
 REMATCH_WAIT_S: Final = 5
 """How long a player is kept for a partner who is logged in but has not offered."""
 
 
 class Pairing:
-    def __init__(self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes, tables: Tables) -> None:
+    def __init__(
+        self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes, tables: Tables, entropy: Random
+    ) -> None:
+        self._entropy = entropy
         self._tables = tables
         self._node = node
         self._rulebook = rulebook
@@ -85,7 +90,9 @@ class Pairing:
             self.enqueue(wish)
         elif player := self._players.with_login(name, login):
             terms = Terms(kind, offer.options) if terms and offer.options else terms
-            sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, player.registered)
+            key = new_seat_key(self._entropy, player.token_mark) if offer.resumable else ""
+            standing = player.registered, player.house
+            sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, *standing, key)
             wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
             wish.table, wish.slot = offer.table, offer.slot
             wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label

@@ -14,7 +14,7 @@ from gamehall_matchmaker.ledger import Ledger
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence
 from gamehall_proto.names import key_of, numbered
-from gamehall_proto.tokens import same_token
+from gamehall_proto.tokens import same_token, token_mark
 
 _MAX_REMEMBERED_STEMS = 10_000
 
@@ -24,6 +24,10 @@ class Account(NamedTuple):
 
     name: str
     token_hash: str
+
+    @property
+    def token_mark(self) -> str:
+        return token_mark(self.token_hash)
 
 
 def hash_token(token: str) -> str:
@@ -36,6 +40,8 @@ class Player:
     name: str
     registered: bool = False
     house: bool = False
+    token_mark: str = ""
+    """Of the token with which a registered name logged in."""
     logins: dict[int, str] = field(default_factory=dict)
     """The gateway of each."""
 
@@ -60,12 +66,25 @@ class Players:
 
     def account_with(self, name: str, token: str) -> Account:
         """Raises `HallError` unless that is the name's token."""
-        if self.accounts is None:
-            raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
-        account = self.accounts.get(key_of(name))
+        account = self._account(name)
         if account is None or not same_token(hash_token(token), account.token_hash):
             raise HallError("bad_token", f"that is not the token of {name}")
         return account
+
+    def has_token(self, name: str, mark: str) -> bool:
+        """Whether the mark is that of the name's present token. Raises `HallError` if that cannot be known."""
+        account = self._account(name)
+        return account is not None and account.token_mark == mark
+
+    def kick_unless_entitled(self, player: Player) -> None:
+        """For a player who got its name before the accounts were read, or before its own was made or changed."""
+        if self.accounts is None or player.house:
+            return
+        account = self.accounts.get(key_of(player.name))
+        if account and not player.registered:
+            self.kick(player, f"{player.name} is registered: give its token")
+        elif player.registered and not self.has_token(player.name, player.token_mark):
+            self.kick(player, "this name has a new token")
 
     def admit(self, gateway: str, player: Player) -> Json:
         """Log a player in, in place of whoever has the name. Returns what its gateway must know."""
@@ -74,7 +93,8 @@ class Players:
             self.kick(holder, "another connection has taken this name with its token")
         login = self._ledger.next_number()
         self.present.setdefault(key, player).logins[login] = gateway
-        return {"login": login, "name": player.name, "registered": player.registered, "house": player.house}
+        standing = {"registered": player.registered, "house": player.house, "token_mark": player.token_mark}
+        return {"login": login, "name": player.name, **standing}
 
     def free_name(self, name: str) -> str:
         """The name, or if it is taken, the name with a number."""
@@ -107,7 +127,8 @@ class Players:
         if house:
             return self.admit(asker.gateway, Player(name, house=True))
         if token:
-            return self.admit(asker.gateway, Player(self.account_with(name, token).name, registered=True))
+            account = self.account_with(name, token)
+            return self.admit(asker.gateway, Player(account.name, registered=True, token_mark=account.token_mark))
         if self._is_taken(key) and not fit:
             raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
         return self.admit(asker.gateway, Player(self.free_name(name)))
@@ -121,8 +142,10 @@ class Players:
                 link.send(Kick(login=presence.login, text=text))
                 return
             self.kick(holder, text)
-        player = self.present.setdefault(key, Player(presence.name, presence.registered, presence.house))
+        reported = Player(presence.name, presence.registered, presence.house, presence.token_mark)
+        player = self.present.setdefault(key, reported)
         player.logins[presence.login] = link.peer
+        self.kick_unless_entitled(player)
 
     def _on_logout(self, _link: Link, logout: Logout) -> None:
         if self.with_login(logout.name, logout.login):
@@ -138,6 +161,11 @@ class Players:
         if not player.logins:
             del self.present[key]
             self.on_departure(key)
+
+    def _account(self, name: str) -> Account | None:
+        if self.accounts is None:
+            raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
+        return self.accounts.get(key_of(name))
 
     def _is_taken(self, key: str) -> bool:
         return key in self.present or key in (self.accounts or {})

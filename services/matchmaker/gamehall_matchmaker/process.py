@@ -1,13 +1,18 @@
 """The matchmaker as a process."""
 
 import asyncio
+import fcntl
 import random
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from pathlib import Path
 
 import uvloop
 
 from gamehall_bus import addresses, startup
+from gamehall_bus.errors import StartupError
+from gamehall_bus.files import make_private_folder
 from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
@@ -22,20 +27,46 @@ from gamehall_matchmaker.record.store import RecorderStore
 def run(settings: Settings) -> None:
     """Serve until told to stop."""
     name = startup.prepare("matchmaker", settings.log)
-    uvloop.run(_serve(name, settings, ensure_secret(secret_path(settings))))
+    with _locked(settings.data_dir):
+        try:
+            uvloop.run(_serve(name, settings, ensure_secret(secret_path(settings))))
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+
+@contextmanager
+def _locked(data_dir: Path) -> Iterator[None]:
+    """Two matchmakers with one folder would give different games the same numbers."""
+    with ExitStack() as stack:
+        try:
+            make_private_folder(data_dir)
+            fcntl.flock(stack.enter_context((data_dir / "matchmaker.lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StartupError(f"another matchmaker is using the data folder {data_dir}") from None
+        except OSError as error:
+            raise StartupError(f"cannot use {data_dir} as the data folder: {error.strerror}") from None
+        yield
 
 
 async def _serve(name: str, settings: Settings, secret: bytes) -> None:
     with closing(ZmqNetwork(secret)) as network:
         network.listen(settings.bus.host, addresses.split(settings.bus.matchmaker)[1])
-        ledger, store = FileLedger(settings.data_dir), RecorderStore(settings)
+        ledger = FileLedger(settings.data_dir)
+        store = RecorderStore(settings, ledger.hall)
         admin_token = ensure_admin_token(settings.data_dir)
         matchmaker = Matchmaker(name, network, settings, ledger, random.SystemRandom(), store, admin_token)
         matchmaker.upkeep.store_admin_token = partial(write_admin_token, settings.data_dir)
         runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:
-            recording = tasks.create_task(store.run(matchmaker.archive, runtime.begin_turn))
+            recording = tasks.create_task(store.run_recorder(matchmaker.archive, runtime.begin_turn))
+            spooling = tasks.create_task(store.run_spool(matchmaker.archive, runtime.begin_turn))
             reading = tasks.create_task(Librarian(matchmaker.desk, settings).run(runtime.begin_turn))
-            await runtime.run()
+            try:
+                await runtime.run()
+            finally:
+                spooling.cancel()
+                store.save_at_exit(matchmaker.archive)
+            # The recorder goes last, since a reader would keep it from folding SQLite's log into the database.
             reading.cancel()
+            await asyncio.wait([reading])
             recording.cancel()

@@ -23,10 +23,8 @@ class Registry:
 
     def _load(self, memory: Memory) -> None:
         self._players.accounts = {key_of(each.name): Account(each.name, each.token_hash) for each in memory.accounts}
-        # Until now nothing said which names a guest may not take.
-        for key, player in list(self._players.present.items()):
-            if key in self._players.accounts and not (player.registered or player.house):
-                self._players.kick(player, f"{player.name} is registered: give its token")
+        for player in list(self._players.present.values()):
+            self._players.kick_unless_entitled(player)
 
     def _register(self, asker: Asker, hashes: dict[str, str], reissue: bool) -> Json:
         """Register the new names, or with `reissue` give known ones new tokens. Repeating a request changes nothing."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from pydantic import PydanticUserError, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import game_names, load_game
@@ -68,6 +68,13 @@ class Rulebook:
         version, fixed = self.rules[terms.kind].rules_version, self._settings.seed
         seed = self._entropy.getrandbits(64) if fixed is None else fixed
         return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
+
+    def timed_for_house(self, kind: str, options: str) -> str:
+        """The options, with a limit on each move if they would let a player keep a house player waiting too long."""
+        values, most_s = from_json(options), self._settings.house.max_move_s
+        if self.rules[kind].tick_ms or any(0 < values[limit] <= most_s for limit in ("move_timeout_s", "clock_s")):
+            return options
+        return to_json(values | {"move_timeout_s": most_s}).decode()
 
     def announcement(self) -> lobby_pb2.Rulebook:
         return lobby_pb2.Rulebook(games=to_json({kind: self._outline(kind) for kind in self.rules}))

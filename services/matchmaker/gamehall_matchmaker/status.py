@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def status_of(matchmaker: "Matchmaker", request: int) -> Status:
-    census, directory, roster = matchmaker.census, matchmaker.directory, matchmaker.roster
+    census, directory, roster, archive = matchmaker.census, matchmaker.directory, matchmaker.roster, matchmaker.archive
     members = [
         _describe(member.link, census.vitals.get(name, Vitals()))
         for name, member in sorted(roster.members.items())
@@ -21,7 +21,7 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
     itself = NodeStatus(name=matchmaker.name, role="matchmaker", games=games, lag_ms=int(matchmaker.lag * 1000))
     return Status(
         request=request,
-        trouble=_trouble(matchmaker, members),
+        trouble=matchmaker.outage() or (directory.why_closed() if archive.is_full else ""),
         uptime_s=matchmaker.now - census.began_at,
         nodes=[itself, *members],
         players=sum(sum(member.sessions.values()) for member in members),
@@ -37,9 +37,10 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
         games_ended=census.ended,
         games_void=census.void,
         relay=census.relay,
-        record_trouble=matchmaker.archive.trouble,
-        record_backlog=matchmaker.archive.backlog,
-        record_dropped=matchmaker.archive.dropped,
+        record_trouble=archive.trouble,
+        record_backlog=archive.backlog,
+        record_dropped=archive.refused,
+        disk_trouble=matchmaker.ledger.trouble or archive.spool_trouble,
         draining=directory.draining,
     )
 
@@ -53,12 +54,3 @@ def _describe(link: Link, vitals: Vitals) -> NodeStatus:
         moves_per_s=vitals.moves_per_s,
         lag_ms=vitals.lag_ms,
     )
-
-
-def _trouble(matchmaker: "Matchmaker", members: list[NodeStatus]) -> str:
-    for role in ("referee", "gateway"):
-        if not any(member.role == role for member in members):
-            return f"no {role} is up"
-    if not any(matchmaker.roster.referees_for((member.name,)) for member in members if member.role == "gateway"):
-        return "no gateway has a link to a referee"
-    return ""

@@ -65,6 +65,8 @@ class Wishes:
         """Those who are kept for a rematch, by the key of the name."""
         self.held_for: Shelves[str] = Shelves()
         """The same, by the key of the partner."""
+        self.house_in_demand: set[str] = set()
+        """The keys of the house players that a tournament is waiting for. They start no other game meanwhile."""
 
     def __len__(self) -> int:
         return len(self.open)
@@ -115,7 +117,7 @@ class Wishes:
         return self._directory.can_host([wish.sitter for wish in wishes])
 
     def why_none_starts(self) -> str:
-        return "the hall is draining" if self._directory.draining else "no referee can take the game just now"
+        return self._directory.why_closed() or "no referee can take the game just now"
 
     def start(
         self,
@@ -126,10 +128,15 @@ class Wishes:
         options: str = "",
         pace_ms: int = 0,
     ) -> int:
-        """Start a game with these players in this order of seats. Returns its number, or 0 if no referee can."""
+        """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now."""
+        house = [] if tournament else [wish.key for wish in wishes if wish.house]
+        if not self.house_in_demand.isdisjoint(house):
+            return 0
         opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
         if options:
             opening.options = options
+        if house:
+            opening.options = self._rulebook.timed_for_house(terms.kind, opening.options)
         if pace_ms:
             opening.pace_ms = pace_ms
         if tournament:

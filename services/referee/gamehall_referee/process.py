@@ -8,6 +8,7 @@ from gamehall_bus import addresses, startup
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import BusSettings, Settings
 from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.spool import spooling
 from gamehall_referee.annex import Annex
 from gamehall_referee.referee import Referee
 
@@ -34,6 +35,6 @@ async def _serve(name: str, settings: Settings, secret: bytes, public_host: str)
         has_port = public_host.count(":") == 1 or "]:" in public_host
         address = addresses.join(*(addresses.split(public_host) if has_port else (public_host.strip("[]"), port)))
         referee = Referee(name, network, settings, address)
-        with closing(Annex(settings, referee.beat)) as annex:
+        with closing(Annex(settings, referee.beat)) as annex, spooling("referee", referee.unstored, settings):
             referee.set_up = annex.set_up
             await Runtime(referee, network).run()

@@ -64,9 +64,7 @@ class RealTimeTable(Table):
             self.gallery.stage(next(self.scenes_after(0)))
 
     def result(self) -> Result:
-        opening, *later = self.entries
-        kept = [opening, *(entry for entry in later if entry[0] != SNAPSHOT)]
-        return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=kept)
+        return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries.without_snapshots())
 
     def is_on_turn(self, seat: int) -> bool:
         return False

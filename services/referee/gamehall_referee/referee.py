@@ -8,7 +8,7 @@ from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
 from gamehall_games.rules import SetUp, set_up_here
-from gamehall_proto.bus_pb2 import Abandon, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
+from gamehall_proto.bus_pb2 import Abandon, CallOff, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import PLAYER_GONE, first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
@@ -48,6 +48,7 @@ class Referee(Member):
             Opening: self._on_opening,
             HandOver: self._on_hand_over,
             Drop: self._on_drop,
+            CallOff: self._on_call_off,
             Stored: self._on_stored,
             Decline: self._on_decline,
             JournalCopy: self._on_journal_copy,
@@ -73,6 +74,8 @@ class Referee(Member):
             self._flags_at = now + len(self.tables) / FLAG_CHECKS_PER_S
             for table in [table for table in self.tables.values() if table.due <= now]:
                 table.ask_the_time()
+        for epoch in [epoch for epoch in self._deserted if not self._can_return(self.tables[epoch])]:
+            self._deserted[epoch] = now + self.settings.lobby.resume_grace_s
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
             del self._deserted[epoch]
             self.tables[epoch].give_up_lost_seats(patient=False)
@@ -83,8 +86,11 @@ class Referee(Member):
         self.wake_at = min(self.wake_at, self._metronome.next_at)
 
     def settle(self, result: Result) -> None:
-        # If this is lost, the holders still have the journal, and a hand-over gives the same result.
-        self.tell_matchmaker(result)
+        if Ending.FromString(result.ending).void:
+            # If this is lost, a hand-over finds the game void again.
+            self.tell_matchmaker(result)
+        else:
+            self.keep_result(result)
         self._forget(result.game, result.ending)
 
     def has_games(self) -> bool:
@@ -141,8 +147,16 @@ class Referee(Member):
             self._keep(table)
             if table.ending:
                 table.end(table.ending)
-            elif table.give_up_lost_seats(patient=True):
+                return
+            table.end_if_abandoned()
+            if table.give_up_lost_seats(patient=True):
                 self._deserted[table.epoch] = self.now + self.settings.lobby.resume_grace_s
+
+    def _can_return(self, table: Table) -> bool:
+        """Whether the hall could now give their seats back to all of the game's players who have no gateway."""
+        if self.admits(registered=True):
+            return True
+        return all(self.admits(registered=seat.registered) for seat in table.placement().seats if not seat.gateway)
 
     def _on_watch(self, link: Link, watch: Watch) -> None:
         if isinstance(table := self.games.get(watch.game), Table):
@@ -171,6 +185,10 @@ class Referee(Member):
     def _on_drop(self, _link: Link, drop: Drop) -> None:
         if (game := self.games.get(drop.game)) and game.epoch <= drop.epoch:
             self._forget(drop.game)
+
+    def _on_call_off(self, _link: Link, call_off: CallOff) -> None:
+        if isinstance(table := self.games.get(call_off.game), Table) and table.started and not table.ending:
+            table.end(call_off.ending)
 
     def _on_abandon(self, _link: Link, abandon: Abandon) -> None:
         if (game := self.games.get(abandon.game)) and game.epoch == abandon.epoch:

@@ -35,7 +35,7 @@ from gamehall_proto.journal import (
     parting,
     void,
 )
-from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_proto.sharing import shared
 from gamehall_referee.gallery import Gallery
@@ -120,9 +120,8 @@ class Table:
                 holder.link.send(Start(epoch=self.epoch))
             self._start()
         elif stored > len(self.entries):
-            if len(self.holders) > 1:
-                for holder in self.holders:
-                    holder.link.send(Announce(epoch=self.epoch))
+            for holder in self.holders:
+                holder.link.send(Announce(epoch=self.epoch))
             self._host.settle(self.result())
 
     def act(self, link: Link | None, entry: bytes) -> None:
@@ -146,6 +145,8 @@ class Table:
                 self._arm(prompted)
             elif play.game.outcome is not None:
                 self.end(play.ending())
+            if play.gone and entry[0] in (LEAVE, WAITED):
+                self.end_if_abandoned()
         except Refused as refusal:
             _, seat, number, _ = HEADER.unpack_from(entry)
             detail = str(refusal)[:MAX_DETAIL_CHARACTERS]
@@ -227,6 +228,15 @@ class Table:
             self.act(None, HEADER.pack(LEAVE, seat, UNNUMBERED, 0) + cause)
         return len(away) > len(lost) and not self.ending
 
+    def end_if_abandoned(self) -> None:
+        """House players do not play on among themselves when everybody else has left. Those still in play win."""
+        play, seats = self.play, Opening.FromString(self.entries.opening).seats
+        left = [index for index in range(len(seats)) if index not in play.gone]
+        if not self.ending and {seat.house for seat in seats} == {True, False} and all(seats[i].house for i in left):
+            winners = play.game.to_act if play.game.tick_ms else left
+            ending = Ending(winners=winners, reason="abandoned", detail="only house players remained")
+            self.end(ending.SerializeToString())
+
     def ask_the_time(self) -> None:
         """Only a seat's gateway knows how long the player has really had, so a flag falls on its word."""
         self.due = math.inf
@@ -240,7 +250,7 @@ class Table:
         self.ending = ending
         self.due = math.inf
         for holder in self.holders:
-            holder.link.send(End(epoch=self.epoch, ending=ending, sole=len(self.holders) == 1))
+            holder.link.send(End(epoch=self.epoch, ending=ending))
         if not self.holders:
             self._host.settle(self.result())
 

@@ -212,9 +212,9 @@ def resume(visitor: Visitor, request: Request, /, token: Word) -> None:
     _check_free(visitor)
     if not visitor.resumable or (place := read_seat_token(visitor.gateway.secret, token)) is None:
         raise HallError("bad_token", "that is not the token of a seat in this hall")
-    game, seat = place
+    game, seat, key = place
     visitor.gateway.tickets.withdraw(visitor)
-    visitor.gateway.claims.make(game, Claim(visitor, seat, on_ended, on_error))
+    visitor.gateway.claims.make(game, Claim(visitor, seat, key, on_ended, on_error))
 
 
 @command

@@ -125,7 +125,7 @@ class Visitor(Conversation):
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
         opening, rulebook = seat.journal.opening(), self.gateway.rulebook.get(info.kind, {})
-        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms))
+        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms, opening.seats[seat.index].key))
 
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info

@@ -15,6 +15,7 @@ from gamehall_bus import startup
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
+from gamehall_bus.spool import spooling
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
@@ -68,7 +69,8 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         assert runner.server
         opening = asyncio.create_task(_open(gateway, WebPorter(settings, runner.server), listener))
         try:
-            await runtime.run()
+            with spooling("web", gateway.unstored, settings):
+                await runtime.run()
         finally:
             opening.cancel()
             await sockets.settle()

@@ -12,7 +12,7 @@ from typing import Any, Final
 
 import sqlalchemy as sa
 
-from gamehall_matchmaker.files import replacing
+from gamehall_bus.files import replacing
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.database import Unusable
 

@@ -15,12 +15,20 @@ _HEAD: Final = struct.Struct("!cI")
 
 SETTINGS: Final = b"S"
 """To either, first: the hall's settings as JSON."""
+HALL: Final = b"H"
+"""To the recorder, second, in JSON: the ledger's `hall`, and whether this matchmaker has `loaded` the record before."""
 WRITE: Final = b"W"
 """To the recorder: a `Writing`. It answers with the same tag, and nothing, once that is stored."""
 MEMORY: Final = b"M"
 """From the recorder, once: a `Memory`."""
 TROUBLE: Final = b"T"
 """From the recorder: why it could not load or store. It goes on trying."""
+UNUSABLE: Final = b"U"
+"""The same, for a cause that only the operator can mend. A matchmaker that has never loaded the record exits."""
+BUSY: Final = b"B"
+"""From the recorder, with nothing: long work is getting on."""
+REFUSED: Final = b"X"
+"""From the recorder, in decimal: how many more rows it has set aside because the database would not take them."""
 QUERY: Final = b"Q"
 """To the reader: `[method, arguments]` for a `History`. It answers with the same tag and the result, in JSON."""
 REFUSAL: Final = b"R"
@@ -48,8 +56,8 @@ class Child(NamedTuple):
 
 
 @asynccontextmanager
-async def running(role: str, settings: Settings) -> AsyncIterator[Child]:
-    """Run the `recorder` or the `reader`, and kill it afterwards."""
+async def running(role: str, settings: Settings, close_s: float = 0) -> AsyncIterator[Child]:
+    """Run the `recorder` or the `reader`, and kill it afterwards. If cancelled, it first has `close_s` to exit."""
     command = (sys.executable, "-P", "-m", str(__package__), role)
     process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
     assert process.stdin and process.stdout
@@ -57,6 +65,11 @@ async def running(role: str, settings: Settings) -> AsyncIterator[Child]:
         child = Child(process.stdin, process.stdout)
         child.send(SETTINGS, settings.model_dump_json().encode())
         yield child
+    except asyncio.CancelledError:
+        process.stdin.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.wait(), close_s)
+        raise
     finally:
         with suppress(ProcessLookupError):
             process.kill()

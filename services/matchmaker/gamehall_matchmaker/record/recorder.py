@@ -25,6 +25,7 @@ def main() -> None:
         signal.signal(number, signal.SIG_IGN)
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
+    parent.receive()
 
     @cache
     def writer() -> Writer:

@@ -1,20 +1,31 @@
-"""The archive's store in a real hall: a recorder process, which is started again if it dies or hangs."""
+"""The archive's store in a real hall: a recorder process, started again if it dies or hangs, and the spool."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from typing import Final
 
+from pydantic_core import to_json
+
+from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
+from gamehall_bus.spool import Spool
 from gamehall_matchmaker.archive import Archive
-from gamehall_matchmaker.record.frames import MEMORY, TROUBLE, WRITE, Child, running
+from gamehall_matchmaker.record.frames import HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
 from gamehall_proto.record_pb2 import Memory, Writing
 
+ROLE: Final = "matchmaker"
 RESTART_S: Final = 1
+CLOSE_S: Final = 3
+POLL_S: Final = 0.25
 
 
 class RecorderStore:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, hall: str) -> None:
         self._settings = settings
+        self._hall = hall
+        self._spool = Spool(settings)
+        self._to_spool: asyncio.Queue[list[bytes]] = asyncio.Queue(1)
         self._batch: bytes | None = None
         self._has_batch = asyncio.Event()
         self._patience_s = settings.record.timeout_s
@@ -23,15 +34,36 @@ class RecorderStore:
         self._batch = writing.SerializeToString()
         self._has_batch.set()
 
-    async def run(self, archive: Archive, begin_turn: Callable[[], None]) -> None:
+    def spool(self, results: list[bytes]) -> None:
+        self._to_spool.put_nowait(results)
+
+    def save_at_exit(self, archive: Archive) -> None:
+        """Raises `ResultsLost`."""
+        self._spool.save_at_exit(ROLE, list(archive.results.values()))
+
+    async def run_spool(self, archive: Archive, begin_turn: Callable[[], None]) -> None:
         """Serve the archive until cancelled."""
         while True:
+            writing = Writing(results=await self._to_spool.get())
             try:
-                async with running("recorder", self._settings) as recorder:
+                await asyncio.to_thread(self._spool.write, ROLE, writing)
+            except OSError as error:
+                begin_turn()
+                archive.spool_failed(f"the spool cannot be written: {error.strerror}")
+            else:
+                begin_turn()
+                archive.spooled()
+
+    async def run_recorder(self, archive: Archive, begin_turn: Callable[[], None]) -> None:
+        """Serve the archive until cancelled. Raises `StartupError` if the database can never be this hall's."""
+        while True:
+            try:
+                async with running("recorder", self._settings, CLOSE_S) as recorder:
+                    recorder.send(HALL, to_json({"hall": self._hall, "loaded": archive.is_loaded}))
                     await self._serve(recorder, archive, begin_turn)
             except TimeoutError:
                 cause = f"it has not answered in {self._patience_s:g} s"
-                self._patience_s *= 2  # So that work which is only slow, such as a migration, gets done in the end.
+                self._patience_s *= 2  # So that one statement which is only slow gets done in the end.
             except (OSError, EOFError):
                 cause = "the recorder process has ended"
             begin_turn()
@@ -40,18 +72,33 @@ class RecorderStore:
 
     async def _serve(self, recorder: Child, archive: Archive, begin_turn: Callable[[], None]) -> None:
         while True:
-            async with asyncio.timeout(self._patience_s):
-                tag, body = await recorder.receive()
+            tag, body = await self._receive(recorder)
             begin_turn()
-            if tag == TROUBLE:
+            if tag == UNUSABLE and not archive.is_loaded:
+                raise StartupError(f"cannot use the database: {body.decode()}")
+            if tag in (TROUBLE, UNUSABLE):
                 archive.failed(body.decode())
-                continue
-            if tag == MEMORY:
+            elif tag == REFUSED:
+                archive.refused += int(body)
+            elif tag == MEMORY:
                 archive.loaded(Memory.FromString(body))
-            else:
+            elif tag == WRITE:
                 self._batch, self._patience_s = None, self._settings.record.timeout_s
                 self._has_batch.clear()
                 archive.written()
-            await self._has_batch.wait()
-            assert self._batch is not None
-            recorder.send(WRITE, self._batch)
+            if tag in (MEMORY, WRITE):
+                await self._has_batch.wait()
+                assert self._batch is not None
+                recorder.send(WRITE, self._batch)
+
+    async def _receive(self, recorder: Child) -> tuple[bytes, bytes]:
+        """Polls are counted, and not the time, so that a pause of the whole machine is not blamed on the database."""
+        receiving = asyncio.create_task(recorder.receive())
+        try:
+            for _ in range(math.ceil(self._patience_s / POLL_S)):
+                await asyncio.wait([receiving], timeout=POLL_S)
+                if receiving.done():
+                    return receiving.result()
+        finally:
+            receiving.cancel()
+        raise TimeoutError

@@ -5,7 +5,8 @@ game that is still live is waited for, one that is nowhere is played again, and 
 """
 
 import logging
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Final
@@ -16,18 +17,23 @@ from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.rulebook import Terms
+from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
+from gamehall_matchmaker.tournaments.outages import OutagePause
 from gamehall_matchmaker.tournaments.repair import Repair
 from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.endings import describe
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import Entrant, Intervention, Match
+from gamehall_proto.record_pb2 import Ruling
+from gamehall_proto.tournament import MAX_FAULTS, Entrant, Intervention, Match
 
 log = logging.getLogger(__name__)
 
-MAX_FAULTS: Final = 3
-"""A game whose own code fails this often is scored as a draw."""
+CALL_OFF_AFTER_S: Final = 30
+"""How long an entrant has to finish a game outside tournaments, once its own game is due."""
+CALL_OFF_HOUSE_AFTER_S: Final = 3
+"""The same for a house player, which opens another connection within this time if it may."""
 LAST_WORD_S: Final = 90
 """Under the strict rules a player can still cheat after its last game, so the end waits this long for it to be free."""
 
@@ -44,11 +50,16 @@ class Hall:
     wishes: Wishes
     ready: dict[str, Wish]
     """Entrants' offers, by the key of the name. They are on no shelf."""
+    outage: Callable[[], str]
+    """Why the hall cannot seat a player just now, if it cannot."""
+    is_public: Callable[[], bool]
 
 
 class Director:
-    def __init__(self, hall: Hall, tournament: Tournament, terms: Terms) -> None:
+    def __init__(self, hall: Hall, tournament: Tournament, terms: Terms, busy_players: BusyPlayers) -> None:
         self._hall = hall
+        self._busy_players = busy_players
+        self.outage_pause = OutagePause(tournament, self.is_present)
         self.tournament = tournament
         self._terms = terms
         self.playing: dict[int, tuple[Match, int]] = {}
@@ -57,6 +68,8 @@ class Director:
         """Games that have a number but have not started, and whether that number is stored."""
         self._absent_since: dict[int, float] = {}
         self._due_since: dict[tuple[int, int, int], float] = {}
+        self._freed_at: dict[tuple[int, int, int], float] = {}
+        """When a due game's player was last seen in another game. It then has a while to offer again."""
         self._last_game_at = 0.0
         self._set_aside = {game for each in tournament.interventions for game in each.set_aside}
         """Games that do not count, but may still be keeping their players busy."""
@@ -90,12 +103,23 @@ class Director:
     def step(self) -> None:
         """Do all that can be done now."""
         tournament, directory = self.tournament, self._hall.directory
+        self._note_presence()
+        if outage := self._hall.outage():
+            self.outage_pause.had_outage = True
+            waiting_for = f"The hall cannot seat players: {outage}." if tournament.head.status != "open" else ""
+        else:
+            waiting_for = self.outage_pause.review()
+        if outage or waiting_for:
+            # No game is given up for lost yet: a node that is still away may have its result.
+            self._say(waiting_for)
+            self.restart_waits()
+            return
         while game := next((game for game in self.playing if game not in directory.games), 0):
             finished = directory.recent.get(game)
             self.game_ended(game, Ending.FromString(finished.ending) if finished else Ending(void=True))
         self._set_aside = {game for game in self._set_aside if game in directory.games}
-        self._note_presence()
-        if tournament.head.status != "running" or directory.draining:
+        if tournament.head.status != "running" or directory.why_closed():
+            self._say("")
             self.restart_waits()
             return
         if not (due := tournament.due()):
@@ -103,8 +127,11 @@ class Director:
             due = tournament.due()
         at_play = self._players_of([*self.playing, *self._set_aside])
         for match, index in due:
-            if match.bouts[index].game not in self.playing:
+            if match.bouts[index].game not in self.playing and not match.bouts[index].needs_organiser:
                 self._arrange(match, index, at_play)
+        self._say(
+            self._describe_failures([(match, index) for match, index in due if match.bouts[index].needs_organiser])
+        )
 
     def game_ended(self, game: int, ending: Ending) -> None:
         tournament = self.tournament
@@ -113,8 +140,11 @@ class Director:
         assert bout.entrants
         self._last_game_at = self._hall.node.now
         bout.faults += ending.reason == "game_fault"
-        if (ending.void or ending.reason == "hall_fault") and bout.faults < MAX_FAULTS:
-            bout.game = 0
+        if ending.void or ending.reason == "hall_fault":
+            bout.game, bout.reason = 0, ending.detail if ending.reason == "game_fault" else bout.reason
+            if ending.reason not in ("game_fault", "not_started"):
+                # It is on record, or its result may yet turn up, and it must not be rated beside its replacement.
+                tournament.rulings.append(Ruling(game=game, message="the hall lost this game, which was played again"))
             self._due_since.pop((match.round, match.board, index), None)
             tournament.touch(match)
             return
@@ -137,6 +167,20 @@ class Director:
             entrant, cause, max((bout.game for bout in begun if entrant in (bout.entrants or ())), default=0)
         )
 
+    def _say(self, waiting_for: str) -> None:
+        head = self.tournament.head
+        if waiting_for != head.waiting_for:
+            head.waiting_for = waiting_for
+            self.tournament.touch()
+
+    def _describe_failures(self, failed: list[tuple[Match, int]]) -> str:
+        if not failed:
+            return ""
+        (match, index), head = failed[0], self.tournament.head
+        names = " v ".join(head.holder_of(slot).name for slot in match.slots if slot is not None)
+        others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+        return f"The organiser must replay or set the result of {names}{others}: {match.bouts[index].reason}"
+
     def _players_of(self, games: Iterable[int]) -> set[str]:
         live = self._hall.directory.games
         return {key_of(sitter.name) for game in games if game in live for sitter in live[game].sitters}
@@ -157,6 +201,7 @@ class Director:
     def _end_round(self) -> None:
         tournament, head = self.tournament, self.tournament.head
         self._due_since.clear()
+        self._freed_at.clear()
         if head.round < head.rounds:
             tournament.next_round()
         elif not tournament.is_strict or self._have_all_finished():
@@ -182,6 +227,8 @@ class Director:
         seated = tournament.line_up(match, index)
         entrants = [tournament.head.entrants[entrant] for entrant in seated]
         wishes = self._wishes_for(entrants)
+        if all(wish or entrant.house for wish, entrant in zip(wishes, entrants, strict=True)):
+            hall.wishes.house_in_demand.update(key_of(entrant.house) for entrant in entrants if entrant.house)
         if any(withdrawn := [entrant.withdrawn for entrant in entrants]):
             self._forfeit(match, index, seated, withdrawn, "withdrew")
         elif any(key_of(entrant.name) in at_play for entrant in entrants):
@@ -219,8 +266,28 @@ class Director:
         absent = [
             each for each in late if each in self._absent_since and now - self._absent_since[each] >= spec.absent_wait_s
         ]
-        if absent == late or waited_s >= max(spec.busy_wait_s, spec.absent_wait_s):
+        if [each for each in late if self._is_being_freed(each, waited_s, (tournament.head.id, each))]:
+            self._freed_at[match.round, match.board, index] = now
+        is_settled = now - self._freed_at.get((match.round, match.board, index), -math.inf) >= CALL_OFF_AFTER_S
+        if not is_settled or (absent != late and waited_s < max(spec.busy_wait_s, spec.absent_wait_s)):
+            return
+        if (bout := match.bouts[index]).faults:
+            # A game that fails turns its players away, so their absence is not their own doing.
+            bout.faults = MAX_FAULTS
+            tournament.touch(match)
+        else:
             self._forfeit(match, index, seated, missing, "did not show up")
+
+    def _is_being_freed(self, index: int, waited_s: float, caller: object) -> bool:
+        """Whether the entrant is in some other game, which is called off unless it is a tournament's."""
+        head = self.tournament.head
+        entrant = head.entrants[index]
+        if waited_s < min(head.spec.busy_wait_s, CALL_OFF_HOUSE_AFTER_S if entrant.house else CALL_OFF_AFTER_S):
+            return False
+        player = self._hall.players.present.get(key := key_of(entrant.house or entrant.name))
+        if player is None or (entrant.house and key not in self._hall.wishes.house_in_demand):
+            return False
+        return self._busy_players.free(player, head.id, caller)
 
     def _forfeit(self, match: Match, index: int, seated: tuple[int, int], missing: list[bool], why: str) -> None:
         bout, entrants = match.bouts[index], self.tournament.head.entrants

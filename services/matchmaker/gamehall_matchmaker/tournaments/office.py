@@ -8,6 +8,7 @@ from typing import Final
 from gamehall_games.game import Json
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.director import Director, Hall
 from gamehall_matchmaker.tournaments.estimate import estimate
 from gamehall_matchmaker.tournaments.shelf import Shelf
@@ -36,6 +37,7 @@ class Office:
         self.shelf = Shelf(hall.archive)
         self.directors: dict[int, Director] = {}
         """Of the tournaments that are not over, oldest first."""
+        self._busy_players = BusyPlayers(hall.node, hall.directory, self._is_tournament_game)
         self._parked: list[Wish] = []
         self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
         self._stepped_at = 0.0
@@ -53,6 +55,7 @@ class Office:
         if not (rules := self._rulebook.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{spec.game} is not a game for two")
         plan(spec, spec.size or len(spec.roster))
+        self.check_guests(spec, spec.roster)
         self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
         tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed, nonce=nonce))
@@ -60,6 +63,24 @@ class Office:
             tournament.enter(name)
         self.direct(tournament)
         return tournament
+
+    def check_guests(self, spec: Spec, names: list[str]) -> None:
+        """Refuse entrants under whose names a stranger could play, unless the organiser allows that."""
+        hall = self._hall
+        if spec.allow_guests or hall.node.settings.access.registered_only or not hall.is_public():
+            return
+        guests = [name for name in names if key_of(name) not in (hall.players.accounts or {})]
+        if guests or not names:
+            who = f"{guests[0]} is not registered" if guests else "whoever comes first is entered"
+            advice = "register the entrants, or create the tournament with --allow-guests"
+            raise HallError("forbidden", f"other machines can connect and {who}, so a stranger could play: {advice}")
+
+    def lose_gateway(self, gateway: str) -> None:
+        """Call it while its players are still listed."""
+        for director in self.directors.values():
+            players = (self._hall.players.present.get(key_of(each.name)) for each in director.tournament.head.entrants)
+            if any(player and gateway in player.logins.values() for player in players):
+                director.outage_pause.had_outage = True
 
     def check_room(self, spec: Spec) -> None:
         """Refuse if one more such tournament could not be taken in hand."""
@@ -89,7 +110,7 @@ class Office:
         """Take a tournament in hand, with those of its entrants who are already waiting."""
         spec = tournament.head.spec
         terms = self._rulebook.terms(spec.game, spec.options)
-        self.directors[tournament.head.id] = Director(self._hall, tournament, terms)
+        self.directors[tournament.head.id] = Director(self._hall, tournament, terms, self._busy_players)
         self.gather()
 
     def gather(self) -> None:
@@ -107,9 +128,11 @@ class Office:
         while self._early_faults and not hall.archive.is_starting:
             self._player_failed(*self._early_faults.popleft())
         if not self.directors:
+            hall.wishes.house_in_demand.clear()
             return
         if not hall.directory.rebuilding and hall.node.now - self._stepped_at >= STEP_EVERY_S:
             self._stepped_at = hall.node.now
+            hall.wishes.house_in_demand.clear()
             for director in list(self.directors.values()):
                 self._step(director)
         hall.node.wake_at = min(hall.node.wake_at, hall.node.now + 2 * STEP_EVERY_S)
@@ -153,11 +176,14 @@ class Office:
                 continue
             try:
                 self.direct(self.shelf.get(head.id))
+                self.directors[head.id].outage_pause.had_outage = True
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
-        # These results came before the tournaments were known, and are about to be stored.
+        # These results were stored ahead of their pages, or came before the tournaments were known.
         for game in [game for director in self.directors.values() for game in director.playing]:
-            if finished := self._hall.directory.recent.get(game):
+            if game in memory.endings:
+                self._game_ended(game, Ending.FromString(memory.endings[game]))
+            elif finished := self._hall.directory.recent.get(game):
                 self._game_ended(game, Ending.FromString(finished.ending))
         if (asked := self._hall.node.settings.first_tournament) and not self.shelf.heads:
             self.create(asked)
@@ -190,6 +216,9 @@ class Office:
             ):
                 return tournament
         return None
+
+    def _is_tournament_game(self, game: int) -> bool:
+        return any(game in director.playing for director in self.directors.values())
 
     def _game_ended(self, game: int, ending: Ending) -> None:
         for director in self.directors.values():

@@ -27,7 +27,13 @@ class Repair:
 
     def set_status(self, status: Status) -> None:
         self._changes.append(Change(what="status", before=self._head.status, after=status))
-        self._head.status = status
+        self._head.status, self._head.awaits_return, self._head.waiting_for = status, False, ""
+
+    def pause(self) -> None:
+        """A pause that the hall began becomes the organiser's, and no longer ends by itself."""
+        if self._head.status == "paused" and not self._head.awaits_return:
+            raise HallError("conflict", f"tournament {self._head.id} is paused")
+        self.set_status("paused")
 
     def withdraw(self, name: str) -> None:
         entrant = self._head.entrants[self._entrant(name)]
@@ -63,7 +69,7 @@ class Repair:
     def replay(self, names: list[str], round: int | None = None, leg: int | None = None) -> None:
         match = self._pairing(names, round)
         indices = range(len(match.bouts)) if leg is None else [self._index(match, leg)]
-        if not any(match.bouts[index].points or match.bouts[index].game for index in indices):
+        if not any((bout := match.bouts[index]).points or bout.game or bout.faults for index in indices):
             raise HallError("conflict", "that has yet to be played")
         for name in names:
             if self._head.entrants[self._entrant(name)].withdrawn:

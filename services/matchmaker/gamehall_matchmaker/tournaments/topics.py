@@ -26,7 +26,7 @@ class _Power(NamedTuple):
 
 
 _POWERS: Final[dict[Action, _Power]] = {
-    "pause": _Power(("running",), partial(Repair.set_status, status="paused")),
+    "pause": _Power(("running", "paused"), Repair.pause),
     "resume": _Power(("paused",), partial(Repair.set_status, status="running")),
     "cancel": _Power(("open", "running", "paused"), partial(Repair.set_status, status="cancelled")),
     "withdraw": _Power(("open", "running", "paused"), Repair.withdraw),
@@ -99,6 +99,8 @@ class Topics:
             raise HallError("too_large", f"a tournament has at most {MAX_INTERVENTIONS} interventions")
         if action != "cancel" and tournament not in office.directors:
             office.check_room(changed.head.spec)
+        if action == "admit" and changed.named(arguments["name"]) is None:
+            office.check_guests(changed.head.spec, [arguments["name"]])
         power.use(repair := Repair(changed, action), **arguments)
         office.follow(changed, intervention := repair.close(note, nonce))
         if action == "withdraw":
@@ -130,6 +132,7 @@ def _summary(head: Head) -> dict[str, Json]:
         "game": spec.game,
         "format": spec.format,
         "status": head.status,
+        "waiting_for": head.waiting_for,
         "entrants": sum(not entrant.withdrawn for entrant in head.entrants),
         "size": spec.size,
         "round": head.round,

@@ -122,6 +122,18 @@ class Tournament:
         matches = [match for match in self.unfinished.values() if match.round == earliest]
         return [(match, [bout.points for bout in match.bouts].index(None)) for match in matches]
 
+    def still_playing(self) -> list[Entrant]:
+        """Those who may have games to come."""
+        entrants = [entrant for entrant in self.head.entrants if not entrant.is_out]
+        if self.head.spec.format == "cup":
+            ties = [match for match in self.matches.values() if match.is_decided]
+            beaten = {slot for match in ties for slot in match.slots if slot != self.winner_of(match)}
+            return [entrant for entrant in entrants if entrant.slot not in beaten]
+        if self.head.round < self.head.rounds:
+            return entrants
+        slots = {slot for match in self.matches.values() if not match.is_decided for slot in match.slots}
+        return [entrant for entrant in entrants if entrant.slot in slots]
+
     def line_up(self, match: Match, index: int) -> tuple[int, int]:
         """The entrants for a game, by seat."""
         first, second = match.slots

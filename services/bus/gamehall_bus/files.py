@@ -1,10 +1,15 @@
-"""Replacing a file so that neither a reader nor a crash finds half of it."""
+"""The hall's own files: only their owner can read them, and neither a reader nor a crash finds half of one."""
 
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def make_private_folder(path: Path) -> None:
+    """Create it if it is missing."""
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 @contextmanager
