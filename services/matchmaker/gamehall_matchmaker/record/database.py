@@ -1,6 +1,7 @@
 """Opens the hall's database: SQLite in the data folder, or PostgreSQL by URL."""
 
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -46,6 +47,14 @@ def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
 
     sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     return engine
+
+
+def close(engine: sa.Engine) -> None:
+    """Fold SQLite's log into its file, even if another program has that open, so that the file is whole by itself."""
+    if engine.dialect.name == "sqlite":
+        with suppress(sa.exc.DBAPIError, sqlite3.Error), closing(engine.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    engine.dispose()
 
 
 def migrate(engine: sa.Engine) -> None:

@@ -5,18 +5,54 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from contextlib import closing
+from functools import partial
 from typing import Final, TypeVar
 
+import sqlalchemy as sa
+
+from gamehall_bus import logs
 from gamehall_bus.settings import Settings
+from gamehall_bus.spool import Spool
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.frames import MEMORY, TROUBLE, WRITE, Parent
+from gamehall_matchmaker.record.frames import BUSY, MEMORY, TROUBLE, WRITE, Parent
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.record_pb2 import Writing
+from gamehall_proto.record_pb2 import Memory, Writing
 
 RETRY_S: Final = 1
 
 T = TypeVar("T")
+
+
+class Recorder:
+    def __init__(self, settings: Settings, tell: Callable[[bytes], None]) -> None:
+        self._settings = settings
+        self._tell = tell
+        self._spool = Spool(settings)
+        self._engine: sa.Engine | None = None
+        self._writer: Writer | None = None
+
+    def load(self) -> Memory:
+        return self._store_spool().load()
+
+    def write(self, writing: Writing) -> None:
+        self._store_spool().write(writing, time.time())
+
+    def close(self) -> None:
+        if self._engine:
+            database.close(self._engine)
+
+    def _store_spool(self) -> Writer:
+        if not self._writer:
+            settings = self._settings
+            self._engine = database.connect(database.url_of(settings.record.url, settings.data_dir), writing=True)
+            database.migrate(self._engine)
+            self._writer = Writer(self._engine, settings.record.max_guest_games)
+        for path in self._spool.files():
+            self._writer.write(self._spool.read(path), time.time())
+            path.unlink(missing_ok=True)
+            self._tell(BUSY)
+        return self._writer
 
 
 def main() -> None:
@@ -25,18 +61,13 @@ def main() -> None:
         signal.signal(number, signal.SIG_IGN)
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
+    logs.configure("recorder", settings.log)
     parent.receive()
-
-    @cache
-    def writer() -> Writer:
-        engine = database.connect(database.url_of(settings.record.url, settings.data_dir), writing=True)
-        database.migrate(engine)
-        return Writer(engine, settings.record.max_guest_games)
-
-    parent.send(MEMORY, _persist(parent, lambda: writer().load()).SerializeToString())
-    while True:
-        _persist(parent, partial(writer().write, Writing.FromString(parent.receive()), time.time()))
-        parent.send(WRITE)
+    with closing(Recorder(settings, parent.send)) as recorder:
+        parent.send(MEMORY, _persist(parent, recorder.load).SerializeToString())
+        while True:
+            _persist(parent, partial(recorder.write, Writing.FromString(parent.receive())))
+            parent.send(WRITE)
 
 
 def _persist(parent: Parent, attempt: Callable[[], T]) -> T:

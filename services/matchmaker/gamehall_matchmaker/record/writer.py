@@ -12,6 +12,7 @@ from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
+from gamehall_proto.tournament import Match
 
 _GUESTS = games.c.kept == sa.false()
 
@@ -25,9 +26,15 @@ class Writer:
     def load(self) -> Memory:
         with self._engine.begin() as connection:
             accounts = connection.execute(sa.select(schema.accounts.c.name, schema.accounts.c.token_hash)).mappings()
+            pages = [Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()]
             return Memory(
                 accounts=[Account(**row) for row in accounts],
-                pages=[Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()],
+                pages=pages,
+                endings={
+                    game: Result.FromString(data).ending
+                    for game in _being_played(pages)
+                    if (data := connection.scalar(sa.select(games.c.result).where(games.c.id == game)))
+                },
                 last_game=max(
                     connection.scalar(sa.select(sa.func.max(each))) or 0 for each in (games.c.id, rulings.c.game)
                 ),
@@ -52,6 +59,11 @@ class Writer:
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
         self._guest_games = min(guest_games, self._max_guest_games)
+
+
+def _being_played(pages: list[Page]) -> list[int]:
+    matches = (Match.model_validate_json(page.json) for page in pages if page.round)
+    return [bout.game for match in matches for bout in match.bouts if bout.game and not bout.points]
 
 
 def _replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
