@@ -4,10 +4,10 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
+from gamehall_bus.allowance import Allowance
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
-from gamehall_gateway.allowance import Allowance
 from gamehall_gateway.events import Ended, Event, GameInfo, Remark, State
 from gamehall_gateway.queries import Queries
 from gamehall_proto.errors import HallError

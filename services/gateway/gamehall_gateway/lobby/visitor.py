@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic_core import from_json, to_json
 
-from gamehall_gateway.allowance import Allowance
+from gamehall_bus.allowance import Allowance
 from gamehall_gateway.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.lobby.conversation import Conversation
 from gamehall_gateway.seat import Seat

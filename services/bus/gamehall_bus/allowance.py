@@ -9,9 +9,18 @@ class Allowance:
         self._burst_s = (burst - 1) / per_s
         self._spent_until = float("-inf")
 
+    @property
+    def ready_at(self) -> float:
+        """From when there is one left."""
+        return self._spent_until - self._burst_s - 1e-9
+
     def spend(self, now: float) -> bool:
         """Take one, if there is one left."""
-        if self._spent_until - now > self._burst_s + 1e-9:
+        if now < self.ready_at:
             return False
-        self._spent_until = max(self._spent_until, now) + self._interval_s
+        self.charge(now, 1)
         return True
+
+    def charge(self, now: float, amount: float) -> None:
+        """Take so many, even if that leaves a debt."""
+        self._spent_until = max(self._spent_until, now) + amount * self._interval_s
