@@ -156,6 +156,9 @@ class Connection:
             self.gateway.connections.remove(self)
             self.cut_off()
 
+    def set_paused(self, paused):
+        """What is sent meanwhile still comes, as it may through TLS."""
+
     def hand_to(self, listener):
         self._session = listener
 
