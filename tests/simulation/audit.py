@@ -1,5 +1,6 @@
 """Watches a simulated hall from inside, and checks its promises."""
 
+from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -17,6 +18,10 @@ class Audit:
         """The one ending of each game, as first told to a player or settled by a matchmaker."""
         self.voided = set()
         """Games that a player was told are void."""
+        self.told = {}
+        """The ending of each game that a player was told."""
+        self.copies_lost = Counter()
+        """How many processes have crashed with each game's result in memory."""
         self.boards = {}
         """What players of real-time games made of their updates, by game, seat and tick."""
 
@@ -34,6 +39,7 @@ class Audit:
                 self._record(listing.game, Ending.FromString(ending))
             settle(directory, listing, ending)
 
+        self.world.on_crash = self._crashed
         with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
             yield self
 
@@ -57,6 +63,14 @@ class Audit:
         listed = {(game, listing.referee) for game, listing in self.world.matchmaker.node.directory.games.items()}
         assert held == listed
 
+    def check_record(self):
+        """Whatever a player was told is on record, unless more than one crash took a copy of it."""
+        stored = {game: Ending.FromString(result.ending) for game, result in self.world.database.results.items()}
+        for game, ending in self.told.items():
+            if game in stored or self.copies_lost[game] < 2:
+                assert stored.get(game) == ending, f"the record lacks what the players of game {game} were told"
+        assert not self.voided & stored.keys(), "a game is on record, though a player was told that it is void"
+
     def check_nothing_is_left(self):
         matchmaker = self.world.matchmaker.node
         directory = matchmaker.directory
@@ -70,12 +84,22 @@ class Audit:
         wishes = matchmaker.wishes
         assert not (wishes.queues or wishes.available or wishes.held or matchmaker.players.present)
         for referee in self.world.with_role("referee"):
-            assert not (referee.node.games or referee.node.tables), f"{referee} still has games"
+            node = referee.node
+            assert not (node.games or node.tables or node.unstored.by_game), f"{referee} still has games"
         for gateway in (process.node for process in self.world.with_role("gateway")):
             journals = gateway.journals
-            assert not (journals.by_game or journals.by_epoch), f"{gateway.name} still has journals"
+            assert not (journals.by_game or journals.by_epoch or gateway.unstored.by_game), (
+                f"{gateway.name} still has journals"
+            )
             assert not (gateway.sessions or gateway.deadlines or gateway.tickets.open)
             assert not (gateway.claims.open or gateway.queries.open or gateway.audiences.by_game or journals.away)
+
+    def _crashed(self, process):
+        node = process.node
+        held = set(node.archive.results if process.role == "matchmaker" else node.unstored.by_game)
+        if process.role == "gateway":
+            held |= {game for game, journal in node.journals.by_game.items() if journal.ending}
+        self.copies_lost.update(held)
 
     def _told(self, journal, ending):
         if ending.void:
@@ -83,6 +107,7 @@ class Audit:
             self.voided.add(journal.game)
             return
         self._record(journal.game, ending)
+        self.told[journal.game] = ending
         opening, *entries = journal.entries
         play, odd = start_play(Opening.FromString(opening)), []
         for entry in entries:

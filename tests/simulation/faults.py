@@ -1,6 +1,7 @@
-"""What goes wrong in a simulated hall. Every fault ends by itself within `LONGEST_S`."""
+"""What goes wrong in a simulated hall. Every fault ends by itself within `LONGEST_S`, or a stop that it began."""
 
 LONGEST_S = 12
+MOST_OF_A_ROLE = 3
 
 
 class Faults:
@@ -15,7 +16,8 @@ class Faults:
         faults = [self.crash, self.crash, self.crash_all, self.drain, self.freeze, self.partition, self.isolate]
         if "gateway" in self.roles:
             faults += [self.lose_frames]
-        fault = self.random.choice([*faults, self.delay_frames, self.stop_database])
+        faults += [self.restart, self.restart_in_turn, self.delay_frames, self.stop_database, self.fill_disk]
+        fault = self.random.choice(faults)
         if victims := self.world.with_role(self.random.choice(self.roles)):
             victim = self.random.choice(victims)
             self.history.append(f"{self.world.now:.2f} s: {fault.__name__} {victim}")
@@ -30,7 +32,19 @@ class Faults:
             self.crash(process)
 
     def drain(self, victim):
-        victim.call(victim.node.stop)
+        victim.stop()
+
+    def restart(self, victim):
+        """A clean stop, and a new process after it."""
+        self.drain(victim)
+        self.replace_when_stopped(victim)
+
+    def restart_in_turn(self, _victim):
+        """Every process stops cleanly, in any order: at once, as a whole hall does, or as in a rolling restart."""
+        span_s = self.random.choice([0, 0.5, 5])
+        for process in self.world.processes:
+            if process.role in self.roles:
+                self.world.later(self.random.uniform(0, span_s), self.restart, process)
 
     def freeze(self, victim):
         victim.freeze()
@@ -57,6 +71,11 @@ class Faults:
         self.world.database.is_up = False
         self.later(setattr, self.world.database, "is_up", True)
 
+    def fill_disk(self, victim):
+        self.stop_database(victim)
+        self.world.database.disk_is_full = True
+        self.later(setattr, self.world.database, "disk_is_full", False)
+
     def cut(self, pairs):
         if "gateway" not in self.roles:
             pairs = [pair for pair in pairs if {process.role for process in pair} != {"gateway", "matchmaker"}]
@@ -64,8 +83,14 @@ class Faults:
         self.later(self.world.partitions.difference_update, pairs)
 
     def replace(self, dead):
-        if dead.role != "matchmaker" or not self.world.with_role("matchmaker"):
+        if len(self.world.with_role(dead.role)) < (1 if dead.role == "matchmaker" else MOST_OF_A_ROLE):
             getattr(self.world, f"start_{dead.role}")()
+
+    def replace_when_stopped(self, process):
+        if process.alive:
+            self.world.later(0.3, self.replace_when_stopped, process)
+        else:
+            self.replace(process)
 
     def later(self, action, *arguments):
         self.world.later(self.random.choice([0.05, 1, 4, LONGEST_S]) * self.random.random(), action, *arguments)

@@ -22,6 +22,7 @@ def simulate(seed):
     shape = Random(seed)
     world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES, lobby=LOBBY)
     audit, faults = Audit(world), Faults(world, shape.choice(VICTIMS))
+    world.shares_spool = seed % 4 > 0
     try:
         with audit.watching():
             bots = [shape.choice([CorralBot, JsonBot])(world, audit) for _ in range(shape.randint(4, 10))]
@@ -33,6 +34,7 @@ def simulate(seed):
                 bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
             _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
             _heal(world, audit, bots)
+            audit.check_record()
             if spec:
                 check_tournament(world)
             if "gateway" not in faults.roles and not world.ledger_page.evicted:
@@ -50,11 +52,12 @@ def _trouble(world, audit, faults, mean_gap_s):
         audit.check_journals()
         faults.strike()
     world.run(LONGEST_S)
+    _run_until(world, audit, lambda: not any(process.is_stopping for process in world.processes), "stops to finish")
 
 
 def _heal(world, audit, bots):
     for role in ("matchmaker", "referee", "gateway"):
-        if all(process.node.stopped or getattr(process.node, "leaving", False) for process in world.with_role(role)):
+        if not world.with_role(role) or any(world.spools.get(role, ())):
             getattr(world, f"start_{role}")()
     before = len(audit.results)
     _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")

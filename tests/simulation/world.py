@@ -25,6 +25,7 @@ class Process:
         self.name = f"{role}-{next(world.serials)}"
         self.node = None
         self.alive = True
+        self.is_stopping = False
         self.connections = []
         self._backlog = None
         self._stalled_s = 0.0
@@ -64,7 +65,24 @@ class Process:
             self._flushing = False
             self.node.flush()
             if self.node.stopped:
-                self.kill()
+                self.exit()
+
+    def stop(self):
+        self.is_stopping = True
+        self.call(self.node.stop)
+
+    def exit(self):
+        """As a shell does after a clean stop, it writes to disk the results that only this node may have."""
+        world, node = self.world, self.node
+        results = node.archive.results.values() if self.role == "matchmaker" else node.unstored.only_in_memory()
+        if world.database.disk_is_full:
+            self.kill()
+            return
+        if self.role == "matchmaker" or world.shares_spool:
+            world.database.spool += results
+        else:
+            world.spools[self.role].append(list(results))
+        self._end(noticed=True)
 
     def freeze(self):
         if not self.frozen:
@@ -79,6 +97,10 @@ class Process:
 
     def kill(self, *, noticed=True):
         """With `noticed`, peers see its connections close, as they do unless a whole host goes."""
+        self.world.on_crash(self)
+        self._end(noticed=noticed)
+
+    def _end(self, *, noticed):
         self.alive = False
         self.world.processes.remove(self)
         for connection in self.connections:
@@ -211,6 +233,11 @@ class World:
         """Pairs (sender, receiver) between which nothing passes."""
         self.ledger_page = Page()
         self.database = Database()
+        self.shares_spool = True
+        """Every node writes to the matchmaker's spool, as under `serve` and Compose."""
+        self.spools = {"referee": [], "gateway": []}
+        """Otherwise, the files that wait for the next node of each role."""
+        self.on_crash = lambda process: None
         self._events = []
         self._arrivals = {}
 
@@ -250,13 +277,11 @@ class World:
 
     def start_referee(self):
         process = self._spawn("referee", f"10.0.0.1:{next(self.serials)}")
-        process.run(Referee(process.name, process, self.settings, process.address))
-        return process
+        return self._run_member(process, Referee(process.name, process, self.settings, process.address))
 
     def start_gateway(self):
         process = self._spawn("gateway", None)
-        process.run(Gateway(process.name, process, self.settings, SECRET))
-        return process
+        return self._run_member(process, Gateway(process.name, process, self.settings, SECRET))
 
     def connect(self, protocol, gateway=0):
         return Connection(self.with_role("gateway")[gateway], protocol)
@@ -293,6 +318,12 @@ class World:
 
     def _at(self, at, action, arguments):
         heapq.heappush(self._events, (at, next(self.serials), action, arguments))
+
+    def _run_member(self, process, node):
+        for file in self.spools[process.role]:
+            node.unstored.add_file(file, file.clear)
+        process.run(node)
+        return process
 
     def _spawn(self, role, address):
         self.processes.append(process := Process(self, role, address))
