@@ -3,6 +3,8 @@
 import pytest
 
 from tests.lobby_clients import JsonClient
+from tests.simulation.world import World
+from tests.tournaments.organiser import register
 
 
 def resumed(world, start, gateway=0):
@@ -77,3 +79,67 @@ def test_exit_keeps_no_seat(json_game):
 def test_a_token_opens_only_its_own_seat(world, json_game):
     token = json_game[2]["token"].replace(".0.", ".1.")
     assert JsonClient.greet(world).error("resume", token=token) == "bad_token"
+
+
+@pytest.mark.parametrize(("world", "loses_gateway"), [(1, False), (2, False), (2, True)], indirect=["world"])
+def test_neither_grace_nor_clock_runs_while_the_matchmaker_hangs(world, json_game, loses_gateway):
+    ann, _, start = json_game
+    world.matchmaker.freeze()
+    world.run(5)
+    if loses_gateway:
+        world.with_role("gateway")[0].kill()
+        world.start_gateway()
+    ann.connection.disconnect()
+    world.run(400)
+    world.matchmaker.kill()
+    world.start_matchmaker()
+    world.run(15)
+    [state] = resumed(world, start, -1).events("state")
+    assert (state["your_turn"], state["time_ms"] > 270_000) == (True, True)
+
+
+def test_a_registered_players_grace_waits_for_the_database_that_has_its_token(world):
+    register(world, "ann", "first")
+    ann, bob = JsonClient.login(world, "ann", token="first"), JsonClient.login(world, "bob", -1)
+    ann.do("play", opponent="bob")
+    [start] = ann.events("start")
+    world.database.is_up = False
+    world.matchmaker.kill()
+    world.start_matchmaker()
+    ann.connection.disconnect()
+    world.run(100)
+    assert JsonClient.greet(world).error("resume", token=start["token"]) == "unavailable"
+    world.database.is_up = True
+    world.run(5)
+    assert (resumed(world, start).kinds(), bob.events("end")) == (["start", "state"], [])
+
+
+def test_a_seats_token_dies_when_its_name_gets_a_new_one(world):
+    register(world, "ann", "first")
+    ann, _ = JsonClient.login(world, "ann", token="first"), JsonClient.login(world, "bob", -1)
+    ann.do("play", opponent="bob")
+    [start] = ann.events("start")
+    register(world, "ann", "second", reissue=True)
+    assert JsonClient.greet(world).error("resume", token=start["token"]) == "bad_token"
+
+
+def test_a_seats_token_opens_no_other_game_that_has_the_same_number():
+    starts = []
+    for world in World.hall(seed=1), World.hall(seed=2):
+        ann, _ = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
+        ann.do("play", opponent="bob")
+        starts += ann.events("start")
+    assert starts[0]["game"] == starts[1]["game"]
+    assert JsonClient.greet(world).error("resume", token=starts[0]["token"]) == "bad_token"
+
+
+def test_a_game_is_not_void_because_a_stopping_gateway_has_given_up_its_journal():
+    world = World.hall(referees=2, gateways=2)
+    ann, bob = JsonClient.login(world, "ann"), JsonClient.login(world, "bob", 1)
+    ann.do("play", opponent="bob")
+    [start], gateway = ann.events("start"), world.with_role("gateway")[0]
+    world.partitions.add((gateway, world.matchmaker))
+    gateway.stop()
+    next(referee for referee in world.with_role("referee") if referee.node.tables).stop()
+    world.run(5)
+    assert (resumed(world, start, -1).kinds(), bob.events("end")) == (["start", "state"], [])

@@ -1,46 +1,14 @@
-import hashlib
-
 import pytest
 
 from gamehall_proto.errors import HallError
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World
+from tests.tournaments.organiser import create, register, restart_matchmaker, show, start, table
 
 
 @pytest.fixture
 def world():
     return World.hall(referees=2, gateways=2)
-
-
-def create(world, *roster, **spec):
-    return world.organise("tournament.create", spec={"game": "tictactoe", "roster": roster, **spec})["id"]
-
-
-def start(world, *roster, **spec):
-    world.organise("tournament.start", tournament=create(world, *roster, **spec))
-    world.run(0.5)
-
-
-def show(world, number=1):
-    return world.organise("tournament", tournament=number)
-
-
-def table(world):
-    world.run(1)
-    report = show(world)
-    assert report["head"]["status"] == "finished"
-    return [(row["rank"], row["name"], row["points"]) for row in report["standings"]]
-
-
-def register(world, name, token, reissue=False):
-    hashes = {name: hashlib.sha256(token.encode()).hexdigest()}
-    return world.organise("players.register", hashes=hashes, reissue=reissue)["issued"]
-
-
-def restart_matchmaker(world):
-    world.matchmaker.kill()
-    world.start_matchmaker()
-    world.run(5)
 
 
 def test_an_entrant_is_kept_out_of_queues_and_challenges_until_a_cancel(world):

@@ -164,6 +164,8 @@ class Journals:
             journal.announce(Ending.FromString(journal.ending))
 
     def _on_seal(self, link: Link, seal: Seal) -> None:
+        if self._node.leaving:
+            return  # It has given up its journals. Its eviction brings a new epoch, in which it has no part.
         placement = seal.placement
         journal = self.by_game.get(placement.game)
         if journal is None and placement.game in self._claims.open:
