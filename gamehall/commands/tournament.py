@@ -43,6 +43,7 @@ command.add_command(tournament_run.command)
 @click.argument("names", nargs=-1)
 @click.option("--roster", "file", type=Path, metavar="FILE", help="The entrants, as for `gamehall players import`.")
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
+@click.option("--allow-guests", is_flag=True, help="Take unregistered entrants, though other machines can connect.")
 @takes_spec
 @takes_api(admin=True)
 def create(api: Api, names: tuple[str, ...], file: Path | None, spec: dict[str, Any]) -> None:

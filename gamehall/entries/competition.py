@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+import shlex
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -87,7 +88,11 @@ class Competition:
             if late:
                 log.warning("Starting without %s, who did not connect in %g s", ", ".join(late), self._start_wait_s)
             await self._post("start")
-        elif report.head.status == "running":
+        elif _only_failing_games_remain(report):
+            folder = shlex.quote(str(self._hall.settings.data_dir))
+            advice = f"To repair the tournament, open it with: gamehall serve --data-dir {folder}"
+            raise ClientError(f"the game's own code keeps failing. {advice}")
+        elif not report.head.is_over:
             # Not before the start, which would take it off the table.
             for name in [each.entry.name for each in programs if each.is_given_up]:
                 with suppress(ClientError):  # The tournament has ended meanwhile.
@@ -108,6 +113,12 @@ class Competition:
 
     async def _post(self, order: str, **body: Any) -> None:
         await asyncio.to_thread(self._hall.api.post, f"{TOURNAMENT}/{order}", body)
+
+
+def _only_failing_games_remain(report: Report) -> bool:
+    """The round cannot end without the organiser, who may not be watching."""
+    undecided = [match for match in report.matches if match.round <= report.head.round and not match.is_decided]
+    return bool(undecided) and all(any(bout.needs_organiser for bout in match.bouts) for match in undecided)
 
 
 def _file_name(number: int, entry: Entry) -> str:

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.live import Live
 
 from gamehall_clients.organiser import tables
+from gamehall_proto.escapes import escaped
 from gamehall_proto.tournament import Report
 
 
@@ -33,6 +34,8 @@ def showing_progress() -> Iterator[Callable[[Report], None]]:
         head = report.head
         if console.is_interactive:
             live.update(tables.overview(report, console.width), refresh=True)
+        elif head.waiting_for and (last is None or last.head.waiting_for != head.waiting_for):
+            console.out(escaped(head.waiting_for), highlight=False)
         elif head.status == "running" and (last is None or last.head.round != head.round):
             console.out(f"Round {head.round} of {head.rounds}", highlight=False)
         last = report

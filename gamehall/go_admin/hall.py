@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 def go_hall(spec: Spec, host: str, port: int, games: dict[str, dict[str, Any]]) -> Iterator[PrivateHall]:
     """Only the Go port is on `host`. The tournament is there before the first player."""
     # A house player takes its name from whoever has it, so this is one that no entrant sends.
-    spec = spec.model_copy(update={"default_player": f"default-{secrets.token_hex(8)}"})
+    spec = spec.model_copy(update={"default_player": f"default-{secrets.token_hex(8)}", "allow_guests": True})
     values = {"host": host, "first_tournament": spec.model_dump(), "games": games, "house": {"max_games": 0}}
     with (
         TemporaryDirectory(prefix="go-admin-") as folder,
@@ -51,6 +51,8 @@ async def play(hall: PrivateHall, default_player: Bot) -> Report:
 
 
 def _progress(head: Head) -> str:
+    if head.waiting_for:
+        return head.waiting_for
     if head.status == "open":
         return f"{len(head.entrants)} of {head.spec.size} players are here"
     return f"round {head.round} of {head.rounds}"

@@ -79,11 +79,13 @@ def test_a_muted_player_resigns_without_a_word(world):
     assert bob.events("end")[0]["message"] == "ann resigned"
 
 
-def test_a_restart_of_the_matchmaker_lifts_every_mute(world):
+def test_a_mute_survives_a_restart_of_the_matchmaker(world):
     *_, game = start_game(world)
     eve = observer(world, game, 1)
     world.organise("players.mute", name="eve")
     world.matchmaker.kill()
     world.start_matchmaker()
     world.run(5)
+    assert eve.error("comment", text="back") == "forbidden"
+    world.organise("players.mute", name="eve", muted=False)
     assert eve.ask("comment", text="back")["ok"]

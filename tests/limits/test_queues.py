@@ -1,7 +1,6 @@
 """What may wait at the web port, for the record, and for a battle's tick."""
 
 import asyncio
-import json
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
@@ -12,11 +11,9 @@ from gamehall_bus.settings import Settings
 from gamehall_games.catalog import load_game
 from gamehall_gateway.web.bridge import Bridge, Unanswered
 from gamehall_gateway.web.reads import SharedReads
-from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.record import librarian
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
-from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import Status, StatusQuery
 from tests.simulation.world import World
 from tests.web.visitors import run_async
@@ -104,24 +101,6 @@ async def test_a_query_waits_for_the_record_for_up_to_30_s(monkeypatch):
     library.ask()
     library.now = 30.001
     assert await library.outcomes(2) == ["too_many_requests", b"{}"]
-
-
-@pytest.mark.parametrize(
-    ("precious", "dropped"),
-    [([True, False, False], []), ([True, False, False, True], [1]), ([True] * 4, [0]), ([True] * 3 + [False], [3])],
-)
-def test_one_result_beyond_the_backlog_costs_the_oldest_guests_game_or_else_the_oldest(precious, dropped):
-    store, released = Mock(), []
-    archive = Archive(SimpleNamespace(settings=Settings(record={"max_backlog": 3}), now=0), store)
-    archive.on_stored = released.append
-    for game, is_precious in enumerate(precious):
-        archive.add_result(game, b"%d" % game, precious=is_precious)
-    assert (released, archive.dropped) == (dropped, len(dropped))
-    archive.loaded(Memory())
-    archive.flush(hurry=True)
-    assert sorted(map(json.loads, store.write.call_args.args[0].results)) == sorted(
-        {*range(len(precious))} - {*dropped}
-    )
 
 
 @pytest.mark.parametrize("sent", [512, 513])

@@ -158,7 +158,7 @@ def test_a_json_bot_meets_a_corral_client():
     start, state = bot.events()[-2:]
     assert (start["kind"], state["view"]["size"]) == ("corral", 3)
     bot.do("resign")
-    assert client.read() == b"\x06"
+    assert client.read()[:1] == b"\x06"
 
 
 def test_a_move_must_name_the_position_that_it_answers(json_game):

@@ -42,7 +42,8 @@ def test_an_action_is_counted_once_and_the_rate_falls_back(world):
     world.run(5)
     now = status(world)
     assert (now.moves, now.moves_per_s, now.games, now.players) == (1, 0, 0, 1)
-    assert (now.games_started, now.games_ended, now.games_void) == ({"corral": 1}, {"corral": 1}, {})
+    none = dict.fromkeys(["battle", "chess", "corral", "go", "tictactoe"], 0)
+    assert (now.games_started, now.games_ended, now.games_void) == (none | {"corral": 1}, none | {"corral": 1}, none)
 
 
 def test_a_gateway_that_leaves_is_no_news_to_a_referee(world, caplog):
@@ -84,7 +85,7 @@ def test_a_lost_gateway_shows_as_an_eviction_and_void_games(world, caplog):
     world.with_role("gateway")[0].kill()
     world.run(6)
     now = status(world)
-    assert (now.trouble, now.evictions, now.games_void, now.players) == ("no gateway is up", 1, {"corral": 2}, 0)
+    assert (now.trouble, now.evictions, now.games_void["corral"], now.players) == ("no gateway is up", 1, 2, 0)
     assert "void (the hall lost every player's gateway): games 1 2" in caplog.messages
 
 

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from gamehall_bus.member import Member
 from gamehall_gateway.journals import Journals
 from tests.simulation.audit import Audit
 from tests.simulation.bots import CorralBot
@@ -63,6 +64,13 @@ def test_the_simulation_fails_when_a_new_epoch_does_not_seal_the_old(monkeypatch
     monkeypatch.setattr(Journals, "_on_seal", without_sealing)
     with pytest.raises(AssertionError, match=r"journal|position|two results|a bot got an error"):
         hand_over_with_moves_in_flight()
+
+
+def test_the_simulation_fails_when_nodes_forget_the_results_that_they_have_passed_on(monkeypatch):
+    monkeypatch.setattr(Member, "keep_result", Member.tell_matchmaker)
+    with pytest.raises(AssertionError, match="the record lacks what the players"):
+        for seed in range(100):
+            simulate(seed)
 
 
 def test_a_restarted_matchmaker_lists_what_the_referees_hold_though_one_died_meanwhile():

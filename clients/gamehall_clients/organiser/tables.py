@@ -108,6 +108,8 @@ def _progress(report: Report) -> Iterator[RenderableType]:
     head, spec = report.head, report.head.spec
     title = f" ({spec.title})" if spec.title else ""
     yield _text(f"Tournament {head.id}{title}: {spec.game} {spec.format}, {spec.rules} rules, {head.status}")
+    if head.waiting_for:
+        yield _text(head.waiting_for)
     if head.status in ("running", "paused"):
         bouts = [bout for match in report.matches if match.round == head.round for bout in match.bouts]
         decided = sum(bout.points is not None for bout in bouts)

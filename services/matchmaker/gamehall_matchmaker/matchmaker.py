@@ -39,6 +39,8 @@ log = logging.getLogger(__name__)
 
 LAST_RESULTS_S: Final = 0.3
 """How long a stopping matchmaker still takes results, from nodes that were told to stop at the same moment."""
+LAST_WRITE_S: Final = 3
+"""The least that it waits for the database."""
 SAVE_AGAIN_S: Final = 1
 
 
@@ -166,7 +168,8 @@ class Matchmaker(Node):
         self.archive.flush(hurry=stopping_s >= 0)
         if stopping_s >= LAST_RESULTS_S:
             self.directory.takes_results = False
-            self.stopped = self.archive.has_done_what_it_can() or stopping_s >= self.settings.bus.drain_s
+            is_overdue = stopping_s >= max(self.settings.bus.drain_s, LAST_WRITE_S)
+            self.stopped = is_overdue or self.archive.has_done_what_it_can()
         super().flush()
 
     def link_up(self, link: Link) -> None:

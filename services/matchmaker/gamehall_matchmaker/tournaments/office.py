@@ -5,6 +5,7 @@ from collections import deque
 from random import Random
 from typing import Final
 
+from gamehall_bus.errors import StartupError
 from gamehall_games.game import Json
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.rulebook import Rulebook
@@ -72,7 +73,7 @@ class Office:
         guests = [name for name in names if key_of(name) not in (hall.players.accounts or {})]
         if guests or not names:
             who = f"{guests[0]} is not registered" if guests else "whoever comes first is entered"
-            advice = "register the entrants, or create the tournament with --allow-guests"
+            advice = "register the entrants, or allow guests with --allow-guests"
             raise HallError("forbidden", f"other machines can connect and {who}, so a stranger could play: {advice}")
 
     def lose_gateway(self, gateway: str) -> None:
@@ -186,7 +187,10 @@ class Office:
             elif finished := self._hall.directory.recent.get(game):
                 self._game_ended(game, Ending.FromString(finished.ending))
         if (asked := self._hall.node.settings.first_tournament) and not self.shelf.heads:
-            self.create(asked)
+            try:
+                self.create(asked)
+            except HallError as error:
+                raise StartupError(f"first_tournament: {error}") from None
 
     def _claim(self, wish: Wish) -> bool:
         if self._hall.archive.is_starting:

@@ -82,7 +82,8 @@ export default async function show(main, { params, signal }) {
 }
 
 function parts(books, choices) {
-  const top = [heading(books, choices), choices.isOrganiser && desk(books), winners(books)];
+  const waiting = books.head.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, books.head.waiting_for);
+  const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books), winners(books)];
   if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
   const isCup = books.spec.format === "cup";
   return [

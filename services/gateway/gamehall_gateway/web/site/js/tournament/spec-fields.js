@@ -20,6 +20,10 @@ const ENTRIES = [
   ["roster", "Those on a roster"],
   ["size", "The next to arrive"],
 ];
+const GUESTS = [
+  ["", "Only if no other machine can connect"],
+  ["allow", "Allow them"],
+];
 
 /**
  * @param {object} games Those of `/api/hall`.
@@ -43,6 +47,7 @@ export function specFields(games) {
     seed: number(0, Number.MAX_SAFE_INTEGER),
   };
   const entry = menu(ENTRIES);
+  const guests = menu(GUESTS);
   const roster = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
   const preview = h("span", { role: "status" }, describe(""));
   const optionsHolder = h("div");
@@ -60,6 +65,7 @@ export function specFields(games) {
     group("Entrants", [
       field("Who plays", entry),
       field("How many", controls.size, "It starts by itself once they have queued for the game."),
+      field("Unregistered entrants", guests, "Anybody who can connect could play under their names."),
       field("Roster", roster, preview),
     ]),
     group("The game's options", optionsHolder),
@@ -93,7 +99,7 @@ export function specFields(games) {
       .filter(([, control]) => !control.disabled && control.value.trim())
       .map(([name, control]) => [name, control.type === "number" ? control.valueAsNumber : control.value.trim()]);
     const names = roster.disabled ? [] : readRoster(roster.value);
-    return { ...Object.fromEntries(given), roster: names, options: options.values() };
+    return { ...Object.fromEntries(given), roster: names, options: options.values(), allow_guests: Boolean(guests.value) };
   }
 
   controls.game.addEventListener("change", chooseGame);
