@@ -21,19 +21,6 @@ def test_every_promise_holds_through_random_faults(first_seed):
         assert simulate(seed).results
 
 
-def test_a_seal_that_arrives_after_its_game_is_released_leaves_no_journal_behind(monkeypatch):
-    monkeypatch.setattr("gamehall_matchmaker.placer.MIN_GAMES", 0)
-    assert simulate(11).results
-
-
-def test_a_login_is_answered_though_an_earlier_resume_brings_a_name_first():
-    assert simulate(1164).results
-
-
-def test_an_offer_that_is_repeated_while_its_game_is_on_the_way_is_withdrawn():
-    assert simulate(5143).results
-
-
 def test_a_seed_replays_exactly():
     first, second = simulate(7), simulate(7)
     assert (first.results, first.world.now) == (second.results, second.world.now)

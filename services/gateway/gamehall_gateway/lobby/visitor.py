@@ -160,7 +160,8 @@ class Visitor(Conversation):
 
     def game_failed(self, ending: Ending) -> None:
         if request := self.pending("play", "resume"):
-            self.fail(request, HallError("busy" if request.command == "play" else "unavailable", ending.detail))
+            code = "busy" if request.command == "play" else "unavailable"
+            self.fail(request, HallError(code, ending.detail or "the game has just ended: ask again"))
             self.become_available()
         else:
             super().game_failed(ending)
