@@ -144,3 +144,21 @@ def test_a_roster_is_read_however_it_was_pasted(page):
         assert page.evaluate(read, pasted) == ["ann", "bob"]
     assert page.evaluate(read, "\nann\t1\nbob\t2").startswith("Line 2 has several cells")
     assert page.evaluate(read, "team,name\na,ann\nb,") == "Line 3 has no name."
+
+
+def test_on_a_public_hall_guests_must_be_allowed_and_the_page_says_what_a_tournament_waits_for(halls, new_page):
+    hall = halls.serve({"referees": 1, "web.origins": '["https://hall.example"]'})
+    page = new_page(base_url=f"http://127.0.0.1:{hall.port('web')}")
+    page.goto("/tournaments/new")
+    unlock(page, admin_token(hall))
+    page.get_by_label("Game", exact=True).select_option("tictactoe")
+    page.get_by_label("Roster", exact=True).fill("una\nvic")
+    press(page, "Create tournament")
+    expect(page.get_by_role("alert")).to_contain_text("una is not registered")
+    page.get_by_label("Unregistered entrants").select_option(label="Allow them")
+    press(page, "Create tournament")
+    with line_player(hall, "una"):
+        expect(page.get_by_role("list", name="Here now")).to_have_text("una")
+        organise(hall, "tournaments/1/start")
+        hall.processes("gateway-worker")[0].kill()
+        expect(page.locator(".tournament .notice")).to_contain_text("0 of 1 entrants are back")

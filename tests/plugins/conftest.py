@@ -10,6 +10,7 @@ from tests.halls import ROOT
 
 ENTRY_POINTS = """[gamehall.games]
 faulty = faulty_games:Faulty
+faulty_for_two = faulty_games:FaultyForTwo
 stillborn = faulty_games:Stillborn
 hash_ordered = faulty_games:HashOrdered
 unimportable = no_such_module:Game

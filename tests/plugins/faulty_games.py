@@ -50,6 +50,10 @@ class Faulty(Game):
         return self.shown
 
 
+class FaultyForTwo(Faulty):
+    min_seats = max_seats = 2
+
+
 class Stillborn(Faulty):
     def __init__(self, seats, options, seed):
         super().__init__(seats, options, seed)

@@ -157,3 +157,10 @@ def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):
             loser.send("resign")
         assert [player.next(event="tournament")["rank"] for player in (ann, bob, cat)] == [1, 2, 3]
     assert counted() == games and len(set(games)) == 3
+
+
+def test_unregistered_entrants_need_a_flag_where_other_machines_can_connect(halls):
+    hall = halls.serve({"referees": 1, "web.origins": '["https://hall.example"]'})
+    create = ["tournament", "create", "ann", "bob", "--game", "chess"]
+    assert "ann is not registered" in run(hall, *create, status=1)
+    assert run(hall, *create, "--allow-guests") == "1\n"

@@ -33,7 +33,7 @@ def test_after_an_outage_a_tournament_waits_until_most_entrants_are_back_and_say
     JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
     world.run(120)
     assert standing(world) == ("paused", 0)
-    assert "2 of 4 entrants are back. It goes on when 3 are" in show(world)["head"]["waiting_for"]
+    assert "2 of 4 entrants are back. It goes on with 3 of them" in show(world)["head"]["waiting_for"]
     JsonClient.login(world, "cat")
     world.run(1)
     assert (standing(world), show(world)["head"]["waiting_for"]) == (("running", 0), "")

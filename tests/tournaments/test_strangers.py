@@ -42,14 +42,29 @@ def test_a_tournament_gets_its_default_player_back_from_a_guest():
     assert len(ann.events("start")) == 1
 
 
-@pytest.mark.parametrize(("asked", "given"), [(0, 600), (5000, 600), (20, 20)])
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        (NO_CLOCK, 600),
+        ({"move_timeout_s": 5000}, 600),
+        (NO_CLOCK | {"clock_s": 5, "increment_s": 3600}, 600),
+        ({"move_timeout_s": 20}, 20),
+    ],
+)
 def test_a_game_with_a_house_player_always_has_a_clock(asked, given):
     world = World.hall()
     house = house_player(world)
-    JsonClient.login(world, "eve").do("play", opponent="house", options={"move_timeout_s": asked})
+    JsonClient.login(world, "eve").do("play", opponent="house", options=asked)
     assert house.events("start")[0]["options"]["move_timeout_s"] == given
     world.run(given + 1)
     assert [(end["result"], end["reason"]) for end in house.events("end")] == [("win", "timeout")]
+
+
+def test_extensions_cannot_undo_that_clock():
+    world = World.hall()
+    house = house_player(world)
+    JsonClient.login(world, "eve").do("play", opponent="house", options={"extension_s": 250, "max_extensions": 100})
+    assert house.events("start")[0]["options"]["max_extensions"] == 2
 
 
 def test_a_game_ends_when_only_house_players_remain():

@@ -72,9 +72,13 @@ class Rulebook:
     def timed_for_house(self, kind: str, options: str) -> str:
         """The options, with a limit on each move if they would let a player keep a house player waiting too long."""
         values, most_s = from_json(options), self._settings.house.max_move_s
-        if self.rules[kind].tick_ms or any(0 < values[limit] <= most_s for limit in ("move_timeout_s", "clock_s")):
+        if self.rules[kind].tick_ms:
             return options
-        return to_json(values | {"move_timeout_s": most_s}).decode()
+        if not 0 < values["move_timeout_s"] <= most_s:
+            values["move_timeout_s"] = most_s
+        if values["extension_s"]:
+            values["max_extensions"] = min(values["max_extensions"], int(most_s // values["extension_s"]))
+        return to_json(values).decode()
 
     def announcement(self) -> lobby_pb2.Rulebook:
         return lobby_pb2.Rulebook(games=to_json({kind: self._outline(kind) for kind in self.rules}))

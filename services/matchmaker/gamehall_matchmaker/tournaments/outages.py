@@ -33,5 +33,5 @@ class OutagePause:
             return ""
         return (
             f"After an outage of the hall, {back} of {len(expected)} entrants are back."
-            f" It goes on when {needed} are, or when the organiser resumes it."
+            f" It goes on with {needed} of them, or when the organiser resumes it."
         )
