@@ -1,6 +1,7 @@
 """HOST:PORT addresses. ZeroMQ is given only numeric ones, since a look-up would block its one I/O thread."""
 
 import socket
+from functools import cache
 
 from gamehall_bus.errors import StartupError
 
@@ -27,6 +28,22 @@ def resolve(host: str) -> str:
     except UnicodeError as error:
         raise OSError(0, "not a host name") from error
     return str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])
+
+
+@cache
+def interface(host: str) -> str:
+    """The IP address to listen on. It is looked up once for all ports, since a name server may be slow."""
+    return resolve(host)
+
+
+def takes_both_families(ip: str) -> bool:
+    """Whether a socket that listens there is for IPv4 too. Such clients have addresses like `::ffff:10.0.0.1`."""
+    return ip == "::" and socket.has_dualstack_ipv6()
+
+
+def unmapped(ip: str) -> str:
+    """A client's address, with an IPv4 one spelt as such whichever socket it came to."""
+    return ip.removeprefix("::ffff:") if "." in ip else ip
 
 
 def local_ip_towards(address: str) -> str | None:

@@ -18,6 +18,7 @@ from zmq.utils.monitor import parse_monitor_message
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.logs import Throttle
+from gamehall_bus.resolver import Resolver
 
 MAX_FRAME_BYTES = (1 << 20) + 1024  # a link's largest frame, and room for CURVE's envelope
 MAX_UNSENT_FRAMES = 2000
@@ -125,7 +126,7 @@ class _Dial:
         while True:
             try:
                 host, port = addresses.split(self._address)
-                return self._connect(await asyncio.to_thread(addresses.resolve, host), port)
+                return self._connect(await self._network.resolver.resolve(host), port)
             except (OSError, StartupError, zmq.ZMQError) as error:
                 _trouble.warn("cannot dial %s, and will keep trying: %s", self._address, error)
             await asyncio.sleep(RESOLVE_AGAIN_S)
@@ -174,6 +175,7 @@ class ZmqNetwork:
         self._router: _Watched | None = None
         self._doorman: _Watched | None = None
         self._dials: dict[bytes, _Dial] = {}
+        self.resolver = Resolver()
 
     def listen(self, host: str, port: int) -> int:
         """Take dials from nodes that hold the secret. Returns the port, which is any free one for 0."""
@@ -181,7 +183,7 @@ class ZmqNetwork:
         zap.bind("inproc://zeromq.zap.01")
         self._doorman = _Watched(zap, self._admit)
         try:
-            ip = addresses.resolve(host)
+            ip = addresses.interface(host)
             self._router = _Watched(self.new_socket(zmq.ROUTER, ip), self._read)
             self._router.monitor(_REFUSED, self._refused)
             self._router.socket.bind(f"tcp://{addresses.join(ip, port)}")

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from socket import IPPROTO_TCP, SHUT_WR, TCP_NODELAY, socket
 from typing import Any
 
+from gamehall_gateway.keep_alive import keep_alive
 from gamehall_gateway.poller import READ, WRITE, Poller
 from gamehall_gateway.wire import Listener, Wire
 
@@ -90,6 +91,7 @@ class Connection:
         except OSError:
             return None
         dialled.setsockopt(IPPROTO_TCP, TCP_NODELAY, True)
+        keep_alive(dialled)
         dialled.setblocking(False)
         dialled.connect_ex((host, port, *scope))
         return self._all.adopt(dialled, lambda _wire: listener)

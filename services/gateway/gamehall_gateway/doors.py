@@ -12,6 +12,7 @@ from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.logs import Throttle
 from gamehall_gateway.connections import Connection, Connections
+from gamehall_gateway.keep_alive import keep_alive
 from gamehall_gateway.porter import Porter
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
@@ -31,13 +32,15 @@ class Load(enum.IntEnum):
 def listen(protocol: str, host: str, port: int) -> socket.socket:
     """A listening socket. Those accepted from it inherit its options."""
     try:
-        ip = addresses.resolve(host)
-        listener = socket.create_server((ip, port), family=addresses.family(ip), backlog=BACKLOG)
+        ip = addresses.interface(host)
+        listener = socket.create_server(
+            (ip, port), family=addresses.family(ip), backlog=BACKLOG, dualstack_ipv6=addresses.takes_both_families(ip)
+        )
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise StartupError(f"cannot listen for {protocol} clients on {addresses.join(host, port)}: {cause}") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    keep_alive(listener)
     return listener
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Final
 
+from gamehall_bus.addresses import unmapped
 from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.json_lines import JsonSession
@@ -53,7 +54,7 @@ class Porter:
             if (cause := self._limits.admit(address, time.monotonic())) is None:
                 self._counted[connection] = address
             elif not self._is_house(address):
-                _trouble.warn(OVER_LIMIT, address)
+                _trouble.warn(OVER_LIMIT, unmapped(address))
                 if len(self._refusing) >= MAX_REFUSING:
                     connection.abort()
                     return None

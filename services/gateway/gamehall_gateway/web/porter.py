@@ -13,6 +13,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import Final
 
+from gamehall_bus.addresses import unmapped
 from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_gateway.address_limits import AddressLimits
@@ -63,7 +64,7 @@ class WebPorter:
                 client, HTTPStatus.SERVICE_UNAVAILABLE, f"the web port is full, at {self._capacity} connections"
             )
         elif cause := self._limits.admit(address, time.monotonic()):
-            _trouble.warn(OVER_LIMIT, address)
+            _trouble.warn(OVER_LIMIT, unmapped(address))
             await self._refuse(client, HTTPStatus.TOO_MANY_REQUESTS, cause)
         else:
             self._serving += 1
