@@ -1,15 +1,16 @@
-"""One supervised process, which is started again whenever it ends."""
+"""One supervised process, which is started again whenever it ends or hangs."""
 
 import logging
 import os
-import signal
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from gamehall_bus import health
-from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.settings import BusSettings
+from gamehall_bus.supervised import Supervised
 
 _FIRST_DELAY_S = 0.1
 _MAX_DELAY_S = 10.0
@@ -37,49 +38,50 @@ class Backoff:
 
 class Child:
     def __init__(
-        self, role: str, lifeline: Lifeline, variables: Mapping[str, str], health_file: Path, holds: Sequence[int] = ()
+        self, role: str, bus: BusSettings, variables: Mapping[str, str], health_file: Path, holds: Sequence[int] = ()
     ) -> None:
         self.role = role
-        self._lifeline = lifeline
+        self._bus = bus
         self._environment = {**os.environ, **variables, health.VARIABLE: str(health_file)}
         self._health_file = health_file
         self._holds = holds
         self._backoff = Backoff()
         self._restart_at: float | None = None
-        self._start()
+        self.current = self._start()
+
+    @property
+    def awaits_restart(self) -> bool:
+        return self._restart_at is not None
 
     def is_linked(self) -> bool:
         return self._health_file.exists()
 
-    def exit_status(self) -> int | None:
-        """`None` while it runs; negative for a signal."""
-        return self._process.poll()
-
     def keep_alive(self) -> None:
-        now = time.monotonic()
-        status = self.exit_status()
-        if status is None:
+        self.current.check()
+        if self.current.exit_status() is None:
             return
+        now = time.monotonic()
         if self._restart_at is None:
             delay_s = self._backoff.delay_s(now - self._started_at)
             self._restart_at = now + delay_s
-            cause = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-            log.warning("%s %d %s; restarting it in %.1f s", self.role, self._process.pid, cause, delay_s)
+            log.warning("%s %s; restarting it in %.1f s", self.current, self.current.ending(), delay_s)
         if now >= self._restart_at:
-            self._restart_at = None
-            self._start()
+            self.close()
+            try:
+                self.current, self._restart_at = self._start(), None
+            except OSError as error:
+                self._restart_at = now + self._backoff.delay_s(0)
+                log.warning("cannot start a %s, and will try again: %s", self.role, error.strerror)
 
-    def ask_to_stop(self) -> None:
-        self._process.terminate()
-        self._process.send_signal(signal.SIGCONT)  # A stopped process handles no signal until it is woken.
+    def close(self) -> None:
+        self.current.close()
+        self._remove_health_file()
 
-    def kill(self) -> None:
-        """End it now, if it still runs."""
-        self._process.kill()
-        self._process.wait()
-        self._health_file.unlink(missing_ok=True)
-
-    def _start(self) -> None:
-        self._health_file.unlink(missing_ok=True)
-        self._process = self._lifeline.spawn(role_command(self.role), env=self._environment, pass_fds=self._holds)
+    def _start(self) -> Supervised:
+        self._remove_health_file()
         self._started_at = time.monotonic()
+        return Supervised(self.role, role_command(self.role), self._bus, env=self._environment, pass_fds=self._holds)
+
+    def _remove_health_file(self) -> None:
+        with suppress(OSError):  # It matters only until the hall has opened.
+            self._health_file.unlink()

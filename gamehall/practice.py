@@ -62,7 +62,6 @@ def practice_settings(
         "house": {"max_games": 0},
         "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second},
         "corral_wire": dialect.model_dump(),
-        "bus": {"drain_s": 0},
         "log": {"level": "warning"},
     }
     for section, limits in _NO_CLOCK.items() if no_clock else ():

@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Final
 
-from gamehall.claims import reserve_port
+from gamehall.claims import LOOPBACK, free_ports
 from gamehall.supervisor import Supervisor, started_hall
 from gamehall_bus.settings import Ports, Settings
 from gamehall_clients import ClientError
@@ -15,7 +15,6 @@ from gamehall_clients.api import Api
 from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_proto.tournament import Report
 
-LOOPBACK: Final = "127.0.0.1"
 TOURNAMENT: Final = "/api/tournaments/1"
 
 _POLL_S: Final = 0.1
@@ -33,15 +32,24 @@ class PrivateHall:
     async def reports(self) -> AsyncIterator[Report]:
         """Keep the hall's processes alive, and tell how the tournament stands, for the last time when it is over."""
         while True:
-            self.supervisor.keep_alive()
-            asked_at, report = time.monotonic(), None
-            with suppress(ClientError):  # One of its processes is starting again.
-                report = Report.model_validate(await asyncio.to_thread(self.api.get, TOURNAMENT))
-            if report:
+            asked_at = time.monotonic()
+            if report := await self._report():
                 yield report
                 if report.head.is_over:
                     return
             await asyncio.sleep(min(_POLL_S + _REST_PER_WORK * (time.monotonic() - asked_at), _MAX_POLL_S))
+
+    async def _report(self) -> Report | None:
+        answer = asyncio.create_task(asyncio.to_thread(self.api.get, TOURNAMENT))
+        try:
+            while not answer.done():  # It may be waiting for a process that hangs.
+                self.supervisor.keep_alive()
+                await asyncio.wait([answer], timeout=self.supervisor.check_every_s)
+            return Report.model_validate(answer.result())
+        except ClientError:  # One of its processes is starting again.
+            return None
+        finally:
+            answer.cancel()
 
 
 @contextmanager
@@ -50,11 +58,9 @@ def private_hall(
 ) -> Iterator[PrivateHall]:
     """`values` are its settings. The `public` ports are on its host; the web, JSON and `private` ones on loopback."""
     with ExitStack() as stack:
-        with ExitStack() as held:  # So that no private port takes a public one's number.
-            for port in public.values():
-                held.enter_context(reserve_port(values["host"], port))
-            names = dict.fromkeys(["web", "json_lines", *private])
-            ports = {name: stack.enter_context(reserve_port(LOOPBACK, 0)).getsockname()[1] for name in names}
+        names = dict.fromkeys(["web", "json_lines", *private])
+        numbers = stack.enter_context(free_ports(len(names), besides=public.values()))
+        ports = dict(zip(names, numbers, strict=True))
         settings = Settings.model_validate(
             {
                 "referees": 1,
@@ -62,7 +68,7 @@ def private_hall(
                 **values,
                 "ports": {**dict.fromkeys(Ports.model_fields, "off"), **ports, **public},
                 "loopback_only": list(ports),
-                "bus": {"drain_s": 0},
+                "bus": {},
             }
         )
         supervisor = stack.enter_context(started_hall(settings))

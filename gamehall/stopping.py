@@ -3,25 +3,32 @@
 import asyncio
 import signal
 from collections.abc import Coroutine
+from types import FrameType
 from typing import Any, Final
 
 _STOP_SIGNALS: Final = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """A signal to stop cancels the work, so that it gives its game up and cleans up before the program exits."""
+    """A signal to stop cancels the work, so that it gives its game up and cleans up before the program exits.
+
+    A handler that the program had already, such as a private hall's, still hears every signal.
+    """
     received: list[int] = []
+    earlier = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
     with asyncio.Runner() as runner:
         loop = runner.get_loop()
         task = loop.create_task(work)
 
-        def stop(number: int, _: object) -> None:
-            if not received:
+        def stop(number: int, frame: FrameType | None) -> None:
+            if not received and not loop.is_closed():
                 loop.call_soon_threadsafe(task.cancel)
             received.append(number)
+            if callable(handler := earlier[signal.Signals(number)]) and handler is not signal.default_int_handler:
+                handler(number, frame)
 
         for number in _STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            if earlier[number] != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, stop)
         try:
             loop.run_until_complete(task)

@@ -4,20 +4,21 @@ import logging
 import signal
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from gamehall.child import Child
-from gamehall.claims import check_client_ports, claim_data_dir, reserve_port
+from gamehall.claims import LOOPBACK, check_client_ports, claim_data_dir, free_ports
 from gamehall.options import bequest
+from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
-from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.files import make_private_folder
 from gamehall_bus.settings import Settings
+from gamehall_bus.startup import STOP_SIGNALS
+from gamehall_bus.supervised import STOP_POLL_S, UncleanStop, check_every_s
 
 _STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""
-_STOP_MARGIN_S = 5.0
-_WATCH_INTERVAL_S = 1.0
 _BACKOFF_INTERVAL_S = 0.1
 _WAIT_INTERVAL_S = 0.01
 
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
-    """Block until SIGINT or SIGTERM, then stop every process; a second signal stops them without draining."""
+    """Block until SIGINT or SIGTERM, then stop every process; at a second signal they wait for nothing more."""
     with started_hall(settings) as supervisor:
         if supervisor.wait_until_ready():
             on_ready()
@@ -34,15 +35,15 @@ def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
 
 @contextmanager
 def started_hall(settings: Settings) -> Iterator["Supervisor"]:
-    """Start every process, and stop them at the end of the block."""
+    """Start every process, and stop them at the end of the block. That may raise `UncleanStop`."""
     check_client_ports(settings)
     with ExitStack() as stack:
         lock = stack.enter_context(claim_data_dir(settings.data_dir))
         if "matchmaker" not in settings.bus.model_fields_set:
-            host, port = stack.enter_context(reserve_port("127.0.0.1", 0)).getsockname()
-            bus = settings.bus.model_copy(update={"matchmaker": f"{host}:{port}"})
+            [port] = stack.enter_context(free_ports(1, besides=settings.open_ports().values()))
+            bus = settings.bus.model_copy(update={"matchmaker": f"{LOOPBACK}:{port}"})
             settings = settings.model_copy(update={"bus": bus})
-        supervisor = Supervisor(settings, stack.enter_context(closing(Lifeline())))
+        supervisor = Supervisor(settings)
         stack.callback(supervisor.stop)
         supervisor.start(lock)
         yield supervisor
@@ -50,7 +51,9 @@ def started_hall(settings: Settings) -> Iterator["Supervisor"]:
 
 def reachable(host: str) -> str:
     """An address at which this machine reaches whatever listens on that interface."""
-    return {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    if host in ("", "0.0.0.0") or addresses.takes_both_families(host):
+        return LOOPBACK
+    return "::1" if host == "::" else host
 
 
 def house_port(settings: Settings) -> int | None:
@@ -63,18 +66,22 @@ def house_port(settings: Settings) -> int | None:
 
 
 class Supervisor:
-    def __init__(self, settings: Settings, lifeline: Lifeline) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._lifeline = lifeline
+        self.check_every_s = check_every_s(settings.bus)
+        """Call `keep_alive` at least this often."""
         self._children: list[Child] = []
         self._stop_requests = 0
         self._signals: SimpleQueue[int] = SimpleQueue()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in STOP_SIGNALS:
             signal.signal(number, self._request_stop)
 
     def start(self, lock: int) -> None:
         health_dir = self._settings.data_dir.absolute() / "health"
-        health_dir.mkdir(exist_ok=True)
+        try:
+            make_private_folder(health_dir)
+        except OSError as error:
+            raise StartupError(f"cannot create {health_dir}: {error.strerror}") from None
         variables = bequest(self._settings)
         roles = ["gateway", "matchmaker", *["referee"] * self._settings.referees]
         if house_port(self._settings):
@@ -82,7 +89,7 @@ class Supervisor:
         for number, role in enumerate(roles):
             # The matchmaker writes to the data folder, so the lock must last as long as it does, even if we are killed.
             holds = [lock] if role == "matchmaker" else []
-            self._children.append(Child(role, self._lifeline, variables, health_dir / f"{role}-{number}", holds))
+            self._children.append(Child(role, self._settings.bus, variables, health_dir / f"{role}-{number}", holds))
 
     def wait_until_ready(self) -> bool:
         """False if asked to stop first. A child that gives up this early would do so again, so that is an error."""
@@ -90,9 +97,9 @@ class Supervisor:
             if all(child.is_linked() for child in self._children):
                 return True
             for child in self._children:
-                if (child.exit_status() or 0) > 0:
+                if (child.current.exit_status() or 0) > 0:
                     raise StartupError(f"the {child.role} could not start")
-                child.keep_alive()
+            self.keep_alive()
             time.sleep(_WAIT_INTERVAL_S)
         return False
 
@@ -100,30 +107,40 @@ class Supervisor:
         signal.signal(signal.SIGCHLD, lambda number, _: self._signals.put(number))
         while not self._stop_requests:
             self.keep_alive()
-            all_run = all(child.exit_status() is None for child in self._children)
+            all_run = all(child.current.exit_status() is None for child in self._children)
             with suppress(Empty):
-                self._signals.get(timeout=_WATCH_INTERVAL_S if all_run else _BACKOFF_INTERVAL_S)
+                self._signals.get(timeout=self.check_every_s if all_run else _BACKOFF_INTERVAL_S)
 
     def keep_alive(self) -> None:
         for child in self._children:
-            child.keep_alive()
+            if not self._stop_requests:
+                child.keep_alive()
 
     def stop(self) -> None:
-        for role in _STOP_ORDER:
-            self._stop_together([child for child in self._children if child.role == role])
+        """Raises `UncleanStop`."""
+        self._stop_requests = self._stop_requests or 1
+        self._announce_stop()
+        children = [child.current for child in self._children if not child.awaits_restart]
+        while running := [child for child in children if child.exit_status() is None]:
+            turn = min(_STOP_ORDER.index(child.role) for child in running)
+            for child in running:
+                if self._stop_requests > 1:
+                    child.hurry()
+                elif child.role == _STOP_ORDER[turn]:
+                    child.stop()
+                child.check()
+            time.sleep(STOP_POLL_S)
+        unclean = [child for child in children if child.role != "house" and child.report_unclean_stop()]
+        for each in self._children:
+            each.close()
+        if unclean:
+            raise UncleanStop
 
-    def _stop_together(self, children: list[Child]) -> None:
-        for child in children:
-            child.ask_to_stop()
-        deadline = time.monotonic() + self._settings.bus.drain_s + _STOP_MARGIN_S
-        for child in children:
-            while child.exit_status() is None and self._stop_requests < 2:
-                if time.monotonic() > deadline:
-                    log.warning("a %s did not stop in time; killing it", child.role)
-                    break
-                time.sleep(_WAIT_INTERVAL_S)
-            child.kill()
+    def _announce_stop(self) -> None:
+        for child in self._children:
+            child.current.announce_stop()
 
     def _request_stop(self, number: int, _frame: object) -> None:
         self._stop_requests += 1
         self._signals.put(number)
+        self._announce_stop()  # Here, since a private hall's owner may take a while to come to `stop`.

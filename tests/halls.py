@@ -1,5 +1,6 @@
 """Real halls for tests: each has its own ports, folder and log, and leaves no process behind."""
 
+import json
 import os
 import random
 import shutil
@@ -149,6 +150,38 @@ class Halls:
         if wait:
             hall.wait_until_open()
         return hall
+
+
+class Client:
+    """A guest on the JSON port, until the `ExitStack` closes."""
+
+    def __init__(self, stack, hall):
+        self._socket = stack.enter_context(hall.connect("json_lines"))
+        self._lines = stack.enter_context(self._socket.makefile())
+        self.tell("hello", version=1)
+        self.tell("login")
+
+    def tell(self, command, **arguments):
+        self._socket.sendall(json.dumps({"do": command, **arguments}).encode() + b"\n")
+
+    def next(self, event, **wanted):
+        for line in map(json.loads, self._lines):
+            if line.get("event") == event and wanted.items() <= line.items():
+                return line
+            assert line.get("error") in (None, "no_game") and line.get("event") != "end", line
+        pytest.fail("the hall hung up")
+
+    def move(self, action=None):
+        """Wait for the turn, and play the action or else the first legal one."""
+        state = self.next("state", your_turn=True)
+        self.tell("move", action=action or state["legal"][0], position=state["position"])
+        return state
+
+
+def posing_as_another_system(folder, source):
+    """The environment in which every Python process first runs that code."""
+    (folder / "sitecustomize.py").write_text(source)
+    return {"PYTHONPATH": str(folder)}
 
 
 def play_corral(port, clnt=(*GAMEHALL, "clnt")):

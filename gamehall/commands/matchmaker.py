@@ -4,7 +4,7 @@ import click
 
 from gamehall.claims import claim_data_dir
 from gamehall.options import takes_settings
-from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.parent import parent
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker import process
 
@@ -13,6 +13,6 @@ from gamehall_matchmaker import process
 @takes_settings("data_dir")
 def command(settings: Settings) -> None:
     """Run the matchmaker alone. A hall has exactly one."""
-    claimed_by_supervisor = Lifeline.inherited() is not None
+    claimed_by_supervisor = parent() is not None
     with nullcontext() if claimed_by_supervisor else claim_data_dir(settings.data_dir):
         process.run(settings)

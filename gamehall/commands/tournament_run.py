@@ -8,11 +8,12 @@ from typing import Any
 
 import click
 
+from gamehall.claims import LOOPBACK
 from gamehall.entries.competition import OUTPUT_FOLDER, Competition
 from gamehall.entries.entry import Entry, read_entries
 from gamehall.entries.progress import showing_progress
 from gamehall.options import takes_settings
-from gamehall.private_hall import LOOPBACK, private_hall
+from gamehall.private_hall import private_hall
 from gamehall.stopping import run_until_stopped
 from gamehall.tournament_options import takes_spec
 from gamehall_bus.settings import Settings

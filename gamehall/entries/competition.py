@@ -11,11 +11,12 @@ from contextlib import closing, suppress
 from typing import Any, Final
 from urllib.parse import urlencode
 
+from gamehall.claims import LOOPBACK
 from gamehall.entries.entry import Entry
+from gamehall.entries.lifeline import Lifeline
 from gamehall.entries.output import Output
 from gamehall.entries.program import Program
-from gamehall.private_hall import LOOPBACK, TOURNAMENT, PrivateHall
-from gamehall_bus.lifeline import Lifeline
+from gamehall.private_hall import TOURNAMENT, PrivateHall
 from gamehall_clients import ClientError
 from gamehall_clients.api import Unavailable
 from gamehall_clients.connection_log import describe

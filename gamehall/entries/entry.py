@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from gamehall.child import role_command
-from gamehall.private_hall import LOOPBACK
+from gamehall.claims import LOOPBACK
 from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS as ENGINES
 from gamehall_clients.organiser.roster import read_roster

@@ -15,8 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
+from gamehall.entries.lifeline import VARIABLE, Lifeline
 from gamehall.entries.output import Output
-from gamehall_bus.lifeline import VARIABLE, Lifeline
 
 _QUIT_S: Final = 2
 _SWEEP_S: Final = 5

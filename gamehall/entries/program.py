@@ -9,8 +9,8 @@ from typing import Final
 
 from gamehall.child import Backoff
 from gamehall.entries.entry import Entry
+from gamehall.entries.lifeline import Lifeline
 from gamehall.entries.output import Output
-from gamehall_bus.lifeline import Lifeline
 from gamehall_clients.relay import Relay
 from gamehall_clients.threads import in_thread
 from gamehall_proto.escapes import fully_escaped

@@ -2,11 +2,14 @@ import shlex
 import signal
 import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from gamehall_clients import ClientError
+from gamehall_clients.api import Api
 from tests.halls import GAMEHALL, gamehall, play_corral, wait_until
 
 
@@ -38,6 +41,27 @@ def test_a_killed_process_is_replaced_and_play_goes_on(halls, role):
     wait_until(lambda: hall.processes(role) and not {victim, *orphans} & set(hall.processes()), "its replacement")
     wait_until(lambda: hall.processes("gateway-worker"), "the gateway to listen")
     assert play_corral(hall.port())
+
+
+def test_every_process_that_hangs_is_replaced_and_play_goes_on(halls):
+    hall = halls.serve({"referees": 1, "bus.hang_s": 3})
+    roles = ("matchmaker", "referee", "gateway-worker", "web-worker")
+    wait_until(lambda: answers_on_the_web(hall), "the web worker to run")
+    victims = [process for role in roles for process in hall.processes(role)]
+
+    for victim in victims:
+        victim.suspend()
+
+    for victim in victims:
+        hall.wait_for_log(f"{victim.pid} has hung for 3 s")
+    assert play_corral(hall.port())
+    wait_until(lambda: answers_on_the_web(hall), "a new web worker")
+    assert not set(victims) & set(hall.processes())
+
+
+def answers_on_the_web(hall):
+    with suppress(ClientError):
+        return Api("127.0.0.1", hall.port("web")).get("/api/status")
 
 
 def test_a_process_that_keeps_dying_is_restarted_ever_more_slowly(halls):

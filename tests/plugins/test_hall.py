@@ -1,37 +1,12 @@
 """Installed plug-ins in a real hall."""
 
-import json
 from contextlib import ExitStack
 
 import pytest
 
 from tests.failover.nodes import hand_overs, joining
-from tests.halls import gamehall, wait_until
+from tests.halls import Client, gamehall, wait_until
 from tests.web.visitors import fetch, run_async, visit
-
-
-class Client:
-    def __init__(self, stack, hall):
-        self._socket = stack.enter_context(hall.connect("json_lines"))
-        self._lines = stack.enter_context(self._socket.makefile())
-        self.tell("hello", version=1)
-        self.tell("login")
-
-    def tell(self, command, **arguments):
-        self._socket.sendall(json.dumps({"do": command, **arguments}).encode() + b"\n")
-
-    def next(self, event, **wanted):
-        for line in map(json.loads, self._lines):
-            if line.get("event") == event and wanted.items() <= line.items():
-                return line
-            assert line.get("error") in (None, "no_game") and line.get("event") != "end", line
-        pytest.fail("the hall hung up")
-
-    def move(self, action=None):
-        """Wait for the turn, and play the action or else the first legal one."""
-        state = self.next("state", your_turn=True)
-        self.tell("move", action=action or state["legal"][0], position=state["position"])
-        return state
 
 
 @pytest.fixture(scope="module")
@@ -127,6 +102,16 @@ def test_a_stuck_worker_dies_with_its_referee(halls, site, seekers):
     assert len(workers) == 2
     referee.kill()
     wait_until(lambda: not set(workers) & set(hall.processes()), "the workers to die")
+
+
+def test_a_signal_to_a_worker_does_not_end_it_before_its_referee(hall, seekers):
+    [player], [referee] = seekers("faulty"), hall.processes("referee")
+    player.move("count")
+    for worker in (workers := referee.children()):
+        worker.terminate()
+    player.move("count")
+    assert player.next("state")["view"] == 2
+    assert referee.children() == workers
 
 
 def test_a_plug_in_that_cannot_be_imported_is_named_in_the_log(hall):

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from gamehall.cli import main
 from gamehall.entries.entry import read_entries
+from gamehall.entries.lifeline import Lifeline
 from gamehall.entries.output import MAX_BYTES, Output
-from gamehall_bus.lifeline import Lifeline
 from tests.halls import PATIENCE_S, wait_until
 from tests.tournaments.runs import outcome, processes_of, running, standings, write_roster
 

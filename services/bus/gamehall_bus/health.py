@@ -1,4 +1,4 @@
-"""A process shows that it is well by touching a file, which its supervisor or Docker looks at."""
+"""A process shows that it is ready by touching a file, which its supervisor or Docker looks at."""
 
 import logging
 import os

@@ -11,6 +11,7 @@ from collections.abc import Callable
 
 from gamehall_bus.health import HealthFile
 from gamehall_bus.node import Node
+from gamehall_bus.parent import show_life
 from gamehall_bus.sockets import FRAMES_PER_TURN, ZmqNetwork
 from gamehall_bus.stopping import on_stop_request
 
@@ -121,6 +122,7 @@ class Runtime:
         if (now := time.monotonic()) >= self._beat_at:
             self._beat_at = now + self._node.settings.bus.beat_s
             self._node.beat()
+            show_life()
 
     def _rest(self) -> None:
         node, is_behind, self._frames = self._node, self._frames >= FRAMES_PER_TURN, 0

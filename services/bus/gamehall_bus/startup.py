@@ -8,11 +8,12 @@ import select
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from gamehall_bus import logs
 from gamehall_bus.keys import read_secret, secret_path
-from gamehall_bus.lifeline import Lifeline
+from gamehall_bus.parent import STARTING, parent
 from gamehall_bus.settings import LogSettings, Settings
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -32,24 +33,35 @@ def prepare(role: str, log_settings: LogSettings) -> str:
     logs.configure(name, log_settings)
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = max(soft, DESCRIPTORS_IF_UNLIMITED) if hard == resource.RLIM_INFINITY else hard
-    resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    raise_descriptor_limit()
     # A full collection pauses every game, so it is made rare and spared all that was imported.
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     return name
 
 
+def raise_descriptor_limit() -> None:
+    """As far as the kernel allows, which may be less than the hard limit."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = DESCRIPTORS_IF_UNLIMITED if hard == resource.RLIM_INFINITY else hard
+    while wanted > soft:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            return
+        wanted //= 2
+
+
 def wait_for(what: str, probe: Callable[[], T | None]) -> T:
-    """Block until `probe` finds something, since nodes start in any order. Exits if the parent goes."""
-    parent = Lifeline.inherited()
+    """Block until `probe` finds something, since nodes start in any order. Exits if the parent stops or goes."""
+    supervisor = parent()
     tries = 0
     while (found := probe()) is None:
         tries += 1
         if tries == round(PATIENCE_S / RETRY_S):
             log.warning("waiting for %s", what)
-        if select.select([] if parent is None else [parent], [], [], RETRY_S)[0]:
+        if supervisor:
+            supervisor.tell(STARTING)
+        if select.select([supervisor.socket] if supervisor else [], [], [], RETRY_S)[0]:
             sys.exit(0)
     return found
 

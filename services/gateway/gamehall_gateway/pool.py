@@ -2,7 +2,7 @@
 
 The workers inherit the listening sockets, so a newcomer waits in the backlog while one is started or
 replaced. Each reports its load on a socket pair, whose closing also shows that it is gone. The web port
-has one worker to itself.
+has one worker to itself. A worker that hangs is killed, and so replaced.
 """
 
 import asyncio
@@ -11,17 +11,16 @@ import os
 import socket
 import subprocess
 import time
-from contextlib import closing
 from dataclasses import dataclass, field
 
 import uvloop
 
 from gamehall_bus import addresses, health, startup
 from gamehall_bus.keys import read_secret, secret_path
-from gamehall_bus.lifeline import Lifeline
 from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_bus.stopping import on_stop_request
+from gamehall_bus.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
 from gamehall_gateway.connections import Connections
 from gamehall_gateway.doors import Doors, Load, listen
 from gamehall_gateway.porter import Porter, refuse
@@ -31,14 +30,16 @@ from gamehall_gateway.wire import Wire
 HALL_FULL = "the hall is full; try again later"
 MIN_LIFE_S = 1.0  # a worker that dies younger is replaced only at this age, so a crash loop stays slow
 EXIT_S = 2.0
-STOP_MARGIN_S = 3.0
 
 log = logging.getLogger(__name__)
 _trouble = Throttle(log)
 
 
 def run(settings: Settings, worker_command: list[str], web_command: list[str]) -> None:
-    """Serve until told to stop. The commands must lead to `worker.run` and `web.worker.run`, given more arguments."""
+    """Serve until told to stop. The commands must lead to `worker.run` and `web.worker.run`, given more arguments.
+
+    Raises `UncleanStop`.
+    """
     startup.prepare("pool", settings.log)
     # What would stop every worker is reported once, here.
     addresses.split(settings.bus.matchmaker)
@@ -47,15 +48,14 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
     listeners = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
 
     async def serve() -> None:
-        with closing(Lifeline()) as lifeline:
-            await _Pool(settings, worker_command, web_command, listeners, lifeline).run()
+        await _Pool(settings, worker_command, web_command, listeners).run()
 
     uvloop.run(serve())
 
 
 @dataclass(eq=False)
 class _Worker:
-    process: subprocess.Popen[bytes]
+    child: Supervised
     reports: socket.socket
     load: Load = Load.ROOMY
     born: float = field(default_factory=time.monotonic)
@@ -68,7 +68,6 @@ class _Pool:
         command: list[str],
         web_command: list[str],
         listeners: dict[str, socket.socket],
-        lifeline: Lifeline,
     ) -> None:
         self._settings = settings
         self._command = command
@@ -76,41 +75,47 @@ class _Pool:
         self._web_listener = listeners.pop("web", None)
         self._web_worker: _Worker | None = None
         self._listeners = listeners
-        self._lifeline = lifeline
         self._workers: set[_Worker] = set()
         self._max_workers = max(settings.gateways, settings.gateway.max_workers)
         self._start_after = 0.0
-        self._stopping = False
-        self._finished = asyncio.Event()
+        self._stopping = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         connections = Connections(settings.gateway.max_unsent_bytes, lambda: None)
         self._doors = Doors(listeners, connections, Porter(settings, self._refuse))
 
     async def run(self) -> None:
-        on_stop_request(self._stop, self._finished.set)
+        on_stop_request(self._stop, self._hurry)
         self._adjust()
-        await self._finished.wait()
-        for worker in self._everyone():
-            worker.process.kill()
-            worker.process.wait()
+        self._watch()
+        await self._stopping.wait()
+        children = self._children()
+        while any(child.exit_status() is None for child in children):
+            await asyncio.sleep(STOP_POLL_S)
+        if [child for child in children if child.report_unclean_stop()]:
+            raise UncleanStop
 
-    def _everyone(self) -> list[_Worker]:
-        return [worker for worker in (*self._workers, self._web_worker) if worker]
+    def _children(self) -> list[Supervised]:
+        return [worker.child for worker in (*self._workers, self._web_worker) if worker]
+
+    def _watch(self) -> None:
+        for child in self._children():
+            child.check()
+        self._loop.call_later(check_every_s(self._settings.bus), self._watch)
 
     def _stop(self) -> None:
-        self._stopping = True
+        self._stopping.set()
         self._doors.close()
         if self._web_listener:
             self._web_listener.close()
-        for worker in self._everyone():
-            worker.process.terminate()
-        self._loop.call_later(self._settings.bus.drain_s + STOP_MARGIN_S, self._finished.set)
-        self._adjust()
+        for child in self._children():
+            child.stop()
+
+    def _hurry(self) -> None:
+        for child in self._children():
+            child.hurry()
 
     def _adjust(self) -> None:
-        if self._stopping:
-            if not self._everyone():
-                self._finished.set()
+        if self._stopping.is_set():
             return
         while self._needs_worker() or (self._web_listener and not self._web_worker):
             if (wait_s := self._start_after - time.monotonic()) > 0:
@@ -134,7 +139,7 @@ class _Pool:
         return all(worker.load >= load for worker in self._workers)
 
     def _start_worker(self) -> None:
-        self._workers.add(self._spawn(self._command, self._listeners))
+        self._workers.add(self._spawn("gateway worker", self._command, self._listeners))
         if len(self._workers) > self._settings.gateways:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
 
@@ -142,17 +147,17 @@ class _Pool:
         assert self._web_listener
         # The health file speaks for the workers that seat players, and this one must not cover for them.
         env = {name: value for name, value in os.environ.items() if name != health.VARIABLE}
-        self._web_worker = self._spawn(self._web_command, {"web": self._web_listener}, env)
+        self._web_worker = self._spawn("web worker", self._web_command, {"web": self._web_listener}, env)
 
     def _spawn(
-        self, command: list[str], listeners: dict[str, socket.socket], env: dict[str, str] | None = None
+        self, role: str, command: list[str], listeners: dict[str, socket.socket], env: dict[str, str] | None = None
     ) -> _Worker:
         ours, theirs = socket.socketpair()
         with theirs:
             inherited = {name: each.fileno() for name, each in {"pool": theirs, **listeners}.items()}
             arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
-            process = self._lifeline.spawn([*command, *arguments], env=env, pass_fds=list(inherited.values()))
-        worker = _Worker(process, ours)
+            bus, descriptors = self._settings.bus, list(inherited.values())
+            worker = _Worker(Supervised(role, [*command, *arguments], bus, env=env, pass_fds=descriptors), ours)
         self._loop.add_reader(ours.fileno(), self._hear, worker)
         return worker
 
@@ -160,23 +165,24 @@ class _Pool:
         if reports := worker.reports.recv(4096):
             worker.load = Load(reports[-1])
         else:
-            self._bury(worker)
+            self._loop.remove_reader(worker.reports.fileno())
+            worker.reports.close()
+            if not self._stopping.is_set():
+                self._bury(worker)
         self._adjust()
 
     def _bury(self, worker: _Worker) -> None:
-        self._loop.remove_reader(worker.reports.fileno())
-        worker.reports.close()
         self._workers.discard(worker)
         if worker is self._web_worker:
             self._web_worker = None
+        process = worker.child.process
         try:
-            worker.process.wait(EXIT_S)
+            process.wait(EXIT_S)
         except subprocess.TimeoutExpired:
-            worker.process.kill()
-        status = worker.process.wait()
+            process.kill()
+        log.warning("the worker with process id %d ended with status %d", process.pid, process.wait())
+        worker.child.close()
         self._start_after = max(self._start_after, worker.born + MIN_LIFE_S)
-        if not self._stopping:
-            log.warning("the worker with process id %d ended with status %d", worker.process.pid, status)
 
     def _refuse(self, protocol: str, wire: Wire) -> None:
         _trouble.warn("turning clients away: raise the descriptor limit or gateway.max_workers")

@@ -8,6 +8,7 @@ its stand-in's record when it is next needed. While it waits, the referee goes o
 import itertools
 import pickle
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -17,7 +18,9 @@ from functools import partial
 from multiprocessing import Pipe
 from typing import Any, Final, cast
 
+from gamehall_bus.parent import show_life
 from gamehall_bus.settings import Settings
+from gamehall_bus.startup import STOP_SIGNALS
 from gamehall_games.catalog import plug_in_names
 from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, MAX_REAL_TIME_S, GameFault
 from gamehall_games.game import Game, Options, Outcome
@@ -35,11 +38,16 @@ _READ_ONLY: Final = frozenset({"view", "packed_view", "legal_actions", "changes"
 class _Worker:
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
-        with theirs:
-            command = [sys.executable, "-P", "-m", annex_worker.__name__, str(theirs.fileno())]
+        command = [sys.executable, "-P", "-m", annex_worker.__name__, str(theirs.fileno())]
+        # systemd signals every process at once, and the referee needs this one to the end. It inherits the mask.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
             self.process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], start_new_session=True
             )
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            theirs.close()
         self.answers = select.poll()
         self.answers.register(self.connection, select.POLLIN)
         self.kinds: set[str] = set()
@@ -113,6 +121,7 @@ class Annex:
             if (now := time.monotonic()) >= self._beat_at:
                 self._beat_at = now + self._beat_s
                 self._beat()
+                show_life()
             if worker.answers.poll(POLL_S * 1000):
                 return worker.connection.recv()
         raise TimeoutError

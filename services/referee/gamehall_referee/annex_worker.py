@@ -3,8 +3,10 @@
 import fcntl
 import os
 import resource
+import signal
 import sys
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Final
 
@@ -75,6 +77,8 @@ def _plain(text: str) -> str:
 
 def _die_with_the_referee() -> None:
     """When its end of our input closes, the kernel sends SIGIO, which ends even a loop that never returns to Python."""
+    if sys.platform != "linux":  # Other systems discard SIGIO unless it has a handler.
+        signal.signal(signal.SIGIO, lambda *_: os._exit(0))
     fcntl.fcntl(sys.stdin, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(sys.stdin, fcntl.F_SETFL, os.O_ASYNC)
 
@@ -83,7 +87,8 @@ def main() -> None:
     _die_with_the_referee()
     _, allowed = resource.getrlimit(resource.RLIMIT_DATA)
     if not 0 <= allowed < MAX_MEMORY_BYTES:
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, allowed))
+        with suppress(ValueError, OSError):  # macOS refuses, and the games then have no limit on memory.
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, allowed))
     try:
         serve(Connection(int(sys.argv[1])))
     except (EOFError, ConnectionError):
