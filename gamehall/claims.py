@@ -3,10 +3,11 @@
 import fcntl
 import socket
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
+from gamehall.data_folder import make_private
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
@@ -23,6 +24,7 @@ def claim_data_dir(data_dir: Path) -> Iterator[int]:
             make_private_folder(data_dir)
             lock = stack.enter_context((data_dir / "lock").open("a"))
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            make_private(data_dir)
         except BlockingIOError:
             raise StartupError(
                 f"another hall is using the data folder {data_dir}; stop it, or use --data-dir"
@@ -30,6 +32,8 @@ def claim_data_dir(data_dir: Path) -> Iterator[int]:
         except OSError as error:
             raise StartupError(f"cannot use {data_dir} as the data folder: {error.strerror}") from None
         yield lock.fileno()
+        with suppress(OSError):  # A restore has written new files.
+            make_private(data_dir)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import resource
 import secrets
 import select
@@ -33,6 +34,7 @@ def prepare(role: str, log_settings: LogSettings) -> str:
     logs.configure(name, log_settings)
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
+    os.umask(0o077)  # What a node or its recorder writes is private, even in a folder that is not.
     raise_descriptor_limit()
     # A full collection pauses every game, so it is made rare and spared all that was imported.
     gc.freeze()
