@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from random import Random
+from typing import TypeVar
 
 import psutil
 from click import ClickException
@@ -12,19 +13,22 @@ from benchmarks.rig import FLOORS_BOARD, START_TIMEOUT_S, Rig, Server
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import BackgroundLoad, background_load
 
-SETTINGS = {"gateways": 2, "referees": 2, **FLOORS_BOARD}
-FREEZE_S = 10
-_LONGEST_RUN_S = 7 * 24 * 3600
+GATEWAYS = REFEREES = 2
+SETTINGS = {"gateways": GATEWAYS, "referees": REFEREES, **FLOORS_BOARD}
+LONGEST_RUN_S = 7 * 24 * 3600
+
+T = TypeVar("T")
 
 
 class Saboteur:
+    freeze_s = 10.0
+
     def __init__(self, hall: Server, rng: Random) -> None:
         self._hall = hall
         self._rng = rng
 
     def kill_referee(self) -> None:
-        with self._replacing("referee") as referees:
-            self._rng.choice(referees).kill()
+        self._replace("referee", psutil.Process.kill)
 
     def kill_all_referees(self) -> None:
         with self._replacing("referee") as referees:
@@ -32,20 +36,10 @@ class Saboteur:
                 referee.kill()
 
     def freeze_referee(self) -> None:
-        referee = self._rng.choice(self._processes("referee"))
-        referee.suspend()
-        try:
-            time.sleep(FREEZE_S)
-        finally:
-            referee.resume()
-
-    def drain_referee(self) -> None:
-        with self._replacing("referee") as referees:
-            self._rng.choice(referees).terminate()
+        self._freeze("referee")
 
     def kill_matchmaker(self) -> None:
-        with self._replacing("matchmaker") as [matchmaker]:
-            matchmaker.kill()
+        self._replace("matchmaker", psutil.Process.kill)
 
     def kill_matchmaker_and_referee(self) -> None:
         with self._replacing("matchmaker") as [matchmaker]:
@@ -53,18 +47,26 @@ class Saboteur:
             self.kill_referee()
 
     def kill_gateway_worker(self) -> None:
-        with self._replacing("gateway-worker") as workers:
-            self._rng.choice(workers).kill()
+        self._replace("gateway-worker", psutil.Process.kill)
+
+    def _freeze(self, role: str) -> None:
+        victim = self._rng.choice(self._processes(role))
+        victim.suspend()
+        try:
+            time.sleep(self.freeze_s)
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                victim.resume()
+
+    def _replace(self, role: str, harm: Callable[[psutil.Process], None]) -> None:
+        with self._replacing(role) as processes:
+            harm(self._rng.choice(processes))
 
     @contextmanager
     def _replacing(self, role: str) -> Iterator[list[psutil.Process]]:
-        before = self._processes(role)
+        before = wait_for(lambda: self._processes(role), f"a {role}")
         yield before
-        deadline = time.monotonic() + START_TIMEOUT_S
-        while (now := self._processes(role)) == before or len(now) < len(before):
-            if time.monotonic() > deadline:
-                raise ClickException(f"a {role} was not replaced")
-            time.sleep(0.1)
+        wait_for(lambda: (now := self._processes(role)) != before and len(now) >= len(before), f"a new {role}")
 
     def _processes(self, role: str) -> list[psutil.Process]:
         found = []
@@ -75,17 +77,25 @@ class Saboteur:
         return sorted(found, key=lambda process: process.pid)
 
 
-Fault = Callable[[Saboteur], None]
+def wait_for(condition: Callable[[], T], what: str) -> T:
+    deadline = time.monotonic() + START_TIMEOUT_S
+    while not (found := condition()):
+        if time.monotonic() > deadline:
+            raise ClickException(f"gave up waiting for {what}")
+        time.sleep(0.1)
+    return found
 
 
-def name_of(fault: Fault) -> str:
+def name_of(fault: Callable[..., None]) -> str:
     return fault.__name__.replace("_", " ")
+
+
+def corral_plan(hall: Server, bots: int) -> Plan:
+    # The ramp outlasts the start of the hall's processes, so the bots spread over all of them.
+    return Plan(port=hall.port, bots=bots, think_ms=200, ramp_s=5, duration_s=LONGEST_RUN_S)
 
 
 @contextmanager
 def busy_hall(rig: Rig, bots: int, rng: Random) -> Iterator[tuple[Saboteur, BackgroundLoad]]:
-    with rig.hall(SETTINGS) as hall:
-        # The ramp outlasts the start of the hall's processes, so the bots spread over all of them.
-        plan = Plan(port=hall.port, bots=bots, think_ms=200, ramp_s=5, duration_s=_LONGEST_RUN_S)
-        with background_load(plan) as load:
-            yield Saboteur(hall, rng), load
+    with rig.hall(SETTINGS) as hall, background_load(corral_plan(hall, bots)) as load:
+        yield Saboteur(hall, rng), load

@@ -19,6 +19,7 @@ import psutil
 from click import ClickException
 
 from gamehall_bus.settings import PORT_OFFSETS, HouseSettings
+from gamehall_bus.startup import raise_descriptor_limit
 
 ROLES = {
     "gateway": "gateway",
@@ -37,10 +38,34 @@ ARRIVALS_PER_S = 2000
 DESCRIPTORS = 20_000
 
 
-@dataclass(frozen=True)
 class Server:
     process: psutil.Process
-    port: int
+
+    def __init__(self, command: list[str], port: int, *, says_when_ready: bool = False) -> None:
+        self.port = port
+        self._command = command
+        self._says_when_ready = says_when_ready
+
+    def start(self) -> None:
+        self._started = started = subprocess.Popen(self._command, stdout=subprocess.PIPE)
+        self.process = psutil.Process(started.pid)
+        if self._says_when_ready and started.stdout:
+            started.stdout.readline()
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while not _listening(self.port):
+            if started.poll() is not None or time.monotonic() > deadline:
+                raise ClickException(f"did not start: {' '.join(self._command)}")
+            time.sleep(0.05)
+
+    def stop(self) -> int:
+        """Returns the exit status."""
+        self._started.terminate()
+        return self.wait()
+
+    def wait(self) -> int:
+        if self._started.returncode is None:
+            self._started.communicate()
+        return self._started.returncode
 
     def port_of(self, protocol: str) -> int:
         """Another port of the hall whose Corral port is `port`."""
@@ -84,8 +109,9 @@ class Rig:
         self.rounds = rounds
         self.charts = charts
         self._scratch = scratch
-        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard_limit, DESCRIPTORS),) * 2)
+        raise_descriptor_limit()
+        allowed, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(allowed, DESCRIPTORS),) * 2)
 
     def floor(self) -> AbstractContextManager[Server]:
         """The cheapest Corral server that the kernel allows."""
@@ -146,19 +172,12 @@ def _pick_base_port() -> int:
 
 @contextmanager
 def _running(command: list[str], port: int, *, says_when_ready: bool = False) -> Iterator[Server]:
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        try:
-            if says_when_ready and process.stdout:
-                process.stdout.readline()
-            deadline = time.monotonic() + START_TIMEOUT_S
-            while not _listening(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    raise ClickException(f"did not start: {' '.join(command)}")
-                time.sleep(0.05)
-            yield Server(psutil.Process(process.pid), port)
-        finally:
-            process.terminate()
-            process.communicate()
+    server = Server(command, port, says_when_ready=says_when_ready)
+    try:
+        server.start()
+        yield server
+    finally:
+        server.stop()
 
 
 def _listening(port: int) -> bool:

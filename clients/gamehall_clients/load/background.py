@@ -49,12 +49,9 @@ class BackgroundLoad:
         return self.until(lambda now: now.elapsed_s >= self._plan.ramp_s and now.playing >= enough, "bots to be seated")
 
     def resumed(self) -> Summary:
-        """Wait until every game that is now in play has been heard from, or counted as an error.
-
-        A game that stayed silent would hold the longest pause, so it is enough to outlast that pause.
-        """
+        """Wait until every game that is now in play has been heard from, or counted as an error."""
         since_s = self.count().elapsed_s + 2 * self._plan.think_ms / 1000 + _MARGIN_S
-        self.until(lambda now: now.elapsed_s - since_s > now.longest_pause_ms / 1000, "every game to resume")
+        self.until(lambda now: now.elapsed_s - since_s > now.silence_s, "every game to resume")
         return self.seated()
 
     def _note(self, summary: Summary) -> None:

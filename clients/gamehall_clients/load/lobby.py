@@ -109,6 +109,10 @@ class JsonBot(_LobbyBot):
     separator = b"\n"
     _position = 0
 
+    def __init__(self, plan: Plan, tally: Tally, decide: Decide, seated: dict[str, _LobbyBot]) -> None:
+        super().__init__(plan, tally, decide, seated)
+        self._endings_file = plan.endings_file
+
     def greeting(self) -> bytes:
         return _line(do="hello", version=1) + _line(do="login", name=self._name, auto=self._game)
 
@@ -123,6 +127,9 @@ class JsonBot(_LobbyBot):
             case {"event": "start"}:
                 self._started(Table.from_event(fields))
             case {"event": "end"}:
+                if self._endings_file:
+                    with self._endings_file.open("ab") as endings:
+                        endings.write(message + b"\n")
                 self._ended(fields["result"], str(fields["message"]))
             case {"ok": False} | {"event": "bye"}:
                 self.fail("error_message", str(fields["message"]))

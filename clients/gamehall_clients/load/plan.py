@@ -34,6 +34,8 @@ class Plan(BaseModel):
     dialect: Dialect = Dialect()
     tls: bool = False
     tls_ca: Path | None = None
+    endings_file: Path | None = None
+    """JSON bots add each `end` event that they get to this file, as a line."""
 
     def tls_context(self) -> ssl.SSLContext | None:
         """Each process makes its own, since a context cannot be pickled."""

@@ -63,6 +63,7 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
                 moves_per_s=round((tally.moves - ramp_moves) / (elapsed_s - ramp_end_s), 1),
                 relay_ms=Latency.of(tally),
                 longest_pause_ms=round(tally.longest_pause_s * 1000, 1),
+                silence_s=tally.silence_s,
                 errors=dict(tally.errors.most_common()),
                 error_examples=tally.examples,
             )

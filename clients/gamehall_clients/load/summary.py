@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from gamehall_clients.load.tally import Tally
 
@@ -42,6 +42,8 @@ class Summary(BaseModel):
     relay_ms: Latency | None
     longest_pause_ms: float
     """The longest that a bot in a game waited for the hall, less its opponent's think time."""
+    silence_s: float = Field(0, exclude=True)
+    """Every game that is in play has been heard from within this time."""
     errors: dict[str, int]
     """How many there were of each cause."""
     error_examples: dict[str, str]

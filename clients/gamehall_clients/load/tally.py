@@ -19,6 +19,7 @@ class Tally:
     games: int = 0
     moves: int = 0
     longest_pause_s: float = 0
+    silence_s: float = 0
     longest_relay_s: float = 0
     relays: Counter[int] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
@@ -47,6 +48,7 @@ class Tally:
             games=self.games + other.games,
             moves=self.moves + other.moves,
             longest_pause_s=max(self.longest_pause_s, other.longest_pause_s),
+            silence_s=max(self.silence_s, other.silence_s),
             longest_relay_s=max(self.longest_relay_s, other.longest_relay_s),
             relays=self.relays + other.relays,
             errors=self.errors + other.errors,

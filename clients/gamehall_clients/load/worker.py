@@ -43,6 +43,7 @@ class _Flock:
         self._new_bot = BOTS[plan.protocol].factory(plan, self._tally)
         self._bots: dict[int, Bot] = {}
         self._inspect_at = 0.0
+        self._all_heard_since = perf_counter()
         self._played: set[int] = set()
         self._connecting = asyncio.Semaphore(_MAX_CONNECTING)
 
@@ -54,6 +55,7 @@ class _Flock:
         try:
             while True:
                 self._inspect()
+                self._tally.silence_s = perf_counter() - self._all_heard_since
                 parent.send(self._tally)
                 await asyncio.to_thread(parent.recv)
         finally:
@@ -103,9 +105,12 @@ class _Flock:
         if now < self._inspect_at:
             return
         self._inspect_at, unpaired = now + len(self._bots) * _INSPECTION_GAP_PER_BOT_S, []
+        self._all_heard_since = now
         for number, bot in self._bots.items():
             if bot.has_played:
                 self._played.add(number)
+            if bot.in_game and bot.waiting_since is not None:
+                self._all_heard_since = min(self._all_heard_since, bot.waiting_since)
             if bot.measure_pause(now) > stall_s:
                 bot.fail("stalled", f"a game was silent for {stall_s:g} s beyond the think time")
             elif not bot.in_game and bot.waiting_since is not None and now - bot.waiting_since > stall_s:

@@ -1,0 +1,46 @@
+"""Compares the results that clients were told with the record."""
+
+import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.journal_pb2 import Ending
+
+Winners = tuple[int, ...] | None
+"""`None` for a void game."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    told: int
+    """The games whose end a client was told."""
+    missing: list[int]
+    contradicted: list[int]
+    played_out: Counter[str]
+    """By kind, the games on record that were neither void nor forfeited."""
+
+
+def compare(endings_file: Path, database: Path) -> Comparison:
+    """The file has the `end` events, one to a line. A void game need not be on record."""
+    told: dict[int, set[Winners]] = {}
+    with endings_file.open() as lines:
+        for event in map(json.loads, lines):
+            told.setdefault(event["game"], set()).add(None if event["void"] else tuple(sorted(event["winners"])))
+    stored: dict[int, Winners] = {}
+    played_out: Counter[str] = Counter()
+    with closing(sqlite3.connect(database)) as connection:
+        for game, kind, result in connection.execute("SELECT id, kind, result FROM games"):
+            ending = Ending.FromString(Result.FromString(result).ending)
+            played_out[kind] += not (ending.void or ending.HasField("forfeited"))
+            if game in told:
+                stored[game] = None if ending.void else tuple(sorted(ending.winners))
+    return Comparison(
+        told=len(told),
+        missing=sorted(game for game, said in told.items() if game not in stored and said != {None}),
+        contradicted=sorted(game for game, winners in stored.items() if told[game] != {winners}),
+        played_out=played_out,
+    )
