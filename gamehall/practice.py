@@ -25,6 +25,7 @@ _NO_CLOCK: Final[Mapping[str, Mapping[str, float]]] = {
     "corral_wire": {"play_timeout_s": WEEK_S},
     "go_wire": {"reply_timeout_s": WEEK_S},
     "battle_wire": {"connect_timeout_s": WEEK_S, "dial_timeout_s": WEEK_S},
+    "house": {"max_move_s": 0},
     "gateway": {"max_unsent_bytes": 1 << 28},
 }
 _NO_GAME_CLOCK: Final = {"move_timeout_s": 0, "clock_s": 0, "increment_s": 0}

@@ -131,7 +131,7 @@ class HouseSettings(Section):
     max_games: int = Field(100, ge=0, le=2000, description="Games that each house player plays at once; 0 for no house")
     max_demonstrations: int = Field(2, ge=0, le=100, description="Demonstrations of each game at once; 0 for none")
     max_move_s: float = Field(
-        600, gt=0, le=604_800, description="The most time for a move in a game with a house player"
+        600, ge=0, le=604_800, description="The most time for a move in a game with a house player; 0 for no limit"
     )
 
 

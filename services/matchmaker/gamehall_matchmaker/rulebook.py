@@ -72,7 +72,7 @@ class Rulebook:
     def timed_for_house(self, kind: str, options: str) -> str:
         """The options, with a limit on each move if they would let a player keep a house player waiting too long."""
         values, most_s = from_json(options), self._settings.house.max_move_s
-        if self.rules[kind].tick_ms:
+        if self.rules[kind].tick_ms or not most_s:
             return options
         if not 0 < values["move_timeout_s"] <= most_s:
             values["move_timeout_s"] = most_s
