@@ -1,0 +1,36 @@
+"""Any text, from `to_csv` to a spreadsheet's cells and back."""
+
+import csv
+import io
+import re
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from gamehall_clients.organiser.sheets import to_csv, unguarded
+
+_SIGNS = (*"=+-@", "\N{FULLWIDTH EQUALS SIGN}")
+_cells = st.text([*_SIGNS, *",;\t\r\n\"' \N{NO-BREAK SPACE}a1"], max_size=8)
+_rows = st.lists(st.lists(_cells, min_size=1, max_size=3), min_size=1, max_size=3)
+
+
+def split(text, separator):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+@given(_rows)
+@example([["1", "x;=1+1;"], ["2", "x\t@A1"], ["3", 'x;"=1'], ["4", "x\n -1"]])
+def test_no_cell_is_a_formula_at_any_separator_whether_or_not_quotes_are_heeded(rows):
+    text = to_csv(rows)
+    cells = [cell for separator in ",;\t" for row in split(text, separator) for cell in row]
+    cells += [cell.replace('"', "") for cell in re.split("[;\t\r\n]", text)]
+    assert [cell for cell in cells if cell.lstrip().startswith(_SIGNS)] == []
+
+
+@given(_rows)
+def test_guarded_text_reads_back_as_it_was(rows):
+    assert [[unguarded(cell) for cell in row] for row in split(to_csv(rows), ",")] == rows
+
+
+def test_numbers_and_ordinary_text_are_written_as_they_are():
+    assert to_csv([[-1, "O'Neil; 'Bo'", "late, -1", "a=b-c"]]) == "-1,O'Neil; 'Bo',\"late, -1\",a=b-c\r\n"
