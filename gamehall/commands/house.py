@@ -5,10 +5,12 @@ import logging
 import ssl
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import click
 import uvloop
 
+from gamehall.flags import tls_options
 from gamehall.options import takes_settings
 from gamehall.supervisor import house_port, reachable
 from gamehall_bus import health
@@ -18,6 +20,7 @@ from gamehall_bus.startup import prepare, wait_for_secret
 from gamehall_bus.stopping import on_stop_request
 from gamehall_clients import ClientError
 from gamehall_clients.house import House
+from gamehall_clients.pinning import pinned_to
 from gamehall_proto.tokens import house_token
 
 _QUIET_START_S = 10
@@ -29,9 +32,13 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.option("--gateway", metavar="HOST", help="Where a gateway listens.  [default: the host setting]")
+@tls_options
 @takes_settings("data_dir")
-def command(settings: Settings, gateway: str | None) -> None:
-    """Run the house players, which anyone in the hall can challenge."""
+def command(settings: Settings, gateway: str | None, tls: ssl.SSLContext | None) -> None:
+    """Run the house players, which anyone in the hall can challenge.
+
+    With tls.certificate_file they trust only that certificate. With --tls they check its issuer and name instead.
+    """
     prepare("house", settings.log)
     logging.getLogger("gamehall_clients.client").setLevel(logging.WARNING)
     trouble, quiet_until = Throttle(log), time.monotonic() + _QUIET_START_S
@@ -42,20 +49,21 @@ def command(settings: Settings, gateway: str | None) -> None:
 
     house = None
     if port := house_port(settings):
+        if tls is None and settings.tls.certificate_file:
+            tls = _trusting_only(settings.tls.certificate_file)
         token = house_token(wait_for_secret(settings))
         host = gateway or reachable(settings.host_of("json_lines"))
-        tls = _unverified_tls() if settings.tls.certificate_file else None
         house = House(host, port, token, settings.house.max_games, on_trouble, tls=tls)
     with suppress(asyncio.CancelledError):
         uvloop.run(_run(house))
 
 
-def _unverified_tls() -> ssl.SSLContext:
-    """The house reaches its gateway over the hall's own network, by a name that a public certificate does not bear."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname = False
-    context.verify_mode = ssl.CERT_NONE
-    return context
+def _trusting_only(certificate_file: Path) -> ssl.SSLContext:
+    try:
+        return pinned_to(certificate_file)
+    except ClientError as error:
+        advice = "give the house that file, or --tls and a name in the certificate as --gateway"
+        raise ClientError(f"{error}; {advice}") from None
 
 
 async def _run(house: House | None) -> None:
