@@ -5,13 +5,14 @@ import ssl
 from contextlib import closing
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, IncompleteRead, responses
 from typing import Any, Final
 
 from gamehall_clients.dial import ClientError, cause_of, dial
 
 _MAX_ANSWER_BYTES: Final = 64 << 20
-_PASSING: Final = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_PASSING: Final = (HTTPStatus.TOO_MANY_REQUESTS, *range(HTTPStatus.BAD_GATEWAY, 600))
+"""A proxy whose hall is down answers 502, 503, 504 or a higher status of its own, with any body."""
 
 
 class Unavailable(ClientError):
@@ -55,7 +56,6 @@ class Api:
         where = f"{self.host} port {self.port}"
         try:
             status, content = self._exchange(method, path, body)
-            answer = json.loads(content)
         except ClientError as error:
             raise Unreachable(str(error)) from None
         except OSError as error:
@@ -64,13 +64,17 @@ class Api:
                 "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
             )
             raise Unavailable(f"no answer from {where}: {cause_of(error)}{advice}") from None
-        except (HTTPException, ValueError, RecursionError):
-            status, answer = 0, None
-        match answer:
+        except IncompleteRead:
+            raise Unavailable(f"the answer from {where} was cut short") from None
+        except (HTTPException, ValueError):
+            raise self._stranger() from None
+        match answer := _parsed(content):
             case dict() if status == HTTPStatus.OK:
                 return answer
             case {"message": str(cause)} | {"error": str(cause)}:
                 raise (Unavailable if status in _PASSING else ClientError)(cause)
+        if status in _PASSING:
+            raise Unavailable(f"{where} answers {status} {responses.get(status, '')}".rstrip())
         raise self._stranger()
 
     def _stranger(self) -> ClientError:
@@ -85,4 +89,14 @@ class Api:
             connection.sock.settimeout(self.timeout_s)
             connection.request(method, path, body, headers)
             response = connection.getresponse()
-            return response.status, response.read(_MAX_ANSWER_BYTES)
+            content = response.read(_MAX_ANSWER_BYTES)
+            if response.length and len(content) < _MAX_ANSWER_BYTES:
+                raise IncompleteRead(content)
+            return response.status, content
+
+
+def _parsed(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        return None
