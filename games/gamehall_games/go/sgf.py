@@ -27,7 +27,9 @@ def write_sgf(size: int, komi: float, moves: Sequence[tuple[int, int] | None], t
         if tag in _PROPERTIES:
             spelt = text.replace(".", "-") if tag == "Date" else text
             root.set(_PROPERTIES[tag], "".join(c if c.isprintable() else " " for c in spelt))
+    node = root
     for colour, move in zip(cycle("bw"), moves):
-        record.extend_main_sequence().set_move(colour, move and (size - 1 - move[0], move[1]))
+        node = node.new_child()  # `extend_main_sequence` would walk the whole game each time.
+        node.set_move(colour, move and (size - 1 - move[0], move[1]))
     written: bytes = record.serialise()
     return written.decode()

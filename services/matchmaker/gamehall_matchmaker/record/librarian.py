@@ -1,4 +1,8 @@
-"""Takes queries about the record from the desk to a reader process, one at a time. The first query starts it."""
+"""Takes queries about the record from the desk to the reader processes.
+
+One reader answers lists, and another replays and exports, so that a long game holds up no list. Each takes one query
+at a time, and starts with its first.
+"""
 
 import asyncio
 import logging
@@ -24,21 +28,30 @@ MAX_WAIT_S: Final = 30
 
 _BUSY: Final = "the record has too many readers; try again soon"
 
+_Queue = asyncio.Queue[tuple[Asker, bytes, float]]
+
 
 class Librarian:
     def __init__(self, desk: Desk, settings: Settings) -> None:
         self._settings = settings
-        self._queue: asyncio.Queue[tuple[Asker, bytes, float]] = asyncio.Queue(MAX_QUEUED)
-        for method in ("games", "replay", "export", "ratings"):
-            desk.serve(f"record.{method}", partial(self._enqueue, method))
+        self._queues: list[_Queue] = []
+        for methods in (("games", "ratings"), ("replay", "export")):
+            self._queues.append(queue := _Queue(MAX_QUEUED))
+            for method in methods:
+                desk.serve(f"record.{method}", partial(_enqueue, queue, method))
 
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""
+        async with asyncio.TaskGroup() as readers:
+            for queue in self._queues:
+                readers.create_task(self._answer(queue, begin_turn))
+
+    async def _answer(self, queue: _Queue, begin_turn: Callable[[], None]) -> None:
         timeout_s = self._settings.record.timeout_s
         reader: Child | None = None
         async with AsyncExitStack() as stack:
             while True:
-                asker, query, asked_at = await self._queue.get()
+                asker, query, asked_at = await queue.get()
                 answer: bytes | HallError = HallError("too_many_requests", _BUSY)
                 try:
                     if time.monotonic() - asked_at < MAX_WAIT_S:
@@ -55,11 +68,12 @@ class Librarian:
                 else:
                     asker.answer_spelt(answer)
 
-    def _enqueue(self, method: str, asker: Asker, /, **arguments: Json) -> object:
-        if self._queue.full():
-            raise HallError("too_many_requests", _BUSY)
-        self._queue.put_nowait((asker, to_json([method, arguments]), time.monotonic()))
-        return LATER
+
+def _enqueue(queue: _Queue, method: str, asker: Asker, /, **arguments: Json) -> object:
+    if queue.full():
+        raise HallError("too_many_requests", _BUSY)
+    queue.put_nowait((asker, to_json([method, arguments]), time.monotonic()))
+    return LATER
 
 
 async def _ask(reader: Child, query: bytes) -> bytes | HallError:

@@ -1,6 +1,8 @@
 """The reader: the process that queries the database and replays games, so that a stuck game costs only itself."""
 
+import os
 import signal
+from typing import Final
 
 from pydantic_core import from_json, to_json
 
@@ -9,8 +11,12 @@ from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
 from gamehall_proto.errors import HallError
 
+NICENESS: Final = 5
+"""When the processors are all busy, live games come before replays."""
+
 
 def main() -> None:
+    os.nice(NICENESS)
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
     history = History(settings.record.url, settings.data_dir)
