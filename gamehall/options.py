@@ -34,7 +34,7 @@ def takes_settings(*flags: str) -> Callable[[_Command], _Command]:
         for flag in reversed(flags):
             field = Settings.model_fields[flag]
             metavar = "N" if field.annotation is int else flag.upper()
-            description = f"{field.description}.  [default: {field.default}]"
+            description = f"{field.description}." + (f"  [default: {field.default}]" if field.default != "" else "")
             click.option(f"--{flag.replace('_', '-')}", metavar=metavar, help=description)(with_settings)
         return with_settings
 

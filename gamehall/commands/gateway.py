@@ -1,16 +1,39 @@
+import logging
 import os
 
 import click
 
 from gamehall.child import role_command
 from gamehall.options import bequest, takes_settings
-from gamehall_bus.settings import Settings
+from gamehall_bus import logs
+from gamehall_bus.settings import PORT_OFFSETS, Settings
 from gamehall_gateway import pool
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
-@takes_settings("host", "base_port", "gateways", "data_dir")
+@takes_settings("host", "web_host", "base_port", "gateways", "data_dir")
 def command(settings: Settings) -> None:
     """Run one gateway, which joins the hall at bus.matchmaker."""
     os.environ.update(bequest(settings))
+    if settings.published.host:
+        logs.configure("pool", settings.log)
+        log.info("%s", who_can_connect(settings))
     pool.run(settings, role_command("gateway-worker"), role_command("web-worker"))
+
+
+def who_can_connect(settings: Settings) -> str:
+    """Under Compose, where the address that the gateway listens on does not tell."""
+    games = any(settings.is_exposed(protocol) for protocol in PORT_OFFSETS if protocol != "web")
+    web = settings.is_exposed("web")
+    if games and web:
+        return "other machines can connect"
+    if games:
+        closed, variable = "the web port", "HALL_WEB_ADDRESS"
+    else:
+        closed, variable = "the game ports" if web else "the hall", "HALL_ADDRESS"
+    return (
+        f"only this machine can connect to {closed}; to let others in, put {variable}=0.0.0.0"
+        " in .env beside compose.yaml, and run `docker compose up -d`"
+    )

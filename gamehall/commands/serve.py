@@ -13,7 +13,7 @@ from gamehall_gateway.preflight import check_files
 
 
 @click.command()
-@takes_settings("host", "base_port", "referees", "gateways", "data_dir")
+@takes_settings("host", "web_host", "base_port", "referees", "gateways", "data_dir")
 def command(settings: Settings) -> None:
     """Run a whole hall on this machine, until Ctrl-C."""
     serve(settings)

@@ -70,7 +70,16 @@ class GatewaySettings(Section):
 
 class WebSettings(Section):
     max_connections: int = Field(10_000, ge=1, description="Connections to one web port at once, WebSockets included")
+    names: list[str] = Field([], description="Host names that lead to the web port, besides those that it knows")
     origins: list[str] = Field([], description="The site's addresses, if a proxy changes the `Host` header")
+
+    @field_validator("names")
+    @classmethod
+    def _are_host_names(cls, names: list[str]) -> list[str]:
+        spelt = [name.strip().lower().removesuffix(".") for name in names]
+        if not all(re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*", name, re.ASCII) for name in spelt):
+            raise ValueError("a name is ASCII with no scheme or port, such as hall.example.org or *.example.org")
+        return spelt
 
     @field_validator("origins")
     @classmethod
@@ -84,6 +93,11 @@ class WebSettings(Section):
         return spelt
 
 
+class PublishedSettings(Section):
+    host: str = Field("", description="In a container: the outer interface that leads to the game ports")
+    web_host: str = Field("", description="The same for the web port, if it differs. Compose sets both")
+
+
 class LobbySettings(Section):
     default_game: str = Field("tictactoe", description="The game that `PLAY` and `AUTO` mean when they name none")
     login_timeout_s: float = Field(600, gt=0, description="Time from connecting to logging in")
@@ -94,7 +108,7 @@ class LobbySettings(Section):
 
 class AccessSettings(Section):
     registered_only: bool = Field(False, description="Only registered names and house players may play or comment")
-    metrics_token_file: Path | None = Field(None, description="Holds a token that `/metrics` then asks for")
+    metrics_token_file: Path | None = Field(None, description="Holds a token that the metrics and the status ask for")
 
 
 class TlsSettings(Section):
@@ -176,6 +190,7 @@ class BattleWire(Section):
 
 class Settings(Section):
     host: str = Field("127.0.0.1", description="The interface on which clients connect")
+    web_host: str = Field("", description="The web port's interface, if it is not the host")
     loopback_only: list[str] = Field([], description="Ports, by name, that listen on 127.0.0.1 whatever the host")
     base_port: int = Field(7400, ge=1, le=65529, description="The first client port")
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
@@ -188,6 +203,7 @@ class Settings(Section):
     bus: BusSettings = BusSettings()
     gateway: GatewaySettings = GatewaySettings()
     web: WebSettings = WebSettings()
+    published: PublishedSettings = PublishedSettings()
     access: AccessSettings = AccessSettings()
     tls: TlsSettings = TlsSettings()
     per_address: PerAddressSettings = PerAddressSettings()
@@ -209,11 +225,18 @@ class Settings(Section):
 
     def host_of(self, protocol: str) -> str:
         """The interface on which a protocol's port listens."""
-        return "127.0.0.1" if protocol in self.loopback_only else self.host
+        if protocol in self.loopback_only:
+            return "127.0.0.1"
+        return (protocol == "web" and self.web_host) or self.host
+
+    def is_exposed(self, protocol: str) -> bool:
+        """Whether other machines can connect straight to a protocol's port."""
+        published = (protocol == "web" and self.published.web_host) or self.published.host
+        return not (_is_loopback(self.host_of(protocol)) or _is_loopback(published.strip("[]")))
 
     def is_public(self) -> bool:
         """Whether other machines can connect, directly or through a proxy."""
-        return bool(self.web.origins) or not all(_is_loopback(self.host_of(protocol)) for protocol in self.open_ports())
+        return bool(self.web.names or self.web.origins) or any(map(self.is_exposed, self.open_ports()))
 
     def open_ports(self) -> dict[str, int]:
         """The port of each protocol that is switched on."""
