@@ -58,11 +58,15 @@ def token_folder(file: Path | None, data_dir: Path) -> Path | None:
 
 
 def read_admin_token(path: Path, advice: str = "") -> str:
+    return read_token(path, "admin", advice)
+
+
+def read_token(path: Path, kind: str, advice: str = "") -> str:
     try:
         with path.open("rb") as stream:
-            return _checked(stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace"), str(path))
+            return _checked(stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace"), str(path), kind)
     except OSError as error:
-        raise ClientError(f"cannot read the admin token from {path}: {error.strerror}{advice}") from None
+        raise ClientError(f"cannot read the {kind} token from {path}: {error.strerror}{advice}") from None
 
 
 def _admin_token(file: Path | None, data_dir: Path, required: bool) -> str:
@@ -73,8 +77,8 @@ def _admin_token(file: Path | None, data_dir: Path, required: bool) -> str:
     return read_admin_token(file) if file else _checked(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
 
 
-def _checked(token: str, source: str) -> str:
+def _checked(token: str, source: str, kind: str = "admin") -> str:
     token = token.strip()
     if not (token and token.isascii() and token.isprintable()):
-        raise ClientError(f"{source} does not hold an admin token, which is one line of ASCII")
+        raise ClientError(f"{source} does not hold the {kind} token, which is one line of ASCII")
     return token

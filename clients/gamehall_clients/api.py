@@ -23,6 +23,10 @@ class Unreachable(Unavailable):
     """Nothing was sent."""
 
 
+class TokenRefused(ClientError):
+    """The request needs a token, or another one."""
+
+
 @dataclass(frozen=True)
 class Api:
     """Each call returns the hall's JSON object, or raises `ClientError` with the hall's message."""
@@ -71,6 +75,8 @@ class Api:
         match answer := _parsed(content):
             case dict() if status == HTTPStatus.OK:
                 return answer
+            case {"error": "bad_token", "message": str(cause)}:
+                raise TokenRefused(cause)
             case {"message": str(cause)} | {"error": str(cause)}:
                 raise (Unavailable if status in _PASSING else ClientError)(cause)
         if status in _PASSING:

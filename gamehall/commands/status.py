@@ -2,27 +2,32 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.organising import takes_api
+from gamehall.organising import read_token, takes_api
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.api import Api, TokenRefused
 
 _TIMEOUT_S = 10
 
 
 @click.command(context_settings={"show_default": True})
-@takes_api()
+@takes_api(admin=True, required=False)
+@click.option("--metrics-token-file", type=Path, metavar="FILE", help="Holds the metrics token, to use instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print the status as JSON.")
-def command(api: Api, as_json: bool) -> None:
+def command(api: Api, metrics_token_file: Path | None, as_json: bool) -> None:
     """Show a running hall's nodes, games, players and rates.
 
-    Exits 1 if there is no hall, or if it lacks a node that games need.
+    Exits 1 if there is no hall, or if no game can start in it. A hall with a metrics token asks for that or for the
+    admin token.
     """
+    if metrics_token_file:
+        api = replace(api, admin_token=read_token(metrics_token_file, "metrics"))
     status = _fetch(api)
     if as_json:
         click.echo(json.dumps(status, indent=2))
@@ -35,7 +40,15 @@ def command(api: Api, as_json: bool) -> None:
 
 
 def _fetch(api: Api) -> dict[str, Any]:
-    match answer := replace(api, timeout_s=_TIMEOUT_S).get("/api/status"):
+    """The token goes only to a hall that refuses without, since it may be another hall's."""
+    api = replace(api, timeout_s=_TIMEOUT_S)
+    try:
+        answer = replace(api, admin_token="").get("/api/status")
+    except TokenRefused as refusal:
+        if not api.admin_token:
+            raise ClientError(f"{refusal}; use --metrics-token-file, --admin-token-file or --data-dir") from None
+        answer = api.get("/api/status")
+    match answer:
         case {"nodes": list(), "trouble": str()}:
             return dict(answer)
     raise ClientError(f"{api.host} port {api.port} is not the web port of a hall")
@@ -61,7 +74,11 @@ def _summary(status: dict[str, Any]) -> Table:
     table.add_row("Rates", f"{status['moves_per_s']:,.0f} moves and {status['games_per_s']:,.1f} games a second")
     table.add_row(f"In {status['uptime_s']:,.0f} s", f"{started:,} games started, {ended:,} ended, {void:,} void")
     table.add_row("", f"{status['hand_overs']:,} hand-overs, {status['evictions']:,} evictions")
-    table.add_row("Record", f"{status['record_backlog']:,} results waiting, {status['record_dropped']:,} lost")
+    table.add_row("Record", f"{status['record_backlog']:,} results waiting")
+    if status["record_dropped"]:
+        table.add_row("", f"{status['record_dropped']:,} rows that the database refused are in the spool folder")
     if status["record_trouble"]:
         table.add_row("", f"the database is out of order: {status['record_trouble']}")
+    if status.get("disk_trouble"):
+        table.add_row("Disk", status["disk_trouble"])
     return table

@@ -11,9 +11,12 @@ from aiohttp import web
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from gamehall_bus.settings import Settings
+from gamehall_gateway.address_limits import AddressLimits
 from gamehall_gateway.web import api, arguments, files
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
+from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.worker import _is_the_halls_fault
 from gamehall_proto.errors import STATUS
@@ -54,7 +57,8 @@ async def answers(world, requests):
     def begin_turn():
         asyncio.get_running_loop().call_soon(lambda: (gateway.call(gateway.node.flush), world.run(0.1)))
 
-    app = make_app(Bridge(gateway.node, begin_turn), Sockets(gateway.node, begin_turn), b"the metrics token")
+    names = HostNames(Settings(web={"names": ["hall"]}), None)
+    app = make_app(Bridge(gateway.node, begin_turn), Sockets(gateway.node, begin_turn), names, b"the metrics token")
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:
         return [await exchange(runner.server, head) for head in requests]
@@ -87,3 +91,10 @@ def test_any_url_is_answered_or_blamed_on_the_request(requests):
             assert status in (STATUS[refusal["error"]], 405) and refusal["message"].encode()
             assert "body is" not in refusal["message"]
     assert last.endswith(b'{"games":[],"total":0,"more":null}')
+
+
+@given(spoilt(among("localhost:7400", "[::1]:80", "10.0.0.1", "a.localhost.", "192.0.2.1, 2001:db8::1"), texts) | texts)
+def test_any_host_or_forwarded_address_is_read_and_no_foreign_name_is_let_in(header):
+    settings = Settings()
+    assert HostNames(settings, None).refusal(f"{header}.example.org")
+    assert AddressLimits(settings.per_address).visitor("127.0.0.1", header)

@@ -74,6 +74,11 @@ def get(client, path, headers=None):
         return response.status, response.read().decode()
 
 
+def status(hall, files, *flags):
+    where = "--host", "localhost", "--port", hall.port("web"), "--tls-ca", files / "ca"
+    return gamehall("status", *where, *flags, cwd=files)
+
+
 def test_a_bot_plays_the_house_over_tls(hall, files):
     where = "--host", "localhost", "--port", hall.port("json_lines"), "--tls-ca", files / "ca"
     run = gamehall("bot", "--game", "tictactoe", "--games", 1, "--opponent", "tictactoe-random", *where)
@@ -92,7 +97,7 @@ def test_status_and_metrics_show_a_draining_hall(hall, files, connect):
     api = Api("localhost", hall.port("web"), admin_token, TRUST)
     api.post("/api/drain")
     try:
-        run = gamehall("status", "--host", "localhost", "--port", hall.port("web"), "--tls-ca", files / "ca")
+        run = status(hall, files, "--data-dir", hall.folder / "gamehall-data")
         _, text = get(connect("web", "127.0.0.2", tls=True), "/metrics", {"Authorization": f"Bearer {METRICS_TOKEN}"})
     finally:
         api.post("/api/drain", {"draining": False})
@@ -101,9 +106,16 @@ def test_status_and_metrics_show_a_draining_hall(hall, files, connect):
 
 
 @pytest.mark.parametrize("header", ["", "Bearer ", "Bearer wrong", "Bearer é", f"Basic {METRICS_TOKEN}"])
-def test_metrics_are_refused_without_their_token(connect, header):
-    client = connect("web", "127.0.0.3", tls=True)
-    assert get(client, "/metrics", {"Authorization": header})[0] == 401
+def test_the_metrics_and_the_status_are_refused_without_a_token_but_health_is_not(connect, header):
+    for path, code in {"/metrics": 401, "/api/status": 401, "/healthz": 200, "/api/health": 200}.items():
+        client = connect("web", f"127.0.3.{len(path)}", tls=True)
+        assert get(client, path, {"Authorization": header})[0] == code
+
+
+def test_the_status_command_takes_the_metrics_token_and_asks_for_it(hall, files):
+    assert "referee-" in status(hall, files, "--metrics-token-file", files / "token").stdout
+    refused = status(hall, files)
+    assert (refused.returncode, "--metrics-token-file" in refused.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(("command", "protocol"), [("status", "web"), ("bot --game tictactoe", "json_lines")])
@@ -159,5 +171,5 @@ def test_the_web_port_answers_429_over_the_limit_and_counts_no_failed_handshake(
     held = [connect("web", "127.0.0.8", tls=True) for _ in range(LIMIT)]
     status, text = get(connect("web", "127.0.0.8", tls=True), "/healthz")
     assert (status, f"{LIMIT} at once" in text) == (429, True)
-    assert get(held[0], "/api/status")[0] == 200
-    wait_until(lambda: get(connect("web", "127.0.0.8", tls=True), "/api/status")[0] == 200)
+    assert get(held[0], "/healthz")[0] == 200
+    wait_until(lambda: get(connect("web", "127.0.0.8", tls=True), "/healthz")[0] == 200)

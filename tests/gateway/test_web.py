@@ -1,5 +1,6 @@
 import json
 import signal
+import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -30,6 +31,14 @@ def hall(module_halls):
     hall = module_halls.serve({"referees": 1, "log.format": "json", "log.level": "DEBUG"})
     wait_for_health(hall, 200, "ok")
     return hall
+
+
+def test_every_counter_is_there_at_0_before_its_first_event(hall):
+    counts = {key: value for key, value in metrics(hall).items() if key[0].endswith("_total")}
+    kinds = [
+        (f"gamehall_games_{what}_total", kind) for what in ("started", "ended", "void") for kind in ("go", "chess")
+    ]
+    assert [counts[key] for key in [*kinds, ("gamehall_evictions_total",)]] == [0] * 7
 
 
 def test_a_game_shows_in_the_metrics_and_the_json_log(hall):
@@ -75,6 +84,22 @@ def test_health_names_a_silent_matchmaker_and_recovers(hall):
     finally:
         matchmaker.resume()
     wait_for_health(hall, 200, "ok")
+
+
+def test_a_hall_whose_nodes_are_all_up_is_unhealthy_while_a_new_matchmaker_rebuilds(halls):
+    hall = halls.serve({"referees": 1, "bus.silence_s": 600})  # Rebuilding takes that long.
+    wait_for_health(hall, 200, "ok")
+    hall.processes("matchmaker")[0].kill()
+    wait_until(lambda: hall.log.count(" joined") == 6, "the three nodes to join again")
+    wait_for_health(hall, 503, "the matchmaker has just started, and is collecting the nodes' reports")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs more than one loopback address")
+def test_the_web_port_can_have_an_interface_of_its_own(halls):
+    hall = halls.serve({"referees": 0, "host": "127.0.0.2", "web_host": "127.0.0.1"})
+    wait_for_health(hall, 503, "no referee is up")
+    with pytest.raises(ConnectionRefusedError):
+        hall.connect("corral")
 
 
 def test_a_killed_web_worker_is_replaced(hall):

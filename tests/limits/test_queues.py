@@ -10,7 +10,7 @@ import pytest
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import load_game
 from gamehall_gateway.web.bridge import Bridge, Unanswered
-from gamehall_gateway.web.reads import SharedReads
+from gamehall_gateway.web.reads import Answer, SharedReads
 from gamehall_matchmaker.record import librarian
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
@@ -49,10 +49,10 @@ async def test_1024_requests_wait_for_the_matchmaker_and_their_answers_make_room
 @run_async
 async def test_256_different_reads_wait_and_one_that_is_like_them_still_joins(monkeypatch):
     monkeypatch.setattr("gamehall_gateway.web.reads.READS_PER_S", float("inf"))
-    shared, fetch = SharedReads(), AsyncMock(return_value=b"{}")
-    outcomes = await asyncio.gather(*(shared.read(key, fetch) for key in [*range(257), 0]), return_exceptions=True)
+    shared, fetch = SharedReads(1), AsyncMock(return_value=Answer(b"{}"))
+    outcomes = await asyncio.gather(*(shared.read(0, key, fetch) for key in [*range(257), 0]), return_exceptions=True)
     assert {place: each.code for place, each in refusals(outcomes).items()} == {256: "too_many_requests"}
-    assert (fetch.await_count, await shared.read(256, fetch)) == (256, b"{}")
+    assert (fetch.await_count, await shared.read(0, 256, fetch)) == (256, Answer(b"{}"))
 
 
 class Library:

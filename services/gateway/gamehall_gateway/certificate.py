@@ -2,11 +2,14 @@
 
 import logging
 import ssl
+from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import Any, Final, NoReturn, Self
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import TlsSettings
+
+_NO_CHECK_TIME: Final = 0x200000  # OpenSSL's X509_V_FLAG_NO_CHECK_TIME, for which `ssl` has no name
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +21,7 @@ class Certificate:
         self._key_file = key_file
         self._seen = self._versions()
         self._context = self._load()
+        self._names = _names_in(self._context, chain_file)
 
     @classmethod
     def of(cls, settings: TlsSettings) -> Self | None:
@@ -33,7 +37,13 @@ class Certificate:
                 self._context = self._load()
             except StartupError as error:
                 log.warning("keeping the old certificate: %s", error)
+            else:
+                self._names |= _names_in(self._context, self._chain_file)
         return self._context
+
+    def names(self) -> set[str]:
+        """Those of every certificate that a connection may have been given. One may begin with `*.`."""
+        return self._names
 
     def _versions(self) -> list[tuple[int, int, int]]:
         try:
@@ -71,3 +81,22 @@ class Certificate:
             case str(reason) if reason != "PEM_LIB":
                 return f"cannot use the TLS certificate in {self._chain_file}: {reason.replace('_', ' ').lower()}"
         return f"{self._key_file} holds no private key in PEM form; name the key's file in tls.key_file"
+
+
+def _names_in(server: ssl.SSLContext, chain_file: Path) -> set[str]:
+    """`ssl` decodes only a peer's certificate, so this shakes hands in memory. Empty if no client would accept it."""
+    client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    client.check_hostname = False
+    client.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN | _NO_CHECK_TIME
+    up, down = ssl.MemoryBIO(), ssl.MemoryBIO()
+    try:
+        client.load_verify_locations(chain_file)
+        ours, theirs = client.wrap_bio(down, up), server.wrap_bio(up, down, server_side=True)
+        for end in (ours, theirs) * 3:
+            with suppress(ssl.SSLWantReadError):
+                end.do_handshake()
+        decoded: Any = ours.getpeercert()
+    except (OSError, ValueError):
+        return set()
+    names = {name.lower() for kind, name in decoded.get("subjectAltName", ()) if kind == "DNS"}
+    return names or {name.lower() for part in decoded["subject"] for kind, name in part if kind == "commonName"}

@@ -9,13 +9,14 @@ from aiohttp import web
 from aiohttp.helpers import content_disposition_header
 from pydantic_core import from_json, to_json
 
+from gamehall_games.game import Json
 from gamehall_gateway.web import arguments
 from gamehall_gateway.web.arguments import Arguments
 from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_gateway.web.files import revalidated
-from gamehall_gateway.web.reads import SharedReads
-
-READS: Final = web.AppKey("reads", SharedReads)
+from gamehall_gateway.web.guards import VISITOR
+from gamehall_gateway.web.lanes import LANES
+from gamehall_gateway.web.reads import Answer
 
 _VERSION: Final = version("gamehall")
 
@@ -66,15 +67,23 @@ def routes() -> list[web.RouteDef]:
     ]
 
 
+async def ask_personally(request: web.Request, topic: str, given: dict[str, Json]) -> bytes:
+    """Put a query whose answer is not shared, with any admin token that the request bears."""
+    if token := request.headers.get("Authorization", "").removeprefix("Bearer ").strip():
+        given["admin_token"] = token.encode("ascii", "replace").decode()
+
+    async def fetch() -> Answer:
+        return Answer(await request.app[BRIDGE].query(topic, given))
+
+    return (await request.app[LANES].personal.read(request[VISITOR], object(), fetch)).body
+
+
 async def _public(topic: str, takes: type[Arguments], request: web.Request) -> web.Response:
-    return _as_json(await _share(request, topic, takes))
+    return _as_json((await _share(request, topic, takes)).body)
 
 
 async def _personal(topic: str, takes: type[Arguments], request: web.Request) -> web.Response:
-    given = await arguments.read(request, takes)
-    if token := request.headers.get("Authorization", "").removeprefix("Bearer ").strip():
-        given["admin_token"] = token.encode("ascii", "replace").decode()
-    return _as_json(await request.app[BRIDGE].query(topic, given))
+    return _as_json(await ask_personally(request, topic, await arguments.read(request, takes)))
 
 
 async def _hall(request: web.Request) -> web.Response:
@@ -84,26 +93,41 @@ async def _hall(request: web.Request) -> web.Response:
         "ports": settings.open_ports(),
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
-        "games": from_json(await _share(request, "kinds", Arguments)),
+        "games": from_json((await _share(request, "kinds", Arguments)).body),
     }
     return _as_json(to_json(hall))
 
 
 async def _download(request: web.Request) -> web.Response:
-    export = from_json(await _share(request, "record.export", arguments.Export))
-    disposition = content_disposition_header("attachment", filename=export["file"])
-    return web.Response(text=export["text"], headers={"Content-Disposition": disposition})
+    file = await _share(request, "record.export", arguments.Export, _exported_file)
+    headers = {"Content-Disposition": content_disposition_header("attachment", filename=file.name)}
+    return web.Response(body=file.body, content_type="text/plain", charset="utf-8", headers=headers)
+
+
+def _exported_file(spelt: bytes) -> Answer:
+    export = from_json(spelt)
+    return Answer(export["text"].encode(), export["file"])
 
 
 async def _renderer(request: web.Request) -> web.Response:
-    source = from_json(await _share(request, "renderer", arguments.OneKind))
-    return revalidated(request, source.encode(), "text/javascript")
+    source = await _share(request, "renderer", arguments.OneKind, _source_file)
+    return revalidated(request, source.body, "text/javascript")
 
 
-async def _share(request: web.Request, topic: str, takes: type[Arguments]) -> bytes:
+def _source_file(spelt: bytes) -> Answer:
+    return Answer(from_json(spelt).encode())
+
+
+async def _share(
+    request: web.Request, topic: str, takes: type[Arguments], convert: Callable[[bytes], Answer] = Answer
+) -> Answer:
+    """The matchmaker's JSON is converted once for all who share it."""
     given = await arguments.read(request, takes)
-    fetch = partial(request.app[BRIDGE].query, topic, given)
-    return await request.app[READS].read((topic, to_json(given)), fetch)
+
+    async def fetch() -> Answer:
+        return convert(await request.app[BRIDGE].query(topic, given))
+
+    return await request.app[LANES].of(topic).read(request[VISITOR], (topic, convert, to_json(given)), fetch)
 
 
 def _as_json(body: bytes) -> web.Response:

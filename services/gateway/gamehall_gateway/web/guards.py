@@ -1,32 +1,39 @@
-"""What every request passes through: the limit on its address, the check of its origin, and the spelling of errors."""
+"""What every request passes through: its address's limit, the checks of host and origin, and the spelling of errors."""
 
 import time
 from http import HTTPStatus
 from typing import Final
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.address_limits import AddressLimits
 from gamehall_gateway.web.bridge import Unanswered
 from gamehall_gateway.web.files import missing_page
+from gamehall_gateway.web.host_names import HostNames
 from gamehall_proto.errors import STATUS, HallError
 
 MAX_BODY_BYTES: Final = 1 << 20
+VISITOR: Final = web.RequestKey("visitor", bytes)
 
 _DEFAULT_PORTS: Final = {"http": ":80", "https": ":443"}
+_ERROR_HEADERS: Final = {"too_many_requests": {"Retry-After": "1"}, "bad_token": {"WWW-Authenticate": "Bearer"}}
 
 
-def guards(settings: Settings) -> list[Middleware]:
+def guards(settings: Settings, names: HostNames) -> list[Middleware]:
     limits = AddressLimits(settings.per_address)
 
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.remote and (cause := limits.admit_request(request.remote, time.monotonic())):
             raise HallError("too_many_requests", cause)
+        if cause := names.refusal(request.headers.get(hdrs.HOST, "")):
+            raise HallError("forbidden", cause)
         if _can_act(request) and _is_foreign(request, settings.web.origins):
             raise HallError("forbidden", "this comes from another site's page; behind a proxy, set web.origins")
+        forwarded_for = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ()))
+        request[VISITOR] = limits.visitor(request.remote, forwarded_for) if request.remote else b""
         return await handler(request)
 
     return [_explain, admit]
@@ -72,5 +79,4 @@ async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse
 
 def _error(code: str, message: str) -> web.Response:
     status = HTTPStatus.SERVICE_UNAVAILABLE if code == "unavailable" else STATUS[code]
-    headers = {"Retry-After": "1"} if code == "too_many_requests" else {}
-    return web.json_response({"error": code, "message": message}, status=status, headers=headers)
+    return web.json_response({"error": code, "message": message}, status=status, headers=_ERROR_HEADERS.get(code))

@@ -7,6 +7,7 @@ from itertools import accumulate
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from gamehall_bus.settings import PORT_OFFSETS
 from gamehall_proto.status_pb2 import Status
 
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
@@ -23,8 +24,8 @@ class HallCollector(Collector):
 
     def _present(self) -> Iterator[Metric]:
         status, gauge = self._status, GaugeMetricFamily
-        roles = Counter(dict.fromkeys(("referee", "gateway"), 0))
-        sessions: Counter[str] = Counter()
+        roles = Counter(dict.fromkeys(("matchmaker", "referee", "gateway", "web"), 0))
+        sessions = Counter(dict.fromkeys(PORT_OFFSETS, 0))
         for node in status.nodes:
             roles[node.role] += 1
             sessions.update(node.sessions)
@@ -36,6 +37,7 @@ class HallCollector(Collector):
         yield gauge("gamehall_players", "Connected clients", status.players)
         yield gauge("gamehall_players_waiting", "Players who wait for an opponent", status.waiting)
         yield gauge("gamehall_record_healthy", "1 if the database works", int(not status.record_trouble))
+        yield gauge("gamehall_disk_healthy", "1 if the matchmaker can write its files", int(not status.disk_trouble))
         yield gauge("gamehall_record_backlog", "Results that wait for the database", status.record_backlog)
         yield _labelled(gauge, "gamehall_sessions", "Connected clients", "protocol", sessions)
         yield _labelled(gauge, "gamehall_nodes", "Nodes that are up", "role", roles)
@@ -47,7 +49,7 @@ class HallCollector(Collector):
         yield counter("gamehall_moves", "Actions that reached a referee", status.moves)
         yield counter("gamehall_hand_overs", "Times that a game was handed over", status.hand_overs)
         yield counter("gamehall_evictions", "Gateway workers given up for silence", status.evictions)
-        yield counter("gamehall_record_dropped", "Results lost to a full backlog", status.record_dropped)
+        yield counter("gamehall_record_dropped", "Rows that the database refused", status.record_dropped)
         yield _labelled(counter, "gamehall_games_started", "Games started", "kind", status.games_started)
         yield _labelled(counter, "gamehall_games_ended", "Games ended, void or not", "kind", status.games_ended)
         yield _labelled(counter, "gamehall_games_void", "Games that count for nothing", "kind", status.games_void)

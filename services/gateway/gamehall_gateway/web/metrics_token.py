@@ -1,4 +1,4 @@
-"""The token that guards `/metrics`."""
+"""The token that guards the metrics and the status."""
 
 import hmac
 
@@ -8,7 +8,7 @@ from gamehall_bus.settings import Settings
 
 
 def read_metrics_token(settings: Settings) -> bytes | None:
-    """`None` if the metrics are open to all. Raises `StartupError` if the file will not do."""
+    """`None` if they are open to all. Raises `StartupError` if the file will not do."""
     if (file := settings.access.metrics_token_file) is None:
         return None
     if (token := read_secret(file)) is None:

@@ -25,7 +25,7 @@ from gamehall_gateway.tls import HANDSHAKE_BYTE, SPEAKS_TLS
 from gamehall_gateway.web.headers import HEADERS
 
 SILENCE_S: Final = 60.0
-"""A client that sends nothing for one to two such spans is dropped. A WebSocket answers pings."""
+"""A client that neither sends nor takes anything for one to two such spans is dropped. A WebSocket answers pings."""
 
 _NOT_HTTPS: Final = f"{SPEAKS_TLS}, or use https://"
 
@@ -33,9 +33,11 @@ _trouble = Throttle(logging.getLogger(__name__))
 
 
 class WebPorter:
-    def __init__(self, settings: Settings, new_handler: Callable[[], asyncio.Protocol]) -> None:
+    def __init__(
+        self, settings: Settings, certificate: Certificate | None, new_handler: Callable[[], asyncio.Protocol]
+    ) -> None:
         self._new_handler = new_handler
-        self._certificate = Certificate.of(settings.tls)
+        self._certificate = certificate
         self._handshake_timeout_s = settings.tls.handshake_timeout_s
         self._limits = AddressLimits(settings.per_address)
         self._capacity = min(settings.web.max_connections, client_capacity())
@@ -130,6 +132,7 @@ class _Watched(asyncio.Protocol):
         self._handler.pause_writing()
 
     def resume_writing(self) -> None:
+        self._heard = True
         self._handler.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:

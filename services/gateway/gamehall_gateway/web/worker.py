@@ -16,9 +16,11 @@ from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
+from gamehall_gateway.certificate import Certificate
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
+from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.metrics_token import read_metrics_token
 from gamehall_gateway.web.porter import WebPorter
 from gamehall_gateway.web.sockets import Sockets
@@ -61,13 +63,16 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
         sockets = Sockets(gateway, runtime.begin_turn)
-        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, read_metrics_token(settings))
+        certificate = Certificate.of(settings.tls)
+        names = HostNames(settings, certificate)
+        names.look_up_full_name()
+        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, names, read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
         await runner.setup()
         assert runner.server
-        opening = asyncio.create_task(_open(gateway, WebPorter(settings, runner.server), listener))
+        opening = asyncio.create_task(_open(gateway, WebPorter(settings, certificate, runner.server), listener))
         try:
             with spooling("web", gateway.unstored, settings):
                 await runtime.run()

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 15000;
 const RETRY_MS = 2000;
 const AWAY = "The hall is not answering. This page will carry on when it is back.";
 let description = null;
-let watching = false;
+let watching = null;
 
 /** A refusal by the hall, with its `code`; that is "unavailable" when no answer came. */
 export class HallError extends Error {
@@ -51,6 +51,13 @@ export async function poll(signal, everyMs, refresh) {
   }
 }
 
+/** Resolves to whether the hall was away, once it answers. */
+export async function outlastOutage() {
+  if (!(await isAway())) return false;
+  await watchForReturn();
+  return true;
+}
+
 async function request(url, { headers = {}, ...init }, { signal, admin = false }) {
   if (admin) headers.Authorization = `Bearer ${encodeURIComponent(adminToken())}`;
   const response = await attempt(url, { ...init, headers }, signal);
@@ -58,7 +65,9 @@ async function request(url, { headers = {}, ...init }, { signal, admin = false }
   signal?.throwIfAborted();
   if (response?.ok && answer) return answer;
   if (isSilence(response)) watchForReturn();
-  if (answer?.message) throw new HallError(answer.error, answer.message);
+  if (answer?.message && (!isSilence(response) || answer.error === "unavailable")) {
+    throw new HallError(answer.error, answer.message);
+  }
   if (isSilence(response) || response.ok) throw new HallError("unavailable", "the hall is not answering");
   throw new HallError("refused", `the hall answered ${response.status} ${response.statusText}`);
 }
@@ -74,16 +83,22 @@ function isSilence(response) {
 }
 
 /** One failed request may mean only that the database is down, so the banner depends on the status alone. */
-async function watchForReturn() {
-  if (watching) return;
-  watching = true;
+async function isAway() {
+  return isSilence(await attempt("/api/health", { cache: "no-store" }));
+}
+
+function watchForReturn() {
+  return (watching ??= showBannerWhileAway());
+}
+
+async function showBannerWhileAway() {
   const banner = document.getElementById("away");
-  while (isSilence(await attempt("/api/status", { cache: "no-store" }))) {
+  while (await isAway()) {
     banner.textContent ||= AWAY;
     await sleep(RETRY_MS);
   }
   banner.textContent = "";
-  watching = false;
+  watching = null;
 }
 
 function sleep(ms) {

@@ -3,10 +3,11 @@
  * `async function show(main, {params, query, signal})`; `query` is a URLSearchParams, and `signal` aborts on leaving.
  */
 
-import { HallError } from "./api.js";
+import { HallError, outlastOutage } from "./api.js";
 import { h } from "./dom.js";
 
 const RETRY_MS = 2000;
+const PASSING = ["unavailable", "too_many_requests"];
 const ROUTES = [
   [/^$/, "front"],
   [/^\/games$/, "games"],
@@ -82,13 +83,18 @@ async function show() {
   }
 }
 
-function showFailure(main, error, signal) {
+async function showFailure(main, error, signal) {
   main.replaceChildren(h("div.empty",
     h("h1", "This page cannot be shown"),
     h("p", error.message),
     h("button.button", { onclick: () => location.reload() }, "Try again")));
-  if (!(error instanceof HallError)) reportError(error);
-  else if (error.code === "unavailable") setTimeout(() => signal.aborted || show(), RETRY_MS);
+  if (error instanceof HallError) {
+    if (PASSING.includes(error.code)) setTimeout(() => signal.aborted || show(), RETRY_MS);
+  } else if (!(await outlastOutage())) {
+    reportError(error);
+  } else if (!signal.aborted) {
+    location.reload(); // A browser never asks again for a module that it failed to load.
+  }
 }
 
 function markSection() {

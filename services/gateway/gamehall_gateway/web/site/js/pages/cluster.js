@@ -5,7 +5,9 @@ import { chart, sum, swatch } from "../charts.js";
 import { History, SPAN_MS } from "../cluster/history.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
-import { setTitle } from "../router.js";
+import { adminToken } from "../identity.js";
+import { go, setTitle } from "../router.js";
+import { adminForm } from "../tournament/admin.js";
 
 await stylesheet("/static/css/pages/cluster.css");
 
@@ -16,10 +18,19 @@ export default async function show(main, { signal }) {
   setTitle("Cluster");
   const history = new History();
   const page = main.appendChild(h("div.cluster.stack", h("h1", "Cluster")));
-  poll(signal, 1000, async () => {
-    const status = await get("/api/status", {}, { signal });
-    history.add(status, Date.now());
-    update(page, health(status), figures(status), charts(history), nodes(history));
+  const locked = new AbortController();
+  poll(AbortSignal.any([signal, locked.signal]), 1000, async () => {
+    try {
+      const status = await get("/api/status", {}, { signal, admin: Boolean(adminToken()) });
+      history.add(status, Date.now());
+      update(page, health(status), figures(status), charts(history), nodes(history));
+    } catch (error) {
+      if (error.code !== "bad_token") throw error;
+      locked.abort();
+      page.replaceChildren(h("h1", "Cluster"), h("section.card.stack",
+        h("p", "This hall shows its cluster only to its operator."),
+        adminForm(() => go("/cluster", { replace: true }))));
+    }
   });
 }
 
@@ -28,6 +39,9 @@ function health(status) {
     status.trouble && `No game can start: ${status.trouble}.`,
     status.stranded > 0 && `Waiting for a referee: ${count(status.stranded, "game")}.`,
     status.record_trouble && `Results are not being stored: ${status.record_trouble}.`,
+    status.record_dropped > 0 &&
+      `The database refused ${count(status.record_dropped, "row")}, now kept in the spool folder.`,
+    status.disk_trouble && `Trouble with the disk: ${status.disk_trouble}.`,
     status.draining && "The hall is draining: games go on, but no new one starts.",
   ].filter(Boolean);
   return [

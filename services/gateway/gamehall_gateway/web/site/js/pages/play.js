@@ -74,7 +74,7 @@ export default async function show(main, { params: { kind }, query, signal }) {
 function drainingNotice(signal) {
   const notice = h("p.notice", { role: "status" });
   poll(signal, STATUS_POLL_MS, async () => {
-    const { draining } = await get("/api/status", {}, { signal });
+    const { draining } = await get("/api/health", {}, { signal });
     notice.textContent = draining ? "The hall is being drained for upkeep, so no new game starts for now." : "";
   });
   return notice;

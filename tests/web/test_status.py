@@ -1,0 +1,37 @@
+"""How trouble is spelt for the operator, and what a visitor is not told."""
+
+from unittest.mock import Mock
+
+import pytest
+from click.testing import CliRunner
+
+from gamehall.commands import status as status_command
+from gamehall_clients.api import Api, Unavailable
+from gamehall_gateway.web.metrics import HallCollector
+from gamehall_gateway.web.status import _plain
+from gamehall_proto.status_pb2 import Histogram, Status
+from tests.halls import port_block
+
+AILING = Status(disk_trouble="the disk is full", record_dropped=2, relay=Histogram(counts=[0]))
+
+
+def test_the_metrics_show_a_full_disk_and_refused_rows():
+    values = {sample.name: sample.value for family in HallCollector(AILING).collect() for sample in family.samples}
+    assert (values["gamehall_disk_healthy"], values["gamehall_record_dropped_total"]) == (0, 2)
+
+
+def test_the_status_command_shows_a_full_disk_and_refused_rows(monkeypatch):
+    monkeypatch.setattr(Api, "get", Mock(return_value=_plain(AILING)))
+    output = CliRunner().invoke(status_command.command).output
+    assert "the disk is full" in output
+    assert "2 rows that the database refused" in output
+
+
+def test_the_address_of_a_database_that_is_away_is_in_the_log_and_in_no_answer(halls):
+    with port_block() as closed:
+        hall = halls.serve({"referees": 0, "record.url": f"postgresql://halluser@127.0.0.1:{closed}/halldb"})
+        api = Api("127.0.0.1", hall.port("web"))
+        for path in ("/api/games", "/api/games/1"):
+            with pytest.raises(Unavailable, match=r"^the record cannot be read; the hall's log says why$"):
+                api.get(path)
+    assert any("the record cannot be read" in line and str(closed) in line for line in hall.log.splitlines())
