@@ -12,7 +12,7 @@ RUN [ -z "$HALL_GAMES" ] || /opt/gamehall/bin/pip install --no-cache-dir --const
 FROM ${BASE_IMAGE}
 # A new volume takes the owner of the folder that it covers.
 RUN useradd --uid 10001 --no-create-home gamehall \
-    && install --directory --owner gamehall --mode 700 /data /secret
+    && install --directory --owner gamehall --mode 700 /data /secret /spool
 COPY --from=build /opt/gamehall /opt/gamehall
 ENV PATH=/opt/gamehall/bin:$PATH \
     PYTHONUNBUFFERED=1 \

@@ -1,4 +1,4 @@
-# A hall in containers: `docker compose up`. See docs/deployment.md.
+# A hall in containers: `docker compose up`. See docs/compose.md.
 
 x-container: &container
   image: ${HALL_IMAGE:-gamehall:local}
@@ -17,7 +17,7 @@ x-container: &container
 x-node: &node
   <<: *container
   restart: unless-stopped
-  stop_grace_period: 20s # Above bus.drain_s.
+  stop_grace_period: 60s # Above bus.drain_s and twice bus.hang_s, after which a node has given up by itself.
   env_file:
     - {path: "${HALL_ENV_FILE:-gamehall.env}", required: false}
   environment:
@@ -27,8 +27,11 @@ x-node: &node
     GAMEHALL_BUS__MATCHMAKER: matchmaker:7410
     GAMEHALL_BUS__SECRET_FILE: /secret/secret
     GAMEHALL_HEALTH_FILE: /tmp/health
+    GAMEHALL_PUBLISHED__HOST: ${HALL_ADDRESS:-127.0.0.1}
+    GAMEHALL_PUBLISHED__WEB_HOST: ${HALL_WEB_ADDRESS:-}
+    GAMEHALL_RECORD__SPOOL_DIR: /spool
     HALL_HOST: gateway # For the operator's commands.
-  volumes: ["secret:/secret:ro"]
+  volumes: ["secret:/secret:ro", "spool:/spool"]
   healthcheck:
     # The node's event loop touches this file every second while it is linked to the hall.
     test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
@@ -44,7 +47,7 @@ services:
       context: .
       args: [BASE_IMAGE, HALL_GAMES]
     command: [matchmaker]
-    volumes: ["secret:/secret", "data:/data"]
+    volumes: ["secret:/secret", "data:/data", "spool:/spool"]
 
   referee:
     <<: *node
@@ -58,26 +61,36 @@ services:
     command: [gateway]
     depends_on: [referee]
     ports:
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_WEB_PORT:-7400}:7400
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CORRAL_PORT:-7401}:7401
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_TEXT_PORT:-7402}:7402
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_CHESS_PORT:-7403}:7403
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_GO_PORT:-7404}:7404
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_BATTLE_PORT:-7405}:7405
-      - ${HALL_ADDRESS:-0.0.0.0}:${HALL_JSON_LINES_PORT:-7406}:7406
+      - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}:${HALL_WEB_PORT:-7400}:7400
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_CORRAL_PORT:-7401}:7401
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_TEXT_PORT:-7402}:7402
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_CHESS_PORT:-7403}:7403
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_GO_PORT:-7404}:7404
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_BATTLE_PORT:-7405}:7405
+      - ${HALL_ADDRESS:-127.0.0.1}:${HALL_JSON_LINES_PORT:-7406}:7406
+
+  extra-gateway:
+    <<: *node
+    command: [gateway]
+    scale: 0
+    depends_on: [referee]
+    ports:
+      - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}::7400
+      - ${HALL_ADDRESS:-127.0.0.1}::7401-7406
 
   house:
     <<: *node
     command: [house, --gateway, gateway]
+    volumes: ["secret:/secret:ro"]
     depends_on: [gateway]
 
   load:
     <<: *container
     profiles: [load]
+    # It depends on nothing, since `run` would bring what it depends on back to this file's scale.
     entrypoint: [gamehall, load, --host, gateway]
-    depends_on:
-      gateway: {condition: service_healthy}
 
 volumes:
   data:
   secret:
+  spool:

@@ -32,9 +32,8 @@ class Stack:
         self.name = f"gamehall-test-{base_port}-{os.getpid()}"
         self._base_port = base_port
         self._environment = {
-            **os.environ,
+            **{name: value for name, value in os.environ.items() if name not in ("HALL_ADDRESS", "HALL_WEB_ADDRESS")},
             **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PORT_OFFSETS},
-            "HALL_ADDRESS": "127.0.0.1",
             "HALL_ENV_FILE": str(env_file),
             "HALL_GAMES": games,
             "HALL_IMAGE": self.name,
@@ -43,11 +42,10 @@ class Stack:
     def port(self, protocol="corral"):
         return self._base_port + PORT_OFFSETS[protocol]
 
-    def compose(self, *arguments, **streams):
+    def compose(self, *arguments, variables=None, **streams):
         """Run a Compose command that must succeed, and return its output."""
-        return _output_of(
-            [*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=self._environment, **streams
-        )
+        env = {**self._environment, **(variables or {})}
+        return _output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=env, **streams)
 
     def build(self):
         """One at a time, so that the second stack finds the first one's layers in the cache."""

@@ -28,6 +28,23 @@ def test_only_client_ports_are_published(stack):
     assert published == {f"{port}/tcp" for port in Settings().open_ports().values()}
 
 
+def test_the_ports_are_on_loopback_and_the_hall_knows_that_and_says_how_to_open_them(stack):
+    [gateway] = stack.containers("gateway")
+    assert {each["HostIp"] for port in gateway["HostConfig"]["PortBindings"].values() for each in port} == {"127.0.0.1"}
+    assert "HALL_ADDRESS=0.0.0.0" in stack.compose("logs", "gateway")
+    admin_token = stack.compose("exec", "-T", "matchmaker", "gamehall", "admin-token", "show").strip()
+    among_guests = {"spec": {"game": "tictactoe", "roster": ["di", "ed"]}}
+    assert Api("127.0.0.1", stack.port("web"), admin_token).post("/api/tournaments", among_guests)["status"] == "open"
+
+
+def test_the_web_port_can_be_published_apart_from_the_game_ports(stack):
+    variables = {"HALL_ADDRESS": "0.0.0.0", "HALL_WEB_ADDRESS": "127.0.0.1"}
+    gateway = json.loads(stack.compose("config", "--format=json", variables=variables))["services"]["gateway"]
+    assert [port["host_ip"] for port in gateway["ports"]] == ["127.0.0.1", *["0.0.0.0"] * 6]
+    told = [gateway["environment"][f"GAMEHALL_PUBLISHED__{name}"] for name in ("HOST", "WEB_HOST")]
+    assert told == list(variables.values())
+
+
 def test_no_node_runs_as_root(stack):
     users = {docker("exec", container["Id"], "id", "--user", "--name").strip() for container in stack.containers()}
     assert users == {"gamehall"}
@@ -82,14 +99,14 @@ def test_referees_added_by_scaling_carry_the_load_profile_alone(stack):
     first = [referee["Id"] for referee in stack.containers("referee")]
     stack.up(referee=4)
     docker("stop", *first)
-    assert len(stack.containers("referee")) == 2
+    added = {referee["Id"] for referee in stack.containers("referee")}
 
-    summary = json.loads(
-        stack.compose("run", "--rm", "--no-deps", "-T", "load", "--bots=50", "--duration-s=2", "--json")
-    )
+    summary = json.loads(stack.compose("run", "--rm", "-T", "load", "--bots=50", "--duration-s=2", "--json"))
 
     assert summary["games"] > 0
     assert not summary["errors"]
+    assert {referee["Id"] for referee in stack.containers("referee")} == added
+    assert len(added) == 2
 
 
 def test_a_node_that_loses_the_hall_is_unhealthy_until_it_is_back(stack):

@@ -4,30 +4,26 @@ from contextlib import closing
 
 import pytest
 
+from gamehall_clients.api import Api
 from tests.deploy.stacks import docker, running_stack
 from tests.failover.players import BOARD, Duel, Guest, unharmed_crowd
-from tests.halls import port_block, wait_until
+from tests.halls import wait_until
 
 pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
+
+EXTRA = {"extra-gateway": 1}
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    with running_stack(tmp_path_factory.mktemp("stack"), BOARD, referee=4) as stack:
+    with running_stack(tmp_path_factory.mktemp("stack"), BOARD, referee=4, **EXTRA) as stack:
         yield stack
 
 
 @pytest.fixture(scope="module")
 def ports(stack):
     """The Corral port of each gateway container."""
-    with port_block() as port:
-        name = f"{stack.name}-second-gateway"
-        stack.compose("run", "--detach", "--no-deps", f"--name={name}", f"--publish=127.0.0.1:{port}:7401", "gateway")
-        try:
-            stack.wait_for_health({"Id": name, "Name": name}, "healthy")
-            yield stack.port(), port
-        finally:
-            docker("rm", "--force", name)
+    return stack.port(), int(stack.compose("port", "extra-gateway", "7401").rpartition(":")[2])
 
 
 @pytest.fixture
@@ -47,13 +43,13 @@ def test_opponents_at_different_gateway_containers_play_on_when_every_referee_is
         docker("kill", *referees)
         docker("start", referees[0])
         duel.finish()
-    stack.up(referee=4)
+    stack.up(referee=4, **EXTRA)
 
 
 def test_a_killed_referee_costs_no_game(stack, ports, referee):
     with unharmed_crowd(*ports, bots=100):
         docker("kill", referee["Id"])
-    stack.up(referee=4)
+    stack.up(referee=4, **EXTRA)
 
 
 def test_a_paused_referee_costs_no_game_then_or_when_it_wakes(stack, ports, referee):
@@ -78,5 +74,21 @@ def test_a_referee_taken_off_the_network_costs_no_game_and_comes_back(stack, por
 def test_scaling_from_four_referees_to_one_costs_no_game(stack, ports):
     with unharmed_crowd(*ports, bots=100):
         assert len(stack.containers("referee")) == 4
-        stack.up(referee=1)
+        stack.up(referee=1, **EXTRA)
         assert len(stack.containers("referee")) == 1
+
+
+def test_results_that_players_were_told_are_on_record_after_a_stop_that_begins_with_the_matchmaker(stack, ports):
+    api = Api("127.0.0.1", stack.port("web"))
+    with closing(Guest(ports[0])) as one, closing(Guest(ports[1])) as another:
+        duel = Duel(one, another)
+        game = api.get("/api/live")["games"][0]["game"]
+        stack.compose("stop", "matchmaker")
+        duel.finish()
+    stack.compose("down")
+    assert not docker("ps", "--all", "--quiet", f"--filter=label=com.docker.compose.project={stack.name}")
+
+    stack.up(referee=1)
+
+    [stored] = wait_until(lambda: [each for each in api.get("/api/games")["games"] if each["game"] == game])
+    assert len(stored["winners"]) == 1
