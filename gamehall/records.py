@@ -51,7 +51,9 @@ def _get(api: Api, method: str, game: int = 0, **arguments: Any) -> Any:
 
 
 def _from_database(url: str, data_dir: Path) -> Ask:
-    from gamehall_matchmaker.record.history import History  # SQLAlchemy is slow to import.
+    # SQLAlchemy is slow to import.
+    from gamehall_matchmaker.record.failures import cause_of
+    from gamehall_matchmaker.record.history import History
 
     history = History(url, data_dir)
 
@@ -59,6 +61,9 @@ def _from_database(url: str, data_dir: Path) -> Ask:
         try:
             return getattr(history, method)(**arguments)
         except HallError as error:
-            raise (Unavailable if error.code == "unavailable" else ClientError)(str(error)) from None
+            if error.__cause__:  # The database's own words, which are not for a hall's visitors.
+                where = "" if url else f" in {data_dir}"
+                raise Unavailable(f"the record{where} cannot be read: {cause_of(error.__cause__)}") from None
+            raise ClientError(str(error)) from None
 
     return ask

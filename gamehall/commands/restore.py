@@ -14,9 +14,15 @@ from gamehall_bus.settings import Settings
 def command(settings: Settings, file: str, overwrite: bool) -> None:
     """Bring a stopped hall back from the backup in FILE, or with `-` from standard input.
 
-    Give it the settings with which the hall will run.
+    Give it the settings with which the hall will run. A hall that is there keeps its newer tokens.
     """
     with failing_as(f"cannot restore {file}"), click.open_file(file, "rb") as stream:
-        head = restore(settings, stream, overwrite=overwrite)
-    made_at = f"{head.made_at:%Y-%m-%d %H:%M %Z}"
+        restored = restore(settings, stream, overwrite=overwrite)
+    made_at = f"{restored.made_at:%Y-%m-%d %H:%M %Z}"
     click.echo(f"Restored {settings.data_dir} as it was at {made_at}, with the record in {record_of(settings)}")
+    if restored.kept_admin_token:
+        click.echo("The admin token is the one that this hall had before the restore.")
+    else:
+        click.echo("The admin token is the backup's. If you have replaced it since, replace it again.")
+    if not restored.kept_player_tokens:
+        click.echo("Players' tokens are the backup's. Reissue any that you have reissued since.")

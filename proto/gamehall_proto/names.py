@@ -1,6 +1,9 @@
 """What a player may be called."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
+from itertools import count
 from typing import Final
 
 from gamehall_proto.errors import HallError
@@ -9,7 +12,14 @@ MAX_NAME_CHARACTERS: Final = 32
 UNNAMED: Final = "#unnamed"
 """Stands for the connections that gave no name. No player can have it."""
 _NUMBER_SIGNS: Final = "#\N{SMALL NUMBER SIGN}\N{FULLWIDTH NUMBER SIGN}"  # All have the same key.
-_JOINERS: Final = "\u200c\u200d"  # Invisible, but Persian and Indic spelling needs them.
+_JOINERS: Final = "\u200c\u200d\u180e"  # Invisible, but Persian, Indic and Mongolian spelling needs them.
+_INVISIBLE: Final = re.compile(
+    # Unicode's default-ignorable code points.
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f"
+    "\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
+    # Others that are drawn as a gap, or not at all.
+    "\u2800\u303f\ufffc\U00013441\U00013442\U00016fe4\U0001d159]"
+)
 
 
 def is_plain(text: str) -> bool:
@@ -17,9 +27,13 @@ def is_plain(text: str) -> bool:
     return text.isprintable() or all(c.isprintable() or c in _JOINERS or unicodedata.category(c) == "Zs" for c in text)
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def key_of(name: str) -> str:
     """Two names with the same key are one name."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    return unicodedata.normalize("NFKC", visible(name)).casefold()
 
 
 def check_name(name: str) -> str:
@@ -27,17 +41,33 @@ def check_name(name: str) -> str:
         raise HallError("bad_name", f"a name has 1 to {MAX_NAME_CHARACTERS} characters, not {len(name)}")
     if not all(map(_is_allowed, name)):
         raise HallError("bad_name", "a name has no spaces, control characters or #")
+    if not visible(name):
+        raise HallError("bad_name", "a name has at least one character that can be seen")
     return name
 
 
 def fit_name(text: str) -> str:
     """The nearest valid name, for protocols that cannot refuse one."""
-    return "".join(c if _is_allowed(c) else "_" for c in text.strip()[:MAX_NAME_CHARACTERS]) or "guest"
+    name = "".join(c if _is_allowed(c) else "_" for c in text.strip()[:MAX_NAME_CHARACTERS])
+    return name if visible(name) else "guest"
 
 
 def numbered(name: str, number: int) -> str:
     suffix = f"-{number}"
     return name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
+
+
+def told_apart(names: Iterable[str]) -> dict[str, str]:
+    """A new name for each that is blank, or that only its invisible characters set apart from another."""
+    plain_first = sorted(names, key=lambda name: (visible(name) != name, name))
+    keepers = {key_of(name): name for name in reversed(plain_first) if visible(name)}
+    new_names = {}
+    for name in plain_first:
+        if keepers.get(key_of(name)) != name and visible(name) != name:
+            candidates = (numbered(fit_name(visible(name)), number) for number in count(2))
+            new_names[name] = new = next(each for each in candidates if key_of(each) not in keepers)
+            keepers[key_of(new)] = new
+    return new_names
 
 
 def random_player(kind: str) -> str:

@@ -22,6 +22,7 @@ from gamehall.options import installed_games
 from gamehall_bus.configuration import load_settings, setting_fields
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
+from gamehall_bus.spool import Spool
 from gamehall_clients import ClientError
 from gamehall_clients.corral.dialect import read_dialect
 from gamehall_clients.organiser.roster import read_roster
@@ -29,7 +30,7 @@ from gamehall_clients.organiser.tokens import read_tokens, register
 from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.backup_file import Head
+from gamehall_matchmaker.record.backup_file import Head, SpoolFile
 from gamehall_matchmaker.record.schema import metadata
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.corral import Dialect
@@ -151,16 +152,23 @@ def backup_lines(tmp_path_factory):
     database.migrate(engine := database.connect(database.url_of("", folder), writing=True))
     Writer(engine, 10).write(writing(result(1, rated=True), accounts=[Account(name="Ann", token_hash="0")]), 1000)
     ensure_admin_token(folder)
+    Spool(Settings(data_dir=folder)).write("gateway", writing(result(2)))
     backups.back_up(Settings(data_dir=folder), stream := io.BytesIO())
     return [json.loads(line) for line in gzip.decompress(stream.getvalue()).splitlines()]
 
 
-_columns = among(*sorted({*Head.model_fields, *(c.name for table in metadata.sorted_tables for c in table.columns)}))
+_tables = metadata.sorted_tables
+_columns = among(
+    *sorted({*Head.model_fields, *SpoolFile._fields, *(c.name for table in _tables for c in table.columns)})
+)
 
 
 @settings(max_examples=settings().max_examples // 5 + 1)
 @given(column=_columns, value=values, damage=mostly(st.just(b""), noise))
 @example(column="result", value="x", damage=b"")
+@example(column="writing", value="AAAA", damage=b"")
+@example(column="revision", value=1, damage=b"")
+@example(column="issued_at", value=float("nan"), damage=b"")
 @example(column="id", value=2**64, damage=b"")
 @example(column="reserved", value=2**64, damage=b"")
 def test_a_backup_is_restored_or_refused(backup_lines, tmp_path_factory, column, value, damage):

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from gamehall_gateway.quoting import MAX_QUOTED_CHARACTERS, quote
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import MAX_DETAIL_CHARACTERS, parting, read_parting, refused_action
-from gamehall_proto.names import UNNAMED, check_name, fit_name, key_of, numbered, split_token
+from gamehall_proto.names import UNNAMED, check_name, fit_name, key_of, numbered, split_token, told_apart
 from gamehall_proto.tokens import read_seat_token, seat_token
-from tests.fuzz.inputs import noise, spoilt, texts
+from tests.fuzz.inputs import among, noise, spoilt, texts
 
 _TOKEN = seat_token(b"secret", 12, 1, "ab12")
 
@@ -22,6 +22,12 @@ def test_any_text_is_fitted_to_a_name_that_holds_no_token(text, number):
         assert split_token(check_name(name)) == (name, "") and key_of(name) != UNNAMED
     with suppress(HallError):
         assert fit_name(check_name(text)) == text
+
+
+@given(st.lists(spoilt(among("ann", "ann-2", ""), among("\u200d", "\u3164", "\u034f", "x" * 28)), unique=True))
+def test_any_stored_names_are_told_apart(names):
+    new_names = told_apart(names := [name for name in names if 0 < len(name) <= 32])
+    assert len({key_of(check_name(new_names.get(name, name))) for name in names}) == len(names)
 
 
 @given(spoilt(st.just(_TOKEN), texts))

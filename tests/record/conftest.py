@@ -1,5 +1,6 @@
 import os
 import secrets
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,15 +27,41 @@ class Record(NamedTuple):
         return [game["game"] for game in self.history.games(**filters)["games"]]
 
 
+@contextmanager
+def _server():
+    server = os.environ.get("HALL_TEST_POSTGRES") or unavailable("a PostgreSQL URL in HALL_TEST_POSTGRES")
+    engine = sa.create_engine(database.url_of(server, Path()), isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
+    with engine.connect() as connection:
+        yield connection
+
+
+@contextmanager
+def new_database(server, options=""):
+    name = f"gamehall_test_{secrets.token_hex(6)}"
+    server.exec_driver_sql(f"CREATE DATABASE {name} {options}")
+    try:
+        yield server.engine.url.set(database=name).render_as_string(hide_password=False)
+    finally:
+        server.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def postgres_server():
+    """A connection to the server at which HALL_TEST_POSTGRES may create databases."""
+    with _server() as connection:
+        yield connection
+
+
 @pytest.fixture
 def postgres_url():
-    """An empty database, on the server at which HALL_TEST_POSTGRES may create them."""
-    server = os.environ.get("HALL_TEST_POSTGRES") or unavailable("a PostgreSQL URL in HALL_TEST_POSTGRES")
-    url, name = database.url_of(server, Path()), f"gamehall_test_{secrets.token_hex(6)}"
-    with sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool).connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-        yield url.set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    """An empty database."""
+    with _server() as server, new_database(server) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    return request.getfixturevalue("postgres_url") if request.param == "postgresql" else ""
 
 
 def _record(url, folder):
@@ -44,9 +71,9 @@ def _record(url, folder):
     engine.dispose()
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def record(request, tmp_path):
-    yield from _record(request.getfixturevalue("postgres_url") if request.param == "postgresql" else "", tmp_path)
+@pytest.fixture
+def record(database_url, tmp_path):
+    yield from _record(database_url, tmp_path)
 
 
 @pytest.fixture

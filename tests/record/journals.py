@@ -12,7 +12,9 @@ from gamehall_proto.record_pb2 import Writing
 FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
 
 
-def result(game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, packed=False, last=None, **terms):
+def result(
+    game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, packed=False, last=None, registered=(), **terms
+):
     """If the moves do not end the game, the player on turn then does `last`, or resigns."""
     rules = load_game(kind)
     opening = Opening(
@@ -21,7 +23,7 @@ def result(game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, pack
         rules_version=rules.rules_version,
         options=rules.options_type().model_dump_json(),
         seed=2**63 + game,
-        seats=[Seat(name=name, packed=packed) for name in players],
+        seats=[Seat(name=name, packed=packed, registered=name in registered) for name in players],
         **terms,
     )
     play, entries = start_play(opening), [opening.SerializeToString()]

@@ -87,4 +87,4 @@ def test_a_game_under_other_rules_keeps_its_moves(sqlite):
 def test_a_folder_with_no_record_is_named_and_left_empty(tmp_path):
     answer = CliRunner().invoke(main, ["games", "list", "--data-dir", str(tmp_path)])
     assert (answer.exit_code, list(tmp_path.iterdir())) == (1, [])
-    assert f"there is no {tmp_path}" in answer.stderr
+    assert f"{tmp_path} cannot be read: there is no record.sqlite" in answer.stderr

@@ -5,8 +5,11 @@ import sqlite3
 from contextlib import closing
 from urllib.request import ProxyHandler, build_opener
 
+from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
+from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.recorder import Recorder
 from gamehall_proto.journal_pb2 import Opening
 from tests.halls import PATIENCE_S, gamehall, play_corral, wait_until
 from tests.record.journals import result
@@ -76,18 +79,37 @@ def test_a_game_that_hangs_in_a_replay_costs_only_the_reader(halls, sqlite, tmp_
     assert len(wait_for(hall, "games/2", "steps")) == 5
 
 
-def test_results_wait_for_a_locked_database_and_beyond_the_backlog_are_counted(halls, sqlite):
+def test_results_wait_on_disk_for_a_locked_database(halls, sqlite):
+    hall = halls.serve({"referees": 1, "data_dir": sqlite.folder})
+    wait_until(lambda: ask(hall, "games") == {"games": [], "more": None}, "the record to be read")
     with closing(sqlite3.connect(sqlite.engine.url.database, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        hall = halls.serve({"referees": 1, "data_dir": sqlite.folder, "record.max_backlog": 1})
-        for _ in range(3):
-            play_corral(hall.port())
+        play_corral(hall.port())
         assert "locked" in wait_for(hall, "status", "record_trouble")
-        wait_for(hall, "status", "record_dropped")
+        wait_until(lambda: list(sqlite.folder.glob("spool/*.matchmaker")), "a file in the spool")
         assert "out of order: database is locked" in gamehall("status", "--port", hall.port("web")).stdout
-        assert "gamehall_record_backlog 2.0" in fetch(hall, "/metrics")[1]
-    wait_until(lambda: len(sqlite.numbers()) >= 2, "the backlog to be stored")
+        assert "gamehall_record_backlog 0.0" not in fetch(hall, "/metrics")[1]
+    wait_until(lambda: sqlite.numbers() and not list(sqlite.folder.glob("spool/*")), "the spool to be stored")
     hall.wait_for_log("the database works again")
+
+
+def test_a_stopped_halls_file_is_whole_by_itself(halls, tmp_path):
+    hall = halls.serve({"referees": 1, "data_dir": tmp_path})
+    play_corral(hall.port())
+    [*_, game] = wait_for(hall, "games", "games")
+    assert hall.stop() == 0
+    assert [path.name for path in tmp_path.glob("record*")] == ["record.sqlite"]
+    assert History("", tmp_path).replay(game["game"])["reason"] == "last_knight"
+
+
+def test_a_matchmaker_does_not_start_on_a_database_that_another_hall_is_using(halls, postgres_url, tmp_path):
+    settings = Settings(data_dir=tmp_path, record={"url": postgres_url})
+    with closing(Recorder(settings, lambda *_: None, hall="another", loaded=False)) as other:
+        other.load()
+        flags = f"--set=data_dir={tmp_path}", f"--set=bus.matchmaker=127.0.0.1:{halls.base_port()}"
+        run = gamehall("matchmaker", *flags, f"--set=record.url={postgres_url}")
+    assert run.returncode == 1
+    assert "cannot use the database: another hall is using" in run.stderr
 
 
 def test_a_hung_recorder_is_replaced_and_loses_nothing(halls, record):
@@ -100,10 +122,12 @@ def test_a_hung_recorder_is_replaced_and_loses_nothing(halls, record):
     wait_until(lambda: len(record.numbers(reason="last_knight")) >= 2, "the second game")
 
 
-def test_games_go_on_with_no_database_and_its_password_is_not_shown(halls):
-    url = f"postgresql://hall:hunter2@127.0.0.1:{halls.base_port()}/hall"
+def test_games_go_on_with_no_database_and_only_the_log_says_where_it_is(halls):
+    url = f"postgresql://halluser:hunter2@127.0.0.1:{(port := halls.base_port())}/hall"
     hall = halls.serve({"referees": 1}, env={"GAMEHALL_RECORD__URL": url})
     play_corral(hall.port())
     wait_for(hall, "status", "record_backlog")
-    told = [wait_for(hall, "status", "record_trouble"), ask(hall, "games")["refusal"], hall.log]
-    assert all("connection" in text and "hunter2" not in text for text in told)
+    for told in (wait_for(hall, "status", "record_trouble"), ask(hall, "games")["refusal"]):
+        assert told.endswith("no connection to the database: its server refuses connections")
+        assert not any(word in told for word in ("127.0.0.1", str(port), "halluser"))
+    assert f"port {port}" in hall.log and "hunter2" not in hall.log

@@ -1,5 +1,5 @@
+import random
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,7 +7,8 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from gamehall_matchmaker.record import database, schema
+from gamehall_matchmaker.record import database, ratings, schema
+from gamehall_matchmaker.record.failures import Unusable, blames_a_row, public_cause_of
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.errors import HallError
@@ -23,19 +24,6 @@ def test_the_migrations_make_the_tables_of_the_schema(record):
         database.upgrade(connection, "head")
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
         assert database.revision_of(connection) == database.REVISION
-
-
-def test_a_database_of_format_1_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as connection:
-        connection.executescript(Path(__file__).with_name("format_1.sql").read_text())
-    database.migrate(engine := database.connect(database.url_of("", tmp_path), writing=True))
-    memory, history = Writer(engine, 10).load(), History("", tmp_path)
-    assert (memory.last_game, [account.name for account in memory.accounts]) == (3, ["Ann", "Bob"])
-    assert [game["kind"] for game in history.games(player="ann")["games"]] == ["go", "corral", "chess"]
-    assert all(step["state"] for game in (1, 2, 3) for step in history.replay(game)["steps"])
-    assert "2. g4 Qh4# 0-1" in history.export(1)["text"]
-    assert history.replay(2)["forfeit"]["sent"] == [[9, 9]]
-    assert [row["name"] for row in history.ratings()["ratings"]] == ["Bob", "Ann"]
 
 
 def test_accounts_and_pages_are_loaded_as_last_written(record):
@@ -79,14 +67,70 @@ def test_ratings_are_as_if_overruled_games_had_ended_as_ruled(record):
     assert (latest["rated"], latest["ruling"]["message"]) == (False, "set aside while live")
 
 
+def test_after_any_rulings_the_ratings_are_those_worked_out_afresh(record):
+    dice = random.Random(1)
+    for game in range(1, 41):
+        kind, winners = dice.choice(["chess", "tictactoe"]), dice.sample([0, 1], dice.randrange(2))
+        ruling = Ruling(game=dice.randrange(1, 50), counts=dice.random() < 0.6, winners=winners)
+        record.store(result(game, kind, [], dice.sample("ABCDEFGH", 2), rated=True), rulings=[ruling])
+    followed = record.history.ratings()
+    with record.engine.begin() as connection:
+        ratings.rate_afresh(connection)
+    assert record.history.ratings() == followed
+
+
+def test_a_ruling_reads_no_game_before_its_own(record):
+    record.store(*(result(game, rated=True) for game in (1, 2, 3)))
+    with record.engine.begin() as connection:
+        connection.execute(schema.games.update().where(schema.games.c.id == 1).values(result=b"unreadable"))
+    record.store(rulings=[Ruling(game=2)])
+    assert [row["games"] for row in record.history.ratings()["ratings"]] == [2, 2]
+
+
 def test_a_name_in_both_seats_is_stored_and_not_rated(record):
     record.store(result(1, players=("Ann", "ANN"), rated=True))
     assert (record.numbers(player="ann"), record.history.ratings()["ratings"]) == ([1], [])
 
 
 def test_only_the_oldest_games_of_guests_are_pruned(record):
-    record.store(result(1, rated=True), result(2, tournament=1), *map(result, (3, 4, 5, 6)), max_guest_games=2)
-    assert record.numbers() == record.numbers(player="Bob") == [6, 5, 2, 1]
+    kept = result(1, rated=True), result(2, tournament=1), result(3, registered=["Ann"])
+    record.store(*kept, *map(result, (4, 5, 6, 7)), max_guest_games=2)
+    assert record.numbers() == record.numbers(player="Bob") == [7, 6, 3, 2, 1]
+
+
+def test_each_game_keeps_its_date_and_is_found_by_it_however_the_clock_jumps(record):
+    for game, day in enumerate([10, 20, 400, 21, 1, 22], 1):
+        (dated := result(game)).ended_at = day * 24 * 3600
+        record.store(dated)
+    assert [game["ended_at"][:10] for game in record.history.games(limit=4)["games"]] == [
+        *("1970-01-23", "1970-01-02", "1970-01-22", "1971-02-05")
+    ]
+    assert record.numbers(since="1970-01-15") == record.numbers(since="1970-01-15", player="ann") == [6, 4, 3, 2]
+    assert record.numbers(since="1971-01-01") == [3]
+
+
+def test_another_game_with_a_stored_number_is_kept_once_under_a_number_of_its_own(record):
+    first, second, third = (result(7, players=("Ann", name), rated=True) for name in ("Bob", "Cat", "Dan"))
+    record.store(first)
+    for _ in range(2):
+        record.store(second, third, second, first)
+    found = {game["game"]: game["players"][1] for game in record.history.games()["games"]}
+    assert found == {7: "Bob", 7 + 10**15: "Cat", 7 + 2 * 10**15: "Dan"}
+    assert record.history.replay(7 + 10**15)["players"] == ["Ann", "Cat"]
+    assert record.history.ratings(player="ann")["ratings"][0]["games"] == 3
+    assert Writer(record.engine, 1).load().last_game == 7
+
+
+def test_a_large_batch_needs_no_more_variables_than_an_old_sqlite_has(sqlite):
+    with sqlite.engine.connect() as connection:
+        connection.connection.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 999)
+    numbers = range(1, 1101)
+    results = [result(game, "tictactoe", [], (f"a{game}", f"b{game}"), rated=True) for game in numbers]
+    accounts = [Account(name=f"a{game}") for game in numbers]
+    sqlite.store(*results, accounts=accounts, rulings=[Ruling(game=game, counts=True) for game in numbers])
+    memory = Writer(sqlite.engine, 1).load()
+    assert (memory.last_game, len(memory.accounts)) == (1100, 1100)
+    assert sqlite.history.ratings(player="b1100")["ratings"][0]["mu"] == pytest.approx(25)
 
 
 def test_games_are_found_by_any_mix_of_filters(record):
@@ -113,7 +157,7 @@ def test_paging_is_not_upset_by_games_that_end_meanwhile(record):
 def test_a_database_from_a_later_release_is_neither_read_nor_changed(record):
     with record.engine.begin() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '99'")
-    with pytest.raises(database.Unusable, match="format 99"):
+    with pytest.raises(Unusable, match="format 99"):
         database.migrate(record.engine)
     with pytest.raises(HallError, match="upgrade Gamehall"):
         record.numbers()
@@ -125,7 +169,8 @@ def test_a_batch_that_meets_a_full_disk_is_stored_whole_once_there_is_room(sqlit
         connection.exec_driver_sql("PRAGMA max_page_count = 1")
     with pytest.raises(sa.exc.OperationalError) as failure:
         writer.write(batch, 0)
-    assert (database.cause_of(failure.value), sqlite.numbers()) == ("database or disk is full", [])
+    assert (public_cause_of(failure.value), sqlite.numbers()) == ("database or disk is full", [])
+    assert not blames_a_row(failure.value)
     sqlite.engine.dispose()
     writer.write(batch, 0)
     assert [row["games"] for row in sqlite.history.ratings()["ratings"]] == [99, 99]

@@ -8,9 +8,12 @@ from click.testing import CliRunner
 from gamehall.claims import claim_data_dir
 from gamehall.cli import main
 from gamehall_bus.keys import ensure_secret, read_secret
+from gamehall_bus.settings import Settings
+from gamehall_bus.spool import REFUSED, Spool
 from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.record import backup, database, schema
+from gamehall_matchmaker.record.failures import Unusable
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.record_pb2 import Account, Page
 from tests.halls import wait_until
@@ -23,6 +26,7 @@ class Place:
 
     def __init__(self, folder, spelt=""):
         self.folder, self.url = folder, database.url_of(spelt, folder)
+        self.spool = Spool(Settings(data_dir=folder))
         self._settings = [f"--data-dir={folder}", f"--set=record.url={spelt}"][: 1 + bool(spelt)]
 
     def run(self, *arguments, **options):
@@ -50,6 +54,16 @@ class Place:
         self.use(database.migrate)
         self.use(lambda engine: Writer(engine, 100).write(batch, 1000.123456789))
         return self
+
+    def issue(self, now, **hashes):
+        accounts = [Account(name=name, token_hash=token_hash) for name, token_hash in hashes.items()]
+        self.use(lambda engine: Writer(engine, 100).write(writing(accounts=accounts), now))
+
+    def tokens(self):
+        return {each.name: each.token_hash for each in self.use(lambda engine: Writer(engine, 100).load()).accounts}
+
+    def spooled(self, role=""):
+        return [self.spool.read(path) for path in self.spool.files(role)]
 
     def contents(self):
         def read(engine):
@@ -112,14 +126,33 @@ def test_data_is_replaced_only_when_told_and_no_number_is_used_again(original, s
     assert "cut short" in refusal(place.run("restore", "-", "--overwrite", input=saved[:-4]))
     assert place.contents() == before
     assert place.run("restore", "-", "--overwrite", input=saved).exit_code == 0
-    assert place.contents() == original.contents()
+    assert place.contents() == (original.contents()[0], before[1])
     assert FileLedger(place.folder).next_number() > reserved
+
+
+def test_a_restore_over_a_hall_keeps_the_newer_token_of_each_name(place, tmp_path):
+    later = Place(tmp_path / "later").play(1)
+    later.issue(2000, Bob="reissued elsewhere")
+    place.play(1).issue(5, Ann="reissued after the clock fell", Cat="new")
+    assert place.run("restore", "-", "--overwrite", input=later.run("backup", "-").stdout_bytes).exit_code == 0
+    assert place.tokens() == {"Ann": "reissued after the clock fell", "Bob": "reissued elsewhere", "Cat": "new"}
+
+
+def test_mutes_and_results_that_wait_are_backed_up_and_join_those_that_are_there(tmp_path):
+    old, new = Place(tmp_path / "old").play(1), Place(tmp_path / "new").play(1)
+    for place, game, name in ((old, 2, "ann"), (new, 3, "bob")):
+        place.spool.write("gateway", writing(result(game)))
+        FileLedger(place.folder).set_muted([name])
+    old.spool.write(REFUSED, writing(result(4)))
+    assert new.run("restore", "-", "--overwrite", input=old.run("backup", "-").stdout_bytes).exit_code == 0
+    assert sorted(new.spooled(), key=str) == sorted([writing(result(2)), writing(result(3))], key=str)
+    assert (new.spooled(REFUSED), FileLedger(new.folder).muted) == ([writing(result(4))], ["ann", "bob"])
 
 
 def test_damaged_files_are_replaced(original, saved, tmp_path):
     for name in ("record.sqlite", "record.sqlite-wal", "ledger.json"):
         (tmp_path / name).write_text("rubbish" * 100)
-    assert Place(tmp_path).run("restore", "-", "--overwrite", input=saved).exit_code == 0
+    assert "Players' tokens are the backup's" in Place(tmp_path).run("restore", "-", "--overwrite", input=saved).stdout
     assert Place(tmp_path).contents() == original.contents()
 
 
@@ -133,7 +166,7 @@ def test_a_database_that_is_in_use_or_has_others_tables_is_left_alone(saved, tmp
     with sa.create_engine(place.url, poolclass=sa.NullPool).connect() as connection:
         connection.exec_driver_sql("CREATE TABLE invoices (amount int)")
         connection.commit()
-        with pytest.raises(database.Unusable, match="is using the database"):
+        with pytest.raises(Unusable, match="is using the database"):
             backup.replace_record(place.url, database.REVISION, [])
     assert "invoices" in refusal(place.run("restore", "-", "--overwrite", input=saved))
 

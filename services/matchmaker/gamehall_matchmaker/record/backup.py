@@ -1,20 +1,22 @@
 """Copies the whole record out of a database and into another, of either kind.
 
-The migrations say which tables a format has, so a backup is restored in its own format, and the hall upgrades it.
+The migrations say which tables a format has, so a backup is restored in its own format, and then upgraded.
 """
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby, islice
-from pathlib import Path
+from itertools import groupby
 from typing import Any, Final
 
 import sqlalchemy as sa
 
 from gamehall_bus.files import replacing
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.database import Unusable
+from gamehall_matchmaker.record.failures import Unusable, cause_of
+from gamehall_matchmaker.record.schema import accounts
+from gamehall_matchmaker.record.statements import batches, replace
+from gamehall_proto.names import key_of, told_apart
 
 ROWS_PER_BATCH: Final = 200
 _VERSION_TABLE: Final = "alembic_version"
@@ -37,25 +39,61 @@ def snapshot(url: sa.URL) -> Iterator[tuple[str, Iterator[Row]]]:
 
 
 def holds_record(url: sa.URL) -> bool:
-    if url.get_backend_name() == "sqlite":
-        return Path(str(url.database)).exists()
+    if files := database.files_of(url):
+        return files[0].exists()
     with _transaction(url, writing=False) as connection:
         return sa.inspect(connection).has_table(_VERSION_TABLE)
 
 
-def replace_record(url: sa.URL, revision: str, rows: Iterable[Row]) -> None:
-    """If anything raises, `rows` included, the database stays as it was."""
-    if url.get_backend_name() != "sqlite":
+def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
+    """As rows of today's table, whatever the record's format. Empty if SQLite's file is too damaged to tell."""
+    if not holds_record(url):
+        return []
+    try:
+        with _transaction(url, writing=False) as connection:
+            if not sa.inspect(connection).has_table(accounts.name):
+                return []
+            rows = connection.execute(sa.text(f"SELECT * FROM {accounts.name}")).mappings().all()
+    except sa.exc.DatabaseError as error:
+        if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            return []
+        raise
+    new_names = told_apart(row["name"] for row in rows)
+    names = [new_names.get(row["name"], row["name"]) for row in rows]
+    return [
+        {"name_key": key_of(name), "name": name, "token_hash": row["token_hash"], "issued_at": row.get("issued_at", 0)}
+        for name, row in zip(names, rows, strict=True)
+    ]
+
+
+def replace_record(url: sa.URL, revision: str, rows: Iterable[Row], kept: Sequence[dict[str, Any]] = ()) -> None:
+    """If anything raises, `rows` included, the database stays as it was.
+
+    Each of the `kept` accounts stays, unless the rows have a newer token for its name.
+    """
+    with _emptied(url) as connection:
+        _fill(connection, revision, rows)
+        try:
+            database.bring_up_to_date(connection)
+        except Exception as error:
+            raise Unusable(f"the record cannot be upgraded: {cause_of(error)}") from None
+        restored = {row.name_key: row.issued_at for row in connection.execute(sa.select(accounts))}
+        replace(connection, accounts, [row for row in kept if row["issued_at"] >= restored.get(row["name_key"], 0)])
+
+
+@contextmanager
+def _emptied(url: sa.URL) -> Iterator[sa.Connection]:
+    if not (files := database.files_of(url)):
         with _transaction(url, writing=True) as connection:
             _drop_record(connection)
-            _fill(connection, revision, rows)
+            yield connection
         return
-    # The old file is never opened, because damage to it may be the reason for the restore.
-    with replacing(Path(str(url.database))) as draft:
+    # The old file is not written to, because damage to it may be the reason for the restore.
+    with replacing(files[0]) as draft:
         with _transaction(url.set(database=str(draft)), writing=True) as connection:
-            _fill(connection, revision, rows)
-        for suffix in ("-wal", "-shm"):
-            Path(f"{url.database}{suffix}").unlink(missing_ok=True)
+            yield connection
+        for file in files[1:]:
+            file.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -102,8 +140,7 @@ def _fill(connection: sa.Connection, revision: str, rows: Iterable[Row]) -> None
 
 def _batches(rows: Iterable[Row]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     for name, run in groupby(rows, key=lambda row: row[0]):
-        values = (row for _, row in run)
-        while batch := list(islice(values, ROWS_PER_BATCH)):
+        for batch in batches((row for _, row in run), ROWS_PER_BATCH):
             yield name, batch
 
 

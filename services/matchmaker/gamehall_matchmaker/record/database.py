@@ -1,5 +1,6 @@
 """Opens the hall's database: SQLite in the data folder, or PostgreSQL by URL."""
 
+import logging
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -8,17 +9,20 @@ from typing import Any, Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record import schema
+from gamehall_matchmaker.record.failures import Unusable
 
 FILE_NAME: Final = "record.sqlite"
-REVISION: Final = "1"
+REVISION: Final = "2"
+LEAST_SQLITE: Final = (3, 25)
+"""The first with window functions, which rank the ratings."""
+ENCODINGS: Final = ("UTF8", "SQL_ASCII")
+"""Those in which PostgreSQL can store any name. The second keeps whatever bytes it is given."""
 CONNECT_TIMEOUT_S: Final = 3
 
 _VERSION: Final = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_num", sa.String(32), primary_key=True))
 """Where Alembic keeps the format. It takes so long to import that only an upgrade does."""
 
-
-class Unusable(Exception):
-    """The database cannot be the hall's record. The message names the cause, and never a password."""
+log = logging.getLogger(__name__)
 
 
 def url_of(spelt: str, data_dir: Path) -> sa.URL:
@@ -32,11 +36,41 @@ def url_of(spelt: str, data_dir: Path) -> sa.URL:
     raise Unusable("the database's URL must be postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ in a part")
 
 
+def files_of(url: sa.URL) -> list[Path]:
+    """SQLite's database, its log, and the log's index. PostgreSQL has none."""
+    return [Path(f"{url.database}{end}") for end in ("", "-wal", "-shm")] if url.get_backend_name() == "sqlite" else []
+
+
 def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
-    if url.get_backend_name() != "sqlite":
-        return sa.create_engine(url, connect_args={"connect_timeout": CONNECT_TIMEOUT_S}, pool_pre_ping=True)
-    if not (writing or Path(str(url.database)).is_file()):
-        raise Unusable(f"there is no {url.database}")
+    return _sqlite(url, writing) if files_of(url) else _postgresql(url, writing)
+
+
+def _postgresql(url: sa.URL, writing: bool) -> sa.Engine:
+    options = {"connect_timeout": CONNECT_TIMEOUT_S, "client_encoding": "utf8"}
+    engine = sa.create_engine(url, connect_args=options, pool_pre_ping=True)
+
+    @sa.event.listens_for(engine, "connect")
+    def check_encoding(connection: Any, _record: Any) -> None:
+        if writing and (encoding := connection.info.parameter_status("server_encoding")) not in ENCODINGS:
+            connection.close()
+            advice = "create one with the encoding UTF8, and restore a backup to it if this one holds a record"
+            raise Unusable(f"the database has the encoding {encoding}, which cannot store every name: {advice}")
+
+    return engine
+
+
+def _sqlite(url: sa.URL, writing: bool) -> sa.Engine:
+    if sqlite3.sqlite_version_info < LEAST_SQLITE:
+        least = ".".join(map(str, LEAST_SQLITE))
+        raise Unusable(f"this Python has SQLite {sqlite3.sqlite_version}, and the record needs {least} or PostgreSQL")
+    files = files_of(url)
+    if writing:
+        files[0].touch(0o600)  # SQLite gives its other files the same mode.
+        for file in files:
+            with suppress(OSError):  # It is missing, or its file system has no modes.
+                file.chmod(0o600)
+    elif not files[0].is_file():
+        raise Unusable(f"there is no {FILE_NAME} in the data folder")
     engine = sa.create_engine(url, paramstyle="named")
 
     @sa.event.listens_for(engine, "connect")
@@ -44,6 +78,7 @@ def connect(url: sa.URL, *, writing: bool) -> sa.Engine:
         # Left to itself, the driver begins no transaction before a read or a migration.
         connection.isolation_level = None
         connection.execute("PRAGMA journal_mode = WAL" if writing else "PRAGMA query_only = ON")
+        connection.execute("PRAGMA synchronous = FULL")  # Some builds would lose the last commits in a power cut.
 
     sa.event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     return engine
@@ -58,20 +93,31 @@ def close(engine: sa.Engine) -> None:
 
 
 def migrate(engine: sa.Engine) -> None:
-    """Bring the tables up to date, or create them."""
     with engine.begin() as connection:
-        if not sa.inspect(connection).get_table_names():
-            schema.metadata.create_all(connection)
-            _VERSION.create(connection)
-            connection.execute(_VERSION.insert().values(version_num=REVISION))
-        elif revision_of(connection) != REVISION:
-            upgrade(connection, "head")
+        bring_up_to_date(connection)
+
+
+def bring_up_to_date(connection: sa.Connection) -> None:
+    """Upgrade the tables, or create them."""
+    if not sa.inspect(connection).get_table_names():
+        schema.metadata.create_all(connection)
+        _VERSION.create(connection)
+        connection.execute(_VERSION.insert().values(version_num=REVISION))
+    elif (revision := revision_of(connection)) != REVISION:
+        log.info("upgrading the record to format %s", REVISION)
+        upgrade(connection, "head")
+        if revision == "1":
+            # It has no prior ratings. This release works them out, so it needs the tables as this release has them.
+            from gamehall_matchmaker.record.ratings import rate_afresh
+
+            rate_afresh(connection)
 
 
 def upgrade(connection: sa.Connection, revision: str) -> None:
     """Bring the tables to that format, or create them in it."""
     from alembic import command, config
 
+    logging.getLogger("alembic").setLevel(logging.WARNING)
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     command.upgrade(settings, revision)
@@ -85,8 +131,3 @@ def revision_of(connection: sa.Connection) -> str | None:
     if revision and not (revision.isdecimal() and int(revision) <= int(REVISION)):
         raise Unusable(f"the database has format {revision}, and this release knows up to {REVISION}: upgrade Gamehall")
     return revision
-
-
-def cause_of(error: Exception) -> str:
-    """One line, without the statement and its values."""
-    return (str(getattr(error, "orig", None) or error).strip() or repr(error)).splitlines()[0]

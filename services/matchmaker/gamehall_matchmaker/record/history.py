@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
+from gamehall_matchmaker.record.failures import Unusable, public_cause_of
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
 from gamehall_matchmaker.record.stored import StoredGame
 from gamehall_proto.errors import HallError
@@ -40,17 +41,17 @@ class History:
     ) -> Json:
         """The latest games that match. `more` is the cursor of the next page."""
         table = players if player else games
-        wanted = {"kind": _checked(kind), "reason": _checked(reason), "name_key": key_of(_checked(player))}
+        wanted = {"kind": _checked(kind), "reason": _checked(reason)}
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
+        if player:
+            matching = matching.where(players.c.name_key == key_of(_checked(player)))
         if tournament:
             matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
         if cursor:
             matching = matching.where(table.c.position < cursor)
         if since:
-            first = sa.select(games.c.position).where(games.c.ended_at >= _seconds(since)).correlate(None)
-            first = first.order_by(games.c.ended_at, games.c.position).limit(1)
-            matching = matching.where(table.c.position >= first.scalar_subquery())
+            matching = matching.where(*_since(table, _seconds(since)))
         with self._reading() as connection:
             positions = connection.scalars(matching).all()
             page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
@@ -103,10 +104,20 @@ class History:
         try:
             with self._engine.connect() as connection:
                 if database.revision_of(connection) != database.REVISION:
-                    raise database.Unusable("no hall of this release has used the database yet")
+                    raise Unusable("no hall of this release has used the database yet")
                 yield connection
-        except (database.Unusable, sa.exc.SQLAlchemyError) as error:
-            raise HallError("unavailable", f"the record cannot be read: {database.cause_of(error)}") from None
+        except (Unusable, sa.exc.SQLAlchemyError) as error:
+            raise HallError("unavailable", f"the record cannot be read: {public_cause_of(error)}") from error
+
+
+def _since(table: sa.Table, seconds: float) -> tuple[sa.ColumnElement[bool], ...]:
+    """Dates need not rise with positions. The first condition only ends the search, and the second decides."""
+    dated = games.alias()
+    is_late = dated.c.ended_at >= seconds
+    # Given a bare column, a database would walk through all the earlier games instead of using the index of dates.
+    first = sa.select(sa.func.min(dated.c.position + 0)).where(is_late).scalar_subquery()
+    own_date = sa.select(dated.c.ended_at).where(dated.c.position == table.c.position).scalar_subquery()
+    return table.c.position >= first, own_date >= seconds
 
 
 def _stored(row: sa.Row[Any]) -> StoredGame:

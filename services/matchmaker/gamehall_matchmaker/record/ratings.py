@@ -1,19 +1,27 @@
 """Each registered name's skill at each game, with its uncertainty (openskill's Plackett-Luce model)."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import Final, NamedTuple
 
 import sqlalchemy as sa
 from openskill.models import PlackettLuce
 
-from gamehall_matchmaker.record.schema import games, ratings, rulings
+from gamehall_matchmaker.record.schema import games, prior_ratings, ratings, rulings
+from gamehall_matchmaker.record.statements import among, batches, insert, replace
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Ruling
 
 _MODEL: Final = PlackettLuce()
-_GAMES_PER_FETCH: Final = 100
+_GAMES_PER_FETCH: Final = 200
+
+
+class Outcome(NamedTuple):
+    position: int
+    name_keys: list[str]
+    """By seat."""
+    winners: Collection[int]
 
 
 class _Skill(NamedTuple):
@@ -22,45 +30,68 @@ class _Skill(NamedTuple):
     games: int = 0
 
 
-def rate(connection: sa.Connection, kind: str, results: Sequence[tuple[Sequence[str], Collection[int]]]) -> None:
-    """Count games, in order. Each has its players' keys by seat, and its winners."""
-    for start in range(0, len(results), _GAMES_PER_FETCH):
-        some = results[start : start + _GAMES_PER_FETCH]
-        theirs = ratings.c.kind == kind, ratings.c.name_key.in_({key for name_keys, _ in some for key in name_keys})
-        rows = connection.execute(sa.select(ratings).where(*theirs))
+def rate(connection: sa.Connection, kind: str, outcomes: Iterable[Outcome]) -> None:
+    """Count games, in order, that come after all those counted so far."""
+    of_kind = sa.select(ratings).where(ratings.c.kind == kind)
+    for some in batches(outcomes, _GAMES_PER_FETCH):
+        rows = among(connection, of_kind, ratings.c.name_key, {key for each in some for key in each.name_keys})
         skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
-        for name_keys, winners in some:
-            _count(skills, name_keys, winners)
-        connection.execute(ratings.delete().where(*theirs))
-        _insert(connection, kind, skills)
+        priors = []
+        for position, name_keys, winners in some:
+            before = {key: skills.get(key, _Skill()) for key in name_keys}
+            priors += [{"position": position, **row} for row in _rows(kind, before)]
+            skills |= _after(before, winners)
+        insert(connection, prior_ratings, priors)
+        replace(connection, ratings, _rows(kind, skills))
 
 
-def rate_afresh(connection: sa.Connection, kind: str) -> None:
-    """Count every game of a kind again, as ruled. One result bears on all who have met its players since."""
-    skills: dict[str, _Skill] = {}
+def rate_again(connection: sa.Connection, kind: str, position: int) -> None:
+    """Count the games of a kind from that position on, as ruled. One result bears on all who meet its players later."""
+    _take_back(connection, kind, position)
+    rate(connection, kind, _outcomes(connection, kind, position))
+
+
+def rate_afresh(connection: sa.Connection) -> None:
+    """Work every rating out from the games alone."""
+    for table in (ratings, prior_ratings):
+        connection.execute(table.delete())
+    for kind in connection.scalars(sa.select(games.c.kind).distinct()).all():
+        rate(connection, kind, _outcomes(connection, kind, 0))
+
+
+def _take_back(connection: sa.Connection, kind: str, position: int) -> None:
+    """Give each player the rating that it had before its first game at or after the position."""
+    since = prior_ratings.c.kind == kind, prior_ratings.c.position >= position
+    latest_first = sa.select(prior_ratings).where(*since).order_by(prior_ratings.c.position.desc())
+    with connection.execute(latest_first.execution_options(yield_per=10_000)) as rows:
+        skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
+    replace(connection, ratings, _rows(kind, skills))
+    connection.execute(ratings.delete().where(ratings.c.kind == kind, ratings.c.games == 0))
+    connection.execute(prior_ratings.delete().where(*since))
+
+
+def _outcomes(connection: sa.Connection, kind: str, position: int) -> Iterator[Outcome]:
     rated = (
-        sa.select(games.c.result, rulings.c.ruling)
+        sa.select(games.c.position, games.c.result, rulings.c.ruling)
         .outerjoin_from(games, rulings, rulings.c.game == games.c.id)
         .where(games.c.kind == kind, games.c.rated)
         .order_by(games.c.position)
+        .limit(_GAMES_PER_FETCH)
     )
-    for row in connection.execute(rated.execution_options(yield_per=_GAMES_PER_FETCH)):
-        result, ruling = Result.FromString(row.result), Ruling.FromString(row.ruling) if row.ruling else None
-        if ruling is None or ruling.counts:
-            name_keys = [key_of(seat.name) for seat in Opening.FromString(result.entries[0]).seats]
-            _count(skills, name_keys, (ruling or Ending.FromString(result.ending)).winners)
-    connection.execute(ratings.delete().where(ratings.c.kind == kind))
-    _insert(connection, kind, skills)
+    while rows := connection.execute(rated.where(games.c.position >= position)).all():
+        for row in rows:
+            result, ruling = Result.FromString(row.result), Ruling.FromString(row.ruling) if row.ruling else None
+            if ruling is None or ruling.counts:
+                name_keys = [key_of(seat.name) for seat in Opening.FromString(result.entries[0]).seats]
+                yield Outcome(row.position, name_keys, (ruling or Ending.FromString(result.ending)).winners[:])
+        position = rows[-1].position + 1
 
 
-def _count(skills: dict[str, _Skill], name_keys: Sequence[str], winners: Collection[int]) -> None:
-    before = [skills.get(key, _Skill()) for key in name_keys]
-    teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in before]
+def _after(before: dict[str, _Skill], winners: Collection[int]) -> dict[str, _Skill]:
+    teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in before.values()]
     after = _MODEL.rate(teams, ranks=[int(seat not in winners) for seat in range(len(teams))])
-    for key, old, [new] in zip(name_keys, before, after, strict=True):
-        skills[key] = _Skill(new.mu, new.sigma, old.games + 1)
+    return {key: _Skill(new.mu, new.sigma, before[key].games + 1) for key, [new] in zip(before, after, strict=True)}
 
 
-def _insert(connection: sa.Connection, kind: str, skills: dict[str, _Skill]) -> None:
-    if rows := [{"kind": kind, "name_key": key, **skill._asdict()} for key, skill in skills.items()]:
-        connection.execute(ratings.insert(), rows)
+def _rows(kind: str, skills: dict[str, _Skill]) -> list[dict[str, object]]:
+    return [{"kind": kind, "name_key": key, **skill._asdict()} for key, skill in skills.items()]

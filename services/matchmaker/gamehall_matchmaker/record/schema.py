@@ -11,10 +11,10 @@ Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 games = sa.Table(
     "games",
     metadata,
-    sa.Column("position", Id, primary_key=True, autoincrement=False),  # Games are in the order of their endings
+    sa.Column("position", Id, primary_key=True, autoincrement=False),  # Games are in the order of their storing
     sa.Column("id", Id, nullable=False),
     sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("ended_at", sa.Double, nullable=False),  # Seconds since 1970. It never falls as the position rises
+    sa.Column("ended_at", sa.Double, nullable=False),  # Seconds since 1970, by a clock that may have jumped
     sa.Column("reason", sa.Text, nullable=False),
     sa.Column("tournament", sa.Integer),
     sa.Column("rated", sa.Boolean, nullable=False),
@@ -55,6 +55,7 @@ accounts = sa.Table(
     sa.Column("name_key", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("token_hash", sa.Text, nullable=False),
+    sa.Column("issued_at", sa.Double, nullable=False, server_default="0"),  # So that a restore keeps the newer token
 )
 
 ratings = sa.Table(
@@ -66,6 +67,22 @@ ratings = sa.Table(
     sa.Column("sigma", sa.Double, nullable=False),
     sa.Column("games", sa.Integer, nullable=False),
 )
+
+# Each player's rating as it was before each game that counted, so that a ruling needs only the games after its own.
+prior_ratings = sa.Table(
+    "prior_ratings",
+    metadata,
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("position", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("mu", sa.Double, nullable=False),
+    sa.Column("sigma", sa.Double, nullable=False),
+    sa.Column("games", sa.Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# One row: the `hall` in the ledger of the last matchmaker to use the database.
+owner = sa.Table("owner", metadata, sa.Column("hall", sa.Text, primary_key=True))
 
 pages = sa.Table(
     "tournament_pages",

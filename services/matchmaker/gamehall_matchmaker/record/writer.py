@@ -1,20 +1,22 @@
 """Loads what a matchmaker starts from, and stores its batches."""
 
-from typing import Any
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Final
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 
-from gamehall_matchmaker.record import schema
-from gamehall_matchmaker.record.ratings import rate, rate_afresh
-from gamehall_matchmaker.record.schema import games, players, rulings
+from gamehall_matchmaker.record import numbering, schema
+from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
+from gamehall_matchmaker.record.schema import accounts, games, players, rulings
+from gamehall_matchmaker.record.statements import among, insert, replace
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
 from gamehall_proto.tournament import Match
 
-_GUESTS = games.c.kept == sa.false()
+_GUESTS: Final = games.c.kept == sa.false()
 
 
 class Writer:
@@ -25,23 +27,19 @@ class Writer:
 
     def load(self) -> Memory:
         with self._engine.begin() as connection:
-            accounts = connection.execute(sa.select(schema.accounts.c.name, schema.accounts.c.token_hash)).mappings()
+            tokens = connection.execute(sa.select(accounts.c.name, accounts.c.token_hash)).mappings().all()
             pages = [Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()]
+            ended = among(connection, sa.select(games.c.id, games.c.result), games.c.id, _being_played(pages))
+            highest = (sa.select(sa.func.max(id_)).where(id_ < numbering.STEP) for id_ in (games.c.id, rulings.c.game))
             return Memory(
-                accounts=[Account(**row) for row in accounts],
+                accounts=[Account(**row) for row in tokens],
                 pages=pages,
-                endings={
-                    game: Result.FromString(data).ending
-                    for game in _being_played(pages)
-                    if (data := connection.scalar(sa.select(games.c.result).where(games.c.id == game)))
-                },
-                last_game=max(
-                    connection.scalar(sa.select(sa.func.max(each))) or 0 for each in (games.c.id, rulings.c.game)
-                ),
+                endings={row.id: Result.FromString(row.result).ending for row in ended},
+                last_game=max(connection.scalar(query) or 0 for query in highest),
             )
 
     def write(self, writing: Writing, now: float) -> None:
-        accounts = [{"name_key": key_of(a.name), "name": a.name, "token_hash": a.token_hash} for a in writing.accounts]
+        """Store all of it, or raise and store none. `now` dates new tokens, and results that have no date."""
         pages = [
             {"tournament": p.tournament, "round": p.round, "board": p.board, "json": p.json} for p in writing.pages
         ]
@@ -49,13 +47,12 @@ class Writer:
         with self._engine.begin() as connection:
             if guest_games is None:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
-            _replace(connection, schema.accounts, list({row["name_key"]: row for row in accounts}.values()))
-            _replace(connection, schema.pages, pages)
-            _replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
-            results = {result.game: (result, data) for data in writing.results if (result := Result.FromString(data))}
-            touched = [*results, *(ruling.game for ruling in writing.rulings)]
+            _set_tokens(connection, writing.accounts, now)
+            replace(connection, schema.pages, pages)
+            replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
+            results = numbering.new_results(connection, writing.results)
             guest_games += _add_games(connection, results, now)
-            _follow_rulings(connection, touched)
+            _follow_rulings(connection, [each.game for each in results] + [each.game for each in writing.rulings])
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
         self._guest_games = min(guest_games, self._max_guest_games)
@@ -66,57 +63,62 @@ def _being_played(pages: list[Page]) -> list[int]:
     return [bout.game for match in matches for bout in match.bouts if bout.game and not bout.points]
 
 
-def _replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        insert = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
-        values = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
-        connection.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+def _set_tokens(connection: sa.Connection, changed: Sequence[Account], now: float) -> None:
+    """A token is dated later than the one that it replaces, whatever the clock says."""
+    latest = {key_of(account.name): account for account in changed}
+    before = {row.name_key: row for row in among(connection, sa.select(accounts), accounts.c.name_key, latest)}
+    rows = []
+    for key, account in latest.items():
+        if (old := before.get(key)) is None or old.token_hash != account.token_hash:
+            issued_at = max(now, old.issued_at + 1) if old else now
+            rows.append(
+                {"name_key": key, "name": account.name, "token_hash": account.token_hash, "issued_at": issued_at}
+            )
+    replace(connection, accounts, rows)
 
 
-def _add_games(connection: sa.Connection, results: dict[int, tuple[Result, bytes]], now: float) -> int:
-    """Store those that are new, and return how many of them are guests' games."""
-    new = dict(results)
-    for game in connection.scalars(sa.select(games.c.id).where(games.c.id.in_(new))).all() if new else ():
-        del new[game]
-    latest = sa.select(games.c.position, games.c.ended_at).order_by(games.c.position.desc()).limit(1)
-    last_position, last_ended_at = connection.execute(latest).first() or (0, now)
-    ended_at = max(now, last_ended_at)
+def _add_games(connection: sa.Connection, results: list[Result], now: float) -> int:
+    """Returns how many of them are guests' games."""
     game_rows, player_rows = [], []
-    to_rate: dict[str, list[tuple[list[str], list[int]]]] = {}
-    for position, (game, (result, data)) in enumerate(new.items(), last_position + 1):
+    to_rate: dict[str, list[Outcome]] = {}
+    for position, result in enumerate(results, 1 + (connection.scalar(sa.func.max(games.c.position)) or 0)):
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
         name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
         rated = opening.rated and ending.reason != "hall_fault" and len(name_keys) == len(opening.seats) > 1
         shared = {
             "position": position,
             "kind": opening.kind,
-            "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse the whole batch
+            "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse it
             "tournament": opening.tournament or None,
         }
-        kept = rated or bool(opening.tournament)
-        game_rows.append({**shared, "id": game, "ended_at": ended_at, "rated": rated, "kept": kept, "result": data})
+        game_rows.append(
+            {
+                **shared,
+                "id": result.game,
+                "ended_at": datetime.fromtimestamp(result.ended_at or now, UTC).timestamp(),  # Raises if it is no date
+                "rated": rated,
+                "kept": rated or bool(opening.tournament) or any(seat.registered for seat in opening.seats),
+                "result": result.SerializeToString(),
+            }
+        )
         player_rows += [{**shared, "name_key": key} for key in name_keys]
         if rated:
-            to_rate.setdefault(opening.kind, []).append((name_keys, ending.winners[:]))
+            to_rate.setdefault(opening.kind, []).append(Outcome(position, name_keys, ending.winners[:]))
+    insert(connection, games, game_rows)
+    insert(connection, players, player_rows)
     for kind, outcomes in to_rate.items():
         rate(connection, kind, outcomes)
-    if game_rows:
-        _insert(connection, games, game_rows)
-        _insert(connection, players, player_rows)
     return sum(not row["kept"] for row in game_rows)
 
 
-def _insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    """The rows go straight to the driver: converting each value would cost as much as storing it."""
-    connection.exec_driver_sql(str(table.insert().compile(connection)), rows)
-
-
 def _follow_rulings(connection: sa.Connection, touched: list[int]) -> None:
-    """A game and its ruling come in either order, and the ratings follow when both are there."""
-    if ruled := set(connection.scalars(sa.select(rulings.c.game))).intersection(touched):
-        kinds = sa.select(games.c.kind).where(games.c.id.in_(ruled), games.c.rated).distinct()
-        for kind in connection.scalars(kinds).all():
-            rate_afresh(connection, kind)
+    """A game and its ruling come in either order, and the ratings follow if and when both are there."""
+    ruled = sa.select(games.c.kind, games.c.position).join(rulings, rulings.c.game == games.c.id).where(games.c.rated)
+    earliest: dict[str, int] = {}
+    for row in among(connection, ruled, rulings.c.game, touched):
+        earliest[row.kind] = min(row.position, earliest.get(row.kind, row.position))
+    for kind, position in earliest.items():
+        rate_again(connection, kind, position)
 
 
 def _prune(connection: sa.Connection, count: int) -> None:

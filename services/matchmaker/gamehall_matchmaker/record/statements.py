@@ -1,0 +1,41 @@
+"""Ways to read and write many rows that suit both databases."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, Final, TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+MAX_VALUES: Final = 900
+"""In one list of a statement. SQLite before 3.32 binds at most 999 in all."""
+
+T = TypeVar("T")
+
+
+def batches(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(values)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def among(
+    connection: sa.Connection, query: sa.Select[Any], column: sa.Column[Any], values: Iterable[object]
+) -> Iterator[sa.Row[Any]]:
+    """The query's rows in which the column has one of the values, however many those are."""
+    for some in batches(values, MAX_VALUES):
+        yield from connection.execute(query.where(column.in_(some))).all()
+
+
+def insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """The rows go straight to the driver: converting each value would cost as much as storing it."""
+    if rows:
+        connection.exec_driver_sql(str(table.insert().compile(connection)), rows)
+
+
+def replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
+    """Insert each row, in place of any with the same key."""
+    if rows:
+        adding = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+        values = {column.name: adding.excluded[column.name] for column in table.columns if not column.primary_key}
+        connection.execute(adding.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
