@@ -20,7 +20,7 @@ from gamehall_gateway.keep_alive import keep_alive
 from gamehall_gateway.poller import READ, WRITE, Poller
 from gamehall_gateway.wire import Listener, Wire
 
-READ_BYTES = 4096  # from one client in one turn, so that a flood cannot crowd out the others
+READ_BYTES = 4096  # from one client in one turn, which bounds what waits for it in the gateway's backlog
 LINGER_S = 3.0
 SWEEP_S = 0.25
 FAREWELL_S = 0.3
@@ -42,7 +42,7 @@ class Connection:
     what is left and an end-of-file, then discards input until the client closes too or `LINGER_S` is up.
     """
 
-    __slots__ = ("_all", "_events", "_open", "_reading", "session", "socket", "unsent")
+    __slots__ = ("_all", "_events", "_open", "_paused", "_reading", "session", "socket", "unsent")
 
     def __init__(self, client: socket, connections: "Connections") -> None:
         self.session: Listener | None = None
@@ -51,6 +51,7 @@ class Connection:
         self.unsent: bytes | bytearray = b""
         self._open = True
         self._reading = True
+        self._paused = False
         self._events = 0
         self._watch()
 
@@ -71,6 +72,10 @@ class Connection:
                 self.send()
             if len(self.unsent) > self._all.max_unsent_bytes:
                 self.abort()
+
+    def set_paused(self, paused: bool) -> None:
+        self._paused = paused
+        self._watch()
 
     def hand_to(self, listener: Listener) -> None:
         if self._open:
@@ -133,6 +138,8 @@ class Connection:
         """What has come, which is empty at the end of the stream. `None` if there is no news."""
         if events != READ:
             self.send()
+            if self._paused:
+                return None
         try:
             return self.socket.recv(READ_BYTES) if self._reading else None
         except BlockingIOError:
@@ -160,9 +167,10 @@ class Connection:
             self.abort()
 
     def _watch(self) -> None:
-        events, descriptor = (READ if self._reading else 0) | (WRITE if self.unsent else 0), self.socket.fileno()
+        events = (READ if self._reading and not self._paused else 0) | (WRITE if self.unsent else 0)
         if events == self._events:
             return
+        descriptor = self.socket.fileno()
         if self._events:
             self._all.poller.unregister(descriptor)
         if events:

@@ -14,14 +14,16 @@ from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.adapters.registry import ADAPTERS
 from gamehall_gateway.audiences import Audiences
+from gamehall_gateway.backlog import Backlog
 from gamehall_gateway.claims import Claims
+from gamehall_gateway.http_guard import HttpGuard
 from gamehall_gateway.journals import Journals
 from gamehall_gateway.logbook import Logbook
 from gamehall_gateway.logins import Logins
 from gamehall_gateway.queries import Queries
 from gamehall_gateway.session import Session
 from gamehall_gateway.tickets import Tickets
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.wire import Listener, Wire
 from gamehall_proto.bus_pb2 import Role, Roster
 from gamehall_proto.lobby_pb2 import Rulebook
 from gamehall_proto.status_pb2 import Vitals
@@ -46,6 +48,7 @@ class Gateway(Member):
         self._by_protocol: Counter[str] = Counter()
         self.deadlines: dict[Session, float] = {}
         self.heartbeats: dict[Session, float] = {}
+        self.backlog = Backlog()
         self.tickets = Tickets(self)
         self.queries = Queries(self)
         self.logins = Logins(self, self.queries, secret)
@@ -55,14 +58,18 @@ class Gateway(Member):
         self.audiences = Audiences(self, self.queries)
         self.rulebook: dict[str, Json] = {}
         """The matchmaker's description of each game."""
+        self.spelt_rulebook = b"{}"
         self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
         self._is_public = settings.is_public()
         self.handlers |= {Roster: self._on_roster, Rulebook: self._on_rulebook}
 
-    def connect(self, protocol: str, wire: Wire) -> Session:
-        """A client has connected."""
+    def connect(self, protocol: str, wire: Wire) -> Listener:
+        """A client has connected to a protocol's own port."""
+        return HttpGuard(self.admit(protocol, wire))
+
+    def admit(self, protocol: str, wire: Wire) -> Session:
         session = self._open_session(protocol, wire)
         if self.leaving:
             session.dismiss(_STOPPING)
@@ -75,7 +82,7 @@ class Gateway(Member):
         self.logins.transfer(session, successor)
         session.closed = True
         self.forget(session)
-        session.wire.hand_to(successor)
+        session.wire.hand_to(HttpGuard(successor))  # A page can post to the port of a relay too.
         successor.switched()
         return successor
 
@@ -103,10 +110,13 @@ class Gateway(Member):
         self._soon.append(action)
 
     def flush(self) -> None:
+        self.backlog.end_turn(self.lag)
         while self._soon:
             actions, self._soon = self._soon, []
             for action in actions:
                 action()
+        if self.backlog.waiting:
+            self.wake_at = self.now
         super().flush()
 
     def on_rows(self, link: Link, rows: Iterable[Row]) -> None:
@@ -179,7 +189,7 @@ class Gateway(Member):
             self.dial(address)
 
     def _on_rulebook(self, _link: Link, rulebook: Rulebook) -> None:
-        self.rulebook = from_json(rulebook.games)
+        self.rulebook, self.spelt_rulebook = from_json(rulebook.games), rulebook.games
 
     def _give_up_seats(self, text: str) -> None:
         """No player is made to leave: the eviction settles all of a game's seats at once, so none wins by chance."""

@@ -18,7 +18,9 @@ class Lines:
 
     def feed(self, data: bytes) -> Iterator[bytes | None]:
         """The lines that the data completes, without LF or CRLF. An overlong one gives `None`, at once, and once."""
-        *lines, self._partial = (self._partial + data).split(b"\n")
+        lines = data.split(b"\n")
+        lines[0] = self._partial + lines[0]
+        self._partial = lines.pop()
         for line in lines:
             if self._skipping:
                 self._skipping = False

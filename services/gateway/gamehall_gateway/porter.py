@@ -12,6 +12,7 @@ from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.adapters.registry import refusal
 from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.backlog import Reader, Steps
 from gamehall_gateway.certificate import Certificate
 from gamehall_gateway.connections import Connection
 from gamehall_gateway.tls import SPEAKS_TLS, TlsWire
@@ -30,14 +31,21 @@ def refuse(settings: Settings, cause: str, protocol: str, wire: Wire) -> None:
     wire.close()
 
 
+def _at_once(_reader: Reader, steps: Steps) -> None:
+    for _ in steps:
+        pass
+
+
 class Porter:
     def __init__(
         self,
         settings: Settings,
         connect: Callable[[str, Wire], Listener | None],
         house_wires: Callable[[], Iterable[Wire]] = tuple,
+        run: Callable[[Reader, Steps], None] = _at_once,
     ) -> None:
-        """An address at which a house player is logged in has no limits."""
+        """An address at which a house player is logged in has no limits. `run` paces the work of TLS."""
+        self._run = run
         self._settings = settings
         self._connect = connect
         self._house_wires = house_wires
@@ -62,8 +70,8 @@ class Porter:
                 connect = partial(refuse, self._settings, cause)
         if self._certificate and protocol == "json_lines":
             answer = JsonSession.goodbye(self._settings, SPEAKS_TLS, "bad_request")
-            timeout_s = self._settings.tls.handshake_timeout_s
-            return TlsWire(connection, self._certificate.context(), partial(connect, protocol), answer, timeout_s)
+            context, timeout_s = self._certificate.context(), self._settings.tls.handshake_timeout_s
+            return TlsWire(connection, context, partial(connect, protocol), answer, timeout_s, self._run)
         return connect(protocol, connection)
 
     def see_off(self, connection: Connection) -> None:

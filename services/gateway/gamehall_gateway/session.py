@@ -1,9 +1,11 @@
 """The base of every protocol's adapter: one client connection, with bytes on one side and a game on the other."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import Settings
+from gamehall_gateway.backlog import Steps, work_of
 from gamehall_gateway.logbook import Entry
 from gamehall_gateway.logins import Login
 from gamehall_gateway.seat import Seat
@@ -63,6 +65,10 @@ class Session(ABC):
 
     def ended(self) -> None:
         """The client will send no more."""
+        self.gateway.backlog.run(self, self.one_by_one([b""], lambda _: self.input_ended()))
+
+    def input_ended(self) -> None:
+        """All that the client sent has been handled."""
         self.close("disconnected")
 
     def lost(self) -> None:
@@ -121,7 +127,21 @@ class Session(ABC):
             self.entry.code = code
         self.close(_FORFEITS.get(code, "disconnected"), text)
 
+    def set_paused(self, paused: bool) -> None:
+        self.wire.set_paused(paused)
+
     # For adapters
+
+    def one_by_one(self, messages: Iterable[bytes | None], handle: Callable[[bytes | None], None]) -> Steps:
+        """Steps for the gateway's backlog, which stop when the session closes."""
+        for message in messages:
+            yield self.work_of(message)
+            if self.closed:
+                return
+            handle(message)
+
+    def work_of(self, message: bytes | None) -> int:
+        return work_of(message)
 
     def set_deadline(self, seconds: float) -> None:
         self.gateway.deadlines[self] = self.gateway.now + seconds

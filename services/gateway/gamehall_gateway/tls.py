@@ -6,16 +6,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
+from gamehall_gateway.backlog import Reader, Steps, work_of
 from gamehall_gateway.wire import Listener, Wire
 
 HANDSHAKE_BYTE: Final = b"\x16"
 """Every TLS client begins with it, and no client of a text protocol does."""
 SPEAKS_TLS: Final = "this port speaks TLS; connect with TLS (--tls)"
 _RECORD_BYTES: Final = 1 << 14
+_HANDSHAKE_WORK: Final = 50
 
 
 class TlsWire:
-    """`connect` makes the session once the handshake is done. A client that begins none gets `plain_answer`."""
+    """`connect` makes the session once the handshake is done. A client that begins none gets `plain_answer`.
+
+    `run` has the work done, as `Backlog.run` does.
+    """
 
     def __init__(
         self,
@@ -24,7 +29,9 @@ class TlsWire:
         connect: Callable[[Wire], Listener | None],
         plain_answer: bytes,
         handshake_timeout_s: float,
+        run: Callable[[Reader, Steps], None],
     ) -> None:
+        self._run = run
         self._wire = wire
         self._connect = connect
         self._plain_answer = plain_answer
@@ -49,6 +56,9 @@ class TlsWire:
                 self._tls.unwrap()
             self._hang_up()
 
+    def set_paused(self, paused: bool) -> None:
+        self._wire.set_paused(paused)
+
     def hand_to(self, listener: Listener) -> None:
         if self._open:
             self._listener = listener
@@ -66,15 +76,7 @@ class TlsWire:
             self._give_up()
             return
         self._heard = True
-        self._incoming.write(data)
-        try:
-            if self._deadline:
-                self._shake_hands()
-            self._read()
-        except ssl.SSLWantReadError:
-            self._flush()
-        except ssl.SSLError:
-            self.lost()
+        self._run(self, self._decrypt(data))
 
     def ended(self) -> None:
         if self._deadline:
@@ -89,6 +91,20 @@ class TlsWire:
         if listener:
             listener.lost()
 
+    def _decrypt(self, data: bytes) -> Steps:
+        yield work_of(data) + (_HANDSHAKE_WORK if self._deadline else 0)
+        if not self._open:
+            return
+        self._incoming.write(data)
+        try:
+            if self._deadline:
+                self._shake_hands()
+            self._read()
+        except ssl.SSLWantReadError:
+            self._flush()
+        except ssl.SSLError:
+            self.lost()
+
     def _shake_hands(self) -> None:
         self._tls.do_handshake()
         self._cancel_deadline()
@@ -97,8 +113,14 @@ class TlsWire:
             self.hand_to(listener)
 
     def _read(self) -> None:
-        while self._listener and (data := self._tls.read(_RECORD_BYTES)):
-            self._listener.received(data)
+        """The session gets all the records as one read, since each read has some work free."""
+        records = []
+        try:
+            while record := self._tls.read(_RECORD_BYTES):
+                records.append(record)
+        finally:
+            if records and self._listener:
+                self._listener.received(b"".join(records))
         self.ended()
 
     def _give_up(self) -> None:

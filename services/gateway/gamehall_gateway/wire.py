@@ -22,6 +22,9 @@ class Wire(Protocol):
     def close(self) -> None:
         """Close once what was written has reached the client. The session hears nothing more."""
 
+    def set_paused(self, paused: bool) -> None:
+        """Leave the client's bytes unread for now, or go on reading."""
+
     def hand_to(self, listener: Listener) -> None:
         """From now on, tell this listener instead."""
 

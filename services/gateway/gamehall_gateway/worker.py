@@ -41,7 +41,8 @@ async def _serve(
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
         connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn, lambda: gateway.gather_s)
-        porter = Porter(settings, gateway.connect, lambda: [session.wire for session in gateway.logins.house.values()])
+        house = gateway.logins.house
+        porter = Porter(settings, gateway.connect, lambda: [each.wire for each in house.values()], gateway.backlog.run)
         doors = Doors(listeners, connections, porter, report)
         doors.set_open(True)
         with spooling("gateway", gateway.unstored, settings):

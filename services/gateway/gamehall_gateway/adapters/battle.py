@@ -58,20 +58,7 @@ class BattleSession(Session):
         return b"error %s\n%s" % (text.encode("ascii", "replace"), _SHUT_DOWN)
 
     def received(self, data: bytes) -> None:
-        for line in self._lines.feed(data):
-            word, *arguments = (line or b"").lower().split() or [b""]
-            if self.closed:
-                return
-            if word in (b"mouse", b"key") and line and self.seat:
-                if not self.seat.send_input(line):
-                    self.note_problem("dropped, as too long or one too many", line)
-            elif word == b"connect" and self._port is None:
-                self._connect(arguments)
-            elif word == b"disconnect":
-                self.wire.write(_SHUT_DOWN)
-                self.close("quit")
-            elif word and self._port is None:
-                self.note_problem("ignored before `connect`", line or b"")
+        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self._handle))
 
     def expected(self) -> str:
         return "the line `connect - 0`" if self._port is None else ""
@@ -123,6 +110,19 @@ class BattleSession(Session):
             self._updates.write(_SHUT_DOWN)
             self._updates.close()
         super().close(reason, detail)
+
+    def _handle(self, line: bytes | None) -> None:
+        word, *arguments = (line or b"").lower().split() or [b""]
+        if word in (b"mouse", b"key") and line and self.seat:
+            if not self.seat.send_input(line):
+                self.note_problem("dropped, as too long or one too many", line)
+        elif word == b"connect" and self._port is None:
+            self._connect(arguments)
+        elif word == b"disconnect":
+            self.wire.write(_SHUT_DOWN)
+            self.close("quit")
+        elif word and self._port is None:
+            self.note_problem("ignored before `connect`", line or b"")
 
     def _connect(self, arguments: list[bytes]) -> None:
         port = int(arguments[1]) if len(arguments) == 2 and arguments[1].isdigit() else -1

@@ -50,21 +50,7 @@ class ChessSession(Session):
         return _NO_RESULT + b"\n"
 
     def received(self, data: bytes) -> None:
-        for line in self._lines.feed(data):
-            if self.closed:
-                return
-            if line is None:
-                self.note_problem(f"a line of more than {MAX_LINE_BYTES} bytes was taken for an empty one")
-            text = self._heard = (line or b"").strip()
-            if not self._named:
-                self._log_in(text.decode("utf-8-sig", errors="replace"))
-            elif self.seat and self.seat.owes_move:
-                self._attempts = [text]
-                self.seat.act(MOVE, text)
-            elif 0 < len(self._attempts) <= MAX_WAITING_LINES:
-                self._attempts.append(text)
-            elif text:
-                self.note_problem("ignored, as it was not its turn", text)
+        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self._handle))
 
     def expected(self) -> str:
         if not self.login or not self._named:
@@ -74,12 +60,12 @@ class ChessSession(Session):
     def arrived(self) -> bytes:
         return self._lines.unfinished or self._heard
 
-    def ended(self) -> None:
+    def input_ended(self) -> None:
         """The player may still be reading, and its last move may have won, so it stays for the result."""
         if self.seat and self.seat.journal.started:
             self.seat.act(LEAVE, parting("disconnected", ""))
         else:
-            super().ended()
+            super().input_ended()
 
     def offer(self) -> Offer:
         assert self.login
@@ -119,6 +105,20 @@ class ChessSession(Session):
     def expired(self) -> None:
         timeout_s = self.gateway.settings.lobby.login_timeout_s
         self.dismiss("its game did not start in time" if self._named else f"no name within {timeout_s:g} s", "timeout")
+
+    def _handle(self, line: bytes | None) -> None:
+        if line is None:
+            self.note_problem(f"a line of more than {MAX_LINE_BYTES} bytes was taken for an empty one")
+        text = self._heard = (line or b"").strip()
+        if not self._named:
+            self._log_in(text.decode("utf-8-sig", errors="replace"))
+        elif self.seat and self.seat.owes_move:
+            self._attempts = [text]
+            self.seat.act(MOVE, text)
+        elif 0 < len(self._attempts) <= MAX_WAITING_LINES:
+            self._attempts.append(text)
+        elif text:
+            self.note_problem("ignored, as it was not its turn", text)
 
     def _log_in(self, line: str) -> None:
         self._named = True

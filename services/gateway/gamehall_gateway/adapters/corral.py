@@ -5,6 +5,7 @@ import logging
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import CorralWire, Settings
+from gamehall_gateway.backlog import Steps
 from gamehall_gateway.logins import REGISTERED_ONLY
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.session import Session
@@ -77,16 +78,8 @@ class CorralSession(Session):
         if seat and seat.owes_move and not self._unread and (squares := self._codec.whole_move(data)):
             seat.act(MOVE, squares)
             return
-        data, start, self._unread = self._unread + data, 0, b""
-        try:
-            while not self.closed and (message := self._codec.decode(data, start)):
-                kind, body, end = message
-                self._handle(kind, body)
-                start = end
-        except CorralError as error:
-            self._unread = data[start:]
-            self._cheated("protocol_error", str(error))
-        self._unread = data[start:]
+        self._unread += data
+        self.gateway.backlog.run(self, self._read())
 
     def expected(self) -> str:
         is_on_move = self._phase is _FORFEITED or (self.seat and self.seat.owes_move)
@@ -147,6 +140,22 @@ class CorralSession(Session):
         else:
             timeout_s = self.gateway.settings.corral_wire.play_timeout_s
             self._cheated("timeout", f"time-out: no play message within {timeout_s:g} s")
+
+    def _read(self) -> Steps:
+        while self._unread:
+            yield 1
+            unread = self._unread
+            try:
+                if self.closed or not (message := self._codec.decode(unread, 0)):
+                    return
+                kind, body, end = message
+                self._unread = b""  # If this message ends the connection, the log shows nothing as unfinished.
+                self._handle(kind, body)
+                self._unread = unread[end:]
+            except CorralError as error:
+                self._unread = unread
+                self._cheated("protocol_error", str(error))
+                return
 
     def _handle(self, kind: Kind, body: bytes) -> None:
         if kind is Kind.MOVE:

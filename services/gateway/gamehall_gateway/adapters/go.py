@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
+from gamehall_gateway.backlog import Steps
 from gamehall_gateway.logins import Login
 from gamehall_gateway.quoting import quote
 from gamehall_gateway.seat import Seat
@@ -81,13 +82,7 @@ class GoSession(Session):
         return b""
 
     def received(self, data: bytes) -> None:
-        try:
-            for reply in self._replies.feed(data):
-                self._handle(reply)
-                if self.closed:
-                    return
-        except BadReply as error:
-            self._cheated("protocol_error", str(error))
+        self.gateway.backlog.run(self, self._read(data))
 
     def expected(self) -> str:
         return _EXPECTED.get(self._phase, "")
@@ -95,7 +90,7 @@ class GoSession(Session):
     def arrived(self) -> bytes:
         return self._replies.unread or self._reply
 
-    def ended(self) -> None:
+    def input_ended(self) -> None:
         self.lost()
 
     def lost(self) -> None:
@@ -151,6 +146,17 @@ class GoSession(Session):
         else:
             request = {Phase.NAMING: "register", Phase.THINKING: "make-a-move", Phase.CONFIRMING: "end-game"}
             self._cheated("timeout", f"time-out: no reply to {request[self._phase]}{self._fragment()}")
+
+    def _read(self, data: bytes) -> Steps:
+        """One step, since a second reply in a row is an error. An unfinished reply is read again from its start."""
+        yield self.work_of(self._replies.unread + data)
+        try:
+            for reply in self._replies.feed(data):
+                if self.closed:
+                    return
+                self._handle(reply)
+        except BadReply as error:
+            self._cheated("protocol_error", str(error))
 
     def _handle(self, reply: Reply) -> None:
         self._reply = reply.sent

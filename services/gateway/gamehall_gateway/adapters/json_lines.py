@@ -10,7 +10,6 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
-from gamehall_gateway.lines import Lines
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
@@ -33,13 +32,13 @@ _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
 
 
 class JsonSession(Visitor):
-    __slots__ = ("_lines", "greeted", "heard_at", "heartbeat_s")
+    __slots__ = ("greeted", "heard_at", "heartbeat_s")
 
+    max_line_bytes = MAX_LINE_BYTES
     resumable = True
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
-        self._lines = Lines(MAX_LINE_BYTES)
         self.heard_at = gateway.now
         self.greeted = False
         self.heartbeat_s = 0.0
@@ -50,16 +49,7 @@ class JsonSession(Visitor):
 
     def received(self, data: bytes) -> None:
         self.heard_at = self.gateway.now
-        for line in self._lines.feed(data):
-            if line is None or line.strip():
-                self.submit(line)
-
-    def arrived(self) -> bytes:
-        return self._lines.unfinished or self.message
-
-    def ended(self) -> None:
-        self.received(b"\n")
-        super().ended()
+        super().received(data)
 
     def beat(self) -> None:
         """Show that the hall is alive, and drop a client that promised heartbeats and has stopped."""

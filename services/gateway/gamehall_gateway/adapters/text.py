@@ -1,7 +1,7 @@
 """The text protocol: the lobby's commands, spelt so that they can be typed into `nc`."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from pydantic_core import from_json, to_json
 
@@ -9,17 +9,12 @@ from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.adapters.text_requests import METHODS, parse
 from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
-from gamehall_gateway.lines import Lines
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.visitor import Visitor
-from gamehall_gateway.wire import Wire
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 MAX_LINE_BYTES: Final = 4096
 
@@ -27,29 +22,14 @@ Headers = Iterable[tuple[str, object]]
 
 
 class TextSession(Visitor):
-    __slots__ = ("_lines",)
+    __slots__ = ()
 
+    max_line_bytes = MAX_LINE_BYTES
     turns_only = True
-
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
-        self._lines = Lines(MAX_LINE_BYTES)
 
     @classmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         return _message("EVENT bye", [("Reason", text)])
-
-    def received(self, data: bytes) -> None:
-        for line in self._lines.feed(data):
-            if line is None or line.strip():
-                self.submit(line)
-
-    def arrived(self) -> bytes:
-        return self._lines.unfinished or self.message
-
-    def ended(self) -> None:
-        self.received(b"\n")
-        super().ended()
 
     def read(self, message: bytes | None, request: Request) -> None:
         if message is None:

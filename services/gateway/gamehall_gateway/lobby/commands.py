@@ -85,7 +85,7 @@ def login(
 
 @command
 def rules(visitor: Visitor, request: Request, /) -> None:
-    visitor.succeed(request, {"games": visitor.gateway.rulebook})
+    visitor.succeed_spelt(request, b'{"games":%b}' % visitor.gateway.spelt_rulebook)
 
 
 @command

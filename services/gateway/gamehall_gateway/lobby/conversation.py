@@ -4,12 +4,14 @@ from abc import abstractmethod
 from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
+from gamehall_gateway.backlog import Steps, work_of
 from gamehall_gateway.events import Event
+from gamehall_gateway.lines import Lines
 from gamehall_gateway.quoting import MAX_READ_BYTES
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 MAX_WAITING_REQUESTS: Final = 1000
 MAX_WAITING_BYTES: Final = 256 * 1024
+_RESPONSE_BYTES_PER_WORK: Final = 1024
 
 
 @dataclass(eq=False, slots=True)
@@ -31,7 +34,9 @@ class Request:
 
 
 class Conversation(Session):
-    __slots__ = ("_ending", "_waiting", "_waiting_bytes", "message", "request")
+    __slots__ = ("_advancing", "_ending", "_lines", "_owed_work", "_waiting", "_waiting_bytes", "message", "request")
+
+    max_line_bytes: ClassVar[int]
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -41,7 +46,10 @@ class Conversation(Session):
         """The start of the last request, until it succeeds."""
         self._waiting: deque[bytes | None] | None = None
         self._waiting_bytes = 0
-        self._ending = False
+        self._advancing = self._ending = False
+        self._lines = Lines(self.max_line_bytes)
+        self._owed_work = 0
+        """A long response counts against the next request."""
 
     @abstractmethod
     def read(self, message: bytes | None, request: Request) -> None:
@@ -60,8 +68,18 @@ class Conversation(Session):
     @abstractmethod
     def spell(self, event: Event) -> bytes: ...
 
+    def received(self, data: bytes) -> None:
+        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self.submit))
+
+    def arrived(self) -> bytes:
+        return self._lines.unfinished or self.message
+
+    def work_of(self, message: bytes | None) -> int:
+        owed, self._owed_work = self._owed_work, 0
+        return owed + work_of(message)
+
     def submit(self, message: bytes | None) -> None:
-        if self.closed:
+        if message is not None and not message.strip():
             return
         if self.request is None and not self._waiting:
             self._begin(message)
@@ -74,14 +92,24 @@ class Conversation(Session):
             self.dismiss(text, "too_many_requests")
 
     def ended(self) -> None:
+        self.received(b"\n")
+        super().ended()
+
+    def input_ended(self) -> None:
         """What was sent before the end is still answered, as `printf ... | nc` expects."""
         self._ending = True
-        self._advance()
+        self._advance_soon()
 
     def succeed(self, request: Request, result: dict[str, Json] | None = None) -> None:
         if request is self.request:
             self.message = b""
             self._respond(self.spell_success(request, result or {}))
+
+    def succeed_spelt(self, request: Request, result: bytes) -> None:
+        """Like `succeed`, for a result that is in JSON."""
+        if request is self.request:
+            self.message = b""
+            self._respond(self.respell(request, result))
 
     def fail(self, request: Request, error: HallError) -> None:
         if request is self.request:
@@ -102,9 +130,8 @@ class Conversation(Session):
             # To write more, as a large tournament's report can be, would drop the connection.
             if len(result) > (most := self.gateway.settings.gateway.max_unsent_bytes):
                 self.fail(request, HallError("too_large", f"the answer has more than {most} bytes; ask over HTTP"))
-            elif request is self.request:
-                self.message = b""
-                self._respond(self.respell(request, result))
+            else:
+                self.succeed_spelt(request, result)
 
         self.gateway.queries.ask_spelt(topic, arguments, on_answer, partial(self.fail, request))
 
@@ -129,14 +156,24 @@ class Conversation(Session):
     def _respond(self, response: bytes) -> None:
         self.wire.write(response)
         self.request = None
+        self._owed_work = len(response) // _RESPONSE_BYTES_PER_WORK
         if self._waiting or self._ending:
-            # Not at once: the events that this request caused come first.
-            self.gateway.soon(self._advance)
+            self._advance_soon()
 
-    def _advance(self) -> None:
-        while self._waiting and self.request is None and not self.closed:
+    def _advance_soon(self) -> None:
+        """Not at once: the events that the last request caused come first."""
+        if not self._advancing:
+            self._advancing = True
+            self.gateway.soon(partial(self.gateway.backlog.run, self, self._advance()))
+
+    def _advance(self) -> Steps:
+        while self._waiting and self.request is None:
+            yield self.work_of(self._waiting[0])
+            if self.closed:
+                return
             message = self._waiting.popleft()
             self._waiting_bytes -= len(message or b"")
             self._begin(message)
+        self._advancing = False
         if self._ending and self.request is None:
             self.close("disconnected")

@@ -9,8 +9,11 @@ from typing import Final
 from aiohttp import WSMsgType, web
 
 from gamehall_gateway.adapters.json_lines import MAX_LINE_BYTES
+from gamehall_gateway.backlog import FREE_WORK
 from gamehall_gateway.connections import FAREWELL_S, LINGER_S
 from gamehall_gateway.gateway import Gateway
+from gamehall_gateway.session import Session
+from gamehall_gateway.web.inflow import Inflow
 from gamehall_gateway.wire import Listener
 from gamehall_proto.errors import HallError
 
@@ -18,6 +21,8 @@ MAX_MESSAGE_BYTES: Final = 4 * MAX_LINE_BYTES
 """A longer message closes the socket. One that is only too long for the protocol gets an error, as a line does."""
 PING_S: Final = 30.0
 """Keeps a proxy from closing a quiet socket, and finds a client that has vanished."""
+_FRAME_WORK: Final = 2 * FREE_WORK
+"""For a frame that follows another in one turn. Only the first is free."""
 
 
 class SocketWire:
@@ -32,6 +37,8 @@ class SocketWire:
         self._unsent_bytes = 0
         self._has_news = asyncio.Event()
         self._open = True
+        self.may_read = asyncio.Event()
+        self.may_read.set()
 
     def write(self, data: bytes) -> None:
         if not self._open:
@@ -48,6 +55,9 @@ class SocketWire:
             self._open = False
             self._has_news.set()
             asyncio.get_running_loop().call_later(LINGER_S, self._transport.abort)
+
+    def set_paused(self, paused: bool) -> None:
+        (self.may_read.clear if paused else self.may_read.set)()
 
     def hand_to(self, listener: Listener) -> None:
         raise NotImplementedError("a WebSocket's session refuses to switch")
@@ -81,22 +91,20 @@ class Sockets:
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         # Compression would cost a few hundred kilobytes for each client. aiohttp refuses a message of just its limit.
-        socket = web.WebSocketResponse(heartbeat=PING_S, compress=False, max_msg_size=MAX_MESSAGE_BYTES + 1)
+        most = MAX_MESSAGE_BYTES + 1
+        socket = web.WebSocketResponse(heartbeat=PING_S, autoping=False, compress=False, max_msg_size=most)
         if not socket.can_prepare(request) or (transport := request.transport) is None:
             raise HallError("bad_request", "/ws takes only WebSocket connections; a proxy must pass the upgrade on")
         await socket.prepare(request)
+        transport.set_protocol(Inflow(transport, self._gateway.backlog, self._begin_turn))
         wire = SocketWire(socket, transport, request.remote or "", self._gateway.settings.gateway.max_unsent_bytes)
         sender = asyncio.create_task(wire.send_all())
         self._senders.add(sender)
         sender.add_done_callback(self._senders.discard)
         self._begin_turn()
-        session = self._gateway.connect("web", wire)
+        session = self._gateway.admit("web", wire)
         try:
-            async for message in socket:
-                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) and not session.closed:
-                    self._begin_turn()
-                    session.received(message.data.encode() if message.type is WSMsgType.TEXT else message.data)
-                    await asyncio.sleep(0)  # A flood from one client must not crowd out the others.
+            await self._read(socket, wire, session)
         finally:
             self._begin_turn()
             session.lost()
@@ -107,3 +115,18 @@ class Sockets:
         """Give the goodbyes a moment to arrive, before the process exits."""
         if self._senders:
             await asyncio.wait(self._senders, timeout=FAREWELL_S)
+
+    async def _read(self, socket: web.WebSocketResponse, wire: SocketWire, session: Session) -> None:
+        """Pings are answered here, since aiohttp would answer any number of them in one turn."""
+        gateway, read_at = self._gateway, None
+        async for message in socket:
+            self._begin_turn()
+            if read_at == gateway.now:
+                gateway.backlog.run(session, iter([_FRAME_WORK]))
+            read_at = gateway.now
+            if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                session.received(message.data.encode() if message.type is WSMsgType.TEXT else message.data)
+            elif message.type is WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await socket.pong(message.data)
+            await wire.may_read.wait()
