@@ -45,3 +45,7 @@ class HallError(ExplainedError):
 
 def needs_real_time(kind: str) -> HallError:
     return HallError("bad_request", f"{kind} runs in real time, so it needs a browser or the JSON protocol")
+
+
+def too_long_an_answer(max_bytes: int) -> HallError:
+    return HallError("too_large", f"the answer has more than {max_bytes} bytes; ask over HTTP")

@@ -1,5 +1,6 @@
 """A gateway's spectators. It follows each watched game from referee to referee, and fans its scenes out."""
 
+import math
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Final, Protocol
@@ -16,6 +17,8 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Comment, Scene, Unwatch, Watch, WatchOver
 
 RETRY_S: Final = 0.1
+WHOLE_VIEW_INTERVAL_S: Final = 0.25
+"""For the latecomers to one real-time game at one gateway."""
 COMMENTS_PER_S: Final = 10
 """For one game at one gateway, in bursts of up to five seconds' worth."""
 
@@ -41,6 +44,7 @@ class _Audience:
     state: State | None = None
     latecomers: set[Spectator] = field(default_factory=set)
     """Those who can make no sense of changes until they have seen the whole."""
+    whole_asked_at: float = -math.inf
     partial: bool = False
     ending: bytes = b""
     """Set if the game ended out of sight, while its referee is asked for the last scenes."""
@@ -68,9 +72,8 @@ class Audiences:
         if spectator not in audience.spectators:
             return
         if audience.partial:
-            if audience.link and not audience.latecomers:
-                audience.link.send(Watch(game=game))
             audience.latecomers.add(spectator)
+            self._ask_for_whole(audience)
         elif audience.state:
             spectator.see(audience.state, spectator.spell(audience.state))
 
@@ -100,6 +103,11 @@ class Audiences:
         for audience in [audience for audience, at in self._lost.items() if at <= self._node.now]:
             del self._lost[audience]
             self._locate(audience)
+
+    def _ask_for_whole(self, audience: _Audience) -> None:
+        if audience.link and audience.latecomers and self._node.now >= audience.whole_asked_at + WHOLE_VIEW_INTERVAL_S:
+            audience.whole_asked_at = self._node.now
+            audience.link.send(Watch(game=audience.game))
 
     def _locate(self, audience: _Audience) -> None:
         def if_wanted(handle: Callable[[_Audience, Json], None]) -> Callable[[Json], None]:
@@ -133,7 +141,7 @@ class Audiences:
             self._disband(audience)
             for spectator in audience.spectators:
                 spectator.turned_away(error)
-        elif error.code == "unavailable":
+        elif error.code in ("unavailable", "too_many_requests"):
             self._lose(audience)
         else:
             self._end(audience, void("hall_fault", "the hall lost track of the game"))
@@ -149,6 +157,7 @@ class Audiences:
         if not scene.partial:
             audience.latecomers.clear()
         _fan_out(audience, audience.state, audience.latecomers)
+        self._ask_for_whole(audience)
 
     def _on_comment(self, link: Link, comment: Comment) -> None:
         if audience := self._watching(link, comment.game):

@@ -23,6 +23,7 @@ from gamehall_matchmaker.noticeboard import Noticeboard
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.registry import Registry
+from gamehall_matchmaker.resumes import Resumes
 from gamehall_matchmaker.roster import Roster
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.status import status_of
@@ -73,7 +74,8 @@ class Matchmaker(Node):
         self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables, entropy)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)
-        Enquiries(self.desk, self.rulebook, self.players, self.wishes, self.directory)
+        Enquiries(self.desk, self.rulebook, self.wishes, self.directory)
+        self.resumes = Resumes(self, self.desk, self.players, self.directory)
         Demonstrations(settings.house, self.desk, self.rulebook, self.wishes, self.directory, entropy)
         self.upkeep = Upkeep(self.desk, self.directory, self.archive, self.pairing)
         Registry(self.desk, self.players, self.archive)
@@ -144,6 +146,7 @@ class Matchmaker(Node):
         self.directory.tick()
         self.pairing.tick()
         self.challenges.retry()
+        self.resumes.tick()
         if self.ledger.trouble and self.now >= self._save_at:
             self._save_at = self.now + SAVE_AGAIN_S
             self.ledger.save()

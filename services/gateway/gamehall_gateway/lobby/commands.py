@@ -27,6 +27,9 @@ MAX_OPTIONS_BYTES: Final = 2048
 MAX_COMMENT_CHARACTERS: Final = 500
 COMMENTS_PER_S: Final = 1
 COMMENT_BURST: Final = 10
+SEEKS_PER_S: Final = 10
+SEEK_BURST: Final = 50
+"""Each `seek` or `unseek` is work for the matchmaker. The count starts afresh with each game."""
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(max_length=200)]
@@ -105,7 +108,8 @@ def tournaments(visitor: Visitor, request: Request, /, page: Number = 1) -> None
 
 @command
 def tournament(visitor: Visitor, request: Request, /, tournament: Number) -> None:
-    visitor.relay(request, "tournament", tournament=tournament)
+    max_bytes = visitor.gateway.settings.gateway.max_unsent_bytes
+    visitor.relay(request, "tournament", tournament=tournament, max_bytes=max_bytes)
 
 
 @command
@@ -121,6 +125,7 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
 
     _check_free(visitor)
     _check_may_play(visitor)
+    _count_seek(visitor)
     if options or game not in visitor.gateway.rulebook:
         arguments = {"kind": game, "options": _checked_options(options)}
         visitor.gateway.queries.ask("terms", arguments, on_terms, partial(visitor.fail, request))
@@ -142,6 +147,7 @@ def start(visitor: Visitor, request: Request, /, house: Annotated[int, Field(ge=
 
 @command
 def unseek(visitor: Visitor, request: Request, /) -> None:
+    _count_seek(visitor)
     visitor.sought, visitor.automatic, visitor.partner = ("", ""), False, ""
     visitor.succeed(request)
     visitor.become_available()
@@ -269,6 +275,12 @@ def _seat_of(visitor: Visitor) -> Seat:
 def _check_free(visitor: Visitor) -> None:
     if visitor.seat:
         raise HallError("busy", "you are in a game")
+
+
+def _count_seek(visitor: Visitor) -> None:
+    visitor.seeks = visitor.seeks or Allowance(SEEKS_PER_S, SEEK_BURST)
+    if not visitor.seeks.spend(visitor.gateway.now):
+        raise HallError("too_many_requests", f"at most {SEEKS_PER_S} changes of queue a second, after {SEEK_BURST}")
 
 
 def _check_may_play(visitor: Visitor) -> None:

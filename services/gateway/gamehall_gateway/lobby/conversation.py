@@ -15,7 +15,7 @@ from gamehall_gateway.lines import Lines
 from gamehall_gateway.quoting import MAX_READ_BYTES
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, too_long_an_answer
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -129,7 +129,7 @@ class Conversation(Session):
         def on_answer(result: bytes) -> None:
             # To write more, as a large tournament's report can be, would drop the connection.
             if len(result) > (most := self.gateway.settings.gateway.max_unsent_bytes):
-                self.fail(request, HallError("too_large", f"the answer has more than {most} bytes; ask over HTTP"))
+                self.fail(request, too_long_an_answer(most))
             else:
                 self.succeed_spelt(request, result)
 

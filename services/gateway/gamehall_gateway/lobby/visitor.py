@@ -31,6 +31,7 @@ class Visitor(Conversation):
         "observing",
         "partner",
         "place",
+        "seeks",
         "sought",
         "told_to_wait",
         "turn_began",
@@ -57,6 +58,7 @@ class Visitor(Conversation):
         """The position at which the player's turn began."""
         self.observing = 0
         self.comments: Allowance | None = None
+        self.seeks: Allowance | None = None
         self.awaits_login = False
         """It has its name from a switch, and its client has yet to log in as it would anywhere."""
         self.entry = gateway.logbook.begin()
@@ -110,6 +112,7 @@ class Visitor(Conversation):
     def game_started(self, seat: Seat) -> None:
         info = self.info = seat.journal.info()
         self.told_to_wait = self.awaits_login = False
+        self.seeks = None
         if self.entry:
             self.entry.note_game(seat)
         if self.observing == info.game:

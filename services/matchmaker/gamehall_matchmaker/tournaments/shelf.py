@@ -49,6 +49,10 @@ class Shelf:
             self._read[number] = Tournament(head, matches, interventions)
         return self._read[number]
 
+    def report_size(self, number: int) -> int:
+        """About how many bytes `report` would give. Until it first has, the head and the standings are left out."""
+        return self._spellings[self.head(number).id].size
+
     def report(self, number: int, present: list[int]) -> bytes:
         """A `Report` as JSON, with every change so far."""
         self.save(tournament := self.get(number))

@@ -16,6 +16,8 @@ class Spelling:
         self.matches: dict[tuple[int, int], bytes] = {}
         """By round and board."""
         self.interventions: dict[int, bytes] = {}
+        self.size = 0
+        """About how many bytes the report has. It is known without putting the report together."""
         self._books = b""
         """All of the report but who is present, or nothing if a page has changed since."""
 
@@ -23,8 +25,10 @@ class Spelling:
         """Take a page that is new or has changed. New ones come in order."""
         self._books = b""
         if round_:
+            self.size += len(page) - len(self.matches.get((round_, board), b""))
             self.matches[round_, board] = page
         elif board:
+            self.size += len(page) - len(self.interventions.get(board, b""))
             self.interventions[board] = page
 
     def report(self, tournament: Tournament, present: list[int]) -> bytes:
@@ -39,7 +43,9 @@ class Spelling:
                 to_json(standings(tournament)),
                 _array(self.interventions.values()),
             )
-        return b'{%b,"present":%b}' % (self._books, to_json(present))
+        report = b'{%b,"present":%b}' % (self._books, to_json(present))
+        self.size = len(report)
+        return report
 
 
 def _array(items: Iterable[bytes]) -> bytes:

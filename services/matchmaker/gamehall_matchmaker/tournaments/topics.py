@@ -1,21 +1,25 @@
 """What organisers and onlookers can ask about tournaments, and what organisers can do to them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import LATER, Asker, Desk
+from gamehall_matchmaker.paging import LISTING_WORK
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
 from gamehall_matchmaker.tournaments.repair import Repair
 from gamehall_matchmaker.tournaments.tournament import Tournament
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, too_long_an_answer
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Status
 
 PAGE_SIZE: Final = 50
 _HEAVY: Final = 100
+_REPORT_WORK: Final = 5
+_REPORT_BYTES_PER_WORK: Final = 512
 
 
 class _Power(NamedTuple):
@@ -38,10 +42,11 @@ _POWERS: Final[dict[Action, _Power]] = {
 
 class Topics:
     def __init__(self, desk: Desk, hall: Hall, office: Office) -> None:
+        self._desk = desk
         self._hall = hall
         self._office = office
-        desk.serve("tournaments", self._list, _HEAVY)
-        desk.serve("tournament", self._show, _HEAVY)
+        desk.serve("tournaments", self._list, LISTING_WORK)
+        desk.serve("tournament", self._show, _REPORT_WORK)
         desk.serve("tournament.create", self._create, _HEAVY, admin=True)
         desk.serve("tournament.start", self._start, _HEAVY, admin=True)
         desk.serve("tournament.check_in", self._check_in, _HEAVY, admin=True)
@@ -54,12 +59,15 @@ class Topics:
         shown = [_summary(head) for head in heads[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
         return {"tournaments": shown, "total": len(heads), "more": page + 1 if page * PAGE_SIZE < len(heads) else None}
 
-    def _show(self, asker: Asker, tournament: int) -> Json:
+    def _show(self, asker: Asker, tournament: int, max_bytes: float = math.inf) -> Json:
         self._check_loaded()
         shelf, here = self._office.shelf, self._hall.players.present
+        if shelf.report_size(tournament) > max_bytes:
+            raise too_long_an_answer(int(max_bytes))
         entrants = shelf.head(tournament).entrants
         present = [index for index, each in enumerate(entrants) if key_of(each.house or each.name) in here]
-        asker.answer_spelt(shelf.report(tournament, present))
+        asker.answer_spelt(report := shelf.report(tournament, present))
+        self._desk.charge(len(report) // _REPORT_BYTES_PER_WORK)
         return LATER
 
     def _check_in(self, _asker: Asker, tournament: int) -> Json:
