@@ -18,6 +18,7 @@ def describe(entry: Mapping[str, Any]) -> str:
     who = f"as {entry['name']}" if entry.get("name") else "not logged in"
     rows = [
         ("games", ", ".join(map(str, entry["games"]))),
+        ("withheld", "what it sent, until its game is over" if entry.get("withheld") else ""),
         *(("problem", problem) for problem in entry["problems"]),
         ("expected", entry["expected"]),
         ("arrived", entry["arrived"] or ("nothing" if entry["expected"] else "")),

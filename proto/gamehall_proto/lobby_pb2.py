@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall\":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c\"^\n\x08Presence\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\x12\x12\n\ntoken_mark\x18\x05 \x01(\t\"%\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\"A\n\x05\x46\x61ult\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\"\x90\x01\n\x08LogEntry\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\x12\x0f\n\x07\x63laimed\x18\x03 \x01(\t\x12\x14\n\x0copened_ago_s\x18\x04 \x01(\x01\x12\x19\n\x0c\x63losed_ago_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x61\x63\x63ount\x18\x06 \x01(\x0c\x42\x0f\n\r_closed_ago_s\">\n\tLogAnswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12 \n\x04open\x18\x02 \x03(\x0b\x32\x12.gamehall.LogEntry\"+\n\x08LogQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0e\n\x06logins\x18\x02 \x03(\x04\"\x15\n\x05Muted\x12\x0c\n\x04keys\x18\x01 \x03(\t\"Q\n\x0eTournamentOver\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x12\n\ntournament\x18\x02 \x01(\r\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c\"8\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x13\n\x0b\x62y_operator\x18\x03 \x01(\x08\"6\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\r\n\x05table\x18\x02 \x01(\x04\x12\x0c\n\x04slot\x18\x03 \x01(\r\"\x19\n\x08Rulebook\x12\r\n\x05games\x18\x01 \x01(\x0c\"\'\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04\"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"G\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\x12\x0f\n\x07partial\x18\x04 \x01(\x08\")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall\":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c\"^\n\x08Presence\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\x12\x12\n\ntoken_mark\x18\x05 \x01(\t\"%\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\"A\n\x05\x46\x61ult\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\"\x9f\x01\n\x08LogEntry\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\x12\x0f\n\x07\x63laimed\x18\x03 \x01(\t\x12\x14\n\x0copened_ago_s\x18\x04 \x01(\x01\x12\x19\n\x0c\x63losed_ago_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x61\x63\x63ount\x18\x06 \x01(\x0c\x12\r\n\x05games\x18\x07 \x03(\x04\x42\x0f\n\r_closed_ago_s\">\n\tLogAnswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12 \n\x04open\x18\x02 \x03(\x0b\x32\x12.gamehall.LogEntry\"+\n\x08LogQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0e\n\x06logins\x18\x02 \x03(\x04\"\x15\n\x05Muted\x12\x0c\n\x04keys\x18\x01 \x03(\t\"Q\n\x0eTournamentOver\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x12\n\ntournament\x18\x02 \x01(\r\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c\"8\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x13\n\x0b\x62y_operator\x18\x03 \x01(\x08\"6\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\r\n\x05table\x18\x02 \x01(\x04\x12\x0c\n\x04slot\x18\x03 \x01(\r\"\x19\n\x08Rulebook\x12\r\n\x05games\x18\x01 \x01(\x0c\"\'\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04\"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"G\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\x12\x0f\n\x07partial\x18\x04 \x01(\x08\")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,31 +40,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FAULT']._serialized_start=235
   _globals['_FAULT']._serialized_end=300
   _globals['_LOGENTRY']._serialized_start=303
-  _globals['_LOGENTRY']._serialized_end=447
-  _globals['_LOGANSWER']._serialized_start=449
-  _globals['_LOGANSWER']._serialized_end=511
-  _globals['_LOGQUERY']._serialized_start=513
-  _globals['_LOGQUERY']._serialized_end=556
-  _globals['_MUTED']._serialized_start=558
-  _globals['_MUTED']._serialized_end=579
-  _globals['_TOURNAMENTOVER']._serialized_start=581
-  _globals['_TOURNAMENTOVER']._serialized_end=662
-  _globals['_ANSWER']._serialized_start=664
-  _globals['_ANSWER']._serialized_end=718
-  _globals['_KICK']._serialized_start=720
-  _globals['_KICK']._serialized_end=776
-  _globals['_WAITING']._serialized_start=778
-  _globals['_WAITING']._serialized_end=832
-  _globals['_RULEBOOK']._serialized_start=834
-  _globals['_RULEBOOK']._serialized_end=859
-  _globals['_WATCH']._serialized_start=861
-  _globals['_WATCH']._serialized_end=900
-  _globals['_UNWATCH']._serialized_start=902
-  _globals['_UNWATCH']._serialized_end=925
-  _globals['_COMMENT']._serialized_start=927
-  _globals['_COMMENT']._serialized_end=980
-  _globals['_SCENE']._serialized_start=982
-  _globals['_SCENE']._serialized_end=1053
-  _globals['_WATCHOVER']._serialized_start=1055
-  _globals['_WATCHOVER']._serialized_end=1096
+  _globals['_LOGENTRY']._serialized_end=462
+  _globals['_LOGANSWER']._serialized_start=464
+  _globals['_LOGANSWER']._serialized_end=526
+  _globals['_LOGQUERY']._serialized_start=528
+  _globals['_LOGQUERY']._serialized_end=571
+  _globals['_MUTED']._serialized_start=573
+  _globals['_MUTED']._serialized_end=594
+  _globals['_TOURNAMENTOVER']._serialized_start=596
+  _globals['_TOURNAMENTOVER']._serialized_end=677
+  _globals['_ANSWER']._serialized_start=679
+  _globals['_ANSWER']._serialized_end=733
+  _globals['_KICK']._serialized_start=735
+  _globals['_KICK']._serialized_end=791
+  _globals['_WAITING']._serialized_start=793
+  _globals['_WAITING']._serialized_end=847
+  _globals['_RULEBOOK']._serialized_start=849
+  _globals['_RULEBOOK']._serialized_end=874
+  _globals['_WATCH']._serialized_start=876
+  _globals['_WATCH']._serialized_end=915
+  _globals['_UNWATCH']._serialized_start=917
+  _globals['_UNWATCH']._serialized_end=940
+  _globals['_COMMENT']._serialized_start=942
+  _globals['_COMMENT']._serialized_end=995
+  _globals['_SCENE']._serialized_start=997
+  _globals['_SCENE']._serialized_end=1068
+  _globals['_WATCHOVER']._serialized_start=1070
+  _globals['_WATCHOVER']._serialized_end=1111
 # @@protoc_insertion_point(module_scope)

@@ -51,20 +51,22 @@ class Fault(_message.Message):
     def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
 
 class LogEntry(_message.Message):
-    __slots__ = ("name", "registered", "claimed", "opened_ago_s", "closed_ago_s", "account")
+    __slots__ = ("name", "registered", "claimed", "opened_ago_s", "closed_ago_s", "account", "games")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     CLAIMED_FIELD_NUMBER: _ClassVar[int]
     OPENED_AGO_S_FIELD_NUMBER: _ClassVar[int]
     CLOSED_AGO_S_FIELD_NUMBER: _ClassVar[int]
     ACCOUNT_FIELD_NUMBER: _ClassVar[int]
+    GAMES_FIELD_NUMBER: _ClassVar[int]
     name: str
     registered: bool
     claimed: str
     opened_ago_s: float
     closed_ago_s: float
     account: bytes
-    def __init__(self, name: _Optional[str] = ..., registered: _Optional[bool] = ..., claimed: _Optional[str] = ..., opened_ago_s: _Optional[float] = ..., closed_ago_s: _Optional[float] = ..., account: _Optional[bytes] = ...) -> None: ...
+    games: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, name: _Optional[str] = ..., registered: _Optional[bool] = ..., claimed: _Optional[str] = ..., opened_ago_s: _Optional[float] = ..., closed_ago_s: _Optional[float] = ..., account: _Optional[bytes] = ..., games: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class LogAnswer(_message.Message):
     __slots__ = ("request", "open")

@@ -103,6 +103,40 @@ def test_a_registered_names_log_needs_its_token_and_a_guests_needs_none(world):
     assert len(JsonClient.greet(world).do("connections", name="eve")["connections"]) == 1
 
 
+def test_what_a_guest_sent_in_a_live_game_is_shown_only_to_itself_and_the_admin(world):
+    eve, fay = JsonClient.login(world, "eve"), JsonClient.login(world, "fay")
+    eve.do("play", opponent="fay")
+    eve.error("move", action="my-plan", position=1)
+    eve.connection.send(b'{"do":"move","action":"my-plan"')
+    [entry] = fay.do("connections", name="eve")["connections"]
+    assert "my-plan" not in json.dumps(entry) and "until its game is over" in describe(entry)
+    assert "my-plan" in json.dumps(log_of(world, "eve"))
+    eve.say("}")
+    assert "my-plan" in json.dumps(eve.do("connections"))
+    fay.do("resign")
+    assert "my-plan" in json.dumps(fay.do("connections", name="eve"))
+
+
+def test_taking_a_dropped_guests_name_does_not_show_what_it_sent(world):
+    eve, ann = JsonClient.login(world, "eve"), login(world, "ann")
+    eve.do("play", opponent="ann")
+    for player in (eve, ann):
+        player.error("move", action="my-plan", position=1)
+        player.connection.disconnect()
+    world.run(0.1)
+    spy = JsonClient.login(world, "eve")
+    assert [each["withheld"] for each in spy.do("connections")["connections"]] == [False, True]
+    assert "my-plan" in json.dumps(spy.do("connections", name="ann", token=TOKENS["ann"]))
+
+
+def test_a_names_owner_cannot_read_the_moves_of_an_opponent_that_asked_for_that_name(world):
+    ann = login(world, "ann", games=["chess"])
+    speak(world, "chess", b"ann vs ann\n").send(b"my-plan\n")
+    world.run(0.1)
+    assert "my-plan" in json.dumps(log_of(world, "ann-2"))
+    assert "my-plan" not in json.dumps([ann.do("connections"), ann.do("connections", name="ann-2")])
+
+
 def test_strangers_cannot_push_out_the_owners_entries(world, monkeypatch):
     monkeypatch.setattr(connection_log, "MAX_NAMES", 3)
     login(world, "ann").do("exit")

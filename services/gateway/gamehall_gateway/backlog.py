@@ -14,9 +14,9 @@ from typing import Final, Protocol, TypeAlias
 
 FREE_WORK: Final = 3
 """What each read may cause at once. The unit of work is one short request."""
-WORK_PER_TURN: Final = 200
+WORK_PER_TURN: Final = 100
 """For all connections together, beyond what is free."""
-WORK_PER_LAG_S: Final = 4000
+WORK_PER_LAG_S: Final = 1000
 """A long turn has more room, or a gateway that is busy with short moves would starve the long ones."""
 BYTES_PER_WORK: Final = 64
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from pydantic_core import to_json
 
 from gamehall_bus.link import Link
-from gamehall_gateway.quoting import MAX_READ_BYTES, quote, tidy
+from gamehall_gateway.quoting import quote, tidy
 from gamehall_proto.endings import describe
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
@@ -38,14 +38,16 @@ class Entry:
     code: str = ""
     """Why the hall turned the client away, if it did."""
     games: list[int] = field(default_factory=list)
-    problems: list[tuple[str, bytes]] = field(default_factory=list)
-    """Spelt only when they are told, so that a flood of bad requests costs little."""
+    problems: list[str] = field(default_factory=list)
+    """Spelt as they come, within the connection's share of a turn. Many connections may close in one turn."""
 
-    def note_game(self, seat: "Seat") -> None:
-        self.games = [*self.games[1 - MAX_GAMES :], seat.journal.game]
+    def note_game(self, game: int) -> None:
+        if game not in self.games:
+            self.games = [*self.games[1 - MAX_GAMES :], game]
 
     def note_problem(self, text: str, sent: bytes = b"") -> None:
-        self.problems = [*self.problems[1 - MAX_PROBLEMS :], (text[:MAX_READ_BYTES], sent[:MAX_READ_BYTES])]
+        problem = tidy(f"sent {quote(sent)}: {text}" if sent else text, MAX_TEXT_CHARACTERS)
+        self.problems = [*self.problems[1 - MAX_PROBLEMS :], problem]
 
     def note_forfeit(self, seat: "Seat", ending: Ending) -> None:
         """For a connection that outlives its game."""
@@ -89,16 +91,14 @@ class Logbook:
         link.send(LogAnswer(request=query.request, open=entries))
 
     def _spell(self, session: "Session", entry: Entry, reason: str, message: str) -> LogEntry:
-        problems = [f"sent {quote(sent)}: {text}" if sent else text for text, sent in entry.problems]
         account = {
             "connection": entry.connection,
             "protocol": self._gateway.sessions[session],
-            "games": entry.games,
             "reason": reason,
             "message": tidy(message, MAX_TEXT_CHARACTERS),
             "expected": session.expected(),
             "arrived": quote(session.arrived()),
-            "problems": [tidy(problem, MAX_TEXT_CHARACTERS) for problem in problems],
+            "problems": entry.problems,
         }
         return LogEntry(
             name=session.login.name if session.login else "",
@@ -106,4 +106,5 @@ class Logbook:
             claimed=entry.claimed,
             opened_ago_s=self._gateway.now - entry.opened_at,
             account=to_json(account),
+            games=entry.games,
         )

@@ -69,7 +69,7 @@ class Matchmaker(Node):
         self.rulebook = Rulebook(settings, entropy)
         self.players = Players(self, self.desk, ledger)
         self.moderation = Moderation(self, self.desk, self.players, ledger)
-        self.connection_log = ConnectionLog(self, self.desk, self.players)
+        self.connection_log = ConnectionLog(self, self.desk, self.players, self.directory)
         self.wishes = Wishes(self.rulebook, self.directory)
         self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables, entropy)

@@ -86,7 +86,7 @@ class BattleSession(Session):
         # The game's number names the table afterwards, since all its players know that.
         self._sit(seat.journal.game, _slots(seat)[seat.index])
         if self.entry:
-            self.entry.note_game(seat)
+            self.entry.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._updates.write(view)

@@ -76,7 +76,7 @@ class ChessSession(Session):
         self.clear_deadline()
         self._say(b"%d" % seat.index)
         if self.entry:
-            self.entry.note_game(seat)
+            self.entry.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         move, _, turn = view.partition(b" ")

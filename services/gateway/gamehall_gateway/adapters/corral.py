@@ -99,7 +99,7 @@ class CorralSession(Session):
     def game_started(self, seat: Seat) -> None:
         self._phase = _STARTING
         if self.entry:
-            self.entry.note_game(seat)
+            self.entry.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._extensions = 0

@@ -106,7 +106,7 @@ class GoSession(Session):
         if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
             _warn_once(size)
         if self.entry:
-            self.entry.note_game(seat)
+            self.entry.note_game(seat.journal.game)
         self._phase, self._held = Phase.PAUSING, b""
         self.wire.write(_STONES[seat.index])
         self.set_deadline(self.gateway.settings.go_wire.pause_s)

@@ -219,6 +219,8 @@ def resume(visitor: Visitor, request: Request, /, token: Word) -> None:
     if not visitor.resumable or (place := read_seat_token(visitor.gateway.secret, token)) is None:
         raise HallError("bad_token", "that is not the token of a seat in this hall")
     game, seat, key = place
+    if visitor.entry:
+        visitor.entry.note_game(game)
     visitor.gateway.tickets.withdraw(visitor)
     visitor.gateway.claims.make(game, Claim(visitor, seat, key, on_ended, on_error))
 

@@ -12,7 +12,6 @@ from gamehall_games.game import Json
 from gamehall_gateway.backlog import Steps, work_of
 from gamehall_gateway.events import Event
 from gamehall_gateway.lines import Lines
-from gamehall_gateway.quoting import MAX_READ_BYTES
 from gamehall_gateway.session import Session
 from gamehall_gateway.wire import Wire
 from gamehall_proto.errors import HallError, too_long_an_answer
@@ -43,7 +42,7 @@ class Conversation(Session):
         self.request: Request | None = None
         """The one that awaits its response."""
         self.message = b""
-        """The start of the last request, until it succeeds."""
+        """The last request, until it succeeds."""
         self._waiting: deque[bytes | None] | None = None
         self._waiting_bytes = 0
         self._advancing = self._ending = False
@@ -145,7 +144,7 @@ class Conversation(Session):
             successor.ended()
 
     def _begin(self, message: bytes | None) -> None:
-        self.message = (message or b"")[:MAX_READ_BYTES]
+        self.message = message or b""
         request = self.request = Request("")
         try:
             self.read(message, request)

@@ -114,7 +114,7 @@ class Visitor(Conversation):
         self.told_to_wait = self.awaits_login = False
         self.seeks = None
         if self.entry:
-            self.entry.note_game(seat)
+            self.entry.note_game(seat.journal.game)
         if self.observing == info.game:
             self.stop_observing()
             self.turned_away(HallError("conflict", "you are playing in that game"))

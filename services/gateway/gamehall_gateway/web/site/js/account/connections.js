@@ -15,6 +15,7 @@ function connection(entry) {
   const link = (game) => [h("a", { href: `/games/${game}` }, game), " "];
   const facts = [
     ["Why it ended", reason && [message, " ", h("code", reason)]],
+    ["Withheld", entry.withheld && "What it sent, until its game is over"],
     ["Expected", expected],
     ["Arrived", arrived ? h("code", arrived) : expected && "nothing"],
     ["Refused", problems.length > 0 && h("ul", problems.map((problem) => h("li", problem)))],
