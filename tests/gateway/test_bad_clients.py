@@ -47,7 +47,7 @@ def memory_bytes(hall):
 
 def test_garbage_gets_an_error_that_the_close_does_not_destroy(hall):
     with hall.connect() as client:
-        client.sendall(b"GET / HTTP/1.1\r\n" + Random(1).randbytes(100_000))
+        client.sendall(b"Good day\r\n" + Random(1).randbytes(100_000))
         assert last_words(client) == "unknown tag 71"
 
 

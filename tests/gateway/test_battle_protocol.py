@@ -202,7 +202,8 @@ def test_clicks_do_not_pile_up_at_the_gateway_while_the_referee_is_silent():
     world = hall()
     flooder, _ = begin(world, 0, 0)
     world.with_role("referee")[0].freeze()
-    flooder.commands.send(b"mouse 16 14\n" * 5000)
+    flooder.commands.send(b"mouse 16 14\n" * 500)
+    world.run(1)
     [journal] = world.with_role("gateway")[0].node.journals.by_game.values()
     assert len(journal.seats[0].unanswered) == MAX_UNANSWERED
     world.with_role("referee")[0].thaw()

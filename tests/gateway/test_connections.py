@@ -84,6 +84,24 @@ def test_a_client_that_half_closes_still_gets_its_answer(loop, connections, conn
     assert connections.count == 0
 
 
+def test_a_paused_client_is_written_to_but_not_read(loop, connect):
+    (client, session), (other, bystander) = connect(), connect()
+    session.wire.set_paused(True)
+    client.sendall(b"flood")
+    session.wire.write(bytes(500_000))
+    other.sendall(b"move")
+
+    def has_all():
+        with suppress(BlockingIOError):
+            client.recv(1 << 20, socket.MSG_DONTWAIT)
+        return not session.wire.unsent
+
+    turn_until(loop, lambda: has_all() and bystander.events)
+    assert session.events == []
+    session.wire.set_paused(False)
+    turn_until(loop, lambda: session.events == [b"flood"])
+
+
 def test_a_client_that_never_closes_is_let_go(loop, connections, connect, monkeypatch):
     monkeypatch.setattr(module, "LINGER_S", 0.01)
     connect()[1].wire.close()

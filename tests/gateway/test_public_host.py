@@ -140,6 +140,12 @@ def test_long_input_crosses_tls_whole_and_a_half_closed_client_gets_its_answers(
     assert json.loads(read_to_end(client).splitlines()[1]) == {"id": 7, "ok": True}
 
 
+def test_an_http_request_is_refused_inside_tls(connect):
+    client = connect("json_lines", "127.0.0.5", tls=True)
+    client.sendall(b"POST / HTTP/1.1\r\n\r\n" + HELLO)
+    assert "does not speak HTTP" in json.loads(read_to_end(client))["message"]
+
+
 def test_a_connection_switches_protocol_inside_tls(connect):
     client = connect("json_lines", "127.0.0.6", tls=True)
     with client.makefile("rb") as answers:

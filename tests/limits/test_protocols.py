@@ -112,9 +112,16 @@ def comments_on_a_game(world, count):
         granted(fans[number % 6].response())
 
 
+def seeks(world, count):
+    all_granted(JsonClient.login(world, "ann"), [b'{"do":"unseek"}'] * count)
+
+
 def behind_a_query(world, lines):
     ann = JsonClient.login(world, "ann")
+    world.matchmaker.freeze()
+    world.later(1.5, world.matchmaker.thaw)
     ann.connection.send(b"\n".join([WHO, *lines, b""]))
+    world.run(4)
     messages = ann.messages()
     if ann.closed:
         raise HallError("refused", messages[-1]["message"])
@@ -197,6 +204,7 @@ def battle_line(world, size):
     (comment, 500, "text: .*500 characters"),
     (comments_by_one, 10, "too_many_requests.*after 10"),
     (comments_on_a_game, 50, "too_many_requests.*too many comments"),
+    (seeks, 50, "too_many_requests.*after 50"),
     (waiting_requests, 1000, "more than 1000 requests"),
     (waiting_bytes, 256 * 1024, "262144 bytes"),
     (draw_offers, 10, "too_many_requests.*10 offers"),

@@ -169,3 +169,17 @@ def test_input_that_crosses_the_end_is_told_that_the_game_is_over(world):
     bob.do("resign")
     world.run(0.3)
     assert ann.error("move", action=["mouse", 16, 3]) == "no_game"
+
+
+def test_a_spectator_that_comes_and_goes_costs_the_referee_few_whole_views():
+    world = World.hall()
+    ann, _, fan, pest = (JsonClient.login(world, name) for name in ("ann", "bob", "fan", "pest"))
+    game = ann.do("play", opponent="bob", game="battle")["game"]
+    fan.do("observe", game=game)
+    world.run(1)
+    fan.messages()
+    pest.send(f'{{"do":"observe","game":{game}}}\n{{"do":"unobserve","game":{game}}}\n' * 20)
+    pest.send(f'{{"do":"observe","game":{game}}}')
+    world.run(1)
+    assert sum("view" in state for state in fan.events("state")) <= 2
+    assert "view" in pest.events("state")[0]

@@ -1,7 +1,10 @@
 """A JSON player takes its seat back with the token from the game's start."""
 
+import json
+
 import pytest
 
+from gamehall_matchmaker.resumes import MAX_INTERVAL_S, RESUME_BURST
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World
 from tests.tournaments.organiser import register
@@ -143,3 +146,49 @@ def test_a_game_is_not_void_because_a_stopping_gateway_has_given_up_its_journal(
     next(referee for referee in world.with_role("referee") if referee.node.tables).stop()
     world.run(5)
     assert (resumed(world, start, -1).kinds(), bob.events("end")) == (["start", "state"], [])
+
+
+def use_up_the_burst(world, start):
+    for _ in range(RESUME_BURST):
+        resumed(world, start)
+
+
+def test_a_seat_that_is_resumed_again_and_again_waits_and_holds_up_no_other(world, json_game):
+    start = json_game[2]
+    began = world.now
+    for _ in range(RESUME_BURST + 3):
+        ann = resumed(world, start)
+    assert world.now - began >= 3 * MAX_INTERVAL_S
+    ann.do("move", action=5, position=1)
+    eve, _ = JsonClient.login(world, "eve"), JsonClient.login(world, "fay")
+    eve.do("play", opponent="fay")
+    began = world.now
+    resumed(world, eve.events("start")[0])
+    assert world.now - began < 1
+
+
+def test_of_two_that_wait_for_a_seat_the_later_gets_it(world, json_game):
+    start = json_game[2]
+    use_up_the_burst(world, start)
+    earlier = JsonClient.greet(world)
+    earlier.send(json.dumps({"do": "resume", "token": start["token"]}))
+    resumed(world, start, -1).do("move", action=5, position=1)
+    assert earlier.response()["error"] == "replaced"
+
+
+def test_the_wait_never_outlasts_a_short_grace():
+    world = World.hall(lobby={"resume_grace_s": 1.5})
+    ann, _ = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
+    ann.do("play", opponent="bob")
+    [start] = ann.events("start")
+    for _ in range(3 * RESUME_BURST):
+        ann.connection.disconnect()
+        ann = resumed(world, start)
+    ann.do("move", action=5, position=1)
+
+
+def test_a_player_whose_game_ends_while_it_waits_gets_the_result(world, json_game):
+    _, bob, start = json_game
+    use_up_the_burst(world, start)
+    world.later(0.5, bob.send, '{"do":"resign"}')
+    assert [end["result"] for end in resumed(world, start).events("end")] == ["win"]

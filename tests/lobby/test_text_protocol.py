@@ -162,6 +162,8 @@ def test_a_challenge_waits_a_while_for_a_referee():
 
 def test_too_many_unanswered_requests_end_the_connection(world):
     client = TextClient.login(world, "ann")
+    world.matchmaker.freeze()
     client.send("WHO\n" * 1002)
+    world.run(1.5)
     assert "more than 1000 requests" in client.events("bye")[0]["Reason"]
     assert client.closed

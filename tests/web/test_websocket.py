@@ -47,6 +47,17 @@ async def test_a_frame_is_one_message_and_a_bad_one_gets_an_error(hall):
 
 
 @run_async
+async def test_a_burst_of_frames_and_pings_is_answered_whole_and_in_order(hall):
+    async with visit(hall) as http, http.ws_connect("/ws", autoping=False) as socket:
+        for number in range(1500):
+            await socket.send_json({"id": number})
+            await socket.ping(b"%d" % number)
+        messages = [await socket.receive() for _ in range(3000)]
+    assert [each.json()["id"] for each in messages if each.type is WSMsgType.TEXT] == list(range(1500))
+    assert [int(each.data) for each in messages if each.type is WSMsgType.PONG] == list(range(1500))
+
+
+@run_async
 async def test_a_huge_frame_closes_the_socket(hall):
     async with visit(hall) as http:
         player = await Player.greet(http)
