@@ -107,6 +107,9 @@ def test_each_game_keeps_its_date_and_is_found_by_it_however_the_clock_jumps(rec
     ]
     assert record.numbers(since="1970-01-15") == record.numbers(since="1970-01-15", player="ann") == [6, 4, 3, 2]
     assert record.numbers(since="1971-01-01") == [3]
+    first = record.history.games(since="1970-01-22", limit=2)
+    assert [game["game"] for game in first["games"]] == [6, 4]
+    assert record.numbers(since="1970-01-22", limit=2, cursor=first["more"]) == [3]
 
 
 def test_another_game_with_a_stored_number_is_kept_once_under_a_number_of_its_own(record):

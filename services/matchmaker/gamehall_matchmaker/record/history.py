@@ -1,6 +1,6 @@
 """The queries that the record answers. Each gives one bounded page of JSON, or raises `HallError`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -50,10 +50,11 @@ class History:
             matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
         if cursor:
             matching = matching.where(table.c.position < cursor)
-        if since:
-            matching = matching.where(*_since(table, _seconds(since)))
         with self._reading() as connection:
-            positions = connection.scalars(matching).all()
+            if since:
+                positions = _since(connection, matching, _seconds(since), limit)
+            else:
+                positions = connection.scalars(matching).all()
             page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
             summaries = [_stored(row).summary() for row in connection.execute(page)]
         return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
@@ -110,14 +111,24 @@ class History:
             raise HallError("unavailable", f"the record cannot be read: {public_cause_of(error)}") from error
 
 
-def _since(table: sa.Table, seconds: float) -> tuple[sa.ColumnElement[bool], ...]:
-    """Dates need not rise with positions. The first condition only ends the search, and the second decides."""
-    dated = games.alias()
-    is_late = dated.c.ended_at >= seconds
-    # Given a bare column, a database would walk through all the earlier games instead of using the index of dates.
-    first = sa.select(sa.func.min(dated.c.position + 0)).where(is_late).scalar_subquery()
-    own_date = sa.select(dated.c.ended_at).where(dated.c.position == table.c.position).scalar_subquery()
-    return table.c.position >= first, own_date >= seconds
+def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, limit: int) -> Sequence[int]:
+    """The matching positions of games that ended at or after that time.
+
+    The search ends at the first such game by date. A clock that jumped may have put others before it, but they are
+    costly to look for, so that is left to the last page.
+    """
+    dated, position = games.alias(), matching.selected_columns.position
+    late = sa.select(dated.c.position).where(dated.c.ended_at >= seconds)
+    if (first := connection.scalar(late.order_by(dated.c.ended_at, dated.c.position).limit(1))) is None:
+        return []
+    own_date = sa.select(dated.c.ended_at).where(dated.c.position == position).scalar_subquery()
+    matching = matching.where(own_date >= seconds)
+    positions = list(connection.scalars(matching.where(position >= first)))
+    if len(positions) <= limit:
+        # Given a bare column, a database would walk through all the earlier games instead of the index of dates.
+        least = late.with_only_columns(sa.func.min(dated.c.position + 0)).scalar_subquery()
+        positions += connection.scalars(matching.where(position >= least, position < first))
+    return positions
 
 
 def _stored(row: sa.Row[Any]) -> StoredGame:

@@ -39,10 +39,10 @@ def rate(connection: sa.Connection, kind: str, outcomes: Iterable[Outcome]) -> N
         priors = []
         for position, name_keys, winners in some:
             before = {key: skills.get(key, _Skill()) for key in name_keys}
-            priors += [{"position": position, **row} for row in _rows(kind, before)]
+            priors += _rows(before, kind=kind, position=position)
             skills |= _after(before, winners)
         insert(connection, prior_ratings, priors)
-        replace(connection, ratings, _rows(kind, skills))
+        replace(connection, ratings, _rows(skills, kind=kind))
 
 
 def rate_again(connection: sa.Connection, kind: str, position: int) -> None:
@@ -65,7 +65,7 @@ def _take_back(connection: sa.Connection, kind: str, position: int) -> None:
     latest_first = sa.select(prior_ratings).where(*since).order_by(prior_ratings.c.position.desc())
     with connection.execute(latest_first.execution_options(yield_per=10_000)) as rows:
         skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
-    replace(connection, ratings, _rows(kind, skills))
+    replace(connection, ratings, _rows(skills, kind=kind))
     connection.execute(ratings.delete().where(ratings.c.kind == kind, ratings.c.games == 0))
     connection.execute(prior_ratings.delete().where(*since))
 
@@ -93,5 +93,5 @@ def _after(before: dict[str, _Skill], winners: Collection[int]) -> dict[str, _Sk
     return {key: _Skill(new.mu, new.sigma, before[key].games + 1) for key, [new] in zip(before, after, strict=True)}
 
 
-def _rows(kind: str, skills: dict[str, _Skill]) -> list[dict[str, object]]:
-    return [{"kind": kind, "name_key": key, **skill._asdict()} for key, skill in skills.items()]
+def _rows(skills: dict[str, _Skill], **shared: object) -> list[dict[str, object]]:
+    return [{"name_key": key, "mu": mu, "sigma": sigma, "games": n, **shared} for key, (mu, sigma, n) in skills.items()]

@@ -28,9 +28,8 @@ def among(
 
 
 def insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
-    """The rows go straight to the driver: converting each value would cost as much as storing it."""
     if rows:
-        connection.exec_driver_sql(str(table.insert().compile(connection)), rows)
+        _send(connection, table.insert(), rows)
 
 
 def replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
@@ -38,4 +37,9 @@ def replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any
     if rows:
         adding = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
         values = {column.name: adding.excluded[column.name] for column in table.columns if not column.primary_key}
-        connection.execute(adding.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+        _send(connection, adding.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
+
+
+def _send(connection: sa.Connection, statement: sa.Insert, rows: list[dict[str, Any]]) -> None:
+    """The rows go straight to the driver: converting each value would cost as much as storing it."""
+    connection.exec_driver_sql(str(statement.compile(connection)), rows)
