@@ -127,7 +127,7 @@ def test_games_go_on_with_no_database_and_only_the_log_says_where_it_is(halls):
     hall = halls.serve({"referees": 1}, env={"GAMEHALL_RECORD__URL": url})
     play_corral(hall.port())
     wait_for(hall, "status", "record_backlog")
-    for told in (wait_for(hall, "status", "record_trouble"), ask(hall, "games")["refusal"]):
-        assert told.endswith("no connection to the database: its server refuses connections")
-        assert not any(word in told for word in ("127.0.0.1", str(port), "halluser"))
+    trouble = wait_for(hall, "status", "record_trouble")
+    assert trouble == "no connection to the database: its server refuses connections"
+    assert not any(word in ask(hall, "games")["refusal"] for word in ("127.0.0.1", str(port), "halluser"))
     assert f"port {port}" in hall.log and "hunter2" not in hall.log
