@@ -46,19 +46,19 @@ services:
     build:
       context: .
       args: [BASE_IMAGE, HALL_GAMES]
-    command: [matchmaker]
+    command: [supervise, matchmaker]
     volumes: ["secret:/secret", "data:/data", "spool:/spool"]
 
   referee:
     <<: *node
-    command: [referee]
+    command: [supervise, referee]
     scale: 2
     # Nodes start in any order. Compose stops them in the reverse of this one, which lets games end cleanly.
     depends_on: [matchmaker]
 
   gateway:
     <<: *node
-    command: [gateway]
+    command: [supervise, gateway]
     depends_on: [referee]
     ports:
       - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}:${HALL_WEB_PORT:-7400}:7400
@@ -71,7 +71,7 @@ services:
 
   extra-gateway:
     <<: *node
-    command: [gateway]
+    command: [supervise, gateway]
     scale: 0
     depends_on: [referee]
     ports:
@@ -80,7 +80,7 @@ services:
 
   house:
     <<: *node
-    command: [house, --gateway, gateway]
+    command: [supervise, house, --gateway, gateway]
     volumes: ["secret:/secret:ro"]
     depends_on: [gateway]
 

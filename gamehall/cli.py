@@ -37,6 +37,7 @@ _COMMANDS = (
     "referee",
     "gateway",
     "house",
+    "supervise",
     "gateway-worker",
     "web-worker",
 )
