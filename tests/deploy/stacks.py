@@ -32,7 +32,9 @@ class Stack:
         self.name = f"gamehall-test-{base_port}-{os.getpid()}"
         self._base_port = base_port
         self._environment = {
-            **{name: value for name, value in os.environ.items() if name not in ("HALL_ADDRESS", "HALL_WEB_ADDRESS")},
+            **os.environ,
+            "HALL_ADDRESS": "",  # The file's default, whatever `.env` says.
+            "HALL_WEB_ADDRESS": "",
             **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PORT_OFFSETS},
             "HALL_ENV_FILE": str(env_file),
             "HALL_GAMES": games,
