@@ -10,7 +10,7 @@ from gamehall_clients.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
 from gamehall_proto.status_pb2 import Histogram, Status
-from tests.halls import port_block
+from tests.halls import port_block, wait_until
 
 AILING = Status(disk_trouble="the disk is full", record_dropped=2, relay=Histogram(counts=[0]))
 
@@ -34,4 +34,6 @@ def test_the_address_of_a_database_that_is_away_is_in_the_log_and_in_no_answer(h
         for path in ("/api/games", "/api/games/1"):
             with pytest.raises(Unavailable, match=r"^the record cannot be read; the hall's log says why$"):
                 api.get(path)
+        trouble = wait_until(lambda: api.get("/api/status")["record_trouble"], "the database to be missed")
+    assert [word for word in ("127.0.0.1", str(closed), "halluser", "halldb") if word in trouble] == []
     assert any("the record cannot be read" in line and str(closed) in line for line in hall.log.splitlines())
