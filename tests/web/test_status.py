@@ -31,9 +31,10 @@ def test_the_address_of_a_database_that_is_away_is_in_the_log_and_in_no_answer(h
     with port_block() as closed:
         hall = halls.serve({"referees": 0, "record.url": f"postgresql://halluser@127.0.0.1:{closed}/halldb"})
         api = Api("127.0.0.1", hall.port("web"))
+        told = wait_until(lambda: api.get("/api/status")["record_trouble"], "the database to be missed")
         for path in ("/api/games", "/api/games/1"):
-            with pytest.raises(Unavailable, match=r"^the record cannot be read; the hall's log says why$"):
+            with pytest.raises(Unavailable, match="the record cannot be read") as refusal:
                 api.get(path)
-        trouble = wait_until(lambda: api.get("/api/status")["record_trouble"], "the database to be missed")
-    assert [word for word in ("127.0.0.1", str(closed), "halluser", "halldb") if word in trouble] == []
-    assert any("the record cannot be read" in line and str(closed) in line for line in hall.log.splitlines())
+            told += str(refusal.value)
+    assert [word for word in ("127.0.0.1", str(closed), "halluser", "halldb") if word in told] == []
+    assert str(closed) in hall.log

@@ -14,7 +14,6 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import LATER, Asker, Desk
@@ -22,7 +21,6 @@ from gamehall_matchmaker.record.frames import QUERY, Child, running
 from gamehall_proto.errors import HallError
 
 log = logging.getLogger(__name__)
-_trouble = Throttle(log)
 
 MAX_QUEUED: Final = 256
 MAX_WAIT_S: Final = 30
@@ -81,10 +79,4 @@ def _enqueue(queue: _Queue, method: str, asker: Asker, /, **arguments: Json) -> 
 async def _ask(reader: Child, query: bytes) -> bytes | HallError:
     reader.send(QUERY, query)
     tag, body = await reader.receive()
-    if tag == QUERY:
-        return body
-    code, message = from_json(body)
-    if code == "unavailable":  # The driver's words may name the database's host, user or file.
-        _trouble.warn("%s", message)
-        message = "the record cannot be read; the hall's log says why"
-    return HallError(code, message)
+    return body if tag == QUERY else HallError(*from_json(body))
