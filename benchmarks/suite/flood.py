@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -164,7 +163,6 @@ class _Flood:
 
 
 async def _flood_beside(bystanders: "subprocess.Popen[bytes]", floods: list[_Flooder]) -> None:
-    os.nice(10)  # On Linux, only this thread. A real flood is made by other machines' processors.
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(_again_and_again(flood)) for flood in floods]
         await asyncio.to_thread(bystanders.wait)
