@@ -63,7 +63,7 @@ def kick(api: Api, name: str, reason: str) -> None:
 @click.argument("name")
 @takes_api(admin=True)
 def mute(api: Api, name: str) -> None:
-    """Refuse NAME's comments, until `unmute` or a restart of the matchmaker."""
+    """Refuse NAME's comments, until `unmute`."""
     is_present = api.post("/api/players/mute", {"name": name})["present"]
     click.echo(f"{name} is muted" if is_present else f"{name} is muted, though nobody has that name just now")
 

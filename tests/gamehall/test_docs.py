@@ -12,7 +12,7 @@ from gamehall.options import installed_games
 from gamehall_bus.configuration import setting_fields
 from tests.halls import ROOT
 
-PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
+PAGES = sorted([ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
 
 BLOCK = re.compile(r"^```.*?^```$|(?<=\n\n)(?: {4}[^\n]*\n)+", re.DOTALL | re.MULTILINE)
 SPAN = re.compile(r"`([^`]+)`")
@@ -20,7 +20,7 @@ LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 COMMAND = re.compile(r"(?:(?<![\w/=])(?:\.venv/bin/)?gamehall |\./(?=clnt|srvr))([^|&;>#\n]+)")
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
 
-FLAGS_OF_OTHER_PROGRAMS = {"--build-arg"}
+FLAGS_OF_OTHER_PROGRAMS = {"--build-arg", "--scale"}
 MISSPELT_ON_PURPOSE = {"corral.sise"}
 FILE_SUFFIXES = (".config", ".h", ".js", ".proto", ".py", ".sqlite")
 
