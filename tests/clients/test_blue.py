@@ -151,6 +151,10 @@ input()
     wait_until(lambda: all(map(is_dead, children)), "the workers to end")
 
 
+def test_blue_mates_in_one_even_with_no_time_to_think():
+    assert {Blue(seed=seed).choose(chess.Board(BACK_RANK), 0).uci() for seed in range(10)} == {"a1a8"}
+
+
 def test_the_house_player_blue_mates_in_a_real_hall(module_halls):
     port = module_halls.serve({"house.max_games": 2, "referees": 1}).port("json_lines")
     options = {"fen": BACK_RANK}

@@ -20,7 +20,7 @@ class Blue:
             raise ValueError(f"Blue has no {personality} personality, only {', '.join(PERSONALITIES)}")
 
     def choose(self, board: chess.Board, think_s: float, *, max_depth: int = MAX_DEPTH) -> chess.Move:
-        """A legal move, within `think_s`. With no time at all, it is the one that looks best at a glance.
+        """A legal move, within `think_s`. With no time at all, it is a mate, or what looks best at a glance.
 
         The board is left as it is. Its move stack tells Blue which positions would be repetitions.
         """
@@ -30,6 +30,15 @@ class Blue:
             raise ValueError("the game is over: there is no legal move")
         self._rng.shuffle(moves)
         moves.sort(key=lambda move: risk(board, move) - gain(board, move))
+        if mate := next((move for move in moves if _mates(board, move)), None):
+            return mate
         if len(moves) == 1 or think_s <= 0:
             return moves[0]
         return Search(board, PERSONALITIES[self.personality], deadline).best(moves, max_depth)
+
+
+def _mates(board: chess.Board, move: chess.Move) -> bool:
+    board.push(move)
+    mates = board.is_checkmate()
+    board.pop()
+    return mates
