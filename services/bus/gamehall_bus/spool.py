@@ -26,6 +26,7 @@ from gamehall_proto.record_pb2 import Writing
 MAX_RESULTS_PER_FILE: Final = 5000
 REFUSED: Final = "refused"
 """In place of a role, for the rows that the database would not take."""
+_ORDER: Final = "[0-9]" * 12
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +43,13 @@ class Spool:
 
     def files(self, role: str = "") -> list[Path]:
         """Oldest first. With no role, those of every node."""
-        found = sorted(self.folder.glob(f"{'[0-9]' * 12}-*.{role or '*'}"))
+        found = sorted(self.folder.glob(f"{_ORDER}-*.{role or '*'}"))
         return [path for path in found if role or path.suffix != f".{REFUSED}"]
 
     def write(self, role: str, writing: Writing) -> Path:
         """Raises `OSError`."""
         make_private_folder(self.folder)
-        order = 1 + max((int(path.name[:12]) for path in self.files(role)), default=0)
+        order = 1 + max((int(path.name[:12]) for path in self.folder.glob(f"{_ORDER}-*")), default=0)
         with replacing(path := self.folder / f"{order:012}-{secrets.token_hex(4)}.{role}") as draft:
             draft.write_bytes(writing.SerializeToString())
         return path
