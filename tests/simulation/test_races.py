@@ -67,3 +67,12 @@ def test_an_offer_that_is_repeated_while_its_game_is_on_the_way_is_withdrawn():
         world.run(0.5)
         assert len(world.matchmaker.node.wishes) == 1
     assert (len(ann.events("start")), len(world.matchmaker.node.wishes)) == (1, 0)
+
+
+def test_a_resumed_seat_that_arrives_before_its_name_can_be_played():
+    world = World.hall()
+    _, token = start_game(world)
+    returning = JsonClient.greet(world)
+    with delayed(world.with_role("gateway")[0], Answer):
+        assert returning.do("resume", token=token)["name"] == "ann"
+        returning.do("move", action=1, position=1)

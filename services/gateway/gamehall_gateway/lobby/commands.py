@@ -48,7 +48,8 @@ def command(function: Command) -> Command:
 def perform(visitor: Visitor, request: Request) -> None:
     if request.command not in COMMANDS:
         raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
-    if not visitor.has_logged_in() and request.command not in _OPEN_TO_ALL:
+    # A resumed seat may be here a moment before its name.
+    if not (visitor.has_logged_in() or request.command in _OPEN_TO_ALL or (visitor.seat and request.command == "move")):
         raise HallError("login_required", "log in first")
     try:
         COMMANDS[request.command](visitor, request, **request.arguments)

@@ -6,7 +6,7 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.allowance import Allowance
 from gamehall_gateway.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
-from gamehall_gateway.lobby.conversation import Conversation
+from gamehall_gateway.lobby.conversation import Conversation, Request
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
@@ -121,7 +121,7 @@ class Visitor(Conversation):
         if not self.automatic:
             self.sought = "", ""
         if request := self.pending("resume"):
-            self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
+            self._resumed(request, info, seat)
         elif request := self.pending("play"):
             if seat.index == 0 and key_of(info.players[-1]) == key_of(request.arguments["opponent"]):
                 self.succeed(request, {"game": info.game})
@@ -153,7 +153,7 @@ class Visitor(Conversation):
             self.entry.note_forfeit(seat, ending)
         info, self.info = self.info or seat.journal.info(), None
         if request := self.pending("resume"):
-            self.succeed(request, {"game": info.game, "name": self.login and self.login.name})
+            self._resumed(request, info, seat)
         self.tell(Ended(info, ending, seat.index))
         slots = self.automatic and from_json(seat.journal.opening().options).get("slots")
         self.place = (info.game, slots[seat.index]) if slots else (0, 0)
@@ -209,6 +209,10 @@ class Visitor(Conversation):
             self.gateway.journals.keep_seat(seat)
         if self.seat:
             seat.leave(reason, detail)
+
+    def _resumed(self, request: Request, info: GameInfo, seat: Seat) -> None:
+        """The seat comes from the referee and the name from the matchmaker, so the seat may be here first."""
+        self.succeed(request, {"game": info.game, "name": self.login.name if self.login else info.players[seat.index]})
 
 
 def _with_time_spent(view: bytes, spent_ms: int) -> bytes:
