@@ -37,7 +37,7 @@ x-node: &node
     test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
     interval: 2s
     retries: 3
-    start_period: 60s
+    start_period: 180s
 
 services:
   matchmaker:

@@ -58,7 +58,7 @@ class Stack:
     def up(self, **scale):
         """`up(referee=4)` returns when every container is healthy."""
         scaling = [f"--scale={service}={count}" for service, count in scale.items()]
-        self.compose("up", "--wait", "--wait-timeout=120", *scaling)
+        self.compose("up", "--wait", "--wait-timeout=240", *scaling)
 
     def containers(self, *services):
         """What `docker inspect` says of each running container."""

@@ -99,7 +99,10 @@ async def test_a_client_that_leaves_too_much_unread_is_cut_off():
 async def test_players_count_in_the_status_and_get_a_goodbye_when_the_worker_stops(hall):
     async with visit(hall) as http:
         player = await Player.greet(http, "last")
-        while (status := (await fetch(http, "/api/status"))[1])["nodes"][-1]["sessions"] != {"web": 1}:
+        # A house player counts as a player until it has logged in.
+        while (status := (await fetch(http, "/api/status"))[1])["nodes"][-1]["sessions"] != {"web": 1} or any(
+            "json_lines" in node["sessions"] for node in status["nodes"]
+        ):
             await asyncio.sleep(0.05)
         assert status["players"] == 1
         [worker] = hall.processes("web-worker")
