@@ -50,6 +50,15 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     assert [row["name"] for row in history.ratings()["ratings"]] == ["Bob", "Ann"]
 
 
+def test_a_database_of_format_1_is_read_as_it_is_with_no_hall(database_url, tmp_path):
+    lay_down_old_record(database.url_of(database_url, tmp_path))
+    history = History(database_url, tmp_path)
+    assert [game["game"] for game in history.games()["games"]] == [6, 5, 4, 3, 2, 1]
+    assert [game["game"] for game in history.games(player=PERSIAN)["games"]] == [3]
+    assert [row["name"] for row in history.ratings(player=PERSIAN)["ratings"]] == [PERSIAN]
+    assert history.replay(1)["steps"] and history.export(1, "json")["text"]
+
+
 @pytest.mark.parametrize("is_backup", [False, True])
 def test_names_that_now_look_alike_keep_their_tokens_games_and_ratings(database_url, tmp_path, is_backup):
     url = database.url_of(database_url, tmp_path)

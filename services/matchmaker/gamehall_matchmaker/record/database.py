@@ -115,9 +115,9 @@ def bring_up_to_date(connection: sa.Connection) -> None:
 
 def upgrade(connection: sa.Connection, revision: str) -> None:
     """Bring the tables to that format, or create them in it."""
+    logging.getLogger("alembic").setLevel(logging.WARNING)
     from alembic import command, config
 
-    logging.getLogger("alembic").setLevel(logging.WARNING)
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     command.upgrade(settings, revision)

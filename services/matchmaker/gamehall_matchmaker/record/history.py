@@ -1,5 +1,6 @@
 """The queries that the record answers. Each gives one bounded page of JSON, or raises `HallError`."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -45,7 +46,7 @@ class History:
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
         if player:
-            matching = matching.where(players.c.name_key == key_of(_checked(player)))
+            matching = matching.where(players.c.name_key == self._key_of(player))
         if tournament:
             matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
         if cursor:
@@ -80,7 +81,7 @@ class History:
         )
         query = (
             sa.select(*(column for column in ranked.c if column is not ranked.c.name_key))
-            .where(ranked.c.name_key == key_of(_checked(player)) if player else sa.true())
+            .where(ranked.c.name_key == self._key_of(player) if player else sa.true())
             .order_by(ranked.c.kind, ranked.c.rating.desc(), ranked.c.name_key)
             .offset(sa.literal((page - 1) * RATINGS_PER_PAGE, sa.BigInteger))
             .limit(RATINGS_PER_PAGE + 1)
@@ -96,6 +97,13 @@ class History:
             raise HallError("not_found", f"game {game} is not on record")
         return _stored(row)
 
+    def _key_of(self, player: str) -> str:
+        """In format 1, a name's invisible characters are part of its key."""
+        with self._reading() as connection:
+            if database.revision_of(connection) == "1":
+                return unicodedata.normalize("NFKC", _checked(player)).casefold()
+        return key_of(_checked(player))
+
     @cached_property
     def _engine(self) -> sa.Engine:
         return database.connect(database.url_of(self._url, self._data_dir), writing=False)
@@ -104,8 +112,9 @@ class History:
     def _reading(self) -> Iterator[sa.Connection]:
         try:
             with self._engine.connect() as connection:
-                if database.revision_of(connection) != database.REVISION:
-                    raise Unusable("no hall of this release has used the database yet")
+                # Every format so far has the columns that are read here, so no hall need upgrade an old folder first.
+                if database.revision_of(connection) is None:
+                    raise Unusable("no hall has used the database yet")
                 yield connection
         except (Unusable, sa.exc.SQLAlchemyError) as error:
             raise HallError("unavailable", f"the record cannot be read: {public_cause_of(error)}") from error
