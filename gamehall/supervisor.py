@@ -98,6 +98,8 @@ class Supervisor:
                 return True
             for child in self._children:
                 if (child.current.exit_status() or 0) > 0:
+                    self._children.remove(child)  # It held no result, so the stop has nothing to report of it.
+                    child.close()
                     raise StartupError(f"the {child.role} could not start")
             self.keep_alive()
             time.sleep(_WAIT_INTERVAL_S)

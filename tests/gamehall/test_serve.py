@@ -132,6 +132,13 @@ def test_a_wrong_setting_is_one_line(tmp_path):
     assert "did you mean 'corral.size'" in only_line_of_refusal("--set", "corral.sise=9", cwd=tmp_path)
 
 
+def test_a_database_that_is_refused_is_no_loss_of_results(halls, tmp_path):
+    refused = gamehall("serve", f"--base-port={halls.base_port()}", "--set=record.url=nonsense", cwd=tmp_path)
+    assert (refused.returncode, refused.stderr.splitlines()[-1]) == (1, "Error: the matchmaker could not start")
+    assert "the database's URL must be" in refused.stderr
+    assert "may be lost" not in refused.stderr
+
+
 def test_two_halls_cannot_share_a_data_folder(halls):
     hall = halls.serve({"referees": 0})
     assert "another hall is using" in only_line_of_refusal("--base-port", halls.base_port(), cwd=hall.folder)
