@@ -33,7 +33,10 @@ def who_can_connect(settings: Settings) -> str:
         closed, variable = "the web port", "HALL_WEB_ADDRESS"
     else:
         closed, variable = "the game ports" if web else "the hall", "HALL_ADDRESS"
+    opened = (
+        f"other machines can connect to {'the game ports' if games else 'the web port'}, and " if games or web else ""
+    )
     return (
-        f"only this machine can connect to {closed}; to let others in, put {variable}=0.0.0.0"
+        f"{opened}only this machine can connect to {closed}; to let others in, put {variable}=0.0.0.0"
         " in .env beside compose.yaml, and run `docker compose up -d`"
     )

@@ -14,7 +14,7 @@ from gamehall_bus.settings import Settings
 def command(settings: Settings, file: str, overwrite: bool) -> None:
     """Bring a stopped hall back from the backup in FILE, or with `-` from standard input.
 
-    Give it the settings with which the hall will run. A hall that is there keeps its newer tokens.
+    Give it the settings with which the hall will run. If you restore over a hall, it keeps its newer tokens.
     """
     with failing_as(f"cannot restore {file}"), click.open_file(file, "rb") as stream:
         restored = restore(settings, stream, overwrite=overwrite)

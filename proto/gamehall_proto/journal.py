@@ -61,7 +61,7 @@ def void(reason: str, detail: str) -> bytes:
 
 
 PLAYER_GONE: Final = void("not_started", "a player was gone before the game began")
-JOURNAL_LOST: Final = void("hall_fault", "no copy of the game's journal is left")
+JOURNAL_LOST: Final = void("hall_fault", "every gateway with a seat in the game has stopped or failed")
 
 
 def first_placement(opening: Opening, referee: str) -> Placement:

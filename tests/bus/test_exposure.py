@@ -33,6 +33,7 @@ def test_a_hall_is_public_if_another_machine_can_reach_any_open_port(settings, i
         ("127.0.0.1", "", "to the hall; to let others in, put HALL_ADDRESS="),
         ("127.0.0.1", ALL, "to the game ports; to let others in, put HALL_ADDRESS="),
         (ALL, "127.0.0.1", "to the web port; to let others in, put HALL_WEB_ADDRESS="),
+        (ALL, "127.0.0.1", "other machines can connect to the game ports, and only"),
         (ALL, "", "other machines can connect"),
     ],
 )

@@ -38,6 +38,7 @@ def test_a_bare_list_needs_no_heading(read):
     ("content", "cause"),
     [
         ("name\nann\nANN\n", "line 3: ANN is already on line 2"),
+        ("name\nann\nan\u200dn\n", "is already on line 2, since the invisible characters in"),
         ("name\nAnn Lee\n", "line 2: 'Ann Lee': a name has no spaces"),
         ("who,mail\nann,a@b\n", "one heading must be `name`"),
         ('name,note\nann,"oops\nbob,x\n', "line 2 opens a quote"),

@@ -10,7 +10,7 @@ from typing import Final, TypeAlias
 
 from gamehall_clients.dial import ClientError
 from gamehall_proto.errors import HallError
-from gamehall_proto.names import check_name, key_of
+from gamehall_proto.names import check_name, key_of, visible
 
 MAX_BYTES: Final = 4 << 20
 MAX_NAMES: Final = 5000
@@ -63,7 +63,9 @@ def _parse(text: str, read_cell: Callable[[str], str]) -> list[Entry]:
         except HallError as error:
             raise ValueError(f"line {number}: {entry['name'][:40]!r}: {error}") from None
         if (first := seen.setdefault(key, number)) != number:
-            raise ValueError(f"line {number}: {entry['name']} is already on line {first}")
+            name = entry["name"]
+            why = "" if visible(name) == name else f", since the invisible characters in {name!a} do not count"
+            raise ValueError(f"line {number}: {name} is already on line {first}{why}")
         entries.append(entry)
     if not 1 <= len(entries) <= MAX_NAMES:
         raise ValueError(f"a roster has 1 to {MAX_NAMES} names, not {len(entries)}")

@@ -15,7 +15,7 @@ from gamehall_bus.settings import BusSettings
 from gamehall_proto.errors import ExplainedError
 
 CHECKS_PER_HANG: Final = 8
-START_S: Final = 60.0
+START_S: Final = 180.0
 """A start may take this long, since imports, a busy disk or a name server can hold it up."""
 STOP_MARGIN_S: Final = 3.0
 STOP_POLL_S: Final = 0.01
