@@ -17,6 +17,7 @@ from gamehall_gateway.web import api, arguments, files
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
+from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.worker import _is_the_halls_fault
 from gamehall_proto.errors import STATUS
@@ -58,7 +59,9 @@ async def answers(world, requests):
         asyncio.get_running_loop().call_soon(lambda: (gateway.call(gateway.node.flush), world.run(0.1)))
 
     names = HostNames(Settings(web={"names": ["hall"]}), None)
-    app = make_app(Bridge(gateway.node, begin_turn), Sockets(gateway.node, begin_turn), names, b"the metrics token")
+    receiver = Receiver()
+    sockets = Sockets(gateway.node, begin_turn, receiver)
+    app = make_app(Bridge(gateway.node, begin_turn), sockets, receiver, names, b"the metrics token")
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:
         return [await exchange(runner.server, head) for head in requests]

@@ -141,7 +141,9 @@ async def read(request: web.Request, arguments: type[Arguments]) -> dict[str, An
     except ValidationError as error:
         first = error.errors()[0]
         raise HallError("bad_request", f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-    except (web.RequestPayloadError, ConnectionError):
+    except (web.RequestPayloadError, ConnectionError) as error:
+        # The request keeps this error, whose traceback keeps the request's bytes until a rare garbage collection.
+        error.__traceback__ = None
         raise HallError("bad_request", "the body is cut short or wrongly encoded") from None
     except (ValueError, TypeError):
         raise HallError("bad_request", "the body is not a JSON object") from None

@@ -32,6 +32,8 @@ def guards(settings: Settings, names: HostNames) -> list[Middleware]:
             raise HallError("forbidden", cause)
         if _can_act(request) and _is_foreign(request, settings.web.origins):
             raise HallError("forbidden", "this comes from another site's page; behind a proxy, set web.origins")
+        if request.headers.get(hdrs.CONTENT_ENCODING, "identity").lower() != "identity":
+            raise HallError("bad_request", "send the body uncompressed, with no Content-Encoding")
         forwarded_for = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ()))
         request[VISITOR] = limits.visitor(request.remote, forwarded_for) if request.remote else b""
         return await handler(request)

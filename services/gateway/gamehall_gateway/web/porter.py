@@ -23,6 +23,7 @@ from gamehall_gateway.doors import REST_S
 from gamehall_gateway.porter import MAX_REFUSING, OVER_LIMIT
 from gamehall_gateway.tls import HANDSHAKE_BYTE, SPEAKS_TLS
 from gamehall_gateway.web.headers import HEADERS
+from gamehall_gateway.web.receiving import Receiver
 
 SILENCE_S: Final = 60.0
 """A client that neither sends nor takes anything for one to two such spans is dropped. A WebSocket answers pings."""
@@ -34,8 +35,13 @@ _trouble = Throttle(logging.getLogger(__name__))
 
 class WebPorter:
     def __init__(
-        self, settings: Settings, certificate: Certificate | None, new_handler: Callable[[], asyncio.Protocol]
+        self,
+        settings: Settings,
+        certificate: Certificate | None,
+        new_handler: Callable[[], asyncio.Protocol],
+        receiver: Receiver,
     ) -> None:
+        self._receiver = receiver
         self._new_handler = new_handler
         self._certificate = certificate
         self._handshake_timeout_s = settings.tls.handshake_timeout_s
@@ -84,13 +90,13 @@ class WebPorter:
 
     async def _serve(self, client: socket.socket, handler: asyncio.Protocol) -> None:
         """Returns when the connection is gone."""
-        watched = _Watched(handler)
         with suppress(OSError):  # A handshake that fails or stalls is the client's affair.
             try:
                 async with asyncio.timeout(self._handshake_timeout_s):
                     context = self._certificate.context() if self._certificate else None
                     if context and await self._first_byte(client) != HANDSHAKE_BYTE:
-                        context, watched = None, _Watched(_Refusal(HTTPStatus.BAD_REQUEST, "bad_request", _NOT_HTTPS))
+                        context, handler = None, _Refusal(HTTPStatus.BAD_REQUEST, "bad_request", _NOT_HTTPS)
+                    watched = _Watched(handler, self._receiver)
                     # The transport owns the descriptor from here on, and closes it even if the handshake fails.
                     owned = socket.socket(fileno=client.detach())
                     await self._loop.connect_accepted_socket(lambda: watched, owned, ssl=context)
@@ -109,21 +115,26 @@ class WebPorter:
 
 
 class _Watched(asyncio.Protocol):
-    """Passes everything on, drops a silent client, and shows when the connection is gone."""
+    """Passes everything on, counts what arrives, drops a silent client, and shows when the connection is gone."""
 
-    def __init__(self, handler: asyncio.Protocol) -> None:
+    _transport: asyncio.Transport
+
+    def __init__(self, handler: asyncio.Protocol, receiver: Receiver) -> None:
         self._handler = handler
+        self._receiver = receiver
         self.gone = asyncio.Event()
         self._heard = True
         self._alarm: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        self._check_silence(transport)
+        self._transport = transport
+        self._check_silence()
         self._handler.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
         self._heard = True
         self._handler.data_received(data)
+        self._receiver.hold(self._transport, len(data))
 
     def eof_received(self) -> bool | None:
         return self._handler.eof_received()
@@ -138,15 +149,16 @@ class _Watched(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._alarm:
             self._alarm.cancel()
+            self._receiver.release(self._transport)
         self.gone.set()
         self._handler.connection_lost(exc)
 
-    def _check_silence(self, transport: asyncio.Transport) -> None:
+    def _check_silence(self) -> None:
         if self._heard:
             self._heard = False
-            self._alarm = asyncio.get_running_loop().call_later(SILENCE_S, self._check_silence, transport)
+            self._alarm = asyncio.get_running_loop().call_later(SILENCE_S, self._check_silence)
         else:
-            transport.abort()
+            self._transport.abort()
 
 
 class _Refusal(asyncio.Protocol):

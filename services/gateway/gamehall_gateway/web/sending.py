@@ -39,6 +39,8 @@ class Sender:
         response = web.StreamResponse(status=whole.status, headers=whole.headers)
         body = whole.body if isinstance(whole.body, bytes) else b""
         response.content_length = len(body)
+        if whole.keep_alive is False:
+            response.force_close()
         if request.method == hdrs.METH_HEAD:
             body = b""
         self._hold(transport, body)

@@ -14,6 +14,7 @@ from gamehall_gateway.connections import FAREWELL_S, LINGER_S
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.session import Session
 from gamehall_gateway.web.inflow import Inflow
+from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.wire import Listener
 from gamehall_proto.errors import HallError
 
@@ -84,8 +85,9 @@ class SocketWire:
 
 
 class Sockets:
-    def __init__(self, gateway: Gateway, begin_turn: Callable[[], None]) -> None:
+    def __init__(self, gateway: Gateway, begin_turn: Callable[[], None], receiver: Receiver) -> None:
         self._gateway = gateway
+        self._receiver = receiver
         self._begin_turn = begin_turn
         self._senders: set[asyncio.Task[None]] = set()
 
@@ -104,7 +106,7 @@ class Sockets:
         self._begin_turn()
         session = self._gateway.admit("web", wire)
         try:
-            await self._read(socket, wire, session)
+            await self._read(socket, transport, wire, session)
         finally:
             self._begin_turn()
             session.lost()
@@ -116,7 +118,9 @@ class Sockets:
         if self._senders:
             await asyncio.wait(self._senders, timeout=FAREWELL_S)
 
-    async def _read(self, socket: web.WebSocketResponse, wire: SocketWire, session: Session) -> None:
+    async def _read(
+        self, socket: web.WebSocketResponse, transport: asyncio.Transport, wire: SocketWire, session: Session
+    ) -> None:
         """Pings are answered here, since aiohttp would answer any number of them in one turn."""
         gateway, read_at = self._gateway, None
         async for message in socket:
@@ -125,6 +129,7 @@ class Sockets:
                 gateway.backlog.run(session, iter([_FRAME_WORK]))
             read_at = gateway.now
             if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                self._receiver.release(transport)
                 session.received(message.data.encode() if message.type is WSMsgType.TEXT else message.data)
             elif message.type is WSMsgType.PING:
                 with suppress(ConnectionError):

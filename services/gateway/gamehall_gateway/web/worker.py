@@ -23,6 +23,7 @@ from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.metrics_token import read_metrics_token
 from gamehall_gateway.web.porter import WebPorter
+from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.worker import inherit_sockets
 from gamehall_proto.status_pb2 import Vitals
@@ -62,17 +63,19 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
     with closing(ZmqNetwork(secret)) as network:
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
-        sockets = Sockets(gateway, runtime.begin_turn)
+        receiver = Receiver()
+        sockets = Sockets(gateway, runtime.begin_turn, receiver)
         certificate = Certificate.of(settings.tls)
         names = HostNames(settings, certificate)
         names.look_up_full_name()
-        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, names, read_metrics_token(settings))
+        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, receiver, names, read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
         await runner.setup()
         assert runner.server
-        opening = asyncio.create_task(_open(gateway, WebPorter(settings, certificate, runner.server), listener))
+        porter = WebPorter(settings, certificate, runner.server, receiver)
+        opening = asyncio.create_task(_open(gateway, porter, listener))
         try:
             with spooling("web", gateway.unstored, settings):
                 await runtime.run()
