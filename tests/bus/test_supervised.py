@@ -113,3 +113,15 @@ def test_a_signal_to_the_child_alone_stops_it(watch):
     watcher.wait_until_it_runs()
     watcher.child.process.terminate()
     assert watcher.exit_status() == 7
+
+
+def test_a_signal_at_the_first_sign_of_life_is_a_clean_stop(watch):
+    signals_itself = """
+import signal
+from gamehall_bus.parent import Parent
+tell = Parent.tell
+Parent.tell = lambda self, sign: (tell(self, sign), signal.raise_signal(signal.SIGTERM))
+"""
+    watcher = watch(signals_itself + RUNS % ("sys.exit()", None))
+    assert watcher.exit_status() == 0
+    assert not watcher.child.report_unclean_stop()

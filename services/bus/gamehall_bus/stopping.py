@@ -25,6 +25,8 @@ def on_stop_request(stop: Callable[[], None], leave: Callable[[], None]) -> None
     for number in STOP_SIGNALS:
         signal.signal(number, requests.on_signal)
         atexit.register(signal.signal, number, signal.SIG_IGN)
+    # Only now, since the parent takes death by a signal after a sign of life for a loss of results.
+    requests.attend_to_parent()
 
 
 class _Requests:
@@ -34,6 +36,8 @@ class _Requests:
         self._is_stopping = self._awaits_turn = False
         self._loop = asyncio.get_running_loop()
         self._parent = parent()
+
+    def attend_to_parent(self) -> None:
         if self._parent:
             self._loop.add_reader(self._parent.socket.fileno(), self._obey, self._parent)
             self._show_life(self._parent)
