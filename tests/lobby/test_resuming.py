@@ -192,3 +192,26 @@ def test_a_player_whose_game_ends_while_it_waits_gets_the_result(world, json_gam
     use_up_the_burst(world, start)
     world.later(0.5, bob.send, '{"do":"resign"}')
     assert [end["result"] for end in resumed(world, start).events("end")] == ["win"]
+
+
+@pytest.mark.parametrize("refused_at", [0, -1])
+@pytest.mark.parametrize("retried_at", [0, -1])
+def test_a_resume_that_was_refused_never_takes_the_seat_from_a_later_one(world, json_game, refused_at, retried_at):
+    ann, bob, start = json_game
+    world.matchmaker.kill()
+    ann.connection.disconnect()
+    refused = JsonClient.greet(world, refused_at)
+    assert refused.error("resume", token=start["token"]) == "unavailable"
+    ann = JsonClient.greet(world, retried_at)
+    ann.send(json.dumps({"do": "resume", "token": start["token"]}))
+    world.start_matchmaker()
+    assert ann.response()["ok"]
+    world.matchmaker.kill()
+    world.start_matchmaker()
+    world.run(40)
+    ann.do("move", action=5, position=1)
+    assert [event["view"] for event in bob.events()] == [{"board": "....X...."}]
+    ann.do("resign")
+    world.run(5)
+    assert refused.events() == []
+    assert not any(gateway.node.claims.open for gateway in world.with_role("gateway"))

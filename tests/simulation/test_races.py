@@ -43,15 +43,15 @@ def test_a_seal_that_arrives_after_its_game_is_released_leaves_no_journal_behind
 
 
 def test_a_login_is_answered_though_an_earlier_resume_brings_a_name_first():
-    world = World.hall()
-    _, token = start_game(world)
-    world.matchmaker.kill()
-    returning = JsonClient.greet(world)
-    assert returning.error("resume", token=token) == "unavailable"
-    [gateway] = world.with_role("gateway")
-    with delayed(gateway, Answer), delayed(gateway, Seal):
-        world.start_matchmaker()
-        world.run(3)
+    world = World.hall(gateways=2)
+    ann, token = start_game(world)
+    gateway, returning = world.with_role("gateway")[1], JsonClient.greet(world, 1)
+    with delayed(gateway, Answer):
+        with delayed(gateway, Seal), delayed(world.matchmaker, Result):
+            ann.do("resign")
+            returning.send(f'{{"do":"resume","token":"{token}"}}')
+            world.run(0.5)
+        assert returning.response()["error"] == "unavailable"
         returning.send('{"do":"login"}')
         world.run(2)
     assert returning.response()["error"] == "conflict"

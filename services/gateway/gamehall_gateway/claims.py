@@ -25,6 +25,8 @@ class Claim:
     on_ended: Callable[[Ending, list[str]], None]
     on_error: Callable[[HallError], None]
     answered: bool = False
+    refused: bool = False
+    """Its player was told to try again, so to ask for the seat once more could take it from that later try."""
 
 
 class Claims:
@@ -49,8 +51,19 @@ class Claims:
         """Ask again, for one game that has ended, or for all because the matchmaker may have forgotten."""
         for each in list(self.open) if game is None else [game]:
             for ticket, claim in self.open.get(each, {}).items():
-                if claim.answered:
+                if claim.refused:
+                    self._drop_unless_awaited(each, ticket)
+                elif claim.answered:
                     self._ask(each, ticket, claim)
+
+    def _drop_unless_awaited(self, game: int, ticket: int) -> None:
+        """A seal that finds neither a journal nor a claim here would void the game."""
+
+        def on_answer(is_holder: Json) -> None:
+            if not is_holder:
+                self.take(game, ticket)
+
+        self._gateway.queries.ask("holds", {"game": game}, on_answer, lambda _error: None)
 
     def _ask(self, game: int, ticket: int, claim: Claim) -> None:
         def on_answer(answer: Json) -> None:
@@ -62,7 +75,7 @@ class Claims:
 
         def on_error(error: HallError) -> None:
             # The claim stays if the matchmaker is only away: it may have acted on it before it went.
-            claim.answered = True
+            claim.refused = True
             if error.code != "unavailable":
                 self.take(game, ticket)
             claim.on_error(error)

@@ -45,6 +45,7 @@ class Resumes:
         """Of the seats that were lately resumed, the latest last."""
         self._waiting: dict[_Place, _Claim] = {}
         desk.serve("resume", self._resume)
+        desk.serve("holds", self._holds)
 
     def tick(self) -> None:
         now = self._node.now
@@ -80,6 +81,11 @@ class Resumes:
             login = granted["login"]
         self._directory.reseat(listing, seat, sitter._replace(gateway=asker.gateway, ticket=ticket, login=login))
         return {"granted": granted}
+
+    def _holds(self, asker: Asker, game: int) -> Json:
+        """Whether a hand-over of this game would ask this gateway for its journal."""
+        listing = self._directory.games.get(game)
+        return listing is not None and asker.gateway in listing.holders
 
     def _may_resume(self, place: _Place) -> bool:
         pace = self._paces.setdefault(place, Allowance(1 / self._interval_s, RESUME_BURST))
