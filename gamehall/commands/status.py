@@ -74,6 +74,9 @@ def _summary(status: dict[str, Any]) -> Table:
     table.add_row("Rates", f"{status['moves_per_s']:,.0f} moves and {status['games_per_s']:,.1f} games a second")
     table.add_row(f"In {status['uptime_s']:,.0f} s", f"{started:,} games started, {ended:,} ended, {void:,} void")
     table.add_row("", f"{status['hand_overs']:,} hand-overs, {status['evictions']:,} evictions")
+    for node in status["nodes"]:
+        if node.get("unlinked"):
+            table.add_row("No link", f"between {node['name']} and {', '.join(node['unlinked'])}")
     table.add_row("Record", f"{status['record_backlog']:,} results waiting")
     if status["record_dropped"]:
         table.add_row("", f"{status['record_dropped']:,} rows that the database refused are in the spool folder")

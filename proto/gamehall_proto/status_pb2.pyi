@@ -115,7 +115,7 @@ class Status(_message.Message):
     def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ..., disk_trouble: _Optional[str] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms")
+    __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms", "unlinked")
     class SessionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -129,13 +129,15 @@ class NodeStatus(_message.Message):
     SESSIONS_FIELD_NUMBER: _ClassVar[int]
     MOVES_PER_S_FIELD_NUMBER: _ClassVar[int]
     LAG_MS_FIELD_NUMBER: _ClassVar[int]
+    UNLINKED_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     games: int
     sessions: _containers.ScalarMap[str, int]
     moves_per_s: float
     lag_ms: int
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., games: _Optional[int] = ..., sessions: _Optional[_Mapping[str, int]] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ...) -> None: ...
+    unlinked: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., games: _Optional[int] = ..., sessions: _Optional[_Mapping[str, int]] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., unlinked: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Histogram(_message.Message):
     __slots__ = ("bounds_s", "counts", "sum_s")

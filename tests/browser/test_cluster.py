@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.failover.nodes import joining, wait_for_games
+from tests.failover.nodes import joining, wait_for_games, wait_until_linked
 from tests.failover.players import BOARD, duels
 
 
@@ -12,6 +12,7 @@ def hall(module_halls):
 
 
 def test_a_killed_referee_stays_listed_while_its_games_move_to_another(page, hall):
+    wait_until_linked(hall)
     with duels(hall.port(), 4):
         wait_for_games(hall, 2, 2)
         page.goto("/cluster")

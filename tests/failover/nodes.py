@@ -15,6 +15,7 @@ def open_hall(halls, settings=None):
     """A hall with two referees and two gateway workers, so that many opponents sit at different ones."""
     hall = halls.serve({**BOARD, "gateways": 2, "corral.move_timeout_s": MOVE_TIMEOUT_S, **(settings or {})})
     wait_until(lambda: joinings(hall, "gateway") == 2, "both gateway workers")
+    wait_until_linked(hall)
     return hall
 
 
@@ -36,6 +37,15 @@ def wait_for_status(hall, condition, what):
     wait_until(is_met, what)
 
 
+def wait_until_linked(hall):
+    """A referee that has joined gets no game of a gateway's players until that gateway has dialled it."""
+
+    def is_linked(status):
+        return not status["trouble"] and not any(node["unlinked"] for node in status["nodes"])
+
+    wait_for_status(hall, is_linked, "links between all referees and gateways")
+
+
 def shares_of(status):
     return sorted(node["games"] for node in status["nodes"] if node["role"] == "referee")
 
@@ -55,10 +65,11 @@ def wait_until_empty(hall):
 
 @contextmanager
 def joining(hall, role, count=1):
-    """After the block, wait until that many nodes of the role have joined the hall since it began."""
+    """After the block, wait until that many nodes of the role have joined the hall since it began, and are linked."""
     wanted = joinings(hall, role) + count
     yield
     wait_until(lambda: joinings(hall, role) >= wanted, f"a {role} to join")
+    wait_until_linked(hall)
 
 
 @contextmanager

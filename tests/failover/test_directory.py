@@ -22,6 +22,7 @@ def ten_games(hall):
 def test_a_referee_that_was_frozen_rejoins_empty(hall):
     with joining(hall, "referee"), frozen(hall.processes("referee")[0]):
         wait_for_games(hall, 10)
+    wait_for_games(hall, 0, 10)
     with duels(hall.port(), 1):
         wait_for_games(hall, 1, 10)
 

@@ -9,8 +9,10 @@ from gamehall.commands import status as status_command
 from gamehall_clients.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
+from gamehall_matchmaker.status import status_of
 from gamehall_proto.status_pb2 import Histogram, Status
 from tests.halls import port_block, wait_until
+from tests.simulation.world import World
 
 AILING = Status(disk_trouble="the disk is full", record_dropped=2, relay=Histogram(counts=[0]))
 
@@ -25,6 +27,22 @@ def test_the_status_command_shows_a_full_disk_and_refused_rows(monkeypatch):
     output = CliRunner().invoke(status_command.command).output
     assert "the disk is full" in output
     assert "2 rows that the database refused" in output
+
+
+def test_the_status_command_names_a_referee_and_a_gateway_for_as_long_as_they_have_no_link(monkeypatch):
+    world = World.hall(referees=2, gateways=2)
+    referee, gateway = world.with_role("referee")[0], world.with_role("gateway")[1]
+
+    def missing_links():
+        world.run(10)
+        monkeypatch.setattr(Api, "get", Mock(return_value=_plain(status_of(world.matchmaker.node, 1))))
+        lines = CliRunner().invoke(status_command.command).output.splitlines()
+        return [" ".join(line.split()) for line in lines if line.startswith("No link")]
+
+    world.partitions.add((gateway, referee))
+    assert missing_links() == [f"No link between {referee.name} and {gateway.name}"]
+    world.partitions.clear()
+    assert missing_links() == []
 
 
 def test_the_address_of_a_database_that_is_away_is_in_the_log_and_in_no_answer(halls):

@@ -57,6 +57,11 @@ class Roster:
             ]
         return referees
 
+    def unlinked_gateways(self, member: Member) -> list[str]:
+        """The gateways that a referee cannot serve. None for a gateway."""
+        gateways = self.names(Role.GATEWAY) if member.link.role == Role.REFEREE else []
+        return sorted(gateway for gateway in gateways if not self._are_linked(member, gateway))
+
     def _are_linked(self, referee: Member, gateway: str) -> bool:
         member = self.members.get(gateway)
         return member is not None and gateway in referee.reach and referee.link.peer in member.reach

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def status_of(matchmaker: "Matchmaker", request: int) -> Status:
     census, directory, roster, archive = matchmaker.census, matchmaker.directory, matchmaker.roster, matchmaker.archive
     members = [
-        _describe(member.link, census.vitals.get(name, Vitals()))
+        _describe(member.link, census.vitals.get(name, Vitals()), roster.unlinked_gateways(member))
         for name, member in sorted(roster.members.items())
         if not member.leaving
     ]
@@ -45,7 +45,7 @@ def status_of(matchmaker: "Matchmaker", request: int) -> Status:
     )
 
 
-def _describe(link: Link, vitals: Vitals) -> NodeStatus:
+def _describe(link: Link, vitals: Vitals, unlinked: list[str]) -> NodeStatus:
     return NodeStatus(
         name=link.peer,
         role="web" if vitals.web else Role.Name(link.role).lower(),
@@ -53,4 +53,5 @@ def _describe(link: Link, vitals: Vitals) -> NodeStatus:
         sessions=vitals.sessions,
         moves_per_s=vitals.moves_per_s,
         lag_ms=vitals.lag_ms,
+        unlinked=unlinked,
     )
