@@ -7,6 +7,7 @@ from gamehall_clients import Client, ClientError
 from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
 from gamehall_clients.players import built_in
+from gamehall_clients.players.chance import rng
 from tests.halls import PATIENCE_S, require_program
 
 ONE_ANSWER = """
@@ -18,13 +19,13 @@ for line in sys.stdin:
 
 @pytest.fixture(scope="module")
 def port(module_halls):
-    return module_halls.serve().port("json_lines")
+    return module_halls.serve({"go.size": 7}).port("json_lines")
 
 
 @pytest.fixture
 def gnugo():
     program = require_program("gnugo")
-    return [program, "--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--never-resign"]
+    return [program, "--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--never-resign", "--seed", "1"]
 
 
 async def against_random(port, command, **options):
@@ -37,6 +38,7 @@ async def against_random(port, command, **options):
 
 
 def test_gnugo_beats_the_random_player_on_the_board(port, gnugo):
+    rng.seed(1)
     result = asyncio.run(against_random(port, gnugo, level="1"))
     assert result.result == "win", result.message
 

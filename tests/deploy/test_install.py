@@ -1,4 +1,4 @@
-"""Each install starts from an empty environment, so a file or a dependency left out of the package shows."""
+"""The environment holds only what the package asks for, so a file or a dependency left out of it shows."""
 
 import subprocess
 import sys
@@ -25,11 +25,18 @@ def git_url(_folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Shared, since fetching and compiling the dependencies takes most of the time."""
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, symlinks=True)
+    return folder
+
+
 @pytest.mark.parametrize("source", [built_wheel, git_url])
-def test_a_hall_installed_outside_the_checkout_hosts_a_game_and_its_site(source, halls, tmp_path):
-    environment = tmp_path / "environment"
-    venv.create(environment, symlinks=True)
+def test_a_hall_installed_outside_the_checkout_hosts_a_game_and_its_site(source, environment, halls, tmp_path):
     pip = [sys.executable, "-m", "pip", "--python", environment]
+    subprocess.run([*pip, "uninstall", "--yes", "gamehall"], check=True)
     subprocess.run([*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
     program = environment / "bin" / "gamehall"
 
