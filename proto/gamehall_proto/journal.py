@@ -73,4 +73,5 @@ def first_placement(opening: Opening, referee: str) -> Placement:
         referee=referee,
         seats=opening.seats,
         holders=dict.fromkeys(seat.gateway for seat in opening.seats),
+        unrated=opening.unrated,
     )

@@ -1,10 +1,30 @@
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class Unrated(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    UNRATED_UNSPECIFIED: _ClassVar[Unrated]
+    ONE_PLAYER: _ClassVar[Unrated]
+    HOUSE_PLAYER: _ClassVar[Unrated]
+    GUEST: _ClassVar[Unrated]
+    OWN_OPTIONS: _ClassVar[Unrated]
+    CHALLENGE: _ClassVar[Unrated]
+    REMATCH: _ClassVar[Unrated]
+    EARLY_START: _ClassVar[Unrated]
+UNRATED_UNSPECIFIED: Unrated
+ONE_PLAYER: Unrated
+HOUSE_PLAYER: Unrated
+GUEST: Unrated
+OWN_OPTIONS: Unrated
+CHALLENGE: Unrated
+REMATCH: Unrated
+EARLY_START: Unrated
 
 class Seat(_message.Message):
     __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key")
@@ -29,7 +49,7 @@ class Seat(_message.Message):
     def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
-    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms")
+    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit")
     GAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +59,8 @@ class Opening(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     RATED_FIELD_NUMBER: _ClassVar[int]
     PACE_MS_FIELD_NUMBER: _ClassVar[int]
+    UNRATED_FIELD_NUMBER: _ClassVar[int]
+    DAILY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     game: int
     kind: str
     rules_version: int
@@ -48,7 +70,9 @@ class Opening(_message.Message):
     tournament: int
     rated: bool
     pace_ms: int
-    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ...) -> None: ...
+    unrated: Unrated
+    daily_limit: int
+    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ...) -> None: ...
 
 class Ending(_message.Message):
     __slots__ = ("winners", "reason", "detail", "forfeited", "void")

@@ -159,6 +159,9 @@ class RecordSettings(Section):
         None, description="Where results wait on disk; by default `spool` in the data folder"
     )
     timeout_s: float = Field(15, gt=0, le=3600, description="Time for one write to the database, query or replay")
+    rate_challenges: bool = Field(
+        False, description="Rate challenges, rematches and tables that a player starts early, as the queue's games are"
+    )
 
 
 class LogSettings(Section):

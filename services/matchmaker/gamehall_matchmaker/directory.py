@@ -100,7 +100,7 @@ class Directory:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
                 seat.house, seat.key = house, key
         referee = self.placer.choose(referees, holders[0])
-        listing = Listing(game, game, sys.intern(opening.kind), referee, sitters, holders)
+        listing = Listing(game, game, sys.intern(opening.kind), referee, sitters, holders, opening.unrated)
         self._list(listing)
         self._census.game_started(listing)
         self._send(referee, opening)

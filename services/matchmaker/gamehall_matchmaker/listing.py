@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from gamehall_proto.bus_pb2 import Placement
-from gamehall_proto.journal_pb2 import Seat
+from gamehall_proto.journal_pb2 import Seat, Unrated
 
 
 class Sitter(NamedTuple):
@@ -38,6 +38,7 @@ class Listing:
     referee: str
     sitters: list[Sitter]
     holders: tuple[str, ...]
+    unrated: Unrated
     inheritable: bool = True
     """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
 
@@ -45,7 +46,8 @@ class Listing:
     def from_report(cls, placement: Placement) -> Self:
         sitters = [Sitter(*(getattr(seat, field) for field in Sitter._fields)) for seat in placement.seats]
         holders = tuple(placement.holders)
-        return cls(placement.game, placement.epoch, placement.kind, placement.referee, sitters, holders, False)
+        game, epoch, unrated = placement.game, placement.epoch, placement.unrated
+        return cls(game, epoch, placement.kind, placement.referee, sitters, holders, unrated, False)
 
     def placement(self) -> Placement:
         return Placement(
@@ -55,6 +57,7 @@ class Listing:
             referee=self.referee,
             seats=[sitter.seat() for sitter in self.sitters],
             holders=self.holders,
+            unrated=self.unrated,
         )
 
     def lose(self, gateway: str) -> None:

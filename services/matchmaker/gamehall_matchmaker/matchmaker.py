@@ -70,7 +70,7 @@ class Matchmaker(Node):
         self.players = Players(self, self.desk, ledger)
         self.moderation = Moderation(self, self.desk, self.players, ledger)
         self.connection_log = ConnectionLog(self, self.desk, self.players, self.directory)
-        self.wishes = Wishes(self.rulebook, self.directory)
+        self.wishes = Wishes(self.rulebook, self.directory, rate_challenges=settings.record.rate_challenges)
         self.tables = Tables(self, self.desk, ledger, self.rulebook, self.wishes)
         self.pairing = Pairing(self, self.rulebook, self.players, self.wishes, self.tables, entropy)
         self.challenges = Challenges(self, self.desk, self.rulebook, self.players, self.wishes)

@@ -9,6 +9,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_matchmaker.listing import Sitter
 from gamehall_matchmaker.players import Players
+from gamehall_matchmaker.rated import Origin
 from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_matchmaker.tables import Tables
 from gamehall_matchmaker.wishes import Wish, Wishes
@@ -105,7 +106,7 @@ class Pairing:
     def _place(self, wish: Wish) -> None:
         partner = self._wishes.held.get(wish.partner)
         is_mutual = partner and partner.partner == wish.key and partner.terms == wish.terms
-        if partner and is_mutual and wish.terms and self._start(wish.terms, [partner, wish]):
+        if partner and is_mutual and wish.terms and self._start(wish.terms, [partner, wish], "rematch"):
             return
         self._release_partner_of(wish.key)
         if wish.partner in self._players.present and not partner and wish.partner not in self._wishes.available:
@@ -152,7 +153,7 @@ class Pairing:
             if len(table) == seats:
                 self._start(terms, table)
 
-    def _start(self, terms: Terms, table: list[Wish]) -> int:
+    def _start(self, terms: Terms, table: list[Wish], origin: Origin = "queue") -> int:
         if table[0].automatic and all(wish.automatic for wish in table):
             table.sort(key=lambda wish: wish.sitter.login)
-        return self._wishes.start(terms, table)
+        return self._wishes.start(terms, table, origin=origin)

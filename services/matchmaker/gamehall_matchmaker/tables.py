@@ -16,6 +16,7 @@ from gamehall_games.game import START_AFTER_S, Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.ledger import Ledger
 from gamehall_matchmaker.paging import LISTING_WORK, page_of
+from gamehall_matchmaker.rated import Origin
 from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
@@ -38,6 +39,12 @@ class _Table:
     starts_at: float = math.inf
     wanted: int = 0
     """It has been told to start, with house players up to this many seats."""
+    started_by_player: bool = False
+
+    def origin(self) -> Origin:
+        if self.started_by_player:
+            return "early_start"
+        return "rematch" if all(wish.table == self.number for wish in self.players.values()) else "queue"
 
 
 class Tables:
@@ -131,7 +138,8 @@ class Tables:
             return 0
         slots, options = sorted(players), from_json(table.terms.options)
         spelt = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
-        if game := self._wishes.start(table.terms, [players[slot] for slot in slots], options=spelt):
+        seated = [players[slot] for slot in slots]
+        if game := self._wishes.start(table.terms, seated, options=spelt, origin=table.origin()):
             del self.filling[table.number]
         return game
 
@@ -162,13 +170,14 @@ class Tables:
             raise HallError("conflict", "you are not at a table that is filling")
         if next(iter(table.players.values())) is not wish:
             raise HallError("forbidden", "only a table's first player can start it")
-        return self._order_start(table, house)
+        return self._order_start(table, house, by_player=True)
 
-    def _order_start(self, table: _Table, house: int) -> Json:
+    def _order_start(self, table: _Table, house: int, *, by_player: bool = False) -> Json:
         """Start it with up to `house` house players."""
         rules = self._rulebook.rules[table.terms.kind]
         wanted = min(len(table.players) + house, rules.max_seats)
         if wanted < rules.min_seats:
             raise HallError("conflict", f"{table.terms.kind} needs {rules.min_seats} players")
         table.wanted, table.starts_at = wanted, self._node.now + FILL_S
+        table.started_by_player = by_player
         return {"table": table.number, "game": self._consider(table) or None}

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from gamehall_matchmaker import rated
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.listing import Sitter
 from gamehall_matchmaker.rulebook import Rulebook, Terms
@@ -49,7 +50,8 @@ class Shelves(dict[Key, dict[Wish, None]], Generic[Key]):
 
 
 class Wishes:
-    def __init__(self, rulebook: Rulebook, directory: Directory) -> None:
+    def __init__(self, rulebook: Rulebook, directory: Directory, *, rate_challenges: bool) -> None:
+        self._rate_challenges = rate_challenges
         self._rulebook = rulebook
         self._directory = directory
         self.open: dict[tuple[str, int], Wish] = {}
@@ -127,6 +129,7 @@ class Wishes:
         tournament: int = 0,
         options: str = "",
         pace_ms: int = 0,
+        origin: rated.Origin = "challenge",
     ) -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now."""
         house = [] if tournament else [wish.key for wish in wishes if wish.house]
@@ -141,9 +144,8 @@ class Wishes:
             opening.pace_ms = pace_ms
         if tournament:
             opening.game, opening.tournament = game, tournament
-        if len(sitters) > 1 and all(sitter.registered for sitter in sitters):
-            # A challenger could choose options that only it can win with.
-            opening.rated = bool(tournament) or terms == self._rulebook.usual[terms.kind]
+        is_usual = terms == self._rulebook.usual[terms.kind]
+        rated.mark(opening, sitters, origin, is_usual=is_usual, rate_challenges=self._rate_challenges)
         game = self._directory.open(opening, sitters)
         if game:
             for wish in wishes:
