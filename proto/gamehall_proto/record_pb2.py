@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/record.proto\x12\x08gamehall\"+\n\x07\x41\x63\x63ount\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\t\"F\n\x04Page\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05\x62oard\x18\x03 \x01(\r\x12\x0c\n\x04json\x18\x04 \x01(\t\"H\n\x06Ruling\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x63ounts\x18\x02 \x01(\x08\x12\x0f\n\x07winners\x18\x03 \x03(\r\x12\x0f\n\x07message\x18\x04 \x01(\t\"\x81\x01\n\x07Writing\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x0f\n\x07results\x18\x03 \x03(\x0c\x12!\n\x07rulings\x18\x04 \x03(\x0b\x32\x10.gamehall.Ruling\"\xbf\x01\n\x06Memory\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x11\n\tlast_game\x18\x03 \x01(\x04\x12.\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x1d.gamehall.Memory.EndingsEntry\x1a.\n\x0c\x45ndingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/record.proto\x12\x08gamehall\"+\n\x07\x41\x63\x63ount\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\t\"?\n\rProfileChange\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04json\x18\x03 \x01(\t\"F\n\x04Page\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05\x62oard\x18\x03 \x01(\r\x12\x0c\n\x04json\x18\x04 \x01(\t\"H\n\x06Ruling\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x63ounts\x18\x02 \x01(\x08\x12\x0f\n\x07winners\x18\x03 \x03(\r\x12\x0f\n\x07message\x18\x04 \x01(\t\"\xac\x01\n\x07Writing\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x0f\n\x07results\x18\x03 \x03(\x0c\x12!\n\x07rulings\x18\x04 \x03(\x0b\x32\x10.gamehall.Ruling\x12)\n\x08profiles\x18\x05 \x03(\x0b\x32\x17.gamehall.ProfileChange\"\xbf\x01\n\x06Memory\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x11\n\tlast_game\x18\x03 \x01(\x04\x12.\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x1d.gamehall.Memory.EndingsEntry\x1a.\n\x0c\x45ndingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,14 +35,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MEMORY_ENDINGSENTRY']._serialized_options = b'8\001'
   _globals['_ACCOUNT']._serialized_start=41
   _globals['_ACCOUNT']._serialized_end=84
-  _globals['_PAGE']._serialized_start=86
-  _globals['_PAGE']._serialized_end=156
-  _globals['_RULING']._serialized_start=158
-  _globals['_RULING']._serialized_end=230
-  _globals['_WRITING']._serialized_start=233
-  _globals['_WRITING']._serialized_end=362
-  _globals['_MEMORY']._serialized_start=365
-  _globals['_MEMORY']._serialized_end=556
-  _globals['_MEMORY_ENDINGSENTRY']._serialized_start=510
-  _globals['_MEMORY_ENDINGSENTRY']._serialized_end=556
+  _globals['_PROFILECHANGE']._serialized_start=86
+  _globals['_PROFILECHANGE']._serialized_end=149
+  _globals['_PAGE']._serialized_start=151
+  _globals['_PAGE']._serialized_end=221
+  _globals['_RULING']._serialized_start=223
+  _globals['_RULING']._serialized_end=295
+  _globals['_WRITING']._serialized_start=298
+  _globals['_WRITING']._serialized_end=470
+  _globals['_MEMORY']._serialized_start=473
+  _globals['_MEMORY']._serialized_end=664
+  _globals['_MEMORY_ENDINGSENTRY']._serialized_start=618
+  _globals['_MEMORY_ENDINGSENTRY']._serialized_end=664
 # @@protoc_insertion_point(module_scope)

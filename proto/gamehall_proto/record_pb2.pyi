@@ -14,6 +14,16 @@ class Account(_message.Message):
     token_hash: str
     def __init__(self, name: _Optional[str] = ..., token_hash: _Optional[str] = ...) -> None: ...
 
+class ProfileChange(_message.Message):
+    __slots__ = ("tournament", "name", "json")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    tournament: int
+    name: str
+    json: str
+    def __init__(self, tournament: _Optional[int] = ..., name: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
+
 class Page(_message.Message):
     __slots__ = ("tournament", "round", "board", "json")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
@@ -39,16 +49,18 @@ class Ruling(_message.Message):
     def __init__(self, game: _Optional[int] = ..., counts: _Optional[bool] = ..., winners: _Optional[_Iterable[int]] = ..., message: _Optional[str] = ...) -> None: ...
 
 class Writing(_message.Message):
-    __slots__ = ("accounts", "pages", "results", "rulings")
+    __slots__ = ("accounts", "pages", "results", "rulings", "profiles")
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     PAGES_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     RULINGS_FIELD_NUMBER: _ClassVar[int]
+    PROFILES_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     results: _containers.RepeatedScalarFieldContainer[bytes]
     rulings: _containers.RepeatedCompositeFieldContainer[Ruling]
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ...) -> None: ...
+    profiles: _containers.RepeatedCompositeFieldContainer[ProfileChange]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ..., profiles: _Optional[_Iterable[_Union[ProfileChange, _Mapping]]] = ...) -> None: ...
 
 class Memory(_message.Message):
     __slots__ = ("accounts", "pages", "last_game", "endings")

@@ -54,8 +54,17 @@ accounts = sa.Table(
     metadata,
     sa.Column("name_key", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("token_hash", sa.Text, nullable=False),
+    sa.Column("token_hash", sa.Text, nullable=False),  # Empty if the player has been removed
     sa.Column("issued_at", sa.Double, nullable=False, server_default="0"),  # So that a restore keeps the newer token
+)
+
+# What a roster says about a person. Only the organiser may read it.
+profiles = sa.Table(
+    "profiles",
+    metadata,
+    sa.Column("tournament", sa.Integer, primary_key=True, autoincrement=False),  # 0 for a registered name's own
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("json", sa.Text, nullable=False),  # A Profile
 )
 
 ratings = sa.Table(
