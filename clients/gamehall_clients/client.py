@@ -5,7 +5,7 @@ import logging
 import random
 import ssl
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Final
 
@@ -52,6 +52,8 @@ class Client:
     start_with: int | None = None
     """In a game with tables, start the table at once, with up to this many house players."""
     options: Mapping[str, Any] = field(default_factory=dict)
+    only: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """For options that the bot cannot take every value of, those that it can. It is given no other game."""
     heartbeat_s: float = DEFAULT_HEARTBEAT_S
     retry_s: float = 300
     """How long to keep trying to get back into a hall that has gone away."""
@@ -93,7 +95,7 @@ class Client:
     @staticmethod
     def _may_pass(error: ConnectionLost | Refused) -> bool:
         if isinstance(error, ConnectionLost):
-            return error.code not in ("replaced", "kicked")
+            return error.code not in ("replaced", "kicked", "bad_options")
         return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
 
     async def _visit(self, games: int | None) -> None:
@@ -118,7 +120,8 @@ class Client:
         """False if only the seat's token got us in, in which case this connection is good for that game alone."""
         sitting = self._sitting
         name = sitting.table.players[sitting.table.seat] if sitting else self.name
-        login = connection.request("login", name=name, token=self.token, games=[self.game])
+        limits = {"only": {self.game: {key: list(values) for key, values in self.only.items()}}} if self.only else {}
+        login = connection.request("login", name=name, token=self.token, games=[self.game], **limits)
         if sitting is None:
             log.info("logged in as %s", (await login)["name"])
             return True

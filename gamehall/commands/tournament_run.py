@@ -10,7 +10,7 @@ import click
 
 from gamehall.claims import LOOPBACK
 from gamehall.entries.competition import OUTPUT_FOLDER, Competition
-from gamehall.entries.entry import Entry, read_entries
+from gamehall.entries.entry import Entry, check_protocols, read_entries
 from gamehall.entries.progress import showing_progress
 from gamehall.options import takes_settings
 from gamehall.private_hall import private_hall
@@ -43,8 +43,10 @@ def command(file: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Pat
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
-    Rulebook(settings, Random()).terms(spec["game"], spec["options"])
+    rulebook = Rulebook(settings, Random())
+    terms = rulebook.terms(spec["game"], spec["options"])
     entries = read_entries(file, spec["game"])
+    check_protocols(entries, rulebook, terms)
     _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
 
 

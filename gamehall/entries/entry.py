@@ -1,5 +1,6 @@
 """An entry, as a row of the roster gives it: a name, a command, and the protocol that the command speaks."""
 
+import json
 import os
 import re
 import shlex
@@ -13,6 +14,10 @@ from gamehall.claims import LOOPBACK
 from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS as ENGINES
 from gamehall_clients.organiser.roster import read_roster
+from gamehall_gateway.adapters.registry import ADAPTERS
+from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_matchmaker.rulebook import Rulebook, Terms
+from gamehall_proto.errors import needs_real_time
 
 _GAME_OF: Final[dict[str, str | None]] = {
     "corral": "corral",
@@ -78,6 +83,16 @@ def read_entries(roster: Path, game: str) -> list[Entry]:
             raise ClientError(f"{roster}: {row['name']}: {error}") from None
         entries.append(Entry(row["name"], protocol, words, roster.absolute().parent))
     return entries
+
+
+def check_protocols(entries: list[Entry], rulebook: Rulebook, terms: Terms) -> None:
+    """Raises `ClientError` if an entry's protocol cannot convey a game on these terms."""
+    for entry in entries:
+        adapter = ADAPTERS[entry.hall_protocol]
+        if issubclass(adapter, Visitor) and adapter.turns_only and rulebook.rules[terms.kind].tick_ms:
+            raise ClientError(f"{entry.name}: {needs_real_time(terms.kind)}")
+        if objection := rulebook.objection(entry.name, json.dumps(adapter.protocol_limits), terms):
+            raise ClientError(objection)
 
 
 def _protocol(cell: str, game: str) -> str:

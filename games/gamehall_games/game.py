@@ -72,6 +72,8 @@ class Game(ABC):
     """For a real-time game, the time between calls of `tick`. Its seats in `to_act` may act at any time."""
     draw_offers: ClassVar[bool] = False
     """Whether two players may agree to a draw."""
+    rematch_swaps_seats: ClassVar[bool] = True
+    """Whether players who meet again at once take turns at the first seat. Otherwise the earlier login keeps it."""
     export_format: ClassVar[str | None] = None
     """The format that `export` writes, as a file's extension, such as `pgn`."""
     renderer: ClassVar[str | None] = None

@@ -46,7 +46,7 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer", "call_off")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer", "offer_refused", "call_off")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
@@ -96,6 +96,7 @@ class Catalog(_message.Message):
     LOG_ENTRY_FIELD_NUMBER: _ClassVar[int]
     LOG_QUERY_FIELD_NUMBER: _ClassVar[int]
     LOG_ANSWER_FIELD_NUMBER: _ClassVar[int]
+    OFFER_REFUSED_FIELD_NUMBER: _ClassVar[int]
     CALL_OFF_FIELD_NUMBER: _ClassVar[int]
     reach: Reach
     holding: Holding
@@ -146,8 +147,9 @@ class Catalog(_message.Message):
     log_entry: _lobby_pb2.LogEntry
     log_query: _lobby_pb2.LogQuery
     log_answer: _lobby_pb2.LogAnswer
+    offer_refused: _lobby_pb2.OfferRefused
     call_off: CallOff
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders", "unrated")
@@ -204,7 +206,7 @@ class Admission(_message.Message):
     def __init__(self, guests: _Optional[bool] = ..., registered: _Optional[bool] = ...) -> None: ...
 
 class Offer(_message.Message):
-    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot", "queue_only")
+    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot", "queue_only", "limits", "last_game", "last_seat")
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -219,6 +221,9 @@ class Offer(_message.Message):
     TABLE_FIELD_NUMBER: _ClassVar[int]
     SLOT_FIELD_NUMBER: _ClassVar[int]
     QUEUE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    LIMITS_FIELD_NUMBER: _ClassVar[int]
+    LAST_GAME_FIELD_NUMBER: _ClassVar[int]
+    LAST_SEAT_FIELD_NUMBER: _ClassVar[int]
     ticket: int
     name: str
     kind: str
@@ -233,7 +238,10 @@ class Offer(_message.Message):
     table: int
     slot: int
     queue_only: bool
-    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ..., queue_only: _Optional[bool] = ...) -> None: ...
+    limits: str
+    last_game: int
+    last_seat: int
+    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ..., queue_only: _Optional[bool] = ..., limits: _Optional[str] = ..., last_game: _Optional[int] = ..., last_seat: _Optional[int] = ...) -> None: ...
 
 class Withdrawal(_message.Message):
     __slots__ = ("ticket",)

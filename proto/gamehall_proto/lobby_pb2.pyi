@@ -132,6 +132,14 @@ class Waiting(_message.Message):
     slot: int
     def __init__(self, ticket: _Optional[int] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ...) -> None: ...
 
+class OfferRefused(_message.Message):
+    __slots__ = ("ticket", "text")
+    TICKET_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    ticket: int
+    text: str
+    def __init__(self, ticket: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+
 class Rulebook(_message.Message):
     __slots__ = ("games",)
     GAMES_FIELD_NUMBER: _ClassVar[int]

@@ -23,9 +23,9 @@ def hall(seed=0, **options):
     return World.hall(seed, referees=2, gateways=2, games={"chess": options})
 
 
-def pair(world, turn="0"):
+def pair(world):
     white, black = Player(world, b"ann"), Player(world, b"bob", 1)
-    assert (white.lines(), black.lines()) == (["0", turn], ["1", turn])
+    assert (white.lines(), black.lines()) == (["0", "0"], ["1", "0"])
     return white, black
 
 
@@ -41,11 +41,14 @@ def test_a_game_is_relayed_and_ends_with_the_winner():
     assert white.connection.closed and black.connection.closed
 
 
-@pytest.mark.parametrize(("move", "relayed"), [(b"e2e1Q", ["e2:e1", "0"]), (b"e2:e1n", ["e2:e1n", "2"])])
-def test_black_may_start_and_only_an_underpromotion_has_a_letter(move, relayed):
-    white, black = pair(hall(fen="k7/8/8/8/8/K7/4p3/8 b - - 0 1"), turn="1")
-    black.say(move)
-    assert white.lines() == relayed
+@pytest.mark.parametrize(("move", "relayed"), [(b"b7a8Q", ["b7:a8", "1"]), (b"b7:a8n", ["b7:a8n", "1"])])
+def test_only_an_underpromotion_has_a_letter(move, relayed):
+    white, black = pair(hall())
+    for first, second in [(b"a2a4", b"b7b5"), (b"a4b5", b"a7a6"), (b"b5a6", b"c8b7"), (b"a6b7", b"b8c6")]:
+        white.say(first)
+        black.say(second)
+    white.say(move)
+    assert black.lines() == relayed
 
 
 @pytest.mark.parametrize("line", [b"e2:e5", b"e4", b"", b"\xff\x00", b"x" * 100_000], ids=range(5))

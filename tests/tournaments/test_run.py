@@ -62,6 +62,9 @@ def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
         ("name,command\nann,./a", [], "at least 2 entrants"),
         ("name,command\nann,./a\nbob,./b", ["--rounds", "2"], "only a Swiss"),
         ("name,command\nann,./a\nbob,./b", ["--option", "fen=x"], "chess.fen"),
+        ("name,command\nann,./a\nbob,./b", ["--option", "fen=4k3/8/8/8/8/8/8/R3K3"], "ann cannot play chess with fen="),
+        ("name,command\nann,./a\nbob,./b", ["--game", "go", "--option", "komi=6.5"], "the hall's setting go.komi=0"),
+        ("name,command,protocol\nann,./a,text", ["--game", "battle"], "ann: battle runs in real time"),
         ("name,command\nann,./a\nbob,./b", ["--data-dir", "."], "is not empty"),
     ],
 )

@@ -1,4 +1,4 @@
-"""One competition from the roster to the final table, with real programs on five protocols.
+"""One competition from the roster to the final table, with real programs on four protocols.
 
 Every game starts where White's only legal move mates, and each pair plays twice. So two entrants that work score a
 point each, and whatever else the table shows is somebody's failure.
@@ -20,7 +20,7 @@ def test_a_competition_with_a_crash_a_cheat_and_an_absentee_ends_in_the_right_ta
     entries = {
         "fairy": ("xboard", require_program("fairymax")),
         "texter": ("text", *ENTRANT, "text", MATE),
-        "counter": ("chess", *ENTRANT, "chess", MATE),
+        "counter": ("json", *ENTRANT, "json", MATE),
         "crasher": ("json", *ENTRANT, "json", MATE, "has-crashed"),
         "cheater": ("uci", *PYTHON, ROOT / "tests/clients/fake_engine.py", "e1e8", tmp_path),
         "ghost": ("json", "./never-handed-in"),

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.backlog import Steps, work_of
@@ -13,6 +13,7 @@ from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
+from gamehall_proto.option_limits import OptionLimits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -25,6 +26,9 @@ class Session(ABC):
     """Its player has an open ticket, or a seat, or neither."""
 
     __slots__ = ("closed", "entry", "gateway", "login", "seat", "ticket", "wire")
+
+    protocol_limits: ClassVar[OptionLimits] = {}
+    """For the options that change a game's start or rules, and that the protocol cannot tell."""
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         self.gateway = gateway

@@ -11,7 +11,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_proto.bus_pb2 import Withdrawal
 from gamehall_proto.journal_pb2 import Ending
-from gamehall_proto.lobby_pb2 import Waiting
+from gamehall_proto.lobby_pb2 import OfferRefused, Waiting
 
 if TYPE_CHECKING:
     from gamehall_gateway.session import Session
@@ -24,7 +24,7 @@ class Tickets:
         self.open: dict[int, Session] = {}
         self._repeated: set[int] = set()
         """Those that were offered again on a new link, when a game may already have been on its way for them."""
-        node.handlers[Waiting] = self._on_waiting
+        node.handlers |= {Waiting: self._on_waiting, OfferRefused: self._on_refused}
 
     def issue(self) -> int:
         self._issued += 1
@@ -71,3 +71,7 @@ class Tickets:
     def _on_waiting(self, _link: Link, waiting: Waiting) -> None:
         if session := self.open.get(waiting.ticket):
             session.waiting(waiting)
+
+    def _on_refused(self, _link: Link, refused: OfferRefused) -> None:
+        if session := self.open.get(refused.ticket):
+            session.dismiss(refused.text, "bad_options")

@@ -87,6 +87,8 @@ class Challenges:
             raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
         if rules.tick_ms and challenge.turns_only:
             raise needs_real_time(terms.kind)
+        if objection := self._wishes.objection(caller, terms) or self._wishes.objection(opponent, terms):
+            raise HallError("bad_options", objection)
         game = self._wishes.start(terms, [caller, opponent])
         if not game and self._node.now >= challenge.give_up_at:
             raise HallError("unavailable", self._wishes.why_none_starts())

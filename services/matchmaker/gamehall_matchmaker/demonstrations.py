@@ -10,7 +10,7 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.paging import LISTING_WORK
-from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import random_player
@@ -44,7 +44,7 @@ class Demonstrations:
         if not self._max_per_kind:
             raise HallError("forbidden", "this hall has switched demonstrations off")
         running = self._started[kind] = [game for game in self._started.get(kind, ()) if game in self._directory.games]
-        cast = self._cast(kind)[: max(rules.min_seats, min(rules.max_seats, SEATS))]
+        cast = self._cast(terms)[: max(rules.min_seats, min(rules.max_seats, SEATS))]
         has_cast = len(cast) >= max(rules.min_seats, min(rules.max_seats, 2))
         may_start = has_cast and len(running) < self._max_per_kind
         if may_start and (game := self._wishes.start(terms, cast, pace_ms=PACE_MS)):
@@ -53,11 +53,10 @@ class Demonstrations:
             return {"game": running[-1]}
         raise HallError("busy", self._wishes.why_none_starts() if has_cast else f"no house players are free for {kind}")
 
-    def _cast(self, kind: str) -> list[Wish]:
+    def _cast(self, terms: Terms) -> list[Wish]:
         """The free house players, one of each name before a second of any, and the dullest last."""
         by_name: defaultdict[str, list[Wish]] = defaultdict(list)
-        for wish in self._wishes.house.get(kind, ()):
-            if wish.terms is None:
-                by_name[wish.sitter.name].append(wish)
-        names = sorted(by_name, key=lambda name: (name == random_player(kind), self._entropy.random()))
+        for wish in self._wishes.free_house(terms):
+            by_name[wish.sitter.name].append(wish)
+        names = sorted(by_name, key=lambda name: (name == random_player(terms.kind), self._entropy.random()))
         return list(filter(None, chain.from_iterable(zip_longest(*map(by_name.__getitem__, names)))))

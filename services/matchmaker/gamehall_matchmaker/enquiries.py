@@ -31,8 +31,11 @@ class Enquiries:
     def _games(self, _asker: Asker, page: int) -> Json:
         return page_of("games", self._directory.games.values(), page, show_game)
 
-    def _terms(self, _asker: Asker, kind: str, options: dict[str, Json]) -> Json:
-        return {"options": self._rulebook.terms(kind, options).options}
+    def _terms(self, _asker: Asker, kind: str, options: dict[str, Json], name: str, limits: str) -> Json:
+        terms = self._rulebook.terms(kind, options)
+        if objection := self._rulebook.objection(name, limits, terms):
+            raise HallError("bad_options", objection)
+        return {"options": terms.options}
 
     def _locate(self, _asker: Asker, game: int) -> Json:
         if listing := self._directory.games.get(game):

@@ -7,6 +7,7 @@ from typing import Final
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_matchmaker.limit_checks import LimitChecks
 from gamehall_matchmaker.listing import Sitter
 from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.rated import Origin
@@ -32,6 +33,7 @@ class Pairing:
         self._rulebook = rulebook
         self._players = players
         self._wishes = wishes
+        self.limit_checks = LimitChecks(node, rulebook, players, wishes)
         self._grown: dict[Terms, None] = {}
         self._newcomers: list[Wish] = []
         self.claim: Callable[[Wish], bool] = lambda wish: False
@@ -65,7 +67,7 @@ class Pairing:
 
     def admit(self, wish: Wish) -> None:
         """Find the place of a logged-in player's offer."""
-        if not self.claim(wish):
+        if not (self.claim(wish) or (wish.terms and self.limit_checks.turns_away(wish, wish.terms))):
             self._place(wish)
 
     def enqueue(self, wish: Wish) -> None:
@@ -97,6 +99,8 @@ class Pairing:
             wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
             wish.table, wish.slot = offer.table, offer.slot
             wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label
+            wish.last_game, wish.last_seat = offer.last_game, offer.last_seat
+            wish.limits = player.limits = offer.limits
             self._wishes.add(wish)
             self.admit(wish)
 
@@ -147,13 +151,16 @@ class Pairing:
         seats = self._rulebook.rules[terms.kind].min_seats
         table = list(islice(self._wishes.queues.get(terms, ()), seats))
         if table and table[0].since <= since:
-            unqueued = (wish for wish in self._wishes.house.get(terms.kind, ()) if wish.terms is None)
-            house = list(islice(unqueued, seats - len(table)))
+            house = list(islice(self._wishes.free_house(terms), seats - len(table)))
             table = house + table if self._node.settings.lobby.house_first else table + house
             if len(table) == seats:
                 self._start(terms, table)
 
     def _start(self, terms: Terms, table: list[Wish], origin: Origin = "queue") -> int:
-        if table[0].automatic and all(wish.automatic for wish in table):
+        last_game = table[0].last_game
+        meet_again = last_game and all(wish.last_game == last_game for wish in table)
+        if meet_again and self._rulebook.rules[terms.kind].rematch_swaps_seats:
+            table.sort(key=lambda wish: (wish.last_seat == 0, wish.last_seat))
+        elif table[0].automatic and all(wish.automatic for wish in table):
             table.sort(key=lambda wish: wish.sitter.login)
         return self._wishes.start(terms, table, origin=origin)

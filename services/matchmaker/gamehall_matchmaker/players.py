@@ -44,6 +44,8 @@ class Player:
     """Of the token with which a registered name logged in."""
     logins: dict[int, str] = field(default_factory=dict)
     """The gateway of each."""
+    limits: str = ""
+    """Those of its latest offer."""
 
 
 class Players:

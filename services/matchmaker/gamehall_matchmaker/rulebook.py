@@ -18,6 +18,7 @@ from gamehall_games.renderer import read_renderer
 from gamehall_proto import lobby_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.option_limits import objection
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,13 @@ class Rulebook:
         except Exception as error:
             log.exception("the game %s failed to read its options", kind)
             raise HallError("bad_options", f"{kind} failed to read these options: {error!r:.200}") from None
+
+    def objection(self, name: str, limits: str, terms: Terms) -> str:
+        """Why a player with these `OptionLimits`, in JSON, cannot play on these terms. Empty if it can."""
+        if not limits:
+            return ""
+        usual = from_json(self.usual[terms.kind].options)
+        return objection(name, from_json(limits), terms.kind, from_json(terms.options), usual)
 
     def opening(self, terms: Terms) -> Opening:
         """Entry 0 of a new game, still without its number and seats."""

@@ -130,9 +130,8 @@ class Tables:
 
     def _start(self, table: _Table, wanted: int, needed: int) -> int:
         kind, players = table.terms.kind, dict(table.players)
-        idle = (wish for wish in self._wishes.house.get(kind, ()) if wish.terms is None)
         # The dullest opponent comes last.
-        house = sorted(idle, key=lambda wish: wish.sitter.name == random_player(kind))
+        house = sorted(self._wishes.free_house(table.terms), key=lambda wish: wish.sitter.name == random_player(kind))
         players |= zip(self._free_slots(table), islice(house, max(0, wanted - len(players))), strict=False)
         if len(players) < needed:
             return 0

@@ -1,7 +1,7 @@
 """The open offers, filed by what they wait for. Starting a game uses its players' offers up."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -34,6 +34,10 @@ class Wish:
     """The key of the last opponent, for a rematch."""
     reserved: bool = False
     """A tournament keeps the player for itself."""
+    limits: str = ""
+    """The player's `OptionLimits` in JSON, if it has any."""
+    last_game: int = 0
+    last_seat: int = 0
 
 
 class Shelves(dict[Key, dict[Wish, None]], Generic[Key]):
@@ -117,6 +121,15 @@ class Wishes:
 
     def can_meet(self, wishes: Iterable[Wish]) -> bool:
         return self._directory.can_host([wish.sitter for wish in wishes])
+
+    def objection(self, wish: Wish, terms: Terms) -> str:
+        """Why the player cannot play on these terms. Empty if it can."""
+        return self._rulebook.objection(wish.sitter.name, wish.limits, terms)
+
+    def free_house(self, terms: Terms) -> Iterator[Wish]:
+        """The house players who are in no queue and can play on these terms."""
+        offers = self.house.get(terms.kind, ())
+        return (wish for wish in offers if wish.terms is None and not self.objection(wish, terms))
 
     def why_none_starts(self) -> str:
         return self._directory.why_closed() or "no referee can take the game just now"

@@ -6,6 +6,8 @@ A client takes the last number before the close for the result. So a game that h
 import re
 from typing import TYPE_CHECKING, Final
 
+from pydantic_core import to_json
+
 from gamehall_bus.settings import Settings
 from gamehall_gateway.lines import Lines
 from gamehall_gateway.logins import Login
@@ -18,6 +20,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.journal import LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import split_token
+from gamehall_proto.option_limits import OptionLimits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -26,12 +29,16 @@ MAX_LINE_BYTES: Final = 1024
 MAX_WAITING_LINES: Final = 64
 
 _KIND: Final = "chess"
+_USUAL_START: Final = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+_LIMITS: Final[OptionLimits] = {_KIND: {"fen": [_USUAL_START]}}
 _CHALLENGE: Final = re.compile(r"(.*)\svs\s+(\S+)", re.IGNORECASE)
 _OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
 
 
 class ChessSession(Session):
     __slots__ = ("_attempts", "_heard", "_lines", "_named", "_opponent", "_prompted")
+
+    protocol_limits = _LIMITS
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -70,7 +77,15 @@ class ChessSession(Session):
     def offer(self) -> Offer:
         assert self.login
         name, login, queue = self.login.name, self.login.login, "" if self._opponent else _KIND
-        return Offer(ticket=self.ticket, name=name, login=login, kind=queue, accepts=[_KIND], packed=True)
+        return Offer(
+            ticket=self.ticket,
+            name=name,
+            login=login,
+            kind=queue,
+            accepts=[_KIND],
+            packed=True,
+            limits=to_json(_LIMITS).decode(),
+        )
 
     def game_started(self, seat: Seat) -> None:
         self.clear_deadline()

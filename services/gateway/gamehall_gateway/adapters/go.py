@@ -24,6 +24,7 @@ from gamehall_proto.journal import MOVE
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import is_plain, split_token
+from gamehall_proto.option_limits import USUAL, OptionLimits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 MAX_LABEL_CHARACTERS: Final = 200
 
 _KIND: Final = "go"
+_LIMITS: Final[OptionLimits] = {_KIND: {"komi": USUAL, "max_moves": USUAL}}
 _REGISTER: Final = b'["register"]\n'
 _STONES: Final = (b'["receive-stones","B"]\n', b'["receive-stones","W"]\n')
 _MAKE_A_MOVE: Final = b'["make-a-move",%b]\n'
@@ -63,7 +65,9 @@ _EXPECTED: Final = {
 
 
 class GoSession(Session):
-    __slots__ = ("_held", "_label", "_last_game", "_phase", "_replies", "_reply")
+    __slots__ = ("_held", "_label", "_last_game", "_phase", "_place", "_replies", "_reply")
+
+    protocol_limits = _LIMITS
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -75,6 +79,8 @@ class GoSession(Session):
         """The last one since the hall asked for something, as it was sent."""
         self.entry = gateway.logbook.begin()
         self._last_game = False
+        self._place = 0, 0
+        """Its latest game, and its seat there."""
         self._ask(_REGISTER, Phase.NAMING)
 
     @classmethod
@@ -100,14 +106,25 @@ class GoSession(Session):
         assert self.login
         name, login = self.login.name, self.login.login
         label = "" if self._label == name else self._label
-        return Offer(ticket=self.ticket, name=name, login=login, kind=_KIND, accepts=[_KIND], packed=True, label=label)
+        return Offer(
+            ticket=self.ticket,
+            name=name,
+            login=login,
+            kind=_KIND,
+            accepts=[_KIND],
+            packed=True,
+            label=label,
+            limits=json.dumps(_LIMITS),
+            last_game=self._place[0],
+            last_seat=self._place[1],
+        )
 
     def game_started(self, seat: Seat) -> None:
         if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
             _warn_once(size)
         if self.entry:
             self.entry.note_game(seat.journal.game)
-        self._phase, self._held = Phase.PAUSING, b""
+        self._phase, self._held, self._place = Phase.PAUSING, b"", (seat.journal.game, seat.index)
         self.wire.write(_STONES[seat.index])
         self.set_deadline(self.gateway.settings.go_wire.pause_s)
 

@@ -6,7 +6,7 @@ from typing import Final
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.settings import Settings
-from gamehall_games.game import Json
+from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse
 from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.lobby import commands
@@ -59,12 +59,11 @@ class TextSession(Visitor):
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
                 headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
-            case Started(info, seat, _, rulebook):
+            case Started(info, seat, options, rulebook):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
                 seat_name = rulebook["seat_names"][seat] if rulebook else seat
-                return _message(
-                    "EVENT start", [("Game", info.game), *opponents, ("Seat", seat_name), ("Kind", info.kind)]
-                )
+                headers = [("Game", info.game), *opponents, ("Seat", seat_name), ("Kind", info.kind)]
+                return _message("EVENT start", [*headers, *_own_options(options)])
             case Ended(info, ending, seat):
                 result = [] if seat is None else [("Result", result_for(ending, seat))]
                 winner = " ".join(info.players[index] for index in ending.winners)
@@ -96,6 +95,13 @@ def _headers_of(command: str, result: dict[str, Json]) -> Iterator[tuple[str, ob
 
 def _listing(game: Json) -> str:
     return f"{game['game']} {game['kind']} {' '.join(game['players'])}"
+
+
+def _own_options(options: str) -> Iterator[tuple[str, object]]:
+    """Those that the game adds to the clocks, since they may change its rules."""
+    for key, value in from_json(options).items():
+        if key not in Options.model_fields:
+            yield "Option", f"{key}={value if isinstance(value, str) else to_json(value).decode()}"
 
 
 def _board(view: Json) -> str:

@@ -20,6 +20,7 @@ from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import is_plain, split_token
+from gamehall_proto.option_limits import OptionLimits, objection
 from gamehall_proto.tokens import read_seat_token
 
 MAX_ACTION_BYTES: Final = 8192
@@ -33,6 +34,7 @@ SEEK_BURST: Final = 50
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(max_length=200)]
+Values = Annotated[list[bool | int | float | str], Field(min_length=1)]
 Command = TypeVar("Command", bound=Callable[..., None])
 
 COMMANDS: Final[dict[str, Callable[..., None]]] = {}
@@ -67,11 +69,13 @@ def login(
     token: Word = "",
     games: Annotated[list[Word], Field(max_length=100)] | None = None,
     auto: Word | None = None,
+    only: dict[Word, dict[Word, Values]] | None = None,
 ) -> None:
     def on_granted(granted: Login) -> None:
         visitor.awaits_login = False
         visitor.clear_deadline()
         visitor.accepts = None if games is None else tuple(games)
+        visitor.only = only or {}
         visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
         visitor.succeed(request, {"name": granted.name, "registered": granted.registered})
         visitor.become_available()
@@ -81,6 +85,7 @@ def login(
     for kind in [*(games or []), *([] if auto is None else [auto])]:
         _check_game(visitor, kind)
     wanted, attached = split_token(GUEST if name is None else name)
+    _check_limits(visitor, only or {}, auto)
     on_error = partial(visitor.fail, request)
     visitor.gateway.logins.request(
         visitor, wanted, token or attached, on_granted, on_error, fit=name is None, to_play=auto is not None
@@ -127,8 +132,10 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
     _check_free(visitor)
     _check_may_play(visitor)
     _count_seek(visitor)
-    if options or game not in visitor.gateway.rulebook:
-        arguments = {"kind": game, "options": _checked_options(options)}
+    if options or visitor.only or game not in visitor.gateway.rulebook:
+        assert visitor.login
+        player = {"name": visitor.login.name, "limits": visitor.spelt_limits()}
+        arguments = {"kind": game, "options": _checked_options(options), **player}
         visitor.gateway.queries.ask("terms", arguments, on_terms, partial(visitor.fail, request))
     else:
         on_terms({"options": ""})
@@ -297,6 +304,18 @@ def _check_game(visitor: Visitor, kind: str) -> None:
         raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(rulebook)}")
     if not visitor.can_follow(kind):
         raise needs_real_time(kind)
+
+
+def _check_limits(visitor: Visitor, only: OptionLimits, auto: str | None) -> None:
+    if len(to_json(only)) > MAX_OPTIONS_BYTES:
+        raise HallError("too_large", f"only: it has at most {MAX_OPTIONS_BYTES} bytes")
+    for kind, options in only.items() if visitor.gateway.rulebook else ():
+        _check_game(visitor, kind)
+        usual = visitor.gateway.rulebook[kind]["options"]
+        if unknown := [option for option in options or () if option not in usual]:
+            raise HallError("bad_options", f"only: {kind} has no option {unknown[0]!r}")
+        if kind == auto and (text := objection("this client", only, kind, usual, usual)):
+            raise HallError("bad_options", text)
 
 
 def _checked_options(options: dict[str, Json] | None) -> dict[str, Json]:

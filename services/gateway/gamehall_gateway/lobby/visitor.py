@@ -14,6 +14,7 @@ from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
+from gamehall_proto.option_limits import OptionLimits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -28,7 +29,9 @@ class Visitor(Conversation):
         "awaits_login",
         "comments",
         "info",
+        "last_place",
         "observing",
+        "only",
         "partner",
         "place",
         "seeks",
@@ -45,11 +48,15 @@ class Visitor(Conversation):
         super().__init__(gateway, wire)
         self.accepts: tuple[str, ...] | None = None
         """The games to which the player can be challenged; `None` for all."""
+        self.only: OptionLimits = {}
+        """What the client said at login that it can take."""
         self.sought = ("", "")
         """The kind and the options of the queue that the player is in."""
         self.automatic = False
         """The player stays in that queue from game to game, and prefers a rematch."""
         self.partner = ""
+        self.last_place = 0, 0
+        """Its latest game, and its seat there."""
         self.place = 0, 0
         """The table and the slot that the player has, in a game whose players gather at tables."""
         self.told_to_wait = False
@@ -81,6 +88,12 @@ class Visitor(Conversation):
     def can_follow(self, kind: str) -> bool:
         return not (self.turns_only and self.gateway.is_real_time(kind))
 
+    def spelt_limits(self) -> str:
+        limits = self.only
+        if self.turns_only:
+            limits = {kind: None for kind in self.gateway.rulebook if not self.can_follow(kind)}
+        return to_json(limits).decode() if limits else ""
+
     def become_available(self) -> None:
         if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
             self.gateway.tickets.offer(self)
@@ -101,6 +114,9 @@ class Visitor(Conversation):
             partner=self.partner,
             table=self.place[0],
             slot=self.place[1],
+            limits=self.spelt_limits(),
+            last_game=self.last_place[0],
+            last_seat=self.last_place[1],
         )
 
     def waiting(self, news: Waiting) -> None:
@@ -112,7 +128,7 @@ class Visitor(Conversation):
     def game_started(self, seat: Seat) -> None:
         info = self.info = seat.journal.info()
         self.told_to_wait = self.awaits_login = False
-        self.seeks = None
+        self.seeks, self.last_place = None, (info.game, seat.index)
         if self.entry:
             self.entry.note_game(seat.journal.game)
         if self.observing == info.game:

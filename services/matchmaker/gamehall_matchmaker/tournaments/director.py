@@ -61,7 +61,7 @@ class Director:
         self._busy_players = busy_players
         self.outage_pause = OutagePause(tournament, self.is_present)
         self.tournament = tournament
-        self._terms = terms
+        self.terms = terms
         self.playing: dict[int, tuple[Match, int]] = {}
         """By game. After a restart, also games that may turn out to be nowhere."""
         self._numbered: dict[int, bool] = {}
@@ -249,7 +249,7 @@ class Director:
                 for wish, entrant in zip(wishes, entrants, strict=True)
                 if wish
             ]
-            if hall.wishes.start(self._terms, table, game=bout.game, tournament=tournament.head.id):
+            if hall.wishes.start(self.terms, table, game=bout.game, tournament=tournament.head.id):
                 del self._numbered[bout.game]
                 self.playing[bout.game] = match, index
 
@@ -308,4 +308,6 @@ class Director:
             offers = [wish for wish in hall.wishes.available.get(key_of(entrant.house), ()) if wish.house]
         else:
             offers = [wish] if (wish := hall.ready.get(key_of(entrant.name))) and wish in hall.wishes else []
-        return [wish for wish in offers if self._terms.kind in wish.accepts]
+        return [
+            wish for wish in offers if self.terms.kind in wish.accepts and not hall.wishes.objection(wish, self.terms)
+        ]

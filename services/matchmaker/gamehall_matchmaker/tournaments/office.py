@@ -57,6 +57,7 @@ class Office:
             raise HallError("bad_request", f"{spec.game} is not a game for two")
         plan(spec, spec.size or len(spec.roster))
         self.check_guests(spec, spec.roster)
+        self.check_limits(spec, spec.roster)
         self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
         tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed, nonce=nonce))
@@ -75,6 +76,11 @@ class Office:
             who = f"{guests[0]} is not registered" if guests else "whoever comes first is entered"
             advice = "register the entrants, or allow guests with --allow-guests"
             raise HallError("forbidden", f"other machines can connect and {who}, so a stranger could play: {advice}")
+
+    def check_limits(self, spec: Spec, names: list[str]) -> None:
+        """Refuse entrants who are logged in and could not be told of the tournament's options."""
+        terms = self._rulebook.terms(spec.game, spec.options)
+        self._pairing.limit_checks.check_players([*names, spec.default_player], terms)
 
     def lose_gateway(self, gateway: str) -> None:
         """Call it while its players are still listed."""
@@ -202,12 +208,20 @@ class Office:
         """Keep an entrant's offer for its tournament, or enter a newcomer in the oldest that has room."""
         if wish.house:
             return False
-        if all(director.entrant_with(wish.key) is None for director in self.directors.values()):
+        entered = [each for each in self.directors.values() if each.entrant_with(wish.key) is not None]
+        if not entered:
             if not (tournament := self._with_room(wish.terms.kind if wish.terms else "", wish.key)):
                 return False
+            if self._turns_away(wish, self.directors[tournament.head.id]):
+                return True
             tournament.enter(wish.sitter.name, wish.label)
+        elif any(self._turns_away(wish, director) for director in entered):
+            return True
         self._hall.ready[wish.key], wish.reserved = wish, True
         return True
+
+    def _turns_away(self, wish: Wish, director: Director) -> bool:
+        return self._pairing.limit_checks.turns_away(wish, director.terms, f"tournament {director.tournament.head.id}")
 
     def _with_room(self, kind: str, key: str = "") -> Tournament | None:
         for director in self.directors.values():

@@ -89,6 +89,8 @@ class Topics:
     def _start(self, asker: Asker, tournament: int) -> Json:
         started = self._in_status(tournament, "open", "running")
         if started.head.status == "open":
+            names = [entrant.name for entrant in started.head.entrants if not entrant.is_out]
+            self._office.check_limits(started.head.spec, names)
             started.start()
         return self._when_stored(asker, started)
 
@@ -109,6 +111,8 @@ class Topics:
             office.check_room(changed.head.spec)
         if action == "admit" and changed.named(arguments["name"]) is None:
             office.check_guests(changed.head.spec, [arguments["name"]])
+        if action == "admit":
+            office.check_limits(changed.head.spec, [arguments["name"]])
         power.use(repair := Repair(changed, action), **arguments)
         office.follow(changed, intervention := repair.close(note, nonce))
         if action == "withdraw":
