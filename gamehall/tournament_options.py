@@ -7,6 +7,8 @@ from typing import Any, Final
 import click
 
 from gamehall.flags import game_options
+from gamehall_competitions.formats import FORMATS
+from gamehall_competitions.rules import RULES
 from gamehall_proto.tournament import Spec
 
 _CLOCKS: Final = ("clock_s", "increment_s", "move_timeout_s")
@@ -27,8 +29,8 @@ def _seconds(flag: str, description: str) -> Callable[[_Command], _Command]:
 _OPTIONS: Final = (
     click.option("--game", required=True, help="A game for two, such as chess."),
     click.option("--title", default="", help="What to call it."),
-    click.option("--format", type=choice("league", "cup", "swiss"), default="league"),
-    click.option("--rules", type=choice("usual", "strict"), default="usual", help="For draws, byes and forfeits."),
+    click.option("--format", type=choice(*FORMATS), default="league"),
+    click.option("--rules", type=choice(*RULES), default="usual", help="For draws, byes and forfeits."),
     click.option("--rounds", type=int, metavar="N", help="For a Swiss.  [default: enough to find a winner]"),
     click.option("--games-per-pairing", type=int, default=1, metavar="N", help="Seats alternate."),
     _seconds("--clock", "Each player's time for a game."),

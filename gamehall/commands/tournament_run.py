@@ -18,9 +18,9 @@ from gamehall.stopping import run_until_stopped
 from gamehall.tournament_options import takes_spec
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
+from gamehall_competitions.spec import plan, read_spec, rules_of
 from gamehall_matchmaker.rulebook import Rulebook
-from gamehall_matchmaker.tournaments.tournament import plan
-from gamehall_proto.tournament import MAX_ENTRANTS, Spec, read_spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 
 @click.command("run", context_settings={"show_default": True})
@@ -55,7 +55,7 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
         "host": LOOPBACK,
         "data_dir": folder,
         "access": {"registered_only": True},
-        "house": {"max_games": MAX_ENTRANTS if spec.rules == "strict" else 0},
+        "house": {"max_games": MAX_ENTRANTS if rules_of(spec).has_default_players else 0},
         # On one machine a connection drops only because its program has ended.
         "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0}),
     }

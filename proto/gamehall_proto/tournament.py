@@ -1,22 +1,28 @@
 """A tournament as it is created, stored and shown: the same JSON in the database and over HTTP."""
 
 from datetime import datetime
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_proto.errors import HallError
-from gamehall_proto.names import check_name, is_plain, key_of
+from gamehall_proto.names import is_plain
 
 MAX_ENTRANTS: Final = 256
 MAX_GAMES: Final = 50_000
 MAX_INTERVENTIONS: Final = 1000
 MAX_NOTE_CHARACTERS: Final = 500
 MAX_FAULTS: Final = 3
+SET_BY_ORGANISER: Final = "set by the organiser"
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
-Action = Literal["pause", "resume", "cancel", "withdraw", "admit", "replay", "result", "unwind"]
-"""`unwind` is the hall's own: a cup tie that was played again has sent on another winner."""
+Action = Literal["pause", "resume", "cancel", "withdraw", "admit", "replay", "result", "unwind", "shorten"]
+"""The last two are the hall's own. `unwind`: a cup tie that was played again has sent on another winner. `shorten`:
+the next round cannot be paired."""
+Layout = Literal["by_opponent", "by_round", "bracket"]
+"""How results are best shown: in a cross-table with a column for each opponent or for each round, or in a bracket."""
+TieBreak = Literal["buchholz", "sonneborn_berger", "wins"]
+Pair: TypeAlias = tuple[int | None, int | None]
+"""Two slots. Without the second it is a bye, and without either it is a cup tie that nobody has reached."""
 Seconds = Annotated[float, Field(ge=0, le=7 * 24 * 3600)]
 
 
@@ -27,9 +33,9 @@ class Spec(BaseModel):
 
     title: str = Field("", max_length=100)
     game: str = Field(max_length=100)
-    format: Literal["league", "cup", "swiss"] = "league"
-    rules: Literal["usual", "strict"] = "usual"
-    """`usual`: half points, byes, tie-breaks. `strict`: a coin for draws, default players, cheaters to the bottom."""
+    format: str = Field("league", max_length=100)
+    rules: str = Field("usual", max_length=100)
+    """docs/competition.md lists the formats and the sets of rules."""
     roster: list[str] = Field([], max_length=MAX_ENTRANTS)
     size: int | None = Field(None, ge=0, le=MAX_ENTRANTS)
     """Instead of a roster: the next so many to arrive. It starts by itself when they have."""
@@ -55,40 +61,11 @@ class Spec(BaseModel):
     def _is_coherent(self) -> Self:
         if bool(self.roster) == (self.size is not None):
             raise ValueError("give either a roster or a size")
-        if self.rounds and self.format != "swiss":
-            raise ValueError("only a Swiss takes a number of rounds")
-        if self.extra_defaults and self.rules != "strict":
-            raise ValueError("only the strict rules have default players")
         if self.extra_defaults + (self.size or len(self.roster)) > MAX_ENTRANTS:
             raise ValueError(f"a field has at most {MAX_ENTRANTS} players")
         if not is_plain(self.title):
             raise ValueError("a title has no control characters")
         return self
-
-
-def read_spec(fields: object) -> Spec:
-    """Raises `HallError`, which names the first fault."""
-    try:
-        spec = Spec.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{part}: " for part in first["loc"])
-        raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
-    _check_roster(spec.roster)
-    return spec
-
-
-def _check_roster(roster: list[str]) -> None:
-    """It is no part of the model, so that a stored tournament loads even if the rules for names have changed."""
-    seen = set()
-    for name in roster:
-        try:
-            key = key_of(check_name(name))
-        except HallError as error:
-            raise HallError("bad_request", f"{name[:40]!r}: {error}") from None
-        if key in seen:
-            raise HallError("bad_request", f"{name} is on the roster twice")
-        seen.add(key)
 
 
 class Entrant(BaseModel):
@@ -126,6 +103,13 @@ class Bout(BaseModel):
     """How often the game's own code has failed."""
 
     @property
+    def was_played(self) -> bool:
+        """It has a result that is no walkover. One that the organiser set counts, unless neither side scored."""
+        if self.points is None:
+            return False
+        return bool(self.game) or (self.reason == SET_BY_ORGANISER and any(self.points))
+
+    @property
     def needs_organiser(self) -> bool:
         """Its game keeps failing, so it is not tried again."""
         return self.faults >= MAX_FAULTS and not self.points
@@ -136,13 +120,22 @@ class Match(BaseModel):
 
     round: int
     board: int
-    slots: tuple[int, int | None]
-    """With `None`, it is a bye."""
+    slots: Pair
     bouts: list[Bout]
 
     @property
     def is_decided(self) -> bool:
         return all(bout.points for bout in self.bouts)
+
+    @property
+    def sides(self) -> list[int]:
+        """The slots that it has."""
+        return [slot for slot in self.slots if slot is not None]
+
+    def seated(self, index: int) -> tuple[int, int]:
+        """The slots for one of its games, by seat."""
+        first, second = self.sides
+        return (second, first) if index % 2 else (first, second)
 
     def points(self) -> tuple[float, float]:
         """What each of the two slots has scored so far."""
@@ -218,7 +211,11 @@ class Standing(BaseModel):
     wins: int = 0
     draws: int = 0
     losses: int = 0
+    played: int = 0
+    """Its games that were no walkovers."""
     tie_breaks: dict[str, float] = {}
+    no_show: bool = False
+    """It has played no game, and has missed one, been withdrawn or never been seen."""
     cheated: str = ""
     withdrawn: bool = False
 
@@ -227,6 +224,8 @@ class Report(BaseModel):
     """A tournament as it is shown."""
 
     head: Head
+    layout: Layout = "by_opponent"
+    has_draws: bool = True
     matches: list[Match]
     standings: list[Standing]
     present: list[int] = []

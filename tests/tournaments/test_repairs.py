@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from gamehall_matchmaker.tournaments.standings import standings
+from gamehall_competitions.standings import standings
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Report
 from tests.lobby_clients import JsonClient
@@ -183,7 +183,7 @@ def test_a_latecomer_to_a_cup_takes_a_bye_of_the_first_round():
         ({}, "replay", {"names": ["a", "d"], "leg": 2}, "no leg 2"),
         ({"games_per_pairing": 2}, "replay", {"names": ["a", "d"], "leg": 2}, "yet to be played"),
         ({"games_per_pairing": 2}, "result", {"names": ["a", "d"], "points": [1, 0]}, "which leg"),
-        ({"rules": "strict"}, "result", {"names": ["a", "d"], "points": [0.5, 0.5]}, "has a winner"),
+        ({"rules": "strict"}, "result", {"names": ["a", "d"], "points": [0.5, 0.5]}, "have no draws"),
     ],
 )
 def test_a_refusal_names_its_cause_and_changes_nothing(spec, action, arguments, cause):
@@ -241,7 +241,7 @@ def test_a_cup_s_later_ties_stand_only_while_the_same_entrants_reach_them():
 def test_a_replay_clears_a_cheater_and_gives_it_back_the_games_of_its_stand_in():
     day = Day("ab", rules="strict", games_per_pairing=2, absent_wait_s=0, options={"move_timeout_s": 2})
     day.world.run(3)
-    assert [(row["name"], bool(row["cheated"])) for row in show(day.world)["standings"]][-1] == ("b", True)
+    assert [(row["name"], row["rank"]) for row in show(day.world)["standings"] if row["cheated"]] == [("b", 2)]
     day.do("replay", names=["a", "b"], leg=1)
     assert day.changes()[0][::2] == ("b", "cleared")
     day.do("resume")
@@ -315,3 +315,32 @@ def test_creating_a_tournament_bounds_its_duration(spec, expected):
     estimate = World.hall().organise("tournament.create", spec={"game": "tictactoe", "size": 4, **spec})["estimate"]
     assert (estimate["games_in_a_row"], estimate["play_s"], estimate["short_play_s"]) == expected
     assert estimate["waits_s"] == 600 * expected[0]
+
+
+def test_a_swiss_ends_early_and_says_so_when_those_who_are_left_have_all_met():
+    day = Day("abcdefgh", format="swiss", rounds=4)
+    for name in "cdfgh":
+        day.do("withdraw", name=name)
+    day.play_out()
+    report = Report.model_validate(show(day.world))
+    pairs = [frozenset(match.slots) for match in report.matches]
+    assert len(pairs) == len(set(pairs))
+    assert (report.head.status, report.head.rounds, report.interventions[-1].action) == ("finished", 3, "shorten")
+    assert day.changes() == [("rounds", "4", "3")]
+
+
+@pytest.mark.parametrize(("comes", "points"), [(True, [0, 1]), (False, [0, 0])])
+def test_one_who_was_never_seen_must_come_to_win_against_a_withdrawn_opponent(comes, points):
+    day = Day("ab", absent="b", format="cup", absent_wait_s=5)
+    day.do("withdraw", name="a")
+    day.world.run(2)
+    if comes:
+        day.arrive("b")
+    day.world.run(5)
+    assert [bout["points"] for bout in show(day.world)["matches"][0]["bouts"]] == [points]
+
+
+def test_a_gauntlet_is_played_through_a_restart():
+    day = Day("bacd", format="gauntlet", games_per_pairing=2)
+    restart_matchmaker(day.world)
+    assert day.play_out() == [(1, "a", 2), (2, "b", 4), (3, "c", 0), (3, "d", 0)]

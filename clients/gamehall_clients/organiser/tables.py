@@ -41,11 +41,13 @@ def filling(descriptions: list[dict[str, Any]]) -> Table:
 
 def overview(report: Report, width: int) -> RenderableType:
     """The cross-table is left out where it does not fit."""
-    is_cup = report.head.spec.format == "cup"
-    parts = [*_progress(report), _standings(report, 0 if is_cup else width)]
-    if is_cup and report.matches:
+    has_bracket = report.layout == "bracket"
+    parts = [*_progress(report), _standings(report, 0 if has_bracket else width)]
+    if has_bracket and report.matches:
         parts.append(_bracket(report))
     parts += [_text(f"{row.name} cheated: {row.cheated}") for row in report.standings if row.cheated]
+    if no_shows := [row.name for row in report.standings if row.no_show]:
+        parts.append(_text(f"Played no game, so ranked last: {', '.join(no_shows)}"))
     if withdrawn := [row.name for row in report.standings if row.withdrawn]:
         parts.append(_text(f"Withdrawn: {', '.join(withdrawn)}"))
     return Group(*parts, *map(intervention, report.interventions))
@@ -148,9 +150,10 @@ def _standings(report: Report, width: int) -> Table:
 def _bracket(report: Report) -> Table:
     table = _table("Round", "Tie", "Score")
     for match in sorted(report.matches, key=lambda match: (match.round, match.board)):
-        names = [_holder(report, match, slot) for slot in match.slots if slot is not None]
+        names = [_holder(report, match, slot) for slot in match.sides]
         score = "-".join(map(_number, match.points())) if any(bout.points for bout in match.bouts) else ""
-        table.add_row(str(match.round), _text(" v ".join(names)), score if match.bouts else "bye")
+        if names:
+            table.add_row(str(match.round), _text(" v ".join(names)), score if match.bouts else "bye")
     return table
 
 

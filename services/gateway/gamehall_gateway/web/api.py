@@ -9,6 +9,8 @@ from aiohttp import web
 from aiohttp.helpers import content_disposition_header
 from pydantic_core import from_json, to_json
 
+from gamehall_competitions.formats import FORMATS
+from gamehall_competitions.rules import RULES
 from gamehall_games.game import Json
 from gamehall_gateway.web import arguments
 from gamehall_gateway.web.arguments import Arguments
@@ -94,6 +96,11 @@ async def _hall(request: web.Request) -> web.Response:
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
         "games": from_json((await _share(request, "kinds", Arguments)).body),
+        "formats": {name: {"summary": its.summary, "takes_rounds": its.takes_rounds} for name, its in FORMATS.items()},
+        "rules": {
+            name: {"summary": its.summary, "has_default_players": its.has_default_players}
+            for name, its in RULES.items()
+        },
     }
     return _as_json(to_json(hall))
 

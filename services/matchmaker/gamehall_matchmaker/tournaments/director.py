@@ -8,10 +8,14 @@ import logging
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import compress
 from typing import Final
 
 from gamehall_bus.node import Node
+from gamehall_competitions.estimate import LAST_WORD_S
+from gamehall_competitions.repair import Repair
+from gamehall_competitions.tournament import Tournament
 from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.ledger import Ledger
@@ -19,8 +23,6 @@ from gamehall_matchmaker.players import Players
 from gamehall_matchmaker.rulebook import Terms
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.outages import OutagePause
-from gamehall_matchmaker.tournaments.repair import Repair
-from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_matchmaker.wishes import Wish, Wishes
 from gamehall_proto.endings import describe
 from gamehall_proto.journal_pb2 import Ending
@@ -34,8 +36,6 @@ CALL_OFF_AFTER_S: Final = 30
 """How long an entrant has to finish a game outside tournaments, once its own game is due."""
 CALL_OFF_HOUSE_AFTER_S: Final = 3
 """The same for a house player, which opens another connection within this time if it may."""
-LAST_WORD_S: Final = 90
-"""Under the strict rules a player can still cheat after its last game, so the end waits this long for it to be free."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,7 +159,7 @@ class Director:
         tournament = self.tournament
         key = key_of(tournament.head.entrants[entrant].name)
         is_resting = tournament.head.status == "paused" and key not in self._players_of(self.playing)
-        if not tournament.is_strict or is_resting or key in self._players_of(self._set_aside):
+        if not tournament.rules.has_cheaters or is_resting or key in self._players_of(self._set_aside):
             return
         bouts = (bout for match in tournament.matches.values() for bout in match.bouts)
         begun = (bout for bout in bouts if bout.points or bout.game in self.playing)
@@ -177,7 +177,7 @@ class Director:
         if not failed:
             return ""
         (match, index), head = failed[0], self.tournament.head
-        names = " v ".join(head.holder_of(slot).name for slot in match.slots if slot is not None)
+        names = " v ".join(head.holder_of(slot).name for slot in match.sides)
         others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
         return f"The organiser must replay or set the result of {names}{others}: {match.bouts[index].reason}"
 
@@ -187,14 +187,14 @@ class Director:
 
     def _decide(self, match: Match, index: int, points: tuple[float, float], reason: str) -> None:
         self.tournament.decide(match, index, points, reason)
-        if self.tournament.displaced_by(match):
+        if self.tournament.format.displaced_by(match):
             repair = Repair(self.tournament, "unwind")
             repair.follow_bracket(match)
-            self.follow(repair.close())
+            self.follow(repair.close(datetime.now(UTC)))
 
     def _disqualify(self, entrant: int, cause: str, game: int) -> None:
         head = self.tournament.head
-        if self.tournament.is_strict and not head.entrants[entrant].is_out:
+        if self.tournament.rules.has_cheaters and not head.entrants[entrant].is_out:
             log.info("tournament %d: %s cheated: %s", head.id, head.entrants[entrant].name, cause)
             self.tournament.disqualify(entrant, cause, game)
 
@@ -203,8 +203,11 @@ class Director:
         self._due_since.clear()
         self._freed_at.clear()
         if head.round < head.rounds:
-            tournament.next_round()
-        elif not tournament.is_strict or self._have_all_finished():
+            if not tournament.next_round():
+                repair = Repair(tournament, "shorten")
+                repair.shorten()
+                self.follow(repair.close(datetime.now(UTC), "those who are left cannot be paired without a repeat"))
+        elif not tournament.rules.has_cheaters or self._have_all_finished():
             tournament.finish()
 
     def _have_all_finished(self) -> bool:
@@ -229,8 +232,8 @@ class Director:
         wishes = self._wishes_for(entrants)
         if all(wish or entrant.house for wish, entrant in zip(wishes, entrants, strict=True)):
             hall.wishes.house_in_demand.update(key_of(entrant.house) for entrant in entrants if entrant.house)
-        if any(withdrawn := [entrant.withdrawn for entrant in entrants]):
-            self._forfeit(match, index, seated, withdrawn, "withdrew")
+        if any(entrant.withdrawn for entrant in entrants):
+            self._forfeit_withdrawn(match, index, seated)
         elif any(key_of(entrant.name) in at_play for entrant in entrants):
             # The tournament itself is keeping a player busy, so nobody's wait has begun.
             self._due_since.pop((match.round, match.board, index), None)
@@ -263,9 +266,7 @@ class Director:
         spec = tournament.head.spec
         waited_s = now - self._due_since.setdefault((match.round, match.board, index), now)
         late = [entrant for entrant, is_missing in zip(seated, missing, strict=True) if is_missing]
-        absent = [
-            each for each in late if each in self._absent_since and now - self._absent_since[each] >= spec.absent_wait_s
-        ]
+        absent = [each for each in late if self._is_long_absent(each)]
         if [each for each in late if self._is_being_freed(each, waited_s, (tournament.head.id, each))]:
             self._freed_at[match.round, match.board, index] = now
         is_settled = now - self._freed_at.get((match.round, match.board, index), -math.inf) >= CALL_OFF_AFTER_S
@@ -277,6 +278,18 @@ class Director:
             tournament.touch(match)
         else:
             self._forfeit(match, index, seated, missing, "did not show up")
+
+    def _forfeit_withdrawn(self, match: Match, index: int, seated: tuple[int, int]) -> None:
+        """An opponent that has never been seen must come to collect its point."""
+        entrants = {each: self.tournament.head.entrants[each] for each in seated}
+        awaited = [each for each, its in entrants.items() if not (its.withdrawn or its.seen or its.house)]
+        missing = [its.withdrawn or each in awaited for each, its in entrants.items()]
+        if all(map(self._is_long_absent, awaited)):
+            self._forfeit(match, index, seated, missing, "did not show up" if awaited else "withdrew")
+
+    def _is_long_absent(self, entrant: int) -> bool:
+        since = self._absent_since.get(entrant, math.inf)
+        return self._hall.node.now - since >= self.tournament.head.spec.absent_wait_s
 
     def _is_being_freed(self, index: int, waited_s: float, caller: object) -> bool:
         """Whether the entrant is in some other game, which is called off unless it is a tournament's."""

@@ -2,26 +2,29 @@
 
 import logging
 from collections import deque
+from functools import partial
 from random import Random
 from typing import Final
 
 from gamehall_bus.errors import StartupError
+from gamehall_competitions.estimate import estimate
+from gamehall_competitions.spec import plan, read_spec
+from gamehall_competitions.standings import standings
+from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.rulebook import Rulebook
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.director import Director, Hall
-from gamehall_matchmaker.tournaments.estimate import estimate
+from gamehall_matchmaker.tournaments.game_length import longest_game_s
 from gamehall_matchmaker.tournaments.shelf import Shelf
-from gamehall_matchmaker.tournaments.standings import standings
-from gamehall_matchmaker.tournaments.tournament import Tournament, plan
 from gamehall_matchmaker.wishes import Wish
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Memory
-from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec, read_spec
+from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +100,7 @@ class Office:
 
     def estimate(self, spec: Spec) -> Estimate:
         terms, rules = self._rulebook.terms(spec.game, spec.options), self._rulebook.rules[spec.game]
-        return estimate(spec, rules, rules.options_type.model_validate_json(terms.options))
+        return estimate(spec, partial(longest_game_s, rules, rules.options_type.model_validate_json(terms.options)))
 
     def follow(self, tournament: Tournament, intervention: Intervention) -> None:
         """Catch up with a change to a tournament's books, which may have reopened it."""
@@ -252,5 +255,5 @@ class Office:
             for director in self.directors.values():
                 if (entrant := director.entrant_with(key)) is not None:
                     director.player_failed(entrant, cause)
-        elif (tournament := self._with_room(kind)) and tournament.is_strict:
+        elif (tournament := self._with_room(kind)) and tournament.rules.has_cheaters:
             tournament.enter(f"unregistered-{tournament.slots + 1}", cheated=cause)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from gamehall_matchmaker.tournaments.tournament import Tournament
+from gamehall_competitions.tournament import Tournament
 from gamehall_proto.tournament import Entrant
 
 log = logging.getLogger(__name__)

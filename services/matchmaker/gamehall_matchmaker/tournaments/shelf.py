@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
+from gamehall_competitions.tournament import Tournament
 from gamehall_matchmaker.archive import Archive
 from gamehall_matchmaker.tournaments.spelling import Spelling
-from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import Page
 from gamehall_proto.tournament import Head, Intervention, Match

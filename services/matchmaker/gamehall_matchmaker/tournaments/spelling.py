@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from pydantic_core import to_json
 
-from gamehall_matchmaker.tournaments.standings import standings
-from gamehall_matchmaker.tournaments.tournament import Tournament
+from gamehall_competitions.standings import standings
+from gamehall_competitions.tournament import Tournament
 
 
 class Spelling:
@@ -37,8 +37,10 @@ class Spelling:
             head = tournament.head
             # The seed would tell how the coins are going to fall.
             hidden = {"seed": 0, "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
-            self._books = b'"head":%b,"matches":%b,"standings":%b,"interventions":%b' % (
+            self._books = b'"head":%b,"layout":%b,"has_draws":%b,"matches":%b,"standings":%b,"interventions":%b' % (
                 to_json(head.model_copy(update=hidden)),
+                to_json(tournament.format.layout),
+                to_json(tournament.rules.has_draws),
                 _array(self.matches.values()),
                 to_json(standings(tournament)),
                 _array(self.interventions.values()),

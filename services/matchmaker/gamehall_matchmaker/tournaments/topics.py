@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Final, NamedTuple
 
+from gamehall_competitions.repair import Repair
+from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
 from gamehall_matchmaker.desk import LATER, Asker, Desk
 from gamehall_matchmaker.paging import LISTING_WORK
 from gamehall_matchmaker.tournaments.director import Hall
 from gamehall_matchmaker.tournaments.office import Office
-from gamehall_matchmaker.tournaments.repair import Repair
-from gamehall_matchmaker.tournaments.tournament import Tournament
 from gamehall_proto.errors import HallError, too_long_an_answer
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Status
@@ -114,7 +115,7 @@ class Topics:
         if action == "admit":
             office.check_limits(changed.head.spec, [arguments["name"]])
         power.use(repair := Repair(changed, action), **arguments)
-        office.follow(changed, intervention := repair.close(note, nonce))
+        office.follow(changed, intervention := repair.close(datetime.now(UTC), note, nonce))
         if action == "withdraw":
             office.release(changed, **arguments)
         return self._when_stored(asker, changed, intervention=intervention)

@@ -12,7 +12,7 @@ await stylesheet("/static/css/pages/tournament.css");
 
 export default async function show(main, { signal }) {
   setTitle("New tournament");
-  const fields = specFields((await hall()).games);
+  const fields = specFields(await hall());
   if (signal.aborted) return;
   const gate = h("section.card.stack", h("p", "Only the organiser can create one."), adminForm(showGate));
   const buttons = [

@@ -8,7 +8,7 @@ import { Books } from "../tournament/books.js";
 import { bracket } from "../tournament/bracket.js";
 import { crossTable } from "../tournament/cross-table.js";
 import { interventions } from "../tournament/interventions.js";
-import { FORMATS, statusBadge, titleOf } from "../tournament/marks.js";
+import { statusBadge, titleOf } from "../tournament/marks.js";
 import { ask, desk, unlock } from "../tournament/organiser.js";
 import { POWERS, repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
@@ -85,12 +85,12 @@ function parts(books, choices) {
   const waiting = books.head.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, books.head.waiting_for);
   const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books), winners(books)];
   if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
-  const isCup = books.spec.format === "cup";
+  const hasBracket = books.layout === "bracket";
   return [
     ...top,
-    isCup && bracket(books, choices),
+    hasBracket && bracket(books, choices),
     h("div.abreast", { "data-key": "play" }, standings(books, choices), rounds(books, choices)),
-    !isCup && crossTable(books, choices),
+    !hasBracket && crossTable(books, choices),
     choices.isOrganiser && !books.isOver && checkIn(books),
     interventions(books),
   ];
@@ -99,7 +99,7 @@ function parts(books, choices) {
 function heading({ head, spec, isOver, standings: rows }, { isOrganiser, isProjected }) {
   const facts = [
     title(spec.game),
-    FORMATS[spec.format],
+    title(spec.format),
     `${spec.rules} rules`,
     head.round > 0 && `${rows.length} entrants`,
     spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a pairing`,

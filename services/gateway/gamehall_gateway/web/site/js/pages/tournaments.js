@@ -3,7 +3,7 @@ import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { setTitle } from "../router.js";
-import { FORMATS, statusBadge, titleOf } from "../tournament/marks.js";
+import { statusBadge, titleOf } from "../tournament/marks.js";
 
 await stylesheet("/static/css/pages/tournament.css");
 
@@ -32,14 +32,14 @@ function card({ id, title: given, game, format, status, entrants, size, round, r
       "a.card",
       { href: `/tournaments/${id}` },
       h("h2", titleOf(id, given)),
-      h("p.muted", `${title(game)} · ${FORMATS[format]} · ${field}`),
+      h("p.muted", `${title(game)} · ${title(format)} · ${field}`),
       h("p", statusBadge(status), isUnderWay && ` Round ${round} of ${rounds}`),
     ),
   );
 }
 
 function nothing(total) {
-  const invitation = "No tournament has been held here yet. An organiser can hold a league, a cup or a Swiss.";
+  const invitation = "No tournament has been held here yet. An organiser can hold one, such as a league or a cup.";
   return h("p.card.empty", total ? "There are no tournaments this far back." : invitation);
 }
 

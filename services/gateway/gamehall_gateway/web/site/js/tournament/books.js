@@ -35,11 +35,12 @@ export class Books {
       .map((slot) => seated.findLast((entrant) => this.entrants[entrant].slot === slot) ?? this.holders.get(slot));
   }
 
-  /** The slot that goes on from a cup tie, or null while it is open. */
+  /** The slot that goes on from a cup tie, or null while it is open and if neither side scored. */
   winnerOf(match) {
     if (!isDecided(match)) return null;
     const [first, second] = pointsOf(match);
     if (!match.bouts.length || first !== second) return match.slots[second > first ? 1 : 0];
+    if (!first) return null;
     // The report does not say how the coin fell, but whoever went on stands higher.
     const slots = this.standings.map((row) => this.entrants[row.entrant].slot);
     return slots.find((slot) => match.slots.includes(slot));

@@ -1,6 +1,6 @@
 /** A cup's bracket. The lines that join its ties are drawn by the style sheet. */
 import { h } from "../dom.js";
-import { pointsOf } from "./books.js";
+import { isDecided, pointsOf } from "./books.js";
 import { chooser, gameMark, roundName, score, scroller, section } from "./marks.js";
 
 /** Of a larger cup, the rounds that are over are left out unless they are asked for. */
@@ -26,27 +26,26 @@ export function bracket(books, choices) {
 
 function tie(books, round, board) {
   const match = books.rounds[round - 1]?.[board];
-  const comers = [0, 1].map((half) => {
-    const feeder = books.rounds[round - 2]?.[2 * board + half];
-    return feeder ? books.winnerOf(feeder) : null;
-  });
+  const feeders = [0, 1].map((half) => books.rounds[round - 2]?.[2 * board + half]);
+  const comers = feeders.map((feeder) => (feeder ? books.winnerOf(feeder) : null));
   if (!match) {
     const names = comers.map((slot) => (slot === null ? null : books.nameOf(books.holders.get(slot))));
-    return h("li", h("div.tie.to-come", names.map((name) => placeholder(name, "To be decided"))));
+    const gaps = feeders.map((feeder) => (feeder && isDecided(feeder) ? "Nobody" : "To be decided"));
+    return h("li", h("div.tie.to-come", names.map((name, half) => placeholder(name, gaps[half]))));
   }
   // The slots are in the order of their seats, but a line must lead to the tie that each came from.
-  const isCrossed = round > 1 && (match.slots[1] === comers[0] || match.slots[0] === comers[1]);
+  const isCrossed = comers.some((slot, half) => slot !== null && slot === match.slots[1 - half]);
   return h("li", h("div.tie", (isCrossed ? [1, 0] : [0, 1]).map((index) => side(books, match, index))));
 }
 
 function side(books, match, index) {
   const slot = match.slots[index];
-  if (slot === null) return placeholder(null, "Bye");
+  if (slot === null) return placeholder(null, match.slots[0] === null ? "Nobody" : "Bye");
   const [name, winner, points] = [books.nameOf(books.sidesOf(match)[index]), books.winnerOf(match), pointsOf(match)];
   const isByCoin = winner === slot && match.bouts.length > 0 && points[0] === points[1];
   const marks = match.bouts.map((bout, leg) => gameMark(books, bout, leg, index));
   return h(
-    `div.contender${winner === null ? "" : winner === slot ? ".through" : ".out"}`,
+    `div.contender${!isDecided(match) ? "" : winner === slot ? ".through" : ".out"}`,
     h("bdi", { title: name }, name),
     winner === slot && h("span.visually-hidden", " goes through"),
     isByCoin && h("span.badge", "coin"),

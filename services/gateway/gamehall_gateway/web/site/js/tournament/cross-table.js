@@ -1,4 +1,4 @@
-/** Every result of a league or a Swiss, in one grid. */
+/** Every result of a tournament that has no bracket, in one grid. */
 import { h } from "../dom.js";
 import { chooser, gameMark, score, scroller, section } from "./marks.js";
 
@@ -8,8 +8,8 @@ const MAX_CELLS = 64 * 64;
 /** A league has a column for each opponent. In a Swiss most never meet, so it has one for each round. */
 export function crossTable(books, choices) {
   const rows = books.standings;
-  const isSwiss = books.spec.format === "swiss";
-  const columns = isSwiss ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => row.name);
+  const isByRound = books.layout === "by_round";
+  const columns = isByRound ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => row.name);
   const height = Math.floor(MAX_CELLS / columns.length);
   const blocks = Array.from({ length: Math.ceil(rows.length / height) }, (_, block) => [
     block,
@@ -17,14 +17,15 @@ export function crossTable(books, choices) {
   ]);
   const block = Math.min(choices.block ?? 0, blocks.length - 1);
   const first = block * height;
-  const cells = cellsOf(books, rows.slice(first, first + height), columns.length, isSwiss);
-  const heading = (name, i) => h("th", { scope: "col" }, h("abbr", { title: name }, `${isSwiss ? "R" : ""}${i + 1}`));
+  const cells = cellsOf(books, rows.slice(first, first + height), columns.length, isByRound);
+  const prefix = isByRound ? "R" : "";
+  const heading = (name, i) => h("th", { scope: "col" }, h("abbr", { title: name }, `${prefix}${i + 1}`));
   const line = ([entrant, marks], i) =>
     h(
       "tr",
       h("th.who", { scope: "row" }, h("span.place", first + i + 1), h("bdi", books.nameOf(entrant))),
       h("td.points", score(rows[first + i].points)),
-      marks.map((cell, column) => h(!isSwiss && column === first + i ? "td.self" : "td", cell)),
+      marks.map((cell, column) => h(!isByRound && column === first + i ? "td.self" : "td", cell)),
     );
   const corner = [h("th.who", { scope: "col" }, "Entrant"), h("th", { scope: "col" }, "Pts")];
   const table = h(
@@ -32,7 +33,7 @@ export function crossTable(books, choices) {
     h("thead", h("tr", corner, columns.map(heading))),
     h("tbody", [...cells].map(line)),
   );
-  const key = isSwiss
+  const key = isByRound
     ? "Each round has the opponent's row, and the points scored against it."
     : "Column 2 has the points scored against row 2, and so on.";
   return section(
@@ -45,16 +46,16 @@ export function crossTable(books, choices) {
 }
 
 /** The content of each cell, by entrant and then by column. */
-function cellsOf(books, rows, width, isSwiss) {
+function cellsOf(books, rows, width, isByRound) {
   const places = new Map(books.standings.map((row, place) => [row.entrant, place]));
   const cells = new Map(rows.map((row) => [row.entrant, Array.from({ length: width }, () => [])]));
   for (const match of books.matches) {
-    if (isSwiss && !match.bouts.length) cells.get(books.sidesOf(match)[0])?.[match.round - 1].push("bye");
+    if (isByRound && !match.bouts.length) cells.get(books.sidesOf(match)[0])?.[match.round - 1].push("bye");
     match.bouts.forEach((bout, leg) => {
       bout.entrants?.forEach((entrant, seat) => {
         const opponent = bout.entrants[1 - seat];
-        const cell = cells.get(entrant)?.[isSwiss ? match.round - 1 : places.get(opponent)];
-        if (isSwiss && cell?.length === 0) {
+        const cell = cells.get(entrant)?.[isByRound ? match.round - 1 : places.get(opponent)];
+        if (isByRound && cell?.length === 0) {
           cell.push(h("span.place", { title: books.nameOf(opponent) }, places.get(opponent) + 1));
         }
         cell?.push(gameMark(books, bout, leg, (seat + leg) % 2));

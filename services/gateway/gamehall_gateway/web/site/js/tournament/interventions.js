@@ -11,6 +11,7 @@ const DEEDS = {
   replay: "Replay ordered",
   result: "Result set",
   unwind: "Later ties set aside",
+  shorten: "Ended early",
 };
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

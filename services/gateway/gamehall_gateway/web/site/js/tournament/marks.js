@@ -2,8 +2,6 @@
 import { h } from "../dom.js";
 import { isLive, legPoints } from "./books.js";
 
-export const FORMATS = { league: "League", cup: "Cup", swiss: "Swiss" };
-
 const STATUSES = {
   open: ["Checking in", ""],
   running: ["Running", ".live"],
@@ -22,8 +20,8 @@ export const titleOf = (id, title) => title || `Tournament ${id}`;
 export const score = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : String(points));
 
 /** A cup's last rounds have names. */
-export function roundName({ spec, head }, round) {
-  const name = spec.format === "cup" && ["Final", "Semi-finals", "Quarter-finals"][head.rounds - round];
+export function roundName({ layout, head }, round) {
+  const name = layout === "bracket" && ["Final", "Semi-finals", "Quarter-finals"][head.rounds - round];
   return name || `Round ${round}`;
 }
 

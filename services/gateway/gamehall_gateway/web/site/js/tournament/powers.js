@@ -65,13 +65,14 @@ export const POWERS = {
 export function repair(books, match) {
   const sides = books.sidesOf(match);
   const [first, second] = sides.map((entrant) => books.nameOf(entrant));
-  const level = books.spec.rules === "strict" ? [] : [["0.5 0.5", "A draw"], ["0 0", "Neither scores"]];
+  const level = [...(books.has_draws ? [["0.5 0.5", "A draw"]] : []), ["0 0", "Neither scores"]];
   const results = [["1 0", `${first} wins`], ["0 1", `${second} wins`], ...level];
   const ruling = menu([["replay", "Play it again"], ...results]);
   const legs = match.bouts.map((_, i) => [i + 1, `Game ${i + 1}`]);
   const leg = menu(legs.length > 1 ? [["", "All games"], ...legs] : legs);
   const sequels = [
-    books.spec.format === "cup" && "If another entrant goes through, the later ties that it reaches are set aside.",
+    books.layout === "bracket" &&
+      "If another entrant goes through, the later ties that it reaches are set aside.",
     books.head.status === "finished" && "With games to play again, the tournament is paused until you resume it.",
   ];
   return {

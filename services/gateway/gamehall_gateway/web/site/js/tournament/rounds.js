@@ -7,7 +7,7 @@ import { mayUse } from "./powers.js";
 /** The chosen round, or by default the one that is being played. */
 export function rounds(books, choices) {
   const round = choices.round || books.currentRound;
-  const matches = books.rounds[round - 1];
+  const matches = books.rounds[round - 1].filter((match) => match.slots[0] !== null);
   const bouts = matches.flatMap((match) => match.bouts);
   const options = books.rounds.map((_, i) => [i + 1, roundName(books, i + 1)]);
   const latest = [0, books.isOver ? "Last round" : "Current round"];

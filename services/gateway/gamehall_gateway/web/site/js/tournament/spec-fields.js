@@ -7,15 +7,6 @@ import { readRoster } from "./roster.js";
 
 const MAX_ENTRANTS = 256;
 const MAX_WAIT_S = 7 * 24 * 3600;
-const FORMATS = [
-  ["league", "League: every pair meets"],
-  ["cup", "Cup: a seeded knock-out"],
-  ["swiss", "Swiss: those nearest in points meet"],
-];
-const RULES = [
-  ["usual", "Usual: half points, byes, tie-breaks"],
-  ["strict", "Strict: coins, default players, cheaters last"],
-];
 const ENTRIES = [
   ["roster", "Those on a roster"],
   ["size", "The next to arrive"],
@@ -26,17 +17,17 @@ const GUESTS = [
 ];
 
 /**
- * @param {object} games Those of `/api/hall`.
+ * @param {object} hall The answer of `/api/hall`.
  * @returns {{elements: Node[], spec: () => object}} `spec` throws if the roster cannot be read.
  */
-export function specFields(games) {
+export function specFields({ games, formats, rules }) {
   const kinds = Object.keys(games).filter((kind) => games[kind].min_seats <= 2 && games[kind].max_seats >= 2);
   const controls = {
     title: h("input", { maxlength: 100, placeholder: "Spring open" }),
     // A browser can show a game in real time, but most entrants' protocols cannot play one.
     game: menu(kinds.sort((a, b) => games[a].tick_ms - games[b].tick_ms).map((kind) => [kind, title(kind)])),
-    format: menu(FORMATS),
-    rules: menu(RULES),
+    format: choice(formats),
+    rules: choice(rules),
     rounds: number(1, MAX_ENTRANTS),
     games_per_pairing: number(1, 100, { value: 1 }),
     size: number(2, MAX_ENTRANTS, { value: 8, required: true }),
@@ -87,9 +78,9 @@ export function specFields(games) {
   }
 
   function showWhatApplies() {
-    offer(controls.rounds, controls.format.value === "swiss");
-    offer(controls.default_player, controls.rules.value === "strict");
-    offer(controls.extra_defaults, controls.rules.value === "strict");
+    offer(controls.rounds, formats[controls.format.value].takes_rounds);
+    offer(controls.default_player, rules[controls.rules.value].has_default_players);
+    offer(controls.extra_defaults, rules[controls.rules.value].has_default_players);
     offer(controls.size, entry.value === "size");
     offer(roster, entry.value === "roster");
   }
@@ -109,6 +100,9 @@ export function specFields(games) {
   showWhatApplies();
   return { elements, spec };
 }
+
+const choice = (choices) =>
+  menu(Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]));
 
 const number = (min, max, more) => h("input", { type: "number", min, max, ...more });
 

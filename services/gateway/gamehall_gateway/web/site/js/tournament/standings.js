@@ -21,7 +21,7 @@ export function standings(books, { isProjected }) {
 
 /** Whoever came first in a finished tournament. */
 export function winners(books) {
-  const first = books.standings.filter((row) => row.rank === 1 && !row.cheated);
+  const first = books.standings.filter((row) => row.rank === 1 && !row.cheated && !row.no_show);
   if (books.head.status !== "finished" || !first.length) return null;
   const { points, wins, draws, losses } = first[0];
   const record = first.length > 1 ? "" : ` · won ${wins}, drew ${draws}, lost ${losses}`;
@@ -92,6 +92,7 @@ function table(books, rows) {
 function remark(books, row) {
   if (row.cheated) return [h("span.badge.bad", "cheated"), h("small.muted", row.cheated)];
   if (row.withdrawn) return h("span.badge", "withdrawn");
+  if (row.no_show && books.isOver) return h("span.badge", "did not play");
   const isAway = !books.isOver && !books.here.has(row.entrant) && !books.entrants[row.entrant].house;
   return isAway ? h("span.badge", "away") : null;
 }

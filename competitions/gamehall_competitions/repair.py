@@ -5,13 +5,24 @@ back, so the games of the default player that stood in for it are set aside too.
 as the same slots reach them.
 """
 
-from datetime import UTC, datetime
+from datetime import datetime
 
-from gamehall_matchmaker.tournaments.tournament import Tournament, plan
+from gamehall_competitions.spec import plan
+from gamehall_competitions.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name
 from gamehall_proto.record_pb2 import Ruling
-from gamehall_proto.tournament import MAX_ENTRANTS, Action, Bout, Change, Intervention, Match, Status
+from gamehall_proto.tournament import (
+    MAX_ENTRANTS,
+    SET_BY_ORGANISER,
+    Action,
+    Bout,
+    Change,
+    Intervention,
+    Match,
+    Pair,
+    Status,
+)
 
 
 class Repair:
@@ -57,7 +68,9 @@ class Repair:
             self._check_room(check_name(name))
             tournament.enter(name)
             self._changes.append(Change(what=name, before="not entered", after="entered"))
-            self._fill_byes()
+            if head.round:
+                for match, pair in tournament.format.make_room():
+                    self._pair_anew(match, pair)
         elif (entrant := head.entrants[index]).withdrawn:
             entrant.withdrawn = False
             self._changes.append(Change(what=entrant.name, before="withdrawn", after="entered"))
@@ -84,8 +97,8 @@ class Repair:
         tournament, match = self._tournament, self._pairing(names, round)
         if leg is None and len(match.bouts) > 1:
             raise HallError("bad_request", f"that pairing has {len(match.bouts)} games; say which leg")
-        if tournament.is_strict and points[0] == points[1]:
-            raise HallError("bad_request", "under the strict rules every game has a winner")
+        if not tournament.rules.has_draws and points[0] == points[1] > 0:
+            raise HallError("bad_request", f"the {tournament.rules.name} rules have no draws")
         index = self._index(match, leg or 1)
         self._note(match)
         self._drop_play_offs(match, index)
@@ -96,7 +109,7 @@ class Repair:
         bout.entrants = bout.entrants or tournament.line_up(match, index)
         is_in_order = self._head.entrants[bout.entrants[0]].slot == self._head.entrants[self._entrant(names[0])].slot
         first, second = points if is_in_order else points[::-1]
-        tournament.decide(match, index, (first, second), "set by the organiser")
+        tournament.decide(match, index, (first, second), SET_BY_ORGANISER)
         if bout.game:
             winners = [seat for seat, score in enumerate((first, second)) if score == 1]
             message = f"the organiser set the result to {self._score(bout)}"
@@ -107,18 +120,20 @@ class Repair:
 
     def follow_bracket(self, match: Match) -> None:
         """If a cup tie now sends on another slot, that one takes over the next tie, which starts afresh."""
-        if displaced := self._tournament.displaced_by(match):
-            later, side = displaced
-            for index in reversed(range(len(later.bouts))):
-                self._reopen(later, index)
-            first, second = later.slots
-            winner = self._tournament.winner_of(match)
-            later.slots = (first, winner) if side else (winner, second)
+        if displaced := self._tournament.format.displaced_by(match):
+            self._pair_anew(*displaced)
+            self.follow_bracket(displaced[0])
 
-    def close(self, note: str = "", nonce: str = "") -> Intervention:
+    def shorten(self) -> None:
+        """Make this round the last."""
+        head = self._head
+        self._changes.append(Change(what="rounds", before=str(head.rounds), after=str(head.round)))
+        head.rounds = head.round
+
+    def close(self, at: datetime, note: str = "", nonce: str = "") -> Intervention:
         tournament = self._tournament
         for (round_, board), before in sorted(self._pairings_before.items()):
-            after = self._spell(tournament.matches[round_, board])
+            after = self._describe(tournament.matches[round_, board])
             self._changes.append(Change(what=f"round {round_}, board {board}", before=before, after=after))
         if self._head.status == "finished":
             if tournament.due():
@@ -127,7 +142,7 @@ class Repair:
             else:
                 tournament.finish()
         intervention = Intervention(
-            at=datetime.now(UTC).replace(microsecond=0),
+            at=at.replace(microsecond=0),
             action=self._action,
             changes=self._changes,
             set_aside=self._set_aside,
@@ -143,30 +158,21 @@ class Repair:
             raise HallError("too_large", f"a field has at most {MAX_ENTRANTS} players")
         if head.status == "open":
             return
-        obstacle = ""
         if head.status == "finished":
             obstacle = "the tournament is finished"
-        elif self._tournament.is_strict:
-            obstacle = "under the strict rules the field is fixed at the start"
-        elif head.spec.format == "swiss":
-            obstacle = "the last round is already paired" if head.round == head.rounds else ""
-        elif head.spec.format == "cup" and head.round > 1:
-            obstacle = "the cup's first round is over"
-        elif all(match.bouts for match in self._tournament.current):
-            obstacle = f"a late entrant takes the place of a bye, and a {head.spec.format} of {slots} has none"
+        elif self._tournament.rules.has_default_players:
+            obstacle = f"under the {head.spec.rules} rules the field is fixed at the start"
+        else:
+            obstacle = self._tournament.format.why_closed()
         if obstacle:
             raise HallError("conflict", f"{name} cannot be admitted: {obstacle}")
         plan(head.spec, slots + 1)
 
-    def _fill_byes(self) -> None:
-        """With one more slot, a league's or a cup's schedule is the same but for byes."""
-        tournament = self._tournament
-        if self._head.spec.format == "swiss":
-            return
-        for match in [match for match in tournament.matches.values() if not match.bouts]:
-            if (pair := tournament.scheduled(match.round)[match.board - 1])[1] is not None:
-                self._note(match)
-                match.slots, match.bouts = pair, [Bout() for _ in range(self._head.spec.games_per_pairing)]
+    def _pair_anew(self, match: Match, pair: Pair) -> None:
+        self._note(match)
+        for index in reversed(range(len(match.bouts))):
+            self._reopen(match, index)
+        match.slots, match.bouts = pair, self._tournament.bouts_for(pair)
 
     def _reopen(self, match: Match, index: int) -> None:
         if index < len(match.bouts):
@@ -204,7 +210,7 @@ class Repair:
 
     def _note(self, match: Match) -> None:
         """Call it before a pairing changes."""
-        self._pairings_before.setdefault((match.round, match.board), self._spell(match))
+        self._pairings_before.setdefault((match.round, match.board), self._describe(match))
         self._tournament.reopen(match)
 
     def _entrant(self, name: str) -> int:
@@ -230,10 +236,12 @@ class Repair:
             raise HallError("not_found", f"that pairing has no leg {leg}: its last is {len(match.bouts)}")
         return leg - 1
 
-    def _spell(self, match: Match) -> str:
-        names = [self._head.holder_of(slot).name for slot in match.slots if slot is not None]
+    def _describe(self, match: Match) -> str:
+        names = [self._head.holder_of(slot).name for slot in match.sides]
+        if not match.bouts:
+            return f"a bye for {names[0]}" if names else "nobody"
         if not any(bout.points or bout.game for bout in match.bouts):
-            return f"{' v '.join(names)}, to be played" if match.bouts else f"a bye for {names[0]}"
+            return f"{' v '.join(names)}, to be played"
         return ", ".join(self._score(bout) + (f" (game {bout.game})" if bout.game else "") for bout in match.bouts)
 
     def _score(self, bout: Bout) -> str:

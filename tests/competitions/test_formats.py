@@ -5,10 +5,8 @@ from random import Random
 
 import pytest
 
-from gamehall_matchmaker.tournaments import formats
-from gamehall_matchmaker.tournaments.standings import standings
-from gamehall_matchmaker.tournaments.tournament import Tournament, plan
-from gamehall_proto.errors import HallError
+from gamehall_competitions.standings import standings
+from gamehall_competitions.tournament import Tournament
 from gamehall_proto.tournament import Head, Spec
 
 SIZES = [*range(2, 19), 31, 32, 33, 60, 64]
@@ -23,6 +21,7 @@ def played(size, format_, rules, **spec):
     )
     for number in range(size):
         tournament.enter(f"p{number}")
+        tournament.head.entrants[-1].seen = True
     tournament.start()
     while not tournament.head.is_over:
         while due := tournament.due():
@@ -30,6 +29,7 @@ def played(size, format_, rules, **spec):
                 seated = match.bouts[index].entrants = tournament.line_up(match, index)
                 assert not any(tournament.head.entrants[each].cheated for each in seated)
                 points = random.choice([(1, 0), (0, 1), (0.5, 0.5)])
+                match.bouts[index].game = 1
                 tournament.decide(match, index, points, "")
                 if random.random() < 1 / size:  # The winner can cheat too, once the game is decided.
                     tournament.disqualify(random.choice(seated), "an illegal move")
@@ -70,7 +70,7 @@ def check_table(tournament):
         at_stake += sum(None in pair for pair in pairs) * tournament.head.spec.games_per_pairing
     assert sum(row.points for row in rows) == at_stake
     assert not any(row.points for row in rows if row.cheated)
-    if tournament.is_strict:
+    if tournament.head.spec.rules == "strict":
         assert not any(row.draws or row.tie_breaks for row in rows)
     else:
         assert len(rows) == tournament.head.spec.size and not any(row.cheated for row in rows)
@@ -92,15 +92,7 @@ def test_a_swiss_repeats_no_pair_and_keeps_seats_near_balance(rules):
     for size in SIZES:
         swiss = played(size, "swiss", rules)
         check_table(swiss)
-        assert max(seat_gaps(swiss)) <= 3
-
-
-@pytest.mark.parametrize("size", [*range(2, 14), 31, 64])
-def test_the_longest_swiss_allowed_can_be_paired_and_a_longer_one_is_refused(size):
-    most = formats.most_swiss_rounds(size)
-    check_table(played(size, "swiss", "usual", rounds=most))
-    with pytest.raises(HallError, match="play a league"):
-        plan(Spec(game="go", format="swiss", size=size, rounds=most + 1), size)
+        assert max(seat_gaps(swiss)) <= 2
 
 
 @both_rules
@@ -112,7 +104,7 @@ def test_in_a_cup_those_out_in_the_same_round_share_a_rank(rules):
         out_in = {}
         for match in ties:
             assert not out_in.keys() & set(match.slots)
-            winner = match.slots.index(cup.winner_of(match))
+            winner = match.slots.index(cup.format.winner_of(match))
             assert match.points()[winner] >= match.points()[1 - winner]
             out_in[match.slots[1 - winner]] = match.round
         reached = [out_in.get(entrant.slot, 99) for entrant in cup.head.entrants]

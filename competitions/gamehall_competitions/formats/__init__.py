@@ -1,0 +1,13 @@
+"""The formats. A new one is a subclass of `Format` in a file of its own, and an entry in `FORMATS`."""
+
+from typing import Final
+
+from gamehall_competitions.formats import cup, gauntlet, league, swiss
+from gamehall_competitions.formats.format import Format
+
+FORMATS: Final[dict[str, type[Format]]] = {
+    "league": league.League,
+    "cup": cup.Cup,
+    "swiss": swiss.Swiss,
+    "gauntlet": gauntlet.Gauntlet,
+}

@@ -1,0 +1,70 @@
+"""What a format decides. It deals in slots, the places in the schedule, whoever may hold them."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from gamehall_competitions.books import Books
+from gamehall_competitions.rules import Rules
+from gamehall_proto.tournament import Layout, Match, Pair, Spec, Standing, TieBreak
+
+
+class Format(ABC):
+    """The defaults suit a format in which everybody stays to the end and is ranked by points."""
+
+    summary: ClassVar[str]
+    layout: ClassVar[Layout] = "by_opponent"
+    takes_rounds: ClassVar[bool] = False
+    """The organiser may choose their number."""
+    is_knock_out: ClassVar[bool] = False
+    scores_byes: ClassVar[bool] = False
+    """A bye counts as a pairing with every game won."""
+    tie_breaks: ClassVar[tuple[TieBreak, ...]] = ()
+
+    def __init__(self, books: Books, rules: Rules) -> None:
+        self.books = books
+        self.rules = rules
+
+    @classmethod
+    @abstractmethod
+    def rounds(cls, spec: Spec, slots: int) -> int:
+        """Raises `HallError` if such a field cannot play them."""
+
+    @classmethod
+    def pairings(cls, rounds: int, slots: int) -> int:
+        """The most that there can be, without byes."""
+        return rounds * (slots // 2)
+
+    @abstractmethod
+    def pair(self, round_: int) -> list[Pair]:
+        """The next round, by board, or nothing if it cannot be paired."""
+
+    @abstractmethod
+    def why_closed(self) -> str:
+        """Why a latecomer cannot join now, if it cannot."""
+
+    def make_room(self) -> list[tuple[Match, Pair]]:
+        """Fit in the latecomer that has just been entered. Returns the pairings that must change, and to what."""
+        return []
+
+    def after_game(self, match: Match) -> None:
+        """One of its games has just been decided."""
+        return
+
+    def displaced_by(self, match: Match) -> tuple[Match, Pair] | None:
+        """A later pairing that this one's result has made wrong, and what that must become."""
+        return None
+
+    def finish(self) -> None:
+        """The last game has been decided."""
+        return
+
+    def slots_to_play(self) -> set[int]:
+        """Those that may have games to come."""
+        books = self.books
+        if books.head.round < books.head.rounds:
+            return set(range(books.slots))
+        return {slot for match in books.matches.values() if not match.is_decided for slot in match.sides}
+
+    def merits(self, rows: list[Standing]) -> list[tuple[float, ...]]:
+        """What each row is ranked by. More is better, and nothing is below 0."""
+        return [(row.points, *row.tie_breaks.values()) for row in rows]

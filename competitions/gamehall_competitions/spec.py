@@ -1,0 +1,70 @@
+"""Checks what an organiser asks for."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from gamehall_competitions.formats import FORMATS
+from gamehall_competitions.formats.format import Format
+from gamehall_competitions.rules import RULES, Rules
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import check_name, key_of
+from gamehall_proto.tournament import MAX_GAMES, Spec
+
+_T = TypeVar("_T")
+
+
+def read_spec(fields: object) -> Spec:
+    """Raises `HallError`, which names the first fault."""
+    try:
+        spec = Spec.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{part}: " for part in first["loc"])
+        raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+    format_, rules = format_of(spec), rules_of(spec)
+    if spec.rounds and not format_.takes_rounds:
+        raise HallError("bad_request", f"a {spec.format} takes no number of rounds: its field decides that")
+    if spec.extra_defaults and not rules.has_default_players:
+        raise HallError("bad_request", f"the {spec.rules} rules have no default players")
+    _check_roster(spec.roster)
+    return spec
+
+
+def format_of(spec: Spec) -> type[Format]:
+    return _chosen("format", spec.format, FORMATS)
+
+
+def rules_of(spec: Spec) -> Rules:
+    return _chosen("rules", spec.rules, RULES)
+
+
+def plan(spec: Spec, entrants: int) -> tuple[int, int]:
+    """The slots and the rounds that so many entrants need. Raises `HallError` if that cannot be played."""
+    format_, slots = format_of(spec), rules_of(spec).slots(spec, entrants)
+    if slots < 2:
+        raise HallError("bad_request", "a tournament needs at least 2 entrants")
+    rounds = format_.rounds(spec, slots)
+    if (games := format_.pairings(rounds, slots) * spec.games_per_pairing) > MAX_GAMES:
+        raise HallError("too_large", f"that is {games} games, and a tournament has at most {MAX_GAMES}")
+    return slots, rounds
+
+
+def _chosen(field: str, name: str, choices: Mapping[str, _T]) -> _T:
+    if name not in choices:
+        raise HallError("bad_request", f"{field}: {name!a} is not one of {', '.join(choices)}")
+    return choices[name]
+
+
+def _check_roster(roster: list[str]) -> None:
+    """It is no part of the model, so that a stored tournament loads even if the rules for names have changed."""
+    seen = set()
+    for name in roster:
+        try:
+            key = key_of(check_name(name))
+        except HallError as error:
+            raise HallError("bad_request", f"{name[:40]!r}: {error}") from None
+        if key in seen:
+            raise HallError("bad_request", f"{name} is on the roster twice")
+        seen.add(key)

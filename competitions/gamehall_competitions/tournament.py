@@ -1,0 +1,67 @@
+"""One tournament from start to finish: its books, kept by its format and its rules."""
+
+from collections.abc import Iterable
+
+from gamehall_competitions.books import Books
+from gamehall_competitions.spec import format_of, plan, rules_of
+from gamehall_proto.tournament import Bout, Entrant, Head, Intervention, Match, Pair
+
+
+class Tournament(Books):
+    def __init__(self, head: Head, matches: list[Match], interventions: Iterable[Intervention] = ()) -> None:
+        super().__init__(head, matches, interventions)
+        self.rules = rules_of(head.spec)
+        self.format = format_of(head.spec)(self, self.rules)
+
+    def start(self) -> None:
+        slots, self.head.rounds = plan(self.head.spec, self.entered)
+        self.head.entrants = [entrant for entrant in self.head.entrants if not entrant.withdrawn]
+        for slot, entrant in enumerate(self.head.entrants):
+            entrant.slot = slot
+        for slot in range(self.slots, slots):
+            self.add_default(slot, self.head.spec.default_player)
+        self.head.status = "running"
+        self.next_round()
+
+    def next_round(self) -> bool:
+        """Returns whether it could be paired."""
+        head = self.head
+        if not (pairs := self.format.pair(head.round + 1)):
+            return False
+        head.round += 1
+        self.current = [
+            Match(round=head.round, board=board, slots=pair, bouts=self.bouts_for(pair))
+            for board, pair in enumerate(pairs, 1)
+        ]
+        for match in self.current:
+            self.matches[match.round, match.board] = match
+            self.reopen(match)
+        self.touch()
+        return True
+
+    def bouts_for(self, pair: Pair) -> list[Bout]:
+        return [] if None in pair else [Bout() for _ in range(self.head.spec.games_per_pairing)]
+
+    def finish(self) -> None:
+        self.format.finish()
+        self.head.status = "finished"
+        self.touch()
+
+    def still_playing(self) -> list[Entrant]:
+        """Those who may have games to come."""
+        slots = self.format.slots_to_play()
+        return [entrant for entrant in self.head.entrants if entrant.slot in slots and not entrant.is_out]
+
+    def decide(self, match: Match, index: int, points: tuple[float, float], reason: str) -> None:
+        """Enter a game's result, by seat."""
+        if not self.rules.has_draws and points[0] == points[1] > 0:
+            points = (1, 0) if self.coin(match, index) else (0, 1)
+            reason = f"{reason}; decided by a coin"
+        match.bouts[index].points, match.bouts[index].reason = points, reason
+        self.touch(match)
+        self.format.after_game(match)
+
+    def disqualify(self, entrant: int, cause: str, game: int = 0) -> None:
+        if self.rules.has_cheaters and not self.head.entrants[entrant].cheated:
+            self.head.entrants[entrant].cheated, self.head.entrants[entrant].cheated_in = cause, game
+            self.touch()
