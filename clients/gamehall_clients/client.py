@@ -5,8 +5,9 @@ import logging
 import random
 import ssl
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any, Final
 
 from gamehall_clients.bots import Bot, Result, Table
@@ -20,12 +21,15 @@ from gamehall_clients.connection import (
     Refused,
 )
 from gamehall_clients.sitting import Sitting
+from gamehall_proto.names import split_token
 
 _FIRST_DELAY_S: Final = 0.1
 _MAX_DELAY_S: Final = 3.0
 _OPPONENT_WAIT_S: Final = 5.0
 """An opponent needs a moment between games, and after the hall's restart."""
 _ASK_AGAIN_S: Final = 0.2
+_HEARTBEATS_TO_NOTICE: Final = 5
+"""By then the hall has dropped a connection that is silent."""
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +66,7 @@ class Client:
 
     online: bool = field(default=False, init=False)
     _sitting: Sitting | None = field(default=None, init=False, repr=False)
+    _is_registered: bool = field(default=False, init=False, repr=False)
     _played: int = field(default=0, init=False, repr=False)
 
     @property
@@ -108,32 +113,62 @@ class Client:
                 connection.drop()
                 raise
             self.online = True
-            while self._played != games and (logged_in or self._sitting):
-                if not self._sitting and not self.wait:
-                    await self._ask_for_game(connection)
-                played = self._played
-                while self._played == played:
-                    await self._handle(await connection.event(), connection)
+            try:
+                await self._play(connection, games, logged_in)
+            except asyncio.CancelledError:
+                if self._is_registered:
+                    connection.drop()  # The hall keeps its seat, in case the program is started again.
+                raise
         self.online = False
+
+    async def _play(self, connection: Connection, games: int | None, logged_in: bool) -> None:
+        while self._played != games and (logged_in or self._sitting):
+            if not self._sitting and not self.wait:
+                await self._ask_for_game(connection)
+            played = self._played
+            while self._played == played:
+                await self._handle(await connection.event(), connection)
 
     async def _enter(self, connection: Connection) -> bool:
         """False if only the seat's token got us in, in which case this connection is good for that game alone."""
         sitting = self._sitting
         name = sitting.table.players[sitting.table.seat] if sitting else self.name
         limits = {"only": {self.game: {key: list(values) for key, values in self.only.items()}}} if self.only else {}
-        login = connection.request("login", name=name, token=self.token, games=[self.game], **limits)
+        login = partial(connection.request, "login", name=name, token=self.token, games=[self.game], **limits)
         if sitting is None:
-            log.info("logged in as %s", (await login)["name"])
+            granted = await self._once_name_is_free(login)
+            self._is_registered = bool(granted.get("registered"))
+            log.info("logged in as %s", granted["name"])
+            if "game" in granted:
+                log.info("back in game %s", granted["game"])
+                await self._handle(await connection.event(), connection)
             return True
         # Sent together, so that no challenge comes between them.
         logged_in, resumed = await asyncio.gather(
-            login, connection.request("resume", token=sitting.token), return_exceptions=True
+            login(resume=False), connection.request("resume", token=sitting.token), return_exceptions=True
         )
         if isinstance(resumed, Refused) and resumed.code != "unavailable":
             await self._finish({"result": "unknown", "reason": resumed.code, "message": str(resumed)})
         elif isinstance(resumed, BaseException):
             raise resumed
         return not isinstance(logged_in, BaseException)
+
+    async def _once_name_is_free(self, login: Callable[[], Awaitable[Message]]) -> Message:
+        """The connection that plays under a registered name may be that of an earlier run, which died unnoticed."""
+        give_up_at = time.monotonic() + _HEARTBEATS_TO_NOTICE * self.heartbeat_s
+        level = logging.INFO
+        while True:
+            try:
+                return await login()
+            except Refused as refusal:
+                if refusal.code != "name_taken" or not self._has_token() or time.monotonic() > give_up_at:
+                    raise
+                log.log(level, "%s; waiting in case that one is dead", refusal)
+            level = logging.DEBUG
+            await asyncio.sleep(_ASK_AGAIN_S)
+
+    def _has_token(self) -> bool:
+        return bool(self.token or split_token(self.name or "")[1])
 
     async def _ask_for_game(self, connection: Connection) -> None:
         command, whom = ("play", {"opponent": self.opponent}) if self.opponent else ("seek", {})

@@ -369,20 +369,22 @@ class Confirm(_message.Message):
     def __init__(self, epoch: _Optional[int] = ...) -> None: ...
 
 class Reseat(_message.Message):
-    __slots__ = ("epoch", "seat", "number", "view", "prompt", "spent_ms")
+    __slots__ = ("epoch", "seat", "number", "view", "prompt", "spent_ms", "gone")
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     PROMPT_FIELD_NUMBER: _ClassVar[int]
     SPENT_MS_FIELD_NUMBER: _ClassVar[int]
+    GONE_FIELD_NUMBER: _ClassVar[int]
     epoch: int
     seat: int
     number: int
     view: bytes
     prompt: bool
     spent_ms: int
-    def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ..., number: _Optional[int] = ..., view: _Optional[bytes] = ..., prompt: _Optional[bool] = ..., spent_ms: _Optional[int] = ...) -> None: ...
+    gone: bool
+    def __init__(self, epoch: _Optional[int] = ..., seat: _Optional[int] = ..., number: _Optional[int] = ..., view: _Optional[bytes] = ..., prompt: _Optional[bool] = ..., spent_ms: _Optional[int] = ..., gone: _Optional[bool] = ...) -> None: ...
 
 class End(_message.Message):
     __slots__ = ("epoch", "ending")

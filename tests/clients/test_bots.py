@@ -1,13 +1,16 @@
 import asyncio
+import hashlib
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event
 
 import pytest
 
 from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
+from gamehall_clients.api import Api
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.players import built_in
 from tests.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
@@ -155,6 +158,30 @@ def test_a_bot_and_the_house_resume_their_game_through_a_killed_worker(halls):
     results = against_the_house(kill_the_worker_once, hall.port("json_lines"), games=2)
     assert {result.reason for result in results} <= {"three_in_a_row", "board_full"}
     assert boards[1] != boards[2]
+
+
+def test_a_registered_bot_that_is_stopped_and_started_again_plays_its_game_on(hall, port, caplog):
+    hashes = {"owner": hashlib.sha256(b"secret").hexdigest()}
+    admin_token = (hall.folder / "gamehall-data" / "admin-token").read_text().strip()
+    Api("127.0.0.1", hall.base_port, admin_token).post("/api/players", {"hashes": hashes})
+    tables, results = [], []
+    owner = partial(Client, game="tictactoe", name="owner", token="secret", opponent="tictactoe-random", port=port)
+
+    async def hang(turn):
+        await asyncio.Future()
+
+    async def restart():
+        first = asyncio.create_task(owner(hang, on_start=tables.append).run())
+        await asyncio.to_thread(wait_until, lambda: tables)
+        second = asyncio.create_task(owner(first_legal, on_end=results.append).run(1))
+        await asyncio.to_thread(wait_until, lambda: "on another connection" in caplog.text)
+        first.cancel()
+        await second
+
+    caplog.set_level("INFO")
+    asyncio.run(restart())
+    assert [result.table for result in results] == tables
+    assert results[0].reason in ("three_in_a_row", "board_full")
 
 
 def test_the_examples_without_a_library_play_each_other(port):

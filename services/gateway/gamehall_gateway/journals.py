@@ -148,10 +148,11 @@ class Journals:
 
     def _on_reseat(self, _link: Link, reseat: Reseat) -> None:
         if (journal := self.by_epoch.get(reseat.epoch)) and (seat := journal.seats.get(reseat.seat)):
-            seat.fresh, seat.number = False, reseat.number
+            seat.fresh, seat.gone, seat.number = False, reseat.gone, reseat.number
             seat.owes_move, seat.prompted_at = reseat.prompt, self._node.now - reseat.spent_ms / 1000
             if seat.session:
                 seat.session.game_started(seat)
+            if seat.session:  # It may have turned the seat down.
                 seat.session.show(reseat.view, reseat.prompt)
 
     def _on_end(self, link: Link, end: End) -> None:

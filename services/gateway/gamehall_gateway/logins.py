@@ -52,10 +52,12 @@ class Logins:
         *,
         fit: bool = False,
         to_play: bool = False,
+        force: bool = False,
     ) -> None:
         """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused.
 
         With `to_play`, a guest is refused where guests cannot play. A switched session keeps the name that it has.
+        With `force`, a token takes its name even from a connection that is playing.
         """
 
         def on_answer(granted: Json) -> None:
@@ -78,7 +80,7 @@ class Logins:
             on_granted(session.login)
         else:
             house = same_token(token, self._house_token)
-            arguments = {"name": name, "token": "" if house else token, "house": house, "fit": fit}
+            arguments = {"name": name, "token": "" if house else token, "house": house, "fit": fit, "force": force}
             self._queries.ask("login", arguments, on_answer, on_error)
 
     def may_play(self, session: "Session") -> bool:

@@ -23,6 +23,7 @@ class Seat:
         "_inputs",
         "_moved_at",
         "fresh",
+        "gone",
         "index",
         "journal",
         "number",
@@ -40,6 +41,8 @@ class Seat:
         self.ticket = ticket
         self.fresh = False
         """It was resumed here, and the referee has yet to say where it stands."""
+        self.gone = False
+        """It had already forfeited when it was resumed."""
         self.session = session
         """`None` while the player is away, and once it has left."""
         self.unanswered: tuple[bytes, ...] = ()

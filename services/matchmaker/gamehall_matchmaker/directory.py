@@ -22,6 +22,7 @@ from gamehall_matchmaker.storing import Storing
 from gamehall_proto.bus_pb2 import CallOff, Drop, HandOver, Holding, Recorded, Release, Result, Role
 from gamehall_proto.journal import JOURNAL_LOST, first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.names import key_of
 from gamehall_proto.sharing import shared
 
 MAX_RECENT_ENDINGS: Final = 20_000
@@ -53,6 +54,8 @@ class Directory:
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, Listing] = {}
         self.by_kind: defaultdict[str, dict[int, Listing]] = defaultdict(dict)
+        self.by_account: dict[str, dict[int, int]] = {}
+        """The seats that a registered name can resume: by the key of the name, and then by game, oldest first."""
         self.placer = Placer()
         self.stranded: dict[int, str] = {}
         """The cause, by game."""
@@ -254,11 +257,18 @@ class Directory:
     def _list(self, listing: Listing) -> None:
         self.games[listing.game] = self.by_kind[listing.kind][listing.game] = listing
         self.placer.count(listing.referee, 1)
+        for seat, sitter in enumerate(listing.sitters):
+            if sitter.registered and sitter.resumable:
+                self.by_account.setdefault(key_of(sitter.name), {})[listing.game] = seat
 
     def _unlist(self, listing: Listing) -> None:
         del self.games[listing.game], self.by_kind[listing.kind][listing.game]
         self.placer.count(listing.referee, -1)
         self.stranded.pop(listing.game, None)
+        for key in {key_of(sitter.name) for sitter in listing.sitters if sitter.registered and sitter.resumable}:
+            del self.by_account[key][listing.game]
+            if not self.by_account[key]:
+                del self.by_account[key]
 
     def _send(self, node: str, message: Message) -> None:
         """A node that has no link now reports what it holds when it has one again."""

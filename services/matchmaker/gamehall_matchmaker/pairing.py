@@ -101,6 +101,7 @@ class Pairing:
             wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label
             wish.last_game, wish.last_seat = offer.last_game, offer.last_seat
             wish.limits = player.limits = offer.limits
+            player.ticket = offer.ticket
             self._wishes.add(wish)
             self.admit(wish)
 

@@ -46,6 +46,8 @@ class Player:
     """The gateway of each."""
     limits: str = ""
     """Those of its latest offer."""
+    ticket: int = 0
+    """That of its latest offer. A gateway's tickets rise."""
 
 
 class Players:
@@ -58,6 +60,8 @@ class Players:
         """`None` until the database has been read."""
         self.on_fault: Callable[[str, str, str], None] = lambda key, kind, cause: None
         self.on_departure: Callable[[str], None] = lambda key: None
+        self.game_of: Callable[[Player], int] = lambda player: 0
+        """The game in which a registered player's connection has a seat that can be resumed, or 0."""
         self._last_suffix: Counter[str] = Counter()
         node.handlers |= {Presence: self._on_presence, Logout: self._on_logout, Fault: self._on_fault}
         desk.serve("login", self._login)
@@ -122,14 +126,19 @@ class Players:
             for login in [login for login, at in player.logins.items() if at == gateway]:
                 self._remove(key, login)
 
-    def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool) -> Json:
-        """The gateway has checked the name's form, and a house player's token. With `fit`, a taken name is varied."""
+    def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool, force: bool) -> Json:
+        """The gateway has checked the name's form, and a house player's token.
+
+        With `fit`, a taken name is varied. With `force`, a token takes its name even from a connection that is playing.
+        """
         key = key_of(name)
         account = (self.accounts or {}).get(key)
         if house:
             return self.admit(asker.gateway, Player(name, house=True))
         if token:
             account = self.account_with(name, token)
+            if not force and (holder := self.present.get(key)) and (game := self.game_of(holder)):
+                raise HallError("name_taken", f"{account.name} is playing game {game} on another connection")
             return self.admit(asker.gateway, Player(account.name, registered=True, token_mark=account.token_mark))
         if self._is_taken(key) and not fit:
             raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")

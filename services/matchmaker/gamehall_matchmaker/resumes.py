@@ -15,6 +15,7 @@ from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.enquiries import show_finished
 from gamehall_matchmaker.players import Player, Players
 from gamehall_proto.errors import HallError
+from gamehall_proto.names import key_of
 from gamehall_proto.tokens import mark_in
 
 RESUME_BURST: Final = 5
@@ -44,7 +45,9 @@ class Resumes:
         self._paces: OrderedDict[_Place, Allowance] = OrderedDict()
         """Of the seats that were lately resumed, the latest last."""
         self._waiting: dict[_Place, _Claim] = {}
+        players.game_of = self._game_of
         desk.serve("resume", self._resume)
+        desk.serve("own_seat", self._own_seat)
         desk.serve("holds", self._holds)
 
     def tick(self) -> None:
@@ -81,6 +84,24 @@ class Resumes:
             login = granted["login"]
         self._directory.reseat(listing, seat, sitter._replace(gateway=asker.gateway, ticket=ticket, login=login))
         return {"granted": granted}
+
+    def _own_seat(self, _asker: Asker, name: str, mark: str, kinds: list[str]) -> Json:
+        """The latest seat, in a live game of one of these kinds, that a registered name took with this token."""
+        if not self._node.settings.lobby.resume_grace_s:
+            return None
+        for game, seat in reversed(self._directory.by_account.get(key_of(name), {}).items()):
+            listing = self._directory.games[game]
+            if listing.kind in kinds and mark_in(key := listing.sitters[seat].key) == mark:
+                return {"game": game, "seat": seat, "key": key}
+        return None
+
+    def _game_of(self, player: Player) -> int:
+        """A player who has offered to play since it took a seat has left that seat."""
+        for game, seat in self._directory.by_account.get(key_of(player.name), {}).items():
+            sitter = self._directory.games[game].sitters[seat]
+            if sitter.login in player.logins and sitter.ticket >= player.ticket:
+                return game
+        return 0
 
     def _holds(self, asker: Asker, game: int) -> Json:
         """Whether a hand-over of this game would ask this gateway for its journal."""

@@ -96,6 +96,7 @@ class Recovery:
             view=table.play.state(seat),
             prompt=table.is_on_turn(seat),
             spent_ms=max(spent_ms, default=0),
+            gone=seat in table.play.gone,
         )
 
     def _give_up(self, ending: bytes, entries: Iterable[bytes] = ()) -> Table | None:

@@ -70,6 +70,7 @@ def login(
     games: Annotated[list[Word], Field(max_length=100)] | None = None,
     auto: Word | None = None,
     only: dict[Word, dict[Word, Values]] | None = None,
+    resume: bool = True,
 ) -> None:
     def on_granted(granted: Login) -> None:
         visitor.awaits_login = False
@@ -77,8 +78,10 @@ def login(
         visitor.accepts = None if games is None else tuple(games)
         visitor.only = only or {}
         visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
-        visitor.succeed(request, {"name": granted.name, "registered": granted.registered})
-        visitor.become_available()
+        if resume and granted.registered:
+            _take_own_seat(visitor, granted)
+        else:
+            visitor.finish_login()
 
     if visitor.login and not visitor.awaits_login:
         raise HallError("conflict", f"you are already logged in as {visitor.login.name}")
@@ -86,9 +89,9 @@ def login(
         _check_game(visitor, kind)
     wanted, attached = split_token(GUEST if name is None else name)
     _check_limits(visitor, only or {}, auto)
-    on_error = partial(visitor.fail, request)
+    on_error, fit, to_play = partial(visitor.fail, request), name is None, auto is not None
     visitor.gateway.logins.request(
-        visitor, wanted, token or attached, on_granted, on_error, fit=name is None, to_play=auto is not None
+        visitor, wanted, token or attached, on_granted, on_error, fit=fit, to_play=to_play, force=not resume
     )
 
 
@@ -220,13 +223,20 @@ def resume(visitor: Visitor, request: Request, /, token: Word) -> None:
         visitor.become_available()
 
     def on_error(error: HallError) -> None:
+        if held:
+            visitor.gateway.journals.keep_seat(held)
         visitor.fail(request, error)
         visitor.become_available()
 
-    _check_free(visitor)
-    if not visitor.resumable or (place := read_seat_token(visitor.gateway.secret, token)) is None:
+    place, held = read_seat_token(visitor.gateway.secret, token), visitor.seat
+    if not (place and held and place[:2] == (held.journal.game, held.index)):
+        _check_free(visitor)
+    if not visitor.resumable or place is None:
         raise HallError("bad_token", "that is not the token of a seat in this hall")
     game, seat, key = place
+    if held:  # Its login has brought the seat already, which the client need not know.
+        held.vacate()
+        visitor.info = None
     if visitor.entry:
         visitor.entry.note_game(game)
     visitor.gateway.tickets.withdraw(visitor)
@@ -274,6 +284,27 @@ def comment(
 def exit(visitor: Visitor, request: Request, /) -> None:
     visitor.succeed(request)
     visitor.close("quit")
+
+
+def _take_own_seat(visitor: Visitor, login: Login) -> None:
+    """Resume a game that a registered name is in. The login's response waits, so that no later request overtakes it."""
+
+    def on_answer(place: Json) -> None:
+        if place is None or visitor.seat or visitor.closed:
+            visitor.finish_login()
+        else:
+            claim = Claim(visitor, place["seat"], place["key"], lambda *_: visitor.finish_login(), on_error)
+            visitor.gateway.claims.make(place["game"], claim)
+
+    def on_error(error: HallError) -> None:
+        if error.code == "unavailable" and not (visitor.closed or visitor.seat):
+            visitor.dismiss(str(error))  # The seat is still kept, and the next login brings it.
+        else:
+            visitor.finish_login()
+
+    kinds = [*visitor.playable_games(), visitor.sought[0]]
+    arguments = {"name": login.name, "mark": login.token_mark, "kinds": kinds}
+    visitor.gateway.queries.ask("own_seat", arguments, on_answer, on_error)
 
 
 def _seat_of(visitor: Visitor) -> Seat:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.allowance import Allowance
+from gamehall_games.game import Json
 from gamehall_gateway.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.lobby.conversation import Conversation, Request
 from gamehall_gateway.seat import Seat
@@ -14,7 +15,7 @@ from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
-from gamehall_proto.option_limits import OptionLimits
+from gamehall_proto.option_limits import OptionLimits, objection
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -41,6 +42,7 @@ class Visitor(Conversation):
     )
 
     resumable: ClassVar[bool] = False
+    """The protocol gives each seat a token. Without one, only a registered name can come back to its seat."""
     turns_only: ClassVar[bool] = False
     """The protocol is for people, who cannot read ten boards a second."""
 
@@ -88,6 +90,17 @@ class Visitor(Conversation):
     def can_follow(self, kind: str) -> bool:
         return not (self.turns_only and self.gateway.is_real_time(kind))
 
+    def playable_games(self) -> list[str]:
+        return list(filter(self.can_follow, self.gateway.rulebook if self.accepts is None else self.accepts))
+
+    def can_come_back(self) -> bool:
+        return self.resumable or bool(self.login and self.login.registered)
+
+    def finish_login(self, **more: Json) -> None:
+        if (request := self.pending("login")) and self.login and not self.closed:
+            self.succeed(request, {"name": self.login.name, "registered": self.login.registered, **more})
+            self.become_available()
+
     def spelt_limits(self) -> str:
         limits = self.only
         if self.turns_only:
@@ -101,15 +114,14 @@ class Visitor(Conversation):
     def offer(self) -> Offer:
         assert self.login
         kind, options = self.sought
-        accepts = self.gateway.rulebook if self.accepts is None else self.accepts
         return Offer(
             ticket=self.ticket,
             name=self.login.name,
             login=self.login.login,
             kind=kind,
             options=options,
-            accepts=[kind] if kind else filter(self.can_follow, accepts),
-            resumable=self.resumable,
+            accepts=[kind] if kind else self.playable_games(),
+            resumable=self.can_come_back(),
             automatic=self.automatic,
             partner=self.partner,
             table=self.place[0],
@@ -126,7 +138,11 @@ class Visitor(Conversation):
             self.tell(Wait(self.sought[0], news.table, news.slot))
 
     def game_started(self, seat: Seat) -> None:
+        if self.pending("login") and self._turns_down(seat):
+            self.finish_login()
+            return
         info = self.info = seat.journal.info()
+        self.finish_login(game=info.game)
         self.told_to_wait = self.awaits_login = False
         self.seeks, self.last_place = None, (info.game, seat.index)
         if self.entry:
@@ -164,6 +180,9 @@ class Visitor(Conversation):
             self.fail(request, HallError(code, detail))
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
+        if self.info is None and self.pending("login"):
+            self.finish_login()
+            return
         self.refused("no_game", "the game is over")
         if self.entry:
             self.entry.note_forfeit(seat, ending)
@@ -178,7 +197,9 @@ class Visitor(Conversation):
         self.become_available()
 
     def game_failed(self, ending: Ending) -> None:
-        if request := self.pending("play", "resume"):
+        if self.pending("login"):
+            self.finish_login()
+        elif request := self.pending("play", "resume"):
             code = "busy" if request.command == "play" else "unavailable"
             self.fail(request, HallError(code, ending.detail or "the game has just ended: ask again"))
             self.become_available()
@@ -221,10 +242,20 @@ class Visitor(Conversation):
         super().close(reason, detail)
 
     def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:
-        if self.resumable and (reason not in ("quit", "kicked") or seat.fresh):
+        if self.can_come_back() and (reason not in ("quit", "kicked") or seat.fresh):
             self.gateway.journals.keep_seat(seat)
         if self.seat:
             seat.leave(reason, detail)
+
+    def _turns_down(self, seat: Seat) -> bool:
+        """Leave a seat that a login has brought, if the player is out of that game or cannot take its options."""
+        opening = seat.journal.opening()
+        options = from_json(opening.options)
+        if seat.gone:
+            seat.vacate()
+        elif objection("", self.only, opening.kind, options, options):
+            self.gateway.journals.keep_seat(seat)
+        return self.seat is None
 
     def _resumed(self, request: Request, info: GameInfo, seat: Seat) -> None:
         """The seat comes from the referee and the name from the matchmaker, so the seat may be here first."""
