@@ -19,9 +19,9 @@ MOVE: Final = 0
 EXTEND: Final = 1
 """The seat asks for more time."""
 LEAVE: Final = 2
-"""The seat gives up. The payload is made by `parting`."""
+"""The seat gives up. The payload is made by `parting`, and may end with a `refusal_note`."""
 WAITED: Final = 3
-"""The seat is still thinking. It enters the journal only as a time-out."""
+"""The seat is still thinking. It enters the journal only as a time-out. The payload is a `refusal_note`."""
 DRAW: Final = 4
 """The seat offers a draw, or accepts the offer that stands."""
 TICK: Final = 5
@@ -38,9 +38,13 @@ _NOT_TEXT: Final = b"\xff"  # UTF-8 never has it.
 
 
 def parting(reason: str, detail: str, refused: bytes | None = None) -> bytes:
-    """The payload of a LEAVE. `refused` is the action whose refusal cost the game."""
-    words = f"{reason} {detail[:MAX_DETAIL_CHARACTERS]}".encode(errors="replace")
-    return words if refused is None else words + _NOT_TEXT + refused[:MAX_REFUSED_BYTES]
+    """The payload of a LEAVE."""
+    return f"{reason} {detail[:MAX_DETAIL_CHARACTERS]}".encode(errors="replace") + refusal_note(refused)
+
+
+def refusal_note(refused: bytes | None) -> bytes:
+    """Tells the record of the seat's last move, if that was refused."""
+    return b"" if refused is None else _NOT_TEXT + refused[:MAX_REFUSED_BYTES]
 
 
 def read_parting(payload: bytes) -> tuple[str, str]:
@@ -50,7 +54,7 @@ def read_parting(payload: bytes) -> tuple[str, str]:
 
 
 def refused_action(payload: bytes) -> bytes | None:
-    """The action that a parting blames, if any."""
+    """The action in a payload's `refusal_note`, if any."""
     _, found, action = payload.partition(_NOT_TEXT)
     return action if found else None
 

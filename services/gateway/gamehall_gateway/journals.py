@@ -68,7 +68,7 @@ class Journals:
                         actor.session.accepted()
             if view and (seat := journal.seats.get(index)):
                 if prompt:
-                    seat.owes_move, seat.prompted_at = True, now
+                    seat.owes_move, seat.prompted_at, seat.refused_move = True, now, None
                 if seat.session:
                     seat.session.show(view, prompt)
 
@@ -189,14 +189,14 @@ class Journals:
         """Give up the seats that have been resumed elsewhere, and take those resumed here."""
         for index, placed in enumerate(placement.seats):
             is_here = placed.gateway == self._node.name
-            if seat := journal.seats.get(index):
-                if is_here and seat.ticket == placed.ticket:
+            if earlier := journal.seats.get(index):
+                if is_here and earlier.ticket == placed.ticket:
                     continue
-                journal.unseat(seat)
+                journal.unseat(earlier)
             claim = self._claims.take(journal.game, placed.ticket) if is_here else None
             if claim or (is_here and not journal.ending):
                 seat = journal.seats[index] = Seat(journal, index, placed.ticket, None)
-                seat.fresh = True
+                seat.fresh, seat.refused_move = True, earlier.refused_move if earlier else None
                 if claim and not claim.session.closed and not claim.session.seat:
                     self._tickets.withdraw(claim.session)
                     seat.session, claim.session.seat = claim.session, seat

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.allowance import Allowance
-from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting
+from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting, refusal_note
 
 if TYPE_CHECKING:
     from gamehall_gateway.journal import Journal
@@ -51,7 +51,7 @@ class Seat:
         self.prompted_at = 0.0
         self._moved_at = 0.0
         self.refused_move: bytes | None = None
-        """The move whose refusal the session is hearing of. If that makes it leave, the record keeps the move."""
+        """The seat's last move, if it was refused. The record keeps it if the seat forfeits before it moves again."""
         self._inputs: Allowance | None = None
         self.number = 0
 
@@ -63,8 +63,10 @@ class Seat:
         self.number += 1
         entry = _header(what, self.index, self.number, self._elapsed_ms()) + payload
         if what == MOVE:
-            self.owes_move = False
+            self.owes_move, self.refused_move = False, None
             self._moved_at = journal.node.now
+        elif what == LEAVE:
+            entry += refusal_note(self.refused_move)
         self.unanswered += (entry,)
         if journal.live:
             journal.live.rows.append((journal.epoch, entry))
@@ -78,7 +80,7 @@ class Seat:
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it."""
         self.vacate()
-        self.act(LEAVE, parting(reason, detail, self.refused_move))
+        self.act(LEAVE, parting(reason, detail))
 
     def vacate(self) -> "Session | None":
         """Part the seat from its session, and return that."""
@@ -101,17 +103,19 @@ class Seat:
             what, _, its_number, _ = HEADER.unpack_from(entry)
             if its_number == number:
                 self.answered(entry)
-                if what == MOVE and code != "not_your_turn" and not self._inputs:
-                    self._resume_turn()
+                if what == MOVE:
+                    self.refused_move = entry[HEADER_BYTES:]
+                    if code != "not_your_turn" and not self._inputs:
+                        self._resume_turn()
                 if self.session:
-                    self.refused_move = entry[HEADER_BYTES:] if what == MOVE else None
                     self.session.refused(code, detail)
+                if not self.owes_move:
                     self.refused_move = None
                 return
 
     def waited(self) -> bytes:
         """The answer to a clock query."""
-        return _header(WAITED, self.index, UNNUMBERED, self._elapsed_ms())
+        return _header(WAITED, self.index, UNNUMBERED, self._elapsed_ms()) + refusal_note(self.refused_move)
 
     def _resume_turn(self) -> None:
         """The clock runs on through a refused move, or illegal moves could stall a game. A hand-over is not charged."""

@@ -189,6 +189,8 @@ def move(
     seat, spelt = _seat_of(visitor), to_json(action)
     if game is not None and game != seat.journal.game:
         raise HallError("stale_position", f"you are now in game {seat.journal.game}")
+    if seat.owes_move and not visitor.in_real_time():
+        seat.refused_move = spelt  # Until it has passed the checks below.
     if len(spelt) > MAX_ACTION_BYTES:
         raise HallError("too_large", f"an action has at most {MAX_ACTION_BYTES} bytes")
     if visitor.in_real_time():
