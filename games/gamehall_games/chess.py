@@ -6,16 +6,15 @@ from contextlib import suppress
 from typing import Final
 
 import chess
-import chess.pgn
 from pydantic import Field, field_validator
 
 from gamehall_games.game import WEEK_S, Game, IllegalAction, Json, MalformedAction, Options, Outcome
+from gamehall_games.pgn import write_pgn
 
 _COLOURS: Final = (chess.WHITE, chess.BLACK)
 _SQUARES: Final = re.compile(r"([a-h][1-8])[:-]?([a-h][1-8])=?([qrbn]?)", re.IGNORECASE | re.ASCII)
 _MAX_MOVE_CHARACTERS: Final = 16
 _SPELLING: Final = "a move is a string such as e2e4, e7e8n or Nf3"
-_RESULTS: Final[dict[tuple[int, ...], str]] = {(0,): "1-0", (1,): "0-1", (): "1/2-1/2"}
 
 
 class ChessOptions(Options):
@@ -44,7 +43,7 @@ class Chess(Game):
     UCI, joined by spaces) and `check`.
     """
 
-    __slots__ = ("_board", "_fen", "_moves", "_start")
+    __slots__ = ("_board", "_fen", "_moves", "_options")
 
     seat_names = ("white", "black")
     options_type = ChessOptions
@@ -53,7 +52,7 @@ class Chess(Game):
 
     def __init__(self, seats: int, options: ChessOptions, seed: int) -> None:
         super().__init__(seats, options, seed)
-        self._start = options.fen
+        self._options = options
         self._board = chess.Board(options.fen)
         self._moves: list[str] = []
         self._fen = ""
@@ -90,17 +89,14 @@ class Chess(Game):
         last = f"{self._moves[-1][:2]}:{self._moves[-1][2:].removesuffix('q')}" if self._moves else ""
         return f"{last} {'' if self.outcome else self.to_act[0]}".encode()
 
+    def overrule(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
+
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
-        board = chess.Board(self._start)
+        board = chess.Board(self._options.fen)
         for move in self._moves:
             board.push_uci(move)
-        record = chess.pgn.Game.from_board(board)
-        result = _RESULTS[self.outcome.winners] if self.outcome else "*"
-        ours = {"White": players[0], "Black": players[1], "Result": result, "Termination": ending}
-        for tag, text in {**tags, **ours}.items():
-            # python-chess escapes quotes and backslashes, but PGN has no spelling for a control character.
-            record.headers[tag] = "".join(c if c.isprintable() else " " for c in text)
-        return f"{record.accept(chess.pgn.StringExporter())}\n"
+        return write_pgn(board, self._options, self.outcome, ending, {**tags, "White": players[0], "Black": players[1]})
 
     def _push(self, move: chess.Move) -> None:
         board = self._board

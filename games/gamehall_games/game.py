@@ -122,6 +122,9 @@ class Game(ABC):
         """The game so far in `export_format`. The players' names, the ending in words and the tags are users' text."""
         raise NotImplementedError
 
+    def overrule(self, outcome: Outcome | None) -> None:  # noqa: B027
+        """Called before `export` if a ruling has changed the result. `None` is for a game that does not count."""
+
     def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
         """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks."""
 

@@ -74,6 +74,9 @@ def test_an_action_is_played_or_refused_without_a_trace(kind, data):
         check_state(game, ())
 
 
+BRACES = str.maketrans("{}", "()")
+
+
 def shown(text):
     return "".join(c if c.isprintable() else " " for c in text)
 
@@ -83,9 +86,8 @@ def test_no_name_changes_what_a_pgn_says(white, black, ending, title):
     (game := new_game("chess")).apply(0, "e4")
     pgn = io.StringIO(game.export([white, black], ending, {"Event": title}))
     read = chess.pgn.read_game(pgn)
-    assert [read.headers[tag] for tag in ("White", "Black", "Termination", "Event")] == [
-        shown(text) for text in (white, black, ending, title)
-    ]
+    assert [read.headers[tag] for tag in ("White", "Black", "Event")] == [shown(t) for t in (white, black, title)]
+    assert "".join("".join(read.end().comments).split()) == "".join(shown(ending).translate(BRACES).split())
     assert [move.uci() for move in read.mainline_moves()] == ["e2e4"]
     assert not read.errors and chess.pgn.read_game(pgn) is None
 

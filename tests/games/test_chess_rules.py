@@ -97,5 +97,6 @@ def test_pgn_reads_back_with_users_text_as_text():
     text = game.export(['a"]\\', "żółw"], 'gone\n[Result "1-0"] }', {"Event": "cup"})
     record = chess.pgn.read_game(io.StringIO(text))
     tags = [record.headers[tag] for tag in ("Event", "White", "Black", "Result", "Termination")]
-    assert tags == ["cup", 'a"]\\', "żółw", "0-1", 'gone [Result "1-0"] }']
+    assert tags == ["cup", 'a"]\\', "żółw", "0-1", "normal"]
+    assert record.end().comments == ['gone [Result "1-0"] )']
     assert record.end().board().fen() == game.view(None)["board"]

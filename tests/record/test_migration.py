@@ -45,7 +45,7 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     assert (memory.last_game, [account.name for account in memory.accounts]) == (3, ["Ann", "Bob"])
     assert [game["kind"] for game in history.games(player="ann")["games"]] == ["go", "corral", "chess"]
     assert all(step["state"] for game in (1, 2, 3) for step in history.replay(game)["steps"])
-    assert "2. g4 Qh4# 0-1" in history.export(1)["text"]
+    assert "2. g4 Qh4# { checkmate } 0-1" in history.export(1)["text"]
     assert history.replay(2)["forfeit"]["sent"] == [[9, 9]]
     assert [row["name"] for row in history.ratings()["ratings"]] == ["Bob", "Ann"]
 

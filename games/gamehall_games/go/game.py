@@ -6,6 +6,7 @@ from typing import Final
 
 from pydantic import Field
 
+from gamehall_games.exporting import RULING, decimal
 from gamehall_games.game import WEEK_S, Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.go.board import EMPTY, MAX_SIZE, MIN_SIZE, STONES, board_of, marked
 from gamehall_games.go.sgf import write_sgf
@@ -92,12 +93,15 @@ class Go(Game):
         points = '","'.join("|".join(self._boards).replace(EMPTY, " "))
         return b'[[["%b"]]]' % points.replace(',"/",', "],[").replace(',"|",', "]],[[").encode()
 
+    def overrule(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
+
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
         size, komi = self._options.size, self._options.komi
         indexes = [self._board.indexes.get(move) for move in self._moves.split()]
         moves = [None if index is None else divmod(index, size + 1) for index in indexes]
-        facts = {**tags, "Black": players[0], "White": players[1], "Result": self._result(), "Termination": ending}
-        return write_sgf(size, komi, moves, facts)
+        facts = {**tags, "Black": players[0], "White": players[1], "Result": self._result()}
+        return write_sgf(size, komi, self._options, moves, ending, facts)
 
     def _read_point(self, action: Json) -> int:
         if isinstance(action, str) and action in self._board.indexes:
@@ -133,6 +137,8 @@ class Go(Game):
         if not self.outcome.winners:
             return "0"
         winner = STONES[self.outcome.winners[0]]
+        if self.outcome.reason == RULING:
+            return f"{winner}+"
         if self._score:
-            return f"{winner}+{abs(self._score[0] - self._score[1]):g}"
+            return f"{winner}+{decimal(abs(self._score[0] - self._score[1]))}"
         return f"{winner}+{_FORFEIT_MARGINS.get(self.outcome.reason, 'F')}"
