@@ -22,6 +22,7 @@ from gamehall_proto.escapes import fully_escaped
 
 _PAGE: Final = 200
 _NUMBER: Final = click.IntRange(1, 2**53 - 1)
+_REFUSALS: Final = ("illegal_action", "malformed_action")
 _DEEDS: Final = {"extend": "asks for more time", "timeout": "runs out of time", "draw": "offers or accepts a draw"}
 
 
@@ -147,7 +148,8 @@ def _result(game: Any) -> str:
 
 def _heading(game: Any) -> Iterator[str]:
     occasion = f", tournament {game['tournament']}" if game["tournament"] else ""
-    yield f"Game {game['game']}: {game['kind']}{occasion}{', rated' if game['rated'] else ''}, ended {_ended(game)}"
+    yield f"Game {game['game']}: {game['kind']}{occasion}, ended {_ended(game)}"
+    yield "Rated: yes" if game["rated"] else f"Rated: no, because {game['why_unrated']}"
     yield "Players: " + ", ".join(f"{name} ({seat})" for name, seat in zip(game["players"], game["seats"], strict=True))
     yield f"Options: {json.dumps(game['options'])}"
     yield f"Seed: {game['seed']}"
@@ -165,7 +167,9 @@ def _deed(game: Any, step: Any) -> Iterator[str]:
     if step["type"] == "leave":
         deed = f"is out: {step['reason']}"
     else:
-        deed = json.dumps(step["action"]) if "action" in step else _DEEDS.get(step["type"], step["type"])
+        deed = json.dumps(step["action"]) if step["type"] == "move" else _DEEDS.get(step["type"], step["type"])
+    if step["type"] != "move" and "action" in step:
+        deed += f", after the refused move {json.dumps(step['action'])}"
     yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {deed}"
 
 
@@ -179,10 +183,15 @@ def _verdict(game: Any) -> Iterator[str]:
     yield f"Result: {_result(game)} ({game['message']})"
     if game["ruling"]:
         yield f"Overruled: {game['ruling']['message']}"
-    if (forfeit := game["forfeit"]) and (forfeit["detail"] or forfeit["sent"] is not None):
+    if (forfeit := game["forfeit"]) and (forfeit["detail"] or forfeit["refused"]):
         name, after = game["players"][forfeit["seat"]], f"{forfeit['elapsed_ms'] / 1000:.3f} s"
-        if forfeit["sent"] is not None:
+        cause = forfeit["detail"] or game["reason"]
+        if forfeit["refused"] and game["reason"] not in _REFUSALS:
+            yield f"The last move of {name} was refused: {json.dumps(forfeit['sent'])}"
+            yield f"Why the game ended: {cause}"
+            return
+        if forfeit["refused"] or forfeit["sent"] is not None:
             yield f"{name} sent: {json.dumps(forfeit['sent'])}"
         elif game["reason"] == "timeout":
             yield f"{name} had sent no valid move after {after}"
-        yield f"Why that ended the game: {forfeit['detail'] or game['reason']}"
+        yield f"Why that ended the game: {cause}"

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from playwright.sync_api import expect
 
-from tests.browser.line_player import challenge, line_player
+from tests.browser.line_player import line_player
 from tests.browser.organising import admin_token, organise, play_out
 
 TOKEN = "5eed" * 8
@@ -19,8 +19,9 @@ def sign_in(page, name, token=""):
 def test_an_entrant_signs_in_and_sees_its_rating_its_games_and_why_its_connection_ended(hall, page):
     organise(hall, "players", hashes=dict.fromkeys(["wanda", "xavi"], sha256(TOKEN.encode()).hexdigest()))
     with line_player(hall, "wanda", token=TOKEN) as wanda, line_player(hall, "xavi", token=TOKEN) as xavi:
-        game = challenge(xavi, "wanda")
-        play_out(wanda, xavi)
+        xavi.ask("seek", game="tictactoe")
+        wanda.ask("seek", game="tictactoe")
+        game = play_out(wanda, xavi)
         assert not wanda.ask("<img src=x>")["ok"]
     urls = []
     page.on("request", lambda request: urls.append(request.url))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from gamehall_matchmaker.players import hash_token
 from tests.browser.line_player import challenge, line_player
 from tests.browser.organising import organise, started
+from tests.halls import wait_until
 
 
 def verdict(page):
@@ -157,3 +158,37 @@ def test_entrant_is_taken_to_each_game_of_a_tournament_and_told_of_a_kick(page, 
         organise(hall, "players/kick", name="tia", reason="closing time")
         expect(page.locator("#toasts")).to_contain_text("closing time")
         expect(verdict(page)).to_contain_text("tom wins")
+
+
+def test_a_page_says_whether_its_game_is_rated_and_shows_a_refused_move_once_it_is_over(page, hall):
+    token, markup = "fa12" * 8, "<img src=x>"
+    organise(hall, "players", hashes=dict.fromkeys(["rita", "rolf"], hash_token(token)))
+    rating = page.locator(".stage .rating")
+    with line_player(hall, "rita", token=token) as rita, line_player(hall, "rolf", token=token) as rolf:
+
+        def queue():
+            for player in (rita, rolf):
+                assert player.ask("seek", game="go")["ok"]
+            return rolf.hear("start")["game"]
+
+        def resign():
+            rita.ask("resign")
+            rolf.hear("end")
+
+        def next_game_if_unrated():
+            resign()
+            game = queue()
+            return not page.request.get(f"/api/live/{game}").json()["rated"] and game
+
+        page.goto(f"/games/{queue()}")
+        expect(rating).to_have_text("Rated")
+        page.goto(f"/games/{wait_until(next_game_if_unrated)}")
+        expect(rating).to_contain_text("Not rated: the same players are rated in only 5 games a day")
+        resign()
+
+        page.goto(f"/games/{challenge(rita, 'rolf')}")
+        expect(rating).to_have_text("Not rated: it is a challenge")
+        assert rita.ask("move", action=markup, position=1)["error"] == "malformed_action"
+        resign()
+    expect(page.locator(".summary")).to_contain_text(f"Its last move was refused: {markup}")
+    expect(rating).to_have_text("Not rated: it is a challenge")

@@ -13,7 +13,16 @@ FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
 
 
 def result(
-    game, kind="chess", moves=FOOLS_MATE, players=("Ann", "Bob"), *, packed=False, last=None, registered=(), **terms
+    game,
+    kind="chess",
+    moves=FOOLS_MATE,
+    players=("Ann", "Bob"),
+    *,
+    packed=False,
+    last=None,
+    registered=(),
+    options=None,
+    **terms,
 ):
     """If the moves do not end the game, the player on turn then does `last`, or resigns."""
     rules = load_game(kind)
@@ -21,7 +30,7 @@ def result(
         game=game,
         kind=kind,
         rules_version=rules.rules_version,
-        options=rules.options_type().model_dump_json(),
+        options=rules.options_type(**options or {}).model_dump_json(),
         seed=2**63 + game,
         seats=[Seat(name=name, packed=packed, registered=name in registered) for name in players],
         **terms,

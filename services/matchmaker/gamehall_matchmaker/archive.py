@@ -12,6 +12,7 @@ from typing import Final, Protocol
 
 from gamehall_bus.node import Node
 from gamehall_bus.spool import MAX_RESULTS_PER_FILE
+from gamehall_matchmaker.rated import PairsAtLimit
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import Account, Memory, Page, Ruling, Writing
 
@@ -51,6 +52,7 @@ class Archive:
         self.spool_trouble = ""
         self.refused = 0
         """The rows that the database would not take."""
+        self.at_limit = PairsAtLimit()
         self.on_loaded: list[Callable[[Memory], None]] = []
         self.on_stored: Callable[[list[int]], None] = lambda games: None
         """Called with the games that no node need keep any more."""

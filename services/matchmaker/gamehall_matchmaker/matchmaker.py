@@ -84,7 +84,9 @@ class Matchmaker(Node):
         )
         self.office = Office(hall, self.rulebook, self.pairing, entropy)
         Topics(self.desk, hall, self.office)
-        Noticeboard(self.desk, self.rulebook, self.players, self.wishes, self.directory, self.office)
+        Noticeboard(
+            self.desk, self.rulebook, self.players, self.wishes, self.directory, self.office, self.archive.at_limit
+        )
         self._rebuilt_at = self._stopping_since = math.inf
         self._save_at = 0.0
         self._admits = False, False

@@ -1,6 +1,9 @@
 """What the hall shows to anyone on the web: its kinds of game, its live games and who is here."""
 
+import time
+
 from gamehall_games.game import Json
+from gamehall_matchmaker import rated
 from gamehall_matchmaker.desk import Asker, Desk
 from gamehall_matchmaker.directory import Directory
 from gamehall_matchmaker.enquiries import show_game
@@ -16,8 +19,16 @@ from gamehall_proto.names import key_of
 
 class Noticeboard:
     def __init__(
-        self, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes, directory: Directory, office: Office
+        self,
+        desk: Desk,
+        rulebook: Rulebook,
+        players: Players,
+        wishes: Wishes,
+        directory: Directory,
+        office: Office,
+        at_limit: rated.PairsAtLimit,
     ) -> None:
+        self._at_limit = at_limit
         self._rulebook = rulebook
         self._players = players
         self._wishes = wishes
@@ -50,7 +61,12 @@ class Noticeboard:
     def _live_game(self, _asker: Asker, game: int) -> Json:
         if (listing := self._directory.games.get(game)) is None:
             raise HallError("not_found", f"there is no live game {game}")
-        return self._game(listing)
+        shown, today = self._game(listing), rated.day_of(time.time())
+        why = rated.why_live_unrated(listing, self._at_limit, today, in_tournament=bool(shown["tournament"]))
+        tournaments = (director.tournament for director in self._office.directors.values())
+        if any(game in each.set_aside for tournament in tournaments for each in tournament.interventions):
+            why = rated.SET_ASIDE
+        return {**shown, "rated": why is None, "why_unrated": why}
 
     def _present(self, _asker: Asker, page: int) -> Json:
         return page_of("players", self._players.present.values(), page, self._player)

@@ -143,6 +143,7 @@ class Wishes:
         options: str = "",
         pace_ms: int = 0,
         origin: rated.Origin = "challenge",
+        round_and_leg: tuple[int, int] = (0, 0),
     ) -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now."""
         house = [] if tournament else [wish.key for wish in wishes if wish.house]
@@ -157,6 +158,7 @@ class Wishes:
             opening.pace_ms = pace_ms
         if tournament:
             opening.game, opening.tournament = game, tournament
+            opening.round, opening.leg = round_and_leg
         is_usual = terms == self._rulebook.usual[terms.kind]
         rated.mark(opening, sitters, origin, is_usual=is_usual, rate_challenges=self._rate_challenges)
         game = self._directory.open(opening, sitters)

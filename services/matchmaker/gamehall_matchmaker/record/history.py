@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.failures import Unusable, public_cause_of
+from gamehall_matchmaker.record.occasions import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
 from gamehall_matchmaker.record.stored import StoredGame
 from gamehall_proto.errors import HallError
@@ -64,7 +65,10 @@ class History:
         return self._game(game).replay(start)
 
     def export(self, game: int, format: str | None = None) -> Json:
-        return self._game(game).export(_checked(format).lower())
+        stored = self._game(game)
+        with self._reading() as connection:
+            tags = tournament_tags(connection, stored.opening)
+        return stored.export(_checked(format).lower(), tags)
 
     def ratings(self, kind: str | None = None, page: int = 1, player: str | None = None) -> Json:
         """By game, and the best first. One player's keep their ranks among all."""

@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import sqlalchemy as sa
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from gamehall_bus import logs, spool
 from gamehall_bus.settings import Settings
+from gamehall_matchmaker.rated import day_of
 from gamehall_matchmaker.record import database, frames
 from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row, cause_of, public_cause_of
 from gamehall_matchmaker.record.ownership import Ownership
@@ -45,11 +46,13 @@ class Recorder:
 
     def load(self) -> Memory:
         self._store_spool()
+        self._tell_of_limits()
         return self._writer.load()
 
     def write(self, writing: Writing) -> None:
         self._store_spool()
         self._store(writing)
+        self._tell_of_limits()
 
     def close(self) -> None:
         if "_ownership" in vars(self):
@@ -71,6 +74,10 @@ class Recorder:
         if (now := time.monotonic()) >= self._busy_at:
             self._busy_at = now + BUSY_EVERY_S
             self._send(frames.BUSY, b"")
+
+    def _tell_of_limits(self) -> None:
+        if pairs := self._writer.newly_at_limit(today := day_of(time.time())):
+            self._send(frames.AT_LIMIT, to_json([today, pairs]))
 
     def _store_spool(self) -> None:
         self._ownership.check()

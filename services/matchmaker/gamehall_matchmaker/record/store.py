@@ -5,13 +5,13 @@ import math
 from collections.abc import Callable
 from typing import Final
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.settings import Settings
 from gamehall_bus.spool import Spool
 from gamehall_matchmaker.archive import Archive
-from gamehall_matchmaker.record.frames import HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
+from gamehall_matchmaker.record.frames import AT_LIMIT, HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
 from gamehall_proto.record_pb2 import Memory, Writing
 
 ROLE: Final = "matchmaker"
@@ -80,6 +80,8 @@ class RecorderStore:
                 archive.failed(body.decode())
             elif tag == REFUSED:
                 archive.refused += int(body)
+            elif tag == AT_LIMIT:
+                archive.at_limit.add(*from_json(body))
             elif tag == MEMORY:
                 archive.loaded(Memory.FromString(body))
             elif tag == WRITE:

@@ -4,7 +4,8 @@ Only views and the game's own format need its rules to run. The rest is in the j
 plug-in has changed or gone.
 """
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from typing import Final
@@ -13,9 +14,11 @@ from pydantic_core import from_json, to_json
 
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import MAX_JOURNAL_BYTES, GameFault, check_size
-from gamehall_games.game import Game, Json
+from gamehall_games.exporting import RULING
+from gamehall_games.game import Game, Json, Outcome
 from gamehall_games.play import Play
 from gamehall_games.real_time_play import start_play
+from gamehall_matchmaker.rated import SET_ASIDE, why_stored_unrated
 from gamehall_matchmaker.record import playback
 from gamehall_proto import journal
 from gamehall_proto.bus_pb2 import Result
@@ -29,6 +32,8 @@ STEPS_PER_PAGE: Final = 1000
 PAGE_BYTES: Final = 1 << 20
 """A page of a replay ends with the step that takes it past this."""
 MAX_EXPORT_CHARACTERS: Final = 4 * MAX_JOURNAL_BYTES
+MAX_QUOTED_CHARACTERS: Final = 200
+"""Of a refused move, in a comment of an export."""
 
 _TYPES: Final = {
     journal.MOVE: "move",
@@ -43,18 +48,20 @@ class StoredGame:
     def __init__(self, data: bytes, ended_at: datetime, *, rated: bool, ruling: bytes | None = None) -> None:
         result = Result.FromString(data)
         self._entries = result.entries
-        self._opening = Opening.FromString(result.entries[0])
+        self.opening = Opening.FromString(result.entries[0])
         self._ending = Ending.FromString(result.ending)
-        self._players = [seat.name for seat in self._opening.seats]
+        self._players = [seat.name for seat in self.opening.seats]
         self._ended_at = ended_at
         self._ruling = Ruling.FromString(ruling) if ruling else None
-        self._rated = rated and (self._ruling is None or self._ruling.counts)
+        self._why_unrated = None if rated else why_stored_unrated(self.opening, self._ending)
+        if self._ruling and not self._ruling.counts:
+            self._why_unrated = SET_ASIDE
         is_real_time = any(entry[0] == journal.TICK for entry in self._entries[1:])
         self._ticks = playback.by_tick(self._entries) if is_real_time else None
         self._steps = len(self._ticks or self._entries)
 
     def summary(self) -> dict[str, Json]:
-        opening, ending, ruling = self._opening, self._ending, self._ruling
+        opening, ending, ruling = self.opening, self._ending, self._ruling
         return {
             "game": opening.game,
             "kind": opening.kind,
@@ -64,7 +71,8 @@ class StoredGame:
             "message": describe(ending, self._players),
             "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
             "tournament": opening.tournament or None,
-            "rated": self._rated,
+            "rated": self._why_unrated is None,
+            "why_unrated": self._why_unrated,
             "ruling": ruling and {"counts": ruling.counts, "winners": list(ruling.winners), "message": ruling.message},
             "length": self._steps - 1,
         }
@@ -86,22 +94,20 @@ class StoredGame:
         more = start + len(steps) if start + len(steps) < self._steps else None
         return {**self._details(), "steps": steps, "more": more, "trouble": trouble}
 
-    def export(self, format: str) -> dict[str, Json]:
+    def export(self, format: str, tournament_tags: Mapping[str, str] | None = None) -> dict[str, Json]:
         """The whole game as a file: by default in the game's own format, if it has one."""
         format = format or self._formats[0]
         if format not in self._formats:
-            raise HallError(
-                "bad_request", f"{self._opening.kind} exports as {' or '.join(self._formats)}, not {format}"
-            )
-        text = self._as_json() if format == "json" else self._in_own_format()
+            raise HallError("bad_request", f"{self.opening.kind} exports as {' or '.join(self._formats)}, not {format}")
+        text = self._as_json() if format == "json" else self._in_own_format(tournament_tags or {})
         if len(text) > MAX_EXPORT_CHARACTERS:
             raise HallError("too_large", f"the game's export has more than {MAX_EXPORT_CHARACTERS} characters")
-        return {"file": f"game-{self._opening.game}.{format}", "format": format, "text": text}
+        return {"file": f"game-{self.opening.game}.{format}", "format": format, "text": text}
 
     @cached_property
     def _rules(self) -> type[Game]:
         try:
-            return load_game(self._opening.kind)
+            return load_game(self.opening.kind)
         except (KeyError, GameFault):
             return Game
 
@@ -110,7 +116,7 @@ class StoredGame:
         return [self._rules.export_format, "json"] if self._rules.export_format else ["json"]
 
     def _details(self) -> dict[str, Json]:
-        opening = self._opening
+        opening = self.opening
         return {
             **self.summary(),
             "seats": list(self._rules.seat_names[: len(self._players)]),
@@ -131,6 +137,7 @@ class StoredGame:
             "seat": self._ending.forfeited,
             "detail": self._ending.detail,
             "sent": last.get("action"),
+            "refused": "action" in last and last["type"] != "move",
             "elapsed_ms": last.get("elapsed_ms"),
         }
 
@@ -149,9 +156,10 @@ class StoredGame:
         action = entry[HEADER_BYTES:] if what == journal.MOVE else None
         if what == journal.LEAVE:
             step["reason"], step["detail"] = journal.read_parting(entry[HEADER_BYTES:])
+        if what in (journal.LEAVE, journal.WAITED):
             action = journal.refused_action(entry[HEADER_BYTES:])
         if action is not None:
-            read: Callable[[bytes], Json] = self._rules.unpack_action if self._opening.seats[seat].packed else from_json
+            read: Callable[[bytes], Json] = self._rules.unpack_action if self.opening.seats[seat].packed else from_json
             try:
                 step["action"] = read(action)
             except ValueError:  # A late or refused action may be anything.
@@ -160,9 +168,9 @@ class StoredGame:
 
     def _played(self) -> Iterator[Play]:
         """The game after each entry."""
-        if self._opening.kind not in game_names():
-            raise GameFault(f"{self._opening.kind} is not installed")
-        yield (play := start_play(self._opening))
+        if self.opening.kind not in game_names():
+            raise GameFault(f"{self.opening.kind} is not installed")
+        yield (play := start_play(self.opening))
         for entry in self._entries[1:]:
             play.apply(entry)
             yield play
@@ -181,20 +189,36 @@ class StoredGame:
         steps = [step for step in steps if step.get("deeds") != []]
         return to_json({**self._details(), "steps": steps}, inf_nan_mode="null").decode() + "\n"
 
-    def _in_own_format(self) -> str:
-        tournament = self._opening.tournament
+    def _in_own_format(self, tournament_tags: Mapping[str, str]) -> str:
         tags = {
-            "Event": f"Tournament {tournament}" if tournament else "Rated game" if self._rated else "Casual game",
+            "Event": "Casual game" if self._why_unrated else "Rated game",
             "Site": "Gamehall",
             "Date": f"{self._ended_at:%Y.%m.%d}",
-            "GameId": str(self._opening.game),
+            "Round": "-",
+            "GameId": str(self.opening.game),
+            **tournament_tags,
         }
-        ending = describe(self._ending, self._players) + (f"; {self._ruling.message}" if self._ruling else "")
         try:
             *_, play = self._played()
-            return play.game.export(self._players, ending, tags)
+            self._apply_ruling(play.game)
+            return play.game.export(self._players, self._ending_in_words(), tags)
         except Exception as error:
             raise HallError("conflict", f"{_cannot_replay(error)}; it can still be exported as json") from None
+
+    def _apply_ruling(self, game: Game) -> None:
+        if (ruling := self._ruling) and not (ruling.counts and ruling.winners[:] == self._ending.winners[:]):
+            game.overrule(Outcome(tuple(ruling.winners), RULING) if ruling.counts else None)
+
+    def _ending_in_words(self) -> str:
+        clauses = [describe(self._ending, self._players)]
+        if (forfeit := self._forfeit()) and forfeit["refused"]:
+            sent = json.dumps(forfeit["sent"])
+            sent = sent if len(sent) <= MAX_QUOTED_CHARACTERS else f"{sent[:MAX_QUOTED_CHARACTERS]}..."
+            clauses.append(f"the last move of {self._players[forfeit['seat']]} was refused: {sent}")
+        if self._ruling:
+            clauses.append(self._ruling.message)
+            clauses += [] if self._ruling.counts else ["this game does not count"]
+        return "; ".join(clauses)
 
 
 def _cannot_replay(error: Exception) -> str:

@@ -7,6 +7,7 @@ from typing import Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record import numbering, schema
+from gamehall_matchmaker.record.meetings import Meetings
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
 from gamehall_matchmaker.record.schema import accounts, games, players, rulings
 from gamehall_matchmaker.record.statements import among, insert, replace
@@ -24,6 +25,7 @@ class Writer:
         self._engine = engine
         self._max_guest_games = max_guest_games
         self._guest_games: int | None = None
+        self._meetings = Meetings()
 
     def load(self) -> Memory:
         with self._engine.begin() as connection:
@@ -44,6 +46,7 @@ class Writer:
             {"tournament": p.tournament, "round": p.round, "board": p.board, "json": p.json} for p in writing.pages
         ]
         guest_games, self._guest_games = self._guest_games, None
+        meetings, self._meetings = self._meetings, Meetings()
         with self._engine.begin() as connection:
             if guest_games is None:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
@@ -51,11 +54,19 @@ class Writer:
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)
-            guest_games += _add_games(connection, results, now)
+            guest_games += _add_games(connection, results, now, meetings)
             _follow_rulings(connection, [each.game for each in results] + [each.game for each in writing.rulings])
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
-        self._guest_games = min(guest_games, self._max_guest_games)
+        self._guest_games, self._meetings = min(guest_games, self._max_guest_games), meetings
+        meetings.forget_old_days()
+
+    def newly_at_limit(self, day: int) -> list[str]:
+        """The pairs that have had all their rated games of that day. Later calls may leave out those already given."""
+        if not self._meetings.has_read(day):
+            with self._engine.begin() as connection:
+                self._meetings.read(connection, day)
+        return self._meetings.take_newly_at_limit(day)
 
 
 def _being_played(pages: list[Page]) -> list[int]:
@@ -77,7 +88,7 @@ def _set_tokens(connection: sa.Connection, changed: Sequence[Account], now: floa
     replace(connection, accounts, rows)
 
 
-def _add_games(connection: sa.Connection, results: list[Result], now: float) -> int:
+def _add_games(connection: sa.Connection, results: list[Result], now: float, meetings: Meetings) -> int:
     """Returns how many of them are guests' games."""
     game_rows, player_rows = [], []
     to_rate: dict[str, list[Outcome]] = {}
@@ -85,6 +96,9 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float) -> 
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
         name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
         rated = opening.rated and ending.reason != "hall_fault" and len(name_keys) == len(opening.seats) > 1
+        ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
+        if rated and not opening.tournament:
+            rated = meetings.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
         shared = {
             "position": position,
             "kind": opening.kind,
@@ -95,7 +109,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float) -> 
             {
                 **shared,
                 "id": result.game,
-                "ended_at": datetime.fromtimestamp(result.ended_at or now, UTC).timestamp(),  # Raises if it is no date
+                "ended_at": ended_at,
                 "rated": rated,
                 "kept": rated or bool(opening.tournament) or any(seat.registered for seat in opening.seats),
                 "result": result.SerializeToString(),

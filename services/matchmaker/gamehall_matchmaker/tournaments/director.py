@@ -252,7 +252,8 @@ class Director:
                 for wish, entrant in zip(wishes, entrants, strict=True)
                 if wish
             ]
-            if hall.wishes.start(self.terms, table, game=bout.game, tournament=tournament.head.id):
+            place = match.round, index + 1 if len(match.bouts) > 1 else 0
+            if hall.wishes.start(self.terms, table, game=bout.game, tournament=tournament.head.id, round_and_leg=place):
                 del self._numbered[bout.game]
                 self.playing[bout.game] = match, index
 

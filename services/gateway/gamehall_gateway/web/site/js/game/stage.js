@@ -1,12 +1,15 @@
 // What a game's page shows all through the game's life: the board, the players, and how things stand.
 
-import { hall } from "../api.js";
+import { get, hall } from "../api.js";
 import { loadBoard } from "../boards/index.js";
 import { h, toast } from "../dom.js";
 import { title } from "../format.js";
 import { setTitle } from "../router.js";
 import { playersPanel } from "./players.js";
+import { pause } from "./record.js";
 import { capital, names, verdict } from "./words.js";
+
+const ASK_IF_RATED_MS = [0, 2000];
 
 /**
  * Fill `main` with a stage. The seat, the spectator and the replay put their own parts in its `notices`, `actions`,
@@ -26,6 +29,7 @@ export async function openStage(main, info, signal) {
   const panel = playersPanel({ ...setting, isRealTime }, signal);
   const phase = h("span.badge.live", "live");
   const tournament = h("a", { hidden: true });
+  const rating = h("span.muted.rating");
   const headline = h("strong");
   const reason = h("span.muted");
   const frame = h("div.board-frame");
@@ -33,7 +37,8 @@ export async function openStage(main, info, signal) {
   const actions = h("div.actions.row");
   const below = h("div.below");
   const side = h("div.side.stack");
-  const heading = h("header.row", h("h1", title(kind)), h("span.muted", `Game ${game}`), phase, tournament, copyLink());
+  const number = h("span.muted", `Game ${game}`);
+  const heading = h("header.row", h("h1", title(kind)), number, phase, tournament, rating, copyLink());
   main.replaceChildren(
     h(
       "div.stage",
@@ -47,6 +52,7 @@ export async function openStage(main, info, signal) {
 
   let board;
   let hasPosition = false;
+  let isFinished = false;
   function setBoard(changes) {
     board?.destroy?.();
     const container = h("div");
@@ -70,6 +76,22 @@ export async function openStage(main, info, signal) {
     if (id) Object.assign(tournament, { href: `/tournaments/${id}`, textContent: `Tournament ${id}`, hidden: false });
   }
 
+  function sayIfRated({ rated, why_unrated }) {
+    rating.textContent = rated ? "Rated" : `Not rated: ${why_unrated}`;
+  }
+
+  /** The players' previous game may be stored only after this one began, and may have been their last rated one. */
+  async function askIfRated() {
+    for (const waitMs of ASK_IF_RATED_MS) {
+      await pause(waitMs, signal);
+      const live = await get(`/api/live/${game}`, {}, { signal });
+      if (isFinished) return;
+      sayIfRated(live);
+      if (!live.rated) return;
+    }
+  }
+
+  if (!("ended_at" in info)) askIfRated().catch(() => {}); // The record of a game that has ended meanwhile tells.
   setBoard();
   announce("Joining…");
   linkTournament(info.tournament);
@@ -83,6 +105,7 @@ export async function openStage(main, info, signal) {
     below,
     side,
     linkTournament,
+    sayIfRated,
     hasPosition: () => hasPosition,
     /** Draw a state of the live game. */
     show(state, canAct = false) {
@@ -101,6 +124,8 @@ export async function openStage(main, info, signal) {
     },
     /** Say how the game ended, from an `end` event or its record. */
     finish(end) {
+      isFinished = true;
+      if (end.void) rating.textContent = "";
       Object.assign(phase, { className: "badge", textContent: end.void ? "void" : "finished" });
       panel.finish(end.winners);
       announce(verdict(end, players, seat));

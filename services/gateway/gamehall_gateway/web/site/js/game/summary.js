@@ -5,14 +5,14 @@ import { ago } from "../format.js";
 import { capital, names, spell } from "./words.js";
 
 /** A card for the details of /api/games/N. */
-export function summaryCard({ game, players, ended_at, rated, forfeit, ruling, trouble, formats }) {
+export function summaryCard({ game, players, ended_at, forfeit, ruling, trouble, formats }) {
   const download = (format) => {
     const href = `/api/games/${game}/download?format=${format}`;
     return h("a.button.small", { href, download: true }, `Download ${format.toUpperCase()}`);
   };
   return h(
     "section.summary.card.stack",
-    h("p.muted", `${rated ? "Rated" : "Not rated"}. Ended `, h("time", { datetime: ended_at }, ago(ended_at)), "."),
+    h("p.muted", "Ended ", h("time", { datetime: ended_at }, ago(ended_at)), "."),
     forfeit && forfeitNote(forfeit, players),
     ruling && h("p.notice", rulingInWords(ruling, players)),
     trouble && h("p.notice.bad", `${capital(trouble)}.`),
@@ -20,14 +20,15 @@ export function summaryCard({ game, players, ended_at, rated, forfeit, ruling, t
   );
 }
 
-function forfeitNote({ seat, detail, sent, elapsed_ms }, players) {
-  if (!detail && sent === null) return null;
+function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, players) {
+  if (!detail && !refused) return null;
   const after = elapsed_ms ? `After ${elapsed_ms / 1000} s it` : "It";
   return h(
     "p.notice",
     h("strong", `Why ${players[seat]} forfeited: `),
-    `${detail}. `,
-    sent !== null && [`${after} sent `, h("code", spell(sent))],
+    detail && `${detail}. `,
+    refused && ["Its last move was refused: ", h("code", spell(sent))],
+    !refused && sent !== null && [`${after} sent `, h("code", spell(sent))],
   );
 }
 

@@ -29,6 +29,7 @@ export default async function show(main, { params, signal }) {
   // Nobody chooses their opponent in a tournament.
   if (!seen || details.tournament) stage.finish(details);
   stage.linkTournament(details.tournament);
+  stage.sayIfRated(details);
   stage.side.prepend(summaryCard(details));
   showReplay(stage, record, { isAtEnd: Boolean(seen?.stage.hasPosition()), signal });
 }
