@@ -3,20 +3,23 @@
 import os
 import ssl
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, Final
 
 import click
+from click.core import ParameterSource
 
 from gamehall.flags import tls_options
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.api import Api, TokenRefused
 from gamehall_matchmaker.admin_token import FILE_NAME
 
 _TOKEN_VARIABLE: Final = "HALL_ADMIN_TOKEN"
 _MAX_TOKEN_BYTES: Final = 1024
+_THIS_MACHINE: Final = ("127.0.0.1", "::1", "localhost")
 _DEFAULTS: Final = Settings()
 
 _Command = Callable[..., None]
@@ -50,6 +53,38 @@ def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Comma
         return with_api
 
     return decorate
+
+
+def takes_viewer_api(command: _Command) -> _Command:
+    """As `takes_api`, for a command that anyone may run and that shows the organiser more.
+
+    A token that was merely found in the usual folder may be another hall's. So it goes to no other machine, and if it
+    is refused, the command runs without it.
+    """
+
+    @takes_api(admin=True, required=False)
+    @wraps(command)
+    def with_api(api: Api, **arguments: Any) -> None:
+        if (
+            not api.admin_token
+            or is_given("data_dir")
+            or is_given("admin_token_file")
+            or os.environ.get(_TOKEN_VARIABLE)
+        ):
+            return command(api=api, **arguments)
+        if api.host in _THIS_MACHINE:
+            try:
+                return command(api=api, **arguments)
+            except TokenRefused:
+                click.echo("The data folder's admin token is not this hall's, so you see what is public.", err=True)
+        return command(api=replace(api, admin_token=""), **arguments)
+
+    return with_api
+
+
+def is_given(option: str) -> bool:
+    """Whether the running command's option is on its command line."""
+    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
 
 
 def token_folder(file: Path | None, data_dir: Path) -> Path | None:

@@ -1,6 +1,7 @@
 """How a command reads the record: through a hall's HTTP API, or straight from the database."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Final
@@ -51,19 +52,26 @@ def _get(api: Api, method: str, game: int = 0, **arguments: Any) -> Any:
 
 
 def _from_database(url: str, data_dir: Path) -> Ask:
-    # SQLAlchemy is slow to import.
-    from gamehall_matchmaker.record.failures import cause_of
-    from gamehall_matchmaker.record.history import History
+    from gamehall_matchmaker.record.history import History  # SQLAlchemy is slow to import.
 
     history = History(url, data_dir)
 
     def ask(method: str, **arguments: Any) -> Any:
-        try:
+        with failing_to_read(url, data_dir):
             return getattr(history, method)(**arguments)
-        except HallError as error:
-            if error.__cause__:  # The database's own words, which are not for a hall's visitors.
-                where = "" if url else f" in {data_dir}"
-                raise Unavailable(f"the record{where} cannot be read: {cause_of(error.__cause__)}") from None
-            raise ClientError(str(error)) from None
 
     return ask
+
+
+@contextmanager
+def failing_to_read(url: str, data_dir: Path) -> Iterator[None]:
+    """Turn the `HallError` of a query that goes straight to the database into a `ClientError`."""
+    from gamehall_matchmaker.record.failures import cause_of
+
+    try:
+        yield
+    except HallError as error:
+        if error.__cause__:  # The database's own words, which are not for a hall's visitors.
+            where = "" if url else f" in {data_dir}"
+            raise Unavailable(f"the record{where} cannot be read: {cause_of(error.__cause__)}") from None
+        raise ClientError(str(error)) from None

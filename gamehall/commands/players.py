@@ -1,14 +1,20 @@
 """`gamehall players`."""
 
+import json
 from pathlib import Path
+from typing import Final
 
 import click
+from rich.console import Console
 
 from gamehall.organising import takes_api
+from gamehall.roster_options import name_column_option, people_in, public_names_option
+from gamehall.tournament_options import choice
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable
-from gamehall_clients.organiser import tokens
-from gamehall_clients.organiser.roster import read_roster
+from gamehall_clients.organiser import tables, tokens
+
+_AFTER_REMOVAL: Final = "Nobody else can have a removed name. `gamehall players reissue` lets the same person back in."
 
 _tokens_file = click.option(
     "--tokens", "file", type=Path, default="tokens.csv", metavar="FILE", help="Where the tokens are kept."
@@ -17,23 +23,53 @@ _tokens_file = click.option(
 
 @click.group(context_settings={"show_default": True})
 def command() -> None:
-    """Register names, give out their tokens, kick and mute."""
+    """Register, list and remove names, give out their tokens, kick and mute."""
 
 
 @command.command("import")
 @click.argument("roster", type=Path)
+@name_column_option
+@public_names_option
 @_tokens_file
 @takes_api(admin=True)
-def import_(api: Api, roster: Path, file: Path) -> None:
-    """Register the names in ROSTER: a CSV file with a `name` column, or a list of names.
+def import_(api: Api, roster: Path, name_column: str, public_names: bool, file: Path) -> None:
+    """Register the people in ROSTER: a list of names, a CSV file, or an export of Moodle or Canvas.
 
     Importing again adds the new names, and leaves every token as it is.
     """
-    entries = read_roster(roster)
-    elsewhere = tokens.register(api, entries, file)
-    click.echo(f"{len(entries) - len(elsewhere)} of {len(entries)} names have their tokens in {file}")
+    people = people_in(roster, name_column)
+    elsewhere, removed = tokens.register(api, people, file, public=public_names)
+    click.echo(f"{len(people) - len(elsewhere) - len(removed)} of {len(people)} names have their tokens in {file}")
     if elsewhere:
         click.echo(f"Already registered, with a token that is not there: {', '.join(elsewhere)}", err=True)
+    if removed:
+        click.echo(f"Removed earlier, and left out: {', '.join(removed)}. {_AFTER_REMOVAL}", err=True)
+
+
+@command.command("list")
+@click.option("--format", "form", type=choice("table", "json"), default="table")
+@takes_api(admin=True)
+def list_(api: Api, form: str) -> None:
+    """List the registered names, with their full names."""
+    accounts = api.get_all("/api/accounts", "accounts")
+    if form == "json":
+        click.echo(json.dumps(accounts, indent=2))
+    else:
+        Console().print(tables.accounts(accounts) if accounts else "Nobody is registered.")
+
+
+@command.command()
+@click.argument("name")
+@_tokens_file
+@takes_api(admin=True)
+def remove(api: Api, name: str, file: Path) -> None:
+    """End NAME's token, disconnect it, and withdraw it from unfinished tournaments.
+
+    Its games and results stay on record, so nobody else can have the name.
+    """
+    withdrawn = ", ".join(map(str, tokens.remove(api, name, file)))
+    click.echo(f"{name} is removed" + (f", and withdrawn from tournament {withdrawn}" if withdrawn else ""))
+    click.echo(_AFTER_REMOVAL, err=True)
 
 
 @command.command()

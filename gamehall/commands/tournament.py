@@ -10,13 +10,14 @@ import click
 from rich.console import Console
 from rich.live import Live
 
-from gamehall.commands import tournament_run
-from gamehall.organising import takes_api
+from gamehall.commands import tournament_export, tournament_run
+from gamehall.organising import takes_api, takes_viewer_api
+from gamehall.roster_options import name_column_option, people_in, public_names_option
 from gamehall.tournament_options import choice, takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
-from gamehall_clients.organiser import tables
-from gamehall_clients.organiser.roster import read_roster
+from gamehall_clients.organiser import profiles, tables
+from gamehall_proto.roster.people import Person
 from gamehall_proto.tournament import Estimate, Intervention, Report
 
 _POLL_S: Final = 1
@@ -36,21 +37,36 @@ def command() -> None:
     """Run leagues, cups and Swiss tournaments."""
 
 
+command.add_command(tournament_export.command)
 command.add_command(tournament_run.command)
 
 
 @command.command()
 @click.argument("names", nargs=-1)
 @click.option("--roster", "file", type=Path, metavar="FILE", help="The entrants, as for `gamehall players import`.")
+@name_column_option
+@public_names_option
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
 @click.option("--allow-guests", is_flag=True, help="Take unregistered entrants, though other machines can connect.")
 @takes_spec
 @takes_api(admin=True)
-def create(api: Api, names: tuple[str, ...], file: Path | None, spec: dict[str, Any]) -> None:
+def create(
+    api: Api, names: tuple[str, ...], file: Path | None, name_column: str, public_names: bool, spec: dict[str, Any]
+) -> None:
     """Create a tournament for NAMES, a --roster or a --size, and print its ID."""
-    spec["roster"] = [*(entry["name"] for entry in (read_roster(file) if file else ())), *names]
+    if name_column and not file:
+        raise click.UsageError("--name-column needs a --roster")
+    people = [*(people_in(file, name_column) if file else ()), *map(Person, names)]
+    if public_names and not people:
+        raise click.UsageError("--public-names needs NAMES or a --roster; give it to `players import` instead")
+    spec["roster"] = [person.name for person in people]
     created = _post_once(api, "/api/tournaments", {"spec": spec})
     click.echo(number := created["id"])
+    described = [person for person in people if public_names or person.full_name or person.columns]
+    try:
+        _retried(lambda: profiles.send(api, described, public=public_names, tournament=number), _RETRY_POST_S)
+    except ClientError as error:
+        raise ClientError(f"tournament {number} lacks the roster's columns; cancel it and try again: {error}") from None
     click.echo(tables.longest_duration(Estimate.model_validate(created["estimate"])), err=True)
     if spec["roster"]:
         click.echo(f"Start it with: gamehall tournament start {number}", err=True)
@@ -67,17 +83,18 @@ def list_(api: Api) -> None:
 @command.command()
 @_number
 @click.option("--follow", is_flag=True, help="Keep it up to date until it is over.")
-@takes_api()
+@takes_viewer_api
 def show(api: Api, number: int, follow: bool) -> None:
     """Show the progress, the standings, and the cross-table or the bracket."""
     console, report = Console(), _report(api, number)
+    full_names = profiles.full_names(api, number)
     if follow:
         with Live(console=console, auto_refresh=False, transient=True) as live:
             while not report.head.is_over:
-                live.update(tables.overview(report, console.width), refresh=True)
+                live.update(tables.overview(report, console.width, full_names), refresh=True)
                 time.sleep(_POLL_S)
                 report = _retried(lambda: _report(api, number), _RETRY_FOLLOW_S)
-    console.print(tables.overview(report, console.width))
+    console.print(tables.overview(report, console.width, full_names))
 
 
 @command.command()
@@ -104,7 +121,8 @@ def cancel(api: Api, number: int, note: str) -> None:
 @takes_api(admin=True)
 def check_in(api: Api, number: int) -> None:
     """Say which entrants are here now, which were seen earlier, and which never."""
-    Console().print(tables.check_in(api.get(f"/api/tournaments/{number}/check-in")))
+    groups = api.get(f"/api/tournaments/{number}/check-in")
+    Console().print(tables.check_in(groups, profiles.full_names(api, number)))
 
 
 @command.command()
@@ -168,19 +186,6 @@ def replay(api: Api, number: int, **arguments: Any) -> None:
 def result(api: Api, number: int, score: str, **arguments: Any) -> None:
     """Set a game's result by hand. 1-0 is a win for the first NAME."""
     _intervene(api, number, "result", points=_SCORES[score], **arguments)
-
-
-@command.command()
-@_number
-@click.option("--format", "form", type=choice("csv", "json"), default="csv")
-@click.option("--interventions", is_flag=True, help="As CSV, print those instead of the standings.")
-@takes_api()
-def export(api: Api, number: int, form: str, interventions: bool) -> None:
-    """Print the standings as CSV, or the whole tournament as JSON."""
-    report = _report(api, number)
-    as_csv = tables.interventions_csv if interventions else tables.standings_csv
-    text = as_csv(report) if form == "csv" else f"{report.model_dump_json(indent=2)}\n"
-    click.echo(text.encode(), nl=False)
 
 
 def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:

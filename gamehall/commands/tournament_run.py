@@ -14,6 +14,7 @@ from gamehall.entries.entry import Entry, check_protocols, read_entries
 from gamehall.entries.progress import showing_progress
 from gamehall.options import takes_settings
 from gamehall.private_hall import private_hall
+from gamehall.roster_options import name_column_option
 from gamehall.stopping import run_until_stopped
 from gamehall.tournament_options import takes_spec
 from gamehall_bus.settings import Settings
@@ -25,6 +26,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 @click.command("run", context_settings={"show_default": True})
 @click.argument("file", metavar="ROSTER", type=Path)
+@name_column_option
 @takes_spec
 @click.option(
     "--start-wait",
@@ -38,14 +40,16 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
     "--data-dir", type=Path, metavar="DIR", help="A new folder for the games and the output.  [default: tournament-N]"
 )
 @takes_settings()
-def command(file: Path, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings) -> None:
+def command(
+    file: Path, name_column: str, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings
+) -> None:
     """Start every entry of ROSTER, play the tournament in a hall of its own, and print the table.
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
     rulebook = Rulebook(settings, Random())
     terms = rulebook.terms(spec["game"], spec["options"])
-    entries = read_entries(file, spec["game"])
+    entries = read_entries(file, spec["game"], name_column)
     check_protocols(entries, rulebook, terms)
     _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
 
@@ -61,11 +65,11 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
     }
     with private_hall(values, private=[entry.hall_protocol for entry in entries]) as hall:
         click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)
-        with showing_progress() as show:
+        with showing_progress({entry.name: entry.person.full_name for entry in entries}) as show:
             run_until_stopped(Competition(hall, entries, spec, start_wait_s).play(show))
-    click.echo(
-        f"See the games with: gamehall games list --tournament 1 --data-dir {shlex.quote(str(folder))}", err=True
-    )
+    flag = f"--data-dir {shlex.quote(str(folder))}"
+    click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
+    click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
 
 
 def _checked(fields: dict[str, Any], entries: list[Entry]) -> Spec:

@@ -64,7 +64,7 @@ class Competition:
         """The tournament is there before the first entry, so that none is paired outside it."""
         settings, api = self._hall.settings, self._hall.api
         file, folder = settings.data_dir / "tokens.csv", settings.data_dir / OUTPUT_FOLDER
-        tokens.register(api, [{"name": entry.name} for entry in self._entries], file)
+        tokens.register(api, [entry.person for entry in self._entries], file)
         created = api.post("/api/tournaments", {"spec": self._spec.model_dump()})
         log.info(tables.longest_duration(Estimate.model_validate(created["estimate"])))
         issued, json_port = tokens.read_tokens(file), settings.open_ports()["json_lines"]

@@ -11,13 +11,14 @@ from typing import Final
 
 from gamehall.child import role_command
 from gamehall.claims import LOOPBACK
+from gamehall.roster_options import people_in
 from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS as ENGINES
-from gamehall_clients.organiser.roster import read_roster
 from gamehall_gateway.adapters.registry import ADAPTERS
 from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_proto.errors import needs_real_time
+from gamehall_proto.roster.people import Person
 
 _GAME_OF: Final[dict[str, str | None]] = {
     "corral": "corral",
@@ -37,11 +38,15 @@ _OUR_VARIABLES: Final = ("HALL_", "GAMEHALL_")
 
 @dataclass(frozen=True)
 class Entry:
-    name: str
+    person: Person
     protocol: str
     words: tuple[str, ...]
     folder: Path
     """Where it runs."""
+
+    @property
+    def name(self) -> str:
+        return self.person.name
 
     @property
     def hall_protocol(self) -> str:
@@ -70,18 +75,18 @@ class Entry:
         return {"host": LOOPBACK, "port": str(port), "name": self.name}
 
 
-def read_entries(roster: Path, game: str) -> list[Entry]:
+def read_entries(roster: Path, game: str, name_column: str = "") -> list[Entry]:
     """Raises `ClientError`, with the entrant at fault."""
-    rows = read_roster(roster)
-    if "command" not in rows[0]:
+    people = people_in(roster, name_column)
+    if "command" not in map(str.casefold, people[0].columns):
         raise ClientError(f"{roster} needs a column headed `name` and one headed `command`")
     entries = []
-    for row in rows:
+    for person in people:
         try:
-            protocol, words = _protocol(row.get("protocol", ""), game), _words(row["command"])
+            protocol, words = _protocol(person.cell("protocol"), game), _words(person.cell("command"))
         except ValueError as error:
-            raise ClientError(f"{roster}: {row['name']}: {error}") from None
-        entries.append(Entry(row["name"], protocol, words, roster.absolute().parent))
+            raise ClientError(f"{roster}: {person.name}: {error}") from None
+        entries.append(Entry(person, protocol, words, roster.absolute().parent))
     return entries
 
 

@@ -1,7 +1,7 @@
 """Shows a tournament on standard error while it is played: the live table on a terminal, and else a line a round."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -22,7 +22,7 @@ class _AboveTheTable(logging.Handler):
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[Report], None]]:
+def showing_progress(full_names: Mapping[str, str]) -> Iterator[Callable[[Report], None]]:
     """Gives the function that takes each report. However the block ends, the last one goes to standard output."""
     console = Console(stderr=True)
     logging.basicConfig(format="%(message)s", handlers=[_AboveTheTable(console)])
@@ -33,7 +33,7 @@ def showing_progress() -> Iterator[Callable[[Report], None]]:
         nonlocal last
         head = report.head
         if console.is_interactive:
-            live.update(tables.overview(report, console.width), refresh=True)
+            live.update(tables.overview(report, console.width, full_names), refresh=True)
         elif head.waiting_for and (last is None or last.head.waiting_for != head.waiting_for):
             console.out(escaped(head.waiting_for), highlight=False)
         elif head.status == "running" and (last is None or last.head.round != head.round):
@@ -46,4 +46,4 @@ def showing_progress() -> Iterator[Callable[[Report], None]]:
     finally:
         if last:
             table = Console()
-            table.print(tables.overview(last, table.width))
+            table.print(tables.overview(last, table.width, full_names))

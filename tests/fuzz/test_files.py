@@ -42,7 +42,15 @@ _GAMES = installed_games()
 _FIELDS = setting_fields(_GAMES)
 _keys = mostly(among(*_FIELDS), spoilt(among(*_FIELDS, "ports", "games", "first_tournament.game"), texts))
 _words = texts | scalars.map(str) | values.map(json.dumps) | spoilt(among("off", "host:1", "::1/64", "3-9"), texts)
-_cells = mostly(among("ann", "bob", "Zoë", "=1", "'a", "player"), texts)
+_cells = mostly(among("ann", "bob", "Zoë", "=1", "'a", "player", "Ann Lee", "007", "a@example.org", ""), texts)
+_HEADINGS = (
+    ["name"],
+    ["Player", "note"],
+    ["name", "token"],
+    ["name", "command", "protocol"],
+    ["First name", "Last name", "Email address", "=note"],
+    ["Student", "ID", "SIS Login ID", "Token"],
+)
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +105,7 @@ def test_a_clients_assignments(assignment):
 
 @st.composite
 def sheets(draw):
-    headings = draw(among(["name"], ["Player", "note"], ["name", "token"], ["name", "command", "protocol"]))
+    headings = draw(among(*_HEADINGS))
     rows = draw(st.lists(st.lists(_cells, min_size=1, max_size=len(headings)), min_size=1, max_size=3))
     separator, end, quote = draw(among(*",;\t|")), draw(among("\n", "\r\n", "\r")), draw(among("", '"'))
     text = end.join(separator.join(f"{quote}{cell}{quote}" for cell in row) for row in [headings, *rows])
@@ -115,22 +123,23 @@ def test_rosters_and_token_files(file, content):
 
 class _Hall:
     def post(self, path, body):
-        self.hashes = body["hashes"]
-        return {"issued": list(self.hashes)}
+        if path == "/api/players":
+            self.hashes = body["hashes"]
+        return {"issued": list(self.hashes), "removed": []}
 
 
 @given(sheets())
 def test_the_tokens_that_are_written_for_a_roster_are_read_back(file, content):
     file.write_bytes(content)
     try:
-        roster = read_roster(file)
+        roster = read_roster(file).people
     except ClientError:
         return
     file.unlink()
     register(first := _Hall(), roster, file)
     register(second := _Hall(), roster, file)
     assert first.hashes == second.hashes
-    assert [row["name"] for row in read_tokens(file).values()] == [row["name"] for row in roster]
+    assert [row["name"] for row in read_tokens(file).values()] == [person.name for person in roster]
 
 
 _config = objects({"IP": st.just("localhost"), "port": st.just(8080), "default-player": st.just(__file__) | texts})

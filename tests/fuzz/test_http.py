@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 from gamehall_gateway.web import api, arguments
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.profiles import People
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Spec
 from tests.entrants import hall, login
@@ -52,6 +53,7 @@ _ARGUMENTS = {
     "note": texts,
     "player": _names,
     "points": st.tuples(*[among(0, 0.5, 1)] * 2),
+    "profiles": st.dictionaries(_names, objects({"full_name": texts, "columns": st.dictionaries(texts, texts)})),
     "reason": texts,
     "reissue": st.booleans(),
     "round": st.none() | _small,
@@ -112,18 +114,19 @@ def test_a_request_is_answered_or_refused_while_a_tournament_runs(format, rules,
 
 
 @pytest.fixture(scope="module")
-def history(tmp_path_factory):
+def sources(tmp_path_factory):
     folder = tmp_path_factory.mktemp("record")
     with closing(sqlite3.connect(folder / database.FILE_NAME)) as connection:
         connection.executescript((ROOT / "tests/record/format_1.sql").read_text())
     database.migrate(database.connect(database.url_of("", folder), writing=True))
-    return History("", folder)
+    return History("", folder), People("", folder)
 
 
 @given(requests(of_record=True))
-def test_the_record_answers_or_blames_the_request(history, asked):
+def test_the_record_answers_or_blames_the_request(sources, asked):
     (topic, takes), body = asked
+    [query] = filter(None, (getattr(source, topic.removeprefix("record."), None) for source in sources))
     try:
-        to_json(getattr(history, topic.removeprefix("record."))(**read(takes, body)))
+        to_json(query(**read(takes, body)))
     except HallError as error:
         assert error.code != "unavailable", error

@@ -12,35 +12,52 @@ from gamehall_clients.organiser.tokens import read_tokens, register
 from gamehall_games import Outcome
 from gamehall_games.contract import GameFault, check_state, spell
 from gamehall_games.tictactoe import TicTacToe
+from gamehall_proto.roster.people import Person
 from tests.limits.sides import limits
 
 
 class AgreeableHall:
     def post(self, _path, body):
-        return {"issued": list(body["hashes"])}
+        return {"issued": list(body.get("hashes", ())), "removed": []}
 
 
 def roster_names(file, count):
     file.write_text("".join(f"n{number}\n" for number in range(count)))
-    assert len(read_roster(file)) == count
+    assert len(read_roster(file).people) == count
 
 
 def roster_bytes(file, size):
     file.write_text("".join(f"n{number}".ljust(size // 64 - 1) + "\n" for number in range(64)).ljust(size))
-    assert len(read_roster(file)) == 64
+    assert len(read_roster(file).people) == 64
+
+
+def roster_columns(file, count):
+    file.write_text(",".join(["name", *(f"q{number}" for number in range(count - 1))]) + "\nann\n")
+    assert len(read_roster(file).people[0].columns) == count - 1
+
+
+def person_characters(file, count):
+    file.write_text(f"name,note\nann,{'x' * (count - len('note'))}\n")
+    read_roster(file)
+
+
+def full_name(file, length):
+    file.write_text(f"full name\n{'x' * length}\n")
+    read_roster(file)
 
 
 def token_names(file, count):
-    register(AgreeableHall(), [{"name": "earlier"}], file)
-    register(AgreeableHall(), [{"name": f"n{number}"} for number in range(count - 1)], file)
+    register(AgreeableHall(), [Person("earlier")], file)
+    register(AgreeableHall(), [Person(f"n{number}") for number in range(count - 1)], file)
 
 
 def token_bytes(file, size):
     """A roster within its own limit can pass it with the tokens."""
-    rows = [{"name": f"n{number:02}", "note": "x" * 65_000} for number in range(64)]
-    rows[0]["note"] += "x" * (size - len("name,token,note\r\n") - 64 * len(f"n00,{'t' * 33},{rows[1]['note']}\r\n"))
+    rows = [Person(f"n{number:02}", columns={"note": "x" * 64_000}) for number in range(66)]
+    used = len("\ufeffname,token,note\r\n".encode()) + 66 * len(f"n00,{'t' * 33},\r\n") + 65 * 64_000
+    rows[0].columns["note"] = "x" * (size - used)
     register(AgreeableHall(), rows, file)
-    assert (file.stat().st_size, len(read_tokens(file))) == (size, 64)
+    assert (file.stat().st_size, len(read_tokens(file))) == (size, 66)
 
 
 def entry_command(file, length):
@@ -71,6 +88,9 @@ def plug_in_reason(_file, length):
 @limits(
     (roster_names, 5000, "1 to 5000 names"),
     (roster_bytes, 4 << 20, "at most 4 MiB"),
+    (roster_columns, 1000, "at most 1000 columns"),
+    (person_characters, 65_536, "line 2: .*65536 characters"),
+    (full_name, 200, "line 2: a full name has at most 200"),
     (token_names, 5000, "more than 5000 names"),
     (token_bytes, 4 << 20, "would have more than 4 MiB"),
     (entry_command, 8192, "ann: .*8192 characters"),

@@ -56,7 +56,9 @@ async def test_a_replay_that_takes_long_holds_up_no_list(monkeypatch):
 
     monkeypatch.setattr(librarian, "running", running)
     topics, answers = {}, asyncio.Queue()
-    library = librarian.Librarian(SimpleNamespace(serve=topics.__setitem__), Settings())
+    library = librarian.Librarian(
+        SimpleNamespace(serve=lambda topic, method, admin: topics.update({topic: method})), Settings()
+    )
     answering = asyncio.create_task(library.run(lambda: None))
     for topic in ("record.replay", "record.games"):
         topics[topic](SimpleNamespace(answer_spelt=answers.put_nowait))

@@ -7,14 +7,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from gamehall import backups
+from gamehall.cli import main
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.record_pb2 import Ruling
+from gamehall_proto.record_pb2 import ProfileChange, Ruling
 from gamehall_proto.tournament import Head
 from tests.record.conftest import Record
 
@@ -26,10 +29,10 @@ def old_backup():
     return io.BytesIO(gzip.compress(Path(__file__).with_name("format_1_backup.jsonl").read_bytes()))
 
 
-def lay_down_old_record(url):
+def lay_down_old_record(url, rows=None):
     engine = database.connect(url, writing=True)
     with engine.begin() as connection:
-        backup._fill(connection, "1", backup_file.read(old_backup())[-1])
+        backup._fill(connection, "1", rows or backup_file.read(old_backup())[-1])
     engine.dispose()
 
 
@@ -38,8 +41,7 @@ def tokens_in(engine):
 
 
 def test_a_database_of_format_1_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as connection:
-        connection.executescript(Path(__file__).with_name("format_1.sql").read_text())
+    lay_down_the_releases_file(tmp_path)
     database.migrate(engine := database.connect(database.url_of("", tmp_path), writing=True))
     memory, history = Writer(engine, 10).load(), History("", tmp_path)
     assert (memory.last_game, [account.name for account in memory.accounts]) == (3, ["Ann", "Bob"])
@@ -83,6 +85,45 @@ def test_names_that_now_look_alike_keep_their_tokens_games_and_ratings(database_
         assert {row["name"]: round(row["mu"], 4) for row in record.history.ratings()["ratings"]} == as_stored
     assert record.numbers() == [6, 4, 3, 2, 1]
     engine.dispose()
+
+
+def lay_down_the_releases_file(folder):
+    with closing(sqlite3.connect(folder / database.FILE_NAME)) as connection:
+        connection.executescript(Path(__file__).with_name("format_1.sql").read_text())
+
+
+@pytest.mark.parametrize("source", ["record", "backup"])
+def test_what_the_release_wrote_takes_profiles_in_either_database(database_url, tmp_path, source):
+    settings = Settings(data_dir=tmp_path, record={"url": database_url})
+    if source == "backup":
+        backups.restore(settings, old_backup(), overwrite=False)
+    elif database_url:
+        (old := tmp_path / "old").mkdir()
+        lay_down_the_releases_file(old)
+        with backup.snapshot(database.url_of("", old)) as (revision, rows):
+            lay_down_old_record(database.url_of(database_url, tmp_path), rows)
+        assert revision == "1"
+    else:
+        lay_down_the_releases_file(tmp_path)
+    history, people = History(database_url, tmp_path), People(database_url, tmp_path)
+    before = history.games(), history.ratings(), people.accounts()["accounts"]
+
+    database.migrate(engine := database.connect(database.url_of(database_url, tmp_path), writing=True))
+    with engine.connect() as connection:
+        assert database.revision_of(connection) == "3"
+    assert (history.games(), history.ratings(), people.accounts()["accounts"]) == before and before[0]["games"]
+    Record(database_url, tmp_path, engine, history).store(
+        profiles=[ProfileChange(name="bob", json='{"full_name": "B R"}')]
+    )
+    assert {each["name"]: each["full_name"] for each in people.accounts()["accounts"]}["Bob"] == "B R"
+    engine.dispose()
+
+
+def test_a_tournament_of_format_1_is_exported_as_it_is_with_no_hall(database_url, tmp_path):
+    lay_down_old_record(database.url_of(database_url, tmp_path))
+    source = f"--database={database_url}" if database_url else f"--data-dir={tmp_path}"
+    export = CliRunner().invoke(main, ["tournament", "export", "1", source], catch_exceptions=False)
+    assert export.stdout.count("unfinished (open)") == 4
 
 
 def test_a_restore_over_a_hall_of_format_1_gives_no_name_the_token_of_its_look_alike(tmp_path):

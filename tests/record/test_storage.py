@@ -36,7 +36,7 @@ def test_accounts_and_pages_are_loaded_as_last_written(record):
 
 def test_a_game_that_is_written_twice_is_rated_once(record):
     for _ in range(2):
-        record.store(result(1, rated=True), accounts=[Account(name="Bob")])
+        record.store(result(1, rated=True), accounts=[Account(name="Bob", token_hash="0")])
     winner, loser = record.history.ratings("chess")["ratings"]
     assert (winner["name"], winner["rank"], winner["games"], loser["rank"]) == ("Bob", 1, 1, 2)
     assert winner["mu"] > 25 > loser["mu"]
@@ -45,7 +45,7 @@ def test_a_game_that_is_written_twice_is_rated_once(record):
 
 
 def test_one_players_ratings_keep_their_rank_among_all(record):
-    record.store(result(1, rated=True), accounts=[Account(name="Bob")])
+    record.store(result(1, rated=True), accounts=[Account(name="Bob", token_hash="0")])
     _, loser = record.history.ratings()["ratings"]
     assert record.history.ratings(player="ANN")["ratings"] == [loser]
     assert record.history.ratings(player="nobody")["ratings"] == []

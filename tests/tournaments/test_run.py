@@ -60,7 +60,7 @@ def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
         ("name,command\nann,cd ann && ./a", [], "ann: its command has &&, which needs a shell"),
         ("name,command,protocol\nann,./a,GTP", [], "'GTP' is not a protocol for chess; write one of text, chess,"),
         ("name,command\nann,./a", [], "at least 2 entrants"),
-        ("name,command\nann,./a\nbob,./b", ["--rounds", "2"], "only a Swiss"),
+        ("name,command\nann,./a\nbob,./b", ["--rounds", "2"], "takes no number of rounds"),
         ("name,command\nann,./a\nbob,./b", ["--option", "fen=x"], "chess.fen"),
         ("name,command\nann,./a\nbob,./b", ["--option", "fen=4k3/8/8/8/8/8/8/R3K3"], "ann cannot play chess with fen="),
         ("name,command\nann,./a\nbob,./b", ["--game", "go", "--option", "komi=6.5"], "the hall's setting go.komi=0"),

@@ -15,7 +15,7 @@ from gamehall_matchmaker.ledger import FileLedger
 from gamehall_matchmaker.record import backup, database, schema
 from gamehall_matchmaker.record.failures import Unusable
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.record_pb2 import Account, Page
+from gamehall_proto.record_pb2 import Account, Page, ProfileChange
 from tests.halls import wait_until
 from tests.record.conftest import postgres_url  # noqa: F401
 from tests.record.journals import result, writing
@@ -51,6 +51,9 @@ class Place:
         accounts = [Account(name=name, token_hash=name) for name in ("Ann", "Bob")]
         results = [result(game, rated=True) for game in games]
         batch = writing(*results, accounts=accounts, pages=[Page(tournament=1, json='{"name": "Zoë\\n"}')])
+        batch.profiles.extend(
+            ProfileChange(tournament=each, name="Ann", json='{"full_name": "Änn"}') for each in (0, 1)
+        )
         self.use(database.migrate)
         self.use(lambda engine: Writer(engine, 100).write(batch, 1000.123456789))
         return self
@@ -99,6 +102,7 @@ def test_a_hall_comes_back_whole_in_either_database(original, saved, place, tmp_
     assert place.run("restore", "-", input=saved).exit_code == 0
     assert place.run("backup", file).exit_code == again.run("restore", file).exit_code == 0
     assert again.contents() == place.contents() == original.contents()
+    assert len(again.contents()[0]["profiles"]) == 2
     assert read_secret(again.folder / "secret") == read_secret(original.folder / "secret")
     assert FileLedger(again.folder).next_number() > FileLedger(original.folder).reserved > 0
     private = file, again.folder / "secret", again.folder / "admin-token"

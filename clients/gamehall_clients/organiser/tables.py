@@ -1,16 +1,15 @@
-"""An organiser's views in the terminal and in a spreadsheet. Users' text goes in as `Text`, so it is never markup."""
+"""An organiser's views in the terminal. Users' text goes in as `Text`, so it is never markup."""
 
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from gamehall_clients.organiser.sheets import to_csv
 from gamehall_proto.escapes import escaped
 from gamehall_proto.tournament import Estimate, Intervention, Match, Report
 
@@ -39,10 +38,21 @@ def filling(descriptions: list[dict[str, Any]]) -> Table:
     return table
 
 
-def overview(report: Report, width: int) -> RenderableType:
+def accounts(listed: list[dict[str, Any]]) -> Table:
+    table = _table("Name", "Full name", "Status")
+    for each in listed:
+        status = "removed" if each["removed"] else "registered"
+        is_public = each["public"] and each["full_name"] and not each["removed"]
+        table.add_row(
+            _text(each["name"]), _text(each["full_name"]), status + (", full name public" if is_public else "")
+        )
+    return table
+
+
+def overview(report: Report, width: int, full_names: Mapping[str, str] = {}) -> RenderableType:
     """The cross-table is left out where it does not fit."""
     has_bracket = report.layout == "bracket"
-    parts = [*_progress(report), _standings(report, 0 if has_bracket else width)]
+    parts = [*_progress(report), _standings(report, 0 if has_bracket else width, full_names)]
     if has_bracket and report.matches:
         parts.append(_bracket(report))
     parts += [_text(f"{row.name} cheated: {row.cheated}") for row in report.standings if row.cheated]
@@ -59,7 +69,8 @@ def intervention(made: Intervention) -> RenderableType:
     return Group(*map(_text, [heading, *changes]))
 
 
-def check_in(names: dict[str, list[str]]) -> RenderableType:
+def check_in(groups: dict[str, list[str]], full_names: Mapping[str, str]) -> RenderableType:
+    names = {key: [_in_full(name, full_names) for name in group] for key, group in groups.items()}
     headings = {"present": "Here now", "seen_earlier": "Seen earlier", "never_seen": "Never seen"}
     return Group(
         *(_text(f"{title} ({len(names[key])}): {', '.join(names[key]) or '-'}") for key, title in headings.items())
@@ -80,30 +91,8 @@ def longest_duration(estimate: Estimate) -> str:
     return "\n".join(lines)
 
 
-def standings_csv(report: Report) -> str:
-    ties = _tie_breaks(report)
-    rows: list[list[object]] = [["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated", "withdrawn"]]
-    for row in report.standings:
-        figures = [row.points, row.wins, row.draws, row.losses, *(row.tie_breaks[tie] for tie in ties)]
-        rows.append(
-            [
-                row.rank,
-                _text(row.name).plain,
-                *map(_number, figures),
-                _text(row.cheated).plain,
-                "yes" if row.withdrawn else "",
-            ]
-        )
-    return to_csv(rows)
-
-
-def interventions_csv(report: Report) -> str:
-    rows: list[list[object]] = [["at", "action", "what", "before", "after", "note"]]
-    for made in report.interventions:
-        for change in made.changes:
-            cells = made.at.isoformat(), made.action, change.what, change.before, change.after, made.note
-            rows.append([_text(cell).plain for cell in cells])
-    return to_csv(rows)
+def tie_breaks(report: Report) -> list[str]:
+    return [tie for tie in _TIE_BREAKS if any(tie in row.tie_breaks for row in report.standings)]
 
 
 def _progress(report: Report) -> Iterator[RenderableType]:
@@ -125,14 +114,14 @@ def _progress(report: Report) -> Iterator[RenderableType]:
         yield _text(f"Not here: {', '.join(absent)}")
 
 
-def _standings(report: Report, width: int) -> Table:
+def _standings(report: Report, width: int, full_names: Mapping[str, str]) -> Table:
     scores: dict[tuple[int, int], float] = defaultdict(float)
     for bout in (bout for match in report.matches for bout in match.bouts):
         if bout.entrants and bout.points:
             scores[bout.entrants] += bout.points[0]
             scores[bout.entrants[::-1]] += bout.points[1]
-    ties, rows = _tie_breaks(report), report.standings
-    names = [_text(row.name) for row in rows]
+    ties, rows = tie_breaks(report), report.standings
+    names = [_text(_in_full(row.name, full_names)) for row in rows]
     needed = _FIGURES_WIDTH + 10 * len(ties) + max((name.cell_len for name in names), default=0) + 5 * len(rows)
     crossed = rows if scores and needed <= width else []
     places = [str(place) for place in range(1, len(crossed) + 1)]
@@ -165,8 +154,9 @@ def _holder(report: Report, match: Match, slot: int) -> str:
     return holder.label or holder.name
 
 
-def _tie_breaks(report: Report) -> list[str]:
-    return [tie for tie in _TIE_BREAKS if any(tie in row.tie_breaks for row in report.standings)]
+def _in_full(name: str, full_names: Mapping[str, str]) -> str:
+    """The login comes first, since it is what the other commands take."""
+    return f"{name} ({full_names[name]})" if full_names.get(name) else name
 
 
 def _table(*headers: str) -> Table:

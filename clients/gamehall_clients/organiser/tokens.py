@@ -5,30 +5,46 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
 from gamehall_clients.api import Api
 from gamehall_clients.dial import ClientError
-from gamehall_clients.organiser.roster import MAX_BYTES, MAX_NAMES, Entry, read_roster
-from gamehall_clients.organiser.sheets import to_csv, unguarded
+from gamehall_clients.organiser import profiles
+from gamehall_clients.organiser.roster import MAX_BYTES, read_text
 from gamehall_proto.names import key_of
+from gamehall_proto.roster.people import MAX_NAMES, Person
+from gamehall_proto.roster.sheets import to_csv, unguarded
+from gamehall_proto.roster.table import read_table
+
+Entry: TypeAlias = dict[str, str]
+"""A row of the file of tokens, by its headings in lower case."""
 
 
-def register(api: Api, roster: list[Entry], file: Path) -> list[str]:
-    """A name keeps the token that the file has for it. Returns those that the hall knows by another token."""
+class Refused(NamedTuple):
+    elsewhere: list[str]
+    """The names that the hall knows by another token."""
+    removed: list[str]
+
+
+def register(api: Api, people: list[Person], file: Path, *, public: bool = False) -> Refused:
+    """A name keeps the token that the file has for it. A refused name keeps its profile: it may be somebody else's."""
     before = read_tokens(file)
     wanted = {}
-    for entry in roster:
-        known = before.get(key := key_of(entry["name"]), {})
-        wanted[key] = {**known, **entry, "token": known.get("token") or _new_token()}
+    for person in people:
+        known = before.get(key := key_of(person.name), {})
+        token = known.get("token") or _new_token()
+        wanted[key] = {**known, **_cells_of(person), "name": person.name, "token": token}
     with _saving(file, (before | wanted).values()):
         pass
-    issued = set(map(key_of, _post(api, wanted.values(), reissue=False)))
+    answer = _post(api, wanted.values(), reissue=False)
+    issued, removed = set(map(key_of, answer["issued"])), answer["removed"]
     if refused := [entry["name"] for key, entry in wanted.items() if key not in issued]:
         with _saving(file, (before | {key: entry for key, entry in wanted.items() if key in issued}).values()):
             pass
-    return refused
+    profiles.send(api, [person for person in people if key_of(person.name) in issued], public=public)
+    return Refused([name for name in refused if name not in removed], removed)
 
 
 def reissue(api: Api, name: str, file: Path) -> None:
@@ -39,12 +55,36 @@ def reissue(api: Api, name: str, file: Path) -> None:
         _post(api, [entries[key]], reissue=True)
 
 
+def remove(api: Api, name: str, file: Path) -> list[int]:
+    """The file loses the name's row if the hall agrees. Returns the tournaments from which it is withdrawn."""
+    entries = read_tokens(file)
+    with _saving(file, entries.values()) if entries.pop(key_of(name), None) else nullcontext():
+        return list(api.post("/api/players/remove", {"name": name})["withdrawn_from"])
+
+
 def read_tokens(file: Path) -> dict[str, Entry]:
     """By the key of the name."""
-    rows = read_roster(file, unguarded) if file.exists() and file.stat().st_size else []
-    if rows and "token" not in rows[0]:
-        raise ClientError(f"{file} has no `token` column, so it is left alone; name another file with --tokens")
-    return {key_of(row["name"]): row for row in rows}
+    if not (file.exists() and file.stat().st_size):
+        return {}
+    try:
+        table = read_table(read_text(file))
+    except ValueError as error:
+        raise ClientError(f"{file}: {error}") from None
+    if missing := {"name", "token"} - {heading.casefold() for heading in table.headings}:
+        raise ClientError(
+            f"{file} has no `{max(missing)}` column, so it is left alone; name another file with --tokens"
+        )
+    entries: dict[str, Entry] = {}
+    for line, cells in table.rows:
+        entry = {unguarded(heading).casefold(): unguarded(cell) for heading, cell in cells.items()}
+        if not entry["name"] or entries.setdefault(key_of(entry["name"]), entry) is not entry:
+            raise ClientError(f"{file}: line {line} has no name, or the name of an earlier line")
+    return entries
+
+
+def _cells_of(person: Person) -> Entry:
+    full_name = {"full_name": person.full_name} if person.full_name else {}
+    return full_name | {heading.casefold(): cell for heading, cell in person.columns.items()}
 
 
 def _new_token() -> str:
@@ -52,9 +92,9 @@ def _new_token() -> str:
     return f"t{secrets.token_hex(16)}"
 
 
-def _post(api: Api, entries: Iterable[Entry], *, reissue: bool) -> list[str]:
+def _post(api: Api, entries: Iterable[Entry], *, reissue: bool) -> Any:
     hashes = {entry["name"]: hashlib.sha256(entry["token"].encode()).hexdigest() for entry in entries}
-    return list(api.post("/api/players", {"hashes": hashes, "reissue": reissue})["issued"])
+    return api.post("/api/players", {"hashes": hashes, "reissue": reissue})
 
 
 @contextmanager
@@ -64,8 +104,8 @@ def _saving(file: Path, entries: Iterable[Entry]) -> Iterator[None]:
     if len(rows) > MAX_NAMES:
         raise ClientError(f"{file} would have more than {MAX_NAMES} names; name another file with --tokens")
     headings = list(dict.fromkeys(["name", "token", *(heading for row in rows for heading in row)]))
-    text = to_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)]) if rows else ""
-    if len(content := text.encode()) > MAX_BYTES:
+    content = to_csv([headings, *([row.get(heading, "") for heading in headings] for row in rows)]) if rows else b""
+    if len(content) > MAX_BYTES:
         raise ClientError(f"{file} would have more than {MAX_BYTES >> 20} MiB; import fewer names or columns into it")
     try:
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".tokens-") as folder:

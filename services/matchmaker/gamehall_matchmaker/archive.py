@@ -14,7 +14,7 @@ from gamehall_bus.node import Node
 from gamehall_bus.spool import MAX_RESULTS_PER_FILE
 from gamehall_matchmaker.rated import PairsAtLimit
 from gamehall_proto.errors import HallError
-from gamehall_proto.record_pb2 import Account, Memory, Page, Ruling, Writing
+from gamehall_proto.record_pb2 import Account, Memory, Page, ProfileChange, Ruling, Writing
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ class Archive:
         self.results: dict[int, bytes] = {}
         """Those that are neither in the database nor in the spool, oldest first."""
         self._accounts: list[Account] = []
+        self._profiles: list[ProfileChange] = []
         self._pages: dict[tuple[int, int, int], Page] = {}
         self._rulings: dict[int, Ruling] = {}
         self._waiters: list[Callable[[], None]] = []
@@ -106,8 +107,12 @@ class Archive:
     def add_account(self, account: Account) -> None:
         self._accounts.append(account)
 
+    def add_profile(self, change: ProfileChange) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._profiles.append(change)
+
     def then(self, action: Callable[[], None]) -> None:
-        """Do it once every page and account added so far is stored."""
+        """Do it once every page, account and profile added so far is stored."""
         self._waiters.append(action)
 
     def flush(self, *, hurry: bool = False) -> None:
@@ -158,6 +163,8 @@ class Archive:
         games = self._oldest()
         writing = Writing(accounts=self._accounts, pages=self._pages.values(), rulings=self._rulings.values())
         writing.results.extend(self.results[game] for game in games)
+        writing.profiles.extend(self._profiles)
+        self._profiles = []
         self._under_way = _Batch(games, self._waiters, self._in_spool)
         self._accounts, self._pages, self._rulings, self._waiters = [], {}, {}, []
         self._write_at = self._node.now + GATHER_S

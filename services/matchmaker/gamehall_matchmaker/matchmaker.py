@@ -22,7 +22,9 @@ from gamehall_matchmaker.moderation import Moderation
 from gamehall_matchmaker.noticeboard import Noticeboard
 from gamehall_matchmaker.pairing import Pairing
 from gamehall_matchmaker.players import Players
+from gamehall_matchmaker.profiles import Profiles
 from gamehall_matchmaker.registry import Registry
+from gamehall_matchmaker.removal import Removal
 from gamehall_matchmaker.resumes import Resumes
 from gamehall_matchmaker.roster import Roster
 from gamehall_matchmaker.rulebook import Rulebook
@@ -84,6 +86,8 @@ class Matchmaker(Node):
         )
         self.office = Office(hall, self.rulebook, self.pairing, entropy)
         Topics(self.desk, hall, self.office)
+        Profiles(self.desk, self.players, self.archive, self.office.shelf)
+        Removal(self.desk, self.players, self.archive, self.office)
         Noticeboard(
             self.desk, self.rulebook, self.players, self.wishes, self.directory, self.office, self.archive.at_limit
         )

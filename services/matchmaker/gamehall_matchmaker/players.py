@@ -24,6 +24,11 @@ class Account(NamedTuple):
 
     name: str
     token_hash: str
+    """Empty once the player is removed. No token has that hash."""
+
+    @property
+    def is_removed(self) -> bool:
+        return not self.token_hash
 
     @property
     def token_mark(self) -> str:

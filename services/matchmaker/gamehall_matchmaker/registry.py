@@ -47,5 +47,6 @@ class Registry:
                 if account != known and key in present:
                     self._players.kick(present[key], "this name has a new token")
         self._players.accounts = accounts
-        self._archive.then(lambda: asker.answer({"issued": issued}))
+        removed = [name for name in hashes if accounts[key_of(name)].is_removed]
+        self._archive.then(lambda: asker.answer({"issued": issued, "removed": removed}))
         return LATER

@@ -23,6 +23,7 @@ class Upkeep:
         directory.on_draining_changed = self._draining_changed
         desk.serve("drain", self._drain, admin=True)
         desk.serve("admin_token.replace", self._replace_admin_token, admin=True)
+        desk.serve("admin_token.check", lambda _asker: {}, admin=True)
 
     def _drain(self, _asker: Asker, draining: bool) -> Json:
         directory, archive = self._directory, self._archive

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from gamehall_gateway.web import api, files, status
+from gamehall_gateway.web import api, files, rosters, status
 from gamehall_gateway.web.bridge import BRIDGE, Bridge
 from gamehall_gateway.web.guards import MAX_BODY_BYTES, guards
 from gamehall_gateway.web.headers import add_headers
@@ -21,6 +21,7 @@ def make_app(
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)
     app[BRIDGE], app[LANES] = bridge, Lanes()
-    app.add_routes([*status.routes(metrics_token), web.get("/ws", sockets.serve), *api.routes(), *files.routes()])
+    app.add_routes([*status.routes(metrics_token), web.get("/ws", sockets.serve), *api.routes(), *rosters.routes()])
+    app.add_routes(files.routes())
     app.on_response_prepare.append(add_headers)
     return app

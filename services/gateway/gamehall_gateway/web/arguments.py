@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 from gamehall_games.game import MAX_SEATS
 from gamehall_proto.errors import HallError
+from gamehall_proto.roster.profile import Profile
 from gamehall_proto.tournament import MAX_NOTE_CHARACTERS
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]
@@ -78,6 +79,23 @@ class NewResult(OnPairing):
 class Registration(Arguments):
     hashes: dict[str, Annotated[str, Field(pattern="^[0-9a-f]{64}$")]] = Field(max_length=5000)
     reissue: bool = False
+
+
+class Profiles(Arguments):
+    profiles: dict[str, Profile] = Field(max_length=5000)
+
+
+class EntrantProfiles(Profiles, OneTournament):
+    pass
+
+
+class PagedEntrants(Paged, OneTournament):
+    pass
+
+
+class RosterText(Arguments):
+    text: str
+    name_column: str = Field("", max_length=200)
 
 
 class OnePlayer(Arguments):

@@ -20,6 +20,7 @@ class Lanes:
             "tournament": SharedReads(1),
             "record.games": record,
             "record.ratings": record,
+            "record.public_names": record,
             "record.replay": games,
             "record.export": games,
         }

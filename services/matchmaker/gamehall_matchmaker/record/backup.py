@@ -14,7 +14,8 @@ import sqlalchemy as sa
 from gamehall_bus.files import replacing
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.failures import Unusable, cause_of
-from gamehall_matchmaker.record.schema import accounts
+from gamehall_matchmaker.record.profiles import OWN
+from gamehall_matchmaker.record.schema import accounts, profiles
 from gamehall_matchmaker.record.statements import batches, replace
 from gamehall_proto.names import key_of, told_apart
 
@@ -46,7 +47,10 @@ def holds_record(url: sa.URL) -> bool:
 
 
 def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
-    """As rows of today's table, whatever the record's format. Empty if SQLite's file is too damaged to tell."""
+    """As rows of today's table, whatever the record's format, each with its `profile`.
+
+    Empty if SQLite's file is too damaged to tell.
+    """
     if not holds_record(url):
         return []
     try:
@@ -54,6 +58,11 @@ def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
             if not sa.inspect(connection).has_table(accounts.name):
                 return []
             rows = connection.execute(sa.text(f"SELECT * FROM {accounts.name}")).mappings().all()
+            own = {}
+            if sa.inspect(connection).has_table(profiles.name):
+                own = {
+                    row.name_key: row.json for row in connection.execute(profiles.select().filter_by(tournament=OWN))
+                }
     except sa.exc.DatabaseError as error:
         if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             return []
@@ -62,6 +71,7 @@ def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
     names = [new_names.get(row["name"], row["name"]) for row in rows]
     return [
         {"name_key": key_of(name), "name": name, "token_hash": row["token_hash"], "issued_at": row.get("issued_at", 0)}
+        | {"profile": own.get(key_of(name), "")}
         for name, row in zip(names, rows, strict=True)
     ]
 
@@ -78,7 +88,17 @@ def replace_record(url: sa.URL, revision: str, rows: Iterable[Row], kept: Sequen
         except Exception as error:
             raise Unusable(f"the record cannot be upgraded: {cause_of(error)}") from None
         restored = {row.name_key: row.issued_at for row in connection.execute(sa.select(accounts))}
-        replace(connection, accounts, [row for row in kept if row["issued_at"] >= restored.get(row["name_key"], 0)])
+        _keep(connection, [row for row in kept if row["issued_at"] >= restored.get(row["name_key"], 0)])
+
+
+def _keep(connection: sa.Connection, kept: list[dict[str, Any]]) -> None:
+    """A removal counts as a token here, so a backup from before it brings back neither the player nor the profile."""
+    replace(connection, accounts, [{column.name: row[column.name] for column in accounts.c} for row in kept])
+    for row in kept:
+        if not row["token_hash"]:
+            connection.execute(profiles.delete().filter_by(tournament=OWN, name_key=row["name_key"]))
+    own = [{"tournament": OWN, "name_key": row["name_key"], "json": row["profile"]} for row in kept if row["profile"]]
+    replace(connection, profiles, own)
 
 
 @contextmanager

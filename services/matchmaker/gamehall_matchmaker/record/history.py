@@ -1,20 +1,17 @@
 """The queries that the record answers. Each gives one bounded page of JSON, or raises `HallError`."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cached_property
-from pathlib import Path
 from typing import Any, Final
 
 import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.failures import Unusable, public_cause_of
 from gamehall_matchmaker.record.occasions import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
+from gamehall_matchmaker.record.source import Source
 from gamehall_matchmaker.record.stored import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
@@ -26,11 +23,7 @@ SIGMAS: Final = 3
 _GAMES: Final = sa.select(games, rulings.c.ruling).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
 
 
-class History:
-    def __init__(self, url: str, data_dir: Path) -> None:
-        self._url = url
-        self._data_dir = data_dir
-
+class History(Source):
     def games(
         self,
         kind: str | None = None,
@@ -81,6 +74,7 @@ class History:
             )
             .outerjoin_from(ratings, accounts, accounts.c.name_key == ratings.c.name_key)
             .where(ratings.c.kind == _checked(kind) if kind else sa.true())
+            .where(accounts.c.token_hash.is_distinct_from(""))  # A removed player has no rank.
             .subquery()
         )
         query = (
@@ -107,21 +101,6 @@ class History:
             if database.revision_of(connection) == "1":
                 return unicodedata.normalize("NFKC", _checked(player)).casefold()
         return key_of(_checked(player))
-
-    @cached_property
-    def _engine(self) -> sa.Engine:
-        return database.connect(database.url_of(self._url, self._data_dir), writing=False)
-
-    @contextmanager
-    def _reading(self) -> Iterator[sa.Connection]:
-        try:
-            with self._engine.connect() as connection:
-                # Every format so far has the columns that are read here, so no hall need upgrade an old folder first.
-                if database.revision_of(connection) is None:
-                    raise Unusable("no hall has used the database yet")
-                yield connection
-        except (Unusable, sa.exc.SQLAlchemyError) as error:
-            raise HallError("unavailable", f"the record cannot be read: {public_cause_of(error)}") from error
 
 
 def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, limit: int) -> Sequence[int]:

@@ -26,6 +26,7 @@ MAX_QUEUED: Final = 256
 MAX_WAIT_S: Final = 30
 """In the queue, and again for the reader to start."""
 
+_FOR_THE_ORGANISER: Final = ("accounts", "profiles", "full_names")
 _BUSY: Final = "the record has too many readers; try again soon"
 
 _Queue = asyncio.Queue[tuple[Asker, bytes, float]]
@@ -35,10 +36,10 @@ class Librarian:
     def __init__(self, desk: Desk, settings: Settings) -> None:
         self._settings = settings
         self._queues: list[_Queue] = []
-        for methods in (("games", "ratings"), ("replay", "export")):
+        for methods in (("games", "ratings", "public_names", *_FOR_THE_ORGANISER), ("replay", "export")):
             self._queues.append(queue := _Queue(MAX_QUEUED))
             for method in methods:
-                desk.serve(f"record.{method}", partial(_enqueue, queue, method))
+                desk.serve(f"record.{method}", partial(_enqueue, queue, method), admin=method in _FOR_THE_ORGANISER)
 
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""

@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.settings import Settings
 from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.profiles import People
 from gamehall_proto.errors import HallError
 
 NICENESS: Final = 5
@@ -19,13 +20,14 @@ def main() -> None:
     os.nice(NICENESS)
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
-    history = History(settings.record.url, settings.data_dir)
+    history, people = (kind(settings.record.url, settings.data_dir) for kind in (History, People))
     while True:
         method, arguments = from_json(parent.receive())
         # The alarm ends this process wherever it is stuck, even if the matchmaker has gone.
         signal.setitimer(signal.ITIMER_REAL, settings.record.timeout_s)
+        source = history if hasattr(history, method) else people
         try:
-            answer = QUERY, to_json(getattr(history, method)(**arguments), inf_nan_mode="null")
+            answer = QUERY, to_json(getattr(source, method)(**arguments), inf_nan_mode="null")
         except HallError as error:
             answer = REFUSAL, to_json([error.code, str(error)])
         signal.setitimer(signal.ITIMER_REAL, 0)

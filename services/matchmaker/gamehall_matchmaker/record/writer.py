@@ -6,7 +6,7 @@ from typing import Final
 
 import sqlalchemy as sa
 
-from gamehall_matchmaker.record import numbering, schema
+from gamehall_matchmaker.record import numbering, profiles, schema
 from gamehall_matchmaker.record.meetings import Meetings
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
 from gamehall_matchmaker.record.schema import accounts, games, players, rulings
@@ -51,6 +51,7 @@ class Writer:
             if guest_games is None:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
             _set_tokens(connection, writing.accounts, now)
+            profiles.store(connection, writing.profiles)
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)

@@ -70,8 +70,11 @@ class Office:
         return tournament
 
     def check_guests(self, spec: Spec, names: list[str]) -> None:
-        """Refuse entrants under whose names a stranger could play, unless the organiser allows that."""
+        """Refuse removed names, and unless the organiser allows it, those under which a stranger could play."""
         hall = self._hall
+        for account in filter(None, map((hall.players.accounts or {}).get, map(key_of, names))):
+            if account.is_removed:
+                raise HallError("conflict", f"{account.name} was removed: leave the name out, or reissue its token")
         if spec.allow_guests or hall.node.settings.access.registered_only or not hall.is_public():
             return
         guests = [name for name in names if key_of(name) not in (hall.players.accounts or {})]

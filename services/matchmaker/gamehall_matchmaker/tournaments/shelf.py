@@ -43,10 +43,7 @@ class Shelf:
 
     def get(self, number: int) -> Tournament:
         if number not in self._read:
-            head, spelling = self.head(number), self._spellings[number]
-            matches = [Match.model_validate_json(page) for page in spelling.matches.values()]
-            interventions = [Intervention.model_validate_json(page) for page in spelling.interventions.values()]
-            self._read[number] = Tournament(head, matches, interventions)
+            self._read[number] = _parsed(self.head(number), self._spellings[number])
         return self._read[number]
 
     def report_size(self, number: int) -> int:
@@ -69,3 +66,18 @@ class Shelf:
         tournament.unsaved.clear()
         while tournament.rulings:
             self._archive.add_ruling(tournament.rulings.pop(0))
+
+
+def stored_report(pages: list[Page]) -> bytes:
+    """A `Report` as JSON from all the pages of one tournament, for a reader that has no hall."""
+    head, *rest = sorted(pages, key=lambda page: (page.round, page.board))
+    spelling = Spelling()
+    for page in rest:
+        spelling.note(page.round, page.board, page.json.encode())
+    return spelling.report(_parsed(Head.model_validate_json(head.json), spelling), present=[])
+
+
+def _parsed(head: Head, spelling: Spelling) -> Tournament:
+    matches = [Match.model_validate_json(page) for page in spelling.matches.values()]
+    interventions = [Intervention.model_validate_json(page) for page in spelling.interventions.values()]
+    return Tournament(head, matches, interventions)

@@ -9,21 +9,28 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, TypeAlias
+
+Rows: TypeAlias = list[list[str | float]]
 
 _SIGNS: Final = re.escape("=+-@" + "".join(unicodedata.lookup(f"FULLWIDTH {unicodedata.name(c)}") for c in "=+-@"))
 _FORMULA: Final = rf"""(?:["']|[^\S\t\r\n])*[{_SIGNS}]"""
 """What precedes the sign may be trimmed. An apostrophe of the text's own is guarded too, so that it reads back."""
-_PLACES: Final = rf"^{{0}}(?= *['\t\r\n]|{_FORMULA})|(?<=[;\t\r\n]){{0}}(?={_FORMULA})"
+_DIGITS: Final = r"(?:0[0-9]+|[0-9]{{12,}}|[0-9]+[Ee][0-9]+)\Z"
+"""As a number, such an ID would lose its first zeros, or be rounded and shown with an exponent."""
+_PLACES: Final = rf"^{{0}}(?= *['\t\r\n]|{_FORMULA}|{_DIGITS})|(?<=[;\t\r\n]){{0}}(?={_FORMULA})"
 _UNGUARDED: Final = re.compile(_PLACES.format(""))
 _GUARD: Final = re.compile(_PLACES.format("'"))
 
 
-def to_csv(rows: Iterable[Iterable[object]]) -> str:
-    """Text that could start a formula gets an apostrophe before it."""
+def to_csv(rows: Iterable[Iterable[str | float]]) -> bytes:
+    """Text that a spreadsheet would run or alter gets an apostrophe before it.
+
+    Without the byte order mark, Excel reads UTF-8 in the machine's own code page.
+    """
     text = io.StringIO()
     csv.writer(text).writerows([_guarded(cell) for cell in row] for row in rows)
-    return text.getvalue()
+    return text.getvalue().encode("utf-8-sig")
 
 
 def unguarded(cell: str) -> str:
@@ -31,5 +38,5 @@ def unguarded(cell: str) -> str:
     return _GUARD.sub("", cell)
 
 
-def _guarded(cell: object) -> object:
-    return _UNGUARDED.sub("'", cell) if isinstance(cell, str) else cell
+def _guarded(cell: str | float) -> str:
+    return _UNGUARDED.sub("'", cell) if isinstance(cell, str) else f"{cell:.12g}"

@@ -1,0 +1,64 @@
+"""A tournament's exports, as the rows of a spreadsheet."""
+
+from collections.abc import Mapping
+from typing import Final
+
+from gamehall_clients.organiser.tables import tie_breaks
+from gamehall_proto.escapes import escaped
+from gamehall_proto.roster.profile import Profile
+from gamehall_proto.roster.sheets import Rows
+from gamehall_proto.tournament import Report
+
+_STATUS: Final = "tournament_status"
+
+
+def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
+    """Every row says whether the tournament is finished, so that the mark survives sorting and filtering."""
+    ties = tie_breaks(report)
+    ours = ["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated", "withdrawn"]
+    ours += ["played", "no_show", _STATUS, "full_name"]
+    theirs = _roster_headings(profiles, ours)
+    rows: Rows = [[*ours, *theirs.values()]]
+    for row in report.standings:
+        profile = profiles.get(row.name, Profile())
+        cells = {heading.casefold(): cell for heading, cell in profile.columns.items()}
+        rows.append(
+            [
+                *(row.rank, escaped(row.name), row.points, row.wins, row.draws, row.losses),
+                *(row.tie_breaks[tie] for tie in ties),
+                *(escaped(row.cheated), "yes" if row.withdrawn else "", row.played, "yes" if row.no_show else ""),
+                *(status_of(report), profile.full_name),
+                *(_lines_of(cells.get(key, "")) for key in theirs),
+            ]
+        )
+    return rows
+
+
+def interventions(report: Report) -> Rows:
+    rows: Rows = [["at", "action", "what", "before", "after", "note", _STATUS]]
+    for made in report.interventions:
+        for change in made.changes:
+            cells = made.at.isoformat(), made.action, change.what, change.before, change.after, made.note
+            rows.append([*map(escaped, cells), status_of(report)])
+    return rows
+
+
+def status_of(report: Report) -> str:
+    status = report.head.status
+    return status if status == "finished" else f"unfinished ({status})"
+
+
+def _roster_headings(profiles: Mapping[str, Profile], ours: list[str]) -> dict[str, str]:
+    """By their lower case. A roster's `points` must not be taken for the tournament's."""
+    spelt = {heading.casefold(): heading for profile in profiles.values() for heading in profile.columns}
+    taken, headings = set(ours), {}
+    for key, heading in spelt.items():
+        while heading.casefold() in taken:
+            heading = f"roster {heading}"
+        taken.add(heading.casefold())
+        headings[key] = escaped(heading)
+    return headings
+
+
+def _lines_of(cell: str) -> str:
+    return "\n".join(map(escaped, cell.split("\n")))

@@ -1,0 +1,48 @@
+"""Sends a roster's full names and other columns to the hall, and fetches those of a tournament's entrants."""
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+from pydantic_core import to_json
+
+from gamehall_clients.api import Api, Unavailable
+from gamehall_proto.roster.people import Person
+from gamehall_proto.roster.profile import Profile
+
+_BYTES_PER_REQUEST: Final = 512 << 10
+"""Well inside the hall's limit on a body, and more than the largest profile."""
+
+
+def send(api: Api, people: Iterable[Person], *, public: bool = False, tournament: int = 0) -> None:
+    """As the profiles of that tournament's entrants, or else as the registered names' own."""
+    batches: list[dict[str, Any]] = []
+    room = 0
+    for person in people:
+        profile = person.profile(public=public).model_dump()
+        if (size := len(to_json([person.name, profile]))) > room:
+            batches.append({})
+            room = _BYTES_PER_REQUEST
+        batches[-1][person.name] = profile
+        room -= size
+    for batch in batches:
+        api.post(f"/api/tournaments/{tournament}/profiles" if tournament else "/api/profiles", {"profiles": batch})
+
+
+def fetch(api: Api, tournament: int) -> dict[str, Profile]:
+    """By name. Without the admin token, only the full names that are public."""
+    if not api.admin_token:
+        return {name: Profile(full_name=full_name, public=True) for name, full_name in _names(api, tournament).items()}
+    found = api.get_all(f"/api/tournaments/{tournament}/profiles", "profiles")
+    return {name: Profile.model_validate(each) for each in found if (name := each.pop("name"))}
+
+
+def full_names(api: Api, tournament: int) -> dict[str, str]:
+    """For a view, which does without them while the record cannot be read."""
+    try:
+        return _names(api, tournament)
+    except Unavailable:
+        return {}
+
+
+def _names(api: Api, tournament: int) -> dict[str, str]:
+    return dict(api.get(f"/api/tournaments/{tournament}/{'full' if api.admin_token else 'public'}-names")["names"])

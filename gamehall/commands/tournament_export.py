@@ -1,0 +1,83 @@
+"""`gamehall tournament export`."""
+
+import sys
+from pathlib import Path
+
+import click
+from pydantic_core import to_json
+
+from gamehall.organising import is_given, takes_viewer_api
+from gamehall.records import failing_to_read
+from gamehall.tournament_options import choice
+from gamehall_bus.files import replacing
+from gamehall_clients import ClientError
+from gamehall_clients.api import Api
+from gamehall_clients.organiser import grade_sheet
+from gamehall_clients.organiser.profiles import fetch
+from gamehall_proto.roster.profile import Profile
+from gamehall_proto.roster.sheets import to_csv
+from gamehall_proto.tournament import Report
+
+_Profiles = dict[str, Profile]
+
+
+@click.command("export", context_settings={"show_default": True})
+@click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
+@click.option("--format", "form", type=choice("csv", "xlsx", "json"), help="[default: by the --output's name, or csv]")
+@click.option("--output", type=Path, metavar="FILE", help="Write this file, which only you can read.")
+@click.option("--interventions", is_flag=True, help="Give those instead of the standings.")
+@click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
+@takes_viewer_api
+def command(
+    api: Api, number: int, form: str | None, output: Path | None, interventions: bool, database: str | None
+) -> None:
+    """Print the grade sheet, or the whole tournament as JSON.
+
+    With --data-dir and no --host or --port, it reads that folder, whether or not its hall is running.
+    """
+    suffix = output.suffix.lower()[1:] if output else ""
+    form = form or (suffix if suffix in ("xlsx", "json") else "csv")
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise ClientError("a workbook is no text; give --output")
+    if database or (is_given("data_dir") and not (is_given("host") or is_given("port"))):
+        report, profiles = _stored(number, database or "", click.get_current_context().params["data_dir"])
+    else:
+        report, profiles = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, number)
+    _write(_encode(report, profiles, form, interventions), output)
+    if report.head.status != "finished":
+        click.echo(f"Tournament {number} is {grade_sheet.status_of(report)}, so these are not final results.", err=True)
+
+
+def _stored(number: int, url: str, data_dir: Path) -> tuple[Report, _Profiles]:
+    # SQLAlchemy is slow to import.
+    from gamehall_matchmaker.record.profiles import People
+    from gamehall_matchmaker.tournaments.shelf import stored_report
+
+    people = People(url, data_dir)
+    with failing_to_read(url, data_dir):
+        return Report.model_validate_json(stored_report(people.pages(number))), people.of_entrants(number)
+
+
+def _encode(report: Report, profiles: _Profiles, form: str, interventions: bool) -> bytes:
+    is_finished = report.head.status == "finished"
+    if form == "json":
+        return to_json({"finished": is_finished, **dict(report), "profiles": profiles}, indent=2) + b"\n"
+    rows = grade_sheet.interventions(report) if interventions else grade_sheet.standings(report, profiles)
+    if form == "csv":
+        return to_csv(rows)
+    from gamehall_clients.organiser.workbook import to_xlsx  # Slow to import.
+
+    return to_xlsx(rows, ("Interventions" if interventions else "Standings") + ("" if is_finished else " (unfinished)"))
+
+
+def _write(content: bytes, output: Path | None) -> None:
+    if output is None:
+        click.echo(content, nl=False)
+        return
+    try:
+        if output.exists() and not output.is_file():
+            raise ClientError(f"cannot write {output}: it is not a plain file")
+        with replacing(output) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        raise ClientError(f"cannot write {output}: {error.strerror}") from None

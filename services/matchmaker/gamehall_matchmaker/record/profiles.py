@@ -1,0 +1,103 @@
+"""Stores and reads what rosters say about people. It is in no game or tournament page, so no public answer has it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import sqlalchemy as sa
+
+from gamehall_games.game import Json
+from gamehall_matchmaker.record.schema import accounts, pages, profiles
+from gamehall_matchmaker.record.source import Source
+from gamehall_matchmaker.record.statements import among, replace
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import key_of
+from gamehall_proto.record_pb2 import Page, ProfileChange
+from gamehall_proto.roster.profile import Profile
+from gamehall_proto.tournament import Head
+
+OWN: Final = 0
+"""In place of a tournament's number, for a registered name's own profile."""
+PER_PAGE: Final = 100
+PROFILES_PER_PAGE: Final = 32
+
+
+def store(connection: sa.Connection, changes: Sequence[ProfileChange]) -> None:
+    for tournament in {change.tournament for change in changes}:
+        ours = [change for change in changes if change.tournament == tournament]
+        latest = _read(connection, tournament, [change.name for change in ours])
+        for change in ours:
+            key = key_of(change.name)
+            if change.json:
+                latest[key] = Profile.model_validate_json(change.json).over(latest.get(key, Profile()))
+            elif latest.pop(key, None):
+                connection.execute(profiles.delete().filter_by(tournament=tournament, name_key=key))
+        rows = [{"tournament": tournament, "name_key": key, "json": it.model_dump_json()} for key, it in latest.items()]
+        replace(connection, profiles, rows)
+
+
+class People(Source):
+    """Each query gives one bounded page of JSON, or raises `HallError`. Only `public_names` is for everybody."""
+
+    def accounts(self, page: int = 1) -> Json:
+        query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key).limit(PER_PAGE + 1)
+        with self._reading() as connection:
+            rows = connection.execute(query.offset(sa.literal((page - 1) * PER_PAGE, sa.BigInteger))).all()
+            own = _read(connection, OWN, [row.name for row in rows])
+        shown = [
+            {"name": row.name, "removed": not row.token_hash}
+            | own.get(key_of(row.name), Profile()).model_dump(exclude={"columns"})
+            for row in rows[:PER_PAGE]
+        ]
+        return {"accounts": shown, "more": page + 1 if len(rows) > PER_PAGE else None}
+
+    def profiles(self, tournament: int, page: int = 1) -> Json:
+        found = [{"name": name, **profile.model_dump()} for name, profile in self.of_entrants(tournament).items()]
+        end = page * PROFILES_PER_PAGE
+        return {"profiles": found[end - PROFILES_PER_PAGE : end], "more": page + 1 if len(found) > end else None}
+
+    def full_names(self, tournament: int) -> Json:
+        found = self.of_entrants(tournament).items()
+        return {"names": {name: profile.full_name for name, profile in found if profile.full_name}}
+
+    def public_names(self, tournament: int) -> Json:
+        found = self.of_entrants(tournament).items()
+        return {"names": {name: profile.full_name for name, profile in found if profile.public and profile.full_name}}
+
+    def of_entrants(self, tournament: int) -> dict[str, Profile]:
+        """By name, in the order of entry. What the tournament's own roster said comes before the name's own profile."""
+        with self._reading() as connection:
+            [head] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
+            names = [each.name for each in Head.model_validate_json(head.json).entrants if not each.house]
+            entered, own = _read(connection, tournament, names), _read(connection, OWN, names)
+            gone = sa.select(accounts.c.name_key).where(accounts.c.token_hash == "")
+            removed = {row.name_key for row in among(connection, gone, accounts.c.name_key, map(key_of, names))}
+        found = {}
+        for name, key in zip(names, map(key_of, names), strict=True):
+            if key in entered or key in own:
+                first, second = entered.get(key, Profile()), own.get(key, Profile())
+                both = first.over(second)
+                is_public = first.public or (second.public and second.full_name == both.full_name)
+                found[name] = both.model_copy(update={"public": is_public and key not in removed})
+        return found
+
+    def pages(self, tournament: int) -> list[Page]:
+        """All that is stored of a tournament."""
+        with self._reading() as connection:
+            return _pages(connection, tournament)
+
+
+def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnElement[bool]) -> list[Page]:
+    query = sa.select(pages).where(pages.c.tournament == sa.literal(tournament, sa.BigInteger), *conditions)
+    if not (found := [Page(**row) for row in connection.execute(query).mappings()]):
+        raise HallError("not_found", f"there is no tournament {tournament}")
+    return found
+
+
+def _read(connection: sa.Connection, tournament: int, names: Iterable[str]) -> dict[str, Profile]:
+    """By the key of the name. A record of a format before 3 has none."""
+    if not sa.inspect(connection).has_table(profiles.name):
+        return {}
+    rows = among(
+        connection, sa.select(profiles).filter_by(tournament=tournament), profiles.c.name_key, map(key_of, names)
+    )
+    return {row.name_key: Profile.model_validate_json(row.json) for row in rows}
