@@ -1,11 +1,13 @@
 """Tournaments as an organiser and an onlooker see them."""
 
 import re
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from tests.browser.line_player import line_player
 from tests.browser.organising import admin_token, organise, play_out, started
+from tests.rosters.samples import CANVAS
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -41,7 +43,7 @@ def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_
     page.locator("[name=move_timeout_s]").fill("300")
     page.get_by_label("Roster", exact=True).fill("una\nUNA")
     press(page, "Create tournament")
-    expect(page.get_by_role("alert")).to_contain_text("UNA is on the roster twice")
+    expect(page.get_by_role("alert")).to_contain_text("line 2: UNA is already on line 1")
     page.get_by_label("Roster", exact=True).fill("Class 4b\n\nSeat\tName\n1\tuna\n2\t<b>vic\n")
     press(page, "Create tournament")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
@@ -129,21 +131,35 @@ def test_an_organiser_changes_the_field_and_cancels_only_after_confirming(hall, 
     expect(page.locator(".title-bar")).to_contain_text("Cancelled")
 
 
-def test_a_roster_is_read_however_it_was_pasted(page):
+def test_a_tournament_that_is_not_there_says_so(page):
     page.goto("/tournaments/999999")
     expect(page.get_by_role("heading", level=1)).to_have_text("No such tournament")
-    read = """async (text) => {
-      const { readRoster } = await import("/static/js/tournament/roster.js");
-      try { return readRoster(text); } catch (error) { return error.message; }
-    }"""
-    for pasted in [
-        " ann \r\n\r\nbob",
-        'Spring open\n\nTeam;PLAYER\n"a;\nb";ann\n;;\nc;"bob"\n',
-        '\ufeffname,note\nann,"says ""hi"", twice"\nbob,\n',
-    ]:
-        assert page.evaluate(read, pasted) == ["ann", "bob"]
-    assert page.evaluate(read, "\nann\t1\nbob\t2").startswith("Line 2 has several cells")
-    assert page.evaluate(read, "team,name\na,ann\nb,") == "Line 3 has no name."
+
+
+def test_a_pasted_gradebook_gives_full_names_that_only_the_organiser_sees_until_they_are_made_public(hall, new_page):
+    page, onlooker = new_page(), new_page()
+    page.goto("/tournaments/new")
+    unlock(page, admin_token(hall))
+    page.get_by_label("Game", exact=True).select_option("tictactoe")
+    page.get_by_label("Wait for the absent").fill("600")
+    page.get_by_label("Roster", exact=True).fill("team,name\na,ann\nb,")
+    expect(page.get_by_role("status").filter(has_text="line 3")).to_be_visible()
+    page.get_by_label("Roster", exact=True).fill(CANVAS.replace("Ray", "<b>Ray"))
+    expect(page.get_by_text("2 entrants: alee (Ann Lee), zray (Zoë <b>Ray).")).to_be_visible()
+    press(page, "Create tournament")
+    names = page.get_by_role("list", name="Never seen").get_by_role("listitem")
+    expect(names).to_have_text(["Ann Lee (alee)", "Zoë <b>Ray (zray)"])
+
+    path = urlsplit(page.url).path
+    organise(hall, f"{path[1:]}/start")
+    expect(region(page, "Standings")).to_contain_text("Ann Lee alee")
+    organise(hall, f"{path[1:]}/profiles", profiles={"zray": {"public": True}})
+    onlooker.goto(path)
+    expect(region(onlooker, "Standings")).to_contain_text("Zoë <b>Ray zray")
+    press(page, "Full screen")
+    expect(page.get_by_role("button", name="Leave full screen")).to_be_visible()
+    assert "Ann Lee" not in onlooker.content() + page.content()
+    organise(hall, f"{path[1:]}/cancel")
 
 
 def test_on_a_public_hall_guests_must_be_allowed_and_the_page_says_what_a_tournament_waits_for(halls, new_page):

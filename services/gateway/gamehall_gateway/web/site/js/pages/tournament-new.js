@@ -6,6 +6,7 @@ import { go, setTitle } from "../router.js";
 import { adminForm } from "../tournament/admin.js";
 import { estimates } from "../tournament/estimate.js";
 import { form } from "../tournament/forms.js";
+import { sendProfiles } from "../tournament/roster.js";
 import { specFields } from "../tournament/spec-fields.js";
 
 await stylesheet("/static/css/pages/tournament.css");
@@ -21,7 +22,12 @@ export default async function show(main, { signal }) {
   ];
   const creation = form(fields.elements, buttons, async (nonce) => {
     try {
-      const created = await post("/api/tournaments", { spec: fields.spec(), nonce }, { admin: true });
+      const { spec, people } = await fields.read();
+      const created = await post("/api/tournaments", { spec, nonce }, { admin: true });
+      await sendProfiles(created.id, people).catch((error) => {
+        error.message = `Tournament ${created.id} lacks the roster's columns, so try again: ${error.message}`;
+        throw error;
+      });
       estimates.set(created.id, created.estimate);
       if (!signal.aborted) go(`/tournaments/${created.id}`);
     } catch (error) {

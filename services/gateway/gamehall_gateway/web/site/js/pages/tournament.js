@@ -7,6 +7,7 @@ import { setTitle } from "../router.js";
 import { Books } from "../tournament/books.js";
 import { bracket } from "../tournament/bracket.js";
 import { crossTable } from "../tournament/cross-table.js";
+import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
 import { statusBadge, titleOf } from "../tournament/marks.js";
 import { ask, desk, unlock } from "../tournament/organiser.js";
@@ -24,12 +25,15 @@ const REST_PER_PAIRING_MS = 2;
 export default async function show(main, { params, signal }) {
   const choices = {};
   const page = h("article.tournament", { onclick, onchange });
+  const fullNames = new FullNames();
   let books = null;
   let [asked, dueAt] = [0, 0];
 
   function draw() {
     const isProjected = Boolean(document.fullscreenElement);
-    update(page, parts(books, { ...choices, isProjected, isOrganiser: Boolean(adminToken()) && !isProjected }));
+    const isOrganiser = Boolean(adminToken()) && !isProjected;
+    books.showFullNames(fullNames.shownTo(isOrganiser));
+    update(page, parts(books, { ...choices, isProjected, isOrganiser }));
   }
 
   async function refresh() {
@@ -40,6 +44,11 @@ export default async function show(main, { params, signal }) {
     dueAt = performance.now() + report.matches.length * REST_PER_PAIRING_MS + (books.isOver ? ONCE_OVER_EVERY_MS : 0);
     setTitle(titleOf(books.head.id, books.spec.title));
     draw();
+    fetchFullNames();
+  }
+
+  function fetchFullNames() {
+    fullNames.refresh(books.head, signal).then((isNew) => isNew && draw());
   }
 
   function onclick({ target }) {
@@ -60,6 +69,7 @@ export default async function show(main, { params, signal }) {
   function showDesk() {
     draw();
     page.querySelector(".desk button")?.focus();
+    fetchFullNames();
   }
 
   function catchUp() {

@@ -4,6 +4,7 @@ export class Books {
     Object.assign(this, report);
     this.spec = report.head.spec;
     this.entrants = report.head.entrants;
+    this.showFullNames(new Map());
     this.here = new Set(report.present);
     this.rounds = Array.from({ length: report.head.round }, () => []);
     for (const match of report.matches) this.rounds[match.round - 1][match.board - 1] = match;
@@ -23,8 +24,23 @@ export class Books {
     return earliest((match) => match.bouts.some(isLive)) || earliest((match) => !isDecided(match)) || this.head.round;
   }
 
+  /** @param {Map<string, string>} fullNames By name. */
+  showFullNames(fullNames) {
+    const shown = this.entrants.map(({ name }) => fullNames.get(name) ?? name);
+    this.fullNames = fullNames;
+    this.namesakes = new Set(shown.filter((each, index) => shown.indexOf(each) < index));
+  }
+
+  /** What to call an entrant: by its full name if that is known, with its name too if another has the same. */
   nameOf(entrant) {
-    return this.entrants[entrant].label || this.entrants[entrant].name;
+    const { name, label } = this.entrants[entrant];
+    const fullName = this.fullNames.get(name);
+    return label || (this.namesakes.has(fullName) ? this.inFull(name) : (fullName ?? name));
+  }
+
+  /** A name after its full name, for where the organiser needs both. */
+  inFull(name) {
+    return this.fullNames.has(name) ? `${this.fullNames.get(name)} (${name})` : name;
   }
 
   /** A pairing's entrants, in the order of its slots: who last played for each, or else who holds it now. */

@@ -9,7 +9,7 @@ const MAX_CELLS = 64 * 64;
 export function crossTable(books, choices) {
   const rows = books.standings;
   const isByRound = books.layout === "by_round";
-  const columns = isByRound ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => row.name);
+  const columns = isByRound ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => books.nameOf(row.entrant));
   const height = Math.floor(MAX_CELLS / columns.length);
   const blocks = Array.from({ length: Math.ceil(rows.length / height) }, (_, block) => [
     block,

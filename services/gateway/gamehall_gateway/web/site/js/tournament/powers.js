@@ -108,8 +108,8 @@ function admit() {
 }
 
 function withdraw(books) {
-  const names = books.entrants.filter(isInPlay).map((entrant) => entrant.name);
-  const name = menu([["", "Choose…"], ...names.sort(new Intl.Collator().compare).map((each) => [each, each])]);
+  const choices = books.entrants.filter(isInPlay).map((entrant) => [entrant.name, books.inFull(entrant.name)]);
+  const name = menu([["", "Choose…"], ...choices.sort((one, other) => one[1].localeCompare(other[1]))]);
   name.required = true;
   return {
     heading: "Withdraw an entrant?",
@@ -127,8 +127,9 @@ function withdraw(books) {
 const isInPlay = (entrant) => !(entrant.house || entrant.withdrawn || entrant.cheated);
 
 function absentees(books) {
-  const away = books.entrants.filter((entrant, i) => isInPlay(entrant) && !books.here.has(i)).map(({ name }) => name);
+  const away = books.entrants.filter((entrant, i) => isInPlay(entrant) && !books.here.has(i));
   if (!away.length) return "Every entrant is here.";
-  const named = away.length > 10 ? [...away.slice(0, 8), `and ${away.length - 8} more`] : away;
+  const names = away.map(({ name }) => books.inFull(name));
+  const named = names.length > 10 ? [...names.slice(0, 8), `and ${names.length - 8} more`] : names;
   return `Not here: ${named.join(", ")}. Whoever is away for ${books.spec.absent_wait_s} s forfeits.`;
 }

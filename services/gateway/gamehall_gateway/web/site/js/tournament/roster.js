@@ -1,53 +1,75 @@
-/** Reads a pasted roster, by the same rules as the command line. The hall checks the names themselves. */
+/** The fields for a pasted roster. The hall reads it, by the same rules as the command line. */
+import { post } from "../api.js";
+import { h } from "../dom.js";
+import { field, menu } from "./forms.js";
 
-const SEPARATORS = [",", ";", "\t", "|"];
-const NAME_HEADINGS = ["name", "names", "player", "entrant"];
+const ADVICE = "One name a line, best seed first, or a spreadsheet, such as an export of Moodle or Canvas.";
+const AUDIENCES = [
+  ["", "Only the organiser"],
+  ["public", "Anyone"],
+];
+const TYPING_PAUSE_MS = 400;
+/** Well inside the hall's limit on a body, and more than the largest profile. */
+const BYTES_PER_REQUEST = 512 << 10;
 
 /**
- * The names in a list of one a line, or in a table with a column headed `name`, `player` or `entrant`.
- * @throws {Error} With the line at fault.
+ * @returns {{elements: Node[], controls: Node[], read: () => Promise<object[]>}} `read` gives each person's `name`
+ * and `profile`, or throws with the line at fault.
  */
-export function readRoster(pasted) {
-  const text = pasted.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const [{ width, column, lines }] = SEPARATORS.map((separator) => table(text, separator)).sort(
-    (one, other) => other.width - one.width || other.separators - one.separators,
-  );
-  return lines.map(({ number, cells }) => {
-    if (cells.length > (width || 1)) {
-      const advice = width ? "more cells than there are headings" : "several cells: head the names' column “name”";
-      throw new Error(`Line ${number} has ${advice}.`);
+export function rosterFields() {
+  const text = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
+  const column = h("input", { maxlength: 200, spellcheck: "false" });
+  const audience = menu(AUDIENCES);
+  const preview = h("span", { role: "status" }, ADVICE);
+  const ask = () => post("/api/rosters/read", { text: text.value, name_column: column.value }, { admin: true });
+  let timer = 0;
+
+  async function showPreview() {
+    const asked = timer;
+    const said = text.value.trim() ? await ask().then(describe, (error) => error.message) : ADVICE;
+    if (asked === timer) preview.textContent = said;
+  }
+
+  async function read() {
+    const { people } = await ask();
+    return people.map(({ name, ...profile }) => ({ name, profile: { ...profile, public: Boolean(audience.value) } }));
+  }
+
+  for (const each of [text, column]) {
+    each.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(showPreview, TYPING_PAUSE_MS);
+    });
+  }
+  const elements = [
+    field("Roster", text, preview),
+    field("Column of names", column, "If empty, the roster's logins. Names are public."),
+    field("Who sees full names", audience, "The other columns are never public."),
+  ];
+  return { elements, controls: [text, column, audience], read };
+}
+
+/** Give the hall what the roster says of a new tournament's entrants. Doing it twice changes nothing. */
+export async function sendProfiles(tournament, people) {
+  const batches = [];
+  let room = 0;
+  for (const { name, profile } of people) {
+    if (!(profile.public || profile.full_name || Object.keys(profile.columns).length)) continue;
+    const { size } = new Blob([JSON.stringify([name, profile])]);
+    if (size > room) {
+      batches.push([]);
+      room = BYTES_PER_REQUEST;
     }
-    if (!cells[column]) throw new Error(`Line ${number} has no name.`);
-    return cells[column];
-  });
+    batches.at(-1).push([name, profile]);
+    room -= size;
+  }
+  for (const batch of batches) {
+    await post(`/api/tournaments/${tournament}/profiles`, { profiles: Object.fromEntries(batch) }, { admin: true });
+  }
 }
 
-/** Whatever stands above the headings is a title. A bare list has no headings, and so a `width` of 0. */
-function table(text, separator) {
-  const lines = linesOf(text, separator);
-  const separators = text.split(separator).length;
-  for (const [index, { cells }] of lines.entries()) {
-    const headings = cells.map((cell) => cell.toLowerCase());
-    // Further down a bare list, `player` is somebody's name.
-    const heading = (index === 0 || cells.length > 1 ? NAME_HEADINGS : ["name"]).find((it) => headings.includes(it));
-    const column = headings.indexOf(heading);
-    if (heading) return { separators, width: cells.length, column, lines: lines.slice(index + 1) };
-  }
-  return { separators, width: 0, column: 0, lines };
-}
-
-/** Those that are neither empty nor a code fence, each without its empty last cells. */
-function linesOf(text, separator) {
-  const cell = new RegExp(`(?: *"((?:[^"]|"")*)" *|([^${separator}\n]*))([${separator}\n])`, "gy");
-  const lines = [];
-  let [cells, number, next] = [[], 1, 1];
-  for (const [whole, quoted, bare, end] of `${text}\n`.matchAll(cell)) {
-    cells.push((bare ?? quoted.replaceAll('""', '"')).trim());
-    next += whole.split("\n").length - 1;
-    if (end !== "\n") continue;
-    while (cells.at(-1) === "") cells.pop();
-    if (cells.length && !cells[0].startsWith("```")) lines.push({ number, cells });
-    [cells, number] = [[], next];
-  }
-  return lines;
+function describe({ people, notes }) {
+  const names = people.map(({ name, full_name: fullName }) => (fullName ? `${name} (${fullName})` : name));
+  const shown = names.length > 6 ? [...names.slice(0, 4), "…", names.at(-1)] : names;
+  return [`${names.length} ${names.length === 1 ? "entrant" : "entrants"}: ${shown.join(", ")}.`, ...notes].join(" ");
 }

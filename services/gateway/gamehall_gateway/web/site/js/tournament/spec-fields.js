@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { title } from "../format.js";
 import { optionsForm } from "../game/options.js";
 import { field, menu } from "./forms.js";
-import { readRoster } from "./roster.js";
+import { rosterFields } from "./roster.js";
 
 const MAX_ENTRANTS = 256;
 const MAX_WAIT_S = 7 * 24 * 3600;
@@ -18,7 +18,7 @@ const GUESTS = [
 
 /**
  * @param {object} hall The answer of `/api/hall`.
- * @returns {{elements: Node[], spec: () => object}} `spec` throws if the roster cannot be read.
+ * @returns {{elements: Node[], read: () => Promise<{spec: object, people: object[]}>}} `read` throws for a bad roster.
  */
 export function specFields({ games, formats, rules }) {
   const kinds = Object.keys(games).filter((kind) => games[kind].min_seats <= 2 && games[kind].max_seats >= 2);
@@ -39,8 +39,7 @@ export function specFields({ games, formats, rules }) {
   };
   const entry = menu(ENTRIES);
   const guests = menu(GUESTS);
-  const roster = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
-  const preview = h("span", { role: "status" }, describe(""));
+  const roster = rosterFields();
   const optionsHolder = h("div");
   let options = null;
 
@@ -57,7 +56,7 @@ export function specFields({ games, formats, rules }) {
       field("Who plays", entry),
       field("How many", controls.size, "It starts by itself once they have queued for the game."),
       field("Unregistered entrants", guests, "Anybody who can connect could play under their names."),
-      field("Roster", roster, preview),
+      roster.elements,
     ]),
     group("The game's options", optionsHolder),
     group("Absences and chance", [
@@ -82,23 +81,23 @@ export function specFields({ games, formats, rules }) {
     offer(controls.default_player, rules[controls.rules.value].has_default_players);
     offer(controls.extra_defaults, rules[controls.rules.value].has_default_players);
     offer(controls.size, entry.value === "size");
-    offer(roster, entry.value === "roster");
+    for (const control of roster.controls) offer(control, entry.value === "roster");
   }
 
-  function spec() {
+  async function read() {
     const given = Object.entries(controls)
       .filter(([, control]) => !control.disabled && control.value.trim())
       .map(([name, control]) => [name, control.type === "number" ? control.valueAsNumber : control.value.trim()]);
-    const names = roster.disabled ? [] : readRoster(roster.value);
-    return { ...Object.fromEntries(given), roster: names, options: options.values(), allow_guests: Boolean(guests.value) };
+    const spec = { ...Object.fromEntries(given), options: options.values(), allow_guests: Boolean(guests.value) };
+    const people = entry.value === "roster" ? await roster.read() : [];
+    return { spec: { ...spec, roster: people.map(({ name }) => name) }, people };
   }
 
   controls.game.addEventListener("change", chooseGame);
   for (const each of [controls.format, controls.rules, entry]) each.addEventListener("change", showWhatApplies);
-  roster.addEventListener("input", () => (preview.textContent = describe(roster.value)));
   chooseGame();
   showWhatApplies();
-  return { elements, spec };
+  return { elements, read };
 }
 
 const choice = (choices) =>
@@ -111,15 +110,4 @@ const group = (heading, content) =>
 
 function offer(control, applies) {
   control.disabled = control.parentElement.hidden = !applies;
-}
-
-function describe(pasted) {
-  try {
-    const names = readRoster(pasted);
-    if (!names.length) return "One name a line, best seed first, or a spreadsheet with a column headed “name”.";
-    const shown = names.length > 6 ? [...names.slice(0, 4), "…", names.at(-1)] : names;
-    return `${names.length} ${names.length === 1 ? "entrant" : "entrants"}: ${shown.join(", ")}`;
-  } catch (error) {
-    return error.message;
-  }
 }

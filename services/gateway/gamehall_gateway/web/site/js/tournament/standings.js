@@ -29,7 +29,7 @@ export function winners(books) {
     `section.card.winner${first.length > MAX_LEADERS ? ".many" : ""}`,
     { "data-key": "winner", "aria-label": "Winner" },
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
-    h("p.champion", first.map((row) => row.name).join(", ")),
+    h("p.champion", first.map((row) => books.nameOf(row.entrant)).join(", ")),
     h("p.muted", `${score(points)} ${points > 0 && points <= 1 ? "point" : "points"}${record}`),
   );
 }
@@ -40,7 +40,7 @@ export function checkIn(books) {
   const [here, earlier, never, withdrawn] = Object.values(groups);
   books.entrants.forEach((entrant, index) => {
     const group = entrant.withdrawn ? withdrawn : books.here.has(index) ? here : entrant.seen ? earlier : never;
-    if (!entrant.house) group.push(books.nameOf(index));
+    if (!entrant.house) group.push(books.inFull(entrant.name));
   });
   const expected = books.spec.size ?? here.length + earlier.length + never.length;
   const list = ([heading, names]) =>
@@ -81,12 +81,17 @@ function table(books, rows) {
     h(
       hasLeaders && row.rank === 1 ? "tr.leader" : "tr",
       h("td.rank", row.rank),
-      h("th.who", { scope: "row" }, h("bdi", row.name), remark(books, row)),
+      h("th.who", { scope: "row" }, who(books, row), remark(books, row)),
       h("td.figure.points", score(row.points)),
       [row.wins, row.draws, row.losses].map((games) => h("td.figure.tally", games)),
       ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(2))),
     );
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
+}
+
+function who(books, { name }) {
+  const fullName = books.fullNames.get(name);
+  return [h("bdi", fullName ?? name), fullName ? [" ", h("bdi.login", name)] : null];
 }
 
 function remark(books, row) {
