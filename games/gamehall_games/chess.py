@@ -33,6 +33,14 @@ class ChessOptions(Options):
             raise ValueError(f"the game is already over: {outcome.reason}")
         return board.fen()
 
+    def traits(self) -> dict[str, Json]:
+        """What a picture of the starting position does not show."""
+        board, pictured = chess.Board(self.fen), chess.Board(self.fen)
+        pictured.set_castling_fen("KQkq")
+        lost = "".join(right for right in pictured.castling_xfen().strip("-") if right not in board.castling_xfen())
+        square = self.fen.split()[3]
+        return {"lost_castling_rights": lost or "none", "en_passant_square": "none" if square == "-" else square}
+
 
 class Chess(Game):
     """Chess by the FIDE rules, with White in seat 0. Threefold repetition and fifty moves draw at once. A fallen flag
@@ -60,10 +68,7 @@ class Chess(Game):
         self.to_act = (_COLOURS.index(self._board.turn),)
 
     def apply(self, seat: int, action: Json) -> None:
-        if not isinstance(action, str) or len(text := action.strip()) > _MAX_MOVE_CHARACTERS or not text.isascii():
-            raise MalformedAction(_SPELLING)
-        squares = _SQUARES.fullmatch(text)
-        self._push(_read_squares(self._board, squares) if squares else _read_san(self._board, text))
+        self._push(read_move(self._board, action))
 
     def view(self, seat: int | None) -> Json:
         self._fen = self._fen or self._board.fen()
@@ -107,6 +112,14 @@ class Chess(Game):
         self._fen = ""
         self.to_act = (_COLOURS.index(board.turn),)
         self.outcome = _outcome_of(board)
+
+
+def read_move(board: chess.Board, action: Json) -> chess.Move:
+    """Raises `IllegalAction`."""
+    if not isinstance(action, str) or len(text := action.strip()) > _MAX_MOVE_CHARACTERS or not text.isascii():
+        raise MalformedAction(_SPELLING)
+    squares = _SQUARES.fullmatch(text)
+    return _read_squares(board, squares) if squares else _read_san(board, text)
 
 
 def _outcome_of(board: chess.Board) -> Outcome | None:

@@ -49,6 +49,10 @@ class Options(BaseModel):
     extension_s: float = Field(0, ge=0, le=3600, description="Time for the move after a player asks for more")
     max_extensions: int = Field(0, ge=0, le=100, description="How often a player may ask for more in one turn")
 
+    def traits(self) -> dict[str, Json]:
+        """Facts that follow from these options. A client can limit them by name, as it can the options themselves."""
+        return {}
+
 
 class TableOptions(Options):
     """Options for a game with more `max_seats` than `min_seats`, whose players gather at tables."""

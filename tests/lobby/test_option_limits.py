@@ -137,3 +137,19 @@ def test_a_tournament_for_whoever_comes_does_not_enter_one_who_cannot_play_it(wo
     assert connect(world, "go").closed
     assert "the hall's setting go.komi=0" in last_words(world, "ann")
     assert show(world)["head"]["entrants"] == []
+
+
+@pytest.mark.parametrize(
+    ("fen", "objection"),
+    [
+        ("r3k2r/8/8/8/8/8/8/R3K2R w Qk - 0 1", "lost_castling_rights=Kq"),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 3", "en_passant_square=d6"),
+        ("4k3/8/8/3p4/8/8/8/R3K3 w Q d6 0 3", ""),
+        ("r2k4/8/8/8/8/8/8/1R2K3 b - - 0 1", ""),
+    ],
+)
+def test_a_client_can_limit_what_follows_from_an_option(world, fen, objection):
+    JsonClient.login(world, "ann", only={"chess": {"lost_castling_rights": ["none"], "en_passant_square": ["none"]}})
+    answer = JsonClient.login(world, "bob", -1).ask("play", opponent="ann", game="chess", options={"fen": fen})
+    assert answer["ok"] == (not objection)
+    assert objection in answer.get("message", "")

@@ -68,8 +68,10 @@ class Rulebook:
         """Why a player with these `OptionLimits`, in JSON, cannot play on these terms. Empty if it can."""
         if not limits:
             return ""
-        usual = from_json(self.usual[terms.kind].options)
-        return objection(name, from_json(limits), terms.kind, from_json(terms.options), usual)
+        by_game, options = from_json(limits), from_json(terms.options)
+        if any(option not in options for option in by_game.get(terms.kind) or ()):
+            options |= self._traits(terms)
+        return objection(name, by_game, terms.kind, options, from_json(self.usual[terms.kind].options))
 
     def opening(self, terms: Terms) -> Opening:
         """Entry 0 of a new game, still without its number and seats."""
@@ -100,7 +102,15 @@ class Rulebook:
             "tick_ms": rules.tick_ms,
             "seat_names": list(rules.seat_names[: rules.max_seats]),
             "options": rules.options_type.model_validate_json(self.usual[kind].options),
+            "traits": self._traits(self.usual[kind]),
         }
+
+    def _traits(self, terms: Terms) -> dict[str, Json]:
+        try:
+            return self.rules[terms.kind].options_type.model_validate_json(terms.options).traits()
+        except Exception:
+            log.exception("the game %s failed to give the traits of its options", terms.kind)
+            return {}
 
     def _describe(self, kind: str) -> dict[str, Json]:
         rules = self.rules[kind]

@@ -71,12 +71,13 @@ def login(
     auto: Word | None = None,
     only: dict[Word, dict[Word, Values]] | None = None,
     resume: bool = True,
+    pause: bool = False,
 ) -> None:
     def on_granted(granted: Login) -> None:
         visitor.awaits_login = False
         visitor.clear_deadline()
         visitor.accepts = None if games is None else tuple(games)
-        visitor.only = only or {}
+        visitor.only, visitor.pauses = only or {}, pause
         visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
         if resume and granted.registered:
             _take_own_seat(visitor, granted)
@@ -128,7 +129,7 @@ def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, A
             visitor.fail(request, HallError("busy", "another game has started for you"))
             return
         visitor.sought, visitor.automatic, visitor.told_to_wait = (game, terms["options"]), False, False
-        visitor.place = 0, 0
+        visitor.place, visitor.paused = (0, 0), False
         visitor.succeed(request)
         visitor.become_available()
 
@@ -165,6 +166,12 @@ def unseek(visitor: Visitor, request: Request, /) -> None:
 
 
 @command
+def ready(visitor: Visitor, request: Request, /) -> None:
+    visitor.succeed(request)
+    visitor.end_pause()
+
+
+@command
 def play(
     visitor: Visitor,
     request: Request,
@@ -176,6 +183,7 @@ def play(
     """The response waits for the game to start, so that it is never contradicted."""
     _check_free(visitor)
     _check_may_play(visitor)
+    visitor.end_pause()
     arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
     arguments["turns_only"] = visitor.turns_only
     visitor.gateway.queries.ask("challenge", arguments, lambda _: None, partial(visitor.fail, request))
@@ -344,7 +352,7 @@ def _check_limits(visitor: Visitor, only: OptionLimits, auto: str | None) -> Non
         raise HallError("too_large", f"only: it has at most {MAX_OPTIONS_BYTES} bytes")
     for kind, options in only.items() if visitor.gateway.rulebook else ():
         _check_game(visitor, kind)
-        usual = visitor.gateway.rulebook[kind]["options"]
+        usual = visitor.gateway.rulebook[kind]["options"] | visitor.gateway.rulebook[kind]["traits"]
         if unknown := [option for option in options or () if option not in usual]:
             raise HallError("bad_options", f"only: {kind} has no option {unknown[0]!r}")
         if kind == auto and (text := objection("this client", only, kind, usual, usual)):

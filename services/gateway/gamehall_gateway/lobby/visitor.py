@@ -34,6 +34,8 @@ class Visitor(Conversation):
         "observing",
         "only",
         "partner",
+        "paused",
+        "pauses",
         "place",
         "seeks",
         "sought",
@@ -52,6 +54,9 @@ class Visitor(Conversation):
         """The games to which the player can be challenged; `None` for all."""
         self.only: OptionLimits = {}
         """What the client said at login that it can take."""
+        self.pauses = False
+        """After each game, the player is offered for no other until it says that it is ready."""
+        self.paused = False
         self.sought = ("", "")
         """The kind and the options of the queue that the player is in."""
         self.automatic = False
@@ -107,7 +112,14 @@ class Visitor(Conversation):
             limits = {kind: None for kind in self.gateway.rulebook if not self.can_follow(kind)}
         return to_json(limits).decode() if limits else ""
 
+    def end_pause(self) -> None:
+        if self.paused:
+            self.paused = False
+            self.become_available()
+
     def become_available(self) -> None:
+        if self.paused:
+            return
         if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
             self.gateway.tickets.offer(self)
 
@@ -194,6 +206,7 @@ class Visitor(Conversation):
         self.place = (info.game, slots[seat.index]) if slots else (0, 0)
         is_pair = self.automatic and len(info.players) == 2 and not slots
         self.partner = info.players[1 - seat.index] if is_pair else ""
+        self.paused = self.pauses
         self.become_available()
 
     def game_failed(self, ending: Ending) -> None:
