@@ -1,7 +1,7 @@
 """What a bot is: a function from a `Turn` to an action, or something that makes such a function for each game."""
 
 import inspect
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -79,6 +79,8 @@ Decide = Callable[[Turn], Any]
 @dataclass(frozen=True)
 class PerGame:
     sit: Callable[[Table], AbstractAsyncContextManager[Decide]]
+    prepare: Callable[[], Awaitable[None]] | None = None
+    """Is awaited before each game. The hall starts none until it returns, so its time is on no clock."""
 
 
 Bot = Decide | PerGame

@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any, Final
 
-from gamehall_clients.bots import Bot, Result, Table
+from gamehall_clients.bots import Bot, PerGame, Result, Table
 from gamehall_clients.connection import (
     DEFAULT_HEARTBEAT_S,
     DEFAULT_HOST,
@@ -27,6 +27,8 @@ _FIRST_DELAY_S: Final = 0.1
 _MAX_DELAY_S: Final = 3.0
 _OPPONENT_WAIT_S: Final = 5.0
 """An opponent needs a moment between games, and after the hall's restart."""
+_OPPONENT_PAUSE_S: Final = 60.0
+"""One that has just played may have an engine to restart."""
 _ASK_AGAIN_S: Final = 0.2
 _HEARTBEATS_TO_NOTICE: Final = 5
 """By then the hall has dropped a connection that is silent."""
@@ -67,6 +69,7 @@ class Client:
     online: bool = field(default=False, init=False)
     _sitting: Sitting | None = field(default=None, init=False, repr=False)
     _is_registered: bool = field(default=False, init=False, repr=False)
+    _is_prepared: bool = field(default=False, init=False, repr=False)
     _played: int = field(default=0, init=False, repr=False)
 
     @property
@@ -103,7 +106,16 @@ class Client:
             return error.code not in ("replaced", "kicked", "bad_options")
         return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
 
+    async def _prepare(self) -> bool:
+        """Have the bot get ready for its next game. False if it had no need to."""
+        if self._sitting or self._is_prepared or not (isinstance(self.bot, PerGame) and self.bot.prepare):
+            return False
+        await self.bot.prepare()
+        self._is_prepared = True
+        return True
+
     async def _visit(self, games: int | None) -> None:
+        await self._prepare()
         async with await Connection.open(
             self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls
         ) as connection:
@@ -123,6 +135,8 @@ class Client:
 
     async def _play(self, connection: Connection, games: int | None, logged_in: bool) -> None:
         while self._played != games and (logged_in or self._sitting):
+            if await self._prepare():
+                await connection.request("ready")
             if not self._sitting and not self.wait:
                 await self._ask_for_game(connection)
             played = self._played
@@ -133,8 +147,10 @@ class Client:
         """False if only the seat's token got us in, in which case this connection is good for that game alone."""
         sitting = self._sitting
         name = sitting.table.players[sitting.table.seat] if sitting else self.name
-        limits = {"only": {self.game: {key: list(values) for key, values in self.only.items()}}} if self.only else {}
-        login = partial(connection.request, "login", name=name, token=self.token, games=[self.game], **limits)
+        terms: Message = {"pause": True} if isinstance(self.bot, PerGame) and self.bot.prepare else {}
+        if self.only:
+            terms["only"] = {self.game: {key: list(values) for key, values in self.only.items()}}
+        login = partial(connection.request, "login", name=name, token=self.token, games=[self.game], **terms)
         if sitting is None:
             granted = await self._once_name_is_free(login)
             self._is_registered = bool(granted.get("registered"))
@@ -172,7 +188,7 @@ class Client:
 
     async def _ask_for_game(self, connection: Connection) -> None:
         command, whom = ("play", {"opponent": self.opponent}) if self.opponent else ("seek", {})
-        give_up_at = time.monotonic() + _OPPONENT_WAIT_S
+        began_at = time.monotonic()
         while not self._sitting:
             try:
                 await connection.request(command, game=self.game, options=dict(self.options), **whom)
@@ -180,7 +196,8 @@ class Client:
                     await self._start_table(connection)
                 return
             except Refused as refusal:
-                if refusal.code not in ("busy", "not_found", "unavailable") or time.monotonic() > give_up_at:
+                wait_s = _OPPONENT_PAUSE_S if self._played and refusal.code == "busy" else _OPPONENT_WAIT_S
+                if refusal.code not in ("busy", "not_found", "unavailable") or time.monotonic() > began_at + wait_s:
                     raise
             try:
                 event = await asyncio.wait_for(connection.event(), _ASK_AGAIN_S)
@@ -207,7 +224,7 @@ class Client:
                 await self._finish(event)
         elif event["event"] == "start":
             await self._stand_up()
-            self._sitting = Sitting(self.bot, event, connection)
+            self._sitting, self._is_prepared = Sitting(self.bot, event, connection), False
             self.on_start(self._sitting.table)
 
     async def _finish(self, end: Message) -> None:

@@ -12,7 +12,8 @@ from gamehall.options import installed_games
 from gamehall.private_hall import PrivateHall
 from gamehall.stopping import run_until_stopped
 from gamehall_bus.configuration import load_settings
-from gamehall_clients import Bot, ClientError
+from gamehall_clients import ClientError
+from gamehall_clients.engines.bridge import Bridge
 from gamehall_proto.escapes import escaped
 
 
@@ -24,17 +25,24 @@ def command(flags: tuple[str, ...]) -> None:
     games = load_settings(installed_games()).games
     bridge = bridge_to(config.default_player)
     try:
-        run_until_stopped(bridge.check(f"the default-player {config.default_player}"))
+        run_until_stopped(_check(bridge))
         logging.basicConfig(format="%(message)s")
         logging.getLogger("gamehall").setLevel(logging.INFO)
         with go_hall(spec, config.ip, config.port, games) as hall:
-            run_until_stopped(_administer(hall, bridge.bot))
+            run_until_stopped(_administer(hall, bridge))
     except ClientError as error:
         raise click.ClickException(escaped(str(error))) from None
 
 
-async def _administer(hall: PrivateHall, default_player: Bot) -> None:
-    rows = (await play(hall, default_player)).standings
+async def _check(default_player: Bridge) -> None:
+    """Load it once, so that a mistake in it is found before any player connects."""
+    async with default_player:
+        pass
+
+
+async def _administer(hall: PrivateHall, default_player: Bridge) -> None:
+    async with default_player:
+        rows = (await play(hall, default_player.bot)).standings
     for row in rows:
         if row.cheated:
             click.echo(escaped(f"{row.name} cheated: {row.cheated}"), err=True)

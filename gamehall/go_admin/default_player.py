@@ -9,32 +9,40 @@ from typing import Any
 from gamehall.go_admin import runner
 from gamehall_clients.bots import Turn
 from gamehall_clients.engines.bridge import Bridge
-from gamehall_clients.engines.engine import EngineFault
-from gamehall_clients.engines.lines import LineEngine
+from gamehall_clients.engines.engine import Engine
+from gamehall_clients.engines.fault import EngineFault
+from gamehall_clients.engines.time_left import TimeLeft
 
 
 def bridge_to(path: Path) -> Bridge:
-    return Bridge(_PythonPlayer, [sys.executable, "-P", "-B", "-u", runner.__file__, str(path.absolute())], {})
+    command = [sys.executable, "-P", "-B", "-u", runner.__file__, str(path.absolute())]
+    return Bridge(_PythonPlayer, command, {}, restart=True, subject=f"the default-player {path}")
 
 
-class _PythonPlayer(LineEngine):
+class _PythonPlayer(Engine):
     game = "go"
     title = "Python"
 
     async def start(self, options: Mapping[str, str]) -> None:
         await self._answer()
 
-    async def move(self, turn: Turn, time_s: float | None) -> Any:
+    async def new_game(self) -> None:
+        """It has a process for each game."""
+
+    async def stop(self) -> None:
+        """Its process ends with the game."""
+
+    async def move(self, turn: Turn, time: TimeLeft) -> Any:
         boards = [turn.view["board"], *turn.view["previous"]]
         as_rows = [[list(row) for row in board.replace(".", " ").split("/")] for board in boards]
-        self.pipes.send(json.dumps(["BW"[turn.seat], as_rows]))
+        self.process.send(json.dumps(["BW"[turn.seat], as_rows]))
         action = (await self._answer())["action"]
         if action not in (turn.legal or ()):
             raise EngineFault(f"made an illegal move ({action[:40]!r})")
         return action
 
     async def _answer(self) -> Any:
-        answer = json.loads(await self.pipes.receive())
+        answer = json.loads(await self.process.receive())
         if "error" in answer:
             raise EngineFault(f"raised {answer['error']}")
         return answer

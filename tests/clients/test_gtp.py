@@ -8,6 +8,7 @@ from gamehall_clients.engines import PROTOCOLS
 from gamehall_clients.engines.bridge import Bridge
 from gamehall_clients.players import built_in
 from gamehall_clients.players.chance import rng
+from tests.clients.scripted import go_turn
 from tests.halls import PATIENCE_S, require_program
 
 ONE_ANSWER = """
@@ -25,14 +26,15 @@ def port(module_halls):
 @pytest.fixture
 def gnugo():
     program = require_program("gnugo")
-    return [program, "--mode", "gtp", "--chinese-rules", "--capture-all-dead", "--never-resign", "--seed", "1"]
+    return [program, "--mode", "gtp", "--seed", "1"]
 
 
 async def against_random(port, command, **options):
-    results, bot = [], Bridge(PROTOCOLS["gtp"], command, options).bot
-    async with asyncio.timeout(2 * PATIENCE_S):
+    results = []
+    async with asyncio.timeout(2 * PATIENCE_S), Bridge(PROTOCOLS["gtp"], command, options) as bridge:
         await asyncio.gather(
-            Client(bot, "go", port=port, on_end=results.append).run(1), Client(built_in("go"), "go", port=port).run(1)
+            Client(bridge.bot, "go", port=port, on_end=results.append).run(1),
+            Client(built_in("go"), "go", port=port).run(1),
         )
     return results[0]
 
@@ -43,9 +45,22 @@ def test_gnugo_beats_the_random_player_on_the_board(port, gnugo):
     assert result.result == "win", result.message
 
 
+def test_plain_gnugo_takes_a_dead_stone_off_before_it_passes(gnugo):
+    """Black has walled off four columns and White three, and a white stone is dead in Black's corner."""
+    moves = [*(f"{column}-{row}" for row in range(1, 8) for column in (4, 5)), "pass", "1-1"]
+
+    async def play():
+        async with Bridge(PROTOCOLS["gtp"], gnugo, {}) as bridge, bridge.bot.sit(go_turn()) as decide:
+            while (action := await decide(turn := go_turn(" ".join(moves), 7, komi=0))) != "pass":
+                moves.extend([action, "pass"])
+            return turn.view["board"]
+
+    assert not any("W" in row[:4] for row in asyncio.run(play()).split("/"))
+
+
 def test_an_option_that_the_engine_refuses_is_found_before_any_game(gnugo):
     with pytest.raises(ClientError, match="refused 'wisdom 11': unknown command"):
-        asyncio.run(Bridge(PROTOCOLS["gtp"], gnugo, {"wisdom": "11"}).check())
+        asyncio.run(against_random(0, gnugo, wisdom="11"))
 
 
 @pytest.mark.parametrize(("answer", "reason"), [("resign", "resigned"), ("I5", "protocol_error")])

@@ -1,4 +1,4 @@
-"""What the clients make of a server, an engine or a keyboard that says anything."""
+"""What the clients make of a server or a keyboard that says anything."""
 
 import asyncio
 from contextlib import suppress
@@ -11,17 +11,14 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
-from gamehall_clients.bots import Resign
 from gamehall_clients.connection import Connection
-from gamehall_clients.engines.engine import EngineFault
-from gamehall_clients.engines.gtp import GtpEngine
 from gamehall_clients.numeric.game import _Game
 from gamehall_clients.numeric.moves import read_move
 from gamehall_clients.numeric.wire import Wire
 from gamehall_clients.terminal.client import Client
 from gamehall_clients.terminal.commands import COMMANDS
 from gamehall_proto.names import is_plain
-from tests.fuzz.inputs import among, cuts, mostly, objects, pieces, spelt, spoilt, texts
+from tests.fuzz.inputs import among, mostly, objects, spelt, spoilt, texts
 from tests.fuzz.messages import ACTIONS, FENS, kinds
 
 
@@ -60,32 +57,6 @@ def test_the_numeric_chess_client_ends_with_a_result_or_its_own_error(seat, data
 
     with suppress(ClientError):
         asyncio.run(play())
-
-
-@given(
-    streams(among(b"= 2\n\n", b"= true\r\n\r\n", b"=\n\n", b"= a1\n\n", b"= resign\n\n", b"? no\n\n", b"hi\n")), cuts
-)
-@example(b"? \x1b[2J\n\n", [])
-def test_a_gtp_engine_gives_a_legal_move_or_is_at_fault(data, places):
-    turn = SimpleNamespace(options={"size": 2, "komi": 0}, view={"moves": ""}, seat=0, legal=["1-2", "pass"])
-
-    async def ask(chunks):
-        engine = GtpEngine()
-        engine.pipes.connection_made(Mock())
-        for chunk in chunks:
-            engine.pipes.pipe_data_received(1, chunk)
-        engine.pipes.connection_lost(None)
-        try:
-            await engine.start({})
-            action = await engine.move(turn, 1)
-        except (EngineFault, Resign) as fault:
-            assert is_plain(str(fault))
-            return str(fault)
-        assert action in turn.legal
-        return action
-
-    data = b"=\n\n" * 4 + data
-    assert asyncio.run(ask(pieces(data, places))) == asyncio.run(ask([data]))
 
 
 _HEADERS = {

@@ -1,13 +1,14 @@
 """Seats programs that speak an engine protocol on their standard streams. See docs/engines.md.
 
-A protocol is a subclass of `Engine` and an entry in `PROTOCOLS`. Processes, deadlines and forfeits are `Bridge`'s job.
+A protocol is a subclass of `Engine` and an entry in `PROTOCOLS`. Processes and forfeits are `Bridge`'s job.
 """
 
 from typing import Final
 
-from gamehall_clients.engines.chess import UciEngine, XBoardEngine
 from gamehall_clients.engines.engine import Engine
 from gamehall_clients.engines.gtp import GtpEngine
+from gamehall_clients.engines.uci import UciEngine
+from gamehall_clients.engines.xboard import XBoardEngine
 
 PROTOCOLS: Final[dict[str, type[Engine]]] = {
     "uci": UciEngine,

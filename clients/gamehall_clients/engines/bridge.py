@@ -1,87 +1,154 @@
-"""Makes a bot of an engine: a fresh process for each game, a deadline on each answer, and a forfeit for any fault."""
+"""Makes a bot of an engine program.
+
+Its processes are made ready between games, when no clock runs: one for each client that waits for a game. A fault
+forfeits the game, and the process is replaced. Time is the referee's business, so a move has no deadline here.
+"""
 
 import asyncio
+import logging
 import shlex
-import time
-from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
-from typing import Any, Final, TypeVar
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Final, Self
 
-from gamehall_clients.bots import Bot, Decide, Forfeit, Table, Turn, per_game
+from gamehall_clients.bots import Bot, Decide, Forfeit, PerGame, Table, Turn
 from gamehall_clients.dial import ClientError
-from gamehall_clients.engines.engine import Engine, EngineFault
-from gamehall_clients.engines.process import Process, running
+from gamehall_clients.engines.engine import Engine
+from gamehall_clients.engines.fault import EngineFault
+from gamehall_clients.engines.time_left import MARGIN_S, TimeLeft
 
 START_S: Final = 30
-QUIT_S: Final = 0.5
-RESERVE_S: Final = 0.5
-"""Kept back from the engine's clock, so that its move, or the reason for its forfeit, arrives before the flag falls."""
-_MAX_RESERVE_SHARE: Final = 0.25
+STOP_S: Final = 2
+"""For an engine that is still thinking when its game ends."""
 
-T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Bridge:
+    """An async context manager. Entering starts the engine, and raises `ClientError` for a wrong command or option."""
+
     protocol: type[Engine]
     command: Sequence[str]
     options: Mapping[str, str]
+    _: KW_ONLY
+    restart: bool = False
+    """Give each game a new process."""
+    margin_s: float = MARGIN_S
+    subject: str = ""
+    """What errors call the program, if not by its command."""
+
+    only: Mapping[str, Sequence[Any]] = field(default_factory=dict, init=False)
+    """For `Client.only`, once the engine has started."""
+    _running: set[Engine] = field(default_factory=set, init=False)
+    _ready: list[Engine] = field(default_factory=list, init=False)
+    _used: list[Engine] = field(default_factory=list, init=False)
+    _waiting: int = field(default=0, init=False)
+    """The clients that have asked for an engine, and are not in their game yet."""
 
     @property
     def bot(self) -> Bot:
-        return per_game(self._sit)
+        return PerGame(self._sit, self._prepare)
 
-    async def check(self, subject: str = "") -> None:
-        """Start the engine once, so that a wrong command or option costs no game. Raises `ClientError`."""
-        subject = subject or f"the engine {shlex.join(self.command)}"
+    async def __aenter__(self) -> Self:
         try:
-            async with self._started():
-                pass
-        except EngineFault as fault:
-            raise ClientError(f"{subject} {fault}") from None
+            self._ready.append(await self._first_engine())
+        except BaseException as error:
+            await self.__aexit__()
+            if isinstance(error, EngineFault):
+                raise ClientError(f"{self._subject} {error}") from None
+            raise
+        return self
 
+    async def __aexit__(self, *_: object) -> None:
+        self._ready, self._used, self._waiting = [], [], 0
+        await asyncio.gather(*map(self._end, list(self._running)))
+
+    @property
+    def _subject(self) -> str:
+        return self.subject or f"the engine {shlex.join(self.command)}"
+
+    async def _first_engine(self) -> Engine:
+        engine = await self._started()
+        try:
+            async with self._deadline(engine, START_S):
+                self.only = await engine.limits()
+        except EngineFault as fault:  # It may yet play the games that it was written for.
+            log.warning("%s, asked which games it can play, %s", self._subject, fault)
+            engine = await self._started()
+        return await self._with_new_game(engine)
+
+    async def _prepare(self) -> None:
+        self._waiting += 1
+        if len(self._ready) < self._waiting:
+            try:
+                engine = await self._next_engine()
+            except EngineFault as fault:  # It is tried again in its game, which it then forfeits with the reason.
+                log.warning("%s %s", self._subject, fault)
+            else:
+                self._ready.append(engine)
+
+    @asynccontextmanager
     async def _sit(self, table: Table) -> AsyncIterator[Decide]:
-        seated_at, start_up_s = time.monotonic(), 0.0
-
         async def decide(turn: Turn) -> Any:
-            nonlocal start_up_s
-            time_s = None if turn.time_ms is None else _usable_s(turn.time_ms / 1000 - start_up_s)
-            start_up_s = 0
-            return await _answer(engine.move(turn, time_s), process, time_s, "hung: it gave no move in its time")
+            return await engine.move(turn, TimeLeft(turn, self.margin_s))
 
+        self._waiting = max(0, self._waiting - 1)
         try:
-            async with self._started() as (engine, process):
-                start_up_s = time.monotonic() - seated_at  # The first turn may have been waiting that long.
+            while self._ready and self._ready[-1].process.fault:
+                await self._end(self._ready.pop())
+            engine = self._ready.pop() if self._ready else await self._next_engine()
+            try:
                 yield decide
+            except EngineFault as fault:
+                engine.process.fail(fault)
+                raise
+            finally:
+                self._used.append(engine)
         except EngineFault as fault:
             raise Forfeit(f"the engine {fault}") from None
 
-    @asynccontextmanager
-    async def _started(self) -> AsyncIterator[tuple[Engine, Process]]:
+    async def _next_engine(self) -> Engine:
+        """One that has played, if it can go on, or else a new one."""
+        while self._used:
+            engine = self._used.pop()
+            if engine.is_reusable and not self.restart and not engine.process.fault:
+                try:
+                    async with self._deadline(engine, STOP_S):
+                        await engine.stop()
+                    return await self._with_new_game(engine)
+                except EngineFault as fault:
+                    log.warning("%s %s, and is started again", self._subject, fault)
+            await self._end(engine)
+        return await self._with_new_game(await self._started())
+
+    async def _started(self) -> Engine:
         engine = self.protocol()
-        async with running(self.command, engine.pipes) as process:
-            silence = f"did not answer in {engine.title} within {START_S} s"
-            await _answer(engine.start(self.options), process, START_S, silence)
-            try:
-                yield engine, process
-            except EngineFault:
-                process.kill()
-                raise
-            finally:
-                with suppress(EngineFault, TimeoutError):
-                    await asyncio.wait_for(engine.quit(), QUIT_S)
+        await engine.process.start(self.command)
+        self._running.add(engine)
+        async with self._deadline(engine, START_S):
+            await engine.start(self.options)
+        return engine
 
+    async def _with_new_game(self, engine: Engine) -> Engine:
+        async with self._deadline(engine, START_S):
+            await engine.new_game()
+        return engine
 
-def _usable_s(left_s: float) -> float:
-    return max(0, left_s - min(RESERVE_S, left_s * _MAX_RESERVE_SHARE))
+    @asynccontextmanager
+    async def _deadline(self, engine: Engine, most_s: float) -> AsyncIterator[None]:
+        """The engine is ended if the block does not finish."""
+        try:
+            async with asyncio.timeout(most_s):
+                yield
+        except BaseException as error:
+            await self._end(engine)
+            if isinstance(error, TimeoutError):
+                raise EngineFault(f"did not answer in {engine.title} within {most_s} s") from None
+            raise
 
-
-async def _answer(question: Awaitable[T], process: Process, time_s: float | None, silence: str) -> T:
-    try:
-        async with asyncio.timeout(time_s):
-            return await question
-    except TimeoutError:
-        raise process.fault or EngineFault(silence) from None
-    except EngineFault as fault:
-        raise process.fault or fault from None
+    async def _end(self, engine: Engine) -> None:
+        if engine in self._running:
+            self._running.remove(engine)
+            await engine.process.end()

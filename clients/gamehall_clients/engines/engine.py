@@ -1,39 +1,49 @@
 """What the bridge needs from an engine protocol."""
 
-import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gamehall_clients.bots import Turn
-from gamehall_proto.escapes import escaped
-
-
-class EngineFault(Exception):
-    """The engine cannot go on. The text completes "the engine ...", and other players see it."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(escaped(text))  # It may quote the engine.
+from gamehall_clients.engines.process import Process
+from gamehall_clients.engines.time_left import TimeLeft
 
 
 class Engine(ABC):
-    """The conversation with one process, for one game. Any call may be cancelled, or raise `EngineFault`."""
+    """The conversation with one process: `start`, and for each game `new_game`, `move` on each turn, and `stop`.
+
+    Any call may be cancelled, or raise `EngineFault`.
+    """
 
     game: ClassVar[str]
     title: ClassVar[str]
     """The protocol's name, for people."""
 
-    pipes: asyncio.SubprocessProtocol
-    """Is connected to the process before `start`."""
+    def __init__(self) -> None:
+        self.process = Process()
+        """Is running before `start`."""
+
+    @property
+    def is_reusable(self) -> bool:
+        """Whether it can play another game after this one."""
+        return True
 
     @abstractmethod
     async def start(self, options: Mapping[str, str]) -> None:
-        """Shake hands, set the user's options, and wait until the engine is ready."""
+        """Shake hands, and set the user's options."""
+
+    async def limits(self) -> Mapping[str, Sequence[Any]]:
+        """The game's options that it cannot take every value of, as `Client.only` has them."""
+        return {}
 
     @abstractmethod
-    async def move(self, turn: Turn, time_s: float | None) -> Any:
-        """A legal action, within `time_s`. Raises `Resign` if the engine gives up."""
+    async def new_game(self) -> None:
+        """Have it forget any earlier game, and wait until it is ready for the next."""
 
     @abstractmethod
-    async def quit(self) -> None:
-        """Ask the process to end, and wait until it has."""
+    async def move(self, turn: Turn, time: TimeLeft) -> Any:
+        """A legal action, however long that takes. Raises `Resign` if the engine gives up."""
+
+    @abstractmethod
+    async def stop(self) -> None:
+        """Wait until it has stopped thinking, if the game ended during its `move`."""
