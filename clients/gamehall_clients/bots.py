@@ -37,6 +37,7 @@ class Table:
             time_ms=state.get("time_ms"),
             clocks_ms=state.get("clocks_ms"),
             changes=state.get("changes", []),
+            real_time="changes" in state,
         )
 
 
@@ -52,6 +53,8 @@ class Turn(Table):
     """What is left to each seat, in a game with clocks."""
     changes: list[Any] = field(default_factory=list)
     """In a real-time game, those of each tick since the bot was last called, or since a whole view."""
+    real_time: bool = False
+    """The bot returns a list of actions."""
 
 
 @dataclass(frozen=True)

@@ -6,30 +6,41 @@ A connection is opened ahead of need and then kept, because the hall may be star
 import asyncio
 import logging
 import ssl
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final
 
 from gamehall_clients.bots import Bot, PerGame, Turn
 from gamehall_clients.client import Client
-from gamehall_clients.connection import ConnectionLost, Refused
+from gamehall_clients.connection import Connection, ConnectionLost, Refused
 from gamehall_clients.dial import ClientError
 from gamehall_clients.players import BUILT_IN, built_in, house_name
 
+ASK_FOR_GAMES_EVERY_S: Final = 30
 _MIN_SPARE: Final = 2
-_MIN_SPARE_OF: Final = {"battle-bot": 5}
-"""Enough to fill a table at once."""
 _HEARTBEAT_S: Final = 10
 _RETRY_S: Final = 0.25
 
 log = logging.getLogger(__name__)
 
 
-def _built_in_players() -> dict[tuple[str, str], Bot]:
-    return {(game, house_name(game, each)): _player(game, each) for game in BUILT_IN for each in BUILT_IN[game]}
+@dataclass(eq=False)
+class _Player:
+    game: str
+    name: str
+    bot: Bot
+    min_spare: int = 0
+    max_clients: int = 0
+    clients: dict[Client, asyncio.Task[None]] = field(default_factory=dict)
 
 
-def _player(game: str, strategy: str) -> Bot:
+def _usual_players(games: Iterable[str]) -> dict[tuple[str, str], Bot]:
+    strategies = ((game, strategy) for game in games for strategy in BUILT_IN.get(game, ["random"]))
+    return {(game, house_name(game, strategy)): _bot(game, strategy) for game, strategy in strategies}
+
+
+def _bot(game: str, strategy: str) -> Bot:
     bot = built_in(game, strategy)
     if strategy != "random" or isinstance(bot, PerGame):
         return bot
@@ -42,7 +53,7 @@ def _player(game: str, strategy: str) -> Bot:
 
 
 class House:
-    """`players` are by game and name, and by default the built-in ones.
+    """`players` are by game and name. By default they are the built-in ones, and a random one for each other game.
 
     `on_trouble` hears why one is out of the hall, each time that it tries.
     """
@@ -57,39 +68,70 @@ class House:
         players: Mapping[tuple[str, str], Bot] | None = None,
         tls: ssl.SSLContext | None = None,
     ) -> None:
+        self._connect = partial(Connection.open, host, port, tls=tls, heartbeat_s=_HEARTBEAT_S)
         self._new_client = partial(
             Client, host=host, port=port, tls=tls, token=token, wait=True, heartbeat_s=_HEARTBEAT_S
         )
+        self._token = token
         self._max_games = max_games
         self._on_trouble = on_trouble
         self._tasks = asyncio.TaskGroup()
-        self._players = players or _built_in_players()
-        self._clients: dict[tuple[str, str], list[Client]] = {player: [] for player in self._players}
+        self._chosen = players
+        self._players: dict[tuple[str, str], _Player] = {}
 
     @property
     def is_open(self) -> bool:
         """Whether every player is in the hall."""
-        return all(any(client.online for client in clients) for clients in self._clients.values())
+        players = self._players.values()
+        return bool(players) and all(any(client.online for client in player.clients) for player in players)
 
     async def run(self) -> None:
         """Play until cancelled."""
         async with self._tasks:
-            for game, name in self._clients:
-                self._add_spares(game, name)
+            while True:
+                try:
+                    games = await self._ask_for_games()
+                except (ConnectionLost, Refused) as error:
+                    self._on_trouble(error)
+                    await asyncio.sleep(_RETRY_S)
+                else:
+                    self._follow(games)
+                    await asyncio.sleep(ASK_FOR_GAMES_EVERY_S)
 
-    def _add_spares(self, game: str, name: str) -> None:
-        clients = self._clients[game, name]
-        playing = sum(client.playing for client in clients)
+    async def _ask_for_games(self) -> Any:
+        """It logs in because that waits for the matchmaker, and keeps the visit out of the connection log."""
+        _, name = next(iter(self._chosen or _usual_players(BUILT_IN)))
+        async with await self._connect() as connection:
+            await connection.request("login", name=name, token=self._token, games=[])
+            return (await connection.request("rules"))["games"]
+
+    def _follow(self, games: Mapping[str, Any]) -> None:
+        """Have players for these games, and for no others. The hall's games change when its matchmaker restarts."""
+        wanted = self._chosen or _usual_players(games)
+        for gone in self._players.keys() - wanted.keys():
+            for task in self._players.pop(gone).clients.values():
+                task.cancel()
+        seen = set()
+        for (game, name), bot in wanted.items():
+            if game not in games:
+                self._on_trouble(ClientError(f"the hall has no game called {game}"))
+                continue
+            player = self._players.setdefault((game, name), _Player(game, name, bot))
+            least, most = games[game]["min_seats"], games[game]["max_seats"]
+            # The first player of each game can fill a table at once.
+            player.min_spare = max(_MIN_SPARE, least, 0 if game in seen else most - 1)
+            player.max_clients = max(self._max_games, least - 1)
+            seen.add(game)
+            self._add_spares(player)
+
+    def _add_spares(self, player: _Player) -> None:
+        playing = sum(client.playing for client in player.clients)
         # Spares grow with demand, so that a burst of challenges is met in a few round trips.
-        while len(clients) < min(playing + max(_MIN_SPARE_OF.get(name, _MIN_SPARE), playing // 2), self._max_games):
+        while len(player.clients) < min(playing + max(player.min_spare, playing // 2), player.max_clients):
             client = self._new_client(
-                self._players[game, name],
-                game,
-                name=name,
-                on_start=lambda _: self._add_spares(game, name),
+                player.bot, player.game, name=player.name, on_start=lambda _: self._add_spares(player)
             )
-            clients.append(client)
-            self._tasks.create_task(self._keep(client))
+            player.clients[client] = self._tasks.create_task(self._keep(client))
 
     async def _keep(self, client: Client) -> None:
         while True:

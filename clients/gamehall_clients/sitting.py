@@ -71,7 +71,13 @@ class Sitting:
         while True:
             state = await self._next_prompt()
             if "changes" in state:
-                await self._send_inputs(await ask(decide, self.table.turn(self._feed.read())))
+                legal = state.get("legal")
+                inputs = await ask(decide, self.table.turn({**self._feed.read(), "legal": legal}))
+                try:
+                    await self._send_inputs(inputs)
+                except Refused:
+                    if inputs != legal:  # The hall's own choice is refused only because the game has moved on.
+                        raise
                 continue
             if undelivered is None or undelivered["view"] != state["view"]:
                 action = await self._think(decide, state)

@@ -20,7 +20,13 @@ def game_names() -> list[str]:
 
 def plug_in_names() -> list[str]:
     """The installed games that did not come with Gamehall."""
-    return [name for name, entry in _entry_points().items() if not entry.dist or entry.dist.name != "gamehall"]
+    return [name for name in _entry_points() if not is_built_in(name)]
+
+
+@cache
+def is_built_in(name: str) -> bool:
+    entry = _entry_points().get(name)
+    return bool(entry and entry.dist and entry.dist.name == "gamehall")
 
 
 def load_game(name: str) -> type[Game]:

@@ -2,12 +2,14 @@
 
 import math
 from functools import lru_cache
+from hashlib import blake2b
 from typing import Final
 
 from pydantic_core import from_json, to_json
 
+from gamehall_games.catalog import is_built_in
 from gamehall_games.clocks import start_clocks
-from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
+from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Options
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.sharing import shared
@@ -41,6 +43,7 @@ class Play:
         "_draw_offer",
         "_draw_offers",
         "_forfeit",
+        "_opening",
         "change",
         "clocks",
         "game",
@@ -52,6 +55,8 @@ class Play:
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
         self.game, self.options = game, options
+        self._opening = None if is_built_in(opening.kind) else opening
+        """Kept only for a plug-in, whose house player knows nothing of its rules."""
         self.packed = shared(bytes([seat.packed for seat in opening.seats[:]]))
         seats = len(self.packed)
         self.clocks = start_clocks(seats, options)
@@ -113,7 +118,8 @@ class Play:
             state["draw_offer"] = self._draw_offer
         if seat is not None and seat in to_act:
             state["time_ms"] = None if math.isinf(clocks.allowed_ms[seat]) else int(clocks.allowed_ms[seat])
-            state["legal"] = game.legal_actions(seat)
+            legal = game.legal_actions(seat)
+            state["legal"] = self._drawn_for_house(seat) if legal is None else legal
         return to_json(state, inf_nan_mode="null")
 
     def ending(self) -> bytes:
@@ -121,6 +127,14 @@ class Play:
         assert self.game.outcome is not None
         winners, reason = self.game.outcome
         return _spell_ending(tuple(winners), reason, *self._forfeit)
+
+    def _drawn_for_house(self, seat: int) -> list[Json] | None:
+        """One random action, which a plug-in's house player is told in place of all that are legal."""
+        if self._opening is None or not self._opening.seats[seat].house:
+            return None
+        # Hashed, so that its moves tell nothing of the seed, from which the game may have dealt hidden cards.
+        digest = blake2b(b"%d %d %d" % (self._opening.seed, seat, self.numbers[seat]), digest_size=8).digest()
+        return [self.game.random_action(seat, Dice(int.from_bytes(digest)))]
 
     def _apply_other(self, what: int, seat: int, elapsed_ms: int, payload: bytes) -> bool:
         """Anything but a move in time and in turn. False if it does not belong in the journal."""

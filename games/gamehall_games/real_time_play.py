@@ -32,7 +32,10 @@ class RealTimePlay(Play):
 
     def changes(self, seat: int | None) -> bytes:
         to_act = self.game.to_act if self.game.outcome is None else ()
-        return to_json({"changes": self.game.changes(seat), "to_act": to_act}, inf_nan_mode="null")
+        state = {"changes": self.game.changes(seat), "to_act": to_act}
+        if seat is not None and seat in to_act and (legal := self._drawn_for_house(seat)):
+            state["legal"] = legal
+        return to_json(state, inf_nan_mode="null")
 
     def snapshot(self) -> bytes:
         """An entry, or nothing if the game takes no snapshots."""

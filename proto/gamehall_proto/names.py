@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from itertools import count
 from typing import Final
@@ -71,8 +72,12 @@ def told_apart(names: Iterable[str]) -> dict[str, str]:
 
 
 def random_player(kind: str) -> str:
-    """The house player that plays this game at random."""
-    return f"{kind}-random"
+    """The house player that plays this game at random. Where GAME-random cannot be a name, it has a checksum too."""
+    name = f"{kind}-random"
+    if fit_name(name) == name:
+        return name
+    suffix = f"-{zlib.crc32(kind.encode()):08x}-random"
+    return fit_name(kind)[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
 
 
 def split_token(text: str) -> tuple[str, str]:

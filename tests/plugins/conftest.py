@@ -13,17 +13,20 @@ faulty = faulty_games:Faulty
 faulty_for_two = faulty_games:FaultyForTwo
 stillborn = faulty_games:Stillborn
 hash_ordered = faulty_games:HashOrdered
+numbers_for_six_in_a_game_with_a_long_name = unlisted_games:Numbers
+race = unlisted_games:Race
 unimportable = no_such_module:Game
 """
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """A folder in which pip has installed the example, beside some faulty games."""
+    """A folder in which pip has installed the example, beside some odd and faulty games."""
     site = tmp_path_factory.mktemp("site")
     install = ["install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation", "--target", site]
     subprocess.run([sys.executable, "-m", "pip", *install, ROOT / "examples/sealed-bids"], check=True)
-    shutil.copy(Path(__file__).with_name("faulty_games.py"), site)
+    for module in ("faulty_games.py", "unlisted_games.py"):
+        shutil.copy(Path(__file__).with_name(module), site)
     (info := site / "faulty_games-1.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: faulty-games\nVersion: 1\n")
     (info / "entry_points.txt").write_text(ENTRY_POINTS)

@@ -7,6 +7,7 @@ from typing import Any, Final
 from gamehall_clients.bots import Bot, Turn
 from gamehall_clients.dial import ClientError
 from gamehall_clients.players.chance import rng
+from gamehall_proto.names import random_player
 
 BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {
     "battle": {"bot": "battle:play_to_win", "random": "battle:play_randomly"},
@@ -37,10 +38,13 @@ def built_in(game: str, strategy: str = "random") -> Bot:
 
 def house_name(game: str, strategy: str) -> str:
     """GAME-STRATEGY, except that Blue has a name of its own."""
+    if strategy == "random":
+        return random_player(game)
     return strategy if strategy.startswith("blue") else f"{game}-{strategy}"
 
 
 def _play_any_legal_action(turn: Turn) -> Any:
     if not turn.legal:
         raise ClientError(f"{turn.kind} does not list its legal actions, so it needs a bot of its own")
-    return rng.choice(turn.legal)
+    action = rng.choice(turn.legal)
+    return [action] if turn.real_time else action

@@ -1,6 +1,10 @@
-"""Starts a game between two named players at once, if the one challenged is available."""
+"""Starts a game between two named players at once, if the one challenged is available.
+
+A house player takes every other seat that the game needs.
+"""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
 from gamehall_bus.node import Node
@@ -83,13 +87,20 @@ class Challenges:
         terms = self._rulebook.terms(challenge.kind or self._usual_game_of(opponent), challenge.options)
         if terms.kind not in opponent.accepts:
             raise HallError("busy", f"{player.name} plays only {', '.join(opponent.accepts)}")
-        if not (rules := self._rulebook.rules[terms.kind]).min_seats <= 2 <= rules.max_seats:
+        rules = self._rulebook.rules[terms.kind]
+        if rules.max_seats < 2 or (rules.min_seats > 2 and not player.house):
             raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
         if rules.tick_ms and challenge.turns_only:
             raise needs_real_time(terms.kind)
         if objection := self._wishes.objection(caller, terms) or self._wishes.objection(opponent, terms):
             raise HallError("bad_options", objection)
-        game = self._wishes.start(terms, [caller, opponent])
+        others = max(2, rules.min_seats) - 1
+        opponents = list(islice(self._wishes.available[key], others))
+        if len(opponents) < others:
+            if self._node.now < challenge.give_up_at:
+                return 0
+            raise HallError("busy", f"{player.name} is not available for {others} seats")
+        game = self._wishes.start(terms, [caller, *opponents])
         if not game and self._node.now >= challenge.give_up_at:
             raise HallError("unavailable", self._wishes.why_none_starts())
         return game

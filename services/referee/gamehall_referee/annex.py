@@ -32,7 +32,9 @@ from gamehall_referee.annex_worker import LOAD, SET_UP
 IMPORT_TIMEOUT_S: Final = 30
 POLL_S: Final = 0.05
 
-_READ_ONLY: Final = frozenset({"view", "packed_view", "legal_actions", "changes", "packed_changes", "snapshot"})
+_READ_ONLY: Final = frozenset(
+    {"view", "packed_view", "legal_actions", "random_action", "changes", "packed_changes", "snapshot"}
+)
 
 
 class _Worker:

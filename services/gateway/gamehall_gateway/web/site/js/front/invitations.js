@@ -57,7 +57,7 @@ export function demonstrationButton(kind, label, attributes = {}) {
 
 function invitation(kind, game) {
   const { blurb = "A guest game in this hall.", opponent: favourite } = FEATURED.get(kind) ?? {};
-  const opponent = hasTables(game) ? null : (game.house.find((name) => name === favourite) ?? game.house[0]);
+  const opponent = hasTables(game) || game.max_seats < 2 ? null : (game.house.find((name) => name === favourite) ?? game.house[0]);
   const name = title(kind);
   const label = opponent ? `Play ${name} against ${opponent}` : `Play ${name}`;
   return h("li.card.invitation",

@@ -38,7 +38,7 @@ export function showOpponents(container, { kind, game, request, signal }) {
   const house = game.house.map((name, index) => challenge(name, index ? "" : ".primary"));
   const isForTwo = game.min_seats === 2;
   const ways = [
-    isForTwo && house.length > 0 && way("The house", "The hall's own players start at once.", h("div.row", house)),
+    game.max_seats > 1 && house.length > 0 && way("The house", "The hall's own players start at once.", h("div.row", house)),
     isForTwo && way("Someone here", "People and bots who are free.", visitors(kind, challenge, request, signal)),
     queue(game, form, queueOptions, ask, request),
   ];
