@@ -88,7 +88,8 @@ async def test_a_game_and_its_players_are_listed_as_soon_as_it_starts(hall):
         game = (await cat.do("play", opponent="dan", game="go"))["game"]
         listed = {"game": game, "kind": "go", "players": ["cat", "dan"], "tournament": None}
         assert (await fetch(http, "/api/live"))[1]["games"][0] == listed
-        assert (await fetch(http, f"/api/live/{game}"))[1] == listed
+        unrated = {"rated": False, "why_unrated": "one of its players is a guest"}
+        assert (await fetch(http, f"/api/live/{game}"))[1] == listed | unrated
         assert listed not in (await fetch(http, "/api/live?kind=chess"))[1]["games"]
         players = {each["name"]: each for each in (await fetch(http, "/api/players"))[1]["players"]}
         assert (players["cat"]["available"], players["go-random"]["house"]) == (False, True)
