@@ -1,7 +1,9 @@
 """The `gamehall` command. A subcommand is imported when it is called, so a process loads only what its role uses."""
 
 import gc
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -69,3 +71,5 @@ class _LazyGroup(click.Group):
 @click.version_option(package_name="gamehall")
 def main() -> None:
     """A game server for bots and people. Start with `gamehall serve`."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Names come in any script, whatever the local encoding.

@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from io import TextIOWrapper
 from pathlib import Path
 
 import click
@@ -25,8 +24,6 @@ def command(host: str, port: int, name: str | None, auto: bool) -> None:
     Commands can also come from a pipe. Exits 1 if there is no hall or it goes away, and 3 if a piped command was
     refused.
     """
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Names come in any script, whatever the local encoding.
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     console = Prompt(Path(click.get_app_dir("gamehall")) / "history") if interactive else Pipe()
     refusals = asyncio.run(visit_hall(host, port, console, name=name, auto=auto))

@@ -68,6 +68,11 @@ def test_the_grade_sheet_has_the_results_and_the_rosters_columns(hall, tokens):
     assert "alee (Ann Lee)" in run(hall, "tournament", "show", 1)
 
 
+def test_a_terminal_that_lacks_a_letter_of_a_name_still_gets_the_table(hall, tokens):
+    flags = [f"--port={hall.port('web')}", f"--data-dir={hall.folder / 'gamehall-data'}"]
+    assert "Zo? Ray" in CliRunner(charset="cp1251").invoke(main, ["players", "list", *flags]).stdout
+
+
 def test_a_workbook_has_numbers_for_results_and_text_for_all_else(hall, tokens, tmp_path):
     run(hall, "tournament", "export", 1, "--output", file := tmp_path / "grades.xlsx")
     with ZipFile(file) as book:
