@@ -66,7 +66,9 @@ class Library:
         self.now, self._topics, self._outcomes = 0, {}, asyncio.Queue()
         monkeypatch.setattr(librarian, "running", running)
         monkeypatch.setattr(librarian, "time", SimpleNamespace(monotonic=lambda: self.now))
-        self._librarian = librarian.Librarian(SimpleNamespace(serve=self._topics.__setitem__), Settings())
+        self._librarian = librarian.Librarian(
+            SimpleNamespace(serve=lambda topic, method, admin: self._topics.update({topic: method})), Settings()
+        )
 
     def ask(self):
         tell = self._outcomes.put_nowait
