@@ -39,6 +39,15 @@ def test_a_later_roster_adds_to_a_profile_unless_it_is_of_somebody_else(record):
     assert people.of_entrants(1)["Ann"] == other
 
 
+def test_profiles_come_in_pages(sqlite, monkeypatch):
+    monkeypatch.setattr("gamehall_matchmaker.record.profiles.PROFILES_PER_PAGE", 1)
+    people = enter(sqlite)
+    assert [people.profiles(1, page) for page in (1, 2)] == [
+        {"profiles": [{"name": "Ann", **ANN.model_dump()}], "more": 2},
+        {"profiles": [{"name": "Bob", **BOB.model_dump()}], "more": None},
+    ]
+
+
 def test_a_removed_player_has_no_rank_and_no_public_name_but_keeps_its_games_and_its_row_of_the_sheet(record):
     people = enter(record)
     record.store(result(1, rated=True, registered=("Ann", "Bob")))

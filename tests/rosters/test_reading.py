@@ -44,6 +44,8 @@ def test_a_bare_list_needs_no_heading(read):
         samples.CANVAS,
         samples.CANVAS.replace("0123456789abcdef0123456789abcdef01234567", ""),
         samples.CANVAS_NAMES_APART,
+        'Section,SIS Login ID,ID,Student\n,,,Points Possible\nA,alee,1,"Lee, Ann"\nA,zray,2,"Ray, Zoë"\n',
+        "Login,Full name,Quiz\nalee,Ann Lee,7.5\nzray,Zoë Ray,1\nTotal,,8.5\n",
         "Name,Login\nAnn Lee,alee\nZoë Ray,zray\n",
     ],
 )
@@ -72,13 +74,19 @@ def test_moodles_two_exports_give_the_same_logins_in_any_order_and_with_any_sepa
         assert (ann.columns["Quiz: Week (Real)"], ann.columns["Quiz: Week (Real) (2)"]) == ("7.50", "-")
 
 
+def test_a_wide_title_and_a_row_of_totals_are_nobody(read):
+    worked_on = f"People,,,,,,Quizzes,,,Other\n{samples.MOODLE_GRADES}Total,,,,,,7.50,0,7.50,\n"
+    assert read(worked_on) == read(samples.MOODLE_GRADES)
+    assert [person.name for person in read("ann\ntotal\n")] == ["ann", "total"]
+
+
 def test_a_login_that_is_an_email_address_is_not_made_public(read):
     assert read(samples.CANVAS.replace("alee", "ann.lee@example.org"))[0].name == read(samples.MOODLE_GRADES)[0].name
 
 
 def test_made_logins_never_change_since_tokens_and_ratings_belong_to_them(read):
     people = read("Ann Lee\nÉmile van Zoë\nЮлия Шиф\n张 伟\n")
-    assert [person.name for person in people] == ["al-gcvuh", "ez-cd2kr", "p-3pgtn", "p-t7zt6"]
+    assert [person.name for person in people] == ["al-gcvuhb4", "ez-cd2krtj", "p-3pgtngh", "p-t7zt62b"]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +95,11 @@ def test_made_logins_never_change_since_tokens_and_ratings_belong_to_them(read):
 )
 def test_a_full_name_gets_the_same_login_however_it_is_spelt(read, content):
     assert [person.name for person in read(content)] == [read("Zoë Ray")[0].name]
+
+
+def test_the_largest_roster_of_people_with_the_same_initials_has_no_login_twice(read):
+    rows = "".join(f"A{number},B,a{number}@example.org\n" for number in range(5000))
+    assert len({person.name for person in read(f"First name,Last name,Email address\n{rows}")}) == 5000
 
 
 def test_two_people_of_one_name_are_told_apart_by_their_addresses_and_neither_login_depends_on_the_other(read):
@@ -120,6 +133,7 @@ def test_a_profile_has_no_password_and_no_token():
         ("who,mail\nann,a@b\n", "pick one of 'who', 'mail' with --name-column"),
         ("who,where\nann,here\n", "one heading must be `name`"),
         ('name,note\nann,"oops\nbob,x\n', "line 2 opens a quote"),
+        ("team,name\na,ann\nb,", "line 3 has no name"),
         ("name\n", "not 0"),
         (CLEAN.encode("cp1252"), "save it as CSV UTF-8"),
         (b"PK\x03\x04", "workbook"),

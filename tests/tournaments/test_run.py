@@ -43,6 +43,11 @@ def test_a_name_fills_a_placeholder_and_is_never_read_as_more(tmp_path):
     assert entry.command(7) == ["./bot", "a b", "127.0.0.1:7", "--name=o'{port}$x", "{other}"]
 
 
+def test_a_class_list_with_a_column_of_commands_gives_entries(tmp_path):
+    [entry] = entries_of(tmp_path, "First name,Last name,Username,Command\nAnn,Lee,alee,./bot {name}")
+    assert (entry.command(7), entry.person.full_name) == (["./bot", "alee"], "Ann Lee")
+
+
 def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
     for variable in ("HALL_ADMIN_TOKEN", "HALL_TOKEN", "GAMEHALL_RECORD__URL"):
         monkeypatch.setenv(variable, "secret")

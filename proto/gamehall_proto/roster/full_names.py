@@ -8,7 +8,8 @@ from typing import Final
 
 from gamehall_proto.names import key_of, visible
 
-_CODE_CHARACTERS: Final = 5
+_CODE_CHARACTERS: Final = 7
+"""Among 5,000 people with the same initials, two share a code in one roster of 2,700."""
 _SUFFIX: Final = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 _DIRECTION_MARKS: Final = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\xad]")
 
@@ -26,7 +27,7 @@ def tidied(full_name: str) -> str:
 
 
 def login_for(full_name: str, identity: str = "") -> str:
-    """Initials and a code, such as `al-k3f7x`. A login is public, so it must not spell the name out.
+    """Initials and a code, such as `al-k3f7xq2`. A login is public, so it must not spell the name out.
 
     It depends on this person alone, so no change to the rest of the roster alters it. Tokens and ratings belong to
     it, so it must stay the same in every release. It is in ASCII, which anyone can type and every protocol carries.

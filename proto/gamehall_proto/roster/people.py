@@ -17,6 +17,8 @@ from gamehall_proto.roster.table import Row, Table, read_table
 MAX_NAMES: Final = 5000
 
 _CANVAS_TEST_LOGIN: Final = re.compile("[0-9a-f]{40}")
+_TOTALS: Final = ("total", "totals", "grandtotal", "sum", "average", "overallaverage")
+_FIGURE: Final = re.compile(r"[\d.,%\s-]+")
 
 
 class Person(NamedTuple):
@@ -52,6 +54,8 @@ class _Sources(NamedTuple):
 def read_people(text: str, name_column: str = "") -> Roster:
     """Raises `ValueError`, with the line at fault."""
     table, notes = _without_canvas_rows(read_table(text.lstrip("\ufeff"), name_column.strip()))
+    if table.rows and _is_totals(table.rows[-1]):
+        notes.append(f"Line {table.rows.pop().line} is a row of totals, which is left out.")
     if not 1 <= len(table.rows) <= MAX_NAMES:
         raise ValueError(f"a roster has 1 to {MAX_NAMES} names, not {len(table.rows)}")
     if is_ours := _is_ours(table.headings):
@@ -84,9 +88,14 @@ def _is_ours(headings: list[str]) -> bool:
     return first_two in (["name", "token"], ["rank", "name"])
 
 
+def _is_totals(row: Row) -> bool:
+    label, *figures = [cell for cell in row.cells.values() if cell] or [""]
+    return word_of(label) in _TOTALS and bool(figures) and all(map(_FIGURE.fullmatch, figures))
+
+
 def _without_canvas_rows(table: Table) -> tuple[Table, list[str]]:
     """Canvas has rows for how grades are posted and for the points possible, which have no ID, and a test student."""
-    student = [each for each in table.headings[:2] if word_of(each) in ("student", "lastname", "firstname")]
+    student = [each for each in table.headings if word_of(each) in ("student", "lastname", "firstname")]
     id_, login = find(table.headings, ["id"]), find(table.headings, ["sisloginid"])
     if not (student and id_ and (login or find(table.headings, ["section"]))):
         return table, []
@@ -162,6 +171,8 @@ def _person(row: Row, sources: _Sources, identities: list[str]) -> Person:
     # An address as a login would be public, and so would the full name that it often spells.
     if visible(full_name) and not sources.is_exact and ("@" in name or not name):
         name = login_for(full_name, name or next(filter(None, map(row.cells.get, identities)), ""))
+    if not name:
+        raise ValueError(f"line {row.line} has no name")
     used = [each for each in (sources.login, *sources.full_name) if word_of(each) in (*known.NAME, "fullname")]
     person = Person(name, full_name, {key: cell for key, cell in row.cells.items() if key not in used})
     try:

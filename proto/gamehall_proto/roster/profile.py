@@ -1,6 +1,7 @@
 """What a roster says about a person, besides the name: the same JSON in the database and over HTTP."""
 
 import re
+from functools import lru_cache
 from typing import Final, Self
 
 from pydantic import BaseModel, ConfigDict, field_validator, model_validator
@@ -53,6 +54,7 @@ class Profile(BaseModel):
         return Profile(full_name=full_name, columns=columns if _fits(columns) else self.columns, public=self.public)
 
 
+@lru_cache(2 * MAX_COLUMNS)
 def is_secret(heading: str) -> bool:
     return bool(_SECRET_HEADING.search(heading.casefold()))
 

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
-from gamehall_proto.roster.headings import CERTAIN, FULL_NAME, KNOWN, NAME, STUDENT, word_of
+from gamehall_proto.roster.headings import CERTAIN, FIRST_NAME, FULL_NAME, KNOWN, LAST_NAME, NAME, STUDENT, word_of
 from gamehall_proto.roster.profile import MAX_COLUMNS
 
 MAX_CELLS: Final = 2_000_000
@@ -84,7 +84,7 @@ def _split(lines: list[_Line], also_known: str) -> tuple[list[str], list[_Line],
     for index, (_, cells) in enumerate(lines[:_MAX_TITLE_LINES]):
         words, above = set(map(word_of, cells)), [line for _, line in lines[:index]]
         is_wider = all(len(line) < len(cells) for line in above)
-        is_certain = bool(words & CERTAIN) or any(_are_same([cell], [also_known]) for cell in cells if cell)
+        is_certain = _has_certain_heading(words) or any(_are_same([cell], [also_known]) for cell in cells if cell)
         # Further down a list of names, `player` is somebody's name.
         is_under_title = is_wider or (len(cells) == 1 and all(" " in line[0] for line in above))
         is_likely = (words & set(NAME) and len(cells) > 1) or (words & KNOWN and is_under_title)
@@ -94,6 +94,10 @@ def _split(lines: list[_Line], also_known: str) -> tuple[list[str], list[_Line],
     if first is None:
         return [], lines, []
     return lines[first][1], lines[first + 1 :], [cells[0] for _, cells in lines[:first]]
+
+
+def _has_certain_heading(words: set[str]) -> bool:
+    return bool(words & CERTAIN or (words.intersection(FIRST_NAME) and words.intersection(LAST_NAME)))
 
 
 def _told_apart(headings: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 import sqlalchemy as sa
+from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.record.schema import accounts, pages, profiles
@@ -42,7 +43,7 @@ class People(Source):
         query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key).limit(PER_PAGE + 1)
         with self._reading() as connection:
             rows = connection.execute(query.offset(sa.literal((page - 1) * PER_PAGE, sa.BigInteger))).all()
-            own = _read(connection, OWN, [row.name for row in rows])
+            own = _read(connection, OWN, [row.name for row in rows], with_columns=False)
         shown = [
             {"name": row.name, "removed": not row.token_hash}
             | own.get(key_of(row.name), Profile()).model_dump(exclude={"columns"})
@@ -51,24 +52,38 @@ class People(Source):
         return {"accounts": shown, "more": page + 1 if len(rows) > PER_PAGE else None}
 
     def profiles(self, tournament: int, page: int = 1) -> Json:
-        found = [{"name": name, **profile.model_dump()} for name, profile in self.of_entrants(tournament).items()]
-        end = page * PROFILES_PER_PAGE
-        return {"profiles": found[end - PROFILES_PER_PAGE : end], "more": page + 1 if len(found) > end else None}
+        """Those of one page of the entrants. Some may have none."""
+        names, end = self._entrants(tournament), page * PROFILES_PER_PAGE
+        found = self._of(tournament, names[end - PROFILES_PER_PAGE : end], with_columns=True).items()
+        shown = [{"name": name, **profile.model_dump()} for name, profile in found]
+        return {"profiles": shown, "more": page + 1 if len(names) > end else None}
 
     def full_names(self, tournament: int) -> Json:
-        found = self.of_entrants(tournament).items()
+        found = self._of(tournament, self._entrants(tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.full_name}}
 
     def public_names(self, tournament: int) -> Json:
-        found = self.of_entrants(tournament).items()
+        found = self._of(tournament, self._entrants(tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.public and profile.full_name}}
 
     def of_entrants(self, tournament: int) -> dict[str, Profile]:
-        """By name, in the order of entry. What the tournament's own roster said comes before the name's own profile."""
+        """By name, in the order of entry."""
+        return self._of(tournament, self._entrants(tournament), with_columns=True)
+
+    def pages(self, tournament: int) -> list[Page]:
+        """All that is stored of a tournament."""
+        with self._reading() as connection:
+            return _pages(connection, tournament)
+
+    def _entrants(self, tournament: int) -> list[str]:
         with self._reading() as connection:
             [head] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
-            names = [each.name for each in Head.model_validate_json(head.json).entrants if not each.house]
-            entered, own = _read(connection, tournament, names), _read(connection, OWN, names)
+        return [each.name for each in Head.model_validate_json(head.json).entrants if not each.house]
+
+    def _of(self, tournament: int, names: list[str], *, with_columns: bool) -> dict[str, Profile]:
+        """What the tournament's own roster said comes before the name's own profile."""
+        with self._reading() as connection:
+            entered, own = (_read(connection, each, names, with_columns=with_columns) for each in (tournament, OWN))
             gone = sa.select(accounts.c.name_key).where(accounts.c.token_hash == "")
             removed = {row.name_key for row in among(connection, gone, accounts.c.name_key, map(key_of, names))}
         found = {}
@@ -80,11 +95,6 @@ class People(Source):
                 found[name] = both.model_copy(update={"public": is_public and key not in removed})
         return found
 
-    def pages(self, tournament: int) -> list[Page]:
-        """All that is stored of a tournament."""
-        with self._reading() as connection:
-            return _pages(connection, tournament)
-
 
 def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnElement[bool]) -> list[Page]:
     query = sa.select(pages).where(pages.c.tournament == sa.literal(tournament, sa.BigInteger), *conditions)
@@ -93,11 +103,14 @@ def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnEle
     return found
 
 
-def _read(connection: sa.Connection, tournament: int, names: Iterable[str]) -> dict[str, Profile]:
+def _read(
+    connection: sa.Connection, tournament: int, names: Iterable[str], *, with_columns: bool = True
+) -> dict[str, Profile]:
     """By the key of the name. A record of a format before 3 has none."""
     if not sa.inspect(connection).has_table(profiles.name):
         return {}
     rows = among(
         connection, sa.select(profiles).filter_by(tournament=tournament), profiles.c.name_key, map(key_of, names)
     )
-    return {row.name_key: Profile.model_validate_json(row.json) for row in rows}
+    left_out: dict[str, Json] = {} if with_columns else {"columns": {}}
+    return {row.name_key: Profile.model_validate(from_json(row.json) | left_out) for row in rows}
