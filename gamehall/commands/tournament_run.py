@@ -11,6 +11,7 @@ import click
 from gamehall.claims import LOOPBACK
 from gamehall.entries.competition import OUTPUT_FOLDER, Competition
 from gamehall.entries.entry import Entry, check_protocols, read_entries
+from gamehall.entries.hangs import REST_S
 from gamehall.entries.progress import showing_progress
 from gamehall.options import takes_settings
 from gamehall.private_hall import private_hall
@@ -61,7 +62,7 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
         "access": {"registered_only": True},
         "house": {"max_games": MAX_ENTRANTS if rules_of(spec).has_default_players else 0},
         # On one machine a connection drops only because its program has ended.
-        "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0}),
+        "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0, "rest_after_timeout_s": REST_S}),
     }
     with private_hall(values, private=[entry.hall_protocol for entry in entries]) as hall:
         click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)

@@ -22,6 +22,7 @@ from gamehall_clients.api import Unavailable
 from gamehall_clients.connection_log import describe
 from gamehall_clients.organiser import tables, tokens
 from gamehall_clients.relay import Relay
+from gamehall_proto.endings import says_out_of_time
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import Entrant, Estimate, Report, Spec
 
@@ -71,14 +72,22 @@ class Competition:
         folder.mkdir()
         for number, entry in enumerate(self._entries, 1):
             relay = Relay(entry.hall_protocol, LOOPBACK, json_port, entry.name, issued[key_of(entry.name)]["token"])
-            self._programs[entry.name] = Program(entry, relay, Output(folder / _file_name(number, entry)), lifeline)
+            output = Output(folder / _file_name(number, entry))
+            self._programs[entry.name] = Program(entry, relay, output, lifeline, self._spec)
 
     def _observe(self, report: Report) -> None:
-        played = [bout for match in report.matches for bout in match.bouts if bout.game and bout.points]
+        decided = [bout for match in report.matches for bout in match.bouts if bout.points]
+        played = [bout for bout in decided if bout.game]
+        missed = Counter(entrant for bout in decided for entrant in bout.absentees)
         games = Counter(entrant for bout in played for entrant in bout.entrants or ())
         for index, entrant in enumerate(report.head.entrants):
             if program := self._programs.get(entrant.name):
                 program.observe(entrant.seen, games[index])
+                program.hang_watch.note_missed(missed[index])
+        for bout in played:
+            for entrant in (report.head.entrants[index] for index in bout.entrants or ()):
+                if says_out_of_time(bout.reason, entrant.name) and (program := self._programs.get(entrant.name)):
+                    program.hang_watch.note_time_out(bout.game)
 
     async def _direct(self, report: Report, is_overdue: bool) -> None:
         programs = [self._programs[each.name] for each in report.head.entrants if self._is_ours_and_in(each)]

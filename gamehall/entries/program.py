@@ -9,11 +9,13 @@ from typing import Final
 
 from gamehall.child import Backoff
 from gamehall.entries.entry import Entry
+from gamehall.entries.hangs import HangWatch
 from gamehall.entries.lifeline import Lifeline
 from gamehall.entries.output import Output
 from gamehall_clients.relay import Relay
 from gamehall_clients.threads import in_thread
 from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.tournament import Spec
 
 _MAX_FALSE_STARTS: Final = 3
 _KEEPER: Final = (sys.executable, "-P", "-m", "gamehall.entries.keeper")
@@ -22,10 +24,11 @@ log = logging.getLogger(__name__)
 
 
 class Program:
-    def __init__(self, entry: Entry, relay: Relay, output: Output, lifeline: Lifeline) -> None:
+    def __init__(self, entry: Entry, relay: Relay, output: Output, lifeline: Lifeline, spec: Spec) -> None:
         self.entry = entry
         self.has_checked_in = False
         self.is_given_up = False
+        self.hang_watch = HangWatch(relay, spec)
         self._relay = relay
         self._output = output
         self._lifeline = lifeline
@@ -68,11 +71,23 @@ class Program:
                 await self._played.wait()
 
     async def _run(self, port: int) -> int:
+        """Its exit status, or 0 if it hung and was stopped."""
         command = [*_KEEPER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
+        self._relay.is_accepting = True
         keeper = self._lifeline.spawn(command, env=self.entry.environment(port))
+        ended, hung = asyncio.create_task(in_thread(keeper.wait)), asyncio.create_task(self.hang_watch.until_hung())
         try:
-            return await in_thread(keeper.wait)
+            await asyncio.wait([ended, hung], return_when=asyncio.FIRST_COMPLETED)
+            if ended.done():
+                return ended.result()
+            self._relay.is_accepting = False  # A client that connected now could be given a game, and lose it too.
+            log.warning("%s %s, and is started again (%s)", self.entry.name, hung.result(), self._output.path)
+            self._output.note(f"stopping it: it {hung.result()}")
+            await self._relay.drop_clients()
+            return 0
         finally:
+            ended.cancel()
+            hung.cancel()
             keeper.terminate()
             await in_thread(keeper.wait)
 

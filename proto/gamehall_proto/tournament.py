@@ -12,6 +12,7 @@ MAX_GAMES: Final = 50_000
 MAX_INTERVENTIONS: Final = 1000
 MAX_NOTE_CHARACTERS: Final = 500
 MAX_FAULTS: Final = 3
+NO_SHOW: Final = "did not show up"
 SET_BY_ORGANISER: Final = "set by the organiser"
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
@@ -108,6 +109,13 @@ class Bout(BaseModel):
         if self.points is None:
             return False
         return bool(self.game) or (self.reason == SET_BY_ORGANISER and any(self.points))
+
+    @property
+    def absentees(self) -> list[int]:
+        """The entrants who forfeited it by not showing up."""
+        if self.game or not (self.entrants and self.points and self.reason.endswith(NO_SHOW)):
+            return []
+        return [entrant for entrant, points in zip(self.entrants, self.points, strict=True) if not points]
 
     @property
     def needs_organiser(self) -> bool:

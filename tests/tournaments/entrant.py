@@ -1,6 +1,6 @@
 """A chess client with no library, that knows one move: `entrant.py text|chess|json MOVE [CRASH-MARK]`.
 
-With a mark, it dies on the first turn that it ever has.
+With a mark, it dies on the first turn that it ever has. If the mark ends in `.hung`, it hangs instead.
 """
 
 import json
@@ -23,7 +23,7 @@ def play(line):
     if marks and not Path(marks[0]).exists():
         Path(marks[0]).touch()
         print("my first turn, and my last")
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), signal.SIGSTOP if marks[0].endswith(".hung") else signal.SIGKILL)
     send(line)
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import ssl
+from collections.abc import Callable
 from contextlib import closing
 from typing import Final
 
@@ -41,6 +42,12 @@ class Relay:
         self._tracer = tracer
         self._server: asyncio.Server | None = None
         self._visits: set[asyncio.Task[None]] = set()
+        self._newest: asyncio.Task[None] | None = None
+        self.newest_connection = ""
+        """The hall's id for the connection of the client that came last. Empty until the hall has given it."""
+        self.on_clients: Callable[[int], None] = lambda count: None
+        """Hears how many clients are connected, whenever one comes or goes."""
+        self.is_accepting = True
 
     async def check(self) -> None:
         """Raise `ClientError` if the hall is absent, or would not take the token."""
@@ -48,6 +55,11 @@ class Relay:
             await self._hall.connections()
         except ClientError as error:
             raise ClientError(harmless(str(error), self._hall.token)) from None
+
+    async def games_of(self, connection: str) -> list[int]:
+        """The latest games of one of its connections to the hall. Raises `ClientError`."""
+        entries = await self._hall.connections()
+        return next((entry["games"] for entry in entries if entry["connection"] == connection), [])
 
     async def listen(self, port: int = 0) -> int:
         """Returns the port, which by default is any free one."""
@@ -61,11 +73,17 @@ class Relay:
         """Stop listening, and drop every client."""
         if self._server:
             self._server.close()
+        await self.drop_clients()
+
+    async def drop_clients(self) -> None:
         for visit in self._visits:
             visit.cancel()
         await asyncio.gather(*self._visits, return_exceptions=True)
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if not self.is_accepting:
+            writer.close()
+            return
         if len(self._visits) >= MAX_CLIENTS:
             self._warn(f"turned a client away: the relay already has {MAX_CLIENTS}")
             writer.close()
@@ -74,6 +92,9 @@ class Relay:
         self._visits.add(visit)
         visit.add_done_callback(self._visits.discard)
         visit.add_done_callback(lambda _: writer.close())
+        visit.add_done_callback(lambda _: self.on_clients(len(self._visits)))
+        self._newest, self.newest_connection = visit, ""
+        self.on_clients(len(self._visits))
 
     async def _visit(self, client: End) -> None:
         try:
@@ -81,6 +102,8 @@ class Relay:
         except ClientError as error:
             self._warn(f"turned a client away: {error}")
             return
+        if asyncio.current_task() is self._newest:
+            self.newest_connection = welcome.get("connection") or ""
         standing = "registered" if welcome["registered"] else "unregistered"
         log.info("a client connected, and plays as %s (%s)", harmless(welcome["name"]), standing)
         trace = self._tracer.begin(self._protocol, self._hall.token) if self._tracer else None

@@ -183,6 +183,8 @@ def play(
     """The response waits for the game to start, so that it is never contradicted."""
     _check_free(visitor)
     _check_may_play(visitor)
+    if visitor.is_resting:
+        raise HallError("busy", "you have run out of time, and get no other game for a while")
     visitor.end_pause()
     arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
     arguments["turns_only"] = visitor.turns_only

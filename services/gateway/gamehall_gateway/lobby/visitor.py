@@ -11,6 +11,7 @@ from gamehall_gateway.lobby.conversation import Conversation, Request
 from gamehall_gateway.seat import Seat
 from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.endings import ran_out_of_time
 from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
@@ -30,6 +31,7 @@ class Visitor(Conversation):
         "awaits_login",
         "comments",
         "info",
+        "is_resting",
         "last_place",
         "observing",
         "only",
@@ -67,6 +69,8 @@ class Visitor(Conversation):
         self.place = 0, 0
         """The table and the slot that the player has, in a game whose players gather at tables."""
         self.told_to_wait = False
+        self.is_resting = False
+        """It has run out of time, and gets no game until its deadline, so that its program can be started again."""
         self.info: GameInfo | None = None
         self.turn_began = 0
         """The position at which the player's turn began."""
@@ -118,7 +122,7 @@ class Visitor(Conversation):
             self.become_available()
 
     def become_available(self) -> None:
-        if self.paused:
+        if self.paused or self.is_resting:
             return
         if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
             self.gateway.tickets.offer(self)
@@ -206,6 +210,9 @@ class Visitor(Conversation):
         self.place = (info.game, slots[seat.index]) if slots else (0, 0)
         is_pair = self.automatic and len(info.players) == 2 and not slots
         self.partner = info.players[1 - seat.index] if is_pair else ""
+        if ran_out_of_time(ending, seat.index) and (rest_s := self.gateway.settings.lobby.rest_after_timeout_s):
+            self.is_resting = True
+            self.set_deadline(rest_s)
         self.paused = self.pauses
         self.become_available()
 
@@ -249,6 +256,9 @@ class Visitor(Conversation):
             self.dismiss(f"no login within {self.gateway.settings.lobby.login_timeout_s:g} s", "timeout")
         elif request := self.pending("play"):
             self.fail(request, HallError("unavailable", "the game did not start; try again"))
+        if self.is_resting:
+            self.is_resting = False
+            self.become_available()
 
     def close(self, reason: str, detail: str = "") -> None:
         self.stop_observing()

@@ -28,7 +28,7 @@ from gamehall_proto.endings import describe
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Ruling
-from gamehall_proto.tournament import MAX_FAULTS, Entrant, Intervention, Match
+from gamehall_proto.tournament import MAX_FAULTS, NO_SHOW, Entrant, Intervention, Match
 
 log = logging.getLogger(__name__)
 
@@ -278,7 +278,7 @@ class Director:
             bout.faults = MAX_FAULTS
             tournament.touch(match)
         else:
-            self._forfeit(match, index, seated, missing, "did not show up")
+            self._forfeit(match, index, seated, missing, NO_SHOW)
 
     def _forfeit_withdrawn(self, match: Match, index: int, seated: tuple[int, int]) -> None:
         """An opponent that has never been seen must come to collect its point."""
@@ -286,7 +286,7 @@ class Director:
         awaited = [each for each, its in entrants.items() if not (its.withdrawn or its.seen or its.house)]
         missing = [its.withdrawn or each in awaited for each, its in entrants.items()]
         if all(map(self._is_long_absent, awaited)):
-            self._forfeit(match, index, seated, missing, "did not show up" if awaited else "withdrew")
+            self._forfeit(match, index, seated, missing, NO_SHOW if awaited else "withdrew")
 
     def _is_long_absent(self, entrant: int) -> bool:
         since = self._absent_since.get(entrant, math.inf)
