@@ -93,11 +93,14 @@ class Competition:
         programs = [self._programs[each.name] for each in report.head.entrants if self._is_ours_and_in(each)]
         if report.head.status == "open":
             late = [each.entry.name for each in programs if not (each.has_checked_in or each.is_given_up)]
+            if not late:
+                late = await asyncio.to_thread(self._check_logins, programs)
             if late and not is_overdue:
                 return
             if late:
                 log.warning("Starting without %s, who did not connect in %g s", ", ".join(late), self._start_wait_s)
             await self._post("start")
+            await asyncio.to_thread(self._check_logins, programs)  # The hall may have been refusing one just then.
         elif _only_failing_games_remain(report):
             folder = shlex.quote(str(self._hall.settings.data_dir))
             advice = f"To repair the tournament, open it with: gamehall serve --data-dir {folder}"
@@ -108,13 +111,30 @@ class Competition:
                 with suppress(ClientError):  # The tournament has ended meanwhile.
                     await self._post("withdraw", name=name, note="its command cannot start")
 
+    def _check_logins(self, programs: Sequence[Program]) -> list[str]:
+        """A JSON client says only in its login what it cannot play. Returns those whose login has yet to come.
+
+        Raises `ClientError` if one cannot play this tournament.
+        """
+        awaited = []
+        for entry in (program.entry for program in programs if program.entry.hall_protocol == "json_lines"):
+            connections = self._connections_of(entry.name)
+            if refusal := next((each["message"] for each in connections if each["reason"] == "bad_options"), ""):
+                raise ClientError(refusal)
+            if any(each["expected"] and not each["closed_at"] for each in connections):
+                awaited.append(entry.name)
+        return awaited
+
+    def _connections_of(self, name: str) -> Any:
+        """The hall's account of them, newest first."""
+        return self._hall.api.get(f"/api/connections?{urlencode({'name': name})}")["connections"]
+
     def _keep_connection_log(self) -> None:
         """The hall forgets it when it stops, and it may be all that says why an entry lost."""
         try:
             with (self._hall.settings.data_dir / CONNECTIONS_FILE).open("w", encoding="utf-8") as file:
                 for name in self._programs:
-                    answer = self._hall.api.get(f"/api/connections?{urlencode({'name': name})}")
-                    file.writelines(f"{describe(connection)}\n\n" for connection in answer["connections"])
+                    file.writelines(f"{describe(connection)}\n\n" for connection in self._connections_of(name))
         except (ClientError, OSError) as error:
             log.warning("%s is incomplete: %s", CONNECTIONS_FILE, error)
 

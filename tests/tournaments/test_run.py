@@ -81,6 +81,15 @@ def test_a_mistake_is_named_before_anything_starts(tmp_path, monkeypatch, roster
     assert [path.name for path in tmp_path.iterdir()] == ["roster.csv"]
 
 
+def test_a_run_stops_if_an_entry_says_at_login_that_it_cannot_take_the_options(tmp_path):
+    bot = "from gamehall_clients import play; play(None, 'go', port={port}, wait=True, only={'size': [19]})"
+    write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("json", sys.executable, "-c", bot)))
+    with running(tmp_path, "--game", "go", "--option", "size=7") as run:
+        _, news = run.communicate(timeout=PATIENCE_S)
+    assert run.returncode == 1
+    assert "cannot play go with size=7" in news.splitlines()[-1]
+
+
 def test_a_flood_of_output_is_cut_to_its_end(tmp_path):
     with closing(Lifeline()) as lifeline:
         assert keep(lifeline, tmp_path, f"yes | head -c {3 * MAX_BYTES}; printf oops >&2; exit 3").wait(PATIENCE_S) == 3
