@@ -64,6 +64,10 @@ class Books:
         matches = [match for match in self.unfinished.values() if match.round == earliest]
         return [(match, [bout.points for bout in match.bouts].index(None)) for match in matches]
 
+    def has_played(self, entrant: int) -> bool:
+        bouts = (bout for match in self.matches.values() for bout in match.bouts)
+        return any(entrant in (bout.entrants or ()) and bout.was_played for bout in bouts)
+
     def line_up(self, match: Match, index: int) -> tuple[int, int]:
         """The entrants for a game, by seat."""
         first, second = match.seated(index)

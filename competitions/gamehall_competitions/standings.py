@@ -41,13 +41,17 @@ def standings(tournament: Tournament) -> list[Standing]:
     _add_points(tournament, rows, games)
     if tournament.rules.breaks_ties:
         _break_ties(tournament, rows, games)
-    merits = zip(rows, tournament.format.merits(rows), strict=True)
-    merit = [(-1,) if row.cheated or row.no_show else its_merit for row, its_merit in merits]
+    for row, merit in zip(rows, tournament.format.merits(rows), strict=True):
+        row.merit = 0 if row.cheated or row.no_show else merit
     rows = [row for row in rows if not _has_stood_down(head, row.entrant)]
-    best_first = sorted((merit[row.entrant] for row in rows), reverse=True)
+    best_first = sorted(map(_sort_key, rows), reverse=True)
     for row in rows:
-        row.rank = 1 + best_first.index(merit[row.entrant])
+        row.rank = 1 + best_first.index(_sort_key(row))
     return sorted(rows, key=lambda row: row.rank)
+
+
+def _sort_key(row: Standing) -> tuple[float, ...]:
+    return (-1,) if row.cheated or row.no_show else (row.merit, *row.tie_breaks.values())
 
 
 def _has_stood_down(head: Head, index: int) -> bool:
@@ -75,7 +79,7 @@ def _count(head: Head, row: Standing, games: _Games) -> None:
     row.played = sum(games.were_played)
     entrant = head.entrants[row.entrant]
     # One who is here, and has only had byes and absent opponents, is not to blame for that.
-    is_to_blame = bool(row.losses) or entrant.withdrawn or not (entrant.seen or entrant.house)
+    is_to_blame = bool(row.losses) or entrant.withdrawn or not entrant.has_come
     row.no_show = bool(head.round) and not row.played and is_to_blame and not row.cheated
 
 

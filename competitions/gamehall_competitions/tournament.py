@@ -17,7 +17,7 @@ class Tournament(Books):
         slots, self.head.rounds = plan(self.head.spec, self.entered)
         self.head.entrants = [entrant for entrant in self.head.entrants if not entrant.withdrawn]
         for slot, entrant in enumerate(self.head.entrants):
-            entrant.slot = slot
+            entrant.slot, entrant.awaited = slot, True
         for slot in range(self.slots, slots):
             self.add_default(slot, self.head.spec.default_player)
         self.head.status = "running"

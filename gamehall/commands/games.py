@@ -143,7 +143,11 @@ def _ended(game: Any) -> str:
 
 
 def _result(game: Any) -> str:
-    return f"{', '.join(game['players'][seat] for seat in game['winners'])} won" if game["winners"] else "a draw"
+    """The one that counts."""
+    if (ruling := game["ruling"]) and not ruling["counts"]:
+        return "does not count"
+    winners = (ruling or game)["winners"]
+    return f"{', '.join(game['players'][seat] for seat in winners)} won" if winners else "a draw"
 
 
 def _heading(game: Any) -> Iterator[str]:
@@ -180,9 +184,9 @@ def _position(kind: str, view: Any) -> str:
 def _verdict(game: Any) -> Iterator[str]:
     if game["trouble"]:
         yield f"Positions are missing, because {game['trouble']}"
-    yield f"Result: {_result(game)} ({game['message']})"
+    yield f"Result: {_result(game)} ({(game['ruling'] or game)['message']})"
     if game["ruling"]:
-        yield f"Overruled: {game['ruling']['message']}"
+        yield f"Overruled. As played: {game['message']}"
     if (forfeit := game["forfeit"]) and (forfeit["detail"] or forfeit["refused"]):
         name, after = game["players"][forfeit["seat"]], f"{forfeit['elapsed_ms'] / 1000:.3f} s"
         cause = forfeit["detail"] or game["reason"]

@@ -28,6 +28,6 @@ def command(ask: Ask, kind: str | None, as_json: bool) -> None:
         rank, *figures = (Column(header, justify="right") for header in ("Rank", "Rating", "Skill", "Games"))
         table = Table("Game", rank, Column("Player", overflow="fold"), *figures)
         for row in rows:
-            numbers = f"{row['rating']:.1f}", f"{row['mu']:.1f} +/- {row['sigma']:.1f}", f"{row['games']:,}"
+            numbers = f"{row['rating']:z.1f}", f"{row['mu']:.1f} +/- {row['sigma']:.1f}", f"{row['games']:,}"
             table.add_row(row["kind"], str(row["rank"]), fully_escaped(row["name"]), *numbers)
         Console(markup=False, highlight=False, emoji=False).print(table)

@@ -120,7 +120,10 @@ def cancel(api: Api, number: int, note: str) -> None:
 @_number
 @takes_api(admin=True)
 def check_in(api: Api, number: int) -> None:
-    """Say which entrants are here now, which were seen earlier, and which never."""
+    """Say which entrants are here now, which were seen earlier, and which never.
+
+    Withdraw those who are not coming before you start, or their opponents get walkovers.
+    """
     groups = api.get(f"/api/tournaments/{number}/check-in")
     Console().print(tables.check_in(groups, profiles.full_names(api, number)))
 

@@ -84,6 +84,13 @@ class Entrant(BaseModel):
     withdrawn: bool = False
     seen: bool = False
     """It has been logged in at some time since it was entered."""
+    awaited: bool = False
+    """The tournament has started, and it has not been logged in since."""
+
+    @property
+    def has_come(self) -> bool:
+        """A login that ended before the start does not count."""
+        return bool(self.house) or (self.seen and not self.awaited)
 
     @property
     def is_out(self) -> bool:
@@ -221,9 +228,11 @@ class Standing(BaseModel):
     losses: int = 0
     played: int = 0
     """Its games that were no walkovers."""
+    merit: float = 0
+    """The figure that the report's `ranked_by` names."""
     tie_breaks: dict[str, float] = {}
     no_show: bool = False
-    """It has played no game, and has missed one, been withdrawn or never been seen."""
+    """It has played no game, and has missed one, been withdrawn or never come."""
     cheated: str = ""
     withdrawn: bool = False
 
@@ -233,6 +242,7 @@ class Report(BaseModel):
 
     head: Head
     layout: Layout = "by_opponent"
+    ranked_by: str = "points"
     has_draws: bool = True
     matches: list[Match]
     standings: list[Standing]

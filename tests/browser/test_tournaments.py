@@ -79,6 +79,7 @@ def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_
 
     region(page, "Cross-table").get_by_role("link", name="set by the organiser").first.click()
     expect(page).to_have_url(re.compile(f"/games/{game}$"))
+    expect(page.locator(".verdict")).to_contain_text("<b>vic winsOverruled. As played")
     page.goto("/tournaments")
     expect(page.get_by_role("link", name=MARKUP)).to_contain_text("Finished")
     assert not [url for url in urls if admin_token(hall) in url or "guess" in url]

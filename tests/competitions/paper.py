@@ -17,8 +17,9 @@ def started(names, absent=(), seed=1, **spec):
     tournament = Tournament(Head(id=1, seed=seed, spec=spec), [])
     for name in names:
         tournament.enter(name)
-        tournament.head.entrants[-1].seen = name not in absent
     tournament.start()
+    for entrant in tournament.head.entrants:
+        entrant.seen, entrant.awaited = entrant.name not in absent, entrant.name in absent
     return tournament
 
 

@@ -13,6 +13,7 @@ def test_it_is_ranked_by_points_per_game():
     play_out(gauntlet)
     table = [(row.rank, row.name, row.points) for row in standings(gauntlet)]
     assert table == [(1, "a", 2), (2, "b", 4), (3, "c", 0), (3, "d", 0)]
+    assert [row.merit for row in standings(gauntlet)] == [1, 4 / 6, 0, 0]
 
 
 def test_a_latecomer_gets_a_further_round():

@@ -87,3 +87,9 @@ def test_a_stored_cup_in_which_a_coin_sent_on_a_no_show_keeps_its_bracket_and_it
     cup.matches[1, 1].bouts[0].points = (0, 0)
     assert play_out(cup, absent="ah") == {"b": 1, "d": 2, "c": 3, "e": 4, "f": 4, "g": 4, "a": 7, "h": 7}
     assert pairings(cup, 2) == ["ad", "bc"]
+
+
+def test_a_cup_says_how_many_rounds_each_survived_and_a_no_shows_bye_is_not_one():
+    cup = started("abcde", absent="a", format="cup")
+    play_out(cup, absent="a")
+    assert {row.name: row.merit for row in standings(cup)} == {"b": 3, "d": 2, "c": 1, "e": 0, "a": 0}

@@ -88,7 +88,7 @@ def test_a_result_set_by_hand_shows_in_the_table_the_exports_the_game_and_the_ra
     assert run(hall, "tournament", "export", number).splitlines()[1].startswith("1,kim,1,")
     [change] = csv.DictReader(io.StringIO(run(hall, "tournament", "export", number, "--interventions")))
     assert (change["after"], change["note"]) == (f"lee 0-1 kim (game {game})", r"'=[/b]\x1b")
-    assert "Overruled: the organiser set the result to lee 0-1 kim" in run(hall, "games", "show", game)
+    assert "Result: kim won (the organiser set the result to lee 0-1 kim)" in run(hall, "games", "show", game)
     ratings = Api("127.0.0.1", hall.port("web")).get("/api/ratings?kind=tictactoe")["ratings"]
     assert [row["name"] for row in ratings] == ["kim", "lee"]
 

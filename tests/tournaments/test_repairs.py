@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from gamehall_clients.organiser import grade_sheet
 from gamehall_competitions.standings import standings
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Report
@@ -340,7 +341,34 @@ def test_one_who_was_never_seen_must_come_to_win_against_a_withdrawn_opponent(co
     assert [bout["points"] for bout in show(day.world)["matches"][0]["bouts"]] == [points]
 
 
+@pytest.mark.parametrize(("format_", "more"), [("cup", {}), ("gauntlet", {}), ("swiss", {"rounds": 1})])
+def test_a_login_that_ended_before_the_start_wins_nothing(format_, more):
+    """The cup's top seed has a bye and then a withdrawn opponent, and the Swiss's last seed has a bye."""
+    world = World.hall(0)
+    players = {name: JsonClient.login(world, name) for name in "abc"}
+    create(world, *("abc" if more else "cab"), format=format_, absent_wait_s=5, **more)
+    world.run(1)
+    players["c"].connection.disconnect()
+    world.run(1)
+    world.organise("tournament.start", tournament=1)
+    world.run(1)
+    world.organise("tournament.withdraw", tournament=1, name="a")
+    players["b"].send('{"do":"resign"}')
+    world.run(30)
+    report = show(world)
+    [row] = [row for row in report["standings"] if row["name"] == "c"]
+    assert (report["head"]["status"], row["no_show"], row["points"]) == ("finished", True, 0)
+    assert row["rank"] > 1
+
+
 def test_a_gauntlet_is_played_through_a_restart():
     day = Day("bacd", format="gauntlet", games_per_pairing=2)
     restart_matchmaker(day.world)
     assert day.play_out() == [(1, "a", 2), (2, "b", 4), (3, "c", 0), (3, "d", 0)]
+
+
+def test_a_gauntlets_grade_sheet_has_the_figure_that_ranks_it():
+    day = Day("bac", format="gauntlet")
+    day.play_out()
+    headings, *rows = grade_sheet.standings(Report.model_validate(show(day.world)), {})
+    assert [(row[1], row[headings.index("points_per_game")]) for row in rows] == [("a", 1), ("b", 0.5), ("c", 0)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from gamehall_clients.organiser.tables import tie_breaks
+from gamehall_clients.organiser.tables import merit_column, tie_breaks
 from gamehall_proto.escapes import escaped
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import Rows
@@ -14,9 +14,9 @@ _STATUS: Final = "tournament_status"
 
 def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
     """Every row says whether the tournament is finished, so that the mark survives sorting and filtering."""
-    ties = tie_breaks(report)
+    ties, merit = tie_breaks(report), merit_column(report)
     ours = ["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated", "withdrawn"]
-    ours += ["played", "no_show", _STATUS, "full_name"]
+    ours += ["played", "no_show", *merit, _STATUS, "full_name"]
     theirs = _roster_headings(profiles, ours)
     rows: Rows = [[*ours, *theirs.values()]]
     for row in report.standings:
@@ -27,6 +27,7 @@ def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
                 *(row.rank, escaped(row.name), row.points, row.wins, row.draws, row.losses),
                 *(row.tie_breaks[tie] for tie in ties),
                 *(escaped(row.cheated), "yes" if row.withdrawn else "", row.played, "yes" if row.no_show else ""),
+                *(row.merit for _ in merit),
                 *(status_of(report), profile.full_name),
                 *(_lines_of(cells.get(key, "")) for key in theirs),
             ]

@@ -95,6 +95,11 @@ def tie_breaks(report: Report) -> list[str]:
     return [tie for tie in _TIE_BREAKS if any(tie in row.tie_breaks for row in report.standings)]
 
 
+def merit_column(report: Report) -> list[str]:
+    """Its heading, unless points are what ranks."""
+    return [] if report.ranked_by == "points" else [report.ranked_by]
+
+
 def _progress(report: Report) -> Iterator[RenderableType]:
     head, spec = report.head, report.head.spec
     title = f" ({spec.title})" if spec.title else ""
@@ -122,12 +127,16 @@ def _standings(report: Report, width: int, full_names: Mapping[str, str]) -> Tab
             scores[bout.entrants[::-1]] += bout.points[1]
     ties, rows = tie_breaks(report), report.standings
     names = [_text(_in_full(row.name, full_names)) for row in rows]
-    needed = _FIGURES_WIDTH + 10 * len(ties) + max((name.cell_len for name in names), default=0) + 5 * len(rows)
+    merit = [heading.replace("_", " ").capitalize() for heading in merit_column(report)]
+    extras = [*merit, *(_TIE_BREAKS[tie] for tie in ties)]
+    needed = _FIGURES_WIDTH + sum(max(10, len(heading) + 2) for heading in extras) + 5 * len(rows)
+    needed += max((name.cell_len for name in names), default=0)
     crossed = rows if scores and needed <= width else []
     places = [str(place) for place in range(1, len(crossed) + 1)]
-    table = _table("Rank", "Name", "Points", "W", "D", "L", *map(_TIE_BREAKS.__getitem__, ties), *places)
+    table = _table("Rank", "Name", "Points", "W", "D", "L", *extras, *places)
     for row, name in zip(rows, names, strict=True):
-        figures = [row.points, row.wins, row.draws, row.losses, *(row.tie_breaks[tie] for tie in ties)]
+        figures = [row.points, row.wins, row.draws, row.losses, *(round(row.merit, 3) for _ in merit)]
+        figures += (row.tie_breaks[tie] for tie in ties)
         against = [
             "x" if other is row else _number(scores[pair]) if (pair := (row.entrant, other.entrant)) in scores else "."
             for other in crossed

@@ -10,6 +10,7 @@ class Cup(Format):
     summary = "a seeded knock-out"
     layout = "bracket"
     is_knock_out = True
+    ranked_by = "rounds_survived"
 
     @classmethod
     def rounds(cls, spec: Spec, slots: int) -> int:
@@ -64,8 +65,7 @@ class Cup(Format):
         beaten = {slot for match in ties for slot in match.sides if slot != self.winner_of(match)}
         return set(range(self.books.slots)) - beaten
 
-    def merits(self, rows: list[Standing]) -> list[tuple[float, ...]]:
-        """The round reached."""
+    def merits(self, rows: list[Standing]) -> list[float]:
         reached: dict[int, int] = {}
         open_ties: set[tuple[int, int]] = set()
         for (round_, board), match in sorted(self.books.matches.items()):
@@ -78,7 +78,7 @@ class Cup(Format):
                 open_ties.add((round_, board))
             elif (winner := self.winner_of(match)) is not None:
                 reached[winner] = round_ + 1
-        return [(reached.get(self.books.head.entrants[row.entrant].slot, 0),) for row in rows]
+        return [reached.get(self.books.head.entrants[row.entrant].slot, 1) - 1 for row in rows]
 
     def winner_of(self, match: Match) -> int | None:
         """The slot that goes on from a finished tie."""

@@ -18,6 +18,8 @@ class Format(ABC):
     is_knock_out: ClassVar[bool] = False
     scores_byes: ClassVar[bool] = False
     """A bye counts as a pairing with every game won."""
+    ranked_by: ClassVar[str] = "points"
+    """What `merits` gives, as the heading of a column."""
     tie_breaks: ClassVar[tuple[TieBreak, ...]] = ()
 
     def __init__(self, books: Books, rules: Rules) -> None:
@@ -65,6 +67,6 @@ class Format(ABC):
             return set(range(books.slots))
         return {slot for match in books.matches.values() if not match.is_decided for slot in match.sides}
 
-    def merits(self, rows: list[Standing]) -> list[tuple[float, ...]]:
-        """What each row is ranked by. More is better, and nothing is below 0."""
-        return [(row.points, *row.tie_breaks.values()) for row in rows]
+    def merits(self, rows: list[Standing]) -> list[float]:
+        """What each row is ranked by, before tie-breaks. More is better, and nothing is below 0."""
+        return [row.points for row in rows]

@@ -6,6 +6,7 @@ from gamehall_proto.tournament import Match, Pair, Spec, Standing
 
 class Gauntlet(Format):
     summary = "the first entrant meets each of the others"
+    ranked_by = "points_per_game"
 
     @classmethod
     def rounds(cls, spec: Spec, slots: int) -> int:
@@ -29,6 +30,6 @@ class Gauntlet(Format):
         done = {slot for match in self.books.matches.values() if match.is_decided for slot in match.sides}
         return super().slots_to_play() - (done - {0})
 
-    def merits(self, rows: list[Standing]) -> list[tuple[float, ...]]:
+    def merits(self, rows: list[Standing]) -> list[float]:
         """The first entrant has more games than the rest, so points would not compare."""
-        return [(row.points / max(1, row.wins + row.draws + row.losses),) for row in rows]
+        return [row.points / max(1, row.wins + row.draws + row.losses) for row in rows]

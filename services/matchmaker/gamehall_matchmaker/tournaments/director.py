@@ -219,8 +219,8 @@ class Director:
         for index, entrant in enumerate(self.tournament.head.entrants):
             if self.is_present(entrant):
                 self._absent_since.pop(index, None)
-                if not entrant.seen:
-                    entrant.seen = True
+                if not entrant.seen or entrant.awaited:
+                    entrant.seen, entrant.awaited = True, False
                     self.tournament.touch()
             else:
                 self._absent_since.setdefault(index, self._hall.node.now)
@@ -281,9 +281,10 @@ class Director:
             self._forfeit(match, index, seated, missing, NO_SHOW)
 
     def _forfeit_withdrawn(self, match: Match, index: int, seated: tuple[int, int]) -> None:
-        """An opponent that has never been seen must come to collect its point."""
+        """An opponent that has played no game must be here to collect its point."""
         entrants = {each: self.tournament.head.entrants[each] for each in seated}
-        awaited = [each for each, its in entrants.items() if not (its.withdrawn or its.seen or its.house)]
+        away = [each for each, its in entrants.items() if not (its.withdrawn or its.house or self.is_present(its))]
+        awaited = [each for each in away if not self.tournament.has_played(each)]
         missing = [its.withdrawn or each in awaited for each, its in entrants.items()]
         if all(map(self._is_long_absent, awaited)):
             self._forfeit(match, index, seated, missing, NO_SHOW if awaited else "withdrew")

@@ -37,14 +37,16 @@ class Spelling:
             head = tournament.head
             # The seed would tell how the coins are going to fall.
             hidden = {"seed": 0, "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
-            self._books = b'"head":%b,"layout":%b,"has_draws":%b,"matches":%b,"standings":%b,"interventions":%b' % (
-                to_json(head.model_copy(update=hidden)),
-                to_json(tournament.format.layout),
-                to_json(tournament.rules.has_draws),
-                _array(self.matches.values()),
-                to_json(standings(tournament)),
-                _array(self.interventions.values()),
-            )
+            fields = {
+                b"head": to_json(head.model_copy(update=hidden)),
+                b"layout": to_json(tournament.format.layout),
+                b"ranked_by": to_json(tournament.format.ranked_by),
+                b"has_draws": to_json(tournament.rules.has_draws),
+                b"matches": _array(self.matches.values()),
+                b"standings": to_json(standings(tournament)),
+                b"interventions": _array(self.interventions.values()),
+            }
+            self._books = b",".join(b'"%b":%b' % field for field in fields.items())
         report = b'{%b,"present":%b}' % (self._books, to_json(present))
         self.size = len(report)
         return report

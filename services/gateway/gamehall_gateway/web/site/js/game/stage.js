@@ -127,10 +127,12 @@ export async function openStage(main, info, signal) {
       isFinished = true;
       if (end.void) rating.textContent = "";
       Object.assign(phase, { className: "badge", textContent: end.void ? "void" : "finished" });
-      panel.finish(end.winners);
-      announce(verdict(end, players, seat));
-      const beginsWithName = players.some((name) => end.message.startsWith(`${name} `));
-      reason.textContent = beginsWithName ? end.message : capital(end.message);
+      const counted = end.ruling ? { winners: end.ruling.winners, void: !end.ruling.counts } : end;
+      const message = end.ruling ? `Overruled. As played: ${end.message}` : end.message;
+      panel.finish(counted.winners);
+      announce(verdict(counted, players, seat));
+      const beginsWithName = players.some((name) => message.startsWith(`${name} `));
+      reason.textContent = beginsWithName ? message : capital(message);
       notices.replaceChildren();
       actions.replaceChildren();
     },

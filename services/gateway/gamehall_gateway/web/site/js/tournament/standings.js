@@ -1,5 +1,6 @@
 /** Who is in a tournament, and how they stand. */
 import { h } from "../dom.js";
+import { label } from "../game/words.js";
 import { score, scroller, section } from "./marks.js";
 
 const TIE_BREAKS = {
@@ -70,9 +71,11 @@ function table(books, rows) {
   const ties = Object.keys(TIE_BREAKS).filter((tie) => tie in rows[0].tie_breaks);
   const hasLeaders = books.standings.slice(0, MAX_LEADERS + 1).some((row) => row.rank > 1);
   const figure = (kind, [short, long]) => h(`th.${kind}`, { scope: "col" }, h("abbr", { title: long }, short));
+  const merit = books.ranked_by === "points" ? null : label(books.ranked_by);
   const headings = [
     figure("rank", ["#", "Rank"]),
     h("th.who", { scope: "col" }, "Entrant"),
+    merit && h("th.figure.merit", { scope: "col" }, merit),
     figure("figure", ["Pts", "Points"]),
     [["W", "Won"], ["D", "Drawn"], ["L", "Lost"]].map((each) => figure("figure.tally", each)),
     ties.map((tie) => figure("figure.tie-break", TIE_BREAKS[tie])),
@@ -82,6 +85,7 @@ function table(books, rows) {
       hasLeaders && row.rank === 1 ? "tr.leader" : "tr",
       h("td.rank", row.rank),
       h("th.who", { scope: "row" }, who(books, row), remark(books, row)),
+      merit && h("td.figure.merit", Number(row.merit.toFixed(3))),
       h("td.figure.points", score(row.points)),
       [row.wins, row.draws, row.losses].map((games) => h("td.figure.tally", games)),
       ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(2))),
