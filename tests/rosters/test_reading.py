@@ -116,9 +116,67 @@ def test_a_heading_is_no_player(read, title, heading):
 
 
 def test_a_profile_has_no_password_and_no_token():
-    [ann], notes = read_people(f"name,Password,API key,note\nann,hunter2,k,has t{'0' * 32}\n")
-    assert ann.profile().columns == {"note": "has "}
-    assert notes == ["These columns may hold secrets, so the hall does not get them: 'Password', 'API key'."]
+    [ann], notes = read_people("name,Password,API key,GitHub PAT,path\nann,hunter2,k,p,sk-learn\n")
+    assert ann.profile().columns == {"path": "sk-learn"}
+    assert notes[0].endswith("so the hall does not get them: 'Password', 'API key', 'GitHub PAT'.")
+
+
+@pytest.mark.parametrize("start", ["t", "ghp_", "github_pat_11_", "glpat-", "hf_", "sk-", "sk-proj-"])
+def test_a_well_known_token_is_held_back_under_any_heading(read, start):
+    [ann] = read(f"name,repo\nann,https://{start}{'0' * 32}@example.org\n")
+    assert ann.profile().columns == {"repo": "https://@example.org"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name;Vorname;Matrikelnummer\nLee;Ann;7",
+        "Name,Surname,ID\nAnn,Lee,7",
+        "Name,Surname,ID\nAnn Lee,Lee,7",
+        "Nome,Cognome,ID\nAnn,Lee,7",
+    ],
+)
+def test_name_beside_one_half_of_a_full_name_is_the_other_half(read, content):
+    assert read(content)[0][:2] == read("Full name,ID\nAnn Lee,7")[0][:2]
+    assert read(content, "ID" if "ID" in content else "Matrikelnummer")[0][:2] == ("7", "Ann Lee")
+
+
+def test_name_beside_a_surname_is_the_login_on_request_and_in_a_file_of_tokens(read):
+    assert read("name,surname\nann,Lee", "name")[0].name == read("name,token,surname\nann,t1,Lee")[0].name == "ann"
+
+
+@pytest.mark.parametrize("heading", ["", "name\n", "Username\n", "Email\n"])
+def test_a_list_of_addresses_gets_made_names_unless_they_are_asked_for(read, heading):
+    ann, bob = read(content := f"{heading}ann@example.org\nbob@example.org\n")
+    assert (ann.name[:2], bob.name[:2], [*ann.columns.values()]) == ("p-", "p-", ["ann@example.org"])
+    assert read(content, heading.strip() or "name")[0].name == "ann@example.org"
+
+
+def test_the_organiser_is_told_that_a_list_without_spaces_is_public():
+    [note] = read_people("李明\n王芳\n").notes
+    assert "Anyone can see them. If they are full names, head them `full name`" in note
+    assert [person.full_name for person in read_people("full name\n李明\n王芳\n").people] == ["李明", "王芳"]
+
+
+@pytest.mark.parametrize("heading", ["", "name\n", "Student\n"])
+@pytest.mark.parametrize("king", ["Martin King, Jr.", "King, Jr., Martin", "King, Martin, Jr."])
+def test_a_list_of_full_names_needs_no_quotes_around_its_commas(read, heading, king):
+    people = read(f"{heading}Smith, John\n{king}\nvan Dyk, Jan\nJane Doe\n")
+    assert [person.full_name for person in people] == ["John Smith", "Martin King, Jr.", "Jan van Dyk", "Jane Doe"]
+
+
+@pytest.mark.parametrize("top", ["Class list\n", "Intro to AI\n", "Name of student", "First name / Last name"])
+def test_what_may_be_a_title_is_refused_until_a_heading_settles_it(read, top):
+    with pytest.raises(ClientError, match=r"line 1: .* may be a heading or a person, since"):
+        read(f"{top}\nJohn Smith\nJane Doe\n")
+    assert [person.full_name for person in read(f"{top}\nname\nJohn Smith\nJane Doe\n")] == ["John Smith", "Jane Doe"]
+
+
+@pytest.mark.parametrize(
+    "content", ["student1\nstudent2\nbob", "Team Red\nTeam Blue\nOld Guard", "ann\n\nbob\ncy", "Al B\n\nCy D\n\nEd F"]
+)
+def test_a_first_line_like_the_others_is_a_person(read, content):
+    assert len(read(content)) == 3
 
 
 @pytest.mark.parametrize(
@@ -131,7 +189,11 @@ def test_a_profile_has_no_password_and_no_token():
         ("Kürzel\nab12\ncd34\n", "line 1: 'Kürzel' may be a heading or a person"),
         ("Élèves\nAnn Lee\nBob Ray\n", "line 1: 'Élèves' may be a heading or a person"),
         ("who,mail\nann,a@b\n", "pick one of 'who', 'mail' with --name-column"),
-        ("who,where\nann,here\n", "one heading must be `name`"),
+        ("who,where\nann,here\n", "line 1 has 2 cells, but no heading is known.*--name-column"),
+        ("John Smith,00123\nJane Doe,00124\n", "no heading is known. If there are none, add a line"),
+        ("John Smith, Physics\nJane Doe, Law\n", "no heading is known"),
+        ("Full name\nJohn Smith,00123\n", "line 2 has 2 cells, but there are fewer headings"),
+        ("a@example.org\nA@example.org\n", "line 2: A@example.org is already on line 1"),
         ('name,note\nann,"oops\nbob,x\n', "line 2 opens a quote"),
         ("team,name\na,ann\nb,", "line 3 has no name"),
         ("name\n", "not 0"),

@@ -15,11 +15,16 @@ _DIRECTION_MARKS: Final = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2
 
 
 def full_name_of(cell: str) -> str:
-    """On one line, and with `Lee, Ann` turned into `Ann Lee`."""
-    last, *rest = (part.strip() for part in cell.split(","))
-    if len(rest) == 1 and not _SUFFIX.fullmatch(rest[0]):
-        cell = f"{rest[0]} {last}"
+    """On one line, with `Lee, Ann` turned into `Ann Lee`, and `King, Jr., Martin` into `Martin King, Jr.`."""
+    parts = [part.strip() for part in cell.split(",")]
+    if len(names := without_suffixes(parts)) == 2:
+        cell = ", ".join([f"{names[1]} {names[0]}", *(part for part in parts if part not in names)])
     return tidied(cell)
+
+
+def without_suffixes(parts: list[str]) -> list[str]:
+    """Of what stands between a full name's commas."""
+    return parts[:1] + [part for part in parts[1:] if not _SUFFIX.fullmatch(part)]
 
 
 def tidied(full_name: str) -> str:

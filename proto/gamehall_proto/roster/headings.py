@@ -17,20 +17,25 @@ LONE_NAME: Final = (
     *("nickname", "handle", "team", "teams", "teamname", "botname", "roster"),
 )
 """The same, but only in a roster that has no better column."""
-FULL_NAME: Final = ("fullname", "fullnames", "displayname", "realname", "studentname", "sortablename")
+FULL_NAME: Final = ("fullname", "fullnames", "displayname", "realname", "studentname", "sortablename", "nomecompleto")
 STUDENT: Final = ("student", "students")
 """Canvas has `Last, First` there, and a typed roster may have logins."""
-FIRST_NAME: Final = ("firstname", "givenname", "forename", "vorname", "prénom", "nombre")
-LAST_NAME: Final = ("lastname", "surname", "familyname", "nachname", "nomdefamille", "nom", "apellidos")
-IDENTITY: Final = (
-    *("emailaddress", "email", "mail", "emailadresse", "adressedecourriel", "direccióndecorreo"),
-    *("idnumber", "sisuserid", "studentid", "studentnumber", "idnummer", "matrikelnummer", "id"),
+FIRST_NAME: Final = ("firstname", "givenname", "forename", "vorname", "prénom", "nombre", "nome")
+LAST_NAME: Final = ("lastname", "surname", "familyname", "nachname", "nomdefamille", "nom", "apellidos", "cognome")
+EMAIL: Final = (
+    *("emailaddress", "email", "mail", "emailadresse", "adressedecourriel", "direccióndecorreo", "indirizzoemail"),
 )
+IDENTITY: Final = (*EMAIL, "idnumber", "sisuserid", "studentid", "studentnumber", "idnummer", "matrikelnummer", "id")
 """What tells two people of one name apart. It is not for the public, so it is a login only on request."""
 
 CERTAIN: Final = frozenset(("name", *LOGIN, *FULL_NAME))
 """Nobody has such a name, so it is a heading wherever it stands."""
 KNOWN: Final = frozenset((*CERTAIN, *NAME, *LONE_NAME, *STUDENT, *FIRST_NAME, *LAST_NAME, *IDENTITY))
+TELLING_WORDS: Final = KNOWN | {
+    *("list", "class", "course", "section", "group", "attendees", "members", "people"),
+    *("liste", "lista", "klasse", "classe", "namen", "noms", "nomi", "nomes", "nombres", "naam", "teilnehmer"),
+}
+"""A line that has one of these among its words may be a heading or a title."""
 
 
 def word_of(heading: str) -> str:

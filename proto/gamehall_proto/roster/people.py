@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of, visible
 from gamehall_proto.roster import headings as known
+from gamehall_proto.roster.first_line import check_first_line
 from gamehall_proto.roster.full_names import full_name_of, login_for, tidied
 from gamehall_proto.roster.headings import find, word_of
 from gamehall_proto.roster.profile import Profile, is_secret
@@ -65,15 +66,17 @@ def read_people(text: str, name_column: str = "") -> Roster:
         table = table._replace(headings=list(map(unguarded, table.headings)), rows=rows)
     sources = _sources(table, name_column.strip() or ("name" if is_ours else ""))
     if table.is_bare:
-        _check_first_line(table.rows)
+        check_first_line(table.rows)
     identities = [each for each in (find(table.headings, [word]) for word in known.IDENTITY) if each]
     people = [_person(row, sources, identities) for row in table.rows]
     _check_repeats(people, table.rows, sources)
     made = sum(person.name != row.cells.get(sources.login) for person, row in zip(people, table.rows, strict=True))
     if secret := [heading for heading in table.headings if is_secret(heading) and not is_ours]:
         notes.append(f"These columns may hold secrets, so the hall does not get them: {_listed(secret)}.")
-    if made < len(people) and not table.is_bare and sources.login.casefold() != "name":
-        notes.append(f"The names are from the column {sources.login!r}. Anyone can see them.")
+    if made < len(people) and not is_ours:
+        origin = "the lines of the list" if table.is_bare else f"from the column {sources.login!r}"
+        advice = "" if sources.full_name or sources.is_exact else " If they are full names, head them `full name`."
+        notes.append(f"The names are {origin}. Anyone can see them.{advice}")
     if table.title and len(table.headings) == 1:
         notes.append(f"What stands above the heading is taken for a title: {_listed(table.title)}.")
     if made:
@@ -116,12 +119,12 @@ def _without_canvas_rows(table: Table) -> tuple[Table, list[str]]:
 
 def _sources(table: Table, name_column: str) -> _Sources:
     headings = table.headings
-    first, last = find(headings, known.FIRST_NAME), find(headings, known.LAST_NAME)
+    login = _chosen(headings, name_column) if name_column else find(headings, known.LOGIN)
+    first, last = _halves(table, login)
     whole = find(headings, known.FULL_NAME)
     full_name = (whole,) if whole else (first, last) if first and last else ()
-    either = find(headings, known.NAME)
+    either = find([each for each in headings if each not in (first, last)], known.NAME)
     student = find(headings, known.STUDENT)
-    login = _chosen(headings, name_column) if name_column else find(headings, known.LOGIN)
     if login:
         if name_column and not _is_ours(headings) and _holds_full_names(table, login):
             return _Sources("", (login,), is_exact=False)
@@ -129,10 +132,24 @@ def _sources(table: Table, name_column: str) -> _Sources:
         return _Sources(login, full_name or others[:1], is_exact=bool(name_column))
     column = either or ("" if full_name else student or find(headings, known.LONE_NAME))
     if column and not _holds_full_names(table, column):
-        return _Sources(column, full_name or ((student,) if student not in ("", column) else ()), is_exact=True)
+        return _Sources(column, full_name or ((student,) if student not in ("", column) else ()), is_exact=False)
+    if len(headings) == 1 and find(headings, known.EMAIL):
+        return _Sources(headings[0], (), is_exact=False)
     if not (column or full_name):
         raise ValueError(f"no column is known to hold names; pick one of {_listed(headings)} with --name-column")
     return _Sources("", full_name or (column,), is_exact=False)
+
+
+def _halves(table: Table, login: str) -> tuple[str, str]:
+    """The headings of the first and the last name. Beside only one of them, `Name` is the other."""
+    first, last = find(table.headings, known.FIRST_NAME), find(table.headings, known.LAST_NAME)
+    name = find(table.headings, ["name"])
+    if bool(first) == bool(last) or name in ("", login):
+        return first, last
+    whole = sum(
+        set(row.cells[first or last].split()) < set(full_name_of(row.cells[name]).split()) for row in table.rows
+    )
+    return (first, last) if 2 * whole > len(table.rows) else (first or name, last or name)
 
 
 def _chosen(headings: list[str], name_column: str) -> str:
@@ -151,30 +168,22 @@ def _holds_full_names(table: Table, heading: str) -> bool:
     return 2 * sum(len(row.cells[heading].split()) > 1 for row in table.rows) >= len(table.rows)
 
 
-def _check_first_line(rows: list[Row]) -> None:
-    """Refuse a list whose first line looks like a heading that is not known, or like a title."""
-    first, *rest = (row.cells["name"] for row in rows)
-    if len(rest) < 2:
-        return
-    over_full_names = all(" " in each and not re.search(r"[\d:]", each) for each in rest)
-    over_logins = all(re.search(r"\d", each) and not each[0].isupper() for each in rest)
-    is_one_word = first.isalpha() and first[0].isupper()
-    if (over_full_names and (is_one_word or re.search(r"[\d:]", first))) or (over_logins and is_one_word):
-        advice = "put a line with the heading `name` right above the first person"
-        raise ValueError(f"line {rows[0].line}: {first[:40]!r} may be a heading or a person; {advice}")
-
-
 def _person(row: Row, sources: _Sources, identities: list[str]) -> Person:
     parts = [row.cells[heading] for heading in sources.full_name]
     full_name = full_name_of(parts[0]) if len(parts) == 1 else tidied(" ".join(parts))
     name = row.cells.get(sources.login, "")
+    # `Name` stays a column of its own if it is half of the full name.
+    taken = (sources.login, *sources.full_name) if len(parts) == 1 else (sources.login,)
+    used = [each for each in taken if word_of(each) in (*known.NAME, "fullname")]
+    columns = {key: cell for key, cell in row.cells.items() if key not in used}
     # An address as a login would be public, and so would the full name that it often spells.
-    if visible(full_name) and not sources.is_exact and ("@" in name or not name):
+    if not sources.is_exact and ("@" in name[1:] or (visible(full_name) and not name)):
+        if name and sources.login in used:
+            columns.setdefault("email", name)
         name = login_for(full_name, name or next(filter(None, map(row.cells.get, identities)), ""))
     if not name:
         raise ValueError(f"line {row.line} has no name")
-    used = [each for each in (sources.login, *sources.full_name) if word_of(each) in (*known.NAME, "fullname")]
-    person = Person(name, full_name, {key: cell for key, cell in row.cells.items() if key not in used})
+    person = Person(name, full_name, columns)
     try:
         check_name(name)
         person.profile()
@@ -188,10 +197,10 @@ def _person(row: Row, sources: _Sources, identities: list[str]) -> Person:
 
 def _check_repeats(people: list[Person], rows: list[Row], sources: _Sources) -> None:
     seen: dict[str, int] = {}
-    for (name, full_name, _), row in zip(people, rows, strict=True):
-        if (first := seen.setdefault(key_of(name), row.line)) == row.line:
+    for (login, full_name, _), row in zip(people, rows, strict=True):
+        if (first := seen.setdefault(key_of(login), row.line)) == row.line:
             continue
-        if name != row.cells.get(sources.login):
+        if not (name := row.cells.get(sources.login)):
             advice = "if they are two people, tell them apart, for example by a middle name"
             raise ValueError(f"line {row.line}: {full_name} is already on line {first}; {advice}")
         why = "" if visible(name) == name else f", since the invisible characters in {name!a} do not count"

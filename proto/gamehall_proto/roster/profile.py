@@ -15,13 +15,17 @@ MAX_CHARACTERS: Final = 65_536
 
 _SECRET_HEADING: Final = re.compile(
     r"token(?!i[sz])|pass[ _-]?(w(or)?d|phrase|code|wort)|kennwort|mot de passe|contraseña|secret(?!ar)|credential"
-    r"|(api|access|private|enroll?ment)[ _-]?key|(?<![a-z])(pass|pwd?|pin)$"
+    r"|(api|access|private|enroll?ment)[ _-]?key|(?<![a-z])(pass|pwd?|pin|pat)$|git(hub|lab)pat$"
 )
-_TOKEN: Final = re.compile(r"\bt[0-9a-f]{32}\b")
+_TOKEN: Final = re.compile(
+    r"\b(t[0-9a-f]{32}\b|AKIA[0-9A-Z]{16}\b"
+    r"|(gh[pousr]_|github_pat_|glpat-|xox[abp]-|AIza)[\w-]{20,}|(hf_|sk-)[^\W_]{32,}|sk-(proj|ant)-[\w-]{32,})"
+)
+"""The hall's own, and those of AWS, GitHub, GitLab, Hugging Face, OpenAI, Anthropic, Slack and Google."""
 
 
 class Profile(BaseModel):
-    """It never holds a column of passwords or tokens, nor a player's token under another heading."""
+    """It never holds a column of passwords or tokens, nor a well-known kind of token under another heading."""
 
     model_config = ConfigDict(extra="forbid")
 

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
+from gamehall_proto.roster.full_names import without_suffixes
 from gamehall_proto.roster.headings import CERTAIN, FIRST_NAME, FULL_NAME, KNOWN, LAST_NAME, NAME, STUDENT, word_of
 from gamehall_proto.roster.profile import MAX_COLUMNS
 
@@ -42,16 +44,14 @@ def read_table(text: str, also_known: str = "") -> Table:
     (found, lines, title), _, separator = max(splits, key=lambda split: (len(split[0][0]), split[1]))
     if len(found) > MAX_COLUMNS:
         raise ValueError(f"a roster has at most {MAX_COLUMNS} columns")
+    if separator == "," and _are_full_names(found, lines, text):
+        lines = [(number, [", ".join(cells)]) for number, cells in lines]
     headings, rows, has_open_quote = _told_apart(found) or ["name"], [], text.count('"') % 2
     for number, cells in lines:
         if has_open_quote and "\n" in cells[-1]:
             raise ValueError(f"line {number} opens a quote that is never closed")
-        # One column that is copied from a spreadsheet has no quotes around `Lee, Ann`.
-        if len(cells) == 2 and len(found) == 1 and word_of(found[0]) in (*FULL_NAME, *STUDENT) and separator == ",":
-            cells[:] = [", ".join(cells)]
         if len(cells) > len(headings):
-            advice = "a cell with a separator in it needs quotes" if found else "one heading must be `name`"
-            raise ValueError(f"line {number} has more cells than there are headings; {advice}")
+            raise ValueError(f"line {number} has {len(cells)} cells, but {_lack_of_headings(found, also_known)}")
         # Two exports that were joined have their headings twice.
         if not (found and _are_same(cells, found)):
             rows.append((number, cells))
@@ -98,6 +98,31 @@ def _split(lines: list[_Line], also_known: str) -> tuple[list[str], list[_Line],
 
 def _has_certain_heading(words: set[str]) -> bool:
     return bool(words & CERTAIN or (words.intersection(FIRST_NAME) and words.intersection(LAST_NAME)))
+
+
+def _are_full_names(found: list[str], lines: list[_Line], text: str) -> bool:
+    """Whether the commas are inside names. One column that is typed or copied has no quotes around `Lee, Ann`."""
+    split = [without_suffixes(cells) for _, cells in lines if len(cells) > 1]
+    if len(found) > 1 or any(len(parts) > 2 or re.search(r"[\d@/\n]", "".join(parts)) for parts in split):
+        return False
+    if found and word_of(found[0]) in (*FULL_NAME, *STUDENT):
+        return True
+    # With no such heading, `Ann,Lee`, `ann, bob` and `Ann Lee, Physics` are more likely two columns.
+    pairs = [parts for parts in split if len(parts) == 2]
+    if re.search(r",[^\s,]", text) or any(not last or first.islower() for last, first in pairs):
+        return False
+    return 2 * sum(" " in last for last, _ in pairs) <= len(pairs)
+
+
+def _lack_of_headings(found: list[str], also_known: str) -> str:
+    if found:
+        return "there are fewer headings; each column needs one, and a cell with a separator in it needs quotes"
+    if also_known:
+        return f"no line has the heading {also_known[:40]!r}"
+    return (
+        "no heading is known. If there are none, add a line such as `full name,id`, or just `full name` above "
+        "`Lee, Ann`. If there are, pick one with --name-column"
+    )
 
 
 def _told_apart(headings: list[str]) -> list[str]:
