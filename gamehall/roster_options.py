@@ -11,9 +11,6 @@ from gamehall_proto.roster.people import Person
 name_column_option: Final = click.option(
     "--name-column", default="", metavar="HEADING", help="The roster's column of names.  [default: its logins]"
 )
-public_names_option: Final = click.option(
-    "--public-names", is_flag=True, help="Let anyone see these people's full names in tournaments."
-)
 
 
 def people_in(roster: Path, name_column: str) -> list[Person]:

@@ -8,17 +8,25 @@ import click
 from rich.console import Console
 
 from gamehall.organising import takes_api
-from gamehall.roster_options import name_column_option, people_in, public_names_option
+from gamehall.roster_options import name_column_option, people_in
 from gamehall.tournament_options import choice
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable
-from gamehall_clients.organiser import tables, tokens
+from gamehall_clients.organiser import profiles, tables, tokens
+from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.roster.people import Person
 
 _AFTER_REMOVAL: Final = "Nobody else can have a removed name. `gamehall players reissue` lets the same person back in."
 
 _tokens_file = click.option(
     "--tokens", "file", type=Path, default="tokens.csv", metavar="FILE", help="Where the tokens are kept."
 )
+
+
+def _no_full_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
+    if " " in name:
+        raise ClientError("a name has no spaces; `gamehall players list` shows the name beside each full name")
+    return name
 
 
 @click.group(context_settings={"show_default": True})
@@ -29,7 +37,9 @@ def command() -> None:
 @command.command("import")
 @click.argument("roster", type=Path)
 @name_column_option
-@public_names_option
+@click.option(
+    "--public-names", is_flag=True, help="Let anyone see these people's full names in tournaments that have a --size."
+)
 @_tokens_file
 @takes_api(admin=True)
 def import_(api: Api, roster: Path, name_column: str, public_names: bool, file: Path) -> None:
@@ -38,12 +48,22 @@ def import_(api: Api, roster: Path, name_column: str, public_names: bool, file: 
     Importing again adds the new names, and leaves every token as it is.
     """
     people = people_in(roster, name_column)
+    namesakes = profiles.namesakes(api, people)
     elsewhere, removed = tokens.register(api, people, file, public=public_names)
     click.echo(f"{len(people) - len(elsewhere) - len(removed)} of {len(people)} names have their tokens in {file}")
+    click.echo(f"The first is {_described(people[0])}, and the last is {_described(people[-1])}.", err=True)
+    for person, other in namesakes:
+        advice = "If they are one person, remove one of the two."
+        click.echo(f"{_described(person)} is a new account, but {other} has that full name too. {advice}", err=True)
     if elsewhere:
         click.echo(f"Already registered, with a token that is not there: {', '.join(elsewhere)}", err=True)
     if removed:
         click.echo(f"Removed earlier, and left out: {', '.join(removed)}. {_AFTER_REMOVAL}", err=True)
+
+
+def _described(person: Person) -> str:
+    whose = person.full_name or person.cell("email")
+    return fully_escaped(f"{person.name} ({whose})" if whose else person.name)
 
 
 @command.command("list")
@@ -51,7 +71,7 @@ def import_(api: Api, roster: Path, name_column: str, public_names: bool, file: 
 @takes_api(admin=True)
 def list_(api: Api, form: str) -> None:
     """List the registered names, with their full names."""
-    accounts = api.get_all("/api/accounts", "accounts")
+    accounts = profiles.accounts(api)
     if form == "json":
         click.echo(json.dumps(accounts, indent=2))
     else:
@@ -59,7 +79,7 @@ def list_(api: Api, form: str) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", callback=_no_full_name)
 @_tokens_file
 @takes_api(admin=True)
 def remove(api: Api, name: str, file: Path) -> None:
@@ -73,7 +93,7 @@ def remove(api: Api, name: str, file: Path) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", callback=_no_full_name)
 @_tokens_file
 @takes_api(admin=True)
 def reissue(api: Api, name: str, file: Path) -> None:
@@ -86,7 +106,7 @@ def reissue(api: Api, name: str, file: Path) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", callback=_no_full_name)
 @click.option("--reason", default="", metavar="TEXT", help="What the player and its opponent are told.")
 @takes_api(admin=True)
 def kick(api: Api, name: str, reason: str) -> None:
@@ -96,7 +116,7 @@ def kick(api: Api, name: str, reason: str) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", callback=_no_full_name)
 @takes_api(admin=True)
 def mute(api: Api, name: str) -> None:
     """Refuse NAME's comments, until `unmute`."""
@@ -105,7 +125,7 @@ def mute(api: Api, name: str) -> None:
 
 
 @command.command()
-@click.argument("name")
+@click.argument("name", callback=_no_full_name)
 @takes_api(admin=True)
 def unmute(api: Api, name: str) -> None:
     """Let NAME comment again."""

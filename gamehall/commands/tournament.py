@@ -12,7 +12,7 @@ from rich.live import Live
 
 from gamehall.commands import tournament_export, tournament_run
 from gamehall.organising import takes_api, takes_viewer_api
-from gamehall.roster_options import name_column_option, people_in, public_names_option
+from gamehall.roster_options import name_column_option, people_in
 from gamehall.tournament_options import choice, takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
@@ -45,7 +45,7 @@ command.add_command(tournament_run.command)
 @click.argument("names", nargs=-1)
 @click.option("--roster", "file", type=Path, metavar="FILE", help="The entrants, as for `gamehall players import`.")
 @name_column_option
-@public_names_option
+@click.option("--public-names", is_flag=True, help="Let anyone see the entrants' full names in this tournament.")
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
 @click.option("--allow-guests", is_flag=True, help="Take unregistered entrants, though other machines can connect.")
 @takes_spec

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Final
 
 import click
 from pydantic_core import to_json
@@ -11,7 +12,7 @@ from gamehall.records import failing_to_read
 from gamehall.tournament_options import choice
 from gamehall_bus.files import replacing
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.api import Api, Unreachable
 from gamehall_clients.organiser import grade_sheet
 from gamehall_clients.organiser.profiles import fetch
 from gamehall_proto.roster.profile import Profile
@@ -20,10 +21,14 @@ from gamehall_proto.tournament import Report
 
 _Profiles = dict[str, Profile]
 
+_FORMS: Final = ("csv", "xlsx", "json")
+_BEGINNINGS: Final = ("\ufeffrank,name,".encode(), "\ufeffat,action,what,".encode(), b'{\n  "finished": ')
+"""Of the exports that are text."""
+
 
 @click.command("export", context_settings={"show_default": True})
 @click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
-@click.option("--format", "form", type=choice("csv", "xlsx", "json"), help="[default: by the --output's name, or csv]")
+@click.option("--format", "form", type=choice(*_FORMS), help="[default: by the --output's name, or csv]")
 @click.option("--output", type=Path, metavar="FILE", help="Write this file, which only you can read.")
 @click.option("--interventions", is_flag=True, help="Give those instead of the standings.")
 @click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
@@ -35,17 +40,28 @@ def command(
 
     With --data-dir and no --host or --port, it reads that folder, whether or not its hall is running.
     """
-    suffix = output.suffix.lower()[1:] if output else ""
-    form = form or (suffix if suffix in ("xlsx", "json") else "csv")
+    form = form or (output.suffix.lower()[1:] if output else "") or "csv"
+    if form not in _FORMS:
+        raise ClientError(f"cannot write {output}: end its name in .xlsx for Excel, .csv or .json, or give --format")
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise ClientError("a workbook is no text; give --output")
     if database or (is_given("data_dir") and not (is_given("host") or is_given("port"))):
         report, profiles = _stored(number, database or "", click.get_current_context().params["data_dir"])
     else:
-        report, profiles = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, number)
+        report, profiles = _fetched(api, number)
     _write(_encode(report, profiles, form, interventions), output)
     if report.head.status != "finished":
         click.echo(f"Tournament {number} is {grade_sheet.status_of(report)}, so these are not final results.", err=True)
+
+
+def _fetched(api: Api, number: int) -> tuple[Report, _Profiles]:
+    try:
+        found = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, number)
+    except Unreachable as error:
+        raise ClientError(f"{error}; to read a stopped hall, give its --data-dir and no --host or --port") from None
+    if not api.admin_token:
+        click.echo("Without the admin token, this lacks private full names and the roster's columns.", err=True)
+    return found
 
 
 def _stored(number: int, url: str, data_dir: Path) -> tuple[Report, _Profiles]:
@@ -75,9 +91,21 @@ def _write(content: bytes, output: Path | None) -> None:
         click.echo(content, nl=False)
         return
     try:
-        if output.exists() and not output.is_file():
-            raise ClientError(f"cannot write {output}: it is not a plain file")
+        if output.exists() and not _is_replaceable(output):
+            raise ClientError(f"cannot write {output}: it exists, and is not an earlier export")
         with replacing(output) as draft:
             draft.write_bytes(content)
     except OSError as error:
         raise ClientError(f"cannot write {output}: {error.strerror}") from None
+
+
+def _is_replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        beginning = stream.read(max(map(len, _BEGINNINGS)))
+    if not beginning.startswith(b"PK"):
+        return not beginning or beginning.startswith(_BEGINNINGS)
+    from gamehall_clients.organiser.workbook import is_ours  # Slow to import.
+
+    return is_ours(path)

@@ -28,7 +28,9 @@ def test_no_cell_is_a_formula_at_any_separator_whether_or_not_quotes_are_heeded(
     text = written(rows)
     cells = [cell for separator in ",;\t" for row in split(text, separator) for cell in row]
     cells += [cell.replace('"', "") for cell in re.split("[;\t\r\n]", text)]
-    assert [cell for cell in cells if cell.lstrip().startswith(_SIGNS)] == []
+    # At another separator, a first cell that is a number runs on into the rest of its row.
+    signed = [cell for cell in cells if cell.lstrip().startswith(_SIGNS)]
+    assert [cell for cell in signed if not re.match(r"([-+][0-9]+|-)(,|\Z)", cell)] == []
 
 
 @given(_rows)
@@ -40,5 +42,9 @@ def test_numbers_and_ordinary_text_are_written_as_they_are():
     assert written([[-1, "O'Neil; 'Bo'", "late, -1", "a=b-c"]]) == "-1,O'Neil; 'Bo',\"late, -1\",a=b-c\r\n"
 
 
-def test_an_id_that_a_spreadsheet_would_alter_is_kept_as_text():
-    assert written([["007", "123456789012", "12e3", "1234", 0.5]]) == "'007,'123456789012,'12e3,1234,0.5\r\n"
+def test_ids_and_marks_are_unchanged_but_a_formula_that_begins_like_one_is_guarded():
+    plain = ["007", "123456789012", "12e3", "-1.00", "-1,5", "-"]
+    assert split(written([plain, ["-1+1", "-A1", "-1;=1", "--1"]]), ",") == [
+        plain,
+        ["'-1+1", "'-A1", "'-1;'=1", "'--1"],
+    ]

@@ -39,6 +39,15 @@ def test_a_later_roster_adds_to_a_profile_unless_it_is_of_somebody_else(record):
     assert people.of_entrants(1)["Ann"] == other
 
 
+def test_an_import_makes_a_full_name_public_only_in_a_tournament_that_has_no_roster(sqlite):
+    people = enter(sqlite)
+    head = Head(id=2, spec=Spec(game="chess", size=2), seed=1, entrants=[Entrant(name="Ann", slot=0)])
+    sqlite.store(
+        pages=[Page(tournament=2, json=head.model_dump_json())], profiles=[change("Ann", Profile(public=True))]
+    )
+    assert [people.public_names(number)["names"] for number in (1, 2)] == [{"Bob": "Bob Ray"}, {"Ann": "Ann Lee"}]
+
+
 def test_profiles_come_in_pages(sqlite, monkeypatch):
     monkeypatch.setattr("gamehall_matchmaker.record.profiles.PROFILES_PER_PAGE", 1)
     people = enter(sqlite)

@@ -4,12 +4,14 @@ import codecs
 import csv
 import io
 import json
+import socket
 from contextlib import closing
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
+from xlsxwriter import Workbook
 
 from gamehall.cli import main
 from gamehall_clients import ClientError
@@ -42,6 +44,12 @@ def tokens(hall):
     return issued
 
 
+def said(hall, *arguments):
+    """What the organiser's command prints on standard error."""
+    folder = hall.folder / "gamehall-data"
+    return run_without_token(*arguments, f"--port={hall.port('web')}", f"--data-dir={folder}").stderr
+
+
 def run_without_token(*arguments):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
@@ -62,7 +70,7 @@ def test_the_file_of_tokens_says_whose_each_is_and_is_marked_as_utf_8(hall, toke
 def test_the_grade_sheet_has_the_results_and_the_rosters_columns(hall, tokens):
     ann, zoe = rows_of(sheet := run(hall, "tournament", "export", 1))
     results = {"rank": "1", "name": "alee", "points": "1", "played": "1", "tournament_status": "finished"}
-    assert (results | {"full_name": "Ann Lee", "SIS User ID": "'00123", "Search (101)": "7.50"}).items() < ann.items()
+    assert (results | {"full_name": "Ann Lee", "SIS User ID": "00123", "Search (101)": "7.50"}).items() < ann.items()
     assert (zoe["full_name"], zoe["Section"]) == ("Zoë Ray", "'=1+1")
     assert run_without_token("tournament", "export", 1, "--data-dir", hall.folder / "gamehall-data").stdout == sheet
     assert "alee (Ann Lee)" in run(hall, "tournament", "show", 1)
@@ -80,6 +88,50 @@ def test_a_workbook_has_numbers_for_results_and_text_for_all_else(hall, tokens, 
     assert {"00123", "=1+1", "Zoë Ray"} < set(texts.itertext())
     assert [(cell.get("t"), *cell.itertext()) for cell in sheet.iterfind(".//{*}c[@r='C2']")] == [(None, "1")]
     assert (sheet.findall(".//{*}f"), file.stat().st_mode & 0o777) == ([], 0o600)
+
+
+@pytest.mark.parametrize("flags", [["a.csv"], ["a.csv", "--interventions"], ["a.json"], ["a.xlsx"]])
+def test_an_export_replaces_an_earlier_one(hall, tokens, tmp_path, flags):
+    run(hall, "tournament", "export", 1, "--output", file := tmp_path / flags[0], *flags[1:])
+    run(hall, "tournament", "export", 1, "--output", file, "--format=csv")
+    assert rows_of(file.read_text("utf-8"))[0]["name"] == "alee"
+
+
+def test_an_export_replaces_no_other_file_and_writes_no_other_format(hall, tokens, tmp_path):
+    Workbook(tmp_path / "marks.xlsx").close()
+    (tmp_path / "cut.xlsx").write_bytes(b"PK\x03\x04")
+    for file in (hall.folder / "tokens.csv", hall.folder / "canvas.csv", *tmp_path.iterdir()):
+        before = file.read_bytes()
+        assert "not an earlier export" in run(hall, "tournament", "export", 1, "--output", file, status=1)
+        assert file.read_bytes() == before
+    assert ".xlsx for Excel" in run(hall, "tournament", "export", 1, "--output", tmp_path / "g.xls", status=1)
+
+
+def test_an_export_that_reaches_no_hall_points_to_the_data_folder():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        result = CliRunner().invoke(main, ["tournament", "export", "1", f"--port={closed.getsockname()[1]}"])
+    assert "give its --data-dir" in result.stderr
+
+
+def test_an_import_names_the_first_and_the_last_person_and_a_second_account(hall, tokens, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("login,name\nlee2,ann lee\nfay,Fay Orr\n")
+    first, again = (said(hall, "players", "import", roster, "--tokens", tmp_path / "tokens.csv") for _ in range(2))
+    assert "The first is lee2 (ann lee), and the last is fay (Fay Orr)." in first
+    assert "lee2 (ann lee) is a new account, but alee has that full name too" in first
+    assert (first.count("new account"), again.count("new account")) == (1, 0)
+    run(hall, "players", "reissue", "fay", "--tokens", file := tmp_path / "other.csv")
+    assert read_tokens(file)["fay"]["full_name"] == "Fay Orr"
+    assert "players list" in run(hall, "players", "remove", "Fay Orr", "--tokens", file, status=1)
+
+
+def test_a_tournament_with_a_roster_is_private_whatever_the_import_said(hall, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("login,name\ngus,Gus Orr\nhal,Hal Poe\n")
+    run(hall, "players", "import", roster, "--public-names", "--tokens", tmp_path / "tokens.csv")
+    for entrants in (["--roster", roster], ["gus", "hal"]):
+        number = int(run(hall, "tournament", "create", "--game=go", *entrants))
+        assert Api("127.0.0.1", hall.port("web")).get(f"/api/tournaments/{number}/public-names") == {"names": {}}
+        run(hall, "tournament", "cancel", number)
 
 
 def test_the_public_gets_no_full_name_and_no_column(hall, tokens):
@@ -108,6 +160,7 @@ def test_full_names_are_public_only_in_the_tournament_for_which_the_organiser_sa
         ("Zoë Ray", "unfinished (open)"),
     ]
     assert "00123" not in export.stdout and "not final results" in export.stderr
+    assert "Without the admin token" in export.stderr
     assert Api("127.0.0.1", hall.port("web")).get("/api/tournaments/1/public-names") == {"names": {}}
     run(hall, "tournament", "cancel", number)
 
@@ -115,7 +168,7 @@ def test_full_names_are_public_only_in_the_tournament_for_which_the_organiser_sa
 def test_no_token_reaches_the_sheet_of_a_tournament_whose_roster_is_the_file_of_tokens(hall, tokens):
     number = int(run(hall, "tournament", "create", "--game=go", "--roster", hall.folder / "tokens.csv"))
     [ann, _] = rows_of(sheet := run(hall, "tournament", "export", number))
-    assert (ann["full_name"], ann["sis user id"]) == ("Ann Lee", "'00123")
+    assert (ann["full_name"], ann["sis user id"]) == ("Ann Lee", "00123")
     assert "token" not in sheet and tokens["alee"] not in sheet
     run(hall, "tournament", "cancel", number)
 

@@ -1,4 +1,4 @@
-"""Sends a roster's full names and other columns to the hall, and fetches those of a tournament's entrants."""
+"""Sends a roster's full names and other columns to the hall, and fetches them."""
 
 from collections.abc import Iterable
 from typing import Any, Final
@@ -6,6 +6,7 @@ from typing import Any, Final
 from pydantic_core import to_json
 
 from gamehall_clients.api import Api, Unavailable
+from gamehall_proto.names import key_of
 from gamehall_proto.roster.people import Person
 from gamehall_proto.roster.profile import Profile
 
@@ -26,6 +27,21 @@ def send(api: Api, people: Iterable[Person], *, public: bool = False, tournament
         room -= size
     for batch in batches:
         api.post(f"/api/tournaments/{tournament}/profiles" if tournament else "/api/profiles", {"profiles": batch})
+
+
+def accounts(api: Api) -> list[Any]:
+    """Each has its `name`, its `full_name`, and whether it is `removed`."""
+    return api.get_all("/api/accounts", "accounts")
+
+
+def namesakes(api: Api, people: list[Person]) -> list[tuple[Person, str]]:
+    """Each who is not registered yet, with a registered name that has the same full name and is not among `people`."""
+    described = [person for person in people if person.full_name]
+    known = {key_of(each["name"]): each for each in accounts(api)} if described else {}
+    listed = {key_of(person.name) for person in people}
+    others = {key_of(it["full_name"]): it["name"] for key, it in known.items() if not (key in listed or it["removed"])}
+    new = [person for person in described if key_of(person.name) not in known]
+    return [(person, other) for person in new if (other := others.get(key_of(person.full_name)))]
 
 
 def fetch(api: Api, tournament: int) -> dict[str, Profile]:

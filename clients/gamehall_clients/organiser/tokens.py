@@ -50,7 +50,10 @@ def register(api: Api, people: list[Person], file: Path, *, public: bool = False
 def reissue(api: Api, name: str, file: Path) -> None:
     """The file keeps the old token unless the hall takes the new one."""
     entries, key = read_tokens(file), key_of(name)
-    entries[key] = {"name": name, **entries.get(key, {}), "token": _new_token()}
+    if key not in entries:
+        full_name = next((each["full_name"] for each in profiles.accounts(api) if key_of(each["name"]) == key), "")
+        entries[key] = {"name": name, **_cells_of(Person(name, full_name))}
+    entries[key]["token"] = _new_token()
     with _saving(file, entries.values()):
         _post(api, [entries[key]], reissue=True)
 

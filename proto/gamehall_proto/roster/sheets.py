@@ -16,15 +16,15 @@ Rows: TypeAlias = list[list[str | float]]
 _SIGNS: Final = re.escape("=+-@" + "".join(unicodedata.lookup(f"FULLWIDTH {unicodedata.name(c)}") for c in "=+-@"))
 _FORMULA: Final = rf"""(?:["']|[^\S\t\r\n])*[{_SIGNS}]"""
 """What precedes the sign may be trimmed. An apostrophe of the text's own is guarded too, so that it reads back."""
-_DIGITS: Final = r"(?:0[0-9]+|[0-9]{{12,}}|[0-9]+[Ee][0-9]+)\Z"
-"""As a number, such an ID would lose its first zeros, or be rounded and shown with an exponent."""
-_PLACES: Final = rf"^{{0}}(?= *['\t\r\n]|{_FORMULA}|{_DIGITS})|(?<=[;\t\r\n]){{0}}(?={_FORMULA})"
+_PLACES: Final = rf"^{{0}}(?= *['\t\r\n]|{_FORMULA})|(?<=[;\t\r\n]){{0}}(?={_FORMULA})"
+_NUMBER_OR_DASH: Final = re.compile("[-+]?[0-9]+([.,][0-9]+)?|-")
+"""It is no formula, and course systems and scripts need it as it is."""
 _UNGUARDED: Final = re.compile(_PLACES.format(""))
 _GUARD: Final = re.compile(_PLACES.format("'"))
 
 
 def to_csv(rows: Iterable[Iterable[str | float]]) -> bytes:
-    """Text that a spreadsheet would run or alter gets an apostrophe before it.
+    """Text that a spreadsheet would run gets an apostrophe before it.
 
     Without the byte order mark, Excel reads UTF-8 in the machine's own code page.
     """
@@ -39,4 +39,6 @@ def unguarded(cell: str) -> str:
 
 
 def _guarded(cell: str | float) -> str:
-    return _UNGUARDED.sub("'", cell) if isinstance(cell, str) else f"{cell:.12g}"
+    if not isinstance(cell, str):
+        return f"{cell:.12g}"
+    return cell if _NUMBER_OR_DASH.fullmatch(cell) else _UNGUARDED.sub("'", cell)

@@ -32,7 +32,7 @@ class Registry:
         accounts, present = self._players.accounts or {}, self._players.present
         for name in map(check_name, hashes):
             if reissue and key_of(name) not in accounts:
-                raise HallError("not_found", f"{name} is not registered")
+                raise HallError("not_found", f"{name} is not registered; `gamehall players list` shows who is")
             if (player := present.get(key_of(name))) and player.house:
                 raise HallError("name_taken", f"{name} is a house player")
         if len(accounts) + sum(key_of(name) not in accounts for name in hashes) > MAX_ACCOUNTS:

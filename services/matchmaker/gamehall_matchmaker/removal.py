@@ -35,7 +35,7 @@ class Removal:
         self._archive.check()
         accounts, key = self._players.accounts or {}, key_of(check_name(name))
         if key not in accounts:
-            raise HallError("not_found", f"{name} is not registered")
+            raise HallError("not_found", f"{name} is not registered; `gamehall players list` shows who is")
         name = accounts[key].name
         accounts[key] = Account(name, token_hash="")
         self._archive.add_account(record_pb2.Account(name=name))

@@ -53,37 +53,38 @@ class People(Source):
 
     def profiles(self, tournament: int, page: int = 1) -> Json:
         """Those of one page of the entrants. Some may have none."""
-        names, end = self._entrants(tournament), page * PROFILES_PER_PAGE
-        found = self._of(tournament, names[end - PROFILES_PER_PAGE : end], with_columns=True).items()
+        head, end = self._head(tournament), page * PROFILES_PER_PAGE
+        found = self._of(head, slice(end - PROFILES_PER_PAGE, end), with_columns=True).items()
         shown = [{"name": name, **profile.model_dump()} for name, profile in found]
-        return {"profiles": shown, "more": page + 1 if len(names) > end else None}
+        return {"profiles": shown, "more": page + 1 if len(_names(head)) > end else None}
 
     def full_names(self, tournament: int) -> Json:
-        found = self._of(tournament, self._entrants(tournament), with_columns=False).items()
+        found = self._of(self._head(tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.full_name}}
 
     def public_names(self, tournament: int) -> Json:
-        found = self._of(tournament, self._entrants(tournament), with_columns=False).items()
+        found = self._of(self._head(tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.public and profile.full_name}}
 
     def of_entrants(self, tournament: int) -> dict[str, Profile]:
         """By name, in the order of entry."""
-        return self._of(tournament, self._entrants(tournament), with_columns=True)
+        return self._of(self._head(tournament), with_columns=True)
 
     def pages(self, tournament: int) -> list[Page]:
         """All that is stored of a tournament."""
         with self._reading() as connection:
             return _pages(connection, tournament)
 
-    def _entrants(self, tournament: int) -> list[str]:
+    def _head(self, tournament: int) -> Head:
         with self._reading() as connection:
             [head] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
-        return [each.name for each in Head.model_validate_json(head.json).entrants if not each.house]
+        return Head.model_validate_json(head.json)
 
-    def _of(self, tournament: int, names: list[str], *, with_columns: bool) -> dict[str, Profile]:
+    def _of(self, head: Head, part: slice = slice(None), *, with_columns: bool) -> dict[str, Profile]:
         """What the tournament's own roster said comes before the name's own profile."""
+        names = _names(head)[part]
         with self._reading() as connection:
-            entered, own = (_read(connection, each, names, with_columns=with_columns) for each in (tournament, OWN))
+            entered, own = (_read(connection, each, names, with_columns=with_columns) for each in (head.id, OWN))
             gone = sa.select(accounts.c.name_key).where(accounts.c.token_hash == "")
             removed = {row.name_key for row in among(connection, gone, accounts.c.name_key, map(key_of, names))}
         found = {}
@@ -91,9 +92,14 @@ class People(Source):
             if key in entered or key in own:
                 first, second = entered.get(key, Profile()), own.get(key, Profile())
                 both = first.over(second)
-                is_public = first.public or (second.public and second.full_name == both.full_name)
+                # Whoever lists the entrants also decides whether their full names are public.
+                is_public = first.public if head.spec.roster or key in entered else second.public
                 found[name] = both.model_copy(update={"public": is_public and key not in removed})
         return found
+
+
+def _names(head: Head) -> list[str]:
+    return [each.name for each in head.entrants if not each.house]
 
 
 def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnElement[bool]) -> list[Page]:
