@@ -65,8 +65,12 @@ class Scripted:
                 loop.call_soon(process.process_exited)
                 loop.call_soon(process.connection_lost, None)
 
-        def hear(data):
-            self.heard.append(line := data.decode().strip())
+        def write(data):
+            for line in data.decode().splitlines():
+                hear(line.strip())
+
+        def hear(line):
+            self.heard.append(line)
             if line == "quit":
                 end()
             elif not ended and (answer := self._answer(line)):
@@ -76,7 +80,7 @@ class Scripted:
 
         self.starts += 1
         self._transport = Mock(get_returncode=lambda: 0, end=end)
-        self._transport.get_pipe_transport.return_value = Mock(write=hear, is_closing=lambda: False)
+        self._transport.get_pipe_transport.return_value = Mock(write=write, is_closing=lambda: False)
         process.connection_made(self._transport)
 
     def _answer(self, line):

@@ -133,12 +133,13 @@ def test_xboard_features_are_answered_and_options_set():
         {"protover": "feature ping=1"},
         {"protover": "Illegal move: protover 2"},
         {"protover": ""},
+        {"protover": "", "new": ["feature done=0\nfeature ping=1 done=1", ""], "go": ["", "move e7e5"]},
         {"ping": "Error (unknown command): ping"},
         {None: lambda line: "" if line == "e2e4" else f"Error (unknown command): {line}"},
         {"easy": "Illegal move: easy", "nopost": "Illegal move (no matching move)nopost"},
         {"e2e4": "1. ... e2e4", "go": "# move a1a1\n3 10 0 99 e7e6\noffer draw\n1/2-1/2 {claim}\nmove e7e5"},
     ],
-    ids=["latin-1", "declined", "no done", "version 1", "silent", "no ping", "errors", "old errors", "chatter"],
+    ids=["latin-1", "declined", "no done", "version 1", "silent", "late", "no ping", "errors", "old errors", "chatter"],
 )
 def test_an_xboard_engine_plays_in_spite_of(answers, monkeypatch):
     monkeypatch.setattr(xboard, "FIRST_FEATURE_S", 0.01)

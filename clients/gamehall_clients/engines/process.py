@@ -60,9 +60,8 @@ class Process(asyncio.SubprocessProtocol):
                 os.killpg(self._transport.get_pid(), signal.SIGKILL)
 
     def send(self, *lines: str) -> None:
-        for line in lines:
-            if not self._input.is_closing():
-                self._input.write(f"{' '.join(line.splitlines())}\n".encode(errors="replace"))
+        if not self._input.is_closing():
+            self._input.write("".join(f"{' '.join(line.splitlines())}\n" for line in lines).encode(errors="replace"))
 
     @property
     def has_line(self) -> bool:

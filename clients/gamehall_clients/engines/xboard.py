@@ -57,12 +57,14 @@ class XBoardEngine(ChessEngine):
 
     async def start(self, options: Mapping[str, str]) -> None:
         self.process.send("xboard", "protover 2")
-        await self._read_features()
+        await self._read_features(FIRST_FEATURE_S)
         if not self._features.are_listed:
             # Only a move shows that it has finished loading, and that it speaks this protocol at all.
             self.process.send("new", "force", "level 0 0:01 0", "time 100", "otim 100", "go")
-            while not _MOVE.match(await self._receive()):
+            while not (_MOVE.match(await self._receive()) or self._features.are_listed):
                 pass
+            if self._features.are_listed:  # It was only slow.
+                await self._read_features(NEXT_FEATURE_S if self._features.done is None else None)
             self.process.send("force")
         for name, text in options.items():
             self.process.send(setting(self._options.named(name), text))
@@ -104,10 +106,10 @@ class XBoardEngine(ChessEngine):
     def _can_ping(self) -> bool:
         return self._features.has["ping"] and "ping" not in self._lacks
 
-    async def _read_features(self) -> None:
+    async def _read_features(self, first_s: float | None) -> None:
         features, loop = self._features, asyncio.get_running_loop()
         with suppress(TimeoutError):
-            async with asyncio.timeout(FIRST_FEATURE_S) as patience:
+            async with asyncio.timeout(first_s) as patience:
                 while not features.done and "protover" not in self._lacks:
                     if (await self._receive()).startswith("feature"):
                         patience.reschedule(loop.time() + NEXT_FEATURE_S if features.done is None else None)
