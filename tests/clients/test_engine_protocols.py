@@ -178,7 +178,7 @@ def test_an_xboard_engine_that_will_not_go_on_loses_with_the_reason(answers, err
 
 def test_a_gtp_banner_and_refusals_of_optional_commands_do_no_harm():
     banner = b"Pebble \xa9\n=========\n= Pebble 0.3 =\n\n= 2\n"
-    engine = Scripted("gtp", protocol_version=banner, time_settings="? no\n", time_left="? no\n")
+    engine = Scripted("gtp", protocol_version=banner, time_settings="? no\n", time_left="? no\n", komi="?\n")
     assert engine.play(go_turn(clock_s=60)) == ["4-6"]
     assert Scripted("gtp", known_command="? unknown command\n").play(go_turn(clock_s=60)) == ["4-6"]
 

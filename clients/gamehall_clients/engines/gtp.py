@@ -1,5 +1,6 @@
 """The Go Text Protocol, version 2."""
 
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -17,6 +18,8 @@ _CLEAN_UP: Final = "kgs-genmove_cleanup"
 _RESPONSE: Final = re.compile(r"[=?](?![-=?]|.*=$)")
 """A banner's ruled line or framed title is none."""
 _USUAL_SIZE: Final = 9
+
+log = logging.getLogger(__name__)
 
 
 class _Refusal(EngineFault):
@@ -87,7 +90,8 @@ class GtpEngine(Engine):
                 await self._ask(f"boardsize {size}")
                 self._size = size
                 await self._ask("clear_board")
-            await self._ask(f"komi {turn.options['komi']}")
+            if await self._try(f"komi {turn.options['komi']}") is None:
+                log.warning("the engine refused the komi %s, and plays without knowing it", turn.options["komi"])
             self._played = []
         elif moves[: len(self._played)] != self._played:
             await self._ask("clear_board")
