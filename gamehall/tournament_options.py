@@ -34,7 +34,9 @@ _OPTIONS: Final = (
     click.option("--rounds", type=int, metavar="N", help="For a Swiss.  [default: enough to find a winner]"),
     click.option("--games-per-pairing", type=int, default=1, metavar="N", help="Seats alternate."),
     _seconds("--clock", "Each player's time for a game."),
-    _seconds("--increment", "Added to the clock after each move."),
+    _seconds(
+        "--increment", "Added to the clock after each move. Unless you give it, the game's own stays: 10 in chess."
+    ),
     _seconds("--move-timeout", "Time for one move."),
     click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game."),
     _seconds("--absent-wait", "How long an entrant may be away before it forfeits."),

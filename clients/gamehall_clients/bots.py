@@ -19,10 +19,13 @@ class Table:
     """The bot's index in `players`."""
     players: list[str]
     options: dict[str, Any]
+    untimed: bool = field(default=False, kw_only=True)
+    """The players asked for no time limit. The one on each move only frees a house player, and is not time to spend."""
 
     @classmethod
     def from_event(cls, start: Mapping[str, Any]) -> Self:
-        return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"])
+        untimed = start.get("untimed", False)
+        return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"], untimed=untimed)
 
     def turn(self, state: Mapping[str, Any]) -> "Turn":
         """The turn that a `state` event puts to this seat."""
@@ -32,6 +35,7 @@ class Table:
             self.seat,
             self.players,
             self.options,
+            untimed=self.untimed,
             view=state["view"],
             legal=state.get("legal"),
             time_ms=state.get("time_ms"),

@@ -49,7 +49,7 @@ class Seat(_message.Message):
     def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
-    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg")
+    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed")
     GAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -63,6 +63,7 @@ class Opening(_message.Message):
     DAILY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     ROUND_FIELD_NUMBER: _ClassVar[int]
     LEG_FIELD_NUMBER: _ClassVar[int]
+    UNTIMED_FIELD_NUMBER: _ClassVar[int]
     game: int
     kind: str
     rules_version: int
@@ -76,7 +77,8 @@ class Opening(_message.Message):
     daily_limit: int
     round: int
     leg: int
-    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ...) -> None: ...
+    untimed: bool
+    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ...) -> None: ...
 
 class Ending(_message.Message):
     __slots__ = ("winners", "reason", "detail", "forfeited", "void")

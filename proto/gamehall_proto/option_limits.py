@@ -21,6 +21,8 @@ def objection(name: str, limits: OptionLimits, kind: str, options: Mapping[str, 
             continue
         if values == USUAL:
             cause = f"its protocol cannot convey that, so it needs the hall's setting {kind}.{option}={usual[option]}"
+        elif option not in usual:
+            cause = "the game's options imply that, and its protocol cannot convey it"
         else:
             cause = f"it can take only {' or '.join(map(str, values)):.{_MAX_SHOWN_CHARACTERS}}"
         return f"{name} cannot play {kind} with {option}={value}: {cause}"

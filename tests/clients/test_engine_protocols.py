@@ -150,7 +150,7 @@ def test_an_xboard_engine_plays_in_spite_of(answers, monkeypatch):
 
 
 def test_an_xboard_engine_gets_each_move_once_in_the_form_that_it_asks_for():
-    engine = Scripted("xboard", protover="feature san=1 usermove=1 done=1", go=["move e5", "move Nc6"])
+    engine = Scripted("xboard", protover="feature ping=1 san=1 usermove=1 done=1", go=["move e5", "move Nc6"])
     assert engine.play(chess_turn("e2e4"), chess_turn("e2e4 e7e5 g1f3")) == ["e7e5", "b8c6"]
     assert engine.said("usermove") == ["usermove e4", "usermove Nf3"]
 
@@ -174,6 +174,18 @@ def test_an_xboard_engine_that_will_not_go_on_loses_with_the_reason(answers, err
     with pytest.raises(Resign, match=reason) as raised:
         Scripted("xboard", **answers).play(chess_turn())
     assert raised.type is error
+
+
+def test_an_xboard_engine_without_ping_gets_the_time_that_it_takes_over_a_new_game(monkeypatch):
+    waits = []
+
+    async def wait(time_s):
+        waits.append(time_s)
+
+    monkeypatch.setattr(xboard, "monotonic", iter([100, 103.5]).__next__)
+    monkeypatch.setattr(xboard.asyncio, "sleep", wait)
+    assert Scripted("xboard", protover="feature done=1").play(chess_turn()) == ["e7e5"]
+    assert waits == [3.5]
 
 
 def test_a_gtp_banner_and_refusals_of_optional_commands_do_no_harm():
@@ -244,13 +256,14 @@ def test_an_engine_is_kept_between_games_unless_asked(protocol, new_game, restar
         ("uci", {"go": ["", "bestmove e7e5"], "stop": "bestmove a7a6"}, 1),
         ("uci", {"go": ["", "bestmove e7e5"]}, 2),
         ("xboard", {"go": ["", "move e7e5"], "?": "move a7a6"}, 1),
-        ("xboard", {"go": ["", "move e7e5"], "protover": "feature done=1"}, 2),
+        ("xboard", {"go": ["move e2e4", "", "move e7e5"], "protover": "feature done=1"}, 2),
         ("gtp", {"genmove": ["", "= D4\n"]}, 2),
     ],
 )
 def test_an_engine_whose_game_ends_as_it_thinks_is_stopped_or_replaced(protocol, answers, starts, monkeypatch):
     async def play():
         async with engine.bridge() as started:
+            engine.heard.clear()
             first = asyncio.create_task(game(started, turn_for(protocol)))
             while not engine.said("go", "genmove"):
                 await asyncio.sleep(0)

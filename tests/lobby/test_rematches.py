@@ -13,6 +13,15 @@ def test_automatic_players_swap_seats_unless_the_game_says_otherwise(world, game
         ann.do("resign")
 
 
+def test_the_earlier_login_starts_a_rematch_of_tictactoe_whoever_asks_first(world):
+    ann, bob = JsonClient.login(world, "ann"), JsonClient.login(world, "bob", -1)
+    for seat in (1, 0, 0):
+        bob.do("seek", game="tictactoe")
+        ann.do("seek", game="tictactoe")
+        assert [start["seat"] for start in ann.events("start")] == [seat]
+        ann.do("resign")
+
+
 def test_players_who_seek_again_swap_seats_whoever_asks_first(world):
     ann, bob = JsonClient.login(world, "ann"), JsonClient.login(world, "bob", -1)
     for seat in (0, 1, 0):

@@ -154,7 +154,7 @@ def test_a_list_of_addresses_gets_made_names_unless_they_are_asked_for(read, hea
 
 def test_the_organiser_is_told_that_a_list_without_spaces_is_public():
     [note] = read_people("李明\n王芳\n").notes
-    assert "Anyone can see them. If they are full names, head them `full name`" in note
+    assert "Anyone can see them. To keep full names private, put them under the heading `full name`" in note
     assert [person.full_name for person in read_people("full name\n李明\n王芳\n").people] == ["李明", "王芳"]
 
 

@@ -3,6 +3,8 @@
 import pytest
 
 from gamehall_bus.errors import StartupError
+from gamehall_clients.bots import Table
+from gamehall_clients.engines.time_left import TimeLeft
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
 from tests.lobby_clients import JsonClient
@@ -58,6 +60,18 @@ def test_a_game_with_a_house_player_always_has_a_clock(asked, given):
     assert house.events("start")[0]["options"]["move_timeout_s"] == given
     world.run(given + 1)
     assert [(end["result"], end["reason"]) for end in house.events("end")] == [("win", "timeout")]
+
+
+@pytest.mark.parametrize(
+    ("asked", "untimed"), [({}, True), ({"move_timeout_s": 600}, False), ({"clock_s": 900}, False)]
+)
+def test_an_engine_does_not_spend_a_limit_that_nobody_asked_for(asked, untimed):
+    world = World.hall()
+    house_player(world)
+    eve = JsonClient.login(world, "eve")
+    eve.do("play", opponent="house", options={"move_timeout_s": 0, **asked})
+    start, state = eve.events()
+    assert TimeLeft(Table.from_event(start).turn(state)).has_limit != untimed
 
 
 def test_extensions_cannot_undo_that_clock():

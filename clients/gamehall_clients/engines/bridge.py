@@ -57,7 +57,8 @@ class Bridge:
         except BaseException as error:
             await self.__aexit__()
             if isinstance(error, EngineFault):
-                raise ClientError(f"{self._subject} {error}") from None
+                hint = f" when it was addressed in {self.protocol.title}" if str(error).startswith("crashed") else ""
+                raise ClientError(f"{self._subject} {error}{hint}") from None
             raise
         return self
 

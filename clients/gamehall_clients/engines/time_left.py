@@ -20,7 +20,7 @@ class TimeLeft:
     def __init__(self, turn: Turn, margin_s: float = MARGIN_S) -> None:
         self._began_at = monotonic()
         self._margin_s = margin_s
-        self._move_s = math.inf if turn.time_ms is None else turn.time_ms / 1000
+        self._move_s = math.inf if turn.time_ms is None or turn.untimed else turn.time_ms / 1000
         clocks_s = [ms / 1000 for ms in turn.clocks_ms or (math.inf, math.inf)]
         clock_s, limit_s = clocks_s[turn.seat], turn.options.get("move_timeout_s") or math.inf
         self.has_clock = clock_s < math.inf

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Any, Final
 
 import chess
@@ -44,6 +45,8 @@ class XBoardEngine(ChessEngine):
         self._lacks: set[str] = set()
         """Commands that it has refused, and that there is a way round."""
         self._pings = 0
+        self._new_game_s = 0.0
+        """How long it takes over `new`, if it has no `ping` to say when it is done."""
         self._board: chess.Board | None = None
         """The engine's own, once it has been given the game's position."""
         self._control = ""
@@ -60,7 +63,7 @@ class XBoardEngine(ChessEngine):
         await self._read_features(FIRST_FEATURE_S)
         if not self._features.are_listed:
             # Only a move shows that it has finished loading, and that it speaks this protocol at all.
-            self.process.send("new", "force", "level 0 0:01 0", "time 100", "otim 100", "go")
+            self._ask_for_trial_move()
             while not (_MOVE.match(await self._receive()) or self._features.are_listed):
                 pass
             if self._features.are_listed:  # It was only slow.
@@ -68,6 +71,9 @@ class XBoardEngine(ChessEngine):
             self.process.send("force")
         for name, text in options.items():
             self.process.send(setting(self._options.named(name), text))
+        await self._synchronise()
+        if not self._can_ping:
+            await self._time_new_game()
 
     async def limits(self) -> Mapping[str, Sequence[Any]]:
         return {} if self._features.has["setboard"] else xboard_edit.LIMITS
@@ -75,6 +81,7 @@ class XBoardEngine(ChessEngine):
     async def new_game(self) -> None:
         self._board, self._control, self._just_sent = None, "", []
         self.process.send("new", "force", "easy", "nopost")
+        await asyncio.sleep(self._new_game_s)
         await self._synchronise()
 
     async def move(self, turn: Turn, time: TimeLeft) -> str:
@@ -113,6 +120,18 @@ class XBoardEngine(ChessEngine):
                 while not features.done and "protover" not in self._lacks:
                     if (await self._receive()).startswith("feature"):
                         patience.reschedule(loop.time() + NEXT_FEATURE_S if features.done is None else None)
+
+    def _ask_for_trial_move(self) -> None:
+        clocks = ("time 100", "otim 100") if self._features.has["time"] else ()
+        self.process.send("new", "force", "level 0 0:01 0", *clocks, "go")
+
+    async def _time_new_game(self) -> None:
+        began_at = monotonic()
+        self._ask_for_trial_move()
+        while not _MOVE.match(await self._receive()):
+            pass
+        self.process.send("force")
+        self._new_game_s = monotonic() - began_at
 
     def _set_up(self, fen: str) -> chess.Board:
         board = chess.Board(fen)

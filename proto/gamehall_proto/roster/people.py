@@ -75,7 +75,11 @@ def read_people(text: str, name_column: str = "") -> Roster:
         notes.append(f"These columns may hold secrets, so the hall does not get them: {_listed(secret)}.")
     if made < len(people) and not is_ours:
         origin = "the lines of the list" if table.is_bare else f"from the column {sources.login!r}"
-        advice = "" if sources.full_name or sources.is_exact else " If they are full names, head them `full name`."
+        advice = (
+            ""
+            if sources.full_name or sources.is_exact
+            else " To keep full names private, put them under the heading `full name`."
+        )
         notes.append(f"The names are {origin}. Anyone can see them.{advice}")
     if table.title and len(table.headings) == 1:
         notes.append(f"What stands above the heading is taken for a title: {_listed(table.title)}.")

@@ -31,6 +31,7 @@ class Started:
     """The game's entry in the hall's rulebook."""
     pace_ms: int
     seat_key: str
+    untimed: bool
 
 
 @dataclass(slots=True)

@@ -162,6 +162,6 @@ class Pairing:
         meet_again = last_game and all(wish.last_game == last_game for wish in table)
         if meet_again and self._rulebook.rules[terms.kind].rematch_swaps_seats:
             table.sort(key=lambda wish: (wish.last_seat == 0, wish.last_seat))
-        elif table[0].automatic and all(wish.automatic for wish in table):
+        elif meet_again or (table[0].automatic and all(wish.automatic for wish in table)):
             table.sort(key=lambda wish: wish.sitter.login)
         return self._wishes.start(terms, table, origin=origin)

@@ -79,16 +79,17 @@ class Rulebook:
         seed = self._entropy.getrandbits(64) if fixed is None else fixed
         return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
 
-    def timed_for_house(self, kind: str, options: str) -> str:
-        """The options, with a limit on each move if they would let a player keep a house player waiting too long."""
-        values, most_s = from_json(options), self._settings.house.max_move_s
-        if self.rules[kind].tick_ms or not most_s:
-            return options
+    def time_for_house(self, opening: Opening) -> None:
+        """Limit each move, if the options would let a player keep a house player waiting too long."""
+        values, most_s = from_json(opening.options), self._settings.house.max_move_s
+        if self.rules[opening.kind].tick_ms or not most_s:
+            return
+        opening.untimed = not (values["clock_s"] or values["move_timeout_s"])
         if not 0 < values["move_timeout_s"] <= most_s:
             values["move_timeout_s"] = most_s
         if values["extension_s"]:
             values["max_extensions"] = min(values["max_extensions"], int(most_s // values["extension_s"]))
-        return to_json(values).decode()
+        opening.options = to_json(values).decode()
 
     def announcement(self) -> lobby_pb2.Rulebook:
         return lobby_pb2.Rulebook(games=to_json({kind: self._outline(kind) for kind in self.rules}))

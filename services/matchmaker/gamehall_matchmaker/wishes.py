@@ -153,7 +153,7 @@ class Wishes:
         if options:
             opening.options = options
         if house:
-            opening.options = self._rulebook.timed_for_house(terms.kind, opening.options)
+            self._rulebook.time_for_house(opening)
         if pace_ms:
             opening.pace_ms = pace_ms
         if tournament:

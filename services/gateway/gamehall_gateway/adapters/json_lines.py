@@ -105,7 +105,7 @@ class JsonSession(Visitor):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
                 position = 0 if self.gateway.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
-            case Started(info, seat, options, rulebook, pace_ms, seat_key):
+            case Started(info, seat, options, rulebook, pace_ms, seat_key, untimed):
                 return _line(
                     event="start",
                     game=info.game,
@@ -117,6 +117,7 @@ class JsonSession(Visitor):
                     options=from_json(options),
                     token=seat_token(self.gateway.secret, info.game, seat, seat_key),
                     **({"pace_ms": pace_ms} if pace_ms else {}),
+                    **({"untimed": True} if untimed else {}),
                 )
             case Ended(info, ending, seat):
                 return _line(

@@ -176,7 +176,8 @@ class Visitor(Conversation):
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
         opening, rulebook = seat.journal.opening(), self.gateway.rulebook.get(info.kind, {})
-        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms, opening.seats[seat.index].key))
+        key = opening.seats[seat.index].key
+        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms, key, opening.untimed))
 
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info
