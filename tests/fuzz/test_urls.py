@@ -37,6 +37,7 @@ _header = st.tuples(
     among(b"Origin", b"Authorization", b"If-None-Match", b"Content-Type", b"Upgrade"),
     spoilt(among(b"http://hall", b"Bearer " + ADMIN_TOKEN.encode(), b'W/"0", *', b"text/plain; charset=x")),
 ).map(b": ".join)
+_UPGRADE = b"GET /ws HTTP/1.0\r\nUpgrade: websocket\r\nConnection: upgrade, close\r\nSec-WebSocket-Version: "
 
 _log = logging.getLogger(__name__)
 _log.addFilter(_is_the_halls_fault)
@@ -75,13 +76,14 @@ async def exchange(server, head):
     reader, writer = await asyncio.open_connection(sock=ours)
     writer.write(head + b"\r\nHost: hall\r\n\r\n")
     try:
-        return await reader.read()
+        return await asyncio.wait_for(reader.read(), 30)  # A handler that has failed may never close.
     finally:
         writer.close()
 
 
 @given(st.lists(heads(), min_size=4, max_size=8))
 @example([b"GET /api/live?kind=\xff HTTP/1.0", b"GET /api/live?\xff=1 HTTP/1.0", b"GET /renderers/\xff.js HTTP/1.0"])
+@example([b"GET /ws HTTP/1.0\r\nUpgrade: \x99", _UPGRADE + b"\x99", _UPGRADE + b"13\r\nSec-WebSocket-Key: \xc3\xa9"])
 def test_any_url_is_answered_or_blamed_on_the_request(requests):
     sound = b"GET /api/live?page=1&kind=ch%65ss HTTP/1.0"
     *others, last = asyncio.run(answers(World.hall(), [*requests, sound]))

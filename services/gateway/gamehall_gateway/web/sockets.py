@@ -95,7 +95,7 @@ class Sockets:
         # Compression would cost a few hundred kilobytes for each client. aiohttp refuses a message of just its limit.
         most = MAX_MESSAGE_BYTES + 1
         socket = web.WebSocketResponse(heartbeat=PING_S, autoping=False, compress=False, max_msg_size=most)
-        if not socket.can_prepare(request) or (transport := request.transport) is None:
+        if not _is_handshake(socket, request) or (transport := request.transport) is None:
             raise HallError("bad_request", "/ws takes only WebSocket connections; a proxy must pass the upgrade on")
         await socket.prepare(request)
         transport.set_protocol(Inflow(transport, self._gateway.backlog, self._begin_turn))
@@ -135,3 +135,10 @@ class Sockets:
                 with suppress(ConnectionError):
                     await socket.pong(message.data)
             await wire.may_read.wait()
+
+
+def _is_handshake(socket: web.WebSocketResponse, request: web.Request) -> bool:
+    try:
+        return socket.can_prepare(request).ok
+    except ValueError:  # aiohttp fails on a header that is not UTF-8, and on a key that is not ASCII.
+        return False
