@@ -22,14 +22,12 @@ from gamehall_proto.tournament import Report
 _Profiles = dict[str, Profile]
 
 _FORMS: Final = ("csv", "xlsx", "json")
-_BEGINNINGS: Final = ("\ufeffrank,name,".encode(), "\ufeffat,action,what,".encode(), b'{\n  "finished": ')
-"""Of the exports that are text."""
 
 
 @click.command("export", context_settings={"show_default": True})
 @click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
 @click.option("--format", "form", type=choice(*_FORMS), help="[default: by the --output's name, or csv]")
-@click.option("--output", type=Path, metavar="FILE", help="Write this file, which only you can read.")
+@click.option("--output", type=Path, metavar="FILE", help="Write this new file, which only you can read.")
 @click.option("--interventions", is_flag=True, help="Give those instead of the standings.")
 @click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
 @takes_viewer_api
@@ -91,21 +89,10 @@ def _write(content: bytes, output: Path | None) -> None:
         click.echo(content, nl=False)
         return
     try:
-        if output.exists() and not _is_replaceable(output):
-            raise ClientError(f"cannot write {output}: it exists, and is not an earlier export")
+        # Even an earlier export may have had marks added to it.
+        if output.exists() and (not output.is_file() or output.stat().st_size):
+            raise ClientError(f"cannot write {output}: it exists; delete it, or give another name")
         with replacing(output) as draft:
             draft.write_bytes(content)
     except OSError as error:
         raise ClientError(f"cannot write {output}: {error.strerror}") from None
-
-
-def _is_replaceable(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        beginning = stream.read(max(map(len, _BEGINNINGS)))
-    if not beginning.startswith(b"PK"):
-        return not beginning or beginning.startswith(_BEGINNINGS)
-    from gamehall_clients.organiser.workbook import is_ours  # Slow to import.
-
-    return is_ours(path)

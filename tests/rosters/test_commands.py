@@ -90,11 +90,13 @@ def test_a_workbook_has_numbers_for_results_and_text_for_all_else(hall, tokens, 
     assert (sheet.findall(".//{*}f"), file.stat().st_mode & 0o777) == ([], 0o600)
 
 
-@pytest.mark.parametrize("flags", [["a.csv"], ["a.csv", "--interventions"], ["a.json"], ["a.xlsx"]])
-def test_an_export_replaces_an_earlier_one(hall, tokens, tmp_path, flags):
-    run(hall, "tournament", "export", 1, "--output", file := tmp_path / flags[0], *flags[1:])
-    run(hall, "tournament", "export", 1, "--output", file, "--format=csv")
+def test_an_export_keeps_the_marks_that_were_added_to_an_earlier_one(hall, tokens, tmp_path):
+    (file := tmp_path / "a.csv").touch()
+    run(hall, "tournament", "export", 1, "--output", file)
     assert rows_of(file.read_text("utf-8"))[0]["name"] == "alee"
+    file.write_bytes(marked := file.read_bytes().replace(b"\r\n", b",A+\r\n"))
+    assert "it exists; delete it" in run(hall, "tournament", "export", 1, "--output", file, status=1)
+    assert file.read_bytes() == marked
 
 
 def test_an_export_replaces_no_other_file_and_writes_no_other_format(hall, tokens, tmp_path):
@@ -102,7 +104,7 @@ def test_an_export_replaces_no_other_file_and_writes_no_other_format(hall, token
     (tmp_path / "cut.xlsx").write_bytes(b"PK\x03\x04")
     for file in (hall.folder / "tokens.csv", hall.folder / "canvas.csv", *tmp_path.iterdir()):
         before = file.read_bytes()
-        assert "not an earlier export" in run(hall, "tournament", "export", 1, "--output", file, status=1)
+        assert "it exists; delete it" in run(hall, "tournament", "export", 1, "--output", file, status=1)
         assert file.read_bytes() == before
     assert ".xlsx for Excel" in run(hall, "tournament", "export", 1, "--output", tmp_path / "g.xls", status=1)
 

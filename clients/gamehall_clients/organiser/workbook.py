@@ -1,9 +1,7 @@
 """Writes an Excel workbook. Its cells have types, so it reads the same whatever the reader's language settings."""
 
 import io
-from pathlib import Path
 from typing import Final
-from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 
@@ -11,14 +9,11 @@ from gamehall_clients.dial import ClientError
 from gamehall_proto.roster.sheets import Rows
 
 _MAX_COLUMN_PIXELS: Final = 300
-_AUTHOR: Final = "Gamehall"
-_PROPERTIES_BYTES: Final = 4096
 
 
 def to_xlsx(rows: Rows, title: str) -> bytes:
     """Text stays text: it never becomes a formula, a number or a link."""
     with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
-        book.set_properties({"author": _AUTHOR})
         sheet, heading, text = book.add_worksheet(title), book.add_format({"bold": True}), book.add_format()
         text.set_num_format("@")
         for y, row in enumerate(rows):
@@ -30,12 +25,3 @@ def to_xlsx(rows: Rows, title: str) -> bytes:
         sheet.freeze_panes(1, 0)
         sheet.autofit(_MAX_COLUMN_PIXELS)
     return content.getvalue()
-
-
-def is_ours(path: Path) -> bool:
-    """Whether `to_xlsx` wrote it, and nobody has put their name to a change since."""
-    try:
-        with ZipFile(path) as book, book.open("docProps/core.xml") as properties:
-            return f"lastModifiedBy>{_AUTHOR}<".encode() in properties.read(_PROPERTIES_BYTES)
-    except Exception:  # A damaged or encrypted archive raises many kinds.
-        return False
