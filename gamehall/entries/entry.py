@@ -1,6 +1,5 @@
 """An entry, as a row of the roster gives it: a name, a command, and the protocol that the command speaks."""
 
-import json
 import os
 import re
 import shlex
@@ -18,6 +17,7 @@ from gamehall_gateway.adapters.registry import ADAPTERS
 from gamehall_gateway.lobby.visitor import Visitor
 from gamehall_matchmaker.rulebook import Rulebook, Terms
 from gamehall_proto.errors import needs_real_time
+from gamehall_proto.option_limits import spell_limits
 from gamehall_proto.roster.people import Person
 
 _GAME_OF: Final[dict[str, str | None]] = {
@@ -96,7 +96,7 @@ def check_protocols(entries: list[Entry], rulebook: Rulebook, terms: Terms) -> N
         adapter = ADAPTERS[entry.hall_protocol]
         if issubclass(adapter, Visitor) and adapter.turns_only and rulebook.rules[terms.kind].tick_ms:
             raise ClientError(f"{entry.name}: {needs_real_time(terms.kind)}")
-        if objection := rulebook.objection(entry.name, json.dumps(adapter.protocol_limits), terms):
+        if objection := rulebook.objection(entry.name, spell_limits(adapter.protocol_limits), terms):
             raise ClientError(objection)
 
 

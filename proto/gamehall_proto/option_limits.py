@@ -1,5 +1,6 @@
 """The values of a game's options under which a connection can play, where its protocol or program cannot take all."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, Literal, TypeAlias
 
@@ -10,6 +11,11 @@ OptionLimits: TypeAlias = Mapping[str, Mapping[str, Sequence[Any] | Literal["usu
 """By game and option. An option that is not named may have any value, and a game with `None` cannot be played."""
 
 _MAX_SHOWN_CHARACTERS: Final = 200
+
+
+def spell_limits(limits: OptionLimits) -> str:
+    """As the bus carries them."""
+    return json.dumps(limits) if limits else ""
 
 
 def objection(name: str, limits: OptionLimits, kind: str, options: Mapping[str, Any], usual: Mapping[str, Any]) -> str:

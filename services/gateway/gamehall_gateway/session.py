@@ -13,7 +13,7 @@ from gamehall_gateway.wire import Wire
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
-from gamehall_proto.option_limits import OptionLimits
+from gamehall_proto.option_limits import OptionLimits, spell_limits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -44,6 +44,10 @@ class Session(ABC):
     @abstractmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         """The protocol's way of turning a client away."""
+
+    def spelt_limits(self) -> str:
+        """Its `OptionLimits` in JSON, or nothing if it has none."""
+        return spell_limits(self.protocol_limits)
 
     def switched(self) -> None:  # noqa: B027
         """The connection began on the JSON protocol, and has brought its login from there."""

@@ -4,9 +4,7 @@ A client takes the last number before the close for the result. So a game that h
 """
 
 import re
-from typing import TYPE_CHECKING, Final
-
-from pydantic_core import to_json
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.lines import Lines
@@ -30,7 +28,6 @@ MAX_WAITING_LINES: Final = 64
 
 _KIND: Final = "chess"
 _USUAL_START: Final = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-_LIMITS: Final[OptionLimits] = {_KIND: {"fen": [_USUAL_START]}}
 _CHALLENGE: Final = re.compile(r"(.*)\svs\s+(\S+)", re.IGNORECASE)
 _OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
 
@@ -38,7 +35,7 @@ _OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
 class ChessSession(Session):
     __slots__ = ("_attempts", "_heard", "_lines", "_named", "_opponent", "_prompted")
 
-    protocol_limits = _LIMITS
+    protocol_limits: ClassVar[OptionLimits] = {_KIND: {"fen": [_USUAL_START]}}
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -84,7 +81,7 @@ class ChessSession(Session):
             kind=queue,
             accepts=[_KIND],
             packed=True,
-            limits=to_json(_LIMITS).decode(),
+            limits=self.spelt_limits(),
         )
 
     def game_started(self, seat: Seat) -> None:

@@ -8,7 +8,7 @@ import json
 import logging
 from enum import Enum, auto
 from functools import cache
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
@@ -34,7 +34,6 @@ log = logging.getLogger(__name__)
 MAX_LABEL_CHARACTERS: Final = 200
 
 _KIND: Final = "go"
-_LIMITS: Final[OptionLimits] = {_KIND: {"komi": USUAL, "max_moves": USUAL}}
 _REGISTER: Final = b'["register"]\n'
 _STONES: Final = (b'["receive-stones","B"]\n', b'["receive-stones","W"]\n')
 _MAKE_A_MOVE: Final = b'["make-a-move",%b]\n'
@@ -67,7 +66,7 @@ _EXPECTED: Final = {
 class GoSession(Session):
     __slots__ = ("_held", "_label", "_last_game", "_phase", "_place", "_replies", "_reply")
 
-    protocol_limits = _LIMITS
+    protocol_limits: ClassVar[OptionLimits] = {_KIND: {"komi": USUAL, "max_moves": USUAL}}
 
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
@@ -114,7 +113,7 @@ class GoSession(Session):
             accepts=[_KIND],
             packed=True,
             label=label,
-            limits=json.dumps(_LIMITS),
+            limits=self.spelt_limits(),
             last_game=self._place[0],
             last_seat=self._place[1],
         )

@@ -16,7 +16,7 @@ from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
-from gamehall_proto.option_limits import OptionLimits, objection
+from gamehall_proto.option_limits import OptionLimits, objection, spell_limits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -114,7 +114,7 @@ class Visitor(Conversation):
         limits = self.only
         if self.turns_only:
             limits = {kind: None for kind in self.gateway.rulebook if not self.can_follow(kind)}
-        return to_json(limits).decode() if limits else ""
+        return spell_limits(limits)
 
     def end_pause(self) -> None:
         if self.paused:
