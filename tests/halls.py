@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 GAMEHALL = (sys.executable, "-m", "gamehall")
 PATIENCE_S = 60
 """Far longer than anything takes, so that a loaded machine fails no test."""
+LONG_CORRAL = {"corral.size": 30, "corral.knights": 16}
+"""For a test that needs a game to outlast the house's first move. One game in 60 on the usual boards does not."""
 
 _PORT_BLOCKS = range(30000, 32760, 10)  # Below the ephemeral range, so no outgoing connection takes one.
 _MARK = "HALL_UNDER_TEST"

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.halls import PATIENCE_S, Halls, require_program
+from tests.halls import LONG_CORRAL, PATIENCE_S, Halls, require_program
 
 # Chromium logs each refused request and each lost connection, which the pages handle.
 _HANDLED = re.compile(r"Failed to load resource.* http://[^/]+/(?!static/)|WebSocket connection to")
@@ -16,7 +16,7 @@ _HANDLED = re.compile(r"Failed to load resource.* http://[^/]+/(?!static/)|WebSo
 def hall(tmp_path_factory):
     """A hall with house players. A test that kills one of its nodes must leave it whole."""
     with ExitStack() as stack:
-        yield Halls(stack, tmp_path_factory).serve({"house.max_games": 50, "referees": 2})
+        yield Halls(stack, tmp_path_factory).serve({**LONG_CORRAL, "house.max_games": 50, "referees": 2})
 
 
 @pytest.fixture(scope="package")

@@ -13,7 +13,7 @@ from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
 from gamehall_clients.api import Api
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.players import built_in
-from tests.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
+from tests.halls import GAMEHALL, LONG_CORRAL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
 
 HOUSE = {"corral-perfect", "corral-random", "tictactoe-perfect", "tictactoe-random"}
 HOUSE |= {
@@ -31,7 +31,7 @@ MAX_GAMES = 8
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"house.max_games": MAX_GAMES, "referees": 1})
+    return module_halls.serve({**LONG_CORRAL, "house.max_games": MAX_GAMES, "referees": 1})
 
 
 @pytest.fixture
