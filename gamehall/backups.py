@@ -13,11 +13,12 @@ from gamehall_bus.files import make_private_folder, replacing
 from gamehall_bus.keys import read_secret, secret_path
 from gamehall_bus.settings import Settings
 from gamehall_bus.spool import REFUSED, Spool
-from gamehall_matchmaker import admin_token, ledger
+from gamehall_matchmaker.cluster import durable_state
+from gamehall_matchmaker.queries import admin_token
 from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.backup_file import BadBackup, Head, SpoolFile
 from gamehall_matchmaker.record.failures import Unusable, cause_of
-from gamehall_matchmaker.record.store import ROLE
+from gamehall_matchmaker.record.writer_client import ROLE
 from gamehall_proto.escapes import fully_escaped
 
 
@@ -36,7 +37,7 @@ def back_up(settings: Settings, stream: IO[bytes]) -> None:
     spooled = [SpoolFile(bool(role), spool.read(path)) for role in ("", REFUSED) for path in spool.files(role)]
     with backup.snapshot(database.url_of(settings.record.url, data_dir)) as (revision, rows):
         # The ledger is read after the snapshot is taken, so it covers every number there.
-        books = ledger.FileLedger(data_dir)
+        books = durable_state.FileLedger(data_dir)
         head = Head(
             made_at=datetime.now(UTC),
             revision=int(revision),
@@ -62,7 +63,7 @@ def restore(settings: Settings, stream: IO[bytes], *, overwrite: bool) -> Restor
         backup.replace_record(url, str(head.revision), rows, accounts)
         for refused, writing in spooled:
             Spool(settings).write(REFUSED if refused else ROLE, writing)
-        ledger.restore(data_dir, head.reserved, head.muted)
+        durable_state.restore(data_dir, head.reserved, head.muted)
         if not has_admin_token:
             admin_token.write_admin_token(data_dir, head.admin_token)
         # A secret that is there stays, because the other nodes have it.

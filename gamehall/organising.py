@@ -15,7 +15,7 @@ from gamehall.flags import tls_options
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, TokenRefused
-from gamehall_matchmaker.admin_token import FILE_NAME
+from gamehall_matchmaker.queries.admin_token import FILE_NAME
 
 _TOKEN_VARIABLE: Final = "HALL_ADMIN_TOKEN"
 _MAX_TOKEN_BYTES: Final = 1024

@@ -12,7 +12,7 @@ from gamehall.supervisor import Supervisor, started_hall
 from gamehall_bus.settings import Ports, Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
-from gamehall_matchmaker.admin_token import ensure_admin_token
+from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_proto.tournament import Report
 
 TOURNAMENT: Final = "/api/tournaments/1"

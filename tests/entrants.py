@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from gamehall_clients.corral.strategies import STRATEGIES
-from gamehall_matchmaker.players import hash_token
+from gamehall_matchmaker.players.presence import hash_token
 from gamehall_proto.journal_pb2 import Opening
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World

@@ -11,7 +11,7 @@ from gamehall.organising import data_dir_option, read_admin_token, takes_api, to
 from gamehall_bus.errors import StartupError
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, Unavailable, Unreachable
-from gamehall_matchmaker.admin_token import FILE_NAME, new_admin_token, write_admin_token
+from gamehall_matchmaker.queries.admin_token import FILE_NAME, new_admin_token, write_admin_token
 
 
 @click.group(context_settings={"show_default": True})

@@ -65,7 +65,7 @@ def _fetched(api: Api, number: int) -> tuple[Report, _Profiles]:
 def _stored(number: int, url: str, data_dir: Path) -> tuple[Report, _Profiles]:
     # SQLAlchemy is slow to import.
     from gamehall_matchmaker.record.profiles import People
-    from gamehall_matchmaker.tournaments.shelf import stored_report
+    from gamehall_matchmaker.tournaments.store import stored_report
 
     people = People(url, data_dir)
     with failing_to_read(url, data_dir):

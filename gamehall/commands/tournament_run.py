@@ -21,7 +21,7 @@ from gamehall.tournament_options import takes_spec
 from gamehall_bus.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_competitions.spec import plan, read_spec, rules_of
-from gamehall_matchmaker.rulebook import Rulebook
+from gamehall_matchmaker.games.catalog import Rulebook
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 

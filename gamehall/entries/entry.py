@@ -15,7 +15,7 @@ from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS as ENGINES
 from gamehall_gateway.adapters.registry import ADAPTERS
 from gamehall_gateway.lobby.visitor import Visitor
-from gamehall_matchmaker.rulebook import Rulebook, Terms
+from gamehall_matchmaker.games.catalog import Rulebook, Terms
 from gamehall_proto.errors import needs_real_time
 from gamehall_proto.option_limits import spell_limits
 from gamehall_proto.roster.people import Person

@@ -6,7 +6,7 @@ import pytest
 
 from gamehall_clients.connection_log import describe
 from gamehall_gateway.logbook import MAX_PROBLEMS
-from gamehall_matchmaker import connection_log
+from gamehall_matchmaker.players import connection_log
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import UNNAMED
 from tests.entrants import PLAY, TOKENS, hall, log_of, login, speak, switch

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from gamehall_matchmaker.players import hash_token
+from gamehall_matchmaker.players.presence import hash_token
 from tests.browser.line_player import challenge, line_player
 from tests.browser.organising import organise, started
 from tests.halls import wait_until

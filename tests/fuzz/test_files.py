@@ -27,8 +27,8 @@ from gamehall_clients import ClientError
 from gamehall_clients.corral.dialect import read_dialect
 from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.organiser.tokens import read_tokens, register
-from gamehall_matchmaker.admin_token import ensure_admin_token
-from gamehall_matchmaker.ledger import FileLedger
+from gamehall_matchmaker.cluster.durable_state import FileLedger
+from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.backup_file import Head, SpoolFile
 from gamehall_matchmaker.record.schema import metadata

@@ -1,6 +1,6 @@
 import pytest
 
-from gamehall_matchmaker.players import Account
+from gamehall_matchmaker.players.presence import Account
 from gamehall_proto.errors import HallError
 from tests.limits.sides import check_in_a_hall, limits
 from tests.lobby_clients import JsonClient

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from gamehall_matchmaker.record.stored import StoredGame
+from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.journal import EXTEND, HEADER
 from tests.entrants import hall, log_of, login, speak
 from tests.lobby_clients import JsonClient

@@ -11,7 +11,7 @@ from gamehall_bus.settings import Settings
 from gamehall_games.catalog import load_game
 from gamehall_gateway.web.bridge import Bridge, Unanswered
 from gamehall_gateway.web.reads import Answer, SharedReads
-from gamehall_matchmaker.record import librarian
+from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
 from gamehall_proto.status_pb2 import Status, StatusQuery
@@ -64,9 +64,9 @@ class Library:
             yield Mock(receive=AsyncMock(return_value=(QUERY, b"{}")))
 
         self.now, self._topics, self._outcomes = 0, {}, asyncio.Queue()
-        monkeypatch.setattr(librarian, "running", running)
-        monkeypatch.setattr(librarian, "time", SimpleNamespace(monotonic=lambda: self.now))
-        self._librarian = librarian.Librarian(
+        monkeypatch.setattr(reader_client, "running", running)
+        monkeypatch.setattr(reader_client, "time", SimpleNamespace(monotonic=lambda: self.now))
+        self._librarian = reader_client.Librarian(
             SimpleNamespace(serve=lambda topic, method, admin: self._topics.update({topic: method})), Settings()
         )
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gamehall_games.battle import Battle
-from gamehall_matchmaker.record import stored
+from gamehall_matchmaker.record import stored_game
 from gamehall_proto.journal import SNAPSHOT
 from gamehall_referee.real_time import TICKS_PER_SNAPSHOT
 from gamehall_referee.referee import Referee
@@ -127,7 +127,7 @@ def test_what_may_not_be_seen_changes_no_byte_for_a_player_or_a_spectator(fog):
 def test_a_stored_battle_replays_without_fog_to_the_end_that_spectators_saw(world, resigns, monkeypatch):
     results, settle = [], Referee.settle
     monkeypatch.setattr(Referee, "settle", lambda node, result: (results.append(result), settle(node, result)))
-    monkeypatch.setattr(stored, "STEPS_PER_PAGE", 30)
+    monkeypatch.setattr(stored_game, "STEPS_PER_PAGE", 30)
     (ann, bob), starts = begin(world, exploring=True, time_limit_s=9)
     fan, game = spectator(world, starts[0]), world.only_table().play.game
     march(world, ann, 0)
@@ -141,7 +141,7 @@ def test_a_stored_battle_replays_without_fog_to_the_end_that_spectators_saw(worl
 
     result = results[0]
     assert SNAPSHOT not in [entry[0] for entry in result.entries[1:]]
-    record = stored.StoredGame(result.SerializeToString(), datetime.now(UTC), rated=False)
+    record = stored_game.StoredGame(result.SerializeToString(), datetime.now(UTC), rated=False)
     pages = [record.replay(start) for start in range(0, game.ticks + 1 + resigns, 30)]
     assert all(len(page["steps"][0]["state"]["view"]["cells"]) == len(end) for page in pages)
     assert "changes" in pages[1]["steps"][1]["state"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gamehall_matchmaker.resumes import MAX_INTERVAL_S, RESUME_BURST
+from gamehall_matchmaker.answers.resumes import MAX_INTERVAL_S, RESUME_BURST
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World
 from tests.tournaments.organiser import register

@@ -3,9 +3,9 @@ import logging
 import pytest
 
 from gamehall_bus.node import TICK_S
-from gamehall_matchmaker import directory
-from gamehall_matchmaker.chronicle import GAMES_PER_LINE, Chronicle
-from gamehall_matchmaker.status import status_of
+from gamehall_matchmaker.answers.status import status_of
+from gamehall_matchmaker.games import directory
+from gamehall_matchmaker.games.event_log import GAMES_PER_LINE, Chronicle
 from gamehall_proto.corral import Codec, Dialect
 from tests.simulation.world import World
 

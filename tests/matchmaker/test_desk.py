@@ -2,9 +2,9 @@
 
 import pytest
 
-from gamehall_matchmaker import desk
-from gamehall_matchmaker.paging import LISTING_WORK
-from gamehall_matchmaker.tournaments.spelling import Spelling
+from gamehall_matchmaker.queries import dispatcher
+from gamehall_matchmaker.queries.paging import LISTING_WORK
+from gamehall_matchmaker.tournaments.reports import Spelling
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World
 
@@ -32,13 +32,13 @@ def test_lists_are_answered_at_a_fixed_pace_however_many_turns_there_are():
     for _ in range(400):
         world.matchmaker.call(lambda: None)
         world.run(0.005)
-    per_s = desk.COSTLY_WORK_PER_S / LISTING_WORK
+    per_s = dispatcher.COSTLY_WORK_PER_S / LISTING_WORK
     assert len(replies) == pytest.approx((1 + 2) * per_s, rel=0.05)
 
 
 def test_a_full_queue_refuses_at_once():
     world = World.hall()
-    replies = flood(world, desk.MAX_WAITING + 1)
+    replies = flood(world, dispatcher.MAX_WAITING + 1)
     world.run(0.05)
     assert [each.code for each in replies if isinstance(each, Exception)] == ["too_many_requests"]
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gamehall_matchmaker import paging
-from gamehall_matchmaker.demonstrations import PACE_MS
+from gamehall_matchmaker.pairing.demonstrations import PACE_MS
+from gamehall_matchmaker.queries import paging
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
 from tests.lobby_clients import JsonClient

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from gamehall_matchmaker.placer import MAX_IMBALANCE, Placer
+from gamehall_matchmaker.games.placement import MAX_IMBALANCE, Placer
 
 REFEREES = ["r1", "r2", "r3", "r4"]
 

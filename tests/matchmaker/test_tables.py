@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamehall_matchmaker.tables import FILL_S, RETURN_S
+from gamehall_matchmaker.pairing.tables import FILL_S, RETURN_S
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
 from tests.lobby_clients import JsonClient

@@ -13,9 +13,9 @@ import pytest
 
 from gamehall_bus.settings import Settings
 from gamehall_games.catalog import load_game
-from gamehall_matchmaker.record import librarian
+from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
-from gamehall_matchmaker.record.stored import StoredGame
+from gamehall_matchmaker.record.stored_game import StoredGame
 from tests.record.journals import result
 from tests.web.visitors import run_async
 
@@ -54,9 +54,9 @@ async def test_a_replay_that_takes_long_holds_up_no_list(monkeypatch):
 
         yield (reader := Mock(receive=receive))
 
-    monkeypatch.setattr(librarian, "running", running)
+    monkeypatch.setattr(reader_client, "running", running)
     topics, answers = {}, asyncio.Queue()
-    library = librarian.Librarian(
+    library = reader_client.Librarian(
         SimpleNamespace(serve=lambda topic, method, admin: topics.update({topic: method})), Settings()
     )
     answering = asyncio.create_task(library.run(lambda: None))

@@ -6,7 +6,7 @@ import subprocess
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall_matchmaker.record import stored
+from gamehall_matchmaker.record import stored_game
 from gamehall_proto.journal import LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Opening
 from tests.halls import unavailable
@@ -67,7 +67,7 @@ def test_show_gives_a_late_move_and_its_time(sqlite):
 def test_a_long_replay_comes_in_pages(sqlite, monkeypatch):
     sqlite.store(result(1))
     whole = run(sqlite, "games", "show", 1, "--boards").stdout
-    monkeypatch.setattr(stored, "PAGE_BYTES", 1)
+    monkeypatch.setattr(stored_game, "PAGE_BYTES", 1)
     page = sqlite.history.replay(1, start=2)
     assert ([step["state"]["view"]["last"] for step in page["steps"]], page["more"]) == (["e7e5"], 3)
     assert run(sqlite, "games", "show", 1, "--boards").stdout == whole

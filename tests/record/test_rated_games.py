@@ -8,9 +8,9 @@ import pytest
 
 from gamehall import backups
 from gamehall_bus.settings import Settings
-from gamehall_matchmaker.rated import DAILY_LIMIT, DAY_S, pairs_in
 from gamehall_matchmaker.record import database, ratings
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.rated import DAILY_LIMIT, DAY_S, pairs_in
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.journal_pb2 import Opening, Seat
 from gamehall_proto.record_pb2 import Ruling

@@ -6,7 +6,7 @@ from random import Random
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.gateway import Gateway
-from gamehall_matchmaker.ledger import Ledger, Page
+from gamehall_matchmaker.cluster.durable_state import Ledger, Page
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_referee.referee import Referee
 from tests.simulation.database import Database, Store

@@ -10,8 +10,8 @@ from gamehall.cli import main
 from gamehall_bus.keys import ensure_secret, read_secret
 from gamehall_bus.settings import Settings
 from gamehall_bus.spool import REFUSED, Spool
-from gamehall_matchmaker.admin_token import ensure_admin_token
-from gamehall_matchmaker.ledger import FileLedger
+from gamehall_matchmaker.cluster.durable_state import FileLedger
+from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import backup, database, schema
 from gamehall_matchmaker.record.failures import Unusable
 from gamehall_matchmaker.record.writer import Writer

@@ -9,7 +9,7 @@ from gamehall.commands import status as status_command
 from gamehall_clients.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
-from gamehall_matchmaker.status import status_of
+from gamehall_matchmaker.answers.status import status_of
 from gamehall_proto.status_pb2 import Histogram, Status
 from tests.halls import port_block, wait_until
 from tests.simulation.world import World

@@ -9,32 +9,32 @@ from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S, Node
 from gamehall_bus.settings import Settings
-from gamehall_matchmaker.archive import Archive, Store
-from gamehall_matchmaker.census import Census
-from gamehall_matchmaker.challenges import Challenges
-from gamehall_matchmaker.connection_log import ConnectionLog
-from gamehall_matchmaker.demonstrations import Demonstrations
-from gamehall_matchmaker.desk import Desk
-from gamehall_matchmaker.directory import Directory
-from gamehall_matchmaker.enquiries import Enquiries
-from gamehall_matchmaker.ledger import Ledger
-from gamehall_matchmaker.moderation import Moderation
-from gamehall_matchmaker.noticeboard import Noticeboard
-from gamehall_matchmaker.pairing import Pairing
-from gamehall_matchmaker.players import Players
-from gamehall_matchmaker.profiles import Profiles
-from gamehall_matchmaker.registry import Registry
-from gamehall_matchmaker.removal import Removal
-from gamehall_matchmaker.resumes import Resumes
-from gamehall_matchmaker.roster import Roster
-from gamehall_matchmaker.rulebook import Rulebook
-from gamehall_matchmaker.status import status_of
-from gamehall_matchmaker.tables import Tables
-from gamehall_matchmaker.tournaments.director import Hall
-from gamehall_matchmaker.tournaments.office import Office
-from gamehall_matchmaker.tournaments.topics import Topics
-from gamehall_matchmaker.upkeep import Upkeep
-from gamehall_matchmaker.wishes import Wishes
+from gamehall_matchmaker.answers.drain import Upkeep
+from gamehall_matchmaker.answers.lobby import Enquiries
+from gamehall_matchmaker.answers.profiles import Profiles
+from gamehall_matchmaker.answers.removal import Removal
+from gamehall_matchmaker.answers.resumes import Resumes
+from gamehall_matchmaker.answers.site import Noticeboard
+from gamehall_matchmaker.answers.status import status_of
+from gamehall_matchmaker.cluster.durable_state import Ledger
+from gamehall_matchmaker.cluster.nodes import Roster
+from gamehall_matchmaker.games.catalog import Rulebook
+from gamehall_matchmaker.games.counters import Census
+from gamehall_matchmaker.games.directory import Directory
+from gamehall_matchmaker.pairing.challenges import Challenges
+from gamehall_matchmaker.pairing.demonstrations import Demonstrations
+from gamehall_matchmaker.pairing.offers import Wishes
+from gamehall_matchmaker.pairing.queues import Pairing
+from gamehall_matchmaker.pairing.tables import Tables
+from gamehall_matchmaker.players.accounts import Registry
+from gamehall_matchmaker.players.connection_log import ConnectionLog
+from gamehall_matchmaker.players.moderation import Moderation
+from gamehall_matchmaker.players.presence import Players
+from gamehall_matchmaker.queries.dispatcher import Desk
+from gamehall_matchmaker.record.write_queue import Archive, Store
+from gamehall_matchmaker.tournaments.manager import Office
+from gamehall_matchmaker.tournaments.queries import Topics
+from gamehall_matchmaker.tournaments.scheduler import Hall
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Role
 from gamehall_proto.status_pb2 import StatusQuery
 

@@ -17,11 +17,11 @@ from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
-from gamehall_matchmaker.admin_token import ensure_admin_token, write_admin_token
-from gamehall_matchmaker.ledger import FileLedger
+from gamehall_matchmaker.cluster.durable_state import FileLedger
 from gamehall_matchmaker.matchmaker import Matchmaker
-from gamehall_matchmaker.record.librarian import Librarian
-from gamehall_matchmaker.record.store import RecorderStore
+from gamehall_matchmaker.queries.admin_token import ensure_admin_token, write_admin_token
+from gamehall_matchmaker.record.reader_client import Librarian
+from gamehall_matchmaker.record.writer_client import RecorderStore
 
 
 def run(settings: Settings) -> None:

@@ -9,10 +9,10 @@ import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
-from gamehall_matchmaker.record.occasions import tournament_tags
+from gamehall_matchmaker.record.event_tags import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
 from gamehall_matchmaker.record.source import Source
-from gamehall_matchmaker.record.stored import StoredGame
+from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
 

@@ -16,10 +16,10 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus import logs, spool
 from gamehall_bus.settings import Settings
-from gamehall_matchmaker.rated import day_of
 from gamehall_matchmaker.record import database, frames
 from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row, cause_of, public_cause_of
 from gamehall_matchmaker.record.ownership import Ownership
+from gamehall_matchmaker.record.rated import day_of
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.record_pb2 import Memory, Writing
 

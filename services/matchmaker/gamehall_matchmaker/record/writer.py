@@ -7,7 +7,7 @@ from typing import Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record import numbering, profiles, schema
-from gamehall_matchmaker.record.meetings import Meetings
+from gamehall_matchmaker.record.daily_pairs import Meetings
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
 from gamehall_matchmaker.record.schema import accounts, games, players, rulings
 from gamehall_matchmaker.record.statements import among, insert, replace

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Final
 
 from gamehall_bus.node import Node
-from gamehall_matchmaker.directory import Directory
-from gamehall_matchmaker.listing import Listing
-from gamehall_matchmaker.players import Player
+from gamehall_matchmaker.games.directory import Directory
+from gamehall_matchmaker.games.live_game import Listing
+from gamehall_matchmaker.players.presence import Player
 
 LOOK_EVERY_S: Final = 1
 """Finding a player's games means going through all of them."""

@@ -1,0 +1,1 @@
+"""Answers to the queries that draw on several of the lower parts."""

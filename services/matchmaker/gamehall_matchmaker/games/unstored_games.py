@@ -1,0 +1,54 @@
+"""The games that are over but not yet stored. The nodes that have a copy of one keep it until they hear from here."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_proto.bus_pb2 import Recorded, Release, Result
+
+
+@dataclass(slots=True)
+class _Unstored:
+    ending: bytes
+    holders: set[str] = field(default_factory=set)
+    """The gateways that have its journal."""
+    senders: set[str] = field(default_factory=set)
+    """The nodes that have its `Result`."""
+
+
+class Storing:
+    def __init__(self, node: Node, archive: Archive) -> None:
+        self._node = node
+        self._archive = archive
+        self.games: dict[int, _Unstored] = {}
+        archive.on_stored = self._release
+
+    def add(self, result: Result, sender: str, holders: tuple[str, ...] = ()) -> None:
+        if (unstored := self.games.get(result.game)) is None:
+            unstored = self.games[result.game] = _Unstored(result.ending)
+            result.ended_at = result.ended_at or time.time()
+            self._archive.add_result(result.game, result.SerializeToString())
+        unstored.senders.add(sender)
+        unstored.holders.update(holders)
+
+    def add_holder(self, game: int, gateway: Link) -> None:
+        """It may have missed the announcement, so its players are told now."""
+        self.games[game].holders.add(gateway.peer)
+        gateway.send(Release(game=game, ending=self.games[game].ending, keep=True))
+
+    def _release(self, games: list[int]) -> None:
+        """A node that has no link now reports what it holds when it has one again."""
+        peers, by_sender = self._node.peers, defaultdict(list)
+        for game in games:
+            unstored = self.games.pop(game)
+            for holder in sorted(unstored.holders):
+                if link := peers.get(holder):
+                    link.send(Release(game=game, ending=unstored.ending))
+            for sender in unstored.senders:
+                by_sender[sender].append(game)
+        for sender in sorted(by_sender):
+            if link := peers.get(sender):
+                link.send(Recorded(games=by_sender[sender]))

@@ -1,0 +1,59 @@
+"""What an operator does to one player: kicking and muting."""
+
+import logging
+from typing import Final
+
+from gamehall_bus.node import Node
+from gamehall_games.game import Json
+from gamehall_matchmaker.cluster.durable_state import Ledger
+from gamehall_matchmaker.players.presence import Players
+from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_proto.bus_pb2 import Role
+from gamehall_proto.errors import HallError
+from gamehall_proto.lobby_pb2 import Muted
+from gamehall_proto.names import check_name, is_plain, key_of
+
+log = logging.getLogger(__name__)
+
+MAX_MUTED: Final = 1000
+
+
+class Moderation:
+    def __init__(self, node: Node, desk: Desk, players: Players, ledger: Ledger) -> None:
+        self._node = node
+        self._players = players
+        self._ledger = ledger
+        desk.serve("players.kick", self._kick, admin=True)
+        desk.serve("players.mute", self._mute, admin=True)
+
+    def announcement(self) -> Muted:
+        return Muted(keys=self._ledger.muted)
+
+    def _kick(self, _asker: Asker, name: str, reason: str = "") -> Json:
+        if not is_plain(reason):
+            raise HallError("bad_request", "a reason has no control characters")
+        player = self._players.present.get(key_of(check_name(name)))
+        if player is None:
+            raise HallError("not_found", f"nobody called {name} is logged in")
+        if player.house:
+            raise HallError("forbidden", f"{player.name} is a house player, and would come straight back")
+        text = f"kicked by the operator: {reason}" if reason else "kicked by the operator"
+        log.info("%s is %s", player.name, text)
+        self._players.kick(player, text, by_operator=True)
+        return {"name": player.name}
+
+    def _mute(self, _asker: Asker, name: str, muted: bool = True) -> Json:
+        key, ledger = key_of(check_name(name)), self._ledger
+        changed = muted != (key in ledger.muted)
+        if changed:
+            if muted and len(ledger.muted) >= MAX_MUTED:
+                raise HallError("too_large", f"at most {MAX_MUTED} names are muted")
+            ledger.set_muted(set(ledger.muted) ^ {key})
+            if ledger.trouble:
+                raise HallError("conflict", ledger.trouble)
+            log.info("%s is %s", name, "muted" if muted else "no longer muted")
+            announcement = self.announcement()
+            for link in self._node.peers.values():
+                if link.role == Role.GATEWAY:
+                    link.send(announcement)
+        return {"name": name, "muted": muted, "changed": changed, "present": key in self._players.present}

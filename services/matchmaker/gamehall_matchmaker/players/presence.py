@@ -1,0 +1,187 @@
+"""Who is logged in. A name is unique in the hall, and only a house player has several connections."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
+from gamehall_games.game import Json
+from gamehall_matchmaker.cluster.durable_state import Ledger
+from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_proto.errors import HallError
+from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence
+from gamehall_proto.names import key_of, numbered
+from gamehall_proto.tokens import same_token, token_mark
+
+_MAX_REMEMBERED_STEMS = 10_000
+
+
+class Account(NamedTuple):
+    """A registered name."""
+
+    name: str
+    token_hash: str
+    """Empty once the player is removed. No token has that hash."""
+
+    @property
+    def is_removed(self) -> bool:
+        return not self.token_hash
+
+    @property
+    def token_mark(self) -> str:
+        return token_mark(self.token_hash)
+
+
+def hash_token(token: str) -> str:
+    """Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+@dataclass(slots=True)
+class Player:
+    name: str
+    registered: bool = False
+    house: bool = False
+    token_mark: str = ""
+    """Of the token with which a registered name logged in."""
+    logins: dict[int, str] = field(default_factory=dict)
+    """The gateway of each."""
+    limits: str = ""
+    """Those of its latest offer."""
+    ticket: int = 0
+    """That of its latest offer. A gateway's tickets rise."""
+
+
+class Players:
+    def __init__(self, node: Node, desk: Desk, ledger: Ledger) -> None:
+        self._node = node
+        self._ledger = ledger
+        self.present: dict[str, Player] = {}
+        """By `key_of` the name."""
+        self.accounts: dict[str, Account] | None = None
+        """`None` until the database has been read."""
+        self.on_fault: Callable[[str, str, str], None] = lambda key, kind, cause: None
+        self.on_departure: Callable[[str], None] = lambda key: None
+        self.game_of: Callable[[Player], int] = lambda player: 0
+        """The game in which a registered player's connection has a seat that can be resumed, or 0."""
+        self._last_suffix: Counter[str] = Counter()
+        node.handlers |= {Presence: self._on_presence, Logout: self._on_logout, Fault: self._on_fault}
+        desk.serve("login", self._login)
+
+    def with_login(self, name: str, login: int) -> Player | None:
+        player = self.present.get(key_of(name))
+        return player if player and login in player.logins else None
+
+    def account_with(self, name: str, token: str) -> Account:
+        """Raises `HallError` unless that is the name's token."""
+        account = self._account(name)
+        if account is None or not same_token(hash_token(token), account.token_hash):
+            raise HallError("bad_token", f"that is not the token of {name}")
+        return account
+
+    def has_token(self, name: str, mark: str) -> bool:
+        """Whether the mark is that of the name's present token. Raises `HallError` if that cannot be known."""
+        account = self._account(name)
+        return account is not None and account.token_mark == mark
+
+    def kick_unless_entitled(self, player: Player) -> None:
+        """For a player who got its name before the accounts were read, or before its own was made or changed."""
+        if self.accounts is None or player.house:
+            return
+        account = self.accounts.get(key_of(player.name))
+        if account and not player.registered:
+            self.kick(player, f"{player.name} is registered: give its token")
+        elif player.registered and not self.has_token(player.name, player.token_mark):
+            self.kick(player, "this name has a new token")
+
+    def admit(self, gateway: str, player: Player) -> Json:
+        """Log a player in, in place of whoever has the name. Returns what its gateway must know."""
+        key = key_of(player.name)
+        if (holder := self.present.get(key)) and not (holder.house and player.house):
+            self.kick(holder, "another connection has taken this name with its token")
+        login = self._ledger.next_number()
+        self.present.setdefault(key, player).logins[login] = gateway
+        standing = {"registered": player.registered, "house": player.house, "token_mark": player.token_mark}
+        return {"login": login, "name": player.name, **standing}
+
+    def free_name(self, name: str) -> str:
+        """The name, or if it is taken, the name with a number."""
+        stem, candidate = key_of(name), name
+        if not self._is_taken(stem):
+            self._last_suffix.pop(stem, None)
+            return name
+        if len(self._last_suffix) >= _MAX_REMEMBERED_STEMS:
+            self._last_suffix.clear()
+        while self._is_taken(key_of(candidate)):
+            self._last_suffix[stem] += 1
+            candidate = numbered(name, self._last_suffix[stem] + 1)
+        return candidate
+
+    def kick(self, player: Player, text: str, *, by_operator: bool = False) -> None:
+        for login, gateway in list(player.logins.items()):
+            if link := self._node.peers.get(gateway):
+                link.send(Kick(login=login, text=text, by_operator=by_operator))
+            self._remove(key_of(player.name), login)
+
+    def remove_gateway(self, gateway: str) -> None:
+        for key, player in list(self.present.items()):
+            for login in [login for login, at in player.logins.items() if at == gateway]:
+                self._remove(key, login)
+
+    def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool, force: bool) -> Json:
+        """The gateway has checked the name's form, and a house player's token.
+
+        With `fit`, a taken name is varied. With `force`, a token takes its name even from a connection that is playing.
+        """
+        key = key_of(name)
+        account = (self.accounts or {}).get(key)
+        if house:
+            return self.admit(asker.gateway, Player(name, house=True))
+        if token:
+            account = self.account_with(name, token)
+            if not force and (holder := self.present.get(key)) and (game := self.game_of(holder)):
+                raise HallError("name_taken", f"{account.name} is playing game {game} on another connection")
+            return self.admit(asker.gateway, Player(account.name, registered=True, token_mark=account.token_mark))
+        if self._is_taken(key) and not fit:
+            raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
+        return self.admit(asker.gateway, Player(self.free_name(name)))
+
+    def _on_presence(self, link: Link, presence: Presence) -> None:
+        self._ledger.note_number(presence.login)
+        key = key_of(presence.name)
+        if (holder := self.present.get(key)) and not (holder.house and presence.house):
+            text = "this name went to another connection while the hall was out of touch"
+            if presence.login < max(holder.logins):
+                link.send(Kick(login=presence.login, text=text))
+                return
+            self.kick(holder, text)
+        reported = Player(presence.name, presence.registered, presence.house, presence.token_mark)
+        player = self.present.setdefault(key, reported)
+        player.logins[presence.login] = link.peer
+        self.kick_unless_entitled(player)
+
+    def _on_logout(self, _link: Link, logout: Logout) -> None:
+        if self.with_login(logout.name, logout.login):
+            self._remove(key_of(logout.name), logout.login)
+
+    def _on_fault(self, _link: Link, fault: Fault) -> None:
+        if not fault.login or self.with_login(fault.name, fault.login):
+            self.on_fault(key_of(fault.name), fault.kind, fault.cause)
+
+    def _remove(self, key: str, login: int) -> None:
+        player = self.present[key]
+        del player.logins[login]
+        if not player.logins:
+            del self.present[key]
+            self.on_departure(key)
+
+    def _account(self, name: str) -> Account | None:
+        if self.accounts is None:
+            raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
+        return self.accounts.get(key_of(name))
+
+    def _is_taken(self, key: str) -> bool:
+        return key in self.present or key in (self.accounts or {})

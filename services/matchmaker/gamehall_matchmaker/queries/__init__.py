@@ -1,0 +1,1 @@
+"""How a query reaches the method that answers it."""

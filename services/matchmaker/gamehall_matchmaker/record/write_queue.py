@@ -1,0 +1,191 @@
+"""The matchmaker's side of the database: what waits to be stored, and who waits for that.
+
+The database is slow and may be absent, so it lives behind `Store`, in another process. One batch is under way at a
+time, and whatever gathers meanwhile makes the next. Results that the database cannot take go to the spool, a folder
+that the store empties before each batch. A result stays here until it is in one or the other.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final, Protocol
+
+from gamehall_bus.node import Node
+from gamehall_bus.spool import MAX_RESULTS_PER_FILE
+from gamehall_matchmaker.record.rated import PairsAtLimit
+from gamehall_proto.errors import HallError
+from gamehall_proto.record_pb2 import Account, Memory, Page, ProfileChange, Ruling, Writing
+
+log = logging.getLogger(__name__)
+
+MAX_BATCH_BYTES: Final = 16 << 20
+GATHER_S: Final = 0.25
+"""How long results gather when nobody waits for them."""
+SPOOL_EVERY_S: Final = 2
+
+
+class Store(Protocol):
+    """It first calls the archive's `loaded`. While the database is out of order it calls `failed`, and keeps trying."""
+
+    def write(self, writing: Writing) -> None:
+        """Store what is in the spool and the batch, and then call `written`."""
+
+    def spool(self, results: list[bytes]) -> None:
+        """Write them to disk, and then call `spooled` or `spool_failed`."""
+
+
+@dataclass(slots=True)
+class _Batch:
+    games: list[int]
+    waiters: list[Callable[[], None]]
+    from_spool: int
+    """How many results were in the spool when it left."""
+
+
+class Archive:
+    def __init__(self, node: Node, store: Store) -> None:
+        self._node = node
+        self._store = store
+        self.is_loaded = False
+        self.trouble = ""
+        """What is wrong with the database."""
+        self.spool_trouble = ""
+        self.refused = 0
+        """The rows that the database would not take."""
+        self.at_limit = PairsAtLimit()
+        self.on_loaded: list[Callable[[Memory], None]] = []
+        self.on_stored: Callable[[list[int]], None] = lambda games: None
+        """Called with the games that no node need keep any more."""
+        self.results: dict[int, bytes] = {}
+        """Those that are neither in the database nor in the spool, oldest first."""
+        self._accounts: list[Account] = []
+        self._profiles: list[ProfileChange] = []
+        self._pages: dict[tuple[int, int, int], Page] = {}
+        self._rulings: dict[int, Ruling] = {}
+        self._waiters: list[Callable[[], None]] = []
+        self._under_way: _Batch | None = None
+        self._spooling: list[int] = []
+        self._in_spool = 0
+        self._write_at = self._spool_at = 0.0
+
+    @property
+    def is_starting(self) -> bool:
+        """The database has yet to be heard from."""
+        return not (self.is_loaded or self.trouble)
+
+    @property
+    def backlog(self) -> int:
+        """The results that are not in the database yet."""
+        return len(self.results) + self._in_spool
+
+    @property
+    def is_full(self) -> bool:
+        """No result is ever dropped, so no more games may start."""
+        return len(self.results) >= self._node.settings.record.max_backlog
+
+    def check(self) -> None:
+        """Refuse what could not be stored."""
+        if self.trouble or not self.is_loaded:
+            raise HallError("unavailable", "the hall's database is out of order; its log says why")
+
+    def is_idle(self) -> bool:
+        return not (self.backlog or self._pages or self._accounts or self._waiters or self._under_way)
+
+    def has_done_what_it_can(self) -> bool:
+        return self.is_idle() or bool(self.trouble and (self.spool_trouble or not self.results))
+
+    def add_result(self, game: int, result: bytes) -> None:
+        self.results[game] = result
+
+    def add_page(self, page: Page) -> None:
+        self._pages[page.tournament, page.round, page.board] = page
+
+    def add_ruling(self, ruling: Ruling) -> None:
+        """It goes with the pages that are added in the same turn."""
+        self._rulings[ruling.game] = ruling
+
+    def add_account(self, account: Account) -> None:
+        self._accounts.append(account)
+
+    def add_profile(self, change: ProfileChange) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._profiles.append(change)
+
+    def then(self, action: Callable[[], None]) -> None:
+        """Do it once every page, account and profile added so far is stored."""
+        self._waiters.append(action)
+
+    def flush(self, *, hurry: bool = False) -> None:
+        now = self._node.now
+        if not self._under_way and self.is_loaded and not self.is_idle():
+            if hurry or self._waiters or self._pages or now >= self._write_at:
+                self._write()
+        elif self.results and not self._spooling and (self.trouble or self.is_full):
+            is_urgent = hurry or self.is_full or len(self.results) >= MAX_RESULTS_PER_FILE
+            if now >= self._spool_at or (is_urgent and not self.spool_trouble):
+                self._spooling, self._spool_at = self._oldest(), now + SPOOL_EVERY_S
+                self._store.spool([self.results[game] for game in self._spooling])
+
+    def loaded(self, memory: Memory) -> None:
+        """A store that starts again loads again, but by then the matchmaker knows better than it."""
+        if not self._under_way:
+            self._recover()
+        if not self.is_loaded:
+            self.is_loaded = True
+            for listener in self.on_loaded:
+                listener(memory)
+
+    def written(self) -> None:
+        assert self._under_way
+        batch, self._under_way = self._under_way, None
+        self._in_spool -= batch.from_spool
+        self._recover()
+        self._forget(batch.games)
+        for action in batch.waiters:
+            action()
+
+    def failed(self, cause: str) -> None:
+        if cause != self.trouble:
+            log.error("the database is out of order, so results wait on disk: %s", cause)
+        self.trouble = cause
+
+    def spooled(self) -> None:
+        games, self._spooling, self.spool_trouble = self._spooling, [], ""
+        self._in_spool += len(games)
+        self._forget(games)
+
+    def spool_failed(self, cause: str) -> None:
+        if cause != self.spool_trouble:
+            log.error("results cannot be written to disk either, so they wait in memory: %s", cause)
+        self._spooling, self.spool_trouble = [], cause
+
+    def _write(self) -> None:
+        games = self._oldest()
+        writing = Writing(accounts=self._accounts, pages=self._pages.values(), rulings=self._rulings.values())
+        writing.results.extend(self.results[game] for game in games)
+        writing.profiles.extend(self._profiles)
+        self._profiles = []
+        self._under_way = _Batch(games, self._waiters, self._in_spool)
+        self._accounts, self._pages, self._rulings, self._waiters = [], {}, {}, []
+        self._write_at = self._node.now + GATHER_S
+        self._store.write(writing)
+
+    def _oldest(self) -> list[int]:
+        """As many as make one batch."""
+        games: list[int] = []
+        size = 0
+        for game, result in self.results.items():
+            if size >= MAX_BATCH_BYTES or len(games) == MAX_RESULTS_PER_FILE:
+                break
+            games.append(game)
+            size += len(result)
+        return games
+
+    def _forget(self, games: list[int]) -> None:
+        self.on_stored([game for game in games if self.results.pop(game, None) is not None])
+
+    def _recover(self) -> None:
+        self.spool_trouble = ""
+        if self.trouble:
+            log.info("the database works again")
+            self.trouble = ""
