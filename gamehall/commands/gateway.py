@@ -7,7 +7,7 @@ from gamehall.child import role_command
 from gamehall.options import bequest, takes_settings
 from gamehall_bus import logs
 from gamehall_bus.settings import PORT_OFFSETS, Settings
-from gamehall_gateway import pool
+from gamehall_gateway.process import pool
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@ import click
 
 from gamehall.options import takes_settings
 from gamehall_bus.settings import Settings
-from gamehall_gateway import worker
+from gamehall_gateway.process import worker
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})

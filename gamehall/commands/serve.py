@@ -9,7 +9,7 @@ from gamehall.options import takes_settings
 from gamehall.supervisor import reachable, run_hall
 from gamehall_bus import addresses, logs
 from gamehall_bus.settings import Settings
-from gamehall_gateway.preflight import check_files
+from gamehall_gateway.process.preflight import check_files
 
 
 @click.command()

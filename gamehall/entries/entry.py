@@ -13,8 +13,8 @@ from gamehall.claims import LOOPBACK
 from gamehall.roster_options import people_in
 from gamehall_clients import ClientError
 from gamehall_clients.engines import PROTOCOLS as ENGINES
-from gamehall_gateway.adapters.registry import ADAPTERS
-from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.adapters.by_protocol import ADAPTERS
+from gamehall_gateway.lobby.lobby_session import Visitor
 from gamehall_matchmaker.games.catalog import Rulebook, Terms
 from gamehall_proto.errors import needs_real_time
 from gamehall_proto.option_limits import spell_limits

@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gamehall_gateway.quoting import MAX_QUOTED_CHARACTERS, quote
+from gamehall_gateway.sessions.redaction import MAX_QUOTED_CHARACTERS, quote
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import MAX_DETAIL_CHARACTERS, parting, read_parting, refused_action
 from gamehall_proto.names import UNNAMED, check_name, fit_name, key_of, numbered, split_token, told_apart

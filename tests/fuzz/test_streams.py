@@ -11,7 +11,7 @@ from gamehall_clients.corral.player import ErrorReceived, Player, ServerFault, T
 from gamehall_clients.corral.strategies import STRATEGIES
 from gamehall_clients.relay.decoders import decoders
 from gamehall_gateway.adapters.go_replies import BadReply, Replies
-from gamehall_gateway.lines import Lines
+from gamehall_gateway.net.lines import Lines
 from gamehall_proto.corral import Codec, CorralError, Dialect, Kind
 from tests.fuzz.inputs import among, cuts, noise, pieces, spelt, spoilt, values
 from tests.fuzz.messages import MESSAGES, PROTOCOLS

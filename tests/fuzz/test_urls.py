@@ -12,7 +12,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.web import api, arguments, files
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge

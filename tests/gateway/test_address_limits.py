@@ -1,8 +1,8 @@
 import pytest
 
 from gamehall_bus.settings import PerAddressSettings
-from gamehall_gateway import address_limits
-from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.net import address_limits
+from gamehall_gateway.net.address_limits import AddressLimits
 
 ANN, BOB = "192.0.2.1", "192.0.2.2"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamehall_gateway.backlog import FREE_WORK, WORK_PER_TURN, Backlog
+from gamehall_gateway.net.backlog import FREE_WORK, WORK_PER_TURN, Backlog
 from tests.entrants import PLAY, speak
 from tests.lobby_clients import JsonClient, TextClient
 from tests.simulation.world import World

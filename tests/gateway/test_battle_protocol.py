@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gamehall_gateway.seat import INPUT_BURST, INPUTS_PER_S, MAX_UNANSWERED
+from gamehall_gateway.sessions.seat import INPUT_BURST, INPUTS_PER_S, MAX_UNANSWERED
 from gamehall_proto.journal import MOVE
 from tests.battle_clients import Updates
 from tests.lobby_clients import JsonClient

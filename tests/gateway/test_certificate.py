@@ -3,7 +3,7 @@ import trustme
 from cryptography.hazmat.primitives import serialization
 
 from gamehall_bus.errors import StartupError
-from gamehall_gateway.certificate import Certificate
+from gamehall_gateway.net.certificate import Certificate
 from tests.halls import gamehall
 
 

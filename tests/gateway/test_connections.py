@@ -3,8 +3,8 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-from gamehall_gateway import connections as module
-from gamehall_gateway.connections import Connections
+from gamehall_gateway.net import connections as module
+from gamehall_gateway.net.connections import Connections
 from tests.turning import on_loop, turn_until
 
 MAX_UNSENT_BYTES = 1 << 20

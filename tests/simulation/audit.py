@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from gamehall_games.real_time_play import start_play
-from gamehall_gateway.journal import Journal
+from gamehall_gateway.games.journal import Journal
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_proto.journal import TICK
 from gamehall_proto.journal_pb2 import Ending, Opening

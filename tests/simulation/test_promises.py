@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from gamehall_bus.member import Member
-from gamehall_gateway.journals import Journals
+from gamehall_gateway.games.journals import Journals
 from tests.simulation.audit import Audit
 from tests.simulation.bots import CorralBot
 from tests.simulation.scenario import simulate

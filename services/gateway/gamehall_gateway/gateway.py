@@ -12,18 +12,18 @@ from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
-from gamehall_gateway.adapters.registry import ADAPTERS
-from gamehall_gateway.audiences import Audiences
-from gamehall_gateway.backlog import Backlog
-from gamehall_gateway.claims import Claims
-from gamehall_gateway.http_guard import HttpGuard
-from gamehall_gateway.journals import Journals
-from gamehall_gateway.logbook import Logbook
-from gamehall_gateway.logins import Logins
-from gamehall_gateway.queries import Queries
-from gamehall_gateway.session import Session
-from gamehall_gateway.tickets import Tickets
-from gamehall_gateway.wire import Listener, Wire
+from gamehall_gateway.adapters.by_protocol import ADAPTERS
+from gamehall_gateway.adapters.http_guard import HttpGuard
+from gamehall_gateway.games.journals import Journals
+from gamehall_gateway.games.resumes import Claims
+from gamehall_gateway.games.spectators import Audiences
+from gamehall_gateway.net.backlog import Backlog
+from gamehall_gateway.net.wire import Listener, Wire
+from gamehall_gateway.sessions.connection_log import Logbook
+from gamehall_gateway.sessions.logins import Logins
+from gamehall_gateway.sessions.offers import Tickets
+from gamehall_gateway.sessions.queries import Queries
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.bus_pb2 import Role, Roster
 from gamehall_proto.lobby_pb2 import Rulebook
 from gamehall_proto.status_pb2 import Vitals

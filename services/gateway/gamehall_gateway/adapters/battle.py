@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Final
 from pydantic_core import from_json
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.lines import Lines
-from gamehall_gateway.logins import REGISTERED_ONLY
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.session import Session
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.lines import Lines
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.logins import REGISTERED_ONLY
+from gamehall_gateway.sessions.seat import Seat
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Waiting

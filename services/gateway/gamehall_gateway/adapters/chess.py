@@ -7,11 +7,11 @@ import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.lines import Lines
-from gamehall_gateway.logins import Login
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.session import CHALLENGE_TIMEOUT_S, Session
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.lines import Lines
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.logins import Login
+from gamehall_gateway.sessions.seat import Seat
+from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.endings import describe
 from gamehall_proto.errors import HallError

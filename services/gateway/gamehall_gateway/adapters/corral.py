@@ -5,11 +5,11 @@ import logging
 from typing import TYPE_CHECKING, Final
 
 from gamehall_bus.settings import CorralWire, Settings
-from gamehall_gateway.backlog import Steps
-from gamehall_gateway.logins import REGISTERED_ONLY
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.session import Session
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.backlog import Steps
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.logins import REGISTERED_ONLY
+from gamehall_gateway.sessions.seat import Seat
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.corral import Codec, CorralError, Kind
 from gamehall_proto.journal import EXTEND, MOVE

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
-from gamehall_gateway.backlog import Steps
-from gamehall_gateway.logins import Login
-from gamehall_gateway.quoting import quote
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.session import Session
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.backlog import Steps
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.logins import Login
+from gamehall_gateway.sessions.redaction import quote
+from gamehall_gateway.sessions.seat import Seat
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import MOVE

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from pydantic_core import from_json
 
-from gamehall_gateway.quoting import quote
+from gamehall_gateway.sessions.redaction import quote
 
 MAX_REPLY_BYTES: Final = 4096
 

@@ -9,12 +9,12 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
-from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.visitor import Visitor
-from gamehall_gateway.logins import Login
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
+from gamehall_gateway.sessions.logins import Login
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import split_token

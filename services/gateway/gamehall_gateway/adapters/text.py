@@ -8,10 +8,10 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.settings import Settings
 from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse
-from gamehall_gateway.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.visitor import Visitor
+from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped

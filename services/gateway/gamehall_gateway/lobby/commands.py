@@ -9,13 +9,13 @@ from pydantic_core import to_json
 
 from gamehall_bus.allowance import Allowance
 from gamehall_games.game import MAX_SEATS, Json
-from gamehall_gateway.claims import Claim
-from gamehall_gateway.events import Ended, GameInfo
+from gamehall_gateway.games.resumes import Claim
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.visitor import Visitor
-from gamehall_gateway.logins import GUEST, REGISTERED_ONLY, Login
-from gamehall_gateway.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
-from gamehall_gateway.session import CHALLENGE_TIMEOUT_S
+from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.sessions.events import Ended, GameInfo
+from gamehall_gateway.sessions.logins import GUEST, REGISTERED_ONLY, Login
+from gamehall_gateway.sessions.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
+from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S
 from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
-from gamehall_gateway.backlog import Steps, work_of
-from gamehall_gateway.events import Event
-from gamehall_gateway.lines import Lines
-from gamehall_gateway.session import Session
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.backlog import Steps, work_of
+from gamehall_gateway.net.lines import Lines
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.events import Event
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.errors import HallError, too_long_an_answer
 
 if TYPE_CHECKING:

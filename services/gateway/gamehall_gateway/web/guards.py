@@ -8,7 +8,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.address_limits import AddressLimits
+from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.web.bridge import Unanswered
 from gamehall_gateway.web.files import missing_page
 from gamehall_gateway.web.host_names import HostNames

@@ -12,7 +12,7 @@ from ipaddress import ip_address
 from typing import Final
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.certificate import Certificate
+from gamehall_gateway.net.certificate import Certificate
 
 _ALWAYS: Final = ("localhost", "*.localhost", "gateway", "host.docker.internal")
 """Nobody can register these. `gateway` is the service in Compose, and the last is how a container calls its host."""

@@ -7,8 +7,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Final, cast
 
-from gamehall_gateway.backlog import Backlog
-from gamehall_gateway.connections import READ_BYTES
+from gamehall_gateway.net.backlog import Backlog
+from gamehall_gateway.net.connections import READ_BYTES
 
 _BYTES_PER_WORK: Final = 32
 _buffer: Final = memoryview(bytearray(READ_BYTES))

@@ -14,7 +14,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
-from gamehall_gateway.address_limits import MAX_REMEMBERED
+from gamehall_gateway.net.address_limits import MAX_REMEMBERED
 from gamehall_proto.errors import HallError
 
 READS_PER_S: Final = 100

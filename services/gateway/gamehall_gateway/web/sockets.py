@@ -9,13 +9,13 @@ from typing import Final
 from aiohttp import WSMsgType, web
 
 from gamehall_gateway.adapters.json_lines import MAX_LINE_BYTES
-from gamehall_gateway.backlog import FREE_WORK
-from gamehall_gateway.connections import FAREWELL_S, LINGER_S
 from gamehall_gateway.gateway import Gateway
-from gamehall_gateway.session import Session
+from gamehall_gateway.net.backlog import FREE_WORK
+from gamehall_gateway.net.connections import FAREWELL_S, LINGER_S
+from gamehall_gateway.net.wire import Listener
+from gamehall_gateway.sessions.session import Session
 from gamehall_gateway.web.inflow import Inflow
 from gamehall_gateway.web.receiving import Receiver
-from gamehall_gateway.wire import Listener
 from gamehall_proto.errors import HallError
 
 MAX_MESSAGE_BYTES: Final = 4 * MAX_LINE_BYTES

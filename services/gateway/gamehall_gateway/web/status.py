@@ -8,12 +8,12 @@ from aiohttp import web
 from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from gamehall_gateway.process.metrics_token import bears
 from gamehall_gateway.web.api import ask_personally
 from gamehall_gateway.web.bridge import BRIDGE
 from gamehall_gateway.web.guards import VISITOR
 from gamehall_gateway.web.lanes import LANES
 from gamehall_gateway.web.metrics import HallCollector
-from gamehall_gateway.web.metrics_token import bears
 from gamehall_gateway.web.reads import Answer
 from gamehall_proto.errors import HallError
 from gamehall_proto.status_pb2 import Status, StatusQuery

@@ -16,16 +16,16 @@ from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
-from gamehall_gateway.certificate import Certificate
 from gamehall_gateway.gateway import Gateway
+from gamehall_gateway.net.certificate import Certificate
+from gamehall_gateway.process.metrics_token import read_metrics_token
+from gamehall_gateway.process.worker import inherit_sockets
+from gamehall_gateway.web.admission import WebPorter
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
-from gamehall_gateway.web.metrics_token import read_metrics_token
-from gamehall_gateway.web.porter import WebPorter
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
-from gamehall_gateway.worker import inherit_sockets
 from gamehall_proto.status_pb2 import Vitals
 
 JOIN_S: Final = 1.0

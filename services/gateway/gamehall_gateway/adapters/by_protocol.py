@@ -10,7 +10,7 @@ from gamehall_gateway.adapters.go import GoSession
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.adapters.text import TextSession
 from gamehall_gateway.adapters.websocket import WebSocketSession
-from gamehall_gateway.session import Session
+from gamehall_gateway.sessions.session import Session
 
 ADAPTERS: Final[dict[str, type[Session]]] = {
     "battle": BattleSession,

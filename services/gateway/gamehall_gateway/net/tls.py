@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from gamehall_gateway.backlog import Reader, Steps, work_of
-from gamehall_gateway.wire import Listener, Wire
+from gamehall_gateway.net.backlog import Reader, Steps, work_of
+from gamehall_gateway.net.wire import Listener, Wire
 
 HANDSHAKE_BYTE: Final = b"\x16"
 """Every TLS client begins with it, and no client of a text protocol does."""

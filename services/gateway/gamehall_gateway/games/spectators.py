@@ -9,8 +9,8 @@ from gamehall_bus.allowance import Allowance
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
-from gamehall_gateway.events import Ended, Event, GameInfo, Remark, State
-from gamehall_gateway.queries import Queries
+from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Remark, State
+from gamehall_gateway.sessions.queries import Queries
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending

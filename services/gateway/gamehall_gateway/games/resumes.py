@@ -14,7 +14,7 @@ from gamehall_proto.journal_pb2 import Ending
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
-    from gamehall_gateway.session import Session
+    from gamehall_gateway.sessions.session import Session
 
 
 @dataclass(slots=True)

@@ -10,10 +10,10 @@ from gamehall_bus.runtime import Runtime
 from gamehall_bus.settings import Settings
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
-from gamehall_gateway.connections import Connections
-from gamehall_gateway.doors import Doors, Load
 from gamehall_gateway.gateway import Gateway
-from gamehall_gateway.porter import Porter
+from gamehall_gateway.net.connections import Connections
+from gamehall_gateway.process.admission import Porter
+from gamehall_gateway.process.listeners import Doors, Load
 
 
 def run(settings: Settings, arguments: list[str]) -> None:

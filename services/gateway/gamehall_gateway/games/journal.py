@@ -2,8 +2,8 @@
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_gateway.events import GameInfo
-from gamehall_gateway.seat import Seat
+from gamehall_gateway.sessions.events import GameInfo
+from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement, Result
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import first_placement

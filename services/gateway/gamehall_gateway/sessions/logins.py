@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
-from gamehall_gateway.queries import Queries
+from gamehall_gateway.sessions.queries import Queries
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Muted, Presence, TournamentOver
 from gamehall_proto.names import check_name, fit_name, key_of
@@ -15,7 +15,7 @@ from gamehall_proto.tokens import house_token, same_token
 from gamehall_proto.tournament import MAX_ENTRANTS
 
 if TYPE_CHECKING:
-    from gamehall_gateway.session import Session
+    from gamehall_gateway.sessions.session import Session
 
 GUEST: Final = "guest"
 REGISTERED_ONLY: Final = "this hall is for registered names only"

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
-from gamehall_gateway.claims import Claims
-from gamehall_gateway.journal import Journal
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.tickets import Tickets
+from gamehall_gateway.games.journal import Journal
+from gamehall_gateway.games.resumes import Claims
+from gamehall_gateway.sessions.offers import Tickets
+from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import (
     Abandon,
     Announce,

@@ -9,14 +9,14 @@ from typing import Final
 from gamehall_bus.addresses import unmapped
 from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
+from gamehall_gateway.adapters.by_protocol import refusal
 from gamehall_gateway.adapters.json_lines import JsonSession
-from gamehall_gateway.adapters.registry import refusal
-from gamehall_gateway.address_limits import AddressLimits
-from gamehall_gateway.backlog import Reader, Steps
-from gamehall_gateway.certificate import Certificate
-from gamehall_gateway.connections import Connection
-from gamehall_gateway.tls import SPEAKS_TLS, TlsWire
-from gamehall_gateway.wire import Listener, Wire
+from gamehall_gateway.net.address_limits import AddressLimits
+from gamehall_gateway.net.backlog import Reader, Steps
+from gamehall_gateway.net.certificate import Certificate
+from gamehall_gateway.net.connections import Connection
+from gamehall_gateway.net.tls import SPEAKS_TLS, TlsWire
+from gamehall_gateway.net.wire import Listener, Wire
 
 MAX_REFUSING: Final = 64
 """A refusal holds a descriptor until it is read, and may need a handshake. Past this many, clients are just cut off."""

@@ -14,7 +14,7 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import OfferRefused, Waiting
 
 if TYPE_CHECKING:
-    from gamehall_gateway.session import Session
+    from gamehall_gateway.sessions.session import Session
 
 
 class Tickets:

@@ -6,8 +6,8 @@ from gamehall_bus.allowance import Allowance
 from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting, refusal_note
 
 if TYPE_CHECKING:
-    from gamehall_gateway.journal import Journal
-    from gamehall_gateway.session import Session
+    from gamehall_gateway.games.journal import Journal
+    from gamehall_gateway.sessions.session import Session
 
 MAX_UNANSWERED: Final = 128
 INPUTS_PER_S: Final = 50

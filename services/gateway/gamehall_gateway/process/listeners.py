@@ -11,9 +11,9 @@ from functools import partial
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
 from gamehall_bus.logs import Throttle
-from gamehall_gateway.connections import Connection, Connections
-from gamehall_gateway.keep_alive import keep_alive
-from gamehall_gateway.porter import Porter
+from gamehall_gateway.net.connections import Connection, Connections
+from gamehall_gateway.net.keep_alive import keep_alive
+from gamehall_gateway.process.admission import Porter
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512

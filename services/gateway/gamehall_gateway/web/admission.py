@@ -16,12 +16,12 @@ from typing import Final
 from gamehall_bus.addresses import unmapped
 from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
-from gamehall_gateway.address_limits import AddressLimits
-from gamehall_gateway.certificate import Certificate
-from gamehall_gateway.connections import LINGER_S, client_capacity
-from gamehall_gateway.doors import REST_S
-from gamehall_gateway.porter import MAX_REFUSING, OVER_LIMIT
-from gamehall_gateway.tls import HANDSHAKE_BYTE, SPEAKS_TLS
+from gamehall_gateway.net.address_limits import AddressLimits
+from gamehall_gateway.net.certificate import Certificate
+from gamehall_gateway.net.connections import LINGER_S, client_capacity
+from gamehall_gateway.net.tls import HANDSHAKE_BYTE, SPEAKS_TLS
+from gamehall_gateway.process.admission import MAX_REFUSING, OVER_LIMIT
+from gamehall_gateway.process.listeners import REST_S
 from gamehall_gateway.web.headers import HEADERS
 from gamehall_gateway.web.receiving import Receiver
 

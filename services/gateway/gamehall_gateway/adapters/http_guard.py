@@ -5,7 +5,7 @@ Any web page can make a browser post to a port on its own machine, and the lines
 
 from typing import Final
 
-from gamehall_gateway.session import Session
+from gamehall_gateway.sessions.session import Session
 
 _METHODS: Final = b"GET", b"HEAD", b"POST", b"PUT", b"PATCH", b"DELETE", b"OPTIONS"
 _OPENINGS: Final = tuple(method + b" /" for method in _METHODS)

@@ -6,10 +6,10 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.allowance import Allowance
 from gamehall_games.game import Json
-from gamehall_gateway.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.lobby.conversation import Conversation, Request
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
+from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.endings import ran_out_of_time
 from gamehall_proto.errors import HallError, needs_real_time

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Final
 from pydantic_core import to_json
 
 from gamehall_bus.link import Link
-from gamehall_gateway.quoting import quote, tidy
+from gamehall_gateway.sessions.redaction import quote, tidy
 from gamehall_proto.endings import describe
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
-    from gamehall_gateway.seat import Seat
-    from gamehall_gateway.session import Session
+    from gamehall_gateway.sessions.seat import Seat
+    from gamehall_gateway.sessions.session import Session
 
 MAX_GAMES: Final = 20
 MAX_PROBLEMS: Final = 10

@@ -16,9 +16,9 @@ from collections.abc import Callable
 from socket import IPPROTO_TCP, SHUT_WR, TCP_NODELAY, socket
 from typing import Any
 
-from gamehall_gateway.keep_alive import keep_alive
-from gamehall_gateway.poller import READ, WRITE, Poller
-from gamehall_gateway.wire import Listener, Wire
+from gamehall_gateway.net.keep_alive import keep_alive
+from gamehall_gateway.net.poller import READ, WRITE, Poller
+from gamehall_gateway.net.wire import Listener, Wire
 
 READ_BYTES = 4096  # from one client in one turn, which bounds what waits for it in the gateway's backlog
 LINGER_S = 3.0

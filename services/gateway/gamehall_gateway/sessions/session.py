@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar, Final
 
 from gamehall_bus.settings import Settings
-from gamehall_gateway.backlog import Steps, work_of
-from gamehall_gateway.logbook import Entry
-from gamehall_gateway.logins import Login
-from gamehall_gateway.seat import Seat
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.backlog import Steps, work_of
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.connection_log import Entry
+from gamehall_gateway.sessions.logins import Login
+from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting

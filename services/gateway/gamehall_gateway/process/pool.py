@@ -21,11 +21,11 @@ from gamehall_bus.logs import Throttle
 from gamehall_bus.settings import Settings
 from gamehall_bus.stopping import on_stop_request
 from gamehall_bus.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
-from gamehall_gateway.connections import Connections
-from gamehall_gateway.doors import Doors, Load, listen
-from gamehall_gateway.porter import Porter, refuse
-from gamehall_gateway.preflight import check_files
-from gamehall_gateway.wire import Wire
+from gamehall_gateway.net.connections import Connections
+from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.process.admission import Porter, refuse
+from gamehall_gateway.process.listeners import Doors, Load, listen
+from gamehall_gateway.process.preflight import check_files
 
 HALL_FULL = "the hall is full; try again later"
 MIN_LIFE_S = 1.0  # a worker that dies younger is replaced only at this age, so a crash loop stays slow

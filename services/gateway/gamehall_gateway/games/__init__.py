@@ -1,0 +1,1 @@
+"""The games that this gateway's clients play or watch."""

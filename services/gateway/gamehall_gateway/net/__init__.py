@@ -1,0 +1,1 @@
+"""Sockets, TLS and the limits on them. Nothing here knows of games."""

@@ -1,0 +1,1 @@
+"""The gateway's processes, and how they accept connections."""
