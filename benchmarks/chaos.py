@@ -17,7 +17,7 @@ from benchmarks.faults import LONGEST_RUN_S, SETTINGS, corral_plan, name_of, wai
 from benchmarks.outages import SHORT_WAITS, Outages
 from benchmarks.record_check import compare
 from benchmarks.rig import Rig, Server
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.spool import Spool
 from gamehall_clients.dial import ClientError
 from gamehall_clients.load import Plan

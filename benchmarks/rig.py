@@ -18,8 +18,8 @@ from pathlib import Path
 import psutil
 from click import ClickException
 
-from gamehall_bus.settings import PORT_OFFSETS, HouseSettings
-from gamehall_bus.startup import raise_descriptor_limit
+from gamehall_bus.config.settings import PORT_OFFSETS, HouseSettings
+from gamehall_bus.process.startup import raise_descriptor_limit
 
 ROLES = {
     "gateway": "gateway",

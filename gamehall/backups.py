@@ -9,9 +9,9 @@ import click
 from sqlalchemy.exc import SQLAlchemyError
 
 from gamehall.claims import claim_data_dir
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.files import make_private_folder, replacing
 from gamehall_bus.keys import read_secret, secret_path
-from gamehall_bus.settings import Settings
 from gamehall_bus.spool import REFUSED, Spool
 from gamehall_matchmaker.cluster import durable_state
 from gamehall_matchmaker.queries import admin_token

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gamehall_bus import health
-from gamehall_bus.settings import BusSettings
-from gamehall_bus.supervised import Supervised
+from gamehall_bus.config.settings import BusSettings
+from gamehall_bus.process import health
+from gamehall_bus.process.supervised import Supervised
 
 _FIRST_DELAY_S = 0.1
 _MAX_DELAY_S = 10.0

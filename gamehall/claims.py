@@ -9,9 +9,9 @@ from typing import Final
 
 from gamehall.data_folder import make_private
 from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
-from gamehall_bus.settings import Settings
 
 LOOPBACK: Final = "127.0.0.1"
 

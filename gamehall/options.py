@@ -9,7 +9,7 @@ from typing import Any
 import click
 from pydantic import BaseModel
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Options
@@ -60,6 +60,6 @@ def installed_games() -> dict[str, Callable[[], type[BaseModel]]]:
 def _resolve(config: Path | None, assignments: list[str]) -> Settings:
     if resolved := os.environ.get(_RESOLVED):
         return Settings.model_validate_json(resolved)
-    from gamehall_bus.configuration import load_settings  # Slow to import, and no child needs it.
+    from gamehall_bus.config.loading import load_settings  # Slow to import, and no child needs it.
 
     return load_settings(installed_games(), config, assignments)

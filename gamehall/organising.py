@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from gamehall.flags import tls_options
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api, TokenRefused
 from gamehall_matchmaker.queries.admin_token import FILE_NAME

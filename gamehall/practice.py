@@ -8,9 +8,9 @@ from typing import Any, Final
 
 from gamehall.claims import check_client_ports
 from gamehall.options import installed_games
-from gamehall_bus.configuration import load_settings
+from gamehall_bus.config.loading import load_settings
+from gamehall_bus.config.settings import PORT_OFFSETS, Settings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import PORT_OFFSETS, Settings
 from gamehall_games.catalog import load_game
 from gamehall_games.game import WEEK_S
 from gamehall_proto.corral import Dialect

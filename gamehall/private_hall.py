@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from gamehall.claims import LOOPBACK, free_ports
 from gamehall.supervisor import Supervisor, started_hall
-from gamehall_bus.settings import Ports, Settings
+from gamehall_bus.config.settings import Ports, Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token

@@ -11,11 +11,11 @@ from gamehall.child import Child
 from gamehall.claims import LOOPBACK, check_client_ports, claim_data_dir, free_ports
 from gamehall.options import bequest
 from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
-from gamehall_bus.settings import Settings
-from gamehall_bus.startup import STOP_SIGNALS
-from gamehall_bus.supervised import STOP_POLL_S, UncleanStop, check_every_s
+from gamehall_bus.process.startup import STOP_SIGNALS
+from gamehall_bus.process.supervised import STOP_POLL_S, UncleanStop, check_every_s
 
 _STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""

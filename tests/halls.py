@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamehall_bus.settings import PORT_OFFSETS
+from gamehall_bus.config.settings import PORT_OFFSETS
 
 ROOT = Path(__file__).resolve().parent.parent
 GAMEHALL = (sys.executable, "-m", "gamehall")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from gamehall_competitions.books import Books
 from gamehall_competitions.spec import format_of, plan, rules_of
+from gamehall_competitions.state import Books
 from gamehall_proto.tournament import Bout, Entrant, Head, Intervention, Match, Pair
 
 

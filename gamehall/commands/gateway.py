@@ -5,8 +5,8 @@ import click
 
 from gamehall.child import role_command
 from gamehall.options import bequest, takes_settings
-from gamehall_bus import logs
-from gamehall_bus.settings import PORT_OFFSETS, Settings
+from gamehall_bus.config.settings import PORT_OFFSETS, Settings
+from gamehall_bus.process import logs
 from gamehall_gateway.process import pool
 
 log = logging.getLogger(__name__)

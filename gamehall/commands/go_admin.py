@@ -11,7 +11,7 @@ from gamehall.go_admin.orders import read_config, read_flags
 from gamehall.options import installed_games
 from gamehall.private_hall import PrivateHall
 from gamehall.stopping import run_until_stopped
-from gamehall_bus.configuration import load_settings
+from gamehall_bus.config.loading import load_settings
 from gamehall_clients import ClientError
 from gamehall_clients.engines.bridge import Bridge
 from gamehall_proto.escapes import escaped

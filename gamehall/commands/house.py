@@ -13,11 +13,11 @@ import uvloop
 from gamehall.flags import tls_options
 from gamehall.options import takes_settings
 from gamehall.supervisor import house_port, reachable
-from gamehall_bus import health
-from gamehall_bus.logs import Throttle
-from gamehall_bus.settings import Settings
-from gamehall_bus.startup import prepare, wait_for_secret
-from gamehall_bus.stopping import on_stop_request
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import health
+from gamehall_bus.process.logs import Throttle
+from gamehall_bus.process.startup import prepare, wait_for_secret
+from gamehall_bus.process.stopping import on_stop_request
 from gamehall_clients import ClientError
 from gamehall_clients.house import House
 from gamehall_clients.pinning import pinned_to

@@ -4,8 +4,8 @@ import click
 
 from gamehall.claims import claim_data_dir
 from gamehall.options import takes_settings
-from gamehall_bus.parent import parent
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process.parent import parent
 from gamehall_matchmaker import process
 
 

@@ -12,9 +12,9 @@ from gamehall.flags import split_assignments
 from gamehall.practice import BASE_PORTS, HOST, practice_settings, protocols_of
 from gamehall.stopping import run_until_stopped
 from gamehall.supervisor import Supervisor, started_hall
-from gamehall_bus import logs
-from gamehall_bus.settings import Settings
-from gamehall_bus.startup import wait_for_secret
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import logs
+from gamehall_bus.process.startup import wait_for_secret
 from gamehall_clients.house import House
 from gamehall_clients.players import built_in, house_name
 from gamehall_clients.players.seeded import seeded

@@ -1,7 +1,7 @@
 import click
 
 from gamehall.options import takes_settings
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_referee import process
 
 

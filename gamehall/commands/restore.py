@@ -4,7 +4,7 @@ import click
 
 from gamehall.backups import failing_as, record_of, restore
 from gamehall.options import takes_settings
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 
 
 @click.command()

@@ -7,8 +7,9 @@ import click
 
 from gamehall.options import takes_settings
 from gamehall.supervisor import reachable, run_hall
-from gamehall_bus import addresses, logs
-from gamehall_bus.settings import Settings
+from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import logs
 from gamehall_gateway.process.preflight import check_files
 
 

@@ -2,7 +2,7 @@ import click
 
 from gamehall.commands.serve import serve
 from gamehall.options import takes_settings
-from gamehall_bus.settings import HouseSettings, Ports, Settings
+from gamehall_bus.config.settings import HouseSettings, Ports, Settings
 
 
 @click.command()

@@ -11,10 +11,10 @@ import click
 from gamehall.child import role_command
 from gamehall.claims import claim_data_dir
 from gamehall.options import bequest, takes_settings
-from gamehall_bus import logs
-from gamehall_bus.settings import Settings
-from gamehall_bus.startup import STOP_SIGNALS
-from gamehall_bus.supervised import Supervised, check_every_s
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import logs
+from gamehall_bus.process.startup import STOP_SIGNALS
+from gamehall_bus.process.supervised import Supervised, check_every_s
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})

@@ -18,7 +18,7 @@ from gamehall.private_hall import private_hall
 from gamehall.roster_options import name_column_option
 from gamehall.stopping import run_until_stopped
 from gamehall.tournament_options import takes_spec
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_competitions.spec import plan, read_spec, rules_of
 from gamehall_matchmaker.games.catalog import Rulebook

@@ -10,7 +10,7 @@ from typing import Any
 
 from gamehall.claims import LOOPBACK
 from gamehall.private_hall import PrivateHall, private_hall
-from gamehall_bus.startup import wait_for_secret
+from gamehall_bus.process.startup import wait_for_secret
 from gamehall_clients import Bot
 from gamehall_clients.house import House
 from gamehall_clients.players import built_in, house_name

@@ -2,9 +2,9 @@ import pytest
 
 from docs.settings_tables import MANUAL, render
 from gamehall.options import installed_games
-from gamehall_bus.configuration import load_settings, setting_fields
+from gamehall_bus.config.loading import load_settings, setting_fields
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import Settings
 from gamehall_games.catalog import load_game
 
 

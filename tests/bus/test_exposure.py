@@ -3,7 +3,7 @@
 import pytest
 
 from gamehall.commands.gateway import who_can_connect
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 
 ALL = "0.0.0.0"
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from gamehall_bus.runtime import STALL_S, SteadyClock
+from gamehall_bus.process.runtime import STALL_S, SteadyClock
 
 
 def test_the_clock_leaves_out_a_stall_for_good():
@@ -14,7 +14,7 @@ def test_the_clock_leaves_out_a_stall_for_good():
 
 
 def test_a_users_text_stays_on_one_line_of_the_log():
-    program = "import logging, sys, gamehall_bus.logs as l; l.configure('node', l.LogSettings())"
+    program = "import logging, sys, gamehall_bus.process.logs as l; l.configure('node', l.LogSettings())"
     program += "; logging.info('%s', sys.argv[1])"
     log = subprocess.run([sys.executable, "-c", program, "é\nforged\x1b[2J"], capture_output=True, text=True).stderr
     assert log.endswith(" INFO node: é\\nforged\\x1b[2J\n")

@@ -4,7 +4,7 @@ import pytest
 
 from gamehall_bus import sockets
 from gamehall_bus.errors import StartupError
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 from gamehall_bus.sockets import KeyPair, ZmqNetwork
 from tests.turning import on_loop, turn_until
 

@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.spool import ResultsLost, Spool, spooling
 from gamehall_bus.unstored import UnstoredResults
 from gamehall_proto.bus_pb2 import Result

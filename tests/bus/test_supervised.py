@@ -5,15 +5,15 @@ import sys
 
 import pytest
 
-from gamehall_bus.settings import BusSettings
-from gamehall_bus.supervised import CHECKS_PER_HANG, START_S, STOP_MARGIN_S, Supervised
+from gamehall_bus.config.settings import BusSettings
+from gamehall_bus.process.supervised import CHECKS_PER_HANG, START_S, STOP_MARGIN_S, Supervised
 from tests.halls import PATIENCE_S, wait_until
 
 BUS = BusSettings(hang_s=CHECKS_PER_HANG, drain_s=0)
 """One check a second."""
 RUNS = """
 import asyncio, sys, time
-from gamehall_bus.stopping import on_stop_request
+from gamehall_bus.process.stopping import on_stop_request
 async def main():
     on_stop_request(lambda: %s, lambda: %s)
     await asyncio.Event().wait()
@@ -118,7 +118,7 @@ def test_a_signal_to_the_child_alone_stops_it(watch):
 def test_a_signal_at_the_first_sign_of_life_is_a_clean_stop(watch):
     signals_itself = """
 import signal
-from gamehall_bus.parent import Parent
+from gamehall_bus.process.parent import Parent
 tell = Parent.tell
 Parent.tell = lambda self, sign: (tell(self, sign), signal.raise_signal(signal.SIGTERM))
 """

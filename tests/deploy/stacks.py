@@ -11,7 +11,7 @@ import shlex
 import subprocess
 from contextlib import contextmanager
 
-from gamehall_bus.settings import PORT_OFFSETS
+from gamehall_bus.config.settings import PORT_OFFSETS
 from tests.halls import ROOT, port_block, require_program, unavailable, wait_until
 
 _COMPOSE = shlex.split(os.environ.get("COMPOSE", "docker compose"))

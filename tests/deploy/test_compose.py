@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
 from tests.deploy.stacks import docker, running_stack

@@ -19,9 +19,9 @@ from gamehall.entries.entry import read_entries
 from gamehall.flags import game_options
 from gamehall.go_admin.orders import read_config, read_flags
 from gamehall.options import installed_games
-from gamehall_bus.configuration import load_settings, setting_fields
+from gamehall_bus.config.loading import load_settings, setting_fields
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import Settings
 from gamehall_bus.spool import Spool
 from gamehall_clients import ClientError
 from gamehall_clients.corral.dialect import read_dialect

@@ -11,7 +11,7 @@ from aiohttp import web
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.web import api, arguments, files
 from gamehall_gateway.web.app import make_app

@@ -9,7 +9,7 @@ import pytest
 
 from gamehall.cli import main
 from gamehall.options import installed_games
-from gamehall_bus.configuration import setting_fields
+from gamehall_bus.config.loading import setting_fields
 from tests.halls import ROOT
 
 PAGES = sorted([ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])

@@ -1,6 +1,6 @@
 import pytest
 
-from gamehall_bus.settings import PerAddressSettings
+from gamehall_bus.config.settings import PerAddressSettings
 from gamehall_gateway.net import address_limits
 from gamehall_gateway.net.address_limits import AddressLimits
 

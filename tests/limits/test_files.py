@@ -3,7 +3,7 @@ import codecs
 import pytest
 
 from gamehall.entries.entry import read_entries
-from gamehall_bus.configuration import load_settings
+from gamehall_bus.config.loading import load_settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.keys import read_secret
 from gamehall_clients.dial import ClientError

@@ -7,12 +7,12 @@ from unittest.mock import patch
 import psutil
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.contract import GameFault
 from gamehall_games.renderer import read_renderer
 from gamehall_games.tictactoe import TicTacToe
 from gamehall_proto.journal_pb2 import Opening, Seat
-from gamehall_referee.annex import Annex, _StandIn
+from gamehall_referee.plugin_host import Annex, _StandIn
 from tests.limits.sides import limits
 
 MIB = 1 << 20
@@ -26,7 +26,7 @@ def annex(tmp_path, monkeypatch):
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: hoarder\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[gamehall.games]\nhoarder = hoarder:Hoarder\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr("gamehall_referee.annex.plug_in_names", lambda: ["hoarder"])
+    monkeypatch.setattr("gamehall_referee.plugin_host.plug_in_names", lambda: ["hoarder"])
     with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
         yield annex
 

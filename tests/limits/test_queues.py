@@ -7,7 +7,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.catalog import load_game
 from gamehall_gateway.web.bridge import Bridge, Unanswered
 from gamehall_gateway.web.reads import Answer, SharedReads

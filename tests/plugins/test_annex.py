@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.contract import GameFault
 from gamehall_proto.journal_pb2 import Opening, Seat
-from gamehall_referee.annex import Annex
+from gamehall_referee.plugin_host import Annex
 
 
 @pytest.fixture
@@ -34,9 +34,9 @@ def test_a_plug_in_that_a_referee_cannot_import_harms_no_other(set_up):
 
 
 def test_a_real_time_game_outlives_its_worker_and_is_limited_by_time_and_not_by_actions(installed, monkeypatch):
-    monkeypatch.setattr("gamehall_referee.annex.plug_in_names", lambda: ["battle"])
-    monkeypatch.setattr("gamehall_referee.annex.MAX_ACTIONS", 5)
-    monkeypatch.setattr("gamehall_referee.annex.MAX_REAL_TIME_S", 1)
+    monkeypatch.setattr("gamehall_referee.plugin_host.plug_in_names", lambda: ["battle"])
+    monkeypatch.setattr("gamehall_referee.plugin_host.MAX_ACTIONS", 5)
+    monkeypatch.setattr("gamehall_referee.plugin_host.MAX_REAL_TIME_S", 1)
     with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
         game, _ = annex.set_up(Opening(kind="battle", rules_version=1, options="{}", seats=[Seat()]))
         for _ in range(10):

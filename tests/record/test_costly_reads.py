@@ -11,7 +11,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.catalog import load_game
 from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY

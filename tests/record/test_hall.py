@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from urllib.request import ProxyHandler, build_opener
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.api import Api
 from gamehall_matchmaker.record.history import History

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from gamehall import backups
 from gamehall.cli import main
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.history import History

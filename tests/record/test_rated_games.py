@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gamehall import backups
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.record import database, ratings
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.rated import DAILY_LIMIT, DAY_S, pairs_in

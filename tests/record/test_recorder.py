@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 import pytest
 import sqlalchemy as sa
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.spool import REFUSED, Spool
 from gamehall_matchmaker.record import database, frames, ownership, recorder
 from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row, public_cause_of

@@ -4,7 +4,7 @@ import heapq
 import itertools
 from random import Random
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.gateway import Gateway
 from gamehall_matchmaker.cluster.durable_state import Ledger, Page
 from gamehall_matchmaker.matchmaker import Matchmaker

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from gamehall.claims import claim_data_dir
 from gamehall.cli import main
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import ensure_secret, read_secret
-from gamehall_bus.settings import Settings
 from gamehall_bus.spool import REFUSED, Spool
 from gamehall_matchmaker.cluster.durable_state import FileLedger
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token

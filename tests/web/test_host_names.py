@@ -5,7 +5,7 @@ import pytest
 import trustme
 from pydantic import ValidationError
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.web.host_names import HostNames
 from tests.web.visitors import fetch, run_async, visit

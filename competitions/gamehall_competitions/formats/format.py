@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from gamehall_competitions.books import Books
 from gamehall_competitions.rules import Rules
+from gamehall_competitions.state import Books
 from gamehall_proto.tournament import Layout, Match, Pair, Spec, Standing, TieBreak
 
 

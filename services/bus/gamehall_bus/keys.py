@@ -7,9 +7,9 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
-from gamehall_bus.settings import Settings
 
 MIN_SECRET_BYTES = 16
 MAX_SECRET_BYTES = 4096

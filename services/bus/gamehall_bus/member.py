@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 
 from google.protobuf.message import Message
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import Node
-from gamehall_bus.pulse import Pulse
-from gamehall_bus.settings import Settings
 from gamehall_bus.unstored import UnstoredResults
+from gamehall_bus.vitals import Pulse
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Recorded, Result, Role
 from gamehall_proto.status_pb2 import Vitals
 

@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Final
 
 from google.protobuf.message import Message
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import BUSY_MESSAGES, MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
 from gamehall_bus.network import Network
-from gamehall_bus.settings import Settings
 from gamehall_proto.bus_pb2 import Batch, Hello, Result, Role
 
 log = logging.getLogger(__name__)

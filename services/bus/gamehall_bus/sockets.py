@@ -17,7 +17,7 @@ from zmq.utils.monitor import parse_monitor_message
 
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 from gamehall_bus.resolver import Resolver
 
 MAX_FRAME_BYTES = (1 << 20) + 1024  # a link's largest frame, and room for CURVE's envelope

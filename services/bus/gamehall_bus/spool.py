@@ -16,8 +16,8 @@ from typing import Final
 
 from google.protobuf.message import DecodeError
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.files import make_private_folder, replacing
-from gamehall_bus.settings import Settings
 from gamehall_bus.unstored import UnstoredResults
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.errors import ExplainedError

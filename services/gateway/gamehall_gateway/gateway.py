@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 
 from pydantic_core import from_json
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S
-from gamehall_bus.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.adapters.by_protocol import ADAPTERS
 from gamehall_gateway.adapters.http_guard import HttpGuard

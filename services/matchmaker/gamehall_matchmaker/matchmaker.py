@@ -5,10 +5,10 @@ import math
 from random import Random
 from typing import Final
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S, Node
-from gamehall_bus.settings import Settings
 from gamehall_matchmaker.answers.drain import Upkeep
 from gamehall_matchmaker.answers.lobby import Enquiries
 from gamehall_matchmaker.answers.profiles import Profiles

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import uvloop
 
-from gamehall_bus import addresses, startup
+from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
 from gamehall_bus.keys import ensure_secret, secret_path
-from gamehall_bus.runtime import Runtime
-from gamehall_bus.settings import Settings
+from gamehall_bus.process import startup
+from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_matchmaker.cluster.durable_state import FileLedger
 from gamehall_matchmaker.matchmaker import Matchmaker

@@ -4,12 +4,13 @@ from contextlib import closing
 
 import uvloop
 
-from gamehall_bus import addresses, startup
-from gamehall_bus.runtime import Runtime
-from gamehall_bus.settings import BusSettings, Settings
+from gamehall_bus import addresses
+from gamehall_bus.config.settings import BusSettings, Settings
+from gamehall_bus.process import startup
+from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
-from gamehall_referee.annex import Annex
+from gamehall_referee.plugin_host import Annex
 from gamehall_referee.referee import Referee
 
 EVERY_INTERFACE = ("0.0.0.0", "::")

@@ -16,7 +16,7 @@ from gamehall_proto.journal import HEADER, SNAPSHOT, TICK, UNNUMBERED
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.holders import Holder, Holders
-from gamehall_referee.table import Host, Table
+from gamehall_referee.hosted_game import Host, Table
 
 TICKS_PER_SNAPSHOT: Final = 50
 

@@ -8,8 +8,8 @@ from gamehall_proto.entries import Entries
 from gamehall_proto.journal import JOURNAL_LOST, PLAYER_GONE
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.holders import Holder, Holders
+from gamehall_referee.hosted_game import Host, Table, fault
 from gamehall_referee.real_time import lay_table
-from gamehall_referee.table import Host, Table, fault
 
 
 class Recovery:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S
-from gamehall_bus.settings import Settings
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, CallOff, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.entries import Entries
@@ -15,10 +15,10 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.holders import holders_of
-from gamehall_referee.metronome import Metronome
+from gamehall_referee.hosted_game import Table, fault
 from gamehall_referee.real_time import RealTimeTable, lay_table
 from gamehall_referee.recovery import Recovery
-from gamehall_referee.table import Table, fault
+from gamehall_referee.tick_scheduler import Metronome
 
 LATE_WATCH_S = 5
 FLAG_CHECKS_PER_S = 20_000

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Final
 
 from pydantic_core import from_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.logins import REGISTERED_ONLY

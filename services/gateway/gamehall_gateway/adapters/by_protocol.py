@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.adapters.battle import BattleSession
 from gamehall_gateway.adapters.chess import ChessSession
 from gamehall_gateway.adapters.corral import CorralSession

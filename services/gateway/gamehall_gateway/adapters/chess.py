@@ -6,7 +6,7 @@ A client takes the last number before the close for the result. So a game that h
 import re
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.logins import Login

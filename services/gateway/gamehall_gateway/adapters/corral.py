@@ -4,7 +4,7 @@ import json
 import logging
 from typing import TYPE_CHECKING, Final
 
-from gamehall_bus.settings import CorralWire, Settings
+from gamehall_bus.config.settings import CorralWire, Settings
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.logins import REGISTERED_ONLY

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Final, Literal
 from pydantic import Field
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request

@@ -5,7 +5,7 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse
 from gamehall_gateway.lobby import commands

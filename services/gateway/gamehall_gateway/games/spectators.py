@@ -5,9 +5,9 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Final, Protocol
 
-from gamehall_bus.allowance import Allowance
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
+from gamehall_bus.rate_limit import Allowance
 from gamehall_games.game import Json
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Remark, State
 from gamehall_gateway.sessions.queries import Queries

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Final, TypeVar
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic_core import to_json
 
-from gamehall_bus.allowance import Allowance
+from gamehall_bus.rate_limit import Allowance
 from gamehall_games.game import MAX_SEATS, Json
 from gamehall_gateway.games.resumes import Claim
 from gamehall_gateway.lobby.conversation import Request

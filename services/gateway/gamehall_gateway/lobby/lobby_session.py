@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.allowance import Allowance
+from gamehall_bus.rate_limit import Allowance
 from gamehall_games.game import Json
 from gamehall_gateway.lobby.conversation import Conversation, Request
 from gamehall_gateway.net.wire import Wire

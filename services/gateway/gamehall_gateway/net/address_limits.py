@@ -5,8 +5,8 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Final
 
-from gamehall_bus.allowance import Allowance
-from gamehall_bus.settings import PerAddressSettings
+from gamehall_bus.config.settings import PerAddressSettings
+from gamehall_bus.rate_limit import Allowance
 
 MAX_REMEMBERED: Final = 20_000
 """Addresses whose rate is known. The one that has been quiet longest is forgotten, and starts afresh."""

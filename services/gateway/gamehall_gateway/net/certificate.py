@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final, NoReturn, Self
 
+from gamehall_bus.config.settings import TlsSettings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import TlsSettings
 
 _NO_CHECK_TIME: Final = 0x200000  # OpenSSL's X509_V_FLAG_NO_CHECK_TIME, for which `ssl` has no name
 

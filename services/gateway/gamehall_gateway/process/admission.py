@@ -7,8 +7,8 @@ from functools import partial
 from typing import Final
 
 from gamehall_bus.addresses import unmapped
-from gamehall_bus.logs import Throttle
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.adapters.by_protocol import refusal
 from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.net.address_limits import AddressLimits

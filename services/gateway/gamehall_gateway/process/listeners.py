@@ -10,7 +10,7 @@ from functools import partial
 
 from gamehall_bus import addresses
 from gamehall_bus.errors import StartupError
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.connections import Connection, Connections
 from gamehall_gateway.net.keep_alive import keep_alive
 from gamehall_gateway.process.admission import Porter

@@ -2,9 +2,9 @@
 
 import hmac
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.keys import read_secret
-from gamehall_bus.settings import Settings
 
 
 def read_metrics_token(settings: Settings) -> bytes | None:

@@ -15,12 +15,13 @@ from dataclasses import dataclass, field
 
 import uvloop
 
-from gamehall_bus import addresses, health, startup
+from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import read_secret, secret_path
-from gamehall_bus.logs import Throttle
-from gamehall_bus.settings import Settings
-from gamehall_bus.stopping import on_stop_request
-from gamehall_bus.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
+from gamehall_bus.process import health, startup
+from gamehall_bus.process.logs import Throttle
+from gamehall_bus.process.stopping import on_stop_request
+from gamehall_bus.process.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.process.admission import Porter, refuse

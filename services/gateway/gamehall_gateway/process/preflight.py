@@ -1,6 +1,6 @@
 """Finds, before any worker starts, what would stop them all. It imports little, as `serve` waits for it."""
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.process.metrics_token import read_metrics_token
 

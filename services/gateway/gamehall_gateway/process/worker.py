@@ -5,9 +5,9 @@ from contextlib import closing, suppress
 
 import uvloop
 
-from gamehall_bus import startup
-from gamehall_bus.runtime import Runtime
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import startup
+from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
 from gamehall_gateway.gateway import Gateway

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from gamehall_bus.allowance import Allowance
+from gamehall_bus.rate_limit import Allowance
 from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting, refusal_note
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, ClassVar, Final
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.backlog import Steps, work_of
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.connection_log import Entry

@@ -14,8 +14,8 @@ from http import HTTPStatus
 from typing import Final
 
 from gamehall_bus.addresses import unmapped
-from gamehall_bus.logs import Throttle
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.net.connections import LINGER_S, client_capacity

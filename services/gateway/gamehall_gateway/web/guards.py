@@ -7,7 +7,7 @@ from typing import Final
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.web.bridge import Unanswered
 from gamehall_gateway.web.files import missing_page

@@ -11,7 +11,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 from typing import Final
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.certificate import Certificate
 
 _ALWAYS: Final = ("localhost", "*.localhost", "gateway", "host.docker.internal")

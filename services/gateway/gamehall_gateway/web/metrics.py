@@ -7,7 +7,7 @@ from itertools import accumulate
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from gamehall_bus.settings import PORT_OFFSETS
+from gamehall_bus.config.settings import PORT_OFFSETS
 from gamehall_proto.status_pb2 import Status
 
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]

@@ -15,7 +15,7 @@ from typing import Final
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 
 ALLOWANCE_BYTES: Final = 32 << 10
 """For each connection. A client that stays within it is never dropped."""

@@ -14,7 +14,7 @@ from typing import Final
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 
 MAX_UNSENT_BYTES: Final = 64 << 20
 PIECE_BYTES: Final = 1 << 16

@@ -7,8 +7,8 @@ but never so long that its grace could run out.
 from collections import OrderedDict
 from typing import Final, NamedTuple
 
-from gamehall_bus.allowance import Allowance
 from gamehall_bus.node import Node
+from gamehall_bus.rate_limit import Allowance
 from gamehall_games.game import Json
 from gamehall_matchmaker.answers.lobby import show_finished
 from gamehall_matchmaker.games.directory import Directory

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from pydantic import PydanticUserError, ValidationError
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json

@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 from random import Random
 from typing import Final
 
-from gamehall_bus.settings import HouseSettings
+from gamehall_bus.config.settings import HouseSettings
 from gamehall_games.game import Json
 from gamehall_matchmaker.games.catalog import Rulebook, Terms
 from gamehall_matchmaker.games.directory import Directory

@@ -12,9 +12,9 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.allowance import Allowance
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_bus.rate_limit import Allowance
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from subprocess import PIPE
 from typing import Final, NamedTuple
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 
 _HEAD: Final = struct.Struct("!cI")
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.profiles import People

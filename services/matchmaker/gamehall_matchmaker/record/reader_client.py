@@ -14,7 +14,7 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.settings import Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
 from gamehall_matchmaker.record.frames import QUERY, Child, running

@@ -14,8 +14,9 @@ from typing import Any, Final, TypeVar
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
-from gamehall_bus import logs, spool
-from gamehall_bus.settings import Settings
+from gamehall_bus import spool
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process import logs
 from gamehall_matchmaker.record import database, frames
 from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row, cause_of, public_cause_of
 from gamehall_matchmaker.record.ownership import Ownership

@@ -7,8 +7,8 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import Settings
 from gamehall_bus.spool import Spool
 from gamehall_matchmaker.record.frames import AT_LIMIT, HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
 from gamehall_matchmaker.record.write_queue import Archive

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Final
 
-from gamehall_bus import parent
-from gamehall_bus.settings import BusSettings
+from gamehall_bus.config.settings import BusSettings
+from gamehall_bus.process import parent
 from gamehall_proto.errors import ExplainedError
 
 CHECKS_PER_HANG: Final = 8

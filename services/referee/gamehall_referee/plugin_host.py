@@ -18,16 +18,16 @@ from functools import partial
 from multiprocessing import Pipe
 from typing import Any, Final, cast
 
-from gamehall_bus.parent import show_life
-from gamehall_bus.settings import Settings
-from gamehall_bus.startup import STOP_SIGNALS
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.process.parent import show_life
+from gamehall_bus.process.startup import STOP_SIGNALS
 from gamehall_games.catalog import plug_in_names
 from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, MAX_REAL_TIME_S, GameFault
 from gamehall_games.game import Game, Options, Outcome
 from gamehall_games.rules import set_up_here
 from gamehall_proto.journal_pb2 import Opening
-from gamehall_referee import annex_worker
-from gamehall_referee.annex_worker import LOAD, SET_UP
+from gamehall_referee import plugin_worker
+from gamehall_referee.plugin_worker import LOAD, SET_UP
 
 IMPORT_TIMEOUT_S: Final = 30
 POLL_S: Final = 0.05
@@ -40,7 +40,7 @@ _READ_ONLY: Final = frozenset(
 class _Worker:
     def __init__(self) -> None:
         self.connection, theirs = Pipe()
-        command = [sys.executable, "-P", "-m", annex_worker.__name__, str(theirs.fileno())]
+        command = [sys.executable, "-P", "-m", plugin_worker.__name__, str(theirs.fileno())]
         # systemd signals every process at once, and the referee needs this one to the end. It inherits the mask.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:

@@ -4,8 +4,8 @@ import heapq
 import math
 from typing import Final
 
+from gamehall_referee.hosted_game import Table
 from gamehall_referee.real_time import RealTimeTable
-from gamehall_referee.table import Table
 
 TICKS_PER_TURN: Final = 4
 """After so many, the referee reads its sockets, so that other games stay responsive."""

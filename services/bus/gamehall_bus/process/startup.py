@@ -12,10 +12,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from gamehall_bus import logs
+from gamehall_bus.config.settings import LogSettings, Settings
 from gamehall_bus.keys import read_secret, secret_path
-from gamehall_bus.parent import STARTING, parent
-from gamehall_bus.settings import LogSettings, Settings
+from gamehall_bus.process import logs
+from gamehall_bus.process.parent import STARTING, parent
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 DESCRIPTORS_IF_UNLIMITED = 10_240  # macOS reports no hard limit, yet may refuse more than this

@@ -9,11 +9,11 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from gamehall_bus.health import HealthFile
 from gamehall_bus.node import Node
-from gamehall_bus.parent import show_life
+from gamehall_bus.process.health import HealthFile
+from gamehall_bus.process.parent import show_life
+from gamehall_bus.process.stopping import on_stop_request
 from gamehall_bus.sockets import FRAMES_PER_TURN, ZmqNetwork
-from gamehall_bus.stopping import on_stop_request
 
 STALL_S = 0.1
 MIN_GATHER_S = 0.001

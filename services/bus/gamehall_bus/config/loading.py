@@ -16,9 +16,9 @@ from pydantic.fields import FieldInfo
 from pydantic_core import from_json
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
-from gamehall_bus import health
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_bus.settings import Settings
+from gamehall_bus.process import health
 
 _PREFIX = "GAMEHALL_"
 _NOT_SETTINGS = {health.VARIABLE}

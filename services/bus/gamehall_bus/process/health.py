@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from gamehall_bus.logs import Throttle
+from gamehall_bus.process.logs import Throttle
 
 VARIABLE = "GAMEHALL_HEALTH_FILE"
 EVERY_S = 1.0

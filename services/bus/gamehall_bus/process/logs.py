@@ -5,7 +5,7 @@ import logging
 import time
 from datetime import UTC, datetime
 
-from gamehall_bus.settings import LogSettings
+from gamehall_bus.config.settings import LogSettings
 from gamehall_proto.escapes import fully_escaped
 
 REPEAT_AFTER_S = 30.0

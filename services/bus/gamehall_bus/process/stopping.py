@@ -6,8 +6,8 @@ import signal
 from collections.abc import Callable
 from typing import Final
 
-from gamehall_bus.parent import LEAVE, RUNNING, STOP, WAIT, Parent, parent
-from gamehall_bus.startup import STOP_SIGNALS
+from gamehall_bus.process.parent import LEAVE, RUNNING, STOP, WAIT, Parent, parent
+from gamehall_bus.process.startup import STOP_SIGNALS
 
 ORPHAN_GRACE_S: Final = 1.0
 ORDER_WAIT_S: Final = 0.25

@@ -38,8 +38,8 @@ from gamehall_proto.journal import (
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_proto.sharing import shared
-from gamehall_referee.gallery import Gallery
 from gamehall_referee.holders import Holder, Holders
+from gamehall_referee.spectators import Gallery
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""The hall's settings, and where they are read from."""
