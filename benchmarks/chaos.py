@@ -19,9 +19,9 @@ from benchmarks.record_check import compare
 from benchmarks.rig import Rig, Server
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.spool import Spool
-from gamehall_clients.dial import ClientError
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import BackgroundLoad, background_load
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_matchmaker.record.database import FILE_NAME
 
 Fault = Callable[[Outages], None]

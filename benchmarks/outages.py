@@ -13,7 +13,7 @@ from click import ClickException
 from benchmarks.faults import GATEWAYS, REFEREES, Saboteur, wait_for
 from benchmarks.rig import START_TIMEOUT_S, Server
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 
 SHORT_WAITS = {"bus.hang_s": 4.5, "bus.drain_s": 2, "record.timeout_s": 2, "lobby.resume_grace_s": 1}
 """The hall's settings for these faults, so that a run has time for many."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic.fields import FieldInfo
 
-from gamehall.options import installed_games
+from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import setting_fields
 
 MANUAL = Path(__file__).with_name("settings.md")

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from benchmarks.rig import Rig
 from gamehall_clients import Client, Result
-from gamehall_clients.engines import PROTOCOLS
-from gamehall_clients.engines.bridge import Bridge
+from gamehall_clients.programs.engines import PROTOCOLS
+from gamehall_clients.programs.engines.bridge import Bridge
 
 GAMES_AT_ONCE = 2
 PLAYED_OUT = {

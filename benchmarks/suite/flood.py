@@ -19,9 +19,9 @@ from typing import Any
 from click import ClickException
 
 from benchmarks.rig import START_TIMEOUT_S, Rig, Server
-from gamehall_clients.api import Api
-from gamehall_clients.connection import Connection
 from gamehall_clients.load import Summary
+from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.connection import Connection
 
 HOST = "127.0.0.1"
 FLOODERS_OF_A_KIND = 100

@@ -6,7 +6,7 @@ import time
 from click import ClickException
 
 from benchmarks.rig import Rig
-from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.tournament import Report
 
 PLAYERS = 64

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.rig import Rig
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from gamehall_matchmaker.record import database
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Opening, Seat

@@ -18,8 +18,8 @@ from click import ClickException
 from playwright.sync_api import sync_playwright
 
 from benchmarks.rig import FLOORS_BOARD, Rig, Server
-from gamehall_clients.api import Api
 from gamehall_clients.load import Summary
+from gamehall_clients.sdk.api import Api
 
 GAMES = 10_000
 THINK_MS = 5000

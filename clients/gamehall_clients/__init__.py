@@ -1,9 +1,9 @@
 """Programs that play in a hall, and the library with which to write one. See docs/write-a-bot.md."""
 
-from gamehall_clients.bots import Bot, Resign, Result, Table, Turn, per_game
-from gamehall_clients.client import Client, play
-from gamehall_clients.connection import Connection, ConnectionLost, Refused
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.bots import Bot, Resign, Result, Table, Turn, per_game
+from gamehall_clients.sdk.client import Client, play
+from gamehall_clients.sdk.connection import Connection, ConnectionLost, Refused
+from gamehall_clients.sdk.dial import ClientError
 
 __all__ = [
     "Bot",

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final
 
-from gamehall_clients.bots import Bot, PerGame, Turn
-from gamehall_clients.client import Client
-from gamehall_clients.connection import Connection, ConnectionLost, Refused
-from gamehall_clients.dial import ClientError
 from gamehall_clients.players import BUILT_IN, built_in, house_name
+from gamehall_clients.sdk.bots import Bot, PerGame, Turn
+from gamehall_clients.sdk.client import Client
+from gamehall_clients.sdk.connection import Connection, ConnectionLost, Refused
+from gamehall_clients.sdk.dial import ClientError
 
 ASK_FOR_GAMES_EVERY_S: Final = 30
 _MIN_SPARE: Final = 2

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from gamehall.claims import claim_data_dir
-from gamehall.organising import data_dir_option, read_admin_token, takes_api, token_folder
+from gamehall.local.reservations import claim_data_dir
+from gamehall.options.api import data_dir_option, read_admin_token, takes_api, token_folder
 from gamehall_bus.errors import StartupError
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable, Unreachable
+from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_matchmaker.queries.admin_token import FILE_NAME, new_admin_token, write_admin_token
 
 

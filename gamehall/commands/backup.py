@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from gamehall.backups import back_up, failing_as, record_of
-from gamehall.options import takes_settings
+from gamehall.local.backups import back_up, failing_as, record_of
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.files import replacing
 from gamehall_matchmaker.record.backup_file import BadBackup, is_backup

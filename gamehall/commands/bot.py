@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from gamehall.joining import join, joining_options
+from gamehall.options.joining import join, joining_options
 from gamehall.stopping import run_until_stopped
 from gamehall_clients import Bot, ClientError
-from gamehall_clients.bots import PerGame
 from gamehall_clients.players import built_in
+from gamehall_clients.sdk.bots import PerGame
 
 _FUNCTION = "choose"
 

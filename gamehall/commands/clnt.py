@@ -4,7 +4,7 @@ from random import Random
 
 import click
 
-from gamehall.dialect_option import dialect_option
+from gamehall.options.dialect import dialect_option
 from gamehall_clients.corral.clnt import play_until_lost
 from gamehall_clients.corral.strategies import STRATEGIES
 from gamehall_proto.corral import Dialect

@@ -6,12 +6,12 @@ import ssl
 
 import click
 
-from gamehall.dialect_option import dialect_option
-from gamehall.flags import tls_options
+from gamehall.options.dialect import dialect_option
+from gamehall.options.flags import tls_options
 from gamehall.stopping import run_until_stopped
-from gamehall_clients.connection import DEFAULT_HOST, DEFAULT_PORT
 from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
 from gamehall_clients.relay.relay import HOST
+from gamehall_clients.sdk.connection import DEFAULT_HOST, DEFAULT_PORT
 from gamehall_proto.corral import Dialect
 from gamehall_proto.names import check_name
 

@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 import click
 
-from gamehall.organising import takes_api
-from gamehall_clients.api import Api, Unavailable
+from gamehall.options.api import takes_api
 from gamehall_clients.connection_log import describe
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.api import Api, Unavailable
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import UNNAMED, check_name
 

@@ -7,9 +7,9 @@ from typing import Any, Final
 
 import click
 
-from gamehall.organising import takes_api
+from gamehall.options.api import takes_api
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable, Unreachable
+from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_proto.escapes import fully_escaped
 
 POLL_S: Final = 0.5

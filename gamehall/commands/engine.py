@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from gamehall.flags import split_assignments
-from gamehall.joining import join, joining_options
+from gamehall.options.flags import split_assignments
+from gamehall.options.joining import join, joining_options
 from gamehall.stopping import run_until_stopped
-from gamehall_clients.engines import PROTOCOLS
-from gamehall_clients.engines.bridge import Bridge
-from gamehall_clients.engines.time_left import MARGIN_S
+from gamehall_clients.programs.engines import PROTOCOLS
+from gamehall_clients.programs.engines.bridge import Bridge
+from gamehall_clients.programs.engines.time_left import MARGIN_S
 
 
 @click.command("engine", context_settings={"show_default": True})

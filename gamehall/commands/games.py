@@ -12,9 +12,9 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.records import Ask, pages, takes_record
+from gamehall.options.records import Ask, pages, takes_record
 from gamehall_clients import ClientError
-from gamehall_clients.api import Unavailable
+from gamehall_clients.sdk.api import Unavailable
 from gamehall_clients.terminal.boards import RENDERERS
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault

@@ -3,8 +3,8 @@ import os
 
 import click
 
-from gamehall.child import role_command
-from gamehall.options import bequest, takes_settings
+from gamehall.local.child import role_command
+from gamehall.options.settings import bequest, takes_settings
 from gamehall_bus.config.settings import PORT_OFFSETS, Settings
 from gamehall_bus.process import logs
 from gamehall_gateway.process import pool

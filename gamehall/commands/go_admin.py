@@ -8,12 +8,12 @@ import click
 from gamehall.go_admin.default_player import bridge_to
 from gamehall.go_admin.hall import go_hall, play
 from gamehall.go_admin.orders import read_config, read_flags
-from gamehall.options import installed_games
-from gamehall.private_hall import PrivateHall
+from gamehall.local.private_hall import PrivateHall
+from gamehall.options.settings import installed_games
 from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.loading import load_settings
 from gamehall_clients import ClientError
-from gamehall_clients.engines.bridge import Bridge
+from gamehall_clients.programs.engines.bridge import Bridge
 from gamehall_proto.escapes import escaped
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 import uvloop
 
-from gamehall.flags import tls_options
-from gamehall.options import takes_settings
-from gamehall.supervisor import house_port, reachable
+from gamehall.local.supervisor import house_port, reachable
+from gamehall.options.flags import tls_options
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import health
 from gamehall_bus.process.logs import Throttle
@@ -20,7 +20,7 @@ from gamehall_bus.process.startup import prepare, wait_for_secret
 from gamehall_bus.process.stopping import on_stop_request
 from gamehall_clients import ClientError
 from gamehall_clients.house import House
-from gamehall_clients.pinning import pinned_to
+from gamehall_clients.sdk.pinning import pinned_to
 from gamehall_proto.tokens import house_token
 
 _QUIET_START_S = 10
@@ -40,7 +40,7 @@ def command(settings: Settings, gateway: str | None, tls: ssl.SSLContext | None)
     With tls.certificate_file they trust only that certificate. With --tls they check its issuer and name instead.
     """
     prepare("house", settings.log)
-    logging.getLogger("gamehall_clients.client").setLevel(logging.WARNING)
+    logging.getLogger("gamehall_clients.sdk.client").setLevel(logging.WARNING)
     trouble, quiet_until = Throttle(log), time.monotonic() + _QUIET_START_S
 
     def on_trouble(error: ClientError) -> None:

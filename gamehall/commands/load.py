@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
-from gamehall.dialect_option import dialect_option
-from gamehall.flags import tls_options
+from gamehall.options.dialect import dialect_option
+from gamehall.options.flags import tls_options
 from gamehall_clients.load import Plan, Summary, run_load
 
 _Command = Callable[..., None]

@@ -2,8 +2,8 @@ from contextlib import nullcontext
 
 import click
 
-from gamehall.claims import claim_data_dir
-from gamehall.options import takes_settings
+from gamehall.local.reservations import claim_data_dir
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.parent import parent
 from gamehall_matchmaker import process

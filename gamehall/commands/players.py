@@ -7,12 +7,12 @@ from typing import Final
 import click
 from rich.console import Console
 
-from gamehall.organising import takes_api
-from gamehall.roster_options import name_column_option, people_in
-from gamehall.tournament_options import choice
+from gamehall.options.api import takes_api
+from gamehall.options.roster import name_column_option, people_in
+from gamehall.options.tournament import choice
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable
 from gamehall_clients.organiser import profiles, tables, tokens
+from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.escapes import fully_escaped
 from gamehall_proto.roster.people import Person
 

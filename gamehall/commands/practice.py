@@ -7,11 +7,11 @@ from typing import Final
 
 import click
 
-from gamehall.dialect_option import dialect_option
-from gamehall.flags import split_assignments
-from gamehall.practice import BASE_PORTS, HOST, practice_settings, protocols_of
+from gamehall.local.practice import BASE_PORTS, HOST, practice_settings, protocols_of
+from gamehall.local.supervisor import Supervisor, started_hall
+from gamehall.options.dialect import dialect_option
+from gamehall.options.flags import split_assignments
 from gamehall.stopping import run_until_stopped
-from gamehall.supervisor import Supervisor, started_hall
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_bus.process.startup import wait_for_secret

@@ -6,7 +6,7 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.records import Ask, pages, takes_record
+from gamehall.options.records import Ask, pages, takes_record
 from gamehall_proto.escapes import fully_escaped
 
 

@@ -1,6 +1,6 @@
 import click
 
-from gamehall.options import takes_settings
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_referee import process
 

@@ -2,8 +2,8 @@
 
 import click
 
-from gamehall.backups import failing_as, record_of, restore
-from gamehall.options import takes_settings
+from gamehall.local.backups import failing_as, record_of, restore
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 
 

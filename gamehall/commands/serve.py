@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from gamehall.options import takes_settings
-from gamehall.supervisor import reachable, run_hall
+from gamehall.local.supervisor import reachable, run_hall
+from gamehall.options.settings import takes_settings
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs

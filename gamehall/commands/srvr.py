@@ -1,7 +1,7 @@
 import click
 
 from gamehall.commands.serve import serve
-from gamehall.options import takes_settings
+from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import HouseSettings, Ports, Settings
 
 

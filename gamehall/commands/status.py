@@ -9,9 +9,9 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.organising import read_token, takes_api
+from gamehall.options.api import read_token, takes_api
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, TokenRefused
+from gamehall_clients.sdk.api import Api, TokenRefused
 
 _TIMEOUT_S = 10
 

@@ -8,9 +8,9 @@ from queue import Empty, SimpleQueue
 
 import click
 
-from gamehall.child import role_command
-from gamehall.claims import claim_data_dir
-from gamehall.options import bequest, takes_settings
+from gamehall.local.child import role_command
+from gamehall.local.reservations import claim_data_dir
+from gamehall.options.settings import bequest, takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_bus.process.startup import STOP_SIGNALS

@@ -5,10 +5,10 @@ from typing import Final
 import click
 from rich.console import Console
 
-from gamehall.organising import takes_api
+from gamehall.options.api import takes_api
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
 from gamehall_clients.organiser import tables
+from gamehall_clients.sdk.api import Api
 from gamehall_games.game import MAX_SEATS
 
 _PATH: Final = "/api/tables"

@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.live import Live
 
 from gamehall.commands import tournament_export, tournament_run
-from gamehall.organising import takes_api, takes_viewer_api
-from gamehall.roster_options import name_column_option, people_in
-from gamehall.tournament_options import choice, takes_spec
+from gamehall.options.api import takes_api, takes_viewer_api
+from gamehall.options.roster import name_column_option, people_in
+from gamehall.options.tournament import choice, takes_spec
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable, Unreachable
 from gamehall_clients.organiser import profiles, tables
+from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_proto.roster.people import Person
 from gamehall_proto.tournament import Estimate, Intervention, Report
 

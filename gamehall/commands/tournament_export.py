@@ -7,14 +7,14 @@ from typing import Final
 import click
 from pydantic_core import to_json
 
-from gamehall.organising import is_given, takes_viewer_api
-from gamehall.records import failing_to_read
-from gamehall.tournament_options import choice
+from gamehall.options.api import is_given, takes_viewer_api
+from gamehall.options.records import failing_to_read
+from gamehall.options.tournament import choice
 from gamehall_bus.files import replacing
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unreachable
 from gamehall_clients.organiser import grade_sheet
 from gamehall_clients.organiser.profiles import fetch
+from gamehall_clients.sdk.api import Api, Unreachable
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import to_csv
 from gamehall_proto.tournament import Report

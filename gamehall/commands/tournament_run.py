@@ -8,18 +8,18 @@ from typing import Any
 
 import click
 
-from gamehall.claims import LOOPBACK
-from gamehall.entries.competition import OUTPUT_FOLDER, Competition
-from gamehall.entries.entry import Entry, check_protocols, read_entries
-from gamehall.entries.hangs import REST_S
-from gamehall.entries.progress import showing_progress
-from gamehall.options import takes_settings
-from gamehall.private_hall import private_hall
-from gamehall.roster_options import name_column_option
+from gamehall.local.private_hall import private_hall
+from gamehall.local.reservations import LOOPBACK
+from gamehall.local.tournament_run.competition import OUTPUT_FOLDER, Competition
+from gamehall.local.tournament_run.entry import Entry, check_protocols, read_entries
+from gamehall.local.tournament_run.progress import showing_progress
+from gamehall.options.roster import name_column_option
+from gamehall.options.settings import takes_settings
+from gamehall.options.tournament import takes_spec
 from gamehall.stopping import run_until_stopped
-from gamehall.tournament_options import takes_spec
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
+from gamehall_clients.programs.hangs import REST_S
 from gamehall_competitions.spec import plan, read_spec, rules_of
 from gamehall_matchmaker.games.catalog import Rulebook
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec

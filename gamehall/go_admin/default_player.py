@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from gamehall.go_admin import runner
-from gamehall_clients.bots import Turn
-from gamehall_clients.engines.bridge import Bridge
-from gamehall_clients.engines.engine import Engine
-from gamehall_clients.engines.fault import EngineFault
-from gamehall_clients.engines.time_left import TimeLeft
+from gamehall_clients.programs.engines.bridge import Bridge
+from gamehall_clients.programs.engines.engine import Engine
+from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.time_left import TimeLeft
+from gamehall_clients.sdk.bots import Turn
 
 
 def bridge_to(path: Path) -> Bridge:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from gamehall.claims import LOOPBACK
-from gamehall.private_hall import PrivateHall, private_hall
+from gamehall.local.private_hall import PrivateHall, private_hall
+from gamehall.local.reservations import LOOPBACK
 from gamehall_bus.process.startup import wait_for_secret
 from gamehall_clients import Bot
 from gamehall_clients.house import House

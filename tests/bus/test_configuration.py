@@ -1,7 +1,7 @@
 import pytest
 
 from docs.settings_tables import MANUAL, render
-from gamehall.options import installed_games
+from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import load_settings, setting_fields
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError

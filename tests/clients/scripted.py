@@ -7,10 +7,10 @@ from unittest.mock import Mock, patch
 
 import chess
 
-from gamehall_clients.bots import Table
-from gamehall_clients.engines import PROTOCOLS
-from gamehall_clients.engines.bridge import Bridge
-from gamehall_clients.engines.process import Process
+from gamehall_clients.programs.engines import PROTOCOLS
+from gamehall_clients.programs.engines.bridge import Bridge
+from gamehall_clients.programs.engines.process import Process
+from gamehall_clients.sdk.bots import Table
 from gamehall_games.go.game import Go, GoOptions
 
 USUAL = {

@@ -1,7 +1,7 @@
 import pytest
 
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.sdk.api import Api, Unavailable
 
 
 @pytest.mark.parametrize("page", [b"{}", b'{"tables":3,"more":null}', b'{"tables":[]}', b'{"tables":[],"more":1}'])

@@ -8,7 +8,7 @@ import pytest
 from gamehall_clients import Client, ClientError, Resign, play
 from gamehall_clients.battle import General, click_randomly
 from gamehall_clients.battle.sparring import spar
-from gamehall_clients.feed import MAX_UNREAD_TICKS, Feed
+from gamehall_clients.sdk.feed import MAX_UNREAD_TICKS, Feed
 from gamehall_games import Dice
 from gamehall_games.battle import Battle, BattleOptions
 from gamehall_games.battle.grid import grid_of

@@ -10,9 +10,9 @@ from threading import Event
 import pytest
 
 from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
-from gamehall_clients.api import Api
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.players import built_in
+from gamehall_clients.sdk.api import Api
 from tests.halls import GAMEHALL, LONG_CORRAL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
 
 HOUSE = {"corral-perfect", "corral-random", "tictactoe-perfect", "tictactoe-random"}

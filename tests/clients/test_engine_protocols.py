@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from gamehall_clients import ClientError
-from gamehall_clients.bots import Forfeit, Resign
-from gamehall_clients.engines import bridge, time_left, xboard
+from gamehall_clients.programs.engines import bridge, time_left, xboard
+from gamehall_clients.sdk.bots import Forfeit, Resign
 from tests.clients.scripted import Scripted, chess_turn, game, go_turn
 
 CASTLING = "r3k2r/1P6/8/8/8/8/8/R3K2R w KQkq - 0 1"

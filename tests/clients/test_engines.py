@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from gamehall_clients import Client, Connection
-from gamehall_clients.api import Api
-from gamehall_clients.connection import Refused
-from gamehall_clients.engines import PROTOCOLS
-from gamehall_clients.engines.bridge import Bridge
+from gamehall_clients.programs.engines import PROTOCOLS
+from gamehall_clients.programs.engines.bridge import Bridge
+from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.connection import Refused
 from tests.clients.scripted import chess_turn, game
 from tests.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
 

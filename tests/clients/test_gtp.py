@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from gamehall_clients import Client, ClientError
-from gamehall_clients.engines import PROTOCOLS
-from gamehall_clients.engines.bridge import Bridge
 from gamehall_clients.players import built_in
 from gamehall_clients.players.chance import rng
+from gamehall_clients.programs.engines import PROTOCOLS
+from gamehall_clients.programs.engines.bridge import Bridge
 from tests.clients.scripted import go_turn
 from tests.halls import PATIENCE_S, require_program
 

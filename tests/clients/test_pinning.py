@@ -5,8 +5,8 @@ import pytest
 import trustme
 
 from gamehall_clients import ClientError
-from gamehall_clients.connection import Connection, ConnectionLost
-from gamehall_clients.pinning import pinned_to
+from gamehall_clients.sdk.connection import Connection, ConnectionLost
+from gamehall_clients.sdk.pinning import pinned_to
 from tests.halls import gamehall
 
 ISSUER = trustme.CA().create_child_ca()

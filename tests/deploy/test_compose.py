@@ -6,7 +6,7 @@ import pytest
 
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from tests.deploy.stacks import docker, running_stack
 from tests.halls import PATIENCE_S, play_corral
 

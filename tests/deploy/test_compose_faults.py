@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from tests.deploy.stacks import docker, running_stack
 from tests.failover.players import BOARD, Duel, Guest, unharmed_crowd
 from tests.halls import wait_until

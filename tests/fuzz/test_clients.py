@@ -11,10 +11,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
-from gamehall_clients.connection import Connection
 from gamehall_clients.numeric.game import _Game
 from gamehall_clients.numeric.moves import read_move
 from gamehall_clients.numeric.wire import Wire
+from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.terminal.client import Client
 from gamehall_clients.terminal.commands import COMMANDS
 from gamehall_proto.names import is_plain

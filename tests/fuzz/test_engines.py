@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
-from gamehall_clients.bots import Resign
+from gamehall_clients.sdk.bots import Resign
 from gamehall_proto.names import is_plain
 from tests.clients.scripted import USUAL, Scripted, chess_turn, game, go_turn
 from tests.fuzz.inputs import among, cuts, mostly, pieces, spoilt

@@ -13,12 +13,12 @@ from click.testing import CliRunner
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from gamehall import backups
 from gamehall.cli import main
-from gamehall.entries.entry import read_entries
-from gamehall.flags import game_options
 from gamehall.go_admin.orders import read_config, read_flags
-from gamehall.options import installed_games
+from gamehall.local import backups
+from gamehall.local.tournament_run.entry import read_entries
+from gamehall.options.flags import game_options
+from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import load_settings, setting_fields
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError

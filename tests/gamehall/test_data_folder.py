@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from gamehall.claims import claim_data_dir
+from gamehall.local.reservations import claim_data_dir
 from tests.halls import play_corral
 
 

@@ -8,7 +8,7 @@ import click
 import pytest
 
 from gamehall.cli import main
-from gamehall.options import installed_games
+from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import setting_fields
 from tests.halls import ROOT
 

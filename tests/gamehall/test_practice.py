@@ -11,10 +11,10 @@ from contextlib import contextmanager
 import chess
 import pytest
 
-from gamehall.practice import practice_settings
+from gamehall.local.practice import practice_settings
 from gamehall_clients import Turn, play
-from gamehall_clients.bots import ask
 from gamehall_clients.players.seeded import seeded
+from gamehall_clients.sdk.bots import ask
 from gamehall_games.catalog import game_names, load_game
 from gamehall_proto.corral import Dialect
 from tests.halls import GAMEHALL, PATIENCE_S, gamehall, wait_until

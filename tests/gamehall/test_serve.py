@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from tests.halls import GAMEHALL, gamehall, play_corral, wait_until
 
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 import pytest
 import trustme
 
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from tests.halls import PATIENCE_S, gamehall, wait_until
 
 METRICS_TOKEN = "a-token-for-prometheus"

@@ -3,9 +3,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from gamehall_clients.engines.fault import EngineFault
-from gamehall_clients.engines.options import DeclaredOptions, Option
-from gamehall_clients.engines.process import Process
+from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.options import DeclaredOptions, Option
+from gamehall_clients.programs.engines.process import Process
 from tests.fuzz.inputs import pieces
 
 

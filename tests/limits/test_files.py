@@ -2,13 +2,13 @@ import codecs
 
 import pytest
 
-from gamehall.entries.entry import read_entries
+from gamehall.local.tournament_run.entry import read_entries
 from gamehall_bus.config.loading import load_settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.keys import read_secret
-from gamehall_clients.dial import ClientError
 from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.organiser.tokens import read_tokens, register
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_games import Outcome
 from gamehall_games.contract import GameFault, check_state, spell
 from gamehall_games.tictactoe import TicTacToe

@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api
+from gamehall_clients.sdk.api import Api
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.recorder import Recorder
 from gamehall_proto.journal_pb2 import Opening

@@ -2,7 +2,7 @@
 
 import io
 
-from gamehall import backups
+from gamehall.local import backups
 from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record.profiles import People

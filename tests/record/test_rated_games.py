@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gamehall import backups
+from gamehall.local import backups
 from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.record import database, ratings
 from gamehall_matchmaker.record.history import History

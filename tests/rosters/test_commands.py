@@ -15,8 +15,8 @@ from xlsxwriter import Workbook
 
 from gamehall.cli import main
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, TokenRefused
 from gamehall_clients.organiser.tokens import read_tokens
+from gamehall_clients.sdk.api import Api, TokenRefused
 from tests.rosters.samples import CANVAS
 from tests.tournaments.commands import Player, accepts, run
 

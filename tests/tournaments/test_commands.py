@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 
 import pytest
 
-from gamehall_clients.api import Api, Unavailable
 from gamehall_clients.organiser.tokens import read_tokens
+from gamehall_clients.sdk.api import Api, Unavailable
 from tests.failover.nodes import joining
 from tests.halls import GAMEHALL, wait_until
 from tests.tournaments.commands import Player, accepts, run

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamehall.entries import hangs
+from gamehall_clients.programs import hangs
 from gamehall_proto.tournament import Bout, Spec
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World

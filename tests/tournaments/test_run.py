@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall.entries.entry import read_entries
-from gamehall.entries.lifeline import Lifeline
-from gamehall.entries.output import MAX_BYTES, Output
+from gamehall.local.tournament_run.entry import read_entries
+from gamehall_clients.programs.lifeline import Lifeline
+from gamehall_clients.programs.output import MAX_BYTES, Output
 from tests.halls import PATIENCE_S, wait_until
 from tests.tournaments.runs import outcome, processes_of, running, standings, write_roster
 
@@ -26,7 +26,7 @@ def entries_of(folder, text, game="chess"):
 
 
 def keep(lifeline, folder, script):
-    keeper = [sys.executable, "-m", "gamehall.entries.keeper", str(folder / "log"), str(folder)]
+    keeper = [sys.executable, "-m", "gamehall_clients.programs.keeper", str(folder / "log"), str(folder)]
     return lifeline.spawn([*keeper, "sh", "-c", script])
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from gamehall_bus.errors import StartupError
-from gamehall_clients.bots import Table
-from gamehall_clients.engines.time_left import TimeLeft
+from gamehall_clients.programs.engines.time_left import TimeLeft
+from gamehall_clients.sdk.bots import Table
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
 from tests.lobby_clients import JsonClient

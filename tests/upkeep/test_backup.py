@@ -5,8 +5,8 @@ import pytest
 import sqlalchemy as sa
 from click.testing import CliRunner
 
-from gamehall.claims import claim_data_dir
 from gamehall.cli import main
+from gamehall.local.reservations import claim_data_dir
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import ensure_secret, read_secret
 from gamehall_bus.spool import REFUSED, Spool

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from gamehall.cli import main
 from gamehall_clients import ClientError
-from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from tests.halls import GAMEHALL, PATIENCE_S, play_corral
 

@@ -6,8 +6,8 @@ import json
 import pytest
 from aiohttp import WSMsgType
 
-from gamehall_clients.api import Api
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.dial import ClientError
 from tests.web.visitors import Player, fetch, run_async, visit
 
 HASH = "0" * 64

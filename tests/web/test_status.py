@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from gamehall.commands import status as status_command
-from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
 from gamehall_matchmaker.answers.status import status_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gamehall_clients.feed import INPUTS_PER_S, Feed
+from gamehall_clients.sdk.feed import INPUTS_PER_S, Feed
 from gamehall_games.battle import Battle, BattleOptions
 
 Player = Callable[[int, Any], list[Any]]

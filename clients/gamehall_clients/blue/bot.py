@@ -8,7 +8,7 @@ import chess
 from gamehall_clients.blue.player import Blue
 from gamehall_clients.blue.pool import Pool
 from gamehall_clients.blue.timing import think_time_s
-from gamehall_clients.bots import Decide, Turn
+from gamehall_clients.sdk.bots import Decide, Turn
 
 _pool = Pool()
 _rng = Random()

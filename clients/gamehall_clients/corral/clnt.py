@@ -8,7 +8,7 @@ from random import Random
 
 from gamehall_clients.corral.player import ErrorReceived, Lost, Player, ServerFault, Started, Turn, Won
 from gamehall_clients.corral.strategies import Strategy
-from gamehall_clients.dial import ClientError, dial
+from gamehall_clients.sdk.dial import ClientError, dial
 from gamehall_games.corral.board import spell
 from gamehall_proto.corral import Codec, Dialect
 

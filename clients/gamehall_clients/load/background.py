@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Condition, Event
 
-from gamehall_clients.dial import ClientError
 from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.run import run_load
 from gamehall_clients.load.summary import Summary
+from gamehall_clients.sdk.dial import ClientError
 
 _PATIENCE_S = 60
 _SEATED_SHARE = 0.25

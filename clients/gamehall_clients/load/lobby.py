@@ -7,13 +7,13 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from gamehall_clients.bots import Decide, Table, Turn
-from gamehall_clients.connection import MAX_LINE_BYTES
-from gamehall_clients.dial import ClientError
 from gamehall_clients.load.bot import Bot, BotFactory
 from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.tally import Tally
 from gamehall_clients.players import built_in
+from gamehall_clients.sdk.bots import Decide, Table, Turn
+from gamehall_clients.sdk.connection import MAX_LINE_BYTES
+from gamehall_clients.sdk.dial import ClientError
 
 _MISREADINGS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 """What a message of the wrong shape raises. To check each one first would take time from the bots."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_clients.connection import DEFAULT_PORT
+from gamehall_clients.sdk.connection import DEFAULT_PORT
 from gamehall_proto.corral import Dialect
 
 MAX_PROCESSES = 256

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from threading import Event
 
-from gamehall_clients.dial import ClientError, dial
-from gamehall_clients.feed import FOLDS
 from gamehall_clients.load.plan import MAX_PROCESSES, Plan
 from gamehall_clients.load.summary import Latency, Summary
 from gamehall_clients.load.system import raise_descriptor_limit
 from gamehall_clients.load.tally import Tally
 from gamehall_clients.load.worker import work
 from gamehall_clients.players import BUILT_IN
+from gamehall_clients.sdk.dial import ClientError, dial
+from gamehall_clients.sdk.feed import FOLDS
 
 _COUNT_INTERVAL_S = 0.25
 _SPARE_DESCRIPTORS = 40

@@ -7,9 +7,9 @@ from contextlib import closing
 import chess
 import click
 
-from gamehall_clients.dial import dial
 from gamehall_clients.numeric.moves import read_move
 from gamehall_clients.numeric.wire import DRAW, GameOver, Wire, strange
+from gamehall_clients.sdk.dial import dial
 from gamehall_clients.terminal.boards import draw
 
 Player = Callable[[chess.Board], Awaitable[chess.Move | None]]

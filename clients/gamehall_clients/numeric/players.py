@@ -8,10 +8,10 @@ import chess
 import click
 
 from gamehall_clients.blue import Blue, think_time_s
-from gamehall_clients.dial import ClientError
 from gamehall_clients.numeric.moves import read_move
+from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.threads import in_thread
 from gamehall_clients.terminal.stdin import read_line
-from gamehall_clients.threads import in_thread
 
 
 async def person(board: chess.Board) -> chess.Move | None:

@@ -10,7 +10,7 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Final, TypeVar
 
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.dial import ClientError
 
 DRAW: Final = "2"
 _TURNED_AWAY: Final = "-1"

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from pydantic_core import to_json
 
-from gamehall_clients.api import Api, Unavailable
+from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.names import key_of
 from gamehall_proto.roster.people import Person
 from gamehall_proto.roster.profile import Profile

@@ -4,7 +4,7 @@ import codecs
 from pathlib import Path
 from typing import Final
 
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.roster.people import Roster, read_people
 
 MAX_BYTES: Final = 4 << 20

@@ -9,10 +9,10 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from gamehall_clients.api import Api
-from gamehall_clients.dial import ClientError
 from gamehall_clients.organiser import profiles
 from gamehall_clients.organiser.roster import MAX_BYTES, read_text
+from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import key_of
 from gamehall_proto.roster.people import MAX_NAMES, Person
 from gamehall_proto.roster.sheets import to_csv, unguarded

@@ -5,7 +5,7 @@ from typing import Final
 
 from xlsxwriter import Workbook
 
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.roster.sheets import Rows
 
 _MAX_COLUMN_PIXELS: Final = 300

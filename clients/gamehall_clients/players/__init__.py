@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any, Final
 
-from gamehall_clients.bots import Bot, Turn
-from gamehall_clients.dial import ClientError
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Bot, Turn
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import random_player
 
 BUILT_IN: Final[Mapping[str, Mapping[str, str]]] = {

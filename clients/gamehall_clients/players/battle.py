@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from gamehall_clients.battle import General, click_randomly
-from gamehall_clients.bots import Decide, Table, Turn, per_game
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Decide, Table, Turn, per_game
 
 
 def play_randomly(turn: Turn) -> list[Any]:

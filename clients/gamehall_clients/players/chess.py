@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from functools import partial
 from pkgutil import resolve_name
 
-from gamehall_clients.bots import Decide, Table, Turn, per_game
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Decide, Table, Turn, per_game
 
 
 def play_randomly(turn: Turn) -> str:

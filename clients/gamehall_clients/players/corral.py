@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import chain
 
-from gamehall_clients.bots import Turn
 from gamehall_clients.corral import strategies
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Turn
 
 
 def _play(strategy: strategies.Strategy, turn: Turn) -> list[tuple[int, int]]:

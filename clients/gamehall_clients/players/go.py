@@ -1,7 +1,7 @@
 """Players of Go."""
 
-from gamehall_clients.bots import Turn
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Turn
 from gamehall_games.go.board import EMPTY, STONES, board_of
 from gamehall_games.go.game import PASS
 

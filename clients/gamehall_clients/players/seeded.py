@@ -5,9 +5,9 @@ from functools import partial
 from itertools import count
 from typing import Any, Final
 
-from gamehall_clients.bots import Bot, Decide, PerGame, Table, Turn, per_game
 from gamehall_clients.players import built_in
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Bot, Decide, PerGame, Table, Turn, per_game
 
 _BLUE_DEPTH: Final = 3
 """A search that stops at a deadline gets further on one run than on another, so this one stops at a depth."""

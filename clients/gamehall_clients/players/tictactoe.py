@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from gamehall_clients.bots import Turn
 from gamehall_clients.players.chance import rng
+from gamehall_clients.sdk.bots import Turn
 from gamehall_games.tictactoe import EMPTY, MARKS, has_line
 
 

@@ -6,9 +6,9 @@ import ssl
 from dataclasses import dataclass, field
 from typing import Final
 
-from gamehall_clients.connection import MAX_LINE_BYTES, ConnectionLost, Message, Refused
-from gamehall_clients.dial import ClientError, cause_of
 from gamehall_clients.relay.end import End
+from gamehall_clients.sdk.connection import MAX_LINE_BYTES, ConnectionLost, Message, Refused
+from gamehall_clients.sdk.dial import ClientError, cause_of
 
 _HELLO: Final = {"do": "hello", "version": 1}
 _ANSWER_TIMEOUT_S: Final = 20

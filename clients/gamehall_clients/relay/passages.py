@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Final
 
-from gamehall_clients.dial import ClientError, cause_of
 from gamehall_clients.relay.end import End
+from gamehall_clients.sdk.dial import ClientError, cause_of
 
 _LINGER_S: Final = 1.0
 """How long one side may go on talking when the other is done, and cannot be told so or will not listen."""

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Final
 
-from gamehall_clients.connection import Message
 from gamehall_clients.connection_log import describe
-from gamehall_clients.dial import ClientError, cause_of
 from gamehall_clients.relay.end import End
 from gamehall_clients.relay.hall import Hall
 from gamehall_clients.relay.passages import PROTOCOLS
 from gamehall_clients.relay.trace import Trace, Tracer, harmless
+from gamehall_clients.sdk.connection import Message
+from gamehall_clients.sdk.dial import ClientError, cause_of
 
 HOST: Final = "127.0.0.1"
 """Whoever reaches the port plays under the name, so it is never open to other machines."""

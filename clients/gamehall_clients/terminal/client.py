@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Final, NamedTuple, Protocol
 
-from gamehall_clients.dial import ClientError, dial
+from gamehall_clients.sdk.dial import ClientError, dial
 from gamehall_clients.terminal.commands import COMMANDS, help_text, split
 from gamehall_clients.terminal.messages import MAX_MESSAGE_BYTES, Message, read_message, without_controls
 from gamehall_clients.terminal.visit import Visit

@@ -4,7 +4,7 @@ from asyncio import StreamReader
 from dataclasses import dataclass
 from typing import Final
 
-from gamehall_clients.dial import ClientError
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import is_plain
 
 MAX_MESSAGE_BYTES: Final = 1 << 20

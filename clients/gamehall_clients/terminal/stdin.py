@@ -4,8 +4,8 @@ import sys
 from io import FileIO
 from typing import Final
 
-from gamehall_clients.dial import ClientError
-from gamehall_clients.threads import in_thread
+from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.threads import in_thread
 
 MAX_LINE_BYTES: Final = 65536
 

@@ -1,0 +1,1 @@
+"""Runs other people's programs, and seats them in a hall."""

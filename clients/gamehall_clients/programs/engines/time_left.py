@@ -1,0 +1,61 @@
+"""The time that an engine is told it has."""
+
+import math
+from time import monotonic
+from typing import Final
+
+from gamehall_clients.sdk.bots import Turn
+
+MARGIN_S: Final = 0.1
+"""Kept back for the way to the hall and back."""
+_MAX_MARGIN_SHARE: Final = 0.5
+_MOVES_TO_GO: Final = 30
+_MAX_SHARES_IN_A_MOVE: Final = 5
+"""An engine that divides its own clock seldom spends more than this many even shares on a move."""
+
+
+class TimeLeft:
+    """It runs from the start of the turn, so that what is spent on telling the engine the position is allowed for."""
+
+    def __init__(self, turn: Turn, margin_s: float = MARGIN_S) -> None:
+        self._began_at = monotonic()
+        self._margin_s = margin_s
+        self._move_s = math.inf if turn.time_ms is None or turn.untimed else turn.time_ms / 1000
+        clocks_s = [ms / 1000 for ms in turn.clocks_ms or (math.inf, math.inf)]
+        clock_s, limit_s = clocks_s[turn.seat], turn.options.get("move_timeout_s") or math.inf
+        self.has_clock = clock_s < math.inf
+        self.has_limit = self._move_s < math.inf and (limit_s < clock_s or not self.has_clock)
+        """Whether the move is due before the clock runs out."""
+        # After a resume, the clocks are still those of the turn's start.
+        self._clock_s = clock_s - min(clock_s, limit_s) + self._move_s if self.has_clock else math.inf
+        self.opponent_s = clocks_s[1 - turn.seat]
+        self.base_s: float = turn.options.get("clock_s") or clock_s
+        self.increment_s: float = turn.options.get("increment_s", 0)
+
+    @property
+    def clock_s(self) -> float:
+        """For the rest of the game."""
+        return self._less_margin(self._clock_s)
+
+    @property
+    def move_s(self) -> float:
+        """The most that this move may take."""
+        return self._less_margin(self._move_s)
+
+    @property
+    def budget_s(self) -> float:
+        """What to spend on this move, for a protocol that cannot state both a clock and a limit on each move."""
+        return min(self.move_s, self._share_s)
+
+    @property
+    def goes_by_clock(self) -> bool:
+        """Whether an engine that is told only of its clock can be expected to move in time."""
+        return self.has_clock and (not self.has_limit or self.move_s >= _MAX_SHARES_IN_A_MOVE * self._share_s)
+
+    @property
+    def _share_s(self) -> float:
+        return self.clock_s / _MOVES_TO_GO + self.increment_s
+
+    def _less_margin(self, at_start_s: float) -> float:
+        left_s = max(0, at_start_s - (monotonic() - self._began_at))
+        return left_s - min(self._margin_s, left_s * _MAX_MARGIN_SHARE)

@@ -1,0 +1,1 @@
+"""The library with which a bot plays in a hall. `gamehall_clients` exports its public names."""

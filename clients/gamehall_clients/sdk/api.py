@@ -1,0 +1,108 @@
+"""A client of the hall's HTTP API. It follows no redirect and uses no proxy, so the token goes only to the hall."""
+
+import json
+import ssl
+from contextlib import closing
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException, IncompleteRead, responses
+from typing import Any, Final
+
+from gamehall_clients.sdk.dial import ClientError, cause_of, dial
+
+_MAX_ANSWER_BYTES: Final = 64 << 20
+_PASSING: Final = (HTTPStatus.TOO_MANY_REQUESTS, *range(HTTPStatus.BAD_GATEWAY, 600))
+"""A proxy whose hall is down answers 502, 503, 504 or a higher status of its own, with any body."""
+
+
+class Unavailable(ClientError):
+    """The hall gave no verdict: the request may or may not have taken effect, and may succeed later."""
+
+
+class Unreachable(Unavailable):
+    """Nothing was sent."""
+
+
+class TokenRefused(ClientError):
+    """The request needs a token, or another one."""
+
+
+@dataclass(frozen=True)
+class Api:
+    """Each call returns the hall's JSON object, or raises `ClientError` with the hall's message."""
+
+    host: str
+    port: int
+    admin_token: str = field(default="", repr=False)
+    tls: ssl.SSLContext | None = None
+    timeout_s: float = 60
+
+    def get(self, path: str) -> Any:
+        return self._request("GET", path, None)
+
+    def get_all(self, path: str, key: str) -> list[Any]:
+        """The items under `key`, from every page of a list."""
+        items, page = [], 1
+        while page:
+            answer = self.get(f"{path}?page={page}")
+            if not isinstance(answer.get(key), list) or answer.get("more", 0) not in (None, page + 1):
+                raise self._stranger()
+            items += answer[key]
+            page = answer["more"]
+        return items
+
+    def post(self, path: str, body: Any = None) -> Any:
+        # Escaped, a full roster of names in another script would not fit in a body.
+        spelt = json.dumps(body or {}, ensure_ascii=False)
+        return self._request("POST", path, spelt.encode(errors="backslashreplace"))
+
+    def _request(self, method: str, path: str, body: bytes | None) -> Any:
+        where = f"{self.host} port {self.port}"
+        try:
+            status, content = self._exchange(method, path, body)
+        except ClientError as error:
+            raise Unreachable(str(error)) from None
+        except OSError as error:
+            # A proxy that speaks TLS may hang up on plain text.
+            advice = (
+                "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
+            )
+            raise Unavailable(f"no answer from {where}: {cause_of(error)}{advice}") from None
+        except IncompleteRead:
+            raise Unavailable(f"the answer from {where} was cut short") from None
+        except (HTTPException, ValueError):
+            raise self._stranger() from None
+        match answer := _parsed(content):
+            case dict() if status == HTTPStatus.OK:
+                return answer
+            case {"error": "bad_token", "message": str(cause)}:
+                raise TokenRefused(cause)
+            case {"message": str(cause)} | {"error": str(cause)}:
+                raise (Unavailable if status in _PASSING else ClientError)(cause)
+        if status in _PASSING:
+            raise Unavailable(f"{where} answers {status} {responses.get(status, '')}".rstrip())
+        raise self._stranger()
+
+    def _stranger(self) -> ClientError:
+        return ClientError(f"{self.host} port {self.port} is not the web port of a hall")
+
+    def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json"}
+        if self.admin_token:
+            headers["Authorization"] = f"Bearer {self.admin_token}"
+        with closing(HTTPConnection(self.host, self.port)) as connection:
+            connection.sock = dial(self.host, self.port, self.tls)
+            connection.sock.settimeout(self.timeout_s)
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            content = response.read(_MAX_ANSWER_BYTES)
+            if response.length and len(content) < _MAX_ANSWER_BYTES:
+                raise IncompleteRead(content)
+            return response.status, content
+
+
+def _parsed(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,106 @@
+"""What a bot is: a function from a `Turn` to an action, or something that makes such a function for each game."""
+
+import inspect
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from gamehall_clients.sdk.threads import in_thread
+
+
+@dataclass(frozen=True)
+class Table:
+    """What holds for a whole game."""
+
+    game: int
+    kind: str
+    seat: int
+    """The bot's index in `players`."""
+    players: list[str]
+    options: dict[str, Any]
+    untimed: bool = field(default=False, kw_only=True)
+    """The players asked for no time limit. The one on each move only frees a house player, and is not time to spend."""
+
+    @classmethod
+    def from_event(cls, start: Mapping[str, Any]) -> Self:
+        untimed = start.get("untimed", False)
+        return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"], untimed=untimed)
+
+    def turn(self, state: Mapping[str, Any]) -> "Turn":
+        """The turn that a `state` event puts to this seat."""
+        return Turn(
+            self.game,
+            self.kind,
+            self.seat,
+            self.players,
+            self.options,
+            untimed=self.untimed,
+            view=state["view"],
+            legal=state.get("legal"),
+            time_ms=state.get("time_ms"),
+            clocks_ms=state.get("clocks_ms"),
+            changes=state.get("changes", []),
+            real_time="changes" in state,
+        )
+
+
+@dataclass(frozen=True)
+class Turn(Table):
+    view: Any
+    """All that the seat may know of the position."""
+    legal: list[Any] | None
+    """`None` in a game that does not list its actions."""
+    time_ms: int | None
+    """Time for this move; `None` for no limit."""
+    clocks_ms: list[int] | None
+    """What is left to each seat, in a game with clocks."""
+    changes: list[Any] = field(default_factory=list)
+    """In a real-time game, those of each tick since the bot was last called, or since a whole view."""
+    real_time: bool = False
+    """The bot returns a list of actions."""
+
+
+@dataclass(frozen=True)
+class Result:
+    table: Table
+    result: Literal["win", "loss", "draw", "void", "unknown"]
+    """`unknown` if the hall had forgotten the game by the time the bot was back."""
+    reason: str
+    message: str
+    """The reason, for people."""
+
+
+class Resign(Exception):
+    """A bot raises this to give the game up. The other players are shown its text."""
+
+
+class Forfeit(Resign):
+    """The program that the bot plays for has failed. A strict tournament counts that as cheating."""
+
+
+Decide = Callable[[Turn], Any]
+"""Returns an action, as a JSON value, or in a real-time game a list of them. It may be `async`."""
+
+
+@dataclass(frozen=True)
+class PerGame:
+    sit: Callable[[Table], AbstractAsyncContextManager[Decide]]
+    prepare: Callable[[], Awaitable[None]] | None = None
+    """Is awaited before each game. The hall starts none until it returns, so its time is on no clock."""
+
+
+Bot = Decide | PerGame
+
+
+def per_game(generator: Callable[[Table], AsyncIterator[Decide]]) -> PerGame:
+    """Make a bot of an async generator that sets up for one game, yields a function, and cleans up in `finally`."""
+    return PerGame(asynccontextmanager(generator))
+
+
+async def ask(decide: Decide, turn: Turn) -> Any:
+    """A plain function gets a thread of its own, which neither stops heartbeats nor keeps the program from ending."""
+    if inspect.iscoroutinefunction(decide):
+        return await decide(turn)
+    action = await in_thread(lambda: decide(turn))
+    return await action if inspect.isawaitable(action) else action

@@ -1,0 +1,157 @@
+"""One connection on the JSON protocol: requests with their responses, events, and heartbeats."""
+
+import asyncio
+import json
+import ssl
+from collections import deque
+from typing import Any, Final, Self
+
+from gamehall_clients.sdk.dial import ClientError, cause_of
+
+DEFAULT_HOST: Final = "127.0.0.1"
+DEFAULT_PORT: Final = 7406
+DEFAULT_HEARTBEAT_S: Final = 5.0
+MAX_LINE_BYTES: Final = 4 << 20
+MAX_UNREAD_EVENTS: Final = 10_000
+_VERSION: Final = 1
+_CONNECT_TIMEOUT_S: Final = 10
+_MISSED_HEARTBEATS: Final = 3
+
+Message = dict[str, Any]
+
+
+class Refused(ClientError):
+    """The hall has turned a request down. `code` is the protocol's name for the cause."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class ConnectionLost(ClientError):
+    """The connection is gone, or never was. `code` is the hall's, if it said goodbye."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Connection:
+    """Made by `open`. As a context manager, it leaves the hall at the end of the block."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, silence_s: float) -> None:
+        self._writer = writer
+        self._responses: deque[asyncio.Future[Message | None]] = deque()
+        self._events: asyncio.Queue[Message | None] = asyncio.Queue()
+        self._loss: ConnectionLost | None = None
+        self._listener = asyncio.create_task(self._listen(reader, silence_s))
+
+    @classmethod
+    async def open(
+        cls,
+        host: str = DEFAULT_HOST,
+        port: int = DEFAULT_PORT,
+        *,
+        heartbeat_s: float = DEFAULT_HEARTBEAT_S,
+        tls: ssl.SSLContext | None = None,
+    ) -> Self:
+        """Connect, and say hello."""
+        try:
+            async with asyncio.timeout(_CONNECT_TIMEOUT_S):
+                reader, writer = await asyncio.open_connection(host, port, ssl=tls, limit=MAX_LINE_BYTES)
+        except OSError as error:
+            raise ConnectionLost(f"cannot connect to {host} port {port}: {cause_of(error)}") from None
+        except UnicodeError:
+            raise ClientError(f"{host!r} is not a host name") from None
+        connection = cls(reader, writer, _MISSED_HEARTBEATS * heartbeat_s)
+        try:
+            await connection.request("hello", version=_VERSION, heartbeat_s=heartbeat_s)
+        except BaseException:
+            connection.drop()
+            raise
+        return connection
+
+    async def request(self, command: str, /, **arguments: Any) -> Message:
+        """The response. Raises `Refused` or `ConnectionLost`. Requests may overlap, and are answered in order."""
+        response = await self._send(command, arguments)
+        if response is None:
+            assert self._loss
+            raise self._loss
+        if not response["ok"]:
+            raise Refused(response["error"], response["message"])
+        return response
+
+    async def event(self) -> Message:
+        """The next event. Raises `ConnectionLost` when no more can come."""
+        event = await self._events.get()
+        if event is None:
+            assert self._loss
+            self._events.put_nowait(None)
+            raise self._loss
+        return event
+
+    def leave(self) -> None:
+        """Close the connection, and give up any game."""
+        self._send("exit", {})
+        self.drop()
+
+    def drop(self) -> None:
+        """Close the connection. The hall keeps a seat for a while, to be resumed."""
+        self._lose(ConnectionLost("the connection is closed"))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.leave()
+
+    def _send(self, command: str, arguments: Message) -> asyncio.Future[Message | None]:
+        line = json.dumps({"do": command, **arguments}, allow_nan=False).encode() + b"\n"
+        response: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
+        if self._loss:
+            response.set_result(None)
+        else:
+            self._responses.append(response)
+            self._writer.write(line)
+        return response
+
+    async def _listen(self, reader: asyncio.StreamReader, silence_s: float) -> None:
+        try:
+            while not self._loss:
+                async with asyncio.timeout(silence_s):
+                    line = await reader.readuntil()
+                self._take(json.loads(line))
+        except asyncio.IncompleteReadError:
+            self._lose(ConnectionLost("the hall closed the connection"))
+        except TimeoutError:
+            self._lose(ConnectionLost(f"the hall was silent for {silence_s:g} s"))
+        except OSError as error:
+            self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
+        except (ValueError, LookupError, TypeError, RecursionError, asyncio.LimitOverrunError):
+            self._lose(ConnectionLost("that port does not speak the hall's JSON protocol"))
+
+    def _take(self, message: Message) -> None:
+        if "ok" in message:
+            if not (message["ok"] or (isinstance(message["error"], str) and isinstance(message["message"], str))):
+                raise TypeError("a refusal without a cause")
+            if not (response := self._responses.popleft()).cancelled():
+                response.set_result(message)
+        elif message["event"] == "ping":
+            self._send("ping", {})
+        elif message["event"] == "bye":
+            self._lose(ConnectionLost(message["message"], message["error"]))
+        elif self._events.qsize() < MAX_UNREAD_EVENTS:
+            self._events.put_nowait(message)
+        else:
+            self._lose(ConnectionLost(f"{MAX_UNREAD_EVENTS} events were left unread"))
+
+    def _lose(self, loss: ConnectionLost) -> None:
+        if self._loss:
+            return
+        self._loss = loss
+        self._listener.cancel()
+        self._writer.close()
+        self._events.put_nowait(None)
+        for response in self._responses:
+            if not response.cancelled():
+                response.set_result(None)

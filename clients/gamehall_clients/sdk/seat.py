@@ -1,0 +1,119 @@
+"""A bot's part in one game. It outlives connections, so a bot neither restarts nor thinks twice after a resume."""
+
+import asyncio
+import math
+import time
+from contextlib import nullcontext, suppress
+from copy import deepcopy
+from typing import Any, Final
+
+from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Resign, Table, ask
+from gamehall_clients.sdk.connection import Connection, ConnectionLost, Message, Refused
+from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.feed import INPUTS_PER_S, Feed
+
+_MAX_REASON_CHARACTERS: Final = 200
+_MAX_PACE_SHARE: Final = 0.2
+_OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"}
+"""Refusals that are no fault of the bot's."""
+
+
+class Sitting:
+    def __init__(self, bot: Bot, start: Message, connection: Connection) -> None:
+        self.table = Table.from_event(start)
+        self.token: str = start["token"]
+        self.connection = connection
+        self.fault: ClientError | None = None
+        """Why the bot could not go on, unless it chose to resign."""
+        self._pace_ms: int = start.get("pace_ms", 0)
+        self._feed = Feed(self.table.kind)
+        self._prompt: Message = {}
+        self._prompted = asyncio.Event()
+        self._over = False
+        self._task = asyncio.create_task(self._sit(bot))
+
+    def hear(self, state: Message) -> None:
+        """Take a `state` event. The bot is prompted by its turn, or by a tick of a game that it is still in."""
+        self._feed.add(state)
+        if state["your_turn"] or ("changes" in state and self.table.seat in state["to_act"]):
+            self._prompt = state
+            self._prompted.set()
+
+    async def close(self) -> None:
+        """Interrupt the bot, and wait for it to clean up."""
+        self._over = True
+        self._task.cancel()
+        await asyncio.wait([self._task])
+
+    async def _sit(self, bot: Bot) -> None:
+        reason, is_forfeit = "", False
+        try:
+            async with bot.sit(self.table) if isinstance(bot, PerGame) else nullcontext(bot) as decide:
+                await self._answer_prompts(decide)
+        except Resign as resignation:
+            reason, is_forfeit = str(resignation), isinstance(resignation, Forfeit)
+        except Refused as refusal:
+            reason = "its move was refused"
+            self.fault = ClientError(f"the hall refused the bot's move in game {self.table.game}: {refusal}")
+        except Exception as error:
+            reason = "its program failed"
+            self.fault = ClientError(f"the bot failed in game {self.table.game}: {error!r}")
+            self.fault.__cause__ = error
+        reason = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_CHARACTERS])
+        while not self._over:
+            with suppress(ConnectionLost, Refused):
+                await self.connection.request("resign", reason=reason, fault=is_forfeit)
+            await self._next_prompt()
+
+    async def _answer_prompts(self, decide: Decide) -> None:
+        undelivered: Message | None = None
+        action: Any = None
+        while True:
+            state = await self._next_prompt()
+            if "changes" in state:
+                legal = state.get("legal")
+                inputs = await ask(decide, self.table.turn({**self._feed.read(), "legal": legal}))
+                try:
+                    await self._send_inputs(inputs)
+                except Refused:
+                    if inputs != legal:  # The hall's own choice is refused only because the game has moved on.
+                        raise
+                continue
+            if undelivered is None or undelivered["view"] != state["view"]:
+                action = await self._think(decide, state)
+            if self._prompted.is_set() and self._prompt["view"] == state["view"]:
+                state = await self._next_prompt()  # The same turn, put again after a resume.
+            undelivered = None if await self._deliver(action, position=state["position"]) else state
+
+    async def _think(self, decide: Decide, state: Message) -> Any:
+        """In a demonstration, for long enough that people can follow, unless time is short."""
+        ready_at = time.monotonic() + min(self._pace_ms, (state.get("time_ms") or math.inf) * _MAX_PACE_SHARE) / 1000
+        action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
+        if self._pace_ms:
+            await asyncio.sleep(ready_at - time.monotonic())
+        return action
+
+    async def _next_prompt(self) -> Message:
+        await self._prompted.wait()
+        self._prompted.clear()
+        return self._prompt
+
+    async def _send_inputs(self, inputs: Any) -> None:
+        """At the hall's pace. After one that is lost the rest are dropped, and the next view shows what counted."""
+        if not isinstance(inputs, list):
+            raise TypeError(f"a bot in a real-time game returns a list of inputs, not {type(inputs).__name__}")
+        for action in inputs:
+            delivered, _ = await asyncio.gather(self._deliver(action), asyncio.sleep(1 / INPUTS_PER_S))
+            if not delivered:
+                return
+
+    async def _deliver(self, action: Any, **guard: int) -> bool:
+        try:
+            await self.connection.request("move", game=self.table.game, action=action, **guard)
+        except ConnectionLost:
+            return False
+        except Refused as refusal:
+            if refusal.code in _OVERTAKEN or (refusal.code == "too_many_requests" and not guard):
+                return False
+            raise
+        return True

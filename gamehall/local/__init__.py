@@ -1,0 +1,1 @@
+"""Running a hall on this machine."""

@@ -1,0 +1,148 @@
+"""Runs a whole hall on this machine: a matchmaker, referees, a gateway and the house, each its own process."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from queue import Empty, SimpleQueue
+
+from gamehall.local.child import Child
+from gamehall.local.reservations import LOOPBACK, check_client_ports, claim_data_dir, free_ports
+from gamehall.options.settings import bequest
+from gamehall_bus import addresses
+from gamehall_bus.config.settings import Settings
+from gamehall_bus.errors import StartupError
+from gamehall_bus.files import make_private_folder
+from gamehall_bus.process.startup import STOP_SIGNALS
+from gamehall_bus.process.supervised import STOP_POLL_S, UncleanStop, check_every_s
+
+_STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
+"""Clients hear a goodbye first, and the matchmaker is there to take the last results."""
+_BACKOFF_INTERVAL_S = 0.1
+_WAIT_INTERVAL_S = 0.01
+
+log = logging.getLogger(__name__)
+
+
+def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
+    """Block until SIGINT or SIGTERM, then stop every process; at a second signal they wait for nothing more."""
+    with started_hall(settings) as supervisor:
+        if supervisor.wait_until_ready():
+            on_ready()
+            supervisor.watch()
+
+
+@contextmanager
+def started_hall(settings: Settings) -> Iterator["Supervisor"]:
+    """Start every process, and stop them at the end of the block. That may raise `UncleanStop`."""
+    check_client_ports(settings)
+    with ExitStack() as stack:
+        lock = stack.enter_context(claim_data_dir(settings.data_dir))
+        if "matchmaker" not in settings.bus.model_fields_set:
+            [port] = stack.enter_context(free_ports(1, besides=settings.open_ports().values()))
+            bus = settings.bus.model_copy(update={"matchmaker": f"{LOOPBACK}:{port}"})
+            settings = settings.model_copy(update={"bus": bus})
+        supervisor = Supervisor(settings)
+        stack.callback(supervisor.stop)
+        supervisor.start(lock)
+        yield supervisor
+
+
+def reachable(host: str) -> str:
+    """An address at which this machine reaches whatever listens on that interface."""
+    if host in ("", "0.0.0.0") or addresses.takes_both_families(host):
+        return LOOPBACK
+    return "::1" if host == "::" else host
+
+
+def house_port(settings: Settings) -> int | None:
+    """Where the house players connect. `None` if the hall has none."""
+    if not settings.house.max_games:
+        return None
+    if (port := settings.open_ports().get("json_lines")) is None:
+        log.warning("there are no house players, because they need the JSON port and ports.json_lines is off")
+    return port
+
+
+class Supervisor:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.check_every_s = check_every_s(settings.bus)
+        """Call `keep_alive` at least this often."""
+        self._children: list[Child] = []
+        self._stop_requests = 0
+        self._signals: SimpleQueue[int] = SimpleQueue()
+        for number in STOP_SIGNALS:
+            signal.signal(number, self._request_stop)
+
+    def start(self, lock: int) -> None:
+        health_dir = self._settings.data_dir.absolute() / "health"
+        try:
+            make_private_folder(health_dir)
+        except OSError as error:
+            raise StartupError(f"cannot create {health_dir}: {error.strerror}") from None
+        variables = bequest(self._settings)
+        roles = ["gateway", "matchmaker", *["referee"] * self._settings.referees]
+        if house_port(self._settings):
+            roles.append("house")
+        for number, role in enumerate(roles):
+            # The matchmaker writes to the data folder, so the lock must last as long as it does, even if we are killed.
+            holds = [lock] if role == "matchmaker" else []
+            self._children.append(Child(role, self._settings.bus, variables, health_dir / f"{role}-{number}", holds))
+
+    def wait_until_ready(self) -> bool:
+        """False if asked to stop first. A child that gives up this early would do so again, so that is an error."""
+        while not self._stop_requests:
+            if all(child.is_linked() for child in self._children):
+                return True
+            for child in self._children:
+                if (child.current.exit_status() or 0) > 0:
+                    self._children.remove(child)  # It held no result, so the stop has nothing to report of it.
+                    child.close()
+                    raise StartupError(f"the {child.role} could not start")
+            self.keep_alive()
+            time.sleep(_WAIT_INTERVAL_S)
+        return False
+
+    def watch(self) -> None:
+        signal.signal(signal.SIGCHLD, lambda number, _: self._signals.put(number))
+        while not self._stop_requests:
+            self.keep_alive()
+            all_run = all(child.current.exit_status() is None for child in self._children)
+            with suppress(Empty):
+                self._signals.get(timeout=self.check_every_s if all_run else _BACKOFF_INTERVAL_S)
+
+    def keep_alive(self) -> None:
+        for child in self._children:
+            if not self._stop_requests:
+                child.keep_alive()
+
+    def stop(self) -> None:
+        """Raises `UncleanStop`."""
+        self._stop_requests = self._stop_requests or 1
+        self._announce_stop()
+        children = [child.current for child in self._children if not child.awaits_restart]
+        while running := [child for child in children if child.exit_status() is None]:
+            turn = min(_STOP_ORDER.index(child.role) for child in running)
+            for child in running:
+                if self._stop_requests > 1:
+                    child.hurry()
+                elif child.role == _STOP_ORDER[turn]:
+                    child.stop()
+                child.check()
+            time.sleep(STOP_POLL_S)
+        unclean = [child for child in children if child.role != "house" and child.report_unclean_stop()]
+        for each in self._children:
+            each.close()
+        if unclean:
+            raise UncleanStop
+
+    def _announce_stop(self) -> None:
+        for child in self._children:
+            child.current.announce_stop()
+
+    def _request_stop(self, number: int, _frame: object) -> None:
+        self._stop_requests += 1
+        self._signals.put(number)
+        self._announce_stop()  # Here, since a private hall's owner may take a while to come to `stop`.

@@ -1,0 +1,97 @@
+"""Keeps one entry running, behind a relay that logs it in."""
+
+import asyncio
+import logging
+import sys
+import time
+from contextlib import suppress
+from typing import Final
+
+from gamehall.local.child import Backoff
+from gamehall.local.tournament_run.entry import Entry
+from gamehall_clients.programs.hangs import HangWatch
+from gamehall_clients.programs.lifeline import Lifeline
+from gamehall_clients.programs.output import Output
+from gamehall_clients.relay import Relay
+from gamehall_clients.sdk.threads import in_thread
+from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.tournament import Spec
+
+_MAX_FALSE_STARTS: Final = 3
+_KEEPER: Final = (sys.executable, "-P", "-m", "gamehall_clients.programs.keeper")
+
+log = logging.getLogger(__name__)
+
+
+class Program:
+    def __init__(self, entry: Entry, relay: Relay, output: Output, lifeline: Lifeline, spec: Spec) -> None:
+        self.entry = entry
+        self.has_checked_in = False
+        self.is_given_up = False
+        self.hang_watch = HangWatch(relay, spec)
+        self._relay = relay
+        self._output = output
+        self._lifeline = lifeline
+        self._backoff = Backoff()
+        self._games = 0
+        self._played = asyncio.Event()
+        self._observed = asyncio.Event()
+
+    def observe(self, is_seen: bool, games: int) -> None:
+        """Take the hall's word on it. One that plays is in no crash loop, however often it exits."""
+        self.has_checked_in |= is_seen
+        self._observed.set()
+        if games > self._games:
+            self._games, self._backoff = games, Backoff()
+            self._played.set()
+
+    async def keep_running(self) -> None:
+        """Until cancelled, or until it is plain that it cannot start."""
+        port = await self._relay.listen()
+        try:
+            for _ in range(_MAX_FALSE_STARTS):
+                await self._run_and_rest(port)
+            self._observed.clear()
+            if not self.has_checked_in:
+                await self._observed.wait()  # The hall's last word may be older than those runs.
+            while self.has_checked_in:
+                await self._run_and_rest(port)
+            self.is_given_up = True
+            self._warn("cannot start, and forfeits")
+        finally:
+            await self._relay.close()
+
+    async def _run_and_rest(self, port: int) -> None:
+        started_at = time.monotonic()
+        if await self._run(port) and self.has_checked_in:
+            self._warn("failed, and is started again")
+        self._played.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._backoff.delay_s(time.monotonic() - started_at)):
+                await self._played.wait()
+
+    async def _run(self, port: int) -> int:
+        """Its exit status, or 0 if it hung and was stopped."""
+        command = [*_KEEPER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
+        self._relay.is_accepting = True
+        keeper = self._lifeline.spawn(command, env=self.entry.environment(port))
+        ended, hung = asyncio.create_task(in_thread(keeper.wait)), asyncio.create_task(self.hang_watch.until_hung())
+        try:
+            await asyncio.wait([ended, hung], return_when=asyncio.FIRST_COMPLETED)
+            if ended.done():
+                return ended.result()
+            self._relay.is_accepting = False  # A client that connected now could be given a game, and lose it too.
+            log.warning("%s %s, and is started again (%s)", self.entry.name, hung.result(), self._output.path)
+            self._output.note(f"stopping it: it {hung.result()}")
+            await self._relay.drop_clients()
+            return 0
+        finally:
+            ended.cancel()
+            hung.cancel()
+            keeper.terminate()
+            await in_thread(keeper.wait)
+
+    def _warn(self, news: str) -> None:
+        log.warning(
+            "%s %s: %s (%s)", self.entry.name, news, fully_escaped(self._output.last_words()), self._output.path
+        )
