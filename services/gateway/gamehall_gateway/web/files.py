@@ -1,12 +1,13 @@
 """The site: one page for every path that its router knows, and the files under `/static/`."""
 
 import hashlib
-from pathlib import Path
+from importlib.resources import files
+from pathlib import PurePath
 from typing import Final
 
 from aiohttp import web
 
-SITE: Final = Path(__file__).with_name("site")
+SITE: Final = files("gamehall_browser")
 PAGES: Final = (
     "/",
     "/games",
@@ -50,10 +51,10 @@ async def _static(request: web.Request) -> web.Response:
 
 
 def _file(request: web.Request, name: str) -> web.Response:
-    path = SITE / name
-    if name.startswith("/") or ".." in name or path.suffix not in _TYPES:
+    content_type = _TYPES.get(PurePath(name).suffix)
+    if name.startswith("/") or ".." in name or content_type is None:
         raise web.HTTPNotFound
     try:
-        return revalidated(request, path.read_bytes(), _TYPES[path.suffix])
+        return revalidated(request, (SITE / name).read_bytes(), content_type)
     except OSError:
         raise web.HTTPNotFound from None
