@@ -8,7 +8,7 @@ from gamehall_proto.record_pb2 import Ruling
 from gamehall_proto.tournament import Entrant, Head, Intervention, Match
 
 
-class Books:
+class TournamentState:
     """Whatever changes is noted in `unsaved`: a match's place, (0, 0) for the head, or (0, N) for an intervention."""
 
     def __init__(self, head: Head, matches: list[Match], interventions: Iterable[Intervention] = ()) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from gamehall_competitions.spec import format_of, plan, rules_of
-from gamehall_competitions.state import Books
+from gamehall_competitions.state import TournamentState
 from gamehall_proto.tournament import Bout, Entrant, Head, Intervention, Match, Pair
 
 
-class Tournament(Books):
+class Tournament(TournamentState):
     def __init__(self, head: Head, matches: list[Match], interventions: Iterable[Intervention] = ()) -> None:
         super().__init__(head, matches, interventions)
         self.rules = rules_of(head.spec)

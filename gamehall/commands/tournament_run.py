@@ -21,7 +21,7 @@ from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.programs.hangs import REST_S
 from gamehall_competitions.spec import plan, read_spec, rules_of
-from gamehall_matchmaker.games.catalog import Rulebook
+from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 
@@ -48,10 +48,10 @@ def command(
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
-    rulebook = Rulebook(settings, Random())
-    terms = rulebook.terms(spec["game"], spec["options"])
+    catalog = Catalog(settings, Random())
+    terms = catalog.terms(spec["game"], spec["options"])
     entries = read_entries(file, spec["game"], name_column)
-    check_protocols(entries, rulebook, terms)
+    check_protocols(entries, catalog, terms)
     _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
 
 

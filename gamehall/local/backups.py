@@ -37,12 +37,12 @@ def back_up(settings: Settings, stream: IO[bytes]) -> None:
     spooled = [SpoolFile(bool(role), spool.read(path)) for role in ("", REFUSED) for path in spool.files(role)]
     with backup.snapshot(database.url_of(settings.record.url, data_dir)) as (revision, rows):
         # The ledger is read after the snapshot is taken, so it covers every number there.
-        books = durable_state.FileLedger(data_dir)
+        state = durable_state.DurableStateFile(data_dir)
         head = Head(
             made_at=datetime.now(UTC),
             revision=int(revision),
-            reserved=books.reserved,
-            muted=books.muted,
+            reserved=state.reserved,
+            muted=state.muted,
             admin_token=admin_token.ensure_admin_token(data_dir),
             secret=(read_secret(secret_path(settings)) or b"").hex(),
         )

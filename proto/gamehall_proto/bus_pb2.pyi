@@ -46,14 +46,14 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "roster", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "presence", "logout", "answer", "kick", "waiting", "rulebook", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer", "offer_refused", "call_off")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "referee_list", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "logged_in", "logout", "answer", "kick", "waiting", "hosted_kinds", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_entry", "log_query", "log_answer", "offer_refused", "call_off")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
     DISMISSAL_FIELD_NUMBER: _ClassVar[int]
     OFFER_FIELD_NUMBER: _ClassVar[int]
     WITHDRAWAL_FIELD_NUMBER: _ClassVar[int]
-    ROSTER_FIELD_NUMBER: _ClassVar[int]
+    REFEREE_LIST_FIELD_NUMBER: _ClassVar[int]
     RELEASE_FIELD_NUMBER: _ClassVar[int]
     OPENING_FIELD_NUMBER: _ClassVar[int]
     HAND_OVER_FIELD_NUMBER: _ClassVar[int]
@@ -81,12 +81,12 @@ class Catalog(_message.Message):
     STATUS_QUERY_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
-    PRESENCE_FIELD_NUMBER: _ClassVar[int]
+    LOGGED_IN_FIELD_NUMBER: _ClassVar[int]
     LOGOUT_FIELD_NUMBER: _ClassVar[int]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     KICK_FIELD_NUMBER: _ClassVar[int]
     WAITING_FIELD_NUMBER: _ClassVar[int]
-    RULEBOOK_FIELD_NUMBER: _ClassVar[int]
+    HOSTED_KINDS_FIELD_NUMBER: _ClassVar[int]
     WATCH_FIELD_NUMBER: _ClassVar[int]
     UNWATCH_FIELD_NUMBER: _ClassVar[int]
     COMMENT_FIELD_NUMBER: _ClassVar[int]
@@ -104,7 +104,7 @@ class Catalog(_message.Message):
     dismissal: Dismissal
     offer: Offer
     withdrawal: Withdrawal
-    roster: Roster
+    referee_list: RefereeList
     release: Release
     opening: _journal_pb2.Opening
     hand_over: HandOver
@@ -132,12 +132,12 @@ class Catalog(_message.Message):
     status_query: _status_pb2.StatusQuery
     status: _status_pb2.Status
     query: _lobby_pb2.Query
-    presence: _lobby_pb2.Presence
+    logged_in: _lobby_pb2.LoggedIn
     logout: _lobby_pb2.Logout
     answer: _lobby_pb2.Answer
     kick: _lobby_pb2.Kick
     waiting: _lobby_pb2.Waiting
-    rulebook: _lobby_pb2.Rulebook
+    hosted_kinds: _lobby_pb2.HostedKinds
     watch: _lobby_pb2.Watch
     unwatch: _lobby_pb2.Unwatch
     comment: _lobby_pb2.Comment
@@ -149,7 +149,7 @@ class Catalog(_message.Message):
     log_answer: _lobby_pb2.LogAnswer
     offer_refused: _lobby_pb2.OfferRefused
     call_off: CallOff
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., presence: _Optional[_Union[_lobby_pb2.Presence, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., rulebook: _Optional[_Union[_lobby_pb2.Rulebook, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., referee_list: _Optional[_Union[RefereeList, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., logged_in: _Optional[_Union[_lobby_pb2.LoggedIn, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., hosted_kinds: _Optional[_Union[_lobby_pb2.HostedKinds, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_entry: _Optional[_Union[_lobby_pb2.LogEntry, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders", "unrated")
@@ -249,7 +249,7 @@ class Withdrawal(_message.Message):
     ticket: int
     def __init__(self, ticket: _Optional[int] = ...) -> None: ...
 
-class Roster(_message.Message):
+class RefereeList(_message.Message):
     __slots__ = ("referees",)
     class RefereesEntry(_message.Message):
         __slots__ = ("key", "value")

@@ -16,7 +16,7 @@ class Query(_message.Message):
     arguments: bytes
     def __init__(self, request: _Optional[int] = ..., topic: _Optional[str] = ..., arguments: _Optional[bytes] = ...) -> None: ...
 
-class Presence(_message.Message):
+class LoggedIn(_message.Message):
     __slots__ = ("login", "name", "registered", "house", "token_mark")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -140,7 +140,7 @@ class OfferRefused(_message.Message):
     text: str
     def __init__(self, ticket: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
 
-class Rulebook(_message.Message):
+class HostedKinds(_message.Message):
     __slots__ = ("games",)
     GAMES_FIELD_NUMBER: _ClassVar[int]
     games: bytes

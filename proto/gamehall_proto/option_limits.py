@@ -13,7 +13,7 @@ OptionLimits: TypeAlias = Mapping[str, Mapping[str, Sequence[Any] | Literal["usu
 _MAX_SHOWN_CHARACTERS: Final = 200
 
 
-def spell_limits(limits: OptionLimits) -> str:
+def encode_limits(limits: OptionLimits) -> str:
     """As the bus carries them."""
     return json.dumps(limits) if limits else ""
 

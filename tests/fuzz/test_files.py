@@ -27,7 +27,7 @@ from gamehall_clients import ClientError
 from gamehall_clients.corral.dialect import read_dialect
 from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.organiser.tokens import read_tokens, register
-from gamehall_matchmaker.cluster.durable_state import FileLedger
+from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.backup_file import Head, SpoolFile
@@ -190,7 +190,7 @@ def test_a_backup_is_restored_or_refused(backup_lines, tmp_path_factory, column,
     stream, folder = io.BytesIO(content[:-20] + damage + content[-20:]), tmp_path_factory.mktemp("restored")
     with suppress(ClickException), backups.failing_as("cannot restore"):
         backups.restore(Settings(data_dir=folder), stream, overwrite=False)
-        assert FileLedger(folder).next_number() < 2**64 and ensure_admin_token(folder)
+        assert DurableStateFile(folder).next_number() < 2**64 and ensure_admin_token(folder)
 
 
 def test_a_refusal_reaches_the_terminal_with_no_control_character(tmp_path):

@@ -27,7 +27,7 @@ def test_an_http_request_is_refused_before_its_body_is_read(protocol, path):
     matchmaker = world.matchmaker.node
     matchmaker.players.on_fault = lambda *fault: faults.append(fault)
     assert speak(world, protocol, post(BODIES[protocol], path)).closed
-    assert not (matchmaker.players.present or matchmaker.wishes.open or faults)
+    assert not (matchmaker.players.present or matchmaker.offers.open or faults)
 
 
 @pytest.mark.parametrize("cut", range(1, 8))

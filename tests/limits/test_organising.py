@@ -58,7 +58,7 @@ def unfinished_tournaments(world, count):
 
 
 def muted_names(world, count):
-    world.matchmaker.node.ledger.set_muted(names(count - 1))
+    world.matchmaker.node.durable_state.set_muted(names(count - 1))
     world.organise("players.mute", name="last")
 
 

@@ -12,7 +12,7 @@ from gamehall_games.contract import GameFault
 from gamehall_games.renderer import read_renderer
 from gamehall_games.tictactoe import TicTacToe
 from gamehall_proto.journal_pb2 import Opening, Seat
-from gamehall_referee.plugin_host import Annex, _StandIn
+from gamehall_referee.plugin_host import PluginHost, _StandIn
 from tests.limits.sides import limits
 
 MIB = 1 << 20
@@ -20,20 +20,20 @@ OPENING = Opening(kind="hoarder", rules_version=1, options="{}", seats=[Seat()])
 
 
 @pytest.fixture
-def annex(tmp_path, monkeypatch):
+def plugin_host(tmp_path, monkeypatch):
     shutil.copy(Path(__file__).with_name("hoarder.py"), tmp_path)
     (info := tmp_path / "hoarder-1.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: hoarder\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[gamehall.games]\nhoarder = hoarder:Hoarder\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr("gamehall_referee.plugin_host.plug_in_names", lambda: ["hoarder"])
-    with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
-        yield annex
+    with closing(PluginHost(Settings(plug_in_timeout_s=30), lambda: None)) as plugin_host:
+        yield plugin_host
 
 
-def test_plug_in_games_share_2_gib_and_only_the_one_that_asks_for_more_ends(annex):
-    first, second, third = (annex.set_up(OPENING)[0] for _ in range(3))
-    room = 2048 * MIB - psutil.Process(annex._workers[0].process.pid).memory_info().data
+def test_plug_in_games_share_2_gib_and_only_the_one_that_asks_for_more_ends(plugin_host):
+    first, second, third = (plugin_host.set_up(OPENING)[0] for _ in range(3))
+    room = 2048 * MIB - psutil.Process(plugin_host._workers[0].process.pid).memory_info().data
     first.apply(0, room - 16 * MIB)
     with pytest.raises(GameFault, match="MemoryError"):
         second.apply(0, 32 * MIB)

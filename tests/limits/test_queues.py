@@ -66,16 +66,16 @@ class Library:
         self.now, self._topics, self._outcomes = 0, {}, asyncio.Queue()
         monkeypatch.setattr(reader_client, "running", running)
         monkeypatch.setattr(reader_client, "time", SimpleNamespace(monotonic=lambda: self.now))
-        self._librarian = reader_client.Librarian(
+        self._reader_client = reader_client.ReaderClient(
             SimpleNamespace(serve=lambda topic, method, admin: self._topics.update({topic: method})), Settings()
         )
 
     def ask(self):
         tell = self._outcomes.put_nowait
-        self._topics["record.games"](SimpleNamespace(answer_spelt=tell, refuse=lambda error: tell(error.code)))
+        self._topics["record.games"](SimpleNamespace(answer_encoded=tell, refuse=lambda error: tell(error.code)))
 
     async def outcomes(self, count):
-        answering = asyncio.create_task(self._librarian.run(lambda: None))
+        answering = asyncio.create_task(self._reader_client.run(lambda: None))
         try:
             return [await self._outcomes.get() for _ in range(count)]
         finally:

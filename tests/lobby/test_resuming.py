@@ -143,7 +143,7 @@ def test_a_game_is_not_void_because_a_stopping_gateway_has_given_up_its_journal(
     [start], gateway = ann.events("start"), world.with_role("gateway")[0]
     world.partitions.add((gateway, world.matchmaker))
     gateway.stop()
-    next(referee for referee in world.with_role("referee") if referee.node.tables).stop()
+    next(referee for referee in world.with_role("referee") if referee.node.by_epoch).stop()
     world.run(5)
     assert (resumed(world, start, -1).kinds(), bob.events("end")) == (["start", "state"], [])
 
@@ -214,4 +214,4 @@ def test_a_resume_that_was_refused_never_takes_the_seat_from_a_later_one(world, 
     ann.do("resign")
     world.run(5)
     assert refused.events() == []
-    assert not any(gateway.node.claims.open for gateway in world.with_role("gateway"))
+    assert not any(gateway.node.resumes.open for gateway in world.with_role("gateway"))

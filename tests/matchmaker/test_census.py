@@ -5,7 +5,7 @@ import pytest
 from gamehall_bus.node import TICK_S
 from gamehall_matchmaker.answers.status import status_of
 from gamehall_matchmaker.games import directory
-from gamehall_matchmaker.games.event_log import GAMES_PER_LINE, Chronicle
+from gamehall_matchmaker.games.event_log import GAMES_PER_LINE, EventLog
 from gamehall_proto.corral import Codec, Dialect
 from tests.simulation.world import World
 
@@ -65,7 +65,7 @@ def test_a_busy_hall_hands_fewer_games_over_in_a_turn(world, monkeypatch, busy_g
     listed.hand_over_stranded()
     assert status(world).hand_overs == at_once
     world.run(1)
-    assert (status(world).hand_overs, len(world.with_role("referee")[0].node.tables)) == (4, 8)
+    assert (status(world).hand_overs, len(world.with_role("referee")[0].node.by_epoch)) == (4, 8)
 
 
 def test_games_handed_over_together_share_a_line(world, caplog):
@@ -91,11 +91,11 @@ def test_a_lost_gateway_shows_as_an_eviction_and_void_games(world, caplog):
 
 def test_a_line_lists_a_bounded_number_of_games(caplog):
     caplog.set_level(logging.INFO)
-    chronicle = Chronicle()
+    event_log = EventLog()
     for game in range(GAMES_PER_LINE + 1):
-        chronicle.note(game, "void")
-    chronicle.write()
-    chronicle.write()
+        event_log.note(game, "void")
+    event_log.write()
+    event_log.write()
     assert [len(record.games) for record in caplog.records] == [GAMES_PER_LINE, 1]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from gamehall_matchmaker.queries import dispatcher
 from gamehall_matchmaker.queries.paging import LISTING_WORK
-from gamehall_matchmaker.tournaments.reports import Spelling
+from gamehall_matchmaker.tournaments.reports import EncodedReport
 from tests.lobby_clients import JsonClient
 from tests.simulation.world import World
 
@@ -50,6 +50,6 @@ def test_a_report_that_is_too_long_is_refused_without_being_built(monkeypatch):
     world.organise("tournament.start", tournament=number)
     world.run(10)
     with monkeypatch.context() as patch:
-        patch.delattr(Spelling, "report")
+        patch.delattr(EncodedReport, "report")
         assert JsonClient.login(world, "ann").error("tournament", tournament=number) == "too_large"
     assert len(world.organise("tournament", tournament=number)["matches"]) == 66

@@ -1,43 +1,46 @@
 from collections import Counter
 
-from gamehall_matchmaker.games.placement import MAX_IMBALANCE, Placer
+from gamehall_matchmaker.games.placement import MAX_IMBALANCE, RefereePlacement
 
 REFEREES = ["r1", "r2", "r3", "r4"]
 
 
-def place(placer, gateways, games):
+def place(referee_placement, gateways, games):
     placed = Counter()
     for _ in range(games):
         for gateway in gateways:
-            referee = placer.choose(REFEREES, gateway)
-            placer.count(referee, 1)
+            referee = referee_placement.choose(REFEREES, gateway)
+            referee_placement.count(referee, 1)
             placed[gateway, referee] += 1
     return placed
 
 
 def test_each_of_six_gateways_keeps_to_one_or_two_of_four_referees_which_get_equal_shares():
-    placer, gateways = Placer(), dict.fromkeys("abcdef", 1000)
-    placer.arrange(gateways, REFEREES)
-    place(placer, gateways, 100)
-    assert len(place(placer, gateways, 900)) == 8
-    assert max(placer.load.values()) - min(placer.load.values()) <= 2
+    referee_placement, gateways = RefereePlacement(), dict.fromkeys("abcdef", 1000)
+    referee_placement.arrange(gateways, REFEREES)
+    place(referee_placement, gateways, 100)
+    assert len(place(referee_placement, gateways, 900)) == 8
+    assert max(referee_placement.load.values()) - min(referee_placement.load.values()) <= 2
 
 
 def test_a_lone_gateway_uses_every_referee():
-    placer = Placer()
-    placer.arrange({"busy": 5000, "web": 0}, REFEREES)
-    assert set(place(placer, ["busy"], 400).values()) == {100}
+    referee_placement = RefereePlacement()
+    referee_placement.arrange({"busy": 5000, "web": 0}, REFEREES)
+    assert set(place(referee_placement, ["busy"], 400).values()) == {100}
 
 
 def test_a_gateway_that_outgrows_its_neighbours_spills_over():
-    placer = Placer()
-    placer.arrange(dict.fromkeys("abcd", 1000), REFEREES)
-    place(placer, ["a"], 1000)
-    assert max(placer.load.values()) <= MAX_IMBALANCE * min(placer.load[referee] for referee in REFEREES) + 1
+    referee_placement = RefereePlacement()
+    referee_placement.arrange(dict.fromkeys("abcd", 1000), REFEREES)
+    place(referee_placement, ["a"], 1000)
+    assert (
+        max(referee_placement.load.values())
+        <= MAX_IMBALANCE * min(referee_placement.load[referee] for referee in REFEREES) + 1
+    )
 
 
 def test_a_neighbour_that_cannot_serve_the_game_is_passed_over():
-    placer = Placer()
-    placer.arrange({"a": 1000, "b": 1000}, ["r1", "r2"])
-    placer.count("r2", 5)
-    assert placer.choose(["r2"], "a") == "r2"
+    referee_placement = RefereePlacement()
+    referee_placement.arrange({"a": 1000, "b": 1000}, ["r1", "r2"])
+    referee_placement.count("r2", 5)
+    assert referee_placement.choose(["r2"], "a") == "r2"

@@ -5,13 +5,13 @@ import pytest
 from gamehall_bus.config.settings import Settings
 from gamehall_games.contract import GameFault
 from gamehall_proto.journal_pb2 import Opening, Seat
-from gamehall_referee.plugin_host import Annex
+from gamehall_referee.plugin_host import PluginHost
 
 
 @pytest.fixture
 def set_up(installed):
-    with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
-        yield lambda kind: annex.set_up(Opening(kind=kind, rules_version=1, options="{}", seats=[Seat()]))[0]
+    with closing(PluginHost(Settings(plug_in_timeout_s=30), lambda: None)) as plugin_host:
+        yield lambda kind: plugin_host.set_up(Opening(kind=kind, rules_version=1, options="{}", seats=[Seat()]))[0]
 
 
 def test_a_game_that_never_ends_is_stopped(set_up):
@@ -37,14 +37,14 @@ def test_a_real_time_game_outlives_its_worker_and_is_limited_by_time_and_not_by_
     monkeypatch.setattr("gamehall_referee.plugin_host.plug_in_names", lambda: ["battle"])
     monkeypatch.setattr("gamehall_referee.plugin_host.MAX_ACTIONS", 5)
     monkeypatch.setattr("gamehall_referee.plugin_host.MAX_REAL_TIME_S", 1)
-    with closing(Annex(Settings(plug_in_timeout_s=30), lambda: None)) as annex:
-        game, _ = annex.set_up(Opening(kind="battle", rules_version=1, options="{}", seats=[Seat()]))
+    with closing(PluginHost(Settings(plug_in_timeout_s=30), lambda: None)) as plugin_host:
+        game, _ = plugin_host.set_up(Opening(kind="battle", rules_version=1, options="{}", seats=[Seat()]))
         for _ in range(10):
             game.tick()
         game.snapshot()
         game.changes(0)
         view = game.view(0)
-        annex._replace_worker()
+        plugin_host._replace_worker()
         assert (len(game.record), game.view(0)) == (2, view)
         with pytest.raises(GameFault, match="did not end within 1 s"):
             game.tick()

@@ -56,11 +56,11 @@ async def test_a_replay_that_takes_long_holds_up_no_list(monkeypatch):
 
     monkeypatch.setattr(reader_client, "running", running)
     topics, answers = {}, asyncio.Queue()
-    library = reader_client.Librarian(
+    library = reader_client.ReaderClient(
         SimpleNamespace(serve=lambda topic, method, admin: topics.update({topic: method})), Settings()
     )
     answering = asyncio.create_task(library.run(lambda: None))
     for topic in ("record.replay", "record.games"):
-        topics[topic](SimpleNamespace(answer_spelt=answers.put_nowait))
+        topics[topic](SimpleNamespace(answer_encoded=answers.put_nowait))
     assert await answers.get() == b"a list"
     answering.cancel()

@@ -60,7 +60,7 @@ def test_a_move_out_of_turn_is_not_blamed_for_a_later_loss_on_time(table):
 
 def test_a_refused_move_outlives_the_referee(table):
     table.ann.error("move", action=99, position=1)
-    next(referee for referee in table.world.with_role("referee") if referee.node.tables).kill()
+    next(referee for referee in table.world.with_role("referee") if referee.node.by_epoch).kill()
     assert table.forfeit() == (99, True)
 
 

@@ -45,13 +45,13 @@ class Audit:
 
     def may_fail(self, gateway):
         """Whether a gateway may turn blameless players away."""
-        return gateway.node.leaving or gateway.name in self.world.ledger_page.evicted
+        return gateway.node.leaving or gateway.name in self.world.durable_page.evicted
 
     def check_journals(self):
         """Two gateways that both belong to the hall never hold different histories of one game."""
         longest = {}
         for gateway in self.world.with_role("gateway"):
-            if gateway.node.name not in self.world.ledger_page.evicted:
+            if gateway.node.name not in self.world.durable_page.evicted:
                 for game, journal in gateway.node.journals.by_game.items():
                     shorter, longer = sorted([list(journal.entries), longest.get(game, [])], key=len)
                     assert longer[: len(shorter)] == shorter, f"the journals of game {game} differ"
@@ -78,25 +78,25 @@ class Audit:
             directory.games
             or directory.storing.games
             or directory.stranded
-            or directory.placer.load
-            or matchmaker.wishes.open
+            or directory.referee_placement.load
+            or matchmaker.offers.open
         )
-        wishes = matchmaker.wishes
-        assert not (wishes.queues or wishes.available or wishes.held or matchmaker.players.present)
+        offers = matchmaker.offers
+        assert not (offers.queues or offers.available or offers.held or matchmaker.players.present)
         for referee in self.world.with_role("referee"):
             node = referee.node
-            assert not (node.games or node.tables or node.unstored.by_game), f"{referee} still has games"
+            assert not (node.games or node.by_epoch or node.unstored.by_game), f"{referee} still has games"
         for gateway in (process.node for process in self.world.with_role("gateway")):
             journals = gateway.journals
             assert not (journals.by_game or journals.by_epoch or gateway.unstored.by_game), (
                 f"{gateway.name} still has journals"
             )
-            assert not (gateway.sessions or gateway.deadlines or gateway.tickets.open)
-            assert not (gateway.claims.open or gateway.queries.open or gateway.audiences.by_game or journals.away)
+            assert not (gateway.sessions or gateway.deadlines or gateway.offers.open)
+            assert not (gateway.resumes.open or gateway.queries.open or gateway.spectators.by_game or journals.away)
 
     def _crashed(self, process):
         node = process.node
-        held = set(node.archive.results if process.role == "matchmaker" else node.unstored.by_game)
+        held = set(node.write_queue.results if process.role == "matchmaker" else node.unstored.by_game)
         if process.role == "gateway":
             held |= {game for game, journal in node.journals.by_game.items() if journal.ending}
         self.copies_lost.update(held)

@@ -46,7 +46,7 @@ class Store:
             if self._database.is_up:
                 action(*arguments)
             elif process.alive:
-                process.call(process.node.archive.failed, "it is down")
+                process.call(process.node.write_queue.failed, "it is down")
                 self._attempt(action, *arguments, delay_s=1)
 
         world.later(world.random.uniform(0, delay_s), attempt)
@@ -62,7 +62,7 @@ class Store:
             last_game=max(database.results, default=0),
             endings={game: result.ending for game, result in database.results.items()},
         )
-        self._process.call(self._process.node.archive.loaded, memory)
+        self._process.call(self._process.node.write_queue.loaded, memory)
 
     def _write(self, writing):
         database, process = self._database, self._process
@@ -71,12 +71,12 @@ class Store:
             database.pages |= {(page.tournament, page.round, page.board): page for page in writing.pages}
             database.rulings |= {ruling.game: ruling for ruling in writing.rulings}
             database.store(writing.results)
-            process.call(process.node.archive.written)
+            process.call(process.node.write_queue.written)
 
     def _spool(self, results):
         process = self._process
         if self._database.disk_is_full:
-            process.call(process.node.archive.spool_failed, "the disk is full")
+            process.call(process.node.write_queue.spool_failed, "the disk is full")
         elif process.alive:
             self._database.spool += results
-            process.call(process.node.archive.spooled)
+            process.call(process.node.write_queue.spooled)

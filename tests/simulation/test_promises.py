@@ -74,4 +74,4 @@ def test_a_restarted_matchmaker_lists_what_the_referees_hold_though_one_died_mea
     world.run(6.5)
     audit.check_directory()
     assert set(world.matchmaker.node.directory.games) == games
-    assert (len(games), len(world.matchmaker.node.wishes)) == (10, 1)
+    assert (len(games), len(world.matchmaker.node.offers)) == (10, 1)

@@ -65,8 +65,8 @@ def test_an_offer_that_is_repeated_while_its_game_is_on_the_way_is_withdrawn():
         world.run(0.5)
         gateway.call(gateway.node.cut, gateway.node.matchmaker, "a test")
         world.run(0.5)
-        assert len(world.matchmaker.node.wishes) == 1
-    assert (len(ann.events("start")), len(world.matchmaker.node.wishes)) == (1, 0)
+        assert len(world.matchmaker.node.offers) == 1
+    assert (len(ann.events("start")), len(world.matchmaker.node.offers)) == (1, 0)
 
 
 def test_a_resumed_seat_that_arrives_before_its_name_can_be_played():

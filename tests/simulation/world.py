@@ -6,7 +6,7 @@ from random import Random
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.gateway import Gateway
-from gamehall_matchmaker.cluster.durable_state import Ledger, Page
+from gamehall_matchmaker.cluster.durable_state import DurableState, Page
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_referee.referee import Referee
 from tests.simulation.database import Database, Store
@@ -74,7 +74,7 @@ class Process:
     def exit(self):
         """As a shell does after a clean stop, it writes to disk the results that only this node may have."""
         world, node = self.world, self.node
-        results = node.archive.results.values() if self.role == "matchmaker" else node.unstored.only_in_memory()
+        results = node.write_queue.results.values() if self.role == "matchmaker" else node.unstored.only_in_memory()
         if world.database.disk_is_full:
             self.kill()
             return
@@ -231,7 +231,7 @@ class World:
         """The most that a frame takes."""
         self.partitions = set()
         """Pairs (sender, receiver) between which nothing passes."""
-        self.ledger_page = Page()
+        self.durable_page = Page()
         self.database = Database()
         self.shares_spool = True
         """Every node writes to the matchmaker's spool, as under `serve` and Compose."""
@@ -258,7 +258,7 @@ class World:
 
     def only_table(self):
         """The table of the one game that is live."""
-        [table] = [table for referee in self.with_role("referee") for table in referee.node.tables.values()]
+        [table] = [table for referee in self.with_role("referee") for table in referee.node.by_epoch.values()]
         return table
 
     @property
@@ -270,7 +270,9 @@ class World:
         entropy = Random(self.random.getrandbits(64))
         store = Store(process, self.database)
         process.run(
-            Matchmaker(process.name, process, self.settings, Ledger(self.ledger_page), entropy, store, ADMIN_TOKEN)
+            Matchmaker(
+                process.name, process, self.settings, DurableState(self.durable_page), entropy, store, ADMIN_TOKEN
+            )
         )
         store.load()
         return process

@@ -48,7 +48,7 @@ class Day:
     def live(self):
         """Each live game's number, by its players' names in order."""
         games = self.world.matchmaker.node.directory.games.values()
-        return {"".join(sorted(sitter.name for sitter in game.sitters)): game.game for game in games}
+        return {"".join(sorted(occupant.name for occupant in game.occupants)): game.game for game in games}
 
     def play_out(self, most_games=500):
         """The name that sorts first wins."""
@@ -57,7 +57,7 @@ class Day:
             if show(self.world)["head"]["status"] == "finished":
                 break
             for game in list(directory.games.values()):
-                self.players[max(sitter.name for sitter in game.sitters)].send('{"do":"resign"}')
+                self.players[max(occupant.name for occupant in game.occupants)].send('{"do":"resign"}')
             self.world.run(0.5)
         return table(self.world)
 
@@ -72,7 +72,10 @@ def test_the_report_follows_every_change_to_the_books_and_is_the_same_after_a_re
     day = Day("abcd")
 
     def check():
-        report, books = Report.model_validate(show(day.world)), day.world.matchmaker.node.office.shelf.get(1)
+        report, books = (
+            Report.model_validate(show(day.world)),
+            day.world.matchmaker.node.tournament_manager.store.get(1),
+        )
         assert (report.head.status, report.head.entrants) == (books.head.status, books.head.entrants)
         assert (report.matches, report.interventions) == (list(books.matches.values()), books.interventions)
         assert report.standings == standings(books)
@@ -284,9 +287,9 @@ def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(
             assert error.code in ("conflict", "not_found", "bad_request")
         for game in list(day.world.matchmaker.node.directory.games.values()):
             if dice.random() < 0.8:
-                day.players[dice.choice(game.sitters).name].send('{"do":"resign"}')
+                day.players[dice.choice(game.occupants).name].send('{"do":"resign"}')
             elif dice.random() < 0.5:
-                day.world.matchmaker.node.players.on_fault(dice.choice(game.sitters).name, game.kind, "it hung up")
+                day.world.matchmaker.node.players.on_fault(dice.choice(game.occupants).name, game.kind, "it hung up")
         day.world.run(0.3)
         if turn == 12:
             restart_matchmaker(day.world)

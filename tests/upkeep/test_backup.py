@@ -10,7 +10,7 @@ from gamehall.local.reservations import claim_data_dir
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import ensure_secret, read_secret
 from gamehall_bus.spool import REFUSED, Spool
-from gamehall_matchmaker.cluster.durable_state import FileLedger
+from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import backup, database, schema
 from gamehall_matchmaker.record.failures import Unusable
@@ -47,7 +47,11 @@ class Place:
 
     def play(self, *games):
         self.folder.mkdir(exist_ok=True)
-        ensure_admin_token(self.folder), ensure_secret(self.folder / "secret"), FileLedger(self.folder).next_number()
+        (
+            ensure_admin_token(self.folder),
+            ensure_secret(self.folder / "secret"),
+            DurableStateFile(self.folder).next_number(),
+        )
         accounts = [Account(name=name, token_hash=name) for name in ("Ann", "Bob")]
         results = [result(game, rated=True) for game in games]
         batch = writing(*results, accounts=accounts, pages=[Page(tournament=1, json='{"name": "Zoë\\n"}')])
@@ -104,7 +108,7 @@ def test_a_hall_comes_back_whole_in_either_database(original, saved, place, tmp_
     assert again.contents() == place.contents() == original.contents()
     assert len(again.contents()[0]["profiles"]) == 2
     assert read_secret(again.folder / "secret") == read_secret(original.folder / "secret")
-    assert FileLedger(again.folder).next_number() > FileLedger(original.folder).reserved > 0
+    assert DurableStateFile(again.folder).next_number() > DurableStateFile(original.folder).reserved > 0
     private = file, again.folder / "secret", again.folder / "admin-token"
     assert {stat.S_IMODE(path.stat().st_mode) for path in private} == {0o600}
 
@@ -125,13 +129,13 @@ def test_a_backup_has_nothing_that_was_stored_after_it_began(place):
 
 def test_data_is_replaced_only_when_told_and_no_number_is_used_again(original, saved, place):
     before = place.play(500).play(501).contents()
-    reserved = FileLedger(place.folder).reserved
+    reserved = DurableStateFile(place.folder).reserved
     assert "--overwrite" in refusal(place.run("restore", "-", input=saved))
     assert "cut short" in refusal(place.run("restore", "-", "--overwrite", input=saved[:-4]))
     assert place.contents() == before
     assert place.run("restore", "-", "--overwrite", input=saved).exit_code == 0
     assert place.contents() == (original.contents()[0], before[1])
-    assert FileLedger(place.folder).next_number() > reserved
+    assert DurableStateFile(place.folder).next_number() > reserved
 
 
 def test_a_restore_over_a_hall_keeps_the_newer_token_of_each_name(place, tmp_path):
@@ -146,11 +150,11 @@ def test_mutes_and_results_that_wait_are_backed_up_and_join_those_that_are_there
     old, new = Place(tmp_path / "old").play(1), Place(tmp_path / "new").play(1)
     for place, game, name in ((old, 2, "ann"), (new, 3, "bob")):
         place.spool.write("gateway", writing(result(game)))
-        FileLedger(place.folder).set_muted([name])
+        DurableStateFile(place.folder).set_muted([name])
     old.spool.write(REFUSED, writing(result(4)))
     assert new.run("restore", "-", "--overwrite", input=old.run("backup", "-").stdout_bytes).exit_code == 0
     assert sorted(new.spooled(), key=str) == sorted([writing(result(2)), writing(result(3))], key=str)
-    assert (new.spooled(REFUSED), FileLedger(new.folder).muted) == ([writing(result(4))], ["ann", "bob"])
+    assert (new.spooled(REFUSED), DurableStateFile(new.folder).muted) == ([writing(result(4))], ["ann", "bob"])
 
 
 def test_damaged_files_are_replaced(original, saved, tmp_path):

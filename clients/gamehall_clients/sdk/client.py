@@ -20,7 +20,7 @@ from gamehall_clients.sdk.connection import (
     Message,
     Refused,
 )
-from gamehall_clients.sdk.seat import Sitting
+from gamehall_clients.sdk.seat import Seat
 from gamehall_proto.names import split_token
 
 _FIRST_DELAY_S: Final = 0.1
@@ -67,14 +67,14 @@ class Client:
     on_end: Callable[[Result], object] = lambda result: None
 
     online: bool = field(default=False, init=False)
-    _sitting: Sitting | None = field(default=None, init=False, repr=False)
+    _seat: Seat | None = field(default=None, init=False, repr=False)
     _is_registered: bool = field(default=False, init=False, repr=False)
     _is_prepared: bool = field(default=False, init=False, repr=False)
     _played: int = field(default=0, init=False, repr=False)
 
     @property
     def playing(self) -> bool:
-        return self._sitting is not None
+        return self._seat is not None
 
     async def run(self, games: int | None = None) -> None:
         """Play that many games, or until cancelled.
@@ -108,7 +108,7 @@ class Client:
 
     async def _prepare(self) -> bool:
         """Have the bot get ready for its next game. False if it had no need to."""
-        if self._sitting or self._is_prepared or not (isinstance(self.bot, PerGame) and self.bot.prepare):
+        if self._seat or self._is_prepared or not (isinstance(self.bot, PerGame) and self.bot.prepare):
             return False
         await self.bot.prepare()
         self._is_prepared = True
@@ -134,10 +134,10 @@ class Client:
         self.online = False
 
     async def _play(self, connection: Connection, games: int | None, logged_in: bool) -> None:
-        while self._played != games and (logged_in or self._sitting):
+        while self._played != games and (logged_in or self._seat):
             if await self._prepare():
                 await connection.request("ready")
-            if not self._sitting and not self.wait:
+            if not self._seat and not self.wait:
                 await self._ask_for_game(connection)
             played = self._played
             while self._played == played:
@@ -145,13 +145,13 @@ class Client:
 
     async def _enter(self, connection: Connection) -> bool:
         """False if only the seat's token got us in, in which case this connection is good for that game alone."""
-        sitting = self._sitting
-        name = sitting.table.players[sitting.table.seat] if sitting else self.name
+        seat = self._seat
+        name = seat.table.players[seat.table.seat] if seat else self.name
         terms: Message = {"pause": True} if isinstance(self.bot, PerGame) and self.bot.prepare else {}
         if self.only:
             terms["only"] = {self.game: {key: list(values) for key, values in self.only.items()}}
         login = partial(connection.request, "login", name=name, token=self.token, games=[self.game], **terms)
-        if sitting is None:
+        if seat is None:
             granted = await self._once_name_is_free(login)
             self._is_registered = bool(granted.get("registered"))
             log.info("logged in as %s", granted["name"])
@@ -161,7 +161,7 @@ class Client:
             return True
         # Sent together, so that no challenge comes between them.
         logged_in, resumed = await asyncio.gather(
-            login(resume=False), connection.request("resume", token=sitting.token), return_exceptions=True
+            login(resume=False), connection.request("resume", token=seat.token), return_exceptions=True
         )
         if isinstance(resumed, Refused) and resumed.code != "unavailable":
             await self._finish({"result": "unknown", "reason": resumed.code, "message": str(resumed)})
@@ -189,7 +189,7 @@ class Client:
     async def _ask_for_game(self, connection: Connection) -> None:
         command, whom = ("play", {"opponent": self.opponent}) if self.opponent else ("seek", {})
         began_at = time.monotonic()
-        while not self._sitting:
+        while not self._seat:
             try:
                 await connection.request(command, game=self.game, options=dict(self.options), **whom)
                 if self.start_with is not None and not self.opponent:
@@ -215,31 +215,31 @@ class Client:
             log.info("did not start the table: %s", refusal)
 
     async def _handle(self, event: Message, connection: Connection) -> None:
-        sitting = self._sitting
-        if sitting and sitting.table.game == event.get("game"):
-            sitting.connection = connection
+        seat = self._seat
+        if seat and seat.table.game == event.get("game"):
+            seat.connection = connection
             if event["event"] == "state":
-                sitting.hear(event)
+                seat.hear(event)
             elif event["event"] == "end":
                 await self._finish(event)
         elif event["event"] == "start":
             await self._stand_up()
-            self._sitting, self._is_prepared = Sitting(self.bot, event, connection), False
-            self.on_start(self._sitting.table)
+            self._seat, self._is_prepared = Seat(self.bot, event, connection), False
+            self.on_start(self._seat.table)
 
     async def _finish(self, end: Message) -> None:
-        sitting = self._sitting
-        assert sitting
+        seat = self._seat
+        assert seat
         await self._stand_up()
         self._played += 1
-        self.on_end(Result(sitting.table, end["result"], end["reason"], end["message"]))
-        if sitting.fault:
-            raise sitting.fault
+        self.on_end(Result(seat.table, end["result"], end["reason"], end["message"]))
+        if seat.fault:
+            raise seat.fault
 
     async def _stand_up(self) -> None:
-        sitting, self._sitting = self._sitting, None
-        if sitting:
-            await sitting.close()
+        seat, self._seat = self._seat, None
+        if seat:
+            await seat.close()
 
 
 def play(bot: Bot, game: str, *, games: int = 1, **settings: Any) -> list[Result]:

@@ -18,7 +18,7 @@ _OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"
 """Refusals that are no fault of the bot's."""
 
 
-class Sitting:
+class Seat:
     def __init__(self, bot: Bot, start: Message, connection: Connection) -> None:
         self.table = Table.from_event(start)
         self.token: str = start["token"]

@@ -19,32 +19,32 @@ class Cup(Format):
     def pair(self, round_: int) -> list[Pair]:
         if round_ == 1:
             return self._draw()
-        winners, seats = [self.winner_of(match) for match in self.books.current], Seats(self.books.matches.values())
+        winners, seats = [self.winner_of(match) for match in self.state.current], Seats(self.state.matches.values())
         return [
             _tie(one, other) if one is None or other is None else seats.order(one, other, board)
             for board, (one, other) in enumerate(zip(winners[::2], winners[1::2], strict=True))
         ]
 
     def why_closed(self) -> str:
-        if self.books.head.round > 1:
+        if self.state.head.round > 1:
             return "the cup's first round is over"
-        if (slots := self.books.slots) == power_of_two(slots):
+        if (slots := self.state.slots) == power_of_two(slots):
             return f"a late entrant takes the place of a bye, and a cup of {slots} has none"
         return ""
 
     def make_room(self) -> list[tuple[Match, Pair]]:
         """With one more slot, the draw is the same but for one bye."""
-        ties = zip(self.books.current, self._draw(), strict=True)
+        ties = zip(self.state.current, self._draw(), strict=True)
         return [(match, pair) for match, pair in ties if pair != match.slots]
 
     def after_game(self, match: Match) -> None:
         first, second = match.points()
-        most_games = self.books.head.spec.games_per_pairing + self.rules.play_off_games
+        most_games = self.state.head.spec.games_per_pairing + self.rules.play_off_games
         if match.is_decided and first == second > 0 and len(match.bouts) < most_games:
             match.bouts.append(Bout())
 
     def displaced_by(self, match: Match) -> tuple[Match, Pair] | None:
-        later = self.books.matches.get((match.round + 1, (match.board + 1) // 2))
+        later = self.state.matches.get((match.round + 1, (match.board + 1) // 2))
         if not (later and match.is_decided):
             return None
         width = 2 ** (match.round - 1)
@@ -57,18 +57,18 @@ class Cup(Format):
 
     def finish(self) -> None:
         """A winner that has cheated since leaves the cup to a default player."""
-        if (winner := self.winner_of(self.books.current[0])) is not None:
-            self.books.holder_of(winner)
+        if (winner := self.winner_of(self.state.current[0])) is not None:
+            self.state.holder_of(winner)
 
     def slots_to_play(self) -> set[int]:
-        ties = [match for match in self.books.matches.values() if match.is_decided]
+        ties = [match for match in self.state.matches.values() if match.is_decided]
         beaten = {slot for match in ties for slot in match.sides if slot != self.winner_of(match)}
-        return set(range(self.books.slots)) - beaten
+        return set(range(self.state.slots)) - beaten
 
     def merits(self, rows: list[Standing]) -> list[float]:
         reached: dict[int, int] = {}
         open_ties: set[tuple[int, int]] = set()
-        for (round_, board), match in sorted(self.books.matches.items()):
+        for (round_, board), match in sorted(self.state.matches.items()):
             # While an earlier tie is being played again, this one says nothing.
             if open_ties & {(round_ - 1, 2 * board - 1), (round_ - 1, 2 * board)}:
                 open_ties.add((round_, board))
@@ -78,7 +78,7 @@ class Cup(Format):
                 open_ties.add((round_, board))
             elif (winner := self.winner_of(match)) is not None:
                 reached[winner] = round_ + 1
-        return [reached.get(self.books.head.entrants[row.entrant].slot, 1) - 1 for row in rows]
+        return [reached.get(self.state.head.entrants[row.entrant].slot, 1) - 1 for row in rows]
 
     def winner_of(self, match: Match) -> int | None:
         """The slot that goes on from a finished tie."""
@@ -87,11 +87,11 @@ class Cup(Format):
             return first
         if first_points != second_points:
             return first if first_points > second_points else second
-        return None if not first_points else first if self.books.coin(match, -1) else second
+        return None if not first_points else first if self.state.coin(match, -1) else second
 
     def _draw(self) -> list[Pair]:
         """The first round, seeded so that the first slots get the byes and meet last."""
-        order, slots = [0], self.books.slots
+        order, slots = [0], self.state.slots
         while len(order) < power_of_two(slots):
             order = [slot for seed in order for slot in (seed, 2 * len(order) - 1 - seed)]
         return [(high, low if low < slots else None) for high, low in zip(order[::2], order[1::2], strict=True)]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 from gamehall_competitions.rules import Rules
-from gamehall_competitions.state import Books
+from gamehall_competitions.state import TournamentState
 from gamehall_proto.tournament import Layout, Match, Pair, Spec, Standing, TieBreak
 
 
@@ -22,8 +22,8 @@ class Format(ABC):
     """What `merits` gives, as the heading of a column."""
     tie_breaks: ClassVar[tuple[TieBreak, ...]] = ()
 
-    def __init__(self, books: Books, rules: Rules) -> None:
-        self.books = books
+    def __init__(self, state: TournamentState, rules: Rules) -> None:
+        self.state = state
         self.rules = rules
 
     @classmethod
@@ -62,10 +62,10 @@ class Format(ABC):
 
     def slots_to_play(self) -> set[int]:
         """Those that may have games to come."""
-        books = self.books
-        if books.head.round < books.head.rounds:
-            return set(range(books.slots))
-        return {slot for match in books.matches.values() if not match.is_decided for slot in match.sides}
+        state = self.state
+        if state.head.round < state.head.rounds:
+            return set(range(state.slots))
+        return {slot for match in state.matches.values() if not match.is_decided for slot in match.sides}
 
     def merits(self, rows: list[Standing]) -> list[float]:
         """What each row is ranked by, before tie-breaks. More is better, and nothing is below 0."""

@@ -23,11 +23,11 @@ class Gauntlet(Format):
         return ""
 
     def make_room(self) -> list[tuple[Match, Pair]]:
-        self.books.head.rounds += 1
+        self.state.head.rounds += 1
         return []
 
     def slots_to_play(self) -> set[int]:
-        done = {slot for match in self.books.matches.values() if match.is_decided for slot in match.sides}
+        done = {slot for match in self.state.matches.values() if match.is_decided for slot in match.sides}
         return super().slots_to_play() - (done - {0})
 
     def merits(self, rows: list[Standing]) -> list[float]:

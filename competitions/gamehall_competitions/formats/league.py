@@ -15,8 +15,8 @@ class League(Format):
 
     def pair(self, round_: int) -> list[Pair]:
         """The circle method. Nobody has the first seat more than once more often than the second."""
-        slots = self.books.slots
-        circle, pivot = self.rounds(self.books.head.spec, slots), round_ - 1
+        slots = self.state.slots
+        circle, pivot = self.rounds(self.state.head.spec, slots), round_ - 1
         pairs: list[Pair] = [(pivot, None) if slots % 2 else (pivot, circle) if pivot % 2 else (circle, pivot)]
         for step in range(1, (circle + 1) // 2):
             ahead, behind = (pivot + step) % circle, (pivot - step) % circle
@@ -24,10 +24,10 @@ class League(Format):
         return pairs
 
     def why_closed(self) -> str:
-        slots = self.books.slots
+        slots = self.state.slots
         return "" if slots % 2 else f"a late entrant takes the place of a bye, and a league of {slots} has none"
 
     def make_room(self) -> list[tuple[Match, Pair]]:
         """With one more slot, the schedule is the same but for the byes."""
-        byes = [match for match in self.books.matches.values() if not match.bouts]
+        byes = [match for match in self.state.matches.values() if not match.bouts]
         return [(match, self.pair(match.round)[match.board - 1]) for match in byes]

@@ -44,7 +44,7 @@ class Swiss(Format):
         return rounds
 
     def pair(self, round_: int) -> list[Pair]:
-        points, seats = self._points(), Seats(self.books.matches.values())
+        points, seats = self._points(), Seats(self.state.matches.values())
         order = sorted(points, key=lambda slot: (-points[slot], slot))
         places = _cheapest_matching(len(order) + len(order) % 2, self._costs(order, points, seats))
         if len(order) < 2 or 2 * len(places) < len(order):
@@ -54,11 +54,11 @@ class Swiss(Format):
         return [*(seats.order(*game, board) for board, game in enumerate(games)), *byes]
 
     def why_closed(self) -> str:
-        return "the last round is already paired" if self.books.head.round == self.books.head.rounds else ""
+        return "the last round is already paired" if self.state.head.round == self.state.head.rounds else ""
 
     def _costs(self, order: list[int], points: dict[int, float], seats: Seats) -> dict[tuple[int, int], int]:
         """For each two places in `order` that may meet. The bye is the place after the last."""
-        met = {pair for match in self.books.matches.values() for pair in (match.slots, match.slots[::-1])}
+        met = {pair for match in self.state.matches.values() for pair in (match.slots, match.slots[::-1])}
         equals = Counter(points.values())
         costs = {}
         for (a, high), (b, low) in combinations(enumerate(order), 2):
@@ -75,9 +75,9 @@ class Swiss(Format):
 
     def _points(self) -> dict[int, float]:
         """Of the slots that are still to be paired."""
-        head = self.books.head
-        totals = dict.fromkeys(range(self.books.slots), 0.0)
-        for match in self.books.matches.values():
+        head = self.state.head
+        totals = dict.fromkeys(range(self.state.slots), 0.0)
+        for match in self.state.matches.values():
             scores = match.points() if match.bouts else (head.spec.games_per_pairing,)
             for slot, score in zip(match.sides, scores, strict=True):
                 totals[slot] += score

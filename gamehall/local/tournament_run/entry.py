@@ -14,10 +14,10 @@ from gamehall.options.roster import people_in
 from gamehall_clients import ClientError
 from gamehall_clients.programs.engines import PROTOCOLS as ENGINES
 from gamehall_gateway.adapters.by_protocol import ADAPTERS
-from gamehall_gateway.lobby.lobby_session import Visitor
-from gamehall_matchmaker.games.catalog import Rulebook, Terms
+from gamehall_gateway.lobby.lobby_session import LobbySession
+from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_proto.errors import needs_real_time
-from gamehall_proto.option_limits import spell_limits
+from gamehall_proto.option_limits import encode_limits
 from gamehall_proto.roster.people import Person
 
 _GAME_OF: Final[dict[str, str | None]] = {
@@ -90,13 +90,13 @@ def read_entries(roster: Path, game: str, name_column: str = "") -> list[Entry]:
     return entries
 
 
-def check_protocols(entries: list[Entry], rulebook: Rulebook, terms: Terms) -> None:
+def check_protocols(entries: list[Entry], catalog: Catalog, terms: Terms) -> None:
     """Raises `ClientError` if an entry's protocol cannot convey a game on these terms."""
     for entry in entries:
         adapter = ADAPTERS[entry.hall_protocol]
-        if issubclass(adapter, Visitor) and adapter.turns_only and rulebook.rules[terms.kind].tick_ms:
+        if issubclass(adapter, LobbySession) and adapter.turns_only and catalog.rules[terms.kind].tick_ms:
             raise ClientError(f"{entry.name}: {needs_real_time(terms.kind)}")
-        if objection := rulebook.objection(entry.name, spell_limits(adapter.protocol_limits), terms):
+        if objection := catalog.objection(entry.name, encode_limits(adapter.protocol_limits), terms):
             raise ClientError(objection)
 
 

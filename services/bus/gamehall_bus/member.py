@@ -10,7 +10,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import Node
 from gamehall_bus.unstored import UnstoredResults
-from gamehall_bus.vitals import Pulse
+from gamehall_bus.vitals import VitalsMeter
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Recorded, Result, Role
 from gamehall_proto.status_pb2 import Vitals
 
@@ -24,7 +24,7 @@ class Member(Node, ABC):
         self._admission = Admission()
         self._dismissed = False
         self._leave_by = math.inf
-        self._pulse = Pulse(self)
+        self._vitals_meter = VitalsMeter(self)
         self.handlers |= {
             Admission: self._on_admission,
             Dismissal: self._on_dismissal,
@@ -45,7 +45,7 @@ class Member(Node, ABC):
 
     @abstractmethod
     def vitals(self) -> Vitals:
-        """What the node holds now. `Pulse` adds what it has done lately."""
+        """What the node holds now. `VitalsMeter` adds what it has done lately."""
 
     def evicted(self) -> None:
         """The matchmaker gave this node up, though it had not asked to leave."""
@@ -67,7 +67,7 @@ class Member(Node, ABC):
             link.send(Leaving())
 
     def tick(self) -> None:
-        self._pulse.tick()
+        self._vitals_meter.tick()
         super().tick()
         self._stop_if_done()
 
@@ -89,7 +89,7 @@ class Member(Node, ABC):
     def link_up(self, link: Link) -> None:
         if link.role == Role.MATCHMAKER:
             self.matchmaker = link
-            self._pulse.introduce(link)
+            self._vitals_meter.introduce(link)
             self.unstored.report(link)
             self.report(link)
         self._tell_reach()

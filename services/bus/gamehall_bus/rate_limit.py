@@ -1,7 +1,7 @@
 """A rate limit on a node's own clock."""
 
 
-class Allowance:
+class RateLimit:
     __slots__ = ("_burst_s", "_interval_s", "_spent_until")
 
     def __init__(self, per_s: float, burst: int) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 VITALS_EVERY_S: Final = 1.0
 
 
-class Pulse:
+class VitalsMeter:
     def __init__(self, node: "Member") -> None:
         self._node = node
         self._taken_at = 0.0

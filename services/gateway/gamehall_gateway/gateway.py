@@ -15,17 +15,17 @@ from gamehall_games.game import Json
 from gamehall_gateway.adapters.by_protocol import ADAPTERS
 from gamehall_gateway.adapters.http_guard import HttpGuard
 from gamehall_gateway.games.journals import Journals
-from gamehall_gateway.games.resumes import Claims
-from gamehall_gateway.games.spectators import Audiences
+from gamehall_gateway.games.resumes import Resumes
+from gamehall_gateway.games.spectators import Spectators
 from gamehall_gateway.net.backlog import Backlog
 from gamehall_gateway.net.wire import Listener, Wire
-from gamehall_gateway.sessions.connection_log import Logbook
+from gamehall_gateway.sessions.connection_log import ConnectionLog
 from gamehall_gateway.sessions.logins import Logins
-from gamehall_gateway.sessions.offers import Tickets
+from gamehall_gateway.sessions.offers import Offers
 from gamehall_gateway.sessions.queries import Queries
 from gamehall_gateway.sessions.session import Session
-from gamehall_proto.bus_pb2 import Role, Roster
-from gamehall_proto.lobby_pb2 import Rulebook
+from gamehall_proto.bus_pb2 import RefereeList, Role
+from gamehall_proto.lobby_pb2 import HostedKinds
 from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
@@ -49,21 +49,21 @@ class Gateway(Member):
         self.deadlines: dict[Session, float] = {}
         self.heartbeats: dict[Session, float] = {}
         self.backlog = Backlog()
-        self.tickets = Tickets(self)
+        self.offers = Offers(self)
         self.queries = Queries(self)
         self.logins = Logins(self, self.queries, secret)
-        self.logbook = Logbook(self)
-        self.claims = Claims(self)
-        self.journals = Journals(self, self.tickets, self.claims)
-        self.audiences = Audiences(self, self.queries)
-        self.rulebook: dict[str, Json] = {}
+        self.connection_log = ConnectionLog(self)
+        self.resumes = Resumes(self)
+        self.journals = Journals(self, self.offers, self.resumes)
+        self.spectators = Spectators(self, self.queries)
+        self.catalog: dict[str, Json] = {}
         """The matchmaker's description of each game."""
-        self.spelt_rulebook = b"{}"
+        self.encoded_catalog = b"{}"
         self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
         self._is_public = settings.is_public()
-        self.handlers |= {Roster: self._on_roster, Rulebook: self._on_rulebook}
+        self.handlers |= {RefereeList: self._on_referee_list, HostedKinds: self._on_hosted_kinds}
 
     def connect(self, protocol: str, wire: Wire) -> Listener:
         """A client has connected to a protocol's own port."""
@@ -90,12 +90,12 @@ class Gateway(Member):
         self._by_protocol[self.sessions.pop(session)] -= 1
         self.deadlines.pop(session, None)
         self.heartbeats.pop(session, None)
-        self.tickets.withdraw(session)
+        self.offers.withdraw(session)
         if session.login:
             self.logins.release(session.login)
 
     def is_real_time(self, kind: str) -> bool:
-        return kind in self.rulebook and self.rulebook[kind]["tick_ms"] > 0
+        return kind in self.catalog and self.catalog[kind]["tick_ms"] > 0
 
     def label(self, number: int) -> str:
         """Tells one of this gateway's numbers from another gateway's."""
@@ -136,7 +136,7 @@ class Gateway(Member):
             self.wake_at = min(self.wake_at, max(soonest, min(self.heartbeats.values())))
         self.queries.tick()
         self.journals.tick()
-        self.audiences.tick()
+        self.spectators.tick()
 
     def stop(self) -> None:
         self._give_up_seats(_STOPPING)
@@ -154,7 +154,7 @@ class Gateway(Member):
         return bool(self.journals.by_game)
 
     def is_idle(self) -> bool:
-        return super().is_idle() and not (self.deadlines or self.audiences.by_game)
+        return super().is_idle() and not (self.deadlines or self.spectators.by_game)
 
     def vitals(self) -> Vitals:
         house = Counter(self.sessions[session] for session in self.logins.house.values())
@@ -164,14 +164,14 @@ class Gateway(Member):
         for journal in self.journals.by_game.values():
             matchmaker.send(journal.holding())
         self.logins.report(matchmaker)
-        self.logbook.report(matchmaker)
-        self.tickets.report(matchmaker)
+        self.connection_log.report(matchmaker)
+        self.offers.report(matchmaker)
         self.queries.report(matchmaker)
-        self.claims.repeat()
+        self.resumes.repeat()
 
     def peer_lost(self, link: Link) -> None:
         self.journals.referee_lost(link)
-        self.audiences.referee_lost(link)
+        self.spectators.referee_lost(link)
 
     def wants(self, address: str) -> bool:
         return address in self._addresses
@@ -182,14 +182,14 @@ class Gateway(Member):
         self._by_protocol[protocol] += 1
         return session
 
-    def _on_roster(self, _link: Link, roster: Roster) -> None:
+    def _on_referee_list(self, _link: Link, referee_list: RefereeList) -> None:
         """A link to a referee that is not listed stays up: a restarted matchmaker may not have met it yet."""
-        self._addresses = {self.settings.bus.matchmaker, *roster.referees.values()}
-        for _, address in sorted(roster.referees.items()):
+        self._addresses = {self.settings.bus.matchmaker, *referee_list.referees.values()}
+        for _, address in sorted(referee_list.referees.items()):
             self.dial(address)
 
-    def _on_rulebook(self, _link: Link, rulebook: Rulebook) -> None:
-        self.rulebook, self.spelt_rulebook = from_json(rulebook.games), rulebook.games
+    def _on_hosted_kinds(self, _link: Link, catalog: HostedKinds) -> None:
+        self.catalog, self.encoded_catalog = from_json(catalog.games), catalog.games
 
     def _give_up_seats(self, text: str) -> None:
         """No player is made to leave: the eviction settles all of a game's seats at once, so none wins by chance."""

@@ -18,11 +18,11 @@ from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_bus.process import startup
 from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
-from gamehall_matchmaker.cluster.durable_state import FileLedger
+from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token, write_admin_token
-from gamehall_matchmaker.record.reader_client import Librarian
-from gamehall_matchmaker.record.writer_client import RecorderStore
+from gamehall_matchmaker.record.reader_client import ReaderClient
+from gamehall_matchmaker.record.writer_client import WriterClient
 
 
 def run(settings: Settings) -> None:
@@ -52,21 +52,21 @@ def _locked(data_dir: Path) -> Iterator[None]:
 async def _serve(name: str, settings: Settings, secret: bytes) -> None:
     with closing(ZmqNetwork(secret)) as network:
         network.listen(settings.bus.host, addresses.split(settings.bus.matchmaker)[1])
-        ledger = FileLedger(settings.data_dir)
-        store = RecorderStore(settings, ledger.hall)
+        durable_state = DurableStateFile(settings.data_dir)
+        store = WriterClient(settings, durable_state.hall)
         admin_token = ensure_admin_token(settings.data_dir)
-        matchmaker = Matchmaker(name, network, settings, ledger, random.SystemRandom(), store, admin_token)
-        matchmaker.upkeep.store_admin_token = partial(write_admin_token, settings.data_dir)
+        matchmaker = Matchmaker(name, network, settings, durable_state, random.SystemRandom(), store, admin_token)
+        matchmaker.drain.store_admin_token = partial(write_admin_token, settings.data_dir)
         runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:
-            recording = tasks.create_task(store.run_recorder(matchmaker.archive, runtime.begin_turn))
-            spooling = tasks.create_task(store.run_spool(matchmaker.archive, runtime.begin_turn))
-            reading = tasks.create_task(Librarian(matchmaker.desk, settings).run(runtime.begin_turn))
+            recording = tasks.create_task(store.run_recorder(matchmaker.write_queue, runtime.begin_turn))
+            spooling = tasks.create_task(store.run_spool(matchmaker.write_queue, runtime.begin_turn))
+            reading = tasks.create_task(ReaderClient(matchmaker.dispatcher, settings).run(runtime.begin_turn))
             try:
                 await runtime.run()
             finally:
                 spooling.cancel()
-                store.save_at_exit(matchmaker.archive)
+                store.save_at_exit(matchmaker.write_queue)
             # The recorder goes last, since a reader would keep it from folding SQLite's log into the database.
             reading.cancel()
             await asyncio.wait([reading])

@@ -39,7 +39,7 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_proto.sharing import shared
 from gamehall_referee.holders import Holder, Holders
-from gamehall_referee.spectators import Gallery
+from gamehall_referee.spectators import Spectators
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ class Host(Protocol):
         """Report a result and forget the game."""
 
 
-class Table:
+class HostedGame:
     __slots__ = (
         "_host",
         "_placement",
@@ -64,10 +64,10 @@ class Table:
         "ending",
         "entries",
         "epoch",
-        "gallery",
         "game",
         "holders",
         "play",
+        "spectators",
         "started",
     )
 
@@ -82,7 +82,7 @@ class Table:
         self.entries = entries
         self.ending = b""
         self.started = False
-        self.gallery: Gallery | None = None
+        self.spectators: Spectators | None = None
         self.due = math.inf
         """When a seat may have run out of time."""
 
@@ -113,8 +113,8 @@ class Table:
             earlier = zip(self.holders, self._stored, strict=True)
             self._stored = [length if holder.link is link else confirmed for holder, confirmed in earlier]
             stored = min(self._stored)
-        if self.gallery:
-            self.gallery.confirm(stored)
+        if self.spectators:
+            self.spectators.confirm(stored)
         if not self.started and stored:
             for holder in self.holders:
                 holder.link.send(Start(epoch=self.epoch))
@@ -136,9 +136,9 @@ class Table:
                 return
             self.entries.append(entry)
             self.publish(entry, prompted, self.holders)
-            if self.gallery and play.change:
-                self.gallery.stage(self.scene())
-                self._ask_for_confirmation(self.gallery)
+            if self.spectators and play.change:
+                self.spectators.stage(self.scene())
+                self._ask_for_confirmation(self.spectators)
             if len(prompted) == 1 == len(play.game.to_act):
                 self.due = self._host.now + play.clocks.allowed_ms[prompted[0]] / 1000
             elif prompted:
@@ -203,17 +203,17 @@ class Table:
 
     def watch(self, link: Link, position: int) -> None:
         """Show a gateway the present scene, or if it has come from another referee, each that it has missed."""
-        gallery = self.gallery = self.gallery or Gallery()
-        gallery[link] = deque()
+        spectators = self.spectators = self.spectators or Spectators()
+        spectators[link] = deque()
         try:
-            gallery[link].extend(self.scenes_after(position))
+            spectators[link].extend(self.scenes_after(position))
         except Exception as error:
             self.fail(error)
-        self._ask_for_confirmation(gallery)
+        self._ask_for_confirmation(spectators)
 
     def show_missed(self, link: Link, position: int) -> None:
         """Like `watch`, for a game that is settled and so has nothing left to confirm."""
-        self.holders, self.gallery = (), None
+        self.holders, self.spectators = (), None
         self.watch(link, position)
 
     def give_up_lost_seats(self, *, patient: bool) -> bool:
@@ -279,11 +279,11 @@ class Table:
                 if length > position and play.change:
                     yield Scene(game=self.game, position=length, state=play.state(None))
 
-    def _ask_for_confirmation(self, gallery: Gallery) -> None:
+    def _ask_for_confirmation(self, spectators: Spectators) -> None:
         for holder in self.holders:
             holder.link.send(Confirm(epoch=self.epoch))
         if not self.holders:
-            gallery.confirm(len(self.entries))
+            spectators.confirm(len(self.entries))
 
     def _arm(self, prompted: Sequence[int]) -> None:
         allowed_ms, now = self.play.clocks.allowed_ms, self._host.now

@@ -60,7 +60,7 @@ class _Worker:
             self.process.kill()
 
 
-class Annex:
+class PluginHost:
     """Starts no process unless a plug-in is installed."""
 
     def __init__(self, settings: Settings, beat: Callable[[], None]) -> None:
@@ -136,7 +136,7 @@ class Annex:
 class _StandIn:
     """Looks like the `Game` that is in the worker: it mirrors its state, and forwards its methods."""
 
-    def __init__(self, annex: Annex, key: int, opening: Opening) -> None:
+    def __init__(self, plugin_host: PluginHost, key: int, opening: Opening) -> None:
         self.key = key
         self.kind = opening.kind
         self.seats = len(opening.seats)
@@ -148,7 +148,7 @@ class _StandIn:
         """The calls that have changed the game."""
         self._record_bytes = 0
         self._played_ms = 0
-        self._annex = annex
+        self._plugin_host = plugin_host
         self._fault = ""
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
@@ -160,7 +160,7 @@ class _StandIn:
         if self._fault:
             raise GameFault(self._fault)
         try:
-            result, to_act, outcome = self._annex.run(self, method, arguments)
+            result, to_act, outcome = self._plugin_host.run(self, method, arguments)
             self.to_act, self.outcome = tuple(to_act), outcome and Outcome(tuple(outcome[0]), outcome[1])
             if method not in _READ_ONLY:
                 self._remember(method, arguments)

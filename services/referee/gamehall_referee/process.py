@@ -10,7 +10,7 @@ from gamehall_bus.process import startup
 from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
-from gamehall_referee.plugin_host import Annex
+from gamehall_referee.plugin_host import PluginHost
 from gamehall_referee.referee import Referee
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -36,6 +36,9 @@ async def _serve(name: str, settings: Settings, secret: bytes, public_host: str)
         has_port = public_host.count(":") == 1 or "]:" in public_host
         address = addresses.join(*(addresses.split(public_host) if has_port else (public_host.strip("[]"), port)))
         referee = Referee(name, network, settings, address)
-        with closing(Annex(settings, referee.beat)) as annex, spooling("referee", referee.unstored, settings):
-            referee.set_up = annex.set_up
+        with (
+            closing(PluginHost(settings, referee.beat)) as plugin_host,
+            spooling("referee", referee.unstored, settings),
+        ):
+            referee.set_up = plugin_host.set_up
             await Runtime(referee, network).run()

@@ -16,14 +16,14 @@ from gamehall_proto.journal import HEADER, SNAPSHOT, TICK, UNNUMBERED
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_referee.holders import Holder, Holders
-from gamehall_referee.hosted_game import Host, Table
+from gamehall_referee.hosted_game import Host, HostedGame
 
 TICKS_PER_SNAPSHOT: Final = 50
 
 _TICK: Final = HEADER.pack(TICK, 0, UNNUMBERED, 0)
 
 
-class RealTimeTable(Table):
+class RealTimeHostedGame(HostedGame):
     __slots__ = ()
 
     play: RealTimePlay
@@ -60,8 +60,8 @@ class RealTimeTable(Table):
     def end(self, ending: bytes) -> None:
         """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
         super().end(ending)
-        if self.gallery and self.play.game.outcome and not self.play.change:
-            self.gallery.stage(next(self.scenes_after(0)))
+        if self.spectators and self.play.game.outcome and not self.play.change:
+            self.spectators.stage(next(self.scenes_after(0)))
 
     def result(self) -> Result:
         return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries.without_snapshots())
@@ -76,7 +76,7 @@ class RealTimeTable(Table):
         return super().scenes_after(0)
 
 
-def lay_table(host: Host, opening: Opening, entries: Entries, holders: Holders) -> Table:
+def lay_table(host: Host, opening: Opening, entries: Entries, holders: Holders) -> HostedGame:
     """Set a game up at the kind of table that it needs. No entry after the opening is played yet."""
     play = start_play(opening, host.set_up)
-    return (RealTimeTable if play.game.tick_ms else Table)(host, play, entries, opening.game, holders)
+    return (RealTimeHostedGame if play.game.tick_ms else HostedGame)(host, play, entries, opening.game, holders)

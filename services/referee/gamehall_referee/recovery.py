@@ -8,7 +8,7 @@ from gamehall_proto.entries import Entries
 from gamehall_proto.journal import JOURNAL_LOST, PLAYER_GONE
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.holders import Holder, Holders
-from gamehall_referee.hosted_game import Host, Table, fault
+from gamehall_referee.hosted_game import Host, HostedGame, fault
 from gamehall_referee.real_time import lay_table
 
 
@@ -45,7 +45,7 @@ class Recovery:
     def is_complete(self) -> bool:
         return not self.broken and len(self._copies) == len(self.holders)
 
-    def rebuild(self) -> Table | None:
+    def rebuild(self) -> HostedGame | None:
         """Replay the game and bring every holder up to date. `None` if it is settled as void instead."""
         copies = list(self._copies.values())
         # A gateway without the game either never began it or has seen it settled. Playing on could contradict that.
@@ -62,16 +62,16 @@ class Recovery:
             self.holders = tuple(holder for holder in self.holders if not self._copies[holder.link].unknown)
         best = max(copies, key=lambda copy: (copy.written_in, len(copy.entries)))
         try:
-            table = self._replay(Entries.of(best))
-            table.ending = ending or (table.play.ending() if table.play.game.outcome else b"")
+            hosted = self._replay(Entries.of(best))
+            hosted.ending = ending or (hosted.play.ending() if hosted.play.game.outcome else b"")
         except Exception as error:
             return self._give_up(ending or fault(self.game, error), best.entries)
-        return table
+        return hosted
 
-    def _replay(self, entries: Entries) -> Table:
-        table = lay_table(self._host, Opening.FromString(entries.opening), entries, self.holders)
-        table.place(self._placement)
-        table.started, table.due = True, self._host.now
+    def _replay(self, entries: Entries) -> HostedGame:
+        hosted = lay_table(self._host, Opening.FromString(entries.opening), entries, self.holders)
+        hosted.place(self._placement)
+        hosted.started, hosted.due = True, self._host.now
         # A resumed seat is shown only the present, so the catching up leaves it out.
         copies = {}
         for holder in self.holders:
@@ -80,25 +80,25 @@ class Recovery:
             holder.link.send(Start(epoch=self.epoch))
             if not copy.entries:
                 holder.link.rows.append((self.epoch, entries.opening, 0, False, b""))
-        turn_began = table.catch_up({each: (len(copy.entries) or 1, copy.started) for each, copy in copies.items()})
+        turn_began = hosted.catch_up({each: (len(copy.entries) or 1, copy.started) for each, copy in copies.items()})
         for holder, copy in copies.items():
             for seat in copy.fresh:
-                holder.link.send(self._reseat(table, seat, turn_began.get(seat, 0)))
-        return table
+                holder.link.send(self._reseat(hosted, seat, turn_began.get(seat, 0)))
+        return hosted
 
-    def _reseat(self, table: Table, seat: int, turn_began: int) -> Reseat:
+    def _reseat(self, hosted: HostedGame, seat: int, turn_began: int) -> Reseat:
         """A player does not get its thinking time back by reconnecting."""
         spent_ms = [copy.spent_ms.get(seat, 0) for copy in self._copies.values() if len(copy.entries) > turn_began]
         return Reseat(
             epoch=self.epoch,
             seat=seat,
-            number=table.play.numbers[seat],
-            view=table.play.state(seat),
-            prompt=table.is_on_turn(seat),
+            number=hosted.play.numbers[seat],
+            view=hosted.play.state(seat),
+            prompt=hosted.is_on_turn(seat),
             spent_ms=max(spent_ms, default=0),
-            gone=seat in table.play.gone,
+            gone=seat in hosted.play.gone,
         )
 
-    def _give_up(self, ending: bytes, entries: Iterable[bytes] = ()) -> Table | None:
+    def _give_up(self, ending: bytes, entries: Iterable[bytes] = ()) -> HostedGame | None:
         self._host.settle(Result(game=self.game, epoch=self.epoch, ending=ending, entries=entries))
         return None

@@ -15,10 +15,10 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.holders import holders_of
-from gamehall_referee.hosted_game import Table, fault
-from gamehall_referee.real_time import RealTimeTable, lay_table
+from gamehall_referee.hosted_game import HostedGame, fault
+from gamehall_referee.real_time import RealTimeHostedGame, lay_table
 from gamehall_referee.recovery import Recovery
-from gamehall_referee.tick_scheduler import Metronome
+from gamehall_referee.tick_scheduler import TickScheduler
 
 LATE_WATCH_S = 5
 FLAG_CHECKS_PER_S = 20_000
@@ -32,12 +32,12 @@ class Referee(Member):
         super().__init__(name, network, settings, address)
         self.set_up: SetUp = set_up_here
         """A shell may have games run elsewhere."""
-        self.games: dict[int, Table | Recovery] = {}
-        self.tables: dict[int, Table] = {}
+        self.games: dict[int, HostedGame | Recovery] = {}
+        self.by_epoch: dict[int, HostedGame] = {}
         """The live games, by epoch."""
-        self._metronome = Metronome(self.tables)
+        self._tick_scheduler = TickScheduler(self.by_epoch)
         self._sweep_at = self._flags_at = 0.0
-        self._just_finished: dict[int, tuple[Table, float]] = {}
+        self._just_finished: dict[int, tuple[HostedGame, float]] = {}
         """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
         self._deserted: dict[int, float] = {}
         """The epochs that have a seat without a gateway, and until when its player may resume."""
@@ -56,10 +56,10 @@ class Referee(Member):
         }
 
     def on_rows(self, link: Link, rows: Iterable[Row]) -> None:
-        tables = self.tables
+        by_epoch = self.by_epoch
         for epoch, entry in rows:
-            if table := tables.get(epoch):
-                table.act(link, entry)
+            if hosted := by_epoch.get(epoch):
+                hosted.act(link, entry)
 
     def tick(self) -> None:
         """A real-time game may wake the referee far more often than its other games need."""
@@ -71,19 +71,19 @@ class Referee(Member):
         self._just_finished = {game: kept for game, kept in self._just_finished.items() if kept[1] > self.now}
         now = self.now
         if now >= self._flags_at:
-            self._flags_at = now + len(self.tables) / FLAG_CHECKS_PER_S
-            for table in [table for table in self.tables.values() if table.due <= now]:
-                table.ask_the_time()
-        for epoch in [epoch for epoch in self._deserted if not self._can_return(self.tables[epoch])]:
+            self._flags_at = now + len(self.by_epoch) / FLAG_CHECKS_PER_S
+            for hosted in [hosted for hosted in self.by_epoch.values() if hosted.due <= now]:
+                hosted.ask_the_time()
+        for epoch in [epoch for epoch in self._deserted if not self._can_return(self.by_epoch[epoch])]:
             self._deserted[epoch] = now + self.settings.lobby.resume_grace_s
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
             del self._deserted[epoch]
-            self.tables[epoch].give_up_lost_seats(patient=False)
+            self.by_epoch[epoch].give_up_lost_seats(patient=False)
 
     def flush(self) -> None:
-        self._metronome.run(self.now)
+        self._tick_scheduler.run(self.now)
         super().flush()
-        self.wake_at = min(self.wake_at, self._metronome.next_at)
+        self.wake_at = min(self.wake_at, self._tick_scheduler.next_at)
 
     def settle(self, result: Result) -> None:
         if Ending.FromString(result.ending).void:
@@ -101,16 +101,16 @@ class Referee(Member):
 
     def report(self, matchmaker: Link) -> None:
         for game in self.games.values():
-            matchmaker.send(Holding(placement=game.placement(), live=isinstance(game, Table)))
+            matchmaker.send(Holding(placement=game.placement(), live=isinstance(game, HostedGame)))
 
     def peer_lost(self, link: Link) -> None:
         """Games with that gateway stop, but keep their journals: the gateway may have died with the only other."""
         for game in [game for game in self.games.values() if any(holder.link is link for holder in game.holders)]:
             self._forget(game.game)
             self.games[game.game] = Recovery(self, game.placement(), game.copy())
-        for table in self.tables.values():
-            if table.gallery:
-                table.gallery.pop(link, None)
+        for hosted in self.by_epoch.values():
+            if hosted.spectators:
+                hosted.spectators.pop(link, None)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
         game, gateways = opening.game, [seat.gateway for seat in opening.seats[:]]
@@ -119,12 +119,12 @@ class Referee(Member):
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
         try:
-            table = lay_table(self, opening, Entries(opening.SerializeToString()), holders)
+            hosted = lay_table(self, opening, Entries(opening.SerializeToString()), holders)
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return
-        self._keep(table)
-        table.begin()
+        self._keep(hosted)
+        hosted.begin()
 
     def _on_hand_over(self, _link: Link, hand_over: HandOver) -> None:
         placement = hand_over.placement
@@ -143,52 +143,52 @@ class Referee(Member):
             self._recover(recovery)
 
     def _recover(self, recovery: Recovery) -> None:
-        if recovery.is_complete() and (table := recovery.rebuild()):
-            self._keep(table)
-            if table.ending:
-                table.end(table.ending)
+        if recovery.is_complete() and (hosted := recovery.rebuild()):
+            self._keep(hosted)
+            if hosted.ending:
+                hosted.end(hosted.ending)
                 return
-            table.end_if_abandoned()
-            if table.give_up_lost_seats(patient=True):
-                self._deserted[table.epoch] = self.now + self.settings.lobby.resume_grace_s
+            hosted.end_if_abandoned()
+            if hosted.give_up_lost_seats(patient=True):
+                self._deserted[hosted.epoch] = self.now + self.settings.lobby.resume_grace_s
 
-    def _can_return(self, table: Table) -> bool:
+    def _can_return(self, hosted: HostedGame) -> bool:
         """Whether the hall could now give their seats back to all of the game's players who have no gateway."""
         if self.admits(registered=True):
             return True
-        return all(self.admits(registered=seat.registered) for seat in table.placement().seats if not seat.gateway)
+        return all(self.admits(registered=seat.registered) for seat in hosted.placement().seats if not seat.gateway)
 
     def _on_watch(self, link: Link, watch: Watch) -> None:
-        if isinstance(table := self.games.get(watch.game), Table):
-            table.watch(link, watch.position)
+        if isinstance(hosted := self.games.get(watch.game), HostedGame):
+            hosted.watch(link, watch.position)
         else:
             if finished := self._just_finished.get(watch.game):
                 finished[0].show_missed(link, watch.position)
             link.send(WatchOver(game=watch.game))
 
     def _on_unwatch(self, link: Link, unwatch: Unwatch) -> None:
-        if isinstance(table := self.games.get(unwatch.game), Table) and table.gallery:
-            table.gallery.pop(link, None)
+        if isinstance(hosted := self.games.get(unwatch.game), HostedGame) and hosted.spectators:
+            hosted.spectators.pop(link, None)
 
     def _on_comment(self, _link: Link, comment: Comment) -> None:
-        if isinstance(table := self.games.get(comment.game), Table) and table.gallery:
-            table.gallery.tell(comment)
+        if isinstance(hosted := self.games.get(comment.game), HostedGame) and hosted.spectators:
+            hosted.spectators.tell(comment)
 
     def _on_stored(self, link: Link, stored: Stored) -> None:
-        if table := self.tables.get(stored.epoch):
-            table.confirm(link, stored.length)
+        if hosted := self.by_epoch.get(stored.epoch):
+            hosted.confirm(link, stored.length)
 
     def _on_decline(self, _link: Link, decline: Decline) -> None:
-        if table := self.tables.get(decline.epoch):
-            self.settle(Result(game=table.game, epoch=table.epoch, ending=PLAYER_GONE))
+        if hosted := self.by_epoch.get(decline.epoch):
+            self.settle(Result(game=hosted.game, epoch=hosted.epoch, ending=PLAYER_GONE))
 
     def _on_drop(self, _link: Link, drop: Drop) -> None:
         if (game := self.games.get(drop.game)) and game.epoch <= drop.epoch:
             self._forget(drop.game)
 
     def _on_call_off(self, _link: Link, call_off: CallOff) -> None:
-        if isinstance(table := self.games.get(call_off.game), Table) and table.started and not table.ending:
-            table.end(call_off.ending)
+        if isinstance(hosted := self.games.get(call_off.game), HostedGame) and hosted.started and not hosted.ending:
+            hosted.end(call_off.ending)
 
     def _on_abandon(self, _link: Link, abandon: Abandon) -> None:
         if (game := self.games.get(abandon.game)) and game.epoch == abandon.epoch:
@@ -196,17 +196,17 @@ class Referee(Member):
             # A restarted matchmaker may not know of the epoch that replaced this one.
             self.tell_matchmaker(Holding(placement=game.placement(), live=False))
 
-    def _keep(self, table: Table) -> None:
-        self.games[table.game] = self.tables[table.epoch] = table
-        if isinstance(table, RealTimeTable):
-            self._metronome.add(table, self.now)
+    def _keep(self, hosted: HostedGame) -> None:
+        self.games[hosted.game] = self.by_epoch[hosted.epoch] = hosted
+        if isinstance(hosted, RealTimeHostedGame):
+            self._tick_scheduler.add(hosted, self.now)
 
-    def _forget(self, game: int, ending: bytes = b"") -> Table | Recovery | None:
+    def _forget(self, game: int, ending: bytes = b"") -> HostedGame | Recovery | None:
         earlier = self.games.pop(game, None)
-        if earlier and (table := self.tables.pop(earlier.epoch, None)):
-            self._deserted.pop(table.epoch, None)
-            if table.gallery:
-                table.gallery.tell(WatchOver(game=game, ending=ending))
-            if ending and table.epoch != game and not Ending.FromString(ending).void:
-                self._just_finished[game] = table, self.now + LATE_WATCH_S
+        if earlier and (hosted := self.by_epoch.pop(earlier.epoch, None)):
+            self._deserted.pop(hosted.epoch, None)
+            if hosted.spectators:
+                hosted.spectators.tell(WatchOver(game=game, ending=ending))
+            if ending and hosted.epoch != game and not Ending.FromString(ending).void:
+                self._just_finished[game] = hosted, self.now + LATE_WATCH_S
         return earlier

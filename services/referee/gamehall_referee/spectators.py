@@ -8,7 +8,7 @@ from gamehall_bus.link import Link
 from gamehall_proto.lobby_pb2 import Scene
 
 
-class Gallery(dict[Link, deque[Scene]]):
+class Spectators(dict[Link, deque[Scene]]):
     """Each watcher, with the scenes that wait to be confirmed."""
 
     def stage(self, scene: Scene) -> None:

@@ -97,7 +97,7 @@ class BattleSession(Session):
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         self._updates.write(b"game-over %d\n" % (_slots(seat)[ending.winners[0]] if ending.winners else -1))
-        self.gateway.tickets.offer(self)
+        self.gateway.offers.offer(self)
 
     def expired(self) -> None:
         if self._port is None:
@@ -137,7 +137,7 @@ class BattleSession(Session):
         else:
             self._port = port
             self.clear_deadline()
-            self.gateway.tickets.offer(self)
+            self.gateway.offers.offer(self)
 
     def _sit(self, table: int, slot: int) -> None:
         is_new, self._table, self._slot = self._slot is None, table, slot

@@ -40,7 +40,7 @@ class ChessSession(Session):
     def __init__(self, gateway: "Gateway", wire: Wire) -> None:
         super().__init__(gateway, wire)
         self._lines = Lines(MAX_LINE_BYTES)
-        self.entry = gateway.logbook.begin()
+        self.entry = gateway.connection_log.begin()
         self._named = self._prompted = False
         self._heard = b""
         """The last line since the board changed."""
@@ -81,7 +81,7 @@ class ChessSession(Session):
             kind=queue,
             accepts=[_KIND],
             packed=True,
-            limits=self.spelt_limits(),
+            limits=self.encoded_limits(),
         )
 
     def game_started(self, seat: Seat) -> None:
@@ -140,7 +140,7 @@ class ChessSession(Session):
 
     def _on_granted(self, _login: Login) -> None:
         self.clear_deadline()
-        self.gateway.tickets.offer(self)
+        self.gateway.offers.offer(self)
         self._challenge()
 
     def _challenge(self) -> None:

@@ -212,7 +212,7 @@ class CorralSession(Session):
     def _queue(self) -> None:
         self._phase = _WAITING
         self.clear_deadline()
-        self.gateway.tickets.offer(self)
+        self.gateway.offers.offer(self)
 
     def _cheated(self, reason: str, text: str) -> None:
         if self.login:

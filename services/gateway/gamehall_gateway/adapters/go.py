@@ -76,7 +76,7 @@ class GoSession(Session):
         """The boards of a turn that began during the pause."""
         self._reply = b""
         """The last one since the hall asked for something, as it was sent."""
-        self.entry = gateway.logbook.begin()
+        self.entry = gateway.connection_log.begin()
         self._last_game = False
         self._place = 0, 0
         """Its latest game, and its seat there."""
@@ -113,7 +113,7 @@ class GoSession(Session):
             accepts=[_KIND],
             packed=True,
             label=label,
-            limits=self.spelt_limits(),
+            limits=self.encoded_limits(),
             last_game=self._place[0],
             last_seat=self._place[1],
         )
@@ -190,7 +190,7 @@ class GoSession(Session):
                 self.close("quit", _TOURNAMENT_OVER)
             case Phase.CONFIRMING:
                 self._wait()
-                self.gateway.tickets.offer(self)
+                self.gateway.offers.offer(self)
             case _:
                 raise BadReply(f"sent {quote(reply.sent)} when no reply was due")
 
@@ -201,7 +201,7 @@ class GoSession(Session):
         self.gateway.logins.request(self, name, token, self._on_granted, self._on_error, fit=True, to_play=True)
 
     def _on_granted(self, _login: Login) -> None:
-        self.gateway.tickets.offer(self)
+        self.gateway.offers.offer(self)
 
     def _on_error(self, error: HallError) -> None:
         self._phase = Phase.NAMING

@@ -11,7 +11,7 @@ from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.sessions.logins import Login
@@ -31,7 +31,7 @@ MISSED_HEARTBEATS: Final = 3
 _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
 
 
-class JsonSession(Visitor):
+class JsonSession(LobbySession):
     __slots__ = ("greeted", "heard_at", "heartbeat_s")
 
     max_line_bytes = MAX_LINE_BYTES
@@ -87,7 +87,7 @@ class JsonSession(Visitor):
             raise HallError("bad_request", "position: name the position that the action answers")
         commands.perform(self, request)
 
-    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes:
+    def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _line(id=request.id, ok=True, **result)
 
     def respell(self, request: Request, result: bytes) -> bytes:
@@ -96,7 +96,7 @@ class JsonSession(Visitor):
         # Unparsed, since a tournament's report can run to megabytes.
         return b'{"id":%b,"ok":true,%b\n' % (to_json(request.id), result[1:])
 
-    def spell_failure(self, request: Request, error: HallError) -> bytes:
+    def encode_failure(self, request: Request, error: HallError) -> bytes:
         return _line(id=request.id, ok=False, error=error.code, message=str(error))
 
     def spell(self, event: Event) -> bytes:
@@ -105,15 +105,15 @@ class JsonSession(Visitor):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
                 position = 0 if self.gateway.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
-            case Started(info, seat, options, rulebook, pace_ms, seat_key, untimed):
+            case Started(info, seat, options, catalog, pace_ms, seat_key, untimed):
                 return _line(
                     event="start",
                     game=info.game,
                     kind=info.kind,
                     seat=seat,
                     players=info.players,
-                    seat_names=rulebook.get("seat_names", [])[: len(info.players)],
-                    rules=rulebook.get("rules"),
+                    seat_names=catalog.get("seat_names", [])[: len(info.players)],
+                    rules=catalog.get("rules"),
                     options=from_json(options),
                     token=seat_token(self.gateway.secret, info.game, seat, seat_key),
                     **({"pace_ms": pace_ms} if pace_ms else {}),
@@ -151,7 +151,7 @@ def hello(
     if heartbeat_s:
         session.heartbeat_s = heartbeat_s
         session.gateway.heartbeats[session] = session.gateway.now + heartbeat_s
-    session.succeed(request, {"version": VERSION, "games": list(session.gateway.rulebook)})
+    session.succeed(request, {"version": VERSION, "games": list(session.gateway.catalog)})
 
 
 @commands.command

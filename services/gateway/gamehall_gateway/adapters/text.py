@@ -10,7 +10,7 @@ from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse
 from gamehall_gateway.lobby import commands
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
@@ -21,7 +21,7 @@ MAX_LINE_BYTES: Final = 4096
 Headers = Iterable[tuple[str, object]]
 
 
-class TextSession(Visitor):
+class TextSession(LobbySession):
     __slots__ = ()
 
     max_line_bytes = MAX_LINE_BYTES
@@ -46,10 +46,10 @@ class TextSession(Visitor):
         else:
             commands.perform(self, request)
 
-    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes:
+    def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _message("200 OK", _headers_of(request.command, result))
 
-    def spell_failure(self, request: Request, error: HallError) -> bytes:
+    def encode_failure(self, request: Request, error: HallError) -> bytes:
         return _message(f"{STATUS.get(error.code, 400)} ERROR", [("Reason", error)])
 
     def spell(self, event: Event) -> bytes:
@@ -59,9 +59,9 @@ class TextSession(Visitor):
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
                 headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
-            case Started(info, seat, options, rulebook):
+            case Started(info, seat, options, catalog):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
-                seat_name = rulebook["seat_names"][seat] if rulebook else seat
+                seat_name = catalog["seat_names"][seat] if catalog else seat
                 headers = [("Game", info.game), *opponents, ("Seat", seat_name), ("Kind", info.kind)]
                 return _message("EVENT start", [*headers, *_own_options(options)])
             case Ended(info, ending, seat):

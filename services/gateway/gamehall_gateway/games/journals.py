@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_gateway.games.journal import Journal
-from gamehall_gateway.games.resumes import Claims
-from gamehall_gateway.sessions.offers import Tickets
+from gamehall_gateway.games.resumes import Resumes
+from gamehall_gateway.sessions.offers import Offers
 from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import (
     Abandon,
@@ -29,10 +29,10 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 
 
 class Journals:
-    def __init__(self, node: Member, tickets: Tickets, claims: Claims) -> None:
-        self._claims = claims
+    def __init__(self, node: Member, offers: Offers, resumes: Resumes) -> None:
+        self._resumes = resumes
         self._node = node
-        self._tickets = tickets
+        self._offers = offers
         self.by_game: dict[int, Journal] = {}
         self.by_epoch: dict[int, Journal] = {}
         """An epoch is sealed by leaving this table: whatever its referee says then finds no journal."""
@@ -115,15 +115,15 @@ class Journals:
         return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
 
     def _on_begin(self, link: Link, begin: Begin) -> None:
-        opening, here, tickets = Opening.FromString(begin.opening), self._node.name, self._tickets
+        opening, here, offers = Opening.FromString(begin.opening), self._node.name, self._offers
         game = opening.game
         mine = {seat.ticket: index for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
-        if not mine.keys() <= tickets.open.keys():
+        if not mine.keys() <= offers.open.keys():
             link.send(Decline(epoch=game))
             return
         journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, begin.opening, link)
         for ticket, index in mine.items():
-            session = tickets.take(ticket)
+            session = offers.take(ticket)
             session.seat = journal.seats[index] = Seat(journal, index, ticket, session)
         if begin.sole:
             journal.start(link)
@@ -169,12 +169,12 @@ class Journals:
             return  # It has given up its journals. Its eviction brings a new epoch, in which it has no part.
         placement = seal.placement
         journal = self.by_game.get(placement.game)
-        if journal is None and placement.game in self._claims.open:
+        if journal is None and placement.game in self._resumes.open:
             journal = self.by_game[placement.game] = Journal(self._node, placement.game, b"", link)
             journal.link = None
         if journal is None:
             # The old referee's Begin may still be on its way, and must not find these tickets open.
-            self._tickets.renew(seat.ticket for seat in placement.seats if seat.gateway == self._node.name)
+            self._offers.renew(seat.ticket for seat in placement.seats if seat.gateway == self._node.name)
             link.send(JournalCopy(game=placement.game, epoch=placement.epoch, unknown=True))
         elif placement.epoch > journal.epoch:
             self._abandon(journal)
@@ -193,21 +193,21 @@ class Journals:
                 if is_here and earlier.ticket == placed.ticket:
                     continue
                 journal.unseat(earlier)
-            claim = self._claims.take(journal.game, placed.ticket) if is_here else None
+            claim = self._resumes.take(journal.game, placed.ticket) if is_here else None
             if claim or (is_here and not journal.ending):
                 seat = journal.seats[index] = Seat(journal, index, placed.ticket, None)
                 seat.fresh, seat.refused_move = True, earlier.refused_move if earlier else None
                 if claim and not claim.session.closed and not claim.session.seat:
-                    self._tickets.withdraw(claim.session)
+                    self._offers.withdraw(claim.session)
                     seat.session, claim.session.seat = claim.session, seat
                 else:
                     self.keep_seat(seat)
 
     def _on_release(self, _link: Link, release: Release) -> None:
-        if self._claims.open:
-            self._claims.repeat(release.game)
+        if self._resumes.open:
+            self._resumes.repeat(release.game)
         if release.tickets:
-            self._tickets.call_off(release.tickets, Ending.FromString(release.ending))
+            self._offers.call_off(release.tickets, Ending.FromString(release.ending))
         if journal := self.by_game.get(release.game):
             if not release.keep:
                 del self.by_game[release.game]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(slots=True)
-class Claim:
+class ResumeRequest:
     session: "Session"
     seat: int
     key: str
@@ -29,19 +29,19 @@ class Claim:
     """Its player was told to try again, so to ask for the seat once more could take it from that later try."""
 
 
-class Claims:
+class Resumes:
     def __init__(self, gateway: "Gateway") -> None:
         self._gateway = gateway
-        self.open: dict[int, dict[int, Claim]] = {}
+        self.open: dict[int, dict[int, ResumeRequest]] = {}
         """By game and ticket."""
 
-    def make(self, game: int, claim: Claim) -> None:
+    def make(self, game: int, claim: ResumeRequest) -> None:
         """On success the session gets its seat, and `game_started`."""
-        ticket = self._gateway.tickets.issue()
+        ticket = self._gateway.offers.issue()
         self.open.setdefault(game, {})[ticket] = claim
         self._ask(game, ticket, claim)
 
-    def take(self, game: int, ticket: int) -> Claim | None:
+    def take(self, game: int, ticket: int) -> ResumeRequest | None:
         claim = self.open.get(game, {}).pop(ticket, None)
         if not self.open.get(game, True):
             del self.open[game]
@@ -65,7 +65,7 @@ class Claims:
 
         self._gateway.queries.ask("holds", {"game": game}, on_answer, lambda _error: None)
 
-    def _ask(self, game: int, ticket: int, claim: Claim) -> None:
+    def _ask(self, game: int, ticket: int, claim: ResumeRequest) -> None:
         def on_answer(answer: Json) -> None:
             claim.answered = True
             if "ending" in answer and self.take(game, ticket):

@@ -7,7 +7,7 @@ from typing import Final, Protocol
 
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Remark, State
 from gamehall_gateway.sessions.queries import Queries
@@ -36,7 +36,7 @@ class Spectator(Protocol):
 
 
 @dataclass(eq=False, slots=True)
-class _Audience:
+class _WatchedGame:
     game: int
     spectators: dict[Spectator, None] = field(default_factory=dict)
     info: GameInfo | None = None
@@ -48,149 +48,149 @@ class _Audience:
     partial: bool = False
     ending: bytes = b""
     """Set if the game ended out of sight, while its referee is asked for the last scenes."""
-    comments: Allowance = field(default_factory=lambda: Allowance(COMMENTS_PER_S, 5 * COMMENTS_PER_S))
+    comments: RateLimit = field(default_factory=lambda: RateLimit(COMMENTS_PER_S, 5 * COMMENTS_PER_S))
 
 
-class Audiences:
+class Spectators:
     def __init__(self, node: Member, queries: Queries) -> None:
         self._node = node
         self._queries = queries
-        self.by_game: dict[int, _Audience] = {}
-        self._lost: dict[_Audience, float] = {}
+        self.by_game: dict[int, _WatchedGame] = {}
+        self._lost: dict[_WatchedGame, float] = {}
         """When to ask again where the game is."""
         node.handlers |= {Scene: self._on_scene, WatchOver: self._on_watch_over, Comment: self._on_comment}
 
     def join(self, game: int, spectator: Spectator) -> None:
         """The spectator is then `admitted`, or `turned_away`."""
-        audience = self.by_game.get(game)
-        if audience is None:
-            audience = self.by_game[game] = _Audience(game)
-            self._locate(audience)
-        audience.spectators[spectator] = None
-        if audience.info:
-            spectator.admitted(audience.info)
-        if spectator not in audience.spectators:
+        watched = self.by_game.get(game)
+        if watched is None:
+            watched = self.by_game[game] = _WatchedGame(game)
+            self._locate(watched)
+        watched.spectators[spectator] = None
+        if watched.info:
+            spectator.admitted(watched.info)
+        if spectator not in watched.spectators:
             return
-        if audience.partial:
-            audience.latecomers.add(spectator)
-            self._ask_for_whole(audience)
-        elif audience.state:
-            spectator.see(audience.state, spectator.spell(audience.state))
+        if watched.partial:
+            watched.latecomers.add(spectator)
+            self._ask_for_whole(watched)
+        elif watched.state:
+            spectator.see(watched.state, spectator.spell(watched.state))
 
     def leave(self, game: int, spectator: Spectator) -> None:
-        if audience := self.by_game.get(game):
-            audience.spectators.pop(spectator, None)
-            audience.latecomers.discard(spectator)
-            if not audience.spectators:
-                self._disband(audience)
-                if audience.link:
-                    audience.link.send(Unwatch(game=game))
+        if watched := self.by_game.get(game):
+            watched.spectators.pop(spectator, None)
+            watched.latecomers.discard(spectator)
+            if not watched.spectators:
+                self._disband(watched)
+                if watched.link:
+                    watched.link.send(Unwatch(game=game))
 
     def comment(self, game: int, author: str, text: str) -> None:
-        audience = self.by_game[game]
-        if audience.link is None:
+        watched = self.by_game[game]
+        if watched.link is None:
             raise HallError("unavailable", "the game is moving to another referee; try again in a moment")
-        if not audience.comments.spend(self._node.now):
+        if not watched.comments.spend(self._node.now):
             raise HallError("too_many_requests", "this game has too many comments just now")
-        audience.link.send(Comment(game=game, author=author, text=text))
+        watched.link.send(Comment(game=game, author=author, text=text))
 
     def referee_lost(self, link: Link) -> None:
-        for audience in self.by_game.values():
-            if audience.link is link:
-                self._lose(audience)
+        for watched in self.by_game.values():
+            if watched.link is link:
+                self._lose(watched)
 
     def tick(self) -> None:
-        for audience in [audience for audience, at in self._lost.items() if at <= self._node.now]:
-            del self._lost[audience]
-            self._locate(audience)
+        for watched in [watched for watched, at in self._lost.items() if at <= self._node.now]:
+            del self._lost[watched]
+            self._locate(watched)
 
-    def _ask_for_whole(self, audience: _Audience) -> None:
-        if audience.link and audience.latecomers and self._node.now >= audience.whole_asked_at + WHOLE_VIEW_INTERVAL_S:
-            audience.whole_asked_at = self._node.now
-            audience.link.send(Watch(game=audience.game))
+    def _ask_for_whole(self, watched: _WatchedGame) -> None:
+        if watched.link and watched.latecomers and self._node.now >= watched.whole_asked_at + WHOLE_VIEW_INTERVAL_S:
+            watched.whole_asked_at = self._node.now
+            watched.link.send(Watch(game=watched.game))
 
-    def _locate(self, audience: _Audience) -> None:
-        def if_wanted(handle: Callable[[_Audience, Json], None]) -> Callable[[Json], None]:
-            return lambda news: handle(audience, news) if self.by_game.get(audience.game) is audience else None
+    def _locate(self, watched: _WatchedGame) -> None:
+        def if_wanted(handle: Callable[[_WatchedGame, Json], None]) -> Callable[[Json], None]:
+            return lambda news: handle(watched, news) if self.by_game.get(watched.game) is watched else None
 
-        self._queries.ask("locate", {"game": audience.game}, if_wanted(self._found), if_wanted(self._not_found))
+        self._queries.ask("locate", {"game": watched.game}, if_wanted(self._found), if_wanted(self._not_found))
 
-    def _found(self, audience: _Audience, place: Json) -> None:
+    def _found(self, watched: _WatchedGame, place: Json) -> None:
         if "ending" in place:
-            if audience.info is None:
-                self._not_found(audience, HallError("not_found", f"game {audience.game} is over"))
+            if watched.info is None:
+                self._not_found(watched, HallError("not_found", f"game {watched.game} is over"))
                 return
-            if audience.ending:
-                self._end(audience, audience.ending)
+            if watched.ending:
+                self._end(watched, watched.ending)
                 return
-            audience.ending = bytes.fromhex(place["ending"])
-        if audience.info is None:
-            audience.info = GameInfo(audience.game, place["kind"], place["players"])
-            for spectator in list(audience.spectators):
-                spectator.admitted(audience.info)
-        if not audience.spectators:
+            watched.ending = bytes.fromhex(place["ending"])
+        if watched.info is None:
+            watched.info = GameInfo(watched.game, place["kind"], place["players"])
+            for spectator in list(watched.spectators):
+                spectator.admitted(watched.info)
+        if not watched.spectators:
             return
-        audience.link = self._node.peers.get(place["referee"])
-        if audience.link:
-            audience.link.send(Watch(game=audience.game, position=audience.state.position if audience.state else 0))
+        watched.link = self._node.peers.get(place["referee"])
+        if watched.link:
+            watched.link.send(Watch(game=watched.game, position=watched.state.position if watched.state else 0))
         else:
-            self._lose(audience)
+            self._lose(watched)
 
-    def _not_found(self, audience: _Audience, error: HallError) -> None:
-        if audience.info is None:
-            self._disband(audience)
-            for spectator in audience.spectators:
+    def _not_found(self, watched: _WatchedGame, error: HallError) -> None:
+        if watched.info is None:
+            self._disband(watched)
+            for spectator in watched.spectators:
                 spectator.turned_away(error)
         elif error.code in ("unavailable", "too_many_requests"):
-            self._lose(audience)
+            self._lose(watched)
         else:
-            self._end(audience, void("hall_fault", "the hall lost track of the game"))
+            self._end(watched, void("hall_fault", "the hall lost track of the game"))
 
     def _on_scene(self, link: Link, scene: Scene) -> None:
-        audience = self._watching(link, scene.game)
-        if audience is None or audience.info is None or (scene.partial and audience.state is None):
+        watched = self._watching(link, scene.game)
+        if watched is None or watched.info is None or (scene.partial and watched.state is None):
             return
         # A scene meant for an audience that has since left can come just before the same one for this.
-        if audience.state and scene.position <= audience.state.position and (scene.partial or not audience.partial):
+        if watched.state and scene.position <= watched.state.position and (scene.partial or not watched.partial):
             return
-        audience.state, audience.partial = State(audience.info, scene.position, scene.state), scene.partial
+        watched.state, watched.partial = State(watched.info, scene.position, scene.state), scene.partial
         if not scene.partial:
-            audience.latecomers.clear()
-        _fan_out(audience, audience.state, audience.latecomers)
-        self._ask_for_whole(audience)
+            watched.latecomers.clear()
+        _fan_out(watched, watched.state, watched.latecomers)
+        self._ask_for_whole(watched)
 
     def _on_comment(self, link: Link, comment: Comment) -> None:
-        if audience := self._watching(link, comment.game):
-            _fan_out(audience, Remark(comment.game, comment.author, comment.text))
+        if watched := self._watching(link, comment.game):
+            _fan_out(watched, Remark(comment.game, comment.author, comment.text))
 
     def _on_watch_over(self, link: Link, over: WatchOver) -> None:
-        if audience := self._watching(link, over.game):
+        if watched := self._watching(link, over.game):
             if over.ending:
-                self._end(audience, over.ending)
+                self._end(watched, over.ending)
             else:
-                self._lose(audience)
+                self._lose(watched)
 
-    def _watching(self, link: Link, game: int) -> _Audience | None:
-        audience = self.by_game.get(game)
-        return audience if audience and audience.link is link else None
+    def _watching(self, link: Link, game: int) -> _WatchedGame | None:
+        watched = self.by_game.get(game)
+        return watched if watched and watched.link is link else None
 
-    def _lose(self, audience: _Audience) -> None:
-        audience.link = None
-        self._lost[audience] = self._node.now + RETRY_S
+    def _lose(self, watched: _WatchedGame) -> None:
+        watched.link = None
+        self._lost[watched] = self._node.now + RETRY_S
 
-    def _end(self, audience: _Audience, ending: bytes) -> None:
-        assert audience.info
-        self._disband(audience)
-        _fan_out(audience, Ended(audience.info, Ending.FromString(ending)))
+    def _end(self, watched: _WatchedGame, ending: bytes) -> None:
+        assert watched.info
+        self._disband(watched)
+        _fan_out(watched, Ended(watched.info, Ending.FromString(ending)))
 
-    def _disband(self, audience: _Audience) -> None:
-        del self.by_game[audience.game]
-        self._lost.pop(audience, None)
+    def _disband(self, watched: _WatchedGame) -> None:
+        del self.by_game[watched.game]
+        self._lost.pop(watched, None)
 
 
-def _fan_out(audience: _Audience, event: Event, but: Container[Spectator] = ()) -> None:
+def _fan_out(watched: _WatchedGame, event: Event, but: Container[Spectator] = ()) -> None:
     spelt: dict[type, bytes] = {}
-    for spectator in audience.spectators:
+    for spectator in watched.spectators:
         if spectator in but:
             continue
         protocol = type(spectator)

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Final, TypeVar
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic_core import to_json
 
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import MAX_SEATS, Json
-from gamehall_gateway.games.resumes import Claim
+from gamehall_gateway.games.resumes import ResumeRequest
 from gamehall_gateway.lobby.conversation import Request
-from gamehall_gateway.lobby.lobby_session import Visitor
+from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.sessions.events import Ended, GameInfo
 from gamehall_gateway.sessions.logins import GUEST, REGISTERED_ONLY, Login
 from gamehall_gateway.sessions.seat import INPUTS_PER_S, MAX_INPUT_BYTES, Seat
@@ -47,14 +47,14 @@ def command(function: Command) -> Command:
     return function
 
 
-def perform(visitor: Visitor, request: Request) -> None:
+def perform(session: LobbySession, request: Request) -> None:
     if request.command not in COMMANDS:
         raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
     # A resumed seat may be here a moment before its name.
-    if not (visitor.has_logged_in() or request.command in _OPEN_TO_ALL or (visitor.seat and request.command == "move")):
+    if not (session.has_logged_in() or request.command in _OPEN_TO_ALL or (session.seat and request.command == "move")):
         raise HallError("login_required", "log in first")
     try:
-        COMMANDS[request.command](visitor, request, **request.arguments)
+        COMMANDS[request.command](session, request, **request.arguments)
     except ValidationError as error:
         first = error.errors()[0]
         raise HallError("bad_request", f"{str(first['loc'][0])[:40]}: {first['msg']}") from None
@@ -62,7 +62,7 @@ def perform(visitor: Visitor, request: Request) -> None:
 
 @command
 def login(
-    visitor: Visitor,
+    session: LobbySession,
     request: Request,
     /,
     name: Word | None = None,
@@ -74,106 +74,106 @@ def login(
     pause: bool = False,
 ) -> None:
     def on_granted(granted: Login) -> None:
-        visitor.awaits_login = False
-        visitor.clear_deadline()
-        visitor.accepts = None if games is None else tuple(games)
-        visitor.only, visitor.pauses = only or {}, pause
-        visitor.automatic, visitor.sought = auto is not None, (auto or "", "")
+        session.awaits_login = False
+        session.clear_deadline()
+        session.accepts = None if games is None else tuple(games)
+        session.only, session.pauses = only or {}, pause
+        session.automatic, session.sought = auto is not None, (auto or "", "")
         if resume and granted.registered:
-            _take_own_seat(visitor, granted)
+            _take_own_seat(session, granted)
         else:
-            visitor.finish_login()
+            session.finish_login()
 
-    if visitor.login and not visitor.awaits_login:
-        raise HallError("conflict", f"you are already logged in as {visitor.login.name}")
+    if session.login and not session.awaits_login:
+        raise HallError("conflict", f"you are already logged in as {session.login.name}")
     for kind in [*(games or []), *([] if auto is None else [auto])]:
-        _check_game(visitor, kind)
+        _check_game(session, kind)
     wanted, attached = split_token(GUEST if name is None else name)
-    _check_limits(visitor, only or {}, auto)
-    on_error, fit, to_play = partial(visitor.fail, request), name is None, auto is not None
-    visitor.gateway.logins.request(
-        visitor, wanted, token or attached, on_granted, on_error, fit=fit, to_play=to_play, force=not resume
+    _check_limits(session, only or {}, auto)
+    on_error, fit, to_play = partial(session.fail, request), name is None, auto is not None
+    session.gateway.logins.request(
+        session, wanted, token or attached, on_granted, on_error, fit=fit, to_play=to_play, force=not resume
     )
 
 
 @command
-def rules(visitor: Visitor, request: Request, /) -> None:
-    visitor.succeed_spelt(request, b'{"games":%b}' % visitor.gateway.spelt_rulebook)
+def rules(session: LobbySession, request: Request, /) -> None:
+    session.succeed_encoded(request, b'{"games":%b}' % session.gateway.encoded_catalog)
 
 
 @command
-def who(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
-    visitor.relay(request, "who", page=page)
+def who(session: LobbySession, request: Request, /, page: Number = 1) -> None:
+    session.relay(request, "who", page=page)
 
 
 @command
-def games(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
-    visitor.relay(request, "games", page=page)
+def games(session: LobbySession, request: Request, /, page: Number = 1) -> None:
+    session.relay(request, "games", page=page)
 
 
 @command
-def tournaments(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
-    visitor.relay(request, "tournaments", page=page)
+def tournaments(session: LobbySession, request: Request, /, page: Number = 1) -> None:
+    session.relay(request, "tournaments", page=page)
 
 
 @command
-def tournament(visitor: Visitor, request: Request, /, tournament: Number) -> None:
-    max_bytes = visitor.gateway.settings.gateway.max_unsent_bytes
-    visitor.relay(request, "tournament", tournament=tournament, max_bytes=max_bytes)
+def tournament(session: LobbySession, request: Request, /, tournament: Number) -> None:
+    max_bytes = session.gateway.settings.gateway.max_unsent_bytes
+    session.relay(request, "tournament", tournament=tournament, max_bytes=max_bytes)
 
 
 @command
-def seek(visitor: Visitor, request: Request, /, game: Word, options: dict[str, Any] | None = None) -> None:
+def seek(session: LobbySession, request: Request, /, game: Word, options: dict[str, Any] | None = None) -> None:
     def on_terms(terms: Json) -> None:
-        if visitor.seat:
-            visitor.fail(request, HallError("busy", "another game has started for you"))
+        if session.seat:
+            session.fail(request, HallError("busy", "another game has started for you"))
             return
-        visitor.sought, visitor.automatic, visitor.told_to_wait = (game, terms["options"]), False, False
-        visitor.place, visitor.paused = (0, 0), False
-        visitor.succeed(request)
-        visitor.become_available()
+        session.sought, session.automatic, session.told_to_wait = (game, terms["options"]), False, False
+        session.place, session.paused = (0, 0), False
+        session.succeed(request)
+        session.become_available()
 
-    _check_free(visitor)
-    _check_may_play(visitor)
-    _count_seek(visitor)
-    if options or visitor.only or game not in visitor.gateway.rulebook:
-        assert visitor.login
-        player = {"name": visitor.login.name, "limits": visitor.spelt_limits()}
+    _check_free(session)
+    _check_may_play(session)
+    _count_seek(session)
+    if options or session.only or game not in session.gateway.catalog:
+        assert session.login
+        player = {"name": session.login.name, "limits": session.encoded_limits()}
         arguments = {"kind": game, "options": _checked_options(options), **player}
-        visitor.gateway.queries.ask("terms", arguments, on_terms, partial(visitor.fail, request))
+        session.gateway.queries.ask("terms", arguments, on_terms, partial(session.fail, request))
     else:
         on_terms({"options": ""})
 
 
 @command
-def tables(visitor: Visitor, request: Request, /, page: Number = 1) -> None:
-    visitor.relay(request, "tables", page=page)
+def tables(session: LobbySession, request: Request, /, page: Number = 1) -> None:
+    session.relay(request, "tables", page=page)
 
 
 @command
-def start(visitor: Visitor, request: Request, /, house: Annotated[int, Field(ge=0, lt=MAX_SEATS)] = 0) -> None:
+def start(session: LobbySession, request: Request, /, house: Annotated[int, Field(ge=0, lt=MAX_SEATS)] = 0) -> None:
     """Start the table at which one sat down first, with up to so many house players."""
-    _check_free(visitor)
-    visitor.relay(request, "table.begin", ticket=visitor.ticket, house=house)
+    _check_free(session)
+    session.relay(request, "table.begin", ticket=session.ticket, house=house)
 
 
 @command
-def unseek(visitor: Visitor, request: Request, /) -> None:
-    _count_seek(visitor)
-    visitor.sought, visitor.automatic, visitor.partner = ("", ""), False, ""
-    visitor.succeed(request)
-    visitor.become_available()
+def unseek(session: LobbySession, request: Request, /) -> None:
+    _count_seek(session)
+    session.sought, session.automatic, session.partner = ("", ""), False, ""
+    session.succeed(request)
+    session.become_available()
 
 
 @command
-def ready(visitor: Visitor, request: Request, /) -> None:
-    visitor.succeed(request)
-    visitor.end_pause()
+def ready(session: LobbySession, request: Request, /) -> None:
+    session.succeed(request)
+    session.end_pause()
 
 
 @command
 def play(
-    visitor: Visitor,
+    session: LobbySession,
     request: Request,
     /,
     opponent: Word,
@@ -181,33 +181,33 @@ def play(
     options: dict[str, Any] | None = None,
 ) -> None:
     """The response waits for the game to start, so that it is never contradicted."""
-    _check_free(visitor)
-    _check_may_play(visitor)
-    if visitor.is_resting:
+    _check_free(session)
+    _check_may_play(session)
+    if session.is_resting:
         raise HallError("busy", "you have run out of time, and get no other game for a while")
-    visitor.end_pause()
-    arguments = {"ticket": visitor.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
-    arguments["turns_only"] = visitor.turns_only
-    visitor.gateway.queries.ask("challenge", arguments, lambda _: None, partial(visitor.fail, request))
-    visitor.set_deadline(CHALLENGE_TIMEOUT_S)
+    session.end_pause()
+    arguments = {"ticket": session.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
+    arguments["turns_only"] = session.turns_only
+    session.gateway.queries.ask("challenge", arguments, lambda _: None, partial(session.fail, request))
+    session.set_deadline(CHALLENGE_TIMEOUT_S)
 
 
 @command
 def move(
-    visitor: Visitor, request: Request, /, action: Any, game: int | None = None, position: int | None = None
+    session: LobbySession, request: Request, /, action: Any, game: int | None = None, position: int | None = None
 ) -> None:
-    seat, spelt = _seat_of(visitor), to_json(action)
+    seat, spelt = _seat_of(session), to_json(action)
     if game is not None and game != seat.journal.game:
         raise HallError("stale_position", f"you are now in game {seat.journal.game}")
-    if seat.owes_move and not visitor.in_real_time():
+    if seat.owes_move and not session.in_real_time():
         seat.refused_move = spelt  # Until it has passed the checks below.
     if len(spelt) > MAX_ACTION_BYTES:
         raise HallError("too_large", f"an action has at most {MAX_ACTION_BYTES} bytes")
-    if visitor.in_real_time():
+    if session.in_real_time():
         if not seat.send_input(spelt):
             raise HallError("too_many_requests", f"at most {INPUTS_PER_S} inputs a second, of {MAX_INPUT_BYTES} bytes")
         return
-    if position is not None and not visitor.turn_began <= position <= len(seat.journal.entries):
+    if position is not None and not session.turn_began <= position <= len(seat.journal.entries):
         raise HallError("stale_position", f"the position is now {len(seat.journal.entries)}")
     if not seat.owes_move:
         raise HallError("not_your_turn", "it is not your turn")
@@ -215,146 +215,149 @@ def move(
 
 
 @command
-def resign(visitor: Visitor, request: Request, /, reason: Word = "", fault: bool = False) -> None:
+def resign(session: LobbySession, request: Request, /, reason: Word = "", fault: bool = False) -> None:
     if not is_plain(reason):
         raise HallError("bad_request", "a reason has no control characters")
-    reason = "" if visitor.gateway.logins.is_muted(visitor) else reason
-    _seat_of(visitor).act(LEAVE, parting("protocol_error" if fault else "resigned", reason))
+    reason = "" if session.gateway.logins.is_muted(session) else reason
+    _seat_of(session).act(LEAVE, parting("protocol_error" if fault else "resigned", reason))
 
 
 @command
-def draw(visitor: Visitor, request: Request, /) -> None:
-    _seat_of(visitor).act(DRAW)
+def draw(session: LobbySession, request: Request, /) -> None:
+    _seat_of(session).act(DRAW)
 
 
 @command
-def resume(visitor: Visitor, request: Request, /, token: Word) -> None:
+def resume(session: LobbySession, request: Request, /, token: Word) -> None:
     def on_ended(ending: Ending, players: list[str]) -> None:
-        visitor.succeed(request, {"game": game, "name": visitor.login and visitor.login.name})
-        visitor.tell(Ended(GameInfo(game, "", players), ending, seat))
-        visitor.become_available()
+        session.succeed(request, {"game": game, "name": session.login and session.login.name})
+        session.tell(Ended(GameInfo(game, "", players), ending, seat))
+        session.become_available()
 
     def on_error(error: HallError) -> None:
         if held:
-            visitor.gateway.journals.keep_seat(held)
-        visitor.fail(request, error)
-        visitor.become_available()
+            session.gateway.journals.keep_seat(held)
+        session.fail(request, error)
+        session.become_available()
 
-    place, held = read_seat_token(visitor.gateway.secret, token), visitor.seat
+    place, held = read_seat_token(session.gateway.secret, token), session.seat
     if not (place and held and place[:2] == (held.journal.game, held.index)):
-        _check_free(visitor)
-    if not visitor.resumable or place is None:
+        _check_free(session)
+    if not session.resumable or place is None:
         raise HallError("bad_token", "that is not the token of a seat in this hall")
     game, seat, key = place
     if held:  # Its login has brought the seat already, which the client need not know.
         held.vacate()
-        visitor.info = None
-    if visitor.entry:
-        visitor.entry.note_game(game)
-    visitor.gateway.tickets.withdraw(visitor)
-    visitor.gateway.claims.make(game, Claim(visitor, seat, key, on_ended, on_error))
+        session.info = None
+    if session.entry:
+        session.entry.note_game(game)
+    session.gateway.offers.withdraw(session)
+    session.gateway.resumes.make(game, ResumeRequest(session, seat, key, on_ended, on_error))
 
 
 @command
-def observe(visitor: Visitor, request: Request, /, game: Number) -> None:
-    if visitor.observing:
-        raise HallError("conflict", f"you are already observing game {visitor.observing}")
-    if visitor.seat and visitor.seat.journal.game == game:
+def observe(session: LobbySession, request: Request, /, game: Number) -> None:
+    if session.observing:
+        raise HallError("conflict", f"you are already observing game {session.observing}")
+    if session.seat and session.seat.journal.game == game:
         raise HallError("conflict", "you are playing in that game")
-    visitor.observing = game
-    visitor.gateway.audiences.join(game, visitor)
+    session.observing = game
+    session.gateway.spectators.join(game, session)
 
 
 @command
-def unobserve(visitor: Visitor, request: Request, /, game: Number) -> None:
-    if game != visitor.observing:
+def unobserve(session: LobbySession, request: Request, /, game: Number) -> None:
+    if game != session.observing:
         raise HallError("conflict", f"you are not observing game {game}")
-    visitor.stop_observing()
-    visitor.succeed(request)
+    session.stop_observing()
+    session.succeed(request)
 
 
 @command
 def comment(
-    visitor: Visitor, request: Request, /, text: Annotated[str, Field(min_length=1, max_length=MAX_COMMENT_CHARACTERS)]
+    session: LobbySession,
+    request: Request,
+    /,
+    text: Annotated[str, Field(min_length=1, max_length=MAX_COMMENT_CHARACTERS)],
 ) -> None:
-    assert visitor.login
-    if not visitor.observing:
+    assert session.login
+    if not session.observing:
         raise HallError("conflict", "only an observer can comment")
-    _check_may_play(visitor)
-    if visitor.gateway.logins.is_muted(visitor):
+    _check_may_play(session)
+    if session.gateway.logins.is_muted(session):
         raise HallError("forbidden", "the operator has muted you")
     if not is_plain(text):
         raise HallError("bad_request", "a comment has no control characters")
-    visitor.comments = visitor.comments or Allowance(COMMENTS_PER_S, COMMENT_BURST)
-    if not visitor.comments.spend(visitor.gateway.now):
+    session.comments = session.comments or RateLimit(COMMENTS_PER_S, COMMENT_BURST)
+    if not session.comments.spend(session.gateway.now):
         raise HallError("too_many_requests", f"at most {COMMENTS_PER_S} comment a second, after {COMMENT_BURST}")
-    visitor.gateway.audiences.comment(visitor.observing, visitor.login.name, text)
-    visitor.succeed(request)
+    session.gateway.spectators.comment(session.observing, session.login.name, text)
+    session.succeed(request)
 
 
 @command
-def exit(visitor: Visitor, request: Request, /) -> None:
-    visitor.succeed(request)
-    visitor.close("quit")
+def exit(session: LobbySession, request: Request, /) -> None:
+    session.succeed(request)
+    session.close("quit")
 
 
-def _take_own_seat(visitor: Visitor, login: Login) -> None:
+def _take_own_seat(session: LobbySession, login: Login) -> None:
     """Resume a game that a registered name is in. The login's response waits, so that no later request overtakes it."""
 
     def on_answer(place: Json) -> None:
-        if place is None or visitor.seat or visitor.closed:
-            visitor.finish_login()
+        if place is None or session.seat or session.closed:
+            session.finish_login()
         else:
-            claim = Claim(visitor, place["seat"], place["key"], lambda *_: visitor.finish_login(), on_error)
-            visitor.gateway.claims.make(place["game"], claim)
+            claim = ResumeRequest(session, place["seat"], place["key"], lambda *_: session.finish_login(), on_error)
+            session.gateway.resumes.make(place["game"], claim)
 
     def on_error(error: HallError) -> None:
-        if error.code == "unavailable" and not (visitor.closed or visitor.seat):
-            visitor.dismiss(str(error))  # The seat is still kept, and the next login brings it.
+        if error.code == "unavailable" and not (session.closed or session.seat):
+            session.dismiss(str(error))  # The seat is still kept, and the next login brings it.
         else:
-            visitor.finish_login()
+            session.finish_login()
 
-    kinds = [*visitor.playable_games(), visitor.sought[0]]
+    kinds = [*session.playable_games(), session.sought[0]]
     arguments = {"name": login.name, "mark": login.token_mark, "kinds": kinds}
-    visitor.gateway.queries.ask("own_seat", arguments, on_answer, on_error)
+    session.gateway.queries.ask("own_seat", arguments, on_answer, on_error)
 
 
-def _seat_of(visitor: Visitor) -> Seat:
-    if visitor.seat is None or visitor.info is None:
+def _seat_of(session: LobbySession) -> Seat:
+    if session.seat is None or session.info is None:
         raise HallError("no_game", "you are not in a game")
-    return visitor.seat
+    return session.seat
 
 
-def _check_free(visitor: Visitor) -> None:
-    if visitor.seat:
+def _check_free(session: LobbySession) -> None:
+    if session.seat:
         raise HallError("busy", "you are in a game")
 
 
-def _count_seek(visitor: Visitor) -> None:
-    visitor.seeks = visitor.seeks or Allowance(SEEKS_PER_S, SEEK_BURST)
-    if not visitor.seeks.spend(visitor.gateway.now):
+def _count_seek(session: LobbySession) -> None:
+    session.seeks = session.seeks or RateLimit(SEEKS_PER_S, SEEK_BURST)
+    if not session.seeks.spend(session.gateway.now):
         raise HallError("too_many_requests", f"at most {SEEKS_PER_S} changes of queue a second, after {SEEK_BURST}")
 
 
-def _check_may_play(visitor: Visitor) -> None:
-    if not visitor.gateway.logins.may_play(visitor):
+def _check_may_play(session: LobbySession) -> None:
+    if not session.gateway.logins.may_play(session):
         raise HallError("forbidden", f"{REGISTERED_ONLY}: a guest can only watch")
 
 
-def _check_game(visitor: Visitor, kind: str) -> None:
+def _check_game(session: LobbySession, kind: str) -> None:
     """Until a matchmaker has listed the games, any is let through."""
-    if (rulebook := visitor.gateway.rulebook) and kind not in rulebook:
-        raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(rulebook)}")
-    if not visitor.can_follow(kind):
+    if (catalog := session.gateway.catalog) and kind not in catalog:
+        raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(catalog)}")
+    if not session.can_follow(kind):
         raise needs_real_time(kind)
 
 
-def _check_limits(visitor: Visitor, only: OptionLimits, auto: str | None) -> None:
+def _check_limits(session: LobbySession, only: OptionLimits, auto: str | None) -> None:
     if len(to_json(only)) > MAX_OPTIONS_BYTES:
         raise HallError("too_large", f"only: it has at most {MAX_OPTIONS_BYTES} bytes")
-    for kind, options in only.items() if visitor.gateway.rulebook else ():
-        _check_game(visitor, kind)
-        usual = visitor.gateway.rulebook[kind]["options"] | visitor.gateway.rulebook[kind]["traits"]
+    for kind, options in only.items() if session.gateway.catalog else ():
+        _check_game(session, kind)
+        usual = session.gateway.catalog[kind]["options"] | session.gateway.catalog[kind]["traits"]
         if unknown := [option for option in options or () if option not in usual]:
             raise HallError("bad_options", f"only: {kind} has no option {unknown[0]!r}")
         if kind == auto and (text := objection("this client", only, kind, usual, usual)):

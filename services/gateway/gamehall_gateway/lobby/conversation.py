@@ -59,10 +59,10 @@ class Conversation(Session):
         """See that the request gets `succeed` or `fail`, now or later. Raising `HallError` fails it."""
 
     @abstractmethod
-    def spell_success(self, request: Request, result: dict[str, Json]) -> bytes: ...
+    def encode_success(self, request: Request, result: dict[str, Json]) -> bytes: ...
 
     @abstractmethod
-    def spell_failure(self, request: Request, error: HallError) -> bytes: ...
+    def encode_failure(self, request: Request, error: HallError) -> bytes: ...
 
     @abstractmethod
     def spell(self, event: Event) -> bytes: ...
@@ -102,9 +102,9 @@ class Conversation(Session):
     def succeed(self, request: Request, result: dict[str, Json] | None = None) -> None:
         if request is self.request:
             self.message = b""
-            self._respond(self.spell_success(request, result or {}))
+            self._respond(self.encode_success(request, result or {}))
 
-    def succeed_spelt(self, request: Request, result: bytes) -> None:
+    def succeed_encoded(self, request: Request, result: bytes) -> None:
         """Like `succeed`, for a result that is in JSON."""
         if request is self.request:
             self.message = b""
@@ -113,7 +113,7 @@ class Conversation(Session):
     def fail(self, request: Request, error: HallError) -> None:
         if request is self.request:
             self.note_problem(str(error), self.message)
-            self._respond(self.spell_failure(request, error))
+            self._respond(self.encode_failure(request, error))
 
     def tell(self, event: Event) -> None:
         self.wire.write(self.spell(event))
@@ -130,13 +130,13 @@ class Conversation(Session):
             if len(result) > (most := self.gateway.settings.gateway.max_unsent_bytes):
                 self.fail(request, too_long_an_answer(most))
             else:
-                self.succeed_spelt(request, result)
+                self.succeed_encoded(request, result)
 
-        self.gateway.queries.ask_spelt(topic, arguments, on_answer, partial(self.fail, request))
+        self.gateway.queries.ask_encoded(topic, arguments, on_answer, partial(self.fail, request))
 
     def respell(self, request: Request, result: bytes) -> bytes:
-        """Like `spell_success`, for a result that is in JSON."""
-        return self.spell_success(request, from_json(result) or {})
+        """Like `encode_success`, for a result that is in JSON."""
+        return self.encode_success(request, from_json(result) or {})
 
     def switch_to(self, protocol: str) -> None:
         successor = self.gateway.switch(self, protocol)

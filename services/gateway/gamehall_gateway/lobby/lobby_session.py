@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic_core import from_json, to_json
 
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_gateway.lobby.conversation import Conversation, Request
 from gamehall_gateway.net.wire import Wire
@@ -16,7 +16,7 @@ from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
-from gamehall_proto.option_limits import OptionLimits, objection, spell_limits
+from gamehall_proto.option_limits import OptionLimits, encode_limits, objection
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _ACTIONS = ("move", "resign", "draw")
 
 
-class Visitor(Conversation):
+class LobbySession(Conversation):
     __slots__ = (
         "accepts",
         "automatic",
@@ -75,11 +75,11 @@ class Visitor(Conversation):
         self.turn_began = 0
         """The position at which the player's turn began."""
         self.observing = 0
-        self.comments: Allowance | None = None
-        self.seeks: Allowance | None = None
+        self.comments: RateLimit | None = None
+        self.seeks: RateLimit | None = None
         self.awaits_login = False
         """It has its name from a switch, and its client has yet to log in as it would anywhere."""
-        self.entry = gateway.logbook.begin()
+        self.entry = gateway.connection_log.begin()
         self.set_deadline(gateway.settings.lobby.login_timeout_s)
 
     def switched(self) -> None:
@@ -100,7 +100,7 @@ class Visitor(Conversation):
         return not (self.turns_only and self.gateway.is_real_time(kind))
 
     def playable_games(self) -> list[str]:
-        return list(filter(self.can_follow, self.gateway.rulebook if self.accepts is None else self.accepts))
+        return list(filter(self.can_follow, self.gateway.catalog if self.accepts is None else self.accepts))
 
     def can_come_back(self) -> bool:
         return self.resumable or bool(self.login and self.login.registered)
@@ -110,11 +110,11 @@ class Visitor(Conversation):
             self.succeed(request, {"name": self.login.name, "registered": self.login.registered, **more})
             self.become_available()
 
-    def spelt_limits(self) -> str:
+    def encoded_limits(self) -> str:
         limits = self.only
         if self.turns_only:
-            limits = {kind: None for kind in self.gateway.rulebook if not self.can_follow(kind)}
-        return spell_limits(limits)
+            limits = {kind: None for kind in self.gateway.catalog if not self.can_follow(kind)}
+        return encode_limits(limits)
 
     def end_pause(self) -> None:
         if self.paused:
@@ -125,7 +125,7 @@ class Visitor(Conversation):
         if self.paused or self.is_resting:
             return
         if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
-            self.gateway.tickets.offer(self)
+            self.gateway.offers.offer(self)
 
     def offer(self) -> Offer:
         assert self.login
@@ -142,7 +142,7 @@ class Visitor(Conversation):
             partner=self.partner,
             table=self.place[0],
             slot=self.place[1],
-            limits=self.spelt_limits(),
+            limits=self.encoded_limits(),
             last_game=self.last_place[0],
             last_seat=self.last_place[1],
         )
@@ -175,9 +175,9 @@ class Visitor(Conversation):
                 self.succeed(request, {"game": info.game})
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
-        opening, rulebook = seat.journal.opening(), self.gateway.rulebook.get(info.kind, {})
+        opening, catalog = seat.journal.opening(), self.gateway.catalog.get(info.kind, {})
         key = opening.seats[seat.index].key
-        self.tell(Started(info, seat.index, opening.options, rulebook, opening.pace_ms, key, opening.untimed))
+        self.tell(Started(info, seat.index, opening.options, catalog, opening.pace_ms, key, opening.untimed))
 
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info
@@ -250,7 +250,7 @@ class Visitor(Conversation):
 
     def stop_observing(self) -> None:
         game, self.observing = self.observing, 0
-        self.gateway.audiences.leave(game, self)
+        self.gateway.spectators.leave(game, self)
 
     def expired(self) -> None:
         if not self.has_logged_in():

@@ -6,7 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Final
 
 from gamehall_bus.config.settings import PerAddressSettings
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 
 MAX_REMEMBERED: Final = 20_000
 """Addresses whose rate is known. The one that has been quiet longest is forgotten, and starts afresh."""
@@ -74,11 +74,11 @@ class _Rates:
     def __init__(self, per_s: int, burst: int) -> None:
         self._per_s = per_s
         self._burst = burst
-        self._allowances: OrderedDict[bytes, Allowance] = OrderedDict()
+        self._rate_limits: OrderedDict[bytes, RateLimit] = OrderedDict()
 
     def spend(self, origin: bytes, now: float) -> bool:
-        allowance = self._allowances.setdefault(origin, Allowance(self._per_s, self._burst))
-        self._allowances.move_to_end(origin)
-        if len(self._allowances) > MAX_REMEMBERED:
-            self._allowances.popitem(last=False)
-        return allowance.spend(now)
+        rate_limit = self._rate_limits.setdefault(origin, RateLimit(self._per_s, self._burst))
+        self._rate_limits.move_to_end(origin)
+        if len(self._rate_limits) > MAX_REMEMBERED:
+            self._rate_limits.popitem(last=False)
+        return rate_limit.spend(now)

@@ -36,7 +36,7 @@ def _at_once(_reader: Reader, steps: Steps) -> None:
         pass
 
 
-class Porter:
+class Admission:
     def __init__(
         self,
         settings: Settings,

@@ -13,7 +13,7 @@ from gamehall_bus.errors import StartupError
 from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.connections import Connection, Connections
 from gamehall_gateway.net.keep_alive import keep_alive
-from gamehall_gateway.process.admission import Porter
+from gamehall_gateway.process.admission import Admission
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
@@ -44,20 +44,20 @@ def listen(protocol: str, host: str, port: int) -> socket.socket:
     return listener
 
 
-class Doors:
+class Listeners:
     """Accepts clients while `open` and not full. Otherwise they wait in the backlog, or go to another process."""
 
     def __init__(
         self,
         listeners: dict[str, socket.socket],
         connections: Connections,
-        porter: Porter,
+        admission: Admission,
         report: Callable[[Load], None] = lambda _: None,
     ) -> None:
         """`report` is told of each change of load."""
         self._listeners = listeners
         self._connections = connections
-        self._porter = porter
+        self._admission = admission
         self._report = report
         self._load = Load.ROOMY
         self._open = self._resting = self._accepting = False
@@ -88,14 +88,14 @@ class Doors:
                 _trouble.warn("cannot accept a client: %s", error.strerror)
                 self._rest()
                 break
-            self._connections.adopt(client, partial(self._porter.meet, protocol, address[0]))
+            self._connections.adopt(client, partial(self._admission.meet, protocol, address[0]))
         # Every worker wakes for each newcomer, so one that has many games lets newcomers gather too.
         if self._connections.gather_s():
             self._rest()
         self._update()
 
     def _on_departure(self, connection: Connection) -> None:
-        self._porter.see_off(connection)
+        self._admission.see_off(connection)
         self._update()
 
     def _rest(self) -> None:

@@ -24,8 +24,8 @@ from gamehall_bus.process.stopping import on_stop_request
 from gamehall_bus.process.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.process.admission import Porter, refuse
-from gamehall_gateway.process.listeners import Doors, Load, listen
+from gamehall_gateway.process.admission import Admission, refuse
+from gamehall_gateway.process.listeners import Listeners, Load, listen
 from gamehall_gateway.process.preflight import check_files
 
 HALL_FULL = "the hall is full; try again later"
@@ -46,10 +46,10 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
     addresses.split(settings.bus.matchmaker)
     read_secret(secret_path(settings))
     check_files(settings)
-    listeners = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
+    sockets = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
 
     async def serve() -> None:
-        await _Pool(settings, worker_command, web_command, listeners).run()
+        await _Pool(settings, worker_command, web_command, sockets).run()
 
     uvloop.run(serve())
 
@@ -68,21 +68,21 @@ class _Pool:
         settings: Settings,
         command: list[str],
         web_command: list[str],
-        listeners: dict[str, socket.socket],
+        sockets: dict[str, socket.socket],
     ) -> None:
         self._settings = settings
         self._command = command
         self._web_command = web_command
-        self._web_listener = listeners.pop("web", None)
+        self._web_listener = sockets.pop("web", None)
         self._web_worker: _Worker | None = None
-        self._listeners = listeners
+        self._sockets = sockets
         self._workers: set[_Worker] = set()
         self._max_workers = max(settings.gateways, settings.gateway.max_workers)
         self._start_after = 0.0
         self._stopping = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         connections = Connections(settings.gateway.max_unsent_bytes, lambda: None)
-        self._doors = Doors(listeners, connections, Porter(settings, self._refuse))
+        self._listeners = Listeners(sockets, connections, Admission(settings, self._refuse))
 
     async def run(self) -> None:
         on_stop_request(self._stop, self._hurry)
@@ -105,7 +105,7 @@ class _Pool:
 
     def _stop(self) -> None:
         self._stopping.set()
-        self._doors.close()
+        self._listeners.close()
         if self._web_listener:
             self._web_listener.close()
         for child in self._children():
@@ -130,7 +130,7 @@ class _Pool:
             except OSError as error:
                 _trouble.warn("cannot start a worker: %s", error)
                 self._start_after = time.monotonic() + MIN_LIFE_S
-        self._doors.set_open(len(self._workers) == self._max_workers and self._all_are(Load.FULL))
+        self._listeners.set_open(len(self._workers) == self._max_workers and self._all_are(Load.FULL))
 
     def _needs_worker(self) -> bool:
         count = len(self._workers)
@@ -140,7 +140,7 @@ class _Pool:
         return all(worker.load >= load for worker in self._workers)
 
     def _start_worker(self) -> None:
-        self._workers.add(self._spawn("gateway worker", self._command, self._listeners))
+        self._workers.add(self._spawn("gateway worker", self._command, self._sockets))
         if len(self._workers) > self._settings.gateways:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
 
@@ -151,11 +151,11 @@ class _Pool:
         self._web_worker = self._spawn("web worker", self._web_command, {"web": self._web_listener}, env)
 
     def _spawn(
-        self, role: str, command: list[str], listeners: dict[str, socket.socket], env: dict[str, str] | None = None
+        self, role: str, command: list[str], sockets: dict[str, socket.socket], env: dict[str, str] | None = None
     ) -> _Worker:
         ours, theirs = socket.socketpair()
         with theirs:
-            inherited = {name: each.fileno() for name, each in {"pool": theirs, **listeners}.items()}
+            inherited = {name: each.fileno() for name, each in {"pool": theirs, **sockets}.items()}
             arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
             bus, descriptors = self._settings.bus, list(inherited.values())
             worker = _Worker(Supervised(role, [*command, *arguments], bus, env=env, pass_fds=descriptors), ours)

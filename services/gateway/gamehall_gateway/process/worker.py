@@ -12,8 +12,8 @@ from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.net.connections import Connections
-from gamehall_gateway.process.admission import Porter
-from gamehall_gateway.process.listeners import Doors, Load
+from gamehall_gateway.process.admission import Admission
+from gamehall_gateway.process.listeners import Listeners, Load
 
 
 def run(settings: Settings, arguments: list[str]) -> None:
@@ -30,7 +30,7 @@ def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
 
 
 async def _serve(
-    name: str, settings: Settings, secret: bytes, pool: socket.socket, listeners: dict[str, socket.socket]
+    name: str, settings: Settings, secret: bytes, pool: socket.socket, sockets: dict[str, socket.socket]
 ) -> None:
     def report(load: Load) -> None:
         with suppress(OSError):  # a pool that is gone or frozen must not hold up the games
@@ -42,9 +42,11 @@ async def _serve(
         runtime = Runtime(gateway, network)
         connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn, lambda: gateway.gather_s)
         house = gateway.logins.house
-        porter = Porter(settings, gateway.connect, lambda: [each.wire for each in house.values()], gateway.backlog.run)
-        doors = Doors(listeners, connections, porter, report)
-        doors.set_open(True)
+        admission = Admission(
+            settings, gateway.connect, lambda: [each.wire for each in house.values()], gateway.backlog.run
+        )
+        listeners = Listeners(sockets, connections, admission, report)
+        listeners.set_open(True)
         with spooling("gateway", gateway.unstored, settings):
-            await runtime.run(on_stop=doors.close)
+            await runtime.run(on_stop=listeners.close)
             await connections.settle()

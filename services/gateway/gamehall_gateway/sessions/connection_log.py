@@ -30,7 +30,7 @@ _PLAIN_ENDS: Final = {
 
 
 @dataclass(slots=True)
-class Entry:
+class ConnectionNotes:
     connection: str
     opened_at: float
     claimed: str = ""
@@ -55,7 +55,7 @@ class Entry:
             self.note_problem(f"game {seat.journal.game}: {describe(ending, seat.journal.info().players)}")
 
 
-class Logbook:
+class ConnectionLog:
     def __init__(self, gateway: "Gateway") -> None:
         self._gateway = gateway
         self._begun = 0
@@ -63,11 +63,11 @@ class Logbook:
         """Those that wait for a matchmaker, each with the time of its closing."""
         gateway.handlers[LogQuery] = self._on_query
 
-    def begin(self) -> Entry:
+    def begin(self) -> ConnectionNotes:
         self._begun += 1
-        return Entry(self._gateway.label(self._begun), self._gateway.now)
+        return ConnectionNotes(self._gateway.label(self._begun), self._gateway.now)
 
-    def close(self, session: "Session", entry: Entry, reason: str, detail: str) -> None:
+    def close(self, session: "Session", entry: ConnectionNotes, reason: str, detail: str) -> None:
         is_passer_by = not (session.login or entry.claimed or entry.problems or entry.code or session.arrived())
         if is_passer_by and reason in _PLAIN_ENDS:
             return
@@ -90,7 +90,7 @@ class Logbook:
         entries = [self._spell(session, session.entry, "", "") for session in sessions if session.entry]
         link.send(LogAnswer(request=query.request, open=entries))
 
-    def _spell(self, session: "Session", entry: Entry, reason: str, message: str) -> LogEntry:
+    def _spell(self, session: "Session", entry: ConnectionNotes, reason: str, message: str) -> LogEntry:
         account = {
             "connection": entry.connection,
             "protocol": self._gateway.sessions[session],

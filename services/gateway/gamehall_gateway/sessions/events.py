@@ -27,7 +27,7 @@ class Started:
     info: GameInfo
     seat: int
     options: str
-    rulebook: Json
+    catalog: Json
     """The game's entry in the hall's rulebook."""
     pace_ms: int
     seat_key: str

@@ -9,7 +9,7 @@ from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_gateway.sessions.queries import Queries
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Muted, Presence, TournamentOver
+from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout, Muted, TournamentOver
 from gamehall_proto.names import check_name, fit_name, key_of
 from gamehall_proto.tokens import house_token, same_token
 from gamehall_proto.tournament import MAX_ENTRANTS
@@ -123,7 +123,7 @@ class Logins:
     def report(self, matchmaker: Link) -> None:
         for session in self.sessions.values():
             if session.login:
-                matchmaker.send(Presence(**session.login._asdict()))
+                matchmaker.send(LoggedIn(**session.login._asdict()))
         while self._untold:
             matchmaker.send(self._untold.popleft())
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gamehall_gateway.sessions.session import Session
 
 
-class Tickets:
+class Offers:
     def __init__(self, node: Member) -> None:
         self._node = node
         self._issued = 0
@@ -51,15 +51,15 @@ class Tickets:
             self._node.tell_matchmaker(Withdrawal(ticket=ticket))
         return session
 
-    def renew(self, tickets: Iterable[int]) -> None:
+    def renew(self, offers: Iterable[int]) -> None:
         """Replace those of the tickets that are still open."""
-        for ticket in tickets:
+        for ticket in offers:
             if session := self.open.get(ticket):
                 self.offer(session)
 
-    def call_off(self, tickets: Iterable[int], ending: Ending) -> None:
+    def call_off(self, offers: Iterable[int], ending: Ending) -> None:
         """The game for which these tickets were used is void."""
-        for ticket in tickets:
+        for ticket in offers:
             if ticket in self.open:
                 self.take(ticket).game_failed(ending)
 

@@ -38,9 +38,9 @@ class Queries:
         on_answer: Callable[[Json], None],
         on_error: Callable[[HallError], None],
     ) -> None:
-        self.ask_spelt(topic, arguments, lambda body: on_answer(from_json(body)), on_error)
+        self.ask_encoded(topic, arguments, lambda body: on_answer(from_json(body)), on_error)
 
-    def ask_spelt(
+    def ask_encoded(
         self,
         topic: str,
         arguments: dict[str, Json],

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting, refusal_note
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Seat:
         self._moved_at = 0.0
         self.refused_move: bytes | None = None
         """The seat's last move, if it was refused. The record keeps it if the seat forfeits before it moves again."""
-        self._inputs: Allowance | None = None
+        self._inputs: RateLimit | None = None
         self.number = 0
 
     def act(self, what: int, payload: bytes = b"") -> bool:
@@ -74,7 +74,7 @@ class Seat:
 
     def send_input(self, payload: bytes) -> bool:
         """Act in a real-time game. False if that is too much, in which case it is dropped."""
-        self._inputs = self._inputs or Allowance(INPUTS_PER_S, INPUT_BURST)
+        self._inputs = self._inputs or RateLimit(INPUTS_PER_S, INPUT_BURST)
         return len(payload) <= MAX_INPUT_BYTES and self._inputs.spend(self.journal.node.now) and self.act(MOVE, payload)
 
     def leave(self, reason: str, detail: str = "") -> None:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.backlog import Steps, work_of
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.connection_log import Entry
+from gamehall_gateway.sessions.connection_log import ConnectionNotes
 from gamehall_gateway.sessions.logins import Login
 from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
-from gamehall_proto.option_limits import OptionLimits, spell_limits
+from gamehall_proto.option_limits import OptionLimits, encode_limits
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -37,7 +37,7 @@ class Session(ABC):
         self.ticket = 0
         self.seat: Seat | None = None
         self.closed = False
-        self.entry: Entry | None = None
+        self.entry: ConnectionNotes | None = None
         """For the connection log. A house player has none, nor has a client whose protocol gives it no name."""
 
     @classmethod
@@ -45,9 +45,9 @@ class Session(ABC):
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         """The protocol's way of turning a client away."""
 
-    def spelt_limits(self) -> str:
+    def encoded_limits(self) -> str:
         """Its `OptionLimits` in JSON, or nothing if it has none."""
-        return spell_limits(self.protocol_limits)
+        return encode_limits(self.protocol_limits)
 
     def switched(self) -> None:  # noqa: B027
         """The connection began on the JSON protocol, and has brought its login from there."""
@@ -116,7 +116,7 @@ class Session(ABC):
     def tournament_over(self, news: TournamentOver) -> None:
         """The player is no longer kept for a tournament."""
         if self.ticket:
-            self.gateway.tickets.offer(self)
+            self.gateway.offers.offer(self)
 
     def beat(self) -> None:  # noqa: B027
         """The time that the session set in its gateway's `heartbeats` has come."""
@@ -126,7 +126,7 @@ class Session(ABC):
         if ending.reason == "game_fault":
             self.dismiss(ending.detail)
         else:
-            self.gateway.tickets.offer(self)
+            self.gateway.offers.offer(self)
 
     def dismiss(self, text: str, code: str = "unavailable") -> None:
         """Turn the client away. With the default code, that is through no fault of its own."""
@@ -163,7 +163,7 @@ class Session(ABC):
             return
         self.closed = True
         if self.entry:
-            self.gateway.logbook.close(self, self.entry, reason, detail)
+            self.gateway.connection_log.close(self, self.entry, reason, detail)
         if self.seat:
             self.leave_seat(self.seat, reason, detail)
         self.gateway.forget(self)

@@ -33,7 +33,7 @@ _NOT_HTTPS: Final = f"{SPEAKS_TLS}, or use https://"
 _trouble = Throttle(logging.getLogger(__name__))
 
 
-class WebPorter:
+class WebAdmission:
     def __init__(
         self,
         settings: Settings,

@@ -20,7 +20,7 @@ from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.process.metrics_token import read_metrics_token
 from gamehall_gateway.process.worker import inherit_sockets
-from gamehall_gateway.web.admission import WebPorter
+from gamehall_gateway.web.admission import WebAdmission
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
@@ -74,8 +74,8 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         )
         await runner.setup()
         assert runner.server
-        porter = WebPorter(settings, certificate, runner.server, receiver)
-        opening = asyncio.create_task(_open(gateway, porter, listener))
+        admission = WebAdmission(settings, certificate, runner.server, receiver)
+        opening = asyncio.create_task(_open(gateway, admission, listener))
         try:
             with spooling("web", gateway.unstored, settings):
                 await runtime.run()
@@ -85,10 +85,10 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
             await runner.cleanup()
 
 
-async def _open(gateway: Gateway, porter: WebPorter, listener: socket.socket) -> None:
+async def _open(gateway: Gateway, admission: WebAdmission, listener: socket.socket) -> None:
     """The first requests wait in the backlog while the node joins, or they would find a sound hall out of reach."""
     for _ in range(round(JOIN_S / startup.RETRY_S)):
         if gateway.ready:
             break
         await asyncio.sleep(startup.RETRY_S)
-    await porter.run(listener)
+    await admission.run(listener)

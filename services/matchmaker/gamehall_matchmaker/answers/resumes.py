@@ -8,12 +8,12 @@ from collections import OrderedDict
 from typing import Final, NamedTuple
 
 from gamehall_bus.node import Node
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_matchmaker.answers.lobby import show_finished
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.players.presence import Player, Players
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
+from gamehall_matchmaker.players.presence import Player, Presence
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
 from gamehall_proto.tokens import mark_in
@@ -36,24 +36,24 @@ class _Claim(NamedTuple):
 
 
 class Resumes:
-    def __init__(self, node: Node, desk: Desk, players: Players, directory: Directory) -> None:
+    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, directory: Directory) -> None:
         self._node = node
-        self._desk = desk
+        self._dispatcher = dispatcher
         self._players = players
         self._directory = directory
         self._interval_s = max(MIN_INTERVAL_S, min(node.settings.lobby.resume_grace_s / 2, MAX_INTERVAL_S))
-        self._paces: OrderedDict[_Place, Allowance] = OrderedDict()
+        self._paces: OrderedDict[_Place, RateLimit] = OrderedDict()
         """Of the seats that were lately resumed, the latest last."""
         self._waiting: dict[_Place, _Claim] = {}
         players.game_of = self._game_of
-        desk.serve("resume", self._resume)
-        desk.serve("own_seat", self._own_seat)
-        desk.serve("holds", self._holds)
+        dispatcher.serve("resume", self._resume)
+        dispatcher.serve("own_seat", self._own_seat)
+        dispatcher.serve("holds", self._holds)
 
     def tick(self) -> None:
         now = self._node.now
         for place in [place for place in self._waiting if self._paces[place].ready_at <= now]:
-            if self._desk.awaits((claim := self._waiting.pop(place)).asker):
+            if self._dispatcher.awaits((claim := self._waiting.pop(place)).asker):
                 claim.asker.respond(self._resume, *claim[1:])
         while self._paces:
             place, pace = next(iter(self._paces.items()))
@@ -63,26 +63,32 @@ class Resumes:
 
     def _resume(self, asker: Asker, game: int, seat: int, key: str, ticket: int, login: int) -> Json:
         """Move a seat to this ticket. A connection with no `login` also gets the seat's name, if it is to be had."""
-        listing = self._directory.games.get(game)
-        if listing is None:
+        live_game = self._directory.games.get(game)
+        if live_game is None:
             return show_finished(self._directory, game)
-        if seat >= len(listing.sitters) or listing.sitters[seat].key != key:
+        if seat >= len(live_game.occupants) or live_game.occupants[seat].key != key:
             raise HallError("bad_token", "that is not the token of a seat in this hall")
-        sitter, granted = listing.sitters[seat], None
-        if sitter.registered and not self._players.has_token(sitter.name, mark_in(key)):
-            raise HallError("bad_token", f"{sitter.name} has had a new token since this game began")
+        occupant, granted = live_game.occupants[seat], None
+        if occupant.registered and not self._players.has_token(occupant.name, mark_in(key)):
+            raise HallError("bad_token", f"{occupant.name} has had a new token since this game began")
         if earlier := self._waiting.pop((game, seat), None):
             earlier.asker.refuse(HallError("replaced", "another connection has asked for this seat"))
         # To lose its gateway is no doing of the player's.
-        if sitter.gateway and not self._may_resume((game, seat)):
+        if occupant.gateway and not self._may_resume((game, seat)):
             self._waiting[game, seat] = _Claim(asker, game, seat, key, ticket, login)
             return LATER
         if not login:
-            holder = self._players.with_login(sitter.name, sitter.login)
-            name = sitter.name if holder or sitter.registered or sitter.house else self._players.free_name(sitter.name)
-            granted = self._players.admit(asker.gateway, Player(name, sitter.registered, sitter.house, mark_in(key)))
+            holder = self._players.with_login(occupant.name, occupant.login)
+            name = (
+                occupant.name
+                if holder or occupant.registered or occupant.house
+                else self._players.free_name(occupant.name)
+            )
+            granted = self._players.admit(
+                asker.gateway, Player(name, occupant.registered, occupant.house, mark_in(key))
+            )
             login = granted["login"]
-        self._directory.reseat(listing, seat, sitter._replace(gateway=asker.gateway, ticket=ticket, login=login))
+        self._directory.reseat(live_game, seat, occupant._replace(gateway=asker.gateway, ticket=ticket, login=login))
         return {"granted": granted}
 
     def _own_seat(self, _asker: Asker, name: str, mark: str, kinds: list[str]) -> Json:
@@ -90,25 +96,25 @@ class Resumes:
         if not self._node.settings.lobby.resume_grace_s:
             return None
         for game, seat in reversed(self._directory.by_account.get(key_of(name), {}).items()):
-            listing = self._directory.games[game]
-            if listing.kind in kinds and mark_in(key := listing.sitters[seat].key) == mark:
+            live_game = self._directory.games[game]
+            if live_game.kind in kinds and mark_in(key := live_game.occupants[seat].key) == mark:
                 return {"game": game, "seat": seat, "key": key}
         return None
 
     def _game_of(self, player: Player) -> int:
         """A player who has offered to play since it took a seat has left that seat."""
         for game, seat in self._directory.by_account.get(key_of(player.name), {}).items():
-            sitter = self._directory.games[game].sitters[seat]
-            if sitter.login in player.logins and sitter.ticket >= player.ticket:
+            occupant = self._directory.games[game].occupants[seat]
+            if occupant.login in player.logins and occupant.ticket >= player.ticket:
                 return game
         return 0
 
     def _holds(self, asker: Asker, game: int) -> Json:
         """Whether a hand-over of this game would ask this gateway for its journal."""
-        listing = self._directory.games.get(game)
-        return listing is not None and asker.gateway in listing.holders
+        live_game = self._directory.games.get(game)
+        return live_game is not None and asker.gateway in live_game.holders
 
     def _may_resume(self, place: _Place) -> bool:
-        pace = self._paces.setdefault(place, Allowance(1 / self._interval_s, RESUME_BURST))
+        pace = self._paces.setdefault(place, RateLimit(1 / self._interval_s, RESUME_BURST))
         self._paces.move_to_end(place)
         return pace.spend(self._node.now)

@@ -11,36 +11,41 @@ if TYPE_CHECKING:
 
 
 def status_of(matchmaker: "Matchmaker", request: int) -> Status:
-    census, directory, roster, archive = matchmaker.census, matchmaker.directory, matchmaker.roster, matchmaker.archive
+    counters, directory, nodes, write_queue = (
+        matchmaker.counters,
+        matchmaker.directory,
+        matchmaker.nodes,
+        matchmaker.write_queue,
+    )
     members = [
-        _describe(member.link, census.vitals.get(name, Vitals()), roster.unlinked_gateways(member))
-        for name, member in sorted(roster.members.items())
+        _describe(member.link, counters.vitals.get(name, Vitals()), nodes.unlinked_gateways(member))
+        for name, member in sorted(nodes.members.items())
         if not member.leaving
     ]
     games = len(directory.games)
     itself = NodeStatus(name=matchmaker.name, role="matchmaker", games=games, lag_ms=int(matchmaker.lag * 1000))
     return Status(
         request=request,
-        trouble=matchmaker.outage() or (directory.why_closed() if archive.is_full else ""),
-        uptime_s=matchmaker.now - census.began_at,
+        trouble=matchmaker.outage() or (directory.why_closed() if write_queue.is_full else ""),
+        uptime_s=matchmaker.now - counters.began_at,
         nodes=[itself, *members],
         players=sum(sum(member.sessions.values()) for member in members),
-        waiting=sum(map(len, matchmaker.wishes.queues.values())),
+        waiting=sum(map(len, matchmaker.offers.queues.values())),
         games=games,
         stranded=len(directory.stranded),
         moves_per_s=sum(member.moves_per_s for member in members),
-        games_per_s=census.games_per_s,
-        moves=census.moves,
-        hand_overs=census.hand_overs,
-        evictions=census.evictions,
-        games_started=census.started,
-        games_ended=census.ended,
-        games_void=census.void,
-        relay=census.relay,
-        record_trouble=archive.trouble,
-        record_backlog=archive.backlog,
-        record_dropped=archive.refused,
-        disk_trouble=matchmaker.ledger.trouble or archive.spool_trouble,
+        games_per_s=counters.games_per_s,
+        moves=counters.moves,
+        hand_overs=counters.hand_overs,
+        evictions=counters.evictions,
+        games_started=counters.started,
+        games_ended=counters.ended,
+        games_void=counters.void,
+        relay=counters.relay,
+        record_trouble=write_queue.trouble,
+        record_backlog=write_queue.backlog,
+        record_dropped=write_queue.refused,
+        disk_trouble=matchmaker.durable_state.trouble or write_queue.spool_trouble,
         draining=directory.draining,
     )
 

@@ -33,7 +33,7 @@ class Page(BaseModel):
     """The keys of the names."""
 
 
-class Ledger:
+class DurableState:
     """Keeps its page in memory, which is enough for a simulation."""
 
     def __init__(self, page: Page) -> None:
@@ -106,7 +106,7 @@ class Ledger:
         pass
 
 
-class FileLedger(Ledger):
+class DurableStateFile(DurableState):
     """Syncs its page to the data folder. The page is small and changes rarely, so the event loop can wait for it."""
 
     def __init__(self, data_dir: Path) -> None:

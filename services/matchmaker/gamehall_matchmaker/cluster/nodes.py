@@ -16,7 +16,7 @@ class Member:
     leaving: bool = False
 
 
-class Roster:
+class Nodes:
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
         self._serving: dict[tuple[str, ...], list[str]] = {}
@@ -43,8 +43,10 @@ class Roster:
     def names(self, role: Role) -> list[str]:
         return [member.link.peer for member in self.with_role(role)]
 
-    def announcement(self) -> bus_pb2.Roster:
-        return bus_pb2.Roster(referees={each.link.peer: each.link.address for each in self.with_role(Role.REFEREE)})
+    def announcement(self) -> bus_pb2.RefereeList:
+        return bus_pb2.RefereeList(
+            referees={each.link.peer: each.link.address for each in self.with_role(Role.REFEREE)}
+        )
 
     def referees_for(self, gateways: tuple[str, ...]) -> list[str]:
         """The referees that have a link to each of these gateways, by the account of both ends."""

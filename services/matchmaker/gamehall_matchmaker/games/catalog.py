@@ -29,7 +29,7 @@ class Terms(NamedTuple):
     """Every option, as a JSON object. Equal options give equal text."""
 
 
-class Rulebook:
+class Catalog:
     def __init__(self, settings: Settings, entropy: Random) -> None:
         self._settings = settings
         self._entropy = entropy
@@ -91,8 +91,8 @@ class Rulebook:
             values["max_extensions"] = min(values["max_extensions"], int(most_s // values["extension_s"]))
         opening.options = to_json(values).decode()
 
-    def announcement(self) -> lobby_pb2.Rulebook:
-        return lobby_pb2.Rulebook(games=to_json({kind: self._outline(kind) for kind in self.rules}))
+    def announcement(self) -> lobby_pb2.HostedKinds:
+        return lobby_pb2.HostedKinds(games=to_json({kind: self._outline(kind) for kind in self.rules}))
 
     def _outline(self, kind: str) -> dict[str, Json]:
         rules = self.rules[kind]

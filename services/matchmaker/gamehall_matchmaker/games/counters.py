@@ -8,8 +8,8 @@ from typing import Final
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_matchmaker.games.event_log import Chronicle
-from gamehall_matchmaker.games.live_game import Listing
+from gamehall_matchmaker.games.event_log import EventLog
+from gamehall_matchmaker.games.live_game import LiveGame
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.status_pb2 import Histogram, Vitals
 
@@ -19,10 +19,10 @@ RATE_OVER_S: Final = 2.0
 log = logging.getLogger(__name__)
 
 
-class Census:
+class Counters:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self.chronicle = Chronicle()
+        self.event_log = EventLog()
         self.vitals: dict[str, Vitals] = {}
         """The latest from each node that has a link."""
         self.started: Counter[str] = Counter()
@@ -43,32 +43,32 @@ class Census:
         self.began_at = self._rated_at = self._node.now
 
     def tick(self) -> None:
-        self.chronicle.write()
+        self.event_log.write()
         if (span_s := self._node.now - self._rated_at) >= RATE_OVER_S:
             ended = self.ended.total()
             self.games_per_s = (ended - self._ended_by_then) / span_s
             self._rated_at, self._ended_by_then = self._node.now, ended
 
-    def game_started(self, listing: Listing) -> None:
-        self.started[listing.kind] += 1
+    def game_started(self, live_game: LiveGame) -> None:
+        self.started[live_game.kind] += 1
         if self._verbose:
-            game = listing.game
-            log.debug("%s started at %s: game %d", listing.kind, listing.referee, game, extra={"games": [game]})
+            game = live_game.game
+            log.debug("%s started at %s: game %d", live_game.kind, live_game.referee, game, extra={"games": [game]})
 
-    def game_moved(self, listing: Listing, old: str, cause: str) -> None:
+    def game_moved(self, live_game: LiveGame, old: str, cause: str) -> None:
         self.hand_overs += 1
-        event = f"taken up again by {old}" if listing.referee == old else f"handed from {old} to {listing.referee}"
-        self.chronicle.note(listing.game, f"{event} ({cause})")
+        event = f"taken up again by {old}" if live_game.referee == old else f"handed from {old} to {live_game.referee}"
+        self.event_log.note(live_game.game, f"{event} ({cause})")
 
-    def game_ended(self, listing: Listing, ending: Ending) -> None:
-        game = listing.game
-        self.ended[listing.kind] += 1
+    def game_ended(self, live_game: LiveGame, ending: Ending) -> None:
+        game = live_game.game
+        self.ended[live_game.kind] += 1
         if ending.void:
-            self.void[listing.kind] += 1
+            self.void[live_game.kind] += 1
             if ending.reason != "not_started" or self._verbose:
-                self.chronicle.note(game, f"void ({ending.detail})")
+                self.event_log.note(game, f"void ({ending.detail})")
         elif ending.reason == "hall_fault":
-            self.chronicle.note(game, f"forfeited through the hall's fault ({ending.detail})")
+            self.event_log.note(game, f"forfeited through the hall's fault ({ending.detail})")
         elif self._verbose:
             log.debug(
                 "ended (%s), won by seats %s: game %d", ending.reason, ending.winners, game, extra={"games": [game]}

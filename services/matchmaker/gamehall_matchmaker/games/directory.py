@@ -12,13 +12,13 @@ from google.protobuf.message import Message
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_matchmaker.cluster.durable_state import Ledger
-from gamehall_matchmaker.cluster.nodes import Roster
-from gamehall_matchmaker.games.counters import Census
-from gamehall_matchmaker.games.live_game import Finished, Listing, Sitter
-from gamehall_matchmaker.games.placement import Placer
-from gamehall_matchmaker.games.unstored_games import Storing
-from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_matchmaker.cluster.durable_state import DurableState
+from gamehall_matchmaker.cluster.nodes import Nodes
+from gamehall_matchmaker.games.counters import Counters
+from gamehall_matchmaker.games.live_game import Finished, LiveGame, Occupant
+from gamehall_matchmaker.games.placement import RefereePlacement
+from gamehall_matchmaker.games.unstored_games import UnstoredGames
+from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.bus_pb2 import CallOff, Drop, HandOver, Holding, Recorded, Release, Result, Role
 from gamehall_proto.journal import JOURNAL_LOST, first_placement, void
 from gamehall_proto.journal_pb2 import Ending, Opening
@@ -35,106 +35,106 @@ class Directory:
     def __init__(
         self,
         node: Node,
-        roster: Roster,
-        ledger: Ledger,
-        census: Census,
-        archive: Archive,
+        nodes: Nodes,
+        durable_state: DurableState,
+        counters: Counters,
+        write_queue: WriteQueue,
         expect: Callable[[str], None],
     ) -> None:
         """`expect` is called with each gateway that a reported game needs."""
         self._node = node
-        self._roster = roster
-        self._ledger = ledger
-        self._census = census
-        self._archive = archive
+        self._nodes = nodes
+        self._durable_state = durable_state
+        self._counters = counters
+        self._write_queue = write_queue
         self._expect = expect
         self.on_settled: Callable[[int, Ending], None] = lambda game, ending: None
-        self.storing = Storing(node, archive)
+        self.unstored_games = UnstoredGames(node, write_queue)
         self.takes_results = True
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
-        self.games: dict[int, Listing] = {}
-        self.by_kind: defaultdict[str, dict[int, Listing]] = defaultdict(dict)
+        self.games: dict[int, LiveGame] = {}
+        self.by_kind: defaultdict[str, dict[int, LiveGame]] = defaultdict(dict)
         self.by_account: dict[str, dict[int, int]] = {}
         """The seats that a registered name can resume: by the key of the name, and then by game, oldest first."""
-        self.placer = Placer()
+        self.referee_placement = RefereePlacement()
         self.stranded: dict[int, str] = {}
         """The cause, by game."""
         self.recent: OrderedDict[int, Finished] = OrderedDict()
         """The endings of the latest games."""
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
-        self.draining = ledger.draining
+        self.draining = durable_state.draining
         """The operator lets no game start."""
         self.on_draining_changed: Callable[[], None] = lambda: None
         self._unhosted: set[int] = set()
         node.handlers |= {Holding: self._on_holding, Result: self._on_result}
 
     def set_draining(self, draining: bool) -> None:
-        self._ledger.set_draining(draining)
+        self._durable_state.set_draining(draining)
         if draining != self.draining:
             self.draining = draining
             self.on_draining_changed()
 
     def tick(self) -> None:
-        vitals, names = self._census.vitals, self._roster.names
+        vitals, names = self._counters.vitals, self._nodes.names
         games = {gateway: vitals[gateway].games for gateway in names(Role.GATEWAY) if gateway in vitals}
-        self.placer.arrange(games, names(Role.REFEREE))
+        self.referee_placement.arrange(games, names(Role.REFEREE))
 
     def why_closed(self) -> str:
         """Why no game may start, even if a referee could take it."""
-        if self._archive.is_full:
+        if self._write_queue.is_full:
             return "too many results are waiting for the database"
         return "the hall is draining" if self.draining else ""
 
-    def can_host(self, sitters: list[Sitter]) -> bool:
-        return not self.why_closed() and bool(self._roster.referees_for(tuple(sorted(_gateways_of(sitters)))))
+    def can_host(self, occupants: list[Occupant]) -> bool:
+        return not self.why_closed() and bool(self._nodes.referees_for(tuple(sorted(_gateways_of(occupants)))))
 
-    def open(self, opening: Opening, sitters: list[Sitter]) -> int:
+    def open(self, opening: Opening, occupants: list[Occupant]) -> int:
         """Start a game, giving it its seats. Returns its number, or 0 if no referee can serve those players."""
-        holders = _gateways_of(sitters)
-        referees = self._roster.referees_for(holders)
+        holders = _gateways_of(occupants)
+        referees = self._nodes.referees_for(holders)
         if self.why_closed() or not referees:
             return 0
-        game = opening.game = opening.game or self._ledger.next_number()
-        for sitter in sitters:
-            gateway, ticket, name, packed, resumable, login, registered, house, key = sitter
+        game = opening.game = opening.game or self._durable_state.next_number()
+        for occupant in occupants:
+            gateway, ticket, name, packed, resumable, login, registered, house, key = occupant
             seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
             if login:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
                 seat.house, seat.key = house, key
-        referee = self.placer.choose(referees, holders[0])
-        listing = Listing(game, game, sys.intern(opening.kind), referee, sitters, holders, opening.unrated)
-        self._list(listing)
-        self._census.game_started(listing)
+        referee = self.referee_placement.choose(referees, holders[0])
+        live_game = LiveGame(game, game, sys.intern(opening.kind), referee, occupants, holders, opening.unrated)
+        self._list(live_game)
+        self._counters.game_started(live_game)
         self._send(referee, opening)
         return game
 
-    def reseat(self, listing: Listing, seat: int, sitter: Sitter) -> None:
+    def reseat(self, live_game: LiveGame, seat: int, occupant: Occupant) -> None:
         """The seat's earlier gateway stays a holder: it may have the only copy of the journal."""
-        listing.sitters[seat] = sitter
-        listing.holders = tuple(dict.fromkeys([*listing.holders, sitter.gateway]))
-        self.stranded[listing.game] = "a player resumed"
+        live_game.occupants[seat] = occupant
+        live_game.holders = tuple(dict.fromkeys([*live_game.holders, occupant.gateway]))
+        self.stranded[live_game.game] = "a player resumed"
 
-    def call_off(self, listing: Listing, why: str) -> None:
+    def call_off(self, live_game: LiveGame, why: str) -> None:
         """Ask for the game to end as void. A hand-over can lose the request, so ask again while the game is listed."""
-        self._send(listing.referee, CallOff(game=listing.game, ending=void("called_off", why)))
+        self._send(live_game.referee, CallOff(game=live_game.game, ending=void("called_off", why)))
 
-    def strand(self, cause: str, concerns: Callable[[Listing], bool]) -> None:
-        for listing in self.games.values():
-            if concerns(listing):
-                self.stranded.setdefault(listing.game, cause)
+    def strand(self, cause: str, concerns: Callable[[LiveGame], bool]) -> None:
+        for live_game in self.games.values():
+            if concerns(live_game):
+                self.stranded.setdefault(live_game.game, cause)
 
     def lose_gateway(self, gateway: str) -> None:
-        if not self._ledger.draining:
+        if not self._durable_state.draining:
             self.set_draining(False)
-        for listing in self.games.values():
-            if gateway in listing.holders:
-                listing.lose(gateway)
-                self.stranded[listing.game] = f"{gateway} is gone"
+        for live_game in self.games.values():
+            if gateway in live_game.holders:
+                live_game.lose(gateway)
+                self.stranded[live_game.game] = f"{gateway} is gone"
 
     def finish_rebuilding(self) -> None:
         self.rebuilding = False
-        self.strand("its referee did not report it", lambda listing: listing.game in self._unhosted)
+        self.strand("its referee did not report it", lambda live_game: live_game.game in self._unhosted)
         self._unhosted.clear()
 
     def hand_over_stranded(self) -> None:
@@ -147,126 +147,128 @@ class Directory:
                 break
             self._hand_over(self.games[game], cause)
 
-    def _hand_over(self, listing: Listing, cause: str) -> None:
-        referees, old = self._roster.referees_for(listing.holders), listing.referee
-        inherit = listing.inheritable and old in referees
-        if not listing.holders and not inherit:
-            self._void(listing, JOURNAL_LOST)
-            self._send(old, Drop(game=listing.game, epoch=listing.epoch))
+    def _hand_over(self, live_game: LiveGame, cause: str) -> None:
+        referees, old = self._nodes.referees_for(live_game.holders), live_game.referee
+        inherit = live_game.inheritable and old in referees
+        if not live_game.holders and not inherit:
+            self._void(live_game, JOURNAL_LOST)
+            self._send(old, Drop(game=live_game.game, epoch=live_game.epoch))
             return
         if not referees:
             return
-        new = old if inherit else self.placer.choose(referees)
+        new = old if inherit else self.referee_placement.choose(referees)
         if new != old:
-            self._send(old, Drop(game=listing.game, epoch=listing.epoch))
-        del self.stranded[listing.game]
-        self.placer.count(old, -1)
-        self.placer.count(new, 1)
-        listing.referee, listing.epoch, listing.inheritable = new, self._ledger.next_number(), True
-        self._send(new, HandOver(placement=listing.placement(), inherit=inherit))
-        self._census.game_moved(listing, old, cause)
+            self._send(old, Drop(game=live_game.game, epoch=live_game.epoch))
+        del self.stranded[live_game.game]
+        self.referee_placement.count(old, -1)
+        self.referee_placement.count(new, 1)
+        live_game.referee, live_game.epoch, live_game.inheritable = new, self._durable_state.next_number(), True
+        self._send(new, HandOver(placement=live_game.placement(), inherit=inherit))
+        self._counters.game_moved(live_game, old, cause)
 
     def _on_holding(self, link: Link, holding: Holding) -> None:
         game, epoch = holding.placement.game, holding.placement.epoch
         from_referee = link.role == Role.REFEREE
-        listing = self.games.get(game)
-        self._ledger.note_number(epoch)
-        if game in self.storing.games and not from_referee:
-            self.storing.add_holder(game, link)
+        live_game = self.games.get(game)
+        self._durable_state.note_number(epoch)
+        if game in self.unstored_games.games and not from_referee:
+            self.unstored_games.add_holder(game, link)
             return
-        if listing is None and game in self.recent:
+        if live_game is None and game in self.recent:
             ending = self.recent[game].ending
             link.send(Drop(game=game, epoch=epoch) if from_referee else Release(game=game, ending=ending))
             return
-        if listing is None or epoch > listing.epoch:
-            if listing is None and from_referee and not self.rebuilding:
+        if live_game is None or epoch > live_game.epoch:
+            if live_game is None and from_referee and not self.rebuilding:
                 link.send(Drop(game=game, epoch=epoch))
                 return
-            listing = self._adopt(Listing.from_report(holding.placement))
-        if epoch < listing.epoch:
+            live_game = self._adopt(LiveGame.from_report(holding.placement))
+        if epoch < live_game.epoch:
             if from_referee:
                 link.send(Drop(game=game, epoch=epoch))
-            elif link.peer not in listing.holders:
+            elif link.peer not in live_game.holders:
                 link.send(Release(game=game, ending=void("not_started", "the seat was not resumed; try again")))
             return
-        listing.inheritable |= holding.live or not from_referee
+        live_game.inheritable |= holding.live or not from_referee
         if from_referee:
             self._unhosted.discard(game)
         if not holding.live:
             self.stranded.setdefault(game, f"{link.peer} lost a link")
 
-    def _adopt(self, listing: Listing) -> Listing:
+    def _adopt(self, live_game: LiveGame) -> LiveGame:
         """List a game, or an epoch, that an earlier matchmaker began."""
-        if earlier := self.games.get(listing.game):
+        if earlier := self.games.get(live_game.game):
             self._unlist(earlier)
             self._send(earlier.referee, Drop(game=earlier.game, epoch=earlier.epoch))
-        self._list(listing)
+        self._list(live_game)
         if self.rebuilding:
-            self._unhosted.add(listing.game)
+            self._unhosted.add(live_game.game)
         else:
-            self.stranded[listing.game] = "it was reported late"
-        for gateway in listing.holders:
-            if self._ledger.is_evicted(gateway):
-                listing.lose(gateway)
-                self.stranded[listing.game] = f"{gateway} is gone"
+            self.stranded[live_game.game] = "it was reported late"
+        for gateway in live_game.holders:
+            if self._durable_state.is_evicted(gateway):
+                live_game.lose(gateway)
+                self.stranded[live_game.game] = f"{gateway} is gone"
             else:
                 self._expect(gateway)
-        return listing
+        return live_game
 
     def _on_result(self, link: Link, result: Result) -> None:
         """Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news."""
-        game, listing, is_void = result.game, self.games.get(result.game), Ending.FromString(result.ending).void
+        game, live_game, is_void = result.game, self.games.get(result.game), Ending.FromString(result.ending).void
         if is_void:
-            if listing and result.epoch == listing.epoch:
-                self._void(listing, result.ending)
+            if live_game and result.epoch == live_game.epoch:
+                self._void(live_game, result.ending)
         elif not self.takes_results:
             return
-        elif listing:
-            if result.epoch != listing.epoch:
-                self._send(listing.referee, Drop(game=game, epoch=listing.epoch))
-            self._unlist(listing)
-            self._settle(listing, result.ending)
-            self.storing.add(result, link.peer, listing.holders)
-        elif game in self.storing.games:
-            self.storing.add(result, link.peer)
+        elif live_game:
+            if result.epoch != live_game.epoch:
+                self._send(live_game.referee, Drop(game=game, epoch=live_game.epoch))
+            self._unlist(live_game)
+            self._settle(live_game, result.ending)
+            self.unstored_games.add(result, link.peer, live_game.holders)
+        elif game in self.unstored_games.games:
+            self.unstored_games.add(result, link.peer)
         elif game in self.recent and self.recent[game].ending == result.ending:
             link.send(Recorded(games=[game]))
         else:
             # It ended under an earlier matchmaker, or out of this one's reach.
-            self._ledger.note_number(result.epoch)
+            self._durable_state.note_number(result.epoch)
             placement = first_placement(Opening.FromString(result.entries[0]), link.peer)
-            self._settle(Listing.from_report(placement), result.ending)
-            self.storing.add(result, link.peer)
+            self._settle(LiveGame.from_report(placement), result.ending)
+            self.unstored_games.add(result, link.peer)
 
-    def _void(self, listing: Listing, ending: bytes) -> None:
-        self._unlist(listing)
-        self._settle(listing, ending)
-        for holder in listing.holders:
-            tickets = [sitter.ticket for sitter in listing.sitters if sitter.gateway == holder]
-            self._send(holder, Release(game=listing.game, ending=ending, tickets=tickets))
+    def _void(self, live_game: LiveGame, ending: bytes) -> None:
+        self._unlist(live_game)
+        self._settle(live_game, ending)
+        for holder in live_game.holders:
+            tickets = [occupant.ticket for occupant in live_game.occupants if occupant.gateway == holder]
+            self._send(holder, Release(game=live_game.game, ending=ending, tickets=tickets))
 
-    def _settle(self, listing: Listing, ending: bytes) -> None:
-        players = tuple([sitter.name for sitter in listing.sitters])
-        self.recent[listing.game] = Finished(shared(ending), players, listing.referee)
+    def _settle(self, live_game: LiveGame, ending: bytes) -> None:
+        players = tuple([occupant.name for occupant in live_game.occupants])
+        self.recent[live_game.game] = Finished(shared(ending), players, live_game.referee)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)
-        self._census.game_ended(listing, parsed)
-        self.on_settled(listing.game, parsed)
+        self._counters.game_ended(live_game, parsed)
+        self.on_settled(live_game.game, parsed)
 
-    def _list(self, listing: Listing) -> None:
-        self.games[listing.game] = self.by_kind[listing.kind][listing.game] = listing
-        self.placer.count(listing.referee, 1)
-        for seat, sitter in enumerate(listing.sitters):
-            if sitter.registered and sitter.resumable:
-                self.by_account.setdefault(key_of(sitter.name), {})[listing.game] = seat
+    def _list(self, live_game: LiveGame) -> None:
+        self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game
+        self.referee_placement.count(live_game.referee, 1)
+        for seat, occupant in enumerate(live_game.occupants):
+            if occupant.registered and occupant.resumable:
+                self.by_account.setdefault(key_of(occupant.name), {})[live_game.game] = seat
 
-    def _unlist(self, listing: Listing) -> None:
-        del self.games[listing.game], self.by_kind[listing.kind][listing.game]
-        self.placer.count(listing.referee, -1)
-        self.stranded.pop(listing.game, None)
-        for key in {key_of(sitter.name) for sitter in listing.sitters if sitter.registered and sitter.resumable}:
-            del self.by_account[key][listing.game]
+    def _unlist(self, live_game: LiveGame) -> None:
+        del self.games[live_game.game], self.by_kind[live_game.kind][live_game.game]
+        self.referee_placement.count(live_game.referee, -1)
+        self.stranded.pop(live_game.game, None)
+        for key in {
+            key_of(occupant.name) for occupant in live_game.occupants if occupant.registered and occupant.resumable
+        }:
+            del self.by_account[key][live_game.game]
             if not self.by_account[key]:
                 del self.by_account[key]
 
@@ -276,5 +278,5 @@ class Directory:
             link.send(message)
 
 
-def _gateways_of(sitters: list[Sitter]) -> tuple[str, ...]:
-    return shared(tuple({sitter.gateway: None for sitter in sitters}))
+def _gateways_of(occupants: list[Occupant]) -> tuple[str, ...]:
+    return shared(tuple({occupant.gateway: None for occupant in occupants}))

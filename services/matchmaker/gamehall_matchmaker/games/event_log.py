@@ -9,7 +9,7 @@ GAMES_PER_LINE: Final = 200
 log = logging.getLogger(__name__)
 
 
-class Chronicle:
+class EventLog:
     def __init__(self) -> None:
         self.unwritten: defaultdict[str, list[int]] = defaultdict(list)
         """Games, by what happened to them."""

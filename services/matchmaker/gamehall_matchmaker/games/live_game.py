@@ -7,7 +7,7 @@ from gamehall_proto.bus_pb2 import Placement
 from gamehall_proto.journal_pb2 import Seat, Unrated
 
 
-class Sitter(NamedTuple):
+class Occupant(NamedTuple):
     """A `Seat` as plain values, which take far less memory than a message."""
 
     gateway: str
@@ -31,12 +31,12 @@ class Finished(NamedTuple):
 
 
 @dataclass(slots=True)
-class Listing:
+class LiveGame:
     game: int
     epoch: int
     kind: str
     referee: str
-    sitters: list[Sitter]
+    occupants: list[Occupant]
     holders: tuple[str, ...]
     unrated: Unrated
     inheritable: bool = True
@@ -44,10 +44,10 @@ class Listing:
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:
-        sitters = [Sitter(*(getattr(seat, field) for field in Sitter._fields)) for seat in placement.seats]
+        occupants = [Occupant(*(getattr(seat, field) for field in Occupant._fields)) for seat in placement.seats]
         holders = tuple(placement.holders)
         game, epoch, unrated = placement.game, placement.epoch, placement.unrated
-        return cls(game, epoch, placement.kind, placement.referee, sitters, holders, unrated, False)
+        return cls(game, epoch, placement.kind, placement.referee, occupants, holders, unrated, False)
 
     def placement(self) -> Placement:
         return Placement(
@@ -55,11 +55,13 @@ class Listing:
             epoch=self.epoch,
             kind=self.kind,
             referee=self.referee,
-            seats=[sitter.seat() for sitter in self.sitters],
+            seats=[occupant.seat() for occupant in self.occupants],
             holders=self.holders,
             unrated=self.unrated,
         )
 
     def lose(self, gateway: str) -> None:
         self.holders = tuple(holder for holder in self.holders if holder != gateway)
-        self.sitters = [sitter._replace(gateway="") if sitter.gateway == gateway else sitter for sitter in self.sitters]
+        self.occupants = [
+            occupant._replace(gateway="") if occupant.gateway == gateway else occupant for occupant in self.occupants
+        ]

@@ -16,7 +16,7 @@ MAX_IMBALANCE: Final = 1.5
 """A neighbour with this many times the games of another referee is passed over."""
 
 
-class Placer:
+class RefereePlacement:
     def __init__(self) -> None:
         self.load: Counter[str] = Counter()
         """Games by referee."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.bus_pb2 import Recorded, Release, Result
 
 
@@ -19,18 +19,18 @@ class _Unstored:
     """The nodes that have its `Result`."""
 
 
-class Storing:
-    def __init__(self, node: Node, archive: Archive) -> None:
+class UnstoredGames:
+    def __init__(self, node: Node, write_queue: WriteQueue) -> None:
         self._node = node
-        self._archive = archive
+        self._write_queue = write_queue
         self.games: dict[int, _Unstored] = {}
-        archive.on_stored = self._release
+        write_queue.on_stored = self._release
 
     def add(self, result: Result, sender: str, holders: tuple[str, ...] = ()) -> None:
         if (unstored := self.games.get(result.game)) is None:
             unstored = self.games[result.game] = _Unstored(result.ending)
             result.ended_at = result.ended_at or time.time()
-            self._archive.add_result(result.game, result.SerializeToString())
+            self._write_queue.add_result(result.game, result.SerializeToString())
         unstored.senders.add(sender)
         unstored.holders.update(holders)
 

@@ -9,10 +9,10 @@ from typing import Final
 
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
-from gamehall_matchmaker.games.catalog import Rulebook
-from gamehall_matchmaker.pairing.offers import Wish, Wishes
-from gamehall_matchmaker.players.presence import Players
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
+from gamehall_matchmaker.games.catalog import Catalog
+from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
+from gamehall_matchmaker.players.presence import Presence
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
 from gamehall_proto.errors import HallError, needs_real_time
 from gamehall_proto.names import key_of
 
@@ -32,13 +32,13 @@ class _Challenge:
 
 
 class Challenges:
-    def __init__(self, node: Node, desk: Desk, rulebook: Rulebook, players: Players, wishes: Wishes) -> None:
+    def __init__(self, node: Node, dispatcher: Dispatcher, catalog: Catalog, players: Presence, offers: Offers) -> None:
         self._node = node
-        self._rulebook = rulebook
+        self._catalog = catalog
         self._players = players
-        self._wishes = wishes
+        self._offers = offers
         self.waiting: list[_Challenge] = []
-        desk.serve("challenge", self._challenge)
+        dispatcher.serve("challenge", self._challenge)
 
     def retry(self) -> None:
         waiting, self.waiting = self.waiting, []
@@ -68,10 +68,10 @@ class Challenges:
 
     def _start(self, challenge: _Challenge) -> int:
         """The game's number, or 0 to try again later."""
-        caller = self._wishes.open.get((challenge.asker.gateway, challenge.ticket))
+        caller = self._offers.open.get((challenge.asker.gateway, challenge.ticket))
         key = key_of(challenge.opponent)
         player = self._players.present.get(key)
-        if caller is None or self._wishes.held.get(caller.key) is caller:
+        if caller is None or self._offers.held.get(caller.key) is caller:
             raise HallError("busy", "another game is starting for you")
         if caller.reserved:
             raise HallError("busy", "you are in a tournament, which gives you your games")
@@ -79,31 +79,31 @@ class Challenges:
             raise HallError("bad_request", "you cannot play yourself")
         if player is None:
             raise HallError("not_found", f"nobody called {challenge.opponent} is here")
-        opponent = next(iter(self._wishes.available.get(key, ())), None)
-        if opponent is None or key in self._wishes.house_in_demand:
+        opponent = next(iter(self._offers.available.get(key, ())), None)
+        if opponent is None or key in self._offers.house_in_demand:
             if player.house and self._node.now < challenge.give_up_at:
                 return 0
             raise HallError("busy", f"{player.name} is not available")
-        terms = self._rulebook.terms(challenge.kind or self._usual_game_of(opponent), challenge.options)
+        terms = self._catalog.terms(challenge.kind or self._usual_game_of(opponent), challenge.options)
         if terms.kind not in opponent.accepts:
             raise HallError("busy", f"{player.name} plays only {', '.join(opponent.accepts)}")
-        rules = self._rulebook.rules[terms.kind]
+        rules = self._catalog.rules[terms.kind]
         if rules.max_seats < 2 or (rules.min_seats > 2 and not player.house):
             raise HallError("bad_request", f"{terms.kind} is not a game for two: join its queue instead")
         if rules.tick_ms and challenge.turns_only:
             raise needs_real_time(terms.kind)
-        if objection := self._wishes.objection(caller, terms) or self._wishes.objection(opponent, terms):
+        if objection := self._offers.objection(caller, terms) or self._offers.objection(opponent, terms):
             raise HallError("bad_options", objection)
         others = max(2, rules.min_seats) - 1
-        opponents = list(islice(self._wishes.available[key], others))
+        opponents = list(islice(self._offers.available[key], others))
         if len(opponents) < others:
             if self._node.now < challenge.give_up_at:
                 return 0
             raise HallError("busy", f"{player.name} is not available for {others} seats")
-        game = self._wishes.start(terms, [caller, *opponents])
+        game = self._offers.start(terms, [caller, *opponents])
         if not game and self._node.now >= challenge.give_up_at:
-            raise HallError("unavailable", self._wishes.why_none_starts())
+            raise HallError("unavailable", self._offers.why_none_starts())
         return game
 
-    def _usual_game_of(self, opponent: Wish) -> str:
+    def _usual_game_of(self, opponent: OpenOffer) -> str:
         return opponent.accepts[0] if len(opponent.accepts) == 1 else self._node.settings.lobby.default_game

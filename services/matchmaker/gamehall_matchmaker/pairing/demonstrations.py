@@ -7,10 +7,10 @@ from typing import Final
 
 from gamehall_bus.config.settings import HouseSettings
 from gamehall_games.game import Json
-from gamehall_matchmaker.games.catalog import Rulebook, Terms
+from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.pairing.offers import Wish, Wishes
-from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
+from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
 from gamehall_matchmaker.queries.paging import LISTING_WORK
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import random_player
@@ -24,39 +24,39 @@ class Demonstrations:
     def __init__(
         self,
         settings: HouseSettings,
-        desk: Desk,
-        rulebook: Rulebook,
-        wishes: Wishes,
+        dispatcher: Dispatcher,
+        catalog: Catalog,
+        offers: Offers,
         directory: Directory,
         entropy: Random,
     ) -> None:
         self._max_per_kind = settings.max_demonstrations
-        self._rulebook = rulebook
-        self._wishes = wishes
+        self._catalog = catalog
+        self._offers = offers
         self._directory = directory
         self._entropy = entropy
         self._started: dict[str, list[int]] = {}
-        desk.serve("demonstration", self._demonstrate, LISTING_WORK)
+        dispatcher.serve("demonstration", self._demonstrate, LISTING_WORK)
 
     def _demonstrate(self, _asker: Asker, kind: str) -> Json:
         """When no more can start, the asker joins the audience of the newest."""
-        terms, rules = self._rulebook.terms(kind), self._rulebook.rules[kind]
+        terms, rules = self._catalog.terms(kind), self._catalog.rules[kind]
         if not self._max_per_kind:
             raise HallError("forbidden", "this hall has switched demonstrations off")
         running = self._started[kind] = [game for game in self._started.get(kind, ()) if game in self._directory.games]
         cast = self._cast(terms)[: max(rules.min_seats, min(rules.max_seats, SEATS))]
         has_cast = len(cast) >= max(rules.min_seats, min(rules.max_seats, 2))
         may_start = has_cast and len(running) < self._max_per_kind
-        if may_start and (game := self._wishes.start(terms, cast, pace_ms=PACE_MS)):
+        if may_start and (game := self._offers.start(terms, cast, pace_ms=PACE_MS)):
             running.append(game)
         if running:
             return {"game": running[-1]}
-        raise HallError("busy", self._wishes.why_none_starts() if has_cast else f"no house players are free for {kind}")
+        raise HallError("busy", self._offers.why_none_starts() if has_cast else f"no house players are free for {kind}")
 
-    def _cast(self, terms: Terms) -> list[Wish]:
+    def _cast(self, terms: Terms) -> list[OpenOffer]:
         """The free house players, one of each name before a second of any, and the dullest last."""
-        by_name: defaultdict[str, list[Wish]] = defaultdict(list)
-        for wish in self._wishes.free_house(terms):
-            by_name[wish.sitter.name].append(wish)
+        by_name: defaultdict[str, list[OpenOffer]] = defaultdict(list)
+        for offer in self._offers.free_house(terms):
+            by_name[offer.occupant.name].append(offer)
         names = sorted(by_name, key=lambda name: (name == random_player(terms.kind), self._entropy.random()))
         return list(filter(None, chain.from_iterable(zip_longest(*map(by_name.__getitem__, names)))))

@@ -5,19 +5,19 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from gamehall_matchmaker.games.catalog import Rulebook, Terms
+from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.games.live_game import Sitter
+from gamehall_matchmaker.games.live_game import Occupant
 from gamehall_matchmaker.record import rated
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(eq=False, slots=True)
-class Wish:
+class OpenOffer:
     """An offer, as the matchmaker keeps it."""
 
-    sitter: Sitter
+    occupant: Occupant
     terms: Terms | None
     """The queue that it is for."""
     since: float
@@ -40,36 +40,36 @@ class Wish:
     last_seat: int = 0
 
 
-class Shelves(dict[Key, dict[Wish, None]], Generic[Key]):
+class OfferIndex(dict[Key, dict[OpenOffer, None]], Generic[Key]):
     """Wishes by some key, oldest first. No shelf is empty."""
 
-    def put(self, key: Key, wish: Wish) -> None:
-        self.setdefault(key, {})[wish] = None
+    def put(self, key: Key, offer: OpenOffer) -> None:
+        self.setdefault(key, {})[offer] = None
 
-    def take(self, key: Key, wish: Wish) -> None:
-        if (shelf := self.get(key)) is not None:
-            shelf.pop(wish, None)
-            if not shelf:
+    def take(self, key: Key, offer: OpenOffer) -> None:
+        if (filed := self.get(key)) is not None:
+            filed.pop(offer, None)
+            if not filed:
                 del self[key]
 
 
-class Wishes:
-    def __init__(self, rulebook: Rulebook, directory: Directory, *, rate_challenges: bool) -> None:
+class Offers:
+    def __init__(self, catalog: Catalog, directory: Directory, *, rate_challenges: bool) -> None:
         self._rate_challenges = rate_challenges
-        self._rulebook = rulebook
+        self._catalog = catalog
         self._directory = directory
-        self.open: dict[tuple[str, int], Wish] = {}
+        self.open: dict[tuple[str, int], OpenOffer] = {}
         """By gateway and ticket."""
-        self.queues: Shelves[Terms] = Shelves()
-        self.available: Shelves[str] = Shelves()
+        self.queues: OfferIndex[Terms] = OfferIndex()
+        self.available: OfferIndex[str] = OfferIndex()
         """Those who can be challenged, by the key of the name."""
-        self.house: Shelves[str] = Shelves()
+        self.house: OfferIndex[str] = OfferIndex()
         """House players, by game."""
         self.house_kinds: defaultdict[str, set[str]] = defaultdict(set)
         """The games that each house player has offered, by its name. It may be busy now, or gone."""
-        self.held: dict[str, Wish] = {}
+        self.held: dict[str, OpenOffer] = {}
         """Those who are kept for a rematch, by the key of the name."""
-        self.held_for: Shelves[str] = Shelves()
+        self.held_for: OfferIndex[str] = OfferIndex()
         """The same, by the key of the partner."""
         self.house_in_demand: set[str] = set()
         """The keys of the house players that a tournament is waiting for. They start no other game meanwhile."""
@@ -77,59 +77,59 @@ class Wishes:
     def __len__(self) -> int:
         return len(self.open)
 
-    def __contains__(self, wish: Wish) -> bool:
-        return self.open.get(wish.sitter[:2]) is wish
+    def __contains__(self, offer: OpenOffer) -> bool:
+        return self.open.get(offer.occupant[:2]) is offer
 
-    def add(self, wish: Wish) -> None:
+    def add(self, offer: OpenOffer) -> None:
         """Note a wish, which is on no shelf yet."""
-        self.withdraw(*wish.sitter[:2])
-        self.open[wish.sitter[:2]] = wish
+        self.withdraw(*offer.occupant[:2])
+        self.open[offer.occupant[:2]] = offer
 
-    def shelve(self, wish: Wish) -> None:
+    def index(self, offer: OpenOffer) -> None:
         """Make it count in queues and for challenges."""
-        if wish.terms:
-            self.queues.put(wish.terms, wish)
-        if wish.accepts:
-            self.available.put(wish.key, wish)
-        if wish.house:
-            self.house_kinds[wish.sitter.name].update(wish.accepts)
-            for kind in wish.accepts:
-                self.house.put(kind, wish)
+        if offer.terms:
+            self.queues.put(offer.terms, offer)
+        if offer.accepts:
+            self.available.put(offer.key, offer)
+        if offer.house:
+            self.house_kinds[offer.occupant.name].update(offer.accepts)
+            for kind in offer.accepts:
+                self.house.put(kind, offer)
 
-    def hold(self, wish: Wish) -> None:
-        self.held[wish.key] = wish
-        self.held_for.put(wish.partner, wish)
+    def hold(self, offer: OpenOffer) -> None:
+        self.held[offer.key] = offer
+        self.held_for.put(offer.partner, offer)
 
-    def unshelve(self, wish: Wish) -> None:
-        if wish.terms:
-            self.queues.take(wish.terms, wish)
-        if wish.key:
-            self.available.take(wish.key, wish)
-            if self.held.get(wish.key) is wish:
-                del self.held[wish.key]
-            self.held_for.take(wish.partner, wish)
-            for kind in wish.accepts if wish.house else ():
-                self.house.take(kind, wish)
+    def unindex(self, offer: OpenOffer) -> None:
+        if offer.terms:
+            self.queues.take(offer.terms, offer)
+        if offer.key:
+            self.available.take(offer.key, offer)
+            if self.held.get(offer.key) is offer:
+                del self.held[offer.key]
+            self.held_for.take(offer.partner, offer)
+            for kind in offer.accepts if offer.house else ():
+                self.house.take(kind, offer)
 
     def withdraw(self, gateway: str, ticket: int) -> None:
-        if wish := self.open.pop((gateway, ticket), None):
-            self.unshelve(wish)
+        if offer := self.open.pop((gateway, ticket), None):
+            self.unindex(offer)
 
     def remove_gateway(self, gateway: str) -> None:
         for at, ticket in [key for key in self.open if key[0] == gateway]:
             self.withdraw(at, ticket)
 
-    def can_meet(self, wishes: Iterable[Wish]) -> bool:
-        return self._directory.can_host([wish.sitter for wish in wishes])
+    def can_meet(self, offers: Iterable[OpenOffer]) -> bool:
+        return self._directory.can_host([offer.occupant for offer in offers])
 
-    def objection(self, wish: Wish, terms: Terms) -> str:
+    def objection(self, offer: OpenOffer, terms: Terms) -> str:
         """Why the player cannot play on these terms. Empty if it can."""
-        return self._rulebook.objection(wish.sitter.name, wish.limits, terms)
+        return self._catalog.objection(offer.occupant.name, offer.limits, terms)
 
-    def free_house(self, terms: Terms) -> Iterator[Wish]:
+    def free_house(self, terms: Terms) -> Iterator[OpenOffer]:
         """The house players who are in no queue and can play on these terms."""
-        offers = self.house.get(terms.kind, ())
-        return (wish for wish in offers if wish.terms is None and not self.objection(wish, terms))
+        candidates = self.house.get(terms.kind, ())
+        return (offer for offer in candidates if offer.terms is None and not self.objection(offer, terms))
 
     def why_none_starts(self) -> str:
         return self._directory.why_closed() or "no referee can take the game just now"
@@ -137,7 +137,7 @@ class Wishes:
     def start(
         self,
         terms: Terms,
-        wishes: Sequence[Wish],
+        offers: Sequence[OpenOffer],
         game: int = 0,
         tournament: int = 0,
         options: str = "",
@@ -146,23 +146,23 @@ class Wishes:
         round_and_leg: tuple[int, int] = (0, 0),
     ) -> int:
         """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now."""
-        house = [] if tournament else [wish.key for wish in wishes if wish.house]
+        house = [] if tournament else [offer.key for offer in offers if offer.house]
         if not self.house_in_demand.isdisjoint(house):
             return 0
-        opening, sitters = self._rulebook.opening(terms), [wish.sitter for wish in wishes]
+        opening, occupants = self._catalog.opening(terms), [offer.occupant for offer in offers]
         if options:
             opening.options = options
         if house:
-            self._rulebook.time_for_house(opening)
+            self._catalog.time_for_house(opening)
         if pace_ms:
             opening.pace_ms = pace_ms
         if tournament:
             opening.game, opening.tournament = game, tournament
             opening.round, opening.leg = round_and_leg
-        is_usual = terms == self._rulebook.usual[terms.kind]
-        rated.mark(opening, sitters, origin, is_usual=is_usual, rate_challenges=self._rate_challenges)
-        game = self._directory.open(opening, sitters)
+        is_usual = terms == self._catalog.usual[terms.kind]
+        rated.mark(opening, occupants, origin, is_usual=is_usual, rate_challenges=self._rate_challenges)
+        game = self._directory.open(opening, occupants)
         if game:
-            for wish in wishes:
-                self.withdraw(*wish.sitter[:2])
+            for offer in offers:
+                self.withdraw(*offer.occupant[:2])
         return game

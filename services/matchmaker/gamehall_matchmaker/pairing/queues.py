@@ -7,12 +7,12 @@ from typing import Final
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_matchmaker.games.catalog import Rulebook, Terms
-from gamehall_matchmaker.games.live_game import Sitter
+from gamehall_matchmaker.games.catalog import Catalog, Terms
+from gamehall_matchmaker.games.live_game import Occupant
 from gamehall_matchmaker.pairing.limit_checks import LimitChecks
-from gamehall_matchmaker.pairing.offers import Wish, Wishes
+from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
 from gamehall_matchmaker.pairing.tables import Tables
-from gamehall_matchmaker.players.presence import Players
+from gamehall_matchmaker.players.presence import Presence
 from gamehall_matchmaker.record.rated import Origin
 from gamehall_proto.bus_pb2 import Offer, Withdrawal
 from gamehall_proto.lobby_pb2 import Waiting
@@ -23,20 +23,20 @@ REMATCH_WAIT_S: Final = 5
 """How long a player is kept for a partner who is logged in but has not offered."""
 
 
-class Pairing:
+class Queues:
     def __init__(
-        self, node: Node, rulebook: Rulebook, players: Players, wishes: Wishes, tables: Tables, entropy: Random
+        self, node: Node, catalog: Catalog, players: Presence, offers: Offers, tables: Tables, entropy: Random
     ) -> None:
         self._entropy = entropy
         self._tables = tables
         self._node = node
-        self._rulebook = rulebook
+        self._catalog = catalog
         self._players = players
-        self._wishes = wishes
-        self.limit_checks = LimitChecks(node, rulebook, players, wishes)
+        self._offers = offers
+        self.limit_checks = LimitChecks(node, catalog, players, offers)
         self._grown: dict[Terms, None] = {}
-        self._newcomers: list[Wish] = []
-        self.claim: Callable[[Wish], bool] = lambda wish: False
+        self._newcomers: list[OpenOffer] = []
+        self.claim: Callable[[OpenOffer], bool] = lambda offer: False
         """Whether a tournament keeps this player for itself."""
         players.on_departure = self._release_partner_of
         node.handlers |= {Offer: self._on_offer, Withdrawal: self._on_withdrawal}
@@ -46,122 +46,124 @@ class Pairing:
         for terms in self._grown:
             (self._tables.seat if terms.kind in self._tables.kinds else self._pair)(terms)
         self._grown.clear()
-        for wish in self._newcomers:
-            if wish in self._wishes and (link := self._node.peers.get(wish.sitter.gateway)):
-                link.send(Waiting(ticket=wish.sitter.ticket))
+        for offer in self._newcomers:
+            if offer in self._offers and (link := self._node.peers.get(offer.occupant.gateway)):
+                link.send(Waiting(ticket=offer.occupant.ticket))
         self._newcomers.clear()
 
     def reconsider(self) -> None:
         """Look at every queue again, since referees have come or gone."""
-        self._grown |= dict.fromkeys(self._wishes.queues)
+        self._grown |= dict.fromkeys(self._offers.queues)
 
     def tick(self) -> None:
         now = self._node.now
         self._tables.tick()
-        for wish in [wish for wish in self._wishes.held.values() if now - wish.since > REMATCH_WAIT_S]:
-            self.enqueue(wish)
+        for offer in [offer for offer in self._offers.held.values() if now - offer.since > REMATCH_WAIT_S]:
+            self.enqueue(offer)
         if patience_s := self._node.settings.lobby.house_after_s:
-            kinds = self._wishes.house.keys() - self._tables.kinds
-            for terms in [terms for terms in self._wishes.queues if terms.kind in kinds]:
+            kinds = self._offers.house.keys() - self._tables.kinds
+            for terms in [terms for terms in self._offers.queues if terms.kind in kinds]:
                 self._fill_with_house(terms, now - patience_s)
 
-    def admit(self, wish: Wish) -> None:
+    def admit(self, offer: OpenOffer) -> None:
         """Find the place of a logged-in player's offer."""
-        if not (self.claim(wish) or (wish.terms and self.limit_checks.turns_away(wish, wish.terms))):
-            self._place(wish)
+        if not (self.claim(offer) or (offer.terms and self.limit_checks.turns_away(offer, offer.terms))):
+            self._place(offer)
 
-    def enqueue(self, wish: Wish) -> None:
-        if wish.key:
-            self._wishes.unshelve(wish)
-        self._wishes.shelve(wish)
-        if wish.terms:
-            self._grown[wish.terms] = None
-            if wish.key and wish.terms.kind not in self._tables.kinds:
-                self._newcomers.append(wish)
+    def enqueue(self, offer: OpenOffer) -> None:
+        if offer.key:
+            self._offers.unindex(offer)
+        self._offers.index(offer)
+        if offer.terms:
+            self._grown[offer.terms] = None
+            if offer.key and offer.terms.kind not in self._tables.kinds:
+                self._newcomers.append(offer)
 
-    def _on_offer(self, link: Link, offer: Offer) -> None:
-        kind, name, login = offer.kind, offer.name, offer.login
-        terms = self._rulebook.usual.get(kind)
-        if not login or offer.queue_only:
-            sitter = Sitter(link.peer, offer.ticket, name, offer.packed)
+    def _on_offer(self, link: Link, message: Offer) -> None:
+        kind, name, login = message.kind, message.name, message.login
+        terms = self._catalog.usual.get(kind)
+        if not login or message.queue_only:
+            occupant = Occupant(link.peer, message.ticket, name, message.packed)
             if login and (player := self._players.with_login(name, login)):
-                sitter = sitter._replace(login=login, registered=player.registered)
-            wish = Wish(sitter, terms, self._node.now)
-            if offer.table:
-                wish.table, wish.slot = offer.table, offer.slot
-            self._wishes.add(wish)
-            self.enqueue(wish)
+                occupant = occupant._replace(login=login, registered=player.registered)
+            offer = OpenOffer(occupant, terms, self._node.now)
+            if message.table:
+                offer.table, offer.slot = message.table, message.slot
+            self._offers.add(offer)
+            self.enqueue(offer)
         elif player := self._players.with_login(name, login):
-            terms = Terms(kind, offer.options) if terms and offer.options else terms
-            key = new_seat_key(self._entropy, player.token_mark) if offer.resumable else ""
+            terms = Terms(kind, message.options) if terms and message.options else terms
+            key = new_seat_key(self._entropy, player.token_mark) if message.resumable else ""
             standing = player.registered, player.house
-            sitter = Sitter(link.peer, offer.ticket, name, offer.packed, offer.resumable, login, *standing, key)
-            wish = Wish(sitter, terms, self._node.now, key_of(name), tuple(offer.accepts), player.house)
-            wish.table, wish.slot = offer.table, offer.slot
-            wish.automatic, wish.partner, wish.label = offer.automatic, key_of(offer.partner), offer.label
-            wish.last_game, wish.last_seat = offer.last_game, offer.last_seat
-            wish.limits = player.limits = offer.limits
-            player.ticket = offer.ticket
-            self._wishes.add(wish)
-            self.admit(wish)
+            occupant = Occupant(
+                link.peer, message.ticket, name, message.packed, message.resumable, login, *standing, key
+            )
+            offer = OpenOffer(occupant, terms, self._node.now, key_of(name), tuple(message.accepts), player.house)
+            offer.table, offer.slot = message.table, message.slot
+            offer.automatic, offer.partner, offer.label = message.automatic, key_of(message.partner), message.label
+            offer.last_game, offer.last_seat = message.last_game, message.last_seat
+            offer.limits = player.limits = message.limits
+            player.ticket = message.ticket
+            self._offers.add(offer)
+            self.admit(offer)
 
     def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
-        self._wishes.withdraw(link.peer, withdrawal.ticket)
+        self._offers.withdraw(link.peer, withdrawal.ticket)
 
-    def _place(self, wish: Wish) -> None:
-        partner = self._wishes.held.get(wish.partner)
-        is_mutual = partner and partner.partner == wish.key and partner.terms == wish.terms
-        if partner and is_mutual and wish.terms and self._start(wish.terms, [partner, wish], "rematch"):
+    def _place(self, offer: OpenOffer) -> None:
+        partner = self._offers.held.get(offer.partner)
+        is_mutual = partner and partner.partner == offer.key and partner.terms == offer.terms
+        if partner and is_mutual and offer.terms and self._start(offer.terms, [partner, offer], "rematch"):
             return
-        self._release_partner_of(wish.key)
-        if wish.partner in self._players.present and not partner and wish.partner not in self._wishes.available:
-            self._wishes.hold(wish)
+        self._release_partner_of(offer.key)
+        if offer.partner in self._players.present and not partner and offer.partner not in self._offers.available:
+            self._offers.hold(offer)
         else:
-            self.enqueue(wish)
+            self.enqueue(offer)
 
     def _release_partner_of(self, key: str) -> None:
-        for wish in list(self._wishes.held_for.get(key, ())):
-            self.enqueue(wish)
+        for offer in list(self._offers.held_for.get(key, ())):
+            self.enqueue(offer)
 
     def _pair(self, terms: Terms) -> None:
         """A player whom no referee can serve together with those ahead is passed over, and holds nobody up."""
-        queue, seats = self._wishes.queues.get(terms, {}), self._rulebook.rules[terms.kind].min_seats
+        queue, seats = self._offers.queues.get(terms, {}), self._catalog.rules[terms.kind].min_seats
         if len(queue) < seats:
             return
-        if self._wishes.can_meet(queue):
+        if self._offers.can_meet(queue):
             waiting = list(queue)[: len(queue) // seats * seats]
             # Of those who all get a game now, neighbours meet: a game with one holder costs less.
             if len(waiting) > seats:
-                waiting.sort(key=lambda wish: wish.sitter.gateway)
+                waiting.sort(key=lambda offer: offer.occupant.gateway)
             for first in range(0, len(waiting), seats):
                 self._start(terms, waiting[first : first + seats])
             return
-        tables: list[list[Wish]] = []
-        for wish in list(queue):
-            table = next((table for table in tables if self._wishes.can_meet([*table, wish])), None)
+        tables: list[list[OpenOffer]] = []
+        for offer in list(queue):
+            table = next((table for table in tables if self._offers.can_meet([*table, offer])), None)
             if table is None:
-                if not self._wishes.can_meet([wish]):
+                if not self._offers.can_meet([offer]):
                     continue
                 tables.append(table := [])
-            table.append(wish)
+            table.append(offer)
             if len(table) == seats:
                 tables.remove(table)
                 self._start(terms, table)
 
     def _fill_with_house(self, terms: Terms, since: float) -> None:
-        seats = self._rulebook.rules[terms.kind].min_seats
-        table = list(islice(self._wishes.queues.get(terms, ()), seats))
+        seats = self._catalog.rules[terms.kind].min_seats
+        table = list(islice(self._offers.queues.get(terms, ()), seats))
         if table and table[0].since <= since:
-            house = list(islice(self._wishes.free_house(terms), seats - len(table)))
+            house = list(islice(self._offers.free_house(terms), seats - len(table)))
             table = house + table if self._node.settings.lobby.house_first else table + house
             if len(table) == seats:
                 self._start(terms, table)
 
-    def _start(self, terms: Terms, table: list[Wish], origin: Origin = "queue") -> int:
+    def _start(self, terms: Terms, table: list[OpenOffer], origin: Origin = "queue") -> int:
         last_game = table[0].last_game
-        meet_again = last_game and all(wish.last_game == last_game for wish in table)
-        if meet_again and self._rulebook.rules[terms.kind].rematch_swaps_seats:
-            table.sort(key=lambda wish: (wish.last_seat == 0, wish.last_seat))
-        elif meet_again or (table[0].automatic and all(wish.automatic for wish in table)):
-            table.sort(key=lambda wish: wish.sitter.login)
-        return self._wishes.start(terms, table, origin=origin)
+        meet_again = last_game and all(offer.last_game == last_game for offer in table)
+        if meet_again and self._catalog.rules[terms.kind].rematch_swaps_seats:
+            table.sort(key=lambda offer: (offer.last_seat == 0, offer.last_seat))
+        elif meet_again or (table[0].automatic and all(offer.automatic for offer in table)):
+            table.sort(key=lambda offer: offer.occupant.login)
+        return self._offers.start(terms, table, origin=origin)

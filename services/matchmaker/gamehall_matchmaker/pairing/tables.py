@@ -13,10 +13,10 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.node import Node
 from gamehall_games.game import START_AFTER_S, Json
-from gamehall_matchmaker.cluster.durable_state import Ledger
-from gamehall_matchmaker.games.catalog import Rulebook, Terms
-from gamehall_matchmaker.pairing.offers import Wish, Wishes
-from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_matchmaker.cluster.durable_state import DurableState
+from gamehall_matchmaker.games.catalog import Catalog, Terms
+from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
+from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
 from gamehall_matchmaker.queries.paging import LISTING_WORK, page_of
 from gamehall_matchmaker.record.rated import Origin
 from gamehall_proto.errors import HallError
@@ -34,7 +34,7 @@ class _Table:
     number: int
     terms: Terms
     opens_at: float
-    players: dict[int, Wish] = field(default_factory=dict)
+    players: dict[int, OpenOffer] = field(default_factory=dict)
     """By slot, in the order of arrival."""
     starts_at: float = math.inf
     wanted: int = 0
@@ -44,36 +44,38 @@ class _Table:
     def origin(self) -> Origin:
         if self.started_by_player:
             return "early_start"
-        return "rematch" if all(wish.table == self.number for wish in self.players.values()) else "queue"
+        return "rematch" if all(offer.table == self.number for offer in self.players.values()) else "queue"
 
 
 class Tables:
-    def __init__(self, node: Node, desk: Desk, ledger: Ledger, rulebook: Rulebook, wishes: Wishes) -> None:
+    def __init__(
+        self, node: Node, dispatcher: Dispatcher, durable_state: DurableState, catalog: Catalog, offers: Offers
+    ) -> None:
         self._node = node
-        self._ledger = ledger
-        self._rulebook = rulebook
-        self._wishes = wishes
-        self.kinds = {kind for kind, rules in rulebook.rules.items() if rules.min_seats < rules.max_seats}
+        self._durable_state = durable_state
+        self._catalog = catalog
+        self._offers = offers
+        self.kinds = {kind for kind, rules in catalog.rules.items() if rules.min_seats < rules.max_seats}
         self.filling: dict[int, _Table] = {}
         self._deferred: dict[Terms, None] = {}
         """The queues in which a newcomer waits for a table's kept slots to be released."""
-        desk.serve("tables", self._list, LISTING_WORK)
-        desk.serve("table.start", self._start_for_organiser, admin=True)
-        desk.serve("table.begin", self._start_for_player)
+        dispatcher.serve("tables", self._list, LISTING_WORK)
+        dispatcher.serve("table.start", self._start_for_organiser, admin=True)
+        dispatcher.serve("table.begin", self._start_for_player)
 
     def seat(self, terms: Terms) -> None:
         """Give a slot to each in this queue who has none."""
         tables = [table for table in list(self.filling.values()) if table.terms == terms and self._tidy(table)]
-        seated = {wish for table in tables for wish in table.players.values()}
-        for wish in [wish for wish in self._wishes.queues.get(terms, ()) if wish not in seated]:
-            table = self._table_for(wish, tables) or self._lay(wish, terms, tables)
-            if not wish.table and self._node.now < table.opens_at:
+        seated = {offer for table in tables for offer in table.players.values()}
+        for offer in [offer for offer in self._offers.queues.get(terms, ()) if offer not in seated]:
+            table = self._table_for(offer, tables) or self._lay(offer, terms, tables)
+            if not offer.table and self._node.now < table.opens_at:
                 self._deferred[terms] = None
                 continue
-            slot = wish.slot if wish.table else self._free_slots(table)[0]
-            table.players[slot] = wish
-            if link := self._node.peers.get(wish.sitter.gateway):
-                link.send(Waiting(ticket=wish.sitter.ticket, table=table.number, slot=slot))
+            slot = offer.slot if offer.table else self._free_slots(table)[0]
+            table.players[slot] = offer
+            if link := self._node.peers.get(offer.occupant.gateway):
+                link.send(Waiting(ticket=offer.occupant.ticket, table=table.number, slot=slot))
             if self._consider(table):
                 tables.remove(table)
 
@@ -85,35 +87,35 @@ class Tables:
             if self._tidy(table):
                 self._consider(table)
 
-    def _table_for(self, wish: Wish, tables: list[_Table]) -> _Table | None:
+    def _table_for(self, offer: OpenOffer, tables: list[_Table]) -> _Table | None:
         """A player who has a slot always gets that slot, at its old table if it can."""
-        if not wish.table:
+        if not offer.table:
             return next((table for table in tables if self._free_slots(table)), None)
-        if wish.table not in self.filling:
+        if offer.table not in self.filling:
             return None
-        fitting = [table for table in tables if wish.slot not in table.players]
-        return min(fitting, key=lambda table: table.number != wish.table, default=None)
+        fitting = [table for table in tables if offer.slot not in table.players]
+        return min(fitting, key=lambda table: table.number != offer.table, default=None)
 
-    def _lay(self, wish: Wish, terms: Terms, tables: list[_Table]) -> _Table:
-        number = wish.table if wish.table and wish.table not in self.filling else self._ledger.next_number()
-        table = self.filling[number] = _Table(number, terms, self._node.now + RETURN_S * (number == wish.table))
+    def _lay(self, offer: OpenOffer, terms: Terms, tables: list[_Table]) -> _Table:
+        number = offer.table if offer.table and offer.table not in self.filling else self._durable_state.next_number()
+        table = self.filling[number] = _Table(number, terms, self._node.now + RETURN_S * (number == offer.table))
         tables.append(table)
         return table
 
     def _free_slots(self, table: _Table) -> list[int]:
-        return [slot for slot in range(self._rulebook.rules[table.terms.kind].max_seats) if slot not in table.players]
+        return [slot for slot in range(self._catalog.rules[table.terms.kind].max_seats) if slot not in table.players]
 
     def _tidy(self, table: _Table) -> bool:
         """Free the slots of those who have gone. False if that is the end of the table."""
-        queue = self._wishes.queues.get(table.terms, {})
-        table.players = {slot: wish for slot, wish in table.players.items() if wish in queue}
+        queue = self._offers.queues.get(table.terms, {})
+        table.players = {slot: offer for slot, offer in table.players.items() if offer in queue}
         if not table.players:
             del self.filling[table.number]
         return bool(table.players)
 
     def _consider(self, table: _Table) -> int:
         """Start the table if its time has come. Returns the game's number, or 0."""
-        rules, now, seated = self._rulebook.rules[table.terms.kind], self._node.now, len(table.players)
+        rules, now, seated = self._catalog.rules[table.terms.kind], self._node.now, len(table.players)
         enough = max(2, rules.min_seats)
         if not table.wanted:
             patience_s = self._node.settings.lobby.house_after_s
@@ -131,14 +133,16 @@ class Tables:
     def _start(self, table: _Table, wanted: int, needed: int) -> int:
         kind, players = table.terms.kind, dict(table.players)
         # The dullest opponent comes last.
-        house = sorted(self._wishes.free_house(table.terms), key=lambda wish: wish.sitter.name == random_player(kind))
+        house = sorted(
+            self._offers.free_house(table.terms), key=lambda offer: offer.occupant.name == random_player(kind)
+        )
         players |= zip(self._free_slots(table), islice(house, max(0, wanted - len(players))), strict=False)
         if len(players) < needed:
             return 0
         slots, options = sorted(players), from_json(table.terms.options)
         spelt = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
         seated = [players[slot] for slot in slots]
-        if game := self._wishes.start(table.terms, seated, options=spelt, origin=table.origin()):
+        if game := self._offers.start(table.terms, seated, options=spelt, origin=table.origin()):
             del self.filling[table.number]
         return game
 
@@ -146,12 +150,12 @@ class Tables:
         return page_of("tables", self.filling.values(), page, self._describe)
 
     def _describe(self, table: _Table) -> Json:
-        usual = from_json(self._rulebook.usual[table.terms.kind].options)
+        usual = from_json(self._catalog.usual[table.terms.kind].options)
         return {
             "table": table.number,
             "kind": table.terms.kind,
             "options": {key: value for key, value in from_json(table.terms.options).items() if value != usual.get(key)},
-            "players": [{"slot": slot, "name": wish.sitter.name} for slot, wish in table.players.items()],
+            "players": [{"slot": slot, "name": offer.occupant.name} for slot, offer in table.players.items()],
             "starts_in_s": None if math.isinf(table.starts_at) else max(0, round(table.starts_at - self._node.now, 1)),
         }
 
@@ -161,19 +165,19 @@ class Tables:
         return self._order_start(self.filling[table], house)
 
     def _start_for_player(self, asker: Asker, ticket: int, house: int) -> Json:
-        wish = self._wishes.open.get((asker.gateway, ticket))
-        if wish and wish.terms and wish.terms.kind in self.kinds:
-            self.seat(wish.terms)
-        table = next((table for table in self.filling.values() if wish in table.players.values()), None)
+        offer = self._offers.open.get((asker.gateway, ticket))
+        if offer and offer.terms and offer.terms.kind in self.kinds:
+            self.seat(offer.terms)
+        table = next((table for table in self.filling.values() if offer in table.players.values()), None)
         if table is None:
             raise HallError("conflict", "you are not at a table that is filling")
-        if next(iter(table.players.values())) is not wish:
+        if next(iter(table.players.values())) is not offer:
             raise HallError("forbidden", "only a table's first player can start it")
         return self._order_start(table, house, by_player=True)
 
     def _order_start(self, table: _Table, house: int, *, by_player: bool = False) -> Json:
         """Start it with up to `house` house players."""
-        rules = self._rulebook.rules[table.terms.kind]
+        rules = self._catalog.rules[table.terms.kind]
         wanted = min(len(table.players) + house, rules.max_seats)
         if wanted < rules.min_seats:
             raise HallError("conflict", f"{table.terms.kind} needs {rules.min_seats} players")

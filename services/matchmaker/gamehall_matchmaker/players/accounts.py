@@ -3,9 +3,9 @@
 from typing import Final
 
 from gamehall_games.game import Json
-from gamehall_matchmaker.players.presence import Account, Players
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
-from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_matchmaker.players.presence import Account, Presence
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
+from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto import record_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
@@ -14,12 +14,12 @@ from gamehall_proto.record_pb2 import Memory
 MAX_ACCOUNTS: Final = 100_000
 
 
-class Registry:
-    def __init__(self, desk: Desk, players: Players, archive: Archive) -> None:
+class Accounts:
+    def __init__(self, dispatcher: Dispatcher, players: Presence, write_queue: WriteQueue) -> None:
         self._players = players
-        self._archive = archive
-        archive.on_loaded.append(self._load)
-        desk.serve("players.register", self._register, 100, admin=True)
+        self._write_queue = write_queue
+        write_queue.on_loaded.append(self._load)
+        dispatcher.serve("players.register", self._register, 100, admin=True)
 
     def _load(self, memory: Memory) -> None:
         self._players.accounts = {key_of(each.name): Account(each.name, each.token_hash) for each in memory.accounts}
@@ -28,7 +28,7 @@ class Registry:
 
     def _register(self, asker: Asker, hashes: dict[str, str], reissue: bool) -> Json:
         """Register the new names, or with `reissue` give known ones new tokens. Repeating a request changes nothing."""
-        self._archive.check()
+        self._write_queue.check()
         accounts, present = self._players.accounts or {}, self._players.present
         for name in map(check_name, hashes):
             if reissue and key_of(name) not in accounts:
@@ -42,11 +42,11 @@ class Registry:
             known = accounts.get(key := key_of(name))
             if known is None or reissue or known.token_hash == token_hash:
                 account = accounts[key] = Account(known.name if known else name, token_hash)
-                self._archive.add_account(record_pb2.Account(name=account.name, token_hash=token_hash))
+                self._write_queue.add_account(record_pb2.Account(name=account.name, token_hash=token_hash))
                 issued.append(name)
                 if account != known and key in present:
                     self._players.kick(present[key], "this name has a new token")
         self._players.accounts = accounts
         removed = [name for name in hashes if accounts[key_of(name)].is_removed]
-        self._archive.then(lambda: asker.answer({"issued": issued, "removed": removed}))
+        self._write_queue.then(lambda: asker.answer({"issued": issued, "removed": removed}))
         return LATER

@@ -19,8 +19,8 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.players.presence import Players
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
+from gamehall_matchmaker.players.presence import Presence
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
@@ -78,7 +78,7 @@ class _Question:
 
 
 class ConnectionLog:
-    def __init__(self, node: Node, desk: Desk, players: Players, directory: Directory) -> None:
+    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, directory: Directory) -> None:
         self._directory = directory
         self._node = node
         self._players = players
@@ -90,8 +90,8 @@ class ConnectionLog:
         self._asked = 0
         self._questions: dict[int, _Question] = {}
         node.handlers |= {LogEntry: self._on_entry, LogAnswer: self._on_answer}
-        desk.serve("connections", self._own, _QUESTION_WORK)
-        desk.serve("connections.any", self._any, _QUESTION_WORK, admin=True)
+        dispatcher.serve("connections", self._own, _QUESTION_WORK)
+        dispatcher.serve("connections.any", self._any, _QUESTION_WORK, admin=True)
 
     def lose_gateway(self, gateway: str) -> None:
         for request in list(self._questions):

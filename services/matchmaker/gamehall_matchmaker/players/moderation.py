@@ -5,9 +5,9 @@ from typing import Final
 
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
-from gamehall_matchmaker.cluster.durable_state import Ledger
-from gamehall_matchmaker.players.presence import Players
-from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_matchmaker.cluster.durable_state import DurableState
+from gamehall_matchmaker.players.presence import Presence
+from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Muted
@@ -19,15 +19,15 @@ MAX_MUTED: Final = 1000
 
 
 class Moderation:
-    def __init__(self, node: Node, desk: Desk, players: Players, ledger: Ledger) -> None:
+    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, durable_state: DurableState) -> None:
         self._node = node
         self._players = players
-        self._ledger = ledger
-        desk.serve("players.kick", self._kick, admin=True)
-        desk.serve("players.mute", self._mute, admin=True)
+        self._durable_state = durable_state
+        dispatcher.serve("players.kick", self._kick, admin=True)
+        dispatcher.serve("players.mute", self._mute, admin=True)
 
     def announcement(self) -> Muted:
-        return Muted(keys=self._ledger.muted)
+        return Muted(keys=self._durable_state.muted)
 
     def _kick(self, _asker: Asker, name: str, reason: str = "") -> Json:
         if not is_plain(reason):
@@ -43,14 +43,14 @@ class Moderation:
         return {"name": player.name}
 
     def _mute(self, _asker: Asker, name: str, muted: bool = True) -> Json:
-        key, ledger = key_of(check_name(name)), self._ledger
-        changed = muted != (key in ledger.muted)
+        key, durable_state = key_of(check_name(name)), self._durable_state
+        changed = muted != (key in durable_state.muted)
         if changed:
-            if muted and len(ledger.muted) >= MAX_MUTED:
+            if muted and len(durable_state.muted) >= MAX_MUTED:
                 raise HallError("too_large", f"at most {MAX_MUTED} names are muted")
-            ledger.set_muted(set(ledger.muted) ^ {key})
-            if ledger.trouble:
-                raise HallError("conflict", ledger.trouble)
+            durable_state.set_muted(set(durable_state.muted) ^ {key})
+            if durable_state.trouble:
+                raise HallError("conflict", durable_state.trouble)
             log.info("%s is %s", name, "muted" if muted else "no longer muted")
             announcement = self.announcement()
             for link in self._node.peers.values():

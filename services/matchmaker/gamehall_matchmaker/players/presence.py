@@ -9,10 +9,10 @@ from typing import NamedTuple
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
-from gamehall_matchmaker.cluster.durable_state import Ledger
-from gamehall_matchmaker.queries.dispatcher import Asker, Desk
+from gamehall_matchmaker.cluster.durable_state import DurableState
+from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Fault, Kick, Logout, Presence
+from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout
 from gamehall_proto.names import key_of, numbered
 from gamehall_proto.tokens import same_token, token_mark
 
@@ -55,10 +55,10 @@ class Player:
     """That of its latest offer. A gateway's tickets rise."""
 
 
-class Players:
-    def __init__(self, node: Node, desk: Desk, ledger: Ledger) -> None:
+class Presence:
+    def __init__(self, node: Node, dispatcher: Dispatcher, durable_state: DurableState) -> None:
         self._node = node
-        self._ledger = ledger
+        self._durable_state = durable_state
         self.present: dict[str, Player] = {}
         """By `key_of` the name."""
         self.accounts: dict[str, Account] | None = None
@@ -68,8 +68,8 @@ class Players:
         self.game_of: Callable[[Player], int] = lambda player: 0
         """The game in which a registered player's connection has a seat that can be resumed, or 0."""
         self._last_suffix: Counter[str] = Counter()
-        node.handlers |= {Presence: self._on_presence, Logout: self._on_logout, Fault: self._on_fault}
-        desk.serve("login", self._login)
+        node.handlers |= {LoggedIn: self._on_logged_in, Logout: self._on_logout, Fault: self._on_fault}
+        dispatcher.serve("login", self._login)
 
     def with_login(self, name: str, login: int) -> Player | None:
         player = self.present.get(key_of(name))
@@ -102,7 +102,7 @@ class Players:
         key = key_of(player.name)
         if (holder := self.present.get(key)) and not (holder.house and player.house):
             self.kick(holder, "another connection has taken this name with its token")
-        login = self._ledger.next_number()
+        login = self._durable_state.next_number()
         self.present.setdefault(key, player).logins[login] = gateway
         standing = {"registered": player.registered, "house": player.house, "token_mark": player.token_mark}
         return {"login": login, "name": player.name, **standing}
@@ -149,18 +149,18 @@ class Players:
             raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
         return self.admit(asker.gateway, Player(self.free_name(name)))
 
-    def _on_presence(self, link: Link, presence: Presence) -> None:
-        self._ledger.note_number(presence.login)
-        key = key_of(presence.name)
-        if (holder := self.present.get(key)) and not (holder.house and presence.house):
+    def _on_logged_in(self, link: Link, logged_in: LoggedIn) -> None:
+        self._durable_state.note_number(logged_in.login)
+        key = key_of(logged_in.name)
+        if (holder := self.present.get(key)) and not (holder.house and logged_in.house):
             text = "this name went to another connection while the hall was out of touch"
-            if presence.login < max(holder.logins):
-                link.send(Kick(login=presence.login, text=text))
+            if logged_in.login < max(holder.logins):
+                link.send(Kick(login=logged_in.login, text=text))
                 return
             self.kick(holder, text)
-        reported = Player(presence.name, presence.registered, presence.house, presence.token_mark)
+        reported = Player(logged_in.name, logged_in.registered, logged_in.house, logged_in.token_mark)
         player = self.present.setdefault(key, reported)
-        player.logins[presence.login] = link.peer
+        player.logins[logged_in.login] = link.peer
         self.kick_unless_entitled(player)
 
     def _on_logout(self, _link: Link, logout: Logout) -> None:

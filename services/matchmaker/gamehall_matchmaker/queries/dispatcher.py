@@ -14,7 +14,7 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
-from gamehall_bus.rate_limit import Allowance
+from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
@@ -43,9 +43,9 @@ class Asker:
         return self.link.peer
 
     def answer(self, result: Json) -> None:
-        self.answer_spelt(to_json(result))
+        self.answer_encoded(to_json(result))
 
-    def answer_spelt(self, body: bytes) -> None:
+    def answer_encoded(self, body: bytes) -> None:
         self.link.send(Answer(request=self.request, body=body))
 
     def refuse(self, error: HallError) -> None:
@@ -73,7 +73,7 @@ class _Topic(NamedTuple):
 _Queue: TypeAlias = deque[tuple[Asker, _Topic, bytes]]
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, node: Node, admin_token: str) -> None:
         self._node = node
         self.admin_token = admin_token
@@ -82,7 +82,7 @@ class Desk:
         """It needs no limit of its own: a connection has one query at a time, and nothing here waits for long."""
         self._costly: dict[tuple[str, str], _Queue] = {}
         """By gateway and topic, with the next to be served first."""
-        self._pace = Allowance(COSTLY_WORK_PER_S, COSTLY_WORK_PER_S)
+        self._pace = RateLimit(COSTLY_WORK_PER_S, COSTLY_WORK_PER_S)
         self._work = 0
         """Of the query that is being answered."""
         node.handlers[Query] = self._on_query

@@ -31,7 +31,7 @@ class _Day:
                 self.newly_at_limit.append(pair)
 
 
-class Meetings:
+class DailyPairs:
     """Discard it if a transaction that used it fails."""
 
     def __init__(self) -> None:

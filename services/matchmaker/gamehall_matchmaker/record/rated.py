@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Final, Literal
 
-from gamehall_matchmaker.games.live_game import Listing, Sitter
+from gamehall_matchmaker.games.live_game import LiveGame, Occupant
 from gamehall_proto.journal_pb2 import Ending, Opening, Seat, Unrated
 from gamehall_proto.names import key_of
 
@@ -48,9 +48,11 @@ class PairsAtLimit:
         return day == self._day and not self._pairs.isdisjoint(pairs)
 
 
-def mark(opening: Opening, sitters: Sequence[Sitter], origin: Origin, *, is_usual: bool, rate_challenges: bool) -> None:
+def mark(
+    opening: Opening, occupants: Sequence[Occupant], origin: Origin, *, is_usual: bool, rate_challenges: bool
+) -> None:
     """Note in a new game's opening whether it is rated. `is_usual` says that it has the hall's own options."""
-    if cause := _cause_among(sitters):
+    if cause := _cause_among(occupants):
         opening.unrated = cause
     elif opening.tournament:
         opening.rated = True
@@ -63,11 +65,11 @@ def mark(opening: Opening, sitters: Sequence[Sitter], origin: Origin, *, is_usua
         opening.rated, opening.daily_limit = True, DAILY_LIMIT
 
 
-def why_live_unrated(listing: Listing, at_limit: PairsAtLimit, day: int, *, in_tournament: bool) -> str | None:
+def why_live_unrated(live_game: LiveGame, at_limit: PairsAtLimit, day: int, *, in_tournament: bool) -> str | None:
     """Why a live game would not be rated if it ended now."""
-    if listing.unrated:
-        return _WORDS[listing.unrated]
-    pairs = pairs_in(listing.kind, (key_of(sitter.name) for sitter in listing.sitters))
+    if live_game.unrated:
+        return _WORDS[live_game.unrated]
+    pairs = pairs_in(live_game.kind, (key_of(occupant.name) for occupant in live_game.occupants))
     return _OVER_LIMIT if not in_tournament and at_limit.has_any(day, pairs) else None
 
 
@@ -91,7 +93,7 @@ def pairs_in(kind: str, name_keys: Iterable[str]) -> list[str]:
     return [f"{kind}\n{first}\n{second}" for first, second in combinations(sorted(name_keys), 2)]
 
 
-def _cause_among(seats: Sequence[Sitter] | Sequence[Seat]) -> Unrated | None:
+def _cause_among(seats: Sequence[Occupant] | Sequence[Seat]) -> Unrated | None:
     if len(seats) < 2:
         return Unrated.ONE_PLAYER
     if all(seat.registered for seat in seats):

@@ -16,7 +16,7 @@ from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Desk
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
 from gamehall_matchmaker.record.frames import QUERY, Child, running
 from gamehall_proto.errors import HallError
 
@@ -32,14 +32,16 @@ _BUSY: Final = "the record has too many readers; try again soon"
 _Queue = asyncio.Queue[tuple[Asker, bytes, float]]
 
 
-class Librarian:
-    def __init__(self, desk: Desk, settings: Settings) -> None:
+class ReaderClient:
+    def __init__(self, dispatcher: Dispatcher, settings: Settings) -> None:
         self._settings = settings
         self._queues: list[_Queue] = []
         for methods in (("games", "ratings", "public_names", *_FOR_THE_ORGANISER), ("replay", "export")):
             self._queues.append(queue := _Queue(MAX_QUEUED))
             for method in methods:
-                desk.serve(f"record.{method}", partial(_enqueue, queue, method), admin=method in _FOR_THE_ORGANISER)
+                dispatcher.serve(
+                    f"record.{method}", partial(_enqueue, queue, method), admin=method in _FOR_THE_ORGANISER
+                )
 
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""
@@ -67,7 +69,7 @@ class Librarian:
                 if isinstance(answer, HallError):
                     asker.refuse(answer)
                 else:
-                    asker.answer_spelt(answer)
+                    asker.answer_encoded(answer)
 
 
 def _enqueue(queue: _Queue, method: str, asker: Asker, /, **arguments: Json) -> object:

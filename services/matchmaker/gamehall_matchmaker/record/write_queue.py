@@ -42,7 +42,7 @@ class _Batch:
     """How many results were in the spool when it left."""
 
 
-class Archive:
+class WriteQueue:
     def __init__(self, node: Node, store: Store) -> None:
         self._node = node
         self._store = store

@@ -7,7 +7,7 @@ from typing import Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record import numbering, profiles, schema
-from gamehall_matchmaker.record.daily_pairs import Meetings
+from gamehall_matchmaker.record.daily_pairs import DailyPairs
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
 from gamehall_matchmaker.record.schema import accounts, games, players, rulings
 from gamehall_matchmaker.record.statements import among, insert, replace
@@ -25,7 +25,7 @@ class Writer:
         self._engine = engine
         self._max_guest_games = max_guest_games
         self._guest_games: int | None = None
-        self._meetings = Meetings()
+        self._daily_pairs = DailyPairs()
 
     def load(self) -> Memory:
         with self._engine.begin() as connection:
@@ -46,7 +46,7 @@ class Writer:
             {"tournament": p.tournament, "round": p.round, "board": p.board, "json": p.json} for p in writing.pages
         ]
         guest_games, self._guest_games = self._guest_games, None
-        meetings, self._meetings = self._meetings, Meetings()
+        daily_pairs, self._daily_pairs = self._daily_pairs, DailyPairs()
         with self._engine.begin() as connection:
             if guest_games is None:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
@@ -55,19 +55,19 @@ class Writer:
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)
-            guest_games += _add_games(connection, results, now, meetings)
+            guest_games += _add_games(connection, results, now, daily_pairs)
             _follow_rulings(connection, [each.game for each in results] + [each.game for each in writing.rulings])
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
-        self._guest_games, self._meetings = min(guest_games, self._max_guest_games), meetings
-        meetings.forget_old_days()
+        self._guest_games, self._daily_pairs = min(guest_games, self._max_guest_games), daily_pairs
+        daily_pairs.forget_old_days()
 
     def newly_at_limit(self, day: int) -> list[str]:
         """The pairs that have had all their rated games of that day. Later calls may leave out those already given."""
-        if not self._meetings.has_read(day):
+        if not self._daily_pairs.has_read(day):
             with self._engine.begin() as connection:
-                self._meetings.read(connection, day)
-        return self._meetings.take_newly_at_limit(day)
+                self._daily_pairs.read(connection, day)
+        return self._daily_pairs.take_newly_at_limit(day)
 
 
 def _being_played(pages: list[Page]) -> list[int]:
@@ -89,7 +89,7 @@ def _set_tokens(connection: sa.Connection, changed: Sequence[Account], now: floa
     replace(connection, accounts, rows)
 
 
-def _add_games(connection: sa.Connection, results: list[Result], now: float, meetings: Meetings) -> int:
+def _add_games(connection: sa.Connection, results: list[Result], now: float, daily_pairs: DailyPairs) -> int:
     """Returns how many of them are guests' games."""
     game_rows, player_rows = [], []
     to_rate: dict[str, list[Outcome]] = {}
@@ -99,7 +99,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, mee
         rated = opening.rated and ending.reason != "hall_fault" and len(name_keys) == len(opening.seats) > 1
         ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
         if rated and not opening.tournament:
-            rated = meetings.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
+            rated = daily_pairs.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
         shared = {
             "position": position,
             "kind": opening.kind,

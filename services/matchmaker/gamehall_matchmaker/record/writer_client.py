@@ -11,7 +11,7 @@ from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.spool import Spool
 from gamehall_matchmaker.record.frames import AT_LIMIT, HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
-from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.record_pb2 import Memory, Writing
 
 ROLE: Final = "matchmaker"
@@ -20,7 +20,7 @@ CLOSE_S: Final = 3
 POLL_S: Final = 0.25
 
 
-class RecorderStore:
+class WriterClient:
     def __init__(self, settings: Settings, hall: str) -> None:
         self._settings = settings
         self._hall = hall
@@ -37,11 +37,11 @@ class RecorderStore:
     def spool(self, results: list[bytes]) -> None:
         self._to_spool.put_nowait(results)
 
-    def save_at_exit(self, archive: Archive) -> None:
+    def save_at_exit(self, write_queue: WriteQueue) -> None:
         """Raises `ResultsLost`."""
-        self._spool.save_at_exit(ROLE, list(archive.results.values()))
+        self._spool.save_at_exit(ROLE, list(write_queue.results.values()))
 
-    async def run_spool(self, archive: Archive, begin_turn: Callable[[], None]) -> None:
+    async def run_spool(self, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
         """Serve the archive until cancelled."""
         while True:
             writing = Writing(results=await self._to_spool.get())
@@ -49,45 +49,45 @@ class RecorderStore:
                 await asyncio.to_thread(self._spool.write, ROLE, writing)
             except OSError as error:
                 begin_turn()
-                archive.spool_failed(f"the spool cannot be written: {error.strerror}")
+                write_queue.spool_failed(f"the spool cannot be written: {error.strerror}")
             else:
                 begin_turn()
-                archive.spooled()
+                write_queue.spooled()
 
-    async def run_recorder(self, archive: Archive, begin_turn: Callable[[], None]) -> None:
+    async def run_recorder(self, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
         """Serve the archive until cancelled. Raises `StartupError` if the database can never be this hall's."""
         while True:
             try:
                 async with running("recorder", self._settings, CLOSE_S) as recorder:
-                    recorder.send(HALL, to_json({"hall": self._hall, "loaded": archive.is_loaded}))
-                    await self._serve(recorder, archive, begin_turn)
+                    recorder.send(HALL, to_json({"hall": self._hall, "loaded": write_queue.is_loaded}))
+                    await self._serve(recorder, write_queue, begin_turn)
             except TimeoutError:
                 cause = f"it has not answered in {self._patience_s:g} s"
                 self._patience_s *= 2  # So that one statement which is only slow gets done in the end.
             except (OSError, EOFError):
                 cause = "the recorder process has ended"
             begin_turn()
-            archive.failed(cause)
+            write_queue.failed(cause)
             await asyncio.sleep(RESTART_S)
 
-    async def _serve(self, recorder: Child, archive: Archive, begin_turn: Callable[[], None]) -> None:
+    async def _serve(self, recorder: Child, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
         while True:
             tag, body = await self._receive(recorder)
             begin_turn()
-            if tag == UNUSABLE and not archive.is_loaded:
+            if tag == UNUSABLE and not write_queue.is_loaded:
                 raise StartupError(f"cannot use the database: {body.decode()}")
             if tag in (TROUBLE, UNUSABLE):
-                archive.failed(body.decode())
+                write_queue.failed(body.decode())
             elif tag == REFUSED:
-                archive.refused += int(body)
+                write_queue.refused += int(body)
             elif tag == AT_LIMIT:
-                archive.at_limit.add(*from_json(body))
+                write_queue.at_limit.add(*from_json(body))
             elif tag == MEMORY:
-                archive.loaded(Memory.FromString(body))
+                write_queue.loaded(Memory.FromString(body))
             elif tag == WRITE:
                 self._batch, self._patience_s = None, self._settings.record.timeout_s
                 self._has_batch.clear()
-                archive.written()
+                write_queue.written()
             if tag in (MEMORY, WRITE):
                 await self._has_batch.wait()
                 assert self._batch is not None

@@ -1,1 +1,1 @@
-"""Tournaments: `tournament`, `formats` and `standings` are pure bookkeeping, and `director` gets the games played."""
+"""Tournaments: `tournament`, `formats` and `standings` are pure bookkeeping, and `scheduler` gets the games played."""

@@ -7,7 +7,7 @@ from typing import Final
 
 from gamehall_bus.node import Node
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.games.live_game import Listing
+from gamehall_matchmaker.games.live_game import LiveGame
 from gamehall_matchmaker.players.presence import Player
 
 LOOK_EVERY_S: Final = 1
@@ -19,7 +19,7 @@ class BusyPlayers:
         self._node = node
         self._directory = directory
         self._is_tournament_game = is_tournament_game
-        self._games_by_login: dict[int, list[Listing]] = {}
+        self._games_by_login: dict[int, list[LiveGame]] = {}
         self._looked_at = -math.inf
         self._called_off: set[int] = set()
         """Since the last look."""
@@ -30,19 +30,19 @@ class BusyPlayers:
         games = self._games_of(player)
         casual = [game for game in games if not (self._is_tournament_game(game.game) or game.game in self._called_off)]
         if casual and caller not in self._callers:
-            oldest = min(casual, key=lambda listing: listing.game)
+            oldest = min(casual, key=lambda live_game: live_game.game)
             self._called_off.add(oldest.game)
             self._callers.add(caller)
             self._directory.call_off(oldest, f"called off, because tournament {tournament} needs {player.name}")
         return bool(games)
 
-    def _games_of(self, player: Player) -> list[Listing]:
+    def _games_of(self, player: Player) -> list[LiveGame]:
         if self._node.now - self._looked_at >= LOOK_EVERY_S:
             self._looked_at, self._games_by_login = self._node.now, defaultdict(list)
             self._called_off.clear()
             self._callers.clear()
-            for listing in self._directory.games.values():
-                for sitter in listing.sitters:
-                    if sitter.login:
-                        self._games_by_login[sitter.login].append(listing)
-        return [listing for login in player.logins for listing in self._games_by_login.get(login, ())]
+            for live_game in self._directory.games.values():
+                for occupant in live_game.occupants:
+                    if occupant.login:
+                        self._games_by_login[occupant.login].append(live_game)
+        return [live_game for login in player.logins for live_game in self._games_by_login.get(login, ())]

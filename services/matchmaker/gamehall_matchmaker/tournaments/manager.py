@@ -12,13 +12,13 @@ from gamehall_competitions.spec import plan, read_spec
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
-from gamehall_matchmaker.games.catalog import Rulebook
-from gamehall_matchmaker.pairing.offers import Wish
-from gamehall_matchmaker.pairing.queues import Pairing
+from gamehall_matchmaker.games.catalog import Catalog
+from gamehall_matchmaker.pairing.offers import OpenOffer
+from gamehall_matchmaker.pairing.queues import Queues
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.game_length import longest_game_s
-from gamehall_matchmaker.tournaments.scheduler import Director, Hall
-from gamehall_matchmaker.tournaments.store import Shelf
+from gamehall_matchmaker.tournaments.scheduler import Hall, Scheduler
+from gamehall_matchmaker.tournaments.store import TournamentStore
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
@@ -32,38 +32,38 @@ MAX_UNFINISHED: Final = 32
 STEP_EVERY_S: Final = 0.02
 
 
-class Office:
-    def __init__(self, hall: Hall, rulebook: Rulebook, pairing: Pairing, entropy: Random) -> None:
+class TournamentManager:
+    def __init__(self, hall: Hall, catalog: Catalog, queues: Queues, entropy: Random) -> None:
         self._hall = hall
-        self._rulebook = rulebook
-        self._pairing = pairing
+        self._catalog = catalog
+        self._queues = queues
         self._entropy = entropy
-        self.shelf = Shelf(hall.archive)
-        self.directors: dict[int, Director] = {}
+        self.store = TournamentStore(hall.write_queue)
+        self.schedulers: dict[int, Scheduler] = {}
         """Of the tournaments that are not over, oldest first."""
         self._busy_players = BusyPlayers(hall.node, hall.directory, self._is_tournament_game)
-        self._parked: list[Wish] = []
+        self._parked: list[OpenOffer] = []
         self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
         self._stepped_at = 0.0
-        hall.archive.on_loaded.append(self._load)
+        hall.write_queue.on_loaded.append(self._load)
         hall.directory.on_settled = self._game_ended
         hall.players.on_fault = self._player_failed
-        pairing.claim = self._claim
+        queues.claim = self._claim
 
     def create(self, asked: Json, nonce: str = "") -> Tournament:
-        for head in self.shelf.heads.values():
+        for head in self.store.heads.values():
             if nonce and head.nonce == nonce:
-                return self.shelf.get(head.id)
+                return self.store.get(head.id)
         spec = read_spec(asked)
-        self._rulebook.terms(spec.game, spec.options)
-        if not (rules := self._rulebook.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
+        self._catalog.terms(spec.game, spec.options)
+        if not (rules := self._catalog.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
             raise HallError("bad_request", f"{spec.game} is not a game for two")
         plan(spec, spec.size or len(spec.roster))
         self.check_guests(spec, spec.roster)
         self.check_limits(spec, spec.roster)
         self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
-        tournament = self.shelf.add(Head(id=1 + max(self.shelf.heads, default=0), spec=spec, seed=seed, nonce=nonce))
+        tournament = self.store.add(Head(id=1 + max(self.store.heads, default=0), spec=spec, seed=seed, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
         self.direct(tournament)
@@ -85,30 +85,30 @@ class Office:
 
     def check_limits(self, spec: Spec, names: list[str]) -> None:
         """Refuse entrants who are logged in and could not be told of the tournament's options."""
-        terms = self._rulebook.terms(spec.game, spec.options)
-        self._pairing.limit_checks.check_players([*names, spec.default_player], terms)
+        terms = self._catalog.terms(spec.game, spec.options)
+        self._queues.limit_checks.check_players([*names, spec.default_player], terms)
 
     def lose_gateway(self, gateway: str) -> None:
         """Call it while its players are still listed."""
-        for director in self.directors.values():
-            players = (self._hall.players.present.get(key_of(each.name)) for each in director.tournament.head.entrants)
+        for scheduler in self.schedulers.values():
+            players = (self._hall.players.present.get(key_of(each.name)) for each in scheduler.tournament.head.entrants)
             if any(player and gateway in player.logins.values() for player in players):
-                director.outage_pause.had_outage = True
+                scheduler.outage_pause.had_outage = True
 
     def check_room(self, spec: Spec) -> None:
         """Refuse if one more such tournament could not be taken in hand."""
-        self._rulebook.terms(spec.game, spec.options)
-        if len(self.directors) >= MAX_UNFINISHED:
+        self._catalog.terms(spec.game, spec.options)
+        if len(self.schedulers) >= MAX_UNFINISHED:
             raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
 
     def estimate(self, spec: Spec) -> Estimate:
-        terms, rules = self._rulebook.terms(spec.game, spec.options), self._rulebook.rules[spec.game]
+        terms, rules = self._catalog.terms(spec.game, spec.options), self._catalog.rules[spec.game]
         return estimate(spec, partial(longest_game_s, rules, rules.options_type.model_validate_json(terms.options)))
 
     def follow(self, tournament: Tournament, intervention: Intervention) -> None:
         """Catch up with a change to a tournament's books, which may have reopened it."""
-        if director := self.directors.get(tournament.head.id):
-            director.follow(intervention)
+        if scheduler := self.schedulers.get(tournament.head.id):
+            scheduler.follow(intervention)
             self.gather()
         elif not tournament.head.is_over:
             self.direct(tournament)
@@ -122,46 +122,46 @@ class Office:
     def direct(self, tournament: Tournament) -> None:
         """Take a tournament in hand, with those of its entrants who are already waiting."""
         spec = tournament.head.spec
-        terms = self._rulebook.terms(spec.game, spec.options)
-        self.directors[tournament.head.id] = Director(self._hall, tournament, terms, self._busy_players)
+        terms = self._catalog.terms(spec.game, spec.options)
+        self.schedulers[tournament.head.id] = Scheduler(self._hall, tournament, terms, self._busy_players)
         self.gather()
 
     def gather(self) -> None:
-        for wish in [wish for wish in self._hall.wishes.open.values() if wish.key]:
-            if self._reserve(wish):
-                self._hall.wishes.unshelve(wish)
+        for offer in [offer for offer in self._hall.offers.open.values() if offer.key]:
+            if self._reserve(offer):
+                self._hall.offers.unindex(offer)
 
     def flush(self) -> None:
         hall = self._hall
-        if self._parked and not hall.archive.is_starting:
+        if self._parked and not hall.write_queue.is_starting:
             parked, self._parked = self._parked, []
-            for wish in parked:
-                if wish in hall.wishes:
-                    self._pairing.admit(wish)
-        while self._early_faults and not hall.archive.is_starting:
+            for offer in parked:
+                if offer in hall.offers:
+                    self._queues.admit(offer)
+        while self._early_faults and not hall.write_queue.is_starting:
             self._player_failed(*self._early_faults.popleft())
-        if not self.directors:
-            hall.wishes.house_in_demand.clear()
+        if not self.schedulers:
+            hall.offers.house_in_demand.clear()
             return
         if not hall.directory.rebuilding and hall.node.now - self._stepped_at >= STEP_EVERY_S:
             self._stepped_at = hall.node.now
-            hall.wishes.house_in_demand.clear()
-            for director in list(self.directors.values()):
-                self._step(director)
+            hall.offers.house_in_demand.clear()
+            for scheduler in list(self.schedulers.values()):
+                self._step(scheduler)
         hall.node.wake_at = min(hall.node.wake_at, hall.node.now + 2 * STEP_EVERY_S)
-        for director in self.directors.values():
-            self.shelf.save(director.tournament)
+        for scheduler in self.schedulers.values():
+            self.store.save(scheduler.tournament)
 
-    def _step(self, director: Director) -> None:
-        tournament, head = director.tournament, director.tournament.head
+    def _step(self, scheduler: Scheduler) -> None:
+        tournament, head = scheduler.tournament, scheduler.tournament.head
         if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
             tournament.start()
-        director.step()
+        scheduler.step()
         if head.is_over:
             log.info("tournament %d is %s", head.id, head.status)
-            del self.directors[head.id]
-            self.shelf.save(tournament)
-            self._hall.archive.then(lambda: self._dismiss(tournament))
+            del self.schedulers[head.id]
+            self.store.save(tournament)
+            self._hall.write_queue.then(lambda: self._dismiss(tournament))
 
     def _dismiss(self, tournament: Tournament) -> None:
         head = tournament.head
@@ -172,66 +172,68 @@ class Office:
     def _send_home(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
         """Tell an entrant, whose gateway then offers it afresh or closes its connection."""
         hall, key = self._hall, key_of(entrant.name)
-        if entrant.house or any(each.entrant_with(key) is not None for each in self.directors.values()):
+        if entrant.house or any(each.entrant_with(key) is not None for each in self.schedulers.values()):
             return
         # A cheater is free already, unless its offer came before the verdict.
-        wish = hall.ready.pop(key, None)
-        if entrant.cheated and not (wish and wish in hall.wishes):
+        offer = hall.ready.pop(key, None)
+        if entrant.cheated and not (offer and offer in hall.offers):
             return
         for login, gateway in player.logins.items() if (player := hall.players.present.get(key)) else ():
             if link := hall.node.peers.get(gateway):
                 link.send(TournamentOver(login=login, tournament=head.id, status=status, rank=rank))
 
     def _load(self, memory: Memory) -> None:
-        self.shelf.load(memory.pages)
-        for head in self.shelf.heads.values():
+        self.store.load(memory.pages)
+        for head in self.store.heads.values():
             if head.is_over:
                 continue
             try:
-                self.direct(self.shelf.get(head.id))
-                self.directors[head.id].outage_pause.had_outage = True
+                self.direct(self.store.get(head.id))
+                self.schedulers[head.id].outage_pause.had_outage = True
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
         # These results were stored ahead of their pages, or came before the tournaments were known.
-        for game in [game for director in self.directors.values() for game in director.playing]:
+        for game in [game for scheduler in self.schedulers.values() for game in scheduler.playing]:
             if game in memory.endings:
                 self._game_ended(game, Ending.FromString(memory.endings[game]))
             elif finished := self._hall.directory.recent.get(game):
                 self._game_ended(game, Ending.FromString(finished.ending))
-        if (asked := self._hall.node.settings.first_tournament) and not self.shelf.heads:
+        if (asked := self._hall.node.settings.first_tournament) and not self.store.heads:
             try:
                 self.create(asked)
             except HallError as error:
                 raise StartupError(f"first_tournament: {error}") from None
 
-    def _claim(self, wish: Wish) -> bool:
-        if self._hall.archive.is_starting:
-            self._parked.append(wish)
+    def _claim(self, offer: OpenOffer) -> bool:
+        if self._hall.write_queue.is_starting:
+            self._parked.append(offer)
             return True
-        return bool(self.directors) and self._reserve(wish)
+        return bool(self.schedulers) and self._reserve(offer)
 
-    def _reserve(self, wish: Wish) -> bool:
+    def _reserve(self, offer: OpenOffer) -> bool:
         """Keep an entrant's offer for its tournament, or enter a newcomer in the oldest that has room."""
-        if wish.house:
+        if offer.house:
             return False
-        entered = [each for each in self.directors.values() if each.entrant_with(wish.key) is not None]
+        entered = [each for each in self.schedulers.values() if each.entrant_with(offer.key) is not None]
         if not entered:
-            if not (tournament := self._with_room(wish.terms.kind if wish.terms else "", wish.key)):
+            if not (tournament := self._with_room(offer.terms.kind if offer.terms else "", offer.key)):
                 return False
-            if self._turns_away(wish, self.directors[tournament.head.id]):
+            if self._turns_away(offer, self.schedulers[tournament.head.id]):
                 return True
-            tournament.enter(wish.sitter.name, wish.label)
-        elif any(self._turns_away(wish, director) for director in entered):
+            tournament.enter(offer.occupant.name, offer.label)
+        elif any(self._turns_away(offer, scheduler) for scheduler in entered):
             return True
-        self._hall.ready[wish.key], wish.reserved = wish, True
+        self._hall.ready[offer.key], offer.reserved = offer, True
         return True
 
-    def _turns_away(self, wish: Wish, director: Director) -> bool:
-        return self._pairing.limit_checks.turns_away(wish, director.terms, f"tournament {director.tournament.head.id}")
+    def _turns_away(self, offer: OpenOffer, scheduler: Scheduler) -> bool:
+        return self._queues.limit_checks.turns_away(
+            offer, scheduler.terms, f"tournament {scheduler.tournament.head.id}"
+        )
 
     def _with_room(self, kind: str, key: str = "") -> Tournament | None:
-        for director in self.directors.values():
-            tournament, head = director.tournament, director.tournament.head
+        for scheduler in self.schedulers.values():
+            tournament, head = scheduler.tournament, scheduler.tournament.head
             if (
                 head.status == "open"
                 and head.spec.game == kind
@@ -242,21 +244,21 @@ class Office:
         return None
 
     def _is_tournament_game(self, game: int) -> bool:
-        return any(game in director.playing for director in self.directors.values())
+        return any(game in scheduler.playing for scheduler in self.schedulers.values())
 
     def _game_ended(self, game: int, ending: Ending) -> None:
-        for director in self.directors.values():
-            if game in director.playing:
-                director.game_ended(game, ending)
-                self.shelf.save(director.tournament)
+        for scheduler in self.schedulers.values():
+            if game in scheduler.playing:
+                scheduler.game_ended(game, ending)
+                self.store.save(scheduler.tournament)
 
     def _player_failed(self, key: str, kind: str, cause: str) -> None:
         """A player broke its protocol. With no key, it did so before it had a name."""
-        if self._hall.archive.is_starting:
+        if self._hall.write_queue.is_starting:
             self._early_faults.append((key, kind, cause))
         elif key:
-            for director in self.directors.values():
-                if (entrant := director.entrant_with(key)) is not None:
-                    director.player_failed(entrant, cause)
+            for scheduler in self.schedulers.values():
+                if (entrant := scheduler.entrant_with(key)) is not None:
+                    scheduler.player_failed(entrant, cause)
         elif (tournament := self._with_room(kind)) and tournament.rules.has_cheaters:
             tournament.enter(f"unregistered-{tournament.slots + 1}", cheated=cause)

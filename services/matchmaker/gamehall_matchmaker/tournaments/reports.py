@@ -11,19 +11,19 @@ from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
 
 
-class Spelling:
+class EncodedReport:
     def __init__(self) -> None:
         self.matches: dict[tuple[int, int], bytes] = {}
         """By round and board."""
         self.interventions: dict[int, bytes] = {}
         self.size = 0
         """About how many bytes the report has. It is known without putting the report together."""
-        self._books = b""
+        self._fields = b""
         """All of the report but who is present, or nothing if a page has changed since."""
 
     def note(self, round_: int, board: int, page: bytes) -> None:
         """Take a page that is new or has changed. New ones come in order."""
-        self._books = b""
+        self._fields = b""
         if round_:
             self.size += len(page) - len(self.matches.get((round_, board), b""))
             self.matches[round_, board] = page
@@ -33,7 +33,7 @@ class Spelling:
 
     def report(self, tournament: Tournament, present: list[int]) -> bytes:
         """A `Report` as JSON. The tournament has no unsaved change."""
-        if not self._books:
+        if not self._fields:
             head = tournament.head
             # The seed would tell how the coins are going to fall.
             hidden = {"seed": 0, "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
@@ -46,8 +46,8 @@ class Spelling:
                 b"standings": to_json(standings(tournament)),
                 b"interventions": _array(self.interventions.values()),
             }
-            self._books = b",".join(b'"%b":%b' % field for field in fields.items())
-        report = b'{%b,"present":%b}' % (self._books, to_json(present))
+            self._fields = b",".join(b'"%b":%b' % field for field in fields.items())
+        report = b'{%b,"present":%b}' % (self._fields, to_json(present))
         self.size = len(report)
         return report
 

@@ -16,12 +16,12 @@ from gamehall_bus.node import Node
 from gamehall_competitions.estimate import LAST_WORD_S
 from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
-from gamehall_matchmaker.cluster.durable_state import Ledger
+from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.games.directory import Directory
-from gamehall_matchmaker.pairing.offers import Wish, Wishes
-from gamehall_matchmaker.players.presence import Players
-from gamehall_matchmaker.record.write_queue import Archive
+from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
+from gamehall_matchmaker.players.presence import Presence
+from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.outages import OutagePause
 from gamehall_proto.endings import describe
@@ -43,19 +43,19 @@ class Hall:
     """The parts of the matchmaker that tournaments use."""
 
     node: Node
-    ledger: Ledger
-    archive: Archive
+    durable_state: DurableState
+    write_queue: WriteQueue
     directory: Directory
-    players: Players
-    wishes: Wishes
-    ready: dict[str, Wish]
+    players: Presence
+    offers: Offers
+    ready: dict[str, OpenOffer]
     """Entrants' offers, by the key of the name. They are on no shelf."""
     outage: Callable[[], str]
     """Why the hall cannot seat a player just now, if it cannot."""
     is_public: Callable[[], bool]
 
 
-class Director:
+class Scheduler:
     def __init__(self, hall: Hall, tournament: Tournament, terms: Terms, busy_players: BusyPlayers) -> None:
         self._hall = hall
         self._busy_players = busy_players
@@ -183,7 +183,7 @@ class Director:
 
     def _players_of(self, games: Iterable[int]) -> set[str]:
         live = self._hall.directory.games
-        return {key_of(sitter.name) for game in games if game in live for sitter in live[game].sitters}
+        return {key_of(occupant.name) for game in games if game in live for occupant in live[game].occupants}
 
     def _decide(self, match: Match, index: int, points: tuple[float, float], reason: str) -> None:
         self.tournament.decide(match, index, points, reason)
@@ -229,31 +229,31 @@ class Director:
         tournament, hall, bout = self.tournament, self._hall, match.bouts[index]
         seated = tournament.line_up(match, index)
         entrants = [tournament.head.entrants[entrant] for entrant in seated]
-        wishes = self._wishes_for(entrants)
-        if all(wish or entrant.house for wish, entrant in zip(wishes, entrants, strict=True)):
-            hall.wishes.house_in_demand.update(key_of(entrant.house) for entrant in entrants if entrant.house)
+        offers = self._offers_for(entrants)
+        if all(offer or entrant.house for offer, entrant in zip(offers, entrants, strict=True)):
+            hall.offers.house_in_demand.update(key_of(entrant.house) for entrant in entrants if entrant.house)
         if any(entrant.withdrawn for entrant in entrants):
             self._forfeit_withdrawn(match, index, seated)
         elif any(key_of(entrant.name) in at_play for entrant in entrants):
             # The tournament itself is keeping a player busy, so nobody's wait has begun.
             self._due_since.pop((match.round, match.board, index), None)
-        elif not all(wishes):
-            self._wait_or_forfeit(match, index, seated, [wish is None for wish in wishes])
+        elif not all(offers):
+            self._wait_or_forfeit(match, index, seated, [offer is None for offer in offers])
         elif bout.game not in self._numbered or bout.entrants != seated:
             self._numbered.pop(bout.game, None)
-            game = bout.game = hall.ledger.next_number()
+            game = bout.game = hall.durable_state.next_number()
             bout.entrants, self._numbered[game] = seated, False
             tournament.touch(match)
-            hall.archive.then(lambda: self._number_stored(game))
+            hall.write_queue.then(lambda: self._number_stored(game))
         elif self._numbered[bout.game]:
             # A house player sits under the name of the default player that it plays for.
             table = [
-                replace(wish, sitter=wish.sitter._replace(name=entrant.name))
-                for wish, entrant in zip(wishes, entrants, strict=True)
-                if wish
+                replace(offer, occupant=offer.occupant._replace(name=entrant.name))
+                for offer, entrant in zip(offers, entrants, strict=True)
+                if offer
             ]
             place = match.round, index + 1 if len(match.bouts) > 1 else 0
-            if hall.wishes.start(self.terms, table, game=bout.game, tournament=tournament.head.id, round_and_leg=place):
+            if hall.offers.start(self.terms, table, game=bout.game, tournament=tournament.head.id, round_and_leg=place):
                 del self._numbered[bout.game]
                 self.playing[bout.game] = match, index
 
@@ -300,7 +300,7 @@ class Director:
         if waited_s < min(head.spec.busy_wait_s, CALL_OFF_HOUSE_AFTER_S if entrant.house else CALL_OFF_AFTER_S):
             return False
         player = self._hall.players.present.get(key := key_of(entrant.house or entrant.name))
-        if player is None or (entrant.house and key not in self._hall.wishes.house_in_demand):
+        if player is None or (entrant.house and key not in self._hall.offers.house_in_demand):
             return False
         return self._busy_players.free(player, head.id, caller)
 
@@ -311,18 +311,20 @@ class Director:
         names = " and ".join(entrants[entrant].name for entrant in compress(seated, missing))
         self._decide(match, index, (float(not missing[0]), float(not missing[1])), f"{names} {why}")
 
-    def _wishes_for(self, entrants: list[Entrant]) -> list[Wish | None]:
-        chosen: list[Wish | None] = []
+    def _offers_for(self, entrants: list[Entrant]) -> list[OpenOffer | None]:
+        chosen: list[OpenOffer | None] = []
         for entrant in entrants:
-            chosen.append(next((wish for wish in self._offers_of(entrant) if wish not in chosen), None))
+            chosen.append(next((offer for offer in self._offers_of(entrant) if offer not in chosen), None))
         return chosen
 
-    def _offers_of(self, entrant: Entrant) -> list[Wish]:
+    def _offers_of(self, entrant: Entrant) -> list[OpenOffer]:
         hall = self._hall
         if entrant.house:
-            offers = [wish for wish in hall.wishes.available.get(key_of(entrant.house), ()) if wish.house]
+            candidates = [offer for offer in hall.offers.available.get(key_of(entrant.house), ()) if offer.house]
         else:
-            offers = [wish] if (wish := hall.ready.get(key_of(entrant.name))) and wish in hall.wishes else []
+            candidates = [offer] if (offer := hall.ready.get(key_of(entrant.name))) and offer in hall.offers else []
         return [
-            wish for wish in offers if self.terms.kind in wish.accepts and not hall.wishes.objection(wish, self.terms)
+            offer
+            for offer in candidates
+            if self.terms.kind in offer.accepts and not hall.offers.objection(offer, self.terms)
         ]
