@@ -39,11 +39,11 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 simulate: .venv/.dev
-	$(BIN)/python -m tests.simulation $(if $(SEED),--seed $(SEED)) $(ARGS)
+	$(BIN)/python -m tests.system.simulation $(if $(SEED),--seed $(SEED)) $(ARGS)
 
 # A parser that grows or loops without end fails at 2 GB of data, or at ten minutes for one property.
 fuzz: .venv/.dev
-	ulimit -d 2000000 && FUZZ_EXAMPLES=$(or $(EXAMPLES),300) $(BIN)/pytest tests/fuzz --timeout=600 $(ARGS)
+	ulimit -d 2000000 && FUZZ_EXAMPLES=$(or $(EXAMPLES),300) $(BIN)/pytest tests/system/fuzz --timeout=600 $(ARGS)
 
 chaos: .venv/.dev
 	$(BIN)/python -m benchmarks.chaos $(if $(SEED),--seed $(SEED)) $(ARGS)

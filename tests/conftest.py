@@ -4,9 +4,11 @@ from contextlib import ExitStack
 import pytest
 import uvloop
 
-pytest.register_assert_rewrite("tests.halls")
+pytest.register_assert_rewrite("tests.support.halls")
 
-from tests.halls import Halls  # noqa: E402
+from tests.support.halls import Halls  # noqa: E402
+
+pytest_plugins = ["tests.support.databases", "tests.support.plugins"]
 
 
 @pytest.fixture
@@ -25,6 +27,6 @@ def module_halls(tmp_path_factory):
 
 @pytest.fixture
 def loop():
-    """An event loop like the one in a real process. See `tests.turning`."""
+    """An event loop like the one in a real process. See `tests.support.turning`."""
     with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
         yield runner.get_loop()

@@ -1,6 +1,6 @@
 from gamehall_bus.link import BUSY_MESSAGES, Link
 from gamehall_proto.bus_pb2 import Drop
-from tests.simulation.world import World
+from tests.system.simulation.world import World
 
 
 def test_a_link_reports_a_batch_that_keeps_growing():

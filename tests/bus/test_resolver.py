@@ -5,8 +5,8 @@ import pytest
 
 from gamehall_bus import addresses, resolver
 from gamehall_bus.resolver import Resolver
-from tests.halls import PATIENCE_S
-from tests.turning import turn_until
+from tests.support.halls import PATIENCE_S
+from tests.support.turning import turn_until
 
 OLD, NEW = "10.0.0.1", "10.0.0.2"
 

@@ -6,7 +6,7 @@ from gamehall_bus import sockets
 from gamehall_bus.errors import StartupError
 from gamehall_bus.process.logs import Throttle
 from gamehall_bus.sockets import KeyPair, ZmqNetwork
-from tests.turning import on_loop, turn_until
+from tests.support.turning import on_loop, turn_until
 
 SECRET = b"the secret of this hall"
 

@@ -12,7 +12,7 @@ from gamehall_clients.sdk.feed import MAX_UNREAD_TICKS, Feed
 from gamehall_games import Dice
 from gamehall_games.battle import Battle, BattleOptions
 from gamehall_games.battle.grid import grid_of
-from tests.halls import PATIENCE_S, ROOT, gamehall
+from tests.support.halls import PATIENCE_S, ROOT, gamehall
 
 SMALL = {"width": 12, "height": 12}
 

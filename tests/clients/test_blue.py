@@ -14,7 +14,7 @@ from gamehall_clients.blue import PERSONALITIES, Blue, think_time_s
 from gamehall_clients.blue.evaluation import evaluate
 from gamehall_clients.blue.pool import Pool
 from gamehall_clients.players import built_in
-from tests.halls import PATIENCE_S, wait_until
+from tests.support.halls import PATIENCE_S, wait_until
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 ITALIAN = "r1bq1rk1/ppp2ppp/2np1n2/2b1p3/2B1P3/2NP1N2/PPP2PPP/R1BQ1RK1 w - - 0 7"

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from gamehall_clients.numeric.moves import read_move
-from tests.halls import GAMEHALL, PATIENCE_S, gamehall
+from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall
 
 
 def client(port, *arguments):

@@ -7,7 +7,7 @@ import pytest
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.load.tally import Tally
 from gamehall_proto.corral import Codec, Dialect
-from tests.halls import GAMEHALL
+from tests.support.halls import GAMEHALL
 
 CODEC = Codec(Dialect())
 OPENED = CODEC.game(10) + CODEC.move(b"\0\0")

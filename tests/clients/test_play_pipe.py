@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.halls import GAMEHALL, PATIENCE_S, gamehall
+from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.halls import GAMEHALL, require_program, wait_until
+from tests.support.halls import GAMEHALL, require_program, wait_until
 
 
 class Terminal:

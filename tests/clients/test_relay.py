@@ -11,7 +11,7 @@ import pytest
 from gamehall_clients import ClientError
 from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
 from gamehall_clients.relay.end import End
-from tests.halls import PATIENCE_S
+from tests.support.halls import PATIENCE_S
 
 TOKEN = "s3cret-T0ken_of_ann"
 WELCOME = b'{"id":null,"ok":true,"name":"ann","registered":true}\n'

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from gamehall.go_admin.orders import read_config, read_flags
-from tests.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, port_block, wait_until
+from tests.support.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, port_block, wait_until
 
 PASSER = "def move(stone, boards):\n    print('thinking')\n    return 'pass'\n"
 

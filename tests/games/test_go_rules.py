@@ -13,7 +13,7 @@ from gamehall_games import IllegalAction, MalformedAction, Outcome
 from gamehall_games.go import Go
 from gamehall_games.go.board import board_of
 from gamehall_games.go.game import GoOptions
-from tests.halls import PATIENCE_S, require_program, unavailable
+from tests.support.halls import PATIENCE_S, require_program, unavailable
 
 KO = "2-1 3-1 1-2 4-2 2-3 3-3 3-2 2-2"
 

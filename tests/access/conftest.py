@@ -1,8 +1,0 @@
-import pytest
-
-from tests.entrants import hall
-
-
-@pytest.fixture
-def world():
-    return hall()

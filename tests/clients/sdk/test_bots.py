@@ -1,0 +1,248 @@
+import asyncio
+import hashlib
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Event
+
+import pytest
+
+from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
+from gamehall_clients.load import Plan, run_load
+from gamehall_clients.players import built_in
+from gamehall_clients.sdk.api import Api
+from tests.support.halls import GAMEHALL, LONG_CORRAL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
+
+HOUSE = {"corral-perfect", "corral-random", "tictactoe-perfect", "tictactoe-random"}
+HOUSE |= {
+    "blue",
+    "blue-aggressive",
+    "blue-balanced",
+    "blue-defensive",
+    "chess-random",
+    "battle-bot",
+    "battle-random",
+    "go-random",
+}
+MAX_GAMES = 8
+
+
+@pytest.fixture(scope="module")
+def hall(module_halls):
+    return module_halls.serve({**LONG_CORRAL, "house.max_games": MAX_GAMES, "referees": 1})
+
+
+@pytest.fixture
+def port(hall):
+    return hall.port("json_lines")
+
+
+def first_legal(turn):
+    return turn.legal[0]
+
+
+def against_the_house(bot, port, **settings):
+    return play(bot, "tictactoe", opponent="tictactoe-random", port=port, **settings)
+
+
+def test_the_house_is_listed_by_who_and_is_not_counted_as_players(hall, port):
+    async def look():
+        async with await Connection.open(port=port) as connection:
+            await connection.request("login")
+            status = ("status", "--port", hall.base_port)
+            await asyncio.to_thread(wait_until, lambda: " 1 connected" in gamehall(*status).stdout, "one player")
+            return (await connection.request("who"))["players"]
+
+    assert {player["name"] for player in asyncio.run(look()) if player["house"]} == HOUSE
+
+
+def test_perfect_tic_tac_toe_never_loses(port):
+    results = play(built_in("tictactoe"), "tictactoe", opponent="tictactoe-perfect", games=20, port=port)
+    assert len(results) == 20
+    assert {result.result for result in results} <= {"loss", "draw"}
+
+
+def test_a_house_player_takes_a_burst_of_challenges_up_to_its_cap(port):
+    async def challenge(connection):
+        await connection.request("login")
+        try:
+            return (await connection.request("play", opponent="corral-random", options={"move_timeout_s": 0}))["ok"]
+        except Refused as refusal:
+            return refusal.code
+
+    async def burst():
+        connections = [await Connection.open(port=port) for _ in range(MAX_GAMES + 1)]
+        answers = await asyncio.gather(*map(challenge, connections))
+        for connection in connections:
+            connection.leave()
+        return answers
+
+    assert sorted(asyncio.run(burst()), key=str) == [True] * MAX_GAMES + ["busy"]
+
+
+def test_a_hall_without_the_json_port_says_that_it_has_no_house(halls):
+    hall = halls.serve({"house.max_games": 1, "ports.json_lines": "off", "referees": 0})
+    assert "no house players" in hall.log
+    assert not hall.processes("house")
+
+
+def test_a_bot_is_set_up_and_torn_down_for_each_game_and_may_resign_with_a_reason(port):
+    steps = []
+
+    async def give_up(turn):
+        raise Resign("out of\nideas")
+
+    @per_game
+    async def bot(table):
+        steps.append("up")
+        try:
+            yield give_up
+        finally:
+            steps.append("down")
+
+    results = against_the_house(bot, port, name="ada", games=2)
+    assert [(result.result, result.message) for result in results] == [("loss", "ada resigned: out of ideas")] * 2
+    assert steps == ["up", "down"] * 2
+
+
+def test_heartbeats_go_on_while_a_plain_function_thinks(port, caplog):
+    async def outlast_a_silent_client():
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        writer.write(b'{"do":"hello","version":1,"heartbeat_s":1}\n')
+        assert b"timeout" in await reader.read()
+        writer.close()
+
+    def think(turn):
+        asyncio.run(outlast_a_silent_client())
+        raise Resign
+
+    caplog.set_level("INFO")
+    [result] = against_the_house(think, port, heartbeat_s=1)
+    assert result.reason == "resigned"
+    assert "reconnecting" not in caplog.text
+
+
+def test_a_waiting_bot_plays_whoever_challenges_it(port):
+    results = []
+
+    async def meet():
+        host = Client(first_legal, "tictactoe", name="host", wait=True, port=port, on_end=results.append)
+        await asyncio.gather(host.run(3), Client(first_legal, "tictactoe", opponent="host", port=port).run(3))
+
+    asyncio.run(meet())
+    assert [result.result for result in results] == ["win"] * 3
+
+
+def test_a_json_bot_meets_a_clnt(hall, port):
+    with subprocess.Popen([*GAMEHALL, "clnt", "-p", str(hall.port())], stdout=subprocess.DEVNULL) as clnt:
+        try:
+            [result] = play(built_in("corral", "perfect"), "corral", port=port)
+        finally:
+            clnt.kill()
+    assert result.reason == "last_knight"
+
+
+def test_a_bot_and_the_house_resume_their_game_through_a_killed_worker(halls):
+    hall = halls.serve({"house.max_games": 2, "referees": 1})
+    boards = []
+
+    def kill_the_worker_once(turn):
+        boards.append(turn.view["board"])
+        if len(boards) == 2:
+            [worker] = hall.processes("gateway-worker")
+            worker.kill()
+        return turn.legal[0]
+
+    results = against_the_house(kill_the_worker_once, hall.port("json_lines"), games=2)
+    assert {result.reason for result in results} <= {"three_in_a_row", "board_full"}
+    assert boards[1] != boards[2]
+
+
+def test_a_registered_bot_that_is_stopped_and_started_again_plays_its_game_on(hall, port, caplog):
+    hashes = {"owner": hashlib.sha256(b"secret").hexdigest()}
+    admin_token = (hall.folder / "gamehall-data" / "admin-token").read_text().strip()
+    Api("127.0.0.1", hall.base_port, admin_token).post("/api/players", {"hashes": hashes})
+    tables, results = [], []
+    owner = partial(Client, game="tictactoe", name="owner", token="secret", opponent="tictactoe-random", port=port)
+
+    async def hang(turn):
+        await asyncio.Future()
+
+    async def restart():
+        first = asyncio.create_task(owner(hang, on_start=tables.append).run())
+        await asyncio.to_thread(wait_until, lambda: tables)
+        second = asyncio.create_task(owner(first_legal, on_end=results.append).run(1))
+        await asyncio.to_thread(wait_until, lambda: "on another connection" in caplog.text)
+        first.cancel()
+        await second
+
+    caplog.set_level("INFO")
+    asyncio.run(restart())
+    assert [result.table for result in results] == tables
+    assert results[0].reason in ("three_in_a_row", "board_full")
+
+
+def test_the_examples_without_a_library_play_each_other(port):
+    def run(program, example):
+        command = [program, ROOT / "examples" / example, "127.0.0.1", str(port)]
+        return subprocess.check_output(command, text=True, timeout=PATIENCE_S).partition(":")[0]
+
+    with ThreadPoolExecutor() as pool:
+        results = sorted(pool.map(run, [sys.executable, require_program("node")], ["bot.py", "bot.js"]))
+    assert results in (["loss", "win"], ["draw", "draw"])
+
+
+MANUAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/write-a-bot.md").read_text(), re.DOTALL)
+CAREFUL = (ROOT / "examples/careful.py").read_text()
+
+
+def run_bot(folder, port, source, *arguments):
+    (folder / "mine.py").write_text(source, encoding="utf-8-sig", newline="\r\n")
+    common = ["--game", "tictactoe", "--opponent", "tictactoe-random", "--games", 2, "--port", port]
+    return gamehall("bot", "mine.py", *common, *arguments, cwd=folder)
+
+
+@pytest.mark.parametrize("source", [CAREFUL, *MANUAL], ids=["careful", "first", "per_game"])
+def test_the_bots_of_the_manual_play_from_a_file(tmp_path, port, source):
+    run = run_bot(tmp_path, port, source)
+    assert run.returncode == 0, run.stderr
+    assert len(re.findall(r"against tictactoe-random: \w+ \((three in a row|board full)\)", run.stdout)) == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "cause"),
+    [
+        ("", [], "must define a function choose"),
+        ("def choose(", [], "SyntaxError"),
+        ("def choose(turn):\n    return next(iter([]))", [], "(mine.py, line 2)"),
+        ("def choose(turn): return 10", [], "from 1 to 9"),
+        ("def choose(turn): return {1}", [], "not JSON serializable"),
+        (CAREFUL, ["--game", "snap"], "no game called snap"),
+        (CAREFUL, ["--option", "colour=red"], "colour"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bot_that_cannot_play_ends_with_a_line_that_says_why(tmp_path, port, source, arguments, cause):
+    run = run_bot(tmp_path, port, source, *arguments)
+    assert run.returncode == 1
+    assert cause in run.stderr.splitlines()[-1]
+    assert "Traceback" not in run.stderr
+
+
+def test_a_bot_names_a_port_that_is_closed_or_speaks_another_protocol(hall):
+    for port, cause in [(hall.base_port + 8, "Connection refused"), (hall.port("text"), "JSON protocol")]:
+        [line] = gamehall("bot", "--game", "corral", "--port", port).stderr.splitlines()
+        assert cause in line
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "corral"])
+@pytest.mark.parametrize(("protocol", "door"), [("json", "json_lines"), ("text", "text")])
+def test_a_load_plays_each_game_on_each_lobby_protocol(halls, game, protocol, door):
+    port, stop = halls.serve({"referees": 1}).port(door), Event()
+    plan = Plan(game=game, protocol=protocol, port=port, bots=10, think_ms=0, ramp_s=0, duration_s=PATIENCE_S)
+    summary = run_load(plan, lambda summary: (summary.games >= 30 or summary.errors) and stop.set(), stop)
+    assert summary.error_examples == {}
+    assert summary.games >= 30
+    assert summary.relay_ms.samples

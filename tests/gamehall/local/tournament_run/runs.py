@@ -1,0 +1,61 @@
+"""`gamehall tournament run` as a real process, on a roster in a folder of its own."""
+
+import csv
+import os
+import re
+import shlex
+import subprocess
+from contextlib import contextmanager, suppress
+
+import psutil
+
+from tests.support.halls import GAMEHALL, PATIENCE_S
+
+_MARK = "RUN_UNDER_TEST"
+
+
+def write_roster(folder, entries):
+    """`entries` are a protocol and the words of a command, by name."""
+    rows = [(name, protocol, shlex.join(map(str, words))) for name, (protocol, *words) in entries.items()]
+    with (folder / "roster.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("name", "protocol", "command"), *rows])
+
+
+def processes_of(folder):
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.environ().get(_MARK) == str(folder):
+                found.append(process)
+    return found
+
+
+@contextmanager
+def running(folder, *flags):
+    run = subprocess.Popen(
+        [*GAMEHALL, "tournament", "run", "roster.csv", *map(str, flags)],
+        cwd=folder,
+        env={**os.environ, "COLUMNS": "200", _MARK: str(folder)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    with run:
+        try:
+            yield run
+        finally:
+            for process in processes_of(folder):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+
+def outcome(run):
+    """What it printed as its result and as its news, once it has ended well."""
+    table, news = run.communicate(timeout=PATIENCE_S * 1.5)
+    assert run.returncode == 0, news
+    return table, news
+
+
+def standings(table):
+    """Each row's rank, name and points."""
+    return [tuple(line.split()[:3]) for line in table.splitlines() if re.match(r"\d+ ", line)]

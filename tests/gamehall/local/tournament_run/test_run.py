@@ -1,0 +1,125 @@
+"""`gamehall tournament run`: its roster, and the processes that it keeps."""
+
+import os
+import signal
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from gamehall.cli import main
+from gamehall.local.tournament_run.entry import read_entries
+from gamehall_clients.programs.lifeline import Lifeline
+from gamehall_clients.programs.output import MAX_BYTES, Output
+from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, write_roster
+from tests.support.halls import PATIENCE_S, wait_until
+
+STUBBORN = "trap '' TERM; (setsid sh -c 'sleep 300 & echo $! > {name}.new; mv {name}.new {name}.pid; wait' &); "
+"""Leaves a great-grandchild that ignores SIGTERM, in a session of its own."""
+
+
+def entries_of(folder, text, game="chess"):
+    (folder / "roster.csv").write_text(text)
+    return read_entries(folder / "roster.csv", game)
+
+
+def keep(lifeline, folder, script):
+    keeper = [sys.executable, "-m", "gamehall_clients.programs.keeper", str(folder / "log"), str(folder)]
+    return lifeline.spawn([*keeper, "sh", "-c", script])
+
+
+@pytest.mark.parametrize(
+    ("game", "protocol"),
+    [("corral", "corral"), ("chess", "chess"), ("go", "go"), ("tictactoe", "text"), ("battle", "json")],
+)
+def test_each_game_has_a_usual_protocol(tmp_path, game, protocol):
+    assert entries_of(tmp_path, "name,command\nann,./bot", game)[0].protocol == protocol
+
+
+def test_a_name_fills_a_placeholder_and_is_never_read_as_more(tmp_path):
+    [entry] = entries_of(tmp_path, "Name;Command\no'{port}$x;./bot 'a b' {host}:{port} --name={name} {other}")
+    assert entry.command(7) == ["./bot", "a b", "127.0.0.1:7", "--name=o'{port}$x", "{other}"]
+
+
+def test_a_class_list_with_a_column_of_commands_gives_entries(tmp_path):
+    [entry] = entries_of(tmp_path, "First name,Last name,Username,Command\nAnn,Lee,alee,./bot {name}")
+    assert (entry.command(7), entry.person.full_name) == (["./bot", "alee"], "Ann Lee")
+
+
+def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
+    for variable in ("HALL_ADMIN_TOKEN", "HALL_TOKEN", "GAMEHALL_RECORD__URL"):
+        monkeypatch.setenv(variable, "secret")
+    environment = entries_of(tmp_path, "name,command\nann,./bot")[0].environment(7)
+    ours = {key: value for key, value in environment.items() if "HALL_" in key}
+    assert ours == {"HALL_HOST": "127.0.0.1", "HALL_PORT": "7", "HALL_NAME": "ann"}
+
+
+@pytest.mark.parametrize(
+    ("roster", "flags", "cause"),
+    [
+        ("ann\nbob", [], "one headed `command`"),
+        ("name,command\nann,./a\nbob,", [], "bob: it has no command"),
+        ("name,command\nann,./a 'x", [], "ann: its command cannot be read: no closing quotation"),
+        ("name,command\nann,cd ann && ./a", [], "ann: its command has &&, which needs a shell"),
+        ("name,command,protocol\nann,./a,GTP", [], "'GTP' is not a protocol for chess; write one of text, chess,"),
+        ("name,command\nann,./a", [], "at least 2 entrants"),
+        ("name,command\nann,./a\nbob,./b", ["--rounds", "2"], "takes no number of rounds"),
+        ("name,command\nann,./a\nbob,./b", ["--option", "fen=x"], "chess.fen"),
+        ("name,command\nann,./a\nbob,./b", ["--option", "fen=4k3/8/8/8/8/8/8/R3K3"], "ann cannot play chess with fen="),
+        ("name,command\nann,./a\nbob,./b", ["--game", "go", "--option", "komi=6.5"], "the hall's setting go.komi=0"),
+        ("name,command,protocol\nann,./a,text", ["--game", "battle"], "ann: battle runs in real time"),
+        ("name,command\nann,./a\nbob,./b", ["--data-dir", "."], "is not empty"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_starts(tmp_path, monkeypatch, roster, flags, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "roster.csv").write_text(roster)
+    result = CliRunner().invoke(main, ["tournament", "run", "roster.csv", "--game", "chess", *flags])
+    assert (result.exit_code, cause in result.output) == (1, True), result.output
+    assert [path.name for path in tmp_path.iterdir()] == ["roster.csv"]
+
+
+def test_a_run_stops_if_an_entry_says_at_login_that_it_cannot_take_the_options(tmp_path):
+    bot = "from gamehall_clients import play; play(None, 'go', port={port}, wait=True, only={'size': [19]})"
+    write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("json", sys.executable, "-c", bot)))
+    with running(tmp_path, "--game", "go", "--option", "size=7") as run:
+        _, news = run.communicate(timeout=PATIENCE_S)
+    assert run.returncode == 1
+    assert "cannot play go with size=7" in news.splitlines()[-1]
+
+
+def test_a_flood_of_output_is_cut_to_its_end(tmp_path):
+    with closing(Lifeline()) as lifeline:
+        assert keep(lifeline, tmp_path, f"yes | head -c {3 * MAX_BYTES}; printf oops >&2; exit 3").wait(PATIENCE_S) == 3
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 2 * MAX_BYTES
+    assert Output(tmp_path / "log").last_words() == "exited with status 3 after: oops"
+
+
+def test_what_an_entry_leaves_running_ends_with_it(tmp_path):
+    script = STUBBORN.format(name="ann") + "until [ -e ann.pid ]; do sleep 0.01; done"
+    with closing(Lifeline()) as lifeline:
+        assert keep(lifeline, tmp_path, script).wait(PATIENCE_S) == 0
+    assert not psutil.pid_exists(int((tmp_path / "ann.pid").read_text()))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_run_that_is_stopped_leaves_no_process(tmp_path, number):
+    write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("", "sh", "-c", f"{STUBBORN} sleep 300")))
+    with running(tmp_path, "--game", "corral") as run:
+        wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2, "both entries to start")
+        os.kill(run.pid, number)
+        wait_until(lambda: not processes_of(tmp_path), "every process to end")
+        assert run.wait() != 0
+
+
+def test_corral_clients_that_leave_after_each_loss_play_every_game(tmp_path):
+    clnt = ("", "gamehall", "clnt", "-h", "{host}", "-p", "{port}")
+    write_roster(tmp_path, {"../ann": clnt, "bob": clnt})
+    with running(tmp_path, "--game", "corral", "--games-per-pairing", 3, "--data-dir", "kept") as run:
+        table, _ = outcome(run)
+    outputs = {path.name: path.read_text() for path in (tmp_path / "kept/output").iterdir()}
+    assert sum(float(points) for _, _, points in standings(table)) == 3
+    assert sorted(outputs) == ["01-___ann.log", "02-bob.log"]
+    assert "".join(outputs.values()).count(" board.") >= 6

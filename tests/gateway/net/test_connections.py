@@ -1,0 +1,145 @@
+import socket
+from contextlib import ExitStack, suppress
+
+import pytest
+
+from gamehall_gateway.net import connections as module
+from gamehall_gateway.net.connections import Connections
+from tests.support.turning import on_loop, turn_until
+
+MAX_UNSENT_BYTES = 1 << 20
+
+
+class Session:
+    def __init__(self):
+        self.events = []
+
+    def attach(self, wire):
+        self.wire = wire
+        return self
+
+    def received(self, data):
+        if data == b"fault":
+            raise RuntimeError("a bug in the session")
+        self.events.append(data)
+
+    def ended(self):
+        self.events.append("ended")
+
+    def lost(self):
+        self.events.append("lost")
+
+
+@pytest.fixture
+def connections(loop):
+    return on_loop(loop, Connections, MAX_UNSENT_BYTES, lambda: None)
+
+
+@pytest.fixture
+def connect(connections):
+    with ExitStack() as stack, socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16_384)
+
+        def make():
+            client, session = stack.enter_context(socket.create_connection(listener.getsockname())), Session()
+            connections.adopt(stack.enter_context(listener.accept()[0]), session.attach)
+            return client, session
+
+        yield make
+
+
+def read_to_end(loop, client):
+    chunks = [b"start"]
+
+    def ended():
+        with suppress(BlockingIOError):
+            chunks.append(client.recv(1 << 20, socket.MSG_DONTWAIT))
+        return not chunks[-1]
+
+    turn_until(loop, ended)
+    return b"".join(chunks[1:])
+
+
+def test_the_last_words_arrive_despite_unread_input(loop, connections, connect):
+    client, session = connect()
+    words = bytes(range(256)) * 2000
+    client.sendall(bytes(10_000))
+    session.wire.write(words)
+    session.wire.close()
+    session.wire.write(b"too late")
+    assert read_to_end(loop, client) == words
+    client.close()
+    turn_until(loop, lambda: connections.count == 0)
+    assert session.events == []
+
+
+def test_a_client_that_half_closes_still_gets_its_answer(loop, connections, connect):
+    client, session = connect()
+    client.sendall(b"question")
+    client.shutdown(socket.SHUT_WR)
+    turn_until(loop, lambda: session.events == [b"question", "ended"])
+    session.wire.write(b"answer")
+    session.wire.close()
+    assert read_to_end(loop, client) == b"answer"
+    assert connections.count == 0
+
+
+def test_a_paused_client_is_written_to_but_not_read(loop, connect):
+    (client, session), (other, bystander) = connect(), connect()
+    session.wire.set_paused(True)
+    client.sendall(b"flood")
+    session.wire.write(bytes(500_000))
+    other.sendall(b"move")
+
+    def has_all():
+        with suppress(BlockingIOError):
+            client.recv(1 << 20, socket.MSG_DONTWAIT)
+        return not session.wire.unsent
+
+    turn_until(loop, lambda: has_all() and bystander.events)
+    assert session.events == []
+    session.wire.set_paused(False)
+    turn_until(loop, lambda: session.events == [b"flood"])
+
+
+def test_a_client_that_never_closes_is_let_go(loop, connections, connect, monkeypatch):
+    monkeypatch.setattr(module, "LINGER_S", 0.01)
+    connect()[1].wire.close()
+    assert connections.count == 1
+    turn_until(loop, lambda: connections.count == 0)
+
+
+def test_a_client_that_never_reads_is_cut_off_but_not_from_within_write(loop, connections, connect):
+    _client, session = connect()
+    for _ in range(64):
+        session.wire.write(bytes(MAX_UNSENT_BYTES // 8))
+    assert (connections.count, session.events) == (0, [])
+    turn_until(loop, lambda: session.events == ["lost"])
+
+
+def test_a_fault_in_one_session_ends_only_that_connection(loop, connect, caplog):
+    (unlucky, faulty), (bystander, healthy) = connect(), connect()
+    unlucky.sendall(b"fault")
+    assert read_to_end(loop, unlucky) == b""
+    bystander.sendall(b"move")
+    turn_until(loop, lambda: (faulty.events, healthy.events) == (["lost"], [b"move"]))
+    assert "a bug in the session" in caplog.text
+
+
+def test_dialling_back_never_takes_the_descriptors_that_are_kept_for_the_bus(loop, connections, connect):
+    _, session = connect()
+    connections.capacity = 2
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        first, second = (session.wire.dial_back(listener.getsockname()[1], Session()) for _ in range(2))
+        turn_until(loop, first.peer)
+        first.abort()
+    assert second is None
+
+
+def test_clients_are_heard_while_input_gathers_and_after_it_has_stopped(loop, connections, connect):
+    client, session = connect()
+    for gather_s, data in [(0.01, b"a"), (0.01, b"b"), (0, b"c"), (0, b"d")]:
+        connections.gather_s = lambda gather_s=gather_s: gather_s
+        client.sendall(data)
+        turn_until(loop, lambda data=data: data in session.events)
+    assert session.events == [b"a", b"b", b"c", b"d"]

@@ -1,0 +1,140 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.system.browser.line_player import challenge, line_player
+
+MARKUP = "<img src=x><b>bold</b>"
+PAGES = ["/", "/games", "/tournaments", "/tournaments/new", "/account", "/cluster"]
+
+
+def card(page, heading):
+    return page.get_by_role("region", name=heading)
+
+
+def answer(page, path, **body):
+    """Stand in for the hall, with what it would be slow or unwilling to produce."""
+    page.route(re.compile(rf"/api/{path}(\?|$)"), lambda route: route.fulfill(json={"more": None, **body}))
+
+
+@pytest.mark.parametrize("game", ["Tic-tac-toe", "Corral"])
+def test_one_click_starts_a_game_against_the_house(page, game):
+    page.goto("/")
+    page.get_by_role("link", name=f"Play {game} against").click()
+
+    expect(page).to_have_url(re.compile(r"/games/\d+$"))
+    number = page.url.rpartition("/")[2]
+    page.goto("/")
+    expect(card(page, "Live games")).to_contain_text(f"{game} · game {number}")
+    expect(card(page, "Who is here").get_by_text("you", exact=True)).to_be_visible()
+    expect(page.get_by_text("Your game is still on.")).to_be_visible()
+
+
+def test_an_empty_hall_offers_a_demonstration(page):
+    answer(page, "live", games=[], total=0)
+    # Chess would keep the house thinking throughout the other tests.
+    page.route("/api/demonstrations", lambda route: route.continue_(post_data={"kind": "tictactoe"}))
+    page.goto("/")
+    page.get_by_role("button", name="Start a demonstration").click()
+
+    expect(page).to_have_url(re.compile(r"/games/\d+$"))
+
+
+def test_players_come_and_go_without_disturbing_focus_or_selection(page, hall):
+    with line_player(hall, "front-zoe", games=["go"]):
+        page.goto("/")
+        link = page.get_by_role("link", name="Challenge front-zoe to Go")
+        link.focus()
+        link.select_text()
+        with line_player(hall, "front-abe"):
+            expect(card(page, "Who is here")).to_contain_text("front-abe")
+        expect(card(page, "Who is here")).not_to_contain_text("front-abe")
+
+        expect(link).to_be_focused()
+        assert page.evaluate("String(getSelection())") == "Challenge"
+        expect(link).to_have_attribute("href", "/play/go?opponent=front-zoe")
+
+
+def test_a_busy_hall_shows_a_few_games_and_the_total(page):
+    games = [{"game": game, "kind": "go", "players": ["ann", "bob"], "tournament": None} for game in range(1, 101)]
+    answer(page, "live", games=games, total=10_000, more=2)
+    page.goto("/")
+
+    expect(card(page, "Live games")).to_contain_text("10,000 live")
+    expect(card(page, "Live games").get_by_role("listitem")).to_have_count(10)
+
+
+def test_names_and_titles_with_markup_stay_text(page):
+    player = {"name": MARKUP, "registered": True, "house": False, "available": True, "games": ["go"]}
+    cup = {"id": 1, "title": MARKUP, "game": "go", "format": "cup", "status": "open", "entrants": 2}
+    answer(page, "live", games=[{"game": 1, "kind": "go", "players": [MARKUP, "bob"], "tournament": 1}], total=1)
+    answer(page, "players", players=[player], total=1)
+    answer(page, "tournaments", tournaments=[cup], total=1)
+    answer(page, "ratings", ratings=[{"kind": "go", "rank": 1, "name": MARKUP, "rating": 3.0, "games": 1}])
+    page.goto("/")
+
+    for heading in ("Live games", "Who is here", "Tournaments", "Leaderboards"):
+        expect(card(page, heading)).to_contain_text(MARKUP)
+    expect(page.locator("main img, main b")).to_have_count(0)
+
+
+def test_a_command_is_copied_with_this_host_and_its_port(new_page, hall):
+    page = new_page(permissions=["clipboard-read"])
+    page.goto("/")
+    page.get_by_role("button", name="Copy the Text command").click()
+
+    assert page.evaluate("navigator.clipboard.readText()").strip() == f"nc 127.0.0.1 {hall.port('text')}"
+
+
+def test_the_record_is_filtered_and_paged_through_the_address(page, hall):
+    with line_player(hall, "front-ann") as ann, line_player(hall, "front-bob"):
+        for _ in range(26):
+            challenge(ann, "front-bob")
+            ann.ask("resign")
+            ann.hear("end")
+    games = card(page, "The record").get_by_role("listitem")
+
+    page.goto("/games")
+    page.get_by_label("Player").fill("front-ann ")
+    page.get_by_label("Player").press("Enter")
+    expect(page).to_have_url("/games?player=front-ann")
+    page.get_by_role("link", name="Older").click()
+    expect(games).to_have_count(1)
+    expect(games).to_contain_text("front-ann resigned")
+
+    page.go_back()
+    expect(games).to_have_count(25)
+    expect(page.get_by_label("Player")).to_have_value("front-ann")
+
+
+def test_a_wrong_filter_is_explained(page):
+    page.goto("/games?tournament=first")
+
+    expect(card(page, "The record")).to_contain_text("tournament: Input should be a valid integer")
+
+
+def test_the_chosen_theme_outlasts_a_reload(page):
+    page.goto("/")
+    page.get_by_role("button", name="Dark theme", pressed=False).click()
+    page.reload()
+
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+
+
+def test_an_unknown_address_leads_back_to_the_hall_by_keyboard(page):
+    page.goto("/cellar")
+    expect(page.get_by_role("heading", name="No such page")).to_be_visible()
+    for key in ("Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+
+    expect(page.get_by_role("heading", name="Take a seat")).to_be_visible()
+
+
+def test_no_page_is_wider_than_a_phone(new_page):
+    page = new_page(viewport={"width": 360, "height": 740})
+    for path in PAGES:
+        page.goto(path)
+        expect(page.locator("main .card").first).to_be_visible()
+        expect(page.get_by_text("Loading…")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

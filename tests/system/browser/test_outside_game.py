@@ -1,0 +1,61 @@
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.system.browser.line_player import line_player
+
+
+@pytest.fixture(scope="module")
+def hall(module_halls, site):
+    """In place of the folder's hall, one with the example installed."""
+    return module_halls.serve({"referees": 1, "sealed_bids.rounds": 1}, env={"PYTHONPATH": str(site)})
+
+
+@contextmanager
+def sealed_bids(page, hall, *rivals):
+    """A game of one round, which waits only for the page's bid."""
+    with line_player(hall, rivals[0]) as one, line_player(hall, rivals[1]) as other:
+        for rival in (one, other):
+            rival.ask("seek", game="sealed_bids")
+        page.goto("/play/sealed_bids")
+        page.get_by_role("button", name="Join the queue").click()
+        expect(page.locator(".verdict")).to_have_text("Your move")
+        one.move()
+        other.move()
+        yield
+        assert one.hear("end")["reason"] == "most_points"
+    expect(page.locator(".verdict")).to_contain_text("Most points")
+
+
+def test_game_is_played_and_replayed_on_its_own_renderer(page, hall):
+    with sealed_bids(page, hall, "ann", "bob"):
+        page.get_by_role("button", name="Bid").click()
+    expect(page.locator(".bids .face:not(:empty)")).to_have_count(1)
+    page.get_by_role("button", name="First position").click()
+    expect(page.locator(".bids .face:not(:empty)")).to_have_count(0)
+
+
+def test_game_without_a_renderer_is_played_in_the_plain_view(page, hall):
+    description = page.request.get("/api/hall").json()
+    description["games"]["sealed_bids"]["renderer"] = None
+    page.route("**/api/hall", lambda route: route.fulfill(json=description))
+    with sealed_bids(page, hall, "cy", "di"):
+        expect(page.get_by_role("term")).to_have_text(["Prize", "Shown", "Scores", "Hand", "Bid"])
+        page.get_by_role("group", name="Your actions").get_by_role("button").click()
+
+
+@pytest.mark.parametrize(
+    ("rivals", "source"),
+    [
+        (("ed", "flo"), "not JavaScript"),
+        (("gus", "hal"), "export default () => ({ show() { throw new Error('oops'); } });"),
+    ],
+    ids=["on loading", "on drawing"],
+)
+def test_plain_view_takes_over_from_a_renderer_that_fails(page, hall, rivals, source):
+    renderer = page.request.get("/api/hall").json()["games"]["sealed_bids"]["renderer"]
+    page.route(f"**{renderer}", lambda route: route.fulfill(body=source, content_type="text/javascript"))
+    with sealed_bids(page, hall, *rivals):
+        expect(page.get_by_text("This game's board failed")).to_be_visible()
+        page.get_by_role("group", name="Your actions").get_by_role("button").click()

@@ -1,0 +1,93 @@
+"""The project's compose.yaml in the real Docker engine, under a name and on loopback ports of its own.
+
+`COMPOSE` names the Compose program if it is not `docker compose`, and `BASE_IMAGE` the image to build on where
+none can be pulled (`.ci/base-image` makes one).
+"""
+
+import fcntl
+import json
+import os
+import shlex
+import subprocess
+from contextlib import contextmanager
+
+from gamehall_bus.config.settings import PORT_OFFSETS
+from tests.support.halls import ROOT, port_block, require_program, unavailable, wait_until
+
+_COMPOSE = shlex.split(os.environ.get("COMPOSE", "docker compose"))
+
+
+def docker(*arguments):
+    return _output_of(["docker", *arguments])
+
+
+def _output_of(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options):
+    run = subprocess.run([*map(str, command)], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, text=True, **options)
+    assert run.returncode == 0, f"{run.stdout}{run.stderr}"
+    return run.stdout
+
+
+class Stack:
+    def __init__(self, base_port, env_file, games):
+        self.name = f"gamehall-test-{base_port}-{os.getpid()}"
+        self._base_port = base_port
+        self._environment = {
+            **os.environ,
+            "HALL_ADDRESS": "",  # The file's default, whatever `.env` says.
+            "HALL_WEB_ADDRESS": "",
+            **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PORT_OFFSETS},
+            "HALL_ENV_FILE": str(env_file),
+            "HALL_GAMES": games,
+            "HALL_IMAGE": self.name,
+        }
+
+    def port(self, protocol="corral"):
+        return self._base_port + PORT_OFFSETS[protocol]
+
+    def compose(self, *arguments, variables=None, **streams):
+        """Run a Compose command that must succeed, and return its output."""
+        env = {**self._environment, **(variables or {})}
+        return _output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=env, **streams)
+
+    def build(self):
+        """One at a time, so that the second stack finds the first one's layers in the cache."""
+        with (ROOT / "Dockerfile").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            self.compose("build")
+
+    def up(self, **scale):
+        """`up(referee=4)` returns when every container is healthy."""
+        scaling = [f"--scale={service}={count}" for service, count in scale.items()]
+        self.compose("up", "--wait", "--wait-timeout=240", *scaling)
+
+    def containers(self, *services):
+        """What `docker inspect` says of each running container."""
+        ids = self.compose("ps", "--quiet", *services).split()
+        return json.loads(docker("inspect", *ids)) if ids else []
+
+    def wait_for_health(self, container, status):
+        inspect = ("inspect", "--format={{.State.Health.Status}}", container["Id"])
+        wait_until(lambda: docker(*inspect).strip() == status, f"{container['Name']} to be {status}")
+
+
+@contextmanager
+def running_stack(folder, settings=None, games="", **scale):
+    """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
+    require_program("docker")
+    if subprocess.run(["docker", "info"], capture_output=True).returncode:
+        unavailable("a running Docker engine")
+    if subprocess.run([*_COMPOSE, "version"], capture_output=True).returncode:
+        unavailable("Docker Compose")
+    env_file = folder / "gamehall.env"
+    variables = (f"GAMEHALL_{key.upper().replace('.', '__')}={value}\n" for key, value in (settings or {}).items())
+    env_file.write_text("".join(variables))
+    with port_block() as base_port:
+        stack = Stack(base_port, env_file, games)
+        try:
+            stack.build()
+            stack.up(**scale)
+            yield stack
+        finally:
+            print(stack.compose("logs", "--tail=100"))
+            stack.compose("--profile=load", "down", "--volumes", "--timeout=0")
+            docker("image", "rm", "--force", "--no-prune", stack.name)

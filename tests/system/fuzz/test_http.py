@@ -1,0 +1,132 @@
+"""Every route's arguments, from the request to the answer of a simulated matchmaker or of a real record."""
+
+import asyncio
+import sqlite3
+from contextlib import closing, suppress
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic_core import from_json, to_json
+
+from gamehall_gateway.web import api, arguments
+from gamehall_matchmaker.record import database
+from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.profiles import People
+from gamehall_proto.errors import HallError
+from gamehall_proto.tournament import Spec
+from tests.support.entrants import hall, login
+from tests.support.halls import ROOT
+from tests.system.fuzz.inputs import among, mostly, numbers, objects, spelt, spoilt, texts
+from tests.system.fuzz.messages import KINDS, kinds, options_of
+
+_names = mostly(among("ann", "bob", "cy", "ANN", "di"), texts)
+_small = mostly(st.integers(1, 3), numbers)
+_SPEC = {
+    "title": texts,
+    "format": among("league", "cup", "swiss"),
+    "rules": among("usual", "strict"),
+    "default_player": _names,
+}
+
+
+@st.composite
+def specs(draw):
+    kind = draw(among(*reversed(KINDS)))
+    field = draw(among({"roster": st.lists(_names, min_size=1, max_size=5)}, {"size": _small}))
+    others = draw(st.lists(among(*sorted(Spec.model_fields.keys() - {"game", "roster", "size"})), max_size=3))
+    fields = {name: options_of(kind) if name == "options" else _SPEC.get(name, _small) for name in others}
+    return draw(objects({"game": st.just(kind), **field, **fields}))
+
+
+_ARGUMENTS = {
+    "draining": st.booleans(),
+    "format": among("pgn", "SGF", "json") | texts,
+    "hashes": st.dictionaries(_names, st.just("0" * 64), max_size=2),
+    "kind": mostly(kinds, texts),
+    "leg": st.none() | _small,
+    "muted": st.booleans(),
+    "name": _names,
+    "names": st.tuples(_names, _names),
+    "nonce": st.just("once"),
+    "note": texts,
+    "player": _names,
+    "points": st.tuples(*[among(0, 0.5, 1)] * 2),
+    "profiles": st.dictionaries(_names, objects({"full_name": texts, "columns": st.dictionaries(texts, texts)})),
+    "reason": texts,
+    "reissue": st.booleans(),
+    "round": st.none() | _small,
+    "since": spoilt(among("2026-01-02T03:04:05+01:00", "0001-01-01", "9999-12-31T23:59:59-23:59"), texts) | numbers,
+    "spec": specs(),
+    "token": st.just("0" * 32) | texts,
+    "tournament": mostly(st.just(1), _small),
+}
+_ROUTES = [route[-2:] for route in (*api._PUBLIC, *api._PERSONAL)]
+
+
+def requests(*, of_record):
+    def to(topic, takes):
+        fields = objects({name: _ARGUMENTS.get(name, _small) for name in takes.model_fields})
+        return st.tuples(st.just((topic, takes)), mostly(fields.map(spelt), spoilt(fields.map(spelt))))
+
+    return st.one_of([to(*route) for route in _ROUTES if route[0].startswith("record.") == of_record])
+
+
+def read(takes, body):
+    """The arguments, as the matchmaker gets them."""
+    request = SimpleNamespace(query={}, match_info={}, read=lambda: asyncio.sleep(0, body))
+    return from_json(to_json(asyncio.run(arguments.read(request, takes))))
+
+
+def ask(world, topic, takes, body):
+    with suppress(HallError):
+        given = read(takes, body)
+        return world.organise(topic, **given)
+
+
+@given(specs())
+def test_a_tournament_is_refused_or_can_be_run_shown_and_read_back(spec):
+    world = hall()
+    if ask(world, "tournament.create", arguments.NewTournament, spelt({"spec": spec})):
+        login(world, "ann"), login(world, "bob")
+        ask(world, "tournament.start", arguments.OneTournament, b'{"tournament":1}')
+        world.run(1)
+        shown = world.organise("tournament", tournament=1)["head"]["spec"]
+        world.matchmaker.kill()
+        world.start_matchmaker()
+        world.run(1)
+        assert world.organise("tournament", tournament=1)["head"]["spec"] == shown
+
+
+@given(among("league", "cup", "swiss"), among("usual", "strict"), st.lists(requests(of_record=False), min_size=5))
+def test_a_request_is_answered_or_refused_while_a_tournament_runs(format, rules, asked):
+    world = hall()
+    spec = {"game": "tictactoe", "roster": ["ann", "bob", "cy"], "absent_wait_s": 0, "format": format, "rules": rules}
+    world.organise("players.register", hashes={"cy": "0" * 64}, reissue=False)
+    login(world, "ann"), login(world, "bob")
+    world.organise("tournament.create", spec=spec)
+    world.organise("tournament.start", tournament=1)
+    for (topic, takes), body in asked:
+        ask(world, topic, takes, body)
+    world.run(1)
+    assert world.organise("tournament", tournament=1)["standings"]
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("record")
+    with closing(sqlite3.connect(folder / database.FILE_NAME)) as connection:
+        connection.executescript((ROOT / "tests/matchmaker/record/format_1.sql").read_text())
+    database.migrate(database.connect(database.url_of("", folder), writing=True))
+    return History("", folder), People("", folder)
+
+
+@given(requests(of_record=True))
+def test_the_record_answers_or_blames_the_request(sources, asked):
+    (topic, takes), body = asked
+    [query] = filter(None, (getattr(source, topic.removeprefix("record."), None) for source in sources))
+    try:
+        to_json(query(**read(takes, body)))
+    except HallError as error:
+        assert error.code != "unavailable", error

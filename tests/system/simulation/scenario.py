@@ -1,0 +1,87 @@
+"""One run of the simulation: play through random faults, heal, and see that everything comes to rest."""
+
+from random import Random
+
+from tests.system.simulation.audit import Audit
+from tests.system.simulation.battle_bot import BattleBot
+from tests.system.simulation.bots import CorralBot
+from tests.system.simulation.competition import EntrantBot, check_tournament, draw_spec, stored_head
+from tests.system.simulation.faults import LONGEST_S, Faults
+from tests.system.simulation.json_bot import JsonBot
+from tests.system.simulation.world import World
+
+TROUBLE_S = 15
+BATTLE_SHARE = 0.05
+VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
+LOBBY = {"resume_grace_s": 5}
+GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
+
+
+def simulate(seed):
+    """Returns the audit. A broken promise raises, with the seed and the faults in a note."""
+    shape = Random(seed)
+    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES, lobby=LOBBY)
+    audit, faults = Audit(world), Faults(world, shape.choice(VICTIMS))
+    world.shares_spool = seed % 4 > 0
+    try:
+        with audit.watching():
+            bots = [shape.choice([CorralBot, JsonBot])(world, audit) for _ in range(shape.randint(4, 10))]
+            if spec := shape.random() < 0.5 and draw_spec(shape):
+                world.organise("tournament.create", spec=spec)
+                world.organise("tournament.start", tournament=1)
+                bots += [EntrantBot(world, audit, name) for name in spec["roster"]]
+            if shape.random() < BATTLE_SHARE:
+                bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
+            _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
+            _heal(world, audit, bots)
+            audit.check_record()
+            if spec:
+                check_tournament(world)
+            if "gateway" not in faults.roles and not world.durable_page.evicted:
+                assert not audit.voided, "a game was void though no gateway failed"
+    except Exception as error:
+        error.add_note("\n".join([*faults.history, f"{world.now:.2f} s: failed. Replay: make simulate SEED={seed}"]))
+        raise
+    return audit
+
+
+def _trouble(world, audit, faults, mean_gap_s):
+    while world.now < TROUBLE_S:
+        # Faults often come in quick succession, to land in the middle of a recovery.
+        world.run(world.random.expovariate(1 / mean_gap_s) if world.random.random() < 0.6 else world.delay_s * 3)
+        audit.check_journals()
+        faults.strike()
+    world.run(LONGEST_S)
+    _run_until(world, audit, lambda: not any(process.is_stopping for process in world.processes), "stops to finish")
+
+
+def _heal(world, audit, bots):
+    for role in ("matchmaker", "referee", "gateway"):
+        if not world.with_role(role) or any(world.spools.get(role, ())):
+            getattr(world, f"start_{role}")()
+    before = len(audit.results)
+    _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")
+    if world.database.pages:
+        _run_until(world, audit, lambda: stored_head(world).status == "finished", "the tournament to end")
+    for bot in bots:
+        bot.retiring = True
+    _run_until(world, audit, lambda: _are_done(world, bots), "every game to end")
+    for bot in bots:
+        if bot.connection:
+            bot.redial()
+    world.run(2 * world.settings.bus.silence_s + 2)
+    audit.check_nothing_is_left()
+
+
+def _run_until(world, audit, condition, what):
+    deadline = world.now + 300
+    while not condition():
+        assert world.now < deadline, f"gave up waiting for {what}"
+        world.run(0.25)
+        audit.check_journals()
+
+
+def _are_done(world, bots):
+    """The last one may wait for ever for an opponent."""
+    busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot | BattleBot))]
+    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and not world.matchmaker.node.directory.games
