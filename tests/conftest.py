@@ -1,4 +1,5 @@
 import asyncio
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -9,6 +10,11 @@ pytest.register_assert_rewrite("tests.support.halls")
 from tests.support.halls import Halls  # noqa: E402
 
 pytest_plugins = ["tests.support.databases", "tests.support.plugins"]
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and the programs that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
