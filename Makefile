@@ -14,7 +14,7 @@ install: .venv/.dev
 # Tests start hundreds of processes, which must not each compile the source again.
 # Reordering would leave the files with few but slow tests to the end.
 test: .venv/.dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=4 --dist=loadfile --no-loadscope-reorder $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=4 --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev proto-check
 	$(BIN)/ruff check

@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("tests.support.halls")
 
 from tests.support.halls import Halls  # noqa: E402
 
-pytest_plugins = ["tests.support.databases", "tests.support.plugins"]
+pytest_plugins = ["tests.support.databases", "tests.support.plugins", "tests.support.scheduling"]
 
 
 def pytest_configure():
