@@ -4,7 +4,7 @@ FROM ${BASE_IMAGE} AS build
 RUN python -m venv /opt/gamehall
 COPY . /src
 RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
-# Outside games, as pip takes them. See docs/add-a-game.md.
+# Outside games, as pip takes them. See docs/reference/add-a-game.md.
 ARG HALL_GAMES=
 WORKDIR /src
 RUN [ -z "$HALL_GAMES" ] || /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt $HALL_GAMES

@@ -1,4 +1,4 @@
-# A hall in containers: `docker compose up`. See docs/compose.md.
+# A hall in containers: `docker compose up`. See docs/operating/deployment.md.
 
 x-container: &container
   image: ${HALL_IMAGE:-gamehall:local}

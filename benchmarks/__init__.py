@@ -1,1 +1,1 @@
-"""Benchmarks of a real hall. They need Linux and a C compiler; docs/performance.md has the method."""
+"""Benchmarks of a real hall. They need Linux and a C compiler; docs/internals/performance.md has the method."""

@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of settings.md from the settings model."""
+"""Rewrites the tables at the end of reference/settings.md from the settings model."""
 
 import json
 from itertools import groupby
@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import setting_fields
 
-MANUAL = Path(__file__).with_name("settings.md")
+MANUAL = Path(__file__).parent / "reference/settings.md"
 MARK = "-->\n"
 BOUNDS = {"ge": "from {:,}", "gt": "over {:,}", "le": "to {:,}", "lt": "to below {:,}", "max_length": "length to {:,}"}
 

@@ -1,4 +1,4 @@
-"""Programs that play in a hall, and the library with which to write one. See docs/write-a-bot.md."""
+"""Programs that play in a hall, and the library with which to write one. See docs/bots/write-a-bot.md."""
 
 from gamehall_clients.sdk.bots import Bot, Resign, Result, Table, Turn, per_game
 from gamehall_clients.sdk.client import Client, play

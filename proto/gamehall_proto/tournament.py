@@ -36,7 +36,7 @@ class Spec(BaseModel):
     game: str = Field(max_length=100)
     format: str = Field("league", max_length=100)
     rules: str = Field("usual", max_length=100)
-    """docs/competition.md lists the formats and the sets of rules."""
+    """docs/competitions/run-a-competition.md lists the formats and the sets of rules."""
     roster: list[str] = Field([], max_length=MAX_ENTRANTS)
     size: int | None = Field(None, ge=0, le=MAX_ENTRANTS)
     """Instead of a roster: the next so many to arrive. It starts by itself when they have."""

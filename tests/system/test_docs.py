@@ -12,7 +12,9 @@ from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import setting_fields
 from tests.support.halls import ROOT
 
-PAGES = sorted([ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
+README = ROOT / "README.md"
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL, *sorted(ROOT.glob("examples/*/README.md"))]
 
 BLOCK = re.compile(r"^```.*?^```$|(?<=\n\n)(?: {4}[^\n]*\n)+", re.DOTALL | re.MULTILINE)
 SPAN = re.compile(r"`([^`]+)`")
@@ -82,6 +84,10 @@ def test_every_link_leads_to_a_file_and_to_one_of_its_headings(page):
         (file, anchor) for file, anchor in links(page) if not file.exists() or (anchor and anchor not in anchors(file))
     ]
     assert broken == []
+
+
+def test_the_readme_links_to_every_page_of_the_manual():
+    assert set(MANUAL) - {file for file, _ in links(README)} == set()
 
 
 @each_page

@@ -1,1 +1,1 @@
-"""Runs a roster's programs through one tournament, in a hall of its own. See docs/run-entries.md."""
+"""Runs a roster's programs through one tournament, in a hall of its own. See docs/competitions/run-a-competition.md."""

@@ -194,7 +194,7 @@ def test_the_examples_without_a_library_play_each_other(port):
     assert results in (["loss", "win"], ["draw", "draw"])
 
 
-MANUAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/write-a-bot.md").read_text(), re.DOTALL)
+MANUAL = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bots/write-a-bot.md").read_text(), re.DOTALL)
 CAREFUL = (ROOT / "examples/careful.py").read_text()
 
 

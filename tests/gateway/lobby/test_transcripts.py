@@ -11,7 +11,7 @@ from tests.system.simulation.world import World
 
 def read_transcript(page):
     """Each line's speaker, direction and text."""
-    transcript = (ROOT / "docs" / page).read_text().partition("## Transcript")[2]
+    transcript = (ROOT / "docs/reference" / page).read_text().partition("## Transcript")[2]
     return re.findall(r"^    (\w+) *([<>]) ?(.*)$", transcript, re.MULTILINE)
 
 

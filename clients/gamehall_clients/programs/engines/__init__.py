@@ -1,4 +1,4 @@
-"""Seats programs that speak an engine protocol on their standard streams. See docs/engines.md.
+"""Seats programs that speak an engine protocol on their standard streams. See docs/bots/engines.md.
 
 A protocol is a subclass of `Engine` and an entry in `PROTOCOLS`. Processes and forfeits are `Bridge`'s job.
 """

@@ -10,7 +10,7 @@ const MAX_BUTTONS = 400;
 const MAX_ITEMS = 400;
 const MAX_DEPTH = 6;
 
-/** See "A board of its own" in docs/add-a-game.md. */
+/** See "A board of its own" in docs/reference/add-a-game.md. */
 export default function createBoard(container, { act }) {
   const view = h("div");
   const changes = h("div");
