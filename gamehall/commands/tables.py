@@ -9,7 +9,7 @@ from gamehall.options.api import takes_api
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import tables
 from gamehall_clients.sdk.api import Api
-from gamehall_games.game import MAX_SEATS
+from gamehall_proto.seats import MAX_SEATS
 
 _PATH: Final = "/api/tables"
 

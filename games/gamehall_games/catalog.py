@@ -5,7 +5,8 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from gamehall_games.contract import GameFault
-from gamehall_games.game import MAX_SEATS, Game
+from gamehall_games.game import Game
+from gamehall_proto.seats import MAX_SEATS
 
 
 @cache

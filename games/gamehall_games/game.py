@@ -12,12 +12,13 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gamehall_proto.seats import MAX_SEATS
+
 Json: TypeAlias = Any
 """Anything that `json.dumps` accepts."""
 
 _T = TypeVar("_T")
 
-MAX_SEATS = 6
 START_AFTER_S = 30
 WEEK_S = 7 * 24 * 3600
 

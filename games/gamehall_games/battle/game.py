@@ -8,7 +8,8 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from gamehall_games.battle.grid import grid_of
-from gamehall_games.game import MAX_SEATS, Dice, Game, Json, MalformedAction, Outcome, TableOptions
+from gamehall_games.game import Dice, Game, Json, MalformedAction, Outcome, TableOptions
+from gamehall_proto.seats import MAX_SEATS
 
 INPUTS_PER_TICK: Final = 16
 MAX_QUEUED_INPUTS: Final = 512

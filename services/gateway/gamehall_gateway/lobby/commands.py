@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError, validate_call
 from pydantic_core import to_json
 
 from gamehall_bus.rate_limit import RateLimit
-from gamehall_games.game import MAX_SEATS, Json
+from gamehall_games.game import Json
 from gamehall_gateway.games.resumes import ResumeRequest
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.lobby_session import LobbySession
@@ -21,6 +21,7 @@ from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import is_plain, split_token
 from gamehall_proto.option_limits import OptionLimits, objection
+from gamehall_proto.seats import MAX_SEATS
 from gamehall_proto.tokens import read_seat_token
 
 MAX_ACTION_BYTES: Final = 8192

@@ -8,9 +8,9 @@ from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from pydantic_core import from_json
 
-from gamehall_games.game import MAX_SEATS
 from gamehall_proto.errors import HallError
 from gamehall_proto.roster.profile import Profile
+from gamehall_proto.seats import MAX_SEATS
 from gamehall_proto.tournament import MAX_NOTE_CHARACTERS
 
 Number = Annotated[int, Field(ge=1, lt=2**53)]

@@ -1,0 +1,58 @@
+"""Requests that are answered from the database."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from gamehall_proto.queries.base import MatchmakerRequest, Number, Paged, Word
+from gamehall_proto.queries.tournaments import AboutTournament
+
+
+class ListStoredGames(MatchmakerRequest, topic="record.games", access="public"):
+    """List the finished games that match, the latest first."""
+
+    kind: Word | None = None
+    player: Word | None = None
+    tournament: Number | None = None
+    reason: Word | None = None
+    since: datetime | None = None
+    cursor: Annotated[Number | None, Field(description="The `more` of the page before")] = None
+    limit: Annotated[int, Field(ge=1, le=200)] = 50
+
+
+class ReplayGame(MatchmakerRequest, topic="record.replay", access="public"):
+    """Get a finished game, with one page of its positions."""
+
+    game: Number
+    start: Annotated[int, Field(ge=0, lt=2**31, description="The `more` of the page before")] = 0
+
+
+class ExportGame(MatchmakerRequest, topic="record.export", access="public"):
+    """Get a finished game in one of its file formats."""
+
+    game: Number
+    format: Word | None = None
+
+
+class ListRatings(Paged, topic="record.ratings", access="public"):
+    """List the ratings by game, the best first."""
+
+    kind: Word | None = None
+    player: Word | None = None
+
+
+class ListAccounts(Paged, topic="record.accounts", access="admin"):
+    """List the registered names."""
+
+
+class ListProfiles(Paged, AboutTournament, topic="record.profiles", access="admin"):
+    """List what rosters say about a tournament's entrants."""
+
+
+class GetFullNames(AboutTournament, topic="record.full_names", access="admin"):
+    """Get the full names of a tournament's entrants."""
+
+
+class GetPublicNames(AboutTournament, topic="record.public_names", access="public"):
+    """Get those full names of a tournament's entrants that anyone may see."""
