@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME ?= $(or $(shell command -v biome),/opt/biome/bin/biome)
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 
-.PHONY: chaos fuzz simulate run install test lint proto proto-check docs bench clean
+.PHONY: chaos fuzz simulate run install test lint lint-js proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -16,11 +17,19 @@ install: .venv/.dev
 test: .venv/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=4 --no-loadscope-reorder $(ARGS)
 
-lint: .venv/.dev proto-check
+lint: .venv/.dev proto-check lint-js
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# biome.json excludes the files that are older than this check. Do not add to them.
+lint-js:
+ifneq ($(CI)$(shell command -v $(BIOME)),)
+	$(BIOME) lint --error-on-warnings
+else
+	@echo "JavaScript is not linted, because Biome is not installed. .ci/run shows how to install it."
+endif
 
 proto: .venv/.dev
 	$(PROTOC) --python_out=proto --pyi_out=proto
