@@ -77,6 +77,8 @@ async def test_the_hall_describes_its_ports_and_games(hall):
         _, described = await fetch(http, "/api/hall")
     chess = described["games"]["chess"]
     assert (described["ports"]["go"], described["tls"]) == (hall.port("go"), False)
+    assert described["protocols"].keys() == described["ports"].keys()
+    assert described["protocols"]["go"] == {"title": "Go", "summary": "The Go course protocol"}
     assert (chess["draw_offers"], chess["renderer"], "blue" in chess["house"]) == (True, None, True)
     assert chess["option_schema"].keys() == chess["options"].keys()
 

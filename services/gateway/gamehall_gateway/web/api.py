@@ -19,6 +19,7 @@ from gamehall_gateway.web.files import revalidated
 from gamehall_gateway.web.guards import VISITOR
 from gamehall_gateway.web.lanes import LANES
 from gamehall_gateway.web.reads import Answer
+from gamehall_proto.protocols import PROTOCOLS
 
 _VERSION: Final = version("gamehall")
 
@@ -97,9 +98,11 @@ async def _personal(topic: str, takes: type[Arguments], request: web.Request) ->
 
 async def _hall(request: web.Request) -> web.Response:
     settings = request.app[BRIDGE].settings
+    ports = settings.open_ports()
     hall = {
         "version": _VERSION,
-        "ports": settings.open_ports(),
+        "ports": ports,
+        "protocols": {name: {"title": PROTOCOLS[name].title, "summary": PROTOCOLS[name].summary} for name in ports},
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
         "games": from_json((await _share(request, "kinds", Arguments)).body),
