@@ -11,9 +11,9 @@ from tests.system.simulation.world import World
 
 def flood(world, count, topic="who", **arguments):
     """The list that the answers and the errors will fill."""
-    gateway, replies = world.with_role("gateway")[0], []
+    replies = []
     for _ in range(count):
-        gateway.call(gateway.node.queries.ask, topic, arguments or {"page": 1}, replies.append, replies.append)
+        world.send_query(topic, arguments or {"page": 1}, replies.append)
     return replies
 
 

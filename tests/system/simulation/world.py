@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import json
 from random import Random
 
 from gamehall_bus.config.settings import Settings
@@ -288,11 +289,15 @@ class World:
     def connect(self, protocol, gateway=0):
         return Connection(self.with_role("gateway")[gateway], protocol)
 
+    def send_query(self, topic, arguments, on_reply):
+        """Send a query in its wire form, which need not be valid. The reply is the answer or a `HallError`."""
+        gateway = self.with_role("gateway")[0]
+        gateway.call(gateway.node.queries.send, topic, arguments, lambda body: on_reply(json.loads(body)), on_reply)
+
     def organise(self, topic, **arguments):
         """Put a query to the matchmaker with the admin token. Returns the answer, or raises its `HallError`."""
-        gateway, replies = self.with_role("gateway")[0], []
-        arguments = {"admin_token": ADMIN_TOKEN, **arguments}
-        gateway.call(gateway.node.queries.ask, topic, arguments, replies.append, replies.append)
+        replies = []
+        self.send_query(topic, {"admin_token": ADMIN_TOKEN, **arguments}, replies.append)
         give_up_at = self.now + 60
         while not replies:
             assert self.now < give_up_at, f"no answer to {topic}"

@@ -19,6 +19,7 @@ from gamehall_proto.journal import LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import split_token
 from gamehall_proto.option_limits import OptionLimits
+from gamehall_proto.queries.pairing import Challenge
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -145,8 +146,8 @@ class ChessSession(Session):
 
     def _challenge(self) -> None:
         if self._opponent and not self.closed:
-            arguments = {"ticket": self.ticket, "opponent": self._opponent, "kind": _KIND, "options": {}}
-            self.gateway.queries.ask("challenge", arguments, lambda _: None, self._on_error)
+            challenge = Challenge(ticket=self.ticket, opponent=self._opponent, kind=_KIND)
+            self.gateway.queries.ask(challenge, lambda _: None, self._on_error)
             self.set_deadline(CHALLENGE_TIMEOUT_S)
 
     def _on_error(self, error: HallError) -> None:

@@ -18,6 +18,7 @@ from gamehall_gateway.sessions.logins import Login
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import split_token
+from gamehall_proto.queries.players import ListOwnConnections
 from gamehall_proto.tokens import seat_token
 
 if TYPE_CHECKING:
@@ -189,7 +190,7 @@ def connections(
     own = session.login
     if not (name := name or (own and own.name)):
         raise HallError("bad_request", "name: give a name, or log in first")
-    session.relay(request, "connections", name=name, token=token, login=own.login if own else 0)
+    session.relay(request, ListOwnConnections(name=name, token=token, login=own.login if own else 0))
 
 
 def _line(**fields: Json) -> bytes:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.queries.games import HoldsJournal, ResumeSeat
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -63,7 +64,7 @@ class Resumes:
             if not is_holder:
                 self.take(game, ticket)
 
-        self._gateway.queries.ask("holds", {"game": game}, on_answer, lambda _error: None)
+        self._gateway.queries.ask(HoldsJournal(game=game), on_answer, lambda _error: None)
 
     def _ask(self, game: int, ticket: int, claim: ResumeRequest) -> None:
         def on_answer(answer: Json) -> None:
@@ -84,5 +85,5 @@ class Resumes:
         session = claim.session
         # A closed session wants no name, and any number but 0 says so.
         login = session.login.login if session.login else int(session.closed)
-        arguments = {"game": game, "seat": claim.seat, "key": claim.key, "ticket": ticket, "login": login}
-        self._gateway.queries.ask("resume", arguments, on_answer, on_error)
+        request = ResumeSeat(game=game, seat=claim.seat, key=claim.key, ticket=ticket, login=login)
+        self._gateway.queries.ask(request, on_answer, on_error)

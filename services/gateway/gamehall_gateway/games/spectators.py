@@ -15,6 +15,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Comment, Scene, Unwatch, Watch, WatchOver
+from gamehall_proto.queries.games import LocateGame
 
 RETRY_S: Final = 0.1
 WHOLE_VIEW_INTERVAL_S: Final = 0.25
@@ -113,7 +114,7 @@ class Spectators:
         def if_wanted(handle: Callable[[_WatchedGame, Json], None]) -> Callable[[Json], None]:
             return lambda news: handle(watched, news) if self.by_game.get(watched.game) is watched else None
 
-        self._queries.ask("locate", {"game": watched.game}, if_wanted(self._found), if_wanted(self._not_found))
+        self._queries.ask(LocateGame(game=watched.game), if_wanted(self._found), if_wanted(self._not_found))
 
     def _found(self, watched: _WatchedGame, place: Json) -> None:
         if "ending" in place:

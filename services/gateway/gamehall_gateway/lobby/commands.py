@@ -21,7 +21,11 @@ from gamehall_proto.journal import DRAW, LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import is_plain, split_token
 from gamehall_proto.option_limits import OptionLimits, objection
-from gamehall_proto.seats import MAX_SEATS
+from gamehall_proto.queries.base import Number
+from gamehall_proto.queries.games import CheckOptions, FindOwnSeat, ListLobbyGames
+from gamehall_proto.queries.pairing import Challenge, HouseSeats, ListTables, StartOwnTable
+from gamehall_proto.queries.players import ListAvailablePlayers
+from gamehall_proto.queries.tournaments import GetTournament, ListTournaments
 from gamehall_proto.tokens import read_seat_token
 
 MAX_ACTION_BYTES: Final = 8192
@@ -33,7 +37,6 @@ SEEKS_PER_S: Final = 10
 SEEK_BURST: Final = 50
 """Each `seek` or `unseek` is work for the matchmaker. The count starts afresh with each game."""
 
-Number = Annotated[int, Field(ge=1, lt=2**53)]
 Word = Annotated[str, Field(max_length=200)]
 Values = Annotated[list[bool | int | float | str], Field(min_length=1)]
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -104,23 +107,23 @@ def rules(session: LobbySession, request: Request, /) -> None:
 
 @command
 def who(session: LobbySession, request: Request, /, page: Number = 1) -> None:
-    session.relay(request, "who", page=page)
+    session.relay(request, ListAvailablePlayers(page=page))
 
 
 @command
 def games(session: LobbySession, request: Request, /, page: Number = 1) -> None:
-    session.relay(request, "games", page=page)
+    session.relay(request, ListLobbyGames(page=page))
 
 
 @command
 def tournaments(session: LobbySession, request: Request, /, page: Number = 1) -> None:
-    session.relay(request, "tournaments", page=page)
+    session.relay(request, ListTournaments(page=page))
 
 
 @command
 def tournament(session: LobbySession, request: Request, /, tournament: Number) -> None:
     max_bytes = session.gateway.settings.gateway.max_unsent_bytes
-    session.relay(request, "tournament", tournament=tournament, max_bytes=max_bytes)
+    session.relay(request, GetTournament(tournament=tournament, max_bytes=max_bytes))
 
 
 @command
@@ -139,23 +142,23 @@ def seek(session: LobbySession, request: Request, /, game: Word, options: dict[s
     _count_seek(session)
     if options or session.only or game not in session.gateway.catalog:
         assert session.login
-        player = {"name": session.login.name, "limits": session.encoded_limits()}
-        arguments = {"kind": game, "options": _checked_options(options), **player}
-        session.gateway.queries.ask("terms", arguments, on_terms, partial(session.fail, request))
+        name, limits = session.login.name, session.encoded_limits()
+        check = CheckOptions(kind=game, options=_checked_options(options), name=name, limits=limits)
+        session.gateway.queries.ask(check, on_terms, partial(session.fail, request))
     else:
         on_terms({"options": ""})
 
 
 @command
 def tables(session: LobbySession, request: Request, /, page: Number = 1) -> None:
-    session.relay(request, "tables", page=page)
+    session.relay(request, ListTables(page=page))
 
 
 @command
-def start(session: LobbySession, request: Request, /, house: Annotated[int, Field(ge=0, lt=MAX_SEATS)] = 0) -> None:
+def start(session: LobbySession, request: Request, /, house: HouseSeats = 0) -> None:
     """Start the table at which one sat down first, with up to so many house players."""
     _check_free(session)
-    session.relay(request, "table.begin", ticket=session.ticket, house=house)
+    session.relay(request, StartOwnTable(ticket=session.ticket, house=house))
 
 
 @command
@@ -187,9 +190,14 @@ def play(
     if session.is_resting:
         raise HallError("busy", "you have run out of time, and get no other game for a while")
     session.end_pause()
-    arguments = {"ticket": session.ticket, "opponent": opponent, "kind": game, "options": _checked_options(options)}
-    arguments["turns_only"] = session.turns_only
-    session.gateway.queries.ask("challenge", arguments, lambda _: None, partial(session.fail, request))
+    challenge = Challenge(
+        ticket=session.ticket,
+        opponent=opponent,
+        kind=game,
+        options=_checked_options(options),
+        turns_only=session.turns_only,
+    )
+    session.gateway.queries.ask(challenge, lambda _: None, partial(session.fail, request))
     session.set_deadline(CHALLENGE_TIMEOUT_S)
 
 
@@ -319,8 +327,7 @@ def _take_own_seat(session: LobbySession, login: Login) -> None:
             session.finish_login()
 
     kinds = [*session.playable_games(), session.sought[0]]
-    arguments = {"name": login.name, "mark": login.token_mark, "kinds": kinds}
-    session.gateway.queries.ask("own_seat", arguments, on_answer, on_error)
+    session.gateway.queries.ask(FindOwnSeat(name=login.name, mark=login.token_mark, kinds=kinds), on_answer, on_error)
 
 
 def _seat_of(session: LobbySession) -> Seat:

@@ -15,6 +15,7 @@ from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Event
 from gamehall_gateway.sessions.session import Session
 from gamehall_proto.errors import HallError, too_long_an_answer
+from gamehall_proto.queries.base import MatchmakerRequest
 
 if TYPE_CHECKING:
     from gamehall_gateway.gateway import Gateway
@@ -122,7 +123,7 @@ class Conversation(Session):
         """The request under way, if it is one of these."""
         return self.request if self.request and self.request.command in commands else None
 
-    def relay(self, request: Request, topic: str, **arguments: Json) -> None:
+    def relay(self, request: Request, query: MatchmakerRequest) -> None:
         """Let the matchmaker's answer be the response."""
 
         def on_answer(result: bytes) -> None:
@@ -132,7 +133,7 @@ class Conversation(Session):
             else:
                 self.succeed_encoded(request, result)
 
-        self.gateway.queries.ask_encoded(topic, arguments, on_answer, partial(self.fail, request))
+        self.gateway.queries.ask_encoded(query, on_answer, partial(self.fail, request))
 
     def respell(self, request: Request, result: bytes) -> bytes:
         """Like `encode_success`, for a result that is in JSON."""

@@ -11,6 +11,7 @@ from gamehall_gateway.sessions.queries import Queries
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout, Muted, TournamentOver
 from gamehall_proto.names import check_name, fit_name, key_of
+from gamehall_proto.queries.players import LogIn
 from gamehall_proto.tokens import house_token, same_token
 from gamehall_proto.tournament import MAX_ENTRANTS
 
@@ -80,8 +81,8 @@ class Logins:
             on_granted(session.login)
         else:
             house = same_token(token, self._house_token)
-            arguments = {"name": name, "token": "" if house else token, "house": house, "fit": fit, "force": force}
-            self._queries.ask("login", arguments, on_answer, on_error)
+            request = LogIn(name=name, token="" if house else token, house=house, fit=fit, force=force)
+            self._queries.ask(request, on_answer, on_error)
 
     def may_play(self, session: "Session") -> bool:
         login = session.login

@@ -11,6 +11,7 @@ from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
+from gamehall_proto.queries.base import MatchmakerRequest
 
 PATIENCE_S: Final = 10
 """How long a question waits while there is no matchmaker."""
@@ -32,22 +33,30 @@ class Queries:
         node.handlers[Answer] = self._on_answer
 
     def ask(
-        self,
-        topic: str,
-        arguments: dict[str, Json],
-        on_answer: Callable[[Json], None],
-        on_error: Callable[[HallError], None],
+        self, request: MatchmakerRequest, on_answer: Callable[[Json], None], on_error: Callable[[HallError], None]
     ) -> None:
-        self.ask_encoded(topic, arguments, lambda body: on_answer(from_json(body)), on_error)
+        self.ask_encoded(request, lambda body: on_answer(from_json(body)), on_error)
 
     def ask_encoded(
+        self,
+        request: MatchmakerRequest,
+        on_answer: Callable[[bytes], None],
+        on_error: Callable[[HallError], None],
+        admin_token: str | None = None,
+    ) -> None:
+        """For an answer that is only passed on: to parse a long one would hold up this gateway's players."""
+        arguments = request.model_dump()
+        if admin_token is not None:
+            arguments["admin_token"] = admin_token
+        self.send(request.topic, arguments, on_answer, on_error)
+
+    def send(
         self,
         topic: str,
         arguments: dict[str, Json],
         on_answer: Callable[[bytes], None],
         on_error: Callable[[HallError], None],
     ) -> None:
-        """For an answer that is only passed on: to parse a long one would hold up this gateway's players."""
         self._asked += 1
         query = Query(request=self._asked, topic=topic, arguments=to_json(arguments))
         self.open[self._asked] = _Question(query, on_answer, on_error, self._node.now + PATIENCE_S)

@@ -59,7 +59,7 @@ class Bridge:
             raise HallError("unavailable", f"{MAX_UNANSWERED} requests are already waiting for the matchmaker")
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._begin_turn()
-        self._node.queries.ask_encoded(topic, arguments, answer.set_result, answer.set_exception)
+        self._node.queries.send(topic, arguments, answer.set_result, answer.set_exception)
         return await asyncio.shield(answer)
 
     def _on_answer(self, _link: Link, message: Any) -> None:
