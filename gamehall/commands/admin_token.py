@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from gamehall.local.reservations import claim_data_dir
+from gamehall.local.reservations import lock_data_dir
 from gamehall.options.api import data_dir_option, read_admin_token, takes_api, token_folder
 from gamehall_bus.errors import StartupError
 from gamehall_clients import ClientError
@@ -44,7 +44,7 @@ def rotate(api: Api) -> None:
 
 def _replace_if_stopped(data_dir: Path, token: str) -> bool:
     try:
-        with claim_data_dir(data_dir):
+        with lock_data_dir(data_dir):
             write_admin_token(data_dir, token)
     except StartupError:
         return False

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from gamehall.go_admin.config import read_config, read_flags
 from gamehall.go_admin.default_player import bridge_to
 from gamehall.go_admin.hall import go_hall, play
-from gamehall.go_admin.orders import read_config, read_flags
 from gamehall.local.private_hall import PrivateHall
 from gamehall.options.settings import installed_games
 from gamehall.stopping import run_until_stopped

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 import click
 
 from gamehall.local.child import role_command
-from gamehall.local.reservations import claim_data_dir
+from gamehall.local.reservations import lock_data_dir
 from gamehall.options.settings import bequest, takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
@@ -28,7 +28,7 @@ def command(settings: Settings, role: str, arguments: tuple[str, ...]) -> None:
     for number in (*STOP_SIGNALS, signal.SIGCHLD):
         signal.signal(number, lambda number, _: signals.put(number))
     with ExitStack() as stack:
-        holds = [stack.enter_context(claim_data_dir(settings.data_dir))] if role == "matchmaker" else []
+        holds = [stack.enter_context(lock_data_dir(settings.data_dir))] if role == "matchmaker" else []
         env = {**os.environ, **bequest(settings)}
         child = Supervised(role, [*role_command(role), *arguments], settings.bus, env=env, pass_fds=holds)
         is_stopping = False

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gamehall.go_admin import runner
+from gamehall.go_admin import player_script
 from gamehall_clients.programs.engines.bridge import Bridge
 from gamehall_clients.programs.engines.engine import Engine
 from gamehall_clients.programs.engines.fault import EngineFault
@@ -15,7 +15,7 @@ from gamehall_clients.sdk.bots import Turn
 
 
 def bridge_to(path: Path) -> Bridge:
-    command = [sys.executable, "-P", "-B", "-u", runner.__file__, str(path.absolute())]
+    command = [sys.executable, "-P", "-B", "-u", player_script.__file__, str(path.absolute())]
     return Bridge(_PythonPlayer, command, {}, restart=True, subject=f"the default-player {path}")
 
 

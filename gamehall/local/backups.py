@@ -1,4 +1,4 @@
-"""Backing up and restoring all that a hall keeps: its record, its spool, its ledger, its admin token and its secret."""
+"""Backing up and restoring all that a hall keeps: its record, spool, durable state, admin token and secret."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 import click
 from sqlalchemy.exc import SQLAlchemyError
 
-from gamehall.local.reservations import claim_data_dir
+from gamehall.local.reservations import lock_data_dir
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.files import make_private_folder, replacing
 from gamehall_bus.keys import read_secret, secret_path
@@ -36,7 +36,7 @@ def back_up(settings: Settings, stream: IO[bytes]) -> None:
     spool = Spool(settings)
     spooled = [SpoolFile(bool(role), spool.read(path)) for role in ("", REFUSED) for path in spool.files(role)]
     with backup.snapshot(database.url_of(settings.record.url, data_dir)) as (revision, rows):
-        # The ledger is read after the snapshot is taken, so it covers every number there.
+        # The durable state is read after the snapshot is taken, so it covers every number there.
         state = durable_state.DurableStateFile(data_dir)
         head = Head(
             made_at=datetime.now(UTC),
@@ -53,7 +53,7 @@ def restore(settings: Settings, stream: IO[bytes], *, overwrite: bool) -> Restor
     data_dir = settings.data_dir
     url = database.url_of(settings.record.url, data_dir)
     head, spooled, rows = backup_file.read(stream)
-    with claim_data_dir(data_dir):
+    with lock_data_dir(data_dir):
         has_admin_token = (data_dir / admin_token.FILE_NAME).exists()
         if not overwrite and has_admin_token:
             raise Unusable(f"{data_dir} already holds a hall; give --overwrite to replace it")

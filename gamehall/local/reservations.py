@@ -17,7 +17,7 @@ LOOPBACK: Final = "127.0.0.1"
 
 
 @contextmanager
-def claim_data_dir(data_dir: Path) -> Iterator[int]:
+def lock_data_dir(data_dir: Path) -> Iterator[int]:
     """Create and lock the folder. It stays locked while any process holds the descriptor that this gives."""
     with ExitStack() as stack:
         try:

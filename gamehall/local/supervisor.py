@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 
 from gamehall.local.child import Child
-from gamehall.local.reservations import LOOPBACK, check_client_ports, claim_data_dir, free_ports
+from gamehall.local.reservations import LOOPBACK, check_client_ports, free_ports, lock_data_dir
 from gamehall.options.settings import bequest
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
@@ -38,7 +38,7 @@ def started_hall(settings: Settings) -> Iterator["Supervisor"]:
     """Start every process, and stop them at the end of the block. That may raise `UncleanStop`."""
     check_client_ports(settings)
     with ExitStack() as stack:
-        lock = stack.enter_context(claim_data_dir(settings.data_dir))
+        lock = stack.enter_context(lock_data_dir(settings.data_dir))
         if "matchmaker" not in settings.bus.model_fields_set:
             [port] = stack.enter_context(free_ports(1, besides=settings.open_ports().values()))
             bus = settings.bus.model_copy(update={"matchmaker": f"{LOOPBACK}:{port}"})

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from gamehall.go_admin.orders import read_config, read_flags
+from gamehall.go_admin.config import read_config, read_flags
 from tests.support.halls import GAMEHALL, PATIENCE_S, ROOT, gamehall, port_block, wait_until
 
 PASSER = "def move(stone, boards):\n    print('thinking')\n    return 'pass'\n"

@@ -1,4 +1,4 @@
-"""Tells when an entry that is still running has hung: it ran out of time, missed a game, or stays unconnected."""
+"""Tells when a program that is still running has hung: it ran out of time, missed a game, or stays unconnected."""
 
 import asyncio
 import math
@@ -19,7 +19,7 @@ _LEEWAY_S: Final = 1
 
 
 class HangWatch:
-    """Watches one entry over all its runs."""
+    """Watches one program over all its runs."""
 
     def __init__(self, relay: Relay, spec: Spec) -> None:
         self._relay = relay
@@ -37,7 +37,7 @@ class HangWatch:
         relay.on_clients = self._on_clients
 
     def note_time_out(self, game: int) -> None:
-        """The entry ran out of time in this game. To hear that again changes nothing."""
+        """The program ran out of time in this game. To hear that again changes nothing."""
         if game not in self._time_outs:
             self._time_outs.add(game)
             self._unexamined.add(game)

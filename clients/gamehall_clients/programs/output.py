@@ -1,4 +1,4 @@
-"""The file that keeps what one entry prints, over all its runs."""
+"""The file that keeps what one program prints, over all its runs."""
 
 import os
 import time
@@ -30,7 +30,7 @@ class Output:
         """Add a line of our own."""
         self.write(b"\n" * self._is_mid_line + os.fsencode(f"{_NOTE}{time.strftime('%H:%M:%S')}] {text}\n"))
 
-    def last_words(self) -> str:
+    def last_run(self) -> str:
         """How the last run ended, and the last line that it printed."""
         try:
             with self.path.open("rb") as file:

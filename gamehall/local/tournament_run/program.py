@@ -18,7 +18,7 @@ from gamehall_proto.escapes import fully_escaped
 from gamehall_proto.tournament import Spec
 
 _MAX_FALSE_STARTS: Final = 3
-_KEEPER: Final = (sys.executable, "-P", "-m", "gamehall_clients.programs.keeper")
+_LAUNCHER: Final = (sys.executable, "-P", "-m", "gamehall_clients.programs.launcher")
 
 log = logging.getLogger(__name__)
 
@@ -72,10 +72,10 @@ class Program:
 
     async def _run(self, port: int) -> int:
         """Its exit status, or 0 if it hung and was stopped."""
-        command = [*_KEEPER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
+        command = [*_LAUNCHER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
         self._relay.is_accepting = True
-        keeper = self._lifeline.spawn(command, env=self.entry.environment(port))
-        ended, hung = asyncio.create_task(in_thread(keeper.wait)), asyncio.create_task(self.hang_watch.until_hung())
+        launcher = self._lifeline.spawn(command, env=self.entry.environment(port))
+        ended, hung = asyncio.create_task(in_thread(launcher.wait)), asyncio.create_task(self.hang_watch.until_hung())
         try:
             await asyncio.wait([ended, hung], return_when=asyncio.FIRST_COMPLETED)
             if ended.done():
@@ -88,10 +88,8 @@ class Program:
         finally:
             ended.cancel()
             hung.cancel()
-            keeper.terminate()
-            await in_thread(keeper.wait)
+            launcher.terminate()
+            await in_thread(launcher.wait)
 
     def _warn(self, news: str) -> None:
-        log.warning(
-            "%s %s: %s (%s)", self.entry.name, news, fully_escaped(self._output.last_words()), self._output.path
-        )
+        log.warning("%s %s: %s (%s)", self.entry.name, news, fully_escaped(self._output.last_run()), self._output.path)

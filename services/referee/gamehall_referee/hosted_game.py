@@ -45,7 +45,7 @@ log = logging.getLogger(__name__)
 
 
 class Host(Protocol):
-    """What a table needs from its referee."""
+    """What a hosted game needs from its referee."""
 
     name: str
     now: float

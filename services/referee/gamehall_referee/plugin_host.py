@@ -1,8 +1,8 @@
 """Runs plug-in games in a worker process, so that no loop or crash in one can stop the referee.
 
-The referee holds a stand-in for each such game, and waits for the worker's answer to every call. A call that takes
-too long costs the worker its life, and ends that game. A spare takes over, and learns each of the other games from
-its stand-in's record when it is next needed. While it waits, the referee goes on sending heartbeats.
+The referee holds a proxy for each such game, and waits for the worker's answer to every call. A call that takes
+too long ends that game, and the worker is killed. A spare takes over, and learns each of the other games from
+its proxy's record when it is next needed. While it waits, the referee goes on sending heartbeats.
 """
 
 import itertools
@@ -73,19 +73,19 @@ class PluginHost:
         self._finished: list[int] = []
 
     def set_up(self, opening: Opening) -> tuple[Game, Options]:
-        """A built-in game itself, or a stand-in for a plug-in."""
+        """A built-in game itself, or a proxy for a plug-in."""
         if opening.kind not in self._kinds:
             return set_up_here(opening)
-        stand_in = _StandIn(self, next(self._keys), opening)
-        weakref.finalize(stand_in, self._finished.append, stand_in.key)
-        stand_in.draw_offers, stand_in.tick_ms, options = stand_in.call(SET_UP, opening.SerializeToString())
-        return cast(Game, stand_in), Options.model_construct(**options)
+        proxy = _Proxy(self, next(self._keys), opening)
+        weakref.finalize(proxy, self._finished.append, proxy.key)
+        proxy.draw_offers, proxy.tick_ms, options = proxy.call(SET_UP, opening.SerializeToString())
+        return cast(Game, proxy), Options.model_construct(**options)
 
     def close(self) -> None:
         for worker in self._workers:
             worker.close()
 
-    def run(self, game: "_StandIn", method: str, arguments: tuple[Any, ...]) -> Any:
+    def run(self, game: "_Proxy", method: str, arguments: tuple[Any, ...]) -> Any:
         """Make a call in the worker, after teaching it the game if need be."""
         if self._workers[0].process.poll() is not None:
             self._replace_worker()
@@ -133,7 +133,7 @@ class PluginHost:
         self._workers.append(_Worker())
 
 
-class _StandIn:
+class _Proxy:
     """Looks like the `Game` that is in the worker: it mirrors its state, and forwards its methods."""
 
     def __init__(self, plugin_host: PluginHost, key: int, opening: Opening) -> None:

@@ -29,7 +29,7 @@ class RealTimeHostedGame(HostedGame):
     play: RealTimePlay
 
     def tick(self, number: int) -> None:
-        """`number` counts this table's ticks, and spaces its snapshots."""
+        """`number` counts this game's ticks, and spaces its snapshots."""
         self.act(None, _TICK)
         if not (self.ending or (number + self.game) % TICKS_PER_SNAPSHOT):
             try:
@@ -76,7 +76,7 @@ class RealTimeHostedGame(HostedGame):
         return super().scenes_after(0)
 
 
-def lay_table(host: Host, opening: Opening, entries: Entries, holders: Holders) -> HostedGame:
-    """Set a game up at the kind of table that it needs. No entry after the opening is played yet."""
+def set_up_hosted_game(host: Host, opening: Opening, entries: Entries, holders: Holders) -> HostedGame:
+    """Of the class that the game needs. No entry after the opening is played yet."""
     play = start_play(opening, host.set_up)
     return (RealTimeHostedGame if play.game.tick_ms else HostedGame)(host, play, entries, opening.game, holders)

@@ -9,7 +9,7 @@ from gamehall_proto.journal import JOURNAL_LOST, PLAYER_GONE
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.holders import Holder, Holders
 from gamehall_referee.hosted_game import Host, HostedGame, fault
-from gamehall_referee.real_time import lay_table
+from gamehall_referee.real_time import set_up_hosted_game
 
 
 class Recovery:
@@ -69,7 +69,7 @@ class Recovery:
         return hosted
 
     def _replay(self, entries: Entries) -> HostedGame:
-        hosted = lay_table(self._host, Opening.FromString(entries.opening), entries, self.holders)
+        hosted = set_up_hosted_game(self._host, Opening.FromString(entries.opening), entries, self.holders)
         hosted.place(self._placement)
         hosted.started, hosted.due = True, self._host.now
         # A resumed seat is shown only the present, so the catching up leaves it out.

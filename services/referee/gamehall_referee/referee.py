@@ -16,7 +16,7 @@ from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.holders import holders_of
 from gamehall_referee.hosted_game import HostedGame, fault
-from gamehall_referee.real_time import RealTimeHostedGame, lay_table
+from gamehall_referee.real_time import RealTimeHostedGame, set_up_hosted_game
 from gamehall_referee.recovery import Recovery
 from gamehall_referee.tick_scheduler import TickScheduler
 
@@ -119,7 +119,7 @@ class Referee(Member):
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
             return
         try:
-            hosted = lay_table(self, opening, Entries(opening.SerializeToString()), holders)
+            hosted = set_up_hosted_game(self, opening, Entries(opening.SerializeToString()), holders)
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return

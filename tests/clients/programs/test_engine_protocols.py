@@ -84,16 +84,16 @@ def test_an_engine_that_goes_by_its_clock_is_interrupted_at_the_limit_on_a_move(
 
 @pytest.mark.parametrize(("protocol", "word"), [("uci", "bestmove"), ("xboard", "move"), ("xboard", "12. ...")])
 @pytest.mark.parametrize(
-    ("move", "spellings"),
+    ("move", "forms"),
     [
         ("e1g1", ["e1g1", "E1G1", "e1h1", "O-O", "0-0", "o-o", "e1-g1 ponder e8c8", "1. O-O", "1.O-O!"]),
         ("b7a8q", ["b7a8Q", "b7a8", "b7xa8=Q+", "bxa8Q", "BXA8=Q"]),
         ("a1a8", ["Rxa8+", "Ra1xa8", "rxa8", "a1:a8", "a1xa8"]),
     ],
 )
-def test_a_move_is_taken_in_any_usual_form(protocol, word, move, spellings):
-    for spelling in spellings:
-        assert Scripted(protocol, go=f"{word} {spelling}").play(chess_turn("", CASTLING)) == [move], spelling
+def test_a_move_is_taken_in_any_usual_form(protocol, word, move, forms):
+    for form in forms:
+        assert Scripted(protocol, go=f"{word} {form}").play(chess_turn("", CASTLING)) == [move], form
 
 
 def test_uci_options_are_set_whatever_their_case_and_the_slips_in_others():

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall.local.reservations import claim_data_dir
+from gamehall.local.reservations import lock_data_dir
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import ensure_secret, read_secret
 from gamehall_bus.spool import REFUSED, Spool
@@ -23,10 +23,10 @@ from tests.support.journals import result, writing
 class Place:
     """A data folder and its database."""
 
-    def __init__(self, folder, spelt=""):
-        self.folder, self.url = folder, database.url_of(spelt, folder)
+    def __init__(self, folder, url=""):
+        self.folder, self.url = folder, database.url_of(url, folder)
         self.spool = Spool(Settings(data_dir=folder))
-        self._settings = [f"--data-dir={folder}", f"--set=record.url={spelt}"][: 1 + bool(spelt)]
+        self._settings = [f"--data-dir={folder}", f"--set=record.url={url}"][: 1 + bool(url)]
 
     def run(self, *arguments, **options):
         """A closed connection stays in PostgreSQL's list for a moment, so a refusal for that is tried again."""
@@ -164,7 +164,7 @@ def test_damaged_files_are_replaced(original, saved, tmp_path):
 
 
 def test_a_running_hall_is_not_restored(saved, tmp_path):
-    with claim_data_dir(tmp_path):
+    with lock_data_dir(tmp_path):
         assert "stop it" in refusal(Place(tmp_path).run("restore", "-", "--overwrite", input=saved))
 
 

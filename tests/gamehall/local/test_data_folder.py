@@ -2,7 +2,7 @@ import stat
 
 import pytest
 
-from gamehall.local.reservations import claim_data_dir
+from gamehall.local.reservations import lock_data_dir
 from tests.support.halls import play_corral
 
 
@@ -10,19 +10,19 @@ def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
 
 
-def claim(folder):
-    with claim_data_dir(folder):
+def mode_after_locking(folder):
+    with lock_data_dir(folder):
         return mode(folder)
 
 
 def test_a_new_folder_is_private(tmp_path):
-    assert claim(tmp_path / "new/data") == 0o700
+    assert mode_after_locking(tmp_path / "new/data") == 0o700
 
 
 def test_a_folder_that_anyone_could_read_becomes_private(tmp_path):
     (tmp_path / "record.sqlite").touch()
     tmp_path.chmod(0o755)
-    assert claim(tmp_path) == 0o700
+    assert mode_after_locking(tmp_path) == 0o700
 
 
 @pytest.mark.parametrize(("shared", "others"), [(0o755, ["notes.txt"]), (0o1777, [])])
@@ -32,7 +32,7 @@ def test_in_a_folder_with_other_uses_only_the_halls_files_become_private(tmp_pat
         (tmp_path / name).chmod(0o644)
     tmp_path.chmod(shared)
 
-    assert claim(tmp_path) == shared
+    assert mode_after_locking(tmp_path) == shared
 
     assert mode(tmp_path / "record.sqlite") == 0o600
     assert all(mode(tmp_path / name) == 0o644 for name in others)
@@ -47,4 +47,4 @@ def test_all_that_a_hall_writes_is_private_and_known_to_be_its_own(halls, tmp_pa
 
     assert {path.name for path in tmp_path.iterdir() if mode(path) & 0o077} == set()
     assert hall.stop() == 0
-    assert claim(tmp_path) == 0o700
+    assert mode_after_locking(tmp_path) == 0o700

@@ -14,7 +14,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gamehall.cli import main
-from gamehall.go_admin.orders import read_config, read_flags
+from gamehall.go_admin.config import read_config, read_flags
 from gamehall.local import backups
 from gamehall.local.tournament_run.entry import read_entries
 from gamehall.options.flags import game_options

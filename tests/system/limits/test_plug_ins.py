@@ -12,7 +12,7 @@ from gamehall_games.contract import GameFault
 from gamehall_games.renderer import read_renderer
 from gamehall_games.tictactoe import TicTacToe
 from gamehall_proto.journal_pb2 import Opening, Seat
-from gamehall_referee.plugin_host import PluginHost, _StandIn
+from gamehall_referee.plugin_host import PluginHost, _Proxy
 from tests.system.limits.sides import limits
 
 MIB = 1 << 20
@@ -43,7 +43,7 @@ def test_plug_in_games_share_2_gib_and_only_the_one_that_asks_for_more_ends(plug
 
 def endless_game(tick_ms=0):
     """The referee's stand-in, without the cost of a worker."""
-    game = _StandIn(SimpleNamespace(run=lambda *_: (None, [0], None)), 0, OPENING)
+    game = _Proxy(SimpleNamespace(run=lambda *_: (None, [0], None)), 0, OPENING)
     game.call("_set_up", b"")
     game.tick_ms = tick_ms
     return game

@@ -51,9 +51,9 @@ def legal_move(board: chess.Board, text: str) -> chess.Move:
     """The move at the start of the text, in any form that the hall takes, perhaps with a number or a comment."""
     found = _MOVE.match(text)
     assert found
-    if (spelling := found[1].removesuffix("e.p.").rstrip("+#!?")).lower() in _NO_MOVE:
+    if (written := found[1].removesuffix("e.p.").rstrip("+#!?")).lower() in _NO_MOVE:
         raise EngineFault("gave no move, though it had a legal one")
     try:
-        return read_move(board, spelling)
+        return read_move(board, written)
     except IllegalAction:
         raise EngineFault(f"made an illegal move ({found[1][:40]!r})") from None

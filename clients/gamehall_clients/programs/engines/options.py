@@ -15,7 +15,7 @@ _INTEGER: Final = re.compile(r"[-+]?[0-9]{1,20}")
 
 @dataclass(frozen=True)
 class Option:
-    """Kept as the engine spelt it, so that a slip matters only if the user sets that option."""
+    """Kept as the engine wrote it, so that a slip matters only if the user sets that option."""
 
     name: str
     kind: str

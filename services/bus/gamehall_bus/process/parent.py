@@ -47,9 +47,9 @@ class Parent:
 @cache
 def parent() -> Parent | None:
     """`None` unless `serve` or a gateway started this process."""
-    if (spelt := os.environ.pop(VARIABLE, None)) is None:
+    if (value := os.environ.pop(VARIABLE, None)) is None:
         return None
-    descriptor, every_s = spelt.split()
+    descriptor, every_s = value.split()
     return Parent(int(descriptor), float(every_s))
 
 

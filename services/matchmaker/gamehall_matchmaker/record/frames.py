@@ -16,7 +16,7 @@ _HEAD: Final = struct.Struct("!cI")
 SETTINGS: Final = b"S"
 """To either, first: the hall's settings as JSON."""
 HALL: Final = b"H"
-"""To the recorder, second, in JSON: the ledger's `hall`, and whether this matchmaker has `loaded` the record before."""
+"""To the recorder, second, in JSON: the `hall`'s id, and whether this matchmaker has `loaded` the record yet."""
 WRITE: Final = b"W"
 """To the recorder: a `Writing`. It answers with the same tag, and nothing, once that is stored."""
 MEMORY: Final = b"M"

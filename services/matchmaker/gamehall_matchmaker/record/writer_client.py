@@ -1,4 +1,4 @@
-"""The archive's store in a real hall: a recorder process, started again if it dies or hangs, and the spool."""
+"""The write queue's store in a real hall: a recorder process, started again if it dies or hangs, and the spool."""
 
 import asyncio
 import math
@@ -42,7 +42,7 @@ class WriterClient:
         self._spool.save_at_exit(ROLE, list(write_queue.results.values()))
 
     async def run_spool(self, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
-        """Serve the archive until cancelled."""
+        """Serve the write queue until cancelled."""
         while True:
             writing = Writing(results=await self._to_spool.get())
             try:
@@ -55,7 +55,7 @@ class WriterClient:
                 write_queue.spooled()
 
     async def run_recorder(self, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
-        """Serve the archive until cancelled. Raises `StartupError` if the database can never be this hall's."""
+        """Serve the write queue until cancelled. Raises `StartupError` if the database can never be this hall's."""
         while True:
             try:
                 async with running("recorder", self._settings, CLOSE_S) as recorder:

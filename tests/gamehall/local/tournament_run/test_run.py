@@ -25,9 +25,9 @@ def entries_of(folder, text, game="chess"):
     return read_entries(folder / "roster.csv", game)
 
 
-def keep(lifeline, folder, script):
-    keeper = [sys.executable, "-m", "gamehall_clients.programs.keeper", str(folder / "log"), str(folder)]
-    return lifeline.spawn([*keeper, "sh", "-c", script])
+def launch(lifeline, folder, script):
+    launcher = [sys.executable, "-m", "gamehall_clients.programs.launcher", str(folder / "log"), str(folder)]
+    return lifeline.spawn([*launcher, "sh", "-c", script])
 
 
 @pytest.mark.parametrize(
@@ -92,15 +92,17 @@ def test_a_run_stops_if_an_entry_says_at_login_that_it_cannot_take_the_options(t
 
 def test_a_flood_of_output_is_cut_to_its_end(tmp_path):
     with closing(Lifeline()) as lifeline:
-        assert keep(lifeline, tmp_path, f"yes | head -c {3 * MAX_BYTES}; printf oops >&2; exit 3").wait(PATIENCE_S) == 3
+        assert (
+            launch(lifeline, tmp_path, f"yes | head -c {3 * MAX_BYTES}; printf oops >&2; exit 3").wait(PATIENCE_S) == 3
+        )
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 2 * MAX_BYTES
-    assert Output(tmp_path / "log").last_words() == "exited with status 3 after: oops"
+    assert Output(tmp_path / "log").last_run() == "exited with status 3 after: oops"
 
 
 def test_what_an_entry_leaves_running_ends_with_it(tmp_path):
     script = STUBBORN.format(name="ann") + "until [ -e ann.pid ]; do sleep 0.01; done"
     with closing(Lifeline()) as lifeline:
-        assert keep(lifeline, tmp_path, script).wait(PATIENCE_S) == 0
+        assert launch(lifeline, tmp_path, script).wait(PATIENCE_S) == 0
     assert not psutil.pid_exists(int((tmp_path / "ann.pid").read_text()))
 
 

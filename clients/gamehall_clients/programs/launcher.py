@@ -1,7 +1,7 @@
-"""A process that stands between us and one run of an entry: `keeper OUTPUT FOLDER COMMAND...`.
+"""A process that stands between us and one run of a program: `launcher OUTPUT FOLDER COMMAND...`.
 
-It stores what the entry prints. When the entry exits, or on SIGTERM, or when we are gone, it ends every process that
-the entry started. On Linux it adopts the entry's orphans, so that takes in those that left the process group.
+It stores what the program prints. When the program exits, or on SIGTERM, or when we are gone, it ends every process
+that the program started. On Linux it adopts orphans, so that includes those that left the process group.
 """
 
 import ctypes
@@ -19,15 +19,15 @@ from gamehall_clients.programs.lifeline import VARIABLE, Lifeline
 from gamehall_clients.programs.output import Output
 
 _QUIT_S: Final = 2
-_SWEEP_S: Final = 5
+_KILL_S: Final = 5
 """A process that has become another user's cannot be killed, so it is not waited for any longer."""
-_SWEEP_INTERVAL_S: Final = 0.01
+_KILL_INTERVAL_S: Final = 0.01
 _READ_BYTES: Final = 1 << 16
 _CANNOT_START: Final = 127
 _PR_SET_CHILD_SUBREAPER: Final = 36
 
 
-class _Keeper:
+class _Launcher:
     def __init__(self, output: Output) -> None:
         self._output = output
         self._statuses: dict[int, int] = {}
@@ -41,27 +41,27 @@ class _Keeper:
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def run(self, command: list[str], folder: str, lifeline: int) -> int:
-        """Returns the entry's exit status, as a shell gives it."""
+        """Returns the program's exit status, as a shell gives it."""
         try:
-            entry = subprocess.Popen(
+            program = subprocess.Popen(
                 command, cwd=folder, stdout=self._printing, stderr=self._printing, start_new_session=True
             )
         except OSError as error:
             self._output.note(f"cannot run {command[0]}: {error.strerror}")
             return _CANNOT_START
-        while entry.pid not in self._statuses and self._attend([lifeline], None):
+        while program.pid not in self._statuses and self._wait([lifeline], None):
             pass
-        _signal_group(entry.pid, signal.SIGTERM)
+        _signal_group(program.pid, signal.SIGTERM)
         deadline = time.monotonic() + _QUIT_S
-        while entry.pid not in self._statuses and (left_s := deadline - time.monotonic()) > 0:
-            self._attend([], left_s)
-        _signal_group(entry.pid, signal.SIGKILL)
-        self._sweep()
-        status = self._statuses.get(entry.pid, -signal.SIGKILL)
+        while program.pid not in self._statuses and (left_s := deadline - time.monotonic()) > 0:
+            self._wait([], left_s)
+        _signal_group(program.pid, signal.SIGKILL)
+        self._kill_descendants()
+        status = self._statuses.get(program.pid, -signal.SIGKILL)
         self._output.note(f"ended: {signal.strsignal(-status)}" if status < 0 else f"exited with status {status}")
         return 128 - status if status < 0 else status
 
-    def _attend(self, lifelines: list[int], timeout_s: float | None) -> bool:
+    def _wait(self, lifelines: list[int], timeout_s: float | None) -> bool:
         """Wait for something to happen. False if it is a request to stop."""
         ready, _, _ = select.select([self._printed, self._signals, *lifelines], [], [], timeout_s)
         if self._printed in ready:
@@ -79,15 +79,15 @@ class _Keeper:
             return False
         return True
 
-    def _sweep(self) -> None:
+    def _kill_descendants(self) -> None:
         """Killing a child makes its children ours, so this goes down a generation at a time."""
-        deadline = time.monotonic() + _SWEEP_S
+        deadline = time.monotonic() + _KILL_S
         while self._reap() and time.monotonic() < deadline:
             for child in _children():
                 with suppress(PermissionError):
                     os.kill(child, signal.SIGKILL)
-            time.sleep(_SWEEP_INTERVAL_S)
-        self._attend([], 0)
+            time.sleep(_KILL_INTERVAL_S)
+        self._wait([], 0)
 
 
 def _signal_group(leader: int, number: int) -> None:
@@ -108,7 +108,7 @@ def _main(output: str, folder: str, *command: str) -> int:
     lifeline = Lifeline.inherited()
     assert lifeline is not None
     del os.environ[VARIABLE]
-    return _Keeper(Output(Path(output))).run(list(command), folder, lifeline)
+    return _Launcher(Output(Path(output))).run(list(command), folder, lifeline)
 
 
 if __name__ == "__main__":
