@@ -1,28 +1,35 @@
-"""The matchmaker node: it decides who belongs to the hall, and sets pairing and hand-overs in motion."""
+"""The matchmaker node: its parts, the part that gets each message and each query, and the order of a turn."""
 
-import logging
 import math
+from collections.abc import Callable
 from random import Random
-from typing import Final
+from typing import Any, Final
+
+from google.protobuf.message import Message
 
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link
 from gamehall_bus.network import Network
 from gamehall_bus.node import TICK_S, Node
-from gamehall_matchmaker.answers.drain import Drain
 from gamehall_matchmaker.answers.lobby import LobbyAnswers
+from gamehall_matchmaker.answers.logins import Logins
+from gamehall_matchmaker.answers.operator import OperatorAnswers
 from gamehall_matchmaker.answers.profiles import Profiles
 from gamehall_matchmaker.answers.removal import Removal
 from gamehall_matchmaker.answers.resumes import Resumes
 from gamehall_matchmaker.answers.site import SiteAnswers
-from gamehall_matchmaker.answers.status import status_of
+from gamehall_matchmaker.answers.status import StatusAnswers
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.cluster.nodes import Nodes
+from gamehall_matchmaker.games.availability import Availability
 from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.games.counters import Counters
 from gamehall_matchmaker.games.directory import Directory
+from gamehall_matchmaker.games.unstored_games import UnstoredGames
+from gamehall_matchmaker.membership import Membership
 from gamehall_matchmaker.pairing.challenges import Challenges
 from gamehall_matchmaker.pairing.demonstrations import Demonstrations
+from gamehall_matchmaker.pairing.limit_checks import LimitChecks
 from gamehall_matchmaker.pairing.offers import Offers
 from gamehall_matchmaker.pairing.queues import Queues
 from gamehall_matchmaker.pairing.tables import Tables
@@ -30,21 +37,26 @@ from gamehall_matchmaker.players.accounts import Accounts
 from gamehall_matchmaker.players.connection_log import ConnectionLog
 from gamehall_matchmaker.players.moderation import Moderation
 from gamehall_matchmaker.players.presence import Presence
-from gamehall_matchmaker.queries.dispatcher import Dispatcher
+from gamehall_matchmaker.queries.admin_token import AdminToken
+from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, Dispatcher, Route
+from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.write_queue import Store, WriteQueue
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
 from gamehall_matchmaker.tournaments.scheduler import Hall
-from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Role
-from gamehall_proto.status_pb2 import StatusQuery
-
-log = logging.getLogger(__name__)
+from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
+from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LogEntry, LoggedIn, Logout, Query
+from gamehall_proto.queries import games, hall, pairing, players, record, tournaments
+from gamehall_proto.record_pb2 import Memory
+from gamehall_proto.status_pb2 import StatusQuery, Vitals
 
 LAST_RESULTS_S: Final = 0.3
 """How long a stopping matchmaker still takes results, from nodes that were told to stop at the same moment."""
 LAST_WRITE_S: Final = 3
 """The least that it waits for the database."""
 SAVE_AGAIN_S: Final = 1
+STORING_WORK: Final = 100
+"""What an organiser's change costs the dispatcher."""
 
 
 class Matchmaker(Node):
@@ -58,94 +70,180 @@ class Matchmaker(Node):
         durable_state: DurableState,
         entropy: Random,
         store: Store,
-        admin_token: str,
+        reader: ReaderClient,
+        admin_token: AdminToken,
     ) -> None:
         super().__init__(name, network, settings)
+        # The parts, from the lowest floor up. One reaches a higher floor only through a callback that it is given here.
         self.durable_state = durable_state
-        self.nodes = Nodes()
-        self.counters = Counters(self)
-        self.write_queue = WriteQueue(self, store)
-        self.write_queue.on_loaded.append(lambda memory: durable_state.note_number(memory.last_game))
-        self.directory = Directory(self, self.nodes, durable_state, self.counters, self.write_queue, self._expect)
-        self.dispatcher = Dispatcher(self, admin_token)
-        self.catalog = Catalog(settings, entropy)
-        self.players = Presence(self, self.dispatcher, durable_state)
-        self.moderation = Moderation(self, self.dispatcher, self.players, durable_state)
-        self.connection_log = ConnectionLog(self, self.dispatcher, self.players, self.directory)
-        self.offers = Offers(self.catalog, self.directory, rate_challenges=settings.record.rate_challenges)
-        self.tables = Tables(self, self.dispatcher, durable_state, self.catalog, self.offers)
-        self.queues = Queues(self, self.catalog, self.players, self.offers, self.tables, entropy)
-        self.challenges = Challenges(self, self.dispatcher, self.catalog, self.players, self.offers)
-        LobbyAnswers(self.dispatcher, self.catalog, self.offers, self.directory)
-        self.resumes = Resumes(self, self.dispatcher, self.players, self.directory)
-        Demonstrations(settings.house, self.dispatcher, self.catalog, self.offers, self.directory, entropy)
-        self.drain = Drain(self.dispatcher, self.directory, self.write_queue, self.queues)
-        Accounts(self.dispatcher, self.players, self.write_queue)
-        hall = Hall(
+        self.nodes = nodes = Nodes()
+        self.reader = reader
+        self.write_queue = write_queue = WriteQueue(
+            self, store, on_loaded=self._on_loaded, on_stored=lambda stored: self.unstored_games.release(stored)
+        )
+
+        self.players = present = Presence(
+            self, durable_state, on_departure=lambda key: self.queues.release_partner_of(key)
+        )
+        self.accounts = Accounts(present, write_queue)
+        self.moderation = Moderation(self, present, durable_state)
+        self.connection_log = ConnectionLog(self, present, is_live=lambda game: game in self.directory.games)
+
+        self.catalog = catalog = Catalog(settings, entropy)
+        self.counters = counters = Counters(self)
+        self.unstored_games: UnstoredGames = UnstoredGames(self, write_queue)
+        self.directory: Directory = Directory(
             self,
+            nodes,
             durable_state,
-            self.write_queue,
-            self.directory,
-            self.players,
-            self.offers,
-            {},
-            self.outage,
-            self.is_public,
+            counters,
+            write_queue,
+            self.unstored_games,
+            on_settled=lambda game, ending: self.tournament_manager.game_ended(game, ending),
         )
-        self.tournament_manager = TournamentManager(hall, self.catalog, self.queues, entropy)
-        TournamentQueries(self.dispatcher, hall, self.tournament_manager)
-        Profiles(self.dispatcher, self.players, self.write_queue, self.tournament_manager.store)
-        Removal(self.dispatcher, self.players, self.write_queue, self.tournament_manager)
-        SiteAnswers(
-            self.dispatcher,
-            self.catalog,
-            self.players,
-            self.offers,
-            self.directory,
-            self.tournament_manager,
-            self.write_queue.at_limit,
+        directory = self.directory
+        self.availability = availability = Availability(settings, nodes, counters, write_queue, directory)
+
+        self.offers = offers = Offers(catalog, directory, rate_challenges=settings.record.rate_challenges)
+        limit_checks = LimitChecks(self, catalog, present, offers)
+        self.tables = Tables(self, durable_state, catalog, offers)
+        self.queues: Queues = Queues(
+            self,
+            catalog,
+            present,
+            offers,
+            self.tables,
+            limit_checks,
+            entropy,
+            divert=lambda offer: self.tournament_manager.divert(offer),
         )
+        self.challenges = Challenges(self, catalog, present, offers)
+        self.demonstrations = Demonstrations(settings.house, catalog, offers, directory, entropy)
+
+        shared = Hall(self, durable_state, write_queue, directory, present, offers, availability)
+        self.tournament_manager: TournamentManager = TournamentManager(
+            shared, catalog, self.queues, limit_checks, entropy
+        )
+        self.tournament_queries = TournamentQueries(shared, self.tournament_manager)
+
+        self.logins = Logins(present, directory)
+        self.resumes = Resumes(self, present, directory)
+        self.lobby = LobbyAnswers(catalog, offers, directory)
+        self.site = SiteAnswers(catalog, present, offers, directory, self.tournament_manager, write_queue.at_limit)
+        self.profiles = Profiles(present, write_queue, self.tournament_manager.store)
+        self.removal = Removal(present, write_queue, self.tournament_manager)
+        self.operator = OperatorAnswers(directory, write_queue, admin_token)
+        self.status = StatusAnswers(self, durable_state, nodes, write_queue, counters, directory, availability, offers)
+
+        self.membership = Membership(
+            node=self,
+            durable_state=durable_state,
+            nodes=nodes,
+            write_queue=write_queue,
+            players=present,
+            moderation=self.moderation,
+            connection_log=self.connection_log,
+            catalog=catalog,
+            counters=counters,
+            directory=directory,
+            availability=availability,
+            offers=offers,
+            queues=self.queues,
+            tournament_manager=self.tournament_manager,
+        )
+        self.dispatcher = Dispatcher(self, admin_token, self._routes())
+        self.handlers = self._message_handlers()
+
         self._rebuilt_at = self._stopping_since = math.inf
         self._save_at = 0.0
-        self._admits = False, False
-        self._was_full = False
-        self._absent: dict[str, float] = {}
-        """When each gateway that has no link will be evicted."""
-        self.handlers |= {
-            Reach: self._on_reach,
-            Leaving: self._on_leaving,
-            StatusQuery: self._on_status_query,
+        self._was_closed = False
+
+    def _message_handlers(self) -> dict[type[Message], Callable[[Link, Any], None]]:
+        return {
+            Reach: self.membership.on_reach,
+            Leaving: self.membership.on_leaving,
+            Vitals: self.counters.on_vitals,
+            StatusQuery: self.status.on_query,
+            Query: self.dispatcher.on_query,
+            LoggedIn: self.players.on_logged_in,
+            Logout: self.players.on_logout,
+            LogEntry: self.connection_log.on_closed,
+            LogAnswer: self.connection_log.on_answer,
+            Offer: self.queues.on_offer,
+            Withdrawal: self.queues.on_withdrawal,
+            Holding: self.directory.on_holding,
+            Result: self.directory.on_result,
+            Fault: self.tournament_manager.on_fault,
         }
+
+    def _routes(self) -> list[Route[Any]]:
+        return [
+            Route(hall.Drain, self.operator.drain),
+            Route(hall.CheckAdminToken, self.operator.check_admin_token),
+            Route(hall.ReplaceAdminToken, self.operator.replace_admin_token),
+            Route(players.LogIn, self.logins.log_in),
+            Route(players.ListPlayers, self.site.players, LISTING_WORK),
+            Route(players.ListAvailablePlayers, self.lobby.who, LISTING_WORK),
+            Route(players.RegisterPlayers, self.accounts.register, STORING_WORK),
+            Route(players.SetProfiles, self.profiles.store, STORING_WORK),
+            Route(players.RemovePlayer, self.removal.remove, STORING_WORK),
+            Route(players.KickPlayer, self.moderation.kick),
+            Route(players.MutePlayer, self.moderation.mute),
+            Route(players.ListOwnConnections, self.connection_log.show_own, LISTING_WORK),
+            Route(players.ListConnections, self.connection_log.show_any, LISTING_WORK),
+            Route(games.ListKinds, self.site.kinds, LISTING_WORK),
+            Route(games.GetRenderer, self.site.renderer, LISTING_WORK),
+            Route(games.CheckOptions, self.lobby.terms),
+            Route(games.ListLobbyGames, self.lobby.games, LISTING_WORK),
+            Route(games.ListLiveGames, self.site.live_games, LISTING_WORK),
+            Route(games.GetLiveGame, self.site.live_game),
+            Route(games.LocateGame, self.lobby.locate, 5),  # The game is then watched, which is work for its referee.
+            Route(games.ResumeSeat, self.resumes.resume),
+            Route(games.FindOwnSeat, self.resumes.own_seat),
+            Route(games.HoldsJournal, self.resumes.holds),
+            Route(pairing.Challenge, self.challenges.challenge),
+            Route(pairing.StartDemonstration, self.demonstrations.demonstrate, LISTING_WORK),
+            Route(pairing.ListTables, self.tables.show, LISTING_WORK),
+            Route(pairing.StartTable, self.tables.start_for_organiser),
+            Route(pairing.StartOwnTable, self.tables.start_for_player),
+            Route(tournaments.ListTournaments, self.tournament_queries.summaries, LISTING_WORK),
+            Route(tournaments.GetTournament, self.tournament_queries.report, 5),
+            Route(tournaments.CreateTournament, self.tournament_queries.create, STORING_WORK),
+            Route(tournaments.StartTournament, self.tournament_queries.start, STORING_WORK),
+            Route(tournaments.CheckIn, self.tournament_queries.check_in, STORING_WORK),
+            Route(tournaments.PauseTournament, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.ResumeTournament, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.CancelTournament, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.WithdrawEntrant, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.AdmitEntrant, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.ReplayPairing, self.tournament_queries.intervene, STORING_WORK),
+            Route(tournaments.SetResult, self.tournament_queries.intervene, STORING_WORK),
+            Route(record.ListStoredGames, self.reader.ask),
+            Route(record.ReplayGame, self.reader.ask),
+            Route(record.ExportGame, self.reader.ask),
+            Route(record.ListRatings, self.reader.ask),
+            Route(record.ListAccounts, self.reader.ask),
+            Route(record.ListProfiles, self.reader.ask),
+            Route(record.GetFullNames, self.reader.ask),
+            Route(record.GetPublicNames, self.reader.ask),
+        ]
+
+    def _on_loaded(self, memory: Memory) -> None:
+        self.durable_state.note_number(memory.last_game)
+        self.accounts.load(memory)
+        self.tournament_manager.load(memory)
 
     @property
     def ready(self) -> bool:
         """Until every gateway has reported and the database has answered, a name may seem free and a live game gone."""
         return not (self.directory.rebuilding or self.write_queue.is_starting)
 
-    def outage(self) -> str:
-        """Why the hall cannot seat a player just now. Empty if it can."""
-        if self.directory.rebuilding:
-            return "the matchmaker has just started, and is collecting the nodes' reports"
-        if self.write_queue.is_starting:
-            return "the matchmaker has just started, and is reading the database"
-        if not self.nodes.referees_for(()):
-            return "no referee is up"
-        vitals = self.counters.vitals
-        gateways = [name for name in self.nodes.names(Role.GATEWAY) if not (name in vitals and vitals[name].web)]
-        if not any(self.nodes.referees_for((gateway,)) for gateway in gateways):
-            return "no gateway has a link to a referee" if gateways else "no gateway is up"
-        return ""
-
-    def is_public(self) -> bool:
-        """Whether other machines can connect."""
-        return self.settings.is_public() or any(vitals.public for vitals in self.counters.vitals.values())
-
     def start(self) -> None:
         self.counters.start(self.catalog.rules)
         # Members of an earlier matchmaker may take a whole silence period to notice that it is gone.
         bus = self.settings.bus
         self._rebuilt_at = self.now + (bus.silence_s + 2 * bus.beat_s if self.durable_state.gateways() else 0)
-        self._absent = dict.fromkeys(self.durable_state.gateways(), self._rebuilt_at)
+        self.nodes.absent = dict.fromkeys(self.durable_state.gateways(), self._rebuilt_at)
 
     def stop(self) -> None:
         self.counters.event_log.write()
@@ -153,11 +251,9 @@ class Matchmaker(Node):
 
     def is_idle(self) -> bool:
         directory, unwritten = self.directory, self.counters.event_log.unwritten
-        awaited = (
-            self._absent or self.offers.queues or self.tables.filling or self.offers.held or self.challenges.waiting
-        )
-        is_changing = directory.rebuilding or self._stopping_since < math.inf
-        return self.write_queue.is_idle() and not (directory.games or is_changing or unwritten or awaited)
+        waiting = self.offers.queues or self.tables.filling or self.offers.held or self.challenges.waiting
+        is_changing = self.nodes.absent or directory.rebuilding or self._stopping_since < math.inf
+        return self.write_queue.is_idle() and not (directory.games or is_changing or unwritten or waiting)
 
     def tick(self) -> None:
         super().tick()
@@ -170,23 +266,21 @@ class Matchmaker(Node):
         if self.durable_state.trouble and self.now >= self._save_at:
             self._save_at = self.now + SAVE_AGAIN_S
             self.durable_state.save()
-        if self.directory.rebuilding and self.now >= self._rebuilt_at:
-            self.directory.finish_rebuilding()
-        for gateway in [gateway for gateway, at in self._absent.items() if self.now >= max(at, self._rebuilt_at)]:
-            log.warning("evicting %s: it is silent", gateway)
-            self.counters.evictions += 1
-            self._evict(gateway)
+        if self.now >= self._rebuilt_at:
+            if self.directory.rebuilding:
+                self.directory.finish_rebuilding()
+            self.membership.evict_absent()
 
     def flush(self) -> None:
         if self.ready:
             self.dispatcher.answer_some()
         self.tournament_manager.flush()
         self.directory.hand_over_stranded()
-        if self._was_full:
+        was_closed, self._was_closed = self._was_closed, bool(self.directory.why_closed())
+        if was_closed and not self._was_closed:
             self.queues.reconsider()
-        self._was_full = self.write_queue.is_full
         self.queues.pair()
-        self._announce_admission()
+        self.membership.announce_admission()
         stopping_s = self.now - self._stopping_since
         self.write_queue.flush(hurry=stopping_s >= 0)
         if stopping_s >= LAST_RESULTS_S:
@@ -196,93 +290,10 @@ class Matchmaker(Node):
         super().flush()
 
     def link_up(self, link: Link) -> None:
-        link.send(self._admission())
-        if link.role == Role.GATEWAY and self.durable_state.is_evicted(link.peer):
-            self._dismiss(link)
-        elif link.role == Role.GATEWAY:
-            self.durable_state.admit(link.peer)
-            self.players.remove_gateway(link.peer)
-            link.send(self.nodes.announcement())
-            link.send(self.catalog.announcement())
-            link.send(self.moderation.announcement())
+        self.membership.link_up(link)
 
     def link_down(self, link: Link) -> None:
-        self.nodes.remove(link.peer)
-        self.counters.vitals.pop(link.peer, None)
-        self.connection_log.lose_gateway(link.peer)
-        if link.role == Role.REFEREE:
-            self._strand_at(link.peer, f"{link.peer} is gone")
-            self._announce_roster()
-        elif not self.durable_state.is_evicted(link.peer):
-            self.offers.remove_gateway(link.peer)
-            self._absent.setdefault(link.peer, link.heard_at + self.settings.bus.silence_s)
-
-    def _on_reach(self, link: Link, reach: Reach) -> None:
-        is_new = link.peer not in self.nodes.members
-        for peer in self.nodes.set_reach(link, frozenset(reach.peers)):
-            self._strand_between(*((link.peer, peer) if link.role == Role.REFEREE else (peer, link.peer)))
-        self.queues.reconsider()
-        if is_new:
-            log.info("%s joined", link.peer)
-            self._absent.pop(link.peer, None)
-            if link.role == Role.REFEREE:
-                self._announce_roster()
-
-    def _on_leaving(self, link: Link, _leaving: Leaving) -> None:
-        log.debug("%s is leaving", link.peer)
-        link.parting = True
-        if link.role == Role.GATEWAY:
-            self._evict(link.peer)
-        else:
-            self.nodes.retire(link.peer)
-            self._strand_at(link.peer, f"{link.peer} is leaving")
-            link.send(Dismissal())
-
-    def _on_status_query(self, link: Link, query: StatusQuery) -> None:
-        link.send(status_of(self, query.request))
-
-    def _expect(self, gateway: str) -> None:
-        if gateway not in self.nodes.members:
-            self._absent.setdefault(gateway, self.now + self.settings.bus.silence_s)
-
-    def _evict(self, gateway: str) -> None:
-        self.durable_state.evict(gateway)
-        self._absent.pop(gateway, None)
-        self.nodes.remove(gateway)
-        self.offers.remove_gateway(gateway)
-        self.tournament_manager.lose_gateway(gateway)
-        self.players.remove_gateway(gateway)
-        self.directory.lose_gateway(gateway)
-        self.connection_log.lose_gateway(gateway)
-        if link := self.peers.get(gateway):
-            self._dismiss(link)
-
-    def _dismiss(self, link: Link) -> None:
-        link.muted = True
-        link.send(Dismissal())
-
-    def _strand_at(self, referee: str, cause: str) -> None:
-        self.directory.strand(cause, lambda live_game: live_game.referee == referee)
-
-    def _strand_between(self, referee: str, gateway: str) -> None:
-        cause = f"the link between {gateway} and {referee} broke"
-        self.directory.strand(cause, lambda live_game: live_game.referee == referee and gateway in live_game.holders)
-
-    def _admission(self) -> Admission:
-        return Admission(guests=self._admits[0], registered=self._admits[1])
-
-    def _announce_admission(self) -> None:
-        is_open = not self.outage()
-        if (admits := (is_open, is_open and self.write_queue.is_loaded)) != self._admits:
-            self._admits = admits
-            for link in self.peers.values():
-                link.send(self._admission())
-
-    def _announce_roster(self) -> None:
-        announcement = self.nodes.announcement()
-        for link in self.peers.values():
-            if link.role == Role.GATEWAY:
-                link.send(announcement)
+        self.membership.link_down(link)
 
 
 def _gather_s(games: int) -> float:

@@ -5,7 +5,6 @@ import fcntl
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -20,7 +19,7 @@ from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.matchmaker import Matchmaker
-from gamehall_matchmaker.queries.admin_token import ensure_admin_token, write_admin_token
+from gamehall_matchmaker.queries.admin_token import AdminTokenFile
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.writer_client import WriterClient
 
@@ -54,14 +53,15 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         network.listen(settings.bus.host, addresses.split(settings.bus.matchmaker)[1])
         durable_state = DurableStateFile(settings.data_dir)
         store = WriterClient(settings, durable_state.hall)
-        admin_token = ensure_admin_token(settings.data_dir)
-        matchmaker = Matchmaker(name, network, settings, durable_state, random.SystemRandom(), store, admin_token)
-        matchmaker.drain.store_admin_token = partial(write_admin_token, settings.data_dir)
+        reader, admin_token = ReaderClient(settings), AdminTokenFile(settings.data_dir)
+        matchmaker = Matchmaker(
+            name, network, settings, durable_state, random.SystemRandom(), store, reader, admin_token
+        )
         runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:
             recording = tasks.create_task(store.run_recorder(matchmaker.write_queue, runtime.begin_turn))
             spooling = tasks.create_task(store.run_spool(matchmaker.write_queue, runtime.begin_turn))
-            reading = tasks.create_task(ReaderClient(matchmaker.dispatcher, settings).run(runtime.begin_turn))
+            reading = tasks.create_task(reader.run(runtime.begin_turn))
             try:
                 await runtime.run()
             finally:

@@ -28,9 +28,9 @@ class Player:
 def hall(size=2, **settings):
     """A world, with the causes of the faults that its matchmaker has been told of."""
     world = World.hall(games={"go": {"size": size}}, **settings)
-    players, world.faults = world.matchmaker.node.players, []
-    on_fault = players.on_fault
-    players.on_fault = lambda key, kind, cause: (world.faults.append(cause), on_fault(key, kind, cause))
+    manager, world.faults = world.matchmaker.node.tournament_manager, []
+    player_failed = manager.player_failed
+    manager.player_failed = lambda key, kind, cause: (world.faults.append(cause), player_failed(key, kind, cause))
     return world
 
 

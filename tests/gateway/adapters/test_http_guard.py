@@ -25,7 +25,7 @@ def post(body, path=b"/"):
 def test_an_http_request_is_refused_before_its_body_is_read(protocol, path):
     world, faults = World.hall(), []
     matchmaker = world.matchmaker.node
-    matchmaker.players.on_fault = lambda *fault: faults.append(fault)
+    matchmaker.tournament_manager.player_failed = lambda *fault: faults.append(fault)
     assert speak(world, protocol, post(BODIES[protocol], path)).closed
     assert not (matchmaker.players.present or matchmaker.offers.open or faults)
 

@@ -9,8 +9,7 @@ from gamehall.commands import status as status_command
 from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
-from gamehall_matchmaker.answers.status import status_of
-from gamehall_proto.status_pb2 import Histogram, Status
+from gamehall_proto.status_pb2 import Histogram, Status, StatusQuery
 from tests.support.halls import port_block, wait_until
 from tests.system.simulation.world import World
 
@@ -35,7 +34,7 @@ def test_the_status_command_names_a_referee_and_a_gateway_for_as_long_as_they_ha
 
     def missing_links():
         world.run(10)
-        monkeypatch.setattr(Api, "get", Mock(return_value=_plain(status_of(world.matchmaker.node, 1))))
+        monkeypatch.setattr(Api, "get", Mock(return_value=_plain(world.matchmaker.node.status.status(StatusQuery()))))
         lines = CliRunner().invoke(status_command.command).output.splitlines()
         return [" ".join(line.split()) for line in lines if line.startswith("No link")]
 

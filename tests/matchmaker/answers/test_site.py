@@ -1,9 +1,12 @@
 """Live games, players and demonstrations, in a whole hall on the fake clock."""
 
+from functools import partial
+
 import pytest
 
+from gamehall_matchmaker.answers import site
 from gamehall_matchmaker.pairing.demonstrations import PACE_MS
-from gamehall_matchmaker.queries import paging
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
 from tests.support.lobby_clients import JsonClient
@@ -25,7 +28,7 @@ def live(world, page=1, kind=None):
 
 
 def test_live_games_come_newest_first_by_the_page_and_by_kind(monkeypatch):
-    monkeypatch.setattr(paging, "PAGE_SIZE", 2)
+    monkeypatch.setattr(site, "Paging", partial(Paging, size=2))
     world = World.hall()
     first, second, third = (start_game(world, *each) for each in enumerate(["go", "tictactoe", "go"]))
     assert live(world) == ([third, second], 3, 2)

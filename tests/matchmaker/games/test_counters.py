@@ -3,10 +3,10 @@ import logging
 import pytest
 
 from gamehall_bus.node import TICK_S
-from gamehall_matchmaker.answers.status import status_of
 from gamehall_matchmaker.games import directory
 from gamehall_matchmaker.games.event_log import GAMES_PER_LINE, EventLog
 from gamehall_proto.corral import Codec, Dialect
+from gamehall_proto.status_pb2 import StatusQuery
 from tests.system.simulation.world import World
 
 CODEC = Codec(Dialect())
@@ -26,7 +26,7 @@ def join(world, count):
 
 
 def status(world):
-    return status_of(world.matchmaker.node, 1)
+    return world.matchmaker.node.status.status(StatusQuery())
 
 
 def test_status_counts_players_games_and_relay_times(world):

@@ -3,7 +3,6 @@
 import pytest
 
 from gamehall_matchmaker.queries import dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK
 from gamehall_matchmaker.tournaments.reports import EncodedReport
 from tests.support.lobby_clients import JsonClient
 from tests.system.simulation.world import World
@@ -32,7 +31,7 @@ def test_lists_are_answered_at_a_fixed_pace_however_many_turns_there_are():
     for _ in range(400):
         world.matchmaker.call(lambda: None)
         world.run(0.005)
-    per_s = dispatcher.COSTLY_WORK_PER_S / LISTING_WORK
+    per_s = dispatcher.COSTLY_WORK_PER_S / dispatcher.LISTING_WORK
     assert len(replies) == pytest.approx((1 + 2) * per_s, rel=0.05)
 
 

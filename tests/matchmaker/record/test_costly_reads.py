@@ -16,6 +16,7 @@ from gamehall_games.catalog import load_game
 from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_matchmaker.record.stored_game import StoredGame
+from gamehall_proto.queries.record import ListStoredGames, ReplayGame
 from tests.gateway.web.visitors import run_async
 from tests.support.journals import result
 
@@ -55,12 +56,9 @@ async def test_a_replay_that_takes_long_holds_up_no_list(monkeypatch):
         yield (reader := Mock(receive=receive))
 
     monkeypatch.setattr(reader_client, "running", running)
-    topics, answers = {}, asyncio.Queue()
-    library = reader_client.ReaderClient(
-        SimpleNamespace(serve=lambda topic, method, admin: topics.update({topic: method})), Settings()
-    )
-    answering = asyncio.create_task(library.run(lambda: None))
-    for topic in ("record.replay", "record.games"):
-        topics[topic](SimpleNamespace(answer_encoded=answers.put_nowait))
+    client, answers = reader_client.ReaderClient(Settings()), asyncio.Queue()
+    answering = asyncio.create_task(client.run(lambda: None))
+    for request in (ReplayGame(game=1), ListStoredGames()):
+        client.ask(SimpleNamespace(answer_encoded=answers.put_nowait), request)
     assert await answers.get() == b"a list"
     answering.cancel()

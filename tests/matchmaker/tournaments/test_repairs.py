@@ -124,7 +124,7 @@ def test_a_broken_protocol_between_games_is_no_cheating_in_a_pause():
     day = Day("ab", rules="strict", games_per_pairing=2)
     day.do("pause")
     day.lose("b")
-    day.world.matchmaker.node.players.on_fault("b", "tictactoe", "it hung up")
+    day.world.matchmaker.node.tournament_manager.player_failed("b", "tictactoe", "it hung up")
     day.do("resume")
     day.lose("b")
     assert table(day.world) == [(1, "a", 2), (2, "b", 0)]
@@ -289,7 +289,9 @@ def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(
             if dice.random() < 0.8:
                 day.players[dice.choice(game.occupants).name].send('{"do":"resign"}')
             elif dice.random() < 0.5:
-                day.world.matchmaker.node.players.on_fault(dice.choice(game.occupants).name, game.kind, "it hung up")
+                day.world.matchmaker.node.tournament_manager.player_failed(
+                    dice.choice(game.occupants).name, game.kind, "it hung up"
+                )
         day.world.run(0.3)
         if turn == 12:
             restart_matchmaker(day.world)

@@ -14,6 +14,7 @@ from gamehall_gateway.web.reads import Answer, SharedReads
 from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.record import ListStoredGames
 from gamehall_proto.status_pb2 import Status, StatusQuery
 from tests.gateway.web.visitors import run_async
 from tests.system.simulation.world import World
@@ -55,24 +56,23 @@ async def test_256_different_reads_wait_and_one_that_is_like_them_still_joins(mo
     assert (fetch.await_count, await shared.read(0, 256, fetch)) == (256, Answer(b"{}"))
 
 
-class Library:
-    """A librarian on a clock that the test sets, with a reader that answers at once."""
+class Readers:
+    """A `ReaderClient` on a clock that the test sets, with a reader that answers at once."""
 
     def __init__(self, monkeypatch):
         @asynccontextmanager
         async def running(_role, _settings):
             yield Mock(receive=AsyncMock(return_value=(QUERY, b"{}")))
 
-        self.now, self._topics, self._outcomes = 0, {}, asyncio.Queue()
+        self.now, self._outcomes = 0, asyncio.Queue()
         monkeypatch.setattr(reader_client, "running", running)
         monkeypatch.setattr(reader_client, "time", SimpleNamespace(monotonic=lambda: self.now))
-        self._reader_client = reader_client.ReaderClient(
-            SimpleNamespace(serve=lambda topic, method, admin: self._topics.update({topic: method})), Settings()
-        )
+        self._reader_client = reader_client.ReaderClient(Settings())
 
     def ask(self):
         tell = self._outcomes.put_nowait
-        self._topics["record.games"](SimpleNamespace(answer_encoded=tell, refuse=lambda error: tell(error.code)))
+        asker = SimpleNamespace(answer_encoded=tell, refuse=lambda error: tell(error.code))
+        self._reader_client.ask(asker, ListStoredGames())
 
     async def outcomes(self, count):
         answering = asyncio.create_task(self._reader_client.run(lambda: None))
@@ -84,25 +84,25 @@ class Library:
 
 @run_async
 async def test_256_queries_wait_for_the_record_and_their_answers_make_room(monkeypatch):
-    library = Library(monkeypatch)
+    readers = Readers(monkeypatch)
     for _ in range(256):
-        library.ask()
+        readers.ask()
     with pytest.raises(HallError, match="too many readers") as refusal:
-        library.ask()
+        readers.ask()
     assert refusal.value.code == "too_many_requests"
-    assert await library.outcomes(256) == [b"{}"] * 256
-    library.ask()
-    assert await library.outcomes(1) == [b"{}"]
+    assert await readers.outcomes(256) == [b"{}"] * 256
+    readers.ask()
+    assert await readers.outcomes(1) == [b"{}"]
 
 
 @run_async
 async def test_a_query_waits_for_the_record_for_up_to_30_s(monkeypatch):
-    library = Library(monkeypatch)
-    library.ask()
-    library.now = 0.002
-    library.ask()
-    library.now = 30.001
-    assert await library.outcomes(2) == ["too_many_requests", b"{}"]
+    readers = Readers(monkeypatch)
+    readers.ask()
+    readers.now = 0.002
+    readers.ask()
+    readers.now = 30.001
+    assert await readers.outcomes(2) == ["too_many_requests", b"{}"]
 
 
 @pytest.mark.parametrize("sent", [512, 513])

@@ -45,13 +45,13 @@ class Audit:
 
     def may_fail(self, gateway):
         """Whether a gateway may turn blameless players away."""
-        return gateway.node.leaving or gateway.name in self.world.durable_page.evicted
+        return gateway.node.leaving or gateway.name in self.world.saved_state.evicted
 
     def check_journals(self):
         """Two gateways that both belong to the hall never hold different histories of one game."""
         longest = {}
         for gateway in self.world.with_role("gateway"):
-            if gateway.node.name not in self.world.durable_page.evicted:
+            if gateway.node.name not in self.world.saved_state.evicted:
                 for game, journal in gateway.node.journals.by_game.items():
                     shorter, longer = sorted([list(journal.entries), longest.get(game, [])], key=len)
                     assert longer[: len(shorter)] == shorter, f"the journals of game {game} differ"

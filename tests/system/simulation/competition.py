@@ -57,7 +57,7 @@ def check_tournament(world):
         for game, result in world.database.results.items()
         if Opening.FromString(result.entries[0]).tournament and Ending.FromString(result.ending).reason != "hall_fault"
     }
-    if world.durable_page.evicted:
+    if world.saved_state.evicted:
         # A result that was cut off from the matchmaker while its gateway failed can turn up after its replay has begun.
         played = {game: ending for game, ending in played.items() if game not in world.database.rulings}
     counted = Counter(bout.game for bout in bouts if bout.game)

@@ -37,7 +37,7 @@ def simulate(seed):
             audit.check_record()
             if spec:
                 check_tournament(world)
-            if "gateway" not in faults.roles and not world.durable_page.evicted:
+            if "gateway" not in faults.roles and not world.saved_state.evicted:
                 assert not audit.voided, "a game was void though no gateway failed"
     except Exception as error:
         error.add_note("\n".join([*faults.history, f"{world.now:.2f} s: failed. Replay: make simulate SEED={seed}"]))

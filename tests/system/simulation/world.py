@@ -7,8 +7,10 @@ from random import Random
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.gateway import Gateway
-from gamehall_matchmaker.cluster.durable_state import DurableState, Page
+from gamehall_matchmaker.cluster.durable_state import DurableState, SavedState
 from gamehall_matchmaker.matchmaker import Matchmaker
+from gamehall_matchmaker.queries.admin_token import AdminToken
+from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_referee.referee import Referee
 from tests.system.simulation.database import Database, Store
 
@@ -232,7 +234,7 @@ class World:
         """The most that a frame takes."""
         self.partitions = set()
         """Pairs (sender, receiver) between which nothing passes."""
-        self.durable_page = Page()
+        self.saved_state = SavedState()
         self.database = Database()
         self.shares_spool = True
         """Every node writes to the matchmaker's spool, as under `serve` and Compose."""
@@ -272,7 +274,14 @@ class World:
         store = Store(process, self.database)
         process.run(
             Matchmaker(
-                process.name, process, self.settings, DurableState(self.durable_page), entropy, store, ADMIN_TOKEN
+                process.name,
+                process,
+                self.settings,
+                DurableState(self.saved_state),
+                entropy,
+                store,
+                ReaderClient(self.settings),
+                AdminToken(ADMIN_TOKEN),
             )
         )
         store.load()

@@ -1,46 +1,41 @@
 """Answers questions about the players and the live games."""
 
-from typing import Final
-
 from gamehall_games.game import Json
 from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.live_game import LiveGame
 from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK, page_of
+from gamehall_matchmaker.queries.dispatcher import Asker
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_proto.errors import HallError
-
-_LOCATING_WORK: Final = 5
-"""The game is then watched, which is work for its referee."""
+from gamehall_proto.queries.games import CheckOptions, ListLobbyGames, LocateGame
+from gamehall_proto.queries.players import ListAvailablePlayers
 
 
 class LobbyAnswers:
-    def __init__(self, dispatcher: Dispatcher, catalog: Catalog, offers: Offers, directory: Directory) -> None:
+    def __init__(self, catalog: Catalog, offers: Offers, directory: Directory) -> None:
         self._catalog = catalog
         self._offers = offers
         self._directory = directory
-        dispatcher.serve("who", self._who, LISTING_WORK)
-        dispatcher.serve("games", self._games, LISTING_WORK)
-        dispatcher.serve("terms", self._terms)
-        dispatcher.serve("locate", self._locate, _LOCATING_WORK)
 
-    def _who(self, _asker: Asker, page: int) -> Json:
-        return page_of("players", self._offers.available.values(), page, lambda store: _player(next(iter(store))))
+    def who(self, _asker: Asker, request: ListAvailablePlayers) -> Json:
+        return Paging(request.page).answer(
+            "players", self._offers.available.values(), lambda offers: _player(next(iter(offers)))
+        )
 
-    def _games(self, _asker: Asker, page: int) -> Json:
-        return page_of("games", self._directory.games.values(), page, show_game)
+    def games(self, _asker: Asker, request: ListLobbyGames) -> Json:
+        return Paging(request.page).answer("games", self._directory.games.values(), show_game)
 
-    def _terms(self, _asker: Asker, kind: str, options: dict[str, Json], name: str, limits: str) -> Json:
-        terms = self._catalog.terms(kind, options)
-        if objection := self._catalog.objection(name, limits, terms):
+    def terms(self, _asker: Asker, request: CheckOptions) -> Json:
+        terms = self._catalog.terms(request.kind, request.options)
+        if objection := self._catalog.objection(request.name, request.limits, terms):
             raise HallError("bad_options", objection)
         return {"options": terms.options}
 
-    def _locate(self, _asker: Asker, game: int) -> Json:
-        if live_game := self._directory.games.get(game):
+    def locate(self, _asker: Asker, request: LocateGame) -> Json:
+        if live_game := self._directory.games.get(request.game):
             return {**show_game(live_game), "referee": live_game.referee}
-        return show_finished(self._directory, game)
+        return show_finished(self._directory, request.game)
 
 
 def show_finished(directory: Directory, game: int) -> Json:

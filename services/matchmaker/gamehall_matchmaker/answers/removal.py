@@ -11,12 +11,13 @@ from typing import Final
 from gamehall_competitions.repair import Repair
 from gamehall_games.game import Json
 from gamehall_matchmaker.players.presence import Account, Presence
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto import record_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
+from gamehall_proto.queries.players import RemovePlayer
 
 log = logging.getLogger(__name__)
 
@@ -24,28 +25,25 @@ _CAUSE: Final = "removed by the organiser"
 
 
 class Removal:
-    def __init__(
-        self, dispatcher: Dispatcher, players: Presence, write_queue: WriteQueue, tournament_manager: TournamentManager
-    ) -> None:
+    def __init__(self, players: Presence, write_queue: WriteQueue, tournament_manager: TournamentManager) -> None:
         self._players = players
         self._write_queue = write_queue
         self._tournament_manager = tournament_manager
-        dispatcher.serve("players.remove", self._remove, 100, admin=True)
 
-    def _remove(self, asker: Asker, name: str) -> Json:
+    def remove(self, asker: Asker, request: RemovePlayer) -> Json:
         """Repeating a request changes nothing."""
         self._write_queue.check()
-        accounts, key = self._players.accounts or {}, key_of(check_name(name))
+        accounts, key = self._players.accounts or {}, key_of(check_name(request.name))
         if key not in accounts:
-            raise HallError("not_found", f"{name} is not registered; `gamehall players list` shows who is")
+            raise HallError("not_found", f"{request.name} is not registered; `gamehall players list` shows who is")
         name = accounts[key].name
         accounts[key] = Account(name, token_hash="")
         self._write_queue.add_account(record_pb2.Account(name=name))
         heads = self._tournament_manager.store.heads.values()
-        entries = [(head, each) for head in heads for each in head.entrants if key_of(each.name) == key]
-        if not entries:  # No grade sheet needs the profile.
+        entered = [(head, each) for head in heads for each in head.entrants if key_of(each.name) == key]
+        if not entered:  # No grade sheet needs the profile.
             self._write_queue.add_profile(record_pb2.ProfileChange(name=name))
-        withdrawn = [head.id for head, entrant in entries if not (head.is_over or entrant.is_out or entrant.house)]
+        withdrawn = [head.id for head, entrant in entered if not (head.is_over or entrant.is_out or entrant.house)]
         for number in withdrawn:
             self._withdraw(number, name)
         if player := self._players.present.get(key):
@@ -59,7 +57,7 @@ class Removal:
         repair = Repair(tournament := tournament_manager.store.get(number), "withdraw")
         repair.withdraw(name)
         intervention = repair.close(datetime.now(UTC), _CAUSE)
-        # One whose game is no longer installed has no director.
+        # One whose game is no longer installed has no scheduler.
         if number in tournament_manager.schedulers:
             tournament_manager.follow(tournament, intervention)
         tournament_manager.store.save(tournament)

@@ -5,7 +5,7 @@ but never so long that its grace could run out.
 """
 
 from collections import OrderedDict
-from typing import Final, NamedTuple
+from typing import Final
 
 from gamehall_bus.node import Node
 from gamehall_bus.rate_limit import RateLimit
@@ -13,9 +13,10 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.answers.lobby import show_finished
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.players.presence import Player, Presence
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
+from gamehall_proto.queries.games import FindOwnSeat, HoldsJournal, ResumeSeat
 from gamehall_proto.tokens import mark_in
 
 RESUME_BURST: Final = 5
@@ -26,43 +27,30 @@ _Place = tuple[int, int]
 """A game and a seat."""
 
 
-class _Claim(NamedTuple):
-    asker: Asker
-    game: int
-    seat: int
-    key: str
-    ticket: int
-    login: int
-
-
 class Resumes:
-    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, directory: Directory) -> None:
+    def __init__(self, node: Node, players: Presence, directory: Directory) -> None:
         self._node = node
-        self._dispatcher = dispatcher
         self._players = players
         self._directory = directory
         self._interval_s = max(MIN_INTERVAL_S, min(node.settings.lobby.resume_grace_s / 2, MAX_INTERVAL_S))
         self._paces: OrderedDict[_Place, RateLimit] = OrderedDict()
         """Of the seats that were lately resumed, the latest last."""
-        self._waiting: dict[_Place, _Claim] = {}
-        players.game_of = self._game_of
-        dispatcher.serve("resume", self._resume)
-        dispatcher.serve("own_seat", self._own_seat)
-        dispatcher.serve("holds", self._holds)
+        self._waiting: dict[_Place, tuple[Asker, ResumeSeat]] = {}
 
     def tick(self) -> None:
         now = self._node.now
         for place in [place for place in self._waiting if self._paces[place].ready_at <= now]:
-            if self._dispatcher.awaits((claim := self._waiting.pop(place)).asker):
-                claim.asker.respond(self._resume, *claim[1:])
+            asker, request = self._waiting.pop(place)
+            if asker.is_waiting(self._node):
+                asker.respond(self.resume, request)
         while self._paces:
             place, pace = next(iter(self._paces.items()))
             if now < pace.ready_at + RESUME_BURST * self._interval_s:
                 break
             del self._paces[place]
 
-    def _resume(self, asker: Asker, game: int, seat: int, key: str, ticket: int, login: int) -> Json:
-        """Move a seat to this ticket. A connection with no `login` also gets the seat's name, if it is to be had."""
+    def resume(self, asker: Asker, request: ResumeSeat) -> Json:
+        game, seat, key, login = request.game, request.seat, request.key, request.login
         live_game = self._directory.games.get(game)
         if live_game is None:
             return show_finished(self._directory, game)
@@ -72,10 +60,10 @@ class Resumes:
         if occupant.registered and not self._players.has_token(occupant.name, mark_in(key)):
             raise HallError("bad_token", f"{occupant.name} has had a new token since this game began")
         if earlier := self._waiting.pop((game, seat), None):
-            earlier.asker.refuse(HallError("replaced", "another connection has asked for this seat"))
+            earlier[0].refuse(HallError("replaced", "another connection has asked for this seat"))
         # To lose its gateway is no doing of the player's.
         if occupant.gateway and not self._may_resume((game, seat)):
-            self._waiting[game, seat] = _Claim(asker, game, seat, key, ticket, login)
+            self._waiting[game, seat] = asker, request
             return LATER
         if not login:
             holder = self._players.with_login(occupant.name, occupant.login)
@@ -88,30 +76,22 @@ class Resumes:
                 asker.gateway, Player(name, occupant.registered, occupant.house, mark_in(key))
             )
             login = granted["login"]
-        self._directory.reseat(live_game, seat, occupant._replace(gateway=asker.gateway, ticket=ticket, login=login))
+        self._directory.reseat(
+            live_game, seat, occupant._replace(gateway=asker.gateway, ticket=request.ticket, login=login)
+        )
         return {"granted": granted}
 
-    def _own_seat(self, _asker: Asker, name: str, mark: str, kinds: list[str]) -> Json:
-        """The latest seat, in a live game of one of these kinds, that a registered name took with this token."""
+    def own_seat(self, _asker: Asker, request: FindOwnSeat) -> Json:
         if not self._node.settings.lobby.resume_grace_s:
             return None
-        for game, seat in reversed(self._directory.by_account.get(key_of(name), {}).items()):
+        for game, seat in reversed(self._directory.by_account.get(key_of(request.name), {}).items()):
             live_game = self._directory.games[game]
-            if live_game.kind in kinds and mark_in(key := live_game.occupants[seat].key) == mark:
+            if live_game.kind in request.kinds and mark_in(key := live_game.occupants[seat].key) == request.mark:
                 return {"game": game, "seat": seat, "key": key}
         return None
 
-    def _game_of(self, player: Player) -> int:
-        """A player who has offered to play since it took a seat has left that seat."""
-        for game, seat in self._directory.by_account.get(key_of(player.name), {}).items():
-            occupant = self._directory.games[game].occupants[seat]
-            if occupant.login in player.logins and occupant.ticket >= player.ticket:
-                return game
-        return 0
-
-    def _holds(self, asker: Asker, game: int) -> Json:
-        """Whether a hand-over of this game would ask this gateway for its journal."""
-        live_game = self._directory.games.get(game)
+    def holds(self, asker: Asker, request: HoldsJournal) -> Json:
+        live_game = self._directory.games.get(request.game)
         return live_game is not None and asker.gateway in live_game.holders
 
     def _may_resume(self, place: _Place) -> bool:

@@ -9,18 +9,19 @@ from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.live_game import LiveGame
 from gamehall_matchmaker.pairing.offers import Offers
 from gamehall_matchmaker.players.presence import Player, Presence
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK, page_of
+from gamehall_matchmaker.queries.dispatcher import Asker
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import rated
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
+from gamehall_proto.queries.games import GetLiveGame, GetRenderer, ListKinds, ListLiveGames
+from gamehall_proto.queries.players import ListPlayers
 
 
 class SiteAnswers:
     def __init__(
         self,
-        dispatcher: Dispatcher,
         catalog: Catalog,
         players: Presence,
         offers: Offers,
@@ -34,13 +35,8 @@ class SiteAnswers:
         self._offers = offers
         self._directory = directory
         self._tournament_manager = tournament_manager
-        dispatcher.serve("kinds", self._kinds, LISTING_WORK)
-        dispatcher.serve("renderer", self._renderer, LISTING_WORK)
-        dispatcher.serve("live", self._live, LISTING_WORK)
-        dispatcher.serve("live.game", self._live_game)
-        dispatcher.serve("players", self._present, LISTING_WORK)
 
-    def _kinds(self, _asker: Asker) -> Json:
+    def kinds(self, _asker: Asker, _request: ListKinds) -> Json:
         house = {
             name: kinds for name, kinds in self._offers.house_kinds.items() if key_of(name) in self._players.present
         }
@@ -49,27 +45,34 @@ class SiteAnswers:
             for kind, description in self._catalog.descriptions.items()
         }
 
-    def _renderer(self, _asker: Asker, kind: str) -> Json:
-        if kind not in self._catalog.renderers:
-            raise HallError("not_found", f"no game called {kind} has a renderer of its own")
-        return self._catalog.renderers[kind]
+    def renderer(self, _asker: Asker, request: GetRenderer) -> Json:
+        if request.kind not in self._catalog.renderers:
+            raise HallError("not_found", f"no game called {request.kind} has a renderer of its own")
+        return self._catalog.renderers[request.kind]
 
-    def _live(self, _asker: Asker, page: int, kind: str | None) -> Json:
-        games = self._directory.games if kind is None else self._directory.by_kind.get(kind, {})
-        return page_of("games", games.values(), page, self._game, order=reversed)
+    def live_games(self, _asker: Asker, request: ListLiveGames) -> Json:
+        games = self._directory.games if request.kind is None else self._directory.by_kind.get(request.kind, {})
+        return Paging(request.page).answer("games", games.values(), self._game, order=reversed)
 
-    def _live_game(self, _asker: Asker, game: int) -> Json:
-        if (live_game := self._directory.games.get(game)) is None:
-            raise HallError("not_found", f"there is no live game {game}")
+    def live_game(self, _asker: Asker, request: GetLiveGame) -> Json:
+        if (live_game := self._directory.games.get(request.game)) is None:
+            raise HallError("not_found", f"there is no live game {request.game}")
         shown, today = self._game(live_game), rated.day_of(time.time())
-        why = rated.why_live_unrated(live_game, self._at_limit, today, in_tournament=bool(shown["tournament"]))
+        why = rated.why_live_unrated(
+            live_game.kind,
+            shown["players"],
+            live_game.unrated,
+            self._at_limit,
+            today,
+            in_tournament=bool(shown["tournament"]),
+        )
         tournaments = (scheduler.tournament for scheduler in self._tournament_manager.schedulers.values())
-        if any(game in each.set_aside for tournament in tournaments for each in tournament.interventions):
+        if any(request.game in each.set_aside for tournament in tournaments for each in tournament.interventions):
             why = rated.SET_ASIDE
         return {**shown, "rated": why is None, "why_unrated": why}
 
-    def _present(self, _asker: Asker, page: int) -> Json:
-        return page_of("players", self._players.present.values(), page, self._player)
+    def players(self, _asker: Asker, request: ListPlayers) -> Json:
+        return Paging(request.page).answer("players", self._players.present.values(), self._player)
 
     def _player(self, player: Player) -> Json:
         offer = next(iter(self._offers.available.get(key_of(player.name), ())), None)
@@ -82,9 +85,9 @@ class SiteAnswers:
         }
 
     def _game(self, live_game: LiveGame) -> Json:
-        hosts = (
+        numbers = (
             number
             for number, scheduler in self._tournament_manager.schedulers.items()
             if live_game.game in scheduler.playing
         )
-        return {**show_game(live_game), "tournament": next(hosts, None)}
+        return {**show_game(live_game), "tournament": next(numbers, None)}

@@ -18,7 +18,7 @@ MAX_EVICTIONS: Final = 10_000
 log = logging.getLogger(__name__)
 
 
-class Page(BaseModel):
+class SavedState(BaseModel):
     version: int = 1
     hall: str = Field(default_factory=lambda: secrets.token_hex(8))
     """Tells this data folder from any other that might use the same database."""
@@ -34,57 +34,57 @@ class Page(BaseModel):
 
 
 class DurableState:
-    """Keeps its page in memory, which is enough for a simulation."""
+    """Keeps the state in memory, which is enough for a simulation."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
-        self._last = page.reserved
-        self._evicted = set(page.evicted)
+    def __init__(self, saved: SavedState) -> None:
+        self._saved = saved
+        self._last = saved.reserved
+        self._evicted = set(saved.evicted)
         self.trouble = ""
         """Why the latest change is not on disk. The hall goes on meanwhile, and `save` is tried again."""
 
     @property
     def hall(self) -> str:
-        return self._page.hall
+        return self._saved.hall
 
     @property
     def muted(self) -> list[str]:
-        return self._page.muted
+        return self._saved.muted
 
     def set_muted(self, keys: Iterable[str]) -> None:
         """Changes nothing if it leaves `trouble`."""
-        before, self._page.muted = self._page.muted, sorted(keys)
+        before, self._saved.muted = self._saved.muted, sorted(keys)
         self.save()
         if self.trouble:
-            self._page.muted = before
+            self._saved.muted = before
 
     @property
     def reserved(self) -> int:
-        return self._page.reserved
+        return self._saved.reserved
 
     @property
     def draining(self) -> bool:
-        return bool(self._page.drained)
+        return bool(self._saved.drained)
 
     def set_draining(self, draining: bool) -> None:
-        if (drained := self._page.gateways if draining else []) != self._page.drained:
-            self._page.drained = drained
+        if (drained := self._saved.gateways if draining else []) != self._saved.drained:
+            self._saved.drained = drained
             self.save()
 
     def next_number(self) -> int:
         """A number for a game or an epoch, higher than any before it."""
         self._last += 1
-        if self._last > self._page.reserved:
-            self._page.reserved = self._last - 1 + NUMBERS_PER_BLOCK
+        if self._last > self._saved.reserved:
+            self._saved.reserved = self._last - 1 + NUMBERS_PER_BLOCK
             self.save()
         return self._last
 
     def gateways(self) -> list[str]:
-        return self._page.gateways
+        return self._saved.gateways
 
     def admit(self, gateway: str) -> None:
-        if gateway not in self._page.gateways:
-            self._page.gateways = [*self._page.gateways, gateway]
+        if gateway not in self._saved.gateways:
+            self._saved.gateways = [*self._saved.gateways, gateway]
             self.save()
 
     def note_number(self, number: int) -> None:
@@ -93,10 +93,10 @@ class DurableState:
 
     def evict(self, gateway: str) -> None:
         """An evicted gateway's journals are out of date, and no later matchmaker may believe them."""
-        self._page.evicted = [*self._page.evicted[1 - MAX_EVICTIONS :], gateway]
-        self._page.gateways = [each for each in self._page.gateways if each != gateway]
-        self._page.drained = [each for each in self._page.drained if each != gateway]
-        self._evicted = set(self._page.evicted)
+        self._saved.evicted = [*self._saved.evicted[1 - MAX_EVICTIONS :], gateway]
+        self._saved.gateways = [each for each in self._saved.gateways if each != gateway]
+        self._saved.drained = [each for each in self._saved.drained if each != gateway]
+        self._evicted = set(self._saved.evicted)
         self.save()
 
     def is_evicted(self, gateway: str) -> bool:
@@ -107,18 +107,20 @@ class DurableState:
 
 
 class DurableStateFile(DurableState):
-    """Syncs its page to the data folder. The page is small and changes rarely, so the event loop can wait for it."""
+    """Syncs the state to the data folder. It is small and changes rarely, so the event loop can wait for it."""
 
     def __init__(self, data_dir: Path) -> None:
         self._path = data_dir / FILE_NAME
         try:
-            super().__init__(Page.model_validate_json(self._path.read_bytes()) if self._path.exists() else Page())
+            super().__init__(
+                SavedState.model_validate_json(self._path.read_bytes()) if self._path.exists() else SavedState()
+            )
         except (OSError, ValidationError) as error:
             raise StartupError(f"cannot read {self._path}: {str(error).splitlines()[0]}") from error
 
     def save(self) -> None:
         try:
-            replace_text(self._path, self._page.model_dump_json())
+            replace_text(self._path, self._saved.model_dump_json())
         except OSError as error:
             if not self.trouble:
                 log.error("cannot write %s, and will keep trying: %s", self._path, error.strerror)
@@ -131,9 +133,9 @@ def restore(data_dir: Path, reserved: int, muted: Iterable[str] = ()) -> None:
     """Keep clear of the numbers that a backup has used, and of any that the folder has used since."""
     path = data_dir / FILE_NAME
     try:
-        page = Page.model_validate_json(path.read_bytes())
+        saved = SavedState.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
-        page = Page()
-    page.reserved, page.drained = max(page.reserved, reserved), []
-    page.muted = sorted({*page.muted, *muted})
-    replace_text(path, page.model_dump_json())
+        saved = SavedState()
+    saved.reserved, saved.drained = max(saved.reserved, reserved), []
+    saved.muted = sorted({*saved.muted, *muted})
+    replace_text(path, saved.model_dump_json())

@@ -19,6 +19,8 @@ class Member:
 class Nodes:
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
+        self.absent: dict[str, float] = {}
+        """When each gateway that has no link will be evicted."""
         self._serving: dict[tuple[str, ...], list[str]] = {}
 
     def set_reach(self, link: Link, peers: frozenset[str]) -> frozenset[str]:
@@ -27,6 +29,11 @@ class Nodes:
         lost, member.reach = member.reach - peers, peers
         self._serving.clear()
         return lost
+
+    def expect(self, gateway: str, until: float) -> None:
+        """Give a gateway that is not a member until then to join. An earlier deadline stands."""
+        if gateway not in self.members:
+            self.absent.setdefault(gateway, until)
 
     def retire(self, name: str) -> None:
         """Give a referee no more games."""

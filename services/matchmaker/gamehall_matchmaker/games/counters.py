@@ -34,7 +34,6 @@ class Counters:
         self.began_at = self._rated_at = 0.0
         self._ended_by_then = 0
         self._verbose = log.isEnabledFor(logging.DEBUG)
-        node.handlers |= {Vitals: self._on_vitals}
 
     def start(self, kinds: Collection[str]) -> None:
         """A counter that appeared with its first event would hide that event from Prometheus."""
@@ -74,7 +73,7 @@ class Counters:
                 "ended (%s), won by seats %s: game %d", ending.reason, ending.winners, game, extra={"games": [game]}
             )
 
-    def _on_vitals(self, link: Link, vitals: Vitals) -> None:
+    def on_vitals(self, link: Link, vitals: Vitals) -> None:
         self.vitals[link.peer] = vitals
         self.moves += vitals.moves
         for relay_s in vitals.relays_s:

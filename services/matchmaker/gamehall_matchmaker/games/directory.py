@@ -3,6 +3,7 @@
 A game that needs a new epoch is stranded. It stays so until some referee has a link to all of its holders.
 """
 
+import logging
 import sys
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
@@ -25,6 +26,8 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.sharing import shared
 
+log = logging.getLogger(__name__)
+
 MAX_RECENT_ENDINGS: Final = 20_000
 HAND_OVERS_PER_TURN: Final = 600
 BUSY_GAMES, HAND_OVERS_PER_BUSY_TURN = 20_000, 200
@@ -39,17 +42,17 @@ class Directory:
         durable_state: DurableState,
         counters: Counters,
         write_queue: WriteQueue,
-        expect: Callable[[str], None],
+        unstored_games: UnstoredGames,
+        *,
+        on_settled: Callable[[int, Ending], None],
     ) -> None:
-        """`expect` is called with each gateway that a reported game needs."""
         self._node = node
         self._nodes = nodes
         self._durable_state = durable_state
         self._counters = counters
         self._write_queue = write_queue
-        self._expect = expect
-        self.on_settled: Callable[[int, Ending], None] = lambda game, ending: None
-        self.unstored_games = UnstoredGames(node, write_queue)
+        self._unstored_games = unstored_games
+        self._on_settled = on_settled
         self.takes_results = True
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, LiveGame] = {}
@@ -65,15 +68,13 @@ class Directory:
         """The matchmaker has just started, and nodes may still be reporting."""
         self.draining = durable_state.draining
         """The operator lets no game start."""
-        self.on_draining_changed: Callable[[], None] = lambda: None
         self._unhosted: set[int] = set()
-        node.handlers |= {Holding: self._on_holding, Result: self._on_result}
 
     def set_draining(self, draining: bool) -> None:
         self._durable_state.set_draining(draining)
         if draining != self.draining:
             self.draining = draining
-            self.on_draining_changed()
+            log.info("draining: no new game starts" if draining else "no longer draining")
 
     def tick(self) -> None:
         vitals, names = self._counters.vitals, self._nodes.names
@@ -166,13 +167,13 @@ class Directory:
         self._send(new, HandOver(placement=live_game.placement(), inherit=inherit))
         self._counters.game_moved(live_game, old, cause)
 
-    def _on_holding(self, link: Link, holding: Holding) -> None:
+    def on_holding(self, link: Link, holding: Holding) -> None:
         game, epoch = holding.placement.game, holding.placement.epoch
         from_referee = link.role == Role.REFEREE
         live_game = self.games.get(game)
         self._durable_state.note_number(epoch)
-        if game in self.unstored_games.games and not from_referee:
-            self.unstored_games.add_holder(game, link)
+        if game in self._unstored_games.games and not from_referee:
+            self._unstored_games.add_holder(game, link)
             return
         if live_game is None and game in self.recent:
             ending = self.recent[game].ending
@@ -210,10 +211,10 @@ class Directory:
                 live_game.lose(gateway)
                 self.stranded[live_game.game] = f"{gateway} is gone"
             else:
-                self._expect(gateway)
+                self._nodes.expect(gateway, self._node.now + self._node.settings.bus.silence_s)
         return live_game
 
-    def _on_result(self, link: Link, result: Result) -> None:
+    def on_result(self, link: Link, result: Result) -> None:
         """Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news."""
         game, live_game, is_void = result.game, self.games.get(result.game), Ending.FromString(result.ending).void
         if is_void:
@@ -226,9 +227,9 @@ class Directory:
                 self._send(live_game.referee, Drop(game=game, epoch=live_game.epoch))
             self._unlist(live_game)
             self._settle(live_game, result.ending)
-            self.unstored_games.add(result, link.peer, live_game.holders)
-        elif game in self.unstored_games.games:
-            self.unstored_games.add(result, link.peer)
+            self._unstored_games.add(result, link.peer, live_game.holders)
+        elif game in self._unstored_games.games:
+            self._unstored_games.add(result, link.peer)
         elif game in self.recent and self.recent[game].ending == result.ending:
             link.send(Recorded(games=[game]))
         else:
@@ -236,7 +237,7 @@ class Directory:
             self._durable_state.note_number(result.epoch)
             placement = first_placement(Opening.FromString(result.entries[0]), link.peer)
             self._settle(LiveGame.from_report(placement), result.ending)
-            self.unstored_games.add(result, link.peer)
+            self._unstored_games.add(result, link.peer)
 
     def _void(self, live_game: LiveGame, ending: bytes) -> None:
         self._unlist(live_game)
@@ -252,7 +253,7 @@ class Directory:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)
         self._counters.game_ended(live_game, parsed)
-        self.on_settled(live_game.game, parsed)
+        self._on_settled(live_game.game, parsed)
 
     def _list(self, live_game: LiveGame) -> None:
         self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game

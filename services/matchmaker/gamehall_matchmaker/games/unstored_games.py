@@ -24,7 +24,6 @@ class UnstoredGames:
         self._node = node
         self._write_queue = write_queue
         self.games: dict[int, _Unstored] = {}
-        write_queue.on_stored = self._release
 
     def add(self, result: Result, sender: str, holders: tuple[str, ...] = ()) -> None:
         if (unstored := self.games.get(result.game)) is None:
@@ -39,7 +38,7 @@ class UnstoredGames:
         self.games[game].holders.add(gateway.peer)
         gateway.send(Release(game=game, ending=self.games[game].ending, keep=True))
 
-    def _release(self, games: list[int]) -> None:
+    def release(self, games: list[int]) -> None:
         """A node that has no link now reports what it holds when it has one again."""
         peers, by_sender = self._node.peers, defaultdict(list)
         for game in games:

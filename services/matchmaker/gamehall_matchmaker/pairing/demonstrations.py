@@ -10,10 +10,10 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK
+from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import random_player
+from gamehall_proto.queries.pairing import StartDemonstration
 
 PACE_MS: Final = 1200
 SEATS: Final = 3
@@ -24,7 +24,6 @@ class Demonstrations:
     def __init__(
         self,
         settings: HouseSettings,
-        dispatcher: Dispatcher,
         catalog: Catalog,
         offers: Offers,
         directory: Directory,
@@ -36,25 +35,27 @@ class Demonstrations:
         self._directory = directory
         self._entropy = entropy
         self._started: dict[str, list[int]] = {}
-        dispatcher.serve("demonstration", self._demonstrate, LISTING_WORK)
 
-    def _demonstrate(self, _asker: Asker, kind: str) -> Json:
-        """When no more can start, the asker joins the audience of the newest."""
+    def demonstrate(self, _asker: Asker, request: StartDemonstration) -> Json:
+        """When no more can start, the asker is given the newest to watch."""
+        kind = request.kind
         terms, rules = self._catalog.terms(kind), self._catalog.rules[kind]
         if not self._max_per_kind:
             raise HallError("forbidden", "this hall has switched demonstrations off")
         running = self._started[kind] = [game for game in self._started.get(kind, ()) if game in self._directory.games]
-        cast = self._cast(terms)[: max(rules.min_seats, min(rules.max_seats, SEATS))]
-        has_cast = len(cast) >= max(rules.min_seats, min(rules.max_seats, 2))
-        may_start = has_cast and len(running) < self._max_per_kind
-        if may_start and (game := self._offers.start(terms, cast, pace_ms=PACE_MS)):
+        players = self._house_players(terms)[: max(rules.min_seats, min(rules.max_seats, SEATS))]
+        has_players = len(players) >= max(rules.min_seats, min(rules.max_seats, 2))
+        may_start = has_players and len(running) < self._max_per_kind
+        if may_start and (game := self._offers.start(terms, players, pace_ms=PACE_MS)):
             running.append(game)
         if running:
             return {"game": running[-1]}
-        raise HallError("busy", self._offers.why_none_starts() if has_cast else f"no house players are free for {kind}")
+        raise HallError(
+            "busy", self._offers.why_none_starts() if has_players else f"no house players are free for {kind}"
+        )
 
-    def _cast(self, terms: Terms) -> list[OpenOffer]:
-        """The free house players, one of each name before a second of any, and the dullest last."""
+    def _house_players(self, terms: Terms) -> list[OpenOffer]:
+        """The free house players, one of each name before a second of any, and the random player last."""
         by_name: defaultdict[str, list[OpenOffer]] = defaultdict(list)
         for offer in self._offers.free_house(terms):
             by_name[offer.occupant.name].append(offer)

@@ -1,4 +1,4 @@
-"""The open offers, filed by what they wait for. Starting a game uses its players' offers up."""
+"""The open offers, indexed by what they wait for. Starting a game uses its players' offers up."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -41,15 +41,15 @@ class OpenOffer:
 
 
 class OfferIndex(dict[Key, dict[OpenOffer, None]], Generic[Key]):
-    """Wishes by some key, oldest first. No shelf is empty."""
+    """Offers by some key, oldest first. A key is dropped with its last offer."""
 
     def put(self, key: Key, offer: OpenOffer) -> None:
         self.setdefault(key, {})[offer] = None
 
     def take(self, key: Key, offer: OpenOffer) -> None:
-        if (filed := self.get(key)) is not None:
-            filed.pop(offer, None)
-            if not filed:
+        if (offers := self.get(key)) is not None:
+            offers.pop(offer, None)
+            if not offers:
                 del self[key]
 
 
@@ -81,7 +81,7 @@ class Offers:
         return self.open.get(offer.occupant[:2]) is offer
 
     def add(self, offer: OpenOffer) -> None:
-        """Note a wish, which is on no shelf yet."""
+        """Note an offer, which is in no index yet."""
         self.withdraw(*offer.occupant[:2])
         self.open[offer.occupant[:2]] = offer
 

@@ -25,21 +25,28 @@ REMATCH_WAIT_S: Final = 5
 
 class Queues:
     def __init__(
-        self, node: Node, catalog: Catalog, players: Presence, offers: Offers, tables: Tables, entropy: Random
+        self,
+        node: Node,
+        catalog: Catalog,
+        players: Presence,
+        offers: Offers,
+        tables: Tables,
+        limit_checks: LimitChecks,
+        entropy: Random,
+        *,
+        divert: Callable[[OpenOffer], bool],
     ) -> None:
+        """`divert` is shown each logged-in player's offer first, and returns whether a tournament has taken it."""
         self._entropy = entropy
         self._tables = tables
         self._node = node
         self._catalog = catalog
         self._players = players
         self._offers = offers
-        self.limit_checks = LimitChecks(node, catalog, players, offers)
+        self._limit_checks = limit_checks
+        self._divert = divert
         self._grown: dict[Terms, None] = {}
         self._newcomers: list[OpenOffer] = []
-        self.claim: Callable[[OpenOffer], bool] = lambda offer: False
-        """Whether a tournament keeps this player for itself."""
-        players.on_departure = self._release_partner_of
-        node.handlers |= {Offer: self._on_offer, Withdrawal: self._on_withdrawal}
 
     def pair(self) -> None:
         """Pair the queues that have grown, and tell the newcomers who are left over."""
@@ -52,7 +59,7 @@ class Queues:
         self._newcomers.clear()
 
     def reconsider(self) -> None:
-        """Look at every queue again, since referees have come or gone."""
+        """Look at every queue again, since games that could not start before may now."""
         self._grown |= dict.fromkeys(self._offers.queues)
 
     def tick(self) -> None:
@@ -67,7 +74,7 @@ class Queues:
 
     def admit(self, offer: OpenOffer) -> None:
         """Find the place of a logged-in player's offer."""
-        if not (self.claim(offer) or (offer.terms and self.limit_checks.turns_away(offer, offer.terms))):
+        if not (self._divert(offer) or (offer.terms and self._limit_checks.turns_away(offer, offer.terms))):
             self._place(offer)
 
     def enqueue(self, offer: OpenOffer) -> None:
@@ -79,7 +86,7 @@ class Queues:
             if offer.key and offer.terms.kind not in self._tables.kinds:
                 self._newcomers.append(offer)
 
-    def _on_offer(self, link: Link, message: Offer) -> None:
+    def on_offer(self, link: Link, message: Offer) -> None:
         kind, name, login = message.kind, message.name, message.login
         terms = self._catalog.usual.get(kind)
         if not login or message.queue_only:
@@ -107,7 +114,7 @@ class Queues:
             self._offers.add(offer)
             self.admit(offer)
 
-    def _on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
+    def on_withdrawal(self, link: Link, withdrawal: Withdrawal) -> None:
         self._offers.withdraw(link.peer, withdrawal.ticket)
 
     def _place(self, offer: OpenOffer) -> None:
@@ -115,13 +122,13 @@ class Queues:
         is_mutual = partner and partner.partner == offer.key and partner.terms == offer.terms
         if partner and is_mutual and offer.terms and self._start(offer.terms, [partner, offer], "rematch"):
             return
-        self._release_partner_of(offer.key)
+        self.release_partner_of(offer.key)
         if offer.partner in self._players.present and not partner and offer.partner not in self._offers.available:
             self._offers.hold(offer)
         else:
             self.enqueue(offer)
 
-    def _release_partner_of(self, key: str) -> None:
+    def release_partner_of(self, key: str) -> None:
         for offer in list(self._offers.held_for.get(key, ())):
             self.enqueue(offer)
 
@@ -132,38 +139,38 @@ class Queues:
             return
         if self._offers.can_meet(queue):
             waiting = list(queue)[: len(queue) // seats * seats]
-            # Of those who all get a game now, neighbours meet: a game with one holder costs less.
+            # Of those who all get a game now, those at one gateway meet: a game with one holder costs less.
             if len(waiting) > seats:
                 waiting.sort(key=lambda offer: offer.occupant.gateway)
             for first in range(0, len(waiting), seats):
                 self._start(terms, waiting[first : first + seats])
             return
-        tables: list[list[OpenOffer]] = []
+        groups: list[list[OpenOffer]] = []
         for offer in list(queue):
-            table = next((table for table in tables if self._offers.can_meet([*table, offer])), None)
-            if table is None:
+            group = next((group for group in groups if self._offers.can_meet([*group, offer])), None)
+            if group is None:
                 if not self._offers.can_meet([offer]):
                     continue
-                tables.append(table := [])
-            table.append(offer)
-            if len(table) == seats:
-                tables.remove(table)
-                self._start(terms, table)
+                groups.append(group := [])
+            group.append(offer)
+            if len(group) == seats:
+                groups.remove(group)
+                self._start(terms, group)
 
     def _fill_with_house(self, terms: Terms, since: float) -> None:
         seats = self._catalog.rules[terms.kind].min_seats
-        table = list(islice(self._offers.queues.get(terms, ()), seats))
-        if table and table[0].since <= since:
-            house = list(islice(self._offers.free_house(terms), seats - len(table)))
-            table = house + table if self._node.settings.lobby.house_first else table + house
-            if len(table) == seats:
-                self._start(terms, table)
+        group = list(islice(self._offers.queues.get(terms, ()), seats))
+        if group and group[0].since <= since:
+            house = list(islice(self._offers.free_house(terms), seats - len(group)))
+            group = house + group if self._node.settings.lobby.house_first else group + house
+            if len(group) == seats:
+                self._start(terms, group)
 
-    def _start(self, terms: Terms, table: list[OpenOffer], origin: Origin = "queue") -> int:
-        last_game = table[0].last_game
-        meet_again = last_game and all(offer.last_game == last_game for offer in table)
+    def _start(self, terms: Terms, group: list[OpenOffer], origin: Origin = "queue") -> int:
+        last_game = group[0].last_game
+        meet_again = last_game and all(offer.last_game == last_game for offer in group)
         if meet_again and self._catalog.rules[terms.kind].rematch_swaps_seats:
-            table.sort(key=lambda offer: (offer.last_seat == 0, offer.last_seat))
-        elif meet_again or (table[0].automatic and all(offer.automatic for offer in table)):
-            table.sort(key=lambda offer: offer.occupant.login)
-        return self._offers.start(terms, table, origin=origin)
+            group.sort(key=lambda offer: (offer.last_seat == 0, offer.last_seat))
+        elif meet_again or (group[0].automatic and all(offer.automatic for offer in group)):
+            group.sort(key=lambda offer: offer.occupant.login)
+        return self._offers.start(terms, group, origin=origin)

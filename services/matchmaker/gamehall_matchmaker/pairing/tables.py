@@ -16,12 +16,13 @@ from gamehall_games.game import START_AFTER_S, Json
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK, page_of
+from gamehall_matchmaker.queries.dispatcher import Asker
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record.rated import Origin
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Waiting
 from gamehall_proto.names import random_player
+from gamehall_proto.queries.pairing import ListTables, StartOwnTable, StartTable
 
 RETURN_S: Final = 1
 """After a game, how long a table's slots are kept for the players who had them."""
@@ -48,9 +49,7 @@ class _Table:
 
 
 class Tables:
-    def __init__(
-        self, node: Node, dispatcher: Dispatcher, durable_state: DurableState, catalog: Catalog, offers: Offers
-    ) -> None:
+    def __init__(self, node: Node, durable_state: DurableState, catalog: Catalog, offers: Offers) -> None:
         self._node = node
         self._durable_state = durable_state
         self._catalog = catalog
@@ -59,16 +58,15 @@ class Tables:
         self.filling: dict[int, _Table] = {}
         self._deferred: dict[Terms, None] = {}
         """The queues in which a newcomer waits for a table's kept slots to be released."""
-        dispatcher.serve("tables", self._list, LISTING_WORK)
-        dispatcher.serve("table.start", self._start_for_organiser, admin=True)
-        dispatcher.serve("table.begin", self._start_for_player)
 
     def seat(self, terms: Terms) -> None:
         """Give a slot to each in this queue who has none."""
-        tables = [table for table in list(self.filling.values()) if table.terms == terms and self._tidy(table)]
+        tables = [
+            table for table in list(self.filling.values()) if table.terms == terms and self._free_vacated_slots(table)
+        ]
         seated = {offer for table in tables for offer in table.players.values()}
         for offer in [offer for offer in self._offers.queues.get(terms, ()) if offer not in seated]:
-            table = self._table_for(offer, tables) or self._lay(offer, terms, tables)
+            table = self._table_for(offer, tables) or self._open_table(offer, terms, tables)
             if not offer.table and self._node.now < table.opens_at:
                 self._deferred[terms] = None
                 continue
@@ -76,7 +74,7 @@ class Tables:
             table.players[slot] = offer
             if link := self._node.peers.get(offer.occupant.gateway):
                 link.send(Waiting(ticket=offer.occupant.ticket, table=table.number, slot=slot))
-            if self._consider(table):
+            if self._start_if_due(table):
                 tables.remove(table)
 
     def tick(self) -> None:
@@ -84,8 +82,8 @@ class Tables:
         for terms in deferred:
             self.seat(terms)
         for table in list(self.filling.values()):
-            if self._tidy(table):
-                self._consider(table)
+            if self._free_vacated_slots(table):
+                self._start_if_due(table)
 
     def _table_for(self, offer: OpenOffer, tables: list[_Table]) -> _Table | None:
         """A player who has a slot always gets that slot, at its old table if it can."""
@@ -96,7 +94,7 @@ class Tables:
         fitting = [table for table in tables if offer.slot not in table.players]
         return min(fitting, key=lambda table: table.number != offer.table, default=None)
 
-    def _lay(self, offer: OpenOffer, terms: Terms, tables: list[_Table]) -> _Table:
+    def _open_table(self, offer: OpenOffer, terms: Terms, tables: list[_Table]) -> _Table:
         number = offer.table if offer.table and offer.table not in self.filling else self._durable_state.next_number()
         table = self.filling[number] = _Table(number, terms, self._node.now + RETURN_S * (number == offer.table))
         tables.append(table)
@@ -105,7 +103,7 @@ class Tables:
     def _free_slots(self, table: _Table) -> list[int]:
         return [slot for slot in range(self._catalog.rules[table.terms.kind].max_seats) if slot not in table.players]
 
-    def _tidy(self, table: _Table) -> bool:
+    def _free_vacated_slots(self, table: _Table) -> bool:
         """Free the slots of those who have gone. False if that is the end of the table."""
         queue = self._offers.queues.get(table.terms, {})
         table.players = {slot: offer for slot, offer in table.players.items() if offer in queue}
@@ -113,7 +111,7 @@ class Tables:
             del self.filling[table.number]
         return bool(table.players)
 
-    def _consider(self, table: _Table) -> int:
+    def _start_if_due(self, table: _Table) -> int:
         """Start the table if its time has come. Returns the game's number, or 0."""
         rules, now, seated = self._catalog.rules[table.terms.kind], self._node.now, len(table.players)
         enough = max(2, rules.min_seats)
@@ -132,7 +130,7 @@ class Tables:
 
     def _start(self, table: _Table, wanted: int, needed: int) -> int:
         kind, players = table.terms.kind, dict(table.players)
-        # The dullest opponent comes last.
+        # The random player comes last.
         house = sorted(
             self._offers.free_house(table.terms), key=lambda offer: offer.occupant.name == random_player(kind)
         )
@@ -140,14 +138,14 @@ class Tables:
         if len(players) < needed:
             return 0
         slots, options = sorted(players), from_json(table.terms.options)
-        spelt = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
+        encoded = to_json(options | {"slots": slots}).decode() if "slots" in options else ""
         seated = [players[slot] for slot in slots]
-        if game := self._offers.start(table.terms, seated, options=spelt, origin=table.origin()):
+        if game := self._offers.start(table.terms, seated, options=encoded, origin=table.origin()):
             del self.filling[table.number]
         return game
 
-    def _list(self, _asker: Asker, page: int) -> Json:
-        return page_of("tables", self.filling.values(), page, self._describe)
+    def show(self, _asker: Asker, request: ListTables) -> Json:
+        return Paging(request.page).answer("tables", self.filling.values(), self._describe)
 
     def _describe(self, table: _Table) -> Json:
         usual = from_json(self._catalog.usual[table.terms.kind].options)
@@ -159,13 +157,13 @@ class Tables:
             "starts_in_s": None if math.isinf(table.starts_at) else max(0, round(table.starts_at - self._node.now, 1)),
         }
 
-    def _start_for_organiser(self, _asker: Asker, table: int, house: int) -> Json:
-        if table not in self.filling or not self._tidy(self.filling[table]):
-            raise HallError("not_found", f"no table {table} is filling")
-        return self._order_start(self.filling[table], house)
+    def start_for_organiser(self, _asker: Asker, request: StartTable) -> Json:
+        if request.table not in self.filling or not self._free_vacated_slots(self.filling[request.table]):
+            raise HallError("not_found", f"no table {request.table} is filling")
+        return self._order_start(self.filling[request.table], request.house)
 
-    def _start_for_player(self, asker: Asker, ticket: int, house: int) -> Json:
-        offer = self._offers.open.get((asker.gateway, ticket))
+    def start_for_player(self, asker: Asker, request: StartOwnTable) -> Json:
+        offer = self._offers.open.get((asker.gateway, request.ticket))
         if offer and offer.terms and offer.terms.kind in self.kinds:
             self.seat(offer.terms)
         table = next((table for table in self.filling.values() if offer in table.players.values()), None)
@@ -173,7 +171,7 @@ class Tables:
             raise HallError("conflict", "you are not at a table that is filling")
         if next(iter(table.players.values())) is not offer:
             raise HallError("forbidden", "only a table's first player can start it")
-        return self._order_start(table, house, by_player=True)
+        return self._order_start(table, request.house, by_player=True)
 
     def _order_start(self, table: _Table, house: int, *, by_player: bool = False) -> Json:
         """Start it with up to `house` house players."""
@@ -183,4 +181,4 @@ class Tables:
             raise HallError("conflict", f"{table.terms.kind} needs {rules.min_seats} players")
         table.wanted, table.starts_at = wanted, self._node.now + FILL_S
         table.started_by_player = by_player
-        return {"table": table.number, "game": self._consider(table) or None}
+        return {"table": table.number, "game": self._start_if_due(table) or None}

@@ -4,31 +4,31 @@ from typing import Final
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.players.presence import Account, Presence
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto import record_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
+from gamehall_proto.queries.players import RegisterPlayers
 from gamehall_proto.record_pb2 import Memory
 
 MAX_ACCOUNTS: Final = 100_000
 
 
 class Accounts:
-    def __init__(self, dispatcher: Dispatcher, players: Presence, write_queue: WriteQueue) -> None:
+    def __init__(self, players: Presence, write_queue: WriteQueue) -> None:
         self._players = players
         self._write_queue = write_queue
-        write_queue.on_loaded.append(self._load)
-        dispatcher.serve("players.register", self._register, 100, admin=True)
 
-    def _load(self, memory: Memory) -> None:
+    def load(self, memory: Memory) -> None:
         self._players.accounts = {key_of(each.name): Account(each.name, each.token_hash) for each in memory.accounts}
         for player in list(self._players.present.values()):
             self._players.kick_unless_entitled(player)
 
-    def _register(self, asker: Asker, hashes: dict[str, str], reissue: bool) -> Json:
+    def register(self, asker: Asker, request: RegisterPlayers) -> Json:
         """Register the new names, or with `reissue` give known ones new tokens. Repeating a request changes nothing."""
         self._write_queue.check()
+        hashes, reissue = request.hashes, request.reissue
         accounts, present = self._players.accounts or {}, self._players.present
         for name in map(check_name, hashes):
             if reissue and key_of(name) not in accounts:

@@ -18,20 +18,19 @@ from pydantic_core import from_json
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
-from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.players.presence import Presence
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
 from gamehall_proto.names import UNNAMED, check_name, key_of
+from gamehall_proto.queries.players import ListConnections, ListOwnConnections
 
 MAX_NAMES: Final = 1000
 MAX_REGISTERED_ENTRIES: Final = 20
 MAX_GUEST_ENTRIES: Final = 5
 MAX_FAILED_LOGINS: Final = 5
 MAX_UNNAMED_ENTRIES: Final = 100
-_QUESTION_WORK: Final = 40
 _WITHHELD: Final[Json] = {"withheld": True, "message": "", "expected": "", "arrived": "", "problems": ()}
 
 
@@ -52,7 +51,7 @@ class _Kept(NamedTuple):
         return (self.heard_at - timedelta(seconds=ago_s)).isoformat(timespec="milliseconds")
 
 
-class _Drawer:
+class _RecentByName:
     """The last entries of the names that were last heard of."""
 
     def __init__(self, max_entries: int) -> None:
@@ -78,40 +77,39 @@ class _Question:
 
 
 class ConnectionLog:
-    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, directory: Directory) -> None:
-        self._directory = directory
+    def __init__(self, node: Node, players: Presence, *, is_live: Callable[[int], bool]) -> None:
+        self._is_live = is_live
         self._node = node
         self._players = players
         # Apart, so that nothing that can be done without a token pushes out what was done with one.
-        self._registered = _Drawer(MAX_REGISTERED_ENTRIES)
-        self._guests = _Drawer(MAX_GUEST_ENTRIES)
-        self._failed = _Drawer(MAX_FAILED_LOGINS)
-        self._unnamed = _Drawer(MAX_UNNAMED_ENTRIES)
+        self._registered = _RecentByName(MAX_REGISTERED_ENTRIES)
+        self._guests = _RecentByName(MAX_GUEST_ENTRIES)
+        self._failed = _RecentByName(MAX_FAILED_LOGINS)
+        self._unnamed = _RecentByName(MAX_UNNAMED_ENTRIES)
         self._asked = 0
         self._questions: dict[int, _Question] = {}
-        node.handlers |= {LogEntry: self._on_entry, LogAnswer: self._on_answer}
-        dispatcher.serve("connections", self._own, _QUESTION_WORK)
-        dispatcher.serve("connections.any", self._any, _QUESTION_WORK, admin=True)
 
     def lose_gateway(self, gateway: str) -> None:
         for request in list(self._questions):
             self._heard_from(gateway, request)
 
-    def _own(self, asker: Asker, name: str, token: str, login: int = 0) -> Json:
+    def show_own(self, asker: Asker, request: ListOwnConnections) -> Json:
+        name, token = request.name, request.token
+
         def owns(entry: LogEntry) -> bool:
             """Past the checks below, whoever asks about a registered name has shown its token."""
             is_asking = is_logged_in and not entry.HasField("closed_ago_s")
             return is_asking or (entry.registered and key_of(entry.name) == key_of(name))
 
-        if not (is_logged_in := bool(self._players.with_login(check_name(name), login))):
+        if not (is_logged_in := bool(self._players.with_login(check_name(name), request.login))):
             if token or self._players.accounts is None:
                 self._players.account_with(name, token)
             elif key_of(name) in (self._players.accounts or {}):
                 raise HallError("bad_token", f"{name} is registered: give its token")
         return self._ask_gateways(asker, name, owns)
 
-    def _any(self, asker: Asker, name: str) -> Json:
-        return self._ask_gateways(asker, name, lambda _: True)
+    def show_any(self, asker: Asker, request: ListConnections) -> Json:
+        return self._ask_gateways(asker, request.name, lambda _: True)
 
     def _ask_gateways(self, asker: Asker, name: str, owns: Callable[[LogEntry], bool]) -> Json:
         key = key_of(name if name == UNNAMED else check_name(name))
@@ -123,7 +121,7 @@ class ConnectionLog:
             link.send(LogQuery(request=self._asked, logins=player.logins if player and not player.house else ()))
         return LATER
 
-    def _on_entry(self, _link: Link, entry: LogEntry) -> None:
+    def on_closed(self, _link: Link, entry: LogEntry) -> None:
         kept = self._keep(entry)
         if entry.name:
             (self._registered if entry.registered else self._guests).put(entry.name, kept)
@@ -132,7 +130,7 @@ class ConnectionLog:
         elif not entry.name:
             self._unnamed.put(UNNAMED, kept)
 
-    def _on_answer(self, link: Link, answer: LogAnswer) -> None:
+    def on_answer(self, link: Link, answer: LogAnswer) -> None:
         if question := self._questions.get(answer.request):
             question.open += map(self._keep, answer.open)
             self._heard_from(link.peer, answer.request)
@@ -143,8 +141,8 @@ class ConnectionLog:
         if question.awaited:
             return
         del self._questions[request]
-        drawers = self._registered, self._guests, self._failed, self._unnamed
-        closed = [kept for drawer in drawers for kept in drawer.by_key.get(question.key, ())]
+        lists = self._registered, self._guests, self._failed, self._unnamed
+        closed = [kept for each in lists for kept in each.by_key.get(question.key, ())]
         # One that has closed since its gateway answered is here twice.
         latest = {from_json(kept.entry.account)["connection"]: kept for kept in question.open + closed}
         newest_first = sorted(latest.values(), key=lambda kept: -kept.order)
@@ -152,7 +150,7 @@ class ConnectionLog:
         question.asker.answer({"connections": shown})
 
     def _is_secret(self, entry: LogEntry, question: _Question) -> bool:
-        return any(game in self._directory.games for game in entry.games) and not question.owns(entry)
+        return any(map(self._is_live, entry.games)) and not question.owns(entry)
 
     def _keep(self, entry: LogEntry) -> _Kept:
         return _Kept(self._node.now - entry.opened_ago_s, datetime.now(UTC), entry)

@@ -7,11 +7,12 @@ from gamehall_bus.node import Node
 from gamehall_games.game import Json
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.players.presence import Presence
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
+from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Muted
 from gamehall_proto.names import check_name, is_plain, key_of
+from gamehall_proto.queries.players import KickPlayer, MutePlayer
 
 log = logging.getLogger(__name__)
 
@@ -19,30 +20,29 @@ MAX_MUTED: Final = 1000
 
 
 class Moderation:
-    def __init__(self, node: Node, dispatcher: Dispatcher, players: Presence, durable_state: DurableState) -> None:
+    def __init__(self, node: Node, players: Presence, durable_state: DurableState) -> None:
         self._node = node
         self._players = players
         self._durable_state = durable_state
-        dispatcher.serve("players.kick", self._kick, admin=True)
-        dispatcher.serve("players.mute", self._mute, admin=True)
 
     def announcement(self) -> Muted:
         return Muted(keys=self._durable_state.muted)
 
-    def _kick(self, _asker: Asker, name: str, reason: str = "") -> Json:
-        if not is_plain(reason):
+    def kick(self, _asker: Asker, request: KickPlayer) -> Json:
+        if not is_plain(request.reason):
             raise HallError("bad_request", "a reason has no control characters")
-        player = self._players.present.get(key_of(check_name(name)))
+        player = self._players.present.get(key_of(check_name(request.name)))
         if player is None:
-            raise HallError("not_found", f"nobody called {name} is logged in")
+            raise HallError("not_found", f"nobody called {request.name} is logged in")
         if player.house:
             raise HallError("forbidden", f"{player.name} is a house player, and would come straight back")
-        text = f"kicked by the operator: {reason}" if reason else "kicked by the operator"
+        text = f"kicked by the operator: {request.reason}" if request.reason else "kicked by the operator"
         log.info("%s is %s", player.name, text)
         self._players.kick(player, text, by_operator=True)
         return {"name": player.name}
 
-    def _mute(self, _asker: Asker, name: str, muted: bool = True) -> Json:
+    def mute(self, _asker: Asker, request: MutePlayer) -> Json:
+        name, muted = request.name, request.muted
         key, durable_state = key_of(check_name(name)), self._durable_state
         changed = muted != (key in durable_state.muted)
         if changed:

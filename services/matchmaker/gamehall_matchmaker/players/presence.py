@@ -10,9 +10,8 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_games.game import Json
 from gamehall_matchmaker.cluster.durable_state import DurableState
-from gamehall_matchmaker.queries.dispatcher import Asker, Dispatcher
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout
+from gamehall_proto.lobby_pb2 import Kick, LoggedIn, Logout
 from gamehall_proto.names import key_of, numbered
 from gamehall_proto.tokens import same_token, token_mark
 
@@ -56,20 +55,16 @@ class Player:
 
 
 class Presence:
-    def __init__(self, node: Node, dispatcher: Dispatcher, durable_state: DurableState) -> None:
+    def __init__(self, node: Node, durable_state: DurableState, *, on_departure: Callable[[str], None]) -> None:
+        """`on_departure` is called with the key of a name whose last connection has gone."""
         self._node = node
         self._durable_state = durable_state
+        self._on_departure = on_departure
         self.present: dict[str, Player] = {}
         """By `key_of` the name."""
         self.accounts: dict[str, Account] | None = None
         """`None` until the database has been read."""
-        self.on_fault: Callable[[str, str, str], None] = lambda key, kind, cause: None
-        self.on_departure: Callable[[str], None] = lambda key: None
-        self.game_of: Callable[[Player], int] = lambda player: 0
-        """The game in which a registered player's connection has a seat that can be resumed, or 0."""
         self._last_suffix: Counter[str] = Counter()
-        node.handlers |= {LoggedIn: self._on_logged_in, Logout: self._on_logout, Fault: self._on_fault}
-        dispatcher.serve("login", self._login)
 
     def with_login(self, name: str, login: int) -> Player | None:
         player = self.present.get(key_of(name))
@@ -107,15 +102,18 @@ class Presence:
         standing = {"registered": player.registered, "house": player.house, "token_mark": player.token_mark}
         return {"login": login, "name": player.name, **standing}
 
+    def is_taken(self, key: str) -> bool:
+        return key in self.present or key in (self.accounts or {})
+
     def free_name(self, name: str) -> str:
         """The name, or if it is taken, the name with a number."""
         stem, candidate = key_of(name), name
-        if not self._is_taken(stem):
+        if not self.is_taken(stem):
             self._last_suffix.pop(stem, None)
             return name
         if len(self._last_suffix) >= _MAX_REMEMBERED_STEMS:
             self._last_suffix.clear()
-        while self._is_taken(key_of(candidate)):
+        while self.is_taken(key_of(candidate)):
             self._last_suffix[stem] += 1
             candidate = numbered(name, self._last_suffix[stem] + 1)
         return candidate
@@ -131,25 +129,7 @@ class Presence:
             for login in [login for login, at in player.logins.items() if at == gateway]:
                 self._remove(key, login)
 
-    def _login(self, asker: Asker, name: str, token: str, house: bool, fit: bool, force: bool) -> Json:
-        """The gateway has checked the name's form, and a house player's token.
-
-        With `fit`, a taken name is varied. With `force`, a token takes its name even from a connection that is playing.
-        """
-        key = key_of(name)
-        account = (self.accounts or {}).get(key)
-        if house:
-            return self.admit(asker.gateway, Player(name, house=True))
-        if token:
-            account = self.account_with(name, token)
-            if not force and (holder := self.present.get(key)) and (game := self.game_of(holder)):
-                raise HallError("name_taken", f"{account.name} is playing game {game} on another connection")
-            return self.admit(asker.gateway, Player(account.name, registered=True, token_mark=account.token_mark))
-        if self._is_taken(key) and not fit:
-            raise HallError("name_taken", f"{name} is {'registered: give its token' if account else 'already here'}")
-        return self.admit(asker.gateway, Player(self.free_name(name)))
-
-    def _on_logged_in(self, link: Link, logged_in: LoggedIn) -> None:
+    def on_logged_in(self, link: Link, logged_in: LoggedIn) -> None:
         self._durable_state.note_number(logged_in.login)
         key = key_of(logged_in.name)
         if (holder := self.present.get(key)) and not (holder.house and logged_in.house):
@@ -163,25 +143,18 @@ class Presence:
         player.logins[logged_in.login] = link.peer
         self.kick_unless_entitled(player)
 
-    def _on_logout(self, _link: Link, logout: Logout) -> None:
+    def on_logout(self, _link: Link, logout: Logout) -> None:
         if self.with_login(logout.name, logout.login):
             self._remove(key_of(logout.name), logout.login)
-
-    def _on_fault(self, _link: Link, fault: Fault) -> None:
-        if not fault.login or self.with_login(fault.name, fault.login):
-            self.on_fault(key_of(fault.name), fault.kind, fault.cause)
 
     def _remove(self, key: str, login: int) -> None:
         player = self.present[key]
         del player.logins[login]
         if not player.logins:
             del self.present[key]
-            self.on_departure(key)
+            self._on_departure(key)
 
     def _account(self, name: str) -> Account | None:
         if self.accounts is None:
             raise HallError("unavailable", "tokens cannot be checked while the hall's database is out of order")
         return self.accounts.get(key_of(name))
-
-    def _is_taken(self, key: str) -> bool:
-        return key in self.present or key in (self.accounts or {})

@@ -1,60 +1,78 @@
 """Where the matchmaker answers queries. They queue here, so that a burst of them cannot hold up pairing.
 
 Simple queries and the organiser's are answered promptly. Costly ones, which anyone can ask without end, get a fixed
-share of the matchmaker's time. Each gateway has a queue for each of those topics, and the queues take turns.
+share of the matchmaker's time. Each gateway has a queue for each kind of them, and the queues take turns.
 """
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
+from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
+from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
-from gamehall_proto.tokens import same_token
+from gamehall_proto.queries.base import MatchmakerRequest
 
 log = logging.getLogger(__name__)
 
 LATER: Final = object()
-"""Returned by a topic that will answer through its `Asker` in its own time."""
+"""Returned by a handler that will answer through its `Asker` in its own time."""
 
 WORK_PER_TURN: Final = 200
 """In units of one simple query. Prompt queries and costly ones each have this much."""
 COSTLY_WORK_PER_S: Final = 8000
+LISTING_WORK: Final = 40
+"""What one page of a list costs."""
+BYTES_PER_WORK: Final = 512
+"""An answer that a handler has encoded itself can be of any length, so it costs by its length too."""
 MAX_WAITING: Final = 2000
 """In one queue of costly queries."""
 _COSTLY_TURN_S: Final = 0.01
+
+Request = TypeVar("Request", bound=MatchmakerRequest)
+Handler: TypeAlias = Callable[["Asker", Request], Json]
+"""Returns the answer, its JSON as bytes, or `LATER`. It may raise `HallError`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Asker:
     link: Link
-    request: int
+    number: int
+    """The gateway's number for the query."""
 
     @property
     def gateway(self) -> str:
         return self.link.peer
 
+    def is_waiting(self, matchmaker: Node) -> bool:
+        """Whether an answer would arrive. If its link has ended, a gateway asks again on the next."""
+        return matchmaker.peers.get(self.gateway) is self.link and not self.link.muted
+
     def answer(self, result: Json) -> None:
         self.answer_encoded(to_json(result))
 
     def answer_encoded(self, body: bytes) -> None:
-        self.link.send(Answer(request=self.request, body=body))
+        self.link.send(Answer(request=self.number, body=body))
 
     def refuse(self, error: HallError) -> None:
-        self.link.send(Answer(request=self.request, error=error.code, body=to_json(str(error))))
+        self.link.send(Answer(request=self.number, error=error.code, body=to_json(str(error))))
 
-    def respond(self, method: Callable[..., Any], /, *arguments: Any) -> None:
-        """Answer with what `method(self, *arguments)` returns or raises."""
+    def respond(self, handler: Handler[Request], request: Request) -> int:
+        """Answer with what the handler returns or raises. Returns the length of an answer that it encoded itself."""
         try:
-            if (result := method(self, *arguments)) is not LATER:
+            if isinstance(result := handler(self, request), bytes):
+                self.answer_encoded(result)
+                return len(result)
+            if result is not LATER:
                 self.answer(result)
         except HallError as error:
             self.refuse(error)
@@ -62,51 +80,51 @@ class Asker:
             # The gateway would repeat the query to every matchmaker that followed this one.
             log.exception("a query failed")
             self.refuse(HallError("unavailable", "the hall failed to answer; its log says why"))
+        return 0
 
 
-class _Topic(NamedTuple):
-    method: Callable[..., Any]
-    work: int
-    admin: bool
+@dataclass(frozen=True, slots=True)
+class Route(Generic[Request]):
+    """Who answers one type of request, and what that costs."""
+
+    request: type[Request]
+    handler: Handler[Request]
+    work: int = 1
 
 
-_Queue: TypeAlias = deque[tuple[Asker, _Topic, bytes]]
+_Queue: TypeAlias = deque[tuple[Asker, Route[Any], Query]]
 
 
 class Dispatcher:
-    def __init__(self, node: Node, admin_token: str) -> None:
+    def __init__(self, node: Node, admin_token: AdminToken, routes: Iterable[Route[Any]]) -> None:
         self._node = node
-        self.admin_token = admin_token
-        self._topics: dict[str, _Topic] = {}
+        self._admin_token = admin_token
+        self.routes = {route.request.topic: route for route in routes}
         self._prompt: _Queue = deque()
         """It needs no limit of its own: a connection has one query at a time, and nothing here waits for long."""
         self._costly: dict[tuple[str, str], _Queue] = {}
         """By gateway and topic, with the next to be served first."""
         self._pace = RateLimit(COSTLY_WORK_PER_S, COSTLY_WORK_PER_S)
-        self._work = 0
-        """Of the query that is being answered."""
-        node.handlers[Query] = self._on_query
 
-    def serve(self, topic: str, method: Callable[..., Any], work: int = 1, *, admin: bool = False) -> None:
-        """Answer a topic with `method(asker, **arguments)`, which may raise `HallError`."""
-        self._topics[topic] = _Topic(method, work, admin)
-
-    def charge(self, work: int) -> None:
-        """For a topic whose work depends on what is asked."""
-        self._work += work
-
-    def awaits(self, asker: Asker) -> bool:
-        """Whether an answer would reach the asker. If its link has ended, a gateway asks again on the next."""
-        return self._node.peers.get(asker.gateway) is asker.link and not asker.link.muted
+    def on_query(self, link: Link, query: Query) -> None:
+        asker, route = Asker(link, query.request), self.routes.get(query.topic)
+        if route is None:
+            asker.refuse(HallError("unknown_command", f"the matchmaker knows nothing of {query.topic}"))
+        elif route.request.access == "admin" or route.work == 1:
+            self._prompt.append((asker, route, query))
+        elif len(queue := self._costly.setdefault((link.peer, query.topic), deque())) < MAX_WAITING:
+            queue.append((asker, route, query))
+        else:
+            asker.refuse(HallError("too_many_requests", f"{MAX_WAITING} such requests are waiting; try again soon"))
 
     def answer_some(self) -> None:
         node, room = self._node, WORK_PER_TURN
         while self._prompt and room > 0:
-            room -= self._take(self._prompt)
+            room -= self._answer(*self._prompt.popleft())
         room = WORK_PER_TURN
         while self._costly and room > 0 and node.now >= self._pace.ready_at:
             queue = self._costly.pop(key := next(iter(self._costly)))
-            room -= (work := self._take(queue))
+            room -= (work := self._answer(*queue.popleft()))
             self._pace.charge(node.now, work)
             if queue:
                 self._costly[key] = queue
@@ -115,29 +133,23 @@ class Dispatcher:
         elif self._costly:
             node.wake_at = min(node.wake_at, max(node.now + _COSTLY_TURN_S, self._pace.ready_at))
 
-    def _on_query(self, link: Link, query: Query) -> None:
-        asker, topic = Asker(link, query.request), self._topics.get(query.topic)
-        if topic is None:
-            asker.refuse(HallError("unknown_command", f"the matchmaker knows nothing of {query.topic}"))
-        elif topic.admin or topic.work == 1:
-            self._prompt.append((asker, topic, query.arguments))
-        elif len(queue := self._costly.setdefault((link.peer, query.topic), deque())) < MAX_WAITING:
-            queue.append((asker, topic, query.arguments))
-        else:
-            asker.refuse(HallError("too_many_requests", f"{MAX_WAITING} such requests are waiting; try again soon"))
+    def _answer(self, asker: Asker, route: Route[Any], query: Query) -> int:
+        """Returns the work that it took."""
+        if not asker.is_waiting(self._node):
+            return 1
+        try:
+            request = self._accept(route.request, query)
+        except HallError as error:
+            asker.refuse(error)
+            return 1
+        return route.work + asker.respond(route.handler, request) // BYTES_PER_WORK
 
-    def _take(self, queue: _Queue) -> int:
-        """Answer the queue's first query, and return the work that it took."""
-        asker, topic, arguments = queue.popleft()
-        self._work = 0
-        if self.awaits(asker):
-            asker.respond(self._call, topic, arguments)
-        return self._work or 1
-
-    def _call(self, asker: Asker, topic: _Topic, spelt: bytes) -> Json:
-        arguments = from_json(spelt)
+    def _accept(self, request_type: type[Request], query: Query) -> Request:
+        arguments = from_json(query.arguments)
         given = arguments.pop("admin_token", "")
-        if topic.admin and not same_token(given, self.admin_token):
-            raise HallError("bad_token", "that is not the hall's admin token" if given else "give the admin token")
-        self.charge(topic.work)
-        return topic.method(asker, **arguments)
+        if request_type.access == "admin":
+            self._admin_token.check(given)
+        try:
+            return request_type.model_validate(arguments)
+        except ValidationError as error:
+            raise HallError("bad_request", str(error)) from None

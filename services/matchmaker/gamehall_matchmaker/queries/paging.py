@@ -1,25 +1,41 @@
-"""Answers that are lists, given a page at a time."""
+"""Answers that are lists, given a page at a time. `more` in an answer is the number of the next page, or null."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import islice
-from typing import Any, Final, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from gamehall_games.game import Json
 
 PAGE_SIZE: Final = 100
-LISTING_WORK: Final = 40
-"""What one page costs the desk."""
 
 Item = TypeVar("Item")
 
 
-def page_of(
-    name: str,
-    items: Collection[Item],
-    page: int,
-    show: Callable[[Item], Json],
-    order: Callable[[Any], Iterator[Item]] = iter,
-) -> Json:
-    start = (page - 1) * PAGE_SIZE
-    shown = [show(item) for item in islice(order(items), start, start + PAGE_SIZE)]
-    return {name: shown, "total": len(items), "more": page + 1 if start + PAGE_SIZE < len(items) else None}
+class Paging(NamedTuple):
+    """Where one page lies in its list."""
+
+    page: int
+    """From 1."""
+    size: int = PAGE_SIZE
+
+    @property
+    def start(self) -> int:
+        return (self.page - 1) * self.size
+
+    @property
+    def end(self) -> int:
+        return self.page * self.size
+
+    def more(self, total: int) -> int | None:
+        return self.page + 1 if total > self.end else None
+
+    def answer(
+        self,
+        name: str,
+        items: Collection[Item],
+        show: Callable[[Item], Json],
+        order: Callable[[Any], Iterator[Item]] = iter,
+    ) -> Json:
+        """This page of a list that is in memory."""
+        shown = [show(item) for item in islice(order(items), self.start, self.end)]
+        return {name: shown, "total": len(items), "more": self.more(len(items))}

@@ -25,13 +25,13 @@ _VERSION: Final = sa.Table("alembic_version", sa.MetaData(), sa.Column("version_
 log = logging.getLogger(__name__)
 
 
-def url_of(spelt: str, data_dir: Path) -> sa.URL:
+def url_of(setting: str, data_dir: Path) -> sa.URL:
     """The database that `record.url` names."""
-    if not spelt:
+    if not setting:
         return sa.URL.create("sqlite", database=str(data_dir / FILE_NAME))
     # With a second @, the rest of the password would be taken for the host, which errors name.
     with suppress(ValueError, sa.exc.ArgumentError):
-        if spelt.count("@") <= 1 and (url := sa.make_url(spelt)).get_backend_name() in ("postgres", "postgresql"):
+        if setting.count("@") <= 1 and (url := sa.make_url(setting)).get_backend_name() in ("postgres", "postgresql"):
             return url.set(drivername="postgresql+psycopg")
     raise Unusable("the database's URL must be postgresql://USER:PASSWORD@HOST/NAME, with %40 for an @ in a part")
 

@@ -8,15 +8,16 @@ from typing import Any, Final
 import sqlalchemy as sa
 
 from gamehall_games.game import Json
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.event_tags import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
 from gamehall_matchmaker.record.source import Source
+from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
 
-RATINGS_PER_PAGE: Final = 100
 SIGMAS: Final = 3
 """Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
 
@@ -81,12 +82,10 @@ class History(Source):
             sa.select(*(column for column in ranked.c if column is not ranked.c.name_key))
             .where(ranked.c.name_key == self._key_of(player) if player else sa.true())
             .order_by(ranked.c.kind, ranked.c.rating.desc(), ranked.c.name_key)
-            .offset(sa.literal((page - 1) * RATINGS_PER_PAGE, sa.BigInteger))
-            .limit(RATINGS_PER_PAGE + 1)
         )
         with self._reading() as connection:
-            rows = [dict(row) for row in connection.execute(query).mappings()]
-        return {"ratings": rows[:RATINGS_PER_PAGE], "more": page + 1 if len(rows) > RATINGS_PER_PAGE else None}
+            rows, more = page_of_rows(connection, query, Paging(page))
+        return {"ratings": [row._asdict() for row in rows], "more": more}
 
     def _game(self, game: int) -> StoredGame:
         with self._reading() as connection:

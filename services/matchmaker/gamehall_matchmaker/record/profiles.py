@@ -7,9 +7,10 @@ import sqlalchemy as sa
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record.schema import accounts, pages, profiles
 from gamehall_matchmaker.record.source import Source
-from gamehall_matchmaker.record.statements import among, replace
+from gamehall_matchmaker.record.statements import among, page_of_rows, replace
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Page, ProfileChange
@@ -18,7 +19,6 @@ from gamehall_proto.tournament import Head
 
 OWN: Final = 0
 """In place of a tournament's number, for a registered name's own profile."""
-PER_PAGE: Final = 100
 PROFILES_PER_PAGE: Final = 32
 
 
@@ -40,23 +40,23 @@ class People(Source):
     """Each query gives one bounded page of JSON, or raises `HallError`. Only `public_names` is for everybody."""
 
     def accounts(self, page: int = 1) -> Json:
-        query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key).limit(PER_PAGE + 1)
+        query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key)
         with self._reading() as connection:
-            rows = connection.execute(query.offset(sa.literal((page - 1) * PER_PAGE, sa.BigInteger))).all()
+            rows, more = page_of_rows(connection, query, Paging(page))
             own = _read(connection, OWN, [row.name for row in rows], with_columns=False)
         shown = [
             {"name": row.name, "removed": not row.token_hash}
             | own.get(key_of(row.name), Profile()).model_dump(exclude={"columns"})
-            for row in rows[:PER_PAGE]
+            for row in rows
         ]
-        return {"accounts": shown, "more": page + 1 if len(rows) > PER_PAGE else None}
+        return {"accounts": shown, "more": more}
 
     def profiles(self, tournament: int, page: int = 1) -> Json:
         """Those of one page of the entrants. Some may have none."""
-        head, end = self._head(tournament), page * PROFILES_PER_PAGE
-        found = self._of(head, slice(end - PROFILES_PER_PAGE, end), with_columns=True).items()
+        head, paging = self._head(tournament), Paging(page, PROFILES_PER_PAGE)
+        found = self._of(head, slice(paging.start, paging.end), with_columns=True).items()
         shown = [{"name": name, **profile.model_dump()} for name, profile in found]
-        return {"profiles": shown, "more": page + 1 if len(_names(head)) > end else None}
+        return {"profiles": shown, "more": paging.more(len(_names(head)))}
 
     def full_names(self, tournament: int) -> Json:
         found = self._of(self._head(tournament), with_columns=False).items()

@@ -5,10 +5,9 @@ The matchmaker marks a game as it starts. The recorder applies the daily limit, 
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from typing import Final, Literal
+from typing import Final, Literal, Protocol
 
-from gamehall_matchmaker.games.live_game import LiveGame, Occupant
-from gamehall_proto.journal_pb2 import Ending, Opening, Seat, Unrated
+from gamehall_proto.journal_pb2 import Ending, Opening, Unrated
 from gamehall_proto.names import key_of
 
 DAILY_LIMIT: Final = 5
@@ -32,6 +31,16 @@ _WORDS: Final[dict[int, str]] = {
 }
 
 
+class Seated(Protocol):
+    """The player in a seat, of a live game or a stored one."""
+
+    @property
+    def registered(self) -> bool: ...
+
+    @property
+    def house(self) -> bool: ...
+
+
 class PairsAtLimit:
     """Those that have had all their rated games of the day, as the recorder tells. Only for showing live games."""
 
@@ -48,11 +57,9 @@ class PairsAtLimit:
         return day == self._day and not self._pairs.isdisjoint(pairs)
 
 
-def mark(
-    opening: Opening, occupants: Sequence[Occupant], origin: Origin, *, is_usual: bool, rate_challenges: bool
-) -> None:
+def mark(opening: Opening, seats: Sequence[Seated], origin: Origin, *, is_usual: bool, rate_challenges: bool) -> None:
     """Note in a new game's opening whether it is rated. `is_usual` says that it has the hall's own options."""
-    if cause := _cause_among(occupants):
+    if cause := _cause_among(seats):
         opening.unrated = cause
     elif opening.tournament:
         opening.rated = True
@@ -65,11 +72,13 @@ def mark(
         opening.rated, opening.daily_limit = True, DAILY_LIMIT
 
 
-def why_live_unrated(live_game: LiveGame, at_limit: PairsAtLimit, day: int, *, in_tournament: bool) -> str | None:
-    """Why a live game would not be rated if it ended now."""
-    if live_game.unrated:
-        return _WORDS[live_game.unrated]
-    pairs = pairs_in(live_game.kind, (key_of(occupant.name) for occupant in live_game.occupants))
+def why_live_unrated(
+    kind: str, names: Iterable[str], unrated: Unrated, at_limit: PairsAtLimit, day: int, *, in_tournament: bool
+) -> str | None:
+    """Why a live game would not be rated if it ended now. `unrated` is what `mark` put in its opening."""
+    if unrated:
+        return _WORDS[unrated]
+    pairs = pairs_in(kind, map(key_of, names))
     return _OVER_LIMIT if not in_tournament and at_limit.has_any(day, pairs) else None
 
 
@@ -93,7 +102,7 @@ def pairs_in(kind: str, name_keys: Iterable[str]) -> list[str]:
     return [f"{kind}\n{first}\n{second}" for first, second in combinations(sorted(name_keys), 2)]
 
 
-def _cause_among(seats: Sequence[Occupant] | Sequence[Seat]) -> Unrated | None:
+def _cause_among(seats: Sequence[Seated]) -> Unrated | None:
     if len(seats) < 2:
         return Unrated.ONE_PLAYER
     if all(seat.registered for seat in seats):

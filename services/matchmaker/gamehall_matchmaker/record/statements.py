@@ -1,11 +1,13 @@
 """Ways to read and write many rows that suit both databases."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Final, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
+
+from gamehall_matchmaker.queries.paging import Paging
 
 MAX_VALUES: Final = 900
 """In one list of a statement. SQLite before 3.32 binds at most 999 in all."""
@@ -43,3 +45,11 @@ def replace(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any
 def _send(connection: sa.Connection, statement: sa.Insert, rows: list[dict[str, Any]]) -> None:
     """The rows go straight to the driver: converting each value would cost as much as storing it."""
     connection.exec_driver_sql(str(statement.compile(connection)), rows)
+
+
+def page_of_rows(
+    connection: sa.Connection, query: sa.Select[*tuple[Any, ...]], paging: Paging
+) -> tuple[Sequence[sa.Row[*tuple[Any, ...]]], int | None]:
+    """The rows of one page, and the number of the next page if there is one."""
+    rows = connection.execute(query.offset(sa.literal(paging.start, sa.BigInteger)).limit(paging.size + 1)).all()
+    return rows[: paging.size], paging.more(paging.start + len(rows))

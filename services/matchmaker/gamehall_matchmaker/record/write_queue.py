@@ -25,7 +25,7 @@ SPOOL_EVERY_S: Final = 2
 
 
 class Store(Protocol):
-    """It first calls the archive's `loaded`. While the database is out of order it calls `failed`, and keeps trying."""
+    """It first calls the queue's `loaded`. While the database is out of order it calls `failed`, and keeps trying."""
 
     def write(self, writing: Writing) -> None:
         """Store what is in the spool and the batch, and then call `written`."""
@@ -43,9 +43,14 @@ class _Batch:
 
 
 class WriteQueue:
-    def __init__(self, node: Node, store: Store) -> None:
+    def __init__(
+        self, node: Node, store: Store, *, on_loaded: Callable[[Memory], None], on_stored: Callable[[list[int]], None]
+    ) -> None:
+        """`on_stored` is called with the games that no node need keep any more."""
         self._node = node
         self._store = store
+        self._on_loaded = on_loaded
+        self._on_stored = on_stored
         self.is_loaded = False
         self.trouble = ""
         """What is wrong with the database."""
@@ -53,9 +58,6 @@ class WriteQueue:
         self.refused = 0
         """The rows that the database would not take."""
         self.at_limit = PairsAtLimit()
-        self.on_loaded: list[Callable[[Memory], None]] = []
-        self.on_stored: Callable[[list[int]], None] = lambda games: None
-        """Called with the games that no node need keep any more."""
         self.results: dict[int, bytes] = {}
         """Those that are neither in the database nor in the spool, oldest first."""
         self._accounts: list[Account] = []
@@ -132,8 +134,7 @@ class WriteQueue:
             self._recover()
         if not self.is_loaded:
             self.is_loaded = True
-            for listener in self.on_loaded:
-                listener(memory)
+            self._on_loaded(memory)
 
     def written(self) -> None:
         assert self._under_way
@@ -182,7 +183,7 @@ class WriteQueue:
         return games
 
     def _forget(self, games: list[int]) -> None:
-        self.on_stored([game for game in games if self.results.pop(game, None) is not None])
+        self._on_stored([game for game in games if self.results.pop(game, None) is not None])
 
     def _recover(self) -> None:
         self.spool_trouble = ""

@@ -1,1 +1,1 @@
-"""Tournaments: `tournament`, `formats` and `standings` are pure bookkeeping, and `scheduler` gets the games played."""
+"""Gets the games of tournaments played and stored. Their formats and standings are in `gamehall_competitions`."""

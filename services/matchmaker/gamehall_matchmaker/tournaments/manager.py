@@ -1,4 +1,4 @@
-"""The hall's tournaments together: it takes entries, keeps entrants out of other games, and runs the directors."""
+"""The hall's tournaments together: it enters players, keeps them out of other games, and runs the schedulers."""
 
 import logging
 from collections import deque
@@ -7,12 +7,14 @@ from random import Random
 from typing import Final
 
 from gamehall_bus.errors import StartupError
+from gamehall_bus.link import Link
 from gamehall_competitions.estimate import estimate
 from gamehall_competitions.spec import plan, read_spec
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
 from gamehall_matchmaker.games.catalog import Catalog
+from gamehall_matchmaker.pairing.limit_checks import LimitChecks
 from gamehall_matchmaker.pairing.offers import OpenOffer
 from gamehall_matchmaker.pairing.queues import Queues
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
@@ -21,7 +23,7 @@ from gamehall_matchmaker.tournaments.scheduler import Hall, Scheduler
 from gamehall_matchmaker.tournaments.store import TournamentStore
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
-from gamehall_proto.lobby_pb2 import TournamentOver
+from gamehall_proto.lobby_pb2 import Fault, TournamentOver
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.tournament import MAX_ENTRANTS, Entrant, Estimate, Head, Intervention, Spec
@@ -33,22 +35,21 @@ STEP_EVERY_S: Final = 0.02
 
 
 class TournamentManager:
-    def __init__(self, hall: Hall, catalog: Catalog, queues: Queues, entropy: Random) -> None:
+    def __init__(
+        self, hall: Hall, catalog: Catalog, queues: Queues, limit_checks: LimitChecks, entropy: Random
+    ) -> None:
         self._hall = hall
         self._catalog = catalog
         self._queues = queues
+        self._limit_checks = limit_checks
         self._entropy = entropy
         self.store = TournamentStore(hall.write_queue)
         self.schedulers: dict[int, Scheduler] = {}
         """Of the tournaments that are not over, oldest first."""
         self._busy_players = BusyPlayers(hall.node, hall.directory, self._is_tournament_game)
-        self._parked: list[OpenOffer] = []
+        self._early_offers: list[OpenOffer] = []
         self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
         self._stepped_at = 0.0
-        hall.write_queue.on_loaded.append(self._load)
-        hall.directory.on_settled = self._game_ended
-        hall.players.on_fault = self._player_failed
-        queues.claim = self._claim
 
     def create(self, asked: Json, nonce: str = "") -> Tournament:
         for head in self.store.heads.values():
@@ -66,7 +67,7 @@ class TournamentManager:
         tournament = self.store.add(Head(id=1 + max(self.store.heads, default=0), spec=spec, seed=seed, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
-        self.direct(tournament)
+        self._schedule(tournament)
         return tournament
 
     def check_guests(self, spec: Spec, names: list[str]) -> None:
@@ -75,7 +76,7 @@ class TournamentManager:
         for account in filter(None, map((hall.players.accounts or {}).get, map(key_of, names))):
             if account.is_removed:
                 raise HallError("conflict", f"{account.name} was removed: leave the name out, or reissue its token")
-        if spec.allow_guests or hall.node.settings.access.registered_only or not hall.is_public():
+        if spec.allow_guests or hall.node.settings.access.registered_only or not hall.availability.is_public():
             return
         guests = [name for name in names if key_of(name) not in (hall.players.accounts or {})]
         if guests or not names:
@@ -86,7 +87,7 @@ class TournamentManager:
     def check_limits(self, spec: Spec, names: list[str]) -> None:
         """Refuse entrants who are logged in and could not be told of the tournament's options."""
         terms = self._catalog.terms(spec.game, spec.options)
-        self._queues.limit_checks.check_players([*names, spec.default_player], terms)
+        self._limit_checks.check_players([*names, spec.default_player], terms)
 
     def lose_gateway(self, gateway: str) -> None:
         """Call it while its players are still listed."""
@@ -96,7 +97,7 @@ class TournamentManager:
                 scheduler.outage_pause.had_outage = True
 
     def check_room(self, spec: Spec) -> None:
-        """Refuse if one more such tournament could not be taken in hand."""
+        """Refuse if one more such tournament could not be scheduled."""
         self._catalog.terms(spec.game, spec.options)
         if len(self.schedulers) >= MAX_UNFINISHED:
             raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
@@ -106,40 +107,40 @@ class TournamentManager:
         return estimate(spec, partial(longest_game_s, rules, rules.options_type.model_validate_json(terms.options)))
 
     def follow(self, tournament: Tournament, intervention: Intervention) -> None:
-        """Catch up with a change to a tournament's books, which may have reopened it."""
+        """Catch up with a change to a tournament, which may have reopened it."""
         if scheduler := self.schedulers.get(tournament.head.id):
             scheduler.follow(intervention)
-            self.gather()
+            self._reserve_waiting()
         elif not tournament.head.is_over:
-            self.direct(tournament)
+            self._schedule(tournament)
 
     def release(self, tournament: Tournament, name: str) -> None:
         """Let a withdrawn entrant go."""
         entrant = tournament.named(name)
         row = next(row for row in standings(tournament) if row.entrant == entrant)
-        self._send_home(tournament.head, tournament.head.entrants[row.entrant], "withdrawn", row.rank)
+        self._tell_over(tournament.head, tournament.head.entrants[row.entrant], "withdrawn", row.rank)
 
-    def direct(self, tournament: Tournament) -> None:
-        """Take a tournament in hand, with those of its entrants who are already waiting."""
+    def _schedule(self, tournament: Tournament) -> None:
+        """Give a tournament a scheduler, and those of its entrants who are already waiting."""
         spec = tournament.head.spec
         terms = self._catalog.terms(spec.game, spec.options)
         self.schedulers[tournament.head.id] = Scheduler(self._hall, tournament, terms, self._busy_players)
-        self.gather()
+        self._reserve_waiting()
 
-    def gather(self) -> None:
+    def _reserve_waiting(self) -> None:
         for offer in [offer for offer in self._hall.offers.open.values() if offer.key]:
             if self._reserve(offer):
                 self._hall.offers.unindex(offer)
 
     def flush(self) -> None:
         hall = self._hall
-        if self._parked and not hall.write_queue.is_starting:
-            parked, self._parked = self._parked, []
-            for offer in parked:
+        if self._early_offers and not hall.write_queue.is_starting:
+            offers, self._early_offers = self._early_offers, []
+            for offer in offers:
                 if offer in hall.offers:
                     self._queues.admit(offer)
         while self._early_faults and not hall.write_queue.is_starting:
-            self._player_failed(*self._early_faults.popleft())
+            self.player_failed(*self._early_faults.popleft())
         if not self.schedulers:
             hall.offers.house_in_demand.clear()
             return
@@ -167,9 +168,9 @@ class TournamentManager:
         head = tournament.head
         for row in standings(tournament):
             if not row.withdrawn:
-                self._send_home(head, head.entrants[row.entrant], head.status, row.rank)
+                self._tell_over(head, head.entrants[row.entrant], head.status, row.rank)
 
-    def _send_home(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
+    def _tell_over(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
         """Tell an entrant, whose gateway then offers it afresh or closes its connection."""
         hall, key = self._hall, key_of(entrant.name)
         if entrant.house or any(each.entrant_with(key) is not None for each in self.schedulers.values()):
@@ -182,31 +183,32 @@ class TournamentManager:
             if link := hall.node.peers.get(gateway):
                 link.send(TournamentOver(login=login, tournament=head.id, status=status, rank=rank))
 
-    def _load(self, memory: Memory) -> None:
+    def load(self, memory: Memory) -> None:
         self.store.load(memory.pages)
         for head in self.store.heads.values():
             if head.is_over:
                 continue
             try:
-                self.direct(self.store.get(head.id))
+                self._schedule(self.store.get(head.id))
                 self.schedulers[head.id].outage_pause.had_outage = True
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
         # These results were stored ahead of their pages, or came before the tournaments were known.
         for game in [game for scheduler in self.schedulers.values() for game in scheduler.playing]:
             if game in memory.endings:
-                self._game_ended(game, Ending.FromString(memory.endings[game]))
+                self.game_ended(game, Ending.FromString(memory.endings[game]))
             elif finished := self._hall.directory.recent.get(game):
-                self._game_ended(game, Ending.FromString(finished.ending))
+                self.game_ended(game, Ending.FromString(finished.ending))
         if (asked := self._hall.node.settings.first_tournament) and not self.store.heads:
             try:
                 self.create(asked)
             except HallError as error:
                 raise StartupError(f"first_tournament: {error}") from None
 
-    def _claim(self, offer: OpenOffer) -> bool:
+    def divert(self, offer: OpenOffer) -> bool:
+        """Whether a tournament takes this offer. Until the tournaments are loaded, every offer is held back."""
         if self._hall.write_queue.is_starting:
-            self._parked.append(offer)
+            self._early_offers.append(offer)
             return True
         return bool(self.schedulers) and self._reserve(offer)
 
@@ -227,9 +229,7 @@ class TournamentManager:
         return True
 
     def _turns_away(self, offer: OpenOffer, scheduler: Scheduler) -> bool:
-        return self._queues.limit_checks.turns_away(
-            offer, scheduler.terms, f"tournament {scheduler.tournament.head.id}"
-        )
+        return self._limit_checks.turns_away(offer, scheduler.terms, f"tournament {scheduler.tournament.head.id}")
 
     def _with_room(self, kind: str, key: str = "") -> Tournament | None:
         for scheduler in self.schedulers.values():
@@ -246,13 +246,17 @@ class TournamentManager:
     def _is_tournament_game(self, game: int) -> bool:
         return any(game in scheduler.playing for scheduler in self.schedulers.values())
 
-    def _game_ended(self, game: int, ending: Ending) -> None:
+    def game_ended(self, game: int, ending: Ending) -> None:
         for scheduler in self.schedulers.values():
             if game in scheduler.playing:
                 scheduler.game_ended(game, ending)
                 self.store.save(scheduler.tournament)
 
-    def _player_failed(self, key: str, kind: str, cause: str) -> None:
+    def on_fault(self, _link: Link, fault: Fault) -> None:
+        if not fault.login or self._hall.players.with_login(fault.name, fault.login):
+            self.player_failed(key_of(fault.name), fault.kind, fault.cause)
+
+    def player_failed(self, key: str, kind: str, cause: str) -> None:
         """A player broke its protocol. With no key, it did so before it had a name."""
         if self._hall.write_queue.is_starting:
             self._early_faults.append((key, kind, cause))

@@ -1,80 +1,70 @@
 """What organisers and onlookers can ask about tournaments, and what organisers can do to them."""
 
-import math
-from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import partial
-from typing import Any, Final, NamedTuple
+from typing import Final
 
 from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker, Dispatcher
-from gamehall_matchmaker.queries.paging import LISTING_WORK
+from gamehall_matchmaker.queries.dispatcher import LATER, Asker
+from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.scheduler import Hall
 from gamehall_proto.errors import HallError, too_long_an_answer
 from gamehall_proto.names import key_of
+from gamehall_proto.queries.tournaments import (
+    AdmitEntrant,
+    CancelTournament,
+    CheckIn,
+    CreateTournament,
+    GetTournament,
+    InterventionRequest,
+    ListTournaments,
+    PauseTournament,
+    ReplayPairing,
+    ResumeTournament,
+    SetResult,
+    StartTournament,
+    WithdrawEntrant,
+)
 from gamehall_proto.tournament import MAX_INTERVENTIONS, Action, Head, Status
 
 PAGE_SIZE: Final = 50
-_HEAVY: Final = 100
-_REPORT_WORK: Final = 5
-_REPORT_BYTES_PER_WORK: Final = 512
 
-
-class _Power(NamedTuple):
-    statuses: tuple[Status, ...]
-    """Those in which the organiser has it."""
-    use: Callable[..., None]
-    """Takes a `Repair` and the request's arguments."""
-
-
-_POWERS: Final[dict[Action, _Power]] = {
-    "pause": _Power(("running", "paused"), Repair.pause),
-    "resume": _Power(("paused",), partial(Repair.set_status, status="running")),
-    "cancel": _Power(("open", "running", "paused"), partial(Repair.set_status, status="cancelled")),
-    "withdraw": _Power(("open", "running", "paused"), Repair.withdraw),
-    "admit": _Power(("open", "running", "paused", "finished"), Repair.admit),
-    "replay": _Power(("running", "paused", "finished"), Repair.replay),
-    "result": _Power(("running", "paused", "finished"), Repair.set_result),
+_ALLOWED_WHEN: Final[dict[Action, tuple[Status, ...]]] = {
+    "pause": ("running", "paused"),
+    "resume": ("paused",),
+    "cancel": ("open", "running", "paused"),
+    "withdraw": ("open", "running", "paused"),
+    "admit": ("open", "running", "paused", "finished"),
+    "replay": ("running", "paused", "finished"),
+    "result": ("running", "paused", "finished"),
 }
 
 
 class TournamentQueries:
-    def __init__(self, dispatcher: Dispatcher, hall: Hall, tournament_manager: TournamentManager) -> None:
-        self._dispatcher = dispatcher
+    def __init__(self, hall: Hall, tournament_manager: TournamentManager) -> None:
         self._hall = hall
         self._tournament_manager = tournament_manager
-        dispatcher.serve("tournaments", self._list, LISTING_WORK)
-        dispatcher.serve("tournament", self._show, _REPORT_WORK)
-        dispatcher.serve("tournament.create", self._create, _HEAVY, admin=True)
-        dispatcher.serve("tournament.start", self._start, _HEAVY, admin=True)
-        dispatcher.serve("tournament.check_in", self._check_in, _HEAVY, admin=True)
-        for action in _POWERS:
-            dispatcher.serve(f"tournament.{action}", partial(self._intervene, action), _HEAVY, admin=True)
 
-    def _list(self, _asker: Asker, page: int) -> Json:
+    def summaries(self, _asker: Asker, request: ListTournaments) -> Json:
         self._check_loaded()
-        heads = list(reversed(self._tournament_manager.store.heads.values()))
-        shown = [_summary(head) for head in heads[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
-        return {"tournaments": shown, "total": len(heads), "more": page + 1 if page * PAGE_SIZE < len(heads) else None}
+        heads = self._tournament_manager.store.heads.values()
+        return Paging(request.page, PAGE_SIZE).answer("tournaments", heads, _summary, order=reversed)
 
-    def _show(self, asker: Asker, tournament: int, max_bytes: float = math.inf) -> Json:
+    def report(self, _asker: Asker, request: GetTournament) -> bytes:
         self._check_loaded()
         store, here = self._tournament_manager.store, self._hall.players.present
-        if store.report_size(tournament) > max_bytes:
-            raise too_long_an_answer(int(max_bytes))
-        entrants = store.head(tournament).entrants
+        if store.report_size(request.tournament) > request.max_bytes:
+            raise too_long_an_answer(request.max_bytes)
+        entrants = store.head(request.tournament).entrants
         present = [index for index, each in enumerate(entrants) if key_of(each.house or each.name) in here]
-        asker.answer_encoded(report := store.report(tournament, present))
-        self._dispatcher.charge(len(report) // _REPORT_BYTES_PER_WORK)
-        return LATER
+        return store.report(request.tournament, present)
 
-    def _check_in(self, _asker: Asker, tournament: int) -> Json:
+    def check_in(self, _asker: Asker, request: CheckIn) -> Json:
         self._check_loaded()
         names: dict[str, list[str]] = {"present": [], "seen_earlier": [], "never_seen": []}
-        for entrant in self._tournament_manager.store.head(tournament).entrants:
+        for entrant in self._tournament_manager.store.head(request.tournament).entrants:
             if not (entrant.house or entrant.withdrawn):
                 is_present = key_of(entrant.name) in self._hall.players.present
                 names["present" if is_present else "seen_earlier" if entrant.seen else "never_seen"].append(
@@ -82,42 +72,41 @@ class TournamentQueries:
                 )
         return names
 
-    def _create(self, asker: Asker, spec: Json, nonce: str = "") -> Json:
+    def create(self, asker: Asker, request: CreateTournament) -> Json:
         self._hall.write_queue.check()
-        created = self._tournament_manager.create(spec, nonce)
+        created = self._tournament_manager.create(request.spec, request.nonce)
         return self._when_stored(asker, created, estimate=self._tournament_manager.estimate(created.head.spec))
 
-    def _start(self, asker: Asker, tournament: int) -> Json:
-        started = self._in_status(tournament, "open", "running")
+    def start(self, asker: Asker, request: StartTournament) -> Json:
+        started = self._in_status(request.tournament, "open", "running")
         if started.head.status == "open":
             names = [entrant.name for entrant in started.head.entrants if not entrant.is_out]
             self._tournament_manager.check_limits(started.head.spec, names)
             started.start()
         return self._when_stored(asker, started)
 
-    def _intervene(
-        self, action: Action, asker: Asker, tournament: int, note: str = "", nonce: str = "", **arguments: Any
-    ) -> Json:
+    def intervene(self, asker: Asker, request: InterventionRequest) -> Json:
         self._hall.write_queue.check()
-        tournament_manager, power = self._tournament_manager, _POWERS[action]
-        changed = tournament_manager.store.get(tournament)
+        tournament_manager, action = self._tournament_manager, request.action
+        changed = tournament_manager.store.get(request.tournament)
         for earlier in changed.interventions:
-            if nonce and (earlier.nonce, earlier.action) == (nonce, action):
+            if (earlier.nonce, earlier.action) == (request.nonce, action):
                 return self._when_stored(asker, changed, intervention=earlier)
-        self._in_status(tournament, *power.statuses)
+        self._in_status(request.tournament, *_ALLOWED_WHEN[action])
         # A tournament can always be brought to an end.
         if action not in ("resume", "cancel") and len(changed.interventions) >= MAX_INTERVENTIONS:
             raise HallError("too_large", f"a tournament has at most {MAX_INTERVENTIONS} interventions")
-        if action != "cancel" and tournament not in tournament_manager.schedulers:
+        if action != "cancel" and request.tournament not in tournament_manager.schedulers:
             tournament_manager.check_room(changed.head.spec)
-        if action == "admit" and changed.named(arguments["name"]) is None:
-            tournament_manager.check_guests(changed.head.spec, [arguments["name"]])
-        if action == "admit":
-            tournament_manager.check_limits(changed.head.spec, [arguments["name"]])
-        power.use(repair := Repair(changed, action), **arguments)
-        tournament_manager.follow(changed, intervention := repair.close(datetime.now(UTC), note, nonce))
-        if action == "withdraw":
-            tournament_manager.release(changed, **arguments)
+        if isinstance(request, AdmitEntrant):
+            if changed.named(request.name) is None:
+                tournament_manager.check_guests(changed.head.spec, [request.name])
+            tournament_manager.check_limits(changed.head.spec, [request.name])
+        _apply(request, repair := Repair(changed, action))
+        intervention = repair.close(datetime.now(UTC), request.note, request.nonce)
+        tournament_manager.follow(changed, intervention)
+        if isinstance(request, WithdrawEntrant):
+            tournament_manager.release(changed, request.name)
         return self._when_stored(asker, changed, intervention=intervention)
 
     def _check_loaded(self) -> None:
@@ -135,6 +124,24 @@ class TournamentQueries:
         self._tournament_manager.store.save(tournament)
         self._hall.write_queue.then(lambda: asker.answer(_summary(tournament.head) | more))
         return LATER
+
+
+def _apply(request: InterventionRequest, repair: Repair) -> None:
+    match request:
+        case PauseTournament():
+            repair.pause()
+        case ResumeTournament():
+            repair.set_status("running")
+        case CancelTournament():
+            repair.set_status("cancelled")
+        case WithdrawEntrant():
+            repair.withdraw(request.name)
+        case AdmitEntrant():
+            repair.admit(request.name)
+        case ReplayPairing():
+            repair.replay(list(request.names), request.round, request.leg)
+        case SetResult():
+            repair.set_result(list(request.names), list(request.points), request.round, request.leg)
 
 
 def _summary(head: Head) -> dict[str, Json]:

@@ -1,4 +1,4 @@
-"""A tournament's report, put together from the pages that were spelt for the database.
+"""A tournament's report, put together from the pages that were encoded for the database.
 
 The largest has some 50,000 pairings and is polled by every onlooker, on the loop that also detects failures.
 """

@@ -6,8 +6,8 @@ game that is still live is waited for, one that is nowhere is played again, and 
 
 import logging
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import compress
 from typing import Final
@@ -17,6 +17,7 @@ from gamehall_competitions.estimate import LAST_WORD_S
 from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
 from gamehall_matchmaker.cluster.durable_state import DurableState
+from gamehall_matchmaker.games.availability import Availability
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
@@ -48,11 +49,9 @@ class Hall:
     directory: Directory
     players: Presence
     offers: Offers
-    ready: dict[str, OpenOffer]
-    """Entrants' offers, by the key of the name. They are on no shelf."""
-    outage: Callable[[], str]
-    """Why the hall cannot seat a player just now, if it cannot."""
-    is_public: Callable[[], bool]
+    availability: Availability
+    ready: dict[str, OpenOffer] = field(default_factory=dict)
+    """Entrants' offers, by the key of the name. They are in no index of `offers`."""
 
 
 class Scheduler:
@@ -93,7 +92,7 @@ class Scheduler:
         self._due_since.clear()
 
     def follow(self, intervention: Intervention) -> None:
-        """Catch up with a change to the books."""
+        """Catch up with an organiser's change to the tournament."""
         self.restart_waits()
         self._set_aside.update(intervention.set_aside)
         for game in intervention.set_aside:
@@ -104,14 +103,14 @@ class Scheduler:
         """Do all that can be done now."""
         tournament, directory = self.tournament, self._hall.directory
         self._note_presence()
-        if outage := self._hall.outage():
+        if outage := self._hall.availability.outage():
             self.outage_pause.had_outage = True
             waiting_for = f"The hall cannot seat players: {outage}." if tournament.head.status != "open" else ""
         else:
             waiting_for = self.outage_pause.review()
         if outage or waiting_for:
             # No game is given up for lost yet: a node that is still away may have its result.
-            self._say(waiting_for)
+            self._set_waiting_for(waiting_for)
             self.restart_waits()
             return
         while game := next((game for game in self.playing if game not in directory.games), 0):
@@ -119,7 +118,7 @@ class Scheduler:
             self.game_ended(game, Ending.FromString(finished.ending) if finished else Ending(void=True))
         self._set_aside = {game for game in self._set_aside if game in directory.games}
         if tournament.head.status != "running" or directory.why_closed():
-            self._say("")
+            self._set_waiting_for("")
             self.restart_waits()
             return
         if not (due := tournament.due()):
@@ -129,7 +128,7 @@ class Scheduler:
         for match, index in due:
             if match.bouts[index].game not in self.playing and not match.bouts[index].needs_organiser:
                 self._arrange(match, index, at_play)
-        self._say(
+        self._set_waiting_for(
             self._describe_failures([(match, index) for match, index in due if match.bouts[index].needs_organiser])
         )
 
@@ -167,7 +166,7 @@ class Scheduler:
             entrant, cause, max((bout.game for bout in begun if entrant in (bout.entrants or ())), default=0)
         )
 
-    def _say(self, waiting_for: str) -> None:
+    def _set_waiting_for(self, waiting_for: str) -> None:
         head = self.tournament.head
         if waiting_for != head.waiting_for:
             head.waiting_for = waiting_for
@@ -247,13 +246,15 @@ class Scheduler:
             hall.write_queue.then(lambda: self._number_stored(game))
         elif self._numbered[bout.game]:
             # A house player sits under the name of the default player that it plays for.
-            table = [
+            players = [
                 replace(offer, occupant=offer.occupant._replace(name=entrant.name))
                 for offer, entrant in zip(offers, entrants, strict=True)
                 if offer
             ]
             place = match.round, index + 1 if len(match.bouts) > 1 else 0
-            if hall.offers.start(self.terms, table, game=bout.game, tournament=tournament.head.id, round_and_leg=place):
+            if hall.offers.start(
+                self.terms, players, game=bout.game, tournament=tournament.head.id, round_and_leg=place
+            ):
                 del self._numbered[bout.game]
                 self.playing[bout.game] = match, index
 

@@ -60,9 +60,9 @@ class TournamentStore:
             part: BaseModel = (
                 tournament.matches[round_, board] if round_ else [tournament.head, *tournament.interventions][board]
             )
-            spelt = part.model_dump_json()
-            self._write_queue.add_page(Page(tournament=tournament.head.id, round=round_, board=board, json=spelt))
-            self._reports[tournament.head.id].note(round_, board, spelt.encode())
+            encoded = part.model_dump_json()
+            self._write_queue.add_page(Page(tournament=tournament.head.id, round=round_, board=board, json=encoded))
+            self._reports[tournament.head.id].note(round_, board, encoded.encode())
         tournament.unsaved.clear()
         while tournament.rulings:
             self._write_queue.add_ruling(tournament.rulings.pop(0))

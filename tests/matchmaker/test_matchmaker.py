@@ -1,0 +1,44 @@
+"""The matchmaker's wiring is complete, and each request gets the access that its type states."""
+
+import pytest
+from pydantic_core import from_json
+
+from gamehall_proto.lobby_pb2 import Query
+from tests.support.request_types import REQUEST_TYPES
+from tests.system.simulation.world import World
+
+
+class Gateway:
+    """The matchmaker's end of a link, which keeps what is sent on it."""
+
+    peer, muted = "a gateway", False
+
+    def __init__(self):
+        self.sent = []
+
+    def send(self, message):
+        self.sent.append(message)
+
+
+def refusal_of(query):
+    matchmaker, link = World.hall().matchmaker.node, Gateway()
+    matchmaker.peers[link.peer] = link
+    matchmaker.dispatcher.on_query(link, query)
+    matchmaker.dispatcher.answer_some()
+    [answer] = link.sent
+    return answer.error, from_json(answer.body)
+
+
+def test_every_type_of_request_has_a_handler():
+    routes = World.hall().matchmaker.node.dispatcher.routes
+    assert {route.request for route in routes.values()} == set(REQUEST_TYPES)
+
+
+@pytest.mark.parametrize("topic", [each.topic for each in REQUEST_TYPES if each.access == "admin"])
+def test_an_admin_request_without_the_token_is_refused_before_it_is_read(topic):
+    assert refusal_of(Query(topic=topic, arguments=b'{"nonsense":1}')) == ("bad_token", "give the admin token")
+
+
+def test_a_request_that_does_not_fit_its_type_is_refused_with_the_cause():
+    code, message = refusal_of(Query(topic="who", arguments=b'{"page":0}'))
+    assert (code, message) == ("bad_request", "page: Input should be greater than or equal to 1")
