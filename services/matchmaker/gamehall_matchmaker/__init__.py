@@ -1,1 +1,1 @@
-"""The matchmaker: the roster, pairing, and the directory of games."""
+"""The matchmaker: the nodes, the players, pairing, the directory of games, tournaments and the record."""

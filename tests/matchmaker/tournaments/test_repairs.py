@@ -9,8 +9,8 @@ from gamehall_clients.organiser import grade_sheet
 from gamehall_competitions.standings import standings
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Report
-from tests.matchmaker.tournaments.test_in_the_hall import create, restart_matchmaker, show, start, table
 from tests.support.lobby_clients import JsonClient
+from tests.support.organiser import create, restart_matchmaker, show, start, table
 from tests.system.simulation.world import World
 
 
@@ -68,17 +68,17 @@ class Day:
         return {game: (each.counts, list(each.winners)) for game, each in self.world.database.rulings.items()}
 
 
-def test_the_report_follows_every_change_to_the_books_and_is_the_same_after_a_restart():
+def test_the_report_follows_every_change_and_is_the_same_after_a_restart():
     day = Day("abcd")
 
     def check():
-        report, books = (
+        report, stored = (
             Report.model_validate(show(day.world)),
             day.world.matchmaker.node.tournament_manager.store.get(1),
         )
-        assert (report.head.status, report.head.entrants) == (books.head.status, books.head.entrants)
-        assert (report.matches, report.interventions) == (list(books.matches.values()), books.interventions)
-        assert report.standings == standings(books)
+        assert (report.head.status, report.head.entrants) == (stored.head.status, stored.head.entrants)
+        assert (report.matches, report.interventions) == (list(stored.matches.values()), stored.interventions)
+        assert report.standings == standings(stored)
         return report
 
     for change in (
@@ -264,7 +264,7 @@ def test_a_replay_clears_a_cheater_and_gives_it_back_the_games_of_its_stand_in()
         (6, "league", "strict", 4),
     ],
 )
-def test_after_any_interventions_exactly_the_games_in_the_books_count_on_record(seed, format_, rules, size):
+def test_after_any_interventions_exactly_the_games_in_the_tournament_count_on_record(seed, format_, rules, size):
     names, dice = [f"p{number:02}" for number in range(size)], Random(seed)
     spec = {"format": format_, "rules": rules, "games_per_pairing": 1 + seed % 2, "absent_wait_s": 1}
     day = Day(names, seed, absent=names[-1:], **spec)

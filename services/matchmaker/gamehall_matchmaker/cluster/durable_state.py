@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import replace_text
+from gamehall_proto.validation import explain
 
 FILE_NAME: Final = "ledger.json"
 NUMBERS_PER_BLOCK: Final = 1_000_000
@@ -115,8 +116,10 @@ class DurableStateFile(DurableState):
             super().__init__(
                 SavedState.model_validate_json(self._path.read_bytes()) if self._path.exists() else SavedState()
             )
-        except (OSError, ValidationError) as error:
-            raise StartupError(f"cannot read {self._path}: {str(error).splitlines()[0]}") from error
+        except OSError as error:
+            raise StartupError(f"cannot read {self._path}: {error.strerror}") from error
+        except ValidationError as error:
+            raise StartupError(f"cannot read {self._path}: {explain(error)}") from error
 
     def save(self) -> None:
         try:

@@ -19,6 +19,7 @@ from gamehall_proto import lobby_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.option_limits import objection
+from gamehall_proto.validation import explain
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +59,7 @@ class Catalog:
         try:
             return self._terms(kind, options) if options else self.usual[kind]
         except ValidationError as error:
-            first = error.errors()[0]
-            raise HallError("bad_options", f"{'.'.join(map(str, (kind, *first['loc'])))}: {first['msg']}") from None
+            raise HallError("bad_options", explain(error, lambda keys: ".".join([kind, *keys]))) from None
         except Exception as error:
             log.exception("the game %s failed to read its options", kind)
             raise HallError("bad_options", f"{kind} failed to read these options: {error!r:.200}") from None

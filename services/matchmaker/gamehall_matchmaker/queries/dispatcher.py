@@ -21,6 +21,7 @@ from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
 from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.validation import explain
 
 log = logging.getLogger(__name__)
 
@@ -152,4 +153,4 @@ class Dispatcher:
         try:
             return request_type.model_validate(arguments)
         except ValidationError as error:
-            raise HallError("bad_request", str(error)) from None
+            raise HallError("bad_request", explain(error)) from None

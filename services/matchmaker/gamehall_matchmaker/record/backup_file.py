@@ -41,7 +41,7 @@ class Head(_Versioned):
     revision: int = Field(ge=1)
     """The format of the record."""
     reserved: int = Field(ge=0, lt=2**53)
-    """From the ledger."""
+    """From the durable state."""
     admin_token: str
     secret: str = Field(pattern="^([0-9a-f]{2})*$")
     """In hex. Empty if the hall had none."""

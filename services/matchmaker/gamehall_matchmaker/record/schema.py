@@ -5,7 +5,7 @@ import sqlalchemy as sa
 metadata = sa.MetaData()
 
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-"""SQLite keeps a table in the order of its key only if that is spelt INTEGER, which has 64 bits there."""
+"""SQLite keeps a table in the order of its key only if that is declared INTEGER, which has 64 bits there."""
 
 # An index for a filter also holds the other filters' columns, so that no mix of them has to read the table.
 games = sa.Table(
@@ -90,7 +90,7 @@ prior_ratings = sa.Table(
     sqlite_with_rowid=False,
 )
 
-# One row: the `hall` in the ledger of the last matchmaker to use the database.
+# One row: the `hall` in the durable state of the last matchmaker to use the database.
 owner = sa.Table("owner", metadata, sa.Column("hall", sa.Text, primary_key=True))
 
 pages = sa.Table(

@@ -1,4 +1,4 @@
-"""One stored game, spelt out: as a line of a list, as a replay, or as a file.
+"""One stored game, shown as a line of a list, as a replay, or as a file.
 
 Only views and the game's own format need its rules to run. The rest is in the journal, so it can be read after a
 plug-in has changed or gone.

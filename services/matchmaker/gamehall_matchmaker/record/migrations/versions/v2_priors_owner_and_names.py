@@ -92,8 +92,8 @@ def _rekey_games(renamed: dict[str, str]) -> None:
 def _rename_entrants(renamed: dict[str, str]) -> None:
     """Guests in one tournament are told apart too, or one connection would have to play itself."""
     heads = "round = 0 AND board = 0"
-    for number, spelt in _run(f"SELECT tournament, json FROM tournament_pages WHERE {heads}").all():
-        head = json.loads(spelt)
+    for number, encoded in _run(f"SELECT tournament, json FROM tournament_pages WHERE {heads}").all():
+        head = json.loads(encoded)
         names = {each["name"]: renamed.get(_old_key(each["name"]), each["name"]) for each in head["entrants"]}
         guests = told_apart(names.values())
         names = {old: guests.get(name, name) for old, name in names.items()}
