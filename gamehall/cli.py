@@ -11,38 +11,16 @@ import click
 from gamehall_proto.errors import ExplainedError
 from gamehall_proto.escapes import escaped
 
-_COMMANDS = (
-    "serve",
-    "play",
-    "srvr",
-    "clnt",
-    "chess",
-    "bot",
-    "engine",
-    "connect",
-    "connections",
-    "practice",
-    "go-admin",
-    "load",
-    "tournament",
-    "tables",
-    "players",
-    "status",
-    "games",
-    "ratings",
-    "check-game",
-    "admin-token",
-    "backup",
-    "restore",
-    "drain",
-    "matchmaker",
-    "referee",
-    "gateway",
-    "house",
-    "supervise",
-    "gateway-worker",
-    "web-worker",
-)
+_GROUPS = {
+    "Players": ("play", "chess", "clnt", "games", "ratings"),
+    "Bot authors": ("practice", "bot", "engine", "connect", "connections"),
+    "Organisers": ("tournament", "players", "tables", "go-admin"),
+    "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "load", "check-game"),
+    "Single roles": ("matchmaker", "referee", "gateway", "house", "supervise", "gateway-worker", "web-worker"),
+}
+"""The subcommands, by who uses them. Each is the `command` of its module in `gamehall.commands`."""
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
+_MARGINS = 6
 
 
 class _LazyGroup(click.Group):
@@ -58,6 +36,16 @@ class _LazyGroup(click.Group):
         finally:
             gc.enable()
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        shown = {name: it for name in _COMMANDS if (it := self.get_command(ctx, name)) and not it.hidden}
+        width = max(map(len, shown))
+        room = formatter.width - width - _MARGINS
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), shown[name].get_short_help_str(room)) for name in names if name in shown]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

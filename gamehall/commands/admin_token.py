@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
 from gamehall.local.reservations import lock_data_dir
 from gamehall.options.api import data_dir_option, read_admin_token, takes_api, token_folder
+from gamehall.options.flags import is_given
 from gamehall_bus.errors import StartupError
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
@@ -33,7 +33,7 @@ def rotate(api: Api) -> None:
     # It is printed first, so that it is not lost whatever happens next.
     click.echo(token := new_admin_token())
     context = click.get_current_context()
-    is_elsewhere = context.get_parameter_source("host") is ParameterSource.COMMANDLINE
+    is_elsewhere = is_given("url") or is_given("host")
     folder = token_folder(context.params["admin_token_file"], context.params["data_dir"])
     if folder and not is_elsewhere and _replace_if_stopped(folder, token):
         click.echo(f"The hall in {folder} is stopped, and will start with this token.", err=True)

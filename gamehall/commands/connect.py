@@ -2,16 +2,14 @@
 
 import asyncio
 import logging
-import ssl
 
 import click
 
 from gamehall.options.dialect import dialect_option
-from gamehall.options.flags import tls_options
+from gamehall.options.hall import Hall, host_option, port_option, takes_hall
 from gamehall.stopping import run_until_stopped
 from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
 from gamehall_clients.relay.relay import HOST
-from gamehall_clients.sdk.connection import DEFAULT_HOST, DEFAULT_PORT
 from gamehall_proto.corral import Dialect
 from gamehall_proto.names import check_name
 
@@ -20,27 +18,17 @@ from gamehall_proto.names import check_name
 @click.argument("protocol", type=click.Choice(list(PROTOCOLS), case_sensitive=False))
 @click.option("--name", required=True, help="The name to play under.")
 @click.option("--token", default="", envvar="HALL_TOKEN", show_envvar=True, help="The token of a registered name.")
-@click.option("--host", default=DEFAULT_HOST, help="The hall's name or address.")
-@click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, help="The hall's JSON port.")
 @click.option("--listen", type=click.IntRange(0, 65535), default=0, metavar="PORT", help="For your client; 0 for any.")
 @click.option("--trace", is_flag=True, help="Show each message, and the hall's account of each connection.")
 @dialect_option
-@tls_options
-def command(
-    protocol: str,
-    name: str,
-    token: str,
-    host: str,
-    port: int,
-    listen: int,
-    trace: bool,
-    dialect: Dialect,
-    tls: ssl.SSLContext | None,
-) -> None:
+@takes_hall(host_option(), port_option("json_lines"))
+def command(hall: Hall, protocol: str, name: str, token: str, listen: int, trace: bool, dialect: Dialect) -> None:
     """Open a port on this machine through which any client of a protocol plays under your name, until Ctrl-C."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     tracer = Tracer(click.echo, dialect) if trace else None
-    relay = Relay(protocol, host, port, check_name(name), token.strip(), tls, tracer)
+    name, token = check_name(name), token.strip()
+    host, port, tls = hall.address("json_lines", has_token=bool(token))
+    relay = Relay(protocol, host, port, name, token, tls, tracer)
     run_until_stopped(_relay(relay, listen, f"a {protocol} client plays as {name}"))
 
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 import click
 
 from gamehall.options.api import takes_api
+from gamehall.options.hall import suggested
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_proto.escapes import fully_escaped
@@ -15,7 +16,6 @@ from gamehall_proto.escapes import fully_escaped
 POLL_S: Final = 0.5
 MIN_PATIENCE_S: Final = 5
 """How long an answer is awaited even if `--timeout` has run out."""
-_STILL_DRAINING: Final = "The hall starts no game until it is restarted, or you run `gamehall drain --cancel`."
 
 
 @click.command()
@@ -38,8 +38,8 @@ def command(api: Api, timeout_s: float, cancel: bool) -> None:
     try:
         _drain(api, time.monotonic() + timeout_s)
     except KeyboardInterrupt:
-        raise ClientError(f"interrupted. {_STILL_DRAINING}") from None
-    click.echo(f"Drained: no game is live, and every result is stored. {_STILL_DRAINING}")
+        raise ClientError(f"interrupted. {_still_draining()}") from None
+    click.echo(f"Drained: no game is live, and every result is stored. {_still_draining()}")
 
 
 def _drain(api: Api, give_up_at: float) -> None:
@@ -59,8 +59,12 @@ def _drain(api: Api, give_up_at: float) -> None:
         if progress != shown:
             click.echo(f"Waiting for {fully_escaped(shown := progress)}")
         if time.monotonic() >= give_up_at:
-            raise ClientError(f"the time is up. {_STILL_DRAINING if has_begun else 'The drain may not have begun.'}")
+            raise ClientError(f"the time is up. {_still_draining() if has_begun else 'The drain may not have begun.'}")
         time.sleep(POLL_S)
+
+
+def _still_draining() -> str:
+    return f"The hall starts no game until it is restarted, or you run `{suggested('drain --cancel')}`."
 
 
 def _describe(state: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ import click
 import uvloop
 
 from gamehall.local.supervisor import house_port, reachable
-from gamehall.options.flags import tls_options
+from gamehall.options.hall import Address, Hall, takes_hall
 from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import health
@@ -27,17 +27,25 @@ _QUIET_START_S = 10
 """Nodes start in any order, so a gateway that is not there yet is no news."""
 _OPENING_POLL_S = 0.05
 
+_GATEWAY = click.option(
+    "--gateway",
+    "host",
+    default="",
+    metavar="HOST",
+    help="Instead of --hall: where a gateway listens.  [default: the host setting]",
+)
+
 log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option("--gateway", metavar="HOST", help="Where a gateway listens.  [default: the host setting]")
-@tls_options
+@takes_hall(_GATEWAY, from_environment=False)  # A HALL_URL that is set for playing names a hall with another secret.
 @takes_settings("data_dir")
-def command(settings: Settings, gateway: str | None, tls: ssl.SSLContext | None) -> None:
+def command(settings: Settings, hall: Hall) -> None:
     """Run the house players, which anyone in the hall can challenge.
 
-    With tls.certificate_file they trust only that certificate. With --tls they check its issuer and name instead.
+    With tls.certificate_file they trust only that certificate. With --hall or --tls they check its issuer and
+    name instead.
     """
     prepare("house", settings.log)
     logging.getLogger("gamehall_clients.sdk.client").setLevel(logging.WARNING)
@@ -48,14 +56,23 @@ def command(settings: Settings, gateway: str | None, tls: ssl.SSLContext | None)
             trouble.warn("the house players cannot get into the hall: %s", error)
 
     house = None
-    if port := house_port(settings):
-        if tls is None and settings.tls.certificate_file:
-            tls = _trusting_only(settings.tls.certificate_file)
+    if address := _address(hall, settings):
         token = house_token(wait_for_secret(settings))
-        host = gateway or reachable(settings.host_of("json_lines"))
-        house = House(host, port, token, settings.house.max_games, on_trouble, tls=tls)
+        house = House(address.host, address.port, token, settings.house.max_games, on_trouble, tls=address.tls)
     with suppress(asyncio.CancelledError):
         uvloop.run(_run(house))
+
+
+def _address(hall: Hall, settings: Settings) -> Address | None:
+    """Where the house players connect. `None` if there are to be none."""
+    if hall.site:
+        return hall.address("json_lines", has_token=True) if settings.house.max_games else None
+    if not (port := house_port(settings)):
+        return None
+    host, _, tls = hall.given
+    if tls is None and settings.tls.certificate_file:
+        tls = _trusting_only(settings.tls.certificate_file)
+    return Address(host or reachable(settings.host_of("json_lines")), port, tls)
 
 
 def _trusting_only(certificate_file: Path) -> ssl.SSLContext:

@@ -1,7 +1,6 @@
 """`gamehall load`."""
 
 import signal
-import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event
@@ -14,14 +13,20 @@ from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
 from gamehall.options.dialect import dialect_option
-from gamehall.options.flags import tls_options
+from gamehall.options.hall import Hall, host_option, takes_hall
 from gamehall_clients.load import Plan, Summary, run_load
+from gamehall_clients.load.plan import PORT_NAMES
+from gamehall_proto.validation import as_flag, explain
 
 _Command = Callable[..., None]
 
 
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+_PORT = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="Instead of --hall: the protocol's port; 0 for its usual one.",
+)
 
 
 def _plan_options(function: _Command) -> _Command:
@@ -29,7 +34,7 @@ def _plan_options(function: _Command) -> _Command:
     for name, field in reversed(Plan.model_fields.items()):
         if field.description:
             kind = click.Choice(choices) if (choices := get_args(field.annotation)) else field.annotation
-            option = click.option(_flag(name), type=kind, default=field.default, help=field.description)
+            option = click.option(as_flag([name]), type=kind, default=field.default, help=field.description)
             function = option(function)
     return function
 
@@ -37,27 +42,32 @@ def _plan_options(function: _Command) -> _Command:
 @click.command("load", context_settings={"show_default": True})
 @_plan_options
 @dialect_option
-@tls_options
+@takes_hall(host_option(), _PORT)
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON")
-def command(as_json: bool, tls: ssl.SSLContext | None, **fields: Any) -> None:
+def command(as_json: bool, hall: Hall, **fields: Any) -> None:
     """Play a game on a hall with many bots, and report speed and errors.
 
     Exits 1 if there was any error. Ctrl-C ends the run early, with its summary.
     """
+    plan = _plan(hall, fields)
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
-        plan = Plan(**fields, tls=tls is not None, tls_ca=click.get_current_context().params["tls_ca"])
-        with _progress(plan) as watch:
-            summary = run_load(plan, watch, stop)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise click.ClickException(f"{_flag(str(first['loc'][0]))}: {first['msg']}") from None
+    with _progress(plan) as watch:
+        summary = run_load(plan, watch, stop)
     if as_json:
         click.echo(summary.model_dump_json(indent=2))
     else:
         Console(markup=False, emoji=False, highlight=False).print(_table(summary))
     raise SystemExit(1 if summary.errors else 0)
+
+
+def _plan(hall: Hall, fields: dict[str, Any]) -> Plan:
+    try:
+        protocol = Plan(**fields).protocol
+    except ValidationError as error:
+        raise click.ClickException(explain(error, as_flag)) from None
+    host, port, tls = hall.address(PORT_NAMES[protocol])
+    return Plan(**fields, host=host, port=port, tls=bool(tls), tls_ca=click.get_current_context().params["tls_ca"])
 
 
 @contextmanager

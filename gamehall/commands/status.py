@@ -51,7 +51,7 @@ def _fetch(api: Api) -> dict[str, Any]:
     match answer:
         case {"nodes": list(), "trouble": str()}:
             return dict(answer)
-    raise ClientError(f"{api.host} port {api.port} is not the web port of a hall")
+    raise api.not_a_hall()
 
 
 def _node_table(nodes: list[dict[str, Any]]) -> Table:

@@ -12,6 +12,7 @@ from rich.live import Live
 
 from gamehall.commands import tournament_export, tournament_run
 from gamehall.options.api import takes_api, takes_viewer_api
+from gamehall.options.hall import suggested
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.tournament import choice, takes_spec
 from gamehall_clients import ClientError
@@ -69,7 +70,7 @@ def create(
         raise ClientError(f"tournament {number} lacks the roster's columns; cancel it and try again: {error}") from None
     click.echo(tables.longest_duration(Estimate.model_validate(created["estimate"])), err=True)
     if spec["roster"]:
-        click.echo(f"Start it with: gamehall tournament start {number}", err=True)
+        click.echo("Start it with: " + suggested(f"tournament start {number}"), err=True)
 
 
 @command.command("list")
@@ -195,7 +196,7 @@ def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:
     answer = _post_once(api, f"/api/tournaments/{number}/{action}", arguments)
     Console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
     if answer["status"] == "paused":
-        click.echo(f"It is paused. Go on with: gamehall tournament resume {number}", err=True)
+        click.echo("It is paused. Go on with: " + suggested(f"tournament resume {number}"), err=True)
 
 
 def _post_once(api: Api, path: str, arguments: dict[str, Any]) -> Any:

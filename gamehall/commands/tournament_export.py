@@ -7,7 +7,9 @@ from typing import Final
 import click
 from pydantic_core import to_json
 
-from gamehall.options.api import is_given, takes_viewer_api
+from gamehall.options.api import takes_viewer_api
+from gamehall.options.flags import is_given
+from gamehall.options.hall import names_a_hall
 from gamehall.options.records import failing_to_read
 from gamehall.options.tournament import choice
 from gamehall_bus.files import replacing
@@ -36,14 +38,14 @@ def command(
 ) -> None:
     """Print the grade sheet, or the whole tournament as JSON.
 
-    With --data-dir and no --host or --port, it reads that folder, whether or not its hall is running.
+    With --data-dir and no --hall, --host or --port, it reads that folder, whether or not its hall is running.
     """
     form = form or (output.suffix.lower()[1:] if output else "") or "csv"
     if form not in _FORMS:
         raise ClientError(f"cannot write {output}: end its name in .xlsx for Excel, .csv or .json, or give --format")
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise ClientError("a workbook is no text; give --output")
-    if database or (is_given("data_dir") and not (is_given("host") or is_given("port"))):
+    if database or (is_given("data_dir") and not names_a_hall()):
         report, profiles = _stored(number, database or "", click.get_current_context().params["data_dir"])
     else:
         report, profiles = _fetched(api, number)
@@ -56,7 +58,9 @@ def _fetched(api: Api, number: int) -> tuple[Report, _Profiles]:
     try:
         found = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, number)
     except Unreachable as error:
-        raise ClientError(f"{error}; to read a stopped hall, give its --data-dir and no --host or --port") from None
+        raise ClientError(
+            f"{error}; to read a stopped hall, give its --data-dir and no --hall, --host or --port"
+        ) from None
     if not api.admin_token:
         click.echo("Without the admin token, this lacks private full names and the roster's columns.", err=True)
     return found

@@ -1,7 +1,6 @@
 """What the commands that use a hall's HTTP API have in common: how they find the hall and its admin token."""
 
 import os
-import ssl
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -9,17 +8,18 @@ from pathlib import Path
 from typing import Any, Final
 
 import click
-from click.core import ParameterSource
 
-from gamehall.options.flags import tls_options
+from gamehall.options.flags import is_given
+from gamehall.options.hall import Hall, host_option, port_option, takes_hall
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, TokenRefused
+from gamehall_clients.sdk.site import is_this_machine
 from gamehall_matchmaker.queries.admin_token import FILE_NAME
 
 _TOKEN_VARIABLE: Final = "HALL_ADMIN_TOKEN"
 _MAX_TOKEN_BYTES: Final = 1024
-_THIS_MACHINE: Final = ("127.0.0.1", "::1", "localhost")
+_TOKEN_SOURCES: Final = f"--data-dir, --admin-token-file or {_TOKEN_VARIABLE}"
 _DEFAULTS: Final = Settings()
 
 _Command = Callable[..., None]
@@ -30,21 +30,20 @@ data_dir_option: Final = click.option(
 
 
 def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Command], _Command]:
-    """Give a command `--host`, `--port` and TLS, and pass it an `Api` as `api`.
+    """Give a command the flags that find a hall, and pass it an `Api` as `api`.
 
     With `admin` it has the admin token; unless that is `required`, only if there is one to be had.
     """
 
     def decorate(command: _Command) -> _Command:
-        @click.option("--host", default="127.0.0.1", envvar="HALL_HOST", help="The host of any gateway.")
-        @click.option("--port", type=click.IntRange(1, 65535), default=_DEFAULTS.base_port, help="Its web port.")
-        @tls_options
+        @takes_hall(host_option(envvar="HALL_HOST"), port_option("web"))
         @wraps(command)
-        def with_api(host: str, port: int, tls: ssl.SSLContext | None, **arguments: Any) -> None:
-            token = (
-                _admin_token(arguments.pop("admin_token_file"), arguments.pop("data_dir"), required) if admin else ""
-            )
-            command(api=Api(host.strip("[]"), port, token, tls), **arguments)
+        def with_api(hall: Hall, **arguments: Any) -> None:
+            host, port, tls = hall.address("web")
+            token = ""
+            if admin:
+                token = _admin_token(hall, arguments.pop("admin_token_file"), arguments.pop("data_dir"), required)
+            command(api=Api(host, port, token, tls), **arguments)
 
         if admin:
             order = f"Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder."
@@ -65,14 +64,9 @@ def takes_viewer_api(command: _Command) -> _Command:
     @takes_api(admin=True, required=False)
     @wraps(command)
     def with_api(api: Api, **arguments: Any) -> None:
-        if (
-            not api.admin_token
-            or is_given("data_dir")
-            or is_given("admin_token_file")
-            or os.environ.get(_TOKEN_VARIABLE)
-        ):
+        if not api.admin_token or _is_token_named():
             return command(api=api, **arguments)
-        if api.host in _THIS_MACHINE:
+        if is_this_machine(api.host):
             try:
                 return command(api=api, **arguments)
             except TokenRefused:
@@ -80,11 +74,6 @@ def takes_viewer_api(command: _Command) -> _Command:
         return command(api=replace(api, admin_token=""), **arguments)
 
     return with_api
-
-
-def is_given(option: str) -> bool:
-    """Whether the running command's option is on its command line."""
-    return click.get_current_context().get_parameter_source(option) is ParameterSource.COMMANDLINE
 
 
 def token_folder(file: Path | None, data_dir: Path) -> Path | None:
@@ -104,11 +93,20 @@ def read_token(path: Path, kind: str, advice: str = "") -> str:
         raise ClientError(f"cannot read the {kind} token from {path}: {error.strerror}{advice}") from None
 
 
-def _admin_token(file: Path | None, data_dir: Path, required: bool) -> str:
+def _is_token_named() -> bool:
+    """Whether the user said which token to use. One that is merely found in the usual folder may be another hall's."""
+    return is_given("data_dir") or is_given("admin_token_file") or bool(os.environ.get(_TOKEN_VARIABLE))
+
+
+def _admin_token(hall: Hall, file: Path | None, data_dir: Path, required: bool) -> str:
+    if hall.site and not (is_this_machine(hall.site.host) or _is_token_named()):
+        if required:
+            raise ClientError(f"{hall.site} may be another machine, so name its admin token: give {_TOKEN_SOURCES}")
+        return ""
     if token_folder(file, data_dir):
         if not (required or os.access(data_dir / FILE_NAME, os.R_OK)):
             return ""
-        return read_admin_token(data_dir / FILE_NAME, f"; give --data-dir, --admin-token-file or {_TOKEN_VARIABLE}")
+        return read_admin_token(data_dir / FILE_NAME, f"; give {_TOKEN_SOURCES}")
     return read_admin_token(file) if file else _checked(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
 
 

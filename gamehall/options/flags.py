@@ -1,33 +1,17 @@
-"""Flags that several of the client commands take: TLS, and KEY=VALUE options."""
+"""Reading flags: whether one was given, and those of the form KEY=VALUE."""
 
-import ssl
-from collections.abc import Callable
-from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from pydantic_core import from_json, to_json
 
 from gamehall_clients import ClientError
 
 
-def tls_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `--tls` and `--tls-ca`, and pass it an `ssl.SSLContext` or `None` as `tls`."""
-
-    @click.option("--tls", is_flag=True, help="Connect with TLS.")
-    @click.option("--tls-ca", type=Path, metavar="FILE", help="Use TLS, and trust only this PEM file's certificates.")
-    @wraps(command)
-    def with_tls(tls: bool, tls_ca: Path | None, **arguments: Any) -> None:
-        try:
-            context = ssl.create_default_context(cafile=tls_ca) if tls or tls_ca else None
-        except ssl.SSLError:
-            raise click.ClickException(f"--tls-ca {tls_ca} holds no certificate in PEM form") from None
-        except OSError as error:
-            raise click.ClickException(f"cannot read --tls-ca {tls_ca}: {error.strerror}") from None
-        command(tls=context, **arguments)
-
-    return with_tls
+def is_given(parameter: str) -> bool:
+    """Whether the running command's parameter is on its command line."""
+    return click.get_current_context().get_parameter_source(parameter) is ParameterSource.COMMANDLINE
 
 
 def game_options(assignments: tuple[str, ...]) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import Any, Final
 
 import click
 
-from gamehall.options.flags import game_options, tls_options
+from gamehall.options.flags import game_options
+from gamehall.options.hall import Hall, host_option, port_option, takes_hall
 from gamehall_clients import Bot, Client, ClientError, Result
-from gamehall_clients.sdk.connection import DEFAULT_HOST, DEFAULT_PORT
+from gamehall_proto.names import split_token
 
 _OPTIONS: Final = (
     click.option("--name", help="The name to play under."),
@@ -17,26 +18,28 @@ _OPTIONS: Final = (
     click.option("--wait", is_flag=True, help="Ask for no game, and accept challenges."),
     click.option("--games", type=click.IntRange(1), metavar="N", help="Stop after this many games."),
     click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game."),
-    click.option("--host", default=DEFAULT_HOST, help="The hall's name or address."),
-    click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, help="The hall's JSON port."),
+    takes_hall(host_option(), port_option("json_lines")),
 )
 
 
 def joining_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the flags that `join` takes."""
-    command = tls_options(command)
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
 
 
-async def join(bot: Bot, game: str, *, games: int | None, assignments: tuple[str, ...], **settings: Any) -> None:
+async def join(
+    bot: Bot, game: str, *, hall: Hall, games: int | None, assignments: tuple[str, ...], **settings: Any
+) -> None:
     """Play, and print each result."""
     if settings["wait"] and (settings["opponent"] or assignments):
         raise ClientError("--wait asks for no game, so it takes no --opponent or --option")
     options = game_options(assignments)
+    has_token = bool(settings["token"] or split_token(settings["name"] or "")[1])
+    host, port, tls = hall.address("json_lines", has_token=has_token)
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    await Client(bot, game, options=options, on_end=_report, **settings).run(games)
+    await Client(bot, game, host=host, port=port, tls=tls, options=options, on_end=_report, **settings).run(games)
 
 
 def _report(result: Result) -> None:

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import click
 
 from gamehall.options.api import takes_api
+from gamehall.options.flags import is_given
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.errors import HallError
@@ -34,6 +35,8 @@ def takes_record(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_record(api: Api, data_dir: Path | None, database: str | None, **arguments: Any) -> None:
         direct = data_dir is not None or database is not None
+        if direct and is_given("url"):
+            raise click.UsageError("--data-dir and --database read the record directly, so they take no --hall")
         command(ask=_from_database(database or "", data_dir or Path()) if direct else partial(_get, api), **arguments)
 
     return with_record

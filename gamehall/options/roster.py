@@ -9,7 +9,11 @@ from gamehall_clients.organiser.roster import read_roster
 from gamehall_proto.roster.people import Person
 
 name_column_option: Final = click.option(
-    "--name-column", default="", metavar="HEADING", help="The roster's column of names.  [default: its logins]"
+    "--name-column",
+    default="",
+    show_default=False,
+    metavar="HEADING",
+    help="The roster's column of names.  [default: its logins]",
 )
 
 

@@ -6,23 +6,26 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_clients.sdk.connection import DEFAULT_PORT
+from gamehall_clients.sdk.connection import DEFAULT_HOST
 from gamehall_proto.corral import Dialect
+from gamehall_proto.protocols import PROTOCOLS
 
 MAX_PROCESSES = 256
-_USUAL_PORTS = {"corral": 7401, "text": 7402, "json": DEFAULT_PORT}
+PORT_NAMES = {"corral": "corral", "text": "text", "json": "json_lines"}
+"""For each protocol that the bots speak, the name of its port."""
 _WEEK_S = 7 * 24 * 3600
 
 
 class Plan(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    host: str = Field("127.0.0.1", description="The hall's name or address")
+    host: str = DEFAULT_HOST
     game: str = Field("corral", pattern=r"^\S+$", description="The game to play")
     protocol: Literal["auto", "corral", "json", "text"] = Field(
         "auto", description="auto is corral for Corral, and json for any other game"
     )
-    port: int = Field(0, ge=0, le=65535, description="The protocol's port; 0 for its usual one")
+    port: int = Field(0, ge=0, le=65535)
+    """0 for the protocol's usual one."""
     bots: int = Field(1000, ge=1, le=1_000_000, description="Bots that play at once")
     think_ms: float = Field(100, ge=0, le=3_600_000, description="How long a bot waits before each move")
     ramp_s: float = Field(2, ge=0, le=_WEEK_S, description="Time over which the bots arrive")
@@ -47,4 +50,5 @@ class Plan(BaseModel):
         protocol = fields.get("protocol", "auto")
         if protocol == "auto":
             protocol = "corral" if fields.get("game", "corral") == "corral" else "json"
-        return {**fields, "protocol": protocol, "port": fields.get("port") or _USUAL_PORTS.get(protocol, 0)}
+        usual_port = PROTOCOLS[PORT_NAMES[protocol]].default_port if protocol in PORT_NAMES else 0
+        return {**fields, "protocol": protocol, "port": fields.get("port") or usual_port}

@@ -46,15 +46,15 @@ class Api:
         while page:
             answer = self.get(f"{path}?page={page}")
             if not isinstance(answer.get(key), list) or answer.get("more", 0) not in (None, page + 1):
-                raise self._stranger()
+                raise self.not_a_hall()
             items += answer[key]
             page = answer["more"]
         return items
 
     def post(self, path: str, body: Any = None) -> Any:
         # Escaped, a full roster of names in another script would not fit in a body.
-        spelt = json.dumps(body or {}, ensure_ascii=False)
-        return self._request("POST", path, spelt.encode(errors="backslashreplace"))
+        encoded = json.dumps(body or {}, ensure_ascii=False)
+        return self._request("POST", path, encoded.encode(errors="backslashreplace"))
 
     def _request(self, method: str, path: str, body: bytes | None) -> Any:
         where = f"{self.host} port {self.port}"
@@ -65,13 +65,15 @@ class Api:
         except OSError as error:
             # A proxy that speaks TLS may hang up on plain text.
             advice = (
-                "; if that port speaks TLS, give --tls" if isinstance(error, ConnectionError) and not self.tls else ""
+                "; if that port speaks TLS, give https:// or --tls"
+                if isinstance(error, ConnectionError) and not self.tls
+                else ""
             )
             raise Unavailable(f"no answer from {where}: {cause_of(error)}{advice}") from None
         except IncompleteRead:
             raise Unavailable(f"the answer from {where} was cut short") from None
         except (HTTPException, ValueError):
-            raise self._stranger() from None
+            raise self.not_a_hall() from None
         match answer := _parsed(content):
             case dict() if status == HTTPStatus.OK:
                 return answer
@@ -81,9 +83,11 @@ class Api:
                 raise (Unavailable if status in _PASSING else ClientError)(cause)
         if status in _PASSING:
             raise Unavailable(f"{where} answers {status} {responses.get(status, '')}".rstrip())
-        raise self._stranger()
+        if HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST:
+            raise ClientError(f"{where} redirects; give the address that a browser ends up at, such as an https:// one")
+        raise self.not_a_hall()
 
-    def _stranger(self) -> ClientError:
+    def not_a_hall(self) -> ClientError:
         return ClientError(f"{self.host} port {self.port} is not the web port of a hall")
 
     def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:

@@ -7,9 +7,10 @@ from collections import deque
 from typing import Any, Final, Self
 
 from gamehall_clients.sdk.dial import ClientError, cause_of
+from gamehall_proto.protocols import PROTOCOLS
 
 DEFAULT_HOST: Final = "127.0.0.1"
-DEFAULT_PORT: Final = 7406
+DEFAULT_PORT: Final = PROTOCOLS["json_lines"].default_port
 DEFAULT_HEARTBEAT_S: Final = 5.0
 MAX_LINE_BYTES: Final = 4 << 20
 MAX_UNREAD_EVENTS: Final = 10_000
