@@ -18,8 +18,9 @@ from pathlib import Path
 import psutil
 from click import ClickException
 
-from gamehall_bus.config.settings import PORT_OFFSETS, HouseSettings
+from gamehall_bus.config.settings import HouseSettings
 from gamehall_bus.process.startup import raise_descriptor_limit
+from gamehall_proto.protocols import PROTOCOLS
 
 ROLES = {
     "gateway": "gateway",
@@ -69,7 +70,7 @@ class Server:
 
     def port_of(self, protocol: str) -> int:
         """Another port of the hall whose Corral port is `port`."""
-        return self.port - PORT_OFFSETS["corral"] + PORT_OFFSETS[protocol]
+        return self.port - PROTOCOLS["corral"].port_offset + PROTOCOLS[protocol].port_offset
 
     def cpu_s(self, *, by_process: bool = False) -> dict[str, float]:
         """CPU time so far: each role's in user space, and everyone's in the kernel. Or `by_process`, each role's."""
@@ -123,7 +124,7 @@ class Rig:
         command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}"]
         command.append(f"--data-dir={settings.get('data_dir') or tempfile.mkdtemp(dir=self._scratch)}")
         command.extend(f"--set={key}={value}" for key, value in {**_QUIET, **settings}.items())
-        return _running(command, base_port + PORT_OFFSETS["corral"], says_when_ready=True)
+        return _running(command, base_port + PROTOCOLS["corral"].port_offset, says_when_ready=True)
 
     def load(
         self,

@@ -37,3 +37,4 @@ _ROWS: Final = (
 )
 
 PROTOCOLS: Final = {protocol.name: protocol for protocol in _ROWS}
+LAST_PORT_OFFSET: Final = max(protocol.port_offset for protocol in _ROWS)

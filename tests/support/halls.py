@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from gamehall_bus.config.settings import PORT_OFFSETS
+from gamehall_proto.protocols import LAST_PORT_OFFSET, PROTOCOLS
 
 ROOT = Path(__file__).resolve().parents[2]
 GAMEHALL = (sys.executable, "-m", "gamehall")
@@ -24,7 +24,9 @@ PATIENCE_S = 60
 LONG_CORRAL = {"corral.size": 30, "corral.knights": 16}
 """For a test that needs a game to outlast the house's first move. One game in 60 on the usual boards does not."""
 
-_PORT_BLOCKS = range(30000, 32760, 10)  # Below the ephemeral range, so no outgoing connection takes one.
+_FREE_PORTS = LAST_PORT_OFFSET + 3  # Each protocol's, and two spare ones.
+_PORT_BLOCKS = range(30000, 32767 - _FREE_PORTS, _FREE_PORTS + 1)
+"""Below the ephemeral range, so that no outgoing connection takes one."""
 _MARK = "HALL_UNDER_TEST"
 
 
@@ -54,12 +56,12 @@ def gamehall(*arguments, **options):
 
 @contextmanager
 def port_block():
-    """A base port with nine free ports from it. Holding the tenth keeps parallel tests out of the block."""
+    """A base port with free ports from it. Holding the port after them keeps parallel tests out of the block."""
     for base in random.SystemRandom().sample(_PORT_BLOCKS, len(_PORT_BLOCKS)):
-        with socket.socket() as claim:
+        with socket.socket() as reservation:
             try:
-                claim.bind(("127.0.0.1", base + 9))
-                for port in range(base, base + 9):
+                reservation.bind(("127.0.0.1", base + _FREE_PORTS))
+                for port in range(base, base + _FREE_PORTS):
                     socket.create_server(("127.0.0.1", port)).close()
             except OSError:
                 continue
@@ -93,7 +95,7 @@ class Hall:
         return self._log_file.read_text(errors="replace")
 
     def port(self, protocol="corral"):
-        return self.base_port + PORT_OFFSETS[protocol]
+        return self.base_port + PROTOCOLS[protocol].port_offset
 
     def connect(self, protocol="corral"):
         return socket.create_connection(("127.0.0.1", self.port(protocol)), timeout=PATIENCE_S)

@@ -138,3 +138,14 @@ def test_no_page_is_wider_than_a_phone(new_page):
         expect(page.locator("main .card").first).to_be_visible()
         expect(page.get_by_text("Loading…")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_a_protocol_that_the_site_does_not_know_is_listed_as_the_hall_describes_it(page):
+    about = page.request.get("/api/hall").json()
+    about["ports"]["shogi"] = 7499
+    about["protocols"]["shogi"] = {"title": "Shogi", "summary": "The CSA protocol"}
+    page.route("/api/hall", lambda route: route.fulfill(json=about))
+    page.goto("/")
+    listed = page.get_by_role("region", name="Connect a bot").get_by_role("listitem")
+    expect(listed).to_have_count(len(about["ports"]) - 1)  # All but the web port.
+    expect(listed.last).to_contain_text("Shogi port 7499The CSA protocolnc 127.0.0.1 7499")

@@ -11,7 +11,7 @@ import shlex
 import subprocess
 from contextlib import contextmanager
 
-from gamehall_bus.config.settings import PORT_OFFSETS
+from gamehall_proto.protocols import PROTOCOLS
 from tests.support.halls import ROOT, port_block, require_program, unavailable, wait_until
 
 _COMPOSE = shlex.split(os.environ.get("COMPOSE", "docker compose"))
@@ -35,14 +35,14 @@ class Stack:
             **os.environ,
             "HALL_ADDRESS": "",  # The file's default, whatever `.env` says.
             "HALL_WEB_ADDRESS": "",
-            **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PORT_OFFSETS},
+            **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PROTOCOLS},
             "HALL_ENV_FILE": str(env_file),
             "HALL_GAMES": games,
             "HALL_IMAGE": self.name,
         }
 
     def port(self, protocol="corral"):
-        return self._base_port + PORT_OFFSETS[protocol]
+        return self._base_port + PROTOCOLS[protocol].port_offset
 
     def compose(self, *arguments, variables=None, **streams):
         """Run a Compose command that must succeed, and return its output."""

@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from gamehall_clients.sdk.api import Api
+from gamehall_proto.protocols import PROTOCOLS
 from tests.support.halls import wait_until
 from tests.system.deploy.stacks import docker, running_stack
 from tests.system.failover.players import BOARD, Duel, Guest, unharmed_crowd
@@ -23,7 +24,8 @@ def stack(tmp_path_factory):
 @pytest.fixture(scope="module")
 def ports(stack):
     """The Corral port of each gateway container."""
-    return stack.port(), int(stack.compose("port", "extra-gateway", "7401").rpartition(":")[2])
+    published = stack.compose("port", "extra-gateway", PROTOCOLS["corral"].default_port)
+    return stack.port(), int(published.rpartition(":")[2])
 
 
 @pytest.fixture

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 from gamehall_games.catalog import load_game
 from gamehall_gateway.adapters.text_requests import METHODS
 from gamehall_gateway.lobby.commands import COMMANDS
+from gamehall_proto import protocols
 from gamehall_proto.tokens import seat_token
 from tests.system.fuzz.inputs import among, mostly, numbers, objects, scalars, spelt, spoilt, texts, values
 from tests.system.simulation.world import SECRET
 
 KINDS = ("battle", "chess", "corral", "go", "tictactoe")
-PROTOCOLS = ("battle", "chess", "corral", "go", "json_lines", "text")
+PROTOCOLS = sorted(name for name, protocol in protocols.PROTOCOLS.items() if protocol.switchable)
 FENS = among(
     "r3k2r/pPp2ppp/8/3pP3/8/8/P4PpP/R3K2R w KQkq d6 0 20",
     "k7/8/8/8/8/K7/4p3/8 b - - 99 1",
@@ -83,7 +84,8 @@ def _line(*words):
 
 _move = st.builds(lambda action, at: {"do": "move", "action": action, "position": at}, actions, st.integers(1, 2))
 
-MESSAGES = {
+# A protocol that is not described here is sent lines of any text.
+MESSAGES = dict.fromkeys(PROTOCOLS, _line(texts)) | {
     "battle": ACTIONS["battle"].flatmap(lambda words: _line(*map(st.just, words)))
     | _line(among("connect -", "connect host", "disconnect"), among(0, 5000) | numbers),
     "chess": _line(ACTIONS["chess"]) | _line(names) | _line(names, st.just("vs"), names),

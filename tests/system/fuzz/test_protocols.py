@@ -19,7 +19,7 @@ _TIME_OF_DAY = re.compile(rb'"\d{4}-\d\d-\d\dT[^"]*"|\d{10}\.\d+')
 
 
 def handshake(protocol, name, kind):
-    """It leads into a game."""
+    """What leads into a game, if that is known."""
     return {
         "battle": b"connect - 0\n",
         "chess": name.encode() + b"\n",
@@ -27,7 +27,7 @@ def handshake(protocol, name, kind):
         "go": spelt(name),
         "json_lines": b'{"do":"hello","version":1}\n%b\n' % spelt({"do": "login", "name": name, "auto": kind}),
         "text": f"LOGIN {name} AUTO {kind}\n".encode(),
-    }[protocol]
+    }.get(protocol)
 
 
 def visit(protocol, switched, kind, script, cut):
@@ -36,7 +36,7 @@ def visit(protocol, switched, kind, script, cut):
     ann, bob = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
     game = ann.do("play", opponent="bob")["game"]
     clients = [switch(world, protocol, name) if switched else world.connect(protocol) for name in ("eve", "fay")]
-    if kind:
+    if kind and handshake(protocol, "eve", kind):
         for client, name in zip(clients, ("eve", "fay"), strict=True):
             client.send(handshake(protocol, name, kind))
         world.run(0.3)

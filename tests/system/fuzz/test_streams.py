@@ -19,7 +19,7 @@ from tests.system.fuzz.messages import MESSAGES, PROTOCOLS
 _WIDTHS = ("length_width", "size_width", "count_width", "coordinate_width")
 dialects = st.builds(Dialect, **dict.fromkeys(_WIDTHS, among(1, 2, 4)))
 
-FROM_HALL = {
+FROM_HALL = dict.fromkeys(PROTOCOLS, noise) | {
     "battle": among(b"0\n", b"new-board\n12 12 0 1\n0 1 2\n", b"update-board\n3 0\n", b"game-over 1\n"),
     "chess": among(b"0\n", b"1\n", b"2\n", b"-1\n", b"e2:e4\n"),
     "corral": MESSAGES["corral"],

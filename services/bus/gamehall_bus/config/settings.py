@@ -5,11 +5,12 @@ from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
 from gamehall_proto.corral import Dialect
+from gamehall_proto.protocols import DEFAULT_BASE_PORT, LAST_PORT_OFFSET, PROTOCOLS, Protocol
 
-PORT_OFFSETS = {"web": 0, "corral": 1, "text": 2, "chess": 3, "go": 4, "battle": 5, "json_lines": 6}
+PORT_OFFSETS = {name: protocol.port_offset for name, protocol in PROTOCOLS.items()}
 MAX_IDLE_BEAT_S = 1.0
 """An idle node does its other chores, such as touching its health file, when it wakes to beat."""
 
@@ -20,16 +21,13 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Ports(Section):
-    """Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
+def _port_field(protocol: Protocol) -> Any:
+    above = f" + {protocol.port_offset}" if protocol.port_offset else ""
+    return Port, Field("auto", description=f"{protocol.summary}; `auto` is the base port{above}")
 
-    web: Port = Field("auto", description="The site, the HTTP API and WebSocket; `auto` is the base port")
-    corral: Port = Field("auto", description="Corral; `auto` is the base port + 1")
-    text: Port = Field("auto", description="The text lobby; `auto` is the base port + 2")
-    chess: Port = Field("auto", description="The numeric chess protocol; `auto` is the base port + 3")
-    go: Port = Field("auto", description="The Go course protocol; `auto` is the base port + 4")
-    battle: Port = Field("auto", description="Battle; `auto` is the base port + 5")
-    json_lines: Port = Field("auto", description="The JSON protocol; `auto` is the base port + 6")
+
+Ports = create_model("Ports", __base__=Section, **{name: _port_field(each) for name, each in PROTOCOLS.items()})
+"""Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
 
 
 class BusSettings(Section):
@@ -198,7 +196,7 @@ class Settings(Section):
     host: str = Field("127.0.0.1", description="The interface on which clients connect")
     web_host: str = Field("", description="The web port's interface, if it is not the host")
     loopback_only: list[str] = Field([], description="Ports, by name, that listen on 127.0.0.1 whatever the host")
-    base_port: int = Field(7400, ge=1, le=65529, description="The first client port")
+    base_port: int = Field(DEFAULT_BASE_PORT, ge=1, le=65535 - LAST_PORT_OFFSET, description="The first client port")
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
@@ -225,8 +223,8 @@ class Settings(Section):
     @field_validator("loopback_only")
     @classmethod
     def _are_ports(cls, names: list[str]) -> list[str]:
-        if set(names) - set(PORT_OFFSETS):
-            raise ValueError(f"the ports are {', '.join(PORT_OFFSETS)}")
+        if set(names) - set(PROTOCOLS):
+            raise ValueError(f"the ports are {', '.join(PROTOCOLS)}")
         return names
 
     def host_of(self, protocol: str) -> str:
@@ -247,7 +245,7 @@ class Settings(Section):
     def open_ports(self) -> dict[str, int]:
         """The port of each protocol that is switched on."""
         return {
-            protocol: self.base_port + PORT_OFFSETS[protocol] if port == "auto" else port
+            protocol: self.base_port + PROTOCOLS[protocol].port_offset if port == "auto" else port
             for protocol, port in self.ports
             if port != "off"
         }

@@ -2,15 +2,13 @@
 import { h } from "../dom.js";
 import { ago, clock } from "../format.js";
 
-const PROTOCOLS = { json_lines: "JSON", text: "Text", chess: "Chess", go: "Go", corral: "Corral", battle: "Battle" };
-
 /** The entries of the connection log, newest first. */
-export function connections(entries) {
+export function connections(entries, protocols) {
   if (!entries.length) return h("p.empty", "None under this name since the hall last started.");
-  return h("ol.connections", entries.map(connection));
+  return h("ol.connections", entries.map((entry) => connection(entry, protocols)));
 }
 
-function connection(entry) {
+function connection(entry, protocols) {
   const { opened_at: openedAt, closed_at: closedAt, reason, message, expected, arrived, problems, games } = entry;
   const link = (game) => [h("a", { href: `/games/${game}` }, game), " "];
   const facts = [
@@ -26,7 +24,7 @@ function connection(entry) {
     { "data-key": entry.connection },
     h(
       "p.row",
-      h("strong", PROTOCOLS[entry.protocol] ?? entry.protocol),
+      h("strong", protocols[entry.protocol]?.title ?? entry.protocol),
       h("time.muted", { datetime: openedAt }, `${new Date(openedAt).toLocaleTimeString()}, ${ago(openedAt)}`),
       closedAt
         ? h("span.badge", `closed after ${clock(new Date(closedAt) - new Date(openedAt))}`)

@@ -14,9 +14,11 @@ const RECIPES = {
 };
 
 /** The card of commands, for what GET /api/hall describes. */
-export function connections({ ports, tls, registered_only: registeredOnly }, kind) {
+export function connections({ ports, protocols, tls, registered_only: registeredOnly }, kind) {
   const host = location.hostname.replace(/^\[|\]$/g, "");
-  const open = Object.entries(RECIPES).filter(([protocol]) => ports[protocol]);
+  const others = Object.entries(protocols).filter(([protocol]) => protocol !== "web" && !RECIPES[protocol])
+    .map(([protocol, { title, summary }]) => [protocol, [title, summary, ({ host, port }) => `nc ${host} ${port}`]]);
+  const open = [...Object.entries(RECIPES), ...others].filter(([protocol]) => ports[protocol]);
   return open.length > 0 && h("section.card", { "aria-label": "Connect a bot" },
     h("h2", "Connect a bot"),
     h("p.muted", "Bots play over TCP, and meet the people who play here.",

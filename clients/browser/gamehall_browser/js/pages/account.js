@@ -61,7 +61,7 @@ function signedIn(name, token, signal) {
   }
 
   const log = live(CONNECTIONS_EVERY_MS, async () =>
-    connections((await post("/api/connections", { name, token }, { signal })).connections),
+    connections((await post("/api/connections", { name, token }, { signal })).connections, (await hall()).protocols),
   );
   const rated = token
     ? live(RATINGS_EVERY_MS, () => ratings(name, signal))

@@ -1,0 +1,27 @@
+"""compose.yaml cannot read the list of protocols, so it is checked against it. This needs no Docker."""
+
+import re
+
+import pytest
+
+from gamehall_proto.protocols import PROTOCOLS
+from tests.support.halls import ROOT
+
+
+def port_mappings(service):
+    compose = (ROOT / "compose.yaml").read_text()
+    [definition] = re.findall(rf"^  {service}:\n((?:    .*\n)+)", compose, re.MULTILINE)
+    return re.findall(r"^      - (.*)", definition, re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", PROTOCOLS)
+def test_the_gateway_publishes_each_protocol_on_a_port_that_a_variable_can_change(name):
+    port = PROTOCOLS[name].default_port
+    ending = f":${{HALL_{name.upper()}_PORT:-{port}}}:{port}"
+    assert any(mapping.endswith(ending) for mapping in port_mappings("gateway")), f"no mapping ends in {ending}"
+
+
+def test_an_extra_gateway_publishes_every_protocol():
+    spans = [mapping.rpartition(":")[2].split("-") for mapping in port_mappings("extra-gateway")]
+    published = {port for span in spans for port in range(int(span[0]), int(span[-1]) + 1)}
+    assert published >= {protocol.default_port for protocol in PROTOCOLS.values()}
