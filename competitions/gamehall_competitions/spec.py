@@ -11,6 +11,7 @@ from gamehall_competitions.rules import RULES, Rules
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
 from gamehall_proto.tournament import MAX_GAMES, Spec
+from gamehall_proto.validation import explain
 
 _T = TypeVar("_T")
 
@@ -20,9 +21,7 @@ def read_spec(fields: object) -> Spec:
     try:
         spec = Spec.model_validate(fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{part}: " for part in first["loc"])
-        raise HallError("bad_request", where + first["msg"].removeprefix("Value error, ")) from None
+        raise HallError("bad_request", explain(error)) from None
     format_, rules = format_of(spec), rules_of(spec)
     if spec.rounds and not format_.takes_rounds:
         raise HallError("bad_request", f"a {spec.format} takes no number of rounds: its field decides that")

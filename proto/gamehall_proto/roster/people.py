@@ -14,6 +14,7 @@ from gamehall_proto.roster.headings import find, word_of
 from gamehall_proto.roster.profile import Profile, is_secret
 from gamehall_proto.roster.sheets import unguarded
 from gamehall_proto.roster.table import Row, Table, read_table
+from gamehall_proto.validation import explain
 
 MAX_NAMES: Final = 5000
 
@@ -195,7 +196,7 @@ def _person(row: Row, sources: _Sources, identities: list[str]) -> Person:
         advice = "; if these are full names, head the column `full name`" if " " in name and not full_name else ""
         raise ValueError(f"line {row.line}: {name[:40]!r}: {error}{advice}") from None
     except ValidationError as error:
-        raise ValueError(f"line {row.line}: {error.errors()[0]['msg'].removeprefix('Value error, ')}") from None
+        raise ValueError(f"line {row.line}: {explain(error, place=lambda _keys: '')}") from None
     return person
 
 

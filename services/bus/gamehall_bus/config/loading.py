@@ -6,7 +6,7 @@ A section named after an installed game holds that game's options, and lands in 
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSourc
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.process import health
+from gamehall_proto.validation import explain
 
 _PREFIX = "GAMEHALL_"
 _NOT_SETTINGS = {health.VARIABLE}
@@ -186,15 +187,12 @@ def _explain_unknown(key: str, games: Games) -> str:
     return f"unknown setting {key!r}; did you mean {nearest!r}?"
 
 
-def _explain_invalid(error: ValidationError, known: Mapping[str, FieldInfo]) -> str:
-    def key_of(location: tuple[int | str, ...]) -> str:
-        """A location goes on past the setting, into the arms of a union or the items of a list."""
-        path = ".".join(map(str, location))
-        return next((key for key in known if f"{path}.".startswith(f"{key}.")), path)
+def _explain_invalid(error: ValidationError, known: Iterable[str]) -> str:
+    given = error.errors()[0]["input"]
 
-    problems = error.errors()
-    key = key_of(problems[0]["loc"])
-    messages = (problem["msg"].removeprefix("Value error, ") for problem in problems if key_of(problem["loc"]) == key)
-    reason = ", or ".join(dict.fromkeys(message[:1].lower() + message[1:] for message in messages))
-    subject = f"{key}={problems[0]['input']!r}" if key in known else key
-    return f"wrong setting {subject}".rstrip() + f": {reason}"
+    def setting_at(keys: Sequence[str]) -> str:
+        """The keys can go on past the setting, into the arms of a union or the items of a list."""
+        path = ".".join(keys)
+        return next((f"{key}={given!r}" for key in known if f"{path}.".startswith(f"{key}.")), path)
+
+    return f"wrong setting {explain(error, setting_at)}"
