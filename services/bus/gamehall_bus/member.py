@@ -24,7 +24,7 @@ class Member(Node, ABC):
         self._admission = Admission()
         self._dismissed = False
         self._leave_by = math.inf
-        self._vitals_meter = VitalsMeter(self)
+        self._vitals_meter = VitalsMeter(self, self.vitals)
         self.handlers |= {
             Admission: self._on_admission,
             Dismissal: self._on_dismissal,
@@ -67,7 +67,7 @@ class Member(Node, ABC):
             link.send(Leaving())
 
     def tick(self) -> None:
-        self._vitals_meter.tick()
+        self._vitals_meter.tick(self.matchmaker)
         super().tick()
         self._stop_if_done()
 
