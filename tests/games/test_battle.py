@@ -1,24 +1,10 @@
-import numpy as np
 import pytest
 
 from gamehall_games.battle import Battle, BattleOptions
-from gamehall_games.battle.field import Field
-from gamehall_games.battle.grid import MIDDLE, grid_of
+from gamehall_games.battle.grid import MIDDLE
 from gamehall_games.battle.terrain import choose_bases, mainland_of, raise_land
-from gamehall_games.game import Dice
-
-GRID = grid_of(32, 24)
-TARGET = 10 * 32 + 10
-
-
-def flat_field(target_level=0):
-    level = np.zeros(GRID.cells, int)
-    level[TARGET] = target_level
-    return Field(GRID, level)
-
-
-def station(field, slot, cell, troops, vectors=0):
-    field.owner[cell], field.troops[slot, cell], field.vectors[cell] = slot, troops, vectors
+from gamehall_games.game import Dice, Options
+from tests.games.battlefields import GRID, TARGET, flat_field, station
 
 
 def test_seed_1_gives_the_known_land():
@@ -84,3 +70,13 @@ def test_changes_add_up_to_the_view_and_a_snapshot_plays_on_the_same(fog):
         board |= {cell[0]: cell for cell in game.changes(1)["cells"]}
     assert sorted(board.values()) == game.view(1)["cells"] == copy.view(1)["cells"]
     assert [list(map(int, line.split())) for line in game.packed_view(1).splitlines()[2:]] == game.view(1)["cells"]
+
+
+def test_the_clock_options_are_not_offered_but_those_of_a_stored_game_are_read():
+    assert not BattleOptions.model_json_schema()["properties"].keys() & Options.model_fields.keys()
+    stored = (
+        '{"move_timeout_s":0.0,"clock_s":60.0,"increment_s":1.0,"extension_s":2.0,"max_extensions":3,'
+        '"start_after":30.0,"slots":[0,1],"width":32,"height":24,"number_of_bases":3,"group_bases":true,'
+        '"exploring":false,"hidden":false,"towns":0,"time_limit_s":1800.0}'
+    )
+    assert BattleOptions.model_validate_json(stored).model_dump_json() == stored

@@ -6,7 +6,7 @@ from gamehall_games.battle.field import NOBODY
 from gamehall_games.battle.grid import MIDDLE, grid_of
 from gamehall_games.battle.orders import obey
 from gamehall_games.game import MalformedAction, Outcome
-from tests.games.test_battle import GRID, TARGET, flat_field, station
+from tests.games.battlefields import GRID, TARGET, flat_field, station
 
 
 def battle(seats=2, **options):

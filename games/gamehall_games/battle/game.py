@@ -5,10 +5,11 @@ from collections import deque
 from typing import Final
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import from_json, to_json
 
 from gamehall_games.battle.grid import grid_of
-from gamehall_games.game import Dice, Game, Json, MalformedAction, Outcome, TableOptions
+from gamehall_games.game import WEEK_S, Dice, Game, Json, MalformedAction, Outcome, TableOptions
 from gamehall_proto.seats import MAX_SEATS
 
 INPUTS_PER_TICK: Final = 16
@@ -24,7 +25,13 @@ class BattleOptions(TableOptions):
     hidden: bool = Field(False, description="Other players' vectors are not shown")
     towns: int = Field(0, ge=0, le=10, description="How thickly unowned towns are strewn")
     time_limit_s: float = Field(1800, ge=1, le=3600, description="After this long, the most troops win")
-    move_timeout_s: float = Field(0, ge=0, le=0, description="There are no turns to time")
+
+    # No clock runs in real time, so these are not offered. Stored games have them, and settings and requests may.
+    move_timeout_s: SkipJsonSchema[float] = Field(0, ge=0, le=0)
+    clock_s: SkipJsonSchema[float] = Field(0, ge=0, le=WEEK_S)
+    increment_s: SkipJsonSchema[float] = Field(0, ge=0, le=3600)
+    extension_s: SkipJsonSchema[float] = Field(0, ge=0, le=3600)
+    max_extensions: SkipJsonSchema[int] = Field(0, ge=0, le=100)
 
 
 class Battle(Game):

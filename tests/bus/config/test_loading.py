@@ -37,6 +37,11 @@ def test_a_games_options_mean_the_same_from_every_source(load, text, toml):
     assert [type(expected)(**settings.games["corral"]) for settings in loaded] == [expected] * 3
 
 
+def test_an_option_that_a_game_does_not_offer_is_accepted_but_not_listed(load):
+    assert load("battle.clock_s=60").games == {"battle": {"clock_s": 60}}
+    assert "battle.clock_s" not in setting_fields(installed_games())
+
+
 def test_a_game_that_is_not_mentioned_is_not_imported():
     assert load_settings({"heavy": lambda: pytest.fail("imported")}, None, ["referees=3"]).referees == 3
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic.fields import FieldInfo
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import from_json
 from pydantic_settings import BaseSettings, EnvSettingsSource, InitSettingsSource, SettingsConfigDict
 
@@ -58,8 +59,9 @@ def load_settings(games: Games, file: Path | None = None, assignments: Iterable[
 
 
 def setting_fields(games: Games) -> dict[str, FieldInfo]:
-    """Every setting by its dotted key, the options of all games included."""
-    return dict(_fields(_with_sections({name: options_type() for name, options_type in games.items()})))
+    """Every setting by its dotted key, with the options that each game offers."""
+    fields = _fields(_with_sections({name: options_type() for name, options_type in games.items()}))
+    return {key: field for key, field in fields if SkipJsonSchema not in map(type, field.metadata)}
 
 
 class _Sources(Settings, BaseSettings):
