@@ -1,5 +1,6 @@
 """The gateway node: client sessions on one side, the matchmaker and the referees on the other."""
 
+import itertools
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -17,15 +18,18 @@ from gamehall_gateway.adapters.http_guard import HttpGuard
 from gamehall_gateway.games.journals import Journals
 from gamehall_gateway.games.resumes import Resumes
 from gamehall_gateway.games.spectators import Spectators
+from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.net.backlog import Backlog
 from gamehall_gateway.net.wire import Listener, Wire
 from gamehall_gateway.sessions.connection_log import ConnectionLog
 from gamehall_gateway.sessions.logins import Logins
+from gamehall_gateway.sessions.notes import ConnectionNotes
 from gamehall_gateway.sessions.offers import Offers
 from gamehall_gateway.sessions.queries import Queries
 from gamehall_gateway.sessions.session import Session
-from gamehall_proto.bus_pb2 import RefereeList, Role
-from gamehall_proto.lobby_pb2 import HostedKinds
+from gamehall_gateway.sessions.timers import Timers
+from gamehall_proto import bus_pb2, lobby_pb2
+from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
@@ -38,32 +42,81 @@ _STOPPING = "the hall is stopping"
 
 
 class Gateway(Member):
+    """Joins the parts, and is the `Host` and `LobbyHost` of every session."""
+
     role = Role.GATEWAY
 
     def __init__(self, name: str, network: Network, settings: Settings, secret: bytes) -> None:
         super().__init__(name, network, settings)
         self.secret = secret
+        self.catalog: dict[str, Json] = {}
+        self.encoded_catalog = b"{}"
         self.sessions: dict[Session, str] = {}
         """Each with its protocol."""
         self._by_protocol: Counter[str] = Counter()
-        self.deadlines: dict[Session, float] = {}
-        self.heartbeats: dict[Session, float] = {}
-        self.backlog = Backlog()
-        self.offers = Offers(self)
-        self.queries = Queries(self)
-        self.logins = Logins(self, self.queries, secret)
-        self.connection_log = ConnectionLog(self)
-        self.resumes = Resumes(self)
-        self.journals = Journals(self, self.offers, self.resumes)
-        self.spectators = Spectators(self, self.queries)
-        self.catalog: dict[str, Json] = {}
-        """The matchmaker's description of each game."""
-        self.encoded_catalog = b"{}"
+        self._connection_numbers = itertools.count(1)
         self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
         self._is_public = settings.is_public()
-        self.handlers |= {RefereeList: self._on_referee_list, HostedKinds: self._on_hosted_kinds}
+
+        self.backlog = Backlog()
+        self.timers = Timers(self)
+        self.offers = Offers(self)
+        self.queries = Queries(self)
+        self.logins = Logins(self, self.queries, secret)
+        self.connection_log = ConnectionLog(self, self.logins.sessions)
+        self.resumes = Resumes(self.offers, self.logins, self.queries)
+        self.journals = Journals(self, self.offers, self.resumes)
+        self.spectators = Spectators(self, self.queries)
+
+        # The host's methods that a part provides. They are bound, since a wrapper would add a call to each move.
+        self.run = self.backlog.run
+        self.set_deadline = self.timers.set_deadline
+        self.clear_deadline = self.timers.clear_deadline
+        self.set_heartbeat = self.timers.set_heartbeat
+        self.offer = self.offers.offer
+        self.withdraw = self.offers.withdraw
+        self.ask = self.queries.ask
+        self.ask_encoded = self.queries.ask_encoded
+        self.log_in = self.logins.request
+        self.report_fault = self.logins.report_fault
+        self.is_muted = self.logins.is_muted
+        self.resume = self.resumes.add
+        self.keep_seat = self.journals.keep_seat
+        self.watch = self.spectators.join
+        self.unwatch = self.spectators.leave
+        self.comment = self.spectators.comment
+
+        self.handlers |= {
+            # From the matchmaker
+            bus_pb2.RefereeList: self._on_referee_list,
+            lobby_pb2.HostedKinds: self._on_hosted_kinds,
+            lobby_pb2.Waiting: self.offers.on_waiting,
+            lobby_pb2.OfferRefused: self.offers.on_refused,
+            lobby_pb2.Answer: self.queries.on_answer,
+            lobby_pb2.Kick: self.logins.on_kick,
+            lobby_pb2.Muted: self.logins.on_muted,
+            lobby_pb2.TournamentOver: self.logins.on_tournament_over,
+            lobby_pb2.LogQuery: self.connection_log.on_query,
+            bus_pb2.Release: self.journals.on_release,
+            # From a referee, about a game with a seat here. Its moves come as rows, to `on_rows`.
+            bus_pb2.Begin: self.journals.on_begin,
+            bus_pb2.Start: self.journals.on_start,
+            bus_pb2.Refusal: self.journals.on_refusal,
+            bus_pb2.ClockQuery: self.journals.on_clock_query,
+            bus_pb2.Confirm: self.journals.on_confirm,
+            bus_pb2.End: self.journals.on_end,
+            bus_pb2.Announce: self.journals.on_announce,
+            bus_pb2.Seal: self.journals.on_seal,
+            bus_pb2.Reseat: self.journals.on_reseat,
+            # From a referee, about a game that is watched here
+            lobby_pb2.Scene: self.spectators.on_scene,
+            lobby_pb2.Comment: self.spectators.on_comment,
+            lobby_pb2.WatchOver: self.spectators.on_watch_over,
+        }
+
+    # For the process
 
     def connect(self, protocol: str, wire: Wire) -> Listener:
         """A client has connected to a protocol's own port."""
@@ -75,39 +128,31 @@ class Gateway(Member):
             session.dismiss(_STOPPING)
         return session
 
+    # For sessions
+
     def switch(self, session: Session, protocol: str) -> Session:
-        """Hand a session's connection and login to a new session of this protocol."""
         successor = self._open_session(protocol, session.wire)
-        successor.entry = session.entry
+        successor.notes = session.notes
+        if successor.notes:
+            successor.notes.protocol = protocol
         self.logins.transfer(session, successor)
         session.closed = True
-        self.forget(session)
+        self._forget(session)
         session.wire.hand_to(HttpGuard(successor))  # A page can post to the port of a relay too.
         successor.switched()
         return successor
 
-    def forget(self, session: Session) -> None:
-        self._by_protocol[self.sessions.pop(session)] -= 1
-        self.deadlines.pop(session, None)
-        self.heartbeats.pop(session, None)
-        self.offers.withdraw(session)
-        if session.login:
-            self.logins.release(session.login)
-
-    def is_real_time(self, kind: str) -> bool:
-        return kind in self.catalog and self.catalog[kind]["tick_ms"] > 0
+    def session_closed(self, session: Session, reason: str, detail: str) -> None:
+        self.connection_log.close(session, reason, detail)
+        self._forget(session)
 
     def label(self, number: int) -> str:
-        """Tells one of this gateway's numbers from another gateway's."""
         return f"{self.name.partition('+')[0][-4:]}-{number}"
 
-    def guest_name(self, ticket: int) -> str:
-        """A name for a player whose protocol has none."""
-        return f"guest-{self.label(ticket)}"
-
     def soon(self, action: Callable[[], None]) -> None:
-        """Do it at the end of this turn."""
         self._soon.append(action)
+
+    # As a node of the bus
 
     def flush(self) -> None:
         self.backlog.end_turn(self.lag)
@@ -126,14 +171,9 @@ class Gateway(Member):
         super().tick()
         games = len(self.journals.by_game)
         self.gather_s = min(games * GATHER_PER_GAME_S, MAX_GATHER_S) if games >= GATHER_FROM_GAMES else 0
-        passed = self.now - self.lag
-        for session in [session for session, deadline in self.deadlines.items() if deadline <= passed]:
-            if self.deadlines.pop(session, None) is not None:
-                session.expired()
-        for session in [session for session, at in self.heartbeats.items() if at <= self.now]:
-            session.beat()
-        if self.heartbeats and self.wake_at > (soonest := self.now + TICK_S):
-            self.wake_at = min(self.wake_at, max(soonest, min(self.heartbeats.values())))
+        self.timers.tick()
+        if self.wake_at > (soonest := self.now + TICK_S):
+            self.wake_at = min(self.wake_at, max(soonest, self.timers.next_heartbeat_at()))
         self.queries.tick()
         self.journals.tick()
         self.spectators.tick()
@@ -154,7 +194,7 @@ class Gateway(Member):
         return bool(self.journals.by_game)
 
     def is_idle(self) -> bool:
-        return super().is_idle() and not (self.deadlines or self.spectators.by_game)
+        return super().is_idle() and not (self.timers.deadlines or self.spectators.by_game)
 
     def vitals(self) -> Vitals:
         house = Counter(self.sessions[session] for session in self.logins.house.values())
@@ -177,18 +217,28 @@ class Gateway(Member):
         return address in self._addresses
 
     def _open_session(self, protocol: str, wire: Wire) -> Session:
-        session = ADAPTERS[protocol](self, wire)
+        host: LobbyHost = self
+        session = ADAPTERS[protocol](host, wire)
         self.sessions[session] = protocol
         self._by_protocol[protocol] += 1
+        if session.has_login:
+            session.notes = ConnectionNotes(self.label(next(self._connection_numbers)), protocol, self.now)
         return session
 
-    def _on_referee_list(self, _link: Link, referee_list: RefereeList) -> None:
+    def _forget(self, session: Session) -> None:
+        self._by_protocol[self.sessions.pop(session)] -= 1
+        self.timers.forget(session)
+        self.offers.withdraw(session)
+        if session.login:
+            self.logins.release(session.login)
+
+    def _on_referee_list(self, _link: Link, referee_list: bus_pb2.RefereeList) -> None:
         """A link to a referee that is not listed stays up: a restarted matchmaker may not have met it yet."""
         self._addresses = {self.settings.bus.matchmaker, *referee_list.referees.values()}
         for _, address in sorted(referee_list.referees.items()):
             self.dial(address)
 
-    def _on_hosted_kinds(self, _link: Link, catalog: HostedKinds) -> None:
+    def _on_hosted_kinds(self, _link: Link, catalog: lobby_pb2.HostedKinds) -> None:
         self.catalog, self.encoded_catalog = from_json(catalog.games), catalog.games
 
     def _give_up_seats(self, text: str) -> None:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gamehall_clients.connection_log import describe
-from gamehall_gateway.sessions.connection_log import MAX_PROBLEMS
+from gamehall_gateway.sessions.notes import MAX_PROBLEMS
 from gamehall_matchmaker.players import connection_log
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import UNNAMED

@@ -5,8 +5,8 @@ import inspect
 from hypothesis import strategies as st
 
 from gamehall_games.catalog import load_game
+from gamehall_gateway.adapters.json_lines import COMMANDS
 from gamehall_gateway.adapters.text_requests import METHODS
-from gamehall_gateway.lobby.commands import COMMANDS
 from gamehall_proto import protocols
 from gamehall_proto.tokens import seat_token
 from tests.system.fuzz.inputs import among, mostly, numbers, objects, scalars, spelt, spoilt, texts, values
@@ -72,7 +72,7 @@ _ARGUMENTS = {
 
 
 def _request(command):
-    taken = list(inspect.signature(COMMANDS[command]).parameters)[2:]
+    taken = list(inspect.signature(COMMANDS[command].run).parameters)[2:]
     return objects(
         {"do": st.just(command), "id": mostly(_small, scalars)} | {n: _ARGUMENTS.get(n, _small) for n in taken}
     )

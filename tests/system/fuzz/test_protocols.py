@@ -58,7 +58,7 @@ def visit(protocol, switched, kind, script, cut):
     ending = Ending.FromString(world.database.results[game].ending)
     assert (ending.winners, ending.reason) == ([0], "resigned")
     Audit(world).check_nothing_is_left()
-    assert not clients[0].gateway.node.logins.sessions and not clients[0].gateway.node.heartbeats
+    assert not clients[0].gateway.node.logins.sessions and not clients[0].gateway.node.timers.heartbeats
     return told
 
 

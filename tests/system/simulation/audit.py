@@ -91,7 +91,7 @@ class Audit:
             assert not (journals.by_game or journals.by_epoch or gateway.unstored.by_game), (
                 f"{gateway.name} still has journals"
             )
-            assert not (gateway.sessions or gateway.deadlines or gateway.offers.open)
+            assert not (gateway.sessions or gateway.timers.deadlines or gateway.offers.open)
             assert not (gateway.resumes.open or gateway.queries.open or gateway.spectators.by_game or journals.away)
 
     def _crashed(self, process):

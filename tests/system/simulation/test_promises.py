@@ -41,14 +41,14 @@ def hand_over_with_moves_in_flight():
 
 def test_the_simulation_fails_when_a_new_epoch_does_not_seal_the_old(monkeypatch):
     hand_over_with_moves_in_flight()
-    on_seal = Journals._on_seal
+    on_seal = Journals.on_seal
 
     def without_sealing(journals, link, seal):
         earlier = dict(journals.by_epoch)
         on_seal(journals, link, seal)
         journals.by_epoch |= earlier
 
-    monkeypatch.setattr(Journals, "_on_seal", without_sealing)
+    monkeypatch.setattr(Journals, "on_seal", without_sealing)
     with pytest.raises(AssertionError, match=r"journal|position|two results|a bot got an error"):
         hand_over_with_moves_in_flight()
 

@@ -1,21 +1,17 @@
 """The battle's line protocol. Inputs and boards pass through as they are: only the game knows what they mean."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from pydantic_core import from_json
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.logins import REGISTERED_ONLY
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import Session
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Waiting
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 MAX_LINE_BYTES: Final = 1024
 LOWEST_PORT: Final = 1024
@@ -41,8 +37,8 @@ class _DialledBack:
 class BattleSession(Session):
     __slots__ = ("_lines", "_name", "_port", "_slot", "_table", "_updates")
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
+    def __init__(self, host: Host, wire: Wire) -> None:
+        super().__init__(host, wire)
         self._lines = Lines(MAX_LINE_BYTES)
         self._updates = wire
         self._port: int | None = None
@@ -50,7 +46,7 @@ class BattleSession(Session):
         self._name = ""
         self._slot: int | None = None
         self._table = 0
-        self.set_deadline(gateway.settings.battle_wire.connect_timeout_s)
+        self.set_deadline(host.settings.battle_wire.connect_timeout_s)
 
     @classmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
@@ -58,7 +54,7 @@ class BattleSession(Session):
         return b"error %s\n%s" % (text.encode("ascii", "replace"), _SHUT_DOWN)
 
     def received(self, data: bytes) -> None:
-        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self._handle))
+        self.host.run(self, self.one_by_one(self._lines.feed(data), self._handle))
 
     def expected(self) -> str:
         return "the line `connect - 0`" if self._port is None else ""
@@ -67,7 +63,7 @@ class BattleSession(Session):
         return self._lines.unfinished
 
     def offer(self) -> Offer:
-        self._name = self.login.name if self.login else self._name or self.gateway.guest_name(self.ticket)
+        self._name = self.login.name if self.login else self._name or self.guest_name()
         return Offer(
             ticket=self.ticket,
             name=self._name,
@@ -85,8 +81,7 @@ class BattleSession(Session):
     def game_started(self, seat: Seat) -> None:
         # The game's number names the table afterwards, since all its players know that.
         self._sit(seat.journal.game, _slots(seat)[seat.index])
-        if self.entry:
-            self.entry.note_game(seat.journal.game)
+        self.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._updates.write(view)
@@ -97,11 +92,11 @@ class BattleSession(Session):
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         self._updates.write(b"game-over %d\n" % (_slots(seat)[ending.winners[0]] if ending.winners else -1))
-        self.gateway.offers.offer(self)
+        self.host.offer(self)
 
     def expired(self) -> None:
         if self._port is None:
-            self.dismiss(f"no connect within {self.gateway.settings.battle_wire.connect_timeout_s:g} s", "timeout")
+            self.dismiss(f"no connect within {self.host.settings.battle_wire.connect_timeout_s:g} s", "timeout")
         elif not self._updates.peer():
             self.dismiss(f"port {self._port} did not answer the dial-back", "timeout")
 
@@ -126,18 +121,18 @@ class BattleSession(Session):
 
     def _connect(self, arguments: list[bytes]) -> None:
         port = int(arguments[1]) if len(arguments) == 2 and arguments[1].isdigit() else -1
-        if not self.gateway.logins.may_play(self):
+        if not self.may_play():
             self.dismiss(f"{REGISTERED_ONLY}: play through `gamehall connect`", "forbidden")
         elif port and self.login:
             self.dismiss("there is no dial-back after a switch: write `connect - 0`", "bad_request")
         elif port and not LOWEST_PORT <= port <= 65535:
             self.dismiss(f"write `connect HOST PORT` with a port from {LOWEST_PORT}, or `connect - 0`", "bad_request")
-        elif port and not self.gateway.settings.battle_wire.dial_back:
+        elif port and not self.host.settings.battle_wire.dial_back:
             self.dismiss("this hall does not dial back: write `connect - 0`", "bad_request")
         else:
             self._port = port
             self.clear_deadline()
-            self.gateway.offers.offer(self)
+            self.host.offer(self)
 
     def _sit(self, table: int, slot: int) -> None:
         is_new, self._table, self._slot = self._slot is None, table, slot
@@ -146,9 +141,9 @@ class BattleSession(Session):
         if is_new and self._port:
             if updates := self.wire.dial_back(self._port, _DialledBack(self)):
                 self._updates = updates
-                self.set_deadline(self.gateway.settings.battle_wire.dial_timeout_s)
+                self.set_deadline(self.host.settings.battle_wire.dial_timeout_s)
             else:
-                self.gateway.soon(_DialledBack(self).lost)
+                self.host.soon(_DialledBack(self).lost)
 
 
 def _slots(seat: Seat) -> list[int]:

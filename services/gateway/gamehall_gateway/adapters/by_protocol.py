@@ -23,6 +23,6 @@ ADAPTERS: Final[dict[str, type[Session]]] = {
 }
 
 
-def refusal(protocol: str, settings: Settings, text: str) -> bytes:
+def refusal(protocol: str, settings: Settings, text: str, code: str = "unavailable") -> bytes:
     """The bytes that turn a client away, in its own protocol."""
-    return ADAPTERS[protocol].goodbye(settings, text)
+    return ADAPTERS[protocol].goodbye(settings, text, code)

@@ -4,14 +4,13 @@ A client takes the last number before the close for the result. So a game that h
 """
 
 import re
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.logins import Login
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S, Session
+from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S, Host, Login, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.endings import describe
 from gamehall_proto.errors import HallError
@@ -20,9 +19,6 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import split_token
 from gamehall_proto.option_limits import OptionLimits
 from gamehall_proto.queries.pairing import Challenge
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 MAX_LINE_BYTES: Final = 1024
 MAX_WAITING_LINES: Final = 64
@@ -36,26 +32,26 @@ _OK, _ILLEGAL, _DRAW, _NO_RESULT = b"0", b"1", b"2", b"-1"
 class ChessSession(Session):
     __slots__ = ("_attempts", "_heard", "_lines", "_named", "_opponent", "_prompted")
 
+    has_login = True
     protocol_limits: ClassVar[OptionLimits] = {_KIND: {"fen": [_USUAL_START]}}
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
+    def __init__(self, host: Host, wire: Wire) -> None:
+        super().__init__(host, wire)
         self._lines = Lines(MAX_LINE_BYTES)
-        self.entry = gateway.connection_log.begin()
         self._named = self._prompted = False
         self._heard = b""
         """The last line since the board changed."""
         self._opponent = ""
         self._attempts: list[bytes] = []
         """The move that the referee is judging, and the lines behind it, which are in turn only if it is illegal."""
-        self.set_deadline(gateway.settings.lobby.login_timeout_s)
+        self.set_deadline(host.settings.lobby.login_timeout_s)
 
     @classmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
         return _NO_RESULT + b"\n"
 
     def received(self, data: bytes) -> None:
-        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self._handle))
+        self.host.run(self, self.one_by_one(self._lines.feed(data), self._handle))
 
     def expected(self) -> str:
         if not self.login or not self._named:
@@ -88,8 +84,7 @@ class ChessSession(Session):
     def game_started(self, seat: Seat) -> None:
         self.clear_deadline()
         self._say(b"%d" % seat.index)
-        if self.entry:
-            self.entry.note_game(seat.journal.game)
+        self.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         move, _, turn = view.partition(b" ")
@@ -116,7 +111,7 @@ class ChessSession(Session):
         self._challenge()
 
     def expired(self) -> None:
-        timeout_s = self.gateway.settings.lobby.login_timeout_s
+        timeout_s = self.host.settings.lobby.login_timeout_s
         self.dismiss("its game did not start in time" if self._named else f"no name within {timeout_s:g} s", "timeout")
 
     def _handle(self, line: bytes | None) -> None:
@@ -137,17 +132,17 @@ class ChessSession(Session):
         self._named = True
         if challenge := _CHALLENGE.fullmatch(line):
             line, self._opponent = challenge.groups()
-        self.gateway.logins.request(self, *split_token(line), self._on_granted, self._on_error, fit=True, to_play=True)
+        self.host.log_in(self, *split_token(line), self._on_granted, self._on_error, fit=True, to_play=True)
 
     def _on_granted(self, _login: Login) -> None:
         self.clear_deadline()
-        self.gateway.offers.offer(self)
+        self.host.offer(self)
         self._challenge()
 
     def _challenge(self) -> None:
         if self._opponent and not self.closed:
             challenge = Challenge(ticket=self.ticket, opponent=self._opponent, kind=_KIND)
-            self.gateway.queries.ask(challenge, lambda _: None, self._on_error)
+            self.host.ask(challenge, lambda _: None, self._on_error)
             self.set_deadline(CHALLENGE_TIMEOUT_S)
 
     def _on_error(self, error: HallError) -> None:

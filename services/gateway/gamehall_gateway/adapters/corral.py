@@ -2,21 +2,17 @@
 
 import json
 import logging
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from gamehall_bus.config.settings import CorralWire, Settings
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.logins import REGISTERED_ONLY
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import Session
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.corral import Codec, CorralError, Kind
 from gamehall_proto.journal import EXTEND, MOVE
 from gamehall_proto.journal_pb2 import Ending
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 log = logging.getLogger(__name__)
 
@@ -55,9 +51,9 @@ class CorralSession(Session):
         "_unread",
     )
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
-        dialect = gateway.settings.corral_wire
+    def __init__(self, host: Host, wire: Wire) -> None:
+        super().__init__(host, wire)
+        dialect = host.settings.corral_wire
         self._codec = _codec(dialect)
         self._phase = _CONNECTED
         self._name = ""
@@ -79,7 +75,7 @@ class CorralSession(Session):
             seat.act(MOVE, squares)
             return
         self._unread += data
-        self.gateway.backlog.run(self, self._read())
+        self.host.run(self, self._read())
 
     def expected(self) -> str:
         is_on_move = self._phase is _FORFEITED or (self.seat and self.seat.owes_move)
@@ -93,13 +89,12 @@ class CorralSession(Session):
         if self.login:
             login, name = self.login[:2]
             return Offer(ticket=self.ticket, name=name, login=login, kind="corral", accepts=["corral"], packed=True)
-        self._name = self._name or self.gateway.guest_name(self.ticket)
+        self._name = self._name or self.guest_name()
         return Offer(ticket=self.ticket, name=self._name, kind="corral", packed=True)
 
     def game_started(self, seat: Seat) -> None:
         self._phase = _STARTING
-        if self.entry:
-            self.entry.note_game(seat.journal.game)
+        self.note_game(seat.journal.game)
 
     def show(self, view: bytes, prompt: bool) -> None:
         self._extensions = 0
@@ -138,7 +133,7 @@ class CorralSession(Session):
         if self._phase is _OWING:
             self._queue()
         else:
-            timeout_s = self.gateway.settings.corral_wire.play_timeout_s
+            timeout_s = self.host.settings.corral_wire.play_timeout_s
             self._cheated("timeout", f"time-out: no play message within {timeout_s:g} s")
 
     def _read(self) -> Steps:
@@ -161,7 +156,7 @@ class CorralSession(Session):
         if kind is Kind.MOVE:
             self._move(body)
         elif kind is Kind.PLAY and self._phase is _CONNECTED:
-            if self.gateway.logins.may_play(self):
+            if self.may_play():
                 self._queue()
             else:
                 self.dismiss(f"{REGISTERED_ONLY}: play through `gamehall connect`", "forbidden")
@@ -180,7 +175,7 @@ class CorralSession(Session):
     def _move(self, squares: bytes) -> None:
         if not squares:
             self._extensions += 1
-            self._extended_at = self.gateway.now
+            self._extended_at = self.host.now
         if self._phase is _OWING:
             self._drop_move(squares)
         elif self.seat and self.seat.owes_move:
@@ -196,9 +191,9 @@ class CorralSession(Session):
         self._phase = _OWING
         self._owed = options["extension_s"], options["max_extensions"]
         if self._extensions:
-            self.set_deadline(self._extended_at + options["extension_s"] - self.gateway.now)
+            self.set_deadline(self._extended_at + options["extension_s"] - self.host.now)
         elif options["move_timeout_s"]:
-            self.set_deadline(seat.prompted_at + options["move_timeout_s"] - self.gateway.now)
+            self.set_deadline(seat.prompted_at + options["move_timeout_s"] - self.host.now)
 
     def _drop_move(self, squares: bytes) -> None:
         extension_s, max_extensions = self._owed
@@ -212,11 +207,11 @@ class CorralSession(Session):
     def _queue(self) -> None:
         self._phase = _WAITING
         self.clear_deadline()
-        self.gateway.offers.offer(self)
+        self.host.offer(self)
 
     def _cheated(self, reason: str, text: str) -> None:
         if self.login:
-            self.gateway.logins.blame(self, "corral", text)
+            self.host.report_fault(self, "corral", text)
         self._fail(reason, text)
 
     def _fail(self, reason: str, text: str) -> None:

@@ -8,16 +8,15 @@ import json
 import logging
 from enum import Enum, auto
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.logins import Login
 from gamehall_gateway.sessions.redaction import quote
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import Session
+from gamehall_gateway.sessions.session import Host, Login, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import MOVE
@@ -25,9 +24,6 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import is_plain, split_token
 from gamehall_proto.option_limits import USUAL, OptionLimits
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 log = logging.getLogger(__name__)
 
@@ -66,17 +62,17 @@ _EXPECTED: Final = {
 class GoSession(Session):
     __slots__ = ("_held", "_label", "_last_game", "_phase", "_place", "_replies", "_reply")
 
+    has_login = True
     protocol_limits: ClassVar[OptionLimits] = {_KIND: {"komi": USUAL, "max_moves": USUAL}}
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
+    def __init__(self, host: Host, wire: Wire) -> None:
+        super().__init__(host, wire)
         self._replies = Replies()
         self._label = ""
         self._held = b""
         """The boards of a turn that began during the pause."""
         self._reply = b""
         """The last one since the hall asked for something, as it was sent."""
-        self.entry = gateway.connection_log.begin()
         self._last_game = False
         self._place = 0, 0
         """Its latest game, and its seat there."""
@@ -87,7 +83,7 @@ class GoSession(Session):
         return b""
 
     def received(self, data: bytes) -> None:
-        self.gateway.backlog.run(self, self._read(data))
+        self.host.run(self, self._read(data))
 
     def expected(self) -> str:
         return _EXPECTED.get(self._phase, "")
@@ -121,17 +117,16 @@ class GoSession(Session):
     def game_started(self, seat: Seat) -> None:
         if (size := json.loads(seat.journal.opening().options)["size"]) > _LARGEST_SAFE_SIZE:
             _warn_once(size)
-        if self.entry:
-            self.entry.note_game(seat.journal.game)
+        self.note_game(seat.journal.game)
         self._phase, self._held, self._place = Phase.PAUSING, b"", (seat.journal.game, seat.index)
         self.wire.write(_STONES[seat.index])
-        self.set_deadline(self.gateway.settings.go_wire.pause_s)
+        self.set_deadline(self.host.settings.go_wire.pause_s)
 
     def show(self, view: bytes, prompt: bool) -> None:
         if prompt and self._phase is Phase.PAUSING:
             assert self.seat
             self._held = view
-            self.seat.prompted_at = self.gateway.now + _CLOCK_STOPPED_S
+            self.seat.prompted_at = self.host.now + _CLOCK_STOPPED_S
         elif prompt:
             self._phase, self._reply = Phase.THINKING, b""
             self.wire.write(_MAKE_A_MOVE % view)
@@ -146,8 +141,8 @@ class GoSession(Session):
             self._cheated(ending.reason, ending.detail + self._fragment())
         elif self._phase is Phase.THINKING:
             options = json.loads(seat.journal.opening().options)
-            allowed_s = options["move_timeout_s"] or options["clock_s"] or self.gateway.settings.go_wire.reply_timeout_s
-            self.set_deadline(seat.prompted_at + allowed_s - self.gateway.now)
+            allowed_s = options["move_timeout_s"] or options["clock_s"] or self.host.settings.go_wire.reply_timeout_s
+            self.set_deadline(seat.prompted_at + allowed_s - self.host.now)
         elif self._phase is not Phase.PAUSING:
             self._ask(_END_GAME, Phase.CONFIRMING)
 
@@ -190,7 +185,7 @@ class GoSession(Session):
                 self.close("quit", _TOURNAMENT_OVER)
             case Phase.CONFIRMING:
                 self._wait()
-                self.gateway.offers.offer(self)
+                self.host.offer(self)
             case _:
                 raise BadReply(f"sent {quote(reply.sent)} when no reply was due")
 
@@ -198,15 +193,15 @@ class GoSession(Session):
         self._wait()
         if not self.login:
             self._label = "".join(c if is_plain(c) else " " for c in name[:MAX_LABEL_CHARACTERS]).strip()
-        self.gateway.logins.request(self, name, token, self._on_granted, self._on_error, fit=True, to_play=True)
+        self.host.log_in(self, name, token, self._on_granted, self._on_error, fit=True, to_play=True)
 
     def _on_granted(self, _login: Login) -> None:
-        self.gateway.offers.offer(self)
+        self.host.offer(self)
 
     def _on_error(self, error: HallError) -> None:
         self._phase = Phase.NAMING
         if error.code == "bad_token" and not self.closed:
-            self.gateway.logins.blame(self, _KIND, f"failed to register: {error}")
+            self.host.report_fault(self, _KIND, f"failed to register: {error}")
         self.dismiss(str(error), error.code)
 
     def _end_pause(self) -> None:
@@ -215,13 +210,13 @@ class GoSession(Session):
             return
         self._phase = Phase.WAITING
         if self._held:
-            self.seat.prompted_at = self.gateway.now
+            self.seat.prompted_at = self.host.now
             self.show(self._held, prompt=True)
 
     def _ask(self, request: bytes, phase: Phase) -> None:
         self._phase, self._reply = phase, b""
         self.wire.write(request)
-        self.set_deadline(self.gateway.settings.go_wire.reply_timeout_s)
+        self.set_deadline(self.host.settings.go_wire.reply_timeout_s)
 
     def _wait(self) -> None:
         self._phase = Phase.WAITING
@@ -235,7 +230,7 @@ class GoSession(Session):
             return
         if reason != "disconnected":
             log.info("Go player %s: %s", self.login.name if self.login else "without a name", cause)
-        self.gateway.logins.blame(self, _KIND, cause)
+        self.host.report_fault(self, _KIND, cause)
         if self.seat and self._phase is not Phase.PAUSING:
             self.wire.write(_END_GAME)
         self.close(reason, cause)

@@ -2,33 +2,35 @@
 
 from codecs import BOM_UTF8
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
-from gamehall_gateway.lobby import commands
+from gamehall_gateway.lobby.commands.by_name import LOBBY_COMMANDS
+from gamehall_gateway.lobby.commands.checks import Word
+from gamehall_gateway.lobby.commands.dispatch import Command, perform
 from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
-from gamehall_gateway.sessions.logins import Login
+from gamehall_gateway.sessions.session import Login
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import split_token
+from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.queries.players import ListOwnConnections
 from gamehall_proto.tokens import seat_token
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 VERSION: Final = 1
 MAX_LINE_BYTES: Final = 64 * 1024
 MAX_DEPTH: Final = 32
 MISSED_HEARTBEATS: Final = 3
 
+_Switchable: Any = Literal[tuple(name for name, protocol in PROTOCOLS.items() if protocol.switchable)]
 _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
 
 
@@ -38,9 +40,9 @@ class JsonSession(LobbySession):
     max_line_bytes = MAX_LINE_BYTES
     resumable = True
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
-        self.heard_at = gateway.now
+    def __init__(self, host: LobbyHost, wire: Wire) -> None:
+        super().__init__(host, wire)
+        self.heard_at = host.now
         self.greeted = False
         self.heartbeat_s = 0.0
 
@@ -49,17 +51,17 @@ class JsonSession(LobbySession):
         return _line(event="bye", error=code, message=text)
 
     def received(self, data: bytes) -> None:
-        self.heard_at = self.gateway.now
+        self.heard_at = self.host.now
         super().received(data)
 
     def beat(self) -> None:
         """Show that the hall is alive, and drop a client that promised heartbeats and has stopped."""
-        gateway = self.gateway
-        if gateway.now - gateway.lag - self.heard_at > MISSED_HEARTBEATS * self.heartbeat_s:
+        host = self.host
+        if host.now - host.lag - self.heard_at > MISSED_HEARTBEATS * self.heartbeat_s:
             self.dismiss(f"nothing heard for {MISSED_HEARTBEATS} heartbeats", "timeout")
         else:
             self.wire.write(_line(event="ping"))
-            gateway.heartbeats[self] = gateway.now + self.heartbeat_s
+            host.set_heartbeat(self, self.heartbeat_s)
 
     def read(self, message: bytes | None, request: Request) -> None:
         if message is None:
@@ -86,25 +88,25 @@ class JsonSession(LobbySession):
         takes_turns = self.info and not self.in_real_time()
         if request.command == "move" and takes_turns and request.arguments.get("position") is None:
             raise HallError("bad_request", "position: name the position that the action answers")
-        commands.perform(self, request)
+        perform(COMMANDS, self, request)
 
     def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _line(id=request.id, ok=True, **result)
 
-    def respell(self, request: Request, result: bytes) -> bytes:
+    def encode_json_success(self, request: Request, result: bytes) -> bytes:
         if not result.startswith(b'{"'):
-            return super().respell(request, result)
+            return super().encode_json_success(request, result)
         # Unparsed, since a tournament's report can run to megabytes.
         return b'{"id":%b,"ok":true,%b\n' % (to_json(request.id), result[1:])
 
     def encode_failure(self, request: Request, error: HallError) -> bytes:
         return _line(id=request.id, ok=False, error=error.code, message=str(error))
 
-    def spell(self, event: Event) -> bytes:
+    def encode_event(self, event: Event) -> bytes:
         match event:
             case State(info, position, state, your_turn):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
-                position = 0 if self.gateway.is_real_time(info.kind) else position
+                position = 0 if self.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
             case Started(info, seat, options, catalog, pace_ms, seat_key, untimed):
                 return _line(
@@ -116,7 +118,7 @@ class JsonSession(LobbySession):
                     seat_names=catalog.get("seat_names", [])[: len(info.players)],
                     rules=catalog.get("rules"),
                     options=from_json(options),
-                    token=seat_token(self.gateway.secret, info.game, seat, seat_key),
+                    token=seat_token(self.host.secret, info.game, seat, seat_key),
                     **({"pace_ms": pace_ms} if pace_ms else {}),
                     **({"untimed": True} if untimed else {}),
                 )
@@ -138,7 +140,6 @@ class JsonSession(LobbySession):
                 return _line(event="wait", kind=kind, **({"table": table, "slot": slot} if table else {}))
 
 
-@commands.command
 def hello(
     session: JsonSession,
     request: Request,
@@ -151,46 +152,49 @@ def hello(
     session.greeted = True
     if heartbeat_s:
         session.heartbeat_s = heartbeat_s
-        session.gateway.heartbeats[session] = session.gateway.now + heartbeat_s
-    session.succeed(request, {"version": VERSION, "games": list(session.gateway.catalog)})
+        session.host.set_heartbeat(session, heartbeat_s)
+    session.succeed(request, {"version": VERSION, "games": list(session.host.catalog)})
 
 
-@commands.command
 def ping(session: JsonSession, request: Request, /) -> None:
     session.succeed(request)
 
 
-@commands.command
 def switch(
     session: JsonSession,
     request: Request,
     /,
-    protocol: Literal["corral", "text", "chess", "go", "battle", "json_lines"],
-    name: commands.Word,
-    token: commands.Word = "",
+    protocol: _Switchable,
+    name: Word,
+    token: Word = "",
 ) -> None:
     def on_granted(login: Login) -> None:
-        connection = session.entry and session.entry.connection
+        connection = session.notes and session.notes.connection
         session.succeed(request, {"name": login.name, "registered": login.registered, "connection": connection})
         session.switch_to(protocol)
 
     if session.login:
         raise HallError("conflict", f"you are already logged in as {session.login.name}")
-    if protocol not in session.gateway.settings.open_ports():
+    if protocol not in session.host.settings.open_ports():
         raise HallError("forbidden", f"this hall has switched the {protocol} protocol off")
     wanted, attached = split_token(name)
-    on_error, to_play = partial(session.fail, request), protocol not in ("text", "json_lines")
-    session.gateway.logins.request(session, wanted, token or attached, on_granted, on_error, to_play=to_play)
+    on_error, to_play = partial(session.fail, request), PROTOCOLS[protocol].game is not None
+    session.host.log_in(session, wanted, token or attached, on_granted, on_error, to_play=to_play)
 
 
-@commands.command
-def connections(
-    session: JsonSession, request: Request, /, name: commands.Word | None = None, token: commands.Word = ""
-) -> None:
+def connections(session: JsonSession, request: Request, /, name: Word | None = None, token: Word = "") -> None:
     own = session.login
     if not (name := name or (own and own.name)):
         raise HallError("bad_request", "name: give a name, or log in first")
     session.relay(request, ListOwnConnections(name=name, token=token, login=own.login if own else 0))
+
+
+COMMANDS: Final = LOBBY_COMMANDS | {
+    "hello": Command(hello, needs_login=False),
+    "ping": Command(ping, needs_login=False),
+    "switch": Command(switch, needs_login=False),
+    "connections": Command(connections, needs_login=False),
+}
 
 
 def _line(**fields: Json) -> bytes:

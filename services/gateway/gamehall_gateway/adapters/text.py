@@ -1,4 +1,4 @@
-"""The text protocol: the lobby's commands, spelt so that they can be typed into `nc`."""
+"""The text protocol: the lobby's commands, in a form that can be typed into `nc`."""
 
 from collections.abc import Iterable, Iterator
 from typing import Final
@@ -8,7 +8,8 @@ from pydantic_core import from_json, to_json
 from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse
-from gamehall_gateway.lobby import commands
+from gamehall_gateway.lobby.commands.by_name import LOBBY_COMMANDS
+from gamehall_gateway.lobby.commands.dispatch import perform
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
@@ -38,13 +39,13 @@ class TextSession(LobbySession):
             line = message.decode("utf-8-sig")
         except UnicodeDecodeError:
             raise HallError("bad_request", "the line is not UTF-8") from None
-        request.command, request.arguments = parse(line, self.gateway.settings.lobby.default_game)
+        request.command, request.arguments = parse(line, self.host.settings.lobby.default_game)
 
     def perform(self, request: Request) -> None:
         if request.command == "help":
             self.succeed(request)
         else:
-            commands.perform(self, request)
+            perform(LOBBY_COMMANDS, self, request)
 
     def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _message("200 OK", _headers_of(request.command, result))
@@ -52,10 +53,10 @@ class TextSession(LobbySession):
     def encode_failure(self, request: Request, error: HallError) -> bytes:
         return _message(f"{STATUS.get(error.code, 400)} ERROR", [("Reason", error)])
 
-    def spell(self, event: Event) -> bytes:
+    def encode_event(self, event: Event) -> bytes:
         match event:
-            case State(info, _, spelt, _):
-                state = from_json(spelt)
+            case State(info, _, encoded, _):
+                state = from_json(encoded)
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
                 headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])

@@ -10,8 +10,8 @@ class WebSocketSession(JsonSession):
 
     def received(self, data: bytes) -> None:
         """The data is one whole message, and may span lines."""
-        self.heard_at = self.gateway.now
-        self.gateway.backlog.run(self, self.one_by_one([data if len(data) <= MAX_LINE_BYTES else None], self.submit))
+        self.heard_at = self.host.now
+        self.host.run(self, self.one_by_one([data if len(data) <= MAX_LINE_BYTES else None], self.submit))
 
     def perform(self, request: Request) -> None:
         if request.command == "switch":

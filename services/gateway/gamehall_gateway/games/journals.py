@@ -35,22 +35,10 @@ class Journals:
         self._offers = offers
         self.by_game: dict[int, Journal] = {}
         self.by_epoch: dict[int, Journal] = {}
-        """An epoch is sealed by leaving this table: whatever its referee says then finds no journal."""
+        """An epoch is sealed by its removal from here: whatever its referee says then finds no journal."""
         self.away: dict[Seat, float] = {}
         """The seats whose players have lost their connections, and until when each is kept."""
         self._ticked_at = node.now
-        node.handlers |= {
-            Confirm: self._on_confirm,
-            Reseat: self._on_reseat,
-            Begin: self._on_begin,
-            Start: self._on_start,
-            Refusal: self._on_refusal,
-            ClockQuery: self._on_clock_query,
-            End: self._on_end,
-            Announce: self._on_announce,
-            Seal: self._on_seal,
-            Release: self._on_release,
-        }
 
     def on_steps(self, rows: Iterable[Row]) -> None:
         """Store each entry, and only then show what follows from it."""
@@ -85,7 +73,7 @@ class Journals:
             self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
             seat.prompted_at = min(seat.prompted_at + span_s, self._node.now)
         for seat in [seat for seat, until in self.away.items() if until <= self._node.now]:
-            if seat.journal.seats.get(seat.index) is not seat:
+            if not seat.is_in_play():
                 del self.away[seat]
             elif not seat.fresh:
                 del self.away[seat]
@@ -108,13 +96,13 @@ class Journals:
     def _can_return(self, seat: Seat) -> bool:
         """Whether the hall could give this seat back now. One that is no longer in play needs nothing."""
         node, journal = self._node, seat.journal
-        if journal.seats.get(seat.index) is not seat:
+        if not seat.is_in_play():
             return True
         if not (journal.live and node.admits(registered=False)):
             return False
         return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
 
-    def _on_begin(self, link: Link, begin: Begin) -> None:
+    def on_begin(self, link: Link, begin: Begin) -> None:
         opening, here, offers = Opening.FromString(begin.opening), self._node.name, self._offers
         game = opening.game
         mine = {seat.ticket: index for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
@@ -130,23 +118,23 @@ class Journals:
         else:
             link.send(Stored(epoch=game, length=1))
 
-    def _on_start(self, link: Link, start: Start) -> None:
+    def on_start(self, link: Link, start: Start) -> None:
         if journal := self.by_epoch.get(start.epoch):
             journal.start(link)
 
-    def _on_refusal(self, _link: Link, refusal: Refusal) -> None:
+    def on_refusal(self, _link: Link, refusal: Refusal) -> None:
         if (journal := self.by_epoch.get(refusal.epoch)) and (seat := journal.seats.get(refusal.seat)):
             seat.refused(refusal.number, refusal.code, refusal.detail)
 
-    def _on_clock_query(self, link: Link, query: ClockQuery) -> None:
+    def on_clock_query(self, link: Link, query: ClockQuery) -> None:
         if (journal := self.by_epoch.get(query.epoch)) and (seat := journal.seats.get(query.seat)):
             link.rows.append((query.epoch, seat.waited()))
 
-    def _on_confirm(self, link: Link, confirm: Confirm) -> None:
+    def on_confirm(self, link: Link, confirm: Confirm) -> None:
         if journal := self.by_epoch.get(confirm.epoch):
             link.send(Stored(epoch=confirm.epoch, length=len(journal.entries) + bool(journal.ending)))
 
-    def _on_reseat(self, _link: Link, reseat: Reseat) -> None:
+    def on_reseat(self, _link: Link, reseat: Reseat) -> None:
         if (journal := self.by_epoch.get(reseat.epoch)) and (seat := journal.seats.get(reseat.seat)):
             seat.fresh, seat.gone, seat.number = False, reseat.gone, reseat.number
             seat.owes_move, seat.prompted_at = reseat.prompt, self._node.now - reseat.spent_ms / 1000
@@ -155,16 +143,16 @@ class Journals:
             if seat.session:  # It may have turned the seat down.
                 seat.session.show(reseat.view, reseat.prompt)
 
-    def _on_end(self, link: Link, end: End) -> None:
+    def on_end(self, link: Link, end: End) -> None:
         if journal := self.by_epoch.get(end.epoch):
             journal.ending = end.ending
             link.send(Stored(epoch=end.epoch, length=len(journal.entries) + 1))
 
-    def _on_announce(self, _link: Link, announce: Announce) -> None:
+    def on_announce(self, _link: Link, announce: Announce) -> None:
         if journal := self.by_epoch.get(announce.epoch):
             journal.announce(Ending.FromString(journal.ending))
 
-    def _on_seal(self, link: Link, seal: Seal) -> None:
+    def on_seal(self, link: Link, seal: Seal) -> None:
         if self._node.leaving:
             return  # It has given up its journals. Its eviction brings a new epoch, in which it has no part.
         placement = seal.placement
@@ -193,17 +181,17 @@ class Journals:
                 if is_here and earlier.ticket == placed.ticket:
                     continue
                 journal.unseat(earlier)
-            claim = self._resumes.take(journal.game, placed.ticket) if is_here else None
-            if claim or (is_here and not journal.ending):
+            resume = self._resumes.take(journal.game, placed.ticket) if is_here else None
+            if resume or (is_here and not journal.ending):
                 seat = journal.seats[index] = Seat(journal, index, placed.ticket, None)
                 seat.fresh, seat.refused_move = True, earlier.refused_move if earlier else None
-                if claim and not claim.session.closed and not claim.session.seat:
-                    self._offers.withdraw(claim.session)
-                    seat.session, claim.session.seat = claim.session, seat
+                if resume and not resume.session.closed and not resume.session.seat:
+                    self._offers.withdraw(resume.session)
+                    seat.session, resume.session.seat = resume.session, seat
                 else:
                     self.keep_seat(seat)
 
-    def _on_release(self, _link: Link, release: Release) -> None:
+    def on_release(self, _link: Link, release: Release) -> None:
         if self._resumes.open:
             self._resumes.repeat(release.game)
         if release.tickets:

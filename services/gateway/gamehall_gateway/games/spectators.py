@@ -30,10 +30,10 @@ class Spectator(Protocol):
 
     def turned_away(self, error: HallError) -> None: ...
 
-    def spell(self, event: Event) -> bytes:
+    def encode_event(self, event: Event) -> bytes:
         """The event in this spectator's protocol. Every spectator of the same class gets the same bytes."""
 
-    def see(self, event: Event, spelt: bytes) -> None: ...
+    def see(self, event: Event, encoded: bytes) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
@@ -59,7 +59,6 @@ class Spectators:
         self.by_game: dict[int, _WatchedGame] = {}
         self._lost: dict[_WatchedGame, float] = {}
         """When to ask again where the game is."""
-        node.handlers |= {Scene: self._on_scene, WatchOver: self._on_watch_over, Comment: self._on_comment}
 
     def join(self, game: int, spectator: Spectator) -> None:
         """The spectator is then `admitted`, or `turned_away`."""
@@ -76,14 +75,14 @@ class Spectators:
             watched.latecomers.add(spectator)
             self._ask_for_whole(watched)
         elif watched.state:
-            spectator.see(watched.state, spectator.spell(watched.state))
+            spectator.see(watched.state, spectator.encode_event(watched.state))
 
     def leave(self, game: int, spectator: Spectator) -> None:
         if watched := self.by_game.get(game):
             watched.spectators.pop(spectator, None)
             watched.latecomers.discard(spectator)
             if not watched.spectators:
-                self._disband(watched)
+                self._drop(watched)
                 if watched.link:
                     watched.link.send(Unwatch(game=game))
 
@@ -139,7 +138,7 @@ class Spectators:
 
     def _not_found(self, watched: _WatchedGame, error: HallError) -> None:
         if watched.info is None:
-            self._disband(watched)
+            self._drop(watched)
             for spectator in watched.spectators:
                 spectator.turned_away(error)
         elif error.code in ("unavailable", "too_many_requests"):
@@ -147,11 +146,11 @@ class Spectators:
         else:
             self._end(watched, void("hall_fault", "the hall lost track of the game"))
 
-    def _on_scene(self, link: Link, scene: Scene) -> None:
+    def on_scene(self, link: Link, scene: Scene) -> None:
         watched = self._watching(link, scene.game)
         if watched is None or watched.info is None or (scene.partial and watched.state is None):
             return
-        # A scene meant for an audience that has since left can come just before the same one for this.
+        # A scene meant for spectators who have since left can come just before the same one for these.
         if watched.state and scene.position <= watched.state.position and (scene.partial or not watched.partial):
             return
         watched.state, watched.partial = State(watched.info, scene.position, scene.state), scene.partial
@@ -160,11 +159,11 @@ class Spectators:
         _fan_out(watched, watched.state, watched.latecomers)
         self._ask_for_whole(watched)
 
-    def _on_comment(self, link: Link, comment: Comment) -> None:
+    def on_comment(self, link: Link, comment: Comment) -> None:
         if watched := self._watching(link, comment.game):
             _fan_out(watched, Remark(comment.game, comment.author, comment.text))
 
-    def _on_watch_over(self, link: Link, over: WatchOver) -> None:
+    def on_watch_over(self, link: Link, over: WatchOver) -> None:
         if watched := self._watching(link, over.game):
             if over.ending:
                 self._end(watched, over.ending)
@@ -181,20 +180,20 @@ class Spectators:
 
     def _end(self, watched: _WatchedGame, ending: bytes) -> None:
         assert watched.info
-        self._disband(watched)
+        self._drop(watched)
         _fan_out(watched, Ended(watched.info, Ending.FromString(ending)))
 
-    def _disband(self, watched: _WatchedGame) -> None:
+    def _drop(self, watched: _WatchedGame) -> None:
         del self.by_game[watched.game]
         self._lost.pop(watched, None)
 
 
 def _fan_out(watched: _WatchedGame, event: Event, but: Container[Spectator] = ()) -> None:
-    spelt: dict[type, bytes] = {}
+    encoded: dict[type, bytes] = {}
     for spectator in watched.spectators:
         if spectator in but:
             continue
         protocol = type(spectator)
-        if protocol not in spelt:
-            spelt[protocol] = spectator.spell(event)
-        spectator.see(event, spelt[protocol])
+        if protocol not in encoded:
+            encoded[protocol] = spectator.encode_event(event)
+        spectator.see(event, encoded[protocol])

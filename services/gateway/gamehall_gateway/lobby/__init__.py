@@ -1,1 +1,1 @@
-"""The commands that the text and JSON protocols share."""
+"""What the text and JSON protocols share: a session of requests and responses, and its commands."""

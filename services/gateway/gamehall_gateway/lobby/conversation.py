@@ -4,11 +4,12 @@ from abc import abstractmethod
 from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final
 
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
+from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.net.backlog import Steps, work_of
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
@@ -16,9 +17,6 @@ from gamehall_gateway.sessions.events import Event
 from gamehall_gateway.sessions.session import Session
 from gamehall_proto.errors import HallError, too_long_an_answer
 from gamehall_proto.queries.base import MatchmakerRequest
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 MAX_WAITING_REQUESTS: Final = 1000
 MAX_WAITING_BYTES: Final = 256 * 1024
@@ -37,9 +35,10 @@ class Conversation(Session):
     __slots__ = ("_advancing", "_ending", "_lines", "_owed_work", "_waiting", "_waiting_bytes", "message", "request")
 
     max_line_bytes: ClassVar[int]
+    host: LobbyHost
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
+    def __init__(self, host: LobbyHost, wire: Wire) -> None:
+        super().__init__(host, wire)
         self.request: Request | None = None
         """The one that awaits its response."""
         self.message = b""
@@ -66,10 +65,10 @@ class Conversation(Session):
     def encode_failure(self, request: Request, error: HallError) -> bytes: ...
 
     @abstractmethod
-    def spell(self, event: Event) -> bytes: ...
+    def encode_event(self, event: Event) -> bytes: ...
 
     def received(self, data: bytes) -> None:
-        self.gateway.backlog.run(self, self.one_by_one(self._lines.feed(data), self.submit))
+        self.host.run(self, self.one_by_one(self._lines.feed(data), self.submit))
 
     def arrived(self) -> bytes:
         return self._lines.unfinished or self.message
@@ -109,7 +108,7 @@ class Conversation(Session):
         """Like `succeed`, for a result that is in JSON."""
         if request is self.request:
             self.message = b""
-            self._respond(self.respell(request, result))
+            self._respond(self.encode_json_success(request, result))
 
     def fail(self, request: Request, error: HallError) -> None:
         if request is self.request:
@@ -117,7 +116,7 @@ class Conversation(Session):
             self._respond(self.encode_failure(request, error))
 
     def tell(self, event: Event) -> None:
-        self.wire.write(self.spell(event))
+        self.wire.write(self.encode_event(event))
 
     def pending(self, *commands: str) -> Request | None:
         """The request under way, if it is one of these."""
@@ -128,19 +127,19 @@ class Conversation(Session):
 
         def on_answer(result: bytes) -> None:
             # To write more, as a large tournament's report can be, would drop the connection.
-            if len(result) > (most := self.gateway.settings.gateway.max_unsent_bytes):
+            if len(result) > (most := self.host.settings.gateway.max_unsent_bytes):
                 self.fail(request, too_long_an_answer(most))
             else:
                 self.succeed_encoded(request, result)
 
-        self.gateway.queries.ask_encoded(query, on_answer, partial(self.fail, request))
+        self.host.ask_encoded(query, on_answer, partial(self.fail, request))
 
-    def respell(self, request: Request, result: bytes) -> bytes:
+    def encode_json_success(self, request: Request, result: bytes) -> bytes:
         """Like `encode_success`, for a result that is in JSON."""
         return self.encode_success(request, from_json(result) or {})
 
     def switch_to(self, protocol: str) -> None:
-        successor = self.gateway.switch(self, protocol)
+        successor = self.host.switch(self, protocol)
         if self._ending:
             successor.ended()
 
@@ -164,7 +163,7 @@ class Conversation(Session):
         """Not at once: the events that the last request caused come first."""
         if not self._advancing:
             self._advancing = True
-            self.gateway.soon(partial(self.gateway.backlog.run, self, self._advance()))
+            self.host.soon(partial(self.host.run, self, self._advance()))
 
     def _advance(self) -> Steps:
         while self._waiting and self.request is None:

@@ -1,12 +1,13 @@
 """A lobby client's place in the hall: what it offers to play, its game, and the game that it watches."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_gateway.lobby.conversation import Conversation, Request
+from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.sessions.seat import Seat
@@ -17,9 +18,6 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
 from gamehall_proto.option_limits import OptionLimits, encode_limits, objection
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
 
 _ACTIONS = ("move", "resign", "draw")
 
@@ -45,13 +43,14 @@ class LobbySession(Conversation):
         "turn_began",
     )
 
+    has_login = True
     resumable: ClassVar[bool] = False
     """The protocol gives each seat a token. Without one, only a registered name can come back to its seat."""
     turns_only: ClassVar[bool] = False
     """The protocol is for people, who cannot read ten boards a second."""
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        super().__init__(gateway, wire)
+    def __init__(self, host: LobbyHost, wire: Wire) -> None:
+        super().__init__(host, wire)
         self.accepts: tuple[str, ...] | None = None
         """The games to which the player can be challenged; `None` for all."""
         self.only: OptionLimits = {}
@@ -79,8 +78,7 @@ class LobbySession(Conversation):
         self.seeks: RateLimit | None = None
         self.awaits_login = False
         """It has its name from a switch, and its client has yet to log in as it would anywhere."""
-        self.entry = gateway.connection_log.begin()
-        self.set_deadline(gateway.settings.lobby.login_timeout_s)
+        self.set_deadline(host.settings.lobby.login_timeout_s)
 
     def switched(self) -> None:
         self.awaits_login = True
@@ -93,14 +91,18 @@ class LobbySession(Conversation):
             return "a line with a login"
         return "a line with a move" if self.seat and self.seat.owes_move else ""
 
+    def is_real_time(self, kind: str) -> bool:
+        catalog = self.host.catalog
+        return kind in catalog and catalog[kind]["tick_ms"] > 0
+
     def in_real_time(self) -> bool:
-        return bool(self.info and self.gateway.is_real_time(self.info.kind))
+        return bool(self.info and self.is_real_time(self.info.kind))
 
     def can_follow(self, kind: str) -> bool:
-        return not (self.turns_only and self.gateway.is_real_time(kind))
+        return not (self.turns_only and self.is_real_time(kind))
 
     def playable_games(self) -> list[str]:
-        return list(filter(self.can_follow, self.gateway.catalog if self.accepts is None else self.accepts))
+        return list(filter(self.can_follow, self.host.catalog if self.accepts is None else self.accepts))
 
     def can_come_back(self) -> bool:
         return self.resumable or bool(self.login and self.login.registered)
@@ -113,7 +115,7 @@ class LobbySession(Conversation):
     def encoded_limits(self) -> str:
         limits = self.only
         if self.turns_only:
-            limits = {kind: None for kind in self.gateway.catalog if not self.can_follow(kind)}
+            limits = {kind: None for kind in self.host.catalog if not self.can_follow(kind)}
         return encode_limits(limits)
 
     def end_pause(self) -> None:
@@ -124,8 +126,8 @@ class LobbySession(Conversation):
     def become_available(self) -> None:
         if self.paused or self.is_resting:
             return
-        if self.has_logged_in() and not self.seat and not self.closed and self.gateway.logins.may_play(self):
-            self.gateway.offers.offer(self)
+        if self.has_logged_in() and not self.seat and not self.closed and self.may_play():
+            self.host.offer(self)
 
     def offer(self) -> Offer:
         assert self.login
@@ -161,8 +163,7 @@ class LobbySession(Conversation):
         self.finish_login(game=info.game)
         self.told_to_wait = self.awaits_login = False
         self.seeks, self.last_place = None, (info.game, seat.index)
-        if self.entry:
-            self.entry.note_game(seat.journal.game)
+        self.note_game(seat.journal.game)
         if self.observing == info.game:
             self.stop_observing()
             self.turned_away(HallError("conflict", "you are playing in that game"))
@@ -175,7 +176,7 @@ class LobbySession(Conversation):
                 self.succeed(request, {"game": info.game})
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
-        opening, catalog = seat.journal.opening(), self.gateway.catalog.get(info.kind, {})
+        opening, catalog = seat.journal.opening(), self.host.catalog.get(info.kind, {})
         key = opening.seats[seat.index].key
         self.tell(Started(info, seat.index, opening.options, catalog, opening.pace_ms, key, opening.untimed))
 
@@ -201,8 +202,8 @@ class LobbySession(Conversation):
             self.finish_login()
             return
         self.refused("no_game", "the game is over")
-        if self.entry:
-            self.entry.note_forfeit(seat, ending)
+        if self.notes:
+            self.notes.note_forfeit(seat, ending)
         info, self.info = self.info or seat.journal.info(), None
         if request := self.pending("resume"):
             self._resumed(request, info, seat)
@@ -211,7 +212,7 @@ class LobbySession(Conversation):
         self.place = (info.game, slots[seat.index]) if slots else (0, 0)
         is_pair = self.automatic and len(info.players) == 2 and not slots
         self.partner = info.players[1 - seat.index] if is_pair else ""
-        if ran_out_of_time(ending, seat.index) and (rest_s := self.gateway.settings.lobby.rest_after_timeout_s):
+        if ran_out_of_time(ending, seat.index) and (rest_s := self.host.settings.lobby.rest_after_timeout_s):
             self.is_resting = True
             self.set_deadline(rest_s)
         self.paused = self.pauses
@@ -243,18 +244,18 @@ class LobbySession(Conversation):
         if request := self.pending("observe"):
             self.fail(request, error)
 
-    def see(self, event: Event, spelt: bytes) -> None:
+    def see(self, event: Event, encoded: bytes) -> None:
         if type(event) is Ended:
             self.observing = 0
-        self.wire.write(spelt)
+        self.wire.write(encoded)
 
     def stop_observing(self) -> None:
         game, self.observing = self.observing, 0
-        self.gateway.spectators.leave(game, self)
+        self.host.unwatch(game, self)
 
     def expired(self) -> None:
         if not self.has_logged_in():
-            self.dismiss(f"no login within {self.gateway.settings.lobby.login_timeout_s:g} s", "timeout")
+            self.dismiss(f"no login within {self.host.settings.lobby.login_timeout_s:g} s", "timeout")
         elif request := self.pending("play"):
             self.fail(request, HallError("unavailable", "the game did not start; try again"))
         if self.is_resting:
@@ -267,7 +268,7 @@ class LobbySession(Conversation):
 
     def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:
         if self.can_come_back() and (reason not in ("quit", "kicked") or seat.fresh):
-            self.gateway.journals.keep_seat(seat)
+            self.host.keep_seat(seat)
         if self.seat:
             seat.leave(reason, detail)
 
@@ -278,7 +279,7 @@ class LobbySession(Conversation):
         if seat.gone:
             seat.vacate()
         elif objection("", self.only, opening.kind, options, options):
-            self.gateway.journals.keep_seat(seat)
+            self.host.keep_seat(seat)
         return self.seat is None
 
     def _resumed(self, request: Request, info: GameInfo, seat: Seat) -> None:

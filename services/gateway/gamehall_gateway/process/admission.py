@@ -1,4 +1,4 @@
-"""Meets each accepted connection before its session does: applies the limits per address, and TLS."""
+"""Applies the limits per address, and TLS, to each accepted connection before it gets a session."""
 
 import logging
 import time
@@ -10,13 +10,13 @@ from gamehall_bus.addresses import unmapped
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.adapters.by_protocol import refusal
-from gamehall_gateway.adapters.json_lines import JsonSession
 from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.net.backlog import Reader, Steps
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.net.connections import Connection
 from gamehall_gateway.net.tls import SPEAKS_TLS, TlsWire
 from gamehall_gateway.net.wire import Listener, Wire
+from gamehall_proto.protocols import PROTOCOLS
 
 MAX_REFUSING: Final = 64
 """A refusal holds a descriptor until it is read, and may need a handshake. Past this many, clients are just cut off."""
@@ -56,7 +56,7 @@ class Admission:
         self._house_addresses: set[str] = set()
         self._house_known_until = 0.0
 
-    def meet(self, protocol: str, address: str, connection: Connection) -> Listener | None:
+    def admit(self, protocol: str, address: str, connection: Connection) -> Listener | None:
         connect = self._connect
         if self._limits:
             if (cause := self._limits.admit(address, time.monotonic())) is None:
@@ -68,13 +68,13 @@ class Admission:
                     return None
                 self._refusing.add(connection)
                 connect = partial(refuse, self._settings, cause)
-        if self._certificate and protocol == "json_lines":
-            answer = JsonSession.goodbye(self._settings, SPEAKS_TLS, "bad_request")
+        if self._certificate and PROTOCOLS[protocol].tls:
+            answer = refusal(protocol, self._settings, SPEAKS_TLS, "bad_request")
             context, timeout_s = self._certificate.context(), self._settings.tls.handshake_timeout_s
             return TlsWire(connection, context, partial(connect, protocol), answer, timeout_s, self._run)
         return connect(protocol, connection)
 
-    def see_off(self, connection: Connection) -> None:
+    def release(self, connection: Connection) -> None:
         if self._limits:
             self._refusing.discard(connection)
             if address := self._counted.pop(connection, None):

@@ -88,14 +88,14 @@ class Listeners:
                 _trouble.warn("cannot accept a client: %s", error.strerror)
                 self._rest()
                 break
-            self._connections.adopt(client, partial(self._admission.meet, protocol, address[0]))
-        # Every worker wakes for each newcomer, so one that has many games lets newcomers gather too.
+            self._connections.adopt(client, partial(self._admission.admit, protocol, address[0]))
+        # Every worker wakes for each new connection, so one that has many games accepts them in batches.
         if self._connections.gather_s():
             self._rest()
         self._update()
 
     def _on_departure(self, connection: Connection) -> None:
-        self._admission.see_off(connection)
+        self._admission.release(connection)
         self._update()
 
     def _rest(self) -> None:

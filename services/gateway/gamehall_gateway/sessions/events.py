@@ -1,4 +1,4 @@
-"""What the hall tells a lobby client unasked. The text and JSON adapters each spell these their own way."""
+"""What the hall tells a lobby client unasked. The text and JSON adapters each encode these in their own way."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -28,7 +28,7 @@ class Started:
     seat: int
     options: str
     catalog: Json
-    """The game's entry in the hall's rulebook."""
+    """The matchmaker's description of this kind of game."""
     pace_ms: int
     seat_key: str
     untimed: bool

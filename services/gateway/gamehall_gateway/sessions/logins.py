@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final
 
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_gateway.sessions.queries import Queries
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Login, Session
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout, Muted, TournamentOver
 from gamehall_proto.names import check_name, fit_name, key_of
@@ -15,19 +16,7 @@ from gamehall_proto.queries.players import LogIn
 from gamehall_proto.tokens import house_token, same_token
 from gamehall_proto.tournament import MAX_ENTRANTS
 
-if TYPE_CHECKING:
-    from gamehall_gateway.sessions.session import Session
-
 GUEST: Final = "guest"
-REGISTERED_ONLY: Final = "this hall is for registered names only"
-
-
-class Login(NamedTuple):
-    login: int
-    name: str
-    registered: bool
-    house: bool
-    token_mark: str
 
 
 class Logins:
@@ -38,14 +27,13 @@ class Logins:
         self.sessions: dict[int, Session] = {}
         self.house: dict[int, Session] = {}
         """Those of them that are house players."""
-        self._untold: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
+        self._unsent: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
         """Faults that wait for a matchmaker: each may take a place in a tournament."""
         self._muted: frozenset[str] = frozenset()
-        node.handlers |= {Kick: self._on_kick, Muted: self._on_muted, TournamentOver: self._on_tournament_over}
 
     def request(
         self,
-        session: "Session",
+        session: Session,
         name: str,
         token: str,
         on_granted: Callable[[Login], None],
@@ -55,16 +43,12 @@ class Logins:
         to_play: bool = False,
         force: bool = False,
     ) -> None:
-        """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused.
-
-        With `to_play`, a guest is refused where guests cannot play. A switched session keeps the name that it has.
-        With `force`, a token takes its name even from a connection that is playing.
-        """
+        """As `Host.log_in` describes."""
 
         def on_answer(granted: Json) -> None:
             if login := self.grant(session, granted):
-                if session.entry and (key_of(login.name) == key_of(name) or name == GUEST):
-                    session.entry.claimed = ""
+                if session.notes and (key_of(login.name) == key_of(name) or name == GUEST):
+                    session.notes.wanted_name = ""
                 else:
                     session.note_problem(f"{name} is registered or already here, so it plays as {login.name}")
                 on_granted(login)
@@ -73,9 +57,9 @@ class Logins:
 
         if not session.login:
             name = fit_name(name) if fit else check_name(name)
-            if session.entry:
-                session.entry.claimed = name
-        if to_play and not (self.may_play(session) or (token and not session.login)):
+            if session.notes:
+                session.notes.wanted_name = name
+        if to_play and not (session.may_play() or (token and not session.login)):
             on_error(HallError("forbidden", f"{REGISTERED_ONLY}: give yours with its token"))
         elif session.login:
             on_granted(session.login)
@@ -84,14 +68,10 @@ class Logins:
             request = LogIn(name=name, token="" if house else token, house=house, fit=fit, force=force)
             self._queries.ask(request, on_answer, on_error)
 
-    def may_play(self, session: "Session") -> bool:
-        login = session.login
-        return not self._node.settings.access.registered_only or bool(login and (login.registered or login.house))
-
-    def is_muted(self, session: "Session") -> bool:
+    def is_muted(self, session: Session) -> bool:
         return bool(session.login and key_of(session.login.name) in self._muted)
 
-    def grant(self, session: "Session", granted: Json) -> Login | None:
+    def grant(self, session: Session, granted: Json) -> Login | None:
         """Give a session the name that the matchmaker has granted it, unless it has no use for it any more."""
         login = Login(**granted)
         if session.closed or session.login:
@@ -100,7 +80,7 @@ class Logins:
         self._give(session, login)
         return login
 
-    def transfer(self, session: "Session", successor: "Session") -> None:
+    def transfer(self, session: Session, successor: Session) -> None:
         assert session.login
         self._give(successor, session.login)
         session.login = None
@@ -110,37 +90,36 @@ class Logins:
         self.house.pop(login.login, None)
         self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
 
-    def blame(self, session: "Session", kind: str, cause: str) -> None:
-        """Report that a client which came to play this game has broken its protocol. Call it before closing."""
-        if not self.may_play(session):
+    def report_fault(self, session: Session, kind: str, cause: str) -> None:
+        if not session.may_play():
             return
         login, name = session.login[:2] if session.login else (0, "")
         fault = Fault(login=login, name=name, kind=kind, cause=cause)
         if self._node.matchmaker:
             self._node.matchmaker.send(fault)
         elif not login:
-            self._untold.append(fault)
+            self._unsent.append(fault)
 
     def report(self, matchmaker: Link) -> None:
         for session in self.sessions.values():
             if session.login:
                 matchmaker.send(LoggedIn(**session.login._asdict()))
-        while self._untold:
-            matchmaker.send(self._untold.popleft())
+        while self._unsent:
+            matchmaker.send(self._unsent.popleft())
 
-    def _give(self, session: "Session", login: Login) -> None:
+    def _give(self, session: Session, login: Login) -> None:
         session.login = login
         self.sessions[login.login] = session
         if login.house:
-            self.house[login.login], session.entry = session, None
+            self.house[login.login], session.notes = session, None
 
-    def _on_muted(self, _link: Link, muted: Muted) -> None:
+    def on_muted(self, _link: Link, muted: Muted) -> None:
         self._muted = frozenset(muted.keys)
 
-    def _on_kick(self, _link: Link, kick: Kick) -> None:
+    def on_kick(self, _link: Link, kick: Kick) -> None:
         if session := self.sessions.get(kick.login):
             session.dismiss(kick.text, "kicked" if kick.by_operator else "replaced")
 
-    def _on_tournament_over(self, _link: Link, news: TournamentOver) -> None:
+    def on_tournament_over(self, _link: Link, news: TournamentOver) -> None:
         if session := self.sessions.get(news.login):
             session.tournament_over(news)

@@ -5,16 +5,13 @@ after a restart or a lost message, still gets one game.
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
+from gamehall_gateway.sessions.session import Session
 from gamehall_proto.bus_pb2 import Withdrawal
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import OfferRefused, Waiting
-
-if TYPE_CHECKING:
-    from gamehall_gateway.sessions.session import Session
 
 
 class Offers:
@@ -24,26 +21,25 @@ class Offers:
         self.open: dict[int, Session] = {}
         self._repeated: set[int] = set()
         """Those that were offered again on a new link, when a game may already have been on its way for them."""
-        node.handlers |= {Waiting: self._on_waiting, OfferRefused: self._on_refused}
 
     def issue(self) -> int:
         self._issued += 1
         return self._issued
 
-    def offer(self, session: "Session") -> None:
+    def offer(self, session: Session) -> None:
         """Offer the session's player for a game, in place of any earlier offer."""
         self.withdraw(session)
         session.ticket = self.issue()
         self.open[session.ticket] = session
         self._node.tell_matchmaker(session.offer())
 
-    def withdraw(self, session: "Session") -> None:
+    def withdraw(self, session: Session) -> None:
         if ticket := session.ticket:
             self._repeated.discard(ticket)
             self.take(ticket)
             self._node.tell_matchmaker(Withdrawal(ticket=ticket))
 
-    def take(self, ticket: int) -> "Session":
+    def take(self, ticket: int) -> Session:
         session = self.open.pop(ticket)
         session.ticket = 0
         if ticket in self._repeated:
@@ -68,10 +64,10 @@ class Offers:
         for session in self.open.values():
             matchmaker.send(session.offer())
 
-    def _on_waiting(self, _link: Link, waiting: Waiting) -> None:
+    def on_waiting(self, _link: Link, waiting: Waiting) -> None:
         if session := self.open.get(waiting.ticket):
             session.waiting(waiting)
 
-    def _on_refused(self, _link: Link, refused: OfferRefused) -> None:
+    def on_refused(self, _link: Link, refused: OfferRefused) -> None:
         if session := self.open.get(refused.ticket):
             session.dismiss(refused.text, "bad_options")

@@ -1,4 +1,4 @@
-"""A gateway's questions to the matchmaker. Each gets one answer, also across a restart of the matchmaker."""
+"""A gateway's queries to the matchmaker. Each gets one answer, also across a restart of the matchmaker."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,11 +14,11 @@ from gamehall_proto.lobby_pb2 import Answer, Query
 from gamehall_proto.queries.base import MatchmakerRequest
 
 PATIENCE_S: Final = 10
-"""How long a question waits while there is no matchmaker."""
+"""How long a query waits while there is no matchmaker."""
 
 
 @dataclass(slots=True)
-class _Question:
+class _OpenQuery:
     query: Query
     on_answer: Callable[[bytes], None]
     on_error: Callable[[HallError], None]
@@ -29,8 +29,7 @@ class Queries:
     def __init__(self, node: Member) -> None:
         self._node = node
         self._asked = 0
-        self.open: dict[int, _Question] = {}
-        node.handlers[Answer] = self._on_answer
+        self.open: dict[int, _OpenQuery] = {}
 
     def ask(
         self, request: MatchmakerRequest, on_answer: Callable[[Json], None], on_error: Callable[[HallError], None]
@@ -59,21 +58,21 @@ class Queries:
     ) -> None:
         self._asked += 1
         query = Query(request=self._asked, topic=topic, arguments=to_json(arguments))
-        self.open[self._asked] = _Question(query, on_answer, on_error, self._node.now + PATIENCE_S)
+        self.open[self._asked] = _OpenQuery(query, on_answer, on_error, self._node.now + PATIENCE_S)
         self._node.tell_matchmaker(query)
 
     def report(self, matchmaker: Link) -> None:
-        for question in self.open.values():
-            matchmaker.send(question.query)
+        for asked in self.open.values():
+            matchmaker.send(asked.query)
 
     def tick(self) -> None:
         if self._node.matchmaker is None:
             for request in [request for request, each in self.open.items() if each.give_up_at <= self._node.now]:
                 self.open.pop(request).on_error(HallError("unavailable", "the matchmaker is down; try again soon"))
 
-    def _on_answer(self, _link: Link, answer: Answer) -> None:
-        if question := self.open.pop(answer.request, None):
+    def on_answer(self, _link: Link, answer: Answer) -> None:
+        if asked := self.open.pop(answer.request, None):
             if answer.error:
-                question.on_error(HallError(answer.error, from_json(answer.body)))
+                asked.on_error(HallError(answer.error, from_json(answer.body)))
             else:
-                question.on_answer(answer.body)
+                asked.on_answer(answer.body)

@@ -1,13 +1,15 @@
 """A player's place in a game, as its gateway sees it: numbered actions, and the time spent thinking."""
 
-from typing import TYPE_CHECKING, Final
+from abc import ABC, abstractmethod
+from typing import Final, Protocol
 
+from gamehall_bus.link import Link
+from gamehall_bus.node import Node
 from gamehall_bus.rate_limit import RateLimit
+from gamehall_gateway.sessions.events import GameInfo
+from gamehall_proto.entries import Entries
 from gamehall_proto.journal import HEADER, HEADER_BYTES, LEAVE, MOVE, UNNUMBERED, WAITED, parting, refusal_note
-
-if TYPE_CHECKING:
-    from gamehall_gateway.games.journal import Journal
-    from gamehall_gateway.sessions.session import Session
+from gamehall_proto.journal_pb2 import Ending, Opening
 
 MAX_UNANSWERED: Final = 128
 INPUTS_PER_S: Final = 50
@@ -16,6 +18,56 @@ MAX_INPUT_BYTES: Final = 128
 """These bound the journal of a real-time game."""
 _MAX_ELAPSED_MS: Final = 2**32 - 1
 _header: Final = HEADER.pack
+
+
+class Player(ABC):
+    """The side of a session that its game talks to."""
+
+    __slots__ = ("seat",)
+
+    seat: "Seat | None"
+
+    @abstractmethod
+    def game_started(self, seat: "Seat") -> None: ...
+
+    @abstractmethod
+    def show(self, view: bytes, prompt: bool) -> None:
+        """The game has changed. With `prompt`, the player's turn begins."""
+
+    @abstractmethod
+    def refused(self, code: str, detail: str) -> None:
+        """The referee did not accept the player's oldest unanswered action."""
+
+    @abstractmethod
+    def game_ended(self, seat: "Seat", ending: Ending) -> None: ...
+
+    @abstractmethod
+    def game_failed(self, ending: Ending) -> None:
+        """A game that the player never heard of is off."""
+
+    @abstractmethod
+    def dismiss(self, text: str, code: str = "unavailable") -> None:
+        """Turn the client away. With the default code, that is through no fault of its own."""
+
+    def accepted(self) -> None:  # noqa: B027
+        """The referee accepted an action of the player's."""
+
+
+class SeatJournal(Protocol):
+    """What a seat and its player see of their game's `Journal`."""
+
+    game: int
+    epoch: int
+    entries: Entries
+    started: bool
+    seats: dict[int, "Seat"]
+    node: Node
+    live: Link | None
+    live_since: float
+
+    def opening(self) -> Opening: ...
+
+    def info(self) -> GameInfo: ...
 
 
 class Seat:
@@ -35,7 +87,7 @@ class Seat:
         "unanswered",
     )
 
-    def __init__(self, journal: "Journal", index: int, ticket: int, session: "Session | None") -> None:
+    def __init__(self, journal: SeatJournal, index: int, ticket: int, session: Player | None) -> None:
         self.journal = journal
         self.index = index
         self.ticket = ticket
@@ -82,12 +134,16 @@ class Seat:
         self.vacate()
         self.act(LEAVE, parting(reason, detail))
 
-    def vacate(self) -> "Session | None":
+    def vacate(self) -> Player | None:
         """Part the seat from its session, and return that."""
         session, self.session = self.session, None
         if session:
             session.seat = None
         return session
+
+    def is_in_play(self) -> bool:
+        """False once its game has ended, or it has been resumed on another connection."""
+        return self.journal.seats.get(self.index) is self
 
     def spent_ms(self) -> int:
         """The thinking time of a turn that has no accepted move yet."""

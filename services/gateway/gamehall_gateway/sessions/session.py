@@ -1,43 +1,106 @@
 """The base of every protocol's adapter: one client connection, with bytes on one side and a game on the other."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, ClassVar, Final
+from typing import ClassVar, Final, NamedTuple, Protocol
 
 from gamehall_bus.config.settings import Settings
-from gamehall_gateway.net.backlog import Steps, work_of
+from gamehall_games.game import Json
+from gamehall_gateway.net.backlog import Reader, Steps, work_of
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.connection_log import ConnectionNotes
-from gamehall_gateway.sessions.logins import Login
-from gamehall_gateway.sessions.seat import Seat
+from gamehall_gateway.sessions.notes import ConnectionNotes
+from gamehall_gateway.sessions.seat import Player, Seat
 from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.option_limits import OptionLimits, encode_limits
-
-if TYPE_CHECKING:
-    from gamehall_gateway.gateway import Gateway
+from gamehall_proto.queries.base import MatchmakerRequest
 
 CHALLENGE_TIMEOUT_S: Final = 20
+REGISTERED_ONLY: Final = "this hall is for registered names only"
 _FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
 
 
-class Session(ABC):
+class Login(NamedTuple):
+    login: int
+    name: str
+    registered: bool
+    house: bool
+    token_mark: str
+
+
+class Host(Protocol):
+    """What a session needs from its gateway."""
+
+    now: float
+    settings: Settings
+
+    def run(self, reader: Reader, steps: Steps) -> None:
+        """Do the work that a read brings, now or in the reader's share of later turns."""
+
+    def soon(self, action: Callable[[], None]) -> None:
+        """Do it at the end of this turn."""
+
+    def set_deadline(self, session: "Session", seconds: float) -> None:
+        """Call `expired` after so long, in place of any earlier deadline."""
+
+    def clear_deadline(self, session: "Session") -> None: ...
+
+    def label(self, number: int) -> str:
+        """Tells one of this gateway's numbers from another gateway's."""
+
+    def log_in(
+        self,
+        session: "Session",
+        name: str,
+        token: str,
+        on_granted: Callable[[Login], None],
+        on_error: Callable[[HallError], None],
+        *,
+        fit: bool = False,
+        to_play: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused.
+
+        With `to_play`, a guest is refused where guests cannot play. A switched session keeps the name that it has.
+        With `force`, a token takes its name even from a connection that is playing.
+        """
+
+    def offer(self, session: "Session") -> None:
+        """Offer the session's player for a game, in place of any earlier offer."""
+
+    def ask(
+        self, request: MatchmakerRequest, on_answer: Callable[[Json], None], on_error: Callable[[HallError], None]
+    ) -> None:
+        """Put a query to the matchmaker."""
+
+    def report_fault(self, session: "Session", kind: str, cause: str) -> None:
+        """A client that came to play this game has broken its protocol. Call it before closing."""
+
+    def session_closed(self, session: "Session", reason: str, detail: str) -> None:
+        """Log the connection, and release its offer, its name and its timers."""
+
+
+class Session(Player):
     """Its player has an open ticket, or a seat, or neither."""
 
-    __slots__ = ("closed", "entry", "gateway", "login", "seat", "ticket", "wire")
+    __slots__ = ("closed", "host", "login", "notes", "ticket", "wire")
 
+    has_login: ClassVar[bool] = False
+    """A client gives its name in this protocol, so its connections are logged."""
     protocol_limits: ClassVar[OptionLimits] = {}
     """For the options that change a game's start or rules, and that the protocol cannot tell."""
 
-    def __init__(self, gateway: "Gateway", wire: Wire) -> None:
-        self.gateway = gateway
+    def __init__(self, host: Host, wire: Wire) -> None:
+        self.host = host
         self.wire = wire
         self.login: Login | None = None
         self.ticket = 0
-        self.seat: Seat | None = None
+        self.seat = None
         self.closed = False
-        self.entry: ConnectionNotes | None = None
+        self.notes: ConnectionNotes | None = None
         """For the connection log. A house player has none, nor has a client whose protocol gives it no name."""
 
     @classmethod
@@ -49,7 +112,7 @@ class Session(ABC):
         """Its `OptionLimits` in JSON, or nothing if it has none."""
         return encode_limits(self.protocol_limits)
 
-    def switched(self) -> None:  # noqa: B027
+    def switched(self) -> None:
         """The connection began on the JSON protocol, and has brought its login from there."""
 
     # For the connection log
@@ -62,9 +125,13 @@ class Session(ABC):
     def arrived(self) -> bytes:
         """What the client has sent towards that."""
 
+    def note_game(self, game: int) -> None:
+        if self.notes:
+            self.notes.note_game(game)
+
     def note_problem(self, text: str, sent: bytes = b"") -> None:
-        if self.entry:
-            self.entry.note_problem(text, sent)
+        if self.notes:
+            self.notes.note_problem(text, sent)
 
     # From the client
 
@@ -73,7 +140,7 @@ class Session(ABC):
 
     def ended(self) -> None:
         """The client will send no more."""
-        self.gateway.backlog.run(self, self.one_by_one([b""], lambda _: self.input_ended()))
+        self.host.run(self, self.one_by_one([b""], lambda _: self.input_ended()))
 
     def input_ended(self) -> None:
         """All that the client sent has been handled."""
@@ -90,49 +157,31 @@ class Session(ABC):
         """What the player offers to play, under its present ticket."""
 
     @abstractmethod
-    def game_started(self, seat: Seat) -> None: ...
-
-    @abstractmethod
-    def show(self, view: bytes, prompt: bool) -> None:
-        """The game has changed. With `prompt`, the player's turn begins."""
-
-    @abstractmethod
-    def refused(self, code: str, detail: str) -> None:
-        """The referee did not accept the player's oldest unanswered action."""
-
-    @abstractmethod
-    def game_ended(self, seat: Seat, ending: Ending) -> None: ...
-
-    @abstractmethod
     def expired(self) -> None:
         """The deadline from `set_deadline` has passed."""
 
-    def accepted(self) -> None:  # noqa: B027
-        """The referee accepted an action of the player's."""
-
-    def waiting(self, news: Waiting) -> None:  # noqa: B027
+    def waiting(self, news: Waiting) -> None:
         """The player's offer found no opponent at once."""
 
     def tournament_over(self, news: TournamentOver) -> None:
         """The player is no longer kept for a tournament."""
         if self.ticket:
-            self.gateway.offers.offer(self)
+            self.host.offer(self)
 
-    def beat(self) -> None:  # noqa: B027
-        """The time that the session set in its gateway's `heartbeats` has come."""
+    def beat(self) -> None:
+        """The session's next heartbeat is due."""
 
     def game_failed(self, ending: Ending) -> None:
-        """A game that the player never heard of is off. Unless it would only fail again, the player is offered anew."""
+        """Offer the player anew, unless the game would only fail again."""
         if ending.reason == "game_fault":
             self.dismiss(ending.detail)
         else:
-            self.gateway.offers.offer(self)
+            self.host.offer(self)
 
     def dismiss(self, text: str, code: str = "unavailable") -> None:
-        """Turn the client away. With the default code, that is through no fault of its own."""
-        self.wire.write(self.goodbye(self.gateway.settings, text, code))
-        if self.entry:
-            self.entry.code = code
+        self.wire.write(self.goodbye(self.host.settings, text, code))
+        if self.notes:
+            self.notes.code = code
         self.close(_FORFEITS.get(code, "disconnected"), text)
 
     def set_paused(self, paused: bool) -> None:
@@ -140,8 +189,16 @@ class Session(ABC):
 
     # For adapters
 
+    def may_play(self) -> bool:
+        login = self.login
+        return not self.host.settings.access.registered_only or bool(login and (login.registered or login.house))
+
+    def guest_name(self) -> str:
+        """A name for a player whose protocol has none."""
+        return f"guest-{self.host.label(self.ticket)}"
+
     def one_by_one(self, messages: Iterable[bytes | None], handle: Callable[[bytes | None], None]) -> Steps:
-        """Steps for the gateway's backlog, which stop when the session closes."""
+        """Steps for `Host.run`, which stop when the session closes."""
         for message in messages:
             yield self.work_of(message)
             if self.closed:
@@ -152,21 +209,19 @@ class Session(ABC):
         return work_of(message)
 
     def set_deadline(self, seconds: float) -> None:
-        self.gateway.deadlines[self] = self.gateway.now + seconds
+        self.host.set_deadline(self, seconds)
 
     def clear_deadline(self) -> None:
-        self.gateway.deadlines.pop(self, None)
+        self.host.clear_deadline(self)
 
     def close(self, reason: str, detail: str = "") -> None:
         """End the connection. A game in progress is forfeited for this reason."""
         if self.closed:
             return
         self.closed = True
-        if self.entry:
-            self.gateway.connection_log.close(self, self.entry, reason, detail)
+        self.host.session_closed(self, reason, detail)
         if self.seat:
             self.leave_seat(self.seat, reason, detail)
-        self.gateway.forget(self)
         self.wire.close()
 
     def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:

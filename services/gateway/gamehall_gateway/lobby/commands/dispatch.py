@@ -1,0 +1,32 @@
+"""Checks a request against its command's signature, and runs the command."""
+
+from collections.abc import Callable, Mapping
+from operator import itemgetter
+from typing import Final
+
+from pydantic import ConfigDict, ValidationError, validate_call
+
+from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.lobby_session import LobbySession
+from gamehall_proto.errors import HallError
+from gamehall_proto.validation import explain
+
+_checked: Final = validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True))
+
+
+class Command:
+    def __init__(self, function: Callable[..., None], *, needs_login: bool = True) -> None:
+        self.run = _checked(function)
+        self.needs_login = needs_login
+
+
+def perform(commands: Mapping[str, Command], session: LobbySession, request: Request) -> None:
+    if (command := commands.get(request.command)) is None:
+        raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
+    # A resumed seat may be here a moment before its name.
+    if command.needs_login and not (session.has_logged_in() or (session.seat and request.command == "move")):
+        raise HallError("login_required", "log in first")
+    try:
+        command.run(session, request, **request.arguments)
+    except ValidationError as error:
+        raise HallError("bad_request", explain(error, place=itemgetter(0))) from None
