@@ -76,7 +76,7 @@ class Audit:
         directory = matchmaker.directory
         assert not (
             directory.games
-            or directory.unstored_games.games
+            or matchmaker.unstored_games.games
             or directory.stranded
             or directory.referee_placement.load
             or matchmaker.offers.open
