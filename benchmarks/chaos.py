@@ -81,7 +81,7 @@ def main(duration_s: int, faults: int | None, bots: int, seed: int | None) -> No
                     background_load(_json_plan(hall, bots, endings_file)) as named,
                 ):
                     chosen = islice(deck, faults) if faults else _for_a_time(deck, duration_s)
-                    survived_all = _torment(outages, [corral, named], chosen)
+                    survived_all = _inject_faults(outages, [corral, named], chosen)
                     outages.stop_hall()
                     corral_games = corral.count().games
                 _store_what_waits(hall, outages, data_dir)
@@ -114,7 +114,7 @@ def _json_plan(hall: Server, corral_bots: int, endings_file: Path) -> Plan:
     )
 
 
-def _torment(outages: Outages, loads: Sequence[BackgroundLoad], faults: Iterator[Fault]) -> bool:
+def _inject_faults(outages: Outages, loads: Sequence[BackgroundLoad], faults: Iterator[Fault]) -> bool:
     began = time.monotonic()
     so_far: Counter[str] = Counter()
     summaries = [load.count() for load in loads]

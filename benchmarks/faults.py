@@ -20,7 +20,7 @@ LONGEST_RUN_S = 7 * 24 * 3600
 T = TypeVar("T")
 
 
-class Saboteur:
+class FaultInjector:
     freeze_s = 10.0
 
     def __init__(self, hall: Server, rng: Random) -> None:
@@ -96,6 +96,6 @@ def corral_plan(hall: Server, bots: int) -> Plan:
 
 
 @contextmanager
-def busy_hall(rig: Rig, bots: int, rng: Random) -> Iterator[tuple[Saboteur, BackgroundLoad]]:
+def busy_hall(rig: Rig, bots: int, rng: Random) -> Iterator[tuple[FaultInjector, BackgroundLoad]]:
     with rig.hall(SETTINGS) as hall, background_load(corral_plan(hall, bots)) as load:
-        yield Saboteur(hall, rng), load
+        yield FaultInjector(hall, rng), load

@@ -10,7 +10,7 @@ from random import Random
 import psutil
 from click import ClickException
 
-from benchmarks.faults import GATEWAYS, REFEREES, Saboteur, wait_for
+from benchmarks.faults import GATEWAYS, REFEREES, FaultInjector, wait_for
 from benchmarks.rig import START_TIMEOUT_S, Server
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api
@@ -21,7 +21,7 @@ NODES = ("matchmaker", "gateway", "referee")
 MAX_GAP_S = 0.5
 
 
-class Outages(Saboteur):
+class Outages(FaultInjector):
     freeze_s = 3.0
     """More than `bus.silence_s` and `record.timeout_s`, and less than `bus.hang_s`."""
 

@@ -1,4 +1,4 @@
-"""What benchmarks share: servers to measure, the herd that loads them, and the meter."""
+"""What benchmarks share: servers to measure, the bots that load them, and the meter."""
 
 import json
 import random
@@ -98,7 +98,7 @@ class Server:
 @dataclass(frozen=True)
 class Run:
     report: dict[str, float]
-    """What herd.c printed."""
+    """What corral_load.c printed."""
     cpu_s: dict[str, float]
 
     def us_per_move(self) -> dict[str, float]:
@@ -137,17 +137,17 @@ class Rig:
         by_process: bool = False,
         meanwhile: Callable[[], None] = lambda: None,
     ) -> Run:
-        """Have the herd play, and meter the server after the warm-up. Any error or drop spoils the run."""
-        command = [self._compiled("herd"), *map(str, (server.port, bots, seconds, think_ms, warm_up_s))]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as herd:
-            assert herd.stdout
-            herd.stdout.readline()
+        """Have Corral bots play, and meter the server after the warm-up. Any error or drop spoils the run."""
+        command = [self._compiled("corral_load"), *map(str, (server.port, bots, seconds, think_ms, warm_up_s))]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as players:
+            assert players.stdout
+            players.stdout.readline()
             before = server.cpu_s(by_process=by_process)
             meanwhile()
-            line = herd.stdout.readline()
+            line = players.stdout.readline()
             spent = server.cpu_s_since(before, by_process=by_process)
-        if herd.returncode:
-            raise ClickException(f"the herd ended with status {herd.returncode}")
+        if players.returncode:
+            raise ClickException(f"corral_load ended with status {players.returncode}")
         report = json.loads(line)
         if report["errors"] or report["drops"] or report["stalled"] or not report["moves"]:
             raise ClickException(f"the run was not clean: {report}")

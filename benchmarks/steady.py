@@ -6,7 +6,7 @@ from random import Random
 
 from click import ClickException
 
-from benchmarks.faults import Saboteur
+from benchmarks.faults import FaultInjector
 from benchmarks.rig import Server, ramp_s
 from gamehall_clients.load import Plan
 from gamehall_clients.load.background import background_load
@@ -55,7 +55,7 @@ def measure(
         last = calm = load.count()
         spent_s, grown_bytes = server.cpu_s_since(before), server.memory_bytes() - idle_bytes
         if kill_referee:
-            Saboteur(server, Random(0)).kill_referee()
+            FaultInjector(server, Random(0)).kill_referee()
             time.sleep(seconds * (1 - KILL_AT_SHARE))
             last = load.resumed()
     if last.errors or not calm.relay_ms:

@@ -5,19 +5,19 @@ from statistics import median
 
 from click import ClickException
 
-from benchmarks.faults import Saboteur, busy_hall, name_of
+from benchmarks.faults import FaultInjector, busy_hall, name_of
 from benchmarks.rig import Rig
 
 BOTS = 2000
 
 
 def run(rig: Rig) -> None:
-    for fault in (Saboteur.kill_referee, Saboteur.freeze_referee):
+    for fault in (FaultInjector.kill_referee, FaultInjector.freeze_referee):
         before_ms, after_ms = [], []
         for round_number in range(rig.rounds):
-            with busy_hall(rig, BOTS, Random(round_number)) as (saboteur, load):
+            with busy_hall(rig, BOTS, Random(round_number)) as (injector, load):
                 before_ms.append(load.count().longest_pause_ms)
-                fault(saboteur)
+                fault(injector)
                 summary = load.resumed()
             if summary.errors:
                 raise ClickException(f"the run was not clean: {summary}")

@@ -3,7 +3,7 @@
 import time
 from random import Random
 
-from benchmarks.faults import Saboteur
+from benchmarks.faults import FaultInjector
 from benchmarks.rig import FLOORS_BOARD, Rig, Server, ramp_s
 
 SETTINGS = {"referees": 4, **FLOORS_BOARD}
@@ -12,7 +12,7 @@ SECONDS = 300
 """The same at both sizes, since memory depends on how many games have ended."""
 SETTLE_S = 3
 KILL_AT_SHARE = 0.8
-"""Where the herd's early relays end."""
+"""Where the relays that corral_load.c counts as early end."""
 
 
 def run(rig: Rig) -> None:
@@ -36,7 +36,7 @@ def measure(
         time.sleep(seconds * KILL_AT_SHARE)
         memory.append(server.memory_bytes())
         if kill_referee:
-            Saboteur(server, Random(0)).kill_referee()
+            FaultInjector(server, Random(0)).kill_referee()
 
     ramp = ramp_s(2 * games, THINK_MS)
     played = rig.load(server, bots=2 * games, seconds=seconds, think_ms=THINK_MS, warm_up_s=ramp, meanwhile=meanwhile)

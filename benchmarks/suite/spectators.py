@@ -8,14 +8,14 @@ from pathlib import Path
 from benchmarks.crowd import ask, logged_in, read_until, text_port
 from benchmarks.rig import Rig, Server
 
-AUDIENCES = (1, 5000)
+SPECTATOR_COUNTS = (1, 5000)
 GAMES = 5
 CELLS = "12354687"
 """All but the last move of a draw."""
 
 
 def run(rig: Rig) -> None:
-    for size in AUDIENCES:
+    for size in SPECTATOR_COUNTS:
         with rig.hall({"referees": 1, "house.max_games": 0}) as hall:
             delays_s, referee_s = _watch(hall, size)
         print(

@@ -1,4 +1,4 @@
-"""What an organiser can change in a tournament's books, and all that follows from it.
+"""What an organiser can change in a tournament's results and entrants, and all that follows from it.
 
 A game that is set aside takes with it any verdict of cheating that it led to. The cleared entrant then has its slot
 back, so the games of the default player that stood in for it are set aside too. A cup's later ties stand for as long
@@ -137,7 +137,7 @@ class Repair:
             self._changes.append(Change(what=f"round {round_}, board {board}", before=before, after=after))
         if self._head.status == "finished":
             if tournament.due():
-                # The entrants have been sent home, and would forfeit.
+                # The entrants have been told that it is over, and would forfeit.
                 self.set_status("paused")
             else:
                 tournament.finish()

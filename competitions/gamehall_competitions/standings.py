@@ -1,4 +1,4 @@
-"""A tournament's table, worked out afresh from its results, so that it follows any correction."""
+"""A tournament's standings, worked out afresh from its results, so that it follows any correction."""
 
 from collections import Counter
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What is written down about one tournament: who is in it, who meets whom, and how each game came out."""
+"""The stored state of one tournament: who is in it, who meets whom, and how each game came out."""
 
 from collections.abc import Iterable
 from random import Random
@@ -31,7 +31,7 @@ class TournamentState:
         return sum(not entrant.withdrawn for entrant in self.head.entrants)
 
     def named(self, name: str) -> int | None:
-        """The entrant with this name, or else the one that the tables show under it."""
+        """The entrant with this name, or else the one that the standings show under it."""
         entrants = list(enumerate(self.head.entrants))
         found = [index for index, entrant in entrants if key_of(entrant.name) == key_of(name)]
         return next(iter(found or [index for index, entrant in entrants if name and entrant.label == name]), None)

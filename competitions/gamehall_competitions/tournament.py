@@ -1,4 +1,4 @@
-"""One tournament from start to finish: its books, kept by its format and its rules."""
+"""One tournament from start to finish: its state, advanced by its format and its rules."""
 
 from collections.abc import Iterable
 

@@ -14,7 +14,7 @@ from gamehall_games.pgn import write_pgn
 _COLOURS: Final = (chess.WHITE, chess.BLACK)
 _SQUARES: Final = re.compile(r"([a-h][1-8])[:-]?([a-h][1-8])=?([qrbn]?)", re.IGNORECASE | re.ASCII)
 _MAX_MOVE_CHARACTERS: Final = 16
-_SPELLING: Final = "a move is a string such as e2e4, e7e8n or Nf3"
+_MOVE_FORMAT: Final = "a move is a string such as e2e4, e7e8n or Nf3"
 
 
 class ChessOptions(Options):
@@ -64,7 +64,7 @@ class Chess(Game):
         self._board = chess.Board(options.fen)
         self._moves: list[str] = []
         self._fen = ""
-        """Spelt once for all viewers, and not at all for a replay or a packed view."""
+        """Encoded once for all viewers, and not at all for a replay or a packed view."""
         self.to_act = (_COLOURS.index(self._board.turn),)
 
     def apply(self, seat: int, action: Json) -> None:
@@ -117,7 +117,7 @@ class Chess(Game):
 def read_move(board: chess.Board, action: Json) -> chess.Move:
     """Raises `IllegalAction`."""
     if not isinstance(action, str) or len(text := action.strip()) > _MAX_MOVE_CHARACTERS or not text.isascii():
-        raise MalformedAction(_SPELLING)
+        raise MalformedAction(_MOVE_FORMAT)
     squares = _SQUARES.fullmatch(text)
     return _read_squares(board, squares) if squares else _read_san(board, text)
 
@@ -155,10 +155,10 @@ def _read_squares(board: chess.Board, squares: re.Match[str]) -> chess.Move:
 
 def _read_san(board: chess.Board, text: str) -> chess.Move:
     """Case matters only between the b-pawn and a bishop, so the text as it was written is tried first."""
-    refusal: IllegalAction = MalformedAction(_SPELLING)
-    for spelling in (text, text.capitalize(), text.lower(), text.upper(), f"{text.lower().rstrip('+#')}=Q"):
+    refusal: IllegalAction = MalformedAction(_MOVE_FORMAT)
+    for variant in (text, text.capitalize(), text.lower(), text.upper(), f"{text.lower().rstrip('+#')}=Q"):
         try:
-            if move := board.parse_san(spelling):
+            if move := board.parse_san(variant):
                 return move
         except chess.AmbiguousMoveError:
             raise IllegalAction(f"{text} is ambiguous: name both squares") from None

@@ -15,7 +15,7 @@ from typing import Final
 from pydantic_core import from_json
 
 from gamehall_games.catalog import load_game
-from gamehall_games.contract import MAX_ACTIONS, GameFault, check_opening, check_size, check_state, spell
+from gamehall_games.contract import MAX_ACTIONS, GameFault, check_opening, check_size, check_state, encode_checked
 from gamehall_games.game import Dice, Game, IllegalAction, Json, Options
 from gamehall_games.renderer import read_renderer
 
@@ -101,7 +101,7 @@ class _Trial:
             if len(self._moves) == MAX_ACTIONS:
                 raise GameFault(f"random play does not end within {MAX_ACTIONS} actions")
             seat = game.to_act[self._dice.below(len(game.to_act))]
-            self._moves.append((seat, spell("an action", game.random_action(seat, self._dice))))
+            self._moves.append((seat, encode_checked("an action", game.random_action(seat, self._dice))))
             _apply_legal(game, *self._moves[-1])
             story.append(_snapshot(game))
         return story
@@ -118,14 +118,14 @@ class _Trial:
     def _try_junk(self, position: int) -> None:
         """Besides junk, try actions from elsewhere in the game, and the next one with a part spoilt."""
         game, (seat, next_action) = self._replay(position), self._moves[position]
-        before, legal = _snapshot(game), from_json(spell("legal_actions", game.legal_actions(seat)))
+        before, legal = _snapshot(game), from_json(encode_checked("legal_actions", game.legal_actions(seat)))
         elsewhere = [from_json(action) for _, action in self._dice.shuffled(self._moves)[:PROBED_ACTIONS]]
         for action in (*_JUNK, *elsewhere, *_spoilt(from_json(next_action))):
             if legal is not None and action in legal:
                 continue
             with _blaming(f"the action {action!r:.60}"):
                 try:
-                    game.apply(seat, from_json(spell("an action", action)))
+                    game.apply(seat, from_json(encode_checked("an action", action)))
                 except IllegalAction:
                     if _snapshot(game) != before:
                         raise GameFault("it is refused, but changes the game") from None
@@ -136,17 +136,17 @@ class _Trial:
             game = self._replay(position)
 
     def _successors(self, position: int, seat: int, legal: Sequence[Json]) -> Iterator[bytes]:
-        """Where the listed actions lead. An unlisted one that leads there too is only another spelling."""
+        """Where the listed actions lead. An unlisted one that leads there too is only another way to write one."""
         for action in legal:
             game = self._replay(position)
-            _apply_legal(game, seat, spell("an action", action))
+            _apply_legal(game, seat, encode_checked("an action", action))
             yield _snapshot(game)
 
     def _try_listed_actions(self, position: int) -> None:
         game = self._replay(position)
         for seat in game.to_act:
             for action in self._dice.shuffled(game.legal_actions(seat) or ())[:PROBED_ACTIONS]:
-                _apply_legal(self._replay(position), seat, spell("an action", action))
+                _apply_legal(self._replay(position), seat, encode_checked("an action", action))
 
     def _try_forfeits(self, position: int) -> None:
         game, gone = self._replay(position), []
@@ -183,9 +183,11 @@ class _RealTimeTrial(_Trial):
         game, story = self._new(), []
         check_opening(game)
         while game.outcome is None and len(self._inputs) < TICKS:
-            self._inputs.append([(s, spell("an action", game.random_action(s, self._dice))) for s in game.to_act])
+            self._inputs.append(
+                [(s, encode_checked("an action", game.random_action(s, self._dice))) for s in game.to_act]
+            )
             _play_ticks(game, self._inputs[-1:])
-            story += [spell("changes", game.changes(viewer)) for viewer in (None, *range(game.seats))]
+            story += [encode_checked("changes", game.changes(viewer)) for viewer in (None, *range(game.seats))]
         end = _snapshot(game)
         if _snapshot(self._replay(len(self._inputs))) != end:
             raise GameFault("the same seed and actions give a different game")
@@ -213,7 +215,7 @@ class _RealTimeTrial(_Trial):
         before = _snapshot(game)
         for action in (*_JUNK, *_spoilt(from_json(next_action)), from_json(next_action)):
             with _blaming(f"the action {action!r:.60}"), suppress(IllegalAction):
-                game.apply(seat, from_json(spell("an action", action)))
+                game.apply(seat, from_json(encode_checked("an action", action)))
         if _snapshot(game) != before:
             raise GameFault("an action changes a view before the next tick")
         _play_ticks(game, [[]])
@@ -247,7 +249,7 @@ def _spoilt(action: Json) -> Sequence[Json]:
 def _seen_by(game: Game, viewer: int | None) -> bytes:
     legal = game.legal_actions(viewer) if viewer is not None and not game.outcome and viewer in game.to_act else None
     parts = {"the view": game.view(viewer), "legal_actions": legal, "to_act": game.to_act, "outcome": game.outcome}
-    return b" ".join(spell(what, part) for what, part in parts.items())
+    return b" ".join(encode_checked(what, part) for what, part in parts.items())
 
 
 def _snapshot(game: Game) -> bytes:

@@ -44,18 +44,18 @@ def check_state(game: Game, gone: Collection[int]) -> None:
         raise GameFault(f"an outcome's reason is 1 to {MAX_REASON_CHARACTERS} printable characters")
 
 
-def spell(what: str, value: Json) -> bytes:
+def encode_checked(what: str, value: Json) -> bytes:
     """The value as JSON, if it is JSON and small enough to send."""
     try:
-        spelt = to_json(value, inf_nan_mode="null")
+        encoded = to_json(value, inf_nan_mode="null")
     except PydanticSerializationError as error:
         raise GameFault(f"{what} is not JSON: {error}") from None
-    check_size(what, spelt)
-    return spelt
+    check_size(what, encoded)
+    return encoded
 
 
-def check_size(what: str, spelt: bytes) -> None:
-    if len(spelt) > MAX_VIEW_BYTES:
+def check_size(what: str, encoded: bytes) -> None:
+    if len(encoded) > MAX_VIEW_BYTES:
         raise GameFault(f"{what} is larger than {MAX_VIEW_BYTES} bytes")
 
 

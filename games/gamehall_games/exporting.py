@@ -9,7 +9,7 @@ RULING: Final = "ruling"
 
 
 def plain(text: str) -> str:
-    """Neither format can spell a control character."""
+    """Neither format can hold a control character."""
     return "".join(c if c.isprintable() else " " for c in text)
 
 

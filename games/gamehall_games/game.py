@@ -153,11 +153,11 @@ class Game(ABC):
         """From now on, hide nothing from spectators. Called before a finished real-time game is replayed."""
 
     def packed_changes(self, seat: int) -> bytes:
-        """`changes`, in the compact spelling. For a real-time game, `packed_view` is the whole view."""
+        """`changes`, in the packed encoding. For a real-time game, `packed_view` is the whole view."""
         raise NotImplementedError
 
     def apply_packed(self, seat: int, action: bytes) -> None:
-        """`apply`, in the compact spelling that the game's own client protocol uses, if it has one."""
+        """`apply`, in the compact encoding that the game's own client protocol uses, if it has one."""
         raise NotImplementedError
 
     @staticmethod
@@ -166,7 +166,7 @@ class Game(ABC):
         return action.decode(errors="backslashreplace")
 
     def packed_view(self, seat: int) -> bytes:
-        """What to tell a seat after a change, in that spelling. Empty for nothing."""
+        """What to tell a seat after a change, in that encoding. Empty for nothing."""
         raise NotImplementedError
 
 

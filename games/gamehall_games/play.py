@@ -24,7 +24,7 @@ _read_header: Final = HEADER.unpack_from
 
 
 @lru_cache(maxsize=256)
-def _spell_ending(winners: tuple[int, ...], reason: str, forfeited: int | None, detail: str) -> bytes:
+def _encode_ending(winners: tuple[int, ...], reason: str, forfeited: int | None, detail: str) -> bytes:
     return Ending(winners=winners, reason=reason, forfeited=forfeited, detail=detail).SerializeToString()
 
 
@@ -126,7 +126,7 @@ class Play:
         """The `Ending` of a game that has an outcome."""
         assert self.game.outcome is not None
         winners, reason = self.game.outcome
-        return _spell_ending(tuple(winners), reason, *self._forfeit)
+        return _encode_ending(tuple(winners), reason, *self._forfeit)
 
     def _drawn_for_house(self, seat: int) -> list[Json] | None:
         """One random action, which a plug-in's house player is told in place of all that are legal."""

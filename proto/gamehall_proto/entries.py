@@ -1,7 +1,7 @@
 """A live game's journal in memory.
 
 It is one buffer, since an object for each entry would take three times the space. The buffer is the `entries` field of
-a `Result` or a `JournalCopy`, as protobuf spells it, so filling one of those makes no objects either.
+a `Result` or a `JournalCopy`, as protobuf encodes it, so filling one of those makes no objects either.
 """
 
 from collections.abc import Iterator
@@ -13,12 +13,12 @@ from gamehall_proto.journal import SNAPSHOT
 Carrier = TypeVar("Carrier", Result, JournalCopy)
 
 
-def _spelt(entry: bytes) -> bytes:
+def _encoded(entry: bytes) -> bytes:
     return Result(entries=[entry]).SerializeToString()
 
 
 _SHORT_BYTES: Final = 128
-_HEADS: Final = [_spelt(bytes(length))[:2] for length in range(_SHORT_BYTES)]
+_HEADS: Final = [_encoded(bytes(length))[:2] for length in range(_SHORT_BYTES)]
 
 
 class Entries:
@@ -46,7 +46,7 @@ class Entries:
     def append(self, entry: bytes) -> None:
         if self._length:
             size = len(entry)
-            self._later += _HEADS[size] + entry if size < _SHORT_BYTES else _spelt(entry)
+            self._later += _HEADS[size] + entry if size < _SHORT_BYTES else _encoded(entry)
         else:
             self.opening = entry
         self._length += 1

@@ -4,10 +4,10 @@ from gamehall_proto.names import is_plain
 
 
 def escaped(text: str) -> str:
-    """Spell control characters as Python does. The joiners and spaces that some scripts need stay."""
+    """Escape control characters as Python does. The joiners and spaces that some scripts need stay."""
     return text if is_plain(text) else "".join(c if is_plain(c) else ascii(c)[1:-1] for c in text)
 
 
 def fully_escaped(text: str) -> str:
-    """Spell those out too, for a reader who must see exactly what was sent."""
+    """Escape those too, for a reader who must see exactly what was sent."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

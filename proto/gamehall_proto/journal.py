@@ -1,7 +1,7 @@
 """The entries of a game's journal.
 
 Entry 0 is an `Opening`. Each later one is a header (what was done, by which seat, that seat's running number for
-it, and its thinking time in milliseconds) and then a payload. A gateway spells an action this way from the start,
+it, and its thinking time in milliseconds) and then a payload. A gateway encodes an action this way from the start,
 so an accepted one passes through the referee and into every copy of the journal unchanged.
 """
 

@@ -13,7 +13,7 @@ MAX_NAME_CHARACTERS: Final = 32
 UNNAMED: Final = "#unnamed"
 """Stands for the connections that gave no name. No player can have it."""
 _NUMBER_SIGNS: Final = "#\N{SMALL NUMBER SIGN}\N{FULLWIDTH NUMBER SIGN}"  # All have the same key.
-_JOINERS: Final = "\u200c\u200d\u180e"  # Invisible, but Persian, Indic and Mongolian spelling needs them.
+_JOINERS: Final = "\u200c\u200d\u180e"  # Invisible, but Persian, Indic and Mongolian writing needs them.
 _INVISIBLE: Final = re.compile(
     # Unicode's default-ignorable code points.
     "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f"
@@ -61,13 +61,13 @@ def numbered(name: str, number: int) -> str:
 def told_apart(names: Iterable[str]) -> dict[str, str]:
     """A new name for each that is blank, or that only its invisible characters set apart from another."""
     plain_first = sorted(names, key=lambda name: (visible(name) != name, name))
-    keepers = {key_of(name): name for name in reversed(plain_first) if visible(name)}
+    name_by_key = {key_of(name): name for name in reversed(plain_first) if visible(name)}
     new_names = {}
     for name in plain_first:
-        if keepers.get(key_of(name)) != name and visible(name) != name:
+        if name_by_key.get(key_of(name)) != name and visible(name) != name:
             candidates = (numbered(fit_name(visible(name)), number) for number in count(2))
-            new_names[name] = new = next(each for each in candidates if key_of(each) not in keepers)
-            keepers[key_of(new)] = new
+            new_names[name] = new = next(each for each in candidates if key_of(each) not in name_by_key)
+            name_by_key[key_of(new)] = new
     return new_names
 
 

@@ -17,8 +17,8 @@ class SeatToken(NamedTuple):
     key: str
 
 
-def _sign(secret: bytes, claim: str) -> str:
-    return hmac.digest(secret, claim.encode(), "sha256")[:_SIGNATURE_BYTES].hex()
+def _sign(secret: bytes, statement: str) -> str:
+    return hmac.digest(secret, statement.encode(), "sha256")[:_SIGNATURE_BYTES].hex()
 
 
 def same_token(given: str, expected: str) -> bool:

@@ -1,4 +1,4 @@
-"""Whole tournaments on paper, with random results and random cheaters."""
+"""Whole tournaments with no hall, with random results and random cheaters."""
 
 from collections import Counter
 from random import Random

@@ -1,5 +1,5 @@
 from gamehall_competitions.standings import standings
-from tests.competitions.paper import pairings, play_out, play_round, repair, started
+from tests.competitions.scripted import pairings, play_out, play_round, repair, started
 
 
 def test_the_first_entrant_meets_each_of_the_others_and_its_seats_alternate():

@@ -7,7 +7,7 @@ import pytest
 from gamehall_competitions.formats import FORMATS
 from gamehall_competitions.rules import RULES
 from gamehall_competitions.standings import standings
-from tests.competitions.paper import pairings, play_out, play_round, ranks, repair, started
+from tests.competitions.scripted import pairings, play_out, play_round, ranks, repair, started
 
 
 @pytest.mark.parametrize("rules", RULES)

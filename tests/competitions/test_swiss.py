@@ -8,7 +8,7 @@ import pytest
 from gamehall_competitions.spec import plan
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Spec
-from tests.competitions.paper import pairings, play_out, play_round, repair, started
+from tests.competitions.scripted import pairings, play_out, play_round, repair, started
 
 
 def most_rounds(size):

@@ -26,7 +26,7 @@ def test_chess_conforms():
 
 
 @pytest.mark.parametrize(
-    ("fen", "spellings", "uci"),
+    ("fen", "notations", "uci"),
     [
         (chess.STARTING_FEN, "e2e4 E2:E4 e2-e4 e4 E4", "e2e4"),
         (chess.STARTING_FEN, "Nf3 nf3 NF3", "g1f3"),
@@ -36,8 +36,8 @@ def test_chess_conforms():
         ("4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2", "e5d6 exd6", "e5d6"),
     ],
 )
-def test_every_spelling_is_one_move(fen, spellings, uci):
-    assert {played(spelling, fen).view(None)["last"] for spelling in spellings.split()} == {uci}
+def test_every_notation_gives_the_same_move(fen, notations, uci):
+    assert {played(notation, fen).view(None)["last"] for notation in notations.split()} == {uci}
 
 
 @pytest.mark.parametrize(

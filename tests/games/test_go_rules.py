@@ -43,8 +43,8 @@ def test_scores_agree_with_the_course():
     scored = [(rows, answer) for rows, answer in cases if len(rows) == 19]
     assert scored
     for rows, answer in scored:
-        spelt = "/".join(map("".join, rows)).replace(" ", ".")
-        assert board.areas(board.find(spelt, "B"), board.find(spelt, "W")) == (answer["B"], answer["W"])
+        text = "/".join(map("".join, rows)).replace(" ", ".")
+        assert board.areas(board.find(text, "B"), board.find(text, "W")) == (answer["B"], answer["W"])
 
 
 def test_games_agree_with_the_course():

@@ -28,7 +28,7 @@ def test_an_invisible_character_makes_no_other_name_and_is_no_name(character):
     assert fit_name(character) == "guest"
 
 
-def test_real_names_keep_their_spelling_and_stay_apart():
+def test_real_names_are_kept_as_written_and_stay_apart():
     assert [fit_name(check_name(name)) for name in REAL_NAMES] == REAL_NAMES
     assert len(set(map(key_of, REAL_NAMES))) == len(REAL_NAMES)
 

@@ -93,7 +93,7 @@ def test_made_logins_never_change_since_tokens_and_ratings_belong_to_them(read):
     "content",
     ["ZOË  RAY", "Zoe\u0308\u00a0Ray", 'Student\n"Ray, Zoë"', "Full name\nRay, Zoë", "Surname;Forename\nRay;Zoë"],
 )
-def test_a_full_name_gets_the_same_login_however_it_is_spelt(read, content):
+def test_a_full_name_gets_the_same_login_however_it_is_written(read, content):
     assert [person.name for person in read(content)] == [read("Zoë Ray")[0].name]
 
 

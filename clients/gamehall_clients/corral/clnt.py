@@ -9,7 +9,7 @@ from random import Random
 from gamehall_clients.corral.player import ErrorReceived, Lost, Player, ServerFault, Started, Turn, Won
 from gamehall_clients.corral.strategies import Strategy
 from gamehall_clients.sdk.dial import ClientError, dial
-from gamehall_games.corral.board import spell
+from gamehall_games.corral.board import format_squares
 from gamehall_proto.corral import Codec, Dialect
 
 _READ_BYTES = 65536
@@ -47,7 +47,7 @@ def _play(connection: socket.socket, player: Player, say: Callable[[str], None])
                     say(f"Game {wins + 1}, on a {size} x {size} board.")
                 case Turn(knights):
                     replies += player.move()
-                    say(f"  Knights on {spell(*knights)}\n  I move to  {spell(*player.targets)}")
+                    say(f"  Knights on {format_squares(*knights)}\n  I move to  {format_squares(*player.targets)}")
                 case Won(early):
                     wins += 1
                     say(f"I win{': the opponent left' if early else ''}. Waiting for the next opponent.")

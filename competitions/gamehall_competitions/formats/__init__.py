@@ -1,4 +1,4 @@
-"""The formats. A new one is a subclass of `Format` in a file of its own, and an entry in `FORMATS`."""
+"""The formats. A new one is a subclass of `Format` in a file of its own, and a line in `FORMATS`."""
 
 from typing import Final
 

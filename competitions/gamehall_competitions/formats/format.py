@@ -1,4 +1,4 @@
-"""What a format decides. It deals in slots, the places in the schedule, whoever may hold them."""
+"""What a format decides. It pairs slots, which are places in the schedule, and not the entrants who hold them."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar

@@ -1,6 +1,6 @@
 """A Swiss: those nearest in points meet.
 
-A round is one matching of least cost. No pair meets twice and nobody has two byes, so those are not on offer. Each
+A round is one matching of least cost. No pair meets twice and nobody has two byes, so those are ruled out. Each
 of these aims outweighs all that follow it:
 
 1. Nobody gets one seat three times running, or three times more often than the other.

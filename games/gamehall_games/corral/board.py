@@ -27,7 +27,7 @@ def unpack(packed: bytes) -> tuple[int, ...]:
     return LAYOUTS[len(packed) >> 1].unpack(packed)
 
 
-def spell(*squares: int) -> str:
+def format_squares(*squares: int) -> str:
     """Squares as people write them: `(4,4) (5,5)`."""
     return " ".join(f"({square >> 8},{square & 255})" for square in squares)
 
@@ -78,7 +78,7 @@ class Board:
         """Raise `IllegalAction` unless each knight can take a target of its own. There are as many of each."""
         if not self._all_on_board(targets):
             stray = next(target for target in targets if target not in self._sources)
-            raise IllegalAction(f"{spell(stray)} is off the {self.size} x {self.size} board")
+            raise IllegalAction(f"{format_squares(stray)} is off the {self.size} x {self.size} board")
         if not in_order(knights, targets):
             self._check_matching(knights, targets)
 
@@ -89,7 +89,7 @@ class Board:
         for square in knights:
             if square not in self.moves:
                 where = "in the barn" if square in self.barn else f"off the {self.size} x {self.size} board"
-                raise IllegalAction(f"a knight on {spell(square)} is {where}")
+                raise IllegalAction(f"a knight on {format_squares(square)} is {where}")
 
     def check_sequel(self, before: Sequence[int], after: Sequence[int]) -> None:
         """Raise `IllegalAction` unless one turn leads from a position to the next, which omits the barn."""
@@ -108,7 +108,7 @@ class Board:
         target = unmatched_target(knights, targets, self._sources)
         if target is None:
             return
-        where = "the barn" if target == _SOMEWHERE_IN_THE_BARN else spell(target)
+        where = "the barn" if target == _SOMEWHERE_IN_THE_BARN else format_squares(target)
         if set(knights).isdisjoint(self._sources[target]):
             raise IllegalAction(f"no knight can reach {where}")
         raise IllegalAction(f"no knight is left to reach {where}: each moves exactly once")

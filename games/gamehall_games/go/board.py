@@ -1,7 +1,7 @@
 """The geometry of Go, on bitboards.
 
 A set of points is an integer. Point `x-y` is bit `(y - 1) * (size + 1) + x - 1`: each row ends in a spare bit, so that
-a shift never wraps round an edge. That number is also the point's index in a spelt board, whose `/` is the spare bit.
+a shift never wraps round an edge. That number is also the point's index in a board's text, whose `/` is the spare bit.
 """
 
 from collections.abc import Iterator
@@ -33,9 +33,9 @@ class Board:
         self.indexes = {name: index for index, name in enumerate(self._names) if self.blank[index] == EMPTY}
         self._everywhere = self.find(self.blank, EMPTY)
 
-    def find(self, spelt: str, mark: str) -> int:
-        """The points that have this mark in a spelt board."""
-        return int(spelt[::-1].translate(_digits(mark)), 2)
+    def find(self, text: str, mark: str) -> int:
+        """The points that have this mark in a board's text."""
+        return int(text[::-1].translate(_digits(mark)), 2)
 
     def names(self, points: int) -> list[str]:
         return list(compress(self._names, f"{points:b}"[::-1].encode().translate(_TRUTH)))
@@ -97,13 +97,13 @@ def board_of(size: int) -> Board:
     return Board(size)
 
 
-def marked(spelt: str, points: int, mark: str) -> str:
-    """A spelt board with this mark on these points."""
+def marked(text: str, points: int, mark: str) -> str:
+    """A board's text with this mark on these points."""
     while points:
         index = points.bit_length() - 1
-        spelt = f"{spelt[:index]}{mark}{spelt[index + 1 :]}"
+        text = f"{text[:index]}{mark}{text[index + 1 :]}"
         points ^= 1 << index
-    return spelt
+    return text
 
 
 @cache

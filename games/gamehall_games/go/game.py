@@ -14,7 +14,7 @@ from gamehall_games.go.sgf import write_sgf
 PASS: Final = "pass"
 
 _POINT: Final = re.compile(r"(0|[1-9][0-9]{0,3})-(0|[1-9][0-9]{0,3})")
-_SPELLING: Final = 'a move is "pass", or a point as column-row such as "3-4"'
+_MOVE_FORMAT: Final = 'a move is "pass", or a point as column-row such as "3-4"'
 _FORFEIT_MARGINS: Final = {"resigned": "R", "timeout": "T"}
 
 
@@ -61,11 +61,11 @@ class Go(Game):
 
     def apply(self, seat: int, action: Json) -> None:
         if action == PASS:
-            spelt, self._ko = self._boards[0], 0
+            board_text, self._ko = self._boards[0], 0
         else:
-            spelt = self._place(seat, self._read_point(action))
+            board_text = self._place(seat, self._read_point(action))
         both_passed = action == PASS == self._last
-        self._boards = [spelt, *self._boards[:2]]
+        self._boards = [board_text, *self._boards[:2]]
         self._moves = f"{self._moves} {action}" if self._moves else action
         self._last = action
         self._played += 1
@@ -108,7 +108,7 @@ class Go(Game):
             return 1 << self._board.indexes[action]
         if isinstance(action, str) and _POINT.fullmatch(action):
             raise IllegalAction(f"{action} is off the {self._board.size} x {self._board.size} board")
-        raise MalformedAction(_SPELLING)
+        raise MalformedAction(_MOVE_FORMAT)
 
     def _place(self, seat: int, point: int) -> str:
         """Put a stone down, and return the new board."""
@@ -131,7 +131,7 @@ class Go(Game):
         self.outcome = Outcome(() if black == white else (int(white > black),), reason)
 
     def _result(self) -> str:
-        """As SGF spells it."""
+        """As SGF writes it."""
         if not self.outcome:
             return "Void"
         if not self.outcome.winners:

@@ -55,7 +55,7 @@ def _round(tags: Mapping[str, str]) -> str:
 
 
 def _overtime(options: Options) -> str:
-    """Free text in FF[4]. A plain increment, and a plain limit on each move, are spelt as Go servers spell them."""
+    """Free text in FF[4]. A plain increment, and a plain limit on each move, are written as Go servers do."""
     if options.move_timeout_s and not (options.clock_s or options.max_extensions):
         return f"1x{decimal(options.move_timeout_s)} byo-yomi"
     increment = f"{decimal(options.increment_s)} fischer" if options.clock_s and options.increment_s else ""

@@ -32,7 +32,7 @@ def tidied(full_name: str) -> str:
 
 
 def login_for(full_name: str, identity: str = "") -> str:
-    """Initials and a code, such as `al-k3f7xq2`. A login is public, so it must not spell the name out.
+    """Initials and a code, such as `al-k3f7xq2`. A login is public, so it must not give the name away.
 
     It depends on this person alone, so no change to the rest of the roster alters it. Tokens and ratings belong to
     it, so it must stay the same in every release. It is in ASCII, which anyone can type and every protocol carries.

@@ -1,6 +1,6 @@
 """The headings that say what a roster's column holds. In each list, an earlier heading is preferred to a later one.
 
-They are spelt as `word_of` leaves them, so `SIS Login ID`, `sis_login_id` and `SISLoginID` are one heading.
+They are written as `word_of` leaves them, so `SIS Login ID`, `sis_login_id` and `SISLoginID` are one heading.
 """
 
 from collections.abc import Sequence
@@ -43,6 +43,6 @@ def word_of(heading: str) -> str:
 
 
 def find(headings: Sequence[str], wanted: Sequence[str]) -> str:
-    """The heading that is first among the wanted ones, as the roster spells it. Empty if there is none."""
+    """The heading that is first among the wanted ones, as the roster writes it. Empty if there is none."""
     by_word = {word_of(heading): heading for heading in reversed(headings)}
     return next((by_word[word] for word in wanted if word in by_word), "")

@@ -28,7 +28,7 @@ class Person(NamedTuple):
     """The login."""
     full_name: str = ""
     columns: dict[str, str] = {}  # noqa: RUF012
-    """The other cells, by their headings as the roster spells them."""
+    """The other cells, by their headings as the roster writes them."""
 
     def cell(self, heading: str) -> str:
         """`heading` is in lower case."""
@@ -181,7 +181,7 @@ def _person(row: Row, sources: _Sources, identities: list[str]) -> Person:
     taken = (sources.login, *sources.full_name) if len(parts) == 1 else (sources.login,)
     used = [each for each in taken if word_of(each) in (*known.NAME, "fullname")]
     columns = {key: cell for key, cell in row.cells.items() if key not in used}
-    # An address as a login would be public, and so would the full name that it often spells.
+    # An address as a login would be public, and so would the full name that it often contains.
     if not sources.is_exact and ("@" in name[1:] or (visible(full_name) and not name)):
         if name and sources.login in used:
             columns.setdefault("email", name)

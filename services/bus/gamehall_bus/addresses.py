@@ -42,7 +42,7 @@ def takes_both_families(ip: str) -> bool:
 
 
 def unmapped(ip: str) -> str:
-    """A client's address, with an IPv4 one spelt as such whichever socket it came to."""
+    """A client's address, with an IPv4 one written as such whichever socket it came to."""
     return ip.removeprefix("::ffff:") if "." in ip else ip
 
 

@@ -46,7 +46,7 @@ class Node:
         self._links: dict[bytes, Link] = {}
         self._dialled: dict[bytes, str] = {}
         self._dials = 0
-        self._dozing = False
+        self._idling = False
 
     # What the shell calls
 
@@ -83,17 +83,17 @@ class Node:
 
     def tick(self) -> None:
         bus = self.settings.bus
-        self._dozing = self.is_idle()
+        self._idling = self.is_idle()
         # An idle node that wakes for one heartbeat sends those half due as well, so that its links fall into step.
-        beat_s = bus.idle_beat_s if self._dozing else bus.beat_s
-        if self._dozing and any(self.now - link.spoke_at >= beat_s for link in self.peers.values()):
+        beat_s = bus.idle_beat_s if self._idling else bus.beat_s
+        if self._idling and any(self.now - link.spoke_at >= beat_s for link in self.peers.values()):
             beat_s /= 2
         for link in list(self._links.values()):
             if self.now - link.heard_at > bus.silence_s:
                 self.cut(link, f"silent for {bus.silence_s:g} s")
             elif link.peer and self.now - link.spoke_at >= beat_s:
                 self._transmit(link, link.take_batch())
-        self.wake_at = self._next_link_duty() if self._dozing else self.now + TICK_S
+        self.wake_at = self._next_link_duty() if self._idling else self.now + TICK_S
 
     def flush(self) -> None:
         # A failed send cuts its link, and that is news for the others.
@@ -101,8 +101,8 @@ class Node:
             for link in links:
                 self._transmit(link, link.take_batch())
         # Every turn ends here, so whatever gives an idle node a deadline also wakes it in time.
-        if self._dozing and not self.is_idle():
-            self._dozing = False
+        if self._idling and not self.is_idle():
+            self._idling = False
             self.wake_at = min(self.wake_at, self.now + TICK_S)
 
     def beat(self) -> None:
@@ -158,7 +158,7 @@ class Node:
             self.dial(address)
 
     def rename(self, name: str) -> None:
-        """Become a stranger to every peer."""
+        """Take a new name, so that every peer treats this as a new node."""
         self.name = name
         for link in list(self._links.values()):
             self.cut(link, "this node starts afresh")

@@ -156,7 +156,7 @@ class _Dial:
             _trouble.warn("%s broke off the handshake: is it a node of this hall, with the same secret?", self._address)
         elif self._connected and self.dealer:
             self._connected = False
-            self.dealer.drain()  # the peer's last words come before the news that it is gone
+            self.dealer.drain()  # the peer's last frames come before the news that it is gone
             if self.dealer:
                 self._network.receiver.disconnected(self._route)
 
@@ -173,7 +173,7 @@ class ZmqNetwork:
         self._context.set(zmq.MAX_SOCKETS, MAX_SOCKETS)
         self._context.setsockopt(zmq.LINGER, LINGER_MS)
         self._router: _Watched | None = None
-        self._doorman: _Watched | None = None
+        self._authenticator: _Watched | None = None
         self._dials: dict[bytes, _Dial] = {}
         self.resolver = Resolver()
 
@@ -181,7 +181,7 @@ class ZmqNetwork:
         """Take dials from nodes that hold the secret. Returns the port, which is any free one for 0."""
         zap = self._context.socket(zmq.REP)
         zap.bind("inproc://zeromq.zap.01")
-        self._doorman = _Watched(zap, self._admit)
+        self._authenticator = _Watched(zap, self._admit)
         try:
             ip = addresses.interface(host)
             self._router = _Watched(self.new_socket(zmq.ROUTER, ip), self._read)
@@ -222,11 +222,11 @@ class ZmqNetwork:
 
     def close(self) -> None:
         """Blocks for up to `LINGER_MS`, while the last frames leave."""
-        for part in (*self._dials.values(), self._router, self._doorman):
+        for part in (*self._dials.values(), self._router, self._authenticator):
             if part:
                 part.close()
         self._dials.clear()
-        self._router = self._doorman = None
+        self._router = self._authenticator = None
         self._context.term()
 
     def new_socket(self, kind: zmq.SocketType, ip: str) -> Socket:

@@ -13,7 +13,7 @@ from typing import Any, Final
 from pydantic_core import from_json
 
 from gamehall_games.catalog import load_game
-from gamehall_games.contract import GameFault, check_opening, check_size, check_state, spell
+from gamehall_games.contract import GameFault, check_opening, check_size, check_state, encode_checked
 from gamehall_games.game import Game, IllegalAction, MalformedAction, Options
 from gamehall_games.rules import set_up_here
 from gamehall_proto.journal import MAX_DETAIL_CHARACTERS
@@ -66,8 +66,8 @@ def _perform(key: int, method: str, arguments: tuple[Any, ...]) -> Any:
     if type(result) is bytes:
         check_size(method, result)
     else:
-        result = from_json(spell(method, result))
-    state = from_json(spell("the state", (() if game.outcome else game.to_act, game.outcome)))
+        result = from_json(encode_checked(method, result))
+    state = from_json(encode_checked("the state", (() if game.outcome else game.to_act, game.outcome)))
     return result, *state
 
 

@@ -93,18 +93,18 @@ def test_corral_is_played_until_the_last_knight_is_in_the_barn(page, choose):
     expect(page.get_by_text("0 knights outside the barn")).to_be_visible()
 
 
-def test_a_full_herd_is_counted_and_can_be_moved_at_random_after_an_undo(page):
+def test_the_most_knights_are_counted_and_can_be_moved_at_random_after_an_undo(page):
     play_the_house(page, "corral", size=30, knights=255)
     news = page.locator(".board-news")
     expect(news).to_contain_text("to move")
-    herd = int(news.inner_text().split()[0])
+    knights = int(news.inner_text().split()[0])
     before = described(page)
-    assert sum(map(int, re.findall(r"(\d+) knights?(?! moved)\b", before))) == herd
+    assert sum(map(int, re.findall(r"(\d+) knights?(?! moved)\b", before))) == knights
 
     page.locator("[aria-label$='legal move']").first.click()
-    expect(news).to_have_text(f"{herd - 1} knights to move")
+    expect(news).to_have_text(f"{knights - 1} knights to move")
     page.get_by_role("button", name="Undo").click()
-    expect(news).to_have_text(f"{herd} knights to move")
+    expect(news).to_have_text(f"{knights} knights to move")
     page.get_by_role("button", name="Finish at random").click()
     expect(news).to_have_text(re.compile(r"\d{3} knights to move"))
     assert described(page) != before

@@ -66,7 +66,7 @@ def objects(fields):
     )
 
 
-def spelt(value):
+def as_json(value):
     return json.dumps(value).encode()
 
 

@@ -9,7 +9,7 @@ from gamehall_gateway.adapters.json_lines import COMMANDS
 from gamehall_gateway.adapters.text_requests import METHODS
 from gamehall_proto import protocols
 from gamehall_proto.tokens import seat_token
-from tests.system.fuzz.inputs import among, mostly, numbers, objects, scalars, spelt, spoilt, texts, values
+from tests.system.fuzz.inputs import among, as_json, mostly, numbers, objects, scalars, spoilt, texts, values
 from tests.system.simulation.world import SECRET
 
 KINDS = ("battle", "chess", "corral", "go", "tictactoe")
@@ -91,8 +91,8 @@ MESSAGES = dict.fromkeys(PROTOCOLS, _line(texts)) | {
     "chess": _line(ACTIONS["chess"]) | _line(names) | _line(names, st.just("vs"), names),
     "corral": st.lists(st.binary(min_size=2, max_size=2), max_size=3).map(lambda s: bytes([3, len(s)]) + b"".join(s))
     | among(b"\0\2no", b"\1\7", b"\2", b"\3\0", b"\4", b"\5", b"\6"),
-    "go": (ACTIONS["go"] | names | st.just("OK")).map(spelt),
-    "json_lines": mostly(st.one_of([_request(name) for name in COMMANDS]), _move).map(lambda r: spelt(r) + b"\n"),
-    "text": _line(among(*METHODS), st.just("") | _small | names | actions.map(spelt).map(bytes.decode))
+    "go": (ACTIONS["go"] | names | st.just("OK")).map(as_json),
+    "json_lines": mostly(st.one_of([_request(name) for name in COMMANDS]), _move).map(lambda r: as_json(r) + b"\n"),
+    "text": _line(among(*METHODS), st.just("") | _small | names | actions.map(as_json).map(bytes.decode))
     | _line(among("PLAY", "LOGIN"), names, among("", "AUTO"), kinds),
 }

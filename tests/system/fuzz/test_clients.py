@@ -18,7 +18,7 @@ from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.terminal.client import Client
 from gamehall_clients.terminal.commands import COMMANDS
 from gamehall_proto.names import is_plain
-from tests.system.fuzz.inputs import among, mostly, objects, spelt, spoilt, texts
+from tests.system.fuzz.inputs import among, as_json, mostly, objects, spoilt, texts
 from tests.system.fuzz.messages import ACTIONS, FENS, kinds
 
 
@@ -99,7 +99,7 @@ _cause = {"error": st.just("busy"), "message": texts}
 _json_messages = objects({"ok": st.booleans(), **_cause}) | objects({"event": among("bye", "ping", "wait"), **_cause})
 
 
-@given(streams(_json_messages.map(lambda message: spelt(message) + b"\n")))
+@given(streams(_json_messages.map(lambda message: as_json(message) + b"\n")))
 @example(b'{"ok":false}\n')
 def test_a_bots_request_ends_in_a_response_or_its_own_error(data):
     async def ask():

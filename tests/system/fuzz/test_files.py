@@ -36,7 +36,7 @@ from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.corral import Dialect
 from gamehall_proto.record_pb2 import Account
 from tests.support.journals import result, writing
-from tests.system.fuzz.inputs import among, mostly, noise, objects, scalars, spelt, spoilt, texts, values
+from tests.system.fuzz.inputs import among, as_json, mostly, noise, objects, scalars, spoilt, texts, values
 
 _GAMES = installed_games()
 _FIELDS = setting_fields(_GAMES)
@@ -83,7 +83,7 @@ def test_variables(key, value):
         check_settings()
 
 
-@given(spoilt(st.builds(lambda key, value: key.encode() + b" = " + spelt(value), _keys, values)))
+@given(spoilt(st.builds(lambda key, value: key.encode() + b" = " + as_json(value), _keys, values)))
 @example(content=b"seed = " + b"9" * 5000)
 @example(content=b"seed = 0x" + b"f" * 5000)
 @example(content=b"a." * 1100 + b"a = 1")
@@ -145,8 +145,8 @@ def test_the_tokens_that_are_written_for_a_roster_are_read_back(file, content):
 _config = objects({"IP": st.just("localhost"), "port": st.just(8080), "default-player": st.just(__file__) | texts})
 
 
-@given(_config.map(spelt) | spoilt(_config.map(spelt)), spoilt(among("--league 4", "-cup=256"), texts))
-@example(content=spelt({"IP": "localhost", "port": 1, "default-player": "x" * 300}), flags="")
+@given(_config.map(as_json) | spoilt(_config.map(as_json)), spoilt(among("--league 4", "-cup=256"), texts))
+@example(content=as_json({"IP": "localhost", "port": 1, "default-player": "x" * 300}), flags="")
 def test_go_config_and_flags(file, content, flags):
     file.write_bytes(content)
     with suppress(ClickException):

@@ -12,7 +12,7 @@ from pydantic_core import from_json, to_json
 from sgfmill.sgf import Sgf_game
 
 from gamehall_games.catalog import load_game
-from gamehall_games.contract import check_opening, check_state, spell
+from gamehall_games.contract import check_opening, check_state, encode_checked
 from gamehall_games.game import Dice, IllegalAction
 from tests.system.fuzz.inputs import mostly, spoilt, texts, values
 from tests.system.fuzz.messages import ACTIONS, FENS, KINDS, MESSAGES, options_of
@@ -32,7 +32,7 @@ def new_game(kind, **options):
 
 
 def views(game):
-    return [spell("a view", game.view(seat)) for seat in (None, 0, 1)], game.to_act, game.outcome
+    return [encode_checked("a view", game.view(seat)) for seat in (None, 0, 1)], game.to_act, game.outcome
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -47,7 +47,7 @@ def test_options_are_refused_or_survive_the_journal_and_give_a_game(kind, data, 
     game = rules(data.draw(st.integers(rules.min_seats, rules.max_seats)), options, seed)
     check_opening(game)
     game.apply(game.to_act[0], from_json(to_json(game.random_action(game.to_act[0], Dice(seed)))))
-    spell("a view", game.view(None))
+    encode_checked("a view", game.view(None))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -61,7 +61,7 @@ def test_an_action_is_played_or_refused_without_a_trace(kind, data):
         before, seat = views(game), game.to_act[0]
         try:
             if isinstance(each, bytes):
-                spell("the record's action", game.unpack_action(each))
+                encode_checked("the record's action", game.unpack_action(each))
                 game.apply_packed(seat, each)
             else:
                 with suppress(ValueError):

@@ -18,7 +18,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Spec
 from tests.support.entrants import hall, login
 from tests.support.halls import ROOT
-from tests.system.fuzz.inputs import among, mostly, numbers, objects, spelt, spoilt, texts
+from tests.system.fuzz.inputs import among, as_json, mostly, numbers, objects, spoilt, texts
 from tests.system.fuzz.messages import KINDS, kinds, options_of
 
 _names = mostly(among("ann", "bob", "cy", "ANN", "di"), texts)
@@ -68,7 +68,7 @@ _ROUTES = [route[-2:] for route in (*api._PUBLIC, *api._PERSONAL)]
 def requests(*, of_record):
     def to(topic, takes):
         fields = objects({name: _ARGUMENTS.get(name, _small) for name in takes.model_fields})
-        return st.tuples(st.just((topic, takes)), mostly(fields.map(spelt), spoilt(fields.map(spelt))))
+        return st.tuples(st.just((topic, takes)), mostly(fields.map(as_json), spoilt(fields.map(as_json))))
 
     return st.one_of([to(*route) for route in _ROUTES if route[0].startswith("record.") == of_record])
 
@@ -88,7 +88,7 @@ def ask(world, topic, takes, body):
 @given(specs())
 def test_a_tournament_is_refused_or_can_be_run_shown_and_read_back(spec):
     world = hall()
-    if ask(world, "tournament.create", arguments.NewTournament, spelt({"spec": spec})):
+    if ask(world, "tournament.create", arguments.NewTournament, as_json({"spec": spec})):
         login(world, "ann"), login(world, "bob")
         ask(world, "tournament.start", arguments.OneTournament, b'{"tournament":1}')
         world.run(1)

@@ -11,7 +11,7 @@ from gamehall_clients.load.tally import Tally
 from gamehall_clients.load.worker import BOTS
 from gamehall_proto.corral import Codec, Dialect
 from gamehall_proto.names import is_plain
-from tests.system.fuzz.inputs import among, cuts, mostly, objects, pieces, spelt, spoilt, texts, values
+from tests.system.fuzz.inputs import among, as_json, cuts, mostly, objects, pieces, spoilt, texts, values
 from tests.system.fuzz.messages import FENS
 
 _NAME = "load-0"
@@ -28,7 +28,7 @@ def streams(start, *others):
 
 
 def line(fields):
-    return spelt(fields) + b"\n"
+    return as_json(fields) + b"\n"
 
 
 def json_message(**fields):
@@ -36,8 +36,8 @@ def json_message(**fields):
 
 
 def text_message(first, **headers):
-    spell = "".join(f"{name}: {{}}\r\n" for name in headers).format
-    return st.tuples(*headers.values()).map(lambda given: f"{first}\r\n{spell(*given)}\r\n".encode())
+    fill_in = "".join(f"{name}: {{}}\r\n" for name in headers).format
+    return st.tuples(*headers.values()).map(lambda given: f"{first}\r\n{fill_in(*given)}\r\n".encode())
 
 
 def check(protocol, game, think_ms, chunks):

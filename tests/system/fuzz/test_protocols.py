@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gamehall_proto.journal_pb2 import Ending
 from tests.support.entrants import PLAY, switch
 from tests.support.lobby_clients import JsonClient
-from tests.system.fuzz.inputs import among, cuts, mostly, pieces, spelt, spoilt
+from tests.system.fuzz.inputs import among, as_json, cuts, mostly, pieces, spoilt
 from tests.system.fuzz.messages import MESSAGES, PROTOCOLS, kinds
 from tests.system.simulation.audit import Audit
 from tests.system.simulation.world import World
@@ -24,8 +24,8 @@ def handshake(protocol, name, kind):
         "battle": b"connect - 0\n",
         "chess": name.encode() + b"\n",
         "corral": PLAY,
-        "go": spelt(name),
-        "json_lines": b'{"do":"hello","version":1}\n%b\n' % spelt({"do": "login", "name": name, "auto": kind}),
+        "go": as_json(name),
+        "json_lines": b'{"do":"hello","version":1}\n%b\n' % as_json({"do": "login", "name": name, "auto": kind}),
         "text": f"LOGIN {name} AUTO {kind}\n".encode(),
     }.get(protocol)
 

@@ -13,7 +13,7 @@ from gamehall_clients.relay.decoders import decoders
 from gamehall_gateway.adapters.go_replies import BadReply, Replies
 from gamehall_gateway.net.lines import Lines
 from gamehall_proto.corral import Codec, CorralError, Dialect, Kind
-from tests.system.fuzz.inputs import among, cuts, noise, pieces, spelt, spoilt, values
+from tests.system.fuzz.inputs import among, as_json, cuts, noise, pieces, spoilt, values
 from tests.system.fuzz.messages import MESSAGES, PROTOCOLS
 
 _WIDTHS = ("length_width", "size_width", "count_width", "coordinate_width")
@@ -23,7 +23,7 @@ FROM_HALL = dict.fromkeys(PROTOCOLS, noise) | {
     "battle": among(b"0\n", b"new-board\n12 12 0 1\n0 1 2\n", b"update-board\n3 0\n", b"game-over 1\n"),
     "chess": among(b"0\n", b"1\n", b"2\n", b"-1\n", b"e2:e4\n"),
     "corral": MESSAGES["corral"],
-    "go": (st.just([[["B", " "], [" ", "W"]]]) | values).map(lambda boards: spelt(["make-a-move", boards]) + b"\n"),
+    "go": (st.just([[["B", " "], [" ", "W"]]]) | values).map(lambda boards: as_json(["make-a-move", boards]) + b"\n"),
     "json_lines": among(b'{"ok":true}\n'),
     "text": among(b"200 OK\r\nName: ann\r\n\r\n", b"EVENT wait\r\n\r\n"),
 }

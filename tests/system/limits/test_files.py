@@ -10,7 +10,7 @@ from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.organiser.tokens import read_tokens, register
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_games import Outcome
-from gamehall_games.contract import GameFault, check_state, spell
+from gamehall_games.contract import GameFault, check_state, encode_checked
 from gamehall_games.tictactoe import TicTacToe
 from gamehall_proto.roster.people import Person
 from tests.system.limits.sides import limits
@@ -76,7 +76,7 @@ def secret(file, length):
 
 
 def plug_in_view(_file, size):
-    spell("the view", "x" * (size - len('""')))
+    encode_checked("the view", "x" * (size - len('""')))
 
 
 def plug_in_reason(_file, length):

@@ -74,21 +74,21 @@ class WebSettings(Section):
     @field_validator("names")
     @classmethod
     def _are_host_names(cls, names: list[str]) -> list[str]:
-        spelt = [name.strip().lower().removesuffix(".") for name in names]
-        if not all(re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*", name, re.ASCII) for name in spelt):
+        normalised = [name.strip().lower().removesuffix(".") for name in names]
+        if not all(re.fullmatch(r"(\*\.)?[\w-]+(\.[\w-]+)*", name, re.ASCII) for name in normalised):
             raise ValueError("a name is ASCII with no scheme or port, such as hall.example.org or *.example.org")
-        return spelt
+        return normalised
 
     @field_validator("origins")
     @classmethod
-    def _as_a_browser_spells_them(cls, origins: list[str]) -> list[str]:
-        spelt = []
+    def _as_a_browser_sends_them(cls, origins: list[str]) -> list[str]:
+        normalised = []
         for origin in origins:
             if not (match := re.fullmatch(r"(https?)://([\w.:\[\]-]+)/?", origin.strip().lower(), re.ASCII)):
                 raise ValueError("an origin is a scheme, a host and any port, such as https://hall.example.org")
             scheme, host = match.groups()
-            spelt.append(f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}")
-        return spelt
+            normalised.append(f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}")
+        return normalised
 
 
 class PublishedSettings(Section):

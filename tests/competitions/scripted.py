@@ -1,4 +1,4 @@
-"""Tournaments on paper: a test says how each game ends."""
+"""Tournaments with no hall: a test says how each game ends."""
 
 from datetime import UTC, datetime
 from itertools import count
