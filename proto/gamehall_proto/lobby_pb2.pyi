@@ -50,31 +50,31 @@ class Fault(_message.Message):
     cause: str
     def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., cause: _Optional[str] = ...) -> None: ...
 
-class LogEntry(_message.Message):
-    __slots__ = ("name", "registered", "claimed", "opened_ago_s", "closed_ago_s", "account", "games")
+class LogRow(_message.Message):
+    __slots__ = ("name", "registered", "wanted_name", "opened_ago_s", "closed_ago_s", "details", "games")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
-    CLAIMED_FIELD_NUMBER: _ClassVar[int]
+    WANTED_NAME_FIELD_NUMBER: _ClassVar[int]
     OPENED_AGO_S_FIELD_NUMBER: _ClassVar[int]
     CLOSED_AGO_S_FIELD_NUMBER: _ClassVar[int]
-    ACCOUNT_FIELD_NUMBER: _ClassVar[int]
+    DETAILS_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
     name: str
     registered: bool
-    claimed: str
+    wanted_name: str
     opened_ago_s: float
     closed_ago_s: float
-    account: bytes
+    details: bytes
     games: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, name: _Optional[str] = ..., registered: _Optional[bool] = ..., claimed: _Optional[str] = ..., opened_ago_s: _Optional[float] = ..., closed_ago_s: _Optional[float] = ..., account: _Optional[bytes] = ..., games: _Optional[_Iterable[int]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., registered: _Optional[bool] = ..., wanted_name: _Optional[str] = ..., opened_ago_s: _Optional[float] = ..., closed_ago_s: _Optional[float] = ..., details: _Optional[bytes] = ..., games: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class LogAnswer(_message.Message):
     __slots__ = ("request", "open")
     REQUEST_FIELD_NUMBER: _ClassVar[int]
     OPEN_FIELD_NUMBER: _ClassVar[int]
     request: int
-    open: _containers.RepeatedCompositeFieldContainer[LogEntry]
-    def __init__(self, request: _Optional[int] = ..., open: _Optional[_Iterable[_Union[LogEntry, _Mapping]]] = ...) -> None: ...
+    open: _containers.RepeatedCompositeFieldContainer[LogRow]
+    def __init__(self, request: _Optional[int] = ..., open: _Optional[_Iterable[_Union[LogRow, _Mapping]]] = ...) -> None: ...
 
 class LogQuery(_message.Message):
     __slots__ = ("request", "logins")

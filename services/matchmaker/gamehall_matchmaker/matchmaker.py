@@ -45,7 +45,7 @@ from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
 from gamehall_matchmaker.tournaments.scheduler import Hall
 from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
-from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LogEntry, LoggedIn, Logout, Query
+from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LoggedIn, Logout, LogRow, Query
 from gamehall_proto.queries import games, hall, pairing, players, record, tournaments
 from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import StatusQuery, Vitals
@@ -167,7 +167,7 @@ class Matchmaker(Node):
             Query: self.dispatcher.on_query,
             LoggedIn: self.players.on_logged_in,
             Logout: self.players.on_logout,
-            LogEntry: self.connection_log.on_closed,
+            LogRow: self.connection_log.on_closed,
             LogAnswer: self.connection_log.on_answer,
             Offer: self.queues.on_offer,
             Withdrawal: self.queues.on_withdrawal,

@@ -11,7 +11,7 @@ from gamehall_bus.member import Member
 from gamehall_gateway.sessions.notes import MAX_TEXT_CHARACTERS, ConnectionNotes
 from gamehall_gateway.sessions.redaction import quote, tidy
 from gamehall_gateway.sessions.session import Session
-from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
+from gamehall_proto.lobby_pb2 import LogAnswer, LogQuery, LogRow
 
 MAX_UNSENT: Final = 1000
 
@@ -26,7 +26,7 @@ class ConnectionLog:
     def __init__(self, node: Member, by_login: Mapping[int, Session]) -> None:
         self._node = node
         self._by_login = by_login
-        self._unsent: deque[tuple[LogEntry, float]] = deque(maxlen=MAX_UNSENT)
+        self._unsent: deque[tuple[LogRow, float]] = deque(maxlen=MAX_UNSENT)
         """Those that wait for a matchmaker, each with the time of its closing."""
 
     def close(self, session: Session, reason: str, detail: str) -> None:
@@ -54,8 +54,8 @@ class ConnectionLog:
         rows = [self._describe(session, session.notes, "", "") for session in sessions if session.notes]
         link.send(LogAnswer(request=query.request, open=rows))
 
-    def _describe(self, session: Session, notes: ConnectionNotes, reason: str, message: str) -> LogEntry:
-        account = {
+    def _describe(self, session: Session, notes: ConnectionNotes, reason: str, message: str) -> LogRow:
+        details = {
             "connection": notes.connection,
             "protocol": notes.protocol,
             "reason": reason,
@@ -64,11 +64,11 @@ class ConnectionLog:
             "arrived": quote(session.arrived()),
             "problems": notes.problems,
         }
-        return LogEntry(
+        return LogRow(
             name=session.login.name if session.login else "",
             registered=bool(session.login and session.login.registered),
-            claimed=notes.wanted_name,
+            wanted_name=notes.wanted_name,
             opened_ago_s=self._node.now - notes.opened_at,
-            account=to_json(account),
+            details=to_json(details),
             games=notes.games,
         )

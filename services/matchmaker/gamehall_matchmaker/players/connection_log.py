@@ -1,7 +1,7 @@
 """Each name's recent connections, for an entrant who wants to know what went wrong.
 
-Gateways send an entry when its connection closes. A question is put to all of them before it is answered, which
-fetches the connections that are still open, and lets no entry be overtaken by the question about it.
+Gateways send a row when its connection closes. A question is put to all of them before it is answered, which
+fetches the connections that are still open, and lets no row be overtaken by the question about it.
 
 Anyone can ask about a guest, and a name can change hands. But what a player sent may be a secret of its game. So while
 that game is live, it is shown only to the connection itself, to the holder of its token, and to the admin.
@@ -22,15 +22,15 @@ from gamehall_matchmaker.players.presence import Presence
 from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.errors import HallError
-from gamehall_proto.lobby_pb2 import LogAnswer, LogEntry, LogQuery
+from gamehall_proto.lobby_pb2 import LogAnswer, LogQuery, LogRow
 from gamehall_proto.names import UNNAMED, check_name, key_of
 from gamehall_proto.queries.players import ListConnections, ListOwnConnections
 
 MAX_NAMES: Final = 1000
-MAX_REGISTERED_ENTRIES: Final = 20
-MAX_GUEST_ENTRIES: Final = 5
+MAX_REGISTERED_ROWS: Final = 20
+MAX_GUEST_ROWS: Final = 5
 MAX_FAILED_LOGINS: Final = 5
-MAX_UNNAMED_ENTRIES: Final = 100
+MAX_UNNAMED_ROWS: Final = 100
 _WITHHELD: Final[Json] = {"withheld": True, "message": "", "expected": "", "arrived": "", "problems": ()}
 
 
@@ -38,13 +38,13 @@ class _Kept(NamedTuple):
     order: float
     """When it opened, on the node's clock."""
     heard_at: datetime
-    entry: LogEntry
+    row: LogRow
 
     def show(self, *, withhold: bool) -> Json:
-        entry = self.entry
-        closed_at = self._time(entry.closed_ago_s) if entry.HasField("closed_ago_s") else None
-        times = {"opened_at": self._time(entry.opened_ago_s), "closed_at": closed_at}
-        shown = {**from_json(entry.account), "games": entry.games[:], "name": entry.name or None, **times}
+        row = self.row
+        closed_at = self._time(row.closed_ago_s) if row.HasField("closed_ago_s") else None
+        times = {"opened_at": self._time(row.opened_ago_s), "closed_at": closed_at}
+        shown = {**from_json(row.details), "games": row.games[:], "name": row.name or None, **times}
         return shown | (_WITHHELD if withhold else {"withheld": False})
 
     def _time(self, ago_s: float) -> str:
@@ -52,15 +52,15 @@ class _Kept(NamedTuple):
 
 
 class _RecentByName:
-    """The last entries of the names that were last heard of."""
+    """The last rows of the names that were last heard of."""
 
-    def __init__(self, max_entries: int) -> None:
-        self._max_entries = max_entries
+    def __init__(self, max_rows: int) -> None:
+        self._max_rows = max_rows
         self.by_key: OrderedDict[str, deque[_Kept]] = OrderedDict()
 
     def put(self, name: str, kept: _Kept) -> None:
         key = key_of(name)
-        self.by_key.setdefault(key, deque(maxlen=self._max_entries)).append(kept)
+        self.by_key.setdefault(key, deque(maxlen=self._max_rows)).append(kept)
         self.by_key.move_to_end(key)
         if len(self.by_key) > MAX_NAMES:
             self.by_key.popitem(last=False)
@@ -70,7 +70,7 @@ class _RecentByName:
 class _Question:
     asker: Asker
     key: str
-    owns: Callable[[LogEntry], bool]
+    owns: Callable[[LogRow], bool]
     awaited: set[str]
     """The gateways that have not answered."""
     open: list[_Kept] = field(default_factory=list)
@@ -82,10 +82,10 @@ class ConnectionLog:
         self._node = node
         self._players = players
         # Apart, so that nothing that can be done without a token pushes out what was done with one.
-        self._registered = _RecentByName(MAX_REGISTERED_ENTRIES)
-        self._guests = _RecentByName(MAX_GUEST_ENTRIES)
+        self._registered = _RecentByName(MAX_REGISTERED_ROWS)
+        self._guests = _RecentByName(MAX_GUEST_ROWS)
         self._failed = _RecentByName(MAX_FAILED_LOGINS)
-        self._unnamed = _RecentByName(MAX_UNNAMED_ENTRIES)
+        self._unnamed = _RecentByName(MAX_UNNAMED_ROWS)
         self._asked = 0
         self._questions: dict[int, _Question] = {}
 
@@ -96,10 +96,10 @@ class ConnectionLog:
     def show_own(self, asker: Asker, request: ListOwnConnections) -> Json:
         name, token = request.name, request.token
 
-        def owns(entry: LogEntry) -> bool:
+        def owns(row: LogRow) -> bool:
             """Past the checks below, whoever asks about a registered name has shown its token."""
-            is_asking = is_logged_in and not entry.HasField("closed_ago_s")
-            return is_asking or (entry.registered and key_of(entry.name) == key_of(name))
+            is_asking = is_logged_in and not row.HasField("closed_ago_s")
+            return is_asking or (row.registered and key_of(row.name) == key_of(name))
 
         if not (is_logged_in := bool(self._players.with_login(check_name(name), request.login))):
             if token or self._players.accounts is None:
@@ -111,7 +111,7 @@ class ConnectionLog:
     def show_any(self, asker: Asker, request: ListConnections) -> Json:
         return self._ask_gateways(asker, request.name, lambda _: True)
 
-    def _ask_gateways(self, asker: Asker, name: str, owns: Callable[[LogEntry], bool]) -> Json:
+    def _ask_gateways(self, asker: Asker, name: str, owns: Callable[[LogRow], bool]) -> Json:
         key = key_of(name if name == UNNAMED else check_name(name))
         player = self._players.present.get(key)
         gateways = [link for link in self._node.peers.values() if link.role == Role.GATEWAY and not link.muted]
@@ -121,13 +121,13 @@ class ConnectionLog:
             link.send(LogQuery(request=self._asked, logins=player.logins if player and not player.house else ()))
         return LATER
 
-    def on_closed(self, _link: Link, entry: LogEntry) -> None:
-        kept = self._keep(entry)
-        if entry.name:
-            (self._registered if entry.registered else self._guests).put(entry.name, kept)
-        if entry.claimed:
-            self._failed.put(entry.claimed, kept)
-        elif not entry.name:
+    def on_closed(self, _link: Link, row: LogRow) -> None:
+        kept = self._keep(row)
+        if row.name:
+            (self._registered if row.registered else self._guests).put(row.name, kept)
+        if row.wanted_name:
+            self._failed.put(row.wanted_name, kept)
+        elif not row.name:
             self._unnamed.put(UNNAMED, kept)
 
     def on_answer(self, link: Link, answer: LogAnswer) -> None:
@@ -144,13 +144,13 @@ class ConnectionLog:
         lists = self._registered, self._guests, self._failed, self._unnamed
         closed = [kept for each in lists for kept in each.by_key.get(question.key, ())]
         # One that has closed since its gateway answered is here twice.
-        latest = {from_json(kept.entry.account)["connection"]: kept for kept in question.open + closed}
+        latest = {from_json(kept.row.details)["connection"]: kept for kept in question.open + closed}
         newest_first = sorted(latest.values(), key=lambda kept: -kept.order)
-        shown = [kept.show(withhold=self._is_secret(kept.entry, question)) for kept in newest_first]
+        shown = [kept.show(withhold=self._is_secret(kept.row, question)) for kept in newest_first]
         question.asker.answer({"connections": shown})
 
-    def _is_secret(self, entry: LogEntry, question: _Question) -> bool:
-        return any(map(self._is_live, entry.games)) and not question.owns(entry)
+    def _is_secret(self, row: LogRow, question: _Question) -> bool:
+        return any(map(self._is_live, row.games)) and not question.owns(row)
 
-    def _keep(self, entry: LogEntry) -> _Kept:
-        return _Kept(self._node.now - entry.opened_ago_s, datetime.now(UTC), entry)
+    def _keep(self, row: LogRow) -> _Kept:
+        return _Kept(self._node.now - row.opened_ago_s, datetime.now(UTC), row)
