@@ -11,11 +11,17 @@ from gamehall_bus.config.loading import setting_fields
 
 MANUAL = Path(__file__).parent / "reference/settings.md"
 MARK = "-->\n"
-BOUNDS = {"ge": "from {:,}", "gt": "over {:,}", "le": "to {:,}", "lt": "to below {:,}", "max_length": "length to {:,}"}
+BOUNDS = {
+    "ge": "at least {:,}",
+    "gt": "over {:,}",
+    "le": "at most {:,}",
+    "lt": "below {:,}",
+    "max_length": "length at most {:,}",
+}
 
 
 def render() -> str:
-    """The manual as it should be."""
+    """The page as it should be: its introduction, and then a table for each section."""
     lines = []
     fields = sorted(setting_fields(installed_games()).items(), key=lambda item: _section(item[0]))
     for section, members in groupby(fields, key=lambda item: _section(item[0])):
@@ -34,7 +40,9 @@ def render() -> str:
 
 def _range(field: FieldInfo) -> str:
     bounds = {name: getattr(each, name) for each in field.metadata for name in BOUNDS if hasattr(each, name)}
-    return " ".join(words.format(bounds[name]) for name, words in BOUNDS.items() if name in bounds)
+    if bounds.keys() == {"ge", "le"}:
+        return "{ge:,} to {le:,}".format(**bounds)
+    return ", ".join(words.format(bounds[name]) for name, words in BOUNDS.items() if name in bounds)
 
 
 def _default(value: object) -> str:
