@@ -9,13 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from gamehall_bus.config.settings import BusSettings
+from gamehall_bus.errors import StartupError
 from gamehall_bus.process import health
 from gamehall_bus.process.supervised import Supervised
-
-_FIRST_DELAY_S = 0.1
-_MAX_DELAY_S = 10.0
-_STEADY_S = 5.0
-"""A process that lived this long was not in a crash loop, and is replaced at once."""
+from gamehall_proto.restarts import Restarts
 
 log = logging.getLogger(__name__)
 
@@ -23,17 +20,6 @@ log = logging.getLogger(__name__)
 def role_command(role: str) -> list[str]:
     # -P: a folder named like one of our packages in the working directory must not shadow it.
     return [sys.executable, "-P", "-m", "gamehall", role]
-
-
-class Backoff:
-    """How long to wait before starting a process again."""
-
-    def __init__(self) -> None:
-        self._delay_s = 0.0
-
-    def delay_s(self, lived_s: float) -> float:
-        self._delay_s = min(max(2 * self._delay_s, _FIRST_DELAY_S), _MAX_DELAY_S) if lived_s < _STEADY_S else 0
-        return self._delay_s
 
 
 class Child:
@@ -45,32 +31,30 @@ class Child:
         self._environment = {**os.environ, **variables, health.VARIABLE: str(health_file)}
         self._health_file = health_file
         self._holds = holds
-        self._backoff = Backoff()
-        self._restart_at: float | None = None
+        self._restarts = Restarts(max_false_starts=1)
+        self.awaits_restart = False
         self.current = self._start()
-
-    @property
-    def awaits_restart(self) -> bool:
-        return self._restart_at is not None
 
     def is_linked(self) -> bool:
         return self._health_file.exists()
 
-    def keep_alive(self) -> None:
-        self.current.check()
-        if self.current.exit_status() is None:
-            return
-        now = time.monotonic()
-        if self._restart_at is None:
-            delay_s = self._backoff.delay_s(now - self._started_at)
-            self._restart_at = now + delay_s
+    def keep_alive(self, *, is_hall_opening: bool = False) -> None:
+        """Raises `StartupError` if it exits with an error while the hall opens, since it would do so again."""
+        if not self.awaits_restart:
+            self.current.check()
+            if (status := self.current.exit_status()) is None:
+                return
+            self.awaits_restart = True
+            delay_s = self._restarts.ended(self._started_at, is_false_start=is_hall_opening and status > 0)
+            if self._restarts.is_hopeless:
+                raise StartupError(f"the {self.role} could not start")
             log.warning("%s %s; restarting it in %.1f s", self.current, self.current.ending(), delay_s)
-        if now >= self._restart_at:
+        if not self._restarts.wait_s:
             self.close()
             try:
-                self.current, self._restart_at = self._start(), None
+                self.current, self.awaits_restart = self._start(), False
             except OSError as error:
-                self._restart_at = now + self._backoff.delay_s(0)
+                self._restarts.ended(self._started_at)
                 log.warning("cannot start a %s, and will try again: %s", self.role, error.strerror)
 
     def close(self) -> None:

@@ -92,16 +92,12 @@ class Supervisor:
             self._children.append(Child(role, self._settings.bus, variables, health_dir / f"{role}-{number}", holds))
 
     def wait_until_ready(self) -> bool:
-        """False if asked to stop first. A child that gives up this early would do so again, so that is an error."""
+        """False if asked to stop first. Raises `StartupError` if a child cannot start."""
         while not self._stop_requests:
             if all(child.is_linked() for child in self._children):
                 return True
             for child in self._children:
-                if (child.current.exit_status() or 0) > 0:
-                    self._children.remove(child)  # It held no result, so the stop has nothing to report of it.
-                    child.close()
-                    raise StartupError(f"the {child.role} could not start")
-            self.keep_alive()
+                child.keep_alive(is_hall_opening=True)
             time.sleep(_WAIT_INTERVAL_S)
         return False
 

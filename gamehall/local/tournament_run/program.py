@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from typing import Final
 
-from gamehall.local.child import Backoff
 from gamehall.local.tournament_run.entry import Entry
 from gamehall_clients.programs.hangs import HangWatch
 from gamehall_clients.programs.lifeline import Lifeline
@@ -15,6 +14,7 @@ from gamehall_clients.programs.output import Output
 from gamehall_clients.relay import Relay
 from gamehall_clients.sdk.threads import in_thread
 from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.restarts import Restarts
 from gamehall_proto.tournament import Spec
 
 _MAX_FALSE_STARTS: Final = 3
@@ -32,42 +32,45 @@ class Program:
         self._relay = relay
         self._output = output
         self._lifeline = lifeline
-        self._backoff = Backoff()
+        self._restarts = Restarts(max_false_starts=_MAX_FALSE_STARTS)
         self._games = 0
         self._played = asyncio.Event()
         self._observed = asyncio.Event()
 
     def observe(self, is_seen: bool, games: int) -> None:
-        """Take the hall's word on it. One that plays is in no crash loop, however often it exits."""
+        """Take in what the hall reports of it. One that plays is in no crash loop, however often it exits."""
         self.has_checked_in |= is_seen
         self._observed.set()
         if games > self._games:
-            self._games, self._backoff = games, Backoff()
+            self._games = games
+            self._restarts.reset()
             self._played.set()
 
     async def keep_running(self) -> None:
         """Until cancelled, or until it is plain that it cannot start."""
         port = await self._relay.listen()
         try:
-            for _ in range(_MAX_FALSE_STARTS):
-                await self._run_and_rest(port)
-            self._observed.clear()
-            if not self.has_checked_in:
-                await self._observed.wait()  # The hall's last word may be older than those runs.
-            while self.has_checked_in:
+            while not (self._restarts.is_hopeless and await self._has_never_checked_in()):
                 await self._run_and_rest(port)
             self.is_given_up = True
             self._warn("cannot start, and forfeits")
         finally:
             await self._relay.close()
 
+    async def _has_never_checked_in(self) -> bool:
+        if not self.has_checked_in:
+            self._observed.clear()
+            await self._observed.wait()  # The hall's last report may be older than the last run.
+        return not self.has_checked_in
+
     async def _run_and_rest(self, port: int) -> None:
         started_at = time.monotonic()
         if await self._run(port) and self.has_checked_in:
             self._warn("failed, and is started again")
+        delay_s = self._restarts.ended(started_at, is_false_start=not self.has_checked_in)
         self._played.clear()
         with suppress(TimeoutError):
-            async with asyncio.timeout(self._backoff.delay_s(time.monotonic() - started_at)):
+            async with asyncio.timeout(delay_s):
                 await self._played.wait()
 
     async def _run(self, port: int) -> int:

@@ -27,9 +27,11 @@ from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.process.admission import Admission, refuse
 from gamehall_gateway.process.listeners import Listeners, Load, listen
 from gamehall_gateway.process.preflight import check_files
+from gamehall_proto.restarts import Restarts
 
 HALL_FULL = "the hall is full; try again later"
-MIN_LIFE_S = 1.0  # a worker that dies younger is replaced only at this age, so a crash loop stays slow
+MAX_RESTART_DELAY_S = 1.0
+"""Short, because newcomers wait in the backlog meanwhile."""
 EXIT_S = 2.0
 
 log = logging.getLogger(__name__)
@@ -59,7 +61,7 @@ class _Worker:
     child: Supervised
     reports: socket.socket
     load: Load = Load.ROOMY
-    born: float = field(default_factory=time.monotonic)
+    started_at: float = field(default_factory=time.monotonic)
 
 
 class _Pool:
@@ -78,7 +80,7 @@ class _Pool:
         self._sockets = sockets
         self._workers: set[_Worker] = set()
         self._max_workers = max(settings.gateways, settings.gateway.max_workers)
-        self._start_after = 0.0
+        self._restarts = Restarts(max_delay_s=MAX_RESTART_DELAY_S)
         self._stopping = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         connections = Connections(settings.gateway.max_unsent_bytes, lambda: None)
@@ -119,7 +121,7 @@ class _Pool:
         if self._stopping.is_set():
             return
         while self._needs_worker() or (self._web_listener and not self._web_worker):
-            if (wait_s := self._start_after - time.monotonic()) > 0:
+            if wait_s := self._restarts.wait_s:
                 self._loop.call_later(wait_s, self._adjust)
                 break
             try:
@@ -129,7 +131,7 @@ class _Pool:
                     self._start_web_worker()
             except OSError as error:
                 _trouble.warn("cannot start a worker: %s", error)
-                self._start_after = time.monotonic() + MIN_LIFE_S
+                self._restarts.ended(time.monotonic())
         self._listeners.set_open(len(self._workers) == self._max_workers and self._all_are(Load.FULL))
 
     def _needs_worker(self) -> bool:
@@ -159,20 +161,20 @@ class _Pool:
             arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
             bus, descriptors = self._settings.bus, list(inherited.values())
             worker = _Worker(Supervised(role, [*command, *arguments], bus, env=env, pass_fds=descriptors), ours)
-        self._loop.add_reader(ours.fileno(), self._hear, worker)
+        self._loop.add_reader(ours.fileno(), self._read_reports, worker)
         return worker
 
-    def _hear(self, worker: _Worker) -> None:
+    def _read_reports(self, worker: _Worker) -> None:
         if reports := worker.reports.recv(4096):
             worker.load = Load(reports[-1])
         else:
             self._loop.remove_reader(worker.reports.fileno())
             worker.reports.close()
             if not self._stopping.is_set():
-                self._bury(worker)
+                self._reap(worker)
         self._adjust()
 
-    def _bury(self, worker: _Worker) -> None:
+    def _reap(self, worker: _Worker) -> None:
         self._workers.discard(worker)
         if worker is self._web_worker:
             self._web_worker = None
@@ -183,7 +185,7 @@ class _Pool:
             process.kill()
         log.warning("the worker with process id %d ended with status %d", process.pid, process.wait())
         worker.child.close()
-        self._start_after = max(self._start_after, worker.born + MIN_LIFE_S)
+        self._restarts.ended(worker.started_at)
 
     def _refuse(self, protocol: str, wire: Wire) -> None:
         _trouble.warn("turning clients away: raise the descriptor limit or gateway.max_workers")

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Callable
 from typing import Final
 
@@ -13,9 +14,11 @@ from gamehall_bus.spool import Spool
 from gamehall_matchmaker.record.frames import AT_LIMIT, HALL, MEMORY, REFUSED, TROUBLE, UNUSABLE, WRITE, Child, running
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.record_pb2 import Memory, Writing
+from gamehall_proto.restarts import Restarts
 
 ROLE: Final = "matchmaker"
-RESTART_S: Final = 1
+MAX_RESTART_DELAY_S: Final = 1
+"""Short, because results pile up meanwhile."""
 CLOSE_S: Final = 3
 POLL_S: Final = 0.25
 
@@ -56,7 +59,9 @@ class WriterClient:
 
     async def run_recorder(self, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
         """Serve the write queue until cancelled. Raises `StartupError` if the database can never be this hall's."""
+        restarts = Restarts(max_delay_s=MAX_RESTART_DELAY_S)
         while True:
+            started_at = time.monotonic()
             try:
                 async with running("recorder", self._settings, CLOSE_S) as recorder:
                     recorder.send(HALL, to_json({"hall": self._hall, "loaded": write_queue.is_loaded}))
@@ -68,7 +73,7 @@ class WriterClient:
                 cause = "the recorder process has ended"
             begin_turn()
             write_queue.failed(cause)
-            await asyncio.sleep(RESTART_S)
+            await asyncio.sleep(restarts.ended(started_at))
 
     async def _serve(self, recorder: Child, write_queue: WriteQueue, begin_turn: Callable[[], None]) -> None:
         while True:
