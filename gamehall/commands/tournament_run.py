@@ -11,9 +11,10 @@ import click
 from gamehall.local.private_hall import private_hall
 from gamehall.local.reservations import LOOPBACK
 from gamehall.local.tournament_run.competition import OUTPUT_FOLDER, Competition
-from gamehall.local.tournament_run.entry import Entry, check_protocols, read_entries
+from gamehall.local.tournament_run.entry import Program, programs_in
 from gamehall.local.tournament_run.progress import showing_progress
-from gamehall.options.roster import name_column_option
+from gamehall.local.tournament_run.protocol_check import check_protocols
+from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.settings import takes_settings
 from gamehall.options.tournament import takes_spec
 from gamehall.stopping import run_until_stopped
@@ -35,7 +36,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
     type=click.FloatRange(0),
     default=60,
     metavar="SECONDS",
-    help="How long the first round waits for every entry to connect.",
+    help="How long the first round waits for every program to connect.",
 )
 @click.option(
     "--data-dir", type=Path, metavar="DIR", help="A new folder for the games and the output.  [default: tournament-N]"
@@ -44,18 +45,18 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 def command(
     file: Path, name_column: str, spec: dict[str, Any], start_wait_s: float, data_dir: Path | None, settings: Settings
 ) -> None:
-    """Start every entry of ROSTER, play the tournament in a hall of its own, and print the table.
+    """Start every program of ROSTER, play the tournament in a hall of its own, and print the table.
 
     ROSTER has the columns `name`, `command` and optionally `protocol`. The commands run as you, with no sandbox.
     """
     catalog = Catalog(settings, Random())
     terms = catalog.terms(spec["game"], spec["options"])
-    entries = read_entries(file, spec["game"], name_column)
-    check_protocols(entries, catalog, terms)
-    _run(entries, _checked(spec, entries), start_wait_s, _new_folder(data_dir), settings)
+    programs = programs_in(file, people_in(file, name_column), spec["game"])
+    check_protocols(programs, catalog, terms)
+    _run(programs, _checked(spec, programs), start_wait_s, _new_folder(data_dir), settings)
 
 
-def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, settings: Settings) -> None:
+def _run(programs: list[Program], spec: Spec, start_wait_s: float, folder: Path, settings: Settings) -> None:
     values = settings.model_dump(exclude_unset=True, exclude={"first_tournament", "record", "tls"}) | {
         "host": LOOPBACK,
         "data_dir": folder,
@@ -64,19 +65,19 @@ def _run(entries: list[Entry], spec: Spec, start_wait_s: float, folder: Path, se
         # On one machine a connection drops only because its program has ended.
         "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0, "rest_after_timeout_s": REST_S}),
     }
-    with private_hall(values, private=[entry.hall_protocol for entry in entries]) as hall:
-        click.echo(f"The hall's web port is {hall.api.port}. Entries' output is in {folder / OUTPUT_FOLDER}", err=True)
-        with showing_progress({entry.name: entry.person.full_name for entry in entries}) as show:
-            run_until_stopped(Competition(hall, entries, spec, start_wait_s).play(show))
+    with private_hall(values, private=[program.hall_protocol for program in programs]) as hall:
+        click.echo(f"The hall's web port is {hall.api.port}. Program output is in {folder / OUTPUT_FOLDER}", err=True)
+        with showing_progress({program.name: program.person.full_name for program in programs}) as show:
+            run_until_stopped(Competition(hall, programs, spec, start_wait_s).play(show))
     flag = f"--data-dir {shlex.quote(str(folder))}"
     click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
     click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
 
 
-def _checked(fields: dict[str, Any], entries: list[Entry]) -> Spec:
+def _checked(fields: dict[str, Any], programs: list[Program]) -> Spec:
     """What the hall would refuse is found before there is a folder to clear away."""
-    spec = read_spec({**fields, "roster": [entry.name for entry in entries]})
-    plan(spec, len(entries))
+    spec = read_spec({**fields, "roster": [program.name for program in programs]})
+    plan(spec, len(programs))
     return spec
 
 

@@ -1,35 +1,36 @@
-"""An entry, as a row of the roster gives it: a name, a command, and the protocol that the command speaks."""
+"""An entrant's program, as a row of the roster gives it: a command, and the protocol that the command speaks."""
 
 import os
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from gamehall.local.child import role_command
-from gamehall.local.reservations import LOOPBACK
-from gamehall.options.roster import people_in
-from gamehall_clients import ClientError
 from gamehall_clients.programs.engines import PROTOCOLS as ENGINES
-from gamehall_gateway.adapters.by_protocol import ADAPTERS
-from gamehall_gateway.lobby.lobby_session import LobbySession
-from gamehall_matchmaker.games.catalog import Catalog, Terms
-from gamehall_proto.errors import needs_real_time
-from gamehall_proto.option_limits import encode_limits
+from gamehall_clients.relay.relay import HOST
+from gamehall_clients.sdk.dial import ClientError
+from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.roster.people import Person
 
+_JSON: Final = "json"
+"""A roster's word for `json_lines`."""
 _GAME_OF: Final[dict[str, str | None]] = {
-    "corral": "corral",
-    "text": None,
-    "chess": "chess",
-    "go": "go",
-    "json": None,
-    **{protocol: engine.game for protocol, engine in ENGINES.items()},
+    **{
+        _JSON if name == "json_lines" else name: protocol.game
+        for name, protocol in PROTOCOLS.items()
+        # A real-time game's own protocol plays only at tables, and so in no tournament.
+        if protocol.switchable and not (protocol.game and protocol.real_time)
+    },
+    **{name: engine.game for name, engine in ENGINES.items()},
 }
-"""By protocol. `None` is any game."""
-_USUAL_PROTOCOL: Final = {"corral": "corral", "chess": "chess", "go": "go", "tictactoe": "text"}
+"""By the protocol's name in a roster. `None` is any game."""
+_USUAL_PROTOCOL: Final = {"tictactoe": "text"} | {
+    game: name for name, game in _GAME_OF.items() if game and name not in ENGINES
+}
+_BRIDGE: Final = (sys.executable, "-P", "-m", "gamehall", "engine")
 _PLACEHOLDER: Final = re.compile(r"\{(host|port|name)\}")
 _SHELL_WORDS: Final = ("&&", "||", "|", "&", ">", ">>", "<", "2>&1")
 _MAX_COMMAND_CHARACTERS: Final = 8192
@@ -37,7 +38,7 @@ _OUR_VARIABLES: Final = ("HALL_", "GAMEHALL_")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Program:
     person: Person
     protocol: str
     words: tuple[str, ...]
@@ -51,7 +52,7 @@ class Entry:
     @property
     def hall_protocol(self) -> str:
         """What the hall hears from it, by the name of the port."""
-        return "json_lines" if self.protocol in ("json", *ENGINES) else self.protocol
+        return "json_lines" if self.protocol in (_JSON, *ENGINES) else self.protocol
 
     def command(self, port: int) -> list[str]:
         """What to run, so that it plays through that port."""
@@ -59,10 +60,10 @@ class Entry:
         words = [_PLACEHOLDER.sub(lambda found: values[found[1]], word) for word in self.words]
         if self.protocol not in ENGINES:
             return words
-        return [*role_command("engine"), f"--protocol={self.protocol}", f"--port={port}", "--wait", "--", *words]
+        return [*_BRIDGE, f"--protocol={self.protocol}", f"--port={port}", "--wait", "--", *words]
 
     def environment(self, port: int) -> dict[str, str]:
-        """Ours, less the hall's tokens and settings."""
+        """Ours, less the tokens, settings and address of any hall."""
         return {
             **{key: value for key, value in os.environ.items() if not key.upper().startswith(_OUR_VARIABLES)},
             **{f"HALL_{key.upper()}": value for key, value in self._values(port).items()},
@@ -72,36 +73,25 @@ class Entry:
         }
 
     def _values(self, port: int) -> dict[str, str]:
-        return {"host": LOOPBACK, "port": str(port), "name": self.name}
+        return {"host": HOST, "port": str(port), "name": self.name}
 
 
-def read_entries(roster: Path, game: str, name_column: str = "") -> list[Entry]:
-    """Raises `ClientError`, with the entrant at fault."""
-    people = people_in(roster, name_column)
+def programs_in(roster: Path, people: Sequence[Person], game: str) -> list[Program]:
+    """`people` are those that were read from the roster. Raises `ClientError`, with the entrant at fault."""
     if "command" not in map(str.casefold, people[0].columns):
         raise ClientError(f"{roster} needs a column headed `name` and one headed `command`")
-    entries = []
+    programs = []
     for person in people:
         try:
             protocol, words = _protocol(person.cell("protocol"), game), _words(person.cell("command"))
         except ValueError as error:
             raise ClientError(f"{roster}: {person.name}: {error}") from None
-        entries.append(Entry(person, protocol, words, roster.absolute().parent))
-    return entries
-
-
-def check_protocols(entries: list[Entry], catalog: Catalog, terms: Terms) -> None:
-    """Raises `ClientError` if an entry's protocol cannot convey a game on these terms."""
-    for entry in entries:
-        adapter = ADAPTERS[entry.hall_protocol]
-        if issubclass(adapter, LobbySession) and adapter.turns_only and catalog.rules[terms.kind].tick_ms:
-            raise ClientError(f"{entry.name}: {needs_real_time(terms.kind)}")
-        if objection := catalog.objection(entry.name, encode_limits(adapter.protocol_limits), terms):
-            raise ClientError(objection)
+        programs.append(Program(person, protocol, words, roster.absolute().parent))
+    return programs
 
 
 def _protocol(cell: str, game: str) -> str:
-    protocol = cell.casefold() or _USUAL_PROTOCOL.get(game, "json")
+    protocol = cell.casefold() or _USUAL_PROTOCOL.get(game, _JSON)
     if protocol not in (suitable := [each for each, its_game in _GAME_OF.items() if its_game in (None, game)]):
         raise ValueError(f"{cell[:40]!r} is not a protocol for {game}; write one of {', '.join(suitable)}")
     return protocol

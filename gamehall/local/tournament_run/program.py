@@ -1,4 +1,4 @@
-"""Keeps one entry running, behind a relay that logs it in."""
+"""Keeps one program running, behind a relay that logs it in."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Final
 
-from gamehall.local.tournament_run.entry import Entry
+from gamehall.local.tournament_run.entry import Program
 from gamehall_clients.programs.hangs import HangWatch
 from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import Output
@@ -23,9 +23,9 @@ _LAUNCHER: Final = (sys.executable, "-P", "-m", "gamehall_clients.programs.launc
 log = logging.getLogger(__name__)
 
 
-class Program:
-    def __init__(self, entry: Entry, relay: Relay, output: Output, lifeline: Lifeline, spec: Spec) -> None:
-        self.entry = entry
+class RunningProgram:
+    def __init__(self, program: Program, relay: Relay, output: Output, lifeline: Lifeline, spec: Spec) -> None:
+        self.program = program
         self.has_checked_in = False
         self.is_given_up = False
         self.hang_watch = HangWatch(relay, spec)
@@ -75,16 +75,16 @@ class Program:
 
     async def _run(self, port: int) -> int:
         """Its exit status, or 0 if it hung and was stopped."""
-        command = [*_LAUNCHER, str(self._output.path), str(self.entry.folder), *self.entry.command(port)]
+        command = [*_LAUNCHER, str(self._output.path), str(self.program.folder), *self.program.command(port)]
         self._relay.is_accepting = True
-        launcher = self._lifeline.spawn(command, env=self.entry.environment(port))
+        launcher = self._lifeline.spawn(command, env=self.program.environment(port))
         ended, hung = asyncio.create_task(in_thread(launcher.wait)), asyncio.create_task(self.hang_watch.until_hung())
         try:
             await asyncio.wait([ended, hung], return_when=asyncio.FIRST_COMPLETED)
             if ended.done():
                 return ended.result()
             self._relay.is_accepting = False  # A client that connected now could be given a game, and lose it too.
-            log.warning("%s %s, and is started again (%s)", self.entry.name, hung.result(), self._output.path)
+            log.warning("%s %s, and is started again (%s)", self.program.name, hung.result(), self._output.path)
             self._output.note(f"stopping it: it {hung.result()}")
             await self._relay.drop_clients()
             return 0
@@ -95,4 +95,6 @@ class Program:
             await in_thread(launcher.wait)
 
     def _warn(self, news: str) -> None:
-        log.warning("%s %s: %s (%s)", self.entry.name, news, fully_escaped(self._output.last_run()), self._output.path)
+        log.warning(
+            "%s %s: %s (%s)", self.program.name, news, fully_escaped(self._output.last_run()), self._output.path
+        )

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from gamehall.cli import main
 from gamehall.go_admin.config import read_config, read_flags
 from gamehall.local import backups
-from gamehall.local.tournament_run.entry import read_entries
+from gamehall.local.tournament_run.entry import programs_in
 from gamehall.options.flags import game_options
 from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import load_settings, setting_fields
@@ -116,7 +116,7 @@ def sheets(draw):
 @given(sheets())
 def test_rosters_and_token_files(file, content):
     file.write_bytes(content)
-    for read in (read_roster, read_tokens, lambda path: read_entries(path, "chess")):
+    for read in (read_roster, read_tokens, lambda path: programs_in(path, read_roster(path).people, "chess")):
         with suppress(ClientError):
             read(file)
 

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from gamehall.local.tournament_run.entry import read_entries
+from gamehall.local.tournament_run.entry import programs_in
 from gamehall_bus.config.loading import load_settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.keys import read_secret
@@ -60,9 +60,9 @@ def token_bytes(file, size):
     assert (file.stat().st_size, len(read_tokens(file))) == (size, 66)
 
 
-def entry_command(file, length):
+def program_command(file, length):
     file.write_text(f"name,command\nann,{'x' * length}\n")
-    read_entries(file, "chess")
+    programs_in(file, read_roster(file).people, "chess")
 
 
 def settings_file(file, size):
@@ -93,7 +93,7 @@ def plug_in_reason(_file, length):
     (full_name, 200, "line 2: a full name has at most 200"),
     (token_names, 5000, "more than 5000 names"),
     (token_bytes, 4 << 20, "would have more than 4 MiB"),
-    (entry_command, 8192, "ann: .*8192 characters"),
+    (program_command, 8192, "ann: .*8192 characters"),
     (settings_file, 1 << 20, "larger than 1048576 bytes"),
     (secret, 4096, "16 to 4096 characters"),
     (plug_in_view, 256 << 10, "the view is larger than 262144 bytes"),

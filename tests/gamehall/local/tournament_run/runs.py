@@ -14,9 +14,9 @@ from tests.support.halls import GAMEHALL, PATIENCE_S
 _MARK = "RUN_UNDER_TEST"
 
 
-def write_roster(folder, entries):
-    """`entries` are a protocol and the words of a command, by name."""
-    rows = [(name, protocol, shlex.join(map(str, words))) for name, (protocol, *words) in entries.items()]
+def write_roster(folder, programs):
+    """`programs` are a protocol and the words of a command, by name."""
+    rows = [(name, protocol, shlex.join(map(str, words))) for name, (protocol, *words) in programs.items()]
     with (folder / "roster.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("name", "protocol", "command"), *rows])
 

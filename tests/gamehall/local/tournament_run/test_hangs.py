@@ -1,4 +1,4 @@
-"""Under `tournament run`, an entry that hangs loses one game at most."""
+"""Under `tournament run`, a program that hangs loses one game at most."""
 
 import asyncio
 import sys
@@ -17,9 +17,9 @@ ENTRANT = (sys.executable, "-S", Path(__file__).with_name("entrant.py"))
 MATE_IN_ONE = "k3r2R/pp6/8/8/8/8/3P1P2/3RKR2 w - - 0 1"
 
 
-def test_an_entry_that_hangs_loses_that_game_and_plays_the_next(tmp_path):
-    entry = ("json", *ENTRANT, "json", "h8e8")
-    write_roster(tmp_path, {"ann": (*entry, "has.hung"), "bob": entry})
+def test_a_program_that_hangs_loses_that_game_and_plays_the_next(tmp_path):
+    program = ("json", *ENTRANT, "json", "h8e8")
+    write_roster(tmp_path, {"ann": (*program, "has.hung"), "bob": program})
     flags = ["--game", "chess", "--games-per-pairing", 4, "--move-timeout", 3, "--set", f"chess.fen={MATE_IN_ONE}"]
     with running(tmp_path, *flags) as run:
         table, news = outcome(run)

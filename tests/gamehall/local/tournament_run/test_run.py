@@ -10,7 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall.local.tournament_run.entry import read_entries
+from gamehall.local.tournament_run.entry import programs_in
+from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import MAX_BYTES, Output
 from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, write_roster
@@ -20,9 +21,10 @@ STUBBORN = "trap '' TERM; (setsid sh -c 'sleep 300 & echo $! > {name}.new; mv {n
 """Leaves a great-grandchild that ignores SIGTERM, in a session of its own."""
 
 
-def entries_of(folder, text, game="chess"):
-    (folder / "roster.csv").write_text(text)
-    return read_entries(folder / "roster.csv", game)
+def programs_of(folder, text, game="chess"):
+    roster = folder / "roster.csv"
+    roster.write_text(text)
+    return programs_in(roster, read_roster(roster).people, game)
 
 
 def launch(lifeline, folder, script):
@@ -35,23 +37,23 @@ def launch(lifeline, folder, script):
     [("corral", "corral"), ("chess", "chess"), ("go", "go"), ("tictactoe", "text"), ("battle", "json")],
 )
 def test_each_game_has_a_usual_protocol(tmp_path, game, protocol):
-    assert entries_of(tmp_path, "name,command\nann,./bot", game)[0].protocol == protocol
+    assert programs_of(tmp_path, "name,command\nann,./bot", game)[0].protocol == protocol
 
 
 def test_a_name_fills_a_placeholder_and_is_never_read_as_more(tmp_path):
-    [entry] = entries_of(tmp_path, "Name;Command\no'{port}$x;./bot 'a b' {host}:{port} --name={name} {other}")
-    assert entry.command(7) == ["./bot", "a b", "127.0.0.1:7", "--name=o'{port}$x", "{other}"]
+    [program] = programs_of(tmp_path, "Name;Command\no'{port}$x;./bot 'a b' {host}:{port} --name={name} {other}")
+    assert program.command(7) == ["./bot", "a b", "127.0.0.1:7", "--name=o'{port}$x", "{other}"]
 
 
-def test_a_class_list_with_a_column_of_commands_gives_entries(tmp_path):
-    [entry] = entries_of(tmp_path, "First name,Last name,Username,Command\nAnn,Lee,alee,./bot {name}")
-    assert (entry.command(7), entry.person.full_name) == (["./bot", "alee"], "Ann Lee")
+def test_a_class_list_with_a_column_of_commands_gives_programs(tmp_path):
+    [program] = programs_of(tmp_path, "First name,Last name,Username,Command\nAnn,Lee,alee,./bot {name}")
+    assert (program.command(7), program.person.full_name) == (["./bot", "alee"], "Ann Lee")
 
 
-def test_an_entry_inherits_no_token_and_no_setting(tmp_path, monkeypatch):
-    for variable in ("HALL_ADMIN_TOKEN", "HALL_TOKEN", "GAMEHALL_RECORD__URL"):
+def test_a_program_inherits_no_token_setting_or_address_of_another_hall(tmp_path, monkeypatch):
+    for variable in ("HALL_ADMIN_TOKEN", "HALL_TOKEN", "HALL_URL", "GAMEHALL_RECORD__URL"):
         monkeypatch.setenv(variable, "secret")
-    environment = entries_of(tmp_path, "name,command\nann,./bot")[0].environment(7)
+    environment = programs_of(tmp_path, "name,command\nann,./bot")[0].environment(7)
     ours = {key: value for key, value in environment.items() if "HALL_" in key}
     assert ours == {"HALL_HOST": "127.0.0.1", "HALL_PORT": "7", "HALL_NAME": "ann"}
 
@@ -81,7 +83,7 @@ def test_a_mistake_is_named_before_anything_starts(tmp_path, monkeypatch, roster
     assert [path.name for path in tmp_path.iterdir()] == ["roster.csv"]
 
 
-def test_a_run_stops_if_an_entry_says_at_login_that_it_cannot_take_the_options(tmp_path):
+def test_a_run_stops_if_a_program_says_at_login_that_it_cannot_take_the_options(tmp_path):
     bot = "from gamehall_clients import play; play(None, 'go', port={port}, wait=True, only={'size': [19]})"
     write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("json", sys.executable, "-c", bot)))
     with running(tmp_path, "--game", "go", "--option", "size=7") as run:
@@ -99,7 +101,7 @@ def test_a_flood_of_output_is_cut_to_its_end(tmp_path):
     assert Output(tmp_path / "log").last_run() == "exited with status 3 after: oops"
 
 
-def test_what_an_entry_leaves_running_ends_with_it(tmp_path):
+def test_what_a_program_leaves_running_ends_with_it(tmp_path):
     script = STUBBORN.format(name="ann") + "until [ -e ann.pid ]; do sleep 0.01; done"
     with closing(Lifeline()) as lifeline:
         assert launch(lifeline, tmp_path, script).wait(PATIENCE_S) == 0
@@ -110,7 +112,7 @@ def test_what_an_entry_leaves_running_ends_with_it(tmp_path):
 def test_a_run_that_is_stopped_leaves_no_process(tmp_path, number):
     write_roster(tmp_path, dict.fromkeys(("ann", "bob"), ("", "sh", "-c", f"{STUBBORN} sleep 300")))
     with running(tmp_path, "--game", "corral") as run:
-        wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2, "both entries to start")
+        wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2, "both programs to start")
         os.kill(run.pid, number)
         wait_until(lambda: not processes_of(tmp_path), "every process to end")
         assert run.wait() != 0

@@ -17,7 +17,7 @@ ENTRANT = (*PYTHON, Path(__file__).with_name("entrant.py"))
 
 
 def test_a_competition_with_a_crash_a_cheat_and_an_absentee_ends_in_the_right_table(tmp_path):
-    entries = {
+    programs = {
         "fairy": ("xboard", require_program("fairymax")),
         "texter": ("text", *ENTRANT, "text", MATE),
         "counter": ("json", *ENTRANT, "json", MATE),
@@ -25,7 +25,7 @@ def test_a_competition_with_a_crash_a_cheat_and_an_absentee_ends_in_the_right_ta
         "cheater": ("uci", *PYTHON, ROOT / "tests/clients/programs/fake_engine.py", "e1e8", tmp_path),
         "ghost": ("json", "./never-handed-in"),
     }
-    write_roster(tmp_path, entries)
+    write_roster(tmp_path, programs)
     with running(tmp_path, "--game", "chess", "--games-per-pairing", 2, "--option", f"fen={POSITION}") as run:
         table, news = outcome(run)
         assert processes_of(tmp_path) == []
