@@ -11,7 +11,6 @@ import click
 from gamehall.local.private_hall import private_hall
 from gamehall.local.reservations import LOOPBACK
 from gamehall.local.tournament_run.competition import OUTPUT_FOLDER, Competition
-from gamehall.local.tournament_run.entry import Program, programs_in
 from gamehall.local.tournament_run.progress import showing_progress
 from gamehall.local.tournament_run.protocol_check import check_protocols
 from gamehall.options.roster import name_column_option, people_in
@@ -21,6 +20,7 @@ from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.programs.hangs import REST_S
+from gamehall_clients.programs.program import Program, programs_in
 from gamehall_competitions.spec import plan, read_spec, rules_of
 from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec

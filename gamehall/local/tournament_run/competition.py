@@ -13,13 +13,13 @@ from urllib.parse import urlencode
 
 from gamehall.local.private_hall import TOURNAMENT, PrivateHall
 from gamehall.local.reservations import LOOPBACK
-from gamehall.local.tournament_run.entry import Program
-from gamehall.local.tournament_run.program import RunningProgram
 from gamehall_clients import ClientError
 from gamehall_clients.connection_log import describe
 from gamehall_clients.organiser import tables, tokens
 from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import Output
+from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.running_program import RunningProgram
 from gamehall_clients.relay import Relay
 from gamehall_clients.sdk.api import Unavailable
 from gamehall_proto.endings import says_out_of_time

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from gamehall.local.tournament_run.entry import Program
 from gamehall_clients import ClientError
+from gamehall_clients.programs.program import Program
 from gamehall_gateway.adapters.by_protocol import ADAPTERS
 from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_proto.errors import needs_real_time

@@ -16,7 +16,6 @@ from hypothesis import strategies as st
 from gamehall.cli import main
 from gamehall.go_admin.config import read_config, read_flags
 from gamehall.local import backups
-from gamehall.local.tournament_run.entry import programs_in
 from gamehall.options.flags import game_options
 from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import load_settings, setting_fields
@@ -27,6 +26,7 @@ from gamehall_clients import ClientError
 from gamehall_clients.corral.dialect import read_dialect
 from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.organiser.tokens import read_tokens, register
+from gamehall_clients.programs.program import programs_in
 from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import database

@@ -10,10 +10,10 @@ import pytest
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall.local.tournament_run.entry import programs_in
 from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import MAX_BYTES, Output
+from gamehall_clients.programs.program import programs_in
 from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, write_roster
 from tests.support.halls import PATIENCE_S, wait_until
 
