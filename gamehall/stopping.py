@@ -12,7 +12,7 @@ _STOP_SIGNALS: Final = [number for number in signal.Signals if number.name in ("
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
     """A signal to stop cancels the work, so that it gives its game up and cleans up before the program exits.
 
-    A handler that the program had already, such as a private hall's, still hears every signal.
+    A handler that the program had already, such as a supervisor's, still hears every signal.
     """
     received: list[int] = []
     earlier = {number: signal.getsignal(number) for number in _STOP_SIGNALS}

@@ -7,11 +7,12 @@ import click
 
 from gamehall.go_admin.config import read_config, read_flags
 from gamehall.go_admin.default_player import bridge_to
-from gamehall.go_admin.hall import go_hall, play
-from gamehall.local.private_hall import PrivateHall
+from gamehall.go_admin.hall import go_settings, play
+from gamehall.local.supervisor import open_hall
 from gamehall.options.settings import installed_games
 from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.loading import load_settings
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.programs.engines.bridge import Bridge
 from gamehall_proto.escapes import escaped
@@ -28,8 +29,8 @@ def command(flags: tuple[str, ...]) -> None:
         run_until_stopped(_check(bridge))
         logging.basicConfig(format="%(message)s")
         logging.getLogger("gamehall").setLevel(logging.INFO)
-        with go_hall(spec, config.ip, config.port, games) as hall:
-            run_until_stopped(_administer(hall, bridge))
+        with go_settings(spec, config.ip, config.port, games) as settings, open_hall(settings) as supervisor:
+            supervisor.run(_administer(settings, bridge))
     except ClientError as error:
         raise click.ClickException(escaped(str(error))) from None
 
@@ -40,9 +41,9 @@ async def _check(default_player: Bridge) -> None:
         pass
 
 
-async def _administer(hall: PrivateHall, default_player: Bridge) -> None:
+async def _administer(settings: Settings, default_player: Bridge) -> None:
     async with default_player:
-        rows = (await play(hall, default_player.bot)).standings
+        rows = (await play(settings, default_player.bot)).standings
     for row in rows:
         if row.cheated:
             click.echo(escaped(f"{row.name} cheated: {row.cheated}"), err=True)

@@ -1,33 +1,29 @@
 """`gamehall practice`."""
 
 import asyncio
-import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
 
 import click
 
-from gamehall.local.practice import BASE_PORTS, HOST, practice_settings, protocols_of
-from gamehall.local.supervisor import Supervisor, started_hall
+from gamehall.local.own_clients import house_of
+from gamehall.local.practice import BASE_PORTS, practice_settings, protocols_of
+from gamehall.local.supervisor import StoppedEarly, open_hall
 from gamehall.options.dialect import dialect_option
 from gamehall.options.flags import split_assignments
-from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
-from gamehall_bus.process.startup import wait_for_secret
 from gamehall_clients.house import House
 from gamehall_clients.players import built_in, house_name
 from gamehall_clients.players.seeded import seeded
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_proto.corral import Dialect
-from gamehall_proto.tokens import house_token
 
 _MAX_GAMES: Final = 500
 """Without clocks, the game of a bot that was killed stays open for it to resume."""
 _POLL_S: Final = 0.05
-
-log = logging.getLogger(__name__)
 
 
 @click.command(context_settings={"show_default": True})
@@ -65,43 +61,35 @@ def command(
     try:
         split_assignments("--option", assignments)
         players = {(game, name): built_in(game, strategy) if seed is None else seeded(game, strategy, seed)}
-        with (
-            practice_settings(
-                game,
-                assignments=assignments,
-                dialect=dialect,
-                seed=seed,
-                no_clock=no_clock,
-                base_port=base_port,
-                second=second,
-            ) as settings,
-            started_hall(settings) as supervisor,
-        ):
+        with practice_settings(
+            game,
+            assignments=assignments,
+            dialect=dialect,
+            seed=seed,
+            no_clock=no_clock,
+            base_port=base_port,
+            second=second,
+        ) as settings:
             logs.configure("practice", settings.log)
-            if supervisor.wait_until_ready():
-                port, token = settings.open_ports()["json_lines"], house_token(wait_for_secret(settings))
-                house = House(HOST, port, token, _MAX_GAMES, log.debug, players)
-                run_until_stopped(_host(supervisor, house, lambda: _welcome(settings, game, name, no_clock)))
+            with suppress(StoppedEarly), open_hall(settings) as supervisor:
+                house = house_of(settings, players, _MAX_GAMES)
+                supervisor.run(_play(house, on_open=lambda: _welcome(settings, game, name, no_clock)))
     except GameFault as error:
         raise click.ClickException(str(error)) from None
 
 
-async def _host(supervisor: Supervisor, house: House, on_open: Callable[[], None]) -> None:
+async def _play(house: House, on_open: Callable[[], None]) -> None:
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(house.run())
-        was_open = False
-        while True:
+        while not house.is_open:
             await asyncio.sleep(_POLL_S)
-            supervisor.keep_alive()
-            if house.is_open and not was_open:
-                was_open = True
-                on_open()
+        on_open()
 
 
 def _welcome(settings: Settings, game: str, opponent: str, no_clock: bool) -> None:
     ports, protocols = settings.open_ports(), protocols_of(game)
     lines = [f"The hall is open for practice at {game} against {opponent}. Ctrl-C closes it."]
-    lines += [f"  {protocol:<10} {HOST}:{ports[protocol]}" for protocol in [*protocols, "web"]]
+    lines += [f"  {protocol:<10} {settings.host}:{ports[protocol]}" for protocol in [*protocols, "web"]]
     if load_game(game).tick_ms:
         if settings.seed is not None:
             lines.append("The seed fixes the start. What follows depends on the tick at which each input arrives.")

@@ -1,16 +1,17 @@
 import shlex
 import sys
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from gamehall.local.supervisor import reachable, run_hall
+from gamehall.local.supervisor import StoppedEarly, open_hall, reachable
 from gamehall.options.settings import takes_settings
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_gateway.process.preflight import check_files
+from gamehall_proto.protocols import PROTOCOLS
 
 
 @click.command()
@@ -23,14 +24,16 @@ def command(settings: Settings) -> None:
 def serve(settings: Settings) -> None:
     logs.configure("supervisor", settings.log)
     check_files(settings)
-    run_hall(settings, on_ready=partial(_say_where_to_connect, settings))
+    with suppress(StoppedEarly), open_hall(settings) as supervisor:
+        _say_where_to_connect(settings)
+        supervisor.watch()
 
 
 def _say_where_to_connect(settings: Settings) -> None:
     ports = settings.open_ports()
     lines = ["The hall is open. Ctrl-C closes it."]
     for protocol, port in ports.items():
-        note = " (TLS)" if settings.tls.certificate_file and protocol in ("web", "json_lines") else ""
+        note = " (TLS)" if settings.tls.certificate_file and PROTOCOLS[protocol].tls else ""
         lines.append(f"  {protocol:<10} {addresses.join(settings.host_of(protocol), port)}{note}")
     if not settings.referees:
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
@@ -43,6 +46,6 @@ def _say_where_to_connect(settings: Settings) -> None:
 
 
 def _program() -> list[str]:
-    """This program, spelt so that any terminal finds it: after `make run` it is not on the PATH."""
+    """A command for this program that works in any terminal: after `make run` it is not on the PATH."""
     script = Path(sys.argv[0])
     return [sys.executable, "-m", "gamehall"] if script.suffix == ".py" else [str(script.absolute())]

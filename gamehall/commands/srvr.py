@@ -1,8 +1,9 @@
 import click
 
 from gamehall.commands.serve import serve
+from gamehall.local.special_settings import special_settings
 from gamehall.options.settings import takes_settings
-from gamehall_bus.config.settings import HouseSettings, Ports, Settings
+from gamehall_bus.config.settings import Settings
 
 
 @click.command()
@@ -16,6 +17,6 @@ def command(settings: Settings, port: int, host: str | None) -> None:
     """
     if host is None:
         host = settings.host if "host" in settings.model_fields_set else "0.0.0.0"
-    ports = Ports.model_validate(dict.fromkeys(Ports.model_fields, "off") | {"corral": port})
-    data_dir, house = settings.data_dir / f"srvr-{port}", HouseSettings(max_games=0)
-    serve(settings.model_copy(update={"host": host, "ports": ports, "data_dir": data_dir, "house": house}))
+    values = {**dict(settings), "host": host, "data_dir": settings.data_dir / f"srvr-{port}", "house": {"max_games": 0}}
+    with special_settings(values, {"corral": port}) as corral_only:
+        serve(corral_only)

@@ -8,15 +8,16 @@ from typing import Any
 
 import click
 
-from gamehall.local.private_hall import private_hall
+from gamehall.local import own_clients
 from gamehall.local.reservations import LOOPBACK
+from gamehall.local.special_settings import special_settings
+from gamehall.local.supervisor import open_hall
 from gamehall.local.tournament_run.competition import OUTPUT_FOLDER, Competition
 from gamehall.local.tournament_run.progress import showing_progress
 from gamehall.local.tournament_run.protocol_check import check_protocols
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.settings import takes_settings
 from gamehall.options.tournament import takes_spec
-from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.programs.hangs import REST_S
@@ -56,19 +57,21 @@ def command(
     _run(programs, _checked(spec, programs), start_wait_s, _new_folder(data_dir), settings)
 
 
-def _run(programs: list[Program], spec: Spec, start_wait_s: float, folder: Path, settings: Settings) -> None:
-    values = settings.model_dump(exclude_unset=True, exclude={"first_tournament", "record", "tls"}) | {
+def _run(programs: list[Program], spec: Spec, start_wait_s: float, folder: Path, given: Settings) -> None:
+    values = given.model_dump(exclude_unset=True, exclude={"bus", "first_tournament", "record", "tls"}) | {
         "host": LOOPBACK,
         "data_dir": folder,
         "access": {"registered_only": True},
         "house": {"max_games": MAX_ENTRANTS if rules_of(spec).has_default_players else 0},
         # On one machine a connection drops only because its program has ended.
-        "lobby": settings.lobby.model_copy(update={"resume_grace_s": 0, "rest_after_timeout_s": REST_S}),
+        "lobby": given.lobby.model_copy(update={"resume_grace_s": 0, "rest_after_timeout_s": REST_S}),
     }
-    with private_hall(values, private=[program.hall_protocol for program in programs]) as hall:
-        click.echo(f"The hall's web port is {hall.api.port}. Program output is in {folder / OUTPUT_FOLDER}", err=True)
+    private_ports = [*own_clients.PORTS, *(program.hall_protocol for program in programs)]
+    with special_settings(values, private_ports=private_ports) as settings, open_hall(settings) as supervisor:
+        web_port = settings.open_ports()["web"]
+        click.echo(f"The hall's web port is {web_port}. Program output is in {folder / OUTPUT_FOLDER}", err=True)
         with showing_progress({program.name: program.person.full_name for program in programs}) as show:
-            run_until_stopped(Competition(hall, programs, spec, start_wait_s).play(show))
+            supervisor.run(Competition(settings, programs, spec, start_wait_s).play(show))
     flag = f"--data-dir {shlex.quote(str(folder))}"
     click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
     click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)

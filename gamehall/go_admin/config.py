@@ -11,6 +11,7 @@ from click import ClickException
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from gamehall_proto.tournament import MAX_ENTRANTS, Spec
+from gamehall_proto.validation import explain
 
 _FLAGS: Final = re.compile(r"[-\u2010-\u2015\u2212]{1,2}(league|cup)[ =]([0-9]{1,9})")
 """A flag that is pasted from a typeset page starts with a dash."""
@@ -52,8 +53,7 @@ def read_config(path: Path) -> Config:
     try:
         config = Config.model_validate({key.strip().lower().replace("_", "-"): value for key, value in given.items()})
     except ValidationError as error:
-        first = error.errors()[0]
-        raise ClickException(f"{path}: {first['loc'][0]}: {first['msg']}; write {_SHAPE}") from None
+        raise ClickException(f"{path}: {explain(error)}; write {_SHAPE}") from None
     if not os.path.isfile(config.default_player):  # noqa: PTH113 - Path.is_file raises for too long a name.
         raise ClickException(f"{path}: the default-player {str(config.default_player)!r} is not a file")
     return config

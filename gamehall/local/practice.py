@@ -2,30 +2,31 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Final
 
-from gamehall.local.reservations import check_client_ports
+from gamehall.local.reservations import LOOPBACK, check_client_ports
+from gamehall.local.special_settings import special_settings
 from gamehall.options.settings import installed_games
 from gamehall_bus.config.loading import load_settings
-from gamehall_bus.config.settings import PORT_OFFSETS, Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_games.catalog import load_game
 from gamehall_games.game import WEEK_S
 from gamehall_proto.corral import Dialect
+from gamehall_proto.protocols import PROTOCOLS
 
-HOST: Final = "127.0.0.1"
 BASE_PORTS: Final = range(7500, 7700, 10)
 """Clear of a usual hall's, and the same from one run to the next, so that a bot's command line stays good."""
 
 _AT_ONCE_S: Final = 0.001
 _NO_CLOCK: Final[Mapping[str, Mapping[str, float]]] = {
     "lobby": {"login_timeout_s": WEEK_S, "resume_grace_s": WEEK_S},
-    "corral_wire": {"play_timeout_s": WEEK_S},
-    "go_wire": {"reply_timeout_s": WEEK_S},
-    "battle_wire": {"connect_timeout_s": WEEK_S, "dial_timeout_s": WEEK_S},
-    "house": {"max_move_s": 0},
+    **{
+        section: {name: WEEK_S for name, _ in values if name.endswith("_timeout_s")}
+        for section, values in Settings()
+        if section.endswith("_wire")
+    },
+    "house": {"max_games": 0, "max_move_s": 0},
     "gateway": {"max_unsent_bytes": 1 << 28},
 }
 _NO_GAME_CLOCK: Final = {"move_timeout_s": 0, "clock_s": 0, "increment_s": 0}
@@ -35,8 +36,9 @@ _LONGEST: Final = {"corral": {"extension_s": 3600}, "battle": {"time_limit_s": 3
 
 def protocols_of(game: str) -> list[str]:
     """Those on which it can be played, its own first."""
-    own = [game] if game in PORT_OFFSETS else []
-    return [*own, *([] if load_game(game).tick_ms else ["text"]), "json_lines"]
+    is_real_time = bool(load_game(game).tick_ms)
+    suitable = [each for each in PROTOCOLS.values() if each.switchable and (each.real_time or not is_real_time)]
+    return [each.name for its_game in (game, None) for each in suitable if each.game == its_game]
 
 
 @contextmanager
@@ -55,25 +57,22 @@ def practice_settings(
     options = [*(f"{key}={value}" for key, value in unlimited.items()), *assignments]
     games = load_settings(installed_games(), None, [f"{game}.{option}" for option in options]).games
     values: dict[str, Any] = {
-        "host": HOST,
-        "ports": dict.fromkeys(PORT_OFFSETS.keys() - {"web", *protocols_of(game)}, "off"),
+        "host": LOOPBACK,
+        "base_port": base_port or _free_base_port(),
         "games": games,
         "seed": seed,
-        "referees": 1,
-        "house": {"max_games": 0},
         "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second},
         "corral_wire": dialect.model_dump(),
-        "log": {"level": "warning"},
     }
     for section, limits in _NO_CLOCK.items() if no_clock else ():
         values[section] = {**values.get(section, {}), **limits}
-    with TemporaryDirectory(prefix="practice-") as folder:
-        yield Settings.model_validate(values | {"data_dir": Path(folder), "base_port": base_port or _free_base_port()})
+    with special_settings(values, dict.fromkeys(["web", *protocols_of(game)], "auto")) as settings:
+        yield settings
 
 
 def _free_base_port() -> int:
     for base_port in BASE_PORTS:
         with suppress(StartupError):
-            check_client_ports(Settings(host=HOST, base_port=base_port))
+            check_client_ports(Settings(host=LOOPBACK, base_port=base_port))
             return base_port
     raise StartupError(f"no ports are free from {BASE_PORTS.start} to {BASE_PORTS.stop}; give --base-port")

@@ -37,7 +37,7 @@ def lock_data_dir(data_dir: Path) -> Iterator[int]:
 
 
 @contextmanager
-def free_ports(count: int, besides: Collection[int] = ()) -> Iterator[list[int]]:
+def free_ports(count: int, besides: Collection[object] = ()) -> Iterator[list[int]]:
     """Ports on loopback for our servers to listen on, again after each restart.
 
     Linux lets a server share its port with a socket that is bound and does not listen, and meanwhile lends that port to

@@ -1,15 +1,18 @@
 """Runs a whole hall on this machine: a matchmaker, referees, a gateway and the house, each its own process."""
 
+import asyncio
 import logging
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from gamehall.local.child import Child
 from gamehall.local.reservations import LOOPBACK, check_client_ports, free_ports, lock_data_dir
 from gamehall.options.settings import bequest
+from gamehall.stopping import run_until_stopped
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
@@ -19,23 +22,22 @@ from gamehall_bus.process.supervised import STOP_POLL_S, UncleanStop, check_ever
 
 _STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
 """Clients hear a goodbye first, and the matchmaker is there to take the last results."""
-_BACKOFF_INTERVAL_S = 0.1
-_WAIT_INTERVAL_S = 0.01
+_RESTART_POLL_S = 0.1
+_READY_POLL_S = 0.01
 
 log = logging.getLogger(__name__)
 
 
-def run_hall(settings: Settings, on_ready: Callable[[], None]) -> None:
-    """Block until SIGINT or SIGTERM, then stop every process; at a second signal they wait for nothing more."""
-    with started_hall(settings) as supervisor:
-        if supervisor.wait_until_ready():
-            on_ready()
-            supervisor.watch()
+class StoppedEarly(KeyboardInterrupt):
+    """A signal to stop came before the hall was open."""
 
 
 @contextmanager
-def started_hall(settings: Settings) -> Iterator["Supervisor"]:
-    """Start every process, and stop them at the end of the block. That may raise `UncleanStop`."""
+def open_hall(settings: Settings) -> Iterator["Supervisor"]:
+    """Start every process, wait until all are linked, and stop them at the end of the block.
+
+    Raises `StartupError` or `StoppedEarly` on the way in, and `UncleanStop` on the way out.
+    """
     check_client_ports(settings)
     with ExitStack() as stack:
         lock = stack.enter_context(lock_data_dir(settings.data_dir))
@@ -46,6 +48,7 @@ def started_hall(settings: Settings) -> Iterator["Supervisor"]:
         supervisor = Supervisor(settings)
         stack.callback(supervisor.stop)
         supervisor.start(lock)
+        supervisor.wait_until_ready()
         yield supervisor
 
 
@@ -66,10 +69,11 @@ def house_port(settings: Settings) -> int | None:
 
 
 class Supervisor:
+    """Replaces processes only during `watch` or `run`. At a second signal to stop, they wait for nothing more."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self.check_every_s = check_every_s(settings.bus)
-        """Call `keep_alive` at least this often."""
+        self._check_every_s = check_every_s(settings.bus)
         self._children: list[Child] = []
         self._stop_requests = 0
         self._signals: SimpleQueue[int] = SimpleQueue()
@@ -91,28 +95,39 @@ class Supervisor:
             holds = [lock] if role == "matchmaker" else []
             self._children.append(Child(role, self._settings.bus, variables, health_dir / f"{role}-{number}", holds))
 
-    def wait_until_ready(self) -> bool:
-        """False if asked to stop first. Raises `StartupError` if a child cannot start."""
+    def wait_until_ready(self) -> None:
         while not self._stop_requests:
             if all(child.is_linked() for child in self._children):
-                return True
-            for child in self._children:
-                child.keep_alive(is_hall_opening=True)
-            time.sleep(_WAIT_INTERVAL_S)
-        return False
+                return
+            self._keep_alive(is_hall_opening=True)
+            time.sleep(_READY_POLL_S)
+        raise StoppedEarly
 
     def watch(self) -> None:
+        """Keep the hall running until SIGINT or SIGTERM."""
         signal.signal(signal.SIGCHLD, lambda number, _: self._signals.put(number))
         while not self._stop_requests:
-            self.keep_alive()
-            all_run = all(child.current.exit_status() is None for child in self._children)
+            self._keep_alive()
+            is_restarting = any(child.awaits_restart for child in self._children)
             with suppress(Empty):
-                self._signals.get(timeout=self.check_every_s if all_run else _BACKOFF_INTERVAL_S)
+                self._signals.get(timeout=_RESTART_POLL_S if is_restarting else self._check_every_s)
 
-    def keep_alive(self) -> None:
-        for child in self._children:
-            if not self._stop_requests:
-                child.keep_alive()
+    def run(self, work: Coroutine[Any, Any, None]) -> None:
+        """Keep the hall running until the work is done, or is cancelled by a signal to stop."""
+
+        async def watch() -> None:
+            while True:
+                self._keep_alive()
+                await asyncio.sleep(min(_RESTART_POLL_S, self._check_every_s))
+
+        async def work_and_watch() -> None:
+            watching = asyncio.create_task(watch())
+            try:
+                await work
+            finally:
+                watching.cancel()
+
+        run_until_stopped(work_and_watch())
 
     def stop(self) -> None:
         """Raises `UncleanStop`."""
@@ -134,6 +149,11 @@ class Supervisor:
         if unclean:
             raise UncleanStop
 
+    def _keep_alive(self, *, is_hall_opening: bool = False) -> None:
+        for child in self._children:
+            if not self._stop_requests:
+                child.keep_alive(is_hall_opening=is_hall_opening)
+
     def _announce_stop(self) -> None:
         for child in self._children:
             child.current.announce_stop()
@@ -141,4 +161,4 @@ class Supervisor:
     def _request_stop(self, number: int, _frame: object) -> None:
         self._stop_requests += 1
         self._signals.put(number)
-        self._announce_stop()  # Here, since a private hall's owner may take a while to come to `stop`.
+        self._announce_stop()  # Here, since the work of `run` may take a while to end.

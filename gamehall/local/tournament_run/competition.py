@@ -11,8 +11,9 @@ from contextlib import closing, suppress
 from typing import Any, Final
 from urllib.parse import urlencode
 
-from gamehall.local.private_hall import TOURNAMENT, PrivateHall
+from gamehall.local.own_clients import TOURNAMENT, admin_api, tournament_reports
 from gamehall.local.reservations import LOOPBACK
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.connection_log import describe
 from gamehall_clients.organiser import tables, tokens
@@ -33,8 +34,9 @@ log = logging.getLogger(__name__)
 
 
 class Competition:
-    def __init__(self, hall: PrivateHall, programs: Sequence[Program], spec: Spec, start_wait_s: float) -> None:
-        self._hall = hall
+    def __init__(self, settings: Settings, programs: Sequence[Program], spec: Spec, start_wait_s: float) -> None:
+        self._settings = settings
+        self._api = admin_api(settings)
         self._programs = programs
         self._spec = spec
         self._start_wait_s = start_wait_s
@@ -47,7 +49,7 @@ class Competition:
             tasks = [asyncio.create_task(each.keep_running()) for each in self._running.values()]
             try:
                 start_by = time.monotonic() + self._start_wait_s
-                async for report in self._hall.reports():
+                async for report in tournament_reports(self._api):
                     for task in tasks:
                         if task.done():
                             task.result()
@@ -63,7 +65,7 @@ class Competition:
 
     def _enter(self, lifeline: Lifeline) -> None:
         """The tournament is there before the first program, so that none is paired outside it."""
-        settings, api = self._hall.settings, self._hall.api
+        settings, api = self._settings, self._api
         file, folder = settings.data_dir / "tokens.csv", settings.data_dir / OUTPUT_FOLDER
         tokens.register(api, [program.person for program in self._programs], file)
         created = api.post("/api/tournaments", {"spec": self._spec.model_dump()})
@@ -104,7 +106,7 @@ class Competition:
             await self._post("start")
             await asyncio.to_thread(self._check_logins, running)  # The hall may have been refusing one just then.
         elif _only_failing_games_remain(report):
-            folder = shlex.quote(str(self._hall.settings.data_dir))
+            folder = shlex.quote(str(self._settings.data_dir))
             advice = f"To repair the tournament, open it with: gamehall serve --data-dir {folder}"
             raise ClientError(f"the game's own code keeps failing. {advice}")
         elif not report.head.is_over:
@@ -129,12 +131,12 @@ class Competition:
 
     def _connections_of(self, name: str) -> Any:
         """The hall's account of them, newest first."""
-        return self._hall.api.get(f"/api/connections?{urlencode({'name': name})}")["connections"]
+        return self._api.get(f"/api/connections?{urlencode({'name': name})}")["connections"]
 
     def _keep_connection_log(self) -> None:
         """The hall forgets it when it stops, and it may be all that says why a program lost."""
         try:
-            with (self._hall.settings.data_dir / CONNECTIONS_FILE).open("w", encoding="utf-8") as file:
+            with (self._settings.data_dir / CONNECTIONS_FILE).open("w", encoding="utf-8") as file:
                 for name in self._running:
                     file.writelines(f"{describe(connection)}\n\n" for connection in self._connections_of(name))
         except (ClientError, OSError) as error:
@@ -144,7 +146,7 @@ class Competition:
         return entrant.name in self._running and not entrant.is_out
 
     async def _post(self, action: str, **body: Any) -> None:
-        await asyncio.to_thread(self._hall.api.post, f"{TOURNAMENT}/{action}", body)
+        await asyncio.to_thread(self._api.post, f"{TOURNAMENT}/{action}", body)
 
 
 def _only_failing_games_remain(report: Report) -> bool:
