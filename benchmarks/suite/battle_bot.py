@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.rig import Rig
-from gamehall_clients.battle import General, click_randomly
+from gamehall_clients.battle import Planner, click_randomly
 from gamehall_clients.battle.sparring import spar
 from gamehall_games.battle import BattleOptions
 
@@ -17,7 +17,7 @@ MATCHES = {
 }
 
 
-class _TimedGeneral(General):
+class _TimedPlanner(Planner):
     cpu_s = 0.0
 
     def __call__(self, seat: int, view: Any) -> list[Any]:
@@ -35,11 +35,11 @@ def run(_: Rig) -> None:
 def _match(games: int, options: BattleOptions) -> str:
     wins, lengths_s, cpu_s = 0, [], 0.0
     for seed in range(games):
-        seat, general, clicker = seed % 2, _TimedGeneral(), partial(click_randomly, Random(seed))
-        game = spar([clicker, general] if seat else [general, clicker], options, seed)
+        seat, planner, clicker = seed % 2, _TimedPlanner(), partial(click_randomly, Random(seed))
+        game = spar([clicker, planner] if seat else [planner, clicker], options, seed)
         wins += game.outcome is not None and game.outcome.winners == (seat,)
         lengths_s.append(game.ticks * game.tick_ms / 1000)
-        cpu_s += general.cpu_s
+        cpu_s += planner.cpu_s
     return (
         f"won {wins} of {games} (the goal is 90%); median {median(lengths_s):.0f} s of play, "
         f"longest {max(lengths_s):.0f} s; {1000 * cpu_s / sum(lengths_s):.1f} ms of CPU per second of play"

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final
 
-from gamehall_clients.players import BUILT_IN, built_in, house_name
+from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name
 from gamehall_clients.sdk.bots import Bot, PerGame, Turn
 from gamehall_clients.sdk.client import Client
 from gamehall_clients.sdk.connection import Connection, ConnectionLost, Refused
@@ -99,7 +99,7 @@ class House:
                     await asyncio.sleep(ASK_FOR_GAMES_EVERY_S)
 
     async def _ask_for_games(self) -> Any:
-        """It logs in because that waits for the matchmaker, and keeps the visit out of the connection log."""
+        """It logs in because that waits for the matchmaker, and keeps this connection out of the connection log."""
         _, name = next(iter(self._chosen or _usual_players(BUILT_IN)))
         async with await self._connect() as connection:
             await connection.request("login", name=name, token=self._token, games=[])

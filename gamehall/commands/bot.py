@@ -11,7 +11,7 @@ import click
 from gamehall.options.joining import join, joining_options
 from gamehall.stopping import run_until_stopped
 from gamehall_clients import Bot, ClientError
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.bots import PerGame
 
 _FUNCTION = "choose"

@@ -23,7 +23,7 @@ from gamehall_proto.escapes import fully_escaped
 _PAGE: Final = 200
 _NUMBER: Final = click.IntRange(1, 2**53 - 1)
 _REFUSALS: Final = ("illegal_action", "malformed_action")
-_DEEDS: Final = {"extend": "asks for more time", "timeout": "runs out of time", "draw": "offers or accepts a draw"}
+_ACTS: Final = {"extend": "asks for more time", "timeout": "runs out of time", "draw": "offers or accepts a draw"}
 
 
 def _read_time(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
@@ -79,7 +79,7 @@ def show(ask: Ask, number: int, boards: bool) -> None:
     """Replay a game, and say how it ended."""
     for game in pages(ask, "replay", "start", game=number):
         for step in game["steps"]:
-            for line in _deeds(game, step) if step["step"] else _heading(game):
+            for line in _describe_step(game, step) if step["step"] else _heading(game):
                 click.echo(fully_escaped(line))
             if (state := step["state"]) and (boards or (step["step"] in (0, game["length"]) and "tick_ms" not in game)):
                 click.echo(_position(game["kind"], state.get("view", state.get("changes"))))
@@ -159,22 +159,22 @@ def _heading(game: Any) -> Iterator[str]:
     yield f"Seed: {game['seed']}"
 
 
-def _deeds(game: Any, step: Any) -> Iterator[str]:
-    """A tick of a real-time game holds any number of deeds, which are timed from the game's start."""
+def _describe_step(game: Any, step: Any) -> Iterator[str]:
+    """A tick of a real-time game holds any number of acts, which are timed from the game's start."""
     if "deeds" not in step:
-        yield from _deed(game, step)
-    for deed in step.get("deeds", ()):
-        yield from _deed(game, {**deed, "step": step["step"], "elapsed_ms": step["step"] * game["tick_ms"]})
+        yield from _describe_act(game, step)
+    for act in step.get("deeds", ()):
+        yield from _describe_act(game, {**act, "step": step["step"], "elapsed_ms": step["step"] * game["tick_ms"]})
 
 
-def _deed(game: Any, step: Any) -> Iterator[str]:
+def _describe_act(game: Any, step: Any) -> Iterator[str]:
     if step["type"] == "leave":
-        deed = f"is out: {step['reason']}"
+        act = f"is out: {step['reason']}"
     else:
-        deed = json.dumps(step["action"]) if step["type"] == "move" else _DEEDS.get(step["type"], step["type"])
+        act = json.dumps(step["action"]) if step["type"] == "move" else _ACTS.get(step["type"], step["type"])
     if step["type"] != "move" and "action" in step:
-        deed += f", after the refused move {json.dumps(step['action'])}"
-    yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {deed}"
+        act += f", after the refused move {json.dumps(step['action'])}"
+    yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {act}"
 
 
 def _position(kind: str, view: Any) -> str:

@@ -4,7 +4,7 @@ import os
 import click
 
 from gamehall.local.child import role_command
-from gamehall.options.settings import bequest, takes_settings
+from gamehall.options.settings import child_environment, takes_settings
 from gamehall_bus.config.settings import PORT_OFFSETS, Settings
 from gamehall_bus.process import logs
 from gamehall_gateway.process import pool
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 @takes_settings("host", "web_host", "base_port", "gateways", "data_dir")
 def command(settings: Settings) -> None:
     """Run one gateway, which joins the hall at bus.matchmaker."""
-    os.environ.update(bequest(settings))
+    os.environ.update(child_environment(settings))
     if settings.published.host:
         logs.configure("pool", settings.log)
         log.info("%s", who_can_connect(settings))

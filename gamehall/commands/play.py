@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from gamehall.options.hall import Hall, host_and_port_arguments, takes_hall
-from gamehall_clients.terminal.client import visit_hall
+from gamehall_clients.terminal.client import run_session
 from gamehall_clients.terminal.pipe import Pipe
 from gamehall_clients.terminal.prompt import Prompt
 from gamehall_proto.names import split_token
@@ -30,5 +30,5 @@ def command(hall: Hall, name: str | None, auto: bool) -> None:
     host, port, _ = hall.address("text", has_token=bool(split_token(name or "")[1]))
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     console = Prompt(Path(click.get_app_dir("gamehall")) / "history") if interactive else Pipe()
-    refusals = asyncio.run(visit_hall(host, port, console, name=name, auto=auto))
+    refusals = asyncio.run(run_session(host, port, console, name=name, auto=auto))
     raise SystemExit(_REFUSED if refusals and not interactive else 0)

@@ -15,7 +15,7 @@ from gamehall.options.flags import split_assignments
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_clients.house import House
-from gamehall_clients.players import built_in, house_name
+from gamehall_clients.players.catalog import built_in, house_name
 from gamehall_clients.players.seeded import seeded
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault

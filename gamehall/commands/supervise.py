@@ -10,7 +10,7 @@ import click
 
 from gamehall.local.child import role_command
 from gamehall.local.reservations import lock_data_dir
-from gamehall.options.settings import bequest, takes_settings
+from gamehall.options.settings import child_environment, takes_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_bus.process.startup import STOP_SIGNALS
@@ -29,7 +29,7 @@ def command(settings: Settings, role: str, arguments: tuple[str, ...]) -> None:
         signal.signal(number, lambda number, _: signals.put(number))
     with ExitStack() as stack:
         holds = [stack.enter_context(lock_data_dir(settings.data_dir))] if role == "matchmaker" else []
-        env = {**os.environ, **bequest(settings)}
+        env = {**os.environ, **child_environment(settings)}
         child = Supervised(role, [*role_command(role), *arguments], settings.bus, env=env, pass_fds=holds)
         is_stopping = False
         while (status := child.exit_status()) is None:

@@ -10,7 +10,7 @@ from gamehall.local import own_clients
 from gamehall.local.special_settings import special_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import Bot
-from gamehall_clients.players import built_in, house_name
+from gamehall_clients.players.catalog import built_in, house_name
 from gamehall_proto.tournament import MAX_ENTRANTS, Head, Report, Spec
 
 log = logging.getLogger(__name__)

@@ -11,7 +11,7 @@ from typing import Any
 
 from gamehall.local.child import Child
 from gamehall.local.reservations import LOOPBACK, check_client_ports, free_ports, lock_data_dir
-from gamehall.options.settings import bequest
+from gamehall.options.settings import child_environment
 from gamehall.stopping import run_until_stopped
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
@@ -86,7 +86,7 @@ class Supervisor:
             make_private_folder(health_dir)
         except OSError as error:
             raise StartupError(f"cannot create {health_dir}: {error.strerror}") from None
-        variables = bequest(self._settings)
+        variables = child_environment(self._settings)
         roles = ["gateway", "matchmaker", *["referee"] * self._settings.referees]
         if house_port(self._settings):
             roles.append("house")

@@ -41,7 +41,7 @@ def takes_settings(*flags: str) -> Callable[[_Command], _Command]:
     return decorate
 
 
-def bequest(settings: Settings) -> dict[str, str]:
+def child_environment(settings: Settings) -> dict[str, str]:
     """The environment variables that give a child process exactly these settings."""
     return {_RESOLVED: settings.model_dump_json()}
 

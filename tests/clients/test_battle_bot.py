@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from gamehall_clients import Client, ClientError, Resign, play
-from gamehall_clients.battle import General, click_randomly
+from gamehall_clients.battle import Planner, click_randomly
 from gamehall_clients.battle.sparring import spar
 from gamehall_clients.sdk.feed import MAX_UNREAD_TICKS, Feed
 from gamehall_games import Dice
@@ -27,7 +27,7 @@ def test_the_bot_wipes_out_a_random_clicker_nine_times_in_ten():
     for seed in range(10):
         options = BattleOptions(**SMALL, exploring=seed > 3, towns=3 * (seed > 1), time_limit_s=240)
         seat, clicker = seed % 2, partial(click_randomly, Random(seed))
-        game = spar([clicker, General()] if seat else [General(), clicker], options, seed)
+        game = spar([clicker, Planner()] if seat else [Planner(), clicker], options, seed)
         wins += game.outcome == ((seat,), "last_standing")
     assert wins >= 9
 

@@ -13,7 +13,7 @@ from gamehall_clients import play
 from gamehall_clients.blue import PERSONALITIES, Blue, think_time_s
 from gamehall_clients.blue.evaluation import evaluate
 from gamehall_clients.blue.pool import Pool
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from tests.support.halls import PATIENCE_S, wait_until
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"

@@ -14,7 +14,7 @@ def client(port, *arguments):
 
 
 @pytest.mark.parametrize("text", ["g1f3", "G1-F3", "g1:f3", "g1 f3", "Nf3", "nf3", "NF3", "Nf3!"])
-def test_move_is_read_however_it_is_spelt(text):
+def test_move_is_read_however_it_is_written(text):
     assert read_move(chess.Board(), text).uci() == "g1f3"
 
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from gamehall_clients import house, play
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.api import Api
 from gamehall_proto.names import check_name, random_player
 from tests.support.halls import GAMEHALL, PATIENCE_S

@@ -1,4 +1,4 @@
-"""Blue at a table of the hall."""
+"""Blue as a bot of the hall."""
 
 from functools import partial
 from random import Random
@@ -14,7 +14,7 @@ _pool = Pool()
 _rng = Random()
 
 
-def sit(personality: str | None) -> Decide:
+def new_player(personality: str | None) -> Decide:
     """A player for one game. All the games of a process share one pool."""
     return partial(_move, Blue(personality).personality)
 

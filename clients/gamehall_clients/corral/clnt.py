@@ -13,7 +13,7 @@ from gamehall_games.corral.board import format_squares
 from gamehall_proto.corral import Codec, Dialect
 
 _READ_BYTES = 65536
-_FAREWELL_S = 1.0
+_CLOSING_S = 1.0
 
 
 def play_until_lost(
@@ -75,9 +75,9 @@ def _send(connection: socket.socket, data: bytes) -> None:
 
 def _send_last(connection: socket.socket, message: bytes) -> None:
     """Closing with input unread would reset the connection, and could destroy the message."""
-    deadline = time.monotonic() + _FAREWELL_S
+    deadline = time.monotonic() + _CLOSING_S
     with suppress(OSError):
-        connection.settimeout(_FAREWELL_S)
+        connection.settimeout(_CLOSING_S)
         connection.sendall(message)
         connection.shutdown(socket.SHUT_WR)
         while connection.recv(_READ_BYTES) and time.monotonic() < deadline:

@@ -10,7 +10,7 @@ from typing import Any
 from gamehall_clients.load.bot import Bot, BotFactory
 from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.tally import Tally
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.bots import Decide, Table, Turn
 from gamehall_clients.sdk.connection import MAX_LINE_BYTES
 from gamehall_clients.sdk.dial import ClientError
@@ -44,7 +44,7 @@ class _LobbyBot(Bot):
     def hear(self, message: bytes, now: float) -> None: ...
 
     @abstractmethod
-    def spell_move(self, action: Any) -> bytes: ...
+    def encode_move(self, action: Any) -> bytes: ...
 
     def data_received(self, data: bytes) -> None:
         now = perf_counter()
@@ -61,7 +61,7 @@ class _LobbyBot(Bot):
 
     def next_move(self) -> bytes:
         try:
-            message = self.spell_move(self._decide(self._turn))
+            message = self.encode_move(self._decide(self._turn))
         except ClientError as error:
             self.fail("no_player", str(error))
             return b""
@@ -116,7 +116,7 @@ class JsonBot(_LobbyBot):
     def greeting(self) -> bytes:
         return _line(do="hello", version=1) + _line(do="login", name=self._name, auto=self._game)
 
-    def spell_move(self, action: Any) -> bytes:
+    def encode_move(self, action: Any) -> bytes:
         return _line(do="move", game=self._table.game, position=self._position, action=action)
 
     def hear(self, message: bytes, now: float) -> None:
@@ -141,7 +141,7 @@ class TextBot(_LobbyBot):
     def greeting(self) -> bytes:
         return f"LOGIN {self._name} AUTO {self._game}\r\n".encode()
 
-    def spell_move(self, action: Any) -> bytes:
+    def encode_move(self, action: Any) -> bytes:
         return f"MOVE {json.dumps(action)}\r\n".encode()
 
     def hear(self, message: bytes, now: float) -> None:

@@ -13,7 +13,7 @@ from gamehall_clients.load.summary import Latency, Summary
 from gamehall_clients.load.system import raise_descriptor_limit
 from gamehall_clients.load.tally import Tally
 from gamehall_clients.load.worker import work
-from gamehall_clients.players import BUILT_IN
+from gamehall_clients.players.catalog import BUILT_IN
 from gamehall_clients.sdk.dial import ClientError, dial
 from gamehall_clients.sdk.feed import FOLDS
 

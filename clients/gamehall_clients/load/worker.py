@@ -30,10 +30,10 @@ def work(plan: Plan, family: int, address: Address, bot_numbers: range, parent: 
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     with suppress(EOFError, ConnectionError), asyncio.Runner(loop_factory=new_event_loop) as runner:
-        runner.run(_Flock(plan, family, address).run(bot_numbers, parent))
+        runner.run(_Worker(plan, family, address).run(bot_numbers, parent))
 
 
-class _Flock:
+class _Worker:
     def __init__(self, plan: Plan, family: int, address: Address) -> None:
         self._plan = plan
         self._family = family

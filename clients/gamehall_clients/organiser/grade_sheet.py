@@ -51,9 +51,9 @@ def status_of(report: Report) -> str:
 
 def _roster_headings(profiles: Mapping[str, Profile], ours: list[str]) -> dict[str, str]:
     """By their lower case. A roster's `points` must not be taken for the tournament's."""
-    spelt = {heading.casefold(): heading for profile in profiles.values() for heading in profile.columns}
+    headings_by_key = {heading.casefold(): heading for profile in profiles.values() for heading in profile.columns}
     taken, headings = set(ours), {}
-    for key, heading in spelt.items():
+    for key, heading in headings_by_key.items():
         while heading.casefold() in taken:
             heading = f"roster {heading}"
         taken.add(heading.casefold())

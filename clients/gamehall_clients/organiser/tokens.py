@@ -4,7 +4,7 @@ import hashlib
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -18,7 +18,7 @@ from gamehall_proto.roster.people import MAX_NAMES, Person
 from gamehall_proto.roster.sheets import to_csv, unguarded
 from gamehall_proto.roster.table import read_table
 
-Entry: TypeAlias = dict[str, str]
+Row: TypeAlias = dict[str, str]
 """A row of the file of tokens, by its headings in lower case."""
 
 
@@ -40,8 +40,8 @@ def register(api: Api, people: list[Person], file: Path, *, public: bool = False
         pass
     answer = _post(api, wanted.values(), reissue=False)
     issued, removed = set(map(key_of, answer["issued"])), answer["removed"]
-    if refused := [entry["name"] for key, entry in wanted.items() if key not in issued]:
-        with _saving(file, (before | {key: entry for key, entry in wanted.items() if key in issued}).values()):
+    if refused := [row["name"] for key, row in wanted.items() if key not in issued]:
+        with _saving(file, (before | {key: row for key, row in wanted.items() if key in issued}).values()):
             pass
     profiles.send(api, [person for person in people if key_of(person.name) in issued], public=public)
     return Refused([name for name in refused if name not in removed], removed)
@@ -49,23 +49,23 @@ def register(api: Api, people: list[Person], file: Path, *, public: bool = False
 
 def reissue(api: Api, name: str, file: Path) -> None:
     """The file keeps the old token unless the hall takes the new one."""
-    entries, key = read_tokens(file), key_of(name)
-    if key not in entries:
+    rows, key = read_tokens(file), key_of(name)
+    if key not in rows:
         full_name = next((each["full_name"] for each in profiles.accounts(api) if key_of(each["name"]) == key), "")
-        entries[key] = {"name": name, **_cells_of(Person(name, full_name))}
-    entries[key]["token"] = _new_token()
-    with _saving(file, entries.values()):
-        _post(api, [entries[key]], reissue=True)
+        rows[key] = {"name": name, **_cells_of(Person(name, full_name))}
+    rows[key]["token"] = _new_token()
+    with _saving(file, rows.values()):
+        _post(api, [rows[key]], reissue=True)
 
 
 def remove(api: Api, name: str, file: Path) -> list[int]:
     """The file loses the name's row if the hall agrees. Returns the tournaments from which it is withdrawn."""
-    entries = read_tokens(file)
-    with _saving(file, entries.values()) if entries.pop(key_of(name), None) else nullcontext():
+    rows = read_tokens(file)
+    with _saving(file, rows.values()) if rows.pop(key_of(name), None) else nullcontext():
         return list(api.post("/api/players/remove", {"name": name})["withdrawn_from"])
 
 
-def read_tokens(file: Path) -> dict[str, Entry]:
+def read_tokens(file: Path) -> dict[str, Row]:
     """By the key of the name."""
     if not (file.exists() and file.stat().st_size):
         return {}
@@ -77,15 +77,15 @@ def read_tokens(file: Path) -> dict[str, Entry]:
         raise ClientError(
             f"{file} has no `{max(missing)}` column, so it is left alone; name another file with --tokens"
         )
-    entries: dict[str, Entry] = {}
+    rows: dict[str, Row] = {}
     for line, cells in table.rows:
-        entry = {unguarded(heading).casefold(): unguarded(cell) for heading, cell in cells.items()}
-        if not entry["name"] or entries.setdefault(key_of(entry["name"]), entry) is not entry:
+        row = {unguarded(heading).casefold(): unguarded(cell) for heading, cell in cells.items()}
+        if not row["name"] or rows.setdefault(key_of(row["name"]), row) is not row:
             raise ClientError(f"{file}: line {line} has no name, or the name of an earlier line")
-    return entries
+    return rows
 
 
-def _cells_of(person: Person) -> Entry:
+def _cells_of(person: Person) -> Row:
     full_name = {"full_name": person.full_name} if person.full_name else {}
     return full_name | {heading.casefold(): cell for heading, cell in person.columns.items()}
 
@@ -95,15 +95,14 @@ def _new_token() -> str:
     return f"t{secrets.token_hex(16)}"
 
 
-def _post(api: Api, entries: Iterable[Entry], *, reissue: bool) -> Any:
-    hashes = {entry["name"]: hashlib.sha256(entry["token"].encode()).hexdigest() for entry in entries}
+def _post(api: Api, rows: Iterable[Row], *, reissue: bool) -> Any:
+    hashes = {row["name"]: hashlib.sha256(row["token"].encode()).hexdigest() for row in rows}
     return api.post("/api/players", {"hashes": hashes, "reissue": reissue})
 
 
 @contextmanager
-def _saving(file: Path, entries: Iterable[Entry]) -> Iterator[None]:
+def _saving(file: Path, rows: Collection[Row]) -> Iterator[None]:
     """Write a draft that only its owner can read, and put it in the file's place if the block succeeds."""
-    rows = list(entries)
     if len(rows) > MAX_NAMES:
         raise ClientError(f"{file} would have more than {MAX_NAMES} names; name another file with --tokens")
     headings = list(dict.fromkeys(["name", "token", *(heading for row in rows for heading in row)]))

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from gamehall_clients.battle import General, click_randomly
+from gamehall_clients.battle import Planner, click_randomly
 from gamehall_clients.players.chance import rng
 from gamehall_clients.sdk.bots import Decide, Table, Turn, per_game
 
@@ -14,10 +14,10 @@ def play_randomly(turn: Turn) -> list[Any]:
 
 @per_game
 async def play_to_win(_: Table) -> AsyncIterator[Decide]:
-    general = General()
+    planner = Planner()
 
     async def decide(turn: Turn) -> list[Any]:
         """A plan is too brief to be worth a thread."""
-        return general(turn.seat, turn.view)
+        return planner(turn.seat, turn.view)
 
     yield decide

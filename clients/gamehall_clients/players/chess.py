@@ -18,8 +18,8 @@ def play_randomly(turn: Turn) -> str:
 
 
 async def _blue(personality: str | None, _: Table) -> AsyncIterator[Decide]:
-    sit = await asyncio.to_thread(resolve_name, "gamehall_clients.blue.bot:sit")
-    yield sit(personality)
+    new_player = await asyncio.to_thread(resolve_name, "gamehall_clients.blue.bot:new_player")
+    yield new_player(personality)
 
 
 blue = per_game(partial(_blue, None))

@@ -11,14 +11,14 @@ _MOVES_PER_POINT = 2
 
 def play_randomly(turn: Turn) -> str:
     """Any legal point that is not one of its own eyes, or else a pass."""
-    spelt = turn.view["board"]
-    board = board_of(spelt.index("/"))
+    encoded = turn.view["board"]
+    board = board_of(encoded.index("/"))
     if turn.legal is None:
         # The text protocol shows only the board, and a point beside an empty one is always legal.
-        empty = board.find(spelt, EMPTY)
+        empty = board.find(encoded, EMPTY)
         moves = board.names(empty & board.beside(empty))
     elif turn.view["moves"].count(" ") < _MOVES_PER_POINT * board.size**2:
-        shunned = {PASS, *board.names(board.eyes(board.find(spelt, STONES[turn.seat])))}
+        shunned = {PASS, *board.names(board.eyes(board.find(encoded, STONES[turn.seat])))}
         moves = [move for move in turn.legal if move not in shunned]
     else:
         moves = []

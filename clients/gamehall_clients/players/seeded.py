@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 from typing import Any, Final
 
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.players.chance import rng
 from gamehall_clients.sdk.bots import Bot, Decide, PerGame, Table, Turn, per_game
 

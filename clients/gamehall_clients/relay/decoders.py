@@ -104,10 +104,10 @@ class _GoFromClient(Decoder):
 
     def __init__(self) -> None:
         super().__init__()
-        self._is_astray = False
+        self._has_fault = False
 
     def feed(self, data: bytes) -> Iterator[str]:
-        if self._is_astray:
+        if self._has_fault:
             return  # What follows a fault may be the rest of a token.
         unread = (self._unread + data).lstrip()
         while string := _JSON_STRING.match(unread):
@@ -115,7 +115,7 @@ class _GoFromClient(Decoder):
             unread = unread[string.end() :].lstrip()
         if unread and not unread.startswith(b'"'):
             yield f"(not a JSON string) {_text(unread[:MAX_KEPT_BYTES])}"
-            self._is_astray, unread = True, b""
+            self._has_fault, unread = True, b""
         self._unread = unread[:MAX_KEPT_BYTES]
 
     def unfinished(self) -> str:
@@ -155,7 +155,7 @@ class _Corral(Decoder):
         try:
             while message := self._codec.decode(data, start):
                 kind, body, end = message
-                yield f"{_spell_corral(kind, body)}  [{_hex(data[start:end])}]"
+                yield f"{_describe_corral(kind, body)}  [{_hex(data[start:end])}]"
                 start = end
         except CorralError as error:
             yield f"({error})  [{_hex(data[start:])}]"
@@ -175,7 +175,7 @@ def decoders(protocol: str, dialect: Dialect) -> tuple[Decoder, Decoder]:
     return _GoFromClient() if protocol == "go" else Decoder(), from_hall.get(protocol, Decoder)()
 
 
-def _spell_corral(kind: Kind, body: bytes) -> str:
+def _describe_corral(kind: Kind, body: bytes) -> str:
     match kind:
         case Kind.MOVE:
             squares = " ".join(f"({x},{y})" for x, y in zip(body[::2], body[1::2], strict=True))

@@ -9,8 +9,8 @@ from typing import Final
 
 from gamehall_clients.connection_log import describe
 from gamehall_clients.relay.end import End
+from gamehall_clients.relay.forwarders import PROTOCOLS
 from gamehall_clients.relay.hall import Hall
-from gamehall_clients.relay.passages import PROTOCOLS
 from gamehall_clients.relay.trace import Trace, Tracer, harmless
 from gamehall_clients.sdk.connection import Message
 from gamehall_clients.sdk.dial import ClientError, cause_of
@@ -18,8 +18,8 @@ from gamehall_clients.sdk.dial import ClientError, cause_of
 HOST: Final = "127.0.0.1"
 """Whoever reaches the port plays under the name, so it is never open to other machines."""
 MAX_CLIENTS: Final = 64
-_ACCOUNT_TRIES: Final = 10
-_ACCOUNT_EVERY_S: Final = 0.2
+_LOG_TRIES: Final = 10
+_LOG_EVERY_S: Final = 0.2
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Relay:
         self._hall = Hall(host, json_port, name, token, tls)
         self._tracer = tracer
         self._server: asyncio.Server | None = None
-        self._visits: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
         self._newest: asyncio.Task[None] | None = None
         self.newest_connection = ""
         """The hall's id for the connection of the client that came last. Empty until the hall has given it."""
@@ -58,8 +58,8 @@ class Relay:
 
     async def games_of(self, connection: str) -> list[int]:
         """The latest games of one of its connections to the hall. Raises `ClientError`."""
-        entries = await self._hall.connections()
-        return next((entry["games"] for entry in entries if entry["connection"] == connection), [])
+        connections = await self._hall.connections()
+        return next((logged["games"] for logged in connections if logged["connection"] == connection), [])
 
     async def listen(self, port: int = 0) -> int:
         """Returns the port, which by default is any free one."""
@@ -76,27 +76,27 @@ class Relay:
         await self.drop_clients()
 
     async def drop_clients(self) -> None:
-        for visit in self._visits:
-            visit.cancel()
-        await asyncio.gather(*self._visits, return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         if not self.is_accepting:
             writer.close()
             return
-        if len(self._visits) >= MAX_CLIENTS:
+        if len(self._tasks) >= MAX_CLIENTS:
             self._warn(f"turned a client away: the relay already has {MAX_CLIENTS}")
             writer.close()
             return
-        visit = asyncio.create_task(self._visit(End(reader, writer)))
-        self._visits.add(visit)
-        visit.add_done_callback(self._visits.discard)
-        visit.add_done_callback(lambda _: writer.close())
-        visit.add_done_callback(lambda _: self.on_clients(len(self._visits)))
-        self._newest, self.newest_connection = visit, ""
-        self.on_clients(len(self._visits))
+        task = asyncio.create_task(self._serve(End(reader, writer)))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(lambda _: writer.close())
+        task.add_done_callback(lambda _: self.on_clients(len(self._tasks)))
+        self._newest, self.newest_connection = task, ""
+        self.on_clients(len(self._tasks))
 
-    async def _visit(self, client: End) -> None:
+    async def _serve(self, client: End) -> None:
         try:
             hall, welcome = await self._hall.switch(self._protocol)
         except ClientError as error:
@@ -114,18 +114,18 @@ class Relay:
             except ClientError as error:
                 self._warn(str(error))
         if trace:
-            await self._give_account(trace, welcome)
+            await self._show_log(trace, welcome)
         log.info("the client's connection has ended")
 
-    async def _give_account(self, trace: Trace, welcome: Message) -> None:
+    async def _show_log(self, trace: Trace, welcome: Message) -> None:
         """The hall writes its log a moment after the close."""
         try:
-            for _ in range(_ACCOUNT_TRIES):
-                await asyncio.sleep(_ACCOUNT_EVERY_S)
-                entries = await self._hall.connections()
-                entry = next((entry for entry in entries if entry["connection"] == welcome["connection"]), None)
-                if entry and entry["closed_at"]:
-                    trace.conclude(f"The hall's account:\n{describe(entry)}")
+            for _ in range(_LOG_TRIES):
+                await asyncio.sleep(_LOG_EVERY_S)
+                connections = await self._hall.connections()
+                logged = next((logged for logged in connections if logged["connection"] == welcome["connection"]), None)
+                if logged and logged["closed_at"]:
+                    trace.conclude(f"The hall's account:\n{describe(logged)}")
                     return
             trace.conclude("The hall has no account of this connection yet.")
         except ClientError as error:

@@ -86,7 +86,7 @@ class Client:
         try:
             while self._played != games:
                 try:
-                    await self._visit(games)
+                    await self._connect_and_play(games)
                 except (ConnectionLost, Refused) as error:
                     if self.online:
                         give_up_at, delay_s = time.monotonic() + self.retry_s, _FIRST_DELAY_S
@@ -98,7 +98,7 @@ class Client:
                     delay_s = min(2 * delay_s, _MAX_DELAY_S)
         finally:
             self.online = False
-            await self._stand_up()
+            await self._leave_seat()
 
     @staticmethod
     def _may_pass(error: ConnectionLost | Refused) -> bool:
@@ -114,7 +114,7 @@ class Client:
         self._is_prepared = True
         return True
 
-    async def _visit(self, games: int | None) -> None:
+    async def _connect_and_play(self, games: int | None) -> None:
         await self._prepare()
         async with await Connection.open(
             self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls
@@ -223,20 +223,20 @@ class Client:
             elif event["event"] == "end":
                 await self._finish(event)
         elif event["event"] == "start":
-            await self._stand_up()
+            await self._leave_seat()
             self._seat, self._is_prepared = Seat(self.bot, event, connection), False
             self.on_start(self._seat.table)
 
     async def _finish(self, end: Message) -> None:
         seat = self._seat
         assert seat
-        await self._stand_up()
+        await self._leave_seat()
         self._played += 1
         self.on_end(Result(seat.table, end["result"], end["reason"], end["message"]))
         if seat.fault:
             raise seat.fault
 
-    async def _stand_up(self) -> None:
+    async def _leave_seat(self) -> None:
         seat, self._seat = self._seat, None
         if seat:
             await seat.close()

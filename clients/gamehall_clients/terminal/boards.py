@@ -1,4 +1,4 @@
-"""Draws boards. A game gets its own drawing with one entry in `RENDERERS`."""
+"""Draws boards. A game gets its own drawing with one row in `RENDERERS`."""
 
 from collections.abc import Callable
 from typing import Final

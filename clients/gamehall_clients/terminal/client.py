@@ -6,9 +6,9 @@ from collections.abc import Callable, Coroutine
 from typing import Final, NamedTuple, Protocol
 
 from gamehall_clients.sdk.dial import ClientError, dial
+from gamehall_clients.terminal.activity import Activity
 from gamehall_clients.terminal.commands import COMMANDS, help_text, split
 from gamehall_clients.terminal.messages import MAX_MESSAGE_BYTES, Message, read_message, without_controls
-from gamehall_clients.terminal.visit import Visit
 from gamehall_proto.names import split_token
 
 RESPONSE_TIMEOUT_S: Final = 60
@@ -34,7 +34,7 @@ class _Request(NamedTuple):
 
 class Client:
     def __init__(self, writer: asyncio.StreamWriter, console: Console, auto: bool) -> None:
-        self.visit = Visit()
+        self.activity = Activity()
         self.refusals = 0
         self._writer = writer
         self._console = console
@@ -50,8 +50,8 @@ class Client:
         elif word in COMMANDS:
             if word == "login" and self._auto and len(argument.split()) == 1:
                 argument += " AUTO"
-            elif word == "unobserve" and not argument and self.visit.observing:
-                argument = self.visit.observing.id
+            elif word == "unobserve" and not argument and self.activity.observing:
+                argument = self.activity.observing.id
             await self.ask(word, argument)
         elif word:
             self._refuse(f"there is no command {without_controls(split_token(word)[0])[:40]}; try help")
@@ -79,7 +79,7 @@ class Client:
             if message.event == "bye":
                 raise ClientError(f"the hall closed the connection: {message['Reason']}")
             if message.event:
-                self._show(self.visit.event(message))
+                self._show(self.activity.event(message))
             elif self._pending:
                 request = self._pending.popleft()
                 self._answer(request, message)
@@ -89,7 +89,7 @@ class Client:
 
     def _answer(self, request: _Request, message: Message) -> None:
         if not request.quiet:
-            self._show(self.visit.response(request.word, request.argument, message))
+            self._show(self.activity.response(request.word, request.argument, message))
             if not message.ok:
                 self._refuse(message["Reason"])
         if not request.response.done():
@@ -104,7 +104,7 @@ class Client:
         self._console.complain(f"Error: {reason}")
 
 
-async def visit_hall(host: str, port: int, console: Console, *, name: str | None, auto: bool) -> int:
+async def run_session(host: str, port: int, console: Console, *, name: str | None, auto: bool) -> int:
     """Stay until the user leaves, and return how many commands were refused."""
     reader, writer = await asyncio.open_connection(sock=dial(host, port), limit=MAX_MESSAGE_BYTES)
     client = Client(writer, console, auto)

@@ -1,4 +1,4 @@
-"""Remembers typed commands from one visit to the next."""
+"""Remembers typed commands from one run to the next."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -15,15 +15,15 @@ class Pipe:
         click.echo(text, err=True)
 
     async def drive(self, client: Client) -> None:
-        visit = client.visit
+        activity = client.activity
         while (line := await read_line()) is not None:
             word, _ = split(line)
             if word == "exit":
                 return
             if word in COMMANDS and COMMANDS[word].needs_turn:
-                await client.until(lambda: visit.my_turn or not (visit.playing or visit.expects_game))
+                await client.until(lambda: activity.my_turn or not (activity.playing or activity.expects_game))
             await client.perform(line)
         # Leaving now would forfeit a game that the opponent's next move may end.
-        game = visit.playing
-        await client.until(lambda: game is None or visit.playing is not game or visit.my_turn)
-        await client.until(lambda: visit.observing is None or visit.playing is not None)
+        game = activity.playing
+        await client.until(lambda: game is None or activity.playing is not game or activity.my_turn)
+        await client.until(lambda: activity.observing is None or activity.playing is not None)

@@ -26,13 +26,13 @@ class Prompt:
 
     async def drive(self, client: Client) -> None:
         session: PromptSession[str] = PromptSession(
-            lambda: f"{client.visit.name}> ",
+            lambda: f"{client.activity.name}> ",
             history=self._history,
             completer=_HallCompleter(client),
             complete_while_typing=False,
             reserve_space_for_menu=4,
         )
-        self.show("Type help for the commands." if client.visit.name else "Begin with: login NAME. Or type help.")
+        self.show("Type help for the commands." if client.activity.name else "Begin with: login NAME. Or type help.")
         with patch_stdout(raw=True):
             while True:
                 try:
@@ -67,16 +67,16 @@ class _HallCompleter(Completer):
 
     async def _choices(self, words: list[str]) -> dict[str, str]:
         """What can follow those words, each with a note."""
-        visit = self._client.visit
+        activity = self._client.activity
         match words:
             case []:
                 return {word: command.purpose for word, command in COMMANDS.items()}
             case ["play"]:
                 players = (await self._client.ask("who", quiet=True)).all("Player")
-                return {player: "" for player in players if player != visit.name}
+                return {player: "" for player in players if player != activity.name}
             case ["observe"]:
                 listings = (await self._client.ask("games", quiet=True)).all("Game")
                 return {game: note for game, _, note in (listing.partition(" ") for listing in listings)}
-            case ["unobserve"] if visit.observing:
-                return {visit.observing.id: visit.observing.kind}
+            case ["unobserve"] if activity.observing:
+                return {activity.observing.id: activity.observing.kind}
         return {}

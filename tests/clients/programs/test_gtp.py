@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from gamehall_clients import Client, ClientError
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.players.chance import rng
 from gamehall_clients.programs.engines import PROTOCOLS
 from gamehall_clients.programs.engines.bridge import Bridge

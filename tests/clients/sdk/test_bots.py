@@ -11,7 +11,7 @@ import pytest
 
 from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
 from gamehall_clients.load import Plan, run_load
-from gamehall_clients.players import built_in
+from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.api import Api
 from tests.support.halls import GAMEHALL, LONG_CORRAL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
 
@@ -238,9 +238,9 @@ def test_a_bot_names_a_port_that_is_closed_or_speaks_another_protocol(hall):
 
 
 @pytest.mark.parametrize("game", ["tictactoe", "corral"])
-@pytest.mark.parametrize(("protocol", "door"), [("json", "json_lines"), ("text", "text")])
-def test_a_load_plays_each_game_on_each_lobby_protocol(halls, game, protocol, door):
-    port, stop = halls.serve({"referees": 1}).port(door), Event()
+@pytest.mark.parametrize(("protocol", "port_name"), [("json", "json_lines"), ("text", "text")])
+def test_a_load_plays_each_game_on_each_lobby_protocol(halls, game, protocol, port_name):
+    port, stop = halls.serve({"referees": 1}).port(port_name), Event()
     plan = Plan(game=game, protocol=protocol, port=port, bots=10, think_ms=0, ramp_s=0, duration_s=PATIENCE_S)
     summary = run_load(plan, lambda summary: (summary.games >= 30 or summary.errors) and stop.set(), stop)
     assert summary.error_examples == {}

@@ -49,7 +49,7 @@ def test_gnugo_loads_a_go_game(sqlite):
     )
 
 
-def test_mixed_games_export_as_json_lines_with_packed_actions_spelt_out(sqlite):
+def test_mixed_games_export_as_json_lines_with_packed_actions_decoded(sqlite):
     illegal = LEAVE, 5, parting("illegal_action", "no", bytes([1, 255, 3]))
     sqlite.store(result(1, moves=[b"e2:e4"], packed=True), result(2, "corral", [], packed=True, last=illegal))
     corral, chess = map(json.loads, run(sqlite, "games", "export").stdout.splitlines())

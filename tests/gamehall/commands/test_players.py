@@ -34,7 +34,7 @@ def tokens(hall):
     (roster := hall.folder / "canvas.csv").write_text(CANVAS.replace("AI 1 and AI 2", "=1+1"), "utf-8")
     run(hall, "players", "import", roster, "--tokens", file := hall.folder / "tokens.csv")
     assert run(hall, "tournament", "create", "--game=tictactoe", "alee", "zray") == "1\n"
-    issued = {name: entry["token"] for name, entry in read_tokens(file).items()}
+    issued = {name: row["token"] for name, row in read_tokens(file).items()}
     with closing(Player(hall, "alee", issued["alee"])), closing(Player(hall, "zray", issued["zray"])) as loser:
         run(hall, "tournament", "start", 1)
         loser.next(event="start")
@@ -187,7 +187,7 @@ def test_a_removed_player_is_listed_as_such_and_stays_out_when_the_roster_is_imp
     assert "not registered" in run(hall, "players", "remove", "nobody", "--tokens", file, status=1)
     assert run(hall, "players", "import", roster, "--tokens", file).startswith("1 of 2")
     assert read_tokens(file) == {"cy": before["cy"]}
-    assert [accepts(hall, entry) for entry in before.values()] == [True, False]
+    assert [accepts(hall, row) for row in before.values()] == [True, False]
     assert listed() == {"cy": ("Cy [red]Orr", False), "di": ("", True)}
     assert "Cy [red]Orr" in run(hall, "players", "list")
 

@@ -29,7 +29,7 @@ def test_importing_again_keeps_tokens_and_a_reissue_replaces_one(hall, tmp_path)
     assert first.items() < read_tokens(file).items()
     run(hall, "players", "reissue", "ANN", "--tokens", file)
     assert "not registered" in run(hall, "players", "reissue", "eve", "--tokens", file, status=1)
-    assert [accepts(hall, entry) for entry in [first["ann"], *read_tokens(file).values()]] == [False, True, True, True]
+    assert [accepts(hall, row) for row in [first["ann"], *read_tokens(file).values()]] == [False, True, True, True]
     assert run(hall, "players", "import", roster, "--tokens", tmp_path / "other.csv").startswith("0 of 3")
     assert not read_tokens(tmp_path / "other.csv")
     assert "left alone" in run(hall, "players", "import", roster, "--tokens", roster, status=1)
@@ -73,7 +73,7 @@ def test_names_stay_text_in_the_tables_and_the_export(hall, format_):
 def test_a_result_set_by_hand_shows_in_the_table_the_exports_the_game_and_the_ratings(hall, tmp_path):
     (roster := tmp_path / "roster.csv").write_text("kim\nlee\n")
     run(hall, "players", "import", roster, "--tokens", file := tmp_path / "tokens.csv")
-    tokens = {name: entry["token"] for name, entry in read_tokens(file).items()}
+    tokens = {name: row["token"] for name, row in read_tokens(file).items()}
     number = int(run(hall, "tournament", "create", "--game=tictactoe", "--roster", roster))
     with closing(Player(hall, "kim", tokens["kim"])) as kim, closing(Player(hall, "lee", tokens["lee"])):
         assert "Here now (2): kim, lee" in run(hall, "tournament", "check-in", number)

@@ -6,7 +6,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamehall_clients.relay.passages import PROTOCOLS
+from gamehall_clients.relay.forwarders import PROTOCOLS
 from tests.system.fuzz.inputs import among, cuts, pieces, spoilt
 from tests.system.fuzz.messages import MESSAGES
 

@@ -19,7 +19,7 @@ Tap = Callable[[bytes], None]
 """Hears all that one side sends, and then nothing, for its close."""
 
 
-class Passage:
+class Forwarder:
     def __init__(self, client: End, hall: End) -> None:
         self._client = client
         self._hall = hall
@@ -78,7 +78,7 @@ class _WholeLines:
         return held
 
 
-class _GoPassage(Passage):
+class _GoForwarder(Forwarder):
     """Players take each `recv` for one message, so this undoes whatever the network has split or joined."""
 
     def __init__(self, client: End, hall: End) -> None:
@@ -95,7 +95,7 @@ class _GoPassage(Passage):
                 self._quiet_until = time.monotonic() + _GO_PAUSE_S
 
 
-class _BattlePassage(Passage):
+class _BattleForwarder(Forwarder):
     """The hall cannot dial a client behind a relay. So it is asked for one connection, and the relay dials."""
 
     def __init__(self, client: End, hall: End) -> None:
@@ -158,11 +158,11 @@ class _BattlePassage(Passage):
         raise ClientError(cause)
 
 
-PROTOCOLS: Final[Mapping[str, type[Passage]]] = {
-    "corral": Passage,
-    "text": Passage,
-    "chess": Passage,
-    "go": _GoPassage,
-    "battle": _BattlePassage,
-    "json_lines": Passage,
+PROTOCOLS: Final[Mapping[str, type[Forwarder]]] = {
+    "corral": Forwarder,
+    "text": Forwarder,
+    "chess": Forwarder,
+    "go": _GoForwarder,
+    "battle": _BattleForwarder,
+    "json_lines": Forwarder,
 }

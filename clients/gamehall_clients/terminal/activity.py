@@ -18,7 +18,7 @@ class Game:
     seat: str = ""
 
 
-class Visit:
+class Activity:
     def __init__(self) -> None:
         self.name = ""
         self.automatic = False

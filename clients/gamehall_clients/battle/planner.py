@@ -27,7 +27,7 @@ _MAX_BASES: Final = 16
 _SAFE_STEPS: Final = 4
 
 
-class General:
+class Planner:
     """Plays one seat of one game."""
 
     def __init__(self) -> None:
