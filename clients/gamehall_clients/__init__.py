@@ -2,8 +2,9 @@
 
 from gamehall_clients.sdk.bots import Bot, Resign, Result, Table, Turn, per_game
 from gamehall_clients.sdk.client import Client, play
-from gamehall_clients.sdk.connection import Connection, ConnectionLost, Refused
+from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.json_stream import ConnectionLost, Refused
 
 __all__ = [
     "Bot",

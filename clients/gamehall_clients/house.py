@@ -14,8 +14,9 @@ from typing import Any, Final
 from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name
 from gamehall_clients.sdk.bots import Bot, PerGame, Turn
 from gamehall_clients.sdk.client import Client
-from gamehall_clients.sdk.connection import Connection, ConnectionLost, Refused
+from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.json_stream import ConnectionLost, Refused
 
 ASK_FOR_GAMES_EVERY_S: Final = 30
 _MIN_SPARE: Final = 2

@@ -8,14 +8,17 @@ import click
 from gamehall.options.dialect import dialect_option
 from gamehall.options.hall import Hall, host_option, port_option, takes_hall
 from gamehall.stopping import run_until_stopped
-from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
+from gamehall_clients.relay import Relay, Tracer
 from gamehall_clients.relay.relay import HOST
 from gamehall_proto.corral import Dialect
 from gamehall_proto.names import check_name
+from gamehall_proto.protocols import PROTOCOLS
+
+_SWITCHABLE = [name for name, protocol in PROTOCOLS.items() if protocol.switchable]
 
 
 @click.command(context_settings={"show_default": True})
-@click.argument("protocol", type=click.Choice(list(PROTOCOLS), case_sensitive=False))
+@click.argument("protocol", type=click.Choice(_SWITCHABLE, case_sensitive=False))
 @click.option("--name", required=True, help="The name to play under.")
 @click.option("--token", default="", envvar="HALL_TOKEN", show_envvar=True, help="The token of a registered name.")
 @click.option("--listen", type=click.IntRange(0, 65535), default=0, metavar="PORT", help="For your client; 0 for any.")

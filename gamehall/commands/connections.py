@@ -4,7 +4,6 @@ import json
 import os
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
 import click
 
@@ -53,4 +52,4 @@ def _ask(api: Api, name: str, token: str) -> Any:
 
 
 def _ask_as_admin(api: Api, name: str) -> Any:
-    return api.get(f"/api/connections?{urlencode({'name': name})}")
+    return api.get("/api/connections", name=name)

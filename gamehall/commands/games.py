@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Final
@@ -12,9 +13,10 @@ import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.options.records import Ask, pages, takes_record
+from gamehall.options.records import Ask, takes_record
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Unavailable
+from gamehall_clients.sdk.paging import items, pages
 from gamehall_clients.terminal.boards import RENDERERS
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
@@ -77,7 +79,7 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
 @takes_record
 def show(ask: Ask, number: int, boards: bool) -> None:
     """Replay a game, and say how it ended."""
-    for game in pages(ask, "replay", "start", game=number):
+    for game in pages(partial(ask, "replay", game=number), "steps", "start"):
         for step in game["steps"]:
             for line in _describe_step(game, step) if step["step"] else _heading(game):
                 click.echo(fully_escaped(line))
@@ -114,8 +116,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
 
 
 def _matching(ask: Ask, filters: dict[str, Any]) -> Iterator[Any]:
-    for page in pages(ask, "games", "cursor", limit=_PAGE, **filters):
-        yield from page["games"]
+    return items(partial(ask, "games", limit=_PAGE, **filters), "games", "cursor")
 
 
 def _kind_that_exports(format: str) -> str:

@@ -5,9 +5,10 @@ import click
 
 from gamehall.local.child import role_command
 from gamehall.options.settings import child_environment, takes_settings
-from gamehall_bus.config.settings import PORT_OFFSETS, Settings
+from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_gateway.process import pool
+from gamehall_proto.protocols import PROTOCOLS
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def command(settings: Settings) -> None:
 
 def who_can_connect(settings: Settings) -> str:
     """Under Compose, where the address that the gateway listens on does not tell."""
-    games = any(settings.is_exposed(protocol) for protocol in PORT_OFFSETS if protocol != "web")
+    games = any(settings.is_exposed(protocol) for protocol in PROTOCOLS if protocol != "web")
     web = settings.is_exposed("web")
     if games and web:
         return "other machines can connect"

@@ -1,12 +1,14 @@
 """`gamehall ratings`."""
 
 import json
+from functools import partial
 
 import click
 from rich.console import Console
 from rich.table import Column, Table
 
-from gamehall.options.records import Ask, pages, takes_record
+from gamehall.options.records import Ask, takes_record
+from gamehall_clients.sdk.paging import items
 from gamehall_proto.escapes import fully_escaped
 
 
@@ -19,7 +21,7 @@ def command(ask: Ask, kind: str | None, as_json: bool) -> None:
 
     Skill is an estimate, with its uncertainty. The rating is the skill less three times that uncertainty.
     """
-    rows = [row for page in pages(ask, "ratings", "page", kind=kind) for row in page["ratings"]]
+    rows = list(items(partial(ask, "ratings", kind=kind), "ratings"))
     if as_json:
         click.echo("".join(f"{json.dumps(row)}\n" for row in rows), nl=False)
     elif not rows:

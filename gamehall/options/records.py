@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Final
-from urllib.parse import urlencode
 
 import click
 
@@ -42,16 +41,8 @@ def takes_record(command: Callable[..., None]) -> Callable[..., None]:
     return with_record
 
 
-def pages(ask: Ask, method: str, cursor: str, **arguments: Any) -> Iterator[Any]:
-    """Every page of an answer. `cursor` names the argument that takes a page's `more`."""
-    yield (page := ask(method, **arguments))
-    while page["more"]:
-        yield (page := ask(method, **arguments, **{cursor: page["more"]}))
-
-
 def _get(api: Api, method: str, game: int = 0, **arguments: Any) -> Any:
-    query = urlencode({name: value for name, value in arguments.items() if value}, errors="replace")
-    return api.get(f"{_PATHS[method].format(game)}?{query}")
+    return api.get(_PATHS[method].format(game), **arguments)
 
 
 def _from_database(url: str, data_dir: Path) -> Ask:

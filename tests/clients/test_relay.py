@@ -9,8 +9,9 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing
 import pytest
 
 from gamehall_clients import ClientError
-from gamehall_clients.relay import PROTOCOLS, Relay, Tracer
+from gamehall_clients.relay import Relay, Tracer
 from gamehall_clients.relay.end import End
+from gamehall_proto.protocols import PROTOCOLS
 from tests.support.halls import PATIENCE_S
 
 TOKEN = "s3cret-T0ken_of_ann"
@@ -62,7 +63,7 @@ def traced(protocol, *conversation):
     return run(trace())
 
 
-@pytest.mark.parametrize("protocol", ["corral", "text", "chess", "json_lines"])
+@pytest.mark.parametrize("protocol", ["corral", "text", "chess", "json_lines", "unheard_of"])
 def test_bytes_pass_unchanged_and_a_client_that_closes_its_half_is_still_answered(protocol):
     noise = random.Random(1).randbytes(300_000)
 
@@ -194,7 +195,7 @@ def test_a_trace_shows_no_token(protocol, conversation):
     assert "s3cret" not in shown
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize("protocol", [*PROTOCOLS, "unheard_of"])
 def test_any_bytes_are_traced_in_short_lines_without_control_characters(protocol):
     rng = random.Random(2)
     noise = [rng.choice([b"<", b">"]) + rng.randbytes(rng.randrange(1, 99)) for _ in range(200)]

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pydantic import ValidationError
 
 from gamehall_proto.corral import Dialect
+from gamehall_proto.validation import explain
 
 _SECTION = "corral_wire."
 _VARIABLE_PREFIX = "GAMEHALL_CORRAL_WIRE__"
@@ -30,5 +31,4 @@ def read_dialect(assignments: Iterable[str], environment: Mapping[str, str]) -> 
     try:
         return Dialect.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise ValueError(f"{first['loc'][0]}: {first['msg']}" if first["loc"] else str(first["ctx"]["error"])) from None
+        raise ValueError(explain(error)) from None

@@ -12,8 +12,8 @@ from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.tally import Tally
 from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.bots import Decide, Table, Turn
-from gamehall_clients.sdk.connection import MAX_LINE_BYTES
 from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.sdk.json_stream import MAX_LINE_BYTES, encode_hello, encode_request
 
 _MISREADINGS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 """What a message of the wrong shape raises. To check each one first would take time from the bots."""
@@ -114,10 +114,10 @@ class JsonBot(_LobbyBot):
         self._endings_file = plan.endings_file
 
     def greeting(self) -> bytes:
-        return _line(do="hello", version=1) + _line(do="login", name=self._name, auto=self._game)
+        return encode_hello() + encode_request("login", name=self._name, auto=self._game)
 
     def encode_move(self, action: Any) -> bytes:
-        return _line(do="move", game=self._table.game, position=self._position, action=action)
+        return encode_request("move", game=self._table.game, position=self._position, action=action)
 
     def hear(self, message: bytes, now: float) -> None:
         match fields := json.loads(message):
@@ -156,7 +156,3 @@ class TextBot(_LobbyBot):
             self._ended(headers["Result"], headers["Reason"])
         elif first == "EVENT bye" or first.endswith("ERROR"):
             self.fail("error_message", headers["Reason"])
-
-
-def _line(**fields: Any) -> bytes:
-    return json.dumps(fields).encode() + b"\n"

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Final
 
 from gamehall_clients.relay.end import End
@@ -158,11 +158,5 @@ class _BattleForwarder(Forwarder):
         raise ClientError(cause)
 
 
-PROTOCOLS: Final[Mapping[str, type[Forwarder]]] = {
-    "corral": Forwarder,
-    "text": Forwarder,
-    "chess": Forwarder,
-    "go": _GoForwarder,
-    "battle": _BattleForwarder,
-    "json_lines": Forwarder,
-}
+def forwarder(protocol: str, client: End, hall: End) -> Forwarder:
+    return {"go": _GoForwarder, "battle": _BattleForwarder}.get(protocol, Forwarder)(client, hall)

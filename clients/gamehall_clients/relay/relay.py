@@ -9,11 +9,11 @@ from typing import Final
 
 from gamehall_clients.connection_log import describe
 from gamehall_clients.relay.end import End
-from gamehall_clients.relay.forwarders import PROTOCOLS
+from gamehall_clients.relay.forwarders import forwarder
 from gamehall_clients.relay.hall import Hall
 from gamehall_clients.relay.trace import Trace, Tracer, harmless
-from gamehall_clients.sdk.connection import Message
 from gamehall_clients.sdk.dial import ClientError, cause_of
+from gamehall_clients.sdk.json_stream import Message
 
 HOST: Final = "127.0.0.1"
 """Whoever reaches the port plays under the name, so it is never open to other machines."""
@@ -110,7 +110,7 @@ class Relay:
         taps = (trace.from_client, trace.from_hall) if trace else (_ignore, _ignore)
         with closing(client), closing(hall):
             try:
-                await PROTOCOLS[self._protocol](client, hall).run(*taps)
+                await forwarder(self._protocol, client, hall).run(*taps)
             except ClientError as error:
                 self._warn(str(error))
         if trace:
@@ -123,7 +123,7 @@ class Relay:
             for _ in range(_LOG_TRIES):
                 await asyncio.sleep(_LOG_EVERY_S)
                 connections = await self._hall.connections()
-                logged = next((logged for logged in connections if logged["connection"] == welcome["connection"]), None)
+                logged = next((each for each in connections if each["connection"] == welcome["connection"]), None)
                 if logged and logged["closed_at"]:
                     trace.conclude(f"The hall's account:\n{describe(logged)}")
                     return

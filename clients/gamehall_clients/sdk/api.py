@@ -4,10 +4,13 @@ import json
 import ssl
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, IncompleteRead, responses
 from typing import Any, Final
+from urllib.parse import urlencode
 
+from gamehall_clients.sdk import paging
 from gamehall_clients.sdk.dial import ClientError, cause_of, dial
 
 _MAX_ANSWER_BYTES: Final = 64 << 20
@@ -37,19 +40,14 @@ class Api:
     tls: ssl.SSLContext | None = None
     timeout_s: float = 60
 
-    def get(self, path: str) -> Any:
-        return self._request("GET", path, None)
+    def get(self, path: str, **query: Any) -> Any:
+        """Empty values are left out of the query."""
+        encoded = urlencode({name: value for name, value in query.items() if value}, errors="replace")
+        return self._request("GET", f"{path}?{encoded}" if encoded else path, None)
 
     def get_all(self, path: str, key: str) -> list[Any]:
         """The items under `key`, from every page of a list."""
-        items, page = [], 1
-        while page:
-            answer = self.get(f"{path}?page={page}")
-            if not isinstance(answer.get(key), list) or answer.get("more", 0) not in (None, page + 1):
-                raise self.not_a_hall()
-            items += answer[key]
-            page = answer["more"]
-        return items
+        return list(paging.items(partial(self.get, path), key))
 
     def post(self, path: str, body: Any = None) -> Any:
         # Escaped, a full roster of names in another script would not fit in a body.

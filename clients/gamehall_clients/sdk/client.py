@@ -11,15 +11,8 @@ from functools import partial
 from typing import Any, Final
 
 from gamehall_clients.sdk.bots import Bot, PerGame, Result, Table
-from gamehall_clients.sdk.connection import (
-    DEFAULT_HEARTBEAT_S,
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    Connection,
-    ConnectionLost,
-    Message,
-    Refused,
-)
+from gamehall_clients.sdk.connection import DEFAULT_HEARTBEAT_S, DEFAULT_HOST, DEFAULT_PORT, Connection
+from gamehall_clients.sdk.json_stream import ConnectionLost, Message, Refused
 from gamehall_clients.sdk.seat import Seat
 from gamehall_proto.names import split_token
 

@@ -6,35 +6,23 @@ import ssl
 from collections import deque
 from typing import Any, Final, Self
 
-from gamehall_clients.sdk.dial import ClientError, cause_of
+from gamehall_clients.sdk.dial import cause_of
+from gamehall_clients.sdk.json_stream import (
+    MISREADINGS,
+    ConnectionLost,
+    JsonStream,
+    Message,
+    Refused,
+    cause_in,
+    encode_request,
+)
 from gamehall_proto.protocols import PROTOCOLS
 
 DEFAULT_HOST: Final = "127.0.0.1"
 DEFAULT_PORT: Final = PROTOCOLS["json_lines"].default_port
 DEFAULT_HEARTBEAT_S: Final = 5.0
-MAX_LINE_BYTES: Final = 4 << 20
 MAX_UNREAD_EVENTS: Final = 10_000
-_VERSION: Final = 1
-_CONNECT_TIMEOUT_S: Final = 10
 _MISSED_HEARTBEATS: Final = 3
-
-Message = dict[str, Any]
-
-
-class Refused(ClientError):
-    """The hall has turned a request down. `code` is the protocol's name for the cause."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
-class ConnectionLost(ClientError):
-    """The connection is gone, or never was. `code` is the hall's, if it said goodbye."""
-
-    def __init__(self, message: str, code: str = "") -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class Connection:
@@ -57,20 +45,9 @@ class Connection:
         tls: ssl.SSLContext | None = None,
     ) -> Self:
         """Connect, and say hello."""
-        try:
-            async with asyncio.timeout(_CONNECT_TIMEOUT_S):
-                reader, writer = await asyncio.open_connection(host, port, ssl=tls, limit=MAX_LINE_BYTES)
-        except OSError as error:
-            raise ConnectionLost(f"cannot connect to {host} port {port}: {cause_of(error)}") from None
-        except UnicodeError:
-            raise ClientError(f"{host!r} is not a host name") from None
-        connection = cls(reader, writer, _MISSED_HEARTBEATS * heartbeat_s)
-        try:
-            await connection.request("hello", version=_VERSION, heartbeat_s=heartbeat_s)
-        except BaseException:
-            connection.drop()
-            raise
-        return connection
+        silence_s = _MISSED_HEARTBEATS * heartbeat_s
+        stream = await JsonStream.open(host, port, tls, silence_s, heartbeat_s=heartbeat_s)
+        return cls(stream.reader, stream.writer, silence_s)
 
     async def request(self, command: str, /, **arguments: Any) -> Message:
         """The response. Raises `Refused` or `ConnectionLost`. Requests may overlap, and are answered in order."""
@@ -79,7 +56,7 @@ class Connection:
             assert self._loss
             raise self._loss
         if not response["ok"]:
-            raise Refused(response["error"], response["message"])
+            raise Refused(*cause_in(response))
         return response
 
     async def event(self) -> Message:
@@ -107,7 +84,7 @@ class Connection:
         self.leave()
 
     def _send(self, command: str, arguments: Message) -> asyncio.Future[Message | None]:
-        line = json.dumps({"do": command, **arguments}, allow_nan=False).encode() + b"\n"
+        line = encode_request(command, **arguments)
         response: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
         if self._loss:
             response.set_result(None)
@@ -128,13 +105,13 @@ class Connection:
             self._lose(ConnectionLost(f"the hall was silent for {silence_s:g} s"))
         except OSError as error:
             self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
-        except (ValueError, LookupError, TypeError, RecursionError, asyncio.LimitOverrunError):
+        except MISREADINGS:
             self._lose(ConnectionLost("that port does not speak the hall's JSON protocol"))
 
     def _take(self, message: Message) -> None:
         if "ok" in message:
-            if not (message["ok"] or (isinstance(message["error"], str) and isinstance(message["message"], str))):
-                raise TypeError("a refusal without a cause")
+            if not message["ok"]:
+                cause_in(message)  # Checked here, where a faulty message ends the connection.
             if not (response := self._responses.popleft()).cancelled():
                 response.set_result(message)
         elif message["event"] == "ping":

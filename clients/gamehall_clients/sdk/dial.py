@@ -6,7 +6,7 @@ import ssl
 
 from gamehall_proto.errors import ExplainedError
 
-_CONNECT_TIMEOUT_S = 10
+CONNECT_TIMEOUT_S = 10
 _NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG")
 _UNKNOWN_ISSUER = (18, 19, 20, 21)  # OpenSSL's codes for a chain that ends in no trusted certificate
 
@@ -17,7 +17,7 @@ class ClientError(ExplainedError):
 
 def dial(host: str, port: int, tls: ssl.SSLContext | None = None) -> socket.socket:
     try:
-        connection = socket.create_connection((host, port), _CONNECT_TIMEOUT_S)
+        connection = socket.create_connection((host, port), CONNECT_TIMEOUT_S)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if tls:
             connection = tls.wrap_socket(connection, server_hostname=host)

@@ -8,9 +8,10 @@ from copy import deepcopy
 from typing import Any, Final
 
 from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Resign, Table, ask
-from gamehall_clients.sdk.connection import Connection, ConnectionLost, Message, Refused
+from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.feed import INPUTS_PER_S, Feed
+from gamehall_clients.sdk.json_stream import ConnectionLost, Message, Refused
 
 _MAX_REASON_CHARACTERS: Final = 200
 _MAX_PACE_SHARE: Final = 0.2

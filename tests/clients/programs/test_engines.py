@@ -13,7 +13,7 @@ from gamehall_clients import Client, Connection
 from gamehall_clients.programs.engines import PROTOCOLS
 from gamehall_clients.programs.engines.bridge import Bridge
 from gamehall_clients.sdk.api import Api
-from gamehall_clients.sdk.connection import Refused
+from gamehall_clients.sdk.json_stream import Refused
 from tests.clients.programs.scripted import chess_turn, game
 from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
 

@@ -7,7 +7,7 @@ from gamehall_clients.sdk.api import Api, Unavailable
 @pytest.mark.parametrize("page", [b"{}", b'{"tables":3,"more":null}', b'{"tables":[]}', b'{"tables":[],"more":1}'])
 def test_a_page_that_is_no_list_or_would_never_end_is_not_taken_for_a_halls(scripted, page):
     port, _ = scripted(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(page), page))
-    with pytest.raises(ClientError, match="not the web port of a hall"):
+    with pytest.raises(ClientError, match="not a page of a hall's tables"):
         Api("127.0.0.1", port).get_all("/api/tables", "tables")
 
 

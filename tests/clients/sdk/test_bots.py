@@ -232,7 +232,7 @@ def test_a_bot_that_cannot_play_ends_with_a_line_that_says_why(tmp_path, port, s
 
 
 def test_a_bot_names_a_port_that_is_closed_or_speaks_another_protocol(hall):
-    for port, cause in [(hall.base_port + 8, "Connection refused"), (hall.port("text"), "JSON protocol")]:
+    for port, cause in [(hall.base_port + 8, "Connection refused"), (hall.port("text"), "not a hall's JSON port")]:
         [line] = gamehall("bot", "--game", "corral", "--port", port).stderr.splitlines()
         assert cause in line
 

@@ -4,8 +4,7 @@ import ssl
 import pytest
 import trustme
 
-from gamehall_clients import ClientError
-from gamehall_clients.sdk.connection import Connection, ConnectionLost
+from gamehall_clients import ClientError, Connection, ConnectionLost
 from gamehall_clients.sdk.pinning import pinned_to
 from tests.support.halls import gamehall
 

@@ -6,7 +6,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamehall_clients.relay.forwarders import PROTOCOLS
+from gamehall_clients.relay.forwarders import forwarder
 from tests.system.fuzz.inputs import among, cuts, pieces, spoilt
 from tests.system.fuzz.messages import MESSAGES
 
@@ -34,7 +34,7 @@ class Side:
 
 
 def carry(protocol, client, hall):
-    asyncio.run(PROTOCOLS[protocol](client, hall).run(lambda _: None, lambda _: None))
+    asyncio.run(forwarder(protocol, client, hall).run(lambda _: None, lambda _: None))
 
 
 def lines(messages):
