@@ -59,7 +59,7 @@ def march(player):
 
 
 def assert_in_step(world, players):
-    game, tick = world.only_table().play.game, players[0].tick
+    game, tick = world.only_game().play.game, players[0].tick
     world.run(0.2)
     while any(player.tick != game.ticks for player in players):
         assert game.ticks < tick + 50, "the players have fallen behind"
@@ -123,7 +123,7 @@ def test_a_dial_back_that_is_never_answered_costs_only_that_player_the_game():
     deaf.updates.address = ""
     world.run(5)
     assert deaf.commands.read() == b"error port 5000 did not answer the dial-back\nshut-down\n"
-    assert world.only_table().play.game.to_act == (0, 1)
+    assert world.only_game().play.game.to_act == (0, 1)
     assert_in_step(world, others)
 
 
@@ -143,7 +143,7 @@ def test_a_board_folded_from_changes_equals_the_full_view_also_after_a_referees_
     world.start_referee()
     world.run(3)
     assert_in_step(world, players)
-    assert inputs_in(world.only_table().entries) == 12
+    assert inputs_in(world.only_game().entries) == 12
     assert [player.news for player in players] == [["new-board"] * 2] * 2
 
 
@@ -183,7 +183,7 @@ def test_lines_that_mean_nothing_do_nothing():
     assert_in_step(world, players)
 
 
-def test_a_flood_of_clicks_fills_the_journal_no_faster_than_the_allowance():
+def test_a_flood_of_clicks_fills_the_journal_no_faster_than_the_rate_limit():
     world = hall()
     players = flooder, other = begin(world, 0, 0)
     _, x, y = flooder.home(0)
@@ -193,7 +193,7 @@ def test_a_flood_of_clicks_fills_the_journal_no_faster_than_the_allowance():
         world.run(0.05)
     assert other.tick - tick >= seconds * 10 - 1
     [journal] = world.with_role("gateway")[0].node.journals.by_game.values()
-    for entries in (journal.entries, world.only_table().entries):
+    for entries in (journal.entries, world.only_game().entries):
         assert seconds * INPUTS_PER_S <= inputs_in(entries) <= INPUT_BURST + seconds * INPUTS_PER_S
     assert_in_step(world, players)
 

@@ -36,7 +36,7 @@ def test_it_is_refused_however_it_is_cut_and_is_told_why(cut):
     page = speak(world, "text", request[:cut])
     page.send(request[cut:])
     assert b"does not speak HTTP" in page.read() and page.closed
-    assert [entry["reason"] for entry in log_of(world, UNNAMED)] == ["bad_request"]
+    assert [row["reason"] for row in log_of(world, UNNAMED)] == ["bad_request"]
 
 
 def test_it_is_refused_through_a_relay():
@@ -50,4 +50,4 @@ def test_a_name_may_begin_like_a_method(name):
     world = World.hall()
     speak(world, "chess", name.encode()).send(b"\n")
     world.run(0.1)
-    assert [entry["name"] for entry in log_of(world, name)] == [name]
+    assert [row["name"] for row in log_of(world, name)] == [name]

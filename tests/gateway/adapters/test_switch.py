@@ -120,7 +120,7 @@ def test_a_client_that_hangs_up_during_its_switch_frees_the_name(world):
     client.send(json.dumps({"do": "switch", "protocol": "chess", "name": "eve"}))
     client.connection.half_close()
     assert client.response()["ok"] and client.closed
-    assert [entry["reason"] for entry in log_of(world, "eve")] == ["disconnected"]
+    assert [row["reason"] for row in log_of(world, "eve")] == ["disconnected"]
 
 
 @pytest.mark.parametrize("protocol", ["corral", "text", "chess", "go", "battle"])

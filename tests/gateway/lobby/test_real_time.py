@@ -45,7 +45,7 @@ def spectator(world, start, gateway=0):
 
 
 def home_of(world, seat):
-    field = world.only_table().play.game.field
+    field = world.only_game().play.game.field
     return field.grid, int((field.owner == seat).argmax())
 
 
@@ -56,7 +56,7 @@ def march(world, player, seat):
 
 
 def assert_in_step(world, viewers):
-    game = world.only_table().play.game
+    game = world.only_game().play.game
     tick, views = game.ticks, [game.view(seat)["cells"] for _, seat in viewers]
     world.run(0.3)
     assert game.ticks > tick
@@ -65,7 +65,7 @@ def assert_in_step(world, viewers):
 
 def test_inputs_of_several_players_in_one_tick_all_count(world):
     players, _ = begin(world)
-    homes, game = [home_of(world, seat) for seat in (0, 1)], world.only_table().play.game
+    homes, game = [home_of(world, seat) for seat in (0, 1)], world.only_game().play.game
     for player, (grid, home), key in zip(players, homes, b"47", strict=True):
         player.send(json.dumps({"do": "move", "action": ["key", key, *grid.centre(home)]}))
     tick = game.ticks
@@ -84,14 +84,14 @@ def test_boards_stay_right_through_late_arrivals_a_referees_death_and_a_resume(w
     world.run(0.3)
     assert_in_step(world, [(ann, 0), *viewers])
 
-    played, tick, at_death = [], Battle.tick, world.only_table().play.game.ticks
+    played, tick, at_death = [], Battle.tick, world.only_game().play.game.ticks
     monkeypatch.setattr(Battle, "tick", lambda game: (played.append(game.ticks), tick(game)))
     march(world, bob, 1)
     world.with_role("referee")[0].kill()
     world.start_referee()
     world.run(3)
     assert played[0] >= at_death - TICKS_PER_SNAPSHOT - 1 > 0
-    assert world.only_table().play.numbers[1] == 6
+    assert world.only_game().play.numbers[1] == 6
     assert_in_step(world, [(ann, 0), *viewers])
 
     ann.connection.disconnect()
@@ -115,7 +115,7 @@ def test_what_may_not_be_seen_changes_no_byte_for_a_player_or_a_spectator(fog):
         clients.append(JsonClient.greet(world))
         clients[-1].send(json.dumps({"do": "resume", "token": starts[0]["token"]}))
         world.run(1)
-        assert bool(world.only_table().play.game.field.vectors[home]) == is_busy
+        assert bool(world.only_game().play.game.field.vectors[home]) == is_busy
         return [client.connection.unread for client in clients]
 
     quiet = streams(False)
@@ -129,7 +129,7 @@ def test_a_stored_battle_replays_without_fog_to_the_end_that_spectators_saw(worl
     monkeypatch.setattr(Referee, "settle", lambda node, result: (results.append(result), settle(node, result)))
     monkeypatch.setattr(stored_game, "STEPS_PER_PAGE", 30)
     (ann, bob), starts = begin(world, exploring=True, time_limit_s=9)
-    fan, game = spectator(world, starts[0]), world.only_table().play.game
+    fan, game = spectator(world, starts[0]), world.only_game().play.game
     march(world, ann, 0)
     world.run(6)
     if resigns:

@@ -1,4 +1,4 @@
-"""Lists that come in pages, or that keep only their latest entries."""
+"""Lists that come in pages, or that keep only their latest rows."""
 
 from datetime import UTC, datetime
 
@@ -38,7 +38,7 @@ def test_a_page_of_a_replay_has_1000_steps(steps, more):
     ],
     ids=["registered", "unnamed"],
 )
-def test_the_connection_log_drops_its_oldest_entry_only_beyond_the_limit(name, kept, visit):
+def test_the_connection_log_drops_its_oldest_row_only_beyond_the_limit(name, kept, visit):
     world = hall()
     for _ in range(kept):
         visit(world)

@@ -34,10 +34,10 @@ class Audit:
                 self._told(journal, ending)
             announce(journal, ending)
 
-        def on_settle(directory, listing, ending):
+        def on_settle(directory, live_game, ending):
             if not Ending.FromString(ending).void:
-                self._record(listing.game, Ending.FromString(ending))
-            settle(directory, listing, ending)
+                self._record(live_game.game, Ending.FromString(ending))
+            settle(directory, live_game, ending)
 
         self.world.on_crash = self._crashed
         with patch.object(Journal, "announce", on_announce), patch.object(Directory, "_settle", on_settle):
@@ -60,7 +60,7 @@ class Audit:
     def check_directory(self):
         """In a quiet hall, the directory is what the referees hold."""
         held = {(game, each.name) for each in self.world.with_role("referee") for game in each.node.games}
-        listed = {(game, listing.referee) for game, listing in self.world.matchmaker.node.directory.games.items()}
+        listed = {(game, each.referee) for game, each in self.world.matchmaker.node.directory.games.items()}
         assert held == listed
 
     def check_record(self):

@@ -259,10 +259,10 @@ class World:
     def with_role(self, role):
         return [process for process in self.processes if process.role == role]
 
-    def only_table(self):
-        """The table of the one game that is live."""
-        [table] = [table for referee in self.with_role("referee") for table in referee.node.by_epoch.values()]
-        return table
+    def only_game(self):
+        """The referee's `HostedGame` for the one game that is live."""
+        [game] = [game for referee in self.with_role("referee") for game in referee.node.by_epoch.values()]
+        return game
 
     @property
     def matchmaker(self):

@@ -15,6 +15,7 @@ from gamehall_proto.lobby_pb2 import Waiting
 
 MAX_LINE_BYTES: Final = 1024
 LOWEST_PORT: Final = 1024
+_KIND: Final = "battle"
 _SHUT_DOWN: Final = b"shut-down\n"
 
 
@@ -68,7 +69,7 @@ class BattleSession(Session):
             ticket=self.ticket,
             name=self._name,
             login=self.login.login if self.login else 0,
-            kind="battle",
+            kind=_KIND,
             packed=True,
             table=self._table,
             slot=self._slot,

@@ -16,6 +16,7 @@ from gamehall_proto.journal_pb2 import Ending
 
 log = logging.getLogger(__name__)
 
+_KIND: Final = "corral"
 
 # A client's phases. They are not an enum because looking up a member of one would add 1% to a move.
 _CONNECTED: Final = "connected"
@@ -88,9 +89,9 @@ class CorralSession(Session):
     def offer(self) -> Offer:
         if self.login:
             login, name = self.login[:2]
-            return Offer(ticket=self.ticket, name=name, login=login, kind="corral", accepts=["corral"], packed=True)
+            return Offer(ticket=self.ticket, name=name, login=login, kind=_KIND, accepts=[_KIND], packed=True)
         self._name = self._name or self.guest_name()
-        return Offer(ticket=self.ticket, name=self._name, kind="corral", packed=True)
+        return Offer(ticket=self.ticket, name=self._name, kind=_KIND, packed=True)
 
     def game_started(self, seat: Seat) -> None:
         self._phase = _STARTING
@@ -134,7 +135,7 @@ class CorralSession(Session):
             self._queue()
         else:
             timeout_s = self.host.settings.corral_wire.play_timeout_s
-            self._cheated("timeout", f"time-out: no play message within {timeout_s:g} s")
+            self._at_fault("timeout", f"time-out: no play message within {timeout_s:g} s")
 
     def _read(self) -> Steps:
         while self._unread:
@@ -149,7 +150,7 @@ class CorralSession(Session):
                 self._unread = unread[end:]
             except CorralError as error:
                 self._unread = unread
-                self._cheated("protocol_error", str(error))
+                self._at_fault("protocol_error", str(error))
                 return
 
     def _handle(self, kind: Kind, body: bytes) -> None:
@@ -209,9 +210,9 @@ class CorralSession(Session):
         self.clear_deadline()
         self.host.offer(self)
 
-    def _cheated(self, reason: str, text: str) -> None:
+    def _at_fault(self, reason: str, text: str) -> None:
         if self.login:
-            self.host.report_fault(self, "corral", text)
+            self.host.report_fault(self, _KIND, text)
         self._fail(reason, text)
 
     def _fail(self, reason: str, text: str) -> None:

@@ -95,7 +95,7 @@ class GoSession(Session):
         self.lost()
 
     def lost(self) -> None:
-        self._cheated("disconnected", f"dropped the connection{self._fragment()}")
+        self._at_fault("disconnected", f"dropped the connection{self._fragment()}")
 
     def offer(self) -> Offer:
         assert self.login
@@ -133,12 +133,12 @@ class GoSession(Session):
 
     def refused(self, code: str, detail: str) -> None:
         self._phase = Phase.THINKING
-        self._cheated(code, f"sent {quote(self._reply)}: {detail}")
+        self._at_fault(code, f"sent {quote(self._reply)}: {detail}")
 
     def game_ended(self, seat: Seat, ending: Ending) -> None:
         if ending.HasField("forfeited") and ending.forfeited == seat.index and ending.reason == "timeout":
             self.wire.write(_END_GAME)
-            self._cheated(ending.reason, ending.detail + self._fragment())
+            self._at_fault(ending.reason, ending.detail + self._fragment())
         elif self._phase is Phase.THINKING:
             options = json.loads(seat.journal.opening().options)
             allowed_s = options["move_timeout_s"] or options["clock_s"] or self.host.settings.go_wire.reply_timeout_s
@@ -156,7 +156,7 @@ class GoSession(Session):
             self._end_pause()
         else:
             request = {Phase.NAMING: "register", Phase.THINKING: "make-a-move", Phase.CONFIRMING: "end-game"}
-            self._cheated("timeout", f"time-out: no reply to {request[self._phase]}{self._fragment()}")
+            self._at_fault("timeout", f"time-out: no reply to {request[self._phase]}{self._fragment()}")
 
     def _read(self, data: bytes) -> Steps:
         """One step, since a second reply in a row is an error. An unfinished reply is read again from its start."""
@@ -167,7 +167,7 @@ class GoSession(Session):
                     return
                 self._handle(reply)
         except BadReply as error:
-            self._cheated("protocol_error", str(error))
+            self._at_fault("protocol_error", str(error))
 
     def _handle(self, reply: Reply) -> None:
         self._reply = reply.sent
@@ -225,7 +225,7 @@ class GoSession(Session):
     def _fragment(self) -> str:
         return f", having sent only {quote(self._replies.unread)}" if self._replies.unread else ""
 
-    def _cheated(self, reason: str, cause: str) -> None:
+    def _at_fault(self, reason: str, cause: str) -> None:
         if self.closed:
             return
         if reason != "disconnected":

@@ -72,9 +72,9 @@ class JsonSession(LobbySession):
             raise HallError("bad_request", f"not JSON: {error}") from None
         if not isinstance(fields, dict):
             raise HallError("bad_request", "a request is a JSON object")
-        if isinstance(mark := fields.pop("id", None), str | int):
-            request.id = mark
-        elif mark is not None:
+        if isinstance(request_id := fields.pop("id", None), str | int):
+            request.id = request_id
+        elif request_id is not None:
             raise HallError("bad_request", "id: give a string or an integer")
         if not isinstance(name := fields.pop("do", None), str):
             raise HallError("bad_request", 'a request names its command in "do"')

@@ -93,15 +93,6 @@ class Journals:
         self.by_epoch.clear()
         self.away.clear()
 
-    def _can_return(self, seat: Seat) -> bool:
-        """Whether the hall could give this seat back now. One that is no longer in play needs nothing."""
-        node, journal = self._node, seat.journal
-        if not seat.is_in_play():
-            return True
-        if not (journal.live and node.admits(registered=False)):
-            return False
-        return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
-
     def on_begin(self, link: Link, begin: Begin) -> None:
         opening, here, offers = Opening.FromString(begin.opening), self._node.name, self._offers
         game = opening.game
@@ -173,6 +164,30 @@ class Journals:
                 # The game may have been settled and released just before, and then nothing else would end this copy.
                 self._node.tell_matchmaker(journal.holding())
 
+    def on_release(self, _link: Link, release: Release) -> None:
+        if self._resumes.open:
+            self._resumes.repeat(release.game)
+        if release.tickets:
+            self._offers.call_off(release.tickets, Ending.FromString(release.ending))
+        if journal := self.by_game.get(release.game):
+            if not release.keep:
+                del self.by_game[release.game]
+            if journal.ending and journal.written_in == journal.epoch:
+                self._seal(journal)
+            else:
+                self._abandon(journal)
+            if journal.seats:
+                journal.announce(Ending.FromString(release.ending))
+
+    def _can_return(self, seat: Seat) -> bool:
+        """Whether the hall could give this seat back now. One that is no longer in play needs nothing."""
+        node, journal = self._node, seat.journal
+        if not seat.is_in_play():
+            return True
+        if not (journal.live and node.admits(registered=False)):
+            return False
+        return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
+
     def _reseat(self, journal: Journal, placement: Placement) -> None:
         """Give up the seats that have been resumed elsewhere, and take those resumed here."""
         for index, placed in enumerate(placement.seats):
@@ -190,21 +205,6 @@ class Journals:
                     seat.session, resume.session.seat = resume.session, seat
                 else:
                     self.keep_seat(seat)
-
-    def on_release(self, _link: Link, release: Release) -> None:
-        if self._resumes.open:
-            self._resumes.repeat(release.game)
-        if release.tickets:
-            self._offers.call_off(release.tickets, Ending.FromString(release.ending))
-        if journal := self.by_game.get(release.game):
-            if not release.keep:
-                del self.by_game[release.game]
-            if journal.ending and journal.written_in == journal.epoch:
-                self._seal(journal)
-            else:
-                self._abandon(journal)
-            if journal.seats:
-                journal.announce(Ending.FromString(release.ending))
 
     def _abandon(self, journal: Journal) -> None:
         if journal.link:

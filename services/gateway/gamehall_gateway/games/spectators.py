@@ -1,4 +1,4 @@
-"""A gateway's spectators. It follows each watched game from referee to referee, and fans its scenes out."""
+"""A gateway's spectators. It follows each watched game from referee to referee, and passes its scenes on."""
 
 import math
 from collections.abc import Callable, Container
@@ -44,11 +44,11 @@ class _WatchedGame:
     link: Link | None = None
     state: State | None = None
     latecomers: set[Spectator] = field(default_factory=set)
-    """Those who can make no sense of changes until they have seen the whole."""
+    """Those who have yet to see a whole view, and so cannot apply a partial one."""
     whole_asked_at: float = -math.inf
     partial: bool = False
     ending: bytes = b""
-    """Set if the game ended out of sight, while its referee is asked for the last scenes."""
+    """Set if the game ended while no referee was being followed, until its last scenes have been fetched."""
     comments: RateLimit = field(default_factory=lambda: RateLimit(COMMENTS_PER_S, 5 * COMMENTS_PER_S))
 
 
@@ -104,6 +104,30 @@ class Spectators:
             del self._lost[watched]
             self._locate(watched)
 
+    def on_scene(self, link: Link, scene: Scene) -> None:
+        watched = self._watching(link, scene.game)
+        if watched is None or watched.info is None or (scene.partial and watched.state is None):
+            return
+        # A scene meant for spectators who have since left can come just before the same one for these.
+        if watched.state and scene.position <= watched.state.position and (scene.partial or not watched.partial):
+            return
+        watched.state, watched.partial = State(watched.info, scene.position, scene.state), scene.partial
+        if not scene.partial:
+            watched.latecomers.clear()
+        _fan_out(watched, watched.state, watched.latecomers)
+        self._ask_for_whole(watched)
+
+    def on_comment(self, link: Link, comment: Comment) -> None:
+        if watched := self._watching(link, comment.game):
+            _fan_out(watched, Remark(comment.game, comment.author, comment.text))
+
+    def on_watch_over(self, link: Link, over: WatchOver) -> None:
+        if watched := self._watching(link, over.game):
+            if over.ending:
+                self._end(watched, over.ending)
+            else:
+                self._lose(watched)
+
     def _ask_for_whole(self, watched: _WatchedGame) -> None:
         if watched.link and watched.latecomers and self._node.now >= watched.whole_asked_at + WHOLE_VIEW_INTERVAL_S:
             watched.whole_asked_at = self._node.now
@@ -145,30 +169,6 @@ class Spectators:
             self._lose(watched)
         else:
             self._end(watched, void("hall_fault", "the hall lost track of the game"))
-
-    def on_scene(self, link: Link, scene: Scene) -> None:
-        watched = self._watching(link, scene.game)
-        if watched is None or watched.info is None or (scene.partial and watched.state is None):
-            return
-        # A scene meant for spectators who have since left can come just before the same one for these.
-        if watched.state and scene.position <= watched.state.position and (scene.partial or not watched.partial):
-            return
-        watched.state, watched.partial = State(watched.info, scene.position, scene.state), scene.partial
-        if not scene.partial:
-            watched.latecomers.clear()
-        _fan_out(watched, watched.state, watched.latecomers)
-        self._ask_for_whole(watched)
-
-    def on_comment(self, link: Link, comment: Comment) -> None:
-        if watched := self._watching(link, comment.game):
-            _fan_out(watched, Remark(comment.game, comment.author, comment.text))
-
-    def on_watch_over(self, link: Link, over: WatchOver) -> None:
-        if watched := self._watching(link, over.game):
-            if over.ending:
-                self._end(watched, over.ending)
-            else:
-                self._lose(watched)
 
     def _watching(self, link: Link, game: int) -> _WatchedGame | None:
         watched = self.by_game.get(game)

@@ -28,7 +28,7 @@ class Request:
     command: str
     arguments: dict[str, Json] = field(default_factory=dict)
     id: Json = None
-    """The client's own mark, for the response to repeat."""
+    """Chosen by the client, for the response to repeat."""
 
 
 class Conversation(Session):

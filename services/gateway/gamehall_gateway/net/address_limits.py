@@ -42,7 +42,7 @@ class AddressLimits:
         return None
 
     def visitor(self, address: str, forwarded_for: str) -> bytes:
-        """Whose turn a request takes. `X-Forwarded-For` is believed only from an exempt address, as a proxy's is."""
+        """Who a request counts against. `X-Forwarded-For` is believed only from an exempt address, as a proxy's is."""
         if forwarded_for and self._origin(address) is None:
             with suppress(ValueError):
                 return _subscriber(_parsed(forwarded_for.rpartition(",")[2].strip()))

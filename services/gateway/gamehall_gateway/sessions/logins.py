@@ -107,12 +107,6 @@ class Logins:
         while self._unsent:
             matchmaker.send(self._unsent.popleft())
 
-    def _give(self, session: Session, login: Login) -> None:
-        session.login = login
-        self.sessions[login.login] = session
-        if login.house:
-            self.house[login.login], session.notes = session, None
-
     def on_muted(self, _link: Link, muted: Muted) -> None:
         self._muted = frozenset(muted.keys)
 
@@ -123,3 +117,9 @@ class Logins:
     def on_tournament_over(self, _link: Link, news: TournamentOver) -> None:
         if session := self.sessions.get(news.login):
             session.tournament_over(news)
+
+    def _give(self, session: Session, login: Login) -> None:
+        session.login = login
+        self.sessions[login.login] = session
+        if login.house:
+            self.house[login.login], session.notes = session, None

@@ -20,7 +20,7 @@ class Offers:
         self._issued = 0
         self.open: dict[int, Session] = {}
         self._repeated: set[int] = set()
-        """Those that were offered again on a new link, when a game may already have been on its way for them."""
+        """Tickets that were offered again on a new link, when a game may already have been on its way for them."""
 
     def issue(self) -> int:
         self._issued += 1
@@ -47,15 +47,15 @@ class Offers:
             self._node.tell_matchmaker(Withdrawal(ticket=ticket))
         return session
 
-    def renew(self, offers: Iterable[int]) -> None:
+    def renew(self, tickets: Iterable[int]) -> None:
         """Replace those of the tickets that are still open."""
-        for ticket in offers:
+        for ticket in tickets:
             if session := self.open.get(ticket):
                 self.offer(session)
 
-    def call_off(self, offers: Iterable[int], ending: Ending) -> None:
+    def call_off(self, tickets: Iterable[int], ending: Ending) -> None:
         """The game for which these tickets were used is void."""
-        for ticket in offers:
+        for ticket in tickets:
             if ticket in self.open:
                 self.take(ticket).game_failed(ending)
 
