@@ -14,7 +14,7 @@ from gamehall_gateway.net.backlog import FREE_WORK
 from gamehall_gateway.net.connections import FAREWELL_S, LINGER_S
 from gamehall_gateway.net.wire import Listener
 from gamehall_gateway.sessions.session import Session
-from gamehall_gateway.web.inflow import Inflow
+from gamehall_gateway.web.paced_input import PacedInput
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_proto.errors import HallError
 
@@ -98,7 +98,7 @@ class Sockets:
         if not _is_handshake(socket, request) or (transport := request.transport) is None:
             raise HallError("bad_request", "/ws takes only WebSocket connections; a proxy must pass the upgrade on")
         await socket.prepare(request)
-        transport.set_protocol(Inflow(transport, self._gateway.backlog, self._begin_turn))
+        transport.set_protocol(PacedInput(transport, self._gateway.backlog, self._begin_turn))
         wire = SocketWire(socket, transport, request.remote or "", self._gateway.settings.gateway.max_unsent_bytes)
         sender = asyncio.create_task(wire.send_all())
         self._senders.add(sender)

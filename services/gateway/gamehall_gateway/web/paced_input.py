@@ -15,7 +15,7 @@ _buffer: Final = memoryview(bytearray(READ_BYTES))
 """One serves every socket, since each read is copied out at once."""
 
 
-class Inflow(asyncio.BufferedProtocol):
+class PacedInput(asyncio.BufferedProtocol):
     """Takes the place of the transport's protocol, and passes everything on to it."""
 
     def __init__(self, transport: asyncio.Transport, backlog: Backlog, begin_turn: Callable[[], None]) -> None:
