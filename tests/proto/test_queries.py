@@ -37,7 +37,7 @@ def test_no_two_request_types_have_one_topic():
 
 
 def test_every_request_type_has_a_summary_of_one_line():
-    assert [each for each in REQUEST_TYPES if len((each.__doc__ or "").splitlines()) != 1] == []
+    assert [each for each in REQUEST_TYPES if len(each.summary().splitlines()) != 1] == []
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ SetByGateway: TypeAlias = Annotated[_Value, _SET_BY_GATEWAY]
 
 
 class MatchmakerRequest(BaseModel):
-    """One query. Its fields are the arguments, and the first line of its docstring is its summary in the HTTP API.
+    """One query. Its fields are the arguments, and its one-line docstring is its summary in the HTTP API.
 
         class Kick(MatchmakerRequest, topic="players.kick", access="admin"): ...
 
@@ -44,6 +44,10 @@ class MatchmakerRequest(BaseModel):
         if not topic or access is None or access not in get_args(Access):
             raise TypeError(f"{cls.__name__} needs a topic and an access level: {', '.join(get_args(Access))}")
         cls.topic, cls.access = topic, access
+
+    @classmethod
+    def summary(cls) -> str:
+        return cls.__doc__ or ""
 
     @classmethod
     def gateway_fields(cls) -> set[str]:

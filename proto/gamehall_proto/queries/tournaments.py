@@ -2,16 +2,19 @@
 
 import secrets
 import sys
-from typing import Annotated, Any, ClassVar, TypeAlias
+from typing import Annotated, Any, ClassVar, Final, TypeAlias
 
-from pydantic import Field, field_validator
+from pydantic import Field, GetPydanticSchema, field_validator
 
 from gamehall_proto.queries.base import MatchmakerRequest, Number, Paged, SetByGateway, Word
-from gamehall_proto.tournament import MAX_NOTE_CHARACTERS, Action
+from gamehall_proto.tournament import MAX_NOTE_CHARACTERS, Action, Spec
 
 Nonce: TypeAlias = Annotated[
     str, Field(min_length=1, max_length=64, description="A request that is repeated with it changes nothing more")
 ]
+_DESCRIBED_AS_SPEC: Final = GetPydanticSchema(
+    get_pydantic_json_schema=lambda _, describe: describe(Spec.__pydantic_core_schema__)
+)
 
 
 class AboutTournament(MatchmakerRequest, abstract=True):
@@ -32,8 +35,8 @@ class GetTournament(AboutTournament, topic="tournament", access="public"):
 class CreateTournament(MatchmakerRequest, topic="tournament.create", access="admin"):
     """Create a tournament."""
 
-    spec: dict[str, Any]
-    """A `Spec`. The matchmaker checks it, together with the game's options."""
+    spec: Annotated[dict[str, Any], _DESCRIBED_AS_SPEC]
+    """The matchmaker checks it, together with the game's options."""
     nonce: Nonce = Field(default_factory=secrets.token_hex)
 
 

@@ -12,9 +12,10 @@ from unittest.mock import Mock
 import pytest
 from aiohttp import web
 
-from gamehall_gateway.web import arguments
+from gamehall_gateway.web.arguments import read_arguments
 from gamehall_gateway.web.receiving import ALLOWANCE_BYTES, MAX_EXCESS_BYTES, Receiver
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.games import ListKinds
 from tests.gateway.web.visitors import Player, fetch, run_async, visit
 
 POST = b"POST /api/connections HTTP/1.1\r\nHost: localhost\r\n"
@@ -95,7 +96,7 @@ async def test_a_body_that_is_cut_short_is_freed_without_a_garbage_collection():
 
     async def answer(request):
         with suppress(HallError):
-            await arguments.read(request, arguments.Arguments)
+            await read_arguments(request, ListKinds)
         held.put_nowait((request.content.total_bytes, tracemalloc.get_traced_memory()[0]))
         return web.Response()
 

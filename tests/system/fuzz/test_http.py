@@ -10,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic_core import from_json, to_json
 
-from gamehall_gateway.web import api, arguments
+from gamehall_gateway.web.arguments import read_arguments
+from gamehall_gateway.web.routes import ROUTES
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.profiles import People
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.tournaments import CreateTournament, StartTournament
 from gamehall_proto.tournament import Spec
 from tests.support.entrants import hall, login
 from tests.support.halls import ROOT
@@ -62,12 +64,13 @@ _ARGUMENTS = {
     "token": st.just("0" * 32) | texts,
     "tournament": mostly(st.just(1), _small),
 }
-_ROUTES = [route[-2:] for route in (*api._PUBLIC, *api._PERSONAL)]
+_ROUTES = [(takes.topic, takes) for _, _, takes in ROUTES]
 
 
 def requests(*, of_record):
     def to(topic, takes):
-        fields = objects({name: _ARGUMENTS.get(name, _small) for name in takes.model_fields})
+        names = [name for name in takes.model_fields if name not in takes.gateway_fields()]
+        fields = objects({name: _ARGUMENTS.get(name, _small) for name in names})
         return st.tuples(st.just((topic, takes)), mostly(fields.map(as_json), spoilt(fields.map(as_json))))
 
     return st.one_of([to(*route) for route in _ROUTES if route[0].startswith("record.") == of_record])
@@ -76,7 +79,7 @@ def requests(*, of_record):
 def read(takes, body):
     """The arguments, as the matchmaker gets them."""
     request = SimpleNamespace(query={}, match_info={}, read=lambda: asyncio.sleep(0, body))
-    return from_json(to_json(asyncio.run(arguments.read(request, takes))))
+    return from_json(to_json(asyncio.run(read_arguments(request, takes))))
 
 
 def ask(world, topic, takes, body):
@@ -88,9 +91,9 @@ def ask(world, topic, takes, body):
 @given(specs())
 def test_a_tournament_is_refused_or_can_be_run_shown_and_read_back(spec):
     world = hall()
-    if ask(world, "tournament.create", arguments.NewTournament, as_json({"spec": spec})):
+    if ask(world, "tournament.create", CreateTournament, as_json({"spec": spec})):
         login(world, "ann"), login(world, "bob")
-        ask(world, "tournament.start", arguments.OneTournament, b'{"tournament":1}')
+        ask(world, "tournament.start", StartTournament, b'{"tournament":1}')
         world.run(1)
         shown = world.organise("tournament", tournament=1)["head"]["spec"]
         world.matchmaker.kill()

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.address_limits import AddressLimits
-from gamehall_gateway.web import api, arguments, files
+from gamehall_gateway.web import api, files
 from gamehall_gateway.web.app import make_app
-from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
+from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.worker import _is_the_halls_fault
@@ -25,11 +25,8 @@ from tests.system.fuzz.inputs import among, mostly, noise, numbers, spoilt, text
 from tests.system.simulation.world import ADMIN_TOKEN, World
 
 _ROUTES = [
-    *(("GET", path, takes) for path, _, takes in api._PUBLIC),
-    *((method.__name__.upper(), path, takes) for method, path, _, takes in api._PERSONAL),
-    ("GET", "/api/games/{game}/download", arguments.Export),
-    ("GET", "/renderers/{kind}.js", arguments.OneKind),
-    *(("GET", path, arguments.Arguments) for path in (*files.PAGES, "/static/{name}", "/api/hall", "/metrics", "/ws")),
+    *((each.method, each.path, each.arguments) for each in api.endpoints(Settings())),
+    *(("GET", path, None) for path in (*files.PAGES, "/static/{name}", "/api/openapi.json", "/metrics", "/ws")),
 ]
 _words = mostly(among("1", "chess", "ann", "js/main.js", "2026-01-02", "true"), texts | numbers.map(str))
 _parts = mostly(_words.map(lambda word: quote(word).encode()), noise | among(b"%", b"%ff", b"%00", b"%2f", b"..", b"+"))
@@ -47,7 +44,7 @@ _log.addFilter(_is_the_halls_fault)
 def heads(draw):
     method, path, takes = draw(among(*_ROUTES))
     target = re.sub(rb"{\w+}", lambda _: draw(_parts), path.encode())
-    keys = mostly(among(*takes.model_fields, "other").map(str.encode), _parts)
+    keys = mostly(among(*(takes.model_fields if takes else ()), "other").map(str.encode), _parts)
     target += b"?" + b"&".join(draw(st.lists(st.tuples(keys, _parts).map(b"=".join), max_size=2)))
     target = draw(mostly(st.just(target), spoilt(st.just(target))))
     return b"\r\n".join([b"%b %b HTTP/1.0" % (method.encode(), target), *draw(st.lists(_header, max_size=2))])
@@ -62,7 +59,8 @@ async def answers(world, requests):
     names = HostNames(Settings(web={"names": ["hall"]}), None)
     receiver = Receiver()
     sockets = Sockets(gateway.node, begin_turn, receiver)
-    app = make_app(Bridge(gateway.node, begin_turn), sockets, receiver, names, b"the metrics token")
+    matchmaker = MatchmakerClient(gateway.node, begin_turn)
+    app = make_app(gateway.node.settings, matchmaker, sockets, receiver, names, b"the metrics token")
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:
         return [await exchange(runner.server, head) for head in requests]

@@ -9,13 +9,13 @@ import pytest
 
 from gamehall_bus.config.settings import Settings
 from gamehall_games.catalog import load_game
-from gamehall_gateway.web.bridge import Bridge, Unanswered
+from gamehall_gateway.web.matchmaker_client import MatchmakerClient, Unanswered
 from gamehall_gateway.web.reads import Answer, SharedReads
 from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.players import ListPlayers
 from gamehall_proto.queries.record import ListStoredGames
-from gamehall_proto.status_pb2 import Status, StatusQuery
 from tests.gateway.web.visitors import run_async
 from tests.system.simulation.world import World
 
@@ -26,17 +26,17 @@ def refusals(outcomes):
 
 @pytest.mark.parametrize(
     "ask",
-    [lambda bridge: bridge.query("players", {"page": 1}), lambda bridge: bridge.ask(StatusQuery(), Status)],
+    [lambda client: client.query(ListPlayers()), MatchmakerClient.status],
     ids=["query", "status"],
 )
 @run_async
 async def test_1024_requests_wait_for_the_matchmaker_and_their_answers_make_room(ask):
     world = World.hall(bus={"silence_s": 60})
     [gateway] = world.with_role("gateway")
-    bridge = Bridge(gateway.node, lambda: None)
+    client = MatchmakerClient(gateway.node, lambda: None)
 
     async def ask_at_once(count):
-        asked = asyncio.gather(*(ask(bridge) for _ in range(count)), return_exceptions=True)
+        asked = asyncio.gather(*(ask(client) for _ in range(count)), return_exceptions=True)
         await asyncio.sleep(0)
         world.run(30)
         return refusals(await asked)

@@ -1,27 +1,36 @@
-"""The routes of the web port."""
+"""Joins the web port's routes and middlewares into one application."""
 
 from aiohttp import web
 
-from gamehall_gateway.web import api, files, rosters, status
-from gamehall_gateway.web.bridge import BRIDGE, Bridge
+from gamehall_bus.config.settings import Settings
+from gamehall_gateway.web import api, files, openapi, rosters, status
 from gamehall_gateway.web.guards import MAX_BODY_BYTES, guards
 from gamehall_gateway.web.headers import add_headers
 from gamehall_gateway.web.host_names import HostNames
-from gamehall_gateway.web.lanes import LANES, Lanes
+from gamehall_gateway.web.matchmaker_client import MatchmakerClient
+from gamehall_gateway.web.paced_queries import QUERIES, PacedQueries
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sending import Sender
 from gamehall_gateway.web.sockets import Sockets
 
 
 def make_app(
-    bridge: Bridge, sockets: Sockets, receiver: Receiver, names: HostNames, metrics_token: bytes | None
+    settings: Settings,
+    matchmaker: MatchmakerClient,
+    sockets: Sockets,
+    receiver: Receiver,
+    names: HostNames,
+    metrics_token: bytes | None,
 ) -> web.Application:
-    middlewares = [Sender().middleware, receiver.middleware, *guards(bridge.settings, names)]
+    middlewares = [Sender().middleware, receiver.middleware, *guards(settings, names)]
     # A compressed body would take a thousand times the memory that the receiver counts for it.
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)
-    app[BRIDGE], app[LANES] = bridge, Lanes()
-    app.add_routes([*status.routes(metrics_token), web.get("/ws", sockets.serve), *api.routes(), *rosters.routes()])
-    app.add_routes(files.routes())
+    app[QUERIES] = PacedQueries(matchmaker)
+    endpoints = [*api.endpoints(settings), *rosters.endpoints(), *status.endpoints(metrics_token)]
+    app.add_routes(
+        web.route(each.method, each.path, each.handler) for each in [*endpoints, openapi.endpoint(endpoints)]
+    )
+    app.add_routes([web.get("/ws", sockets.serve), *files.routes()])
     app.on_response_prepare.append(add_headers)
     return app

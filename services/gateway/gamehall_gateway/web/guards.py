@@ -1,4 +1,4 @@
-"""What every request passes through: its address's limit, the checks of host and origin, and the spelling of errors."""
+"""What every request passes through: its address's limit, the checks of host and origin, and the encoding of errors."""
 
 import time
 from http import HTTPStatus
@@ -9,9 +9,9 @@ from aiohttp.typedefs import Handler, Middleware
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.address_limits import AddressLimits
-from gamehall_gateway.web.bridge import Unanswered
 from gamehall_gateway.web.files import missing_page
 from gamehall_gateway.web.host_names import HostNames
+from gamehall_gateway.web.matchmaker_client import Unanswered
 from gamehall_proto.errors import STATUS, HallError
 
 MAX_BODY_BYTES: Final = 1 << 20

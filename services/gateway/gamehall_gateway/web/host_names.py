@@ -41,8 +41,8 @@ class HostNames:
         with suppress(ValueError):
             ip_address(name)
             return None
-        spellings = {name, f"*.{name.partition('.')[2]}"}
-        if spellings & self._names or (self._certificate and spellings & self._certificate.names()):
+        patterns = {name, f"*.{name.partition('.')[2]}"}
+        if patterns & self._names or (self._certificate and patterns & self._certificate.names()):
             return None
         return f"this hall does not answer to the name {name:.253}; use its IP address, or add the name to web.names"
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from gamehall_bus.config.settings import PORT_OFFSETS
+from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.status_pb2 import Status
 
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
@@ -25,7 +25,7 @@ class HallCollector(Collector):
     def _present(self) -> Iterator[Metric]:
         status, gauge = self._status, GaugeMetricFamily
         roles = Counter(dict.fromkeys(("matchmaker", "referee", "gateway", "web"), 0))
-        sessions = Counter(dict.fromkeys(PORT_OFFSETS, 0))
+        sessions = Counter(dict.fromkeys(PROTOCOLS, 0))
         for node in status.nodes:
             roles[node.role] += 1
             sessions.update(node.sessions)

@@ -1,25 +1,38 @@
 """Reads a roster for the site's form, so that the site and the command line never disagree about one."""
 
 import asyncio
+from typing import Annotated
 
 from aiohttp import web
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
-from gamehall_gateway.web import arguments
-from gamehall_gateway.web.api import ask_personally
+from gamehall_gateway.web.arguments import read_arguments
+from gamehall_gateway.web.endpoint import Endpoint
+from gamehall_gateway.web.paced_queries import QUERIES
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.hall import CheckAdminToken
 from gamehall_proto.roster.people import read_people
 from gamehall_proto.tournament import MAX_ENTRANTS
 
 
-def routes() -> list[web.RouteDef]:
-    return [web.post("/api/rosters/read", _read)]
+class RosterText(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+    name_column: Annotated[str, Field(max_length=200)] = ""
+
+
+def endpoints() -> list[Endpoint]:
+    summary = "List the people in a roster, and store nothing."
+    return [Endpoint("POST", "/api/rosters/read", _read, summary, RosterText, token="admin")]
 
 
 async def _read(request: web.Request) -> web.Response:
-    given = await arguments.read(request, arguments.RosterText)
-    await ask_personally(request, "admin_token.check", {})
-    return web.Response(body=await asyncio.to_thread(_people_in, **given), content_type="application/json")
+    roster = await read_arguments(request, RosterText)
+    await request.app[QUERIES].ask(request, CheckAdminToken())
+    people = await asyncio.to_thread(_people_in, roster.text, roster.name_column)
+    return web.Response(body=people, content_type="application/json")
 
 
 def _people_in(text: str, name_column: str) -> bytes:

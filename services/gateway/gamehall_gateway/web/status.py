@@ -9,32 +9,33 @@ from google.protobuf.message import Message
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from gamehall_gateway.process.metrics_token import bears
-from gamehall_gateway.web.api import ask_personally
-from gamehall_gateway.web.bridge import BRIDGE
-from gamehall_gateway.web.guards import VISITOR
-from gamehall_gateway.web.lanes import LANES
+from gamehall_gateway.web.endpoint import Endpoint
 from gamehall_gateway.web.metrics import HallCollector
-from gamehall_gateway.web.reads import Answer
+from gamehall_gateway.web.paced_queries import QUERIES
 from gamehall_proto.errors import HallError
-from gamehall_proto.status_pb2 import Status, StatusQuery
+from gamehall_proto.queries.hall import CheckAdminToken
+from gamehall_proto.status_pb2 import Status
 
 
-def routes(metrics_token: bytes | None) -> list[web.RouteDef]:
+def endpoints(metrics_token: bytes | None) -> list[Endpoint]:
+    status, metrics = partial(_status, metrics_token), partial(_metrics, metrics_token)
     return [
-        web.get("/healthz", _health_as_text),
-        web.get("/api/health", _health),
-        web.get("/metrics", partial(_metrics, metrics_token)),
-        web.get("/api/status", partial(_status, metrics_token)),
+        Endpoint("GET", "/api/health", _health, "Find out whether a game can start, and if not, why."),
+        Endpoint(
+            "GET", "/healthz", _health_as_text, "Get 200 if a game can start, else 503.", content_type="text/plain"
+        ),
+        Endpoint("GET", "/api/status", status, "Get the hall's nodes and counts.", token="metrics"),
+        Endpoint("GET", "/metrics", metrics, "Get Prometheus metrics.", token="metrics", content_type="text/plain"),
     ]
 
 
 async def _health_as_text(request: web.Request) -> web.Response:
-    trouble = (await _ask(request)).trouble
+    trouble = (await request.app[QUERIES].status(request)).trouble
     return web.Response(text=f"{trouble or 'ok'}\n", status=503 if trouble else 200)
 
 
 async def _health(request: web.Request) -> web.Response:
-    status = await _ask(request)
+    status = await request.app[QUERIES].status(request)
     return web.json_response({"trouble": status.trouble, "draining": status.draining})
 
 
@@ -52,16 +53,16 @@ async def _ask_if_allowed(request: web.Request, token: bytes | None) -> Status:
     if token and not given:
         raise HallError("bad_token", "give the metrics token or the admin token")
     # This comes first because it soon finds that the matchmaker is away, for which a query would wait.
-    status = await _ask(request)
+    status = await request.app[QUERIES].status(request)
     if token and not (bears(given, token) or await _is_admin(request)):
         raise HallError("bad_token", "that is neither the hall's metrics token nor its admin token")
     return status
 
 
 async def _is_admin(request: web.Request) -> bool:
-    """Only the matchmaker knows the admin token, so this puts a query that needs it and changes nothing."""
+    """Only the matchmaker knows the admin token."""
     try:
-        await ask_personally(request, "connections.any", {"name": "nobody"})
+        await request.app[QUERIES].ask(request, CheckAdminToken())
     except HallError as error:
         if error.code != "bad_token":
             raise
@@ -69,15 +70,8 @@ async def _is_admin(request: web.Request) -> bool:
     return True
 
 
-async def _ask(request: web.Request) -> Status:
-    async def fetch() -> Answer:
-        return Answer((await request.app[BRIDGE].ask(StatusQuery(), Status)).SerializeToString())
-
-    return Status.FromString((await request.app[LANES].status.read(request[VISITOR], "status", fetch)).body)
-
-
 def _plain(value: Any) -> Any:
-    """Protobuf's own JSON would spell 64-bit counts as strings."""
+    """Protobuf's own JSON would encode 64-bit counts as strings."""
     if isinstance(value, Message):
         return {name: _plain(getattr(value, name)) for name in value.DESCRIPTOR.fields_by_name if name != "request"}
     if isinstance(value, Mapping):

@@ -22,8 +22,8 @@ from gamehall_gateway.process.metrics_token import read_metrics_token
 from gamehall_gateway.process.worker import inherit_sockets
 from gamehall_gateway.web.admission import WebAdmission
 from gamehall_gateway.web.app import make_app
-from gamehall_gateway.web.bridge import Bridge
 from gamehall_gateway.web.host_names import HostNames
+from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_proto.status_pb2 import Vitals
@@ -68,7 +68,8 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         certificate = Certificate.of(settings.tls)
         names = HostNames(settings, certificate)
         names.look_up_full_name()
-        app = make_app(Bridge(gateway, runtime.begin_turn), sockets, receiver, names, read_metrics_token(settings))
+        matchmaker = MatchmakerClient(gateway, runtime.begin_turn)
+        app = make_app(settings, matchmaker, sockets, receiver, names, read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )

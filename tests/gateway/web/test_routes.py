@@ -1,0 +1,95 @@
+"""A route's access level comes from the type of its request."""
+
+import re
+
+import pytest
+
+from gamehall_gateway.web.api import query_endpoint
+from gamehall_gateway.web.routes import ROUTES
+from tests.gateway.web.visitors import fetch, run_async, visit
+from tests.support.request_types import REQUEST_TYPES
+
+SOUND_ARGUMENTS = {
+    "hashes": {},
+    "name": "ann",
+    "names": ["ann", "bob"],
+    "points": [1, 0],
+    "profiles": {},
+    "spec": {},
+    "text": "ann",
+    "token": "0" * 32,
+}
+OPEN_TO_ALL = {
+    "GET /api/games",
+    "GET /api/games/{game}",
+    "GET /api/games/{game}/download",
+    "GET /api/games/{game}/export",
+    "GET /api/hall",
+    "GET /api/health",
+    "GET /api/live",
+    "GET /api/live/{game}",
+    "GET /api/openapi.json",
+    "GET /api/players",
+    "GET /api/ratings",
+    "GET /api/status",
+    "GET /api/tables",
+    "GET /api/tournaments",
+    "GET /api/tournaments/{tournament}",
+    "GET /api/tournaments/{tournament}/public-names",
+    "GET /healthz",
+    "GET /metrics",
+    "GET /renderers/{kind}.js",
+    "POST /api/connections",
+    "POST /api/demonstrations",
+}
+"""Written out, so that no route is opened to the public by a slip in one place."""
+
+
+def sound_arguments(operation):
+    """The least that the description asks for, as aiohttp takes it."""
+    in_query = [each["name"] for each in operation["parameters"] if each["in"] == "query" and each["required"]]
+    body = operation.get("requestBody")
+    in_body = body["content"]["application/json"]["schema"]["required"] if body else []
+    return {
+        "params": {name: SOUND_ARGUMENTS[name] for name in in_query},
+        "json": {name: SOUND_ARGUMENTS[name] for name in in_body} or None,
+    }
+
+
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}], ids=["no token", "a wrong token"])
+@run_async
+async def test_every_route_that_is_not_open_to_all_needs_the_admin_token(hall, headers):
+    async with visit(hall) as http:
+        _, description = await fetch(http, "/api/openapi.json")
+        guarded = [
+            (method, path, operation)
+            for path, operations in description["paths"].items()
+            for method, operation in operations.items()
+            if f"{method.upper()} {path}" not in OPEN_TO_ALL
+        ]
+        assert len(guarded) > 20
+        for method, path, operation in guarded:
+            url = re.sub(r"{\w+}", "1", path)
+            status, answer = await fetch(http, url, method, headers=headers, **sound_arguments(operation))
+            assert (status, answer["error"], operation["security"]) == (401, "bad_token", [{"adminToken": []}]), path
+
+
+def test_an_internal_request_cannot_have_a_route():
+    internal = {each for each in REQUEST_TYPES if each.access == "internal"}
+    assert internal and internal.isdisjoint(request_type for _, _, request_type in ROUTES)
+    for request_type in internal:
+        with pytest.raises(ValueError, match="is internal"):
+            query_endpoint("POST", "/api/new", request_type)
+
+
+@run_async
+async def test_a_client_cannot_give_an_argument_that_only_a_gateway_sets(hall):
+    async with visit(hall) as http:
+        refusals = [
+            await fetch(http, "/api/connections", "POST", json={"name": "ann", "login": 1}),
+            await fetch(http, "/api/tournaments/1?max_bytes=1"),
+            await fetch(http, "/api/drain", "POST", json={"admin_token": "wrong"}),
+        ]
+    assert [(status, answer["message"]) for status, answer in refusals] == [
+        (400, f"{name}: Extra inputs are not permitted") for name in ("login", "max_bytes", "admin_token")
+    ]
