@@ -1,4 +1,4 @@
-"""How trouble is spelt for the operator, and what a visitor is not told."""
+"""How trouble is shown for the operator, and what a visitor is not told."""
 
 from unittest.mock import Mock
 

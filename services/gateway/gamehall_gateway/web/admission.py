@@ -53,7 +53,7 @@ class WebAdmission:
     async def run(self, listener: socket.socket) -> None:
         """Accept until cancelled."""
         listener.setblocking(False)
-        async with asyncio.TaskGroup() as visits:
+        async with asyncio.TaskGroup() as connections:
             while True:
                 try:
                     client, (address, *_) = await self._loop.sock_accept(listener)
@@ -63,9 +63,9 @@ class WebAdmission:
                     _trouble.warn("cannot accept a client: %s", error.strerror)
                     await asyncio.sleep(REST_S)
                 else:
-                    visits.create_task(self._meet(client, address))
+                    connections.create_task(self._admit(client, address))
 
-    async def _meet(self, client: socket.socket, address: str) -> None:
+    async def _admit(self, client: socket.socket, address: str) -> None:
         if self._serving >= self._capacity:
             _trouble.warn("turning web clients away: raise web.max_connections or the descriptor limit")
             await self._refuse(
@@ -90,7 +90,7 @@ class WebAdmission:
 
     async def _serve(self, client: socket.socket, handler: asyncio.Protocol) -> None:
         """Returns when the connection is gone."""
-        with suppress(OSError):  # A handshake that fails or stalls is the client's affair.
+        with suppress(OSError):  # A handshake that fails or stalls is not the hall's fault.
             try:
                 async with asyncio.timeout(self._handshake_timeout_s):
                     context = self._certificate.context() if self._certificate else None

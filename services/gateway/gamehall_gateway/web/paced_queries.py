@@ -17,7 +17,7 @@ from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.status_pb2 import Status
 
 SHORT_AT_ONCE: Final = 16
-"""A visitor's requests under way, where answers are short. A busy matchmaker looks up only ten times a second."""
+"""A visitor's requests under way, where answers are short. A busy matchmaker answers ten batches a second."""
 
 
 class PacedQueries:

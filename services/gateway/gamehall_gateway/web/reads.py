@@ -1,7 +1,7 @@
 """Keeps a flood of requests off the matchmaker, and gives each visitor a fair share of what gets through.
 
-A read waits first for its visitor's own pace, and then in one line with the others for the port's, which is higher.
-So no visitor can use up the port's pace, or have more than a few places in that line.
+A read waits first for its visitor's own pace, and then in one queue with the others for the port's, which is higher.
+So no visitor can use up the port's pace, or have more than a few places in that queue.
 
 Reads that are alike and wait together share one answer. That answer is asked for after they have all arrived, so unlike
 a cache's it is never stale. The busier the port, the more is shared.
@@ -46,7 +46,7 @@ class _Pace:
         self._shares = shares
         self._burst_s = burst_s
         self._places = asyncio.Semaphore(shares * at_once)
-        self._line = asyncio.Lock()
+        self._queue = asyncio.Lock()
         self._spent_until = 0.0
         self._now = asyncio.get_running_loop().time
         self.waiting = 0
@@ -54,7 +54,7 @@ class _Pace:
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
         async with self._places:
-            async with self._line:
+            async with self._queue:
                 while (wait_s := self._spent_until - self._burst_s - self._now()) > 0:
                     await asyncio.sleep(wait_s)
                 self.spend(1 / READS_PER_S)

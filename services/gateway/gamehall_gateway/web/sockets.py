@@ -114,7 +114,7 @@ class Sockets:
         return socket
 
     async def settle(self) -> None:
-        """Give the goodbyes a moment to arrive, before the process exits."""
+        """Give the last messages a moment to arrive, before the process exits."""
         if self._senders:
             await asyncio.wait(self._senders, timeout=FAREWELL_S)
 
