@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator
 from gamehall_proto.corral import Dialect
 from gamehall_proto.protocols import DEFAULT_BASE_PORT, LAST_PORT_OFFSET, PROTOCOLS, Protocol
 
-PORT_OFFSETS = {name: protocol.port_offset for name, protocol in PROTOCOLS.items()}
 MAX_IDLE_BEAT_S = 1.0
 """An idle node does its other chores, such as touching its health file, when it wakes to beat."""
 
