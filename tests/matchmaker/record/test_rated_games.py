@@ -15,12 +15,12 @@ from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.journal_pb2 import Opening, Seat
 from gamehall_proto.record_pb2 import Ruling
 from tests.gamehall.commands.test_games import run
-from tests.gamehall.local.test_backups import Place
 from tests.matchmaker.record.test_migration import old_backup
 from tests.support.entrants import hall, login
 from tests.support.journals import result, writing
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import restart_matchmaker, start
+from tests.support.places import Place
 
 OVER_LIMIT = "the same players are rated in only 5 games a day, outside tournaments"
 

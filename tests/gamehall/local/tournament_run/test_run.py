@@ -3,59 +3,14 @@
 import os
 import signal
 import sys
-from contextlib import closing
 
-import psutil
 import pytest
 from click.testing import CliRunner
 
 from gamehall.cli import main
-from gamehall_clients.organiser.roster import read_roster
-from gamehall_clients.programs.lifeline import Lifeline
-from gamehall_clients.programs.output import MAX_BYTES, Output
-from gamehall_clients.programs.program import programs_in
 from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, write_roster
 from tests.support.halls import PATIENCE_S, wait_until
-
-STUBBORN = "trap '' TERM; (setsid sh -c 'sleep 300 & echo $! > {name}.new; mv {name}.new {name}.pid; wait' &); "
-"""Leaves a great-grandchild that ignores SIGTERM, in a session of its own."""
-
-
-def programs_of(folder, text, game="chess"):
-    roster = folder / "roster.csv"
-    roster.write_text(text)
-    return programs_in(roster, read_roster(roster).people, game)
-
-
-def launch(lifeline, folder, script):
-    launcher = [sys.executable, "-m", "gamehall_clients.programs.launcher", str(folder / "log"), str(folder)]
-    return lifeline.spawn([*launcher, "sh", "-c", script])
-
-
-@pytest.mark.parametrize(
-    ("game", "protocol"),
-    [("corral", "corral"), ("chess", "chess"), ("go", "go"), ("tictactoe", "text"), ("battle", "json")],
-)
-def test_each_game_has_a_usual_protocol(tmp_path, game, protocol):
-    assert programs_of(tmp_path, "name,command\nann,./bot", game)[0].protocol == protocol
-
-
-def test_a_name_fills_a_placeholder_and_is_never_read_as_more(tmp_path):
-    [program] = programs_of(tmp_path, "Name;Command\no'{port}$x;./bot 'a b' {host}:{port} --name={name} {other}")
-    assert program.command(7) == ["./bot", "a b", "127.0.0.1:7", "--name=o'{port}$x", "{other}"]
-
-
-def test_a_class_list_with_a_column_of_commands_gives_programs(tmp_path):
-    [program] = programs_of(tmp_path, "First name,Last name,Username,Command\nAnn,Lee,alee,./bot {name}")
-    assert (program.command(7), program.person.full_name) == (["./bot", "alee"], "Ann Lee")
-
-
-def test_a_program_inherits_no_token_setting_or_address_of_another_hall(tmp_path, monkeypatch):
-    for variable in ("HALL_ADMIN_TOKEN", "HALL_TOKEN", "HALL_URL", "GAMEHALL_RECORD__URL"):
-        monkeypatch.setenv(variable, "secret")
-    environment = programs_of(tmp_path, "name,command\nann,./bot")[0].environment(7)
-    ours = {key: value for key, value in environment.items() if "HALL_" in key}
-    assert ours == {"HALL_HOST": "127.0.0.1", "HALL_PORT": "7", "HALL_NAME": "ann"}
+from tests.support.stubborn import STUBBORN
 
 
 @pytest.mark.parametrize(
@@ -90,22 +45,6 @@ def test_a_run_stops_if_a_program_says_at_login_that_it_cannot_take_the_options(
         _, news = run.communicate(timeout=PATIENCE_S)
     assert run.returncode == 1
     assert "cannot play go with size=7" in news.splitlines()[-1]
-
-
-def test_a_flood_of_output_is_cut_to_its_end(tmp_path):
-    with closing(Lifeline()) as lifeline:
-        assert (
-            launch(lifeline, tmp_path, f"yes | head -c {3 * MAX_BYTES}; printf oops >&2; exit 3").wait(PATIENCE_S) == 3
-        )
-    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 2 * MAX_BYTES
-    assert Output(tmp_path / "log").last_run() == "exited with status 3 after: oops"
-
-
-def test_what_a_program_leaves_running_ends_with_it(tmp_path):
-    script = STUBBORN.format(name="ann") + "until [ -e ann.pid ]; do sleep 0.01; done"
-    with closing(Lifeline()) as lifeline:
-        assert launch(lifeline, tmp_path, script).wait(PATIENCE_S) == 0
-    assert not psutil.pid_exists(int((tmp_path / "ann.pid").read_text()))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
