@@ -301,7 +301,7 @@ class World:
     def send_query(self, topic, arguments, on_reply):
         """Send a query in its wire form, which need not be valid. The reply is the answer or a `HallError`."""
         gateway = self.with_role("gateway")[0]
-        gateway.call(gateway.node.queries.send, topic, arguments, lambda body: on_reply(json.loads(body)), on_reply)
+        gateway.call(gateway.node.queries._send, topic, arguments, lambda body: on_reply(json.loads(body)), on_reply)
 
     def organise(self, topic, **arguments):
         """Put a query to the matchmaker with the admin token. Returns the answer, or raises its `HallError`."""

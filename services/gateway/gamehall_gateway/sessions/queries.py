@@ -47,19 +47,7 @@ class Queries:
         arguments = request.model_dump()
         if admin_token is not None:
             arguments["admin_token"] = admin_token
-        self.send(request.topic, arguments, on_answer, on_error)
-
-    def send(
-        self,
-        topic: str,
-        arguments: dict[str, Json],
-        on_answer: Callable[[bytes], None],
-        on_error: Callable[[HallError], None],
-    ) -> None:
-        self._asked += 1
-        query = Query(request=self._asked, topic=topic, arguments=to_json(arguments))
-        self.open[self._asked] = _OpenQuery(query, on_answer, on_error, self._node.now + PATIENCE_S)
-        self._node.tell_matchmaker(query)
+        self._send(request.topic, arguments, on_answer, on_error)
 
     def report(self, matchmaker: Link) -> None:
         for asked in self.open.values():
@@ -76,3 +64,15 @@ class Queries:
                 asked.on_error(HallError(answer.error, from_json(answer.body)))
             else:
                 asked.on_answer(answer.body)
+
+    def _send(
+        self,
+        topic: str,
+        arguments: dict[str, Json],
+        on_answer: Callable[[bytes], None],
+        on_error: Callable[[HallError], None],
+    ) -> None:
+        self._asked += 1
+        query = Query(request=self._asked, topic=topic, arguments=to_json(arguments))
+        self.open[self._asked] = _OpenQuery(query, on_answer, on_error, self._node.now + PATIENCE_S)
+        self._node.tell_matchmaker(query)
