@@ -21,6 +21,12 @@ def test_the_gateway_publishes_each_protocol_on_a_port_that_a_variable_can_chang
     assert any(mapping.endswith(ending) for mapping in port_mappings("gateway")), f"no mapping ends in {ending}"
 
 
+@pytest.mark.parametrize("name", PROTOCOLS)
+def test_the_hall_is_told_on_which_port_each_protocol_is_published(name):
+    variable = f"${{HALL_{name.upper()}_PORT:-{PROTOCOLS[name].default_port}}}"
+    assert f"GAMEHALL_PUBLISHED_PORTS__{name.upper()}: {variable}\n" in (ROOT / "compose.yaml").read_text()
+
+
 def test_an_extra_gateway_publishes_every_protocol():
     spans = [mapping.rpartition(":")[2].split("-") for mapping in port_mappings("extra-gateway")]
     published = {port for span in spans for port in range(int(span[0]), int(span[-1]) + 1)}

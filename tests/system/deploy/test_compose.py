@@ -23,6 +23,11 @@ def test_games_are_played_on_the_published_port_with_the_operators_settings(stac
     assert "17 x 17" in play_corral(stack.port())
 
 
+def test_the_site_gives_the_ports_as_they_are_published(stack):
+    ports = Api("127.0.0.1", stack.port("web")).get("/api/hall")["ports"]
+    assert ports == {protocol: stack.port(protocol) for protocol in Settings().open_ports()}
+
+
 def test_only_client_ports_are_published(stack):
     published = {port for container in stack.containers() for port in container["HostConfig"]["PortBindings"] or ()}
     assert published == {f"{port}/tcp" for port in Settings().open_ports().values()}

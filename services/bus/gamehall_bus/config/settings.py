@@ -26,6 +26,16 @@ def _port_field(protocol: Protocol) -> Any:
 
 
 Ports = create_model("Ports", __base__=Section, **{name: _port_field(each) for name, each in PROTOCOLS.items()})
+
+
+def _published_port_field(protocol: Protocol) -> Any:
+    text = f"The {protocol.title} port's number outside the container; 0 if it is the same"
+    return int, Field(0, ge=0, le=65535, description=text)
+
+
+PublishedPorts = create_model(
+    "PublishedPorts", __base__=Section, **{name: _published_port_field(each) for name, each in PROTOCOLS.items()}
+)
 """Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
 
 
@@ -207,6 +217,7 @@ class Settings(Section):
     gateway: GatewaySettings = GatewaySettings()
     web: WebSettings = WebSettings()
     published: PublishedSettings = PublishedSettings()
+    published_ports: PublishedPorts = PublishedPorts()
     access: AccessSettings = AccessSettings()
     tls: TlsSettings = TlsSettings()
     per_address: PerAddressSettings = PerAddressSettings()
@@ -248,6 +259,11 @@ class Settings(Section):
             for protocol, port in self.ports
             if port != "off"
         }
+
+    def outer_ports(self) -> dict[str, int]:
+        """The open ports, by the numbers under which clients reach them."""
+        published = dict(self.published_ports)
+        return {protocol: published[protocol] or port for protocol, port in self.open_ports().items()}
 
 
 def _is_loopback(host: str) -> bool:

@@ -57,7 +57,7 @@ def query_endpoint(method: Method, path: str, request_type: type[MatchmakerReque
 
 async def _hall(settings: Settings, request: web.Request) -> web.Response:
     kinds = await request.app[QUERIES].ask(request, await read_arguments(request, ListKinds))
-    ports = settings.open_ports()
+    ports = settings.outer_ports()
     hall = {
         "version": _VERSION,
         "ports": ports,
