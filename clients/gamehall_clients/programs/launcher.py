@@ -15,8 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
-from gamehall_clients.programs.lifeline import VARIABLE, Lifeline
 from gamehall_clients.programs.output import Output
+from gamehall_clients.programs.parent_pipe import VARIABLE, ParentPipe
 
 _QUIT_S: Final = 2
 _KILL_S: Final = 5
@@ -40,7 +40,7 @@ class _Launcher:
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
-    def run(self, command: list[str], folder: str, lifeline: int) -> int:
+    def run(self, command: list[str], folder: str, parent_pipe: int) -> int:
         """Returns the program's exit status, as a shell gives it."""
         try:
             program = subprocess.Popen(
@@ -49,7 +49,7 @@ class _Launcher:
         except OSError as error:
             self._output.note(f"cannot run {command[0]}: {error.strerror}")
             return _CANNOT_START
-        while program.pid not in self._statuses and self._wait([lifeline], None):
+        while program.pid not in self._statuses and self._wait([parent_pipe], None):
             pass
         _signal_group(program.pid, signal.SIGTERM)
         deadline = time.monotonic() + _QUIT_S
@@ -61,14 +61,14 @@ class _Launcher:
         self._output.note(f"ended: {signal.strsignal(-status)}" if status < 0 else f"exited with status {status}")
         return 128 - status if status < 0 else status
 
-    def _wait(self, lifelines: list[int], timeout_s: float | None) -> bool:
+    def _wait(self, parent_pipes: list[int], timeout_s: float | None) -> bool:
         """Wait for something to happen. False if it is a request to stop."""
-        ready, _, _ = select.select([self._printed, self._signals, *lifelines], [], [], timeout_s)
+        ready, _, _ = select.select([self._printed, self._signals, *parent_pipes], [], [], timeout_s)
         if self._printed in ready:
             self._output.write(os.read(self._printed, _READ_BYTES))
         signals = os.read(self._signals, _READ_BYTES) if self._signals in ready else b""
         self._reap()
-        return signal.SIGTERM not in signals and set(ready).isdisjoint(lifelines)
+        return signal.SIGTERM not in signals and set(ready).isdisjoint(parent_pipes)
 
     def _reap(self) -> bool:
         """Whether any child is still running."""
@@ -105,10 +105,10 @@ def _children() -> list[int]:
 
 
 def _main(output: str, folder: str, *command: str) -> int:
-    lifeline = Lifeline.inherited()
-    assert lifeline is not None
+    parent_pipe = ParentPipe.inherited()
+    assert parent_pipe is not None
     del os.environ[VARIABLE]
-    return _Launcher(Output(Path(output))).run(list(command), folder, lifeline)
+    return _Launcher(Output(Path(output))).run(list(command), folder, parent_pipe)
 
 
 if __name__ == "__main__":

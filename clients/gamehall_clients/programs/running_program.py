@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Final
 
 from gamehall_clients.programs.hangs import HangWatch
-from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import Output
+from gamehall_clients.programs.parent_pipe import ParentPipe
 from gamehall_clients.programs.program import Program
 from gamehall_clients.relay import Relay
 from gamehall_clients.sdk.threads import in_thread
@@ -24,14 +24,14 @@ log = logging.getLogger(__name__)
 
 
 class RunningProgram:
-    def __init__(self, program: Program, relay: Relay, output: Output, lifeline: Lifeline, spec: Spec) -> None:
+    def __init__(self, program: Program, relay: Relay, output: Output, parent_pipe: ParentPipe, spec: Spec) -> None:
         self.program = program
         self.has_checked_in = False
         self.is_given_up = False
         self.hang_watch = HangWatch(relay, spec)
         self._relay = relay
         self._output = output
-        self._lifeline = lifeline
+        self._parent_pipe = parent_pipe
         self._restarts = Restarts(max_false_starts=_MAX_FALSE_STARTS)
         self._games = 0
         self._played = asyncio.Event()
@@ -77,7 +77,7 @@ class RunningProgram:
         """Its exit status, or 0 if it hung and was stopped."""
         command = [*_LAUNCHER, str(self._output.path), str(self.program.folder), *self.program.command(port)]
         self._relay.is_accepting = True
-        launcher = self._lifeline.spawn(command, env=self.program.environment(port))
+        launcher = self._parent_pipe.spawn(command, env=self.program.environment(port))
         ended, hung = asyncio.create_task(in_thread(launcher.wait)), asyncio.create_task(self.hang_watch.until_hung())
         try:
             await asyncio.wait([ended, hung], return_when=asyncio.FIRST_COMPLETED)

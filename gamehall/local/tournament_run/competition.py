@@ -17,8 +17,8 @@ from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.connection_log import describe
 from gamehall_clients.organiser import tables, tokens
-from gamehall_clients.programs.lifeline import Lifeline
 from gamehall_clients.programs.output import Output
+from gamehall_clients.programs.parent_pipe import ParentPipe
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.running_program import RunningProgram
 from gamehall_clients.relay import Relay
@@ -44,8 +44,8 @@ class Competition:
 
     async def play(self, show: Callable[[Report], None]) -> None:
         """Until the tournament is over and every program has ended. `show` is called in another thread."""
-        with closing(Lifeline()) as lifeline:
-            self._enter(lifeline)
+        with closing(ParentPipe()) as parent_pipe:
+            self._enter(parent_pipe)
             tasks = [asyncio.create_task(each.keep_running()) for each in self._running.values()]
             try:
                 start_by = time.monotonic() + self._start_wait_s
@@ -63,7 +63,7 @@ class Competition:
                     task.cancel()
                 await asyncio.wait(tasks)
 
-    def _enter(self, lifeline: Lifeline) -> None:
+    def _enter(self, parent_pipe: ParentPipe) -> None:
         """The tournament is there before the first program, so that none is paired outside it."""
         settings, api = self._settings, self._api
         file, folder = settings.data_dir / "tokens.csv", settings.data_dir / OUTPUT_FOLDER
@@ -77,7 +77,7 @@ class Competition:
                 program.hall_protocol, LOOPBACK, json_port, program.name, issued[key_of(program.name)]["token"]
             )
             output = Output(folder / _file_name(number, program))
-            self._running[program.name] = RunningProgram(program, relay, output, lifeline, self._spec)
+            self._running[program.name] = RunningProgram(program, relay, output, parent_pipe, self._spec)
 
     def _observe(self, report: Report) -> None:
         decided = [bout for match in report.matches for bout in match.bouts if bout.points]

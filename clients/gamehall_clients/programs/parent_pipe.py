@@ -8,10 +8,10 @@ import os
 import subprocess
 from collections.abc import Mapping, Sequence
 
-VARIABLE = "HALL_LIFELINE_FD"
+VARIABLE = "HALL_PARENT_PIPE_FD"
 
 
-class Lifeline:
+class ParentPipe:
     """The parent's end."""
 
     def __init__(self) -> None:
