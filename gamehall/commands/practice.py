@@ -95,5 +95,5 @@ def _welcome(settings: Settings, game: str, opponent: str, no_clock: bool) -> No
             lines.append("The seed fixes the start. What follows depends on the tick at which each input arrives.")
         if no_clock:
             lines.append("A real-time game cannot wait: a bot that is stopped keeps its seat, but the ticks go on.")
-    trace = f"gamehall connect {protocols[0]} --name me --port {ports['json_lines']} --trace"
+    trace = f"gamehall connect {protocols[0]} --name me --hall {settings.host}:{ports['web']} --trace"
     click.echo("\n".join([*lines, f"To see what your bot sends and gets, connect it through: {trace}"]))
