@@ -21,6 +21,7 @@ from gamehall_clients.terminal.boards import RENDERERS
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.queries.record import ExportGame, ListStoredGames, ReplayGame
 
 _PAGE: Final = 200
 _NUMBER: Final = click.IntRange(1, 2**53 - 1)
@@ -79,7 +80,7 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
 @takes_record
 def show(ask: Ask, number: int, boards: bool) -> None:
     """Replay a game, and say how it ended."""
-    for game in pages(partial(ask, "replay", game=number), "steps", "start"):
+    for game in pages(partial(ask, ReplayGame, game=number), "steps", "start"):
         for step in game["steps"]:
             for line in _describe_step(game, step) if step["step"] else _heading(game):
                 click.echo(fully_escaped(line))
@@ -105,7 +106,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
     left_out = 0
     for number in numbers or (game["game"] for game in _matching(ask, filters)):
         try:
-            _write(ask("export", game=number, format=format), into)
+            _write(ask(ExportGame, game=number, format=format), into)
         except Unavailable as error:
             raise ClientError(f"the export stopped at game {number}: {error}") from None
         except ClientError as error:
@@ -116,7 +117,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
 
 
 def _matching(ask: Ask, filters: dict[str, Any]) -> Iterator[Any]:
-    return items(partial(ask, "games", limit=_PAGE, **filters), "games", "cursor")
+    return items(partial(ask, ListStoredGames, limit=_PAGE, **filters), "games", "cursor")
 
 
 def _kind_that_exports(format: str) -> str:

@@ -10,6 +10,7 @@ from rich.table import Column, Table
 from gamehall.options.records import Ask, takes_record
 from gamehall_clients.sdk.paging import items
 from gamehall_proto.escapes import fully_escaped
+from gamehall_proto.queries.record import ListRatings
 
 
 @click.command(context_settings={"show_default": True})
@@ -21,7 +22,7 @@ def command(ask: Ask, kind: str | None, as_json: bool) -> None:
 
     Skill is an estimate, with its uncertainty. The rating is the skill less three times that uncertainty.
     """
-    rows = list(items(partial(ask, "ratings", kind=kind), "ratings"))
+    rows = list(items(partial(ask, ListRatings, kind=kind), "ratings"))
     if as_json:
         click.echo("".join(f"{json.dumps(row)}\n" for row in rows), nl=False)
     elif not rows:

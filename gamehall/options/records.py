@@ -7,21 +7,27 @@ from pathlib import Path
 from typing import Any, Final
 
 import click
+from pydantic import ValidationError
 
 from gamehall.options.api import takes_api
 from gamehall.options.flags import is_given
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.record import ExportGame, ListRatings, ListStoredGames, ReplayGame
+from gamehall_proto.validation import explain
 
 Ask = Callable[..., Any]
-"""`ask(method, **arguments)` answers as that method of `History` does, or raises `ClientError`."""
+"""`ask(request_type, **fields)` gives the record's answer, or raises `ClientError`. Empty fields are left out."""
 
-_PATHS: Final = {
-    "games": "/api/games",
-    "replay": "/api/games/{}",
-    "export": "/api/games/{}/export",
-    "ratings": "/api/ratings",
+_Answer = Callable[[MatchmakerRequest], Any]
+
+_PATHS: Final[dict[type[MatchmakerRequest], str]] = {
+    ListStoredGames: "/api/games",
+    ReplayGame: "/api/games/{}",
+    ExportGame: "/api/games/{}/export",
+    ListRatings: "/api/ratings",
 }
 
 
@@ -36,25 +42,35 @@ def takes_record(command: Callable[..., None]) -> Callable[..., None]:
         direct = data_dir is not None or database is not None
         if direct and is_given("url"):
             raise click.UsageError("--data-dir and --database read the record directly, so they take no --hall")
-        command(ask=_from_database(database or "", data_dir or Path()) if direct else partial(_get, api), **arguments)
+        answer = _from_database(database or "", data_dir or Path()) if direct else partial(_from_hall, api)
+        command(ask=partial(_ask, answer), **arguments)
 
     return with_record
 
 
-def _get(api: Api, method: str, game: int = 0, **arguments: Any) -> Any:
-    return api.get(_PATHS[method].format(game), **arguments)
+def _ask(answer: _Answer, request_type: type[MatchmakerRequest], **fields: Any) -> Any:
+    try:
+        request = request_type(**{name: value for name, value in fields.items() if value})
+    except ValidationError as error:
+        raise ClientError(explain(error)) from None
+    return answer(request)
 
 
-def _from_database(url: str, data_dir: Path) -> Ask:
+def _from_hall(api: Api, request: MatchmakerRequest) -> Any:
+    fields = request.model_dump(mode="json", exclude_defaults=True)
+    return api.get(_PATHS[type(request)].format(fields.pop("game", None)), **fields)
+
+
+def _from_database(url: str, data_dir: Path) -> _Answer:
     from gamehall_matchmaker.record.history import History  # SQLAlchemy is slow to import.
 
-    history = History(url, data_dir)
+    handlers = History(url, data_dir).handlers()
 
-    def ask(method: str, **arguments: Any) -> Any:
+    def answer(request: MatchmakerRequest) -> Any:
         with failing_to_read(url, data_dir):
-            return getattr(history, method)(**arguments)
+            return handlers[type(request)](request)
 
-    return ask
+    return answer
 
 
 @contextmanager

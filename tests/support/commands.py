@@ -34,6 +34,6 @@ class Player:
         self._stream.close()
 
 
-def accepts(hall, entry):
-    with closing(Player(hall, entry["name"], entry["token"])) as player:
+def accepts(hall, row):
+    with closing(Player(hall, row["name"], row["token"])) as player:
         return player.login["ok"]

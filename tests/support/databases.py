@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.writer import Writer
+from gamehall_proto.queries.record import ListStoredGames
 from tests.support.halls import unavailable
 from tests.support.journals import writing
 
@@ -24,7 +25,7 @@ class Record(NamedTuple):
         Writer(self.engine, max_guest_games).write(writing(*results, **more), now)
 
     def numbers(self, **filters):
-        return [game["game"] for game in self.history.games(**filters)["games"]]
+        return [game["game"] for game in self.history.games(ListStoredGames(**filters))["games"]]
 
 
 @contextmanager

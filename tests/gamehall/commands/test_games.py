@@ -1,7 +1,4 @@
 import json
-import os
-import shutil
-import subprocess
 
 from click.testing import CliRunner
 
@@ -9,20 +6,11 @@ from gamehall.cli import main
 from gamehall_matchmaker.record import stored_game
 from gamehall_proto.journal import LEAVE, MOVE, parting
 from gamehall_proto.journal_pb2 import Opening
-from tests.support.halls import unavailable
+from gamehall_proto.queries.record import ReplayGame
 from tests.support.journals import result
+from tests.support.stored_games import outside, run
 
 AWKWARD = ('a"]\\', "[é;)")
-
-
-def run(record, *arguments):
-    where = ["--database", record.url] if record.url else ["--data-dir", record.folder]
-    return CliRunner().invoke(main, [*map(str, [*arguments, *where])], catch_exceptions=False)
-
-
-def outside(program, *arguments, text):
-    path = shutil.which(program, path=f"{os.environ['PATH']}:/usr/games") or unavailable(program)
-    return subprocess.run([path, *arguments], input=text, capture_output=True, text=True, check=True)
 
 
 def test_games_and_ratings_are_listed_with_no_hall_running(record):
@@ -68,7 +56,7 @@ def test_a_long_replay_comes_in_pages(sqlite, monkeypatch):
     sqlite.store(result(1))
     whole = run(sqlite, "games", "show", 1, "--boards").stdout
     monkeypatch.setattr(stored_game, "PAGE_BYTES", 1)
-    page = sqlite.history.replay(1, start=2)
+    page = sqlite.history.replay(ReplayGame(game=1, start=2))
     assert ([step["state"]["view"]["last"] for step in page["steps"]], page["more"]) == (["e7e5"], 3)
     assert run(sqlite, "games", "show", 1, "--boards").stdout == whole
 

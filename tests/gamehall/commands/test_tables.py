@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.gamehall.commands.test_tournament import Player, run
+from tests.support.commands import Player, run
 from tests.support.halls import wait_until
 
 

@@ -9,11 +9,12 @@ from sgfmill.sgf import Sgf_game
 
 from gamehall_games.catalog import load_game
 from gamehall_proto.journal import LEAVE, WAITED, parting, refusal_note
+from gamehall_proto.queries.record import ExportGame
 from gamehall_proto.record_pb2 import Page, Ruling
-from tests.gamehall.commands.test_games import outside, run
 from tests.support.journals import result
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import start
+from tests.support.stored_games import outside, run
 from tests.system.simulation.world import World
 
 FLAG = WAITED, 10**7, b""
@@ -21,13 +22,13 @@ AWKWARD_MOVE = '} 1-0\n[Event "x"] [%clk 1] ];B[aa]\\ ' * 4
 
 
 def pgn(record, game=1):
-    read = chess.pgn.read_game(io.StringIO(record.history.export(game)["text"]))
+    read = chess.pgn.read_game(io.StringIO(record.history.export(ExportGame(game=game))["text"]))
     assert not read.errors
     return read
 
 
 def sgf(record, game=1):
-    return Sgf_game.from_string(record.history.export(game)["text"])
+    return Sgf_game.from_string(record.history.export(ExportGame(game=game))["text"])
 
 
 def tags(game, *names):
@@ -133,7 +134,10 @@ def test_a_ruling_gives_the_result_even_of_a_game_that_was_played_out(sqlite, ru
     sqlite.store(result(1), go, rulings=[Ruling(game=game, message="so ruled", **ruling) for game in (1, 2)])
     assert tags(pgn(sqlite), "Result", "Termination") == in_pgn
     assert pgn(sqlite).end().comments[0].startswith("checkmate; so ruled")
-    assert f'[Result "{in_pgn[0]}"]' in outside("pgn-extract", "-s", text=sqlite.history.export(1)["text"]).stdout
+    assert (
+        f'[Result "{in_pgn[0]}"]'
+        in outside("pgn-extract", "-s", text=sqlite.history.export(ExportGame(game=1))["text"]).stdout
+    )
     assert sgf(sqlite, 2).get_root().get("RE") == in_sgf
 
 
@@ -142,7 +146,10 @@ def test_a_plug_in_that_knows_nothing_of_rulings_exports_the_game_as_played(sqli
     monkeypatch.setattr(rules, "export_format", "txt")
     monkeypatch.setattr(rules, "export", lambda game, players, ending, tags: f"{game.outcome.reason}: {ending}")
     sqlite.store(result(1, "tictactoe", []), rulings=[Ruling(game=1, message="set aside")])
-    assert sqlite.history.export(1)["text"] == "resigned: Ann resigned; set aside; this game does not count"
+    assert (
+        sqlite.history.export(ExportGame(game=1))["text"]
+        == "resigned: Ann resigned; set aside; this game does not count"
+    )
 
 
 def test_sgf_names_its_rules_its_time_and_its_round(sqlite):
@@ -162,7 +169,7 @@ def test_a_refused_move_is_only_text_in_a_comment(sqlite):
 
     [move] = pgn(sqlite).mainline()
     assert "".join(move.comments[0].split()) == "".join(words.replace("}", ")").split())
-    text = sqlite.history.export(1)["text"]
+    text = sqlite.history.export(ExportGame(game=1))["text"]
     assert max(map(len, text.splitlines())) < 80
     checked = outside("pgn-extract", "-s", text=text)
     assert (checked.stdout.count('[Event "Casual game"]\n'), checked.stderr) == (1, "")

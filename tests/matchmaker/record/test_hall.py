@@ -11,6 +11,7 @@ from gamehall_clients.sdk.api import Api
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.recorder import Recorder
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.queries.record import ReplayGame
 from tests.support.halls import PATIENCE_S, gamehall, play_corral, wait_until
 from tests.support.journals import result
 
@@ -99,7 +100,7 @@ def test_a_stopped_halls_file_is_whole_by_itself(halls, tmp_path):
     [*_, game] = wait_for(hall, "games", "games")
     assert hall.stop() == 0
     assert [path.name for path in tmp_path.glob("record*")] == ["record.sqlite"]
-    assert History("", tmp_path).replay(game["game"])["reason"] == "last_knight"
+    assert History("", tmp_path).replay(ReplayGame(game=game["game"]))["reason"] == "last_knight"
 
 
 def test_a_matchmaker_does_not_start_on_a_database_that_another_hall_is_using(halls, postgres_url, tmp_path):

@@ -1,7 +1,5 @@
 """What format 1 stored. `format_1_backup.jsonl` is a backup as that release wrote it, and is never regenerated."""
 
-import gzip
-import io
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -17,16 +15,14 @@ from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.writer import Writer
+from gamehall_proto.queries.record import ExportGame, ListAccounts, ListRatings, ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import ProfileChange, Ruling
 from gamehall_proto.tournament import Head
 from tests.support.databases import Record
+from tests.support.stored_games import old_backup
 
 PERSIAN = "نیک\N{ZERO WIDTH NON-JOINER}نام"
 TOKENS = {"Ann": "hash-0", "Ann-2": "hash-1", "guest-2": "hash-2", PERSIAN: "hash-3", "Bob": "hash-4"}
-
-
-def old_backup():
-    return io.BytesIO(gzip.compress(Path(__file__).with_name("format_1_backup.jsonl").read_bytes()))
 
 
 def lay_down_old_record(url, rows=None):
@@ -45,20 +41,20 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     database.migrate(engine := database.connect(database.url_of("", tmp_path), writing=True))
     memory, history = Writer(engine, 10).load(), History("", tmp_path)
     assert (memory.last_game, [account.name for account in memory.accounts]) == (3, ["Ann", "Bob"])
-    assert [game["kind"] for game in history.games(player="ann")["games"]] == ["go", "corral", "chess"]
-    assert all(step["state"] for game in (1, 2, 3) for step in history.replay(game)["steps"])
-    assert "2. g4 Qh4# { checkmate } 0-1" in history.export(1)["text"]
-    assert history.replay(2)["forfeit"]["sent"] == [[9, 9]]
-    assert [row["name"] for row in history.ratings()["ratings"]] == ["Bob", "Ann"]
+    assert [game["kind"] for game in history.games(ListStoredGames(player="ann"))["games"]] == ["go", "corral", "chess"]
+    assert all(step["state"] for game in (1, 2, 3) for step in history.replay(ReplayGame(game=game))["steps"])
+    assert "2. g4 Qh4# { checkmate } 0-1" in history.export(ExportGame(game=1))["text"]
+    assert history.replay(ReplayGame(game=2))["forfeit"]["sent"] == [[9, 9]]
+    assert [row["name"] for row in history.ratings(ListRatings())["ratings"]] == ["Bob", "Ann"]
 
 
 def test_a_database_of_format_1_is_read_as_it_is_with_no_hall(database_url, tmp_path):
     lay_down_old_record(database.url_of(database_url, tmp_path))
     history = History(database_url, tmp_path)
-    assert [game["game"] for game in history.games()["games"]] == [6, 5, 4, 3, 2, 1]
-    assert [game["game"] for game in history.games(player=PERSIAN)["games"]] == [3]
-    assert [row["name"] for row in history.ratings(player=PERSIAN)["ratings"]] == [PERSIAN]
-    assert history.replay(1)["steps"] and history.export(1, "json")["text"]
+    assert [game["game"] for game in history.games(ListStoredGames())["games"]] == [6, 5, 4, 3, 2, 1]
+    assert [game["game"] for game in history.games(ListStoredGames(player=PERSIAN))["games"]] == [3]
+    assert [row["name"] for row in history.ratings(ListRatings(player=PERSIAN))["ratings"]] == [PERSIAN]
+    assert history.replay(ReplayGame(game=1))["steps"] and history.export(ExportGame(game=1, format="json"))["text"]
 
 
 @pytest.mark.parametrize("is_backup", [False, True])
@@ -75,14 +71,16 @@ def test_names_that_now_look_alike_keep_their_tokens_games_and_ratings(database_
     assert tokens_in(engine) == TOKENS
     games = {name: record.numbers(player=name) for name in ("ann", "ann-2", "guest-2", PERSIAN, "cy")}
     assert games == {"ann": [6, 1], "ann-2": [2, 1], "guest-2": [3], PERSIAN: [3], "cy": [5, 4]}
-    assert record.history.replay(1)["players"] == ["Ann", "Ann-2"]
+    assert record.history.replay(ReplayGame(game=1))["players"] == ["Ann", "Ann-2"]
     head = Head.model_validate_json(Writer(engine, 1).load().pages[0].json)
     assert [entrant.name for entrant in head.entrants] == head.spec.roster == ["Ann", "Ann-2", "cy", "cy-2"]
 
     as_stored = {"Ann": 24.9226, "Ann-2": 29.8837, "guest-2": 22.3646, PERSIAN: 27.6354, "Bob": 20.047}
     for rulings in ([], [Ruling(game=6, counts=True, winners=[1])]):
         record.store(rulings=rulings, max_guest_games=0)
-        assert {row["name"]: round(row["mu"], 4) for row in record.history.ratings()["ratings"]} == as_stored
+        assert {
+            row["name"]: round(row["mu"], 4) for row in record.history.ratings(ListRatings())["ratings"]
+        } == as_stored
     assert record.numbers() == [6, 4, 3, 2, 1]
     engine.dispose()
 
@@ -106,16 +104,24 @@ def test_what_the_release_wrote_takes_profiles_in_either_database(database_url, 
     else:
         lay_down_the_releases_file(tmp_path)
     history, people = History(database_url, tmp_path), People(database_url, tmp_path)
-    before = history.games(), history.ratings(), people.accounts()["accounts"]
+    before = (
+        history.games(ListStoredGames()),
+        history.ratings(ListRatings()),
+        people.accounts(ListAccounts())["accounts"],
+    )
 
     database.migrate(engine := database.connect(database.url_of(database_url, tmp_path), writing=True))
     with engine.connect() as connection:
         assert database.revision_of(connection) == "3"
-    assert (history.games(), history.ratings(), people.accounts()["accounts"]) == before and before[0]["games"]
+    assert (
+        history.games(ListStoredGames()),
+        history.ratings(ListRatings()),
+        people.accounts(ListAccounts())["accounts"],
+    ) == before and before[0]["games"]
     Record(database_url, tmp_path, engine, history).store(
         profiles=[ProfileChange(name="bob", json='{"full_name": "B R"}')]
     )
-    assert {each["name"]: each["full_name"] for each in people.accounts()["accounts"]}["Bob"] == "B R"
+    assert {each["name"]: each["full_name"] for each in people.accounts(ListAccounts())["accounts"]}["Bob"] == "B R"
     engine.dispose()
 
 

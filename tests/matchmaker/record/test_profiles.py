@@ -6,6 +6,7 @@ from gamehall.local import backups
 from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record.profiles import People
+from gamehall_proto.queries.record import GetFullNames, GetPublicNames, ListAccounts, ListProfiles, ListRatings
 from gamehall_proto.record_pb2 import Account, Page, ProfileChange
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.tournament import Entrant, Head, Spec
@@ -45,13 +46,16 @@ def test_an_import_makes_a_full_name_public_only_in_a_tournament_that_has_no_ros
     sqlite.store(
         pages=[Page(tournament=2, json=head.model_dump_json())], profiles=[change("Ann", Profile(public=True))]
     )
-    assert [people.public_names(number)["names"] for number in (1, 2)] == [{"Bob": "Bob Ray"}, {"Ann": "Ann Lee"}]
+    assert [people.public_names(GetPublicNames(tournament=number))["names"] for number in (1, 2)] == [
+        {"Bob": "Bob Ray"},
+        {"Ann": "Ann Lee"},
+    ]
 
 
 def test_profiles_come_in_pages(sqlite, monkeypatch):
     monkeypatch.setattr("gamehall_matchmaker.record.profiles.PROFILES_PER_PAGE", 1)
     people = enter(sqlite)
-    assert [people.profiles(1, page) for page in (1, 2)] == [
+    assert [people.profiles(ListProfiles(tournament=1, page=page)) for page in (1, 2)] == [
         {"profiles": [{"name": "Ann", **ANN.model_dump()}], "more": 2},
         {"profiles": [{"name": "Bob", **BOB.model_dump()}], "more": None},
     ]
@@ -60,14 +64,14 @@ def test_profiles_come_in_pages(sqlite, monkeypatch):
 def test_a_removed_player_has_no_rank_and_no_public_name_but_keeps_its_games_and_its_row_of_the_sheet(record):
     people = enter(record)
     record.store(result(1, rated=True, registered=("Ann", "Bob")))
-    before = record.history.ratings()
-    assert people.public_names(1) == {"names": {"Bob": "Bob Ray"}}
+    before = record.history.ratings(ListRatings())
+    assert people.public_names(GetPublicNames(tournament=1)) == {"names": {"Bob": "Bob Ray"}}
     record.store(accounts=[Account(name="Bob")])
-    assert [(row["rank"], row["name"]) for row in record.history.ratings()["ratings"]] == [(1, "Ann")]
-    assert (people.public_names(1), record.numbers(player="Bob")) == ({"names": {}}, [1])
-    assert people.full_names(1) == {"names": {"Ann": "Ann Lee", "Bob": "Bob Ray"}}
+    assert [(row["rank"], row["name"]) for row in record.history.ratings(ListRatings())["ratings"]] == [(1, "Ann")]
+    assert (people.public_names(GetPublicNames(tournament=1)), record.numbers(player="Bob")) == ({"names": {}}, [1])
+    assert people.full_names(GetFullNames(tournament=1)) == {"names": {"Ann": "Ann Lee", "Bob": "Bob Ray"}}
     record.store(accounts=[Account(name="Bob", token_hash="reissued")])
-    assert record.history.ratings() == before
+    assert record.history.ratings(ListRatings()) == before
 
 
 def back_up(record):
@@ -83,5 +87,5 @@ def test_a_backup_from_before_a_removal_brings_back_neither_the_player_nor_its_p
     sqlite.store(accounts=accounts, profiles=[ProfileChange(name="Ann"), change("Cy", Profile(full_name="Cy Orr"))])
     sqlite.engine.dispose()
     backups.restore(Settings(data_dir=sqlite.folder), saved, overwrite=True)
-    listed = People("", sqlite.folder).accounts()["accounts"]
+    listed = People("", sqlite.folder).accounts(ListAccounts())["accounts"]
     assert [(each["full_name"], each["removed"]) for each in listed] == [("", True), ("", False), ("Cy Orr", False)]

@@ -13,14 +13,14 @@ from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.rated import DAILY_LIMIT, DAY_S, pairs_in
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_proto.queries.record import ListRatings, ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import Ruling
-from tests.gamehall.commands.test_games import run
-from tests.matchmaker.record.test_migration import old_backup
 from tests.support.entrants import hall, login
 from tests.support.journals import result, writing
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import restart_matchmaker, start
 from tests.support.places import Place
+from tests.support.stored_games import old_backup, run
 
 OVER_LIMIT = "the same players are rated in only 5 games a day, outside tournaments"
 
@@ -30,7 +30,7 @@ def queued(*games, kind="chess", players=("Ann", "Bob")):
 
 
 def rated_games(history):
-    return sorted(game["game"] for game in history.games()["games"] if game["rated"])
+    return sorted(game["game"] for game in history.games(ListStoredGames())["games"] if game["rated"])
 
 
 def by_queue(world, **terms):
@@ -103,9 +103,9 @@ def test_a_game_says_whether_it_is_rated_while_live_and_on_record(sqlite, meet, 
     ann.do("resign")
     world.run(3)
     sqlite.store(world.database.results[live["game"]])
-    for shown in (live, after_restart, sqlite.history.replay(live["game"])):
+    for shown in (live, after_restart, sqlite.history.replay(ReplayGame(game=live["game"]))):
         assert (shown["rated"], shown["why_unrated"]) == (why is None, why)
-    assert len(sqlite.history.ratings()["ratings"]) == (0 if why else 2)
+    assert len(sqlite.history.ratings(ListRatings())["ratings"]) == (0 if why else 2)
     assert (f"Rated: no, because {why}" if why else "Rated: yes") in run(sqlite, "games", "show", live["game"]).stdout
 
 
@@ -116,7 +116,7 @@ def test_only_a_tournament_is_free_of_the_daily_limit(sqlite, meet, rated):
     [played] = world.database.results.values()
     for played.game in range(1, 8):
         sqlite.store(played)
-    assert [row["games"] for row in sqlite.history.ratings()["ratings"]] == [rated, rated]
+    assert [row["games"] for row in sqlite.history.ratings(ListRatings())["ratings"]] == [rated, rated]
 
 
 def test_a_live_game_is_not_rated_once_it_is_set_aside():
@@ -131,7 +131,7 @@ def test_the_limit_is_for_each_two_players_kind_and_day(record):
     record.store(*queued(8, players=("Ann", "Cat")), *queued(9, kind="go"), *queued(10), now=DAY_S - 1)
     record.store(*queued(11), now=DAY_S)
     assert rated_games(record.history) == [1, 2, 3, 4, 5, 6, 8, 9, 11]
-    assert record.history.replay(7)["why_unrated"] == OVER_LIMIT
+    assert record.history.replay(ReplayGame(game=7))["why_unrated"] == OVER_LIMIT
 
 
 def test_a_changing_third_player_does_not_lift_the_limit(sqlite):
@@ -168,7 +168,7 @@ def test_the_limit_holds_across_a_restart_a_restore_and_a_repair(tmp_path):
     store(after, *queued(8), rulings=[Ruling(game=1, counts=True, winners=[0])])
     history = History("", after.folder)
     assert rated_games(history) == [1, 2, 3, 4, 5, 6]
-    assert [row["games"] for row in history.ratings()["ratings"]] == [6, 6]
+    assert [row["games"] for row in history.ratings(ListRatings())["ratings"]] == [6, 6]
 
 
 @pytest.mark.parametrize("is_backup", [False, True])
@@ -179,13 +179,13 @@ def test_games_of_format_1_keep_their_ratings_when_all_are_rated_again(tmp_path,
         with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as connection:
             connection.executescript(Path(__file__).with_name("format_1.sql").read_text())
     history = History("", tmp_path)
-    as_stored, games = history.ratings(), history.games()["games"]
+    as_stored, games = history.ratings(ListRatings()), history.games(ListStoredGames())["games"]
     assert as_stored["ratings"] and all(game["rated"] != bool(game["why_unrated"]) for game in games)
     database.migrate(engine := database.connect(database.url_of("", tmp_path), writing=True))
     with engine.begin() as connection:
         ratings.rate_afresh(connection)
     engine.dispose()
-    assert (history.ratings(), history.games()["games"]) == (as_stored, games)
+    assert (history.ratings(ListRatings()), history.games(ListStoredGames())["games"]) == (as_stored, games)
 
 
 def test_games_that_began_before_there_was_a_limit_are_all_rated(sqlite):

@@ -14,6 +14,7 @@ from gamehall_matchmaker.record import database, frames, ownership, recorder
 from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row, public_cause_of
 from gamehall_matchmaker.record.history import History
 from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.queries.record import ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import Account, Page, Ruling
 from gamehall_proto.tournament import Bout, Match
 from tests.support.databases import new_database
@@ -128,7 +129,7 @@ def test_a_closed_file_is_private_and_whole_even_while_another_program_has_it_op
         other.execute("SELECT * FROM games").fetchall()
         one.close()
         shutil.copy(file, copy)
-    assert History("", copy).replay(1)["game"] == 1
+    assert History("", copy).replay(ReplayGame(game=1))["game"] == 1
 
 
 @pytest.mark.parametrize("name", [database.FILE_NAME, f"{database.FILE_NAME}-wal"])
@@ -182,7 +183,7 @@ def test_postgresql_without_an_encoding_keeps_any_name(postgres_server, start, t
     with new_database(postgres_server, "TEMPLATE template0 LOCALE 'C' ENCODING 'SQL_ASCII'") as url:
         (one := start(url)).write(writing(result(1, players=("Łukasz", "김")), accounts=[Account(name="Łukasz")]))
         assert one.load().accounts[0].name == "Łukasz"
-        assert History(url, tmp_path).games(player="łukasz")["games"][0]["players"] == ["Łukasz", "김"]
+        assert History(url, tmp_path).games(ListStoredGames(player="łukasz"))["games"][0]["players"] == ["Łukasz", "김"]
 
 
 def test_postgresql_with_a_narrow_encoding_is_refused(postgres_server, start):

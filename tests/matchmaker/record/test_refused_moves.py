@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.gamehall.commands.test_games import run
+from gamehall_proto.queries.record import ReplayGame
 from tests.support.lobby_clients import JsonClient
+from tests.support.stored_games import run
 from tests.system.simulation.world import World
 
 
@@ -23,7 +24,7 @@ class Table:
     def forfeit(self):
         self.world.run(15)
         self.record.store(*self.world.database.results.values())
-        forfeit = self.record.history.replay(self.game)["forfeit"]
+        forfeit = self.record.history.replay(ReplayGame(game=self.game))["forfeit"]
         return forfeit["sent"], forfeit["refused"]
 
 

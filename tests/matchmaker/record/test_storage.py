@@ -12,6 +12,7 @@ from gamehall_matchmaker.record.failures import Unusable, blames_a_row, public_c
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.record import ExportGame, ListRatings, ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import Account, Page, Ruling
 from tests.support.journals import result, writing
 
@@ -37,33 +38,37 @@ def test_accounts_and_pages_are_loaded_as_last_written(record):
 def test_a_game_that_is_written_twice_is_rated_once(record):
     for _ in range(2):
         record.store(result(1, rated=True), accounts=[Account(name="Bob", token_hash="0")])
-    winner, loser = record.history.ratings("chess")["ratings"]
+    winner, loser = record.history.ratings(ListRatings(kind="chess"))["ratings"]
     assert (winner["name"], winner["rank"], winner["games"], loser["rank"]) == ("Bob", 1, 1, 2)
     assert winner["mu"] > 25 > loser["mu"]
     assert winner["rating"] == pytest.approx(winner["mu"] - 3 * winner["sigma"])
-    assert record.history.ratings("go")["ratings"] == record.history.ratings(page=2**52)["ratings"] == []
+    assert (
+        record.history.ratings(ListRatings(kind="go"))["ratings"]
+        == record.history.ratings(ListRatings(page=2**52))["ratings"]
+        == []
+    )
 
 
 def test_one_players_ratings_keep_their_rank_among_all(record):
     record.store(result(1, rated=True), accounts=[Account(name="Bob", token_hash="0")])
-    _, loser = record.history.ratings()["ratings"]
-    assert record.history.ratings(player="ANN")["ratings"] == [loser]
-    assert record.history.ratings(player="nobody")["ratings"] == []
+    _, loser = record.history.ratings(ListRatings())["ratings"]
+    assert record.history.ratings(ListRatings(player="ANN"))["ratings"] == [loser]
+    assert record.history.ratings(ListRatings(player="nobody"))["ratings"] == []
 
 
 def test_ratings_are_as_if_overruled_games_had_ended_as_ruled(record):
     record.store(result(1, moves=["e2e4"], rated=True), result(2, players=("Bob", "Cat"), rated=True))
-    expected = record.history.ratings("chess")
+    expected = record.history.ratings(ListRatings(kind="chess"))
     record.store(rulings=[Ruling(game=3, message="set aside while live")])
     assert Writer(record.engine, 1).load().last_game == 3
     record.store(result(3, players=("Cat", "Dan"), rated=True))
-    assert record.history.ratings("chess") == expected
+    assert record.history.ratings(ListRatings(kind="chess")) == expected
     record.store(rulings=[Ruling(game=1, counts=True, winners=[1], message="Bob won")])
-    assert record.history.ratings("chess")["ratings"][-1]["name"] == "ann"
-    assert "Bob won" in record.history.export(1)["text"]
+    assert record.history.ratings(ListRatings(kind="chess"))["ratings"][-1]["name"] == "ann"
+    assert "Bob won" in record.history.export(ExportGame(game=1))["text"]
     record.store(rulings=[Ruling(game=1, counts=True, winners=[0])])
-    assert record.history.ratings("chess") == expected
-    latest = record.history.games()["games"][0]
+    assert record.history.ratings(ListRatings(kind="chess")) == expected
+    latest = record.history.games(ListStoredGames())["games"][0]
     assert (latest["rated"], latest["ruling"]["message"]) == (False, "set aside while live")
 
 
@@ -73,10 +78,10 @@ def test_after_any_rulings_the_ratings_are_those_worked_out_afresh(record):
         kind, winners = dice.choice(["chess", "tictactoe"]), dice.sample([0, 1], dice.randrange(2))
         ruling = Ruling(game=dice.randrange(1, 50), counts=dice.random() < 0.6, winners=winners)
         record.store(result(game, kind, [], dice.sample("ABCDEFGH", 2), rated=True), rulings=[ruling])
-    followed = record.history.ratings()
+    followed = record.history.ratings(ListRatings())
     with record.engine.begin() as connection:
         ratings.rate_afresh(connection)
-    assert record.history.ratings() == followed
+    assert record.history.ratings(ListRatings()) == followed
 
 
 def test_a_ruling_reads_no_game_before_its_own(record):
@@ -84,12 +89,12 @@ def test_a_ruling_reads_no_game_before_its_own(record):
     with record.engine.begin() as connection:
         connection.execute(schema.games.update().where(schema.games.c.id == 1).values(result=b"unreadable"))
     record.store(rulings=[Ruling(game=2)])
-    assert [row["games"] for row in record.history.ratings()["ratings"]] == [2, 2]
+    assert [row["games"] for row in record.history.ratings(ListRatings())["ratings"]] == [2, 2]
 
 
 def test_a_name_in_both_seats_is_stored_and_not_rated(record):
     record.store(result(1, players=("Ann", "ANN"), rated=True))
-    assert (record.numbers(player="ann"), record.history.ratings()["ratings"]) == ([1], [])
+    assert (record.numbers(player="ann"), record.history.ratings(ListRatings())["ratings"]) == ([1], [])
 
 
 def test_only_the_oldest_games_of_guests_are_pruned(record):
@@ -102,12 +107,12 @@ def test_each_game_keeps_its_date_and_is_found_by_it_however_the_clock_jumps(rec
     for game, day in enumerate([10, 20, 400, 21, 1, 22], 1):
         (dated := result(game)).ended_at = day * 24 * 3600
         record.store(dated)
-    assert [game["ended_at"][:10] for game in record.history.games(limit=4)["games"]] == [
+    assert [game["ended_at"][:10] for game in record.history.games(ListStoredGames(limit=4))["games"]] == [
         *("1970-01-23", "1970-01-02", "1970-01-22", "1971-02-05")
     ]
     assert record.numbers(since="1970-01-15") == record.numbers(since="1970-01-15", player="ann") == [6, 4, 3, 2]
     assert record.numbers(since="1971-01-01") == [3]
-    first = record.history.games(since="1970-01-22", limit=2)
+    first = record.history.games(ListStoredGames(since="1970-01-22", limit=2))
     assert [game["game"] for game in first["games"]] == [6, 4]
     assert record.numbers(since="1970-01-22", limit=2, cursor=first["more"]) == [3]
 
@@ -117,10 +122,10 @@ def test_another_game_with_a_stored_number_is_kept_once_under_a_number_of_its_ow
     record.store(first)
     for _ in range(2):
         record.store(second, third, second, first)
-    found = {game["game"]: game["players"][1] for game in record.history.games()["games"]}
+    found = {game["game"]: game["players"][1] for game in record.history.games(ListStoredGames())["games"]}
     assert found == {7: "Bob", 7 + 10**15: "Cat", 7 + 2 * 10**15: "Dan"}
-    assert record.history.replay(7 + 10**15)["players"] == ["Ann", "Cat"]
-    assert record.history.ratings(player="ann")["ratings"][0]["games"] == 3
+    assert record.history.replay(ReplayGame(game=7 + 10**15))["players"] == ["Ann", "Cat"]
+    assert record.history.ratings(ListRatings(player="ann"))["ratings"][0]["games"] == 3
     assert Writer(record.engine, 1).load().last_game == 7
 
 
@@ -133,7 +138,7 @@ def test_a_large_batch_needs_no_more_variables_than_an_old_sqlite_has(sqlite):
     sqlite.store(*results, accounts=accounts, rulings=[Ruling(game=game, counts=True) for game in numbers])
     memory = Writer(sqlite.engine, 1).load()
     assert (memory.last_game, len(memory.accounts)) == (1100, 1100)
-    assert sqlite.history.ratings(player="b1100")["ratings"][0]["mu"] == pytest.approx(25)
+    assert sqlite.history.ratings(ListRatings(player="b1100"))["ratings"][0]["mu"] == pytest.approx(25)
 
 
 def test_games_are_found_by_any_mix_of_filters(record):
@@ -151,9 +156,9 @@ def test_games_are_found_by_any_mix_of_filters(record):
 
 def test_paging_is_not_upset_by_games_that_end_meanwhile(record):
     record.store(*map(result, (5, 6, 7, 8)))
-    first = record.history.games(limit=2)
+    first = record.history.games(ListStoredGames(limit=2))
     record.store(result(1))
-    second = record.history.games(limit=2, cursor=first["more"])
+    second = record.history.games(ListStoredGames(limit=2, cursor=first["more"]))
     assert ([game["game"] for game in first["games"] + second["games"]], second["more"]) == ([8, 7, 6, 5], None)
 
 
@@ -176,7 +181,7 @@ def test_a_batch_that_meets_a_full_disk_is_stored_whole_once_there_is_room(sqlit
     assert not blames_a_row(failure.value)
     sqlite.engine.dispose()
     writer.write(batch, 0)
-    assert [row["games"] for row in sqlite.history.ratings()["ratings"]] == [99, 99]
+    assert [row["games"] for row in sqlite.history.ratings(ListRatings())["ratings"]] == [99, 99]
 
 
 @pytest.mark.parametrize(
@@ -185,5 +190,5 @@ def test_a_batch_that_meets_a_full_disk_is_stored_whole_once_there_is_room(sqlit
 )
 def test_a_wrong_url_is_refused_without_its_password(url):
     with pytest.raises(HallError, match="must be postgresql://") as failure:
-        History(url, Path()).games()
+        History(url, Path()).games(ListStoredGames())
     assert "hunter2" not in str(failure.value)

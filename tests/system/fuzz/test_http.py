@@ -117,19 +117,18 @@ def test_a_request_is_answered_or_refused_while_a_tournament_runs(format, rules,
 
 
 @pytest.fixture(scope="module")
-def sources(tmp_path_factory):
+def handlers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("record")
     with closing(sqlite3.connect(folder / database.FILE_NAME)) as connection:
         connection.executescript((ROOT / "tests/matchmaker/record/format_1.sql").read_text())
     database.migrate(database.connect(database.url_of("", folder), writing=True))
-    return History("", folder), People("", folder)
+    return History("", folder).handlers() | People("", folder).handlers()
 
 
 @given(requests(of_record=True))
-def test_the_record_answers_or_blames_the_request(sources, asked):
-    (topic, takes), body = asked
-    [query] = filter(None, (getattr(source, topic.removeprefix("record."), None) for source in sources))
+def test_the_record_answers_or_blames_the_request(handlers, asked):
+    (_, takes), body = asked
     try:
-        to_json(query(**read(takes, body)))
+        to_json(handlers[takes](takes.model_validate(read(takes, body))))
     except HallError as error:
         assert error.code != "unavailable", error

@@ -10,7 +10,7 @@ from gamehall_gateway.gateway import Gateway
 from gamehall_matchmaker.cluster.durable_state import DurableState, SavedState
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_matchmaker.queries.admin_token import AdminToken
-from gamehall_matchmaker.record.reader_client import ReaderClient
+from gamehall_proto.errors import HallError
 from gamehall_referee.referee import Referee
 from tests.system.simulation.database import Database, Store
 
@@ -221,6 +221,13 @@ class DialledBack(Connection):
         self._session = listener
 
 
+class NoReader:
+    """The simulated database keeps results, but answers no queries."""
+
+    def ask(self, _asker, request):
+        raise HallError("not_found", f"the simulation cannot answer {request.topic}")
+
+
 class World:
     def __init__(self, seed=0, **settings):
         self.random = Random(seed)
@@ -280,7 +287,7 @@ class World:
                 DurableState(self.saved_state),
                 entropy,
                 store,
-                ReaderClient(self.settings),
+                NoReader(),
                 AdminToken(ADMIN_TOKEN),
             )
         )

@@ -12,11 +12,12 @@ from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.event_tags import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
-from gamehall_matchmaker.record.source import Source
+from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
+from gamehall_proto.queries.record import ExportGame, ListRatings, ListStoredGames, ReplayGame
 
 SIGMAS: Final = 3
 """Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
@@ -25,19 +26,19 @@ _GAMES: Final = sa.select(games, rulings.c.ruling).outerjoin_from(games, rulings
 
 
 class History(Source):
-    def games(
-        self,
-        kind: str | None = None,
-        player: str | None = None,
-        tournament: int | None = None,
-        reason: str | None = None,
-        since: str | None = None,
-        cursor: int | None = None,
-        limit: int = 50,
-    ) -> Json:
+    def handlers(self) -> Handlers:
+        return {
+            ListStoredGames: self.games,
+            ReplayGame: self.replay,
+            ExportGame: self.export,
+            ListRatings: self.ratings,
+        }
+
+    def games(self, request: ListStoredGames) -> Json:
         """The latest games that match. `more` is the cursor of the next page."""
+        player, tournament, cursor, limit = request.player, request.tournament, request.cursor, request.limit
         table = players if player else games
-        wanted = {"kind": _checked(kind), "reason": _checked(reason)}
+        wanted = {"kind": _checked(request.kind), "reason": _checked(request.reason)}
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
         if player:
@@ -47,25 +48,26 @@ class History(Source):
         if cursor:
             matching = matching.where(table.c.position < cursor)
         with self._reading() as connection:
-            if since:
-                positions = _since(connection, matching, _seconds(since), limit)
+            if request.since:
+                positions = _since(connection, matching, _seconds(request.since), limit)
             else:
                 positions = connection.scalars(matching).all()
             page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
             summaries = [_stored(row).summary() for row in connection.execute(page)]
         return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
 
-    def replay(self, game: int, start: int = 0) -> Json:
-        return self._game(game).replay(start)
+    def replay(self, request: ReplayGame) -> Json:
+        return self._game(request.game).replay(request.start)
 
-    def export(self, game: int, format: str | None = None) -> Json:
-        stored = self._game(game)
+    def export(self, request: ExportGame) -> Json:
+        stored = self._game(request.game)
         with self._reading() as connection:
             tags = tournament_tags(connection, stored.opening)
-        return stored.export(_checked(format).lower(), tags)
+        return stored.export(_checked(request.format).lower(), tags)
 
-    def ratings(self, kind: str | None = None, page: int = 1, player: str | None = None) -> Json:
+    def ratings(self, request: ListRatings) -> Json:
         """By game, and the best first. One player's keep their ranks among all."""
+        kind, player = request.kind, request.player
         rating = (ratings.c.mu - SIGMAS * ratings.c.sigma).label("rating")
         rank = sa.func.rank().over(partition_by=ratings.c.kind, order_by=rating.desc()).label("rank")
         name = sa.func.coalesce(accounts.c.name, ratings.c.name_key).label("name")
@@ -84,7 +86,7 @@ class History(Source):
             .order_by(ranked.c.kind, ranked.c.rating.desc(), ranked.c.name_key)
         )
         with self._reading() as connection:
-            rows, more = page_of_rows(connection, query, Paging(page))
+            rows, more = page_of_rows(connection, query, Paging(request.page))
         return {"ratings": [row._asdict() for row in rows], "more": more}
 
     def _game(self, game: int) -> StoredGame:
@@ -132,6 +134,5 @@ def _checked(word: str | None) -> str:
     return (word or "").strip()
 
 
-def _seconds(time: str) -> float:
-    parsed = datetime.fromisoformat(time)
-    return (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp()
+def _seconds(time: datetime) -> float:
+    return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()

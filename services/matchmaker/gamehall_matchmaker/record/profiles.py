@@ -9,10 +9,11 @@ from pydantic_core import from_json
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record.schema import accounts, pages, profiles
-from gamehall_matchmaker.record.source import Source
+from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import among, page_of_rows, replace
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
+from gamehall_proto.queries.record import GetFullNames, GetPublicNames, ListAccounts, ListProfiles
 from gamehall_proto.record_pb2 import Page, ProfileChange
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.tournament import Head
@@ -39,10 +40,18 @@ def store(connection: sa.Connection, changes: Sequence[ProfileChange]) -> None:
 class People(Source):
     """Each query gives one bounded page of JSON, or raises `HallError`. Only `public_names` is for everybody."""
 
-    def accounts(self, page: int = 1) -> Json:
+    def handlers(self) -> Handlers:
+        return {
+            ListAccounts: self.accounts,
+            ListProfiles: self.profiles,
+            GetFullNames: self.full_names,
+            GetPublicNames: self.public_names,
+        }
+
+    def accounts(self, request: ListAccounts) -> Json:
         query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key)
         with self._reading() as connection:
-            rows, more = page_of_rows(connection, query, Paging(page))
+            rows, more = page_of_rows(connection, query, Paging(request.page))
             own = _read(connection, OWN, [row.name for row in rows], with_columns=False)
         shown = [
             {"name": row.name, "removed": not row.token_hash}
@@ -51,19 +60,19 @@ class People(Source):
         ]
         return {"accounts": shown, "more": more}
 
-    def profiles(self, tournament: int, page: int = 1) -> Json:
+    def profiles(self, request: ListProfiles) -> Json:
         """Those of one page of the entrants. Some may have none."""
-        head, paging = self._head(tournament), Paging(page, PROFILES_PER_PAGE)
+        head, paging = self._head(request.tournament), Paging(request.page, PROFILES_PER_PAGE)
         found = self._of(head, slice(paging.start, paging.end), with_columns=True).items()
         shown = [{"name": name, **profile.model_dump()} for name, profile in found]
         return {"profiles": shown, "more": paging.more(len(_names(head)))}
 
-    def full_names(self, tournament: int) -> Json:
-        found = self._of(self._head(tournament), with_columns=False).items()
+    def full_names(self, request: GetFullNames) -> Json:
+        found = self._of(self._head(request.tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.full_name}}
 
-    def public_names(self, tournament: int) -> Json:
-        found = self._of(self._head(tournament), with_columns=False).items()
+    def public_names(self, request: GetPublicNames) -> Json:
+        found = self._of(self._head(request.tournament), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.public and profile.full_name}}
 
     def of_entrants(self, tournament: int) -> dict[str, Profile]:

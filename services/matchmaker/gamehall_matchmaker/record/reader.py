@@ -21,13 +21,15 @@ def main() -> None:
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
     history, people = (kind(settings.record.url, settings.data_dir) for kind in (History, People))
+    handlers = history.handlers() | people.handlers()
+    types = {each.topic: each for each in handlers}
     while True:
-        method, arguments = from_json(parent.receive())
+        topic, arguments = from_json(parent.receive())
+        request = types[topic].model_validate(arguments)
         # The alarm ends this process wherever it is stuck, even if the matchmaker has gone.
         signal.setitimer(signal.ITIMER_REAL, settings.record.timeout_s)
-        source = history if hasattr(history, method) else people
         try:
-            answer = QUERY, to_json(getattr(source, method)(**arguments), inf_nan_mode="null")
+            answer = QUERY, to_json(handlers[type(request)](request), inf_nan_mode="null")
         except HallError as error:
             answer = REFUSAL, to_json([error.code, str(error)])
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -41,7 +41,7 @@ class ReaderClient:
         queue = self._replays if isinstance(request, ReplayGame | ExportGame) else self._lists
         if queue.full():
             raise HallError("too_many_requests", _BUSY)
-        queue.put_nowait((asker, to_json([request.topic.removeprefix("record."), request]), time.monotonic()))
+        queue.put_nowait((asker, to_json([request.topic, request]), time.monotonic()))
         return LATER
 
     async def run(self, begin_turn: Callable[[], None]) -> None:

@@ -1,15 +1,21 @@
 """A database that is only read, by the hall's reader or by a command."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 
+from gamehall_games.game import Json
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.failures import Unusable, public_cause_of
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.base import MatchmakerRequest
+
+Handlers: TypeAlias = dict[type[MatchmakerRequest], Callable[[Any], Json]]
+"""The method that answers each type of request."""
 
 
 class Source:

@@ -1,0 +1,26 @@
+"""Reads a record as its users do: with the commands, with outside programs, and from an old backup."""
+
+import gzip
+import io
+import os
+import shutil
+import subprocess
+
+from click.testing import CliRunner
+
+from gamehall.cli import main
+from tests.support.halls import ROOT, unavailable
+
+
+def run(record, *arguments):
+    where = ["--database", record.url] if record.url else ["--data-dir", record.folder]
+    return CliRunner().invoke(main, [*map(str, [*arguments, *where])], catch_exceptions=False)
+
+
+def outside(program, *arguments, text):
+    path = shutil.which(program, path=f"{os.environ['PATH']}:/usr/games") or unavailable(program)
+    return subprocess.run([path, *arguments], input=text, capture_output=True, text=True, check=True)
+
+
+def old_backup():
+    return io.BytesIO(gzip.compress((ROOT / "tests/matchmaker/record/format_1_backup.jsonl").read_bytes()))
