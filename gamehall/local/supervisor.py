@@ -113,7 +113,10 @@ class Supervisor:
                 self._signals.get(timeout=_RESTART_POLL_S if is_restarting else self._check_every_s)
 
     def run(self, work: Coroutine[Any, Any, None]) -> None:
-        """Keep the hall running until the work is done, or is cancelled by a signal to stop."""
+        """Keep the hall running until the work is done, or is cancelled by a signal to stop.
+
+        If the hall cannot be kept running, that error ends the work.
+        """
 
         async def watch() -> None:
             while True:
@@ -121,11 +124,13 @@ class Supervisor:
                 await asyncio.sleep(min(_RESTART_POLL_S, self._check_every_s))
 
         async def work_and_watch() -> None:
-            watching = asyncio.create_task(watch())
             try:
-                await work
-            finally:
-                watching.cancel()
+                async with asyncio.TaskGroup() as tasks:
+                    watching = tasks.create_task(watch())
+                    await work
+                    watching.cancel()
+            except BaseExceptionGroup as errors:
+                raise errors.exceptions[0] from None
 
         run_until_stopped(work_and_watch())
 

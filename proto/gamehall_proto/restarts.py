@@ -48,7 +48,7 @@ class Restarts:
         now = self._clock()
         is_steady = now - started_at >= STEADY_S
         self._delay_s = 0 if is_steady else min(max(2 * self._delay_s, FIRST_DELAY_S), self._max_delay_s)
-        self._due_at = now + self._delay_s
+        self._due_at = max(self._due_at, now + self._delay_s)  # Several processes may share one delay.
         self._false_starts += is_false_start
         return self._delay_s
 

@@ -46,3 +46,10 @@ def test_a_reset_forgets_every_failure(clock):
     restarts.ended(started_at=0, is_false_start=True)
     restarts.reset()
     assert (restarts.is_hopeless, restarts.wait_s, restarts.ended(started_at=0)) == (False, 0, 0.1)
+
+
+def test_the_end_of_a_steady_process_does_not_cut_short_the_wait_for_another(clock):
+    restarts = Restarts(clock=lambda: clock.now)
+    restarts.ended(started_at=0)
+    restarts.ended(started_at=-STEADY_S)
+    assert restarts.wait_s == 0.1

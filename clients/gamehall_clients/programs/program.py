@@ -27,9 +27,10 @@ _GAME_OF: Final[dict[str, str | None]] = {
     **{name: engine.game for name, engine in ENGINES.items()},
 }
 """By the protocol's name in a roster. `None` is any game."""
-_USUAL_PROTOCOL: Final = {"tictactoe": "text"} | {
-    game: name for name, game in _GAME_OF.items() if game and name not in ENGINES
+_USUAL_PROTOCOL: Final = {game: name for name, game in reversed(_GAME_OF.items()) if game and name not in ENGINES} | {
+    "tictactoe": "text"
 }
+"""By game. A protocol that is added later does not take an earlier one's place."""
 _BRIDGE: Final = (sys.executable, "-P", "-m", "gamehall", "engine")
 _PLACEHOLDER: Final = re.compile(r"\{(host|port|name)\}")
 _SHELL_WORDS: Final = ("&&", "||", "|", "&", ">", ">>", "<", "2>&1")

@@ -12,7 +12,7 @@ from gamehall_bus.node import Node
 from gamehall_bus.unstored import UnstoredResults
 from gamehall_bus.vitals import VitalsMeter
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Recorded, Result, Role
-from gamehall_proto.status_pb2 import Vitals
+from gamehall_proto.status_pb2 import Probe, Vitals
 
 
 class Member(Node, ABC):
@@ -30,6 +30,7 @@ class Member(Node, ABC):
             Dismissal: self._on_dismissal,
             Leaving: self._on_leaving,
             Recorded: self._on_recorded,
+            Probe: self._vitals_meter.on_probe,
         }
 
     @abstractmethod

@@ -19,7 +19,6 @@ class VitalsMeter:
         self._actions_by_then = 0
         self._relays_s: list[float] = []
         self._last = Vitals()
-        node.handlers |= {Probe: self._on_probe}
 
     def introduce(self, matchmaker: Link) -> None:
         self._last = self._take_vitals()
@@ -44,7 +43,7 @@ class VitalsMeter:
                 if link.role == Role.REFEREE:
                     link.send(Probe(sent_at=node.now))
 
-    def _on_probe(self, link: Link, probe: Probe) -> None:
+    def on_probe(self, link: Link, probe: Probe) -> None:
         if link.role == Role.GATEWAY:
             link.send(probe)
         else:

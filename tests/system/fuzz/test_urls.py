@@ -21,6 +21,7 @@ from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.worker import _is_the_halls_fault
 from gamehall_proto.errors import STATUS
+from gamehall_proto.status_pb2 import Status
 from tests.system.fuzz.inputs import among, mostly, noise, numbers, spoilt, texts
 from tests.system.simulation.world import ADMIN_TOKEN, World
 
@@ -60,6 +61,7 @@ async def answers(world, requests):
     receiver = Receiver()
     sockets = Sockets(gateway.node, begin_turn, receiver)
     matchmaker = MatchmakerClient(gateway.node, begin_turn)
+    gateway.node.handlers[Status] = matchmaker.on_status
     app = make_app(gateway.node.settings, matchmaker, sockets, receiver, names, b"the metrics token")
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:

@@ -16,6 +16,7 @@ from gamehall_matchmaker.record.frames import QUERY
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.players import ListPlayers
 from gamehall_proto.queries.record import ListStoredGames
+from gamehall_proto.status_pb2 import Status
 from tests.gateway.web.visitors import run_async
 from tests.system.simulation.world import World
 
@@ -34,6 +35,7 @@ async def test_1024_requests_wait_for_the_matchmaker_and_their_answers_make_room
     world = World.hall(bus={"silence_s": 60})
     [gateway] = world.with_role("gateway")
     client = MatchmakerClient(gateway.node, lambda: None)
+    gateway.node.handlers[Status] = client.on_status
 
     async def ask_at_once(count):
         asked = asyncio.gather(*(ask(client) for _ in range(count)), return_exceptions=True)

@@ -26,6 +26,7 @@ def _port_field(protocol: Protocol) -> Any:
 
 
 Ports = create_model("Ports", __base__=Section, **{name: _port_field(each) for name, each in PROTOCOLS.items()})
+"""Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
 
 
 def _published_port_field(protocol: Protocol) -> Any:
@@ -36,7 +37,7 @@ def _published_port_field(protocol: Protocol) -> Any:
 PublishedPorts = create_model(
     "PublishedPorts", __base__=Section, **{name: _published_port_field(each) for name, each in PROTOCOLS.items()}
 )
-"""Each protocol's port: a number, `auto` for its place above the base port, or `off`."""
+"""What Compose tells the hall, so that the site can tell clients."""
 
 
 class BusSettings(Section):

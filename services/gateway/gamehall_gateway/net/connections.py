@@ -182,7 +182,12 @@ class Connections:
     """All of a process's connections. An exception in one session ends only that connection."""
 
     def __init__(
-        self, max_unsent_bytes: int, begin_turn: Callable[[], None], gather_s: Callable[[], float] = lambda: 0
+        self,
+        max_unsent_bytes: int,
+        begin_turn: Callable[[], None],
+        gather_s: Callable[[], float] = lambda: 0,
+        *,
+        on_departure: Callable[[Connection], None],
     ) -> None:
         """`begin_turn` is called before any session is. `gather_s` gives the time between reads, if there is any."""
         self.gather_s = gather_s
@@ -194,7 +199,7 @@ class Connections:
         """Those that were written to in this turn."""
         self.count = 0
         self.capacity = client_capacity()
-        self.on_departure: Callable[[Connection], None] = lambda _: None
+        self._on_departure = on_departure
         self._begin_turn = begin_turn
         self._lingering: OrderedDict[Connection, float] = OrderedDict()
         self._sweeping = False
@@ -239,7 +244,7 @@ class Connections:
         self.count -= 1
         if self._lingering.pop(connection, None) is None:
             self._loop.call_soon(self._report_loss, connection)
-        self.on_departure(connection)
+        self._on_departure(connection)
 
     def _on_readable(self) -> None:
         if self.gather_s():

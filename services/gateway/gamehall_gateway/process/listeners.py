@@ -62,7 +62,6 @@ class Listeners:
         self._load = Load.ROOMY
         self._open = self._resting = self._accepting = False
         self._loop = asyncio.get_running_loop()
-        connections.on_departure = self._on_departure
         for listener in listeners.values():
             listener.setblocking(False)
 
@@ -94,7 +93,7 @@ class Listeners:
             self._rest()
         self._update()
 
-    def _on_departure(self, connection: Connection) -> None:
+    def on_departure(self, connection: Connection) -> None:
         self._admission.release(connection)
         self._update()
 

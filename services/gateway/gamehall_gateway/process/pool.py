@@ -83,8 +83,12 @@ class _Pool:
         self._restarts = Restarts(max_delay_s=MAX_RESTART_DELAY_S)
         self._stopping = asyncio.Event()
         self._loop = asyncio.get_running_loop()
-        connections = Connections(settings.gateway.max_unsent_bytes, lambda: None)
-        self._listeners = Listeners(sockets, connections, Admission(settings, self._refuse))
+        connections = Connections(
+            settings.gateway.max_unsent_bytes,
+            lambda: None,
+            on_departure=lambda gone: self._listeners.on_departure(gone),
+        )
+        self._listeners: Listeners = Listeners(sockets, connections, Admission(settings, self._refuse))
 
     async def run(self) -> None:
         on_stop_request(self._stop, self._hurry)

@@ -40,12 +40,17 @@ async def _serve(
     with closing(ZmqNetwork(secret)) as network:
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
-        connections = Connections(settings.gateway.max_unsent_bytes, runtime.begin_turn, lambda: gateway.gather_s)
+        connections = Connections(
+            settings.gateway.max_unsent_bytes,
+            runtime.begin_turn,
+            lambda: gateway.gather_s,
+            on_departure=lambda gone: listeners.on_departure(gone),
+        )
         house = gateway.logins.house
         admission = Admission(
             settings, gateway.connect, lambda: [each.wire for each in house.values()], gateway.backlog.run
         )
-        listeners = Listeners(sockets, connections, admission, report)
+        listeners: Listeners = Listeners(sockets, connections, admission, report)
         listeners.set_open(True)
         with spooling("gateway", gateway.unstored, settings):
             await runtime.run(on_stop=listeners.close)

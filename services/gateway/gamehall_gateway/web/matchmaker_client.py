@@ -25,7 +25,6 @@ class MatchmakerClient:
         self._begin_turn = begin_turn
         self._numbers = itertools.count(1)
         self._awaited_statuses: dict[int, asyncio.Future[Status]] = {}
-        gateway.handlers[Status] = self._on_status
 
     async def query(self, request: MatchmakerRequest, admin_token: str | None = None) -> bytes:
         """The answer, as JSON. It waits through a restart of the matchmaker. Raises `HallError`."""
@@ -55,6 +54,6 @@ class MatchmakerClient:
         finally:
             del self._awaited_statuses[number]
 
-    def _on_status(self, _link: Link, status: Status) -> None:
+    def on_status(self, _link: Link, status: Status) -> None:
         if (answer := self._awaited_statuses.get(status.request)) and not answer.done():
             answer.set_result(status)

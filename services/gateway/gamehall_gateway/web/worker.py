@@ -26,7 +26,7 @@ from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
-from gamehall_proto.status_pb2 import Vitals
+from gamehall_proto.status_pb2 import Status, Vitals
 
 JOIN_S: Final = 1.0
 KEEP_ALIVE_S: Final = 55.0
@@ -69,6 +69,7 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         names = HostNames(settings, certificate)
         names.look_up_full_name()
         matchmaker = MatchmakerClient(gateway, runtime.begin_turn)
+        gateway.handlers[Status] = matchmaker.on_status
         app = make_app(settings, matchmaker, sockets, receiver, names, read_metrics_token(settings))
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
