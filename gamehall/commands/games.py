@@ -39,7 +39,7 @@ def _read_time(_context: click.Context, _option: click.Parameter, text: str | No
 def _takes_filters(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option("--since", metavar="TIME", callback=_read_time, help="Only from this local date or time on."),
-        click.option("--reason", help="Only games that ended for this reason, such as timeout."),
+        click.option("--reason", help="Only games that ended for this reason, as `list` shows it: timeout, say."),
         click.option("--tournament", type=_NUMBER, metavar="N", help="Only this tournament's games."),
         click.option("--player", metavar="NAME", help="Only this player's games."),
         click.option("--game", "kind", metavar="NAME", help="Only games of this kind, such as chess."),
@@ -103,6 +103,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
         format = "json"
     if format and format.lower() != "json" and not (numbers or filters["kind"]):
         filters["kind"] = _kind_that_exports(format.lower())
+        click.echo(f"Only {filters['kind']} games are exported. For games of every kind, give --format json.", err=True)
     left_out = 0
     for number in numbers or (game["game"] for game in _matching(ask, filters)):
         try:

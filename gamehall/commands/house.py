@@ -44,6 +44,7 @@ log = logging.getLogger(__name__)
 def command(settings: Settings, hall: Hall) -> None:
     """Run the house players, which anyone in the hall can challenge.
 
+    They need the hall's secret, from its data folder or bus.secret_file.
     With tls.certificate_file they trust only that certificate. With --hall or --tls they check its issuer and
     name instead.
     """

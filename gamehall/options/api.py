@@ -40,10 +40,16 @@ def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Comma
         @wraps(command)
         def with_api(hall: Hall, **arguments: Any) -> None:
             host, port, tls = hall.address("web")
-            token = ""
-            if admin:
-                token = _admin_token(hall, arguments.pop("admin_token_file"), arguments.pop("data_dir"), required)
-            command(api=Api(host, port, token, tls), **arguments)
+            if not admin:
+                return command(api=Api(host, port, tls=tls), **arguments)
+            file, data_dir = arguments.pop("admin_token_file"), arguments.pop("data_dir")
+            token = _admin_token(hall, file, data_dir, required)
+            try:
+                return command(api=Api(host, port, token, tls), **arguments)
+            except TokenRefused as error:
+                if token and token_folder(file, data_dir):
+                    raise TokenRefused(f"{error}: {host} port {port} was sent {data_dir / FILE_NAME}") from None
+                raise
 
         if admin:
             order = f"Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder."

@@ -28,6 +28,12 @@ def test_pgn_extract_accepts_the_chess_games(sqlite):
     assert (checked.stdout.count("[Event "), checked.stderr) == (2, "")
 
 
+def test_an_export_says_that_a_format_leaves_other_kinds_of_game_out(sqlite):
+    sqlite.store(result(1, "tictactoe", []))
+    exported = run(sqlite, "games", "export", "--format", "pgn")
+    assert (exported.stdout, exported.stderr.startswith("Only chess games are exported")) == ("", True)
+
+
 def test_gnugo_loads_a_go_game(sqlite):
     sqlite.store(result(1, "go", [b"3-3", b"4-4", b"pass"], AWKWARD, packed=True))
     run(sqlite, "games", "export", "--into", sqlite.folder / "out")

@@ -100,3 +100,10 @@ def test_a_drain_waits_through_a_matchmaker_restart_and_a_backup_then_has_the_la
     assert accepts(restored, shown_token(hall))
     [game] = Api("127.0.0.1", restored.port("web")).get("/api/games")["games"]
     assert game["kind"] == "chess"
+
+
+def test_a_refused_token_from_a_data_folder_is_named_with_the_hall_that_refused_it(hall, tmp_path):
+    (tmp_path / "admin-token").write_text("0" * 32)
+    words = ["players", "list", f"--hall=127.0.0.1:{hall.port('web')}", f"--data-dir={tmp_path}"]
+    refusal = CliRunner().invoke(main, words, env={"HALL_ADMIN_TOKEN": None}).stderr
+    assert f"127.0.0.1 port {hall.port('web')} was sent {tmp_path / 'admin-token'}" in refusal

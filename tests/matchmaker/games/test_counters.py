@@ -106,6 +106,6 @@ def test_an_idle_node_sleeps_until_its_next_heartbeat_and_a_deadline_wakes_it(wo
         assert world.now < 4, "it never sleeps"
         world.run(TICK_S)
     assert node.wake_at <= node.now + world.settings.bus.idle_beat_s
-    node.deadlines[object()] = node.now + 1
+    node.timers.deadlines[object()] = node.now + 1
     node.flush()
     assert node.wake_at <= node.now + TICK_S

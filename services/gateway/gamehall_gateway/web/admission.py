@@ -19,7 +19,7 @@ from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.net.connections import LINGER_S, client_capacity
-from gamehall_gateway.net.tls import HANDSHAKE_BYTE, SPEAKS_TLS
+from gamehall_gateway.net.tls import HANDSHAKE_BYTE
 from gamehall_gateway.process.admission import MAX_REFUSING, OVER_LIMIT
 from gamehall_gateway.process.listeners import REST_S
 from gamehall_gateway.web.headers import HEADERS
@@ -28,7 +28,7 @@ from gamehall_gateway.web.receiving import Receiver
 SILENCE_S: Final = 60.0
 """A client that neither sends nor takes anything for one to two such spans is dropped. A WebSocket answers pings."""
 
-_NOT_HTTPS: Final = f"{SPEAKS_TLS}, or use https://"
+_NOT_HTTPS: Final = "this port speaks TLS; put https:// before its address, or give --tls with --host"
 
 _trouble = Throttle(logging.getLogger(__name__))
 
