@@ -62,7 +62,8 @@ def port_block():
             try:
                 reservation.bind(("127.0.0.1", base + _FREE_PORTS))
                 for port in range(base, base + _FREE_PORTS):
-                    socket.create_server(("127.0.0.1", port)).close()
+                    with socket.socket() as probe:  # Without SO_REUSEADDR, so that no earlier connection lingers.
+                        probe.bind(("127.0.0.1", port))
             except OSError:
                 continue
             yield base
