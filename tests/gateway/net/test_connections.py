@@ -32,7 +32,7 @@ class Session:
 
 @pytest.fixture
 def connections(loop):
-    return on_loop(loop, Connections, MAX_UNSENT_BYTES, lambda: None)
+    return on_loop(loop, lambda: Connections(MAX_UNSENT_BYTES, lambda: None, on_departure=lambda _: None))
 
 
 @pytest.fixture
