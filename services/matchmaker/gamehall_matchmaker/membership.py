@@ -62,7 +62,7 @@ class Membership:
             self._announce_referees()
         elif not self.durable_state.is_evicted(link.peer):
             self.offers.remove_gateway(link.peer)
-            self.nodes.absent.setdefault(link.peer, link.heard_at + self.node.settings.bus.silence_s)
+            self.nodes.expect(link.peer, link.heard_at + self.node.settings.bus.silence_s)
 
     def on_reach(self, link: Link, reach: Reach) -> None:
         is_new = link.peer not in self.nodes.members

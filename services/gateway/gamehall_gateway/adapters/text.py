@@ -16,6 +16,7 @@ from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Start
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped
+from gamehall_proto.protocols import PROTOCOLS
 
 MAX_LINE_BYTES: Final = 4096
 
@@ -26,7 +27,7 @@ class TextSession(LobbySession):
     __slots__ = ()
 
     max_line_bytes = MAX_LINE_BYTES
-    turns_only = True
+    turns_only = not PROTOCOLS["text"].real_time
 
     @classmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
