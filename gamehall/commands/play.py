@@ -30,5 +30,5 @@ def command(hall: Hall, name: str | None, auto: bool) -> None:
     host, port, _ = hall.address("text", has_token=bool(split_token(name or "")[1]))
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     console = Prompt(Path(click.get_app_dir("gamehall")) / "history") if interactive else Pipe()
-    refusals = asyncio.run(run_session(host, port, console, name=name, auto=auto))
+    refusals = asyncio.run(run_session(host, port, console, name=name, auto=auto, sends_tokens=not hall.given.tls))
     raise SystemExit(_REFUSED if refusals and not interactive else 0)

@@ -33,12 +33,13 @@ class _Request(NamedTuple):
 
 
 class Client:
-    def __init__(self, writer: asyncio.StreamWriter, console: Console, auto: bool) -> None:
+    def __init__(self, writer: asyncio.StreamWriter, console: Console, auto: bool, sends_tokens: bool) -> None:
         self.activity = Activity()
         self.refusals = 0
         self._writer = writer
         self._console = console
         self._auto = auto
+        self._sends_tokens = sends_tokens
         self._pending: deque[_Request] = deque()
         self._changed = asyncio.Event()
 
@@ -47,6 +48,8 @@ class Client:
         word, argument = split(line)
         if word == "help":
             self._console.show(help_text())
+        elif word == "login" and split_token(argument)[1] and not self._sends_tokens:
+            self._refuse("this port is not encrypted; to send a token in clear, name the host and port, not the site")
         elif word in COMMANDS:
             if word == "login" and self._auto and len(argument.split()) == 1:
                 argument += " AUTO"
@@ -104,10 +107,12 @@ class Client:
         self._console.complain(f"Error: {reason}")
 
 
-async def run_session(host: str, port: int, console: Console, *, name: str | None, auto: bool) -> int:
+async def run_session(
+    host: str, port: int, console: Console, *, name: str | None, auto: bool, sends_tokens: bool
+) -> int:
     """Stay until the user leaves, and return how many commands were refused."""
     reader, writer = await asyncio.open_connection(sock=dial(host, port), limit=MAX_MESSAGE_BYTES)
-    client = Client(writer, console, auto)
+    client = Client(writer, console, auto, sends_tokens)
 
     async def talk() -> None:
         if name is not None:

@@ -3,6 +3,7 @@
 import json
 import socket
 import ssl
+import subprocess
 import threading
 from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -15,7 +16,7 @@ from click.testing import CliRunner
 from gamehall.cli import main
 from gamehall.options.api import takes_api
 from gamehall.options.hall import host_option, port_option, suggested, takes_hall
-from tests.support.halls import gamehall
+from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall
 
 AUTHORITY = trustme.CA()
 
@@ -164,3 +165,16 @@ def test_an_admin_token_that_was_merely_found_stays_on_this_machine(tmp_path):
 
 def test_a_suggested_command_names_the_same_hall():
     assert run(token_for, "--hall", "LOCALHOST:8/games").output.endswith(" gamehall status --hall http://localhost:8\n")
+
+
+def test_play_sends_no_typed_token_in_clear_to_a_hall_that_was_named_with_https(site, ca):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = site("https", text=listener.getsockname()[1])
+        command = [*GAMEHALL, "play", "--hall", url, "--tls-ca", str(ca)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as client:
+            client.stdin.write("LOGIN ann#secret\nwho\n")
+            client.stdin.close()
+            listener.settimeout(PATIENCE_S)
+            with listener.accept()[0] as connection, connection.makefile() as sent:
+                assert sent.readline().strip() == "WHO"
+            assert "to send a token in clear" in client.stderr.read()

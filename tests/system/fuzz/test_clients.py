@@ -79,7 +79,7 @@ def test_the_terminal_sends_a_line_for_a_line_and_shows_no_control_character(typ
     shown, writer = [], Mock()
 
     async def visit():
-        client = Client(writer, SimpleNamespace(show=shown.append, complain=shown.append), auto=True)
+        client = Client(writer, SimpleNamespace(show=shown.append, complain=shown.append), auto=True, sends_tokens=True)
         commands = [asyncio.create_task(client.perform(line)) for line in typed]
         await asyncio.sleep(0)
         try:
