@@ -1,11 +1,13 @@
 """What the hall relies on in a game. The conformance check and the referee hold games to the same terms."""
 
+import sys
 from collections.abc import Collection
 from typing import Final
 
 from pydantic_core import PydanticSerializationError, to_json
 
 from gamehall_games.game import Game, Json, Outcome
+from gamehall_proto.places import places_by
 
 MAX_ACTIONS: Final = 20_000
 """In one game, by all seats together."""
@@ -38,10 +40,15 @@ def check_state(game: Game, gone: Collection[int]) -> None:
         return
     if not isinstance(game.outcome, Outcome):
         raise GameFault("outcome must be an Outcome or None")
-    winners, reason = game.outcome
+    winners, reason, scores = game.outcome
     _check_seats("winners", winners, game.seats)
     if not (isinstance(reason, str) and reason.isprintable() and 0 < len(reason) <= MAX_REASON_CHARACTERS):
         raise GameFault(f"an outcome's reason is 1 to {MAX_REASON_CHARACTERS} printable characters")
+    if scores is not None:
+        _check_scores(scores, game.seats)
+        best = {seat for seat, place in enumerate(places_by([float(score) for score in scores])) if place == 1}
+        if set(winners) != best and (winners or len(best) == 1 < game.seats):
+            raise GameFault(f"the winners must be the seats with the best score, {sorted(best)}, and are {winners}")
 
 
 def encode_checked(what: str, value: Json) -> bytes:
@@ -57,6 +64,16 @@ def encode_checked(what: str, value: Json) -> bytes:
 def check_size(what: str, encoded: bytes) -> None:
     if len(encoded) > MAX_VIEW_BYTES:
         raise GameFault(f"{what} is larger than {MAX_VIEW_BYTES} bytes")
+
+
+def _check_scores(scores: object, seats: int) -> None:
+    if not (isinstance(scores, tuple | list) and len(scores) == seats):
+        raise GameFault(f"scores must list a number for each of the {seats} seats, and is {scores!r:.80}")
+    for seat, score in enumerate(scores):
+        if isinstance(score, bool) or not isinstance(score, int | float):
+            raise GameFault(f"a score must be an int or a float, and seat {seat} has {score!r:.80}")
+        if not abs(score) <= sys.float_info.max:
+            raise GameFault(f"a score must be a finite number, and that of seat {seat} is not")
 
 
 def _check_seats(what: str, chosen: object, seats: int) -> None:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gamehall_proto.places import places_by, winners_by
 from gamehall_proto.seats import MAX_SEATS
 
 Json: TypeAlias = Any
@@ -37,6 +38,13 @@ class Outcome(NamedTuple):
     winners: tuple[int, ...]
     reason: str
     """A short, stable code, such as `checkmate`."""
+    scores: Sequence[float] | None = None
+    """By seat, and higher is better. The places follow from them, so any winners are the seats with the best."""
+
+    @classmethod
+    def by_score(cls, scores: Sequence[float], reason: str) -> "Outcome":
+        """The seats with the best score win, unless all are level."""
+        return cls(winners_by(places_by(scores)), reason, tuple(scores))
 
 
 class Options(BaseModel):
@@ -116,7 +124,11 @@ class Game(ABC):
         return actions[dice.below(len(actions))]
 
     def forfeit(self, seat: int, reason: str) -> None:
-        """A seat has left, resigned or run out of time. By default the game ends and all the others win."""
+        """A seat has left, resigned or run out of time. By default the game ends and all the others win.
+
+        Unless a game overrides this, it is not called while two or more other seats are left. The hall makes random
+        moves for the seat instead, and places it last.
+        """
         self.outcome = Outcome(tuple(other for other in range(self.seats) if other != seat), reason)
 
     def agree_draw(self) -> None:

@@ -2,16 +2,17 @@
 
 import math
 from functools import lru_cache
-from hashlib import blake2b
 from typing import Final
 
 from pydantic_core import from_json, to_json
 
 from gamehall_games.catalog import is_built_in
 from gamehall_games.clocks import start_clocks
-from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Options
+from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
+from gamehall_games.stand_ins import hashed_dice, move_for
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
-from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
+from gamehall_proto.places import places_by
 from gamehall_proto.sharing import shared
 
 MAX_DRAW_OFFERS: Final = 10
@@ -42,6 +43,7 @@ class Play:
     __slots__ = (
         "_draw_offer",
         "_draw_offers",
+        "_earlier_forfeits",
         "_forfeit",
         "_opening",
         "change",
@@ -55,8 +57,8 @@ class Play:
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
         self.game, self.options = game, options
-        self._opening = None if is_built_in(opening.kind) else opening
-        """Kept only for a plug-in, whose house player knows nothing of its rules."""
+        self._opening = None if is_built_in(opening.kind) and not opening.stand_ins else opening
+        """Kept only if the hall may have to draw a move: for a stand-in, or for a plug-in's house player."""
         self.packed = shared(bytes([seat.packed for seat in opening.seats[:]]))
         seats = len(self.packed)
         self.clocks = start_clocks(seats, options)
@@ -65,6 +67,7 @@ class Play:
         self.numbers = [0] * seats
         """The number of each seat's last accepted action."""
         self._forfeit: tuple[int | None, str] = (None, "")
+        self._earlier_forfeits: tuple[Forfeit, ...] = ()
         self._draw_offer: int | None = None
         """The seat whose offer stands."""
         self._draw_offers: tuple[int, ...] = ()
@@ -95,6 +98,8 @@ class Play:
             return None
         if number:
             self.numbers[seat] = number
+        if self.gone and (opening := self._opening) and opening.stand_ins and not game.tick_ms:
+            move_for(game, self.gone, opening.seed, sum(self.numbers))
         if game.outcome is not None or self.change is not POSITION:
             return ()
         if waiting == (seat,):
@@ -125,16 +130,28 @@ class Play:
     def ending(self) -> bytes:
         """The `Ending` of a game that has an outcome."""
         assert self.game.outcome is not None
-        winners, reason = self.game.outcome
-        return _encode_ending(tuple(winners), reason, *self._forfeit)
+        return self.ending_with(self.game.outcome, *self._forfeit)
+
+    def ending_with(self, outcome: Outcome, forfeited: int | None = None, detail: str = "") -> bytes:
+        """The `Ending` if the game ends now, in this way."""
+        winners, reason, scores = outcome
+        if scores is None and not self._earlier_forfeits:
+            return _encode_ending(tuple(winners), reason, forfeited, detail)
+        merits = [float(each) for each in scores or (seat in winners for seat in range(len(self.packed)))]
+        if self.gone and self._opening and self._opening.stand_ins:
+            merits = [-math.inf if seat in self.gone else merit for seat, merit in enumerate(merits)]
+            best = [seat for seat, merit in enumerate(merits) if merit == max(merits)]
+            winners = () if len(best) == len(merits) - len(self.gone) > 1 else tuple(best)
+        ending = Ending(winners=winners, reason=reason, forfeited=forfeited, detail=detail, scores=scores)
+        ending.places.extend(places_by(merits))
+        ending.earlier_forfeits.extend(self._earlier_forfeits)
+        return ending.SerializeToString()
 
     def _drawn_for_house(self, seat: int) -> list[Json] | None:
         """One random action, which a plug-in's house player is told in place of all that are legal."""
         if self._opening is None or not self._opening.seats[seat].house:
             return None
-        # Hashed, so that its moves tell nothing of the seed, from which the game may have dealt hidden cards.
-        digest = blake2b(b"%d %d %d" % (self._opening.seed, seat, self.numbers[seat]), digest_size=8).digest()
-        return [self.game.random_action(seat, Dice(int.from_bytes(digest)))]
+        return [self.game.random_action(seat, hashed_dice(self._opening.seed, seat, self.numbers[seat]))]
 
     def _apply_other(self, what: int, seat: int, elapsed_ms: int, payload: bytes) -> bool:
         """Anything but a move in time and in turn. False if it does not belong in the journal."""
@@ -173,9 +190,15 @@ class Play:
             self._draw_offers += (seat,)
 
     def _give_up(self, seat: int, reason: str, detail: str) -> None:
+        game = self.game
         self.gone += (seat,)
-        self.game.forfeit(seat, reason)
+        has_stand_in = bool(self._opening and self._opening.stand_ins) and len(self.gone) < len(self.packed) - 1
+        was_out = game.tick_ms and seat not in game.to_act and not has_stand_in
+        if not has_stand_in:
+            game.forfeit(seat, reason)
         self.change = POSITION
-        if self.game.outcome is not None:
+        if game.outcome is not None:
             # The ending tells of it.
             self._forfeit, self.change = (seat, detail), None
+        elif not was_out:
+            self._earlier_forfeits += (Forfeit(seat=seat, reason=reason, detail=detail),)

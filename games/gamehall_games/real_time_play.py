@@ -40,11 +40,13 @@ class RealTimePlay(Play):
     def snapshot(self) -> bytes:
         """An entry, or nothing if the game takes no snapshots."""
         state = self.game.snapshot()
-        return state and _SNAPSHOT + Snapshot(numbers=self.numbers, gone=self.gone, game=state).SerializeToString()
+        snapshot = Snapshot(numbers=self.numbers, gone=self.gone, game=state, earlier_forfeits=self._earlier_forfeits)
+        return state and _SNAPSHOT + snapshot.SerializeToString()
 
     def restore(self, entry: bytes) -> None:
         snapshot = Snapshot.FromString(entry[HEADER_BYTES:])
         self.numbers, self.gone = snapshot.numbers[:], tuple(snapshot.gone)
+        self._earlier_forfeits = tuple(snapshot.earlier_forfeits)
         self.game.restore(snapshot.game)
 
 

@@ -3,43 +3,66 @@
 from collections.abc import Sequence
 from typing import Final
 
-from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.journal_pb2 import Ending, Forfeit
 
 _FORFEITS: Final = {
     "resigned": "{} resigned",
     "timeout": "{} ran out of time",
-    "quit": "the game stopped: {} left",
-    "disconnected": "the game stopped: {} disconnected",
-    "hall_fault": "the game stopped: the hall lost {}'s connection",
+    "quit": "{} left",
+    "disconnected": "{} disconnected",
+    "hall_fault": "the hall lost {}'s connection",
 }
+_STOPPAGES: Final = frozenset({"quit", "disconnected", "hall_fault"})
+
+
+def forfeits_of(ending: Ending) -> list[Forfeit]:
+    """In order, and so with any that ended the game last."""
+    if not ending.HasField("forfeited"):
+        return ending.earlier_forfeits[:]
+    return [*ending.earlier_forfeits, Forfeit(seat=ending.forfeited, reason=ending.reason, detail=ending.detail)]
+
+
+def is_halls_fault(ending: Ending) -> bool:
+    """The hall lost a player, so the result must not count, even if the game went on."""
+    return "hall_fault" in (ending.reason, *(each.reason for each in ending.earlier_forfeits))
 
 
 def describe(ending: Ending, players: Sequence[str]) -> str:
-    """One line that says why the game ended."""
-    if not ending.HasField("forfeited"):
-        return ending.detail or ending.reason.replace("_", " ")
-    player = players[ending.forfeited]
-    if ending.reason == "resigned" and ending.detail:
-        return f"{player} resigned: {ending.detail}"
-    if ending.reason in _FORFEITS:
-        return _FORFEITS[ending.reason].format(player)
-    return f"{player} forfeited: {ending.detail or ending.reason.replace('_', ' ')}"
+    """One line that says why the game ended, and who had forfeited before that."""
+    if ending.HasField("forfeited"):
+        stopped = "the game stopped: " if ending.reason in _STOPPAGES else ""
+        why = stopped + describe_forfeit(ending, players[ending.forfeited])
+    else:
+        why = ending.detail or ending.reason.replace("_", " ")
+    return "; ".join([why, *(describe_forfeit(each, players[each.seat]) for each in ending.earlier_forfeits)])
+
+
+def describe_forfeit(forfeit: Ending | Forfeit, player: str) -> str:
+    if forfeit.reason == "resigned" and forfeit.detail:
+        return f"{player} resigned: {forfeit.detail}"
+    if forfeit.reason in _FORFEITS:
+        return _FORFEITS[forfeit.reason].format(player)
+    return f"{player} forfeited: {forfeit.detail or forfeit.reason.replace('_', ' ')}"
 
 
 def says_out_of_time(description: str, player: str) -> bool:
     """Whether a line from `describe`, to which more may have been added, tells that this player ran out of time."""
-    return description.startswith(_FORFEITS["timeout"].format(player))
+    return _tells_of(description, _FORFEITS["timeout"].format(player))
 
 
 def says_gone(description: str, player: str) -> bool:
     """The same for a player who lost its connection."""
-    return description.startswith(_FORFEITS["disconnected"].format(player))
+    return _tells_of(description.removeprefix("the game stopped: "), _FORFEITS["disconnected"].format(player))
 
 
 def result_for(ending: Ending, seat: int) -> str:
-    """`win`, `loss`, `draw` or `void`."""
+    """`win`, `loss`, `draw` or `void`. In a game that nobody won, only the seats in the first place have drawn."""
     if ending.void:
         return "void"
     if not ending.winners:
-        return "draw"
+        return "loss" if ending.places and ending.places[seat] > 1 else "draw"
     return "win" if seat in ending.winners else "loss"
+
+
+def _tells_of(description: str, clause: str) -> bool:
+    return clause in description.split("; ")

@@ -49,7 +49,7 @@ class Seat(_message.Message):
     def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
-    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed")
+    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed", "stand_ins", "board", "deal")
     GAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -64,6 +64,9 @@ class Opening(_message.Message):
     ROUND_FIELD_NUMBER: _ClassVar[int]
     LEG_FIELD_NUMBER: _ClassVar[int]
     UNTIMED_FIELD_NUMBER: _ClassVar[int]
+    STAND_INS_FIELD_NUMBER: _ClassVar[int]
+    BOARD_FIELD_NUMBER: _ClassVar[int]
+    DEAL_FIELD_NUMBER: _ClassVar[int]
     game: int
     kind: str
     rules_version: int
@@ -78,28 +81,49 @@ class Opening(_message.Message):
     round: int
     leg: int
     untimed: bool
-    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ...) -> None: ...
+    stand_ins: bool
+    board: int
+    deal: int
+    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ...) -> None: ...
+
+class Forfeit(_message.Message):
+    __slots__ = ("seat", "reason", "detail")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    reason: str
+    detail: str
+    def __init__(self, seat: _Optional[int] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ...) -> None: ...
 
 class Ending(_message.Message):
-    __slots__ = ("winners", "reason", "detail", "forfeited", "void")
+    __slots__ = ("winners", "reason", "detail", "forfeited", "void", "scores", "places", "earlier_forfeits")
     WINNERS_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     FORFEITED_FIELD_NUMBER: _ClassVar[int]
     VOID_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FORFEITS_FIELD_NUMBER: _ClassVar[int]
     winners: _containers.RepeatedScalarFieldContainer[int]
     reason: str
     detail: str
     forfeited: int
     void: bool
-    def __init__(self, winners: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ..., forfeited: _Optional[int] = ..., void: _Optional[bool] = ...) -> None: ...
+    scores: _containers.RepeatedScalarFieldContainer[float]
+    places: _containers.RepeatedScalarFieldContainer[int]
+    earlier_forfeits: _containers.RepeatedCompositeFieldContainer[Forfeit]
+    def __init__(self, winners: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ..., forfeited: _Optional[int] = ..., void: _Optional[bool] = ..., scores: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ..., earlier_forfeits: _Optional[_Iterable[_Union[Forfeit, _Mapping]]] = ...) -> None: ...
 
 class Snapshot(_message.Message):
-    __slots__ = ("numbers", "gone", "game")
+    __slots__ = ("numbers", "gone", "game", "earlier_forfeits")
     NUMBERS_FIELD_NUMBER: _ClassVar[int]
     GONE_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FORFEITS_FIELD_NUMBER: _ClassVar[int]
     numbers: _containers.RepeatedScalarFieldContainer[int]
     gone: _containers.RepeatedScalarFieldContainer[int]
     game: bytes
-    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., gone: _Optional[_Iterable[int]] = ..., game: _Optional[bytes] = ...) -> None: ...
+    earlier_forfeits: _containers.RepeatedCompositeFieldContainer[Forfeit]
+    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., gone: _Optional[_Iterable[int]] = ..., game: _Optional[bytes] = ..., earlier_forfeits: _Optional[_Iterable[_Union[Forfeit, _Mapping]]] = ...) -> None: ...

@@ -37,16 +37,18 @@ class Page(_message.Message):
     def __init__(self, tournament: _Optional[int] = ..., round: _Optional[int] = ..., board: _Optional[int] = ..., json: _Optional[str] = ...) -> None: ...
 
 class Ruling(_message.Message):
-    __slots__ = ("game", "counts", "winners", "message")
+    __slots__ = ("game", "counts", "winners", "message", "places")
     GAME_FIELD_NUMBER: _ClassVar[int]
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     WINNERS_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
     game: int
     counts: bool
     winners: _containers.RepeatedScalarFieldContainer[int]
     message: str
-    def __init__(self, game: _Optional[int] = ..., counts: _Optional[bool] = ..., winners: _Optional[_Iterable[int]] = ..., message: _Optional[str] = ...) -> None: ...
+    places: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, game: _Optional[int] = ..., counts: _Optional[bool] = ..., winners: _Optional[_Iterable[int]] = ..., message: _Optional[str] = ..., places: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class ProgramRun(_message.Message):
     __slots__ = ("game", "name", "json", "log")

@@ -158,7 +158,7 @@ class Battle(Game):
         head, _, arrays = zlib.decompress(snapshot).partition(b"\n")
         self.ticks, to_act, self._leavers, inputs, outcome = from_json(head)
         self.to_act, self._inputs = tuple(to_act), [deque(map(tuple, queued)) for queued in inputs]
-        self.outcome = outcome and Outcome(tuple(outcome[0]), outcome[1])
+        self.outcome = outcome and Outcome(tuple(outcome[0]), *outcome[1:])
         size = self.field.state.nbytes
         self.field.state.data.cast("B")[:], self._sight.pictures.data.cast("B")[:] = arrays[:size], arrays[size:]
 

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
+from gamehall_games.game import Outcome
 from gamehall_games.play import Play, Refused
 from gamehall_games.real_time_play import start_play
 from gamehall_games.rules import SetUp
@@ -35,7 +36,7 @@ from gamehall_proto.journal import (
     parting,
     void,
 )
-from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_proto.sharing import shared
 from gamehall_referee.holders import Holder, Holders
@@ -229,13 +230,17 @@ class HostedGame:
         return len(away) > len(lost) and not self.ending
 
     def end_if_abandoned(self) -> None:
-        """House players do not play on among themselves when everybody else has left. Those still in play win."""
-        play, seats = self.play, Opening.FromString(self.entries.opening).seats
+        """House players do not play on among themselves when everybody else has left. Those still in play win.
+
+        In a tournament they do, because only the game's own end gives the places of those who are out.
+        """
+        play, opening = self.play, Opening.FromString(self.entries.opening)
+        seats = opening.seats
         left = [index for index in range(len(seats)) if index not in play.gone]
-        if not self.ending and {seat.house for seat in seats} == {True, False} and all(seats[i].house for i in left):
-            winners = play.game.to_act if play.game.tick_ms else left
-            ending = Ending(winners=winners, reason="abandoned", detail="only house players remained")
-            self.end(ending.SerializeToString())
+        is_abandoned = {seat.house for seat in seats} == {True, False} and all(seats[i].house for i in left)
+        if is_abandoned and not (self.ending or opening.tournament):
+            winners = play.game.to_act if play.game.tick_ms else tuple(left)
+            self.end(play.ending_with(Outcome(winners, "abandoned"), detail="only house players remained"))
 
     def ask_the_time(self) -> None:
         """Only a seat's gateway knows how long the player has really had, so a flag falls on its word."""

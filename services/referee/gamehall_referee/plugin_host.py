@@ -161,7 +161,7 @@ class _Proxy:
             raise GameFault(self._fault)
         try:
             result, to_act, outcome = self._plugin_host.run(self, method, arguments)
-            self.to_act, self.outcome = tuple(to_act), outcome and Outcome(tuple(outcome[0]), outcome[1])
+            self.to_act, self.outcome = tuple(to_act), outcome and Outcome(tuple(outcome[0]), *outcome[1:])
             if method not in _READ_ONLY:
                 self._remember(method, arguments)
             elif method == "snapshot" and result:

@@ -15,6 +15,7 @@ from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json
 from gamehall_games.renderer import read_renderer
+from gamehall_games.stand_ins import takes_stand_ins
 from gamehall_proto import lobby_pb2
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
@@ -64,6 +65,11 @@ class Catalog:
             log.exception("the game %s failed to read its options", kind)
             raise HallError("bad_options", f"{kind} failed to read these options: {error!r:.200}") from None
 
+    def seats_of(self, kind: str) -> range:
+        """The numbers of seats that a game allows."""
+        rules = self.rules[self.terms(kind).kind]
+        return range(rules.min_seats, rules.max_seats + 1)
+
     def objection(self, name: str, limits: str, terms: Terms) -> str:
         """Why a player with these `OptionLimits`, in JSON, cannot play on these terms. Empty if it can."""
         if not limits:
@@ -75,9 +81,14 @@ class Catalog:
 
     def opening(self, terms: Terms) -> Opening:
         """Entry 0 of a new game, still without its number and seats."""
-        version, fixed = self.rules[terms.kind].rules_version, self._settings.seed
-        seed = self._entropy.getrandbits(64) if fixed is None else fixed
-        return Opening(kind=terms.kind, rules_version=version, options=terms.options, seed=seed)
+        rules, fixed = self.rules[terms.kind], self._settings.seed
+        return Opening(
+            kind=terms.kind,
+            rules_version=rules.rules_version,
+            options=terms.options,
+            seed=self._entropy.getrandbits(64) if fixed is None else fixed,
+            stand_ins=takes_stand_ins(rules),
+        )
 
     def time_for_house(self, opening: Opening) -> None:
         """Limit each move, if the options would let a player keep a house player waiting too long."""
