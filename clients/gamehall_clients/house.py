@@ -112,17 +112,15 @@ class House:
         for gone in self._players.keys() - wanted.keys():
             for task in self._players.pop(gone).clients.values():
                 task.cancel()
-        seen = set()
         for (game, name), bot in wanted.items():
             if game not in games:
                 self._on_trouble(ClientError(f"the hall has no game called {game}"))
                 continue
             player = self._players.setdefault((game, name), _Player(game, name, bot))
             least, most = games[game]["min_seats"], games[game]["max_seats"]
-            # The first player of each game can fill a table at once.
-            player.min_spare = max(_MIN_SPARE, least, 0 if game in seen else most - 1)
-            player.max_clients = max(self._max_games, least - 1)
-            seen.add(game)
+            # Each can fill a table at once.
+            player.min_spare = max(_MIN_SPARE, least, most - 1)
+            player.max_clients = max(self._max_games, most - 1)
             self._add_spares(player)
 
     def _add_spares(self, player: _Player) -> None:

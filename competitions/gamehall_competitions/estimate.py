@@ -16,7 +16,7 @@ LAST_WORD_S: Final = 90
 def estimate(spec: Spec, longest_game_s: Callable[[float], float]) -> Estimate:
     """`longest_game_s` says how long a game of at most so many moves can last. Either may be infinite."""
     (_, rounds), rules = plan(spec, spec.size or len(spec.roster)), rules_of(spec)
-    games = rounds * (spec.games_per_pairing + rules.play_off_games * format_of(spec).is_knock_out)
+    games = rounds * (spec.games_per_pairing + rules.play_off_games * format_of(spec).has_play_offs)
     game_s, short_game_s = longest_game_s(math.inf), longest_game_s(SHORT_GAME_MOVES)
     return Estimate(
         rounds=rounds,
@@ -31,7 +31,7 @@ def estimate(spec: Spec, longest_game_s: Callable[[float], float]) -> Estimate:
 def with_few_at_once(unlimited: Estimate, spec: Spec, concurrency: int) -> Estimate:
     """The estimate if at most so many games are played at once, and not a whole round."""
     slots, rounds = plan(spec, spec.size or len(spec.roster))
-    pairings_in_a_row = (format_of(spec).pairings(rounds, slots) + rounds * (concurrency - 1)) // concurrency
+    pairings_in_a_row = (format_of(spec).pairings(spec, rounds, slots) + rounds * (concurrency - 1)) // concurrency
     factor = max(1, pairings_in_a_row / rounds)
     times = {"play_s": unlimited.play_s, "waits_s": unlimited.waits_s, "short_play_s": unlimited.short_play_s}
     longer = {name: seconds and seconds * factor for name, seconds in times.items()}

@@ -5,12 +5,14 @@ back, so the games of the default player that stood in for it are set aside too.
 as the same slots reach them.
 """
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from gamehall_competitions.spec import plan
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name
+from gamehall_proto.places import places_by, winners_by
 from gamehall_proto.record_pb2 import Ruling
 from gamehall_proto.tournament import (
     MAX_ENTRANTS,
@@ -18,9 +20,10 @@ from gamehall_proto.tournament import (
     Action,
     Bout,
     Change,
+    Entrant,
     Intervention,
     Match,
-    Pair,
+    Slots,
     Status,
 )
 
@@ -66,11 +69,13 @@ class Repair:
             plan(head.spec, max(tournament.entered + 1, head.spec.size or len(head.spec.roster)))
         if index is None:
             self._check_room(check_name(name))
-            tournament.enter(name)
             self._changes.append(Change(what=name, before="not entered", after="entered"))
-            if head.round:
-                for match, pair in tournament.format.make_room():
-                    self._pair_anew(match, pair)
+            if (filler := tournament.format.filler_to_replace()) is not None:
+                self._replace_filler(filler, name)
+                return
+            tournament.enter(name)
+            for match, pair in tournament.format.make_room() if head.round else ():
+                self._pair_anew(match, pair)
         elif (entrant := head.entrants[index]).withdrawn:
             entrant.withdrawn = False
             self._changes.append(Change(what=entrant.name, before="withdrawn", after="entered"))
@@ -85,16 +90,20 @@ class Repair:
         if not any((bout := match.bouts[index]).points or bout.game or bout.faults for index in indices):
             raise HallError("conflict", "that has yet to be played")
         for name in names:
+            # The others at a table can play it again without that entrant, if they are the ones who are named.
             if self._head.entrants[self._entrant(name)].withdrawn:
                 raise HallError("conflict", f"{name} is withdrawn; admit it first, or set the result")
         for index in reversed(indices):
             self._reopen(match, index)
 
     def set_result(
-        self, names: list[str], points: list[float], round: int | None = None, leg: int | None = None
+        self, names: list[str], points: Sequence[float], round: int | None = None, leg: int | None = None
     ) -> None:
         """`points` is in the order of `names`."""
         tournament, match = self._tournament, self._pairing(names, round)
+        if len(names) != len(match.slots):
+            table = ", ".join(self._head.holder_of(slot).name for slot in match.sides)
+            raise HallError("bad_request", f"give a place to each at that table: {table}")
         if leg is None and len(match.bouts) > 1:
             raise HallError("bad_request", f"that pairing has {len(match.bouts)} games; say which leg")
         if not tournament.rules.has_draws and points[0] == points[1] > 0:
@@ -107,20 +116,21 @@ class Repair:
             self._reopen(match, index)
         bout = match.bouts[index]
         bout.entrants = bout.entrants or tournament.line_up(match, index)
-        is_in_order = self._head.entrants[bout.entrants[0]].slot == self._head.entrants[self._entrant(names[0])].slot
-        first, second = points if is_in_order else points[::-1]
-        tournament.decide(match, index, (first, second), SET_BY_ORGANISER)
+        by_slot = {self._slot(name): its_points for name, its_points in zip(names, points, strict=True)}
+        by_seat = tuple(by_slot[self._head.entrants[entrant].slot] for entrant in bout.entrants)
+        bout.scores, bout.forfeits = (), {}
+        bout.missing = tuple(each for each in bout.missing if not by_seat[bout.entrants.index(each)])
+        tournament.decide(match, index, by_seat, SET_BY_ORGANISER)
         if bout.game:
-            winners = [seat for seat, score in enumerate((first, second)) if score == 1]
-            message = f"the organiser set the result to {self._score(bout)}"
+            places, message = places_by(by_seat), f"the organiser set the result to {self._score(bout)}"
             tournament.rulings.append(
-                Ruling(game=bout.game, counts=first + second > 0, winners=winners, message=message)
+                Ruling(game=bout.game, counts=any(by_seat), winners=winners_by(places), places=places, message=message)
             )
         self.follow_bracket(match)
 
     def follow_bracket(self, match: Match) -> None:
         """If a cup tie now sends on another slot, that one takes over the next tie, which starts afresh."""
-        if displaced := self._tournament.format.displaced_by(match):
+        while displaced := self._tournament.format.displaced_by(match):
             self._pair_anew(*displaced)
             self.follow_bracket(displaced[0])
 
@@ -153,22 +163,31 @@ class Repair:
         return intervention
 
     def _check_room(self, name: str) -> None:
-        head, slots = self._head, self._tournament.slots
+        head, tournament = self._head, self._tournament
+        slots = tournament.slots - sum(bool(each.house) for each in head.entrants if head.spec.has_tables)
         if slots + head.spec.extra_defaults * (head.status == "open") >= MAX_ENTRANTS:
             raise HallError("too_large", f"a field has at most {MAX_ENTRANTS} players")
         if head.status == "open":
             return
         if head.status == "finished":
             obstacle = "the tournament is finished"
-        elif self._tournament.rules.has_default_players:
+        elif tournament.rules.has_default_players:
             obstacle = f"under the {head.spec.rules} rules the field is fixed at the start"
         else:
-            obstacle = self._tournament.format.why_closed()
+            obstacle = tournament.format.why_closed()
         if obstacle:
             raise HallError("conflict", f"{name} cannot be admitted: {obstacle}")
         plan(head.spec, slots + 1)
 
-    def _pair_anew(self, match: Match, pair: Pair) -> None:
+    def _replace_filler(self, filler: int, name: str) -> None:
+        """The house player's tables are played again, so that the newcomer has as many games as the others."""
+        slot = self._head.entrants[filler].slot
+        for match in self._tournament.matches.values():
+            if slot in match.slots:
+                self._pair_anew(match, match.slots)
+        self._head.entrants[filler] = Entrant(name=name, slot=slot)
+
+    def _pair_anew(self, match: Match, pair: Slots) -> None:
         self._note(match)
         for index in reversed(range(len(match.bouts))):
             self._reopen(match, index)
@@ -218,10 +237,15 @@ class Repair:
             raise HallError("not_found", f"{name!a} is not in tournament {self._head.id}")
         return index
 
+    def _slot(self, name: str) -> int:
+        return self._head.entrants[self._entrant(name)].slot
+
     def _pairing(self, names: list[str], round_: int | None) -> Match:
-        slots = {self._head.entrants[self._entrant(name)].slot for name in names}
-        matches = self._tournament.matches.values()
-        found = [match for match in matches if set(match.slots) == slots and round_ in (None, match.round)]
+        """The one that has all of these, who need not be all at its table."""
+        slots, matches = set(map(self._slot, names)), self._tournament.matches.values()
+        found = [match for match in matches if slots.issubset(match.slots) and round_ in (None, match.round)]
+        if len(slots) < len(names):
+            raise HallError("bad_request", "name each entrant once")
         if not found:
             when = f"in round {round_}" if round_ else "so far"
             raise HallError("not_found", f"{' and '.join(names)} have not been paired {when}")
@@ -247,7 +271,9 @@ class Repair:
     def _score(self, bout: Bout) -> str:
         if not (bout.entrants and (bout.points or bout.game)):
             return "to be played"
-        first, second = (self._head.entrants[entrant].name for entrant in bout.entrants)
+        names = [self._head.entrants[entrant].name for entrant in bout.entrants]
         if not bout.points:
-            return f"{first} v {second}, under way"
-        return f"{first} {bout.points[0]:g}-{bout.points[1]:g} {second}"
+            return f"{' v '.join(names)}, under way"
+        if len(names) > 2:
+            return " v ".join(f"{name} {points:g}" for name, points in zip(names, bout.points, strict=True))
+        return f"{names[0]} {bout.points[0]:g}-{bout.points[1]:g} {names[1]}"

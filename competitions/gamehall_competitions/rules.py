@@ -16,6 +16,8 @@ class Rules(ABC):
     has_cheaters: ClassVar[bool]
     """A forfeit other than a resignation puts the entrant out."""
     breaks_ties: ClassVar[bool]
+    suits_tables: ClassVar[bool]
+    """They say what happens in a game of more than two."""
     play_off_games: ClassVar[int]
     """A level tie of a knock-out gets up to this many more games, and then a coin decides it."""
 
@@ -31,10 +33,11 @@ class Usual(Rules):
     has_default_players = False
     has_cheaters = False
     breaks_ties = True
+    suits_tables = True
     play_off_games = 2
 
     def slots(self, spec: Spec, entrants: int) -> int:
-        return entrants
+        return entrants + -entrants % spec.seats if spec.has_tables else entrants
 
 
 class Strict(Rules):
@@ -44,6 +47,7 @@ class Strict(Rules):
     has_default_players = True
     has_cheaters = True
     breaks_ties = False
+    suits_tables = False
     play_off_games = 0
 
     def slots(self, spec: Spec, entrants: int) -> int:

@@ -1,29 +1,12 @@
 """A tournament's standings, worked out afresh from its results, so that it follows any correction."""
 
 from collections import Counter
-from collections.abc import Callable
-from math import fsum
-from operator import mul
-from typing import Any, Final, NamedTuple
 
+import numpy as np
+
+from gamehall_competitions.results import Results
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.tournament import Head, Standing, TieBreak
-
-_TIE_BREAKS: Final[dict[TieBreak, Callable[[Standing, list[float], list[float]], float]]] = {
-    "buchholz": lambda row, scored, strengths: fsum(strengths),
-    "sonneborn_berger": lambda row, scored, strengths: fsum(map(mul, scored, strengths)),
-    "wins": lambda row, scored, strengths: row.wins,
-}
-"""Each takes an entrant's row, what it scored in each game, and the total of its opponent in each."""
-
-
-class _Games(NamedTuple):
-    """An entrant's decided games in columns, which are quick to add up."""
-
-    opponents: list[int]
-    scored: list[float]
-    conceded: list[float]
-    were_played: list[bool]
 
 
 def standings(tournament: Tournament) -> list[Standing]:
@@ -35,15 +18,15 @@ def standings(tournament: Tournament) -> list[Standing]:
         )
         for index, entrant in enumerate(head.entrants)
     ]
-    games = _games_by_entrant(tournament)
-    for row, its_games in zip(rows, games, strict=True):
-        _count(head, row, its_games)
-    _add_points(tournament, rows, games)
+    results = Results(tournament)
+    _count(head, rows, results)
+    _add_places_and_scores(head, rows, results)
+    _add_points(tournament, rows, results)
     if tournament.rules.breaks_ties:
-        _break_ties(tournament, rows, games)
+        _break_ties(tournament, rows, results)
     for row, merit in zip(rows, tournament.format.merits(rows), strict=True):
         row.merit = 0 if row.cheated or row.no_show else merit
-    rows = [row for row in rows if not _has_stood_down(head, row.entrant)]
+    rows = [row for row in rows if _is_ranked(head, row.entrant)]
     best_first = sorted(map(_sort_key, rows), reverse=True)
     for row in rows:
         row.rank = 1 + best_first.index(_sort_key(row))
@@ -54,52 +37,60 @@ def _sort_key(row: Standing) -> tuple[float, ...]:
     return (-1,) if row.cheated or row.no_show else (row.merit, *row.tie_breaks.values())
 
 
-def _has_stood_down(head: Head, index: int) -> bool:
-    """A default player has, if it stood in for a cheater that was then cleared."""
+def _is_ranked(head: Head, index: int) -> bool:
+    """A house player that fills a table is not. Nor is one that stood in for a cheater that was then cleared."""
     entrant = head.entrants[index]
-    return bool(entrant.house) and any(each.slot == entrant.slot and not each.cheated for each in head.entrants[:index])
+    if not entrant.house:
+        return True
+    has_stood_down = any(each.slot == entrant.slot and not each.cheated for each in head.entrants[:index])
+    return not (head.spec.has_tables or has_stood_down)
 
 
-def _games_by_entrant(tournament: Tournament) -> list[_Games]:
-    cells: list[list[Any]] = [[] for _ in tournament.head.entrants]
-    for match in tournament.matches.values():
-        for bout in match.bouts:
-            if (entrants := bout.entrants) and (points := bout.points):
-                (first, second), (first_points, second_points), was_played = entrants, points, bout.was_played
-                cells[first] += second, first_points, second_points, was_played
-                cells[second] += first, second_points, first_points, was_played
-    return [_Games(its[0::4], its[1::4], its[2::4], its[3::4]) for its in cells]
+def _count(head: Head, rows: list[Standing], results: Results) -> None:
+    """A win is a first place alone, and a draw is one that is shared."""
+    points, best_other = results.points, results.of_others(results.points).max(axis=0)
+    is_win, is_draw = points > best_other, (points == best_other) & (points > 0)
+    columns = map(results.counts, (is_win, is_draw, ~(is_win | is_draw), results.has_played))
+    for row, entrant, counts in zip(rows, head.entrants, zip(*columns, strict=True), strict=True):
+        row.wins, row.draws, row.losses, row.played = counts
+        # One who is here, and has only had byes and absent opponents, is not to blame for that.
+        is_to_blame = bool(row.losses) or entrant.withdrawn or not entrant.has_come
+        row.no_show = bool(head.round) and not row.played and is_to_blame and not row.cheated
 
 
-def _count(head: Head, row: Standing, games: _Games) -> None:
-    for (points, its_points), times in Counter(zip(games.scored, games.conceded, strict=True)).items():
-        row.wins += times * (points > its_points)
-        row.draws += times * (points == its_points > 0)
-        row.losses += times * (points < its_points or not points)
-    row.played = sum(games.were_played)
-    entrant = head.entrants[row.entrant]
-    # One who is here, and has only had byes and absent opponents, is not to blame for that.
-    is_to_blame = bool(row.losses) or entrant.withdrawn or not entrant.has_come
-    row.no_show = bool(head.round) and not row.played and is_to_blame and not row.cheated
+def _add_places_and_scores(head: Head, rows: list[Standing], results: Results) -> None:
+    seats, points = head.spec.seats, results.points
+    if head.spec.has_tables:
+        places = np.where(points > 0, 1 + (results.of_others(points) > points).sum(axis=0), seats)
+        for row, *counts in zip(rows, *(results.counts(places == 1 + each) for each in range(seats)), strict=True):
+            row.places = counts
+    games = np.array(results.counts(~np.isnan(results.scores)))
+    # Each score is divided first, since their sum may be too large for a float.
+    means = results.totals(np.nan_to_num(results.scores) / games.clip(min=1)[results.entrants])
+    for row, its_games, mean in zip(rows, games, means, strict=True):
+        row.mean_score = float(f"{mean:.12g}") if its_games else None
 
 
-def _add_points(tournament: Tournament, rows: list[Standing], games: list[_Games]) -> None:
+def _add_points(tournament: Tournament, rows: list[Standing], results: Results) -> None:
     head, format_ = tournament.head, tournament.format
     byes = Counter(match.slots[0] for match in tournament.matches.values() if not match.bouts and format_.scores_byes)
-    for row, its_games in zip(rows, games, strict=True):
-        if not row.cheated:
-            its_byes = 0 if row.no_show else byes[head.entrants[row.entrant].slot]
-            row.points += sum(its_games.scored) + its_byes * head.spec.games_per_pairing
-        elif not format_.is_knock_out:
-            for opponent, points in zip(its_games.opponents, its_games.scored, strict=True):
-                if not (rows[opponent].cheated or rows[opponent].no_show):
-                    rows[opponent].points += points
+    has_cheated = np.array([bool(row.cheated) for row in rows], bool)[results.entrants]
+    from_cheaters = results.totals(results.of_others(results.points * has_cheated).sum(axis=0))
+    for row, scored, given_back in zip(rows, results.totals(results.points), from_cheaters, strict=True):
+        row.points = 0.0 if row.cheated else scored
+        if not (row.cheated or row.no_show):
+            row.points += byes[head.entrants[row.entrant].slot] * head.spec.games_per_pairing
+            row.points += 0 if format_.is_knock_out else given_back
 
 
-def _break_ties(tournament: Tournament, rows: list[Standing], games: list[_Games]) -> None:
-    totals = [row.points for row in rows]
-    for row, its_games in zip(rows, games, strict=True):
-        strengths = [totals[opponent] for opponent in its_games.opponents]
-        row.tie_breaks = {
-            name: _TIE_BREAKS[name](row, its_games.scored, strengths) for name in tournament.format.tie_breaks
-        }
+def _break_ties(tournament: Tournament, rows: list[Standing], results: Results) -> None:
+    points, others = results.points, results.of_others(results.points)
+    strengths = results.of_others(np.array([row.points for row in rows], float)[results.entrants])
+    shares = (points > others) + ((points == others) & (points > 0)) / 2
+    columns: dict[TieBreak, list[float]] = {
+        "buchholz": results.totals(strengths.sum(axis=0)),
+        "sonneborn_berger": results.totals((shares * strengths).sum(axis=0)),
+        "wins": [row.wins for row in rows],
+    }
+    for row in rows:
+        row.tie_breaks = {name: columns[name][row.entrant] for name in tournament.format.tie_breaks}

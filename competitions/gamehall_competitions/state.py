@@ -66,12 +66,13 @@ class TournamentState:
 
     def has_played(self, entrant: int) -> bool:
         bouts = (bout for match in self.matches.values() for bout in match.bouts)
-        return any(entrant in (bout.entrants or ()) and bout.was_played for bout in bouts)
+        return any(
+            entrant in (bout.entrants or ()) and bout.was_played for bout in bouts if entrant not in bout.missing
+        )
 
-    def line_up(self, match: Match, index: int) -> tuple[int, int]:
+    def line_up(self, match: Match, index: int) -> tuple[int, ...]:
         """The entrants for a game, by seat."""
-        first, second = match.seated(index)
-        return self.holder_of(first), self.holder_of(second)
+        return tuple(map(self.holder_of, match.seated(index)))
 
     def holder_of(self, slot: int) -> int:
         """The entrant in a slot. A cheater is replaced only now that the slot is needed."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from gamehall_competitions.deals import disclose_finished
 from gamehall_competitions.spec import format_of, plan, rules_of
 from gamehall_competitions.state import TournamentState
-from gamehall_proto.tournament import Bout, Entrant, Head, Intervention, Match, Pair
+from gamehall_proto.tournament import Bout, Entrant, Head, Intervention, Match, Slots
 
 
 class Tournament(TournamentState):
@@ -16,6 +17,7 @@ class Tournament(TournamentState):
     def start(self) -> None:
         slots, self.head.rounds = plan(self.head.spec, self.entered)
         self.head.entrants = [entrant for entrant in self.head.entrants if not entrant.withdrawn]
+        self.head.starters = len(self.head.entrants)
         for slot, entrant in enumerate(self.head.entrants):
             entrant.slot, entrant.awaited = slot, True
         for slot in range(self.slots, slots):
@@ -39,7 +41,7 @@ class Tournament(TournamentState):
         self.touch()
         return True
 
-    def bouts_for(self, pair: Pair) -> list[Bout]:
+    def bouts_for(self, pair: Slots) -> list[Bout]:
         return [] if None in pair else [Bout() for _ in range(self.head.spec.games_per_pairing)]
 
     def finish(self) -> None:
@@ -52,7 +54,7 @@ class Tournament(TournamentState):
         slots = self.format.slots_to_play()
         return [entrant for entrant in self.head.entrants if entrant.slot in slots and not entrant.is_out]
 
-    def decide(self, match: Match, index: int, points: tuple[float, float], reason: str) -> None:
+    def decide(self, match: Match, index: int, points: tuple[float, ...], reason: str) -> None:
         """Enter a game's result, by seat."""
         if not self.rules.has_draws and points[0] == points[1] > 0:
             points = (1, 0) if self.coin(match, index) else (0, 1)
@@ -60,6 +62,7 @@ class Tournament(TournamentState):
         match.bouts[index].points, match.bouts[index].reason = points, reason
         self.touch(match)
         self.format.after_game(match)
+        disclose_finished(match)
 
     def disqualify(self, entrant: int, cause: str, game: int = 0) -> None:
         if self.rules.has_cheaters and not self.head.entrants[entrant].cheated:

@@ -88,7 +88,7 @@ def command(
     programs = programs_in(file, people, spec["game"], secret)
     check_protocols(programs, catalog, terms)
     # What the hall would refuse is found before there is a folder to clear away.
-    checked = specs.read_spec({**spec, "roster": [program.name for program in programs]})
+    checked = specs.read_spec({**spec, "roster": [program.name for program in programs]}, catalog.seats_of)
     specs.plan(checked, len(programs))
     if any(path.samefile(file.parent) for path in launching.shared):
         raise ClientError("--share would show the roster's whole folder to everybody; share only a part of it")

@@ -25,6 +25,8 @@ class Call(BaseModel):
     """The players whose programs are not coming, and who need not be waited for."""
     broken_limits: dict[str, Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS)]] = Field({}, max_length=MAX_SEATS)
     """By player, as a `RunReport` has it. The tournament gives it as the cause of that player's forfeit."""
+    starts_afresh: bool = False
+    """Each program is in a sandbox, and has been started for this game alone. So the game may share its seed."""
     was_unfair: bool = False
     """The caller has held a program up, so if the game's result is one that waits, it is played again."""
 
@@ -41,8 +43,10 @@ class ScheduledGame(BaseModel):
     """Nothing more comes of its call. If it has no result, it is due again."""
     reason: str = ""
     """Why it has its result."""
+    forfeits: dict[str, str] = {}
+    """Why each player who gave it up did so, as the code of an ending."""
     absent: list[str] = []
-    """The players who forfeited it by not showing up."""
+    """The players who forfeited it by not showing up. At a table, it may have been played without them."""
 
 
 class Schedule(BaseModel):

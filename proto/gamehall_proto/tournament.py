@@ -1,14 +1,17 @@
 """A tournament as it is created, stored and shown: the same JSON in the database and over HTTP."""
 
 from datetime import datetime
+from operator import not_
 from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gamehall_proto.names import is_plain
+from gamehall_proto.seats import MAX_SEATS
 
 MAX_ENTRANTS: Final = 256
 MAX_GAMES: Final = 50_000
+MAX_GAMES_PER_PAIRING: Final = 100
 MAX_INTERVENTIONS: Final = 1000
 MAX_NOTE_CHARACTERS: Final = 500
 MAX_FAULTS: Final = 3
@@ -24,6 +27,8 @@ Layout = Literal["by_opponent", "by_round", "bracket"]
 TieBreak = Literal["buchholz", "sonneborn_berger", "wins"]
 Pair: TypeAlias = tuple[int | None, int | None]
 """Two slots. Without the second it is a bye, and without either it is a cup tie that nobody has reached."""
+Slots: TypeAlias = tuple[int | None, ...]
+"""A `Pair`, or a table: with more than two seats, there is a slot for each."""
 Seconds = Annotated[float, Field(ge=0, le=7 * 24 * 3600)]
 
 
@@ -40,9 +45,12 @@ class Spec(BaseModel):
     roster: list[str] = Field([], max_length=MAX_ENTRANTS)
     size: int | None = Field(None, ge=0, le=MAX_ENTRANTS)
     """Instead of a roster: the next so many to arrive. It starts by itself when they have."""
+    seats: int = Field(2, ge=2, le=MAX_SEATS)
+    """In each game. By default, the fewest that the game allows."""
     rounds: int | None = Field(None, ge=1, le=MAX_ENTRANTS)
     """For a Swiss. By default, enough to find a winner."""
-    games_per_pairing: int = Field(1, ge=1, le=100)
+    games_per_pairing: int = Field(1, ge=1, le=MAX_GAMES_PER_PAIRING)
+    """With more than two seats it is rounded up to a multiple of them, so that all have each seat equally often."""
     options: dict[str, Any] = {}
     """The game's options, time control included."""
     absent_wait_s: Seconds = 60
@@ -67,6 +75,11 @@ class Spec(BaseModel):
         if not is_plain(self.title):
             raise ValueError("a title has no control characters")
         return self
+
+    @property
+    def has_tables(self) -> bool:
+        """Its pairings are of more than two, and house players fill any seat that would be empty."""
+        return self.seats > 2
 
 
 class Entrant(BaseModel):
@@ -100,12 +113,18 @@ class Entrant(BaseModel):
 class Bout(BaseModel):
     """One game of a pairing."""
 
-    entrants: tuple[int, int] | None = None
+    entrants: tuple[int, ...] | None = None
     """By seat. Known once the game is about to start."""
     game: int = 0
     """The only game that counts for it. 0 if none was played."""
-    points: tuple[float, float] | None = None
-    """By seat, once it is decided."""
+    points: tuple[float, ...] | None = None
+    """By seat, once it is decided: 1 for each seat that is placed lower, and a half for each that is level."""
+    scores: tuple[int | float | None, ...] = Field((), exclude_if=not_)
+    """By seat, if the game gave any. `None` for an entrant who did not play it to the end."""
+    missing: tuple[int, ...] = Field((), exclude_if=not_)
+    """The entrants of a table who did not show up or were withdrawn. If it was played, house players sat in."""
+    forfeits: dict[int, str] = Field({}, exclude_if=not_)
+    """Why each entrant who gave it up did so, as the code of an ending."""
     reason: str = ""
     faults: int = 0
     """How often the game's own code has failed."""
@@ -120,6 +139,8 @@ class Bout(BaseModel):
     @property
     def absentees(self) -> list[int]:
         """The entrants who forfeited it by not showing up."""
+        if self.missing and self.points:
+            return list(self.missing)
         if self.game or not (self.entrants and self.points and self.reason.endswith(NO_SHOW)):
             return []
         return [entrant for entrant, points in zip(self.entrants, self.points, strict=True) if not points]
@@ -131,12 +152,14 @@ class Bout(BaseModel):
 
 
 class Match(BaseModel):
-    """A pairing. The first slot has the first seat in the first game, and then they alternate."""
+    """A pairing. The slots are in the order of their seats in the first game. Then each moves on a seat every game."""
 
     round: int
     board: int
-    slots: Pair
+    slots: Slots
     bouts: list[Bout]
+    secret_deals: dict[int, int] = Field({}, exclude_if=not_)
+    """By rotation of the seats, from 0: the `deal` of its games, until they are all decided. Their seed is secret."""
 
     @property
     def is_decided(self) -> bool:
@@ -147,15 +170,15 @@ class Match(BaseModel):
         """The slots that it has."""
         return [slot for slot in self.slots if slot is not None]
 
-    def seated(self, index: int) -> tuple[int, int]:
+    def seated(self, index: int) -> tuple[int, ...]:
         """The slots for one of its games, by seat."""
-        first, second = self.sides
-        return (second, first) if index % 2 else (first, second)
+        sides = self.sides
+        return tuple(sides[(seat - index) % len(sides)] for seat in range(len(sides)))
 
-    def points(self) -> tuple[float, float]:
-        """What each of the two slots has scored so far."""
-        decided = [bout.points[::-1] if i % 2 else bout.points for i, bout in enumerate(self.bouts) if bout.points]
-        return sum(points[0] for points in decided), sum(points[1] for points in decided)
+    def points(self) -> tuple[float, ...]:
+        """What each of its slots has scored so far."""
+        seats, decided = len(self.slots), [(i, bout.points) for i, bout in enumerate(self.bouts) if bout.points]
+        return tuple(sum(points[(side + i) % seats] for i, points in decided) for side in range(seats))
 
 
 class Head(BaseModel):
@@ -164,10 +187,14 @@ class Head(BaseModel):
     id: int
     spec: Spec
     seed: int
+    secret: str = ""
+    """The seeds that games share are derived from it."""
     nonce: str = ""
     """Names the request that created it, so that a repeat of that request creates no other."""
     status: Status = "open"
     entrants: list[Entrant] = []
+    starters: int = 0
+    """How many entrants it had at the start, without house players."""
     round: int = 0
     rounds: int = 0
     awaits_return: bool = False
@@ -232,6 +259,10 @@ class Standing(BaseModel):
     losses: int = 0
     played: int = 0
     """Its games that were no walkovers."""
+    places: list[int] = Field([], exclude_if=not_)
+    """At tables, how often it had each place, from the first."""
+    mean_score: float | None = None
+    """Over its games that gave it a score."""
     merit: float = 0
     """The figure that the report's `ranked_by` names."""
     tie_breaks: dict[str, float] = {}

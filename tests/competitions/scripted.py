@@ -3,17 +3,19 @@
 from datetime import UTC, datetime
 from itertools import count
 
+from gamehall_competitions.points import points_for
 from gamehall_competitions.repair import Repair
 from gamehall_competitions.spec import read_spec
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
+from gamehall_proto.places import places_by
 from gamehall_proto.tournament import Head
 
 _numbers = count(1)
 
 
 def started(names, absent=(), seed=1, **spec):
-    spec = read_spec({"game": "go", "roster": list(names), **spec})
+    spec = read_spec({"game": "go", "roster": list(names), **spec}, lambda _: range(2, 7))
     tournament = Tournament(Head(id=1, seed=seed, spec=spec), [])
     for name in names:
         tournament.enter(name)
@@ -23,8 +25,8 @@ def started(names, absent=(), seed=1, **spec):
     return tournament
 
 
-def first_in_the_alphabet_wins(first, second):
-    return (1, 0) if first < second else (0, 1)
+def first_in_the_alphabet_wins(*names):
+    return points_for([1 + sorted(names).index(name) for name in names])
 
 
 def play_round(tournament, result=first_in_the_alphabet_wins, absent=()):
@@ -34,9 +36,13 @@ def play_round(tournament, result=first_in_the_alphabet_wins, absent=()):
             bout.entrants = tournament.line_up(match, index)
             entrants = [tournament.head.entrants[each] for each in bout.entrants]
             assert not any(entrant.cheated for entrant in entrants)
-            here = tuple(int(not (each.withdrawn or each.name in absent)) for each in entrants)
-            bout.game = next(_numbers) if all(here) else 0
-            tournament.decide(match, index, result(*(each.name for each in entrants)) if all(here) else here, "")
+            missing = [seat for seat, each in enumerate(entrants) if each.withdrawn or each.name in absent]
+            bout.game = next(_numbers) if len(entrants) - len(missing) > 1 else 0
+            points = result(*(each.name for each in entrants)) if bout.game else [0] * len(entrants)
+            if missing:
+                points = points_for(places_by(points), missing=missing)
+                bout.missing = tuple(bout.entrants[seat] for seat in missing if len(entrants) > 2)
+            tournament.decide(match, index, points, "")
             if tournament.format.displaced_by(match):
                 repair(tournament, "unwind", "follow_bracket", match)
 

@@ -17,7 +17,7 @@ from gamehall_proto.tournament import Head, Spec
 )
 def test_a_refusal_names_its_cause(fields, cause):
     with pytest.raises(HallError, match=cause):
-        read_spec({"game": "go", "size": 4, **fields})
+        read_spec({"game": "go", "size": 4, **fields}, lambda _: range(2, 5))
 
 
 def test_a_stored_tournament_of_an_unknown_format_is_not_played_as_another():

@@ -120,7 +120,7 @@ def _progress(report: Report) -> Iterator[RenderableType]:
 
 
 def _standings(report: Report, width: int, full_names: Mapping[str, str]) -> Table:
-    scores: dict[tuple[int, int], float] = defaultdict(float)
+    scores: dict[tuple[int, ...], float] = defaultdict(float)
     for bout in (bout for match in report.matches for bout in match.bouts):
         if bout.entrants and bout.points:
             scores[bout.entrants] += bout.points[0]

@@ -4,6 +4,7 @@ from typing import Final
 
 from gamehall_competitions.formats import cup, gauntlet, league, swiss
 from gamehall_competitions.formats.format import Format
+from gamehall_competitions.formats.tables.league import TableLeague
 
 FORMATS: Final[dict[str, type[Format]]] = {
     "league": league.League,
@@ -11,3 +12,7 @@ FORMATS: Final[dict[str, type[Format]]] = {
     "swiss": swiss.Swiss,
     "gauntlet": gauntlet.Gauntlet,
 }
+TABLE_FORMATS: Final[dict[str, type[Format]]] = {
+    "league": TableLeague,
+}
+"""What those names mean in a game of three seats or more."""

@@ -10,6 +10,7 @@ class Cup(Format):
     summary = "a seeded knock-out"
     layout = "bracket"
     is_knock_out = True
+    has_play_offs = True
     ranked_by = "rounds_survived"
 
     @classmethod

@@ -1,11 +1,12 @@
 """What a format decides. It pairs slots, which are places in the schedule, and not the entrants who hold them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from gamehall_competitions.rules import Rules
 from gamehall_competitions.state import TournamentState
-from gamehall_proto.tournament import Layout, Match, Pair, Spec, Standing, TieBreak
+from gamehall_proto.tournament import Layout, Match, Slots, Spec, Standing, TieBreak
 
 
 class Format(ABC):
@@ -16,6 +17,8 @@ class Format(ABC):
     takes_rounds: ClassVar[bool] = False
     """The organiser may choose their number."""
     is_knock_out: ClassVar[bool] = False
+    has_play_offs: ClassVar[bool] = False
+    """A level pairing gets the further games that the rules allow."""
     scores_byes: ClassVar[bool] = False
     """A bye counts as a pairing with every game won."""
     ranked_by: ClassVar[str] = "points"
@@ -32,28 +35,35 @@ class Format(ABC):
         """Raises `HallError` if such a field cannot play them."""
 
     @classmethod
-    def pairings(cls, rounds: int, slots: int) -> int:
+    def pairings(cls, spec: Spec, rounds: int, slots: int) -> int:
         """The most that there can be, without byes."""
-        return rounds * (slots // 2)
+        return rounds * (slots // spec.seats)
 
     @abstractmethod
-    def pair(self, round_: int) -> list[Pair]:
+    def pair(self, round_: int) -> Sequence[Slots]:
         """The next round, by board, or nothing if it cannot be paired."""
 
     @abstractmethod
     def why_closed(self) -> str:
         """Why a latecomer cannot join now, if it cannot."""
 
-    def make_room(self) -> list[tuple[Match, Pair]]:
-        """Fit in the latecomer that has just been entered. Returns the pairings that must change, and to what."""
+    def filler_to_replace(self) -> int | None:
+        """The house player, as an entrant, whose slot a latecomer would take. By default it gets a new slot."""
+        return None
+
+    def make_room(self) -> Sequence[tuple[Match, Slots]]:
+        """Fit in the latecomer that has just got a new slot. Returns the pairings that must change, and to what."""
         return []
 
     def after_game(self, match: Match) -> None:
         """One of its games has just been decided."""
         return
 
-    def displaced_by(self, match: Match) -> tuple[Match, Pair] | None:
-        """A later pairing that this one's result has made wrong, and what that must become."""
+    def displaced_by(self, match: Match) -> tuple[Match, Slots] | None:
+        """A pairing of the next round that this one's result has made wrong, and what that must become.
+
+        It is asked again after that change, until there is none.
+        """
         return None
 
     def finish(self) -> None:

@@ -13,7 +13,7 @@ class Gauntlet(Format):
         return slots - 1
 
     @classmethod
-    def pairings(cls, rounds: int, slots: int) -> int:
+    def pairings(cls, spec: Spec, rounds: int, slots: int) -> int:
         return rounds
 
     def pair(self, round_: int) -> list[Pair]:

@@ -2,12 +2,13 @@
 
 import secrets
 import sys
-from typing import Annotated, Any, ClassVar, Final, TypeAlias
+from typing import Annotated, Any, ClassVar, Final, Self, TypeAlias
 
-from pydantic import Field, GetPydanticSchema, field_validator
+from pydantic import Field, GetPydanticSchema, model_validator
 
 from gamehall_proto.calls import Call
 from gamehall_proto.queries.base import MatchmakerRequest, Number, Paged, SetByGateway, Word
+from gamehall_proto.seats import MAX_SEATS
 from gamehall_proto.tournament import MAX_ENTRANTS, MAX_NOTE_CHARACTERS, Action, Spec
 
 Nonce: TypeAlias = Annotated[
@@ -100,7 +101,7 @@ class AdmitEntrant(InterventionRequest, topic="tournament.admit", access="admin"
 
 
 class AboutPairing(InterventionRequest, abstract=True):
-    names: tuple[Word, Word]
+    names: Annotated[tuple[Word, ...], Field(min_length=2, max_length=MAX_SEATS)]
     round: Number | None = None
     leg: Annotated[Number | None, Field(description="Which of the pairing's games")] = None
 
@@ -116,11 +117,18 @@ class SetResult(AboutPairing, topic="tournament.result", access="admin"):
 
     action = "result"
 
-    points: Annotated[tuple[float, float], Field(description="In the order of the names")]
+    points: Annotated[tuple[float, float] | None, Field(description="For two, in the order of the names")] = None
+    places: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=MAX_SEATS)], ...] | None,
+        Field(max_length=MAX_SEATS, description="Instead of points, in the order of the names; 0 for a forfeit"),
+    ] = None
 
-    @field_validator("points")
-    @classmethod
-    def _is_a_result(cls, points: tuple[float, float]) -> tuple[float, float]:
-        if points not in ((1, 0), (0, 1), (0.5, 0.5), (0, 0)):
+    @model_validator(mode="after")
+    def _is_a_result(self) -> Self:
+        if (self.points is None) == (self.places is None):
+            raise ValueError("give either points or places")
+        if self.points not in (None, (1, 0), (0, 1), (0.5, 0.5), (0, 0)):
             raise ValueError("a result is [1, 0], [0, 1], [0.5, 0.5] or [0, 0]")
-        return points
+        if len(self.points or self.places or ()) != len(self.names):
+            raise ValueError(f"give a place for each of the {len(self.names)} names")
+        return self

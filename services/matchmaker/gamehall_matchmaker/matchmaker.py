@@ -42,9 +42,9 @@ from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, Dispatcher, Route
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.write_queue import Store, WriteQueue
+from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
-from gamehall_matchmaker.tournaments.scheduler import Hall
 from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
 from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LoggedIn, Logout, LogRow, Query
 from gamehall_proto.queries import games, hall, pairing, players, record, tournaments

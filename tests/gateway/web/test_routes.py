@@ -51,6 +51,8 @@ def sound_arguments(operation):
     in_query = [each["name"] for each in operation["parameters"] if each["in"] == "query" and each["required"]]
     body = operation.get("requestBody")
     in_body = body["content"]["application/json"]["schema"]["required"] if body else []
+    if "names" in in_body and "points" in body["content"]["application/json"]["schema"]["properties"]:
+        in_body = [*in_body, "points"]  # A result needs these, or else places.
     return {
         "params": {name: SOUND_ARGUMENTS[name] for name in in_query},
         "json": {name: SOUND_ARGUMENTS[name] for name in in_body} or None,

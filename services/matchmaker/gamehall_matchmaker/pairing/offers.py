@@ -9,6 +9,7 @@ from gamehall_matchmaker.games.catalog import Catalog, Terms
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.live_game import Occupant
 from gamehall_matchmaker.record import rated
+from gamehall_proto.journal_pb2 import Opening
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -138,15 +139,16 @@ class Offers:
         self,
         terms: Terms,
         offers: Sequence[OpenOffer],
-        game: int = 0,
-        tournament: int = 0,
+        fixture: Opening | None = None,
         options: str = "",
         pace_ms: int = 0,
         origin: rated.Origin = "challenge",
-        round_and_leg: tuple[int, int] = (0, 0),
     ) -> int:
-        """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now."""
-        house = [] if tournament else [offer.key for offer in offers if offer.house]
+        """Start a game with these players in this order of seats. Returns its number, or 0 if it cannot start now.
+
+        `fixture` has the fields of its opening that a tournament decides.
+        """
+        house = [] if fixture else [offer.key for offer in offers if offer.house]
         if not self.house_in_demand.isdisjoint(house):
             return 0
         opening, occupants = self._catalog.opening(terms), [offer.occupant for offer in offers]
@@ -156,9 +158,8 @@ class Offers:
             self._catalog.time_for_house(opening)
         if pace_ms:
             opening.pace_ms = pace_ms
-        if tournament:
-            opening.game, opening.tournament = game, tournament
-            opening.round, opening.leg = round_and_leg
+        if fixture:
+            opening.MergeFrom(fixture)
         is_usual = terms == self._catalog.usual[terms.kind]
         rated.mark(opening, occupants, origin, is_usual=is_usual, rate_challenges=self._rate_challenges)
         game = self._directory.open(opening, occupants)

@@ -21,7 +21,8 @@ from gamehall_matchmaker.pairing.queues import Queues
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.calls import schedule
 from gamehall_matchmaker.tournaments.game_length import longest_game_s
-from gamehall_matchmaker.tournaments.scheduler import Hall, Scheduler
+from gamehall_matchmaker.tournaments.hall import Hall
+from gamehall_matchmaker.tournaments.scheduler import Scheduler
 from gamehall_matchmaker.tournaments.store import TournamentStore
 from gamehall_proto.calls import Call, Schedule
 from gamehall_proto.errors import HallError
@@ -58,16 +59,15 @@ class TournamentManager:
         for head in self.store.heads.values():
             if nonce and head.nonce == nonce:
                 return self.store.get(head.id)
-        spec = read_spec(asked)
+        spec = read_spec(asked, self._catalog.seats_of)
         self._catalog.terms(spec.game, spec.options)
-        if not (rules := self._catalog.rules[spec.game]).min_seats <= 2 <= rules.max_seats:
-            raise HallError("bad_request", f"{spec.game} is not a game for two")
         plan(spec, spec.size or len(spec.roster))
         self.check_guests(spec, spec.roster)
         self.check_limits(spec, spec.roster)
         self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
-        tournament = self.store.add(Head(id=1 + max(self.store.heads, default=0), spec=spec, seed=seed, nonce=nonce))
+        number, secret = 1 + max(self.store.heads, default=0), self._entropy.randbytes(16).hex()
+        tournament = self.store.add(Head(id=number, spec=spec, seed=seed, secret=secret, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
         self._schedule(tournament)
@@ -107,7 +107,8 @@ class TournamentManager:
 
     def estimate(self, spec: Spec) -> Estimate:
         terms, rules = self._catalog.terms(spec.game, spec.options), self._catalog.rules[spec.game]
-        return estimate(spec, partial(longest_game_s, rules, rules.options_type.model_validate_json(terms.options)))
+        options = rules.options_type.model_validate_json(terms.options)
+        return estimate(spec, partial(longest_game_s, rules, options, spec.seats))
 
     def follow(self, tournament: Tournament, intervention: Intervention) -> None:
         """Catch up with a change to a tournament, which may have reopened it."""
@@ -144,7 +145,7 @@ class TournamentManager:
             head.is_on_call, head.holds_results = True, hold_results
             tournament.touch()
         scheduler.calls.renew(calls)
-        scheduler.is_in_a_hurry = bool(scheduler.calls.open)
+        scheduler.arranger.is_in_a_hurry = bool(scheduler.calls.open)
         return schedule(tournament, calls, scheduler.is_live)
 
     def flush(self, *, is_stopping: bool) -> None:
@@ -161,7 +162,7 @@ class TournamentManager:
         if not self.schedulers:
             hall.offers.house_in_demand.clear()
             return
-        is_in_a_hurry = any(scheduler.is_in_a_hurry for scheduler in self.schedulers.values())
+        is_in_a_hurry = any(scheduler.arranger.is_in_a_hurry for scheduler in self.schedulers.values())
         if not hall.directory.rebuilding and (is_in_a_hurry or hall.node.now - self._stepped_at >= STEP_EVERY_S):
             self._stepped_at = hall.node.now
             hall.offers.house_in_demand.clear()

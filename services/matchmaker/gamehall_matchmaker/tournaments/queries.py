@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 from typing import Final
 
+from gamehall_competitions.points import points_for_ruling
 from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_matchmaker.queries.paging import Paging
+from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.manager import TournamentManager
-from gamehall_matchmaker.tournaments.scheduler import Hall
 from gamehall_proto.errors import HallError, too_long_an_answer
 from gamehall_proto.names import key_of
 from gamehall_proto.queries.tournaments import (
@@ -55,11 +56,11 @@ class TournamentQueries:
 
     def report(self, _asker: Asker, request: GetTournament) -> bytes:
         self._check_loaded()
-        store, here = self._tournament_manager.store, self._hall.players.present
+        store = self._tournament_manager.store
         if store.report_size(request.tournament) > request.max_bytes:
             raise too_long_an_answer(request.max_bytes)
         entrants = store.head(request.tournament).entrants
-        present = [index for index, each in enumerate(entrants) if key_of(each.house or each.name) in here]
+        present = [index for index, each in enumerate(entrants) if self._hall.is_present(each)]
         return store.report(request.tournament, present)
 
     def check_in(self, _asker: Asker, request: CheckIn) -> Json:
@@ -148,7 +149,8 @@ def _apply(request: InterventionRequest, repair: Repair) -> None:
         case ReplayPairing():
             repair.replay(list(request.names), request.round, request.leg)
         case SetResult():
-            repair.set_result(list(request.names), list(request.points), request.round, request.leg)
+            points = request.points or points_for_ruling(request.places or ())
+            repair.set_result(list(request.names), points, request.round, request.leg)
 
 
 def _summary(head: Head) -> dict[str, Json]:
@@ -158,6 +160,7 @@ def _summary(head: Head) -> dict[str, Json]:
         "title": spec.title,
         "game": spec.game,
         "format": spec.format,
+        "seats": spec.seats,
         "status": head.status,
         "waiting_for": head.waiting_for,
         "entrants": sum(not entrant.withdrawn for entrant in head.entrants),

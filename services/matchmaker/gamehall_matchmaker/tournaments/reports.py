@@ -35,8 +35,8 @@ class EncodedReport:
         """A `Report` as JSON. The tournament has no unsaved change."""
         if not self._fields:
             head = tournament.head
-            # The seed would tell how the coins are going to fall.
-            hidden = {"seed": 0, "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
+            # These would tell how the coins are going to fall, and how the cards are dealt.
+            hidden = {"seed": 0, "secret": "", "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
             fields = {
                 b"head": to_json(head.model_copy(update=hidden)),
                 b"layout": to_json(tournament.format.layout),
