@@ -27,12 +27,19 @@ def _seconds(flag: str, description: str) -> Callable[[_Command], _Command]:
 
 
 _OPTIONS: Final = (
-    click.option("--game", required=True, help="A game for two, such as chess."),
+    click.option("--game", required=True, help="A game for two to six, such as chess."),
+    click.option("--seats", type=int, metavar="N", help="In each game.  [default: the fewest that the game allows]"),
     click.option("--title", default="", help="What to call it."),
     click.option("--format", type=choice(*FORMATS), default="league"),
     click.option("--rules", type=choice(*RULES), default="usual", help="For draws, byes and forfeits."),
     click.option("--rounds", type=int, metavar="N", help="For a Swiss.  [default: enough to find a winner]"),
-    click.option("--games-per-pairing", type=int, default=1, metavar="N", help="Seats alternate."),
+    click.option(
+        "--games-per-pairing",
+        type=int,
+        default=1,
+        metavar="N",
+        help="Seats alternate. With more than two, this is rounded up to a multiple of them.",
+    ),
     _seconds("--clock", "Each player's time for a game."),
     _seconds(
         "--increment", "Added to the clock after each move. Unless you give it, the game's own stays: 10 in chess."
@@ -52,6 +59,8 @@ def takes_spec(command: _Command) -> _Command:
     @wraps(command)
     def with_spec(assignments: tuple[str, ...], **arguments: Any) -> None:
         spec = {key: arguments.pop(key) for key in list(arguments) if key in Spec.model_fields}
+        if spec["seats"] is None:
+            del spec["seats"]
         clocks = {key: seconds for key in _CLOCKS if (seconds := arguments.pop(key)) is not None}
         spec["options"] = game_options(assignments) | clocks
         command(spec=spec, **arguments)
