@@ -23,11 +23,12 @@ from gamehall_matchmaker.record import playback
 from gamehall_matchmaker.record.rated import SET_ASIDE, why_stored_unrated
 from gamehall_proto import journal
 from gamehall_proto.bus_pb2 import Result
-from gamehall_proto.endings import describe
+from gamehall_proto.endings import describe, forfeits_of
 from gamehall_proto.errors import HallError
 from gamehall_proto.escapes import shortened
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.record_pb2 import Ruling
 
 STEPS_PER_PAGE: Final = 1000
@@ -63,19 +64,22 @@ class StoredGame:
         self._steps = len(self._ticks or self._entries)
 
     def summary(self) -> dict[str, Json]:
-        opening, ending, ruling = self.opening, self._ending, self._ruling
+        opening, ending = self.opening, self._ending
         return {
             "game": opening.game,
             "kind": opening.kind,
             "players": self._players,
             "winners": list(ending.winners),
+            "scores": scores_of(ending),
+            "places": None if ending.void else places_of(ending, len(self._players)),
+            "forfeits": [{"seat": f.seat, "reason": f.reason, "detail": f.detail} for f in forfeits_of(ending)],
             "reason": ending.reason,
             "message": describe(ending, self._players),
             "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
             "tournament": opening.tournament or None,
             "rated": self._why_unrated is None,
             "why_unrated": self._why_unrated,
-            "ruling": ruling and {"counts": ruling.counts, "winners": list(ruling.winners), "message": ruling.message},
+            "ruling": self._ruled(),
             "length": self._steps - 1,
         }
 
@@ -128,6 +132,7 @@ class StoredGame:
             "seats": list(self._rules.seat_names[: len(self._players)]),
             "options": from_json(opening.options),
             "untimed": opening.untimed,
+            "stand_ins": opening.stand_ins,
             "seed": str(opening.seed),  # JavaScript would round a number of 64 bits.
             "rules_version": opening.rules_version,
             "forfeit": self._forfeit(),
@@ -135,6 +140,12 @@ class StoredGame:
             "formats": self._formats,
             **({"tick_ms": self._rules.tick_ms} if self._ticks else {}),
         }
+
+    def _ruled(self) -> Json:
+        if not (ruling := self._ruling):
+            return None
+        places = places_of(ruling, len(self._players)) if ruling.counts else None
+        return {"counts": ruling.counts, "winners": list(ruling.winners), "places": places, "message": ruling.message}
 
     def _forfeit(self) -> Json:
         """The last entry of a forfeited game is what lost it."""
