@@ -91,6 +91,7 @@ def _break_ties(tournament: Tournament, rows: list[Standing], results: Results) 
         "buchholz": results.totals(strengths.sum(axis=0)),
         "sonneborn_berger": results.totals((shares * strengths).sum(axis=0)),
         "wins": [row.wins for row in rows],
+        **tournament.format.own_tie_breaks(),
     }
     for row in rows:
         row.tie_breaks = {name: columns[name][row.entrant] for name in tournament.format.tie_breaks}

@@ -24,7 +24,7 @@ Action = Literal["pause", "resume", "cancel", "withdraw", "admit", "replay", "re
 the next round cannot be paired."""
 Layout = Literal["by_opponent", "by_round", "bracket"]
 """How results are best shown: in a cross-table with a column for each opponent or for each round, or in a bracket."""
-TieBreak = Literal["buchholz", "sonneborn_berger", "wins"]
+TieBreak = Literal["buchholz", "sonneborn_berger", "wins", "last_table"]
 Pair: TypeAlias = tuple[int | None, int | None]
 """Two slots. Without the second it is a bye, and without either it is a cup tie that nobody has reached."""
 Slots: TypeAlias = tuple[int | None, ...]

@@ -80,3 +80,7 @@ class Format(ABC):
     def merits(self, rows: list[Standing]) -> list[float]:
         """What each row is ranked by, before tie-breaks. More is better, and nothing is below 0."""
         return [row.points for row in rows]
+
+    def own_tie_breaks(self) -> dict[TieBreak, list[float]]:
+        """Those of `tie_breaks` that only the format can work out, by entrant. More is better."""
+        return {}
