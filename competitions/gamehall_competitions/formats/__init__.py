@@ -4,7 +4,9 @@ from typing import Final
 
 from gamehall_competitions.formats import cup, gauntlet, league, swiss
 from gamehall_competitions.formats.format import Format
+from gamehall_competitions.formats.tables.cup import TableCup
 from gamehall_competitions.formats.tables.league import TableLeague
+from gamehall_competitions.formats.tables.swiss import TableSwiss
 
 FORMATS: Final[dict[str, type[Format]]] = {
     "league": league.League,
@@ -14,5 +16,7 @@ FORMATS: Final[dict[str, type[Format]]] = {
 }
 TABLE_FORMATS: Final[dict[str, type[Format]]] = {
     "league": TableLeague,
+    "cup": TableCup,
+    "swiss": TableSwiss,
 }
 """What those names mean in a game of three seats or more."""

@@ -1,0 +1,31 @@
+"""How the entrants at one table compare, over all its games."""
+
+from math import fsum
+
+from gamehall_proto.tournament import Head, Match
+
+
+def merits_at(head: Head, match: Match) -> dict[int, tuple[float, ...]]:
+    """By slot, where more is better. House players are left out, and so is an entrant who missed every game.
+
+    Points come first. Then, if every game gave scores, come the number of games in which the entrant has one and its
+    mean score. Last come its first places.
+    """
+    decided = [(bout, bout.entrants, bout.points) for bout in match.bouts if bout.entrants and bout.points]
+    has_scores = all(bout.scores for bout, _, _ in decided)
+    merits: dict[int, tuple[float, ...]] = {}
+    for index, entrant in enumerate(head.entrants):
+        if entrant.slot not in match.slots or entrant.house:
+            continue
+        if all(bout.points and index in bout.missing for bout in match.bouts):
+            continue
+        games = [(bout, entrants.index(index), points) for bout, entrants, points in decided]
+        scores = [score for bout, seat, _ in games if has_scores and (score := bout.scores[seat]) is not None]
+        merits[entrant.slot] = (
+            sum(points[seat] for _, seat, points in games),
+            len(scores),
+            # As in the standings, rounding errors separate nobody.
+            float(f"{fsum(score / len(scores) for score in scores):.12g}"),
+            sum(points[seat] == max(points) > 0 for _, seat, points in games),
+        )
+    return merits
