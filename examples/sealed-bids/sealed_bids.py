@@ -69,6 +69,5 @@ class SealedBids(Game):
         self.bids = {}
         if not self.hands[winner]:
             best = max(self.scores)
-            self.outcome = Outcome(
-                tuple(seat for seat, score in enumerate(self.scores) if score == best), "most_points"
-            )
+            winners = tuple(seat for seat, score in enumerate(self.scores) if score == best)
+            self.outcome = Outcome(winners, "most_points", self.scores)

@@ -21,6 +21,7 @@ from gamehall_gateway.sessions.session import Login
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import split_token
+from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.queries.players import ListOwnConnections
 from gamehall_proto.tokens import seat_token
@@ -128,6 +129,8 @@ class JsonSession(LobbySession):
                     game=info.game,
                     result=None if seat is None else result_for(ending, seat),
                     winners=ending.winners[:],
+                    scores=scores_of(ending),
+                    places=None if ending.void else places_of(ending, len(info.players)),
                     void=ending.void,
                     reason=ending.reason,
                     message=describe(ending, info.players),
