@@ -55,6 +55,7 @@ class Chess(Game):
 
     seat_names = ("white", "black")
     options_type = ChessOptions
+    hides_nothing = True
     draw_offers = True
     export_format = "pgn"
 

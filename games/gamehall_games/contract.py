@@ -1,12 +1,13 @@
 """What the hall relies on in a game. The conformance check and the referee hold games to the same terms."""
 
-import sys
 from collections.abc import Collection
+from numbers import Real
 from typing import Final
 
 from pydantic_core import PydanticSerializationError, to_json
 
 from gamehall_games.game import Game, Json, Outcome
+from gamehall_games.scores import plain_scores
 from gamehall_proto.places import places_by
 
 MAX_ACTIONS: Final = 20_000
@@ -70,10 +71,14 @@ def _check_scores(scores: object, seats: int) -> None:
     if not (isinstance(scores, tuple | list) and len(scores) == seats):
         raise GameFault(f"scores must list a number for each of the {seats} seats, and is {scores!r:.80}")
     for seat, score in enumerate(scores):
-        if isinstance(score, bool) or not isinstance(score, int | float):
-            raise GameFault(f"a score must be an int or a float, and seat {seat} has {score!r:.80}")
-        if not abs(score) <= sys.float_info.max:
-            raise GameFault(f"a score must be a finite number, and that of seat {seat} is not")
+        if isinstance(score, Real) and not isinstance(score, int | float):
+            raise GameFault(
+                f"the score of seat {seat} has the type {type(score).__name__}: Outcome.by_score converts it"
+            )
+    try:
+        plain_scores(scores)
+    except ValueError as error:
+        raise GameFault(str(error)) from None
 
 
 def _check_seats(what: str, chosen: object, seats: int) -> None:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gamehall_games.scores import plain_scores
 from gamehall_proto.places import places_by, winners_by
 from gamehall_proto.seats import MAX_SEATS
 
@@ -42,9 +43,10 @@ class Outcome(NamedTuple):
     """By seat, and higher is better. The places follow from them, so any winners are the seats with the best."""
 
     @classmethod
-    def by_score(cls, scores: Sequence[float], reason: str) -> "Outcome":
-        """The seats with the best score win, unless all are level."""
-        return cls(winners_by(places_by(scores)), reason, tuple(scores))
+    def by_score(cls, scores: Iterable[float], reason: str) -> "Outcome":
+        """The seats with the best score win, unless all are level. Raises `ValueError` unless all are finite."""
+        plain = plain_scores(scores)
+        return cls(winners_by(places_by([float(score) for score in plain])), reason, plain)
 
 
 class Options(BaseModel):
@@ -83,6 +85,8 @@ class Game(ABC):
     options_type: ClassVar[type[Options]] = Options
     tick_ms: ClassVar[int] = 0
     """For a real-time game, the time between calls of `tick`. Its seats in `to_act` may act at any time."""
+    hides_nothing: ClassVar[bool] = False
+    """Whether everybody may know the whole position, as in chess. The conformance check then needs no `redeal`."""
     draw_offers: ClassVar[bool] = False
     """Whether two players may agree to a draw."""
     rematch_swaps_seats: ClassVar[bool] = True
@@ -143,7 +147,10 @@ class Game(ABC):
         """Called before `export` if a ruling has changed the result. `None` is for a game that does not count."""
 
     def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
-        """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks."""
+        """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks.
+
+        Raise `NotImplementedError` for a viewer or a position for which it cannot be done.
+        """
 
     def tick(self) -> None:
         """Advance a real-time game. Views change only here, so `apply` should just queue its action."""

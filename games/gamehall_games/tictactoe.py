@@ -24,6 +24,7 @@ class TicTacToe(Game):
     __slots__ = ("_board",)
 
     seat_names = MARKS
+    hides_nothing = True
     rematch_swaps_seats = False
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:

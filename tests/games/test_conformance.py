@@ -12,11 +12,17 @@ pytestmark = pytest.mark.usefixtures("installed")
 
 _calls = itertools.count()
 
+NOTHING_HIDDEN = "The game says that it hides nothing, and every seat had the same view as a spectator."
+ON_LEAKS = {
+    "battle": "Could not look for leaks: the game has no redeal. Write one, or set hides_nothing if that is so.",
+    "sealed_bids": "Looked for leaks to a spectator or seats 0, 1, 2, and found none.",
+}
+
 
 @pytest.mark.parametrize("name", sorted({*game_names(), "sealed_bids"}))
 def test_every_game_conforms(name):
     run = gamehall("check-game", name, "--games", 2)
-    assert (run.stdout, run.stderr) == (f"{name} conforms\n", "")
+    assert (run.stdout, run.stderr) == (f"{name} conforms\n{ON_LEAKS.get(name, NOTHING_HIDDEN)}\n", "")
 
 
 @pytest.mark.parametrize(

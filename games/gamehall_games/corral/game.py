@@ -20,6 +20,7 @@ class Corral(Game):
     __slots__ = ("_board", "_knights", "_opening", "_size_byte")
 
     options_type = CorralOptions
+    hides_nothing = True
 
     def __init__(self, seats: int, options: CorralOptions, seed: int) -> None:
         super().__init__(seats, options, seed)

@@ -39,6 +39,7 @@ class Go(Game):
 
     seat_names = ("black", "white")
     options_type = GoOptions
+    hides_nothing = True
     export_format = "sgf"
 
     def __init__(self, seats: int, options: GoOptions, seed: int) -> None:
