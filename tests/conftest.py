@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.plugins",
     "tests.support.sandboxes",
     "tests.support.scheduling",
+    "tests.support.table_games",
 ]
 
 
