@@ -28,7 +28,7 @@ from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.program import Program
 from gamehall_clients.relay import Relay
-from gamehall_games.catalog import game_names, load_game
+from gamehall_games.catalog import find_game, load_game
 from gamehall_games.contract import GameFault
 from gamehall_proto.names import key_of, numbered
 
@@ -63,12 +63,10 @@ def command(game: str, folder: Path | None, games: int, opponent: str, launching
 
     Without a FOLDER, every bot that asks the hall for GAME gets that opponent at once, until Ctrl-C.
     """
-    game = game.lower()
-    if game not in game_names():
-        raise click.ClickException(f"there is no game called {game!r}, only {', '.join(game_names())}")
     if is_given("games") and not folder:
         raise click.ClickException("--games is for the program in a FOLDER")
     try:
+        game = find_game(game)
         if hall["second"] and load_game(game).min_seats < load_game(game).max_seats:
             raise click.ClickException(f"--second does not apply to {game}, whose players are seated as they arrive")
         split_assignments("--option", hall["assignments"])

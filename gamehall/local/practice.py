@@ -6,11 +6,10 @@ from typing import Any, Final
 
 from gamehall.local.reservations import LOOPBACK, check_client_ports
 from gamehall.local.special_settings import special_settings
-from gamehall.options.settings import installed_games
-from gamehall_bus.config.loading import load_settings
+from gamehall.options.settings import read_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_games.catalog import load_game
+from gamehall_games.catalog import is_in_family, load_game
 from gamehall_games.game import WEEK_S
 from gamehall_proto.corral import Dialect
 from gamehall_proto.protocols import PROTOCOLS
@@ -59,10 +58,11 @@ def practice_settings(
     """
     unlimited = _NO_GAME_CLOCK | _LONGEST.get(game, {}) if no_clock else {}
     options = [*(f"{key}={value}" for key, value in unlimited.items()), *assignments]
-    games = load_settings(installed_games(), None, [f"{game}.{option}" for option in options]).games
+    games = read_settings(None, [f"{game}.{option}" for option in options]).games
     values: dict[str, Any] = {
         "host": LOOPBACK,
         "games": games,
+        "extra_games": [game] if is_in_family(game) else [],
         "seed": seed,
         "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second},
         "corral_wire": dialect.model_dump(),

@@ -10,7 +10,8 @@ import click
 from pydantic import BaseModel
 
 from gamehall_bus.config.settings import Settings
-from gamehall_games.catalog import game_names, load_game
+from gamehall_bus.errors import StartupError
+from gamehall_games.catalog import find_game, game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Options
 
@@ -57,9 +58,31 @@ def installed_games() -> dict[str, Callable[[], type[BaseModel]]]:
     return {name: partial(options_type, name) for name in game_names()}
 
 
+def read_settings(config: Path | None, assignments: list[str]) -> Settings:
+    """Raises `StartupError` for anything wrong, such as an extra game that cannot be hosted."""
+    from gamehall_bus.config.loading import load_settings  # Slow to import, and no child needs it.
+
+    try:
+        settings = load_settings(installed_games(), config, assignments, _family_options)
+        return hosting(settings, *settings.extra_games)
+    except GameFault as fault:
+        raise StartupError(str(fault)) from None
+
+
+def hosting(settings: Settings, *games: str) -> Settings:
+    """The settings of a hall that has these games, and no other of a family. Raises `StartupError` if it cannot."""
+    try:
+        extra_games = list(dict.fromkeys(filter(is_in_family, map(find_game, games))))
+    except GameFault as fault:
+        raise StartupError(str(fault)) from None
+    return settings if extra_games == settings.extra_games else settings.model_copy(update={"extra_games": extra_games})
+
+
+def _family_options(name: str) -> type[BaseModel] | None:
+    return load_game(name).options_type if is_in_family(name) else None
+
+
 def _resolve(config: Path | None, assignments: list[str]) -> Settings:
     if resolved := os.environ.get(_RESOLVED):
         return Settings.model_validate_json(resolved)
-    from gamehall_bus.config.loading import load_settings  # Slow to import, and no child needs it.
-
-    return load_settings(installed_games(), config, assignments)
+    return read_settings(config, assignments)

@@ -21,7 +21,7 @@ from typing import Any, Final, cast
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.parent import show_life
 from gamehall_bus.process.startup import STOP_SIGNALS
-from gamehall_games.catalog import plug_in_names
+from gamehall_games.catalog import is_in_family, plug_in_names
 from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, MAX_REAL_TIME_S, GameFault
 from gamehall_games.game import Game, Options, Outcome
 from gamehall_games.rules import set_up_here
@@ -61,21 +61,23 @@ class _Worker:
 
 
 class PluginHost:
-    """Starts no process unless a plug-in is installed."""
+    """Starts no process unless a plug-in is installed, or a family's game is wanted."""
 
     def __init__(self, settings: Settings, beat: Callable[[], None]) -> None:
         self._timeout_s = settings.plug_in_timeout_s
         self._beat, self._beat_s, self._beat_at = beat, settings.bus.beat_s, 0.0
         self._kinds = frozenset(plug_in_names())
-        self._workers = [_Worker(), _Worker()] if self._kinds else []
+        self._workers = [_Worker(), _Worker()] if self._kinds or settings.extra_games else []
         """The one in use, and the spare."""
         self._keys = itertools.count()
         self._finished: list[int] = []
 
     def set_up(self, opening: Opening) -> tuple[Game, Options]:
         """A built-in game itself, or a proxy for a plug-in."""
-        if opening.kind not in self._kinds:
+        if opening.kind not in self._kinds and not is_in_family(opening.kind):
             return set_up_here(opening)
+        # The matchmaker's settings decide what is played, and they may not be ours.
+        self._workers = self._workers or [_Worker(), _Worker()]
         proxy = _Proxy(self, next(self._keys), opening)
         weakref.finalize(proxy, self._finished.append, proxy.key)
         proxy.draw_offers, proxy.tick_ms, options = proxy.call(SET_UP, opening.SerializeToString())

@@ -9,7 +9,8 @@ from gamehall_clients.programs.starters.sample import sample_of
 from gamehall_clients.programs.stdio.turns import encode_turn
 from gamehall_clients.sdk.bots import Turn
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_games.catalog import game_names
+from gamehall_games.catalog import find_game
+from gamehall_games.contract import GameFault
 
 _TEMPLATES: Final = files(__package__) / "templates"
 _KNOWN_UNLISTED: Final = ("battle", "corral")
@@ -40,10 +41,10 @@ def starter_for(game: str, language_name: str) -> Starter:
 
 
 def _game_named(name: str) -> str:
-    for game in game_names():
-        if game.lower() == name.lower():
-            return game
-    raise ClientError(f"there is no game called {name!r}, only {', '.join(game_names())}")
+    try:
+        return find_game(name)
+    except GameFault as fault:
+        raise ClientError(str(fault)) from None
 
 
 def _state(turn: Turn, source: str) -> str:

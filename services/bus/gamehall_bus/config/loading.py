@@ -1,6 +1,7 @@
 """Reads `Settings` from a TOML file, `GAMEHALL_…` variables and `key=value` assignments, in rising priority.
 
-A section named after an installed game holds that game's options, and lands in `Settings.games`.
+A section named after an installed game holds that game's options, and lands in `Settings.games`. The name of a
+family's game has a dot, so its section is inside one that is named after the family.
 """
 
 import os
@@ -8,6 +9,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -32,30 +34,36 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 Games = Mapping[str, Callable[[], type[BaseModel]]]
 """For each installed game, a function that imports it and gives the type of its options."""
+FamilyGames = Callable[[str], type[BaseModel] | None]
+"""Gives the type of the options of FAMILY.NAME, or `None` if there is no such family."""
 
 _Tree = dict[str, Any]
 
 
-def load_settings(games: Games, file: Path | None = None, assignments: Iterable[str] = ()) -> Settings:
+def load_settings(
+    games: Games, file: Path | None = None, assignments: Iterable[str] = (), family_games: FamilyGames = lambda _: None
+) -> Settings:
     """Imports only the games that are mentioned. Raises `StartupError` for anything wrong."""
     filed = _tree(_leaves(_read(file))) if file else {}
     assigned = _tree(map(_parse_assignment, assignments))
     mentioned = [key for key, _ in (*_leaves(filed), *_leaves(assigned))] + _keys_in_environment()
     sections = {key.partition(".")[0] for key in mentioned}
     options = {name: options_type() for name, options_type in games.items() if name in sections}
+    inner_sections = sorted({key.rpartition(".")[0] for key in mentioned if key.count(".") == 2})
+    options |= {name: found for name in inner_sections if (found := family_games(name))}
     model = _with_sections(options)
     known = dict(_fields(model))
     for key in mentioned:
         if key not in known:
-            raise StartupError(_explain_unknown(key, games))
+            raise StartupError(_explain_unknown(key, games, known))
 
     try:
         loaded = _merge(model, filed, assigned)
     except ValidationError as error:
         raise StartupError(_explain_invalid(error, known)) from None
     values = loaded.model_dump(mode="json", exclude_unset=True)
-    game_options = {name: values.pop(name, {}) for name in options}
-    return Settings(**values, games=game_options)
+    game_options = {name: reduce(lambda tree, key: tree.get(key, {}), name.split("."), values) for name in options}
+    return Settings(**{key: values[key] for key in values if key in Settings.model_fields}, games=game_options)
 
 
 def setting_fields(games: Games) -> dict[str, FieldInfo]:
@@ -74,8 +82,15 @@ class _Environment(EnvSettingsSource):
 
 
 def _with_sections(options: Mapping[str, type[BaseModel]]) -> type[BaseSettings]:
-    sections: dict[str, Any] = {name: (model, Field(default_factory=model)) for name, model in options.items()}
-    return create_model("Sources", __base__=_Sources, **sections)
+    return create_model("Sources", __base__=_Sources, **_sections(options))
+
+
+def _sections(options: Mapping[str, type[BaseModel]]) -> dict[str, Any]:
+    models = {name: model for name, model in options.items() if "." not in name}
+    for family in {name.partition(".")[0] for name in options if "." in name}:
+        members = {name.partition(".")[2]: model for name, model in options.items() if name.startswith(f"{family}.")}
+        models[family] = create_model(family, **_sections(members))
+    return {name: (model, Field(default_factory=model)) for name, model in models.items()}
 
 
 def _merge(model: type[BaseSettings], filed: _Tree, assigned: _Tree) -> BaseSettings:
@@ -182,8 +197,9 @@ def _tree(leaves: Iterable[tuple[str, Any]]) -> _Tree:
     return tree
 
 
-def _explain_unknown(key: str, games: Games) -> str:
-    keys = list(setting_fields(games))
+def _explain_unknown(key: str, games: Games, loaded: Iterable[str]) -> str:
+    section = key.rpartition(".")[0]
+    keys = [each for each in loaded if "." in section and each.startswith(f"{section}.")] or list(setting_fields(games))
     misplaced = [known for known in keys if known.rpartition(".")[2] == key.rpartition(".")[2]]
     [nearest] = get_close_matches(key, misplaced or keys, n=1, cutoff=0)
     return f"unknown setting {key!r}; did you mean {nearest!r}?"

@@ -207,6 +207,11 @@ class Settings(Section):
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
+    extra_games: list[str] = Field(
+        [],
+        max_length=200,
+        description="Games of a family to host too, such as `openspiel.hearts`; commas separate them",
+    )
     plug_in_timeout_s: float = Field(1, gt=0, le=60, description="Time for one call into a plug-in game's code")
     seed: int | None = Field(None, ge=0, lt=2**64, description="The seed of every game; by default each has its own")
     first_tournament: dict[str, Any] = Field({}, description="A tournament to create if the hall has never had one")
@@ -234,6 +239,11 @@ class Settings(Section):
         if set(names) - set(PROTOCOLS):
             raise ValueError(f"the ports are {', '.join(PROTOCOLS)}")
         return names
+
+    @field_validator("extra_games", mode="before")
+    @classmethod
+    def _between_commas(cls, names: object) -> object:
+        return names.replace(",", " ").split() if isinstance(names, str) else names
 
     def host_of(self, protocol: str) -> str:
         """The interface on which a protocol's port listens."""

@@ -42,7 +42,7 @@ class Catalog:
         """What a page needs to know of each game."""
         self.renderers: dict[str, str] = {}
         """The source of each, so that no gateway needs a game's package."""
-        for kind in game_names():
+        for kind in (*game_names(), *settings.extra_games):
             try:
                 self.rules[kind] = load_game(kind)
                 self.usual[kind] = self._terms(kind, {})

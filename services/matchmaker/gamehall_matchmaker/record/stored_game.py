@@ -13,7 +13,7 @@ from typing import Final
 
 from pydantic_core import from_json, to_json
 
-from gamehall_games.catalog import game_names, load_game
+from gamehall_games.catalog import game_names, is_in_family, load_game
 from gamehall_games.contract import MAX_JOURNAL_BYTES, GameFault, check_size
 from gamehall_games.exporting import RULING
 from gamehall_games.game import Game, Json, Outcome
@@ -187,7 +187,7 @@ class StoredGame:
 
     def _played(self) -> Iterator[tuple[Play, Sequence[int]]]:
         """The game after each entry, and the seats whose turn begins."""
-        if self.opening.kind not in game_names():
+        if self.opening.kind not in game_names() and not is_in_family(self.opening.kind):
             raise GameFault(f"{self.opening.kind} is not installed")
         play = start_play(self.opening)
         yield play, play.game.to_act
