@@ -31,6 +31,12 @@ def test_only_the_scratch_folder_can_be_written_and_it_is_emptied(sandboxes):
     assert [sandboxes.printed_by(program) for _ in range(2)] == ["/dev/shm\n/tmp/made2\n/tmp\n"] * 2
 
 
+def test_devices_work_but_keep_no_time_for_a_later_run_to_read(sandboxes):
+    script = "for each in null full urandom; do touch /dev/$each 2>&- && echo $each; done"
+    script += "; head -c9 /dev/urandom >/dev/null"
+    assert sandboxes.printed_by(sandboxes.shell(script)) == ""
+
+
 def test_of_the_repository_and_of_etc_only_what_is_needed_is_seen(sandboxes):
     repository = Path(gamehall.__file__).parent.parent
     script = f"ls -d {repository}/pyproject.toml {repository}/.git /etc/shadow /etc/ssh /sys /run 2>&-; cat /etc/passwd"

@@ -49,6 +49,9 @@ class Init:
             with suppress(FileNotFoundError, PermissionError):  # Not every kernel has them for each namespace.
                 Path("/proc/sys/net/ipv4", name).write_bytes(_TCP_BUFFER_BYTES)
         kernel.make_proc_read_only()
+        for device in Path("/dev").iterdir():  # They are the machine's own, so their times would outlast the run.
+            if device.is_char_device() and not device.is_symlink():
+                kernel.make_device_read_only(bytes(device))
         descriptors = [os.open(folder, os.O_RDONLY) for folder in ("/proc", *self._plan.writable)]
         if self._plan.address:
             descriptors.append(socket.create_server(tuple(self._plan.address)).detach())

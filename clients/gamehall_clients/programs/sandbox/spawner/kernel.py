@@ -10,7 +10,7 @@ _CLONE_NEWPID: Final = 0x20000000
 _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 4, 22, 38
 _SECCOMP_MODE_FILTER: Final = 2
 _INSTRUCTION_BYTES: Final = 8
-_MS_RDONLY, _MS_NOSUID_NODEV_NOEXEC, _MS_REMOUNT = 1, 2 | 4 | 8, 32
+_MS_RDONLY, _MS_NOSUID_NODEV_NOEXEC, _MS_REMOUNT, _MS_BIND = 1, 2 | 4 | 8, 32, 4096
 _CAPABILITY_VERSION: Final = 0x20080522
 _CapabilityHeader: Final = ctypes.c_uint32 * 2
 _CapabilitySets: Final = ctypes.c_uint32 * 6
@@ -34,6 +34,12 @@ def mount_proc() -> None:
 
 def make_proc_read_only() -> None:
     _call("mount", None, b"/proc", None, _MS_REMOUNT | _MS_RDONLY | _MS_NOSUID_NODEV_NOEXEC, None)
+
+
+def make_device_read_only(path: bytes) -> None:
+    """It still takes what is written to it, but its times cannot be set. Bubblewrap would make it unusable too."""
+    kept = os.statvfs(path).f_flag & _MS_NOSUID_NODEV_NOEXEC
+    _call("mount", None, path, None, _MS_REMOUNT | _MS_BIND | _MS_RDONLY | kept, None)
 
 
 def forbid_inspection() -> None:
