@@ -57,6 +57,7 @@ class Client:
     retry_s: float = 300
     """How long to keep trying to get back into a hall that has gone away."""
     on_start: Callable[[Table], object] = lambda table: None
+    on_state: Callable[[Table, Message], object] = lambda table, state: None
     on_end: Callable[[Result], object] = lambda result: None
 
     online: bool = field(default=False, init=False)
@@ -212,6 +213,7 @@ class Client:
         if seat and seat.table.game == event.get("game"):
             seat.connection = connection
             if event["event"] == "state":
+                self.on_state(seat.table, event)
                 seat.hear(event)
             elif event["event"] == "end":
                 await self._finish(event)
