@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Self
 
+from gamehall_clients.programs.launchers.run import Run
 from gamehall_clients.sdk.bots import Bot, Decide, PerGame, Table
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.runs import RunReport
@@ -26,6 +27,11 @@ class Bridge(ABC):
     def bot(self) -> Bot:
         """A bot that gets ready before each game."""
         return PerGame(self.sit, self.get_ready)
+
+    @property
+    @abstractmethod
+    def runs(self) -> list[Run]:
+        """Those of the program that have been started and are not yet done with."""
 
     async def __aenter__(self) -> Self:
         return self

@@ -18,7 +18,7 @@ from gamehall_clients.programs.engines.fault import BrokenLimit, EngineFault
 from gamehall_clients.programs.engines.pool import Pool
 from gamehall_clients.programs.engines.time_left import MARGIN_S, TimeLeft
 from gamehall_clients.programs.launchers.launcher import Launcher
-from gamehall_clients.programs.launchers.run import QUICK_MOVE_S, Usage
+from gamehall_clients.programs.launchers.run import QUICK_MOVE_S, Run, Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Table, Turn
@@ -60,6 +60,10 @@ class EngineBridge(Bridge):
     def bot(self) -> Bot:
         """Many clients may share it."""
         return PerGame(self.sit, self._prepare)
+
+    @property
+    def runs(self) -> list[Run]:
+        return [engine.process.run for engine in self._pool.running]
 
     async def __aenter__(self) -> Self:
         try:

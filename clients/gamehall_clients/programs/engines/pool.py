@@ -33,7 +33,7 @@ class Pool:
     is_patient: bool = False
     """No deadline applies, as for an engine under a debugger."""
 
-    _running: set[Engine] = field(default_factory=set, init=False)
+    running: set[Engine] = field(default_factory=set, init=False)
     _ready: list[Engine] = field(default_factory=list, init=False)
     _used: list[Engine] = field(default_factory=list, init=False)
     _stopping: set[asyncio.Task[None]] = field(default_factory=set, init=False)
@@ -56,7 +56,7 @@ class Pool:
     async def close(self) -> None:
         self.wake(self._core)
         self._is_closing = True
-        await asyncio.gather(*map(self._end, list(self._running)), self._until_stopped())
+        await asyncio.gather(*map(self._end, list(self.running)), self._until_stopped())
         self._ready, self._used, self._is_resting, self._is_closing = [], [], True, False
 
     def wake(self, core: int | None) -> None:
@@ -133,7 +133,7 @@ class Pool:
         engine = self.protocol()
         self.log.mark("start-up")
         await engine.process.start(self.program, self.launcher, self.log, self._core)
-        self._running.add(engine)
+        self.running.add(engine)
         async with self._deadline(engine, START_S):
             await engine.start(self.options)
         return engine
@@ -161,6 +161,6 @@ class Pool:
             raise
 
     async def _end(self, engine: Engine) -> None:
-        if engine in self._running:
-            self._running.remove(engine)
+        if engine in self.running:
+            self.running.remove(engine)
             await engine.process.end()

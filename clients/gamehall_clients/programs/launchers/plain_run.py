@@ -83,6 +83,12 @@ class PlainRun(Run):
         if self._sampling:
             self._sampling.cancel()
 
+    def pause(self) -> None:
+        """It has no core of its own to give up."""
+
+    def unpause(self) -> None:
+        """It is never paused."""
+
     async def _follow(self, request: bytes) -> Exit:
         try:
             with suppress(OSError):

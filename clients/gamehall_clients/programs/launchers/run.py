@@ -93,6 +93,14 @@ class Run(ABC):
     def rest(self) -> None:
         """It is in no game, so until `use_core` it may use next to no CPU time."""
 
+    @abstractmethod
+    def pause(self) -> None:
+        """Another program of its game needs its core, so until `unpause` or `rest` it may use no CPU time."""
+
+    @abstractmethod
+    def unpause(self) -> None:
+        """Does nothing to a run that is not paused."""
+
 
 @asynccontextmanager
 async def until_limit_is_broken(run: Run) -> AsyncIterator[None]:

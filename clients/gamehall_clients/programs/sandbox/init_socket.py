@@ -39,6 +39,12 @@ class InitSocket:
             raise OSError(*self.received.get(FAILED, ["its first process was killed"]))
         return self.received[kind]
 
+    async def ask(self, kind: str, answer: str) -> None:
+        """An earlier answer that nobody waited for is not taken for this one. Raises `OSError` as `expect` does."""
+        self._arrived[answer].clear()
+        self.send(kind)
+        await self.expect(answer)
+
     def _read(self) -> None:
         try:
             message, descriptors = receive(self._connection)

@@ -19,7 +19,7 @@ from gamehall_clients.programs.sandbox.limits import MB, Limits
 from gamehall_clients.programs.sandbox.spawner import messages
 from gamehall_clients.programs.sandbox.spawner.messages import Plan
 from gamehall_clients.programs.sandbox.spawning import Spawner
-from gamehall_clients.programs.sandbox.throttle import UNDID_THE_PAUSE, throttle
+from gamehall_clients.programs.sandbox.throttle import UNDID_A_PAUSE_IN_PLAY, UNDID_THE_PAUSE, PausesInPlay, throttle
 from gamehall_clients.programs.sandbox.watcher import Watcher
 
 _SAMPLE_S: Final = 0.02
@@ -41,7 +41,8 @@ class SandboxedRun(Run):
         self._watching: asyncio.Task[None] | None = None
         self._broken_limit = self._cannot_run = ""
         self._printed_before = 0
-        self._is_stopped = False
+        self._is_stopped = self._is_paused = False
+        self._pauses = PausesInPlay()
 
     async def start(
         self, spawner: Spawner, explain: Callable[[str], str], fill: Callable[[int], Awaitable[None]] | None = None
@@ -107,8 +108,20 @@ class SandboxedRun(Run):
 
     def rest(self) -> None:
         if not self.is_resting:
+            self.unpause()
             self.is_resting = True
             self._watch(self._throttle())
+
+    def pause(self) -> None:
+        if not (self._is_paused or self.is_resting):
+            self._is_paused = True
+            self._watch(self._keep_paused())
+
+    def unpause(self) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            self._go_on()
+            self._watch(self._sample_often())
 
     def _take_descriptors(self) -> Watcher:
         descriptors = self._init.descriptors
@@ -139,12 +152,19 @@ class SandboxedRun(Run):
         else:
             how.close()
 
-    async def _sample_often(self) -> None:
+    async def _sample_often(self, until: Callable[[], bool] = lambda: False) -> None:
         began_s = time.thread_time()
-        while not self.check_limits():
+        while not (self.check_limits() or until()):
             # A sample of many processes takes longer, and must not use up the loop.
             await asyncio.sleep(max(_SAMPLE_S, (time.thread_time() - began_s) / _MAX_SHARE_OF_LOOP))
             began_s = time.thread_time()
+
+    async def _keep_paused(self) -> None:
+        await self._stop()
+        self.check_limits()
+        self._pauses.begin(self._meter.cpu_s)
+        await self._sample_often(until=lambda: self._pauses.are_undone(self._meter.cpu_s))
+        self._break(UNDID_A_PAUSE_IN_PLAY)
 
     async def _throttle(self) -> None:
         last_s, last_at, last_seen = self._meter.cpu_s, time.monotonic(), set[Path]()
@@ -163,9 +183,8 @@ class SandboxedRun(Run):
 
     async def _stop(self) -> None:
         self._is_stopped = True
-        self._init.send(messages.STOP)
         with suppress(OSError):
-            await self._init.expect(messages.STOPPED)
+            await self._init.ask(messages.STOP, answer=messages.STOPPED)
 
     def _go_on(self) -> None:
         if self._is_stopped:

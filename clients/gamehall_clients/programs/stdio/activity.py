@@ -83,7 +83,7 @@ class Activity:
     def _doing(self, thread: Path) -> Doing:
         try:
             number, *words = _read(f"{thread}/syscall").split()
-            if number == b"running":
+            if number == b"running" or (number == b"-1" and int(words[0], 16)):  # Or paused outside any call.
                 return Doing.COMPUTING
             return self._blocked_in(thread, _CALLS.get(int(number)), [int(word, 16) for word in words])
         except (OSError, ValueError, OverflowError, struct.error):

@@ -10,7 +10,7 @@ from typing import Final
 
 from gamehall_clients.programs.bridge import Bridge
 from gamehall_clients.programs.launchers.launcher import Launcher
-from gamehall_clients.programs.launchers.run import Usage, until_limit_is_broken
+from gamehall_clients.programs.launchers.run import Run, Usage, until_limit_is_broken
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.stdio.game import Fault, Game
@@ -37,6 +37,10 @@ class StdioBridge(Bridge):
         self._is_playing = False
         self._lock = asyncio.Lock()
         """The next process must not start while the last one still writes to the log."""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self._process.run] if self._process else []
 
     async def __aexit__(self, *_: object) -> None:
         if self._process:

@@ -1,4 +1,4 @@
-"""A program has one core while it plays, and next to none between games."""
+"""A program has one core while it plays, next to none between games, and none while it is paused in one."""
 
 import os
 
@@ -9,6 +9,16 @@ from gamehall_clients.programs.sandbox import throttle
 from tests.support.turning import on_loop, turn_until
 
 BUSY = "print()\nwhile time.process_time() < 20: pass"
+UNDOES_ITS_PAUSE = """
+    import ctypes, signal
+    libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
+    libc.timer_create(time.CLOCK_MONOTONIC, (ctypes.c_int * 16)(0, 0, signal.SIGCONT), ctypes.byref(timer))
+    set_timer = lambda *_: libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**7, 0, 10**7), None)
+    signal.signal(signal.SIGCONT, set_timer)  # A pause that finds its signal waiting stops the timer.
+    set_timer()
+    print()
+    while time.process_time() < 20: pass
+"""
 
 
 def cores_of(run):
@@ -64,16 +74,34 @@ def test_paused_program_still_gets_a_moment_in_which_to_answer(sandboxes, loop, 
 def test_program_that_undoes_its_pause_is_ended(sandboxes, loop, monkeypatch):
     monkeypatch.setattr(throttle, "_BURST_S", 0.02)
     monkeypatch.setattr(throttle, "_MAX_USED_WHILE_STOPPED_S", 0.02)
-    source = """
-        import ctypes, signal
-        libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
-        libc.timer_create(time.CLOCK_MONOTONIC, (ctypes.c_int * 16)(0, 0, signal.SIGCONT), ctypes.byref(timer))
-        set_timer = lambda *_: libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 10**7, 0, 10**7), None)
-        signal.signal(signal.SIGCONT, set_timer)  # A pause that finds its signal waiting stops the timer.
-        set_timer()
-        print()
-        while time.process_time() < 20: pass
-    """
-    run = sandboxes.once_it_prints(sandboxes.python(source))
+    run = sandboxes.once_it_prints(sandboxes.python(UNDOES_ITS_PAUSE))
     on_loop(loop, run.rest)
     assert str(sandboxes.end_of(run).exit) == "kept using the CPU between games, although it was paused"
+
+
+def test_program_is_stopped_between_its_turns_and_goes_on_for_the_next(sandboxes, loop):
+    run = sandboxes.once_it_prints(sandboxes.python(BUSY))
+    for _ in range(2):
+        on_loop(loop, run.pause)
+        turn_until(loop, lambda: is_stopped(run))
+        on_loop(loop, run.unpause)
+        turn_until(loop, lambda: not is_stopped(run))
+    assert run.check_limits() == ""
+
+
+def test_program_that_undoes_its_pause_between_turns_is_ended(sandboxes, loop, monkeypatch):
+    monkeypatch.setattr(throttle, "_MAX_USED_WHILE_STOPPED_S", 0.02)
+    run = sandboxes.once_it_prints(sandboxes.python(UNDOES_ITS_PAUSE))
+    on_loop(loop, run.pause)
+    assert str(sandboxes.end_of(run).exit) == "kept using the CPU between its turns, although it was paused"
+
+
+def test_what_a_program_uses_as_each_pause_begins_is_forgiven_and_the_rest_adds_up():
+    pauses = throttle.PausesInPlay()
+
+    def is_undone_by(used_s):
+        pauses.begin(7)
+        return pauses.are_undone(7 + used_s)
+
+    assert not any(is_undone_by(0.09) for _ in range(100))
+    assert [is_undone_by(0.3) for _ in range(3)] == [False, False, True]
