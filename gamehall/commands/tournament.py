@@ -14,11 +14,14 @@ from gamehall.commands import tournament_export, tournament_run
 from gamehall.options.api import takes_api, takes_viewer_api
 from gamehall.options.hall import suggested
 from gamehall.options.roster import name_column_option, people_in
-from gamehall.options.tournament import choice, takes_spec
+from gamehall.options.tournament import takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles, tables
+from gamehall_clients.organiser.announcement import announcement
+from gamehall_clients.organiser.overview import overview
 from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_proto.roster.people import Person
+from gamehall_proto.seats import MAX_SEATS
 from gamehall_proto.tournament import Estimate, Intervention, Report
 
 _POLL_S: Final = 1
@@ -28,8 +31,7 @@ _SCORES: Final = {"1-0": (1, 0), "0-1": (0, 1), "draw": (0.5, 0.5), "0-0": (0, 0
 
 _number = click.argument("number", type=click.IntRange(1), metavar="ID")
 _note = click.option("--note", default="", help="Why. It goes on record, where anyone can read it.")
-_pair = click.argument("names", nargs=2, metavar="NAME NAME")
-_round = click.option("--round", type=click.IntRange(1), metavar="N", help="If the two were paired more than once.")
+_round = click.option("--round", type=click.IntRange(1), metavar="N", help="If they were paired more than once.")
 _leg = click.option("--leg", type=click.IntRange(1), metavar="N", help="Which of the pairing's games, from 1.")
 
 
@@ -68,7 +70,8 @@ def create(
         _retried(lambda: profiles.send(api, described, public=public_names, tournament=number), _RETRY_POST_S)
     except ClientError as error:
         raise ClientError(f"tournament {number} lacks the roster's columns; cancel it and try again: {error}") from None
-    click.echo(tables.longest_duration(Estimate.model_validate(created["estimate"])), err=True)
+    settled = _retried(lambda: _report(api, number), _RETRY_POST_S).head.spec
+    click.echo(announcement(settled, Estimate.model_validate(created["estimate"])), err=True)
     if spec["roster"]:
         click.echo("Start it with: " + suggested(f"tournament start {number}"), err=True)
 
@@ -86,16 +89,16 @@ def list_(api: Api) -> None:
 @click.option("--follow", is_flag=True, help="Keep it up to date until it is over.")
 @takes_viewer_api
 def show(api: Api, number: int, follow: bool) -> None:
-    """Show the progress, the standings, and the cross-table or the bracket."""
+    """Show the progress, the standings, and the results by opponent, by round or as a bracket."""
     console, report = Console(), _report(api, number)
     full_names = profiles.full_names(api, number)
     if follow:
         with Live(console=console, auto_refresh=False, transient=True) as live:
             while not report.head.is_over:
-                live.update(tables.overview(report, console.width, full_names), refresh=True)
+                live.update(overview(report, console.width, full_names), refresh=True)
                 time.sleep(_POLL_S)
                 report = _retried(lambda: _report(api, number), _RETRY_FOLLOW_S)
-    console.print(tables.overview(report, console.width, full_names))
+    console.print(overview(report, console.width, full_names))
 
 
 @command.command()
@@ -169,27 +172,56 @@ def admit(api: Api, number: int, name: str, note: str) -> None:
 
 @command.command()
 @_number
-@_pair
+@click.argument("names", nargs=-1, metavar="NAME NAME...")
 @_round
 @_leg
 @_note
 @takes_api(admin=True)
-def replay(api: Api, number: int, **arguments: Any) -> None:
-    """Have a pairing played again, or one --leg of it. The earlier games no longer count."""
-    _intervene(api, number, "replay", **arguments)
+def replay(api: Api, number: int, names: tuple[str, ...], **arguments: Any) -> None:
+    """Have a pairing played again, or one --leg of it. The earlier games no longer count.
+
+    Name a table by any two or more who sat at it.
+    """
+    _intervene(api, number, "replay", names=_of_a_pairing(names), **arguments)
 
 
 @command.command()
 @_number
-@_pair
-@click.argument("score", type=choice(*_SCORES))
+@click.argument("words", nargs=-1, metavar="NAME NAME... [SCORE]")
+@click.option("--places", metavar="N,N,...", help="Instead of a SCORE: a place for each NAME, or 0 for a forfeit.")
 @_round
 @_leg
 @_note
 @takes_api(admin=True)
-def result(api: Api, number: int, score: str, **arguments: Any) -> None:
-    """Set a game's result by hand. 1-0 is a win for the first NAME."""
-    _intervene(api, number, "result", points=_SCORES[score], **arguments)
+def result(api: Api, number: int, words: tuple[str, ...], places: str | None, **arguments: Any) -> None:
+    """Set a game's result by hand.
+
+    For two, SCORE is 1-0 (a win for the first NAME), 0-1, draw or 0-0. For a table, name all who sat at it and give
+    their places, such as --places 1,2,2,4.
+    """
+    if places is not None:
+        _intervene(api, number, "result", names=_of_a_pairing(words), places=_places(places, len(words)), **arguments)
+    elif len(words) == 3 and (points := _SCORES.get(words[2].lower())):
+        _intervene(api, number, "result", names=words[:2], points=points, **arguments)
+    else:
+        raise click.UsageError(f"give two names and one of {', '.join(_SCORES)}, or all of a table and --places")
+
+
+def _of_a_pairing(names: tuple[str, ...]) -> tuple[str, ...]:
+    if not 2 <= len(names) <= MAX_SEATS:
+        raise click.UsageError(f"give from 2 to {MAX_SEATS} names, not {len(names)}")
+    return names
+
+
+def _places(text: str, names: int) -> list[int]:
+    """They must be a ranking, since 10,5,3,0 is more likely a row of scores and would be read upside down."""
+    words = [word.strip() for word in text.split(",")]
+    if len(words) != names or not set(words) <= set(map(str, range(names + 1))):
+        raise click.UsageError(f"--places needs a number from 0 to {names} for each of the {names} names")
+    places = list(map(int, words))
+    if any(places) and 1 not in places:
+        raise click.UsageError("--places needs a 1 for the best, unless all have forfeited")
+    return places
 
 
 def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:

@@ -14,10 +14,10 @@ from gamehall.local.special_settings import special_settings
 from gamehall.local.supervisor import open_hall
 from gamehall.local.tournament_run.competition import Competition
 from gamehall.local.tournament_run.entrants import OUTPUT_FOLDER
-from gamehall.local.tournament_run.games import SEATS
 from gamehall.local.tournament_run.plan import Plan, claim_folder, copies_folder, first_free_folder
 from gamehall.local.tournament_run.progress import showing_progress
 from gamehall.local.tournament_run.protocol_check import check_protocols
+from gamehall.local.tournament_run.seating import shortages
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.sandbox import Launching, takes_sandbox
 from gamehall.options.settings import hosting, takes_settings
@@ -38,7 +38,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS
 @takes_spec
 @click.option(
     "--concurrency",
-    type=click.IntRange(1, MAX_ENTRANTS // SEATS),
+    type=click.IntRange(1, MAX_ENTRANTS // 2),
     metavar="N",
     help="The most games at once.  [default: as many as give each program a core]",
 )
@@ -95,7 +95,10 @@ def command(
         raise ClientError("--share would show the roster's whole folder to everybody; share only a part of it")
     launching.check()
     claim_folder(folder, checked, json.loads(terms.options))
-    plan = Plan(people, programs, checked, _concurrency(concurrency, launching), **waits)
+    for shortage in shortages(programs, checked.seats, launching):
+        click.echo(shortage, err=True)
+    concurrency = _concurrency(concurrency, checked.seats, launching)
+    plan = Plan(people, programs, checked, concurrency, launching.is_sandboxed, **waits)
     flag = f"--data-dir {shlex.quote(str(folder))}"
     try:
         _run(
@@ -112,21 +115,22 @@ def command(
     click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
 
 
-def _concurrency(asked: int | None, launching: Launching) -> int:
-    fair = fair_concurrency(SEATS, launching.limits.memory_mb if launching.is_sandboxed else None)
+def _concurrency(asked: int | None, seats: int, launching: Launching) -> int:
+    fair = fair_concurrency(seats, launching.limits.memory_mb if launching.is_sandboxed else None)
     if asked and asked > fair:
         click.echo(
             f"This machine has room for {fair} at once, so with {asked} games programs slow each other.", err=True
         )
-    return asked or min(fair, MAX_ENTRANTS // SEATS)
+    return asked or min(fair, MAX_ENTRANTS // seats)
 
 
 def _run(plan: Plan, launching: Launching, folder: Path, secret: list[Path], given: Settings) -> None:
+    needs_house = plan.spec.has_tables or specs.rules_of(plan.spec).has_default_players
     values = given.model_dump(exclude_unset=True, exclude={"bus", "first_tournament", "record", "tls"}) | {
         "host": LOOPBACK,
         "data_dir": folder,
         "access": {"registered_only": True},
-        "house": {"max_games": MAX_ENTRANTS if specs.rules_of(plan.spec).has_default_players else 0},
+        "house": {"max_games": MAX_ENTRANTS if needs_house else 0},
         # On one machine a connection drops only because its program has ended.
         "lobby": given.lobby.model_copy(update={"resume_grace_s": 0}),
     }

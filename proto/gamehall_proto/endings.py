@@ -45,16 +45,6 @@ def describe_forfeit(forfeit: Ending | Forfeit, player: str) -> str:
     return f"{player} forfeited: {forfeit.detail or forfeit.reason.replace('_', ' ')}"
 
 
-def says_out_of_time(description: str, player: str) -> bool:
-    """Whether a line from `describe`, to which more may have been added, tells that this player ran out of time."""
-    return _tells_of(description, _FORFEITS["timeout"].format(player))
-
-
-def says_gone(description: str, player: str) -> bool:
-    """The same for a player who lost its connection."""
-    return _tells_of(description.removeprefix("the game stopped: "), _FORFEITS["disconnected"].format(player))
-
-
 def result_for(ending: Ending, seat: int) -> str:
     """`win`, `loss`, `draw` or `void`. In a game that nobody won, only the seats in the first place have drawn."""
     if ending.void:
@@ -62,7 +52,3 @@ def result_for(ending: Ending, seat: int) -> str:
     if not ending.winners:
         return "loss" if ending.places and ending.places[seat] > 1 else "draw"
     return "win" if seat in ending.winners else "loss"
-
-
-def _tells_of(description: str, clause: str) -> bool:
-    return clause in description.split("; ")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Final
 
-from gamehall_clients.organiser.tables import merit_column, tie_breaks
+from gamehall_clients.organiser.overview import has_scores, merit_column, tie_breaks
 from gamehall_proto.escapes import escaped
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import Rows
@@ -17,8 +17,11 @@ def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
     ties, merit = tie_breaks(report), merit_column(report)
     ours = ["rank", "name", "points", "wins", "draws", "losses", *ties, "cheated", "withdrawn"]
     ours += ["played", "no_show", *merit, _STATUS, "full_name"]
-    theirs = _roster_headings(profiles, ours)
-    rows: Rows = [[*ours, *theirs.values()]]
+    mean = ["mean_score"] if has_scores(report) else []
+    places = [f"place_{1 + each}" for each in range(report.head.spec.seats) if report.head.spec.has_tables]
+    theirs = _roster_headings(profiles, [*ours, *mean, *places])
+    # The columns that depend on the game come last, so that they move no others.
+    rows: Rows = [[*ours, *theirs.values(), *mean, *places]]
     for row in report.standings:
         profile = profiles.get(row.name, Profile())
         cells = {heading.casefold(): cell for heading, cell in profile.columns.items()}
@@ -30,6 +33,8 @@ def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
                 *(row.merit for _ in merit),
                 *(status_of(report), profile.full_name),
                 *(_lines_of(cells.get(key, "")) for key in theirs),
+                *("" if row.mean_score is None else row.mean_score for _ in mean),
+                *row.places,
             ]
         )
     return rows

@@ -31,9 +31,13 @@ def fair_concurrency(seats: int, memory_mb: int | None) -> int:
     """The games at once in which every seat has a core, and that much memory if it has a limit. At least 1."""
     programs = min(len(usable_cores()), len(_physical_cores()))
     if memory_mb:
-        spare_mb = int(min(machine_memory_bytes(), memory_limit_bytes(_PROC))) // 2**20 - _OWN_MEMORY_MB
-        programs = min(programs, spare_mb // memory_mb)
+        programs = min(programs, spare_memory_mb() // memory_mb)
     return max(1, programs // seats)
+
+
+def spare_memory_mb() -> int:
+    """What all programs together can have."""
+    return int(min(machine_memory_bytes(), memory_limit_bytes(_PROC))) // 2**20 - _OWN_MEMORY_MB
 
 
 def machine_memory_bytes() -> int:

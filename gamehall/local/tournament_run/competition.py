@@ -16,10 +16,12 @@ from gamehall.local.tournament_run.caller import Caller
 from gamehall.local.tournament_run.entrants import Entrants
 from gamehall.local.tournament_run.games import Games
 from gamehall.local.tournament_run.plan import Plan
+from gamehall.local.tournament_run.reports import Reports
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.connection_log import describe
-from gamehall_clients.organiser import tables, tokens
+from gamehall_clients.organiser import tokens
+from gamehall_clients.organiser.announcement import announcement
 from gamehall_clients.programs.entrants.entrant import Entrant, Login
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.sdk.api import Unavailable
@@ -74,7 +76,7 @@ class Competition:
         created = self._api.post("/api/tournaments", {"spec": plan.spec.model_dump(), "nonce": _NONCE})
         if created["status"] == "open":
             estimate = with_few_at_once(Estimate.model_validate(created["estimate"]), plan.spec, plan.concurrency)
-            log.info(tables.longest_duration(estimate))
+            log.info(announcement(plan.spec, estimate))
         elif created["status"] in ("running", "paused"):
             log.info("Going on with the tournament, in round %d.", created["round"])
         issued, port = tokens.read_tokens(file), self._settings.open_ports()["json_lines"]
@@ -126,7 +128,7 @@ class Competition:
 
     async def _play_games(self, after: asyncio.Task[None]) -> None:
         await after
-        await Games(self._api, self._caller, self._entrants.by_name).play(self._plan.concurrency)
+        await Games(self._plan, self._caller, self._entrants.by_name, Reports(self._api)).play()
 
     async def _follow(self, show: Callable[[Report], None]) -> None:
         async for report in tournament_reports(self._api):

@@ -1,4 +1,4 @@
-"""Plays the games that are due, a few at a time, each program on a core of its own."""
+"""Plays the games that are due, a few at a time."""
 
 import asyncio
 import logging
@@ -6,45 +6,39 @@ import signal
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import cycle
 from typing import Final
 
+from gamehall.local.tournament_run import seating
 from gamehall.local.tournament_run.caller import Caller
-from gamehall_clients import ClientError
-from gamehall_clients.programs.cores import usable_cores
+from gamehall.local.tournament_run.plan import Plan
+from gamehall.local.tournament_run.reports import Reports
 from gamehall_clients.programs.entrants.entrant import Entrant
-from gamehall_clients.sdk.api import Api, Unavailable
-from gamehall_clients.sdk.threads import in_thread
+from gamehall_clients.programs.program import STDIO
 from gamehall_proto.calls import Call, ScheduledGame
 from gamehall_proto.escapes import fully_escaped
-from gamehall_proto.runs import RunReport
 
-SEATS: Final = 2
 _MAX_WARNINGS: Final = 3
 """About one entrant."""
-_MAX_UNSTORED: Final = 100
-_RETRY_S: Final = 0.5
 
 log = logging.getLogger(__name__)
 
 
 class Games:
-    def __init__(self, api: Api, caller: Caller, entrants: Mapping[str, Entrant]) -> None:
-        self._api = api
+    def __init__(self, plan: Plan, caller: Caller, entrants: Mapping[str, Entrant], reports: Reports) -> None:
+        self._plan = plan
         self._caller = caller
         self._entrants = entrants
-        self._unstored: asyncio.Queue[tuple[int, list[RunReport]]] = asyncio.Queue(_MAX_UNSTORED)
+        self._reports = reports
         self._failures: Counter[str] = Counter()
 
-    async def play(self, concurrency: int) -> None:
+    async def play(self) -> None:
         """Until the tournament is over, and every game's reports are on record."""
         asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, self._caller.note_unfairness)
-        cores = cycle(usable_cores())
         async with asyncio.TaskGroup() as tasks:
-            background = tasks.create_task(self._caller.keep_asking()), tasks.create_task(self._store_reports())
-            boards = [[next(cores) for _ in range(SEATS)] for _ in range(concurrency)]
-            await asyncio.wait([tasks.create_task(self._play_one_by_one(its_cores)) for its_cores in boards])
-            await self._unstored.join()
+            background = tasks.create_task(self._caller.keep_asking()), tasks.create_task(self._reports.keep_storing())
+            boards = seating.boards(self._plan.spec.seats, self._plan.concurrency)
+            await asyncio.wait([tasks.create_task(self._play_one_by_one(cores)) for cores in boards])
+            await self._reports.until_stored()
             for task in background:
                 task.cancel()
 
@@ -54,14 +48,15 @@ class Games:
                 await self._play(game, cores)
 
     async def _play(self, due: ScheduledGame, cores: Sequence[int]) -> None:
-        needed = (None if name in due.withdrawn else self._entrants.get(name) for name in due.players)
-        seats = zip(needed, cores, strict=True)
-        ours = {entrant: core for entrant, core in seats if entrant and not entrant.problem}
-        on_news = partial(self._caller.note_news, due.place)
-        await asyncio.gather(*(entrant.get_ready(core, on_news) for entrant, core in ours.items()))
+        needed = (self._entrants.get(name) for name in due.players if name not in due.withdrawn)
+        ours = [entrant for entrant in needed if entrant and not entrant.problem]
+        await self._get_ready(due, ours, cores)
         call = Call(place=due.place, players=due.players, absent=_absentees(ours))
+        call.starts_afresh = self._plan.is_sandboxed and all(each.program.protocol == STDIO for each in ours)
         async for game in self._caller.call(call):
-            if not (game.game or game.is_over):
+            if game.game:
+                await asyncio.gather(*(entrant.rest() for entrant in ours if entrant.program.name in game.absent))
+            elif not game.is_over:
                 await asyncio.gather(*(entrant.stay_ready() for entrant in ours))
             call.absent = _absentees(ours)
             call.broken_limits = {each.program.name: limit for each in ours if (limit := each.broken_limit())}
@@ -73,26 +68,21 @@ class Games:
         for entrant in ours:
             if entrant.why_absent and entrant.program.name in game.absent:
                 self._warn(f"In round {game.place[0]}", entrant.program.name, entrant.why_absent)
-        if reports:
-            await self._unstored.put((game.game, reports))
+        await self._reports.add(game.game, reports)
 
-    async def _store_reports(self) -> None:
-        while True:
-            game, reports = await self._unstored.get()
-            await self._store(game, reports)
-            self._unstored.task_done()
+    async def _get_ready(self, due: ScheduledGame, ours: Sequence[Entrant], cores: Sequence[int]) -> None:
+        """Those that share a core start one after another, so that none uses up another's time for start-up."""
+        seated = list(zip(ours, seating.cores_for([entrant.program for entrant in ours], cores), strict=True))
+        # Even at a table that house players have filled, so that a program has the same terms in all its games.
+        is_crowded = len(cores) < min(self._plan.spec.seats, len(self._plan.programs))
 
-    async def _store(self, game: int, reports: list[RunReport]) -> None:
-        body = {"runs": [report.model_dump() for report in reports]}
-        while True:
-            try:
-                await in_thread(partial(self._api.post, f"/api/games/{game}/runs", body))
-                return
-            except Unavailable:
-                await asyncio.sleep(_RETRY_S)
-            except ClientError as error:
-                log.warning("The programs' reports of game %d are not on record: %s", game, error)
-                return
+        async def one_by_one(core: int) -> None:
+            for entrant in (entrant for entrant, its_core in seated if its_core == core):
+                await entrant.get_ready(core, partial(self._caller.note_news, due.place))
+                if is_crowded:
+                    entrant.share_core()
+
+        await asyncio.gather(*map(one_by_one, cores))
 
     def _warn(self, when: str, name: str, failure: str) -> None:
         self._failures[name] += 1

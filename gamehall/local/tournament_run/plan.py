@@ -23,6 +23,7 @@ class Plan:
     programs: Sequence[Program]
     spec: Spec
     concurrency: int
+    is_sandboxed: bool
     start_wait_s: float
     start_up_s: float
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.live import Live
 
-from gamehall_clients.organiser import tables
+from gamehall_clients.organiser.overview import overview
 from gamehall_proto.escapes import escaped
 from gamehall_proto.tournament import Report
 
@@ -33,7 +33,7 @@ def showing_progress(full_names: Mapping[str, str]) -> Iterator[Callable[[Report
         nonlocal last
         head = report.head
         if console.is_interactive:
-            live.update(tables.overview(report, console.width, full_names), refresh=True)
+            live.update(overview(report, console.width, full_names), refresh=True)
         elif head.waiting_for and (last is None or last.head.waiting_for != head.waiting_for):
             console.out(escaped(head.waiting_for), highlight=False)
         elif head.status == "running" and (last is None or last.head.round != head.round):
@@ -46,4 +46,4 @@ def showing_progress(full_names: Mapping[str, str]) -> Iterator[Callable[[Report
     finally:
         if last:
             table = Console()
-            table.print(tables.overview(last, table.width, full_names))
+            table.print(overview(last, table.width, full_names))

@@ -2,18 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Final, Self
 
 from gamehall_clients.programs.bridge import Bridge
-from gamehall_clients.programs.entrants.entrant import Entrant, Login
+from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME, Entrant, Login
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
-from gamehall_clients.sdk.bots import PerGame, Result, Table
+from gamehall_clients.sdk.bots import Decide, PerGame, Result, Table
 from gamehall_clients.sdk.client import Client
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_clients.sdk.json_stream import Refused
+from gamehall_clients.sdk.json_stream import Message, Refused
 from gamehall_proto.calls import ScheduledGame
 from gamehall_proto.restarts import Restarts
 from gamehall_proto.runs import RunReport
@@ -29,7 +29,7 @@ class BridgedEntrant(Entrant):
         super().__init__(program, log, login, patience_s)
         self._bridge = bridge
         self._client = Client(
-            PerGame(bridge.sit),
+            PerGame(self._sit),
             game,
             host=login.host,
             port=login.port,
@@ -37,12 +37,14 @@ class BridgedEntrant(Entrant):
             token=login.token,
             wait=True,
             on_start=lambda table: self._on_news(table.game),
+            on_state=self._follow_turns,
             on_end=self._note_end,
         )
         self._playing: asyncio.Task[None] | None = None
         self._on_news: Callable[[int], None] = lambda game: None
         self._has_ended = asyncio.Event()
         self._report: RunReport | None = None
+        self._shares_core = False
         bridge.on_report = self._note_report
 
     async def __aenter__(self) -> Self:
@@ -62,20 +64,27 @@ class BridgedEntrant(Entrant):
             await asyncio.sleep(_LOOK_EVERY_S)
 
     async def get_ready(self, core: int, on_news: Callable[[int], None]) -> None:
-        self._on_news, self._report = on_news, None
+        self._on_news, self._report, self._shares_core = on_news, None, False
         self._has_ended.clear()
         await self._bridge.get_ready(core)
         await self.check_in()  # Our own connection's absence must cost it no game, so there is no deadline.
+
+    def share_core(self) -> None:
+        self._shares_core = True
+        self._pause()
 
     async def stay_ready(self) -> None:
         """Its process has nothing to do but wait."""
 
     async def finish(self, game: ScheduledGame) -> RunReport | None:
-        if self._client.playing or (game.game and self.program.name in game.players):
+        if self._client.playing or self.has_sat_in(game):
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LAST_NEWS_S):
                     await self._has_ended.wait()
-        return self._report
+        report = self._report
+        if report and not report.failure and game.forfeits.get(self.program.name) == "timeout":
+            return report.model_copy(update={"fault": OUT_OF_TIME})  # It answered late, while the others played on.
+        return report
 
     async def rest(self) -> None:
         await self._bridge.rest()
@@ -92,6 +101,31 @@ class BridgedEntrant(Entrant):
                     return
                 self.log.note(str(error))
             await asyncio.sleep(restarts.ended(started_at))
+
+    @asynccontextmanager
+    async def _sit(self, table: Table) -> AsyncIterator[Decide]:
+        async with self._bridge.sit(table) as decide:
+            try:
+                yield decide
+            finally:
+                self._shares_core = False
+                self._unpause()  # The bridge is about to ask it to finish.
+
+    def _follow_turns(self, table: Table, state: Message) -> None:
+        """The hall's word decides, so one that is still thinking when it has run out of time is paused too."""
+        is_real_time = "changes" in state
+        if self._shares_core and table.seat not in state["to_act"] and not is_real_time:
+            self._pause()
+        else:
+            self._unpause()
+
+    def _pause(self) -> None:
+        for run in self._bridge.runs:
+            run.pause()
+
+    def _unpause(self) -> None:
+        for run in self._bridge.runs:
+            run.unpause()
 
     def _note_report(self, _table: Table, report: RunReport) -> None:
         self._report = report

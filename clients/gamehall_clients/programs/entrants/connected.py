@@ -9,14 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from gamehall_clients.programs.entrants.entrant import Entrant, Login
+from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME, Entrant, Login
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import Exit, Run, Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.relay import Relay
 from gamehall_proto.calls import ScheduledGame
-from gamehall_proto.endings import says_gone, says_out_of_time
 from gamehall_proto.restarts import Restarts
 from gamehall_proto.runs import RunReport
 
@@ -62,6 +61,9 @@ class ConnectedEntrant(Entrant):
             self._run.use_core(core)
         await self._until_logged_in()
 
+    def share_core(self) -> None:
+        """The relay does not read its turns, so it is never paused in a game."""
+
     async def stay_ready(self) -> None:
         self._count_time()
         if self._has_run_tried and self._unconnected_s > self._patience_s / 2:
@@ -78,20 +80,20 @@ class ConnectedEntrant(Entrant):
 
     async def finish(self, game: ScheduledGame) -> RunReport | None:
         name, run = self.program.name, self._run
-        has_played = bool(game.game) and name in game.players
+        has_played, forfeit = self.has_sat_in(game), game.forfeits.get(name)
         if limit := self.broken_limit():
             await self._ending
-        elif run and has_played and (says_gone(game.reason, name) or not self._relay.is_connected):
+        elif run and has_played and (forfeit == "disconnected" or not self._relay.is_connected):
             await asyncio.wait([self._ending], timeout=_EXIT_S)
         usage = run.take_usage() if run else Usage()
-        has_failed = run and self._ending.done() and not limit and says_gone(game.reason, name)
+        has_failed = run and self._ending.done() and not limit and forfeit == "disconnected"
         fault = str(self._ending.result()) if has_failed else ""
-        if says_out_of_time(game.reason, name):
-            fault = "ran out of time"
-            await self._stop(f"ran out of time in game {game.game}")
+        if forfeit == "timeout":
+            fault = OUT_OF_TIME
+            await self._stop(f"{OUT_OF_TIME} in game {game.game}")
         elif name in game.absent and self._relay.is_connected and not self.why_absent:
             await self._stop("was connected, but never ready for its game")
-        if not game.game:
+        if not game.game or name in game.absent:
             return None
         self._restarts.reset()  # One that plays is in no crash loop, however often it exits.
         if run:

@@ -11,6 +11,7 @@ from gamehall_proto.calls import ScheduledGame
 from gamehall_proto.runs import RunReport
 
 MIN_PATIENCE_S: Final = 5
+OUT_OF_TIME: Final = "ran out of time"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,10 @@ class Entrant(ABC):
         """
 
     @abstractmethod
+    def share_core(self) -> None:
+        """It is ready. For this game it runs only while it is to move, if we can tell when that is."""
+
+    @abstractmethod
     async def stay_ready(self) -> None:
         """The hall has just said that the game has not begun."""
 
@@ -66,6 +71,9 @@ class Entrant(ABC):
     def broken_limit(self) -> str:
         """The limit for which its program has been killed, if the hall sees no more than a lost connection."""
         return ""
+
+    def has_sat_in(self, game: ScheduledGame) -> bool:
+        return bool(game.game) and self.program.name in game.players and self.program.name not in game.absent
 
     @abstractmethod
     async def rest(self) -> None:
