@@ -14,8 +14,9 @@ from gamehall_proto.escapes import escaped
 _GROUPS = {
     "Players": ("play", "chess", "clnt", "games", "ratings"),
     "Bot authors": ("new-bot", "practice", "bot", "engine", "rerun", "connect", "connections"),
+    "Game authors": ("new-game", "check-game"),
     "Organisers": ("tournament", "players", "tables", "go-admin"),
-    "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "load", "check-game"),
+    "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "load"),
     "Single roles": ("matchmaker", "referee", "gateway", "house", "supervise", "gateway-worker", "web-worker"),
 }
 """The subcommands, by who uses them. Each is the `command` of its module in `gamehall.commands`."""

@@ -1,0 +1,1 @@
+"""The files of a new game, and how `new-game` and `new-bot` write a folder."""
