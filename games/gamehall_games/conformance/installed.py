@@ -6,10 +6,9 @@ import subprocess
 import sys
 from typing import Final
 
-from gamehall_games.catalog import game_names, load_game
+from gamehall_games.catalog import find_game, load_game
 from gamehall_games.conformance.check import GAMES, Report, report_on
 from gamehall_games.contract import GameFault
-from gamehall_games.game import Game
 
 TIMEOUT_S: Final = 300
 
@@ -37,19 +36,12 @@ def _check_in_a_process(name: str, games: int, hash_seed: str, timeout_s: float)
     return Report(*json.loads(run.stdout))
 
 
-def _load(name: str) -> type[Game]:
-    try:
-        return load_game(name)
-    except KeyError:
-        raise GameFault(f"no game called {name!r} is installed; there are {', '.join(game_names())}") from None
-
-
 def _main(name: str, games: str) -> None:
     """Write the report to the standard output. Whatever the game prints goes to the standard error instead."""
     with os.fdopen(os.dup(sys.stdout.fileno()), "w") as output:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         try:
-            json.dump(report_on(_load(name), games=int(games)), output)
+            json.dump(report_on(load_game(find_game(name)), games=int(games)), output)
         except GameFault as fault:
             sys.stdout.flush()
             if cause := fault.__cause__:
