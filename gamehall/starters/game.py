@@ -1,10 +1,8 @@
-"""The files of a new game. The template is a working package, of a game called `my-game`."""
+"""The files of a new game. The template is a working package, of a game called `my_game`."""
 
 import re
 from importlib.resources import files
 from typing import Final
-
-from gamehall.starters.game_name import module_of
 
 _TEMPLATE: Final = files(__package__) / "templates" / "game"
 _FILES: Final = (
@@ -17,9 +15,9 @@ _FILES: Final = (
 )
 
 
-def game_files(name: str) -> dict[str, bytes]:
+def game_files(game: str) -> dict[str, bytes]:
     """By path."""
-    names = {"my-game": name, "my_game": module_of(name)}
+    names = {"my_game": game, "my-game": game.replace("_", "-")}
 
     def renamed(text: str) -> str:
         return re.sub("|".join(names), lambda found: names[found[0]], text)

@@ -9,21 +9,19 @@ from typing import Final
 
 from gamehall_bus.config.settings import Settings
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_games.catalog import game_names
+from gamehall_games.catalog import game_names, is_in_family
 from gamehall_proto.names import MAX_NAME_CHARACTERS
 
 MAX_CHARACTERS: Final = MAX_NAME_CHARACTERS - len("-random")
-_SPELLING: Final = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+_SPELLING: Final = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
-def module_of(name: str) -> str:
-    return name.replace("-", "_")
-
-
-def check_game_name(name: str) -> None:
-    """Raises `ClientError`."""
+def new_game_name(typed: str) -> str:
+    """With `_` for each `-`, which neither a module nor a setting can have. Raises `ClientError`."""
+    name = typed.replace("-", "_")
     if objection := _misspelling(name) or _clash(name):
-        raise ClientError(f"a game cannot be called {name!r:.60}: {objection}")
+        raise ClientError(f"a game cannot be called {typed!r:.60}: {objection}")
+    return name
 
 
 def _misspelling(name: str) -> str:
@@ -39,15 +37,16 @@ def _misspelling(name: str) -> str:
 
 
 def _clash(name: str) -> str:
-    module = module_of(name)
-    if twin := next((game for game in game_names() if module_of(game.lower()) == module), None):
+    if twin := next((game for game in game_names() if game.lower().replace("-", "_") == name), None):
         return f"the game {twin} is installed already"
-    if keyword.iskeyword(module):
+    if is_in_family(f"{name}.game"):
+        return "that is the name of a family of games"
+    if keyword.iskeyword(name):
         return "that is a keyword of Python, so its package could not be imported"
-    if module in sys.stdlib_module_names:
-        return f"its package would clash with {module} in Python's standard library"
-    if _is_installed(module):
-        return f"its package would clash with the installed module {module}"
+    if name in sys.stdlib_module_names:
+        return f"its package would clash with {name} in Python's standard library"
+    if _is_installed(name):
+        return f"its package would clash with the installed module {name}"
     if name in Settings.model_fields:
         return "the hall has a setting of that name, and a game's options are settings under the game's name"
     return ""
