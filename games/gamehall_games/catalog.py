@@ -37,7 +37,7 @@ def is_in_family(name: str) -> bool:
 def find_game(text: str) -> str:
     """The name of the game that a user means, in any letter case. Raises `GameFault` if there is none."""
     for name in (text, *game_names()):
-        if name in _entry_points() and name.lower() == text.lower():
+        if name in _entry_points() and name.lower() in (text.lower(), text.lower().replace("-", "_")):
             return name
     if not is_in_family(name := text.lower()):
         known = [*game_names(), *(f"{family}.NAME" for family in sorted(_families()))]
