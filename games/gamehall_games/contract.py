@@ -42,11 +42,12 @@ def check_state(game: Game, gone: Collection[int]) -> None:
     if not isinstance(game.outcome, Outcome):
         raise GameFault("outcome must be an Outcome or None")
     winners, reason, scores = game.outcome
+    if scores is not None:  # First, because `by_score` makes wrong winners of a wrong number of scores.
+        _check_scores(scores, game.seats)
     _check_seats("winners", winners, game.seats)
     if not (isinstance(reason, str) and reason.isprintable() and 0 < len(reason) <= MAX_REASON_CHARACTERS):
         raise GameFault(f"an outcome's reason is 1 to {MAX_REASON_CHARACTERS} printable characters")
     if scores is not None:
-        _check_scores(scores, game.seats)
         best = {seat for seat, place in enumerate(places_by([float(score) for score in scores])) if place == 1}
         if set(winners) != best and (winners or len(best) == 1 < game.seats):
             raise GameFault(f"the winners must be the seats with the best score, {sorted(best)}, and are {winners}")

@@ -27,7 +27,11 @@ def test_every_game_conforms(name):
 
 @pytest.mark.parametrize(
     ("name", "complaint"),
-    [("hash_ordered", "plays differently in another process"), ("unimportable", "No module named 'no_such_module'")],
+    [
+        ("hash_ordered", "plays differently in another process"),
+        ("unimportable", "No module named 'no_such_module'"),
+        ("draughts", "there is no game called 'draughts'"),
+    ],
 )
 def test_the_command_fails_with_the_cause(name, complaint):
     run = gamehall("check-game", name, "--games", 1)
