@@ -1,6 +1,7 @@
 """One game as a function of its journal: the rules, the clocks, and what each seat is told."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
@@ -53,6 +54,7 @@ class Play:
         "numbers",
         "options",
         "packed",
+        "stand_in_moves",
     )
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
@@ -73,6 +75,8 @@ class Play:
         self._draw_offers: tuple[int, ...] = ()
         self.change: str | None = POSITION
         """What the last entry changed, if that is worth a new view."""
+        self.stand_in_moves: Sequence[tuple[int, bytes]] = ()
+        """Those that followed the last entry."""
 
     def apply(self, entry: bytes) -> tuple[int, ...] | None:
         """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
@@ -99,7 +103,7 @@ class Play:
         if number:
             self.numbers[seat] = number
         if self.gone and (opening := self._opening) and opening.stand_ins and not game.tick_ms:
-            move_for(game, self.gone, opening.seed, sum(self.numbers))
+            self.stand_in_moves = move_for(game, self.gone, opening.seed, sum(self.numbers))
         if game.outcome is not None or self.change is not POSITION:
             return ()
         if waiting == (seat,):

@@ -15,16 +15,21 @@ def takes_stand_ins(rules: type[Game]) -> bool:
     return rules.max_seats > 2 and rules.forfeit is Game.forfeit and bool(rules.tick_ms or has_moves)
 
 
-def move_for(game: Game, gone: Collection[int], seed: int, position: int) -> None:
-    """Make random moves until none of those seats is to act. They are in no journal, but follow from the arguments."""
+def move_for(game: Game, gone: Collection[int], seed: int, position: int) -> list[tuple[int, bytes]]:
+    """Make random moves until none of those seats is to act. They are in no journal, but follow from the arguments.
+
+    Returns each one's seat and JSON.
+    """
+    moves: list[tuple[int, bytes]] = []
     for count in range(MAX_ACTIONS):
         if game.outcome is not None or (seat := next((each for each in game.to_act if each in gone), None)) is None:
-            return
+            return moves
         action = to_json(game.random_action(seat, hashed_dice(seed, seat, position, count)))
         try:
             game.apply(seat, from_json(action))
         except IllegalAction as error:
             raise GameFault(f"the game offers the action {action.decode():.60}, but refuses it: {error}") from None
+        moves.append((seat, action))
     raise GameFault(f"the game did not end within {MAX_ACTIONS} actions")
 
 
