@@ -10,6 +10,7 @@ from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_matchmaker.games.event_log import EventLog
 from gamehall_matchmaker.games.live_game import LiveGame
+from gamehall_proto.endings import forfeits_of
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.status_pb2 import Histogram, Vitals
 
@@ -66,8 +67,8 @@ class Counters:
             self.void[live_game.kind] += 1
             if ending.reason != "not_started" or self._verbose:
                 self.event_log.note(game, f"void ({ending.detail})")
-        elif ending.reason == "hall_fault":
-            self.event_log.note(game, f"forfeited through the hall's fault ({ending.detail})")
+        elif lost := next((each for each in forfeits_of(ending) if each.reason == "hall_fault"), None):
+            self.event_log.note(game, f"forfeited through the hall's fault ({lost.detail})")
         elif self._verbose:
             log.debug(
                 "ended (%s), won by seats %s: game %d", ending.reason, ending.winners, game, extra={"games": [game]}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Final, Literal, Protocol
 
+from gamehall_proto.endings import is_halls_fault
 from gamehall_proto.journal_pb2 import Ending, Opening, Unrated
 from gamehall_proto.names import key_of
 
@@ -89,6 +90,8 @@ def why_stored_unrated(opening: Opening, ending: Ending) -> str:
         return _WORDS[opening.unrated or _cause_among(opening.seats) or Unrated.OWN_OPTIONS]
     if ending.reason == "hall_fault":
         return "it ended by a fault of the hall"
+    if is_halls_fault(ending):
+        return "the hall lost one of its players"
     return _OVER_LIMIT if opening.daily_limit else _WORDS[Unrated.ONE_PLAYER]
 
 

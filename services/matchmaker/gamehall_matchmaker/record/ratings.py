@@ -1,6 +1,6 @@
 """Each registered name's skill at each game, with its uncertainty (openskill's Plackett-Luce model)."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 import sqlalchemy as sa
@@ -11,6 +11,7 @@ from gamehall_matchmaker.record.statements import among, batches, insert, replac
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
+from gamehall_proto.places import places_of
 from gamehall_proto.record_pb2 import Ruling
 
 _MODEL: Final = PlackettLuce()
@@ -21,7 +22,7 @@ class Outcome(NamedTuple):
     position: int
     name_keys: list[str]
     """By seat."""
-    winners: Collection[int]
+    places: list[int]
 
 
 class _Skill(NamedTuple):
@@ -37,10 +38,10 @@ def rate(connection: sa.Connection, kind: str, outcomes: Iterable[Outcome]) -> N
         rows = among(connection, of_kind, ratings.c.name_key, {key for each in some for key in each.name_keys})
         skills = {row.name_key: _Skill(row.mu, row.sigma, row.games) for row in rows}
         priors = []
-        for position, name_keys, winners in some:
+        for position, name_keys, places in some:
             before = {key: skills.get(key, _Skill()) for key in name_keys}
             priors += _rows(before, kind=kind, position=position)
-            skills |= _after(before, winners)
+            skills |= _after(before, places)
         insert(connection, prior_ratings, priors)
         replace(connection, ratings, _rows(skills, kind=kind))
 
@@ -83,13 +84,15 @@ def _outcomes(connection: sa.Connection, kind: str, position: int) -> Iterator[O
             result, ruling = Result.FromString(row.result), Ruling.FromString(row.ruling) if row.ruling else None
             if ruling is None or ruling.counts:
                 name_keys = [key_of(seat.name) for seat in Opening.FromString(result.entries[0]).seats]
-                yield Outcome(row.position, name_keys, (ruling or Ending.FromString(result.ending)).winners[:])
+                places = places_of(ruling or Ending.FromString(result.ending), len(name_keys))
+                yield Outcome(row.position, name_keys, places)
         position = rows[-1].position + 1
 
 
-def _after(before: dict[str, _Skill], winners: Collection[int]) -> dict[str, _Skill]:
+def _after(before: dict[str, _Skill], places: list[int]) -> dict[str, _Skill]:
+    """The model looks only at the order of the places and at their ties, not at the gaps between them."""
     teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in before.values()]
-    after = _MODEL.rate(teams, ranks=[int(seat not in winners) for seat in range(len(teams))])
+    after = _MODEL.rate(teams, ranks=list(places))
     return {key: _Skill(new.mu, new.sigma, before[key].games + 1) for key, [new] in zip(before, after, strict=True)}
 
 

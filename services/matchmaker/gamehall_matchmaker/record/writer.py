@@ -12,8 +12,10 @@ from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
 from gamehall_matchmaker.record.schema import accounts, games, players, rulings, runs
 from gamehall_matchmaker.record.statements import among, insert, replace
 from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.endings import is_halls_fault
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
+from gamehall_proto.places import places_of
 from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
 from gamehall_proto.tournament import Match
 
@@ -98,7 +100,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
     for position, result in enumerate(results, 1 + (connection.scalar(sa.func.max(games.c.position)) or 0)):
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
         name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
-        rated = opening.rated and ending.reason != "hall_fault" and len(name_keys) == len(opening.seats) > 1
+        rated = opening.rated and not is_halls_fault(ending) and len(name_keys) == len(opening.seats) > 1
         ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
         if rated and not opening.tournament:
             rated = daily_pairs.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
@@ -120,7 +122,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
         )
         player_rows += [{**shared, "name_key": key} for key in name_keys]
         if rated:
-            to_rate.setdefault(opening.kind, []).append(Outcome(position, name_keys, ending.winners[:]))
+            to_rate.setdefault(opening.kind, []).append(Outcome(position, name_keys, places_of(ending, len(name_keys))))
     insert(connection, games, game_rows)
     insert(connection, players, player_rows)
     for kind, outcomes in to_rate.items():
