@@ -14,17 +14,17 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from gamehall.commands.games_steps import describe_step, end_time, heading, position
-from gamehall.commands.games_verdict import result_of, verdict
+from gamehall.commands.games_verdict import places_in, result_of, verdict
 from gamehall.options.records import Ask, NoToken, takes_private_record, takes_record
 from gamehall_clients import ClientError
 from gamehall_clients.programs.log import lines_of
-from gamehall_clients.sdk.api import Unavailable
+from gamehall_clients.sdk.api import TokenRefused, Unavailable
 from gamehall_clients.sdk.paging import items, pages
 from gamehall_games.catalog import game_names, load_game
 from gamehall_games.contract import GameFault
 from gamehall_proto.escapes import fully_escaped
 from gamehall_proto.names import key_of
-from gamehall_proto.queries.record import ExportGame, ListRuns, ListStoredGames, ReplayGame
+from gamehall_proto.queries.record import ExportForReview, ExportGame, ListRuns, ListStoredGames, ReplayGame, ReviewGame
 
 _PAGE: Final = 200
 _NUMBER: Final = click.IntRange(1, 2**53 - 1)
@@ -69,8 +69,8 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
     else:
         table = Table(*(Column(name, overflow="fold") for name in ("No.", "Game", "Ended", "Players", "Result", "Why")))
         for game in games:
-            why = f"{game['reason']}; {game['ruling']['message']}" if game["ruling"] else game["reason"]
-            cells = game["game"], game["kind"], end_time(game), ", ".join(game["players"]), result_of(game), why
+            result = ", ".join(places_in(game)) or result_of(game)
+            cells = game["game"], game["kind"], end_time(game), ", ".join(game["players"]), result, _why(game)
             table.add_row(*(fully_escaped(str(cell)) for cell in cells))
         Console(markup=False, highlight=False, emoji=False).print(table)
 
@@ -83,7 +83,7 @@ def show(ask: Ask, number: int, boards: bool) -> None:
     """Replay a game, and say how it ended. With the admin token, that includes the end of the loser's log."""
     runs = None
     departures: dict[int, Any] = {}
-    for game in pages(partial(ask, ReplayGame, game=number), "steps", "start"):
+    for game in pages(partial(_replay, ask, number), "steps", "start"):
         if runs is None:  # Before anything is printed, since a refused token starts the command again.
             runs = game["runs"]
             with suppress(NoToken):
@@ -93,7 +93,8 @@ def show(ask: Ask, number: int, boards: bool) -> None:
                 click.echo(fully_escaped(line))
             if (state := step["state"]) and (boards or (step["step"] in (0, game["length"]) and "tick_ms" not in game)):
                 click.echo(position(game["kind"], state.get("view", state.get("changes"))))
-            departures |= {act["seat"]: act for act in step.get("deeds", [step]) if act["type"] in ("leave", "timeout")}
+            acts = step.get("deeds", [step])
+            departures |= {act["seat"]: act for act in acts if "reason" in act or act["type"] == "timeout"}
     click.echo("\n".join(map(fully_escaped, verdict(game, runs or (), departures))))
 
 
@@ -116,9 +117,9 @@ def log(ask: Ask, number: int, name: str) -> None:
 @_takes_filters
 @click.option("--format", help="pgn, sgf or json. By default the game's own, or json if the games may be mixed.")
 @click.option("--into", type=Path, metavar="DIR", help="Write a file for each game, instead of to standard output.")
-@takes_record
+@takes_private_record
 def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | None, **filters: Any) -> None:
-    """Export the games with these numbers, or all that match, the latest first."""
+    """Export the games with these numbers, or all that match, the latest first. A sealed one needs the admin token."""
     if numbers and any(filters.values()):
         raise click.UsageError("give numbers or filters, not both")
     if not (numbers or filters["kind"] or into) and not format:
@@ -129,7 +130,7 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
     left_out = 0
     for number in numbers or (game["game"] for game in _matching(ask, filters)):
         try:
-            _write(ask(ExportGame, game=number, format=format), into)
+            _write(_exported(ask, number, format), into)
         except Unavailable as error:
             raise ClientError(f"the export stopped at game {number}: {error}") from None
         except ClientError as error:
@@ -141,6 +142,35 @@ def export(ask: Ask, numbers: tuple[int, ...], format: str | None, into: Path | 
 
 def _matching(ask: Ask, filters: dict[str, Any]) -> Iterator[Any]:
     return items(partial(ask, ListStoredGames, limit=_PAGE, **filters), "games", "cursor")
+
+
+def _why(game: Any) -> str:
+    """The reason comes first, as `--reason` takes it. If one forfeit is all there is to it, that says enough."""
+    forfeits = game["forfeits"]
+    if [each["reason"] for each in forfeits] == [game["reason"]]:
+        forfeits = []
+    clauses = [game["reason"], *(f"{game['players'][each['seat']]} out: {each['reason']}" for each in forfeits)]
+    return "; ".join([*clauses, game["ruling"]["message"]] if game["ruling"] else clauses)
+
+
+def _replay(ask: Ask, number: int, start: int = 0) -> Any:
+    page = ask(ReplayGame, game=number, start=start)
+    if page["sealed"]:
+        with suppress(NoToken):
+            page = ask(ReviewGame, game=number, start=start)
+    return page
+
+
+def _exported(ask: Ask, number: int, format: str | None) -> Any:
+    """The token is tried only if the public is refused, since one that was merely found may be another hall's."""
+    try:
+        return ask(ExportGame, game=number, format=format)
+    except Unavailable:
+        raise
+    except ClientError:
+        with suppress(NoToken, TokenRefused):
+            return ask(ExportForReview, game=number, format=format)
+        raise
 
 
 def _kind_that_exports(format: str) -> str:

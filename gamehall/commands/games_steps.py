@@ -7,7 +7,12 @@ from typing import Any, Final
 
 from gamehall_clients.terminal.boards import RENDERERS
 
-_ACTS: Final = {"extend": "asks for more time", "timeout": "runs out of time", "draw": "offers or accepts a draw"}
+_ACTS: Final = {
+    "move": "moves",
+    "extend": "asks for more time",
+    "timeout": "runs out of time",
+    "draw": "offers or accepts a draw",
+}
 
 
 def end_time(game: Any) -> str:
@@ -20,7 +25,7 @@ def heading(game: Any) -> Iterator[str]:
     yield "Rated: yes" if game["rated"] else f"Rated: no, because {game['why_unrated']}"
     yield "Players: " + ", ".join(f"{name} ({seat})" for name, seat in zip(game["players"], game["seats"], strict=True))
     yield f"Options: {json.dumps(game['options'])}"
-    yield f"Seed: {game['seed']}"
+    yield game["sealed"] or f"Seed: {game['seed']}"
 
 
 def describe_step(game: Any, step: Any) -> Iterator[str]:
@@ -29,13 +34,19 @@ def describe_step(game: Any, step: Any) -> Iterator[str]:
         yield from _describe_act(game, step)
     for act in step.get("deeds", ()):
         yield from _describe_act(game, {**act, "step": step["step"], "elapsed_ms": step["step"] * game["tick_ms"]})
+    for move in step.get("stand_in_moves", ()):
+        yield f"{'stand-in':>17}  {game['players'][move['seat']]}  {json.dumps(move['action'])}"
 
 
 def _describe_act(game: Any, step: Any) -> Iterator[str]:
     if step["type"] == "leave":
         act = f"is out: {step['reason']}"
+    elif step["type"] == "move" and "action" in step:
+        act = json.dumps(step["action"])
     else:
-        act = json.dumps(step["action"]) if step["type"] == "move" else _ACTS.get(step["type"], step["type"])
+        act = _ACTS.get(step["type"], step["type"])
+    if "reason" in step and step["type"] not in ("leave", "timeout"):
+        act += f", and is out: {step['reason']}"
     if step["type"] != "move" and "action" in step:
         act += f", after the refused move {json.dumps(step['action'])}"
     yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {act}"

@@ -16,25 +16,46 @@ def result_of(game: Any) -> str:
     """The one that counts."""
     if (ruling := game["ruling"]) and not ruling["counts"]:
         return "does not count"
-    winners = (ruling or game)["winners"]
-    return f"{', '.join(game['players'][seat] for seat in winners)} won" if winners else "a draw"
+    winners, places = (ruling or game)["winners"], (ruling or game)["places"]
+    if winners:
+        return f"{', '.join(game['players'][seat] for seat in winners)} won"
+    first = [name for name, place in zip(game["players"], places, strict=True) if place == 1]
+    return "a draw" if len(first) == len(places) else f"{', '.join(first)} drew"
+
+
+def places_in(game: Any) -> list[str]:
+    """Each player with the place that counts and any score, the best first. Empty if the winners tell as much."""
+    result = game["ruling"] or game
+    places, scores = result["places"], result.get("scores")
+    if not places or not (scores or len(set(places)) > 2):
+        return []
+    return [
+        f"{places[seat]}. {game['players'][seat]}" + (f" ({scores[seat]:.12g})" if scores else "")
+        for seat in sorted(range(len(places)), key=places.__getitem__)
+    ]
 
 
 def verdict(game: Any, runs: Sequence[Any], departures: Mapping[int, Any]) -> Iterator[str]:
-    """`runs` may lack their private fields. `departures` has, by seat, the act with which it left or timed out."""
+    """`runs` may lack their private fields. `departures` has, by seat, the act with which it forfeited."""
     if game["trouble"]:
         yield f"Positions are missing, because {game['trouble']}"
     forfeit, as_played = game["forfeit"], game["message"]
     if forfeit and any(run["seat"] == forfeit["seat"] and _says(run, forfeit["detail"]) for run in runs):
         as_played = f"{game['players'][forfeit['seat']]} forfeited"
     yield f"Result: {result_of(game)} ({game['ruling']['message'] if game['ruling'] else as_played})"
+    if places := places_in(game):
+        yield f"Places: {', '.join(places)}"
     if game["ruling"]:
         yield f"Overruled. As played: {as_played}"
+        if places := places_in({**game, "ruling": None}):
+            yield f"Places as played: {', '.join(places)}"
     if forfeit and (forfeit["detail"] or forfeit["refused"]):
         yield from _forfeit(game, has_runs=bool(runs))
+    of_note = {each["seat"] for each in (*game["forfeits"], *runs)} - {forfeit and forfeit["seat"]}
+    for seat, act in departures.items():
+        if seat in of_note:
+            yield from _early_departure(game, act, [run for run in runs if run["seat"] == seat])
     for run in runs:
-        if run["seat"] in departures and not (forfeit and forfeit["seat"] == run["seat"]):
-            yield from _early_departure(run, departures[run["seat"]])
         yield from (f"The program of {run['name']} {failure}" for failure in _failures(run))
     for run in runs:
         cpu_s, memory_mb = run["cpu_ms"] / 1000, run["peak_memory_bytes"] / (1 << 20)
@@ -43,7 +64,7 @@ def verdict(game: Any, runs: Sequence[Any], departures: Mapping[int, Any]) -> It
         yield "The programs' logs and faults need the admin token: give --admin-token-file, or the hall's --data-dir"
         return
     for run in runs:
-        if _failures(run) or run["seat"] in departures or (game["winners"] and run["seat"] not in game["winners"]):
+        if _failures(run) or run["seat"] in departures or game["places"][run["seat"]] > 1:
             yield from _last_lines(run)
 
 
@@ -64,13 +85,16 @@ def _forfeit(game: Any, *, has_runs: bool) -> Iterator[str]:
         yield f"Why that ended the game: {cause}"
 
 
-def _early_departure(run: Any, act: Any) -> Iterator[str]:
+def _early_departure(game: Any, act: Any, its_runs: Sequence[Any]) -> Iterator[str]:
     """From a game that went on without it."""
-    detail = act.get("detail", "")
-    cause = detail if detail and not _says(run, detail) else act.get("reason", "timeout")
-    yield f"{run['name']} was out early: {cause}"
+    name, detail = game["players"][act["seat"]], act.get("detail", "")
+    cause = detail if detail and not any(_says(run, detail) for run in its_runs) else act.get("reason", "timeout")
+    yield f"{name} was out early: {cause}"
     if "action" in act:
-        yield f"The last move of {run['name']} was refused: {json.dumps(act['action'])}"
+        what = "came too late" if act["type"] == "move" else "was refused"
+        yield f"The last move of {name} {what}: {json.dumps(act['action'])}"
+    if game["stand_ins"] and "tick_ms" not in game:
+        yield f"From then on the hall made random moves for {name}, who is placed last"
 
 
 def _failures(run: Any) -> list[str]:

@@ -67,7 +67,9 @@ def command(
     if not (program or file):
         raise click.UsageError("give a FOLDER, a Python FILE or -- COMMAND to run, or --input FILE to write the turns")
     replay = partial(ask, ReplayGame, game=number)
-    game = RecordedGame(replay, _seat_of(name, seat, replay()["players"], number))
+    if (details := replay())["sealed"]:
+        raise ClientError(f"{details['sealed']} It can be rerun only then, since that takes its seed.")
+    game = RecordedGame(replay, _seat_of(name, seat, details["players"], number))
     subject = subject_of(program, protocol or "", game.table) if program else None
     if file:
         _write_input(game, file)

@@ -16,7 +16,15 @@ from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.base import MatchmakerRequest
-from gamehall_proto.queries.record import ExportGame, ListRatings, ListRuns, ListStoredGames, ReplayGame
+from gamehall_proto.queries.record import (
+    ExportForReview,
+    ExportGame,
+    ListRatings,
+    ListRuns,
+    ListStoredGames,
+    ReplayGame,
+    ReviewGame,
+)
 from gamehall_proto.validation import explain
 
 Ask = Callable[..., Any]
@@ -29,6 +37,8 @@ _PATHS: Final[dict[type[MatchmakerRequest], str]] = {
     ListStoredGames: "/api/games",
     ReplayGame: "/api/games/{}",
     ExportGame: "/api/games/{}/export",
+    ReviewGame: "/api/games/{}/review",
+    ExportForReview: "/api/games/{}/review/export",
     ListRuns: "/api/games/{}/runs",
     ListRatings: "/api/ratings",
 }

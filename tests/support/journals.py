@@ -45,6 +45,28 @@ def result(
     return Result(game=game, entries=entries, ending=play.ending())
 
 
+class Journal:
+    """A game in which the test says which seat does what."""
+
+    def __init__(self, kind, seats=2, packed=False, terms=None, **options):
+        options = load_game(kind).options_type(**options).model_dump_json()
+        seats = [Seat(name=name, packed=packed) for name in ("Ann", "Bob", "Cy", "Dan", "Eve", "Fay")[:seats]]
+        version = load_game(kind).rules_version
+        opening = Opening(game=1, kind=kind, rules_version=version, options=options, seed=7, seats=seats, **terms or {})
+        self.play, self.entries = start_play(opening), [opening.SerializeToString()]
+        self.game = self.play.game
+
+    def add(self, what, seat=0, payload=b"", elapsed_ms=10):
+        self.entries.append(HEADER.pack(what, seat, 0, elapsed_ms) + payload)
+        assert self.play.apply(self.entries[-1]) is not None
+
+    def move(self, seat, action, **when):
+        self.add(MOVE, seat, json.dumps(action).encode(), **when)
+
+    def result(self):
+        return Result(game=1, entries=self.entries, ending=self.play.ending())
+
+
 def writing(*results, **more):
     return Writing(results=[each.SerializeToString() for each in results], **more)
 

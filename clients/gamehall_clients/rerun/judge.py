@@ -5,7 +5,7 @@ It plays the game along with the rules that are installed here. Without them it 
 
 import json
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Final
@@ -41,16 +41,19 @@ class Judge:
     def __init__(self, game: RecordedGame) -> None:
         self._table, self._is_real_time = game.table, bool(game.tick_ms)
         self._rules: Game | None = None
+        self._steps: list[Any] = []
+        """Those that have led to this position."""
         self._legal: list[Any] | None = None
-        opening = Opening(
+        self._opening = Opening(
             kind=game.table.kind,
             rules_version=game.details["rules_version"],
             options=json.dumps(game.table.options),
             seed=int(game.details["seed"]),
             seats=[Seat(name=name) for name in game.table.players],
+            stand_ins=game.details["stand_ins"],
         )
         with suppress(Exception):  # A plug-in may be missing or of another version, and may raise anything.
-            self._rules, _ = set_up_here(opening)
+            self._rules, _ = set_up_here(self._opening)
 
     @property
     def has_rules(self) -> bool:
@@ -63,11 +66,8 @@ class Judge:
             return
         self._rules = None
         with suppress(Exception):
-            for step in recorded.earlier:
-                if step["type"] == "move":
-                    rules.apply(step["seat"], step["action"])
-                elif step["type"] in ("leave", "timeout"):
-                    rules.forfeit(step["seat"], step.get("reason", "timeout"))
+            self._steps += recorded.earlier
+            self._play(rules, recorded.earlier)
             if from_json(to_json(rules.view(self._table.seat), inf_nan_mode="null")) == recorded.turn.view:
                 self._rules = rules
 
@@ -94,7 +94,7 @@ class Judge:
         return exactly(_SPELLINGS.get(self._table.kind, lambda action: action)(action))
 
     def are_same(self, one: Any, other: Any) -> bool:
-        """They are if they leave the game in the same state, hidden parts included."""
+        """They are if they leave the game in the same state, hidden parts included, and that can be pickled."""
         if self.spelling(one) == self.spelling(other):
             return True
         if self._is_real_time or (self._is_listed(one) and self._is_listed(other)):
@@ -110,6 +110,20 @@ class Judge:
     def _after(self, action: Any) -> Game:
         if not self._rules:
             raise LookupError("the rules are not installed")
-        rules = deepcopy(self._rules)
+        try:
+            rules = deepcopy(self._rules)
+        except Exception:  # It may wrap a library's own objects.
+            rules, _ = set_up_here(self._opening)
+            self._play(rules, self._steps)
         rules.apply(self._table.seat, deepcopy(action))
         return rules
+
+    def _play(self, rules: Game, steps: Iterable[Any]) -> None:
+        """None of them ends the game. So if it takes stand-ins, each seat that forfeits gets one."""
+        for step in steps:
+            if "reason" in step and not self._opening.stand_ins:
+                rules.forfeit(step["seat"], step["reason"])
+            elif "reason" not in step and step["type"] == "move":
+                rules.apply(step["seat"], deepcopy(step["action"]))
+            for move in step.get("stand_in_moves", ()):
+                rules.apply(move["seat"], deepcopy(move["action"]))

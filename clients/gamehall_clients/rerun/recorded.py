@@ -65,7 +65,7 @@ class RecordedGame:
             state, is_own = step["state"], step.get("seat") == seat
             earlier.append({key: value for key, value in step.items() if key != "state"})
             if waiting and is_own:
-                self._note_answer(waiting, step, earlier)
+                self._note_answer(waiting, step)
             elif is_own and step["type"] == "leave":
                 self.loss_between_turns = Loss(step["reason"], step["detail"])
             if waiting and state and (state["your_turn"] or seat not in state["to_act"]):
@@ -77,18 +77,16 @@ class RecordedGame:
         if waiting:
             yield waiting
 
-    def _note_answer(self, recorded: RecordedTurn, step: Any, during: Sequence[Any]) -> None:
-        """`during` has the steps of this turn so far."""
-        details, seat, time_ms = self.details, self.table.seat, recorded.turn.time_ms
-        has_more_time = any(each["type"] == "extend" and each["seat"] == seat for each in during)
+    def _note_answer(self, recorded: RecordedTurn, step: Any) -> None:
+        details, seat = self.details, self.table.seat
         if step["type"] == "leave":
             recorded.loss = Loss(step["reason"], step["detail"])
         elif step["step"] == details["length"] and (details["forfeit"] or {}).get("seat") == seat:
             recorded.loss = Loss(
                 details["reason"], "" if details["reason"] == "timeout" else details["forfeit"]["detail"]
             )
-        elif step["type"] == "timeout" or (time_ms is not None and step["elapsed_ms"] > time_ms and not has_more_time):
-            recorded.loss = Loss("timeout")  # The game went on without it.
+        elif "reason" in step:  # The game went on without it.
+            recorded.loss = Loss(step["reason"], "" if step["reason"] == "timeout" else step["detail"])
         if "action" in step:
             recorded.action = step["action"]
             recorded.outcome = "refused" if step["type"] != "move" else "late" if recorded.loss else "accepted"

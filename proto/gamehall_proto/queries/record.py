@@ -40,6 +40,14 @@ class ExportGame(MatchmakerRequest, topic="record.export", access="public"):
     format: Word | None = None
 
 
+class ReviewGame(ReplayGame, topic="record.review", access="admin"):
+    """Get a finished game with one page of its positions, and with its actions even while it is sealed."""
+
+
+class ExportForReview(ExportGame, topic="record.export_for_review", access="admin"):
+    """Get a finished game in one of its file formats, even while it is sealed."""
+
+
 class StoreRuns(MatchmakerRequest, topic="runs.store", access="admin"):
     """Record what a game's programs used, did wrong and printed."""
 

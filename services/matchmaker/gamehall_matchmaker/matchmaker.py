@@ -224,6 +224,8 @@ class Matchmaker(Node):
             Route(record.ListStoredGames, self.reader.ask),
             Route(record.ReplayGame, self.reader.ask),
             Route(record.ExportGame, self.reader.ask),
+            Route(record.ReviewGame, self.reader.ask),
+            Route(record.ExportForReview, self.reader.ask),
             Route(record.StoreRuns, self.program_runs.store, STORING_WORK),
             Route(record.ListRuns, self.reader.ask),
             Route(record.ListRatings, self.reader.ask),

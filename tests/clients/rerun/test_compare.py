@@ -1,7 +1,6 @@
 """Python bots against stored games, with no hall and no process."""
 
 import asyncio
-import json
 from datetime import datetime
 
 import chess
@@ -12,34 +11,9 @@ from gamehall_clients.rerun import words
 from gamehall_clients.rerun.compare import compare
 from gamehall_clients.rerun.recorded import Loss, RecordedGame
 from gamehall_games import Dice, catalog, rules
-from gamehall_games.real_time_play import start_play
 from gamehall_matchmaker.record import stored_game
-from gamehall_proto.bus_pb2 import Result
-from gamehall_proto.journal import DRAW, EXTEND, HEADER, LEAVE, MOVE, TICK, WAITED, parting
-from gamehall_proto.journal_pb2 import Opening, Seat
-from tests.support.journals import result
-
-
-class Journal:
-    """A game in which the test says which seat does what."""
-
-    def __init__(self, kind, seats=2, packed=False, **options):
-        options = catalog.load_game(kind).options_type(**options).model_dump_json()
-        seats = [Seat(name=name, packed=packed) for name in ("Ann", "Bob", "Cy")[:seats]]
-        version = catalog.load_game(kind).rules_version
-        opening = Opening(game=1, kind=kind, rules_version=version, options=options, seed=7, seats=seats)
-        self.play, self.entries = start_play(opening), [opening.SerializeToString()]
-        self.game = self.play.game
-
-    def add(self, what, seat=0, payload=b"", elapsed_ms=10):
-        self.entries.append(HEADER.pack(what, seat, 0, elapsed_ms) + payload)
-        assert self.play.apply(self.entries[-1]) is not None
-
-    def move(self, seat, action, **when):
-        self.add(MOVE, seat, json.dumps(action).encode(), **when)
-
-    def result(self):
-        return Result(game=1, entries=self.entries, ending=self.play.ending())
+from gamehall_proto.journal import DRAW, EXTEND, LEAVE, MOVE, TICK, WAITED, parting
+from tests.support.journals import Journal, result
 
 
 def replay_of(finished):
@@ -269,3 +243,36 @@ def test_real_time_inputs_are_compared_in_order_whatever_their_ticks(battle, by_
 def test_real_time_bot_that_stays_in_and_sends_the_same_is_the_same_and_a_malformed_input_is_not(battle):
     assert rerun(recorded(battle, seat=1), clicking({}))[0].is_same
     assert "would be refused: an action is" in rerun(recorded(battle, seat=1), playing([["mouse"]]))[1]
+
+
+NUMBERS = "numbers_for_six_in_a_game_with_a_long_name"
+
+
+@pytest.fixture
+def with_stand_ins(installed):
+    """Ann's move is late and Cy resigns out of turn. Dan names one more than Cy's stand-in, which is returned too."""
+    journal = Journal(NUMBERS, seats=6, terms={"stand_ins": True}, move_timeout_s=1)
+    journal.move(0, 5000, elapsed_ms=1001)
+    journal.add(LEAVE, 2, parting("resigned", ""))
+    journal.move(1, journal.game.highest + 1)
+    highest = journal.game.highest
+    for seat in (3, 4, 5):
+        journal.move(seat, journal.game.highest + 1)
+    return journal.result(), highest
+
+
+@pytest.mark.parametrize("can_be_copied", [True, False])
+def test_moves_are_judged_in_the_position_that_stand_ins_left(with_stand_ins, monkeypatch, can_be_copied):
+    finished, highest = with_stand_ins
+    if not can_be_copied:
+        monkeypatch.setattr(catalog.load_game(NUMBERS), "__reduce_ex__", lambda *_: 1 / 0)
+    game = recorded(finished, seat=3)
+    assert rerun(game, playing(highest + 1))[0].is_same
+    assert f"Now:  {highest + 2}, which is legal" in rerun(game, playing(highest + 2))[1]
+    assert f"Now:  {highest}, which would be refused: name a higher" in rerun(game, playing(highest))[1]
+
+
+def test_seat_with_a_stand_in_has_no_turn_after_its_forfeit(with_stand_ins):
+    late, resigned = (recorded(with_stand_ins[0], seat) for seat in (0, 2))
+    assert [(each.outcome, each.loss) for each in late.turns()] == [("late", Loss("timeout"))]
+    assert (list(resigned.turns()), resigned.loss_between_turns) == ([], Loss("resigned"))

@@ -22,6 +22,8 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("GET", "/api/games", record.ListStoredGames),
     ("GET", "/api/games/{game}", record.ReplayGame),
     ("GET", "/api/games/{game}/export", record.ExportGame),
+    ("GET", "/api/games/{game}/review", record.ReviewGame),
+    ("GET", "/api/games/{game}/review/export", record.ExportForReview),
     ("POST", "/api/games/{game}/runs", record.StoreRuns),
     ("GET", "/api/games/{game}/runs", record.ListRuns),
     ("GET", "/api/ratings", record.ListRatings),

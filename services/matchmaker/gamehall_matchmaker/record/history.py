@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Final
 
 import sqlalchemy as sa
@@ -12,12 +13,22 @@ from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import database, program_runs
 from gamehall_matchmaker.record.event_tags import tournament_tags
 from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
+from gamehall_matchmaker.record.seals import seal_on
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import is_plain, key_of
-from gamehall_proto.queries.record import ExportGame, ListRatings, ListRuns, ListStoredGames, ReplayGame
+from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.record import (
+    ExportForReview,
+    ExportGame,
+    ListRatings,
+    ListRuns,
+    ListStoredGames,
+    ReplayGame,
+    ReviewGame,
+)
 
 SIGMAS: Final = 3
 """Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
@@ -31,6 +42,8 @@ class History(Source):
             ListStoredGames: self.games,
             ReplayGame: self.replay,
             ExportGame: self.export,
+            ReviewGame: self.replay,
+            ExportForReview: self.export,
             ListRuns: self.runs,
             ListRatings: self.ratings,
         }
@@ -54,17 +67,17 @@ class History(Source):
             else:
                 positions = connection.scalars(matching).all()
             page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
-            summaries = [_stored(row).summary() for row in connection.execute(page)]
+            summaries = [_stored(connection, row, request).summary() for row in connection.execute(page).all()]
         return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
 
     def replay(self, request: ReplayGame) -> Json:
-        stored = self._game(request.game)
+        stored = self._game(request)
         with self._reading() as connection:
             runs = program_runs.read(connection, stored.opening, private=False)
         return stored.replay(request.start, runs, request.seat)
 
     def export(self, request: ExportGame) -> Json:
-        stored = self._game(request.game)
+        stored = self._game(request)
         with self._reading() as connection:
             tags = tournament_tags(connection, stored.opening)
             runs = program_runs.read(connection, stored.opening, private=False)
@@ -72,7 +85,7 @@ class History(Source):
 
     def runs(self, request: ListRuns) -> Json:
         """With the faults and the logs, which are not for everybody."""
-        opening = self._game(request.game).opening
+        opening = self._game(request).opening
         with self._reading() as connection:
             return {"runs": program_runs.read(connection, opening, private=True)}
 
@@ -100,12 +113,11 @@ class History(Source):
             rows, more = page_of_rows(connection, query, Paging(request.page))
         return {"ratings": [row._asdict() for row in rows], "more": more}
 
-    def _game(self, game: int) -> StoredGame:
+    def _game(self, request: ReplayGame | ExportGame | ListRuns) -> StoredGame:
         with self._reading() as connection:
-            row = connection.execute(_GAMES.where(games.c.id == game)).first()
-        if row is None:
-            raise HallError("not_found", f"game {game} is not on record")
-        return _stored(row)
+            if (row := connection.execute(_GAMES.where(games.c.id == request.game)).first()) is None:
+                raise HallError("not_found", f"game {request.game} is not on record")
+            return _stored(connection, row, request)
 
     def _key_of(self, player: str) -> str:
         """In format 1, a name's invisible characters are part of its key."""
@@ -135,8 +147,16 @@ def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, 
     return positions
 
 
-def _stored(row: sa.Row[Any]) -> StoredGame:
-    return StoredGame(row.result, datetime.fromtimestamp(row.ended_at, UTC), rated=row.rated, ruling=row.ruling)
+def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequest) -> StoredGame:
+    """As whoever may make that request may see it."""
+    return StoredGame(
+        row.result,
+        datetime.fromtimestamp(row.ended_at, UTC),
+        rated=row.rated,
+        ruling=row.ruling,
+        seal_on=partial(seal_on, connection),
+        for_organiser=request.access == "admin",
+    )
 
 
 def _checked(word: str | None) -> str:

@@ -19,9 +19,9 @@ def by_tick(entries: Sequence[bytes]) -> list[list[int]]:
     return steps if steps[-1] else steps[:-1]
 
 
-def states(entries: Sequence[bytes], steps: list[list[int]], start: int) -> Iterator[bytes]:
-    """With nothing hidden: the whole view after step `start`, and then what each later step changes."""
-    for number, play in _played(entries, steps, start, revealed=True):
+def states(entries: Sequence[bytes], steps: list[list[int]], start: int, *, revealed: bool) -> Iterator[bytes]:
+    """A spectator's whole view after step `start`, and then each step's changes. If `revealed`, nothing is hidden."""
+    for number, play in _played(entries, steps, start, revealed=revealed):
         is_tick = number > start and entries[steps[number][-1]][0] == TICK
         yield play.changes(None) if is_tick else play.state(None)
 

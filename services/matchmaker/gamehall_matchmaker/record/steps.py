@@ -1,0 +1,148 @@
+"""A stored game's journal as the steps of a replay. Step 0 is the opening, and each other is an entry or a tick.
+
+What the seats did is in the journal. The states and the stand-ins' moves are not, so they need the game's rules.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Final, NamedTuple
+
+from pydantic_core import from_json, to_json
+
+from gamehall_games.catalog import game_names, is_in_family, load_game
+from gamehall_games.contract import GameFault, check_size
+from gamehall_games.game import Game, Json
+from gamehall_games.play import Play
+from gamehall_games.real_time_play import start_play
+from gamehall_matchmaker.record import playback
+from gamehall_proto import journal
+from gamehall_proto.journal import HEADER, HEADER_BYTES
+from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
+
+_TYPES: Final = {
+    journal.MOVE: "move",
+    journal.EXTEND: "extend",
+    journal.LEAVE: "leave",
+    journal.WAITED: "timeout",
+    journal.DRAW: "draw",
+}
+
+
+class Sequel(NamedTuple):
+    """What only the rules can tell of a step."""
+
+    state: bytes = b"null"
+    consequences: Mapping[str, Json] = {}
+    """More fields for the step."""
+
+
+class Steps:
+    def __init__(self, entries: Sequence[bytes], opening: Opening, ending: Ending, *, is_withheld: bool) -> None:
+        """If it `is_withheld`, the steps tell no more than a spectator could see at the time."""
+        self._entries = entries
+        self._opening = opening
+        self._ending = ending
+        self._is_withheld = is_withheld
+        self.is_real_time = any(entry[0] == journal.TICK for entry in entries[1:])
+        self._ticks = playback.by_tick(entries) if self.is_real_time else None
+
+    def __len__(self) -> int:
+        return len(self._ticks or self._entries)
+
+    @cached_property
+    def rules(self) -> type[Game]:
+        """`Game` itself, if they are not installed."""
+        try:
+            return load_game(self._opening.kind)
+        except (KeyError, GameFault):
+            return Game
+
+    def step(self, number: int) -> dict[str, Json]:
+        """As the journal has it."""
+        if not number:
+            return {"step": 0, "type": "start"}
+        if self._ticks:
+            unseen = (journal.TICK, journal.MOVE) if self._is_withheld else (journal.TICK,)
+            deeds = [self._deed(index) for index in self._ticks[number] if self._entries[index][0] not in unseen]
+            return {"step": number, "type": "tick", "deeds": deeds}
+        return {"step": number, **self._deed(number)}
+
+    def last_deed(self) -> dict[str, Json]:
+        return self._deed(len(self._entries) - 1)
+
+    def sequels(self, start: int, seat: int | None) -> Iterator[Sequel]:
+        """Of each step from `start`, with the state that a spectator or the seat saw. It may raise anything."""
+        if not self._ticks:
+            for play, prompted, consequences in islice(self._played(), start, None):
+                yield Sequel(_seen_by(seat, play, prompted), consequences)
+        elif seat is None:
+            yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=not self._is_withheld))
+        else:
+            for state in playback.seat_states(self._entries, self._ticks, start, seat):
+                yield Sequel(_as_sent(state, your_turn=False))
+
+    def consequences(self) -> Iterator[dict[str, Json]]:
+        """Those of every step's sequel, or nothing if all are empty. It may raise anything."""
+        if self._ending.earlier_forfeits and not self._ticks:
+            yield from (consequences for *_, consequences in self._played())
+
+    def final_position(self) -> Game:
+        """It may raise anything."""
+        *_, (play, _, _) = self._played()
+        return play.game
+
+    def _deed(self, index: int) -> dict[str, Json]:
+        entry = self._entries[index]
+        what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
+        step: dict[str, Json] = {"type": _TYPES[what], "seat": seat, "elapsed_ms": elapsed_ms}
+        action = entry[HEADER_BYTES:] if what == journal.MOVE else None
+        if what == journal.LEAVE:
+            reason, detail = journal.read_parting(entry[HEADER_BYTES:])
+            step |= {"reason": reason, "detail": "" if self._is_withheld else detail}
+        if what in (journal.LEAVE, journal.WAITED):
+            action = journal.refused_action(entry[HEADER_BYTES:])
+        if action is not None and not self._is_withheld:
+            read: Callable[[bytes], Json] = self.rules.unpack_action if self._opening.seats[seat].packed else from_json
+            try:
+                step["action"] = read(action)
+            except ValueError:  # A late or refused action may be anything.
+                step["action"] = Game.unpack_action(action)
+        return step
+
+    def _played(self) -> Iterator[tuple[Play, Sequence[int], dict[str, Json]]]:
+        """The game after each entry, the seats whose turn begins, and the entry's consequences."""
+        if self._opening.kind not in game_names() and not is_in_family(self._opening.kind):
+            raise GameFault(f"{self._opening.kind} is not installed")
+        play = start_play(self._opening)
+        yield play, play.game.to_act, {}
+        for entry in self._entries[1:]:
+            gone = play.gone
+            prompted = play.apply(entry) or ()
+            is_put_out = play.gone != gone and play.change and entry[0] != journal.LEAVE
+            consequences = self._why_out(play.gone[-1]) if is_put_out else {}
+            if play.stand_in_moves and not self._is_withheld:
+                moves = [{"seat": seat, "action": from_json(action)} for seat, action in play.stand_in_moves]
+                consequences["stand_in_moves"] = moves
+            yield play, prompted, consequences
+
+    def _why_out(self, seat: int) -> dict[str, Json]:
+        """The clock has put the seat out of a game that went on. An older ending does not tell of that."""
+        forfeits = (each for each in self._ending.earlier_forfeits if each.seat == seat)
+        forfeit = next(forfeits, Forfeit(reason="timeout"))
+        return {"reason": forfeit.reason, "detail": forfeit.detail}
+
+
+def _seen_by(seat: int | None, play: Play, prompted: Sequence[int]) -> bytes:
+    if seat is not None:
+        return _as_sent(play.state(seat) if play.change else None, your_turn=seat in prompted)
+    check_size("a view", state := play.state(None))
+    return state
+
+
+def _as_sent(state: bytes | None, *, your_turn: bool) -> bytes:
+    """As the JSON protocol sends it, whichever protocol the seat used. `null` where it sends none."""
+    if state is None:
+        return b"null"
+    check_size("a view", state)
+    return b'{"your_turn":%b,%b' % (to_json(your_turn), state[1:])
