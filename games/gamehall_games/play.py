@@ -11,6 +11,7 @@ from gamehall_games.catalog import is_built_in
 from gamehall_games.clocks import start_clocks
 from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.stand_ins import hashed_dice, move_for
+from gamehall_proto.endings import list_forfeits
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
 from gamehall_proto.places import places_by
@@ -110,6 +111,12 @@ class Play:
             return game.to_act
         return tuple(other for other in game.to_act if other == seat or other not in waiting)
 
+    def to_act(self) -> tuple[int, ...]:
+        """The seats whose players may act. In real time, the game's own list may have some that have forfeited."""
+        if self.game.outcome is not None:
+            return ()
+        return tuple(seat for seat in self.game.to_act if seat not in self.gone) if self.gone else self.game.to_act
+
     def view(self, seat: int) -> bytes:
         """What to tell a seat of the last change. Empty for nothing."""
         if self.packed[seat]:
@@ -119,8 +126,10 @@ class Play:
     def state(self, seat: int | None) -> bytes:
         """A JSON object with all that a seat, or a spectator, may know."""
         game, clocks = self.game, self.clocks
-        to_act = game.to_act if game.outcome is None else ()
+        to_act = self.to_act()
         state = {"view": game.view(seat), "to_act": to_act}
+        if self._earlier_forfeits:
+            state["forfeits"] = list_forfeits(self._earlier_forfeits)
         if self.options.clock_s:
             state["clocks_ms"] = [int(remaining_ms) for remaining_ms in clocks.remaining_ms]
         if self._draw_offer is not None and to_act:

@@ -4,9 +4,10 @@ from typing import Final
 
 from pydantic_core import to_json
 
-from gamehall_games.play import POSITION, Play
+from gamehall_games.play import POSITION, Play, Refused
 from gamehall_games.rules import SetUp, set_up_here
-from gamehall_proto.journal import HEADER, HEADER_BYTES, SNAPSHOT, TICK, UNNUMBERED
+from gamehall_proto.endings import list_forfeits
+from gamehall_proto.journal import HEADER, HEADER_BYTES, MOVE, SNAPSHOT, TICK, UNNUMBERED
 from gamehall_proto.journal_pb2 import Opening, Snapshot
 
 _SNAPSHOT: Final = HEADER.pack(SNAPSHOT, 0, UNNUMBERED, 0)
@@ -19,6 +20,8 @@ class RealTimePlay(Play):
         """Nobody's turn ever begins, so no clock runs."""
         if entry[0] == TICK:
             self.game.tick()
+        elif entry[0] == MOVE and entry[1] in self.gone:
+            raise Refused("not_your_turn", "you are out of the game")
         elif entry[0] != SNAPSHOT and super().apply(entry) is None:
             return None
         self.change = POSITION if entry[0] == TICK else None
@@ -31,8 +34,10 @@ class RealTimePlay(Play):
         return self.game.packed_view(seat) if self.packed[seat] else self.state(seat)
 
     def changes(self, seat: int | None) -> bytes:
-        to_act = self.game.to_act if self.game.outcome is None else ()
+        to_act = self.to_act()
         state = {"changes": self.game.changes(seat), "to_act": to_act}
+        if self._earlier_forfeits:
+            state["forfeits"] = list_forfeits(self._earlier_forfeits)
         if seat is not None and seat in to_act and (legal := self._drawn_for_house(seat)):
             state["legal"] = legal
         return to_json(state, inf_nan_mode="null")

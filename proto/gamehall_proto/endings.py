@@ -22,6 +22,11 @@ def forfeits_of(ending: Ending) -> list[Forfeit]:
     return [*ending.earlier_forfeits, Forfeit(seat=ending.forfeited, reason=ending.reason, detail=ending.detail)]
 
 
+def list_forfeits(forfeits: Sequence[Forfeit]) -> list[dict[str, int | str]]:
+    """As clients are told them: without the details, which may quote a move that is secret while the game goes on."""
+    return [{"seat": each.seat, "reason": each.reason} for each in forfeits]
+
+
 def is_halls_fault(ending: Ending) -> bool:
     """The hall lost a player, so the result must not count, even if the game went on."""
     return "hall_fault" in (ending.reason, *(each.reason for each in ending.earlier_forfeits))
