@@ -132,7 +132,7 @@ def test_a_leavers_troops_vanish_and_the_last_one_left_wins():
     game.tick()
     assert (game.to_act, game.outcome, game.field.survivors()) == ((1, 2), None, [1, 2])
     game.forfeit(2, "resigned")
-    assert (game.outcome, game.field.survivors()) == (Outcome((1,), "resigned"), [1])
+    assert (game.outcome[:2], game.field.survivors()) == (((1,), "resigned"), [1])
 
 
 @pytest.mark.parametrize(("seats", "ruined", "winners"), [(2, [0], (1,)), (2, [0, 1], ()), (1, [0], ())])
@@ -143,7 +143,7 @@ def test_a_player_with_no_troops_and_no_whole_base_is_out(seats, ruined, winners
     for slot in ruined:
         game.field.troops[slot], game.field.parts[game.field.owner == slot] = 0, 3
     game.tick()
-    assert game.outcome == Outcome(winners, "last_standing")
+    assert game.outcome[:2] == (winners, "last_standing")
     assert not np.isin(game.field.owner, ruined).any()
 
 
@@ -153,4 +153,20 @@ def test_at_the_time_limit_most_troops_win(lead, winners):
     game.field.troops[1, homes[1]] += lead
     while game.outcome is None:
         game.tick()
-    assert (game.ticks, game.outcome) == (10, Outcome(winners, "time_limit"))
+    assert (game.ticks, game.outcome) == (10, Outcome(winners, "time_limit", [10 + 1800, 10 + 1800 + lead]))
+
+
+def test_a_score_is_the_ticks_lasted_and_for_those_still_in_the_time_limit_and_their_troops():
+    game, homes = battle(5, time_limit_s=1)
+    game.field.troops[4, homes[4]] += 7
+    for tick in range(1, 11):
+        if tick in (3, 10):
+            ruined = 0 if tick == 3 else 2
+            game.field.troops[ruined], game.field.parts[game.field.owner == ruined] = 0, 3
+        if tick in (6, 8):
+            game.forfeit(1 if tick == 6 else 0, "disconnected")
+        if tick == 9:
+            snapshot, (game, _) = game.snapshot(), battle(5, time_limit_s=1)
+            game.restore(snapshot)
+        game.tick()
+    assert game.outcome == Outcome((4,), "time_limit", [2, 5, 9, 10 + 1800, 10 + 1807])

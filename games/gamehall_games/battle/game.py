@@ -37,7 +37,8 @@ class BattleOptions(TableOptions):
 class Battle(Game):
     """Bases make troops, which flow along the vectors that you set and fight whom they meet. A player with no troops
     and no whole base is out, and the last one left wins. The game ticks ten times a second, and anyone may act at any
-    time.
+    time. Your score is the number of ticks that you lasted. If you are still in at the end, it is the time limit in
+    ticks plus your troops.
 
     An action is ["mouse", X, Y] or ["key", CODE, X, Y], in pixels. Cell row * width + column has its centre at
     (24 column + 16, 28 row + 14), and 14 lower in an odd column. A click near an edge of your cell sets or clears the
@@ -73,6 +74,8 @@ class Battle(Game):
         self._last_tick = self.longest(options)
         self._inputs: list[deque[tuple[str, int, int]]] = [deque() for _ in range(seats)]
         self._leavers: list[int] = []
+        self._lasted = [0] * seats
+        """The number of ticks that each seat has come through."""
 
     @classmethod
     def longest(cls, options: BattleOptions) -> int:
@@ -108,10 +111,12 @@ class Battle(Game):
             self.field.remove(self.slots[seat])
         self._leavers.clear()
         self._keep(tuple(seat for seat in self.to_act if self.slots[seat] in survivors), "last_standing")
+        for seat in self.to_act:
+            self._lasted[seat] = self.ticks
         if self.outcome is None and self.ticks >= self._last_tick:
-            totals = {seat: self.field.troops[self.slots[seat]].sum() for seat in self.to_act}
-            leaders = tuple(seat for seat, total in totals.items() if total == max(totals.values()))
-            self.outcome = Outcome(leaders if len(leaders) == 1 else (), "time_limit")
+            scores = self._scores()
+            leaders = tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+            self.outcome = Outcome(leaders if len(leaders) == 1 else (), "time_limit", scores)
         self._look()
 
     def forfeit(self, seat: int, reason: str) -> None:
@@ -149,14 +154,13 @@ class Battle(Game):
 
     def snapshot(self) -> bytes:
         """A line of JSON, the field, and the pictures. The arrays are little-endian, as on every supported machine."""
-        head = to_json(
-            [self.ticks, self.to_act, self._leavers, [list(inputs) for inputs in self._inputs], self.outcome]
-        )
+        inputs = [list(queued) for queued in self._inputs]
+        head = to_json([self.ticks, self.to_act, self._leavers, self._lasted, inputs, self.outcome])
         return zlib.compress(b"".join([head, b"\n", self.field.state.data, self._sight.pictures.data]), 1)
 
     def restore(self, snapshot: bytes) -> None:
         head, _, arrays = zlib.decompress(snapshot).partition(b"\n")
-        self.ticks, to_act, self._leavers, inputs, outcome = from_json(head)
+        self.ticks, to_act, self._leavers, self._lasted, inputs, outcome = from_json(head)
         self.to_act, self._inputs = tuple(to_act), [deque(map(tuple, queued)) for queued in inputs]
         self.outcome = outcome and Outcome(tuple(outcome[0]), *outcome[1:])
         size = self.field.state.nbytes
@@ -173,4 +177,11 @@ class Battle(Game):
         """Go on with these seats, or end the game for this reason. One who plays alone plays until it is out."""
         self.to_act = seats
         if len(seats) < min(2, self.seats):
-            self.outcome = Outcome(seats, reason)
+            self.outcome = Outcome(seats, reason, self._scores())
+
+    def _scores(self) -> list[int]:
+        """Whoever is still in counts as having lasted to the time limit, so that a quick win is not marked down."""
+        return [
+            self._last_tick + int(self.field.troops[slot].sum()) if seat in self.to_act else self._lasted[seat]
+            for seat, slot in enumerate(self.slots)
+        ]
