@@ -129,7 +129,7 @@ class HostedGame:
         """Judge an action, and publish it if it is accepted."""
         if self.ending:
             return
-        play = self.play
+        play, gone = self.play, self.play.gone
         try:
             prompted = play.apply(entry)
             if prompted is None:
@@ -146,7 +146,7 @@ class HostedGame:
                 self._arm(prompted)
             elif play.game.outcome is not None:
                 self.end(play.ending())
-            if play.gone and entry[0] in (LEAVE, WAITED):
+            if play.gone != gone:
                 self.end_if_abandoned()
         except Refused as refusal:
             _, seat, number, _ = HEADER.unpack_from(entry)
@@ -239,7 +239,7 @@ class HostedGame:
         left = [index for index in range(len(seats)) if index not in play.gone]
         is_abandoned = {seat.house for seat in seats} == {True, False} and all(seats[i].house for i in left)
         if is_abandoned and not (self.ending or opening.tournament):
-            winners = play.game.to_act if play.game.tick_ms else tuple(left)
+            winners = play.to_act() if play.game.tick_ms else tuple(left)
             self.end(play.ending_with(Outcome(winners, "abandoned"), detail="only house players remained"))
 
     def ask_the_time(self) -> None:

@@ -18,7 +18,7 @@ from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.sessions.session import Login
-from gamehall_proto.endings import describe, result_for
+from gamehall_proto.endings import describe, forfeits_of, list_forfeits, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import split_token
 from gamehall_proto.places import places_of, scores_of
@@ -131,6 +131,7 @@ class JsonSession(LobbySession):
                     winners=ending.winners[:],
                     scores=scores_of(ending),
                     places=None if ending.void else places_of(ending, len(info.players)),
+                    forfeits=list_forfeits(forfeits_of(ending)),
                     void=ending.void,
                     reason=ending.reason,
                     message=describe(ending, info.players),

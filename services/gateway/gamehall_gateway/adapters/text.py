@@ -16,6 +16,8 @@ from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Start
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped
+from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.protocols import PROTOCOLS
 
 MAX_LINE_BYTES: Final = 4096
@@ -69,8 +71,8 @@ class TextSession(LobbySession):
             case Ended(info, ending, seat):
                 result = [] if seat is None else [("Result", result_for(ending, seat))]
                 winner = " ".join(info.players[index] for index in ending.winners)
-                reason = describe(ending, info.players)
-                return _message("EVENT end", [("Game", info.game), *result, ("Winner", winner), ("Reason", reason)])
+                headers = [("Game", info.game), *result, ("Winner", winner), ("Reason", describe(ending, info.players))]
+                return _message("EVENT end", [*headers, *_places(ending, info.players)])
             case Remark(game, author, text):
                 return _message("EVENT comment", [("Game", game), ("From", author), ("Text", text)])
             case Ranked(tournament, status, rank):
@@ -117,6 +119,17 @@ def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
         yield "Clocks", " ".join(f"{left_ms / 1000:.1f}" for left_ms in state["clocks_ms"])
     if "draw_offer" in state:
         yield "Draw-Offer", players[state["draw_offer"]]
+    for forfeit in state.get("forfeits", ()):
+        yield "Forfeit", f"{players[forfeit['seat']]} {forfeit['reason']}"
+
+
+def _places(ending: Ending, players: list[str]) -> Iterator[tuple[str, object]]:
+    """The best first. In a game for two without scores, they would say no more than the winner does."""
+    scores = scores_of(ending)
+    if not ending.void and (scores or len(players) > 2):
+        places = places_of(ending, len(players))
+        for seat in sorted(range(len(players)), key=places.__getitem__):
+            yield "Place", f"{places[seat]} {players[seat]}" + (f" {scores[seat]}" if scores else "")
 
 
 def _message(first_line: str, headers: Headers) -> bytes:

@@ -12,8 +12,9 @@ from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Ranked, Started, State, Wait
 from gamehall_gateway.sessions.seat import Seat
 from gamehall_proto.bus_pb2 import Offer
+from gamehall_proto.endings import forfeits_of
 from gamehall_proto.errors import HallError, needs_real_time
-from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.journal_pb2 import Ending, Forfeit
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
 from gamehall_proto.option_limits import OptionLimits, encode_limits, objection
@@ -119,6 +120,13 @@ class LobbySession(Conversation):
             self.paused = False
             self.become_available()
 
+    def leave_forfeited_game(self) -> None:
+        """A player who is out of a game need not wait for its end. It then hears no more of it."""
+        if self.seat and self.seat.gone:
+            self.seat.vacate()
+            self.info, self.partner, self.place, self.paused = None, "", (0, 0), self.pauses
+            self.become_available()
+
     def become_available(self) -> None:
         if self.paused:
             return
@@ -179,6 +187,8 @@ class LobbySession(Conversation):
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info
         position = len(self.seat.journal.entries)
+        if len(self.info.players) > 2 and not self.seat.gone:
+            self._look_for_forfeit(self.seat, view)
         if prompt:
             self.turn_began = position
         if spent_ms := self.seat.spent_ms():
@@ -199,7 +209,7 @@ class LobbySession(Conversation):
             return
         self.refused("no_game", "the game is over")
         if self.notes:
-            self.notes.note_forfeit(seat, ending)
+            self.notes.note_forfeit(seat, forfeits_of(ending))
         info, self.info = self.info or seat.journal.info(), None
         if request := self.pending("resume"):
             self._resumed(request, info, seat)
@@ -261,6 +271,15 @@ class LobbySession(Conversation):
             self.host.keep_seat(seat)
         if self.seat:
             seat.leave(reason, detail)
+
+    def _look_for_forfeit(self, seat: Seat, view: bytes) -> None:
+        """Learn from the referee's state that the player is out. The search spares most states the parsing."""
+        if b'{"seat":%d,"reason":' % seat.index in view:
+            forfeits = [Forfeit(**each) for each in from_json(view).get("forfeits", ())]
+            if any(each.seat == seat.index for each in forfeits):
+                seat.gone, seat.owes_move = True, False
+                if self.notes:
+                    self.notes.note_forfeit(seat, forfeits)
 
     def _turns_down(self, seat: Seat) -> bool:
         """Leave a seat that a login has brought, if the player is out of that game or cannot take its options."""

@@ -94,7 +94,7 @@ class Seat:
         self.fresh = False
         """It was resumed here, and the referee has yet to say where it stands."""
         self.gone = False
-        """It had already forfeited when it was resumed."""
+        """It has forfeited, and the others play on. A seat on a game's own protocol never learns that."""
         self.session = session
         """`None` while the player is away, and once it has left."""
         self.unanswered: tuple[bytes, ...] = ()

@@ -14,6 +14,8 @@ Word = Annotated[str, Field(max_length=200)]
 
 
 def check_free(session: LobbySession) -> None:
+    """A player who has forfeited becomes free by asking for something else."""
+    session.leave_forfeited_game()
     if session.seat:
         raise HallError("busy", "you are in a game")
 

@@ -21,6 +21,8 @@ def move(
     seat, encoded = _seat_of(session), to_json(action)
     if game is not None and game != seat.journal.game:
         raise HallError("stale_position", f"you are now in game {seat.journal.game}")
+    if seat.gone:
+        raise HallError("not_your_turn", "you are out of the game")
     if seat.owes_move and not session.in_real_time():
         seat.refused_move = encoded  # Until it has passed the checks below.
     if len(encoded) > MAX_ACTION_BYTES:
