@@ -9,6 +9,7 @@ import click
 from gamehall.options.flags import game_options
 from gamehall.options.hall import Hall, host_option, port_option, takes_hall
 from gamehall_clients import Bot, Client, ClientError, Result
+from gamehall_proto.escapes import escaped
 from gamehall_proto.names import split_token
 
 _OPTIONS: Final = (
@@ -46,4 +47,9 @@ async def join(
 def print_result(result: Result) -> None:
     table = result.table
     others = ", ".join(name for seat, name in enumerate(table.players) if seat != table.seat)
-    click.echo(f"game {table.game} against {others}: {result.result} ({result.message})")
+    parts = [f"game {table.game} against {others}: {result.result} ({result.message})"]
+    if result.place and len(table.players) > 2:
+        parts.append(f"place {result.place} of {len(table.players)}")
+    if result.score is not None:
+        parts.append(f"score {result.score}")
+    click.echo(escaped(", ".join(parts)))

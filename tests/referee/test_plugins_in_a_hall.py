@@ -1,11 +1,14 @@
 """Installed plug-ins in a real hall."""
 
+import asyncio
 from contextlib import ExitStack
 
 import pytest
 
+import gamehall_clients
 from tests.gateway.web.visitors import fetch, run_async, visit
 from tests.support.halls import Client, gamehall, wait_until
+from tests.support.stdio_programs import FIRST_LEGAL, Watched, python, shell
 from tests.system.failover.nodes import hand_overs, joining
 
 
@@ -50,11 +53,33 @@ def test_three_play_the_example_before_a_spectator_and_outlive_their_referee(hal
     assert sorted(end["result"] for end in ends[:3]) == ["loss", "loss", "win"]
 
 
-def test_the_seat_that_does_not_bid_loses_on_time(seekers):
+def test_the_seat_that_does_not_bid_loses_on_time_and_the_others_play_on(seekers):
     *prompt, idle = seekers("sealed_bids", 3, clock_s=2)
+    seat = idle.next("start")["seat"]
     bid(prompt, 1)
+    bid(prompt, 2)
     end = idle.next("end")
-    assert (end["result"], end["reason"]) == ("loss", "timeout")
+    assert (end["result"], end["reason"], end["places"][seat]) == ("loss", "most_points", 3)
+    assert end["forfeits"] == [{"seat": seat, "reason": "timeout"}]
+
+
+def test_a_program_that_crashes_at_a_table_is_blamed_and_placed_last_and_the_others_finish(hall):
+    async def play(words):
+        results = []
+        async with Watched(words) as bridge:
+            port = hall.port("json_lines")
+            await gamehall_clients.Client(bridge.bot, "sealed_bids", port=port, on_end=results.append).run(1)
+        return *results, *bridge.reports
+
+    async def table():
+        return await asyncio.gather(*map(play, [shell("read line; kill -SEGV $$"), *[python(FIRST_LEGAL)] * 2]))
+
+    (result, report), *others = asyncio.run(table())
+    assert (result.result, result.reason, result.forfeit, result.place) == ("loss", "most_points", "protocol_error", 3)
+    assert report.fault.startswith("crashed (Segmentation fault) before it answered turn 1")
+    assert report.fault in result.message
+    assert [(its.forfeit, its.scores, report.fault) for its, report in others] == [("", result.scores, "")] * 2
+    assert sum(result.scores) == 3
 
 
 @pytest.mark.parametrize(
@@ -67,6 +92,13 @@ def test_the_seat_that_does_not_bid_loses_on_time(seekers):
         ("nobody to act", "to_act is empty"),
         ("stranger to act", "to_act must list distinct seats"),
         ("stranger wins", "winners must list distinct seats"),
+        ("score NaN", "a score must be a finite number, and that of seat 0 is nan"),
+        ("score infinity", "a score must be a finite number, and that of seat 0 is -inf"),
+        ("score a huge int", "that of seat 0 is too large for a float"),
+        ("score a string", "a score must be an int or a float, and seat 0 has '7'"),
+        ("score too few", "a number for each of the 1 seats"),
+        ("score too many", "a number for each of the 1 seats"),
+        ("rank a string", "a score must be an int or a float, and seat 0 has '7'"),
         ("huge view", "view is larger than"),
         ("odd view", "view is not JSON"),
     ],

@@ -1,6 +1,7 @@
 """A plug-in whose code fails in whichever way a player asks."""
 
 import itertools
+import math
 import os
 import sys
 import time
@@ -21,6 +22,10 @@ def announced_loop(game):
     sum(itertools.count())
 
 
+def scoring(*scores):
+    return lambda game: setattr(game, "outcome", Outcome((), "points", scores))
+
+
 FAULTS = {
     "raise": lambda game: 1 / 0,
     "loop": stubborn_loop,
@@ -31,6 +36,13 @@ FAULTS = {
     "nobody to act": lambda game: setattr(game, "to_act", ()),
     "stranger to act": lambda game: setattr(game, "to_act", (7,)),
     "stranger wins": lambda game: setattr(game, "outcome", Outcome((-1,), "luck")),
+    "score NaN": scoring(math.nan),
+    "score infinity": scoring(-math.inf),
+    "score a huge int": scoring(10**5000),
+    "score a string": scoring("7"),
+    "score too few": scoring(),
+    "score too many": scoring(1, 2),
+    "rank a string": lambda game: setattr(game, "outcome", Outcome.by_score(["7"], "points")),
     "huge view": lambda game: setattr(game, "shown", "x" * 300_000),
     "odd view": lambda game: setattr(game, "shown", object()),
 }

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, Self
 
 from gamehall_clients.sdk.threads import in_thread
@@ -26,6 +26,10 @@ class Table:
     def from_event(cls, start: Mapping[str, Any]) -> Self:
         untimed = start.get("untimed", False)
         return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"], untimed=untimed)
+
+    def forfeit_in(self, event: Mapping[str, Any]) -> str:
+        """The reason for which this seat has forfeited, if a `state` or `end` event says that it has."""
+        return next((each["reason"] for each in event.get("forfeits", ()) if each["seat"] == self.seat), "")
 
     def turn(self, state: Mapping[str, Any]) -> "Turn":
         """The turn that a `state` event puts to this seat."""
@@ -69,6 +73,33 @@ class Result:
     reason: str
     message: str
     """The reason, for people."""
+    _: KW_ONLY
+    scores: list[float] | None = None
+    """By seat, in a game that gives any. Higher is better."""
+    places: list[int] | None = None
+    """By seat, from 1, unless the result is `void` or `unknown`. Seats that are level share the better place."""
+    forfeit: str = ""
+    """If the bot itself has forfeited, the reason, such as `timeout`."""
+
+    @classmethod
+    def from_event(cls, table: Table, end: Mapping[str, Any]) -> Self:
+        return cls(
+            table,
+            end["result"],
+            end["reason"],
+            end["message"],
+            scores=end.get("scores"),
+            places=end.get("places"),
+            forfeit=table.forfeit_in(end),
+        )
+
+    @property
+    def score(self) -> float | None:
+        return self.scores[self.table.seat] if self.scores else None
+
+    @property
+    def place(self) -> int | None:
+        return self.places[self.table.seat] if self.places else None
 
 
 class Resign(Exception):

@@ -225,7 +225,7 @@ class Client:
     async def _finish(self, end: Message) -> None:
         seat = self._seat
         assert seat
-        seat.result = Result(seat.table, end["result"], end["reason"], end["message"])
+        seat.result = Result.from_event(seat.table, end)
         await self._leave_seat()
         self._played += 1
         self.on_end(seat.result)

@@ -1,6 +1,7 @@
 """A bot's part in one game. It outlives connections, so a bot neither restarts nor thinks twice after a resume."""
 
 import asyncio
+import logging
 import math
 import time
 from contextlib import nullcontext, suppress
@@ -18,9 +19,11 @@ _MAX_PACE_SHARE: Final = 0.2
 _OVERTAKEN: Final = {"stale_position", "not_your_turn", "no_game", "unavailable"}
 """Refusals that are no fault of the bot's."""
 
+log = logging.getLogger(__name__)
+
 
 class GameOver(asyncio.CancelledError):
-    """What interrupts a bot when its game has ended."""
+    """What interrupts a bot when its game has ended, or goes on without it."""
 
     def __init__(self, result: Result) -> None:
         super().__init__()
@@ -41,7 +44,7 @@ class Seat:
         self.fault: ClientError | None = None
         """Why the bot could not go on, unless it chose to resign."""
         self.result: Result | None = None
-        """Set before `close`, if the game has ended."""
+        """Set before `close`, if the game has ended. Until then, a bot that has forfeited has a provisional one."""
         self._pace_ms: int = start.get("pace_ms", 0)
         self._feed = Feed(self.table.kind)
         self._prompt: Message = {}
@@ -51,6 +54,11 @@ class Seat:
 
     def hear(self, state: Message) -> None:
         """Take a `state` event. The bot is prompted by its turn, or by a tick of a game that it is still in."""
+        if self._over:
+            return
+        if reason := self.table.forfeit_in(state):
+            self._drop_out(reason)
+            return
         self._feed.add(state)
         if state["your_turn"] or ("changes" in state and self.table.seat in state["to_act"]):
             self._prompt = state
@@ -58,10 +66,21 @@ class Seat:
 
     async def close(self) -> None:
         """Interrupt the bot, and wait for it to clean up."""
-        self._over = True
-        # Not at once, so that a bot sits down even at a game whose end arrives with its start.
-        asyncio.get_running_loop().call_soon(self._task.cancel)
+        self._interrupt()
         await asyncio.wait([self._task])
+
+    def _drop_out(self, reason: str) -> None:
+        """The others play on. The bot stops now, so that it takes no more of their CPU time."""
+        message = reason.replace("_", " ")
+        log.info("out of game %d (%s); waiting for its end", self.table.game, self.fault or message)
+        self.result = Result(self.table, "loss", reason, message, forfeit=reason)
+        self._interrupt()
+
+    def _interrupt(self) -> None:
+        if not self._over:
+            self._over = True
+            # Not at once, so that a bot sits down even at a game whose end arrives with its start.
+            asyncio.get_running_loop().call_soon(self._task.cancel)
 
     async def _sit(self, bot: Bot) -> None:
         reason, is_forfeit = "", False

@@ -7,8 +7,12 @@ from click import style
 from gamehall_clients.terminal.boards import HINTS, draw
 from gamehall_clients.terminal.commands import COMMANDS
 from gamehall_clients.terminal.messages import Message
+from gamehall_proto.endings import describe_forfeit
+from gamehall_proto.journal_pb2 import Forfeit
 
 _RESULTS = {"win": "You win. Well played!", "loss": "You lose.", "draw": "A draw.", "void": "No result."}
+_OUT = "You are out. Wait for the result, or start another game."
+_NOT_LISTED = ("Game", "Board", "Turn", "Forfeit")
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,16 @@ class Activity:
         self.playing: Game | None = None
         self.observing: Game | None = None
         self.my_turn = False
+        self.is_out = False
+        """The user has forfeited a game that goes on."""
         self.expects_game = False
         """A game may yet start without the user's asking: by a challenge, or by automatic pairing."""
 
     def response(self, word: str, argument: str, message: Message) -> str:
         if word == "play":
             self.expects_game = message.ok or self.automatic
+            if self.is_out:
+                self.playing, self.is_out = None, False
         if not message.ok:
             return ""
         if COMMANDS[word].needs_turn or word == "resign":
@@ -75,12 +83,18 @@ class Activity:
     def _state(self, message: Message) -> str:
         games = (game for game in (self.playing, self.observing) if game and game.id == message["Game"])
         game = next(games, Game(message["Game"], ""))
+        if game is self.playing and self.is_out:
+            return ""
         to_move = message["Turn"].split()
         lines = ["", draw(game.kind, message["Board"], game.seat), ""]
-        lines += [f"{key}: {value}" for key, value in message.headers if key not in ("Game", "Board", "Turn")]
+        lines += [f"{key}: {value}" for key, value in message.headers if key not in _NOT_LISTED]
+        forfeits = {name: reason for name, _, reason in (each.partition(" ") for each in message.all("Forfeit"))}
+        lines += [f"Out: {describe_forfeit(Forfeit(reason=reason), name)}." for name, reason in forfeits.items()]
         if game is self.playing:
-            self.my_turn = self.name in to_move
-        if game is self.playing and self.my_turn:
+            self.my_turn, self.is_out = self.name in to_move, self.name in forfeits
+        if game is self.playing and self.is_out:
+            lines.append(style(_OUT, bold=True))
+        elif game is self.playing and self.my_turn:
             lines.append(style("Your turn.", bold=True))
         elif to_move:
             lines.append(f"Game {game.id}: {', '.join(to_move)} to move.")
@@ -88,12 +102,19 @@ class Activity:
 
     def _end(self, message: Message) -> str:
         if result := message["Result"]:
-            self.playing, self.my_turn, self.expects_game = None, False, self.automatic
+            self.playing, self.my_turn, self.is_out, self.expects_game = None, False, False, self.automatic
             verdict = _RESULTS.get(result, result)
         else:
             self.observing = None
             verdict = f"Won by {message['Winner']}." if message["Winner"] else "Nobody wins."
-        return f"Game {message['Game']} is over: {message['Reason']}. {style(verdict, bold=True)}"
+        summary = f"Game {message['Game']} is over: {message['Reason']}. {style(verdict, bold=True)}"
+        return "\n".join([summary, *map(_placing, message.all("Place"))])
+
+
+def _placing(header: str) -> str:
+    place, _, rest = header.partition(" ")
+    name, _, score = rest.partition(" ")
+    return f"  {place}. {name}, score {score}" if score else f"  {place}. {name}"
 
 
 def _fields(listing: str) -> tuple[str, str, list[str]]:

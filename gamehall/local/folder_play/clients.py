@@ -10,13 +10,15 @@ from typing import Any, Final
 import click
 
 from gamehall.local.folder_play.terminal import print_report, terminal_log
-from gamehall_clients import ClientError
+from gamehall.options.joining import print_result
+from gamehall_clients import ClientError, Result, Table
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import Exit, Run
 from gamehall_clients.programs.program import Program
 from gamehall_clients.relay import Relay
 from gamehall_clients.sdk.api import Api
-from gamehall_proto.escapes import escaped
+from gamehall_proto.endings import result_for
+from gamehall_proto.journal_pb2 import Ending
 
 _POLL_S: Final = 0.1
 _RECORD_DELAY_S: Final = 3
@@ -57,7 +59,8 @@ async def practise_client(program: Program, launcher: Launcher, relay: Relay, ap
                         click.echo(_MUST_ASK, err=True)
                 for game in (await _new_games(api, seen))[: games - len(seen)]:
                     seen.append(game["game"])
-                    failures += _print_result(game, program.name)
+                    print_result(result := _result_of(game, program.name))
+                    failures += result.forfeit in _FAILURES
                     print_report(run.take_usage().report(program.name))
             if len(seen) < games:
                 _check(ended.result())
@@ -82,13 +85,11 @@ async def _new_games(api: Api, seen: list[int]) -> list[Any]:
     return [game for game in reversed(answer["games"]) if game["game"] not in seen]
 
 
-def _print_result(game: Any, name: str) -> bool:
-    """True if the program failed."""
-    has_won = name in (game["players"][seat] for seat in game["winners"])
-    result = "win" if has_won else "loss" if game["winners"] else "draw"
-    others = ", ".join(player for player in game["players"] if player != name)
-    click.echo(escaped(f"game {game['game']} against {others}: {result} ({game['message']})"))
-    return result == "loss" and game["reason"] in _FAILURES
+def _result_of(game: Any, name: str) -> Result:
+    """What a stored game's `end` event told that player."""
+    table = Table(game["game"], game["kind"], game["players"].index(name), game["players"], {})
+    ending = Ending(winners=game["winners"], places=game["places"], void=game["places"] is None)
+    return Result.from_event(table, {**game, "result": result_for(ending, table.seat)})
 
 
 def _check(ending: Exit) -> None:

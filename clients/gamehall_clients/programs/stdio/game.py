@@ -163,5 +163,5 @@ class Game:
             return f"when the game ended, {silent_s:.0f} s later" if has_stopped else ""
         if (time_ms := self._turn.time_ms) is None:
             return ""
-        has_lost_on_time = result and (result.result, result.reason) == ("loss", "timeout")
+        has_lost_on_time = result and result.forfeit == "timeout"
         return f"when its {time_ms:,} ms had run out" if has_lost_on_time or 1000 * silent_s > time_ms else ""

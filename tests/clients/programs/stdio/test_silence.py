@@ -11,7 +11,7 @@ from gamehall_clients.programs.launchers.run import Exit
 from gamehall_clients.programs.stdio import game
 from gamehall_clients.programs.stdio.activity import Doing
 from gamehall_clients.sdk.bots import Forfeit, Table
-from gamehall_clients.sdk.seat import GameOver
+from gamehall_clients.sdk.seat import GameOver, Seat
 from tests.support.halls import PATIENCE_S
 from tests.support.stdio_programs import Watched, python, shell, until
 
@@ -48,7 +48,7 @@ def ended_when(words, condition, reason="timeout", turn=TURN, **settings):
                     await until(lambda: condition(bridge))
                     assert not deciding.done()
                     deciding.cancel()
-                    raise GameOver(Result(TABLE, "loss", reason, ""))
+                    raise GameOver(Result(TABLE, "loss", reason, "", forfeit=reason if reason == "timeout" else ""))
             return bridge.reports
 
     [report] = asyncio.run(play())
@@ -151,3 +151,24 @@ def test_a_broken_limit_forfeits_during_the_opponents_turn(monkeypatch):
 
     [report] = asyncio.run(play())
     assert (report.broken_limit, report.fault) == ("used more than 1 MB of memory", "")
+
+
+def test_a_program_whose_time_runs_out_at_a_table_is_ended_and_blamed_while_the_others_play_on():
+    start = {"game": 1, "kind": "cards", "seat": 0, "players": ["ann", "bob", "cy"], "options": {}, "token": ""}
+    state = {"view": None, "your_turn": True, "position": 1, "time_ms": 10**9}
+
+    async def play():
+        async with Watched(shell("read line; exec sleep 60")) as bridge:
+            await bridge.get_ready()
+            seat = Seat(bridge.bot, start, connection=None)
+            seat.hear(state | {"forfeits": [{"seat": 1, "reason": "timeout"}]})
+            await until(lambda: b"turn 1" in bridge.logged)
+            assert not bridge.reports
+            seat.hear(state | {"your_turn": False, "forfeits": [{"seat": 0, "reason": "timeout"}]})
+            await until(lambda: bridge.reports)
+            assert bridge.process is None
+            await seat.close()
+            return bridge.reports
+
+    [report] = asyncio.run(play())
+    assert report.fault.startswith("hung") and "had run out" in report.fault
