@@ -95,6 +95,20 @@ def test_a_game_ends_when_only_house_players_remain():
     ] * 2
 
 
+def test_it_also_ends_when_the_last_of_the_others_moves_too_late(installed):
+    world = World.hall()
+    for _ in range(2):
+        house_player(world, "sealed_bids", "house")
+    eve = JsonClient.login(world, "eve")
+    eve.do("play", opponent="house", options={"move_timeout_s": 10})
+    [state] = eve.events("state")
+    [journal] = world.with_role("gateway")[0].node.journals.by_game.values()
+    journal.seats[0].prompted_at -= 11  # So the move arrives before the referee has asked about the time.
+    eve.do("move", action=state["legal"][0], position=state["position"])
+    [end] = eve.events("end")
+    assert (end["reason"], end["result"], end["places"]) == ("abandoned", "loss", [3, 1, 1])
+
+
 @pytest.mark.parametrize("public", [{"host": "0.0.0.0"}, {"web": {"origins": ["https://hall.example"]}}])
 def test_where_other_machines_can_connect_unregistered_entrants_must_be_allowed(public):
     world = World.hall(**public)

@@ -158,11 +158,11 @@ def test_a_program_whose_time_runs_out_at_a_table_is_ended_and_blamed_while_the_
     state = {"view": None, "your_turn": True, "position": 1, "time_ms": 10**9}
 
     async def play():
-        async with Watched(shell("read line; exec sleep 60")) as bridge:
+        async with Watched(shell("read line; echo asked >&2; exec sleep 60")) as bridge:
             await bridge.get_ready()
             seat = Seat(bridge.bot, start, connection=None)
             seat.hear(state | {"forfeits": [{"seat": 1, "reason": "timeout"}]})
-            await until(lambda: b"turn 1" in bridge.logged)
+            await until(lambda: b"asked" in bridge.logged)
             assert not bridge.reports
             seat.hear(state | {"your_turn": False, "forfeits": [{"seat": 0, "reason": "timeout"}]})
             await until(lambda: bridge.reports)
