@@ -5,6 +5,7 @@ that seed in the next round. A seed that nobody can have is a seat for a house p
 """
 
 from functools import cache
+from itertools import product
 from typing import TypeAlias
 
 Draw: TypeAlias = tuple[tuple[int, ...], ...]
@@ -28,27 +29,25 @@ def bracket(seats: int, tables: int) -> tuple[Draw, ...]:
 
 def _draw(seats: int, tables: int, came_from: dict[int, int]) -> Draw:
     """The best seeds head the tables. Each further pot gives every table one more: its worst to the first table."""
-    drawn = [[seed] for seed in range(tables)]
-    for first in range(tables, tables * seats, tables):
-        pot = list(reversed(range(first, first + tables)))
-        _keep_apart(pot, drawn, came_from)
-        for table, seed in zip(drawn, pot, strict=True):
-            table.append(seed)
+    drawn = [[board, *((pot + 1) * tables - 1 - board for pot in range(1, seats))] for board in range(tables)]
+    while swap := _parting_swap(drawn, came_from):
+        one, other, pot = swap
+        one[pot], other[pot] = other[pot], one[pot]
     return tuple(map(tuple, drawn))
 
 
-def _keep_apart(pot: list[int], drawn: list[list[int]], came_from: dict[int, int]) -> None:
-    """A seed that would join somebody from its last table swaps with the nearest in its pot for which that helps."""
+def _parting_swap(drawn: list[list[int]], came_from: dict[int, int]) -> tuple[list[int], list[int], int] | None:
+    """Two tables, as near as possible, and a pot whose seeds they can swap so that fewer meet again at once."""
 
-    def reunions(board: int, seed: int) -> int:
-        return sum(came_from.get(other) == came_from[seed] for other in drawn[board]) if seed in came_from else 0
+    def reunions(table: list[int], pot: int, seed: int) -> int:
+        """How many from its last table the seed would find, in that pot's seat."""
+        others = table[:pot] + table[pot + 1 :]
+        return sum(came_from.get(other) == came_from[seed] for other in others) if seed in came_from else 0
 
-    for one in range(len(pot)):
-        if not reunions(one, pot[one]):
-            continue
-        for _, other in sorted((abs(other - one), other) for other in range(len(pot))):
-            if reunions(one, pot[other]) + reunions(other, pot[one]) < sum(
-                reunions(at, pot[at]) for at in (one, other)
-            ):
-                pot[one], pot[other] = pot[other], pot[one]
-                break
+    for pot, (board, one) in product(reversed(range(1, len(drawn[0]))), enumerate(drawn)):
+        if now := reunions(one, pot, one[pot]):
+            for _, other in sorted((abs(each - board), table) for each, table in enumerate(drawn) if each != board):
+                after = reunions(one, pot, other[pot]) + reunions(other, pot, one[pot])
+                if after < now + reunions(other, pot, other[pot]):
+                    return one, other, pot
+    return None
