@@ -77,7 +77,8 @@ class TableCup(Format):
 
     def own_tie_breaks(self) -> dict[TieBreak, list[float]]:
         """The seats, less the number of entrants who did better at that table. It is 0 for one who was not there."""
-        head, last_table = self.state.head, {}
+        head = self.state.head
+        last_table: dict[int, float] = {}
         for match in self._standing_tables():
             merits = merits_at(head, match)
             last_table |= dict.fromkeys(match.sides, 0)

@@ -1,4 +1,4 @@
-"""A Swiss at tables: those nearest in points meet. `swiss_costs.py` has the aims of a round, in order."""
+"""A Swiss at tables: those nearest in points meet. `swiss_round.py` has the aims of a round, in order."""
 
 from itertools import islice
 from typing import Final
@@ -35,16 +35,10 @@ class TableSwiss(Format):
             # The top seeds are kept apart, and the house players sit at the last tables.
             slots, tables = field + fillers, len(field + fillers) // head.spec.seats
             return [tuple(slots[board::tables]) for board in range(tables)]
-        return self._pair_by_results(field, fillers)
+        # It brings NumPy with it, which a gateway that only lists the formats need not load.
+        from gamehall_competitions.formats.tables.swiss_round import seat_by_results
+
+        return seat_by_results(self.state, field, fillers)
 
     def why_closed(self) -> str:
         return "the last round is already paired" if self.state.head.round == self.state.head.rounds else ""
-
-    def _pair_by_results(self, field: list[int], fillers: list[int]) -> list[Slots]:
-        # These bring NumPy with them, which a gateway that only lists the formats need not load.
-        from gamehall_competitions.formats.tables.cheapest_tables import cheapest_tables
-        from gamehall_competitions.formats.tables.swiss_costs import REPEAT, order_and_costs
-
-        order, costs = order_and_costs(self.state, field, fillers)
-        tables = cheapest_tables(costs, self.state.head.spec.seats, len(fillers), REPEAT)
-        return [tuple(order[place] for place in table) for table in tables]
