@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Final
 
 from gamehall_clients.terminal.boards import RENDERERS
+from gamehall_proto.escapes import fully_escaped
 
 _ACTS: Final = {
     "move": "moves",
@@ -53,4 +54,7 @@ def _describe_act(game: Any, step: Any) -> Iterator[str]:
 
 
 def position(kind: str, view: Any) -> str:
-    return RENDERERS[kind](view["board"], "") if kind in RENDERERS else f"       {json.dumps(view)}"
+    if kind in RENDERERS:
+        return RENDERERS[kind](view["board"], "")
+    lines = map(fully_escaped, view.splitlines()) if isinstance(view, str) else [json.dumps(view)]
+    return "\n".join(f"       {line}" for line in lines)

@@ -62,6 +62,8 @@ def _position(game: RecordedGame, recorded: RecordedTurn) -> Iterator[str]:
     if kind in RENDERERS:
         lines = RENDERERS[kind](escaped(view["board"]), seats[game.table.seat])
         yield from lines.splitlines()
+    elif isinstance(view, str):
+        yield from (f"  {escaped(line)}" for line in shortened(view, _MAX_QUOTED_CHARACTERS).splitlines())
     elif not game.tick_ms:
         yield f"  {_quoted(view)}"
 

@@ -276,3 +276,10 @@ def test_seat_with_a_stand_in_has_no_turn_after_its_forfeit(with_stand_ins):
     late, resigned = (recorded(with_stand_ins[0], seat) for seat in (0, 2))
     assert [(each.outcome, each.loss) for each in late.turns()] == [("late", Loss("timeout"))]
     assert (list(resigned.turns()), resigned.loss_between_turns) == ([], Loss("resigned"))
+
+
+def test_view_that_is_text_is_shown_line_by_line(installed, monkeypatch):
+    monkeypatch.setattr(catalog.load_game(NUMBERS), "view", lambda game, seat: "x.\n.o\x1b")
+    journal = Journal(NUMBERS, seats=6)
+    journal.add(LEAVE, 0, parting("resigned", ""))
+    assert "\n  x.\n  .o\\x1b\n" in rerun(recorded(journal.result()), playing(1))[1]
