@@ -4,6 +4,14 @@ const TITLES = new Map([["tictactoe", "Tic-tac-toe"]]);
 const UNITS_S = [["year", 31536000], ["month", 2592000], ["day", 86400], ["hour", 3600], ["minute", 60]];
 const relative = new Intl.RelativeTimeFormat("en");
 const grouped = new Intl.NumberFormat("en");
+const rounded = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  maximumSignificantDigits: 3,
+  roundingPriority: "morePrecision",
+  signDisplay: "negative",
+});
+const ORDINALS = ["1st", "2nd", "3rd"];
+const FAMILIES = new Map([["openspiel", "OpenSpiel"]]);
 
 /** A chess clock's face: "1:02:03", "4:05", and tenths below ten seconds, "0:09.4". */
 export function clock(ms) {
@@ -26,7 +34,30 @@ export function count(number, noun) {
   return noun ? `${grouped.format(number)} ${noun}${number === 1 ? "" : "s"}` : grouped.format(number);
 }
 
-/** A kind of game, or any other identifier, as a heading: "sealed_bids" is "Sealed bids". */
+/** A game's score, which may be any finite number, in a few characters: "1,250", "0.333" or "1.50e+12". */
+export function figure(score) {
+  const size = Math.abs(score);
+  return size >= 1e9 || (size > 0 && size < 1e-4) ? score.toExponential(2) : rounded.format(score);
+}
+
+/** A place in a game: "1st" to "6th". */
+export function ordinal(place) {
+  return ORDINALS[place - 1] ?? `${place}th`;
+}
+
+/** A kind of game, or any other identifier, as a heading: "Sealed bids", or "Connect four (OpenSpiel)". */
 export function title(kind) {
-  return TITLES.get(kind) ?? kind.charAt(0).toUpperCase() + kind.slice(1).replace(/[-_]/g, " ");
+  return familyOf(kind) ? `${shortTitle(kind)} (${familyOf(kind)})` : shortTitle(kind);
+}
+
+/** The same without the family, for where that is said already. */
+export function shortTitle(kind) {
+  const name = kind.slice(kind.indexOf(".") + 1);
+  return TITLES.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
+}
+
+/** What comes before the dot in the name of a kind, as a heading. It is empty if there is no dot. */
+export function familyOf(kind) {
+  const family = kind.slice(0, Math.max(0, kind.indexOf(".")));
+  return FAMILIES.get(family) ?? shortTitle(family);
 }

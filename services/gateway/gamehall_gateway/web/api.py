@@ -9,7 +9,8 @@ from aiohttp.helpers import content_disposition_header
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
-from gamehall_competitions.formats import FORMATS
+from gamehall_competitions.formats import FORMATS, TABLE_FORMATS
+from gamehall_competitions.formats.format import Format
 from gamehall_competitions.rules import RULES
 from gamehall_gateway.web.arguments import read_arguments
 from gamehall_gateway.web.endpoint import Endpoint, Method
@@ -65,13 +66,22 @@ async def _hall(settings: Settings, request: web.Request) -> web.Response:
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
         "games": from_json(kinds.body),
-        "formats": {name: {"summary": its.summary, "takes_rounds": its.takes_rounds} for name, its in FORMATS.items()},
+        "formats": _described(FORMATS),
+        "table_formats": _described(TABLE_FORMATS),
         "rules": {
-            name: {"summary": its.summary, "has_default_players": its.has_default_players}
+            name: {
+                "summary": its.summary,
+                "has_default_players": its.has_default_players,
+                "suits_tables": its.suits_tables,
+            }
             for name, its in RULES.items()
         },
     }
     return web.Response(body=to_json(hall), content_type="application/json")
+
+
+def _described(formats: dict[str, type[Format]]) -> dict[str, object]:
+    return {name: {"summary": its.summary, "takes_rounds": its.takes_rounds} for name, its in formats.items()}
 
 
 async def _download(request: web.Request) -> web.Response:

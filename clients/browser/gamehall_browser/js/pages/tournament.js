@@ -14,13 +14,23 @@ import { ask, desk, unlock } from "../tournament/organiser.js";
 import { POWERS, repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
 import { checkIn, standings, winners } from "../tournament/standings.js";
+import { tableCup } from "../tournament/table-cup.js";
+import { repairTable } from "../tournament/table-repair.js";
+import { resultsByRound } from "../tournament/table-results.js";
+import { sheetId } from "../tournament/table-sheet.js";
+import { choicesFor, tables } from "../tournament/tables.js";
 
-await Promise.all(["tournament", "tournament-results"].map((name) => stylesheet(`/static/css/pages/${name}.css`)));
+const STYLES = ["tournament", "tournament-results", "tournament-tables"];
+await Promise.all(STYLES.map((name) => stylesheet(`/static/css/pages/${name}.css`)));
 
 const EVERY_MS = 2000;
 const ONCE_OVER_EVERY_MS = 5000;
 /** A long report costs the hall more, so it is asked for less often. */
 const REST_PER_PAIRING_MS = 2;
+const FOR_PAIRS = { bracket, rounds, crossTable, repair };
+const FOR_TABLES = { bracket: tableCup, rounds: tables, crossTable: resultsByRound, repair: repairTable };
+
+const viewsOf = (books) => (books.hasTables ? FOR_TABLES : FOR_PAIRS);
 
 export default async function show(main, { params, signal }) {
   const choices = {};
@@ -41,6 +51,7 @@ export default async function show(main, { params, signal }) {
     const report = await get(`/api/tournaments/${params.tournament}`, {}, { signal });
     if (request !== asked) return;
     books = new Books(report);
+    page.classList.toggle("at-tables", books.hasTables);
     dueAt = performance.now() + report.matches.length * REST_PER_PAIRING_MS + (books.isOver ? ONCE_OVER_EVERY_MS : 0);
     setTitle(titleOf(books.head.id, books.spec.title));
     draw();
@@ -55,7 +66,8 @@ export default async function show(main, { params, signal }) {
     const { power, round, board, command } = target.closest("button")?.dataset ?? {};
     const put = (question) => ask(main, books.head.id, question, catchUp);
     if (power) put(POWERS[power].ask(books));
-    else if (board) put(repair(books, books.rounds[round - 1][board - 1]));
+    else if (command === "table") showTable(books.rounds[round - 1][board - 1]);
+    else if (board) put(viewsOf(books).repair(books, books.rounds[round - 1][board - 1]));
     else if (command === "unlock") unlock(main, showDesk);
     else if (command === "project") document.documentElement.requestFullscreen();
     else if (command === "leave") document.exitFullscreen();
@@ -63,7 +75,16 @@ export default async function show(main, { params, signal }) {
 
   function onchange({ target }) {
     choices[target.dataset.choice] = Number(target.value);
+    if (target.dataset.choice === "entrant") choices.tables = 0;
     draw();
+  }
+
+  function showTable(match) {
+    Object.assign(choices, choicesFor(match));
+    draw();
+    // A menu that the visitor has used no longer follows its options' attributes.
+    for (const menu of page.querySelectorAll(".rounds select")) menu.value = choices[menu.dataset.choice];
+    document.getElementById(sheetId(match)).focus({ focusVisible: true });
   }
 
   function showDesk() {
@@ -96,23 +117,24 @@ function parts(books, choices) {
   const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books), winners(books)];
   if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
   const hasBracket = books.layout === "bracket";
+  const views = viewsOf(books);
   return [
     ...top,
-    hasBracket && bracket(books, choices),
-    h("div.abreast", { "data-key": "play" }, standings(books, choices), rounds(books, choices)),
-    !hasBracket && crossTable(books, choices),
+    hasBracket && views.bracket(books, choices),
+    h("div.abreast", { "data-key": "play" }, standings(books, choices), views.rounds(books, choices)),
+    !hasBracket && views.crossTable(books, choices),
     choices.isOrganiser && !books.isOver && checkIn(books),
     interventions(books),
   ];
 }
 
-function heading({ head, spec, isOver, standings: rows }, { isOrganiser, isProjected }) {
+function heading({ head, spec, isOver, hasTables, standings: rows }, { isOrganiser, isProjected }) {
   const facts = [
     title(spec.game),
     title(spec.format),
-    `${spec.rules} rules`,
+    hasTables ? `tables of ${spec.seats}` : `${spec.rules} rules`,
     head.round > 0 && `${rows.length} entrants`,
-    spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a pairing`,
+    spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a ${hasTables ? "table" : "pairing"}`,
     head.round > 0 && !isOver && `round ${head.round} of ${head.rounds}`,
   ];
   const button = (command, text) => h("button.button", { type: "button", "data-command": command }, text);

@@ -22,7 +22,7 @@ export default async function show(main, { query, signal }) {
   });
 }
 
-function card({ id, title: given, game, format, status, entrants, size, round, rounds }) {
+function card({ id, title: given, game, format, seats, status, entrants, size, round, rounds }) {
   const field = status === "open" && size ? `${entrants} of ${size} entrants` : count(entrants, "entrant");
   const isUnderWay = ["running", "paused"].includes(status);
   return h(
@@ -32,7 +32,7 @@ function card({ id, title: given, game, format, status, entrants, size, round, r
       "a.card",
       { href: `/tournaments/${id}` },
       h("h2", titleOf(id, given)),
-      h("p.muted", `${title(game)} · ${title(format)} · ${field}`),
+      h("p.muted", `${title(game)} · ${title(format)}${seats > 2 ? ` at tables of ${seats}` : ""} · ${field}`),
       h("p", statusBadge(status), isUnderWay && ` Round ${round} of ${rounds}`),
     ),
   );

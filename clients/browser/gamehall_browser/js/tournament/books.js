@@ -14,6 +14,11 @@ export class Books {
     });
   }
 
+  /** Whether its pairings are tables of three or more. */
+  get hasTables() {
+    return this.spec.seats > 2;
+  }
+
   get isOver() {
     return ["finished", "cancelled"].includes(this.head.status);
   }
@@ -61,6 +66,15 @@ export class Books {
     const slots = this.standings.map((row) => this.entrants[row.entrant].slot);
     return slots.find((slot) => match.slots.includes(slot));
   }
+
+  /** The slots that go on from a cup's table, or that have won its final. */
+  goingOnFrom(match) {
+    if (!isDecided(match)) return [];
+    const next = this.rounds[match.round]?.flatMap(({ slots }) => slots);
+    const survivors = this.standings.filter(({ merit }) => merit >= match.round);
+    const slots = next ?? survivors.map(({ entrant }) => this.entrants[entrant].slot);
+    return match.slots.filter((slot) => slots.includes(slot));
+  }
 }
 
 /** Whether every game of a pairing has a result. A bye has. */
@@ -69,11 +83,14 @@ export const isDecided = (match) => match.bouts.every((bout) => bout.points);
 /** Whether a game has been started, and has no result yet. */
 export const isLive = (bout) => Boolean(bout.game) && !bout.points;
 
-/** What a pairing's game gave each of its two slots, or null. Seats alternate. */
-export const legPoints = (bout, leg) => (bout.points && leg % 2 ? bout.points.toReversed() : bout.points);
+/** A game's values by seat, in the order of its pairing's slots. Each slot moves on a seat every game. */
+export const bySide = (bySeat, leg) => bySeat.map((_, side) => bySeat[(side + leg) % bySeat.length]);
 
-/** What each of a pairing's two slots has scored so far. */
+/** What a pairing's game gave each of its slots, or null. */
+export const legPoints = (bout, leg) => bout.points && bySide(bout.points, leg);
+
+/** What each of a pairing's slots has scored so far. */
 export function pointsOf(match) {
   const decided = match.bouts.map(legPoints).filter(Boolean);
-  return [0, 1].map((side) => decided.reduce((sum, points) => sum + points[side], 0));
+  return match.slots.map((_, side) => decided.reduce((sum, points) => sum + points[side], 0));
 }

@@ -1,23 +1,17 @@
 /** Every result of a tournament that has no bracket, in one grid. */
 import { h } from "../dom.js";
-import { chooser, gameMark, score, scroller, section } from "./marks.js";
+import { blockOf, gameMark, score, scroller, section } from "./marks.js";
 
 /** A league of 256 has 65,536 cells, so a larger grid than this is shown a block of rows at a time. */
-const MAX_CELLS = 64 * 64;
+export const MAX_CELLS = 64 * 64;
 
 /** A league has a column for each opponent. In a Swiss most never meet, so it has one for each round. */
 export function crossTable(books, choices) {
   const rows = books.standings;
   const isByRound = books.layout === "by_round";
   const columns = isByRound ? books.rounds.map((_, i) => `Round ${i + 1}`) : rows.map((row) => books.nameOf(row.entrant));
-  const height = Math.floor(MAX_CELLS / columns.length);
-  const blocks = Array.from({ length: Math.ceil(rows.length / height) }, (_, block) => [
-    block,
-    `Places ${block * height + 1} to ${Math.min((block + 1) * height, rows.length)}`,
-  ]);
-  const block = Math.min(choices.block ?? 0, blocks.length - 1);
-  const first = block * height;
-  const cells = cellsOf(books, rows.slice(first, first + height), columns.length, isByRound);
+  const { items, first, chooser } = blockOf(rows, Math.floor(MAX_CELLS / columns.length), "block", choices, "Places");
+  const cells = cellsOf(books, items, columns.length, isByRound);
   const prefix = isByRound ? "R" : "";
   const heading = (name, i) => h("th", { scope: "col" }, h("abbr", { title: name }, `${prefix}${i + 1}`));
   const line = ([entrant, marks], i) =>
@@ -39,7 +33,7 @@ export function crossTable(books, choices) {
   return section(
     "cross-table",
     "Cross-table",
-    blocks.length > 1 ? chooser("block", "Rows of the cross-table", blocks, block) : null,
+    chooser,
     scroller("Results", table),
     h("p.muted", `${key} A result opens its game. One in italics was not played.`),
   );

@@ -1,4 +1,5 @@
 /** How long a tournament can take. */
+import { count } from "../format.js";
 
 /** By tournament. The hall gives an estimate only to whoever creates one. */
 export const estimates = new Map();
@@ -11,6 +12,10 @@ export function longestDuration({ play_s: playS, waits_s: waitsS, short_play_s: 
   const short = shortS === null ? "" : ` If no game has over ${moves} moves, play takes at most ${duration(shortS)}.`;
   return `${bound}: ${parts}.${short}`;
 }
+
+/** How much there is to play at tables, where neither figure is plain from the size of the field. */
+export const amountOfPlay = ({ rounds, games_in_a_row: games }) =>
+  `It has ${count(rounds, "round")}, and an entrant plays up to ${count(games, "game")}. `;
 
 /** Rounded up, because it is a bound. */
 function duration(seconds) {

@@ -11,6 +11,11 @@ export function field(label, control, hint) {
   return h("div.field", h("label", { for: control.id }, label), control, described);
 }
 
+/** Show a field if it applies. If not, it is hidden, and its form does not check it. */
+export function offer(control, applies) {
+  control.disabled = control.parentElement.hidden = !applies;
+}
+
 /** A menu of [value, text] pairs. */
 export const menu = (options) => h("select", options.map(([value, text]) => h("option", { value }, text)));
 

@@ -19,10 +19,19 @@ export const titleOf = (id, title) => title || `Tournament ${id}`;
 /** Points as a score sheet has them: 2.5 is "2½". */
 export const score = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : String(points));
 
-/** A cup's last rounds have names. */
-export function roundName({ layout, head }, round) {
-  const name = layout === "bracket" && ["Final", "Semi-finals", "Quarter-finals"][head.rounds - round];
-  return name || `Round ${round}`;
+/** "1 point" or "2½ points". */
+export const inPoints = (points) => `${score(points)} ${points > 0 && points <= 1 ? "point" : "points"}`;
+
+/** A cup's last rounds have names. At tables a round need not halve the field, so only the final has. */
+export function roundName({ layout, head, hasTables }, round) {
+  const names = hasTables ? ["Final"] : ["Final", "Semi-finals", "Quarter-finals"];
+  return (layout === "bracket" && names[head.rounds - round]) || `Round ${round}`;
+}
+
+/** An entrant at a table. A house player, which is not ranked, is marked as one. */
+export function entrantName(books, entrant) {
+  const name = books.nameOf(entrant);
+  return [h("bdi", { title: name }, name), books.entrants[entrant].house && h("span.badge", "house")];
 }
 
 /**
@@ -59,6 +68,22 @@ export function section(key, heading, controls, ...content) {
 export function chooser(name, label, options, chosen) {
   const option = ([value, text]) => h("option", { value, selected: value === chosen }, text);
   return h("select", { "data-choice": name, "aria-label": label }, options.map(option));
+}
+
+/**
+ * One block of a long list: its `items`, the index of the `first`, and a `chooser` if there are other blocks.
+ * @param {string} name The key in `choices` of the block's number.
+ * @param {string} noun What the blocks count, as in "Places 1 to 16".
+ */
+export function blockOf(all, size, name, choices, noun) {
+  const blocks = Array.from({ length: Math.ceil(all.length / size) }, (_, block) => [
+    block,
+    `${noun} ${block * size + 1} to ${Math.min((block + 1) * size, all.length)}`,
+  ]);
+  const block = Math.min(choices[name] ?? 0, blocks.length - 1);
+  const first = block * size;
+  const menu = blocks.length > 1 && chooser(name, `${noun} to show`, blocks, block);
+  return { items: all.slice(first, first + size), first, chooser: menu };
 }
 
 /** Something wide, that the keyboard can scroll too. */

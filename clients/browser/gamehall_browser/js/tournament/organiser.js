@@ -3,7 +3,7 @@ import { post } from "../api.js";
 import { h, toast } from "../dom.js";
 import { setAdminToken } from "../identity.js";
 import { adminForm } from "./admin.js";
-import { estimates, longestDuration } from "./estimate.js";
+import { amountOfPlay, estimates, longestDuration } from "./estimate.js";
 import { field, form } from "./forms.js";
 import { mayUse, POWERS } from "./powers.js";
 
@@ -21,7 +21,7 @@ export function desk(books) {
     "section.card.desk",
     { "data-key": "desk", "aria-label": "Organiser" },
     h("div.row", h("h2", "Organiser"), buttons),
-    estimate ? h("p.muted", longestDuration(estimate)) : null,
+    estimate ? h("p.muted", books.hasTables && amountOfPlay(estimate), longestDuration(estimate)) : null,
   );
 }
 

@@ -68,19 +68,13 @@ export function repair(books, match) {
   const level = [...(books.has_draws ? [["0.5 0.5", "A draw"]] : []), ["0 0", "Neither scores"]];
   const results = [["1 0", `${first} wins`], ["0 1", `${second} wins`], ...level];
   const ruling = menu([["replay", "Play it again"], ...results]);
-  const legs = match.bouts.map((_, i) => [i + 1, `Game ${i + 1}`]);
-  const leg = menu(legs.length > 1 ? [["", "All games"], ...legs] : legs);
-  const sequels = [
-    books.layout === "bracket" &&
-      "If another entrant goes through, the later ties that it reaches are set aside.",
-    books.head.status === "finished" && "With games to play again, the tournament is paused until you resume it.",
-  ];
+  const leg = legMenu(match);
   return {
     heading: `Repair ${first} v ${second}`,
-    effect: ["The result that stands, or a game under way, no longer counts.", ...sequels].filter(Boolean).join(" "),
+    effect: repairEffect(books),
     verb: "Overrule",
     destroys: true,
-    fields: [field("Ruling", ruling), legs.length > 1 && field("Game", leg)],
+    fields: [field("Ruling", ruling), match.bouts.length > 1 && field("Game", leg)],
     request() {
       const names = sides.map((entrant) => books.entrants[entrant].name);
       const pairing = { names, round: match.round, leg: Number(leg.value) || null };
@@ -91,16 +85,35 @@ export function repair(books, match) {
   };
 }
 
+/** A menu of a pairing's games. If there are several, its first choice is all of them. */
+export function legMenu(match) {
+  const legs = match.bouts.map((_, i) => [i + 1, `Game ${i + 1}`]);
+  return menu(legs.length > 1 ? [["", "All games"], ...legs] : legs);
+}
+
+/** What follows from overruling a result. */
+export function repairEffect(books) {
+  const ties = books.hasTables ? "tables" : "ties";
+  return [
+    "The result that stands, or a game under way, no longer counts.",
+    books.layout === "bracket" && `If another entrant goes through, the later ${ties} that it reaches are set aside.`,
+    books.head.status === "finished" && "With games to play again, the tournament is paused until you resume it.",
+  ].filter(Boolean).join(" ");
+}
+
 function start(books) {
   const effect = `The first round is paired at once. ${absentees(books)}`;
   return { heading: "Start the tournament?", effect, verb: "Start", isNoted: false, request: () => ["start", {}] };
 }
 
-function admit() {
+function admit(books) {
   const name = h("input", { required: true, maxlength: 32, autocapitalize: "off", spellcheck: "false" });
   return {
     heading: "Admit an entrant",
-    effect: "This enters a newcomer, takes back one who was withdrawn, or clears one who cheated.",
+    effect: books.hasTables
+      ? "This enters a newcomer, or takes back one who was withdrawn. If a newcomer takes a house player's place, " +
+        "that player's tables may be played again."
+      : "This enters a newcomer, takes back one who was withdrawn, or clears one who cheated.",
     verb: "Admit",
     fields: [field("Name", name)],
     request: () => ["admit", { name: name.value.trim() }],
@@ -111,12 +124,12 @@ function withdraw(books) {
   const choices = books.entrants.filter(isInPlay).map((entrant) => [entrant.name, books.inFull(entrant.name)]);
   const name = menu([["", "Choose…"], ...choices.sort((one, other) => one[1].localeCompare(other[1]))]);
   name.required = true;
+  const sequel = books.hasTables
+    ? "Its results stand. At its further tables a house player sits in, and it scores nothing."
+    : "Its results stand, and it loses without play each further game for which it is paired.";
   return {
     heading: "Withdraw an entrant?",
-    effect:
-      books.head.status === "open"
-        ? "It leaves the field."
-        : "Its results stand, and it loses without play each further game for which it is paired.",
+    effect: books.head.status === "open" ? "It leaves the field." : sequel,
     verb: "Withdraw",
     destroys: true,
     fields: [field("Entrant", name)],
@@ -131,5 +144,6 @@ function absentees(books) {
   if (!away.length) return "Every entrant is here.";
   const names = away.map(({ name }) => books.inFull(name));
   const named = names.length > 10 ? [...names.slice(0, 8), `and ${names.length - 8} more`] : names;
-  return `Not here: ${named.join(", ")}. Whoever is away for ${books.spec.absent_wait_s} s forfeits.`;
+  const fate = books.hasTables ? "forfeits, and a house player sits in" : "forfeits";
+  return `Not here: ${named.join(", ")}. Whoever is away for ${books.spec.absent_wait_s} s ${fate}.`;
 }

@@ -8,21 +8,33 @@ import { mayUse } from "./powers.js";
 export function rounds(books, choices) {
   const round = choices.round || books.currentRound;
   const matches = books.rounds[round - 1].filter((match) => match.slots[0] !== null);
-  const bouts = matches.flatMap((match) => match.bouts);
-  const options = books.rounds.map((_, i) => [i + 1, roundName(books, i + 1)]);
-  const latest = [0, books.isOver ? "Last round" : "Current round"];
-  const decided = `${bouts.filter((bout) => bout.points).length} of ${bouts.length} decided`;
-  const live = bouts.filter(isLive).length;
-  const reopened = books.matches.filter((match) => match.round < books.head.round && !isDecided(match)).length;
   const mayRepair = choices.isOrganiser && mayUse(books, "result");
   return section(
     "rounds",
     roundName(books, round),
-    chooser("round", "Round to show", [latest, ...options], choices.round ?? 0),
-    h("p.muted", live && !books.isOver ? `${decided}, ${live} under way` : decided),
-    reopened > 0 && h("p.notice", `Pairings of earlier rounds, which are played first: ${reopened}`),
+    roundChooser(books, choices),
+    progress(books, matches),
     h(mayRepair ? "ol.pairings.repairable" : "ol.pairings", matches.map((match) => pairing(books, match, mayRepair))),
   );
+}
+
+export function roundChooser(books, choices) {
+  const options = books.rounds.map((_, i) => [i + 1, roundName(books, i + 1)]);
+  const latest = [0, books.isOver ? "Last round" : "Current round"];
+  return chooser("round", "Round to show", [latest, ...options], choices.round ?? 0);
+}
+
+/** How far the games of some pairings have got. */
+export function progress(books, matches) {
+  const bouts = matches.flatMap((match) => match.bouts);
+  const decided = `${bouts.filter((bout) => bout.points).length} of ${bouts.length} decided`;
+  const live = bouts.filter(isLive).length;
+  const reopened = books.matches.filter((match) => match.round < books.head.round && !isDecided(match)).length;
+  const pairings = books.hasTables ? "Tables" : "Pairings";
+  return [
+    h("p.muted", live && !books.isOver ? `${decided}, ${live} under way` : decided),
+    reopened > 0 && h("p.notice", `${pairings} of earlier rounds, which are played first: ${reopened}`),
+  ];
 }
 
 function pairing(books, match, mayRepair) {

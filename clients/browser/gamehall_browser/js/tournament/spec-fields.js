@@ -2,10 +2,12 @@
 import { h } from "../dom.js";
 import { title } from "../format.js";
 import { optionsForm } from "../game/options.js";
-import { field, menu } from "./forms.js";
+import { kindOptions } from "../kinds.js";
+import { field, menu, offer } from "./forms.js";
 import { rosterFields } from "./roster.js";
 
 const MAX_ENTRANTS = 256;
+const MAX_GAMES_PER_PAIRING = 100;
 const MAX_WAIT_S = 7 * 24 * 3600;
 const ENTRIES = [
   ["roster", "Those on a roster"],
@@ -20,16 +22,18 @@ const GUESTS = [
  * @param {object} hall The answer of `/api/hall`.
  * @returns {{elements: Node[], read: () => Promise<{spec: object, people: object[]}>}} `read` throws for a bad roster.
  */
-export function specFields({ games, formats, rules }) {
-  const kinds = Object.keys(games).filter((kind) => games[kind].min_seats <= 2 && games[kind].max_seats >= 2);
+export function specFields({ games, formats, table_formats: tableFormats, rules }) {
+  const kinds = Object.keys(games).filter((kind) => games[kind].max_seats >= 2);
+  const tableRules = Object.fromEntries(Object.entries(rules).filter(([, each]) => each.suits_tables));
   const controls = {
     title: h("input", { maxlength: 100, placeholder: "Spring open" }),
     // A browser can show a game in real time, but most entrants' protocols cannot play one.
-    game: menu(kinds.sort((a, b) => games[a].tick_ms - games[b].tick_ms).map((kind) => [kind, title(kind)])),
-    format: choice(formats),
-    rules: choice(rules),
+    game: h("select", kindOptions(kinds.sort((a, b) => games[a].tick_ms - games[b].tick_ms))),
+    seats: menu([]),
+    format: menu([]),
+    rules: menu([]),
     rounds: number(1, MAX_ENTRANTS),
-    games_per_pairing: number(1, 100, { value: 1 }),
+    games_per_pairing: number(1, MAX_GAMES_PER_PAIRING, { value: 1 }),
     size: number(2, MAX_ENTRANTS, { value: 8, required: true }),
     absent_wait_s: number(0, MAX_WAIT_S, { value: 60, step: "any" }),
     busy_wait_s: number(0, MAX_WAIT_S, { value: 600, step: "any" }),
@@ -37,19 +41,25 @@ export function specFields({ games, formats, rules }) {
     extra_defaults: number(0, MAX_ENTRANTS, { value: 0 }),
     seed: number(0, Number.MAX_SAFE_INTEGER),
   };
+  const gamesPerTable = number(1, MAX_GAMES_PER_PAIRING, { required: true });
   const entry = menu(ENTRIES);
   const guests = menu(GUESTS);
   const roster = rosterFields();
   const optionsHolder = h("div");
   let options = null;
+  const seats = () => Number(controls.seats.value);
+  const hasTables = () => seats() > 2;
+  const suitableFormats = () => (hasTables() ? tableFormats : formats);
 
   const elements = [
     group("The event", [
       field("Title", controls.title),
       field("Game", controls.game),
+      field("Seats", controls.seats, "In each game. With three or more, points go by place."),
       field("Format", controls.format),
       field("Rules", controls.rules),
       field("Games a pairing", controls.games_per_pairing, "Seats alternate."),
+      field("Games a table", gamesPerTable, "A multiple of the seats, so that all have each seat equally often."),
       field("Rounds", controls.rounds, "If empty, enough to find a winner."),
     ]),
     group("Entrants", [
@@ -62,7 +72,7 @@ export function specFields({ games, formats, rules }) {
     group("Absences and chance", [
       field("Wait for the absent (seconds)", controls.absent_wait_s, "Then it forfeits each game that falls due."),
       field("Wait for the busy (seconds)", controls.busy_wait_s, "For one who is logged in, but not free."),
-      field("Default player", controls.default_player, "It fills the field, and stands in for cheaters."),
+      field("Default player", controls.default_player, "It fills the field, and stands in for cheaters or at tables for the absent."),
       field("Extra default players", controls.extra_defaults),
       field("Seed", controls.seed, "For the coin. If empty, the hall picks one."),
     ]),
@@ -74,11 +84,26 @@ export function specFields({ games, formats, rules }) {
     optionsHolder.replaceChildren(options.element);
     const players = [["", "The game's random player"], ...game.house.map((name) => [name, name])];
     controls.default_player.replaceChildren(...menu(players).children);
+    const fewest = Math.max(2, game.min_seats);
+    const numbers = Array.from({ length: game.max_seats - fewest + 1 }, (_, i) => [fewest + i, fewest + i]);
+    controls.seats.replaceChildren(...menu(numbers).children);
+    offer(controls.seats, numbers.length > 1);
+    chooseSeats();
+  }
+
+  function chooseSeats() {
+    refill(controls.format, suitableFormats());
+    refill(controls.rules, hasTables() ? tableRules : rules);
+    const rotations = Math.floor(gamesPerTable.value / gamesPerTable.min) || 1;
+    Object.assign(gamesPerTable, { min: seats(), step: seats(), value: rotations * seats() });
+    showWhatApplies();
   }
 
   function showWhatApplies() {
-    offer(controls.rounds, formats[controls.format.value].takes_rounds);
-    offer(controls.default_player, rules[controls.rules.value].has_default_players);
+    offer(controls.games_per_pairing, !hasTables());
+    offer(gamesPerTable, hasTables());
+    offer(controls.rounds, suitableFormats()[controls.format.value].takes_rounds);
+    offer(controls.default_player, hasTables() || rules[controls.rules.value].has_default_players);
     offer(controls.extra_defaults, rules[controls.rules.value].has_default_players);
     offer(controls.size, entry.value === "size");
     for (const control of roster.controls) offer(control, entry.value === "roster");
@@ -89,25 +114,28 @@ export function specFields({ games, formats, rules }) {
       .filter(([, control]) => !control.disabled && control.value.trim())
       .map(([name, control]) => [name, control.type === "number" ? control.valueAsNumber : control.value.trim()]);
     const spec = { ...Object.fromEntries(given), options: options.values(), allow_guests: Boolean(guests.value) };
+    spec.seats = seats();
+    if (hasTables()) spec.games_per_pairing = gamesPerTable.valueAsNumber;
     const people = entry.value === "roster" ? await roster.read() : [];
     return { spec: { ...spec, roster: people.map(({ name }) => name) }, people };
   }
 
   controls.game.addEventListener("change", chooseGame);
+  controls.seats.addEventListener("change", chooseSeats);
   for (const each of [controls.format, controls.rules, entry]) each.addEventListener("change", showWhatApplies);
   chooseGame();
-  showWhatApplies();
   return { elements, read };
 }
 
-const choice = (choices) =>
-  menu(Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]));
+/** Give a menu these formats or rules. What was chosen stays so, if it is among them. */
+function refill(select, choices) {
+  const chosen = select.value;
+  const options = Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]);
+  select.replaceChildren(...menu(options).children);
+  if (chosen in choices) select.value = chosen;
+}
 
 const number = (min, max, more) => h("input", { type: "number", min, max, ...more });
 
 const group = (heading, content) =>
   h("section.card.stack", h("h2", heading), Array.isArray(content) ? h("div.fields", content) : content);
-
-function offer(control, applies) {
-  control.disabled = control.parentElement.hidden = !applies;
-}

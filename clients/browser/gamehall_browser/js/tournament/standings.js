@@ -1,7 +1,8 @@
 /** Who is in a tournament, and how they stand. */
 import { h } from "../dom.js";
+import { count, figure as inFigures, ordinal } from "../format.js";
 import { label } from "../game/words.js";
-import { score, scroller, section } from "./marks.js";
+import { inPoints, score, scroller, section } from "./marks.js";
 
 const TIE_BREAKS = {
   buchholz: ["Buch.", "Buchholz: the points of the opponents"],
@@ -24,15 +25,21 @@ export function standings(books, { isProjected }) {
 export function winners(books) {
   const first = books.standings.filter((row) => row.rank === 1 && !row.cheated && !row.no_show);
   if (books.head.status !== "finished" || !first.length) return null;
-  const { points, wins, draws, losses } = first[0];
-  const record = first.length > 1 ? "" : ` · won ${wins}, drew ${draws}, lost ${losses}`;
+  const record = first.length > 1 ? "" : ` · ${recordOf(first[0])}`;
   return h(
     `section.card.winner${first.length > MAX_LEADERS ? ".many" : ""}`,
     { "data-key": "winner", "aria-label": "Winner" },
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
     h("p.champion", first.map((row) => books.nameOf(row.entrant)).join(", ")),
-    h("p.muted", `${score(points)} ${points > 0 && points <= 1 ? "point" : "points"}${record}`),
+    h("p.muted", `${inPoints(first[0].points)}${record}`),
   );
+}
+
+function recordOf({ wins, draws, losses, places, mean_score: mean }) {
+  const games = places
+    ? `first in ${places[0]} of ${count(wins + draws + losses, "game")}`
+    : `won ${wins}, drew ${draws}, lost ${losses}`;
+  return mean === null ? games : `${games} · mean score ${inFigures(mean)}`;
 }
 
 /** Who is logged in, who has been, and who has yet to show. */
@@ -58,6 +65,7 @@ export function checkIn(books) {
     h("progress", { value: here.length, max: expected || 1, "aria-label": "Entrants who are here" }),
     Object.entries(groups).filter(([, names]) => names.length).map(list),
     books.head.status === "open" && h("p.muted", { "data-key": "advice" }, advice(books.spec)),
+    books.head.status === "open" && books.hasTables && h("p.muted", { "data-key": "tables" }, seating(books.spec, expected)),
   );
 }
 
@@ -67,17 +75,29 @@ function advice({ size, game }) {
     : `The next ${size} to queue for ${game} are entered, and then it starts by itself.`;
 }
 
+function seating({ seats }, entrants) {
+  const tables = Math.ceil(entrants / seats);
+  const spare = tables * seats - entrants;
+  const field = `The field is ${count(tables, "table")} of ${seats}`;
+  return spare ? `${field}, with ${count(spare, "house player")} to fill it. House players are not ranked.` : `${field}.`;
+}
+
 function table(books, rows) {
   const ties = Object.keys(TIE_BREAKS).filter((tie) => tie in rows[0].tie_breaks);
   const hasLeaders = books.standings.slice(0, MAX_LEADERS + 1).some((row) => row.rank > 1);
   const figure = (kind, [short, long]) => h(`th.${kind}`, { scope: "col" }, h("abbr", { title: long }, short));
   const merit = books.ranked_by === "points" ? null : label(books.ranked_by);
+  const hasScores = books.standings.some((row) => row.mean_score !== null);
+  const tallies = books.hasTables
+    ? Array.from({ length: books.spec.seats }, (_, i) => [ordinal(i + 1), `Games in ${ordinal(i + 1)} place`])
+    : [["W", "Won"], ["D", "Drawn"], ["L", "Lost"]];
   const headings = [
     figure("rank", ["#", "Rank"]),
     h("th.who", { scope: "col" }, "Entrant"),
     merit && h("th.figure.merit", { scope: "col" }, merit),
     figure("figure", ["Pts", "Points"]),
-    [["W", "Won"], ["D", "Drawn"], ["L", "Lost"]].map((each) => figure("figure.tally", each)),
+    tallies.map((each) => figure("figure.tally", each)),
+    hasScores && figure("figure.mean", ["Mean", "Mean score"]),
     ties.map((tie) => figure("figure.tie-break", TIE_BREAKS[tie])),
   ];
   const line = (row) =>
@@ -87,7 +107,8 @@ function table(books, rows) {
       h("th.who", { scope: "row" }, who(books, row), remark(books, row)),
       merit && h("td.figure.merit", Number(row.merit.toFixed(3))),
       h("td.figure.points", score(row.points)),
-      [row.wins, row.draws, row.losses].map((games) => h("td.figure.tally", games)),
+      (row.places ?? [row.wins, row.draws, row.losses]).map((games) => h("td.figure.tally", games)),
+      hasScores && h("td.figure.mean", row.mean_score === null ? "–" : inFigures(row.mean_score)),
       ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(2))),
     );
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));

@@ -1,0 +1,18 @@
+/** The hall's kinds of game as choices. There may be a hundred, most of them of one family such as OpenSpiel. */
+import { h } from "./dom.js";
+import { familyOf, title } from "./format.js";
+
+/** The kinds by the heading of their family, beginning with those that have none. */
+export function byFamily(kinds) {
+  const families = new Map([["", []]]);
+  for (const kind of kinds) families.set(familyOf(kind), [...(families.get(familyOf(kind)) ?? []), kind]);
+  return [...families].filter(([, members]) => members.length);
+}
+
+/** The options of a menu of kinds, with a group for each family. */
+export function kindOptions(kinds, chosen) {
+  const option = (kind) => h("option", { value: kind, selected: kind === chosen }, title(kind));
+  return byFamily(kinds).map(([label, members]) =>
+    label ? h("optgroup", { label }, members.map(option)) : members.map(option),
+  );
+}

@@ -1,0 +1,74 @@
+/** One table's score sheet, with a row for each entrant and a column for each game. */
+import { h } from "../dom.js";
+import { figure, ordinal } from "../format.js";
+import { isLive } from "./books.js";
+import { entrantName, inPoints, roundName, score, scroller } from "./marks.js";
+import { seatingOf, toneOf } from "./seating.js";
+
+/** The `id` of a table's sheet. */
+export const sheetId = ({ round, board }) => `table-${round}-${board}`;
+
+/** @param {boolean} namesRound It stands among the sheets of other rounds. */
+export function tableSheet(books, match, { mayRepair, namesRound }) {
+  const name = namesRound ? `${roundName(books, match.round)}, table ${match.board}` : `Table ${match.board}`;
+  const rows = seatingOf(books, match);
+  const through = books.layout === "bracket" ? books.goingOnFrom(match) : [];
+  const line = ({ entrant, slot, points, games }) =>
+    h(
+      through.includes(slot) ? "tr.through" : "tr",
+      h("th.who", { scope: "row" }, entrantName(books, entrant)),
+      h("td.points", score(points)),
+      games.map((showing, leg) => h("td", showing && mark(showing, match.bouts[leg], books.spec.seats))),
+    );
+  const headings = [
+    h("th.who", { scope: "col" }, "Entrant"),
+    h("th", { scope: "col" }, h("abbr", { title: "Points" }, "Pts")),
+    match.bouts.map((bout, leg) => h("th", { scope: "col" }, gameHeading(books, bout, leg))),
+  ];
+  const repair = { "data-round": match.round, "data-board": match.board, "aria-label": `Repair ${name.toLowerCase()}` };
+  return h(
+    "li.sheet",
+    { id: sheetId(match), "data-key": sheetId(match), "aria-label": name, tabindex: -1 },
+    h("header.row.spread", h("h3", name), mayRepair && h("button.button.small", repair, "Repair")),
+    scroller(`Games of ${name.toLowerCase()}`, h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)))),
+    notes(books, match, rows).map((note) => h("small.muted", note)),
+  );
+}
+
+function gameHeading(books, bout, leg) {
+  const href = `/games/${bout.game}`;
+  if (isLive(bout) && !books.isOver) return h("a.mark.playing", { href, "aria-label": `Watch game ${leg + 1}` }, "Live");
+  const title = bout.reason.replaceAll("_", " ") || "No result";
+  return bout.game && bout.points
+    ? h("a", { href, title, "aria-label": `Game ${leg + 1}: ${title}` }, `G${leg + 1}`)
+    : h("abbr", { title }, `G${leg + 1}`);
+}
+
+function mark(showing, bout, seats) {
+  const { place, points, isMissing, forfeit } = showing;
+  if (isMissing) return h("span.mark.lost.unplayed", "absent");
+  const href = bout.game ? `/games/${bout.game}` : null;
+  const detail = forfeit ? "forfeit" : showing.score !== null && figure(showing.score);
+  const cause = forfeit ? `forfeited: ${forfeit.replaceAll("_", " ")}` : showing.score !== null && `score ${showing.score}`;
+  const title = [ordinal(place), inPoints(points), cause].filter(Boolean).join(", ");
+  return h(
+    `${href ? "a.mark" : "span.mark.unplayed"}.${toneOf(place, seats)}`,
+    // The heading of its column has the same link, so this one is no further stop for Tab.
+    { href, title, tabindex: href && -1 },
+    ordinal(place),
+    detail && h("small", detail),
+  );
+}
+
+/** What the marks cannot show: who went on, why a game was not played, and which is stuck. */
+function notes(books, match, rows) {
+  const through = books.layout === "bracket" && match.round < books.head.rounds ? books.goingOnFrom(match) : [];
+  const names = rows.filter(({ slot }) => through.includes(slot)).map(({ entrant }) => books.nameOf(entrant));
+  const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map((bout) => bout.reason));
+  const hasStandIns = match.bouts.some((bout) => bout.game && bout.missing);
+  return [
+    names.length > 0 && `Through: ${names.join(", ")}`,
+    unplayed.size > 0 && `Not played: ${[...unplayed].join("; ")}`,
+    hasStandIns && "A house player sits in for whoever is absent.",
+  ].filter(Boolean);
+}
