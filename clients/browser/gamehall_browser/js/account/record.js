@@ -1,7 +1,8 @@
 /** What the record has on one name. */
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { ago, count, title } from "../format.js";
+import { ago, count, figure as inFigures, ordinal, title } from "../format.js";
+import { isDrawn, resultOf } from "../game/result.js";
 
 const keyOf = (name) => name.normalize("NFKC").toLowerCase();
 
@@ -27,18 +28,25 @@ const figure = (text) => h("td.number", text);
 function played(game, name) {
   const seat = game.players.findIndex((player) => keyOf(player) === keyOf(name));
   const opponents = game.players.filter((_, index) => index !== seat).join(", ");
+  const result = resultOf(game);
+  const facts = [
+    result.forfeited.includes(seat) && game.players.length > 2 ? "forfeited" : result.scores && `score ${inFigures(result.scores[seat])}`,
+    game.ruling?.message ?? game.reason.replaceAll("_", " "),
+    ago(game.ended_at),
+  ];
   return h(
     "li",
     { "data-key": game.game },
-    outcome(game, seat),
+    outcome(result, seat),
     h("a", { href: `/games/${game.game}` }, `${title(game.kind)} v ${opponents}`),
-    h("small.muted", `${game.ruling?.message ?? game.reason.replaceAll("_", " ")} · ${ago(game.ended_at)}`),
+    h("small.muted", facts.filter(Boolean).join(" · ")),
   );
 }
 
-function outcome(game, seat) {
-  const { winners, counts = true } = game.ruling ?? game;
-  if (!counts) return h("span.badge", "Void");
-  if (!winners.length) return h("span.badge", "Drew");
+function outcome(result, seat) {
+  const { winners, places } = result;
+  if (!places) return h("span.badge", "Void");
+  if (isDrawn(result)) return h("span.badge", "Drew");
+  if (places.length > 2) return h(places[seat] === 1 ? "span.badge.good" : "span.badge", ordinal(places[seat]));
   return winners.includes(seat) ? h("span.badge.good", "Won") : h("span.badge.bad", "Lost");
 }

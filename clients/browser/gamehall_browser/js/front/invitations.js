@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { h, toast } from "../dom.js";
 import { emblem } from "../emblems.js";
-import { title } from "../format.js";
+import { familyOf, title } from "../format.js";
 import { go } from "../router.js";
 
 /** The built-in games in the order shown, each with the opponent that a newcomer will enjoy most. */
@@ -14,6 +14,8 @@ const FEATURED = new Map([
   ["corral", { blurb: "The last knight in the barn loses.", opponent: "corral-random" }],
   ["battle", { blurb: "Real time, for up to six." }],
 ]);
+
+const MAX_CARDS = 8;
 
 /** A hall's Corral is set for bots, with more knights than a hand can move in the time. */
 const BY_HAND = new Map([["corral", { size: 8, knights: 3, move_timeout_s: 120 }]]);
@@ -35,9 +37,15 @@ export function hasTables(game) {
   return game.max_seats > 2;
 }
 
-/** A card for each of the hall's games. */
+/** The kinds that get a card: all of a few, or else the first of those that are in no family. */
+export function featured(games) {
+  const kinds = kindsOf(games);
+  return kinds.length > MAX_CARDS ? kinds.filter((kind) => !familyOf(kind)).slice(0, MAX_CARDS) : kinds;
+}
+
+/** A card for each of the featured games. */
 export function invitations(games) {
-  return h("ul.invitations", kindsOf(games).map((kind) => invitation(kind, games[kind])));
+  return h("ul.invitations", featured(games).map((kind) => invitation(kind, games[kind])));
 }
 
 /** A button that has house players play `kind`, and goes to watch. */

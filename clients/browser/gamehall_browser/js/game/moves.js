@@ -9,13 +9,15 @@ const DEEDS = { extend: "more time", draw: "draw?", timeout: "out of time", leav
 
 /** `show(page, step)` marks a step. The list hides itself where actions are too long to read at a glance. */
 export function moveList({ players }, jump) {
-  const columns = Math.min(players.length, MAX_COLUMNS);
-  const list = h("div.list", { style: { "--columns": columns } });
+  // With too many seats for a column each, a move has its seat's colour instead.
+  const isBySeat = players.length <= MAX_COLUMNS;
+  const list = h(isBySeat ? "div.list" : "div.list.coloured", { style: { "--columns": isBySeat ? players.length : 2 } });
   const element = h("section.moves.card", { hidden: true }, h("h2", "Moves"), list);
   let listed = null;
   let buttons = new Map();
 
-  const inWords = ({ type, action, reason }) => (reason === "resigned" ? reason : (DEEDS[type] ?? spell(action)));
+  // While a game's seed is secret, its steps have no actions.
+  const inWords = ({ type, action = "hidden", reason }) => (reason === "resigned" ? reason : (DEEDS[type] ?? spell(action)));
 
   function fill(page) {
     const steps = page.filter(({ step }) => step > 0);
@@ -25,7 +27,7 @@ export function moveList({ players }, jump) {
       h(
         "button",
         {
-          style: { gridColumn: (step.seat % columns) + 1 },
+          style: isBySeat ? { gridColumn: step.seat + 1 } : { "--seat": `var(--seat-${step.seat})` },
           tabindex: -1,
           title: players[step.seat],
           onclick: () => jump(step.step),

@@ -1,23 +1,24 @@
 // Who sits where, whose turn it is, and their clocks.
 
 import { h } from "../dom.js";
-import { clock } from "../format.js";
+import { clock, figure, ordinal } from "../format.js";
 import { capital } from "./words.js";
 
 const REDRAW_MS = 100;
 const SHORT_OF_TIME_MS = 20_000;
 
-/** `show(state, isLive)` follows a state, and `finish(winners)` stops the clocks. */
+/** `show(state, isLive)` follows a state, and `finish(result)` stops the clocks and shows places and scores. */
 export function playersPanel({ players, seatNames, seat: mine, options, isRealTime }, signal) {
   const rows = players.map((name, seat) => {
     const swatch = h("span.swatch", { "data-side": seatNames[seat] });
     // A game that does not name its seats numbers them, which tells a person nothing.
     const side = /\D/.test(seatNames[seat] ?? "") && capital(seatNames[seat]);
     const note = [side, seat === mine && "you"].filter(Boolean).join(" · ");
-    const badge = h("span.badge.good", { hidden: true }, "won");
+    const badges = h("span.badges");
+    const score = h("span.score", { hidden: true });
     const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
-    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note, " ", badge)), time);
-    return { element, swatch, badge, time };
+    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note, " ", badges)), score, time);
+    return { element, swatch, badges, score, time };
   });
   let state = { to_act: [] };
   let running = false;
@@ -77,13 +78,22 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
       noteTurn();
       drawClocks();
     },
-    finish(winners) {
+    finish(result) {
       running = false;
-      rows.forEach(({ element, badge, time }, seat) => {
+      rows.forEach(({ element, badges, score, time }, seat) => {
         element.classList.remove("to-act");
-        badge.hidden = !winners.includes(seat);
+        badges.replaceChildren(...badgesFor(result, seat));
+        score.hidden = !result.scores;
+        if (result.scores) score.replaceChildren(h("small.muted", "score "), figure(result.scores[seat]));
+        score.title = result.scores?.[seat] ?? "";
         time.hidden = !state.clocks_ms;
       });
     },
   };
+}
+
+function badgesFor({ winners, places, forfeited }, seat) {
+  if (!places || places.length <= 2) return winners.includes(seat) ? [h("span.badge.good", "won")] : [];
+  const place = h(places[seat] === 1 ? "span.badge.good" : "span.badge", ordinal(places[seat]));
+  return forfeited.includes(seat) ? [place, " ", h("span.badge.bad", "forfeited")] : [place];
 }

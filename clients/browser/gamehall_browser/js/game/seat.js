@@ -2,11 +2,13 @@
 
 import { h, toast } from "../dom.js";
 import { connectionNotice } from "./connection-notice.js";
-import { session } from "./session.js";
+import { noteForfeit, session } from "./session.js";
 import { openStage } from "./stage.js";
 import { trouble } from "./words.js";
 
 const { socket } = session;
+/** The page's clock and the hall's differ by the time that a message takes. */
+const CLOCK_SLACK_MS = 500;
 
 /** Show the game until it ends. Resolves to `{stage, end}`, or to null if the seat is gone. */
 export async function play(main, game, signal) {
@@ -22,15 +24,45 @@ export async function play(main, game, signal) {
   if (!start) return null;
 
   let latest = null;
-  const act = (action) => ask("move", { action, game, position: latest?.position });
+  let dueAt = Infinity;
+  function act(action) {
+    const due = dueAt;
+    dueAt = Infinity;
+    return ask("move", { action, game, position: latest?.position }).catch((error) => {
+      dueAt = Math.min(dueAt, due);
+      throw error;
+    });
+  }
   const stage = await openStage(main, { ...start, act }, signal);
   const draw = stage.about.draw_offers && h("button.button", { onclick: () => ask("draw").catch(() => {}) });
   stage.notices.append(notice);
-  stage.actions.append(...[draw, ...resignation()].filter(Boolean));
+  const goesOn = start.players.length > 2;
+  stage.actions.append(...[draw, ...resignation(goesOn, () => forfeit("You resigned"))].filter(Boolean));
+  const offerAnother = () => stage.actions.replaceChildren(playAgain(start, stage.about));
+  if (seat()?.forfeit) offerAnother();
+
+  function forfeit(how) {
+    if (!goesOn || isOver() || seat().forfeit) return;
+    noteForfeit(how);
+    offerAnother();
+    // In real time a state may be only a change, which must not be drawn twice, and the next is a tick away.
+    if (latest && !stage.isRealTime) show(latest);
+  }
+
+  /** The hall tells of a timeout only when the game ends. Until then it shows as a turn that passes without a move. */
+  function watchClock({ to_act, time_ms }) {
+    const isLate = performance.now() > dueAt - CLOCK_SLACK_MS;
+    const isOnTurn = to_act.includes(start.seat);
+    dueAt = isOnTurn && time_ms ? performance.now() + time_ms : Infinity;
+    if (isLate && !isOnTurn) forfeit("You ran out of time");
+  }
 
   function show(state) {
+    const isNew = state !== latest;
     latest = state;
-    stage.show(state, !isOver() && state.to_act.includes(start.seat));
+    if (isNew) watchClock(state);
+    const gaveUp = seat()?.forfeit;
+    stage.show(state, !isOver() && !gaveUp && state.to_act.includes(start.seat), gaveUp);
     if (!draw) return;
     draw.disabled = state.draw_offer === start.seat;
     draw.textContent = draw.disabled ? "Draw offered" : "draw_offer" in state ? "Accept the draw" : "Offer a draw";
@@ -67,13 +99,14 @@ function until(condition, signal) {
   });
 }
 
-function resignation() {
-  const resign = () => ask("resign").catch(() => {});
+function resignation(goesOn, onResigned) {
+  const resign = () => ask("resign").then(onResigned, () => {});
+  const sequel = goesOn && h("p", "The game may go on without you.");
   const choices = [h("button.button", "Play on"), h("button.button.danger", { onclick: resign }, "Yes, resign")];
   const dialog = h(
     "dialog",
     { "aria-label": "Resign this game?" },
-    h("form.stack", { method: "dialog" }, h("h2", "Resign this game?"), h("div.row", choices)),
+    h("form.stack", { method: "dialog" }, h("h2", "Resign this game?"), sequel, h("div.row", choices)),
   );
   return [h("button.button.danger", { onclick: () => dialog.showModal() }, "Resign"), dialog];
 }

@@ -23,7 +23,7 @@ export const session = {
   name: "",
   /**
    * The present or last game: `game`, `token`, and as they come `start`, `end` and `states`. Those are the last whole
-   * view and the changes since, or null once they are too many.
+   * view and the changes since, or null once they are too many. `forfeit` says how it was given up, if it goes on.
    */
   seat: JSON.parse(sessionStorage.getItem(SEAT_KEY)),
 };
@@ -33,6 +33,20 @@ let signedInAs = identity().name;
 
 /** The number of the game that is being played, or null. */
 export const playing = () => (session.seat && !session.seat.end ? session.seat.game : null);
+
+/** Note how the visitor gave up a game that goes on. The seat still hears of it, until `walkAway`. */
+export function noteForfeit(forfeit) {
+  if (playing()) keep({ ...session.seat, forfeit });
+}
+
+/** Hear no more of a game that was given up. The hall frees a name for another game only with a new connection. */
+export function walkAway() {
+  keep(null);
+  socket.close();
+}
+
+/** The game that still needs the visitor, or null. */
+const awaited = () => (session.seat?.forfeit ? null : playing());
 
 /** Log in, unless that is done. Resolves once online. */
 export function enter({ asGuest = false } = {}) {
@@ -87,14 +101,14 @@ async function resume(send) {
 
 function keep(seat) {
   session.seat = seat;
-  if (playing()) sessionStorage.setItem(SEAT_KEY, JSON.stringify({ game: seat.game, token: seat.token }));
+  if (playing()) sessionStorage.setItem(SEAT_KEY, JSON.stringify(seat, ["game", "token", "forfeit"]));
   else sessionStorage.removeItem(SEAT_KEY);
-  remind(playing());
+  remind(awaited());
 }
 
 socket.on("start", (start) => {
   const isNew = start.game !== playing();
-  keep({ game: start.game, token: start.token, start, states: [] });
+  keep({ game: start.game, token: start.token, start, states: [], forfeit: isNew ? "" : session.seat.forfeit });
   // Going back to a link that challenges would start another game.
   if (isNew) go(`/games/${start.game}`, { replace: new URLSearchParams(location.search).has("opponent") });
 });
@@ -115,7 +129,7 @@ socket.on("end", (end) => {
 socket.on("tournament", (news) => toast(tournamentNews(news)));
 
 socket.on("status", ({ state, error }) => {
-  remind(state === "closed" ? null : playing());
+  remind(state === "closed" ? null : awaited());
   if (state !== "closed") return;
   sessionStorage.removeItem(ENTERED_KEY);
   const hasForfeited = error?.code === "kicked" && playing();

@@ -7,7 +7,8 @@ import { title } from "../format.js";
 import { setTitle } from "../router.js";
 import { playersPanel } from "./players.js";
 import { pause } from "./record.js";
-import { capital, names, verdict } from "./words.js";
+import { resultOf, verdict } from "./result.js";
+import { capital, names } from "./words.js";
 
 const ASK_IF_RATED_MS = [0, 2000];
 
@@ -80,6 +81,15 @@ export async function openStage(main, info, signal) {
     rating.textContent = rated ? "Rated" : `Not rated: ${why_unrated}`;
   }
 
+  function sayResult(end) {
+    const result = resultOf(end);
+    const message = end.ruling ? `Overruled. As played: ${end.message}` : end.message;
+    panel.finish(result);
+    announce(verdict(result, players, seat));
+    const beginsWithName = players.some((name) => message.startsWith(`${name} `));
+    reason.textContent = beginsWithName ? message : capital(message);
+  }
+
   /** The players' previous game may be stored only after this one began, and may have been their last rated one. */
   async function askIfRated() {
     for (const waitMs of ASK_IF_RATED_MS) {
@@ -106,14 +116,17 @@ export async function openStage(main, info, signal) {
     side,
     linkTournament,
     sayIfRated,
+    /** Say how the game ended, from its record, which knows more than the `end` event. */
+    sayResult,
     hasPosition: () => hasPosition,
-    /** Draw a state of the live game. */
-    show(state, canAct = false) {
+    /** Draw a state of the live game. `forfeit` says how the viewer gave up a game that goes on. */
+    show(state, canAct = false, forfeit = "") {
       hasPosition = true;
       board.show({ ...state, legal: canAct ? state.legal : undefined, can_act: canAct });
       panel.show(state, true);
-      announce(turnInWords(state));
-      reason.textContent = "draw_offer" in state ? `${players[state.draw_offer]} offers a draw` : "";
+      announce(forfeit || turnInWords(state));
+      const offer = "draw_offer" in state ? `${players[state.draw_offer]} offers a draw` : "";
+      reason.textContent = forfeit ? "The game goes on without you. Your place is shown when it ends." : offer;
     },
     /** Change to a spectator's board, which `review` draws on. */
     beginReview: (options) => setBoard({ seat: null, options }),
@@ -127,12 +140,7 @@ export async function openStage(main, info, signal) {
       isFinished = true;
       if (end.void) rating.textContent = "";
       Object.assign(phase, { className: "badge", textContent: end.void ? "void" : "finished" });
-      const counted = end.ruling ? { winners: end.ruling.winners, void: !end.ruling.counts } : end;
-      const message = end.ruling ? `Overruled. As played: ${end.message}` : end.message;
-      panel.finish(counted.winners);
-      announce(verdict(counted, players, seat));
-      const beginsWithName = players.some((name) => message.startsWith(`${name} `));
-      reason.textContent = beginsWithName ? message : capital(message);
+      sayResult(end);
       notices.replaceChildren();
       actions.replaceChildren();
     },

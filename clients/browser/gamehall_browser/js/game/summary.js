@@ -2,10 +2,12 @@
 
 import { h } from "../dom.js";
 import { ago } from "../format.js";
+import { isDrawn, ranking, resultOf } from "./result.js";
 import { capital, names, spell } from "./words.js";
 
 /** A card for the details of /api/games/N. */
-export function summaryCard({ game, players, ended_at, forfeit, ruling, trouble, formats }) {
+export function summaryCard(details) {
+  const { game, players, ended_at, forfeit, ruling, sealed, trouble, formats } = details;
   const download = (format) => {
     const href = `/api/games/${game}/download?format=${format}`;
     return h("a.button.small", { href, download: true }, `Download ${format.toUpperCase()}`);
@@ -13,11 +15,20 @@ export function summaryCard({ game, players, ended_at, forfeit, ruling, trouble,
   return h(
     "section.summary.card.stack",
     h("p.muted", "Ended ", h("time", { datetime: ended_at }, ago(ended_at)), "."),
+    earlierForfeitsNote(details),
     forfeit && forfeitNote(forfeit, players),
-    ruling && h("p.notice", rulingInWords(ruling, players)),
+    ruling && h("p.notice", rulingInWords(details)),
+    sealed && h("p.notice", `${capital(sealed).replace(/\.$/, "")}.`),
     trouble && h("p.notice.bad", `${capital(trouble)}.`),
-    h("div.row", formats.map(download)),
+    !sealed && h("div.row", formats.map(download)),
   );
+}
+
+function earlierForfeitsNote({ players, forfeits, forfeit, stand_ins, tick_ms }) {
+  const seats = forfeits.map(({ seat }) => seat).filter((seat) => seat !== forfeit?.seat);
+  if (!seats.length) return null;
+  const moved = stand_ins && !tick_ms && ` The hall made random moves for ${seats.length > 1 ? "those seats" : "that seat"}.`;
+  return h("p.notice", `${names(seats, players)} forfeited, and the game went on.`, moved);
 }
 
 function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, players) {
@@ -32,7 +43,13 @@ function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, players) {
   );
 }
 
-function rulingInWords({ message, counts, winners }, players) {
-  const effect = winners.length ? `It counts as a win for ${names(winners, players)}.` : "It counts as a draw.";
-  return `${capital(message)}. ${counts ? effect : "This game does not count."}`;
+function rulingInWords(details) {
+  const { players, ruling } = details;
+  return `${capital(ruling.message)}. ${effectOf(resultOf(details), players)}`;
+}
+
+function effectOf(result, players) {
+  if (!result.places) return "This game does not count.";
+  if (isDrawn(result)) return "It counts as a draw.";
+  return `It counts as ${players.length > 2 ? ranking(result, players) : `a win for ${names(result.winners, players)}`}.`;
 }

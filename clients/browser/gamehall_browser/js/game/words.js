@@ -20,15 +20,6 @@ export const trouble = (error) => TROUBLES[error.code] ?? `${capital(error.messa
 /** The names in some seats. */
 export const names = (seats, players) => list.format(seats.map((seat) => players[seat]));
 
-/** Who won, as told to the viewer in `seat`, which is null for a spectator. */
-export function verdict(end, players, seat) {
-  const { winners } = end;
-  if (end.void) return "No result";
-  if (!winners.length) return "Draw";
-  if (winners.includes(seat)) return winners.length > 1 ? "You share the win" : "You win";
-  return `${names(winners, players)} ${winners.length > 1 ? "win" : "wins"}`;
-}
-
 /** A `tournament` event as a sentence. */
 export function tournamentNews({ status, rank }) {
   if (status === "withdrawn") return "You have been withdrawn from your tournament.";

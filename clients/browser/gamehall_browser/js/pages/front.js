@@ -4,7 +4,8 @@ import { get, hall } from "../api.js";
 import { h, stylesheet } from "../dom.js";
 import { count, title } from "../format.js";
 import { connections } from "../front/connect.js";
-import { demonstrationButton, hasTables, invitations, kindsOf, playLink } from "../front/invitations.js";
+import { directories } from "../front/directory.js";
+import { demonstrationButton, featured, hasTables, invitations, kindsOf, playLink } from "../front/invitations.js";
 import { identity, loadSession } from "../identity.js";
 import { liveGames, panel, tile } from "../listing.js";
 
@@ -13,6 +14,9 @@ await stylesheet("/static/css/pages/front.css");
 const MAX_GAMES = 10;
 const MAX_TOURNAMENTS = 4;
 const MAX_LEADERS = 5;
+const MAX_CHALLENGES = 6;
+/** Each is a request of its own, and a hall may have a hundred kinds. */
+const MAX_FURTHER_BOARDS = 8;
 const UNDER_WAY = ["running", "paused", "open"];
 
 /** Shows the front page. */
@@ -28,6 +32,7 @@ export default async function show(main, { signal }) {
         ? [h("a", { href: "/account" }, "Sign in"), " with your registered name to play. Anyone can watch."]
         : "Pick a game and play at once. You need no account.")),
     invitations(games),
+    directories(kinds.filter((kind) => !featured(games).includes(kind)), games),
     h("div.columns",
       panel("Live games", { signal, everyMs: 2000 }, () => live(games)),
       panel("Who is here", { signal, everyMs: 3000 }, () => present(games)),
@@ -76,7 +81,9 @@ function challenge({ name, available, games: accepted }, games) {
   }, label);
   if (kinds.length === 0) return h("small.muted", "at tables");
   if (kinds.length === 1) return h("small", link(kinds[0], "Challenge"));
-  return h("small.choices", h("span.muted", "Challenge to"), kinds.map((kind) => link(kind, title(kind))));
+  const links = kinds.slice(0, MAX_CHALLENGES).map((kind) => link(kind, title(kind)));
+  const rest = kinds.length > MAX_CHALLENGES && h("span.muted", `and ${kinds.length - MAX_CHALLENGES} more`);
+  return h("small.choices", h("span.muted", "Challenge to"), links, rest);
 }
 
 async function tournaments() {
@@ -98,10 +105,11 @@ async function tournaments() {
 async function leaderboards(kinds) {
   const { ratings, more } = await get("/api/ratings");
   const boards = [];
+  // The first page is in order of kind, so it may stop short of some.
+  const further = more ? kinds.filter((kind) => kind >= ratings.at(-1).kind).slice(0, MAX_FURTHER_BOARDS) : [];
   for (const kind of kinds) {
-    // The first page is in order of kind, so it may stop short of this one.
     let leaders = ratings.filter((rating) => rating.kind === kind);
-    if (more && leaders.length < MAX_LEADERS) leaders = (await get("/api/ratings", { kind })).ratings;
+    if (further.includes(kind) && leaders.length < MAX_LEADERS) leaders = (await get("/api/ratings", { kind })).ratings;
     if (leaders.length > 0) boards.push(leaderboard(kind, leaders.slice(0, MAX_LEADERS)));
   }
   return {

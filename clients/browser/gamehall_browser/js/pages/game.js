@@ -28,6 +28,7 @@ export default async function show(main, { params, signal }) {
   const stage = seen?.stage ?? (await openStage(main, details, signal));
   // Nobody chooses their opponent in a tournament.
   if (!seen || details.tournament) stage.finish(details);
+  else stage.sayResult(details);
   stage.linkTournament(details.tournament);
   stage.sayIfRated(details);
   stage.side.prepend(summaryCard(details));

@@ -3,7 +3,10 @@
 import { get, hall } from "../api.js";
 import { h, stylesheet } from "../dom.js";
 import { emblem } from "../emblems.js";
-import { ago, count, title } from "../format.js";
+import { ago, count } from "../format.js";
+import { isDrawn, isRanked, ranking, resultOf, seatsIn } from "../game/result.js";
+import { names } from "../game/words.js";
+import { kindOptions } from "../kinds.js";
 import { caption, liveGames, panel, versus } from "../listing.js";
 import { go, setTitle } from "../router.js";
 
@@ -39,10 +42,9 @@ function filterForm(filters, kinds) {
     event.preventDefault();
     go(address(Object.fromEntries([...new FormData(event.target)].map(([name, value]) => [name, value.trim()]))));
   }
-  const choices = [...new Set(["", ...kinds, filters.kind])].map((kind) =>
-    h("option", { value: kind, selected: kind === filters.kind }, kind ? title(kind) : "Any"));
+  const choices = kindOptions([...new Set([...kinds, filters.kind])].filter(Boolean), filters.kind);
   return h("form.filters", { onsubmit, role: "search" },
-    h("label.field", "Game", h("select", { name: "kind" }, choices)),
+    h("label.field", "Game", h("select", { name: "kind" }, h("option", { value: "" }, "Any"), choices)),
     field("Player", "player", { maxlength: 100, autocapitalize: "off" }),
     field("Tournament", "tournament", { type: "number", min: 1 }),
     field("Ending", "reason", { maxlength: 100, autocapitalize: "off", list: "reasons" }),
@@ -76,19 +78,24 @@ async function record(filters, cursor) {
   };
 }
 
-function recorded({ game, kind, players, winners, message, ruling, ended_at: endedAt, tournament, rated }) {
+function recorded(summary) {
+  const { game, kind, players, message, ruling, ended_at: endedAt, tournament, rated } = summary;
+  const result = resultOf(summary);
   return h("li", { "data-key": game }, h("a.tile", { href: `/games/${game}` },
     emblem(kind),
     h("span", h("strong", versus(players)), h("small.muted", caption({ game, kind, tournament, rated }))),
     h("span.ending",
-      h("div", outcome(players, ruling ?? { winners, counts: true }), ruling && h("span.badge.bad", "overruled")),
+      h("div", outcome(players, result), ruling && h("span.badge.bad", "overruled")),
+      isRanked(result) && h("small", ranking(result, players)),
       h("small.muted", ruling?.message ?? message)),
     h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt))));
 }
 
-function outcome(players, { winners, counts }) {
-  if (!counts) return "Does not count";
-  return winners.length > 0 ? `${winners.map((seat) => players[seat]).join(" and ")} won` : "Drawn";
+function outcome(players, result) {
+  const { winners, places } = result;
+  if (!places) return "Does not count";
+  if (isDrawn(result)) return "Drawn";
+  return winners.length > 0 ? `${names(winners, players)} won` : `${names(seatsIn(1, places), players)} drew`;
 }
 
 function pager(list, ...steps) {

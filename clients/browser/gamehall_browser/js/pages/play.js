@@ -6,26 +6,27 @@ import { title } from "../format.js";
 import { connectionNotice } from "../game/connection-notice.js";
 import { showOpponents } from "../game/opponents.js";
 import { fromJson, humanTime } from "../game/options.js";
-import { enter, isNameInUse, playing, session } from "../game/session.js";
+import { enter, isNameInUse, playing, session, walkAway } from "../game/session.js";
 import { rulesCard } from "../game/stage.js";
 import { trouble } from "../game/words.js";
 import { identity } from "../identity.js";
-import { setTitle } from "../router.js";
+import { kindOptions } from "../kinds.js";
+import { go, setTitle } from "../router.js";
 
 await stylesheet("/static/css/play.css");
 
 const STATUS_POLL_MS = 10_000;
+const MAX_KIND_BUTTONS = 8;
 const { socket } = session;
 
 export default async function show(main, { params: { kind }, query, signal }) {
   const { games, registered_only } = await hall();
   const game = Object.hasOwn(games, kind) && games[kind];
+  if (playing() && session.seat.forfeit) walkAway();
   const inUse = game && socket.status.state === "closed" && (await isNameInUse());
   if (signal.aborted) return;
   setTitle(`Play ${title(kind)}`);
-  const kinds = Object.keys(games).map((each) =>
-    h("a.button", { href: `/play/${encodeURIComponent(each)}`, "aria-current": each === kind && "page" }, title(each)),
-  );
+  const kinds = kindLinks(Object.keys(games), kind);
   const who = h("p.muted");
   const body = h("div.stack");
   const heading = h("header", h("h1", game ? `Play ${title(kind)}` : `This hall has no game called ${kind}`), who);
@@ -69,6 +70,15 @@ export default async function show(main, { params: { kind }, query, signal }) {
     onStatus(socket.status);
   }
   socket.on("status", onStatus, signal);
+}
+
+/** A button for each kind of game, or a menu if they are many. */
+function kindLinks(kinds, current) {
+  const address = (kind) => `/play/${encodeURIComponent(kind)}`;
+  const link = (kind) => h("a.button", { href: address(kind), "aria-current": kind === current && "page" }, title(kind));
+  if (kinds.length <= MAX_KIND_BUTTONS) return kinds.map(link);
+  const menu = h("select", { "aria-label": "Kind of game" }, kindOptions(kinds, current));
+  return [menu, h("button.button", { onclick: () => go(address(menu.value)) }, "Change game")];
 }
 
 function drainingNotice(signal) {
