@@ -1,6 +1,6 @@
 // Who sits where, whose turn it is, and their clocks.
 
-import { h } from "../dom.js";
+import { h, update } from "../dom.js";
 import { clock, figure, ordinal } from "../format.js";
 import { capital } from "./words.js";
 
@@ -69,10 +69,12 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
     show(next, isLive) {
       [state, running] = [next, isLive];
       if (isRealTime && state.view?.slots) paint(state.view.slots);
-      rows.forEach(({ element }, seat) => {
+      const hasForfeited = (seat) => Boolean(state.forfeited?.includes(seat));
+      rows.forEach(({ element, badges }, seat) => {
         const acts = state.to_act.includes(seat);
         element.classList.toggle("to-act", acts && !isRealTime);
-        element.classList.toggle("out", isRealTime && !acts && state.to_act.length > 0);
+        element.classList.toggle("out", isRealTime ? !acts && state.to_act.length > 0 : hasForfeited(seat));
+        if (isLive) update(badges, hasForfeited(seat) && forfeitBadge());
       });
       if (isRealTime) return;
       noteTurn();
@@ -92,8 +94,10 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
   };
 }
 
+const forfeitBadge = () => h("span.badge.bad", "forfeited");
+
 function badgesFor({ winners, places, forfeited }, seat) {
   if (!places || places.length <= 2) return winners.includes(seat) ? [h("span.badge.good", "won")] : [];
   const place = h(places[seat] === 1 ? "span.badge.good" : "span.badge", ordinal(places[seat]));
-  return forfeited.includes(seat) ? [place, " ", h("span.badge.bad", "forfeited")] : [place];
+  return forfeited.includes(seat) ? [place, " ", forfeitBadge()] : [place];
 }

@@ -7,8 +7,6 @@ import { openStage } from "./stage.js";
 import { trouble } from "./words.js";
 
 const { socket } = session;
-/** The page's clock and the hall's differ by the time that a message takes. */
-const CLOCK_SLACK_MS = 500;
 
 /** Show the game until it ends. Resolves to `{stage, end}`, or to null if the seat is gone. */
 export async function play(main, game, signal) {
@@ -24,45 +22,21 @@ export async function play(main, game, signal) {
   if (!start) return null;
 
   let latest = null;
-  let dueAt = Infinity;
-  function act(action) {
-    const due = dueAt;
-    dueAt = Infinity;
-    return ask("move", { action, game, position: latest?.position }).catch((error) => {
-      dueAt = Math.min(dueAt, due);
-      throw error;
-    });
-  }
+  const act = (action) => ask("move", { action, game, position: latest?.position });
   const stage = await openStage(main, { ...start, act }, signal);
   const draw = stage.about.draw_offers && h("button.button", { onclick: () => ask("draw").catch(() => {}) });
   stage.notices.append(notice);
-  const goesOn = start.players.length > 2;
-  stage.actions.append(...[draw, ...resignation(goesOn, () => forfeit("You resigned"))].filter(Boolean));
-  const offerAnother = () => stage.actions.replaceChildren(playAgain(start, stage.about));
-  if (seat()?.forfeit) offerAnother();
-
-  function forfeit(how) {
-    if (!goesOn || isOver() || seat().forfeit) return;
-    noteForfeit(how);
-    offerAnother();
-    // In real time a state may be only a change, which must not be drawn twice, and the next is a tick away.
-    if (latest && !stage.isRealTime) show(latest);
-  }
-
-  /** The hall tells of a timeout only when the game ends. Until then it shows as a turn that passes without a move. */
-  function watchClock({ to_act, time_ms }) {
-    const isLate = performance.now() > dueAt - CLOCK_SLACK_MS;
-    const isOnTurn = to_act.includes(start.seat);
-    dueAt = isOnTurn && time_ms ? performance.now() + time_ms : Infinity;
-    if (isLate && !isOnTurn) forfeit("You ran out of time");
-  }
+  const mayGoOn = start.players.length > 2;
+  // A state in real time does not say who has forfeited.
+  const onResigned = () => stage.isRealTime && mayGoOn && noteForfeit();
+  stage.actions.append(...[draw, ...resignation(mayGoOn, onResigned)].filter(Boolean));
+  const another = playAgain(start, stage.about);
 
   function show(state) {
-    const isNew = state !== latest;
     latest = state;
-    if (isNew) watchClock(state);
-    const gaveUp = seat()?.forfeit;
-    stage.show(state, !isOver() && !gaveUp && state.to_act.includes(start.seat), gaveUp);
+    const isOut = Boolean(seat()?.hasForfeited);
+    if (isOut && !another.isConnected) stage.actions.replaceChildren(another);
+    stage.show(state, !isOver() && !isOut && state.to_act.includes(start.seat), isOut);
     if (!draw) return;
     draw.disabled = state.draw_offer === start.seat;
     draw.textContent = draw.disabled ? "Draw offered" : "draw_offer" in state ? "Accept the draw" : "Offer a draw";
@@ -78,7 +52,7 @@ export async function play(main, game, signal) {
   if (!end) return null;
   if (latest) show(latest);
   stage.finish(end);
-  stage.actions.append(playAgain(start, stage.about));
+  stage.actions.append(another);
   return { stage, end };
 }
 
@@ -99,9 +73,9 @@ function until(condition, signal) {
   });
 }
 
-function resignation(goesOn, onResigned) {
+function resignation(mayGoOn, onResigned) {
   const resign = () => ask("resign").then(onResigned, () => {});
-  const sequel = goesOn && h("p", "The game may go on without you.");
+  const sequel = mayGoOn && h("p", "The game may go on without you.");
   const choices = [h("button.button", "Play on"), h("button.button.danger", { onclick: resign }, "Yes, resign")];
   const dialog = h(
     "dialog",

@@ -23,7 +23,7 @@ export const session = {
   name: "",
   /**
    * The present or last game: `game`, `token`, and as they come `start`, `end` and `states`. Those are the last whole
-   * view and the changes since, or null once they are too many. `forfeit` says how it was given up, if it goes on.
+   * view and the changes since, or null once they are too many. `hasForfeited` if it goes on without the visitor.
    */
   seat: JSON.parse(sessionStorage.getItem(SEAT_KEY)),
 };
@@ -34,9 +34,9 @@ let signedInAs = identity().name;
 /** The number of the game that is being played, or null. */
 export const playing = () => (session.seat && !session.seat.end ? session.seat.game : null);
 
-/** Note how the visitor gave up a game that goes on. The seat still hears of it, until `walkAway`. */
-export function noteForfeit(forfeit) {
-  if (playing()) keep({ ...session.seat, forfeit });
+/** Note that the visitor has given up a game that goes on. The seat still hears of it, until `walkAway`. */
+export function noteForfeit() {
+  if (playing()) keep({ ...session.seat, hasForfeited: true });
 }
 
 /** Hear no more of a game that was given up. The hall frees a name for another game only with a new connection. */
@@ -46,7 +46,7 @@ export function walkAway() {
 }
 
 /** The game that still needs the visitor, or null. */
-const awaited = () => (session.seat?.forfeit ? null : playing());
+const awaited = () => (session.seat?.hasForfeited ? null : playing());
 
 /** Log in, unless that is done. Resolves once online. */
 export function enter({ asGuest = false } = {}) {
@@ -101,14 +101,14 @@ async function resume(send) {
 
 function keep(seat) {
   session.seat = seat;
-  if (playing()) sessionStorage.setItem(SEAT_KEY, JSON.stringify(seat, ["game", "token", "forfeit"]));
+  if (playing()) sessionStorage.setItem(SEAT_KEY, JSON.stringify(seat, ["game", "token", "hasForfeited"]));
   else sessionStorage.removeItem(SEAT_KEY);
   remind(awaited());
 }
 
 socket.on("start", (start) => {
   const isNew = start.game !== playing();
-  keep({ game: start.game, token: start.token, start, states: [], forfeit: isNew ? "" : session.seat.forfeit });
+  keep({ game: start.game, token: start.token, start, states: [], hasForfeited: !isNew && session.seat.hasForfeited });
   // Going back to a link that challenges would start another game.
   if (isNew) go(`/games/${start.game}`, { replace: new URLSearchParams(location.search).has("opponent") });
 });
@@ -118,6 +118,7 @@ socket.on("state", (state) => {
   if (state.game !== playing()) return;
   if ("view" in state) seat.states = [state];
   else if (seat.states && seat.states.push(state) > MAX_KEPT_STATES) seat.states = null;
+  if (!seat.hasForfeited && state.forfeited?.includes(seat.start?.seat)) noteForfeit();
 });
 
 socket.on("end", (end) => {

@@ -119,14 +119,14 @@ export async function openStage(main, info, signal) {
     /** Say how the game ended, from its record, which knows more than the `end` event. */
     sayResult,
     hasPosition: () => hasPosition,
-    /** Draw a state of the live game. `forfeit` says how the viewer gave up a game that goes on. */
-    show(state, canAct = false, forfeit = "") {
+    /** Draw a state of the live game. `hasForfeited` if it goes on without the viewer. */
+    show(state, canAct = false, hasForfeited = false) {
       hasPosition = true;
       board.show({ ...state, legal: canAct ? state.legal : undefined, can_act: canAct });
       panel.show(state, true);
-      announce(forfeit || turnInWords(state));
+      announce(hasForfeited ? "You have forfeited" : turnInWords(state));
       const offer = "draw_offer" in state ? `${players[state.draw_offer]} offers a draw` : "";
-      reason.textContent = forfeit ? "The game goes on without you. Your place is shown when it ends." : offer;
+      reason.textContent = hasForfeited ? "The game goes on without you. Your place is shown when it ends." : offer;
     },
     /** Change to a spectator's board, which `review` draws on. */
     beginReview: (options) => setBoard({ seat: null, options }),

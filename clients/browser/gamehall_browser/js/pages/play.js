@@ -22,7 +22,7 @@ const { socket } = session;
 export default async function show(main, { params: { kind }, query, signal }) {
   const { games, registered_only } = await hall();
   const game = Object.hasOwn(games, kind) && games[kind];
-  if (playing() && session.seat.forfeit) walkAway();
+  if (playing() && session.seat.hasForfeited) walkAway();
   const inUse = game && socket.status.state === "closed" && (await isNameInUse());
   if (signal.aborted) return;
   setTitle(`Play ${title(kind)}`);

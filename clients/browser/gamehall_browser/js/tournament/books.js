@@ -67,13 +67,13 @@ export class Books {
     return slots.find((slot) => match.slots.includes(slot));
   }
 
-  /** The slots that go on from a cup's table, or that have won its final. */
+  /** The entrants' slots that go on from a cup's table, or that have won its final. Other formats have none. */
   goingOnFrom(match) {
-    if (!isDecided(match)) return [];
+    if (this.layout !== "bracket" || !isDecided(match)) return [];
     const next = this.rounds[match.round]?.flatMap(({ slots }) => slots);
     const survivors = this.standings.filter(({ merit }) => merit >= match.round);
     const slots = next ?? survivors.map(({ entrant }) => this.entrants[entrant].slot);
-    return match.slots.filter((slot) => slots.includes(slot));
+    return match.slots.filter((slot) => slots.includes(slot) && !this.entrants[this.holders.get(slot)].house);
   }
 }
 

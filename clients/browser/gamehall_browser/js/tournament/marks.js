@@ -28,10 +28,11 @@ export function roundName({ layout, head, hasTables }, round) {
   return (layout === "bracket" && names[head.rounds - round]) || `Round ${round}`;
 }
 
-/** An entrant at a table. A house player, which is not ranked, is marked as one. */
+/** An entrant at a table, with a badge if it is a house player or is withdrawn. */
 export function entrantName(books, entrant) {
   const name = books.nameOf(entrant);
-  return [h("bdi", { title: name }, name), books.entrants[entrant].house && h("span.badge", "house")];
+  const { house, withdrawn } = books.entrants[entrant];
+  return [h("bdi", { title: name }, name), (house || withdrawn) && h("span.badge", house ? "house" : "withdrawn")];
 }
 
 /**

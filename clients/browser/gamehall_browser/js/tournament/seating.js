@@ -12,18 +12,19 @@ import { bySide, pointsOf } from "./books.js";
 
 /**
  * A table's entrants, with the most points first. `games` has null for each game that is not decided.
- * @returns {{entrant: number, slot: number, points: number, games: (Showing|null)[]}[]}
+ * @returns {{entrant: number, goesOn: boolean, points: number, games: (Showing|null)[]}[]}
  */
 export function seatingOf(books, match) {
+  const through = books.goingOnFrom(match);
   const totals = pointsOf(match);
   const games = match.bouts.map((bout, leg) => (bout.points ? bySide(showings(bout), leg) : null));
   const rows = books.sidesOf(match).map((entrant, side) => ({
     entrant,
-    slot: match.slots[side],
+    goesOn: through.includes(match.slots[side]),
     points: totals[side],
     games: games.map((game) => game?.[side] ?? null),
   }));
-  return rows.sort((one, other) => other.points - one.points);
+  return rows.sort((one, other) => other.points - one.points || other.goesOn - one.goesOn);
 }
 
 /** Where so many points stand among all those of a game or a table. */

@@ -27,12 +27,11 @@ export function tableCup(books, choices) {
 }
 
 function table(books, match) {
-  const through = books.goingOnFrom(match);
-  const contender = ({ entrant, slot, points }) =>
+  const contender = ({ entrant, goesOn, points }) =>
     h(
-      `div.contender${!isDecided(match) ? "" : through.includes(slot) ? ".through" : ".out"}`,
+      `div.contender${!isDecided(match) ? "" : goesOn ? ".through" : ".out"}`,
       entrantName(books, entrant),
-      through.includes(slot) && h("span.visually-hidden", match.round < books.head.rounds ? " goes through" : " wins"),
+      goesOn && h("span.visually-hidden", match.round < books.head.rounds ? " goes through" : " wins"),
       h("span.marks", score(points)),
     );
   const opening = { "data-command": "table", "data-round": match.round, "data-board": match.board };

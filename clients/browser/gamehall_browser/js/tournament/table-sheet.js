@@ -12,10 +12,9 @@ export const sheetId = ({ round, board }) => `table-${round}-${board}`;
 export function tableSheet(books, match, { mayRepair, namesRound }) {
   const name = namesRound ? `${roundName(books, match.round)}, table ${match.board}` : `Table ${match.board}`;
   const rows = seatingOf(books, match);
-  const through = books.layout === "bracket" ? books.goingOnFrom(match) : [];
-  const line = ({ entrant, slot, points, games }) =>
+  const line = ({ entrant, goesOn, points, games }) =>
     h(
-      through.includes(slot) ? "tr.through" : "tr",
+      goesOn ? "tr.through" : "tr",
       h("th.who", { scope: "row" }, entrantName(books, entrant)),
       h("td.points", score(points)),
       games.map((showing, leg) => h("td", showing && mark(showing, match.bouts[leg], books.spec.seats))),
@@ -60,14 +59,13 @@ function mark(showing, bout, seats) {
   );
 }
 
-/** What the marks cannot show: who went on, why a game was not played, and which is stuck. */
+/** What the marks cannot show: who went on, and why a game was not played. */
 function notes(books, match, rows) {
-  const through = books.layout === "bracket" && match.round < books.head.rounds ? books.goingOnFrom(match) : [];
-  const names = rows.filter(({ slot }) => through.includes(slot)).map(({ entrant }) => books.nameOf(entrant));
+  const names = rows.filter(({ goesOn }) => goesOn).map(({ entrant }) => books.nameOf(entrant));
   const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map((bout) => bout.reason));
   const hasStandIns = match.bouts.some((bout) => bout.game && bout.missing);
   return [
-    names.length > 0 && `Through: ${names.join(", ")}`,
+    names.length > 0 && `${match.round < books.head.rounds ? "Through" : "Winner"}: ${names.join(", ")}`,
     unplayed.size > 0 && `Not played: ${[...unplayed].join("; ")}`,
     hasStandIns && "A house player sits in for whoever is absent.",
   ].filter(Boolean);
