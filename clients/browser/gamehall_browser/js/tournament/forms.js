@@ -17,7 +17,13 @@ export function offer(control, applies) {
 }
 
 /** A menu of [value, text] pairs. */
-export const menu = (options) => h("select", options.map(([value, text]) => h("option", { value }, text)));
+export const menu = (options) => fill(h("select"), options);
+
+/** Give a menu other pairs. The first is chosen. */
+export function fill(select, options) {
+  select.replaceChildren(...options.map(([value, text]) => h("option", { value }, text)));
+  return select;
+}
 
 /** An input for a token. It has no name, so no submission can put it in a URL. */
 export const secret = (attributes) => h("input", { type: "password", autocomplete: "off", ...attributes });

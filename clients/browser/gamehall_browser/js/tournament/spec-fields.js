@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { title } from "../format.js";
 import { optionsForm } from "../game/options.js";
 import { kindOptions } from "../kinds.js";
-import { field, menu, offer } from "./forms.js";
+import { field, fill, menu, offer } from "./forms.js";
 import { rosterFields } from "./roster.js";
 
 const MAX_ENTRANTS = 256;
@@ -83,10 +83,10 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
     options = optionsForm(game);
     optionsHolder.replaceChildren(options.element);
     const players = [["", "The game's random player"], ...game.house.map((name) => [name, name])];
-    controls.default_player.replaceChildren(...menu(players).children);
+    fill(controls.default_player, players);
     const fewest = Math.max(2, game.min_seats);
     const numbers = Array.from({ length: game.max_seats - fewest + 1 }, (_, i) => [fewest + i, fewest + i]);
-    controls.seats.replaceChildren(...menu(numbers).children);
+    fill(controls.seats, numbers);
     offer(controls.seats, numbers.length > 1);
     chooseSeats();
   }
@@ -131,7 +131,7 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
 function refill(select, choices) {
   const chosen = select.value;
   const options = Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]);
-  select.replaceChildren(...menu(options).children);
+  fill(select, options);
   if (chosen in choices) select.value = chosen;
 }
 
