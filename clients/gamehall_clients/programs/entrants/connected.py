@@ -93,7 +93,7 @@ class ConnectedEntrant(Entrant):
             await self._stop(f"{OUT_OF_TIME} in game {game.game}")
         elif name in game.absent and self._relay.is_connected and not self.why_absent:
             await self._stop("was connected, but never ready for its game")
-        if not game.game or name in game.absent:
+        if not game.game:
             return None
         self._restarts.reset()  # One that plays is in no crash loop, however often it exits.
         if run:
