@@ -43,6 +43,8 @@ def test_importing_again_keeps_tokens_and_a_reissue_replaces_one(hall, tmp_path)
         ("create --game chess a b --option colour=red", "chess.colour"),
         ("create --game chess a b --clock -1", "chess.clock_s"),
         ("create --game chess --size 8 --format swiss --rounds 7", "only 4 rounds"),
+        ("create --game battle a b c --seats 7", "seats"),
+        ("create --game battle a b c --seats 3 --rules strict", "for games of two seats"),
         ("show 99", "no tournament 99"),
     ],
 )
@@ -91,6 +93,43 @@ def test_a_result_set_by_hand_shows_in_the_table_the_exports_the_game_and_the_ra
     assert "Result: kim won (the organiser set the result to lee 0-1 kim)" in run(hall, "games", "show", game)
     ratings = Api("127.0.0.1", hall.port("web")).get("/api/ratings?kind=tictactoe")["ratings"]
     assert [row["name"] for row in ratings] == ["kim", "lee"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("replay 1 a", "from 2 to 6 names"),
+        ("result 1 a b", "give two names and one of 1-0"),
+        ("result 1 a b c 1-0", "or all of a table and --places"),
+        ("result 1 a b c --places 1,2", "for each of the 3 names"),
+        ("result 1 a b c --places 10,5,0", "a number from 0 to 3"),
+        ("result 1 a b c --places 2,3,0", "a 1 for the best"),
+    ],
+)
+def test_a_repair_that_is_typed_wrongly_gets_its_cause(hall, arguments, cause):
+    assert cause in run(hall, "tournament", *arguments.split(), status=2)
+
+
+def test_a_table_of_a_cup_is_given_its_places_shown_exported_and_replayed(hall, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("name,place_1\nmax,x\n[/b],y\nned,z\n")
+    number = int(run(hall, "tournament", "create", "--game=battle", "--seats=4", "--format=cup", "--roster", roster))
+    run(hall, "tournament", "start", number)
+    assert "give a place to each" in run(hall, "tournament", "result", number, "max", "ned", "1-0", status=1)
+    for leg in range(1, 5):
+        run(hall, "tournament", "result", number, "max", "[/b]", "ned", "default-1", "--places=2,1,0,2", "--leg", leg)
+    shown = [line.split() for line in run(hall, "tournament", "show", number, "--follow").splitlines()]
+    assert [row[:7] for row in shown[1:5]] == [
+        ["Rank", "Name", "Points", "1st", "2nd", "3rd", "4th"],
+        ["1", "[/b]", "12", "4", "0", "0", "0"],
+        ["2", "max", "6", "0", "4", "0", "0"],
+        ["3", "ned", "0", "0", "0", "0", "4"],
+    ]
+    [final] = [row for row in shown if row[:4] == ["1", "1", "[/b]", "12,"]]
+    assert final[-3:] == ["ned", "0", "[/b]"]
+    headings, *rows = csv.reader(io.StringIO(run(hall, "tournament", "export", number)))
+    assert headings[-6:] == ["full_name", "roster place_1", "place_1", "place_2", "place_3", "place_4"]
+    assert [[row[1], *row[-5:]] for row in rows] == [["[/b]", *"y4000"], ["max", *"x0400"], ["ned", *"z0004"]]
+    assert "to be played" in run(hall, "tournament", "replay", number, "max", "ned", "[/b]")
 
 
 def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):

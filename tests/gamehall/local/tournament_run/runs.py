@@ -1,6 +1,7 @@
 """`gamehall tournament run` as a real process, on a roster in a folder of its own."""
 
 import csv
+import json
 import os
 import re
 import shlex
@@ -10,7 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from tests.support.halls import GAMEHALL, PATIENCE_S, require_program
+from gamehall_matchmaker.record.history import History
+from gamehall_proto.queries.record import ListRuns
+from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall, require_program
 
 _MARK = "RUN_UNDER_TEST"
 
@@ -54,9 +57,9 @@ def running(folder, *flags, prefix=()):
                     process.kill()
 
 
-def outcome(run):
+def outcome(run, patience_s=PATIENCE_S * 1.5):
     """What it printed as its result and as its news, once it has ended well."""
-    table, news = run.communicate(timeout=PATIENCE_S * 1.5)
+    table, news = run.communicate(timeout=patience_s)
     assert run.returncode == 0, news
     return table, news
 
@@ -64,3 +67,21 @@ def outcome(run):
 def standings(table):
     """Each row's rank, name and points."""
     return [tuple(line.split()[:3]) for line in table.splitlines() if re.match(r"\d+ ", line)]
+
+
+def web_port(run):
+    """From its first news, which `outcome` then lacks."""
+    return int(next(found[1] for line in run.stderr if (found := re.search(r"web port is (\d+)", line))))
+
+
+def printed(data_dir):
+    """What all its programs have logged so far."""
+    return "".join(path.read_text() for path in data_dir.glob("output/*.log"))
+
+
+def stored_games(data_dir):
+    """In order, with the private parts of their programs' reports."""
+    exported = gamehall("games", "export", "--format=json", "--data-dir", data_dir).stdout
+    games = sorted(map(json.loads, exported.splitlines()), key=lambda game: game["game"])
+    history = History("", data_dir)
+    return [game | history.runs(ListRuns(game=game["game"])) for game in games]

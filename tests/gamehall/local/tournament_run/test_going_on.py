@@ -1,13 +1,11 @@
 """The same command on the same data folder goes on with a run that was interrupted."""
 
-import json
 import os
-import re
 import signal
 
 import pytest
 
-from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings
+from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, stored_games, web_port
 from tests.support.halls import PATIENCE_S, gamehall, wait_until
 
 BOT = """
@@ -45,9 +43,10 @@ def test_the_game_that_was_cut_short_is_played_again_and_the_others_are_not(tmp_
         table, news = outcome(run)
     assert standings(table) == [("1", "ann", "1"), ("1", "bob", "1")]
     assert "Going on with the tournament" in news
-    listed = gamehall("games", "list", "--json", "--data-dir", tmp_path / "kept").stdout.splitlines()
-    counting = [game for game in map(json.loads, listed) if not game["ruling"]]
+    counting = [game for game in stored_games(tmp_path / "kept") if not game["ruling"]]
     assert [game["reason"] for game in counting] == ["three_in_a_row"] * 2
+    first, second = counting
+    assert (first["seed"], first["players"]) == (second["seed"], second["players"][::-1])
     assert not list((tmp_path / "kept").rglob("bot.py"))
 
     with running(tmp_path, *FLAGS, "--move-timeout", 7) as run:
@@ -58,7 +57,7 @@ def test_an_entrant_who_is_removed_during_a_run_holds_nobody_up(tmp_path):
     hand_in(tmp_path, stalls=True)
     log = tmp_path / "kept/output/02-bob.log"
     with running(tmp_path, "--game", "tictactoe", "--games-per-pairing", 4, "--data-dir", "kept") as run:
-        port = next(found[1] for line in run.stderr if (found := re.search(r"web port is (\d+)", line)))
+        port = web_port(run)
         wait_until(lambda: log.exists() and "stalling" in log.read_text(), "a game in which bob stalls")
         gamehall("players", "remove", "bob", "--port", port, "--data-dir", tmp_path / "kept")
         table, _ = outcome(run)

@@ -7,7 +7,14 @@ point each, and whatever else the table shows is somebody's failure.
 import shutil
 from pathlib import Path
 
-from tests.gamehall.local.tournament_run.runs import outcome, processes_of, running, standings, write_roster
+from tests.gamehall.local.tournament_run.runs import (
+    outcome,
+    processes_of,
+    running,
+    standings,
+    stored_games,
+    write_roster,
+)
 from tests.support.halls import ROOT, gamehall, require_program
 
 POSITION = "k3r2R/pp6/8/8/8/8/3P1P2/3RKR2 w - - 0 1"
@@ -47,3 +54,5 @@ def test_a_competition_with_a_crash_a_cheat_and_an_absentee_ends_in_the_right_ta
     assert "made an illegal move" in (kept / "output/05-cheater.log").read_text()
     assert "json_lines, as crasher, closed after" in (kept / "connections.log").read_text()
     assert gamehall("games", "list", "--tournament", 1, "--data-dir", kept).stdout.count("checkmate") == 15
+    seeds = [game["seed"] for game in stored_games(kept)]
+    assert len(set(seeds)) == len(seeds)  # Clients and engines could remember a game.
