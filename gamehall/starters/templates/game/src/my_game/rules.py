@@ -40,7 +40,7 @@ class Rules(Game):
         if action not in self.legal_actions(seat):
             raise IllegalAction('an action is "roll" or "stop"')
         if action == "roll":
-            self.rolled[seat].append(self._roll())
+            self.rolled[seat].append(self.next_rolls[seat].pop())
         # Everybody sees whose turn it is, so that must not depend on the secret die.
         if action == "stop" or sum(self.rolled[seat]) >= LIMIT:
             self._end_turn(seat)
@@ -60,6 +60,7 @@ class Rules(Game):
         """Replace all that the viewer cannot know. If its view then changes, `check-game` has found a leak."""
         self.dice = Dice(dice.below(1_000_000))
         self.secrets = [die if seat == viewer else self._roll() for seat, die in enumerate(self.secrets)]
+        self.next_rolls = [[self._roll() for _ in rolls] for rolls in self.next_rolls]
 
     def _roll(self) -> int:
         return 1 + self.dice.below(6)
@@ -68,6 +69,8 @@ class Rules(Game):
         self.first_seat = self.round % self.seats
         self.round += 1
         self.secrets = [self._roll() for _ in range(self.seats)]
+        # Rolled in advance, so that a seat's luck depends on the seed alone. Tournaments use that to cancel it.
+        self.next_rolls = [[self._roll() for _ in range(LIMIT)] for _ in range(self.seats)]
         self.rolled: list[list[int]] = [[] for _ in range(self.seats)]
         self.to_act = (self.first_seat,)
 
