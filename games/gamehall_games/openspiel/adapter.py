@@ -2,32 +2,35 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, ClassVar, Final
 
 import pyspiel
+from pydantic_core import to_json
 
 from gamehall_games.contract import MAX_ACTIONS
-from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
+from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.openspiel.parameters import Parameters
 
 MOST_ACTIONS: Final = MAX_ACTIONS // 2
 """A game ends here with its returns so far. At the hall's own limit it would be void, which a loser could aim for."""
 NOTHING_PUBLIC: Final = "This game has hidden information, so only its players see it."
 
+HIDDEN: Final = pyspiel.GameType.Information.IMPERFECT_INFORMATION
 _COLOUR: Final = re.compile("\x1b\\[[0-9;]*m")
 
 
 class Adapter(Game):
     """`rules_of` makes a subclass for each game."""
 
-    __slots__ = ("_actions", "_chosen", "_draws", "_game", "_legal", "_seed", "_state")
+    __slots__ = ("_actions", "_chosen", "_draws", "_game", "_seed", "_state")
 
     parameters: ClassVar[Parameters]
     shows_information_state: ClassVar[bool]
+    redeals: ClassVar[bool]
     usual_length: ClassVar[int]
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
@@ -38,8 +41,6 @@ class Adapter(Game):
         self._draws = self._actions = 0
         self._chosen: dict[int, int] = {}
         """In a simultaneous turn, the actions that wait for the other seats'. They are in no view."""
-        self._legal: dict[int, dict[str, int]] = {}
-        """The named actions of this turn, for each seat that has needed them."""
         self._begin_turn()
 
     @classmethod
@@ -48,9 +49,12 @@ class Adapter(Game):
         return min(cls.usual_length, MOST_ACTIONS) if cls.parameters.are_usual(options) else MOST_ACTIONS
 
     def apply(self, seat: int, action: Json) -> None:
+        if type(action) in (int, list):  # A line such as 8 or [0,3,7] is read as JSON before it comes here.
+            action = to_json(action).decode()
         if not isinstance(action, str):
             raise MalformedAction("an action is a string, from the list of legal actions")
-        if (number := self._named_actions(seat).get(action)) is None:
+        number = next((number for name, number in self._named_actions(seat) if name == action), None)
+        if number is None:
             raise IllegalAction("that is not in the list of legal actions")
         self._actions += 1
         if self._state.is_simultaneous_node():
@@ -65,32 +69,40 @@ class Adapter(Game):
         self._begin_turn()
 
     def view(self, seat: int | None) -> str:
-        if seat is None:
-            if self._game.get_type().information != pyspiel.GameType.Information.PERFECT_INFORMATION:
-                return NOTHING_PUBLIC
-            seat = 0
-        state = self._state
+        if seat is None and self._has_secrets():
+            # Not even at the end, because a tournament may deal the same cards again.
+            return NOTHING_PUBLIC
+        state, seat = self._state, seat or 0
         text = state.information_state_string(seat) if self.shows_information_state else state.observation_string(seat)
         return _COLOUR.sub("", text)
 
     def legal_actions(self, seat: int) -> list[str]:
-        return list(self._named_actions(seat))
+        return [name for name, _ in self._named_actions(seat)]
 
-    def _named_actions(self, seat: int) -> dict[str, int]:
-        """OpenSpiel's names. Where it has none, or the same for several, its numbers tell them apart."""
-        if seat not in self._legal:
-            numbers = self._state.legal_actions(seat)
-            names = [" ".join(self._state.action_to_string(seat, number).split()) for number in numbers]
-            uses = Counter(names)
-            self._legal[seat] = {
-                name if name and uses[name] == 1 else f"{name} #{number}".lstrip(): number
-                for name, number in zip(names, numbers, strict=True)
-            }
-        return self._legal[seat]
+    def redeal(self, viewer: int | None, dice: Dice) -> None:
+        state = self._state
+        if self.redeals and self.outcome is None:
+            self._state = state.resample_from_infostate(viewer or 0, lambda: dice.below(1 << 24) / (1 << 24))
+        elif state.is_simultaneous_node() and not self._has_secrets():
+            others = [seat for seat in self._chosen if seat != viewer]
+            self._chosen |= {seat: dice.shuffled(state.legal_actions(seat))[0] for seat in others}
+        else:
+            raise NotImplementedError
+
+    def _has_secrets(self) -> bool:
+        """The loaded game is asked, because a parameter can hide what is otherwise open."""
+        return bool(self._game.get_type().information == HIDDEN)
+
+    def _named_actions(self, seat: int) -> Iterator[tuple[str, int]]:
+        """OpenSpiel's names and numbers. A name that is empty, or is taken, has the number added."""
+        taken = {""}
+        for number in self._state.legal_actions(seat):
+            name = " ".join(self._state.action_to_string(seat, number).split())
+            yield f"{name} #{number}".lstrip() if name in taken else name, number
+            taken.add(name)
 
     def _begin_turn(self) -> None:
         state = self._state
-        self._legal.clear()
         while state.is_chance_node():
             state.apply_action(self._draw(state.chance_outcomes()))
         if state.is_terminal() or self._actions >= MOST_ACTIONS:
@@ -105,9 +117,9 @@ class Adapter(Game):
         """Each draw is a hash of the seed, so that the cards that a player has seen tell nothing of the others."""
         self._draws += 1
         digest = blake2b(b"chance %d %d" % (self._seed, self._draws), digest_size=6).digest()
-        numbers, chances = zip(*sorted(outcomes), strict=True)
-        bounds = list(accumulate(chances))
-        return int(numbers[bisect_right(bounds, int.from_bytes(digest) / 2**48 * bounds[-1])])
+        outcomes.sort()
+        bounds = list(accumulate([chance for _, chance in outcomes]))
+        return outcomes[bisect_right(bounds, int.from_bytes(digest) / 2**48 * bounds[-1])][0]
 
 
 @lru_cache(maxsize=64)

@@ -50,8 +50,8 @@ class Parameters:
             return bool, Field(default, description=description)
         if isinstance(default, str):
             return Literal[*self._allowed[name]], Field(default, description=description)
-        least, most = self._allowed[name]
-        return type(default), Field(default, ge=least, le=most, description=description)
+        bounds = dict(zip(("ge", "le", "multiple_of"), self._allowed[name], strict=False))
+        return type(default), Field(default, description=description, **bounds)
 
 
 def _option_name(parameter: str) -> str:

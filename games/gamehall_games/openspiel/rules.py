@@ -9,7 +9,7 @@ from typing import Any, Final
 import pyspiel
 
 from gamehall_games.contract import GameFault
-from gamehall_games.openspiel.adapter import Adapter, load
+from gamehall_games.openspiel.adapter import HIDDEN, Adapter, load
 from gamehall_games.openspiel.parameters import SEATS, Parameters
 from gamehall_proto.seats import MAX_SEATS
 
@@ -29,24 +29,26 @@ def rules_of(name: str) -> type[Adapter]:
         raise GameFault(f"OpenSpiel has no such game; did you mean openspiel.{nearest}?")
     if reason := refusal(name):
         raise GameFault(reason)
-    kind, listed = KINDS[name], LISTED.get(name, {})
+    kind, listed = KINDS[name], LISTED[name]
     parameters = Parameters(name, kind.parameter_specification, listed)
     least, most = listed.get("seats") or _seats(kind)
     options_type = parameters.options_type(has_tables=least < most)
     usual = load(name, *parameters.values(least, options_type()).items())
     view = listed.get("view", "observation" if kind.provides_observation_string else "information state")
-    acting_at_once = least if kind.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS else 1
+    is_simultaneous = kind.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
     attributes = {
-        "__doc__": _RULES.format(title=kind.long_name, about=listed.get("about", ""), view=view),
+        "__doc__": _RULES.format(title=kind.long_name, about=listed["about"], view=view),
         "__slots__": (),
         "rules_version": listed.get("rules_version", 1),
         "min_seats": least,
         "max_seats": most,
         "seat_names": listed.get("seat_names") or [f"Player {seat}" for seat in range(most)],
         "options_type": options_type,
+        "hides_nothing": kind.information != HIDDEN and not is_simultaneous,
+        "redeals": listed.get("redeals", False),
         "parameters": parameters,
         "shows_information_state": view != "observation",
-        "usual_length": usual.max_game_length() * acting_at_once,
+        "usual_length": usual.max_game_length() * (least if is_simultaneous else 1),
     }
     return type(name, (Adapter,), attributes)
 
@@ -62,7 +64,7 @@ def refusal(name: str) -> str:
         return "it is not a game by itself, but is made from another game or from a file"
     if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
         return "it draws its own random numbers, so it could not be replayed or moved to another referee"
-    return str(LISTED.get(name, {}).get("refused", ""))
+    return str(LISTED[name].get("refused", "")) if name in LISTED else "it has not been checked for leaks"
 
 
 def _seats(kind: Any) -> tuple[int, int]:
