@@ -85,15 +85,15 @@ class JsonBot(Bot):
         if self.world.random.random() < 0.5:
             self.send("games")
 
+    def choose(self, state):
+        view = state["view"]
+        squares = play_randomly(view["size"], bytes(n for knight in view["knights"] for n in knight), self.world.random)
+        return list(zip(squares[::2], squares[1::2], strict=True))
+
     def move(self, state):
         mischief = self.world.random.random()
         if mischief > 0.1 and self.in_game and self.game == state["game"]:
-            view = state["view"]
-            squares = play_randomly(
-                view["size"], bytes(n for knight in view["knights"] for n in knight), self.world.random
-            )
-            action = list(zip(squares[::2], squares[1::2], strict=True))
-            self.send("move", game=state["game"], position=state["position"], action=action)
+            self.send("move", game=state["game"], position=state["position"], action=self.choose(state))
         if mischief < 0.03:
             # The old connection stays open, as it does when a network drops without a word.
             self.connection.on_data = None

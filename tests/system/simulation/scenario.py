@@ -2,10 +2,11 @@
 
 from random import Random
 
+from tests.support.table_games import hosting_picks
 from tests.system.simulation.audit import Audit
 from tests.system.simulation.battle_bot import BattleBot
 from tests.system.simulation.bots import CorralBot
-from tests.system.simulation.competition import EntrantBot, check_tournament, draw_spec, stored_head
+from tests.system.simulation.competition import EntrantBot, check_tournament, draw_spec, entrant_bots, stored_head
 from tests.system.simulation.faults import LONGEST_S, Faults
 from tests.system.simulation.json_bot import JsonBot
 from tests.system.simulation.world import World
@@ -17,6 +18,7 @@ LOBBY = {"resume_grace_s": 5}
 GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
 
 
+@hosting_picks()
 def simulate(seed):
     """Returns the audit. A broken promise raises, with the seed and the faults in a note."""
     shape = Random(seed)
@@ -29,7 +31,7 @@ def simulate(seed):
             if spec := shape.random() < 0.5 and draw_spec(shape):
                 world.organise("tournament.create", spec=spec)
                 world.organise("tournament.start", tournament=1)
-                bots += [EntrantBot(world, audit, name) for name in spec["roster"]]
+                bots += entrant_bots(world, audit, spec)
             if shape.random() < BATTLE_SHARE:
                 bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
             _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
