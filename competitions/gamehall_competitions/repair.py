@@ -8,6 +8,7 @@ as the same slots reach them.
 from collections.abc import Sequence
 from datetime import datetime
 
+from gamehall_competitions.deals import disclose_finished
 from gamehall_competitions.spec import plan
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.errors import HallError
@@ -192,6 +193,7 @@ class Repair:
         for index in reversed(range(len(match.bouts))):
             self._reopen(match, index)
         match.slots, match.bouts = pair, self._tournament.bouts_for(pair)
+        disclose_finished(match)
 
     def _reopen(self, match: Match, index: int) -> None:
         if index < len(match.bouts):
