@@ -28,7 +28,7 @@ def test_the_bot_wipes_out_a_random_clicker_nine_times_in_ten():
         options = BattleOptions(**SMALL, exploring=seed > 3, towns=3 * (seed > 1), time_limit_s=240)
         seat, clicker = seed % 2, partial(click_randomly, Random(seed))
         game = spar([clicker, Planner()] if seat else [Planner(), clicker], options, seed)
-        wins += game.outcome == ((seat,), "last_standing")
+        wins += game.outcome[:2] == ((seat,), "last_standing")
     assert wins >= 9
 
 
