@@ -81,6 +81,11 @@ def test_a_house_player_does_not_go_on_though_it_wins():
     assert pairings(cup, 2) == ["ABCD"]
 
 
+def test_one_who_is_last_behind_a_house_player_ranks_with_the_last_of_another_table():
+    cup = started("ABCDE", format="cup", seats=3)
+    assert play_out(cup, in_the_order(["A", "default-1"])) == {"A": 1, "B": 2, "C": 3, "D": 4, "E": 4}
+
+
 def test_the_next_best_goes_on_for_one_who_is_withdrawn_and_a_house_player_for_want_of_anybody():
     cup = started("ABCDEFGH", format="cup", seats=4)
     play_round(cup, absent="BCE")

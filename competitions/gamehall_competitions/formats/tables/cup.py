@@ -76,7 +76,7 @@ class TableCup(Format):
         return [survived.get(self.state.head.entrants[row.entrant].slot, 0) for row in rows]
 
     def own_tie_breaks(self) -> dict[TieBreak, list[float]]:
-        """The seats, less the number of entrants who did better at that table. It is 0 for one who was not there."""
+        """The seats, less those who did better at that table, house players too. It is 0 for one who was not there."""
         head = self.state.head
         last_table: dict[int, float] = {}
         for match in self._standing_tables():
@@ -90,7 +90,8 @@ class TableCup(Format):
         """The slots that a decided table sends on, best first. From the final that is the winner."""
         head = self.state.head
         merits = merits_at(head, match)
-        order = sorted(merits, key=lambda slot: (merits[slot], self._lot(match, slot)), reverse=True)
+        entrants = [slot for slot in merits if not head.holder_of(slot).house]
+        order = sorted(entrants, key=lambda slot: (merits[slot], self._lot(match, slot)), reverse=True)
         if match.round == head.rounds:
             return order[:1]
         gone = {entrant.slot for entrant in head.entrants if entrant.withdrawn and entrant.slot not in went_on}

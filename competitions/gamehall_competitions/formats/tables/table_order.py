@@ -1,4 +1,4 @@
-"""How the entrants at one table compare, over all its games."""
+"""How the players at one table compare, over all its games."""
 
 from math import fsum
 
@@ -6,7 +6,7 @@ from gamehall_proto.tournament import Head, Match
 
 
 def merits_at(head: Head, match: Match) -> dict[int, tuple[float, ...]]:
-    """By slot, where more is better. House players are left out, and so is an entrant who missed every game.
+    """By slot, where more is better. An entrant who missed every game is left out.
 
     Points come first. Then, if every game gave scores, come the number of games in which the entrant has one and its
     mean score. Last come its first places.
@@ -15,9 +15,7 @@ def merits_at(head: Head, match: Match) -> dict[int, tuple[float, ...]]:
     has_scores = all(bout.scores for bout, _, _ in decided)
     merits: dict[int, tuple[float, ...]] = {}
     for index, entrant in enumerate(head.entrants):
-        if entrant.slot not in match.slots or entrant.house:
-            continue
-        if all(bout.points and index in bout.missing for bout in match.bouts):
+        if entrant.slot not in match.slots or all(bout.points and index in bout.missing for bout in match.bouts):
             continue
         games = [(bout, entrants.index(index), points) for bout, entrants, points in decided]
         scores = [score for bout, seat, _ in games if has_scores and (score := bout.scores[seat]) is not None]
