@@ -65,6 +65,24 @@ def test_a_busy_hall_shows_a_few_games_and_the_total(page):
     expect(card(page, "Live games").get_by_role("listitem")).to_have_count(10)
 
 
+def test_a_family_of_eighty_games_is_a_list_to_search_and_its_house_players_hide_nobody(page):
+    hall = page.request.get("/api/hall").json()
+    family = ["openspiel.connect_four", *(f"openspiel.game_{number}" for number in range(79))]
+    hall["games"] |= dict.fromkeys(family, hall["games"]["tictactoe"])
+    answer(page, "hall", **hall)
+    house = {"name": "openspiel.game_0-random", "house": True, "available": False, "games": []}
+    pages = {"1": {"players": [house], "more": 2}, "2": {"players": [house | {"name": "zoe", "house": False}]}}
+    page.route("**/api/players?*", lambda route: route.fulfill(json={"total": 2, **pages[route.request.url[-1]]}))
+    page.goto("/")
+
+    expect(card(page, "Who is here").get_by_role("listitem").first).to_contain_text("zoe")
+    expect(page.locator(".invitation")).to_have_count(5)
+    page.get_by_label("Find a game").fill("connect_f")
+    card(page, "OpenSpiel games").get_by_role("link").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Play Connect four (OpenSpiel)")
+    expect(page.get_by_label("Kind of game", exact=True)).to_have_value("openspiel.connect_four")
+
+
 def test_names_and_titles_with_markup_stay_text(page):
     player = {"name": MARKUP, "registered": True, "house": False, "available": True, "games": ["go"]}
     cup = {"id": 1, "title": MARKUP, "game": "go", "format": "cup", "status": "open", "entrants": 2}

@@ -1,3 +1,4 @@
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -34,6 +35,34 @@ def test_game_is_played_and_replayed_on_its_own_renderer(page, hall):
     expect(page.locator(".bids .face:not(:empty)")).to_have_count(1)
     page.get_by_role("button", name="First position").click()
     expect(page.locator(".bids .face:not(:empty)")).to_have_count(0)
+
+
+def test_a_player_who_resigns_sees_the_game_go_on_and_then_every_place_and_score(page, hall):
+    page.goto("/account")
+    page.get_by_label("Name").fill("quitter")
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("quitter")
+    with line_player(hall, "ida") as one, line_player(hall, "jo") as other:
+        for rival in (one, other):
+            rival.ask("seek", game="sealed_bids")
+        page.goto("/play/sealed_bids")
+        page.get_by_role("button", name="Join the queue").click()
+        page.get_by_role("button", name="Resign", exact=True).click()
+        page.get_by_role("button", name="Yes, resign").click()
+        expect(page.locator(".verdict")).to_contain_text("You have forfeitedThe game goes on without you")
+        expect(page.locator(".actions")).to_have_text("Play again")
+        one.move()
+        other.move()
+        end = one.hear("end")
+
+    expect(page.locator(".verdict")).to_contain_text("You come third")
+    expect(page.locator(".players .score")).to_have_text([f"score {score}" for score in end["scores"]])
+    expect(page.locator(".players li", has_text="quitter")).to_contain_text("3rd forfeited")
+    expect(page.locator(".summary")).to_contain_text("quitter forfeited, and the game went on")
+    page.goto("/games?player=quitter")
+    expect(page.locator(".record")).to_contain_text("3rd quitter (forfeited)")
+    page.goto("/account")
+    expect(page.locator(".played")).to_contain_text(re.compile("3rdSealed bids.*forfeited"))
 
 
 def test_game_without_a_renderer_is_played_in_the_plain_view(page, hall):

@@ -6,28 +6,11 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tests.support.rosters import CANVAS
+from tests.system.browser.controls import confirm, press, region, unlock
 from tests.system.browser.line_player import line_player
 from tests.system.browser.organising import admin_token, organise, play_out, started
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def press(where, name):
-    where.get_by_role("button", name=name, exact=True).click()
-
-
-def unlock(page, token):
-    page.get_by_label("Admin token").fill(token)
-    press(page, "Unlock")
-
-
-def confirm(page, verb):
-    press(page.get_by_role("dialog"), verb)
-    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_its_end(hall, page):

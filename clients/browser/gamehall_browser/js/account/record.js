@@ -29,8 +29,9 @@ function played(game, name) {
   const seat = game.players.findIndex((player) => keyOf(player) === keyOf(name));
   const opponents = game.players.filter((_, index) => index !== seat).join(", ");
   const result = resultOf(game);
+  const hasForfeited = game.players.length > 2 && result.forfeited.includes(seat);
   const facts = [
-    result.forfeited.includes(seat) && game.players.length > 2 ? "forfeited" : result.scores && `score ${inFigures(result.scores[seat])}`,
+    hasForfeited ? "forfeited" : result.scores && `score ${inFigures(result.scores[seat])}`,
     game.ruling?.message ?? game.reason.replaceAll("_", " "),
     ago(game.ended_at),
   ];

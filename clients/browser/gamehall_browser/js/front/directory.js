@@ -7,7 +7,7 @@ import { playLink } from "./invitations.js";
 
 /** A card for each family of these kinds. */
 export function directories(kinds, games) {
-  return byFamily(kinds).map(([family, members]) => directory(family ? `${family} games` : "More games", members, games));
+  return byFamily(kinds).map(([family, members]) => directory(`${family || "More"} games`, members, games));
 }
 
 function directory(heading, kinds, games) {

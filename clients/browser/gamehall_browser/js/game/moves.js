@@ -5,19 +5,21 @@ import { spell } from "./words.js";
 
 const MAX_ACTION_CHARACTERS = 16;
 const MAX_COLUMNS = 3;
-const DEEDS = { extend: "more time", draw: "draw?", timeout: "out of time", leave: "left" };
+/** By the type of a step, or by the reason for which it put its seat out. */
+const DEEDS = { extend: "more time", draw: "draw?", timeout: "out of time", leave: "left", resigned: "resigned" };
 
 /** `show(page, step)` marks a step. The list hides itself where actions are too long to read at a glance. */
 export function moveList({ players }, jump) {
   // With too many seats for a column each, a move has its seat's colour instead.
   const isBySeat = players.length <= MAX_COLUMNS;
-  const list = h(isBySeat ? "div.list" : "div.list.coloured", { style: { "--columns": isBySeat ? players.length : 2 } });
+  const columns = isBySeat ? players.length : 2;
+  const list = h(isBySeat ? "div.list" : "div.list.coloured", { style: { "--columns": columns } });
   const element = h("section.moves.card", { hidden: true }, h("h2", "Moves"), list);
   let listed = null;
   let buttons = new Map();
 
   // While a game's seed is secret, its steps have no actions.
-  const inWords = ({ type, action = "hidden", reason }) => (reason === "resigned" ? reason : (DEEDS[type] ?? spell(action)));
+  const inWords = ({ type, action = "hidden", reason }) => DEEDS[reason] ?? DEEDS[type] ?? spell(action);
 
   function fill(page) {
     const steps = page.filter(({ step }) => step > 0);

@@ -18,16 +18,17 @@ export function summaryCard(details) {
     earlierForfeitsNote(details),
     forfeit && forfeitNote(forfeit, players),
     ruling && h("p.notice", rulingInWords(details)),
-    sealed && h("p.notice", `${capital(sealed).replace(/\.$/, "")}.`),
+    sealed && h("p.notice", sealed),
     trouble && h("p.notice.bad", `${capital(trouble)}.`),
-    !sealed && h("div.row", formats.map(download)),
+    formats.length > 0 && h("div.row", formats.map(download)),
   );
 }
 
 function earlierForfeitsNote({ players, forfeits, forfeit, stand_ins, tick_ms }) {
   const seats = forfeits.map(({ seat }) => seat).filter((seat) => seat !== forfeit?.seat);
   if (!seats.length) return null;
-  const moved = stand_ins && !tick_ms && ` The hall made random moves for ${seats.length > 1 ? "those seats" : "that seat"}.`;
+  const whom = seats.length > 1 ? "those seats" : "that seat";
+  const moved = stand_ins && !tick_ms && ` The hall made random moves for ${whom}.`;
   return h("p.notice", `${names(seats, players)} forfeited, and the game went on.`, moved);
 }
 
@@ -51,5 +52,6 @@ function rulingInWords(details) {
 function effectOf(result, players) {
   if (!result.places) return "This game does not count.";
   if (isDrawn(result)) return "It counts as a draw.";
-  return `It counts as ${players.length > 2 ? ranking(result, players) : `a win for ${names(result.winners, players)}`}.`;
+  if (players.length > 2) return `It counts as ${ranking(result, players)}.`;
+  return `It counts as a win for ${names(result.winners, players)}.`;
 }

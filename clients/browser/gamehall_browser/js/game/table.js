@@ -22,8 +22,8 @@ export default function showTable(container, { kind, game, request, on, signal }
   const options = optionsForm(game);
   const house = houseChoice(game);
   const hasHouse = game.house.length > 0;
-  const novice = `${kind}-random`;
-  const canPractise = game.min_seats <= 2 && game.house.includes(novice);
+  const novice = game.house.find((name) => name.endsWith("-random"));
+  const canPractise = game.min_seats <= 2 && Boolean(novice);
   /** The visitor's `{table, slot}`, or null. */
   let place = null;
   let filling = [];

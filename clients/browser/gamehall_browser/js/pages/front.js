@@ -14,6 +14,8 @@ await stylesheet("/static/css/pages/front.css");
 const MAX_GAMES = 10;
 const MAX_TOURNAMENTS = 4;
 const MAX_LEADERS = 5;
+const ENOUGH_VISITORS = 30;
+const MAX_PLAYER_PAGES = 4;
 const MAX_CHALLENGES = 6;
 /** Each is a request of its own, and a hall may have a hundred kinds. */
 const MAX_FURTHER_BOARDS = 8;
@@ -58,7 +60,7 @@ function quiet(games) {
 }
 
 async function present(games) {
-  const [{ players, total }, session] = await Promise.all([get("/api/players"), loadSession()]);
+  const [{ players, total }, session] = await Promise.all([somePlayers(), loadSession()]);
   const isVisitor = ({ name }) => name === identity().name || name === session?.name;
   const houseLast = players.toSorted((one, other) => one.house - other.house);
   const rows = houseLast.map((player) => h("li", { "data-key": player.name },
@@ -70,6 +72,17 @@ async function present(games) {
     aside: h("span.muted", total > players.length ? `${players.length} of ${count(total)}` : count(total, "player")),
     body: total > 0 ? h("ul.present", { tabindex: 0 }, rows) : h("p.empty", "Nobody is logged in."),
   };
+}
+
+/** Each kind of game has house players, so they alone may fill a page. */
+async function somePlayers() {
+  const players = [];
+  for (let page = 1; ; page++) {
+    const answer = await get("/api/players", { page });
+    players.push(...answer.players);
+    const isEnough = players.filter(({ house }) => !house).length >= ENOUGH_VISITORS;
+    if (isEnough || !answer.more || page === MAX_PLAYER_PAGES) return { players, total: answer.total };
+  }
 }
 
 function challenge({ name, available, games: accepted }, games) {

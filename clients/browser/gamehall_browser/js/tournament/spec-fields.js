@@ -72,7 +72,7 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
     group("Absences and chance", [
       field("Wait for the absent (seconds)", controls.absent_wait_s, "Then it forfeits each game that falls due."),
       field("Wait for the busy (seconds)", controls.busy_wait_s, "For one who is logged in, but not free."),
-      field("Default player", controls.default_player, "It fills the field, and stands in for cheaters or at tables for the absent."),
+      field("Default player", controls.default_player, "It fills the field, and stands in for cheaters or absentees."),
       field("Extra default players", controls.extra_defaults),
       field("Seed", controls.seed, "For the coin. If empty, the hall picks one."),
     ]),

@@ -51,6 +51,7 @@ export function checkIn(books) {
     if (!entrant.house) group.push(books.inFull(entrant.name));
   });
   const expected = books.spec.size ?? here.length + earlier.length + never.length;
+  const isOpen = books.head.status === "open";
   const list = ([heading, names]) =>
     h(
       "div",
@@ -64,8 +65,8 @@ export function checkIn(books) {
     h("span.turnout", `${here.length} of ${expected} here`),
     h("progress", { value: here.length, max: expected || 1, "aria-label": "Entrants who are here" }),
     Object.entries(groups).filter(([, names]) => names.length).map(list),
-    books.head.status === "open" && h("p.muted", { "data-key": "advice" }, advice(books.spec)),
-    books.head.status === "open" && books.hasTables && h("p.muted", { "data-key": "tables" }, seating(books.spec, expected)),
+    isOpen && h("p.muted", { "data-key": "advice" }, advice(books.spec)),
+    isOpen && books.hasTables && h("p.muted", { "data-key": "tables" }, seating(books.spec, expected)),
   );
 }
 
@@ -78,8 +79,8 @@ function advice({ size, game }) {
 function seating({ seats }, entrants) {
   const tables = Math.ceil(entrants / seats);
   const spare = tables * seats - entrants;
-  const field = `The field is ${count(tables, "table")} of ${seats}`;
-  return spare ? `${field}, with ${count(spare, "house player")} to fill it. House players are not ranked.` : `${field}.`;
+  const filled = spare ? `, with ${count(spare, "house player")} to fill it. House players are not ranked` : "";
+  return `The field is ${count(tables, "table")} of ${seats}${filled}.`;
 }
 
 function table(books, rows) {

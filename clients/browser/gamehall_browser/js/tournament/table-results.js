@@ -6,6 +6,8 @@ import { MAX_CELLS } from "./cross-table.js";
 import { blockOf, inPoints, score, scroller, section } from "./marks.js";
 import { placeAmong, toneOf } from "./seating.js";
 
+const KEY = "Each round has the points from the entrant's table, and opens that table. One in italics is not over.";
+
 export function resultsByRound(books, choices) {
   const block = blockOf(books.standings, Math.floor(MAX_CELLS / books.rounds.length), "block", choices, "Places");
   const tablesBySlot = books.rounds.map(
@@ -30,7 +32,7 @@ export function resultsByRound(books, choices) {
     "Results by round",
     block.chooser,
     scroller("Results", h("table", h("thead", h("tr", headings)), h("tbody", block.items.map(line)))),
-    h("p.muted", "Each round has the points scored at the entrant's table, and opens that table. One in italics is not over."),
+    h("p.muted", KEY),
   );
 }
 

@@ -36,19 +36,20 @@ export function tableSheet(books, match, { mayRepair, namesRound }) {
 
 function gameHeading(books, bout, leg) {
   const href = `/games/${bout.game}`;
-  if (isLive(bout) && !books.isOver) return h("a.mark.playing", { href, "aria-label": `Watch game ${leg + 1}` }, "Live");
+  if (isLive(bout) && !books.isOver) {
+    return h("a.mark.playing", { href, "aria-label": `Watch game ${leg + 1}` }, "Live");
+  }
   const title = bout.reason.replaceAll("_", " ") || "No result";
   return bout.game && bout.points
     ? h("a", { href, title, "aria-label": `Game ${leg + 1}: ${title}` }, `G${leg + 1}`)
     : h("abbr", { title }, `G${leg + 1}`);
 }
 
-function mark(showing, bout, seats) {
-  const { place, points, isMissing, forfeit } = showing;
+function mark({ place, points, score: itsScore, isMissing, forfeit }, bout, seats) {
   if (isMissing) return h("span.mark.lost.unplayed", "absent");
   const href = bout.game ? `/games/${bout.game}` : null;
-  const detail = forfeit ? "forfeit" : showing.score !== null && figure(showing.score);
-  const cause = forfeit ? `forfeited: ${forfeit.replaceAll("_", " ")}` : showing.score !== null && `score ${showing.score}`;
+  const detail = forfeit ? "forfeit" : itsScore !== null && figure(itsScore);
+  const cause = forfeit ? `forfeited: ${forfeit.replaceAll("_", " ")}` : itsScore !== null && `score ${itsScore}`;
   const title = [ordinal(place), inPoints(points), cause].filter(Boolean).join(", ");
   return h(
     `${href ? "a.mark" : "span.mark.unplayed"}.${toneOf(place, seats)}`,

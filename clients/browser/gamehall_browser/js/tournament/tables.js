@@ -7,6 +7,9 @@ import { tableSheet } from "./table-sheet.js";
 
 /** A round of 256 has up to 86 tables, each of up to 100 games, so they are shown a block at a time. */
 const MAX_TABLES = 12;
+const KEY =
+  "Each game shows the place, and below it any score. " +
+  "It gives a point for each seat that is placed lower, and a half for each that is level.";
 
 /** The choices that bring a table into view. */
 export const choicesFor = ({ round, board }) => ({ round, entrant: 0, tables: Math.floor((board - 1) / MAX_TABLES) });
@@ -28,7 +31,7 @@ export function tables(books, choices) {
     h("div.row", entrantChooser(books, choices), !isOfOne && roundChooser(books, choices), block.chooser),
     progress(books, matches),
     h("ol.sheets", block.items.map(sheet)),
-    h("p.key.muted", "Each game has the place, and below it any score. It gives a point for each seat that is placed lower, and a half for each that is level."),
+    h("p.key.muted", KEY),
   );
 }
 
