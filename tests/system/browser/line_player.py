@@ -12,7 +12,7 @@ class LinePlayer:
         self._events = []
 
     def ask(self, command, **arguments):
-        self._stream.write(json.dumps({"do": command, **arguments}) + "\n")
+        self._stream.write(json.dumps({"do": command, **arguments}).encode() + b"\n")
         self._stream.flush()
         while "event" in (message := self._read()):
             self._events.append(message)
@@ -37,7 +37,8 @@ class LinePlayer:
 
 @contextmanager
 def line_player(hall, name, **login):
-    with closing(hall.connect("json_lines")) as connection, connection.makefile("rw", encoding="utf-8") as stream:
+    # A text stream would drop what it has read ahead whenever it is written to.
+    with closing(hall.connect("json_lines")) as connection, connection.makefile("rwb") as stream:
         player = LinePlayer(stream)
         player.ask("hello", version=1)
         assert player.ask("login", name=name, **login)["ok"]
