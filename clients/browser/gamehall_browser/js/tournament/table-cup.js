@@ -7,16 +7,17 @@ import { seatingOf } from "./seating.js";
 /** A larger round that is over is left out unless it is asked for. */
 const TABLES_AT_A_GLANCE = 8;
 
-/** The rounds, from the chosen one to the final. */
+/** The rounds, from the chosen one to the next that is to be paired. */
 export function tableCup(books, choices) {
-  const rounds = Array.from({ length: books.head.rounds }, (_, i) => i + 1);
+  const rounds = Array.from({ length: Math.min(books.head.rounds, books.head.round + 1) }, (_, i) => i + 1);
   const large = books.rounds.filter((matches) => matches.length > TABLES_AT_A_GLANCE).length;
   const first = choices.first ?? Math.min(books.currentRound, large + 1);
   const options = rounds.slice(0, large + 1).map((round) => [round, `From round ${round}`]);
   const column = (round) => {
     const tables = books.rounds[round - 1]?.map((match) => h("li", table(books, match)));
     const toCome = h("li", h("div.tie.to-come", h("div.contender", h("span.muted", "To be decided"))));
-    return h("div.tier", { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", tables ?? toCome));
+    const tag = tables?.length > TABLES_AT_A_GLANCE ? "div.tier.large" : "div.tier";
+    return h(tag, { "data-key": `round-${round}` }, h("h3", roundName(books, round)), h("ol", tables ?? toCome));
   };
   return section(
     "bracket",

@@ -46,7 +46,7 @@ function gameHeading(books, bout, leg) {
 }
 
 function mark({ place, points, score: itsScore, isMissing, forfeit }, bout, seats) {
-  if (isMissing) return h("span.mark.lost.unplayed", "absent");
+  if (isMissing) return h(bout.game ? "span.mark.lost" : "span.mark.lost.unplayed", h("small", "absent"));
   const href = bout.game ? `/games/${bout.game}` : null;
   const detail = forfeit ? "forfeit" : itsScore !== null && figure(itsScore);
   const cause = forfeit ? `forfeited: ${forfeit.replaceAll("_", " ")}` : itsScore !== null && `score ${itsScore}`;
@@ -63,11 +63,13 @@ function mark({ place, points, score: itsScore, isMissing, forfeit }, bout, seat
 /** What the marks cannot show: who went on, and why a game was not played. */
 function notes(books, match, rows) {
   const names = rows.filter(({ goesOn }) => goesOn).map(({ entrant }) => books.nameOf(entrant));
-  const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map((bout) => bout.reason));
+  // The marks say who was absent, and each game's own reason would name them again in another order.
+  const why = ({ missing, reason }) => (missing ? "too few came" : reason);
+  const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map(why));
   const hasStandIns = match.bouts.some((bout) => bout.game && bout.missing);
   return [
     names.length > 0 && `${match.round < books.head.rounds ? "Through" : "Winner"}: ${names.join(", ")}`,
-    unplayed.size > 0 && `Not played: ${[...unplayed].join("; ")}`,
+    unplayed.size > 0 && `Games in italics were not played: ${[...unplayed].join("; ")}.`,
     hasStandIns && "A house player sits in for whoever is absent.",
   ].filter(Boolean);
 }
