@@ -113,7 +113,7 @@ def test_a_repair_that_is_typed_wrongly_gets_its_cause(hall, arguments, cause):
 def test_a_table_of_a_cup_is_given_its_places_shown_exported_and_replayed(hall, tmp_path):
     (roster := tmp_path / "roster.csv").write_text("name,place_1\nmax,x\n[/b],y\nned,z\n")
     number = int(run(hall, "tournament", "create", "--game=battle", "--seats=4", "--format=cup", "--roster", roster))
-    run(hall, "tournament", "start", number)
+    assert "3 entrants, 1 round" in run(hall, "tournament", "start", number)
     assert "give a place to each" in run(hall, "tournament", "result", number, "max", "ned", "1-0", status=1)
     for leg in range(1, 5):
         run(hall, "tournament", "result", number, "max", "[/b]", "ned", "default-1", "--places=2,1,0,2", "--leg", leg)

@@ -163,7 +163,7 @@ def _summary(head: Head) -> dict[str, Json]:
         "seats": spec.seats,
         "status": head.status,
         "waiting_for": head.waiting_for,
-        "entrants": sum(not entrant.withdrawn for entrant in head.entrants),
+        "entrants": sum(not (entrant.withdrawn or (entrant.house and spec.has_tables)) for entrant in head.entrants),
         "size": spec.size,
         "round": head.round,
         "rounds": head.rounds,
