@@ -16,7 +16,7 @@ LOGINS = {"ann": Login("", 0, "")}
 
 
 def entrants_with(launcher, folder):
-    plan = Plan([], [Program("ann", "uci", ("false",), folder)], Spec(game="chess", size=2), 1, 1, 1)
+    plan = Plan([], [Program("ann", "uci", ("false",), folder)], Spec(game="chess", size=2), 1, False, 1, 1)
     return Entrants(plan, launcher, folder)
 
 
