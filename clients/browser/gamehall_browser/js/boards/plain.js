@@ -1,12 +1,14 @@
 // The board of a game that has none: its view as readable data, and a button for each action.
 
-import { h, stylesheet } from "../dom.js";
+import { h, stylesheet, update } from "../dom.js";
 import { fromJson } from "../game/options.js";
 import { label, spell } from "../game/words.js";
+import { textBoard } from "./shared/text.js";
 
 await stylesheet("/static/css/boards/plain.css");
 
 const MAX_BUTTONS = 400;
+const FEW_BUTTONS = 40;
 const MAX_ITEMS = 400;
 const MAX_DEPTH = 6;
 
@@ -23,7 +25,9 @@ export default function createBoard(container, { act }) {
   };
   const field = h("label.field", h("span", "Your action, as JSON"), input);
   const form = h("form.row", { onsubmit, hidden: true }, field, h("button.button.primary", "Send"));
-  container.append(h("div.plain.card.stack", view, changes, buttons, form));
+  const filter = h("input.mono", { type: "search", autocomplete: "off", spellcheck: "false", oninput: drawButtons });
+  const finder = h("label.field", { hidden: true }, h("span", "Find an action"), filter);
+  container.append(h("div.plain.card.stack", view, changes, finder, buttons, form));
 
   let latest = {};
   let frame = 0;
@@ -31,14 +35,24 @@ export default function createBoard(container, { act }) {
 
   function draw() {
     frame = 0;
-    view.replaceChildren(data(latest.view));
+    if (typeof latest.view === "string") update(view, textBoard(latest.view));
+    else view.replaceChildren(data(latest.view));
     changes.replaceChildren(...("changes" in latest ? [h("h2", "The last tick"), data(latest.changes)] : []));
     const legal = (latest.can_act && latest.legal) || [];
     form.hidden = !latest.can_act || (legal.length > 0 && legal.length <= MAX_BUTTONS);
     // Buttons that stay the same are left alone, so that another seat's move takes away no click or focus.
     if (listed === (listed = JSON.stringify(legal))) return;
+    finder.hidden = legal.length <= FEW_BUTTONS;
+    filter.value = "";
+    drawButtons();
+  }
+
+  function drawButtons() {
+    const wanted = filter.value.trim().toLowerCase();
+    const found = JSON.parse(listed).filter((action) => spell(action).toLowerCase().includes(wanted));
     const button = (action) => h("button.button.mono", { onclick: () => play(action) }, spell(action));
-    buttons.replaceChildren(...legal.slice(0, MAX_BUTTONS).map(button));
+    buttons.replaceChildren(...found.slice(0, MAX_BUTTONS).map(button));
+    if (found.length > MAX_BUTTONS) buttons.append(h("span.muted", `and ${found.length - MAX_BUTTONS} more`));
   }
 
   return {

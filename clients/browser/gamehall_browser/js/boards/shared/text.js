@@ -1,0 +1,16 @@
+// A view that is text, as a board of fixed-width characters.
+
+import { h } from "../../dom.js";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: A terminal's colour codes begin with one.
+const COLOUR = /\x1b\[[0-9;]*m/g;
+// A longer line is a list and not a row of a board, so it may wrap.
+const MAX_COLUMNS = 80;
+
+/** The type shrinks until the widest line fits. If that would make it too small to read, the board scrolls. */
+export function textBoard(view) {
+  const text = view.replace(COLOUR, "").trimEnd();
+  const columns = text.split("\n").reduce((widest, line) => Math.max(widest, line.length), 1);
+  const attributes = { role: "group", "aria-label": "The board", style: { "--columns": columns } };
+  return h("div.text-board", h(columns > MAX_COLUMNS ? "pre.wraps" : "pre", { ...attributes, tabindex: 0 }, text));
+}
