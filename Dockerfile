@@ -3,7 +3,9 @@ ARG BASE_IMAGE=python:3.11-slim-bookworm
 FROM ${BASE_IMAGE} AS build
 RUN python -m venv /opt/gamehall
 COPY . /src
-RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+# Extras of the package, such as openspiel.
+ARG HALL_EXTRAS=
+RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src${HALL_EXTRAS:+[$HALL_EXTRAS]}"
 # Outside games, as pip takes them. See docs/reference/add-a-game.md.
 ARG HALL_GAMES=
 WORKDIR /src

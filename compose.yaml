@@ -52,7 +52,7 @@ services:
     # The other services run the image that this one builds.
     build:
       context: .
-      args: [BASE_IMAGE, HALL_GAMES]
+      args: [BASE_IMAGE, HALL_EXTRAS, HALL_GAMES]
     command: [supervise, matchmaker]
     volumes: ["secret:/secret", "data:/data", "spool:/spool"]
 
