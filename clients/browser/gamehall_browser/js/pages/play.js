@@ -75,7 +75,8 @@ export default async function show(main, { params: { kind }, query, signal }) {
 /** A button for each kind of game, or a menu if they are many. */
 function kindLinks(kinds, current) {
   const address = (kind) => `/play/${encodeURIComponent(kind)}`;
-  const link = (kind) => h("a.button", { href: address(kind), "aria-current": kind === current && "page" }, title(kind));
+  const link = (kind) =>
+    h("a.button", { href: address(kind), "aria-current": kind === current && "page" }, title(kind));
   if (kinds.length <= MAX_KIND_BUTTONS) return kinds.map(link);
   const menu = h("select", { "aria-label": "Kind of game" }, kindOptions(kinds, current));
   return [menu, h("button.button", { onclick: () => go(address(menu.value)) }, "Change game")];
