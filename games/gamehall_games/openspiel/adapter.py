@@ -31,6 +31,7 @@ class Adapter(Game):
     parameters: ClassVar[Parameters]
     shows_information_state: ClassVar[bool]
     redeals: ClassVar[bool]
+    most_actions: ClassVar[int]
     usual_length: ClassVar[int]
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
@@ -46,7 +47,7 @@ class Adapter(Game):
     @classmethod
     def longest(cls, options: Options) -> int:
         # The matchmaker asks, and so OpenSpiel is given no value that a user has chosen.
-        return min(cls.usual_length, MOST_ACTIONS) if cls.parameters.are_usual(options) else MOST_ACTIONS
+        return min(cls.usual_length, cls.most_actions) if cls.parameters.are_usual(options) else cls.most_actions
 
     def apply(self, seat: int, action: Json) -> None:
         if type(action) in (int, list):  # A line such as 8 or [0,3,7] is read as JSON before it comes here.
@@ -105,7 +106,7 @@ class Adapter(Game):
         state = self._state
         while state.is_chance_node():
             state.apply_action(self._draw(state.chance_outcomes()))
-        if state.is_terminal() or self._actions >= MOST_ACTIONS:
+        if state.is_terminal() or self._actions >= self.most_actions:
             scores = [score + 0.0 for score in state.returns()]  # The sum turns -0.0 into 0.0.
             self.outcome = Outcome.by_score(scores, "game_over" if state.is_terminal() else "move_limit")
         elif state.is_simultaneous_node():

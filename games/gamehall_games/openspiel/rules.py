@@ -9,7 +9,7 @@ from typing import Any, Final
 import pyspiel
 
 from gamehall_games.contract import GameFault
-from gamehall_games.openspiel.adapter import HIDDEN, Adapter, load
+from gamehall_games.openspiel.adapter import HIDDEN, MOST_ACTIONS, Adapter, load
 from gamehall_games.openspiel.parameters import SEATS, Parameters
 from gamehall_proto.seats import MAX_SEATS
 
@@ -48,6 +48,7 @@ def rules_of(name: str) -> type[Adapter]:
         "redeals": listed.get("redeals", False),
         "parameters": parameters,
         "shows_information_state": view != "observation",
+        "most_actions": listed.get("most_actions", MOST_ACTIONS),
         "usual_length": usual.max_game_length() * (least if is_simultaneous else 1),
     }
     return type(name, (Adapter,), attributes)

@@ -68,7 +68,7 @@ def test_every_deal_is_about_equally_likely():
 
 
 def test_long_game_is_drawn_before_the_hall_would_void_it(monkeypatch):
-    monkeypatch.setattr(adapter, "MOST_ACTIONS", 10)
+    monkeypatch.setattr(load_game("openspiel.chinese_checkers"), "most_actions", 10)
     play(game := start("chinese_checkers"), 10)
     assert game.outcome == Outcome((), "move_limit", (0, 0))
 
