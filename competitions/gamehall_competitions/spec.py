@@ -53,7 +53,7 @@ def plan(spec: Spec, entrants: int) -> tuple[int, int]:
     format_, slots = format_of(spec), rules_of(spec).slots(spec, entrants)
     if (entrants if spec.has_tables else slots) < 2:
         raise HallError("bad_request", "a tournament needs at least 2 entrants")
-    rounds = format_.rounds(spec, slots)
+    rounds = format_.rounds(spec, entrants if format_.plans_by_entrants else slots)
     if (games := format_.pairings(spec, rounds, slots) * spec.games_per_pairing) > MAX_GAMES:
         raise HallError("too_large", f"that is {games} games, and a tournament has at most {MAX_GAMES}")
     return slots, rounds

@@ -16,6 +16,8 @@ class Format(ABC):
     layout: ClassVar[Layout] = "by_opponent"
     takes_rounds: ClassVar[bool] = False
     """The organiser may choose their number."""
+    plans_by_entrants: ClassVar[bool] = False
+    """`rounds` is given only the slots that entrants hold, without those that house players fill."""
     is_knock_out: ClassVar[bool] = False
     has_play_offs: ClassVar[bool] = False
     """A level pairing gets the further games that the rules allow."""
