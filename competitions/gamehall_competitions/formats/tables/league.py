@@ -1,24 +1,26 @@
 """A league at tables: everybody plays in every round, and meets the others as evenly as the numbers allow."""
 
-from random import Random
+from collections.abc import Sequence
 
 from gamehall_competitions.formats.format import Format
+from gamehall_competitions.formats.tables.schedule import schedule_for
 from gamehall_proto.tournament import Slots, Spec
 
 
 class TableLeague(Format):
     summary = "everybody meets everybody"
     layout = "by_round"
+    plans_by_entrants = True
     tie_breaks = ("sonneborn_berger", "wins")
 
     @classmethod
     def rounds(cls, spec: Spec, slots: int) -> int:
-        return -((1 - slots) // (spec.seats - 1))
+        return schedule_for(spec.seats, slots).rounds
 
-    def pair(self, round_: int) -> list[Slots]:
-        slots, seats = self.state.slots, self.state.head.spec.seats
-        order = Random(round_).sample(range(slots), slots)
-        return [tuple(order[first : first + seats]) for first in range(0, slots, seats)]
+    def pair(self, round_: int) -> Sequence[Slots]:
+        """The schedule is that of the field at the start, so a latecomer changes nothing in it."""
+        head = self.state.head
+        return schedule_for(head.spec.seats, head.starters).tables(round_)
 
     def why_closed(self) -> str:
         if self.filler_to_replace() is None:
