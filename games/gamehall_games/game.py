@@ -113,7 +113,7 @@ class Game(ABC):
 
     @classmethod
     def longest(cls, options: Any) -> int | None:
-        """The most actions in a game for two, or in real time the most ticks, if the rules limit that."""
+        """The most actions in a game at any number of seats, or in real time the most ticks, if the rules limit that."""
         return None
 
     def legal_actions(self, seat: int) -> Sequence[Json] | None:

@@ -8,8 +8,7 @@ from gamehall_games.game import Game, Options
 
 def longest_game_s(rules: type[Game], options: Options, seats: int, most_moves: float) -> float:
     """Infinite if it has no time limit. `most_moves` does not shorten a game in real time."""
-    # Rules state their length in actions only for two seats.
-    length = (rules.longest(options) if seats == 2 or rules.tick_ms else None) or math.inf
+    length = rules.longest(options) or math.inf
     if rules.tick_ms:
         return min(length * rules.tick_ms / 1000, MAX_REAL_TIME_S)
     moves = min(length, most_moves, MAX_ACTIONS)
