@@ -134,8 +134,6 @@ class Play:
             state["clocks_ms"] = [int(remaining_ms) for remaining_ms in clocks.remaining_ms]
         if self._draw_offer is not None and to_act:
             state["draw_offer"] = self._draw_offer
-        if self.gone and to_act:
-            state["forfeited"] = self.gone
         if seat is not None and seat in to_act:
             state["time_ms"] = None if math.isinf(clocks.allowed_ms[seat]) else int(clocks.allowed_ms[seat])
             legal = game.legal_actions(seat)

@@ -69,7 +69,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
     show(next, isLive) {
       [state, running] = [next, isLive];
       if (isRealTime && state.view?.slots) paint(state.view.slots);
-      const hasForfeited = (seat) => Boolean(state.forfeited?.includes(seat));
+      const hasForfeited = (seat) => Boolean(state.forfeits?.some((forfeit) => forfeit.seat === seat));
       rows.forEach(({ element, badges }, seat) => {
         const acts = state.to_act.includes(seat);
         element.classList.toggle("to-act", acts && !isRealTime);

@@ -27,7 +27,7 @@ export async function play(main, game, signal) {
   const draw = stage.about.draw_offers && h("button.button", { onclick: () => ask("draw").catch(() => {}) });
   stage.notices.append(notice);
   const mayGoOn = start.players.length > 2;
-  // A state in real time does not say who has forfeited.
+  // In real time, no state tells of the resignation of a seat that was already out.
   const onResigned = () => stage.isRealTime && mayGoOn && noteForfeit();
   stage.actions.append(...[draw, ...resignation(mayGoOn, onResigned)].filter(Boolean));
   const another = playAgain(start, stage.about);

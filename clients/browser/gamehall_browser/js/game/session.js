@@ -118,7 +118,7 @@ socket.on("state", (state) => {
   if (state.game !== playing()) return;
   if ("view" in state) seat.states = [state];
   else if (seat.states && seat.states.push(state) > MAX_KEPT_STATES) seat.states = null;
-  if (!seat.hasForfeited && state.forfeited?.includes(seat.start?.seat)) noteForfeit();
+  if (!seat.hasForfeited && state.forfeits?.some((forfeit) => forfeit.seat === seat.start?.seat)) noteForfeit();
 });
 
 socket.on("end", (end) => {
