@@ -35,8 +35,8 @@ def enter_walkover(tournament: Tournament, match: Match, index: int, missing: Se
 
 
 def _why_missing(tournament: Tournament, missing: Sequence[int]) -> list[str]:
-    withdrawn = [each for each in missing if tournament.head.entrants[each].withdrawn]
-    causes = {"withdrew": withdrawn, NO_SHOW: [each for each in missing if each not in withdrawn]}
+    withdrawn = [each for each in sorted(missing) if tournament.head.entrants[each].withdrawn]
+    causes = {"withdrew": withdrawn, NO_SHOW: [each for each in sorted(missing) if each not in withdrawn]}
     return [_named(tournament, entrants, why) for why, entrants in causes.items() if entrants]
 
 

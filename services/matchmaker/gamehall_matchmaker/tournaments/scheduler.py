@@ -200,7 +200,7 @@ class Scheduler:
             if not tournament.next_round():
                 repair = Repair(tournament, "shorten")
                 repair.shorten()
-                self.follow(repair.close(datetime.now(UTC), "those who are left cannot be paired without a repeat"))
+                self.follow(repair.close(datetime.now(UTC), "too few are left to pair another round"))
         elif not tournament.rules.has_cheaters or self._have_all_finished():
             tournament.finish()
 

@@ -7,6 +7,7 @@ import { inPoints, score, scroller, section } from "./marks.js";
 const TIE_BREAKS = {
   buchholz: ["Buch.", "Buchholz: the points of the opponents"],
   sonneborn_berger: ["S-B", "Sonneborn-Berger: the points of the opponents, weighted by the score against each"],
+  last_table: ["Table", "How well it did at its last table: the seats, less those who did better"],
 };
 /** More than so many in first place are a crowd, and are not picked out. */
 const MAX_LEADERS = 3;
