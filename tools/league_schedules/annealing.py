@@ -116,7 +116,7 @@ def anneal(
         outside, energy, lowest = outside + change, new_energy, min(lowest, new_energy)
         if not energy:
             break
-    return lowest
+    return float(lowest)
 
 
 @njit(cache=True)
@@ -127,7 +127,7 @@ def _unevenness(tally: Ints, meetings_per_tally: NDArray[np.float64], house_orbi
     totals = np.zeros(len(house_orbits))
     for entrant, house in np.ndindex(house_orbits.shape):
         orbit = house_orbits[entrant, house]
-        totals[entrant] += round(tally[orbit] * meetings_per_tally[orbit])
+        totals[entrant] += np.rint(tally[orbit] * meetings_per_tally[orbit])
     low, excess = np.floor(totals.mean()), 0.0
     for total in totals:
         excess += max(low - total, total - low - 1, 0)

@@ -76,9 +76,15 @@ class Attempt:
         self.energy, self.stalls = min(energy, self.energy), self.stalls + (energy >= self.energy)
         return None if energy else Schedule(shape.circles, shape.turns, house, rounds.tolist())
 
+    @property
+    def _fixed_tables(self) -> int:
+        count = self.shape.fixed_tables(self.field.seats)
+        assert count is not None, "`shapes` gives no other"
+        return count
+
     def _weights(self) -> np.ndarray:
         seats, order = self.field.seats, self.shape.order
-        fixed = self.shape.fixed_tables(seats)
+        fixed = self._fixed_tables
         return np.array([1] * fixed + ([order] + [0] * (order - 1)) * ((self.field.slots // seats - fixed) // order))
 
     def _random_round(self, random: Random) -> list[list[int]]:
@@ -91,7 +97,7 @@ class Attempt:
             elif position not in seen:
                 cycles.append([position] + [position := symmetry[position] for _ in range(order - 1)])
                 seen.update(cycles[-1])
-        tables = [[fixed.pop() for _ in range(seats % order)] for _ in range(self.shape.fixed_tables(seats))]
+        tables = [[fixed.pop() for _ in range(seats % order)] for _ in range(self._fixed_tables)]
         for table in tables * (seats // order):
             table += [fixed.pop() for _ in range(order)] if fixed else cycles.pop()
         for first in range(0, len(cycles), seats):

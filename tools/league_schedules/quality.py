@@ -79,11 +79,11 @@ def with_varied_neighbours(schedule: Schedule) -> Schedule:
     follows = np.zeros(positions**2, int)
 
     def neighbours(table: np.ndarray) -> np.ndarray:
-        return (turns[:, table] * positions + turns[:, np.roll(table, 1)]).ravel()
+        return np.asarray(turns[:, table] * positions + turns[:, np.roll(table, 1)]).ravel()
 
     def repeats(table: np.ndarray) -> int:
         pairs, counts = np.unique(neighbours(table), return_counts=True)
-        return ((follows[pairs] + counts) ** 3 - follows[pairs] ** 3).sum()
+        return int(((follows[pairs] + counts) ** 3 - follows[pairs] ** 3).sum())
 
     for table in tables:
         np.add.at(follows, neighbours(table), 1)
