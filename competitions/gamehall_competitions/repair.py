@@ -178,7 +178,8 @@ class Repair:
             obstacle = tournament.format.why_closed()
         if obstacle:
             raise HallError("conflict", f"{name} cannot be admitted: {obstacle}")
-        plan(head.spec, slots + 1)
+        if tournament.format.filler_to_replace() is None:
+            plan(head.spec, slots + 1)
 
     def _replace_filler(self, filler: int, name: str) -> None:
         """The house player's tables are played again, so that the newcomer has as many games as the others."""

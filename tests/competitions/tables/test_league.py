@@ -159,6 +159,15 @@ def test_latecomers_and_restarts_change_no_table(entrants, seats):
     assert list(games.values()) == [tournament.head.rounds * seats] * tournament.slots
 
 
+def test_latecomer_is_admitted_although_a_league_that_had_begun_with_it_would_be_too_large():
+    names = [f"p{number}" for number in range(57)]
+    tournament = started(names, seats=5, games_per_pairing=100)
+    with pytest.raises(HallError, match="a tournament has at most"):
+        plan(tournament.head.spec, 58)
+    repair(tournament, "admit", "admit", "late")
+    assert tournament.named("late") is not None
+
+
 def test_a_league_takes_no_number_of_rounds():
     with pytest.raises(HallError, match="its field decides that"):
         started("abcdef", seats=3, rounds=5)

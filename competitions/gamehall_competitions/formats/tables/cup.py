@@ -10,7 +10,7 @@ from random import Random
 from gamehall_competitions.formats.cup import Cup
 from gamehall_competitions.formats.format import Format
 from gamehall_competitions.formats.tables.bracket import Draw, bracket, going_on
-from gamehall_competitions.formats.tables.fillers import free_fillers
+from gamehall_competitions.formats.tables.fillers import first_filler, free_fillers
 from gamehall_competitions.formats.tables.table_order import merits_at
 from gamehall_proto.tournament import Match, Slots, Spec, Standing, TieBreak
 
@@ -47,7 +47,7 @@ class TableCup(Format):
         return ""
 
     def filler_to_replace(self) -> int | None:
-        return next((index for index, entrant in enumerate(self.state.head.entrants) if entrant.house), None)
+        return first_filler(self.state)
 
     def displaced_by(self, match: Match) -> tuple[Match, Slots] | None:
         """One who still goes on keeps its next table, even if its place has changed."""

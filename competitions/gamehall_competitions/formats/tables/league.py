@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gamehall_competitions.formats.format import Format
+from gamehall_competitions.formats.tables.fillers import first_filler
 from gamehall_competitions.formats.tables.schedule import schedule_for
 from gamehall_proto.tournament import Slots, Spec
 
@@ -28,4 +29,4 @@ class TableLeague(Format):
         return ""
 
     def filler_to_replace(self) -> int | None:
-        return next((index for index, entrant in enumerate(self.state.head.entrants) if entrant.house), None)
+        return first_filler(self.state)
