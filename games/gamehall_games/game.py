@@ -113,7 +113,7 @@ class Game(ABC):
 
     @classmethod
     def longest(cls, options: Any) -> int | None:
-        """The most actions in a game at any number of seats, or in real time the most ticks, if the rules limit that."""
+        """The most actions in a game at any number of seats, or in real time the most ticks, if that is limited."""
         return None
 
     def legal_actions(self, seat: int) -> Sequence[Json] | None:
@@ -152,6 +152,9 @@ class Game(ABC):
         Raise `NotImplementedError` for a viewer or a position for which it cannot be done.
         """
 
+    def reveal(self) -> None:  # noqa: B027
+        """From now on, hide nothing from spectators. Called before a finished game is replayed, unless it is sealed."""
+
     def tick(self) -> None:
         """Advance a real-time game. Views change only here, so `apply` should just queue its action."""
         raise NotImplementedError
@@ -167,9 +170,6 @@ class Game(ABC):
     def restore(self, snapshot: bytes) -> None:
         """Turn a game that was just set up into the one of the snapshot."""
         raise NotImplementedError
-
-    def reveal(self) -> None:  # noqa: B027
-        """From now on, hide nothing from spectators. Called before a finished real-time game is replayed."""
 
     def packed_changes(self, seat: int) -> bytes:
         """`changes`, in the packed encoding. For a real-time game, `packed_view` is the whole view."""

@@ -26,7 +26,7 @@ _COLOUR: Final = re.compile("\x1b\\[[0-9;]*m")
 class Adapter(Game):
     """`rules_of` makes a subclass for each game."""
 
-    __slots__ = ("_actions", "_chosen", "_draws", "_game", "_seed", "_state")
+    __slots__ = ("_actions", "_chosen", "_draws", "_game", "_is_revealed", "_seed", "_state")
 
     parameters: ClassVar[Parameters]
     shows_information_state: ClassVar[bool]
@@ -40,6 +40,7 @@ class Adapter(Game):
         self._state = self._game.new_initial_state()
         self._seed = seed
         self._draws = self._actions = 0
+        self._is_revealed = False
         self._chosen: dict[int, int] = {}
         """In a simultaneous turn, the actions that wait for the other seats'. They are in no view."""
         self._begin_turn()
@@ -71,11 +72,14 @@ class Adapter(Game):
 
     def view(self, seat: int | None) -> str:
         if seat is None and self._has_secrets():
-            # Not even at the end, because a tournament may deal the same cards again.
-            return NOTHING_PUBLIC
+            # The end of the game does not reveal it, because a tournament may deal the same cards again.
+            return _COLOUR.sub("", str(self._state)) if self._is_revealed else NOTHING_PUBLIC
         state, seat = self._state, seat or 0
         text = state.information_state_string(seat) if self.shows_information_state else state.observation_string(seat)
         return _COLOUR.sub("", text)
+
+    def reveal(self) -> None:
+        self._is_revealed = True
 
     def legal_actions(self, seat: int) -> list[str]:
         return [name for name, _ in self._named_actions(seat)]

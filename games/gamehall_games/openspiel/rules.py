@@ -33,7 +33,7 @@ def rules_of(name: str) -> type[Adapter]:
     parameters = Parameters(name, kind.parameter_specification, listed)
     least, most = listed.get("seats") or _seats(kind)
     options_type = parameters.options_type(has_tables=least < most)
-    usual = load(name, *parameters.values(least, options_type()).items())
+    usual = [load(name, *parameters.values(seats, options_type()).items()) for seats in range(least, most + 1)]
     view = listed.get("view", "observation" if kind.provides_observation_string else "information state")
     is_simultaneous = kind.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
     attributes = {
@@ -49,7 +49,7 @@ def rules_of(name: str) -> type[Adapter]:
         "parameters": parameters,
         "shows_information_state": view != "observation",
         "most_actions": listed.get("most_actions", MOST_ACTIONS),
-        "usual_length": usual.max_game_length() * (least if is_simultaneous else 1),
+        "usual_length": max(game.max_game_length() for game in usual) * (most if is_simultaneous else 1),
     }
     return type(name, (Adapter,), attributes)
 

@@ -1,10 +1,12 @@
 """What the record tells of a game whose seed another game is still to use."""
 
 import json
+import re
 
 import pytest
 
 from gamehall_games.catalog import load_game
+from gamehall_games.openspiel.adapter import NOTHING_PUBLIC
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import LEAVE, MOVE, TICK, parting
 from gamehall_proto.journal_pb2 import Opening
@@ -120,6 +122,20 @@ def test_the_public_gets_no_move_of_a_stand_in_and_the_organiser_no_plug_ins_own
     public = str(sqlite.history.replay(ReplayGame(game=1)))
     assert "'action'" not in public and "queen" not in public
     assert [sqlite.history.export(ExportForReview(game=game))["format"] for game in (1, 2)] == ["json", "pgn"]
+
+
+def test_the_replay_of_a_card_game_shows_every_hand_once_it_is_no_longer_sealed(sqlite):
+    journal = Journal("openspiel.hearts", seats=4, terms=DEAL)
+    journal.add(LEAVE, 0, parting("resigned", ""))
+    sqlite.store(journal.result())
+
+    def view(**asked):
+        return sqlite.history.replay(ReplayGame(game=1, **asked))["steps"][0]["state"]["view"]
+
+    assert view() == NOTHING_PUBLIC
+    sqlite.store(pages=[Page(tournament=1, round=1, board=1, json="{}")])
+    suits = [re.findall(r"\b[SHDC] ([2-9TJQKA]+)\b", text) for text in (view(), view(seat=2))]
+    assert [len("".join(cards)) for cards in suits] == [52, 13]
 
 
 def test_a_sealed_battle_keeps_its_fog_and_its_inputs_from_the_public(sqlite):

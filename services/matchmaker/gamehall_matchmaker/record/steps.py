@@ -73,11 +73,12 @@ class Steps:
 
     def sequels(self, start: int, seat: int | None) -> Iterator[Sequel]:
         """Of each step from `start`, with the state that a spectator or the seat saw. It may raise anything."""
+        revealed = seat is None and not self._is_withheld
         if not self._ticks:
-            for play, prompted, consequences in islice(self._played(), start, None):
+            for play, prompted, consequences in islice(self._played(revealed=revealed), start, None):
                 yield Sequel(_seen_by(seat, play, prompted), consequences)
         elif seat is None:
-            yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=not self._is_withheld))
+            yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=revealed))
         else:
             for state in playback.seat_states(self._entries, self._ticks, start, seat):
                 yield Sequel(_as_sent(state, your_turn=False))
@@ -110,11 +111,13 @@ class Steps:
                 step["action"] = Game.unpack_action(action)
         return step
 
-    def _played(self) -> Iterator[tuple[Play, Sequence[int], dict[str, Json]]]:
+    def _played(self, *, revealed: bool = False) -> Iterator[tuple[Play, Sequence[int], dict[str, Json]]]:
         """The game after each entry, the seats whose turn begins, and the entry's consequences."""
         if self._opening.kind not in game_names() and not is_in_family(self._opening.kind):
             raise GameFault(f"{self._opening.kind} is not installed")
         play = start_play(self._opening)
+        if revealed:
+            play.game.reveal()
         yield play, play.game.to_act, {}
         for entry in self._entries[1:]:
             gone = play.gone
