@@ -13,8 +13,8 @@ def points_for(
 ) -> tuple[float, ...]:
     """By seat. Seats that are last for a forfeit share nothing. The `missing` are last, however their stand-ins did."""
     ranks = places_by([(seat not in missing, -place) for seat, place in enumerate(places)])
-    last = max((rank for seat, rank in enumerate(ranks) if seat not in missing), default=1)
-    scoreless = {*missing, *(seat for seat in forfeited if ranks[seat] == last > 1)}
+    last = max((place for seat, place in enumerate(places) if seat not in missing), default=1)
+    scoreless = {*missing, *(seat for seat in forfeited if places[seat] == last > 1)}
     points = (len(ranks) - rank - (ranks.count(rank) - 1) / 2 for rank in ranks)
     return tuple(0.0 if seat in scoreless else its_points for seat, its_points in enumerate(points))
 

@@ -16,6 +16,7 @@ from gamehall_competitions.points import points_for, points_for_ruling
         ([1, 2, 3], [1], [], (2, 1, 0)),  # It left a battle after another had been wiped out.
         ([1, 2, 3, 4], [], [0], (0, 3, 2, 1)),
         ([1, 2, 3, 4], [3], [0], (0, 3, 2, 0)),
+        ([2, 2, 1], [0, 1], [2], (0, 0, 0)),  # Only the absentee's stand-in has played to the end.
         ([1, 1, 1], [], [0, 1, 2], (0, 0, 0)),
     ],
 )
