@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from gamehall_competitions.results import Results
+from gamehall_competitions.scores import SCALE, mean_from_sums
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.tournament import Head, Standing, TieBreak
 
@@ -64,11 +65,10 @@ def _add_places_and_scores(head: Head, rows: list[Standing], results: Results) -
         places = np.where(points > 0, 1 + (results.of_others(points) > points).sum(axis=0), seats)
         for row, *counts in zip(rows, *(results.counts(places == 1 + each) for each in range(seats)), strict=True):
             row.places = counts
-    games = np.array(results.counts(~np.isnan(results.scores)))
-    # Each score is divided first, since their sum may be too large for a float.
-    means = results.totals(np.nan_to_num(results.scores) / games.clip(min=1)[results.entrants])
-    for row, its_games, mean in zip(rows, games, means, strict=True):
-        row.mean_score = float(f"{mean:.12g}") if its_games else None
+    scaled, counts_of_games = np.nan_to_num(results.scores) * SCALE, results.counts(~np.isnan(results.scores))
+    sums = zip(results.totals(scaled), results.totals(np.abs(scaled)), strict=True)
+    for row, games, (total, unsigned_total) in zip(rows, counts_of_games, sums, strict=True):
+        row.mean_score = mean_from_sums(total, unsigned_total, games) if games else None
 
 
 def _add_points(tournament: Tournament, rows: list[Standing], results: Results) -> None:

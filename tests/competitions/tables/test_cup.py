@@ -107,6 +107,8 @@ def test_a_cup_to_which_nobody_comes_ends_without_a_winner():
         ([(1, 1, 3)] * 3, [(-5, -5, -9), (-1, None, -9), (-3, -3, -9)], "A"),
         ([(1, 2, 3), (1, 2, 3), (3, 1, 2)], [(9, 8, 0), (), (0, 99, 1)], "A"),
         ([(1, 2, 3), (1, 2, 3), (3, 1, 2)], [(9, 8, 0), (9, 8, 0), (0, 99, 1)], "B"),
+        ([(1, 2, 3), (1, 2, 3), (3, 1, 2)], [(1, 0, -1), (2, 0, -2), (-3, 0, -1)], "A"),
+        ([(1, 2, 3), (1, 2, 3), (3, 1, 2)], [(0.3, 0, -1), (0.6, 0.1, -1), (-0.9, -0.1, -0.5)], "A"),
     ],
 )
 def test_level_entrants_are_separated_by_scores_if_every_game_has_them_and_then_by_first_places(places, scores, winner):

@@ -1,7 +1,6 @@
 """How the players at one table compare, over all its games."""
 
-from math import fsum
-
+from gamehall_competitions.scores import mean_of
 from gamehall_proto.tournament import Head, Match
 
 
@@ -22,8 +21,7 @@ def merits_at(head: Head, match: Match) -> dict[int, tuple[float, ...]]:
         merits[entrant.slot] = (
             sum(points[seat] for _, seat, points in games),
             len(scores),
-            # As in the standings, rounding errors separate nobody.
-            float(f"{fsum(score / len(scores) for score in scores):.12g}"),
+            mean_of(scores),
             sum(points[seat] == max(points) > 0 for _, seat, points in games),
         )
     return merits
