@@ -94,6 +94,13 @@ def test_a_table_waits_for_its_house_player_and_nobody_forfeits():
     assert players.play_out() == [(1, "ann", 6), (2, "bob", 3)]
 
 
+def test_a_table_says_that_it_waits_for_a_house_player_that_is_here_but_plays_other_games():
+    players = Players("ann", "bob")
+    JsonClient.login(players.world, "chess-random", token=house_token(SECRET), games=["chess"])
+    start(players.world, "ann", "bob", game="picks", default_player="chess-random")
+    assert show(players.world)["head"]["waiting_for"] == "A table waits for the house player chess-random."
+
+
 def test_the_others_play_on_for_their_places_when_one_resigns():
     players = Players("ann", "bob", "cat")
     start(players.world, "ann", "bob", "cat", game="picks")

@@ -25,7 +25,7 @@ class Arranger:
         self.is_in_a_hurry = False
         """A called game can now get further, and its programs' cores are idle until it does."""
         self.absent_house = ""
-        """A house player that a table needs, and that is not logged in."""
+        """A house player that a table needs, and that is not logged in for this game."""
         self._numbered: dict[int, bool] = {}
         """Games that have a number but have not started, and whether that number is stored."""
 
@@ -75,7 +75,7 @@ class Arranger:
         for each, entrant, offer in zip(seated, entrants, offers, strict=True):
             if not offer:
                 self._attendance.free(place, entrant, each)
-                if not self._hall.is_present(entrant):
+                if not self._hall.has_house(entrant.house, self._terms.kind):
                     self.absent_house = entrant.house
         return False
 

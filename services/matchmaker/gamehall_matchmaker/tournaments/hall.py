@@ -29,6 +29,11 @@ class Hall:
     def is_present(self, entrant: Entrant) -> bool:
         return key_of(entrant.house or entrant.name) in self.players.present
 
+    def has_house(self, name: str, kind: str) -> bool:
+        """Whether that house player is logged in and plays that game. It may be busy."""
+        player = self.players.present.get(key_of(name))
+        return player is not None and kind in self.offers.house_kinds.get(player.name, ())
+
     def offers_for(self, entrants: list[Entrant], terms: Terms) -> list[OpenOffer | None]:
         """A different one for each, though one house player may play for several."""
         chosen: list[OpenOffer | None] = []
