@@ -37,6 +37,8 @@ class ScheduledGame(BaseModel):
     """By seat."""
     withdrawn: list[str] = []
     """Those of them whose programs are not needed."""
+    default_players: list[str] = []
+    """Those of them for which a house player plays."""
     game: int = 0
     """Its number, if it has begun."""
     is_over: bool = False

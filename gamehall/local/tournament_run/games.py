@@ -52,7 +52,7 @@ class Games:
         ours = [entrant for entrant in needed if entrant and not entrant.problem]
         await self._get_ready(due, ours, cores)
         call = Call(place=due.place, players=due.players, absent=_absentees(ours))
-        call.starts_afresh = self._plan.is_sandboxed and all(each.program.protocol == STDIO for each in ours)
+        call.starts_afresh = self._starts_afresh(due, ours)
         async for game in self._caller.call(call):
             if game.game:
                 await asyncio.gather(*(entrant.rest() for entrant in ours if entrant.program.name in game.absent))
@@ -83,6 +83,11 @@ class Games:
                     entrant.share_core()
 
         await asyncio.gather(*map(one_by_one, cores))
+
+    def _starts_afresh(self, due: ScheduledGame, ours: Sequence[Entrant]) -> bool:
+        """A latecomer is not on our roster, so somebody else runs its program, which may remember anything."""
+        latecomers = set(due.players).difference(self._plan.spec.roster, due.default_players, due.withdrawn)
+        return self._plan.is_sandboxed and not latecomers and all(each.program.protocol == STDIO for each in ours)
 
     def _warn(self, when: str, name: str, failure: str) -> None:
         self._failures[name] += 1

@@ -89,8 +89,12 @@ def schedule(tournament: Tournament, calls: Sequence[Call], is_live: Callable[[i
     for match, index in tournament.due() if tournament.head.status == "running" else ():
         if not ((bout := match.bouts[index]).needs_organiser or is_live(bout.game)):
             place, seated = place_of(match, index), [entrants[each] for each in tournament.line_up(match, index)]
-            withdrawn = [each.name for each in seated if each.withdrawn]
-            due[place] = ScheduledGame(place=place, players=[each.name for each in seated], withdrawn=withdrawn)
+            due[place] = ScheduledGame(
+                place=place,
+                players=[each.name for each in seated],
+                withdrawn=[each.name for each in seated if each.withdrawn],
+                default_players=[each.name for each in seated if each.house],
+            )
 
     def answer(call: Call) -> ScheduledGame:
         round_, board, leg = call.place
