@@ -123,10 +123,14 @@ class Arranger:
         return False
 
     def _shares_seed(self, match: Match, index: int) -> bool:
-        """Only among programs that cannot remember the cards. A seed that the operator has fixed stays."""
+        """Only among programs that cannot remember the cards. A seed that the operator has fixed stays.
+
+        A game whose own code has failed gets a new seed, since with the same one it would probably fail again.
+        """
+        if self._hall.node.settings.seed is not None or match.bouts[index].faults:
+            return False
         call = self._calls.open.get(place_of(match, index))
-        is_fixed = self._hall.node.settings.seed is not None
-        return bool(call and call.starts_afresh and self._tournament.head.secret and not is_fixed)
+        return bool(call and call.starts_afresh and self._tournament.head.secret)
 
     def _number_stored(self, game: int) -> None:
         if game in self._numbered:
