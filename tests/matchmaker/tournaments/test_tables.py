@@ -10,6 +10,7 @@ from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.tokens import house_token
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import create, restart_matchmaker, show, start, table
+from tests.support.table_games import Picks
 from tests.system.simulation.world import SECRET, World
 
 pytestmark = pytest.mark.usefixtures("picks")
@@ -22,7 +23,7 @@ class Players:
 
     def __init__(self, *names, house=0, gateways=1):
         self.world = World.hall(gateways=gateways, lobby={"resume_grace_s": 0})
-        self.clients, self.deals = {}, {}
+        self.clients, self.deals, self.last_words = {}, {}, ""
         for name in names:
             self.join(name)
         for _ in range(house):
@@ -41,7 +42,7 @@ class Players:
                 self.deals[state["game"]] = state["view"]["deal"]
                 if state["your_turn"]:
                     move = {"do": "move", "position": state["position"], "action": PICKS[name]}
-                    client.send(json.dumps({"do": "resign"} if name == resigner else move))
+                    client.send(json.dumps({"do": "resign", "reason": self.last_words} if name == resigner else move))
 
     def play_out(self, resigner=None):
         for _ in range(200):
@@ -224,13 +225,14 @@ class CalledPlayers(Players):
     def call(self, *calls):
         return self.world.organise("tournament.call", tournament=1, calls=calls)
 
-    def play_next(self, starts_afresh=True):
+    def play_next(self, starts_afresh=True, resigner=None):
         """Returns the game's deal."""
         while not (due := self.call()["due"]):
             self.world.run(1)
         call = {"place": due[0]["place"], "players": due[0]["players"], "starts_afresh": starts_afresh}
         while not (game := self.call(call)["called"][0])["is_over"]:
-            self.step()
+            call["game"] = game["game"]
+            self.step(resigner)
         return self.deals[game["game"]]
 
 
@@ -262,3 +264,52 @@ def test_the_organisers_seed_and_the_report_tell_nothing_of_a_shared_seed():
     assert one.play_next() != other.play_next()
     secrets = one.world.matchmaker.node.tournament_manager.store.heads[1].secret, one.openings()[0].seed
     assert not any(str(secret) in json.dumps(show(one.world)) for secret in secrets)
+
+
+def test_the_caller_is_told_which_players_are_default_players():
+    [game] = CalledPlayers(seats=4).call()["due"]
+    assert game["default_players"] == ["default-1"]
+
+
+def test_the_words_of_a_forfeit_stay_out_of_the_report_while_its_game_is_sealed():
+    players = CalledPlayers()
+    players.last_words = "I hold the queen"
+    players.play_next(resigner="ann")
+    assert players.bouts()[0]["reason"] == "ann resigned"
+    restart_matchmaker(players.world)
+    assert "queen" not in json.dumps(show(players.world))
+    for _ in range(2):
+        players.play_next()
+    assert players.bouts()[0]["reason"] == "highest sum; ann resigned: I hold the queen"
+
+
+def fail_on(monkeypatch, is_bad_deal):
+    apply = Picks.apply
+
+    def apply_or_fail(game, seat, action):
+        if is_bad_deal(game.deal):
+            raise ValueError("seat 1 holds the queen")
+        apply(game, seat, action)
+
+    monkeypatch.setattr(Picks, "apply", apply_or_fail)
+
+
+def test_a_game_whose_rules_fail_on_the_shared_seed_is_tried_with_another(monkeypatch):
+    players = CalledPlayers()
+    shared = players.play_next()
+    fail_on(monkeypatch, lambda deal: deal == shared)
+    while not (bout := players.bouts()[1])["points"] and bout["faults"] < 2:
+        players.play_next()
+    assert (bout["faults"], bout["points"]) == (1, [0, 2, 1])
+
+
+def test_the_words_of_a_failure_stay_out_of_the_report_while_its_game_is_sealed(monkeypatch):
+    players = CalledPlayers()
+    fail_on(monkeypatch, lambda deal: True)
+    [due] = players.call()["due"]
+    players.call({"place": due["place"], "players": due["players"], "starts_afresh": True})
+    while not players.bouts()[0]["faults"]:
+        players.step()
+    assert "queen" not in json.dumps(show(players.world))
+    players.world.organise("tournament.cancel", tournament=1)
+    assert "queen" in players.bouts()[0]["reason"]

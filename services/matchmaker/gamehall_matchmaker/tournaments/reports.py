@@ -7,8 +7,12 @@ from collections.abc import Iterable
 
 from pydantic_core import to_json
 
+from gamehall_competitions.deals import deal_of
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
+from gamehall_proto.endings import describe_forfeit
+from gamehall_proto.journal_pb2 import Forfeit
+from gamehall_proto.tournament import Bout, Head
 
 
 class EncodedReport:
@@ -42,7 +46,7 @@ class EncodedReport:
                 b"layout": to_json(tournament.format.layout),
                 b"ranked_by": to_json(tournament.format.ranked_by),
                 b"has_draws": to_json(tournament.rules.has_draws),
-                b"matches": _array(self.matches.values()),
+                b"matches": _array((self.matches | _sealed_pages(tournament)).values()),
                 b"standings": to_json(standings(tournament)),
                 b"interventions": _array(self.interventions.values()),
             }
@@ -50,6 +54,26 @@ class EncodedReport:
         report = b'{%b,"present":%b}' % (self._fields, to_json(present))
         self.size = len(report)
         return report
+
+
+def _sealed_pages(tournament: Tournament) -> dict[tuple[int, int], bytes]:
+    """The words of a forfeit or of a failure may tell of hidden cards, so the record withholds them, and so do we."""
+    pages = {}
+    for place, match in tournament.unfinished.items() if tournament.head.status != "cancelled" else ():
+        withheld = {
+            index: bout.model_copy(update={"reason": _guarded_reason(tournament.head, bout)})
+            for index, bout in enumerate(match.bouts)
+            if (bout.forfeits or (bout.faults and not bout.points)) and deal_of(match, index)
+        }
+        if withheld:
+            bouts = [withheld.get(index, bout) for index, bout in enumerate(match.bouts)]
+            pages[place] = to_json(match.model_copy(update={"bouts": bouts}))
+    return pages
+
+
+def _guarded_reason(head: Head, bout: Bout) -> str:
+    forfeits = (describe_forfeit(Forfeit(reason=why), head.entrants[each].name) for each, why in bout.forfeits.items())
+    return "; ".join(forfeits) or "the game's rules failed"
 
 
 def _array(items: Iterable[bytes]) -> bytes:
