@@ -165,7 +165,8 @@ class Repair:
 
     def _check_room(self, name: str) -> None:
         head, tournament = self._head, self._tournament
-        slots = tournament.slots - sum(bool(each.house) for each in head.entrants if head.spec.has_tables)
+        fillers = sum(bool(each.house) for each in head.entrants) if head.spec.has_tables else 0
+        slots = tournament.slots - fillers
         if slots + head.spec.extra_defaults * (head.status == "open") >= MAX_ENTRANTS:
             raise HallError("too_large", f"a field has at most {MAX_ENTRANTS} players")
         if head.status == "open":

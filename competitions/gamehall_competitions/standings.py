@@ -21,7 +21,9 @@ def standings(tournament: Tournament) -> list[Standing]:
     ]
     results = Results(tournament)
     _count(head, rows, results)
-    _add_places_and_scores(head, rows, results)
+    if head.spec.has_tables:
+        _count_places(head.spec.seats, rows, results)
+    _add_mean_scores(rows, results)
     _add_points(tournament, rows, results)
     if tournament.rules.breaks_ties:
         _break_ties(tournament, rows, results)
@@ -59,12 +61,15 @@ def _count(head: Head, rows: list[Standing], results: Results) -> None:
         row.no_show = bool(head.round) and not row.played and is_to_blame and not row.cheated
 
 
-def _add_places_and_scores(head: Head, rows: list[Standing], results: Results) -> None:
-    seats, points = head.spec.seats, results.points
-    if head.spec.has_tables:
-        places = np.where(points > 0, 1 + (results.of_others(points) > points).sum(axis=0), seats)
-        for row, *counts in zip(rows, *(results.counts(places == 1 + each) for each in range(seats)), strict=True):
-            row.places = counts
+def _count_places(seats: int, rows: list[Standing], results: Results) -> None:
+    """Whoever got no points has the last place, even if several did."""
+    points = results.points
+    places = np.where(points > 0, 1 + (results.of_others(points) > points).sum(axis=0), seats)
+    for row, *counts in zip(rows, *(results.counts(places == 1 + each) for each in range(seats)), strict=True):
+        row.places = counts
+
+
+def _add_mean_scores(rows: list[Standing], results: Results) -> None:
     scaled, counts_of_games = np.nan_to_num(results.scores) * SCALE, results.counts(~np.isnan(results.scores))
     sums = zip(results.totals(scaled), results.totals(np.abs(scaled)), strict=True)
     for row, games, (total, unsigned_total) in zip(rows, counts_of_games, sums, strict=True):

@@ -138,8 +138,8 @@ class Bout(BaseModel):
 
     @property
     def absentees(self) -> list[int]:
-        """The entrants who forfeited it by not showing up."""
-        if self.missing and self.points:
+        """The entrants who forfeited it by not showing up. At a table they are known as soon as it starts."""
+        if self.missing:
             return list(self.missing)
         if self.game or not (self.entrants and self.points and self.reason.endswith(NO_SHOW)):
             return []

@@ -12,7 +12,7 @@ from gamehall_clients.organiser.cells import as_number, as_text, in_full, table_
 from gamehall_clients.organiser.tables import intervention
 from gamehall_proto.tournament import Report
 
-ORDINALS: Final = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+_ORDINALS: Final = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _TIE_BREAKS: Final = {"buchholz": "Buchholz", "sonneborn_berger": "S-B", "last_table": "Last table"}
 _GAP: Final = 2
 _RANK_WIDTH: Final = len("Rank") + _GAP
@@ -86,7 +86,7 @@ def _figures(report: Report) -> list[_Column]:
     rows, spec = report.standings, report.head.spec
     figures: dict[str, Sequence[float | None]] = {"Points": [row.points for row in rows]}
     if spec.has_tables:
-        figures |= {ORDINALS[place]: [row.places[place] for row in rows] for place in range(spec.seats)}
+        figures |= {_ORDINALS[place]: [row.places[place] for row in rows] for place in range(spec.seats)}
     else:
         figures |= {"W": [row.wins for row in rows], "D": [row.draws for row in rows]}
         figures["L"] = [row.losses for row in rows]

@@ -112,7 +112,7 @@ def schedule(tournament: Tournament, calls: Sequence[Call], is_live: Callable[[i
             is_over=not is_live(game),
             reason=bout.reason if bout.points else "",
             forfeits={entrants[each].name: reason for each, reason in bout.forfeits.items()},
-            absent=[entrants[each].name for each in bout.missing or bout.absentees],
+            absent=[entrants[each].name for each in bout.absentees],
         )
 
     return Schedule(due=list(due.values()), called=list(map(answer, calls)), is_over=tournament.head.is_over)
