@@ -10,6 +10,7 @@ from gamehall_games.catalog import load_game
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal import LEAVE, parting
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening, Seat
+from gamehall_proto.places import places_by
 from gamehall_proto.queries.record import ExportGame, ListRatings, ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import Ruling
 from tests.support.journals import Journal, program_run
@@ -85,6 +86,19 @@ def test_ratings_follow_the_places_and_level_players_stay_level(sqlite):
     sqlite.store(ended(1, **SCORED))
     ann, bob, cy, dan = (skills(sqlite)[name.lower()] for name in NAMES)
     assert bob[0] > ann[0] > dan[0] and ann == cy
+
+
+@pytest.mark.parametrize("places", [[4, 3, 1, 1], [1, 1, 3, 4, 5], [6, 4, 1, 1, 5, 1], [1, 2, 2, 2, 5, 6]], ids=str)
+def test_a_shared_place_is_worth_more_than_the_next(sqlite, places):
+    players = list("abcdef"[: len(places)])
+    sqlite.store(ended(1, players, places=places))
+    after = skills(sqlite)
+    assert places_by([after[name][0] for name in players]) == places
+
+
+def test_only_the_order_of_the_places_counts(sqlite):
+    sqlite.store(ended(1, list("abcd"), places=[1, 2, 2, 4]), ended(2, list("efgh"), places=[1, 2, 2, 3]))
+    assert [skills(sqlite)[name] for name in "abcd"] == [skills(sqlite)[name] for name in "efgh"]
 
 
 def test_games_with_only_winners_are_rated_as_two_ranks_to_the_last_digit(sqlite):

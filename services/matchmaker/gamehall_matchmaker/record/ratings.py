@@ -1,6 +1,8 @@
 """Each registered name's skill at each game, with its uncertainty (openskill's Plackett-Luce model)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from statistics import fmean
 from typing import Final, NamedTuple
 
 import sqlalchemy as sa
@@ -11,7 +13,7 @@ from gamehall_matchmaker.record.statements import among, batches, insert, replac
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
-from gamehall_proto.places import places_of
+from gamehall_proto.places import places_by, places_of
 from gamehall_proto.record_pb2 import Ruling
 
 _MODEL: Final = PlackettLuce()
@@ -90,10 +92,26 @@ def _outcomes(connection: sa.Connection, kind: str, position: int) -> Iterator[O
 
 
 def _after(before: dict[str, _Skill], places: list[int]) -> dict[str, _Skill]:
-    """The model looks only at the order of the places and at their ties, not at the gaps between them."""
     teams = [[_MODEL.rating(skill.mu, skill.sigma)] for skill in before.values()]
-    after = _MODEL.rate(teams, ranks=list(places))
-    return {key: _Skill(new.mu, new.sigma, before[key].games + 1) for key, [new] in zip(before, after, strict=True)}
+    by_ranking = [_MODEL.rate(teams, ranks=list(ranks)) for ranks in _rankings(places)]
+    after = {}
+    for seat, (key, skill) in enumerate(before.items()):
+        new = [rated[seat][0] for rated in by_ranking]
+        after[key] = _Skill(fmean([each.mu for each in new]), fmean([each.sigma for each in new]), skill.games + 1)
+    return after
+
+
+def _rankings(places: list[int]) -> list[Sequence[int]]:
+    """Those whose ratings are averaged: the places, or with a tie among three or more of them, each way to break it.
+
+    The model divides a shared place's gain among its seats, so a lone third could gain more than two who share the
+    first. That cannot happen with only winners and losers.
+    """
+    if len(set(places)) in (1, 2, len(places)):
+        return [places]
+    places = places_by([-place for place in places])  # Such as 1, 2, 2, 3 leaves a tie no room.
+    spans = [range(place, place + places.count(place)) for place in places]
+    return [ranks for ranks in product(*spans) if len(set(ranks)) == len(ranks)]
 
 
 def _rows(skills: dict[str, _Skill], **shared: object) -> list[dict[str, object]]:
