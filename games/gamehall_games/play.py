@@ -146,15 +146,19 @@ class Play:
         return self.ending_with(self.game.outcome, *self._forfeit)
 
     def ending_with(self, outcome: Outcome, forfeited: int | None = None, detail: str = "") -> bytes:
-        """The `Ending` if the game ends now, in this way."""
+        """The `Ending` if the game ends now, in this way.
+
+        A seat with a stand-in is last. If all the others are level they draw, unless the outcome says that they won.
+        """
         winners, reason, scores = outcome
         if scores is None and not self._earlier_forfeits:
             return _encode_ending(tuple(winners), reason, forfeited, detail)
         merits = [float(each) for each in scores or (seat in winners for seat in range(len(self.packed)))]
         if self.gone and self._opening and self._opening.stand_ins:
             merits = [-math.inf if seat in self.gone else merit for seat, merit in enumerate(merits)]
-            best = [seat for seat, merit in enumerate(merits) if merit == max(merits)]
-            winners = () if len(best) == len(merits) - len(self.gone) > 1 else tuple(best)
+            best = tuple(seat for seat, merit in enumerate(merits) if merit == max(merits))
+            are_all_level = len(best) == len(merits) - len(self.gone) > 1
+            winners = () if are_all_level and best[0] not in winners else best
         ending = Ending(winners=winners, reason=reason, forfeited=forfeited, detail=detail, scores=scores)
         ending.places.extend(places_by(merits))
         ending.earlier_forfeits.extend(self._earlier_forfeits)

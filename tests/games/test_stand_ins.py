@@ -67,6 +67,16 @@ def test_those_who_stay_and_end_level_have_drawn_and_the_leaver_has_lost():
     assert results(play_out(play, {0: 1, 2: 1, 3: 1})) == ["draw", "loss", "draw", "draw"]
 
 
+def test_partners_who_beat_a_stand_in_have_won():
+    class OneAgainstTwo(Picks):
+        def apply(self, seat, action):
+            super().apply(seat, action)
+            self.outcome = self.outcome and Outcome.by_score([-2, 1, 1], "partners_won")
+
+    leave(play := begin(OneAgainstTwo, seats=3), 0)
+    assert results(play_out(play, [1] * 3)) == ["loss", "win", "win"]
+
+
 def test_the_last_seat_left_wins_alone():
     play = begin()
     for seat in (3, 0, 1):
