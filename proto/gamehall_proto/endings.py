@@ -27,6 +27,17 @@ def list_forfeits(forfeits: Sequence[Forfeit]) -> list[dict[str, int | str]]:
     return [{"seat": each.seat, "reason": each.reason} for each in forfeits]
 
 
+def without_details(ending: Ending) -> Ending:
+    """A copy without the words of its forfeits, or of its rules' failure. They may tell of hidden cards."""
+    copy = Ending()
+    copy.CopyFrom(ending)
+    if copy.HasField("forfeited") or copy.reason == "game_fault":
+        copy.detail = ""
+    for forfeit in copy.earlier_forfeits:
+        forfeit.detail = ""
+    return copy
+
+
 def is_halls_fault(ending: Ending) -> bool:
     """The hall lost a player, so the result must not count, even if the game went on."""
     return "hall_fault" in (ending.reason, *(each.reason for each in ending.earlier_forfeits))

@@ -25,6 +25,7 @@ from gamehall_proto.bus_pb2 import (
     Result,
     Start,
 )
+from gamehall_proto.endings import without_details
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import (
     HEADER,
@@ -36,7 +37,7 @@ from gamehall_proto.journal import (
     parting,
     void,
 )
-from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import Scene
 from gamehall_proto.sharing import shared
 from gamehall_referee.holders import Holder, Holders
@@ -216,6 +217,12 @@ class HostedGame:
         """Like `watch`, for a game that is settled and so has nothing left to confirm."""
         self.holders, self.spectators = (), None
         self.watch(link, position)
+
+    def for_spectators(self, ending: bytes) -> bytes:
+        """If another game may be dealt the same cards, they are told no more of it than the record will tell."""
+        if not Opening.FromString(self.entries.opening).deal:
+            return ending
+        return without_details(Ending.FromString(ending)).SerializeToString()
 
     def give_up_lost_seats(self, *, patient: bool) -> bool:
         """Forfeit the seats whose gateway is gone, but if `patient` not those that can resume. True if any is left."""

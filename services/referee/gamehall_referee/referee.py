@@ -206,7 +206,7 @@ class Referee(Member):
         if earlier and (hosted := self.by_epoch.pop(earlier.epoch, None)):
             self._deserted.pop(hosted.epoch, None)
             if hosted.spectators:
-                hosted.spectators.tell(WatchOver(game=game, ending=ending))
+                hosted.spectators.tell(WatchOver(game=game, ending=hosted.for_spectators(ending)))
             if ending and hosted.epoch != game and not Ending.FromString(ending).void:
                 self._just_finished[game] = hosted, self.now + LATE_WATCH_S
         return earlier

@@ -36,10 +36,14 @@ class Pairing:
         self.world.run(0.5)
         return self.world.organise("tournament.call", tournament=1, calls=calls)
 
-    def play_next(self):
+    def start_next(self):
         [due] = self.call()["due"]
         self.call(call := {"place": due["place"], "players": due["players"], "starts_afresh": True})
         [game] = self.call(call)["called"]
+        return game
+
+    def play_next(self):
+        game = self.start_next()
         for turn, square in enumerate((1, 2, 4, 5, 7)):
             self.players[game["players"][turn % 2]].do("move", action=square, position=turn + 1)
             self.world.run(0.2)
@@ -110,6 +114,23 @@ def test_the_public_gets_a_spectators_states_and_nothing_that_a_seat_sent_or_saw
         with pytest.raises(HallError, match=r"is sealed until .* only the organiser") as refusal:
             sqlite.history.handlers()[type(request)](request)
         assert refusal.value.code == "forbidden"
+
+
+@pytest.mark.parametrize("loses_referee", [False, True])
+def test_a_spectator_is_not_told_the_words_of_a_forfeit(loses_referee):
+    pairing = Pairing(None)
+    world, game = pairing.world, pairing.start_next()["game"]
+    (spectator := JsonClient.login(world, "cy")).do("observe", game=game)
+    world.run(0.5)
+    if loses_referee:
+        dying = next(referee for referee in world.with_role("referee") if referee.node.by_epoch)
+        world.start_referee()
+        world.run(1)
+        dying.kill()
+    pairing.players["ann"].do("resign", reason="I hold the queen")
+    world.run(6)
+    assert [end["message"] for end in spectator.events("end")] == ["ann resigned"]
+    assert [end["message"] for end in pairing.players["bob"].events("end")] == ["ann resigned: I hold the queen"]
 
 
 def test_the_public_gets_no_move_of_a_stand_in_and_the_organiser_no_plug_ins_own_format(installed, sqlite, monkeypatch):

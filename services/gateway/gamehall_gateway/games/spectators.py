@@ -11,6 +11,7 @@ from gamehall_bus.rate_limit import RateLimit
 from gamehall_games.game import Json
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Remark, State
 from gamehall_gateway.sessions.queries import Queries
+from gamehall_proto.endings import without_details
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import void
 from gamehall_proto.journal_pb2 import Ending
@@ -147,7 +148,8 @@ class Spectators:
             if watched.ending:
                 self._end(watched, watched.ending)
                 return
-            watched.ending = bytes.fromhex(place["ending"])
+            # The matchmaker does not say whether the game is sealed, so it is taken to be.
+            watched.ending = without_details(Ending.FromString(bytes.fromhex(place["ending"]))).SerializeToString()
         if watched.info is None:
             watched.info = GameInfo(watched.game, place["kind"], place["players"])
             for spectator in list(watched.spectators):

@@ -22,7 +22,7 @@ from gamehall_games.game import Game, Json, Outcome
 from gamehall_matchmaker.record.rated import SET_ASIDE, why_stored_unrated
 from gamehall_matchmaker.record.steps import Sequel, Steps
 from gamehall_proto.bus_pb2 import Result
-from gamehall_proto.endings import describe, forfeits_of
+from gamehall_proto.endings import describe, forfeits_of, without_details
 from gamehall_proto.errors import HallError
 from gamehall_proto.escapes import shortened
 from gamehall_proto.journal_pb2 import Ending, Opening
@@ -60,9 +60,7 @@ class StoredGame:
         self._seal = seal_on(self.opening)
         self._is_withheld = bool(self._seal) and not for_organiser
         if self._is_withheld:
-            self._ending.detail = ""
-            for forfeit in self._ending.earlier_forfeits:
-                forfeit.detail = ""
+            self._ending = without_details(self._ending)
         self._steps = Steps(result.entries, self.opening, self._ending, is_withheld=self._is_withheld)
 
     def summary(self) -> dict[str, Json]:
