@@ -51,11 +51,11 @@ class Adapter(Game):
         return min(cls.usual_length, cls.most_actions) if cls.parameters.are_usual(options) else cls.most_actions
 
     def apply(self, seat: int, action: Json) -> None:
-        if type(action) in (int, list):  # A line such as 8 or [0,3,7] is read as JSON before it comes here.
-            action = to_json(action).decode()
-        if not isinstance(action, str):
+        # A line such as 8, null or [0,3,7] is read as JSON before it comes here.
+        wanted = action if isinstance(action, str) else to_json(action).decode()
+        number = next((number for name, number in self._named_actions(seat) if name == wanted), None)
+        if number is None and type(action) not in (str, int, list):
             raise MalformedAction("an action is a string, from the list of legal actions")
-        number = next((number for name, number in self._named_actions(seat) if name == action), None)
         if number is None:
             raise IllegalAction("that is not in the list of legal actions")
         self._actions += 1

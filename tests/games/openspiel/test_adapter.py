@@ -32,6 +32,11 @@ def test_name_that_was_read_as_json_is_still_understood(name, action):
     assert game.to_act == (1,)
 
 
+def test_null_game_of_skat_can_be_bid_with_the_bare_word():
+    (game := start("skat")).apply(0, None)
+    assert "Game:null" in game.view(0)
+
+
 def test_simultaneous_action_shows_only_when_all_have_acted():
     game = start("goofspiel", seats=3)
     before = views(game)
@@ -94,6 +99,7 @@ def test_longest_game_is_exact_for_the_usual_options_and_the_limit_for_others():
         ("kuhn_poker", {"players": 3}),
         ("go", {"board_size": 10**9}),
         ("amazons", {"board_size": 7}),
+        ("hex", {"num_cols": 2, "swap": True}),
         ("goofspiel", {"points_order": "sideways"}),
     ],
 )
