@@ -2,6 +2,8 @@
 
 import pytest
 
+from gamehall_games.tictactoe import TicTacToe
+from gamehall_gateway.adapters.text_requests import parse, spelling_of
 from gamehall_proto.errors import STATUS
 from tests.support.lobby_clients import TextClient
 from tests.system.simulation.world import World
@@ -27,6 +29,54 @@ def test_a_game_is_played_to_its_end_and_both_are_available_again(text_game):
     assert bob.events("end")[0]["Result"] == "win"
     assert sorted(ann.do("WHO")["Player"].split(",")) == ["ann", "bob"]
     assert "Game" not in ann.do("GAMES")
+
+
+def test_the_player_on_turn_can_list_its_actions(text_game):
+    ann, bob, _ = text_game
+    assert refusal(bob, "LEGAL") == "409 it is not your turn"
+    assert ann.do("LEGAL")["Action"] == "1,2,3,4,5,6,7,8,9"
+    ann.do("PLACE 5")
+    bob.send("PLACE 5\nLEGAL")
+    assert (bob.response()["status"], bob.response()["Action"]) == (400, "1,2,3,4,6,7,8,9")
+    bob.do("PLACE 1")
+    assert ann.do("LEGAL")["Action"] == "2,3,4,6,7,8,9"
+
+
+def test_a_game_that_lists_no_actions_says_so(text_game, monkeypatch):
+    ann, bob, _ = text_game
+    monkeypatch.setattr(TicTacToe, "legal_actions", lambda game, seat: None)
+    ann.do("PLACE 5")
+    assert refusal(bob, "LEGAL") == "409 this game does not list its actions"
+
+
+@pytest.mark.parametrize("action", ["e2 e4", "7♥", "8", "true", "[P0]Bid: 1", '"a"', " a", "", "a\x7f", 8, {"a": [1]}])
+def test_a_listed_action_can_be_typed_as_it_stands(action):
+    assert spelling_of(action).isprintable()
+    assert parse(f"MOVE {spelling_of(action)}", "") == ("move", {"action": action})
+
+
+def test_an_openspiel_game_is_shown_row_by_row():
+    world = World.hall(extra_games=["openspiel.mnk"], games={"openspiel.mnk": {"m": 3, "n": 3, "k": 3}})
+    ann, _ = (TextClient.login(world, name) for name in ("ann", "bob"))
+    ann.do("PLAY bob openspiel.mnk")
+    ann.do("MOVE x(0,1)")
+    state = ann.events("state")[-1]
+    assert (state["Board"], state["Row"]) == ("", ".x.,...,...")
+
+
+def test_a_long_list_of_actions_comes_in_pages():
+    world = World.hall(games={"go": {"size": 19}})
+    ann, _ = (TextClient.login(world, name) for name in ("ann", "bob"))
+    ann.do("PLAY bob go")
+    assert (ann.do("LEGAL")["More"], "More" in ann.do("LEGAL 4")) == ("2", False)
+
+
+def test_any_other_game_keeps_its_board_beside_the_rows(text_game, monkeypatch):
+    ann, *_ = text_game
+    monkeypatch.setattr(TicTacToe, "view", lambda game, seat: " a\n\nb\x1b\n")
+    ann.do("PLACE 5")
+    state = ann.events("state")[-1]
+    assert (state["Board"], state["Row"]) == (r" a\n\nb\x1b\n", r" a,,b\x1b")
 
 
 def test_a_refused_move_can_be_tried_again(text_game):
@@ -55,6 +105,8 @@ def test_a_refused_move_can_be_tried_again(text_game):
         ("PLAY ann", "409 ann is not available"),
         ("PLACE 0", "400 write PLACE n"),
         ("PLACE 1", "409 you are not in a game"),
+        ("LEGAL", "409 you are not in a game"),
+        ("LEGAL 0", "400 page"),
         ("RESIGN", "409 you are not in a game"),
         ("OBSERVE 999999", "404 there is no live game"),
         ("UNOBSERVE 1", "409 you are not observing"),
@@ -69,7 +121,7 @@ def test_a_bad_request_gets_one_error_and_the_connection_goes_on(world, text_gam
     assert cy.do("WHO")["Player"] == "cy"
 
 
-@pytest.mark.parametrize("line", ["WHO", "GAMES", "PLAY a", "PLACE 1", "RESIGN", "OBSERVE 1", "COMMENT a"])
+@pytest.mark.parametrize("line", ["WHO", "GAMES", "PLAY a", "PLACE 1", "LEGAL", "RESIGN", "OBSERVE 1", "COMMENT a"])
 def test_a_command_before_login_is_refused(world, line):
     assert refusal(TextClient(world), line) == "401 log in first"
 

@@ -1,17 +1,21 @@
 """The text protocol: the lobby's commands, in a form that can be typed into `nc`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Final
+from typing import Annotated, Final
 
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
+from gamehall_games.catalog import is_in_family
 from gamehall_games.game import Json, Options
-from gamehall_gateway.adapters.text_requests import METHODS, parse
+from gamehall_gateway.adapters.text_requests import METHODS, parse, spelling_of
 from gamehall_gateway.lobby.commands.by_name import LOBBY_COMMANDS
-from gamehall_gateway.lobby.commands.dispatch import perform
+from gamehall_gateway.lobby.commands.dispatch import Command, perform
 from gamehall_gateway.lobby.conversation import Request
+from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
+from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
@@ -21,15 +25,39 @@ from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.protocols import PROTOCOLS
 
 MAX_LINE_BYTES: Final = 4096
+MAX_ROWS_CHARACTERS: Final = 16_384
+"""A longer board is not shown row by row, which could make its message many times as long."""
+ACTIONS_PER_PAGE: Final = 100
 
 Headers = Iterable[tuple[str, object]]
 
 
 class TextSession(LobbySession):
-    __slots__ = ()
+    __slots__ = ("_legal", "_state")
 
     max_line_bytes = MAX_LINE_BYTES
     turns_only = not PROTOCOLS["text"].real_time
+
+    def __init__(self, host: LobbyHost, wire: Wire) -> None:
+        super().__init__(host, wire)
+        self._state = b""
+        """The last one that the player was shown, until its legal actions are asked for."""
+        self._legal: list[Json] | None = None
+
+    def show(self, view: bytes, prompt: bool) -> None:
+        self._state, self._legal = view, None
+        super().show(view, prompt)
+
+    def legal_actions(self) -> list[Json]:
+        if self.seat is None:
+            raise HallError("no_game", "you are not in a game")
+        if not self.seat.owes_move:
+            raise HallError("not_your_turn", "it is not your turn")
+        if self._state:
+            self._state, self._legal = b"", from_json(self._state).get("legal")
+        if self._legal is None:
+            raise HallError("conflict", "this game does not list its actions")
+        return self._legal
 
     @classmethod
     def goodbye(cls, settings: Settings, text: str, code: str = "unavailable") -> bytes:
@@ -48,7 +76,7 @@ class TextSession(LobbySession):
         if request.command == "help":
             self.succeed(request)
         else:
-            perform(LOBBY_COMMANDS, self, request)
+            perform(_COMMANDS, self, request)
 
     def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
         return _message("200 OK", _headers_of(request.command, result))
@@ -61,7 +89,7 @@ class TextSession(LobbySession):
             case State(info, _, encoded, _):
                 state = from_json(encoded)
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
-                headers = [("Game", info.game), ("Board", _board(state["view"])), ("Turn", turn)]
+                headers = [("Game", info.game), *_board(state["view"], info.kind), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
             case Started(info, seat, options, catalog):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
@@ -81,6 +109,15 @@ class TextSession(LobbySession):
                 return _message("EVENT wait", [])
 
 
+def _list_legal(session: TextSession, request: Request, /, page: Annotated[int, Field(ge=1)] = 1) -> None:
+    legal, end = session.legal_actions(), page * ACTIONS_PER_PAGE
+    more = page + 1 if len(legal) > end else None
+    session.succeed(request, {"actions": legal[end - ACTIONS_PER_PAGE : end], "more": more})
+
+
+_COMMANDS: Final = {**LOBBY_COMMANDS, "legal": Command(_list_legal)}
+
+
 def _headers_of(command: str, result: dict[str, Json]) -> Iterator[tuple[str, object]]:
     match command:
         case "help":
@@ -91,6 +128,8 @@ def _headers_of(command: str, result: dict[str, Json]) -> Iterator[tuple[str, ob
             yield from (("Player", player["name"]) for player in result["players"])
         case "games":
             yield from (("Game", _listing(game)) for game in result["games"])
+        case "legal":
+            yield from (("Action", spelling_of(action)) for action in result["actions"])
         case "observe":
             yield "Game", _listing(result)
     if result.get("more"):
@@ -108,10 +147,15 @@ def _own_options(options: str) -> Iterator[tuple[str, object]]:
             yield "Option", f"{key}={value if isinstance(value, str) else to_json(value).decode()}"
 
 
-def _board(view: Json) -> str:
+def _board(view: Json, kind: str) -> Headers:
     """A view that is a string, or has one as its `board`, is shown as that. Any other is shown as JSON."""
     board = view.get("board") if isinstance(view, dict) else view
-    return board if isinstance(board, str) else to_json(view).decode()
+    if not isinstance(board, str):
+        return [("Board", to_json(view).decode())]
+    if "\n" not in board or len(board) > MAX_ROWS_CHARACTERS:
+        return [("Board", board)]
+    # A plug-in's clients may have been written before there were rows, but a family's are newer.
+    return [("Board", "" if is_in_family(kind) else board), *(("Row", row) for row in board.splitlines())]
 
 
 def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:

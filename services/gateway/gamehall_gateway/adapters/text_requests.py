@@ -1,12 +1,15 @@
 """Reads a line of the text protocol as a lobby command and its arguments."""
 
+import json
 import re
+from contextlib import suppress
 from typing import Final, NamedTuple
 
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_proto.errors import HallError
+from gamehall_proto.names import is_plain
 
 
 class Method(NamedTuple):
@@ -18,7 +21,7 @@ class Method(NamedTuple):
 
 
 _NUMBER: Final = "[0-9]{1,15}"
-_NUMBERS: Final = {"who": "page", "games": "page", "observe": "game", "unobserve": "game"}
+_NUMBERS: Final = {"who": "page", "games": "page", "legal": "page", "observe": "game", "unobserve": "game"}
 
 METHODS: Final = {
     method.syntax.split()[0]: method
@@ -39,6 +42,7 @@ METHODS: Final = {
         ),
         Method("PLACE n", "mark cell 1 to 9, counted row by row from the top left", "move", "(?P<action>[1-9])"),
         Method("MOVE action", "act in any game of turns, with a word or a JSON value", "move", "(?P<action>.+)"),
+        Method("LEGAL [page]", "list the actions that may follow MOVE now", "legal", f"(?P<page>{_NUMBER})?"),
         Method("RESIGN", "give the game up", "resign", ""),
         Method("DRAW", "offer a draw, or accept the offer that stands", "draw", ""),
         Method("OBSERVE id", "watch a game", "observe", f"(?P<game>{_NUMBER})"),
@@ -66,6 +70,16 @@ def parse(line: str, default_game: str) -> tuple[str, dict[str, Json]]:
     if "action" in arguments:
         arguments["action"] = _action(arguments["action"])
     return method.command, arguments
+
+
+def spelling_of(action: Json) -> str:
+    """What to write after MOVE: a bare word if that would be read as this action, and otherwise JSON."""
+    if isinstance(action, str) and action and action == action.strip() and is_plain(action):
+        with suppress(HallError):
+            if _action(action) == action:
+                return action
+    spelt = json.dumps(action, separators=(",", ":"), ensure_ascii=False)
+    return spelt if is_plain(spelt) else json.dumps(action, separators=(",", ":"))
 
 
 def _action(text: str) -> Json:
