@@ -1,9 +1,11 @@
-"""What the terminal client makes of a game that goes on after a forfeit."""
+"""What the terminal client makes of a board of rows, and of a game that goes on after a forfeit."""
+
+import asyncio
 
 from click import unstyle
 
 from gamehall_clients.terminal.activity import Activity
-from gamehall_clients.terminal.messages import Message
+from gamehall_clients.terminal.messages import Message, read_message
 
 
 def told(activity, event, *headers):
@@ -16,6 +18,15 @@ def playing_as(name):
     activity.name = name
     told(activity, "start", "Kind: cards", "Seat: North")
     return activity
+
+
+def test_rows_are_shown_as_the_board_with_their_indents():
+    async def read():
+        reader = asyncio.StreamReader()
+        reader.feed_data(b"EVENT state\r\nGame: 7\r\nBoard:   x\\no\r\nRow:   x\r\nRow: o\r\nTurn: bob\r\n\r\n")
+        return await read_message(reader)
+
+    assert unstyle(playing_as("bob").event(asyncio.run(read()))).splitlines() == ["", "  x", "o", "", "Your turn."]
 
 
 def test_a_player_sees_who_is_out_and_plays_on():

@@ -12,7 +12,7 @@ from gamehall_proto.journal_pb2 import Forfeit
 
 _RESULTS = {"win": "You win. Well played!", "loss": "You lose.", "draw": "A draw.", "void": "No result."}
 _OUT = "You are out. Wait for the result, or start another game."
-_NOT_LISTED = ("Game", "Board", "Turn", "Forfeit")
+_NOT_LISTED = ("Game", "Board", "Row", "Turn", "Forfeit")
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class Activity:
                 return _listing(word, message, message.all("Player")) or "Nobody is available."
             case "games":
                 return _listing(word, message, [*map(_title, message.all("Game"))]) or "No games are being played."
+            case "legal":
+                return _listing(word, message, message.all("Action"))
             case "observe":
                 self.observing = Game(*_fields(message["Game"])[:2])
                 return f"Observing game {_title(message['Game'])}."
@@ -77,7 +79,7 @@ class Activity:
 
     def _start(self, message: Message) -> str:
         game = self.playing = Game(message["Game"], message["Kind"], message["Seat"])
-        hint = HINTS.get(game.kind, "Act with: move ACTION")
+        hint = HINTS.get(game.kind, "Act with: move ACTION. List the actions with: legal")
         return f"Game {game.id}: {game.kind} against {', '.join(message.all('Opponent'))}. You are {game.seat}.\n{hint}"
 
     def _state(self, message: Message) -> str:
@@ -86,7 +88,7 @@ class Activity:
         if game is self.playing and self.is_out:
             return ""
         to_move = message["Turn"].split()
-        lines = ["", draw(game.kind, message["Board"], game.seat), ""]
+        lines = ["", "\n".join(message.all("Row")) or draw(game.kind, message["Board"], game.seat), ""]
         lines += [f"{key}: {value}" for key, value in message.headers if key not in _NOT_LISTED]
         forfeits = {name: reason for name, _, reason in (each.partition(" ") for each in message.all("Forfeit"))}
         lines += [f"Out: {describe_forfeit(Forfeit(reason=reason), name)}." for name, reason in forfeits.items()]

@@ -18,6 +18,7 @@ COMMANDS: Final = {
         Command("play NAME [GAME]", "start a game with that player, and move first"),
         Command("place N", "mark cell 1 to 9 in tic-tac-toe", needs_turn=True),
         Command("move ACTION", "act in any game", needs_turn=True),
+        Command("legal [PAGE]", "list the actions that you can take now"),
         Command("resign", "give the game up"),
         Command("draw", "offer a draw, or accept the offer that stands"),
         Command("games [PAGE]", "list the live games"),

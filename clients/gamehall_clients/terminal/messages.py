@@ -56,5 +56,5 @@ async def read_message(reader: StreamReader) -> Message | None:
             raise ClientError(_NOT_A_HALL)
         if not line:
             parts = (header.partition(":") for header in lines[1:])
-            return Message(lines[0], [(key, value.strip()) for key, _, value in parts])
+            return Message(lines[0], [(key, value.removeprefix(" ")) for key, _, value in parts])
         lines.append(line)

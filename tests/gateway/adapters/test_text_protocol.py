@@ -61,7 +61,7 @@ def test_an_openspiel_game_is_shown_row_by_row():
     ann.do("PLAY bob openspiel.mnk")
     ann.do("MOVE x(0,1)")
     state = ann.events("state")[-1]
-    assert (state["Board"], state["Row"]) == ("", ".x.,...,...")
+    assert (state["Board"], state["Row"]) == (r".x.\n...\n...", ".x.,...,...")
 
 
 def test_a_long_list_of_actions_comes_in_pages():
@@ -71,7 +71,7 @@ def test_a_long_list_of_actions_comes_in_pages():
     assert (ann.do("LEGAL")["More"], "More" in ann.do("LEGAL 4")) == ("2", False)
 
 
-def test_any_other_game_keeps_its_board_beside_the_rows(text_game, monkeypatch):
+def test_rows_keep_their_spaces_and_have_no_control_characters(text_game, monkeypatch):
     ann, *_ = text_game
     monkeypatch.setattr(TicTacToe, "view", lambda game, seat: " a\n\nb\x1b\n")
     ann.do("PLACE 5")

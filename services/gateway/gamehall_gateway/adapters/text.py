@@ -7,7 +7,6 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
-from gamehall_games.catalog import is_in_family
 from gamehall_games.game import Json, Options
 from gamehall_gateway.adapters.text_requests import METHODS, parse, spelling_of
 from gamehall_gateway.lobby.commands.by_name import LOBBY_COMMANDS
@@ -89,7 +88,7 @@ class TextSession(LobbySession):
             case State(info, _, encoded, _):
                 state = from_json(encoded)
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
-                headers = [("Game", info.game), *_board(state["view"], info.kind), ("Turn", turn)]
+                headers = [("Game", info.game), *_board(state["view"]), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
             case Started(info, seat, options, catalog):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
@@ -147,15 +146,14 @@ def _own_options(options: str) -> Iterator[tuple[str, object]]:
             yield "Option", f"{key}={value if isinstance(value, str) else to_json(value).decode()}"
 
 
-def _board(view: Json, kind: str) -> Headers:
+def _board(view: Json) -> Headers:
     """A view that is a string, or has one as its `board`, is shown as that. Any other is shown as JSON."""
     board = view.get("board") if isinstance(view, dict) else view
     if not isinstance(board, str):
         return [("Board", to_json(view).decode())]
     if "\n" not in board or len(board) > MAX_ROWS_CHARACTERS:
         return [("Board", board)]
-    # A plug-in's clients may have been written before there were rows, but a family's are newer.
-    return [("Board", "" if is_in_family(kind) else board), *(("Row", row) for row in board.splitlines())]
+    return [("Board", board), *(("Row", row) for row in board.splitlines())]
 
 
 def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
