@@ -48,3 +48,12 @@ def test_a_real_time_game_outlives_its_worker_and_is_limited_by_time_and_not_by_
         assert (len(game.record), game.view(0)) == (2, view)
         with pytest.raises(GameFault, match="did not end within 1 s"):
             game.tick()
+
+
+def test_a_game_outlives_the_deaths_of_its_worker_and_the_spare(installed):
+    with closing(PluginHost(Settings(plug_in_timeout_s=30), lambda: None)) as plugin_host:
+        game, _ = plugin_host.set_up(Opening(kind="faulty", rules_version=1, options="{}", seats=[Seat()]))
+        for worker in plugin_host._workers:
+            worker.process.kill()
+            worker.process.wait()
+        assert game.view(0) == 0
