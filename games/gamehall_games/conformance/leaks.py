@@ -43,8 +43,10 @@ class LeakSearch:
                 continue
             self._redealt.add(viewer)
             if (sent := _sent_to(twin, viewer, position)) != (expected := _sent_to(game, viewer, position)):
+                what = next(part for part in sent if sent[part] != expected[part])
                 raise GameFault(
-                    f"hidden state leaks to {_named([viewer])}: a redeal turns {expected!r:.300} into {sent!r:.300}"
+                    f"hidden state leaks to {_named([viewer])}: a redeal turns {what} from "
+                    f"{expected[what].decode():.300} into {sent[what].decode():.300}"
                 )
             if viewer not in self._searched and _has_changed(twin, played, position):
                 self._searched.add(viewer)
@@ -68,9 +70,9 @@ class LeakSearch:
         return "\n".join(sentence.format(_named(them)) for them, sentence in findings if them)
 
 
-def _sent_to(game: Game, viewer: int | None, position: int) -> bytes:
-    changes = b" " + encode_checked("changes", game.changes(viewer)) if game.tick_ms and position else b""
-    return seen_by(game, viewer) + changes
+def _sent_to(game: Game, viewer: int | None, position: int) -> dict[str, bytes]:
+    changes = {"changes": encode_checked("changes", game.changes(viewer))} if game.tick_ms and position else {}
+    return seen_by(game, viewer) | changes
 
 
 def _has_changed(twin: Game, played: RandomGame, position: int) -> bool:

@@ -62,7 +62,7 @@ def test_spectator_sees_nothing_of_a_game_with_secrets_even_at_its_end(name, opt
 def test_check_finds_no_leak_in_hearts_but_would_find_one():
     hearts = load_game("openspiel.hearts")
     assert report_on(hearts, games=1).leaks == "Looked for leaks to a spectator or seats 0, 1, 2, 3, and found none."
-    with pytest.raises(Exception, match="hidden state leaks"):
+    with pytest.raises(Exception, match=r"hidden state leaks to .*: a redeal turns the view from"):
         report_on(type("Open", (hearts,), {"view": lambda game, _: str(game._state)}), games=1)
 
 
