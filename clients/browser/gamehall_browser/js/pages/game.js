@@ -32,13 +32,15 @@ export default async function show(main, { params, signal }) {
   stage.linkTournament(details.tournament);
   stage.sayIfRated(details);
   stage.side.prepend(summaryCard(details));
-  showReplay(stage, record, { isAtEnd: Boolean(seen?.stage.hasPosition()), signal });
+  // The replay of a game of turns may show what was hidden from a spectator.
+  const keepsView = seen?.stage.hasPosition() && (seen.wasSeated || details.tick_ms);
+  showReplay(stage, record, { isAtEnd: Boolean(keepsView), signal });
 }
 
-/** Resolves to `{stage, end}` once the game has ended before the visitor's eyes, or else to null. */
+/** Resolves to `{stage, end, wasSeated}` once the game has ended before the visitor's eyes, or else to null. */
 async function followLive(main, game, signal) {
   const played = session.seat?.game === game && (await play(main, game, signal));
-  if (played) return played;
+  if (played) return { ...played, wasSeated: true };
   const info = await get(`/api/live/${game}`, {}, { signal }).catch((error) => {
     if (error.code !== "not_found") throw error;
   });
