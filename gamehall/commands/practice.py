@@ -47,6 +47,9 @@ _POLL_S: Final = 0.05
     "--opponent", default="random", metavar="PLAYER", help="A built-in player, such as perfect or blue, or a folder."
 )
 @click.option("--second", is_flag=True, help="Give the opponent the first seat.")
+@click.option(
+    "--seats", type=click.IntRange(2), metavar="N", help="In each game.  [default: the fewest that the game allows]"
+)
 @click.option("--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", help="Make every game the same game.")
 @click.option("--no-clock", is_flag=True, help="Let a bot take as long as it likes, as in a debugger.")
 @click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game.")
@@ -67,8 +70,7 @@ def command(game: str, folder: Path | None, games: int, opponent: str, launching
         raise click.ClickException("--games is for the program in a FOLDER")
     try:
         game = find_game(game)
-        if hall["second"] and load_game(game).min_seats < load_game(game).max_seats:
-            raise click.ClickException(f"--second does not apply to {game}, whose players are seated as they arrive")
+        _check_seating(game, hall["seats"], second=hall["second"])
         split_assignments("--option", hall["assignments"])
         name, rival = _opponent(game, opponent, hall["seed"])
         program = program_in(folder, game) if folder else None
@@ -87,6 +89,15 @@ def command(game: str, folder: Path | None, games: int, opponent: str, launching
                 supervisor.run(_beside_house(work, settings, launcher, game, name, rival))
     except GameFault as error:
         raise click.ClickException(str(error)) from None
+
+
+def _check_seating(game: str, seats: int | None, *, second: bool) -> None:
+    least, most = load_game(game).min_seats, load_game(game).max_seats
+    if second and least < most:
+        raise click.ClickException(f"--second does not apply to {game}, whose players are seated as they arrive")
+    if seats and not least <= seats <= most:
+        numbers = f"{least} to {most}" if least < most else least
+        raise click.ClickException(f"--seats: {game} is a game for {numbers}, not {seats}")
 
 
 def _opponent(game: str, text: str, seed: int | None) -> tuple[str, Bot | Program]:

@@ -50,6 +50,7 @@ def practice_settings(
     no_clock: bool,
     base_port: int | None,
     second: bool = False,
+    seats: int | None = None,
     is_private: bool = False,
 ) -> Iterator[Settings]:
     """Of the user's own settings only the game's options count: the rest may name a real hall's database or nodes.
@@ -64,7 +65,7 @@ def practice_settings(
         "games": games,
         "extra_games": [game] if is_in_family(game) else [],
         "seed": seed,
-        "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second},
+        "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second, "house_seats": seats or 2},
         "corral_wire": dialect.model_dump(),
     }
     for section, limits in _NO_CLOCK.items() if no_clock else ():

@@ -74,6 +74,14 @@ def test_a_bot_can_practise_in_the_second_seat(halls):
     assert seats == {1}
 
 
+def test_a_bot_can_practise_with_any_number_of_seats_that_the_game_allows(halls):
+    base_port, game = halls.base_port(), "openspiel.kuhn_poker"
+    hall = halls.start([*GAMEHALL, "practice", game, "--seats", 5, "--base-port", base_port], base_port)
+    [result] = play(lambda turn: turn.legal[0], game, port=hall.port("json_lines"))
+    assert len(result.places) == 5
+    assert "go is a game for 2, not 3" in gamehall("practice", "go", "--seats", "3").stderr
+
+
 def test_a_battle_has_no_second_seat_to_ask_for():
     assert "--second does not apply to battle" in gamehall("practice", "battle", "--second").stderr
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator
 
 from gamehall_proto.corral import Dialect
 from gamehall_proto.protocols import DEFAULT_BASE_PORT, LAST_PORT_OFFSET, PROTOCOLS, Protocol
+from gamehall_proto.seats import MAX_SEATS
 
 MAX_IDLE_BEAT_S = 1.0
 """An idle node does its other chores, such as touching its health file, when it wakes to beat."""
@@ -111,6 +112,9 @@ class LobbySettings(Section):
     login_timeout_s: float = Field(600, gt=0, description="Time from connecting to logging in")
     resume_grace_s: float = Field(30, ge=0, description="How long a dropped player's seat is kept")
     house_after_s: float = Field(0, ge=0, description="Who has queued this long gets a house opponent; 0 for never")
+    house_seats: int = Field(
+        2, ge=2, le=MAX_SEATS, description="At a table that fills, house opponents make up so many seats"
+    )
     house_first: bool = Field(False, description="That opponent takes the first seat, except at a table that fills")
 
 

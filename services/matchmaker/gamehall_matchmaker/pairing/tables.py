@@ -123,7 +123,8 @@ class Tables:
                 wait_s = from_json(table.terms.options).get("start_after", START_AFTER_S)
                 table.starts_at = max(now + wait_s, table.opens_at)
             if seated < enough and patience_s and now - next(iter(table.players.values())).since >= patience_s:
-                return self._start(table, enough, enough)
+                seats = min(max(enough, self._node.settings.lobby.house_seats), rules.max_seats)
+                return self._start(table, seats, seats)
         if seated == rules.max_seats or now >= table.starts_at:
             return self._start(table, table.wanted, rules.min_seats)
         return table.wanted and self._start(table, table.wanted, table.wanted)
