@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from gamehall_competitions.deals import disclose_finished
+from gamehall_competitions.repair_words import describe_pairing, describe_result
 from gamehall_competitions.spec import plan
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.errors import HallError
@@ -37,7 +38,7 @@ class Repair:
         self._head = tournament.head
         self._action = action
         self._changes: list[Change] = []
-        self._pairings_before: dict[tuple[int, int], str] = {}
+        self._pairings_before: dict[tuple[int, int], dict[str, str]] = {}
         self._set_aside: list[int] = []
 
     def set_status(self, status: Status) -> None:
@@ -123,7 +124,7 @@ class Repair:
         bout.missing = tuple(each for each in bout.missing if not by_seat[bout.entrants.index(each)])
         tournament.decide(match, index, by_seat, SET_BY_ORGANISER)
         if bout.game:
-            places, message = places_by(by_seat), f"the organiser set the result to {self._score(bout)}"
+            places, message = places_by(by_seat), f"the organiser set the result to {describe_result(self._head, bout)}"
             tournament.rulings.append(
                 Ruling(game=bout.game, counts=any(by_seat), winners=winners_by(places), places=places, message=message)
             )
@@ -143,9 +144,10 @@ class Repair:
 
     def close(self, at: datetime, note: str = "", nonce: str = "") -> Intervention:
         tournament = self._tournament
-        for (round_, board), before in sorted(self._pairings_before.items()):
-            after = self._describe(tournament.matches[round_, board])
-            self._changes.append(Change(what=f"round {round_}, board {board}", before=before, after=after))
+        for place, before in sorted(self._pairings_before.items()):
+            after = describe_pairing(self._head, tournament.matches[place])
+            changed = [what for what in after if after[what] != before[what] or not self._head.spec.has_tables]
+            self._changes += [Change(what=what, before=before[what], after=after[what]) for what in changed]
         if self._head.status == "finished":
             if tournament.due():
                 # The entrants have been told that it is over, and would forfeit.
@@ -233,7 +235,7 @@ class Repair:
 
     def _note(self, match: Match) -> None:
         """Call it before a pairing changes."""
-        self._pairings_before.setdefault((match.round, match.board), self._describe(match))
+        self._pairings_before.setdefault((match.round, match.board), describe_pairing(self._head, match))
         self._tournament.reopen(match)
 
     def _entrant(self, name: str) -> int:
@@ -263,21 +265,3 @@ class Repair:
         if leg > len(match.bouts):
             raise HallError("not_found", f"that pairing has no leg {leg}: its last is {len(match.bouts)}")
         return leg - 1
-
-    def _describe(self, match: Match) -> str:
-        names = [self._head.holder_of(slot).name for slot in match.sides]
-        if not match.bouts:
-            return f"a bye for {names[0]}" if names else "nobody"
-        if not any(bout.points or bout.game for bout in match.bouts):
-            return f"{' v '.join(names)}, to be played"
-        return ", ".join(self._score(bout) + (f" (game {bout.game})" if bout.game else "") for bout in match.bouts)
-
-    def _score(self, bout: Bout) -> str:
-        if not (bout.entrants and (bout.points or bout.game)):
-            return "to be played"
-        names = [self._head.entrants[entrant].name for entrant in bout.entrants]
-        if not bout.points:
-            return f"{' v '.join(names)}, under way"
-        if len(names) > 2:
-            return " v ".join(f"{name} {points:g}" for name, points in zip(names, bout.points, strict=True))
-        return f"{names[0]} {bout.points[0]:g}-{bout.points[1]:g} {names[1]}"
