@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final
 
-from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name
+from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name, strategies_of
 from gamehall_clients.sdk.bots import Bot, PerGame, Turn
 from gamehall_clients.sdk.client import Client
 from gamehall_clients.sdk.connection import Connection
@@ -37,7 +37,7 @@ class _Player:
 
 
 def _usual_players(games: Iterable[str]) -> dict[tuple[str, str], Bot]:
-    strategies = ((game, strategy) for game in games for strategy in BUILT_IN.get(game, ["random"]))
+    strategies = ((game, strategy) for game in games for strategy in strategies_of(game))
     return {(game, house_name(game, strategy)): _bot(game, strategy) for game, strategy in strategies}
 
 

@@ -22,7 +22,7 @@ from gamehall.options.sandbox import Launching, takes_sandbox
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process import logs
 from gamehall_clients import Bot, Client, ClientError
-from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name
+from gamehall_clients.players.catalog import built_in, house_name, strategies_of
 from gamehall_clients.players.seeded import seeded
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.launchers.launcher import Launcher
@@ -103,7 +103,7 @@ def _check_seating(game: str, seats: int | None, *, second: bool) -> None:
 def _opponent(game: str, text: str, seed: int | None) -> tuple[str, Bot | Program]:
     """With its name. A built-in player's name means that player, even if a folder has it too."""
     strategy = text.lower().removeprefix(f"{game}-")
-    if strategy in BUILT_IN.get(game, ["random"]) or not (Path(text).exists() or "/" in text):
+    if strategy in strategies_of(game) or not (Path(text).exists() or "/" in text):
         return house_name(game, strategy), built_in(game, strategy) if seed is None else seeded(game, strategy, seed)
     program = program_in(Path(text), game)
     if program.is_client:

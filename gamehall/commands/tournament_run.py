@@ -24,12 +24,14 @@ from gamehall.options.settings import hosting, takes_settings
 from gamehall.options.tournament import takes_spec
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
+from gamehall_clients.players.catalog import house_name, strategies_of
 from gamehall_clients.programs.cores import fair_concurrency
 from gamehall_clients.programs.from_roster import programs_in
 from gamehall_clients.programs.stdio.bridge import START_UP_S
 from gamehall_competitions import spec as specs
 from gamehall_matchmaker.games.catalog import Catalog
-from gamehall_proto.tournament import MAX_ENTRANTS
+from gamehall_proto.names import key_of
+from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 
 
 @click.command("run", context_settings={"show_default": True})
@@ -91,6 +93,7 @@ def command(
     # What the hall would refuse is found before there is a folder to clear away.
     checked = specs.read_spec({**spec, "roster": [program.name for program in programs]}, catalog.seats_of)
     specs.plan(checked, len(programs))
+    _check_default_player(checked)
     if any(path.samefile(file.parent) for path in launching.shared):
         raise ClientError("--share would show the roster's whole folder to everybody; share only a part of it")
     launching.check()
@@ -113,6 +116,13 @@ def command(
         raise
     click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
     click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
+
+
+def _check_default_player(spec: Spec) -> None:
+    """No other house player can join the run's own hall, so a game would wait for it for ever."""
+    names = [house_name(spec.game, strategy) for strategy in strategies_of(spec.game)]
+    if spec.default_player and key_of(spec.default_player) not in map(key_of, names):
+        raise ClientError(f"--default-player: {spec.game} has {', '.join(names)}, but no {spec.default_player!a}")
 
 
 def _concurrency(asked: int | None, seats: int, launching: Launching) -> int:

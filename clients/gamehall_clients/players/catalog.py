@@ -36,6 +36,10 @@ def built_in(game: str, strategy: str = "random") -> Bot:
     raise ClientError(f"{game} has no {strategy} player, only {', '.join(players) or 'random'}")
 
 
+def strategies_of(game: str) -> list[str]:
+    return list(BUILT_IN.get(game, ["random"]))
+
+
 def house_name(game: str, strategy: str) -> str:
     """GAME-STRATEGY, except that Blue has a name of its own."""
     if strategy == "random":

@@ -28,6 +28,7 @@ from tests.support.stubborn import STUBBORN
         ("name,command\nann,./a\nbob,./b", ["--game", "go", "--option", "komi=6.5"], "the hall's setting go.komi=0"),
         ("name,command,protocol\nann,./a,text", ["--game", "battle"], "ann: battle runs in real time"),
         ("name,command\nann,./a\nbob,./b", ["--seats", "3"], "chess is a game for 2, not 3"),
+        ("name,command\nann,./a\nbob,./b", ["--default-player", "go-random"], "chess-random, but no 'go-random'"),
         ("name,command\nann,./a\nbob,./b", ["--game", "chss"], "no game called 'chss'"),
         ("name,command\nann,./a\nbob,./b", ["--data-dir", "."], "is not empty"),
         ("name,command\nann,./a\nbob,./b", ["--share", "."], "the roster's whole folder"),
