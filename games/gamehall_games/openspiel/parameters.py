@@ -45,7 +45,7 @@ class Parameters:
         return {name: getattr(options, _option_name(name)) for name in self._usual}
 
     def _field(self, name: str) -> tuple[Any, Any]:
-        default, description = self._usual[name], f"OpenSpiel's parameter `{name}`"
+        default, description = self._usual[name], f"OpenSpiel's parameter {name}"
         if isinstance(default, bool):
             return bool, Field(default, description=description)
         if isinstance(default, str):

@@ -28,6 +28,8 @@ def test_hall_hosts_only_the_games_that_are_named():
     with pytest.raises(HallError, match=r"openspiel\.nim\.pile_sizes") as refusal:
         catalog.terms("openspiel.nim", {"pile_sizes": "9999999999"})
     assert refusal.value.code == "bad_options"
+    with pytest.raises(HallError, match="its setting extra_games must name it"):
+        catalog.terms("openspiel.pig")
 
 
 def test_options_come_from_the_file_the_environment_and_the_command_line(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from pydantic import PydanticUserError, ValidationError
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
-from gamehall_games.catalog import game_names, load_game
+from gamehall_games.catalog import game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json
 from gamehall_games.renderer import read_renderer
@@ -55,6 +55,8 @@ class Catalog:
 
     def terms(self, kind: str, options: Mapping[str, Json] | None = None) -> Terms:
         """The usual terms, with a player's choice of options."""
+        if kind not in self.rules and is_in_family(kind):
+            raise HallError("not_found", f"the hall does not host {kind}; its setting extra_games must name it")
         if kind not in self.rules:
             raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(self.rules)}")
         try:
