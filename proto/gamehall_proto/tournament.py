@@ -272,6 +272,16 @@ class Standing(BaseModel):
     withdrawn: bool = False
 
 
+class BrokenTie(BaseModel):
+    """How a pairing of a cup was decided between those with equal points."""
+
+    round: int
+    board: int
+    order: list[int]
+    """Its slots, best first."""
+    text: str
+
+
 class Report(BaseModel):
     """A tournament as it is shown."""
 
@@ -281,6 +291,7 @@ class Report(BaseModel):
     has_draws: bool = True
     matches: list[Match]
     standings: list[Standing]
+    broken_ties: list[BrokenTie] = []
     present: list[int] = []
     """The entrants who are logged in."""
     interventions: list[Intervention] = []

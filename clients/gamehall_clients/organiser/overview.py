@@ -27,11 +27,14 @@ def overview(report: Report, width: int, full_names: Mapping[str, str] = {}) -> 
     parts = [*_progress(report), _standings(report, 0 if has_bracket else width, full_names)]
     if has_bracket and report.matches:
         parts.append(pairings.cup_tables(report) if report.head.spec.has_tables else pairings.bracket(report))
+        parts += pairings.broken_ties(report)
     elif report.head.spec.has_tables and report.head.status in ("running", "paused"):
         parts.append(pairings.current_tables(report))
     parts += [as_text(f"{row.name} cheated: {row.cheated}") for row in report.standings if row.cheated]
     if no_shows := [row.name for row in report.standings if row.no_show]:
-        parts.append(as_text(f"Played no game, so ranked last: {', '.join(no_shows)}"))
+        parts.append(
+            as_text(f"Played no game{', so ranked last' if report.head.is_over else ' yet'}: {', '.join(no_shows)}")
+        )
     if withdrawn := [row.name for row in report.standings if row.withdrawn]:
         parts.append(as_text(f"Withdrawn: {', '.join(withdrawn)}"))
     return Group(*parts, *map(intervention, report.interventions))

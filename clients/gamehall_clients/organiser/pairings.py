@@ -28,6 +28,11 @@ def cup_tables(report: Report) -> Table:
     return table
 
 
+def broken_ties(report: Report) -> list[Text]:
+    pairing = "table" if report.head.spec.has_tables else "tie"
+    return [as_text(f"Round {tie.round}, {pairing} {tie.board}: {tie.text}") for tie in report.broken_ties]
+
+
 def current_tables(report: Report) -> Table:
     """Those of this round, and any earlier ones that are being played again."""
     table = table_of("Round", "Table", "Points")
@@ -46,8 +51,10 @@ def _points(report: Report, match: Match) -> Text:
 
 
 def _best_first(report: Report, match: Match) -> list[tuple[str, float]]:
-    names = (_holder(report, match, slot) for slot in match.sides)
-    return sorted(zip(names, match.points(), strict=True), key=lambda each: -each[1])
+    points = dict(zip(match.sides, match.points(), strict=True))
+    orders = (tie.order for tie in report.broken_ties if (tie.round, tie.board) == (match.round, match.board))
+    order = next(orders, sorted(points, key=lambda slot: -points[slot]))
+    return [(_holder(report, match, slot), points[slot]) for slot in order]
 
 
 def _holder(report: Report, match: Match, slot: int) -> str:

@@ -3,7 +3,7 @@
 from gamehall_competitions.formats.format import Format
 from gamehall_competitions.formats.seats import Seats
 from gamehall_competitions.rules import power_of_two
-from gamehall_proto.tournament import Bout, Match, Pair, Spec, Standing
+from gamehall_proto.tournament import Bout, BrokenTie, Match, Pair, Spec, Standing
 
 
 class Cup(Format):
@@ -80,6 +80,15 @@ class Cup(Format):
             elif (winner := self.winner_of(match)) is not None:
                 reached[winner] = round_ + 1
         return [reached.get(self.state.head.entrants[row.entrant].slot, 1) - 1 for row in rows]
+
+    def broken_ties(self) -> list[BrokenTie]:
+        ties = []
+        for match in self.state.matches.values():
+            first, second = match.points()
+            if match.is_decided and first == second > 0:
+                order = match.sides[:: 1 if self.winner_of(match) == match.slots[0] else -1]
+                ties.append(BrokenTie(round=match.round, board=match.board, order=order, text="A coin decided it."))
+        return ties
 
     def winner_of(self, match: Match) -> int | None:
         """The slot that goes on from a finished tie."""

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from gamehall_competitions.rules import Rules
 from gamehall_competitions.state import TournamentState
-from gamehall_proto.tournament import Layout, Match, Slots, Spec, Standing, TieBreak
+from gamehall_proto.tournament import BrokenTie, Layout, Match, Slots, Spec, Standing, TieBreak
 
 
 class Format(ABC):
@@ -86,3 +86,7 @@ class Format(ABC):
     def own_tie_breaks(self) -> dict[TieBreak, list[float]]:
         """Those of `tie_breaks` that only the format can work out, by entrant. More is better."""
         return {}
+
+    def broken_ties(self) -> list[BrokenTie]:
+        """The decided pairings in which something other than points has put one entrant above another."""
+        return []

@@ -122,6 +122,37 @@ def test_level_entrants_are_separated_by_scores_if_every_game_has_them_and_then_
         assert sorted(ranks(cup).values()) == [1, 2, 3] and ranks(cup)[winner] == 1
 
 
+@pytest.mark.parametrize(
+    ("scores", "text"),
+    [((1, 2, 0), "B is above A by mean score."), ((2, 2, 0), "{} is above {} by the coin.")],
+)
+def test_the_cup_says_what_broke_a_tie(scores, text):
+    cup = started("ABC", format="cup", seats=3)
+    [final] = cup.current
+    for index, bout in enumerate(final.bouts):
+        assert not cup.format.broken_ties()
+        bout.entrants, bout.game = cup.line_up(final, index), 1 + index
+        bout.scores = tuple(scores[each] for each in bout.entrants)
+        cup.decide(final, index, points_for([(1, 1, 3)[each] for each in bout.entrants]), "")
+    [tie] = cup.format.broken_ties()
+    assert (["ABC"[slot] for slot in tie.order], tie.text) == (list(ranks(cup)), text.format(*ranks(cup)))
+
+
+def test_a_cup_for_two_says_how_the_coin_fell():
+    for seed in range(6):
+        rank_of = play_out(cup := started("AB", format="cup", seed=seed), all_level)
+        assert [["AB"[slot] for slot in tie.order] for tie in cup.format.broken_ties()] == [list(rank_of)]
+
+
+def test_a_repair_lists_only_the_game_that_it_changes_and_by_places():
+    play_round(cup := started("ABC", format="cup", seats=3))
+    repair(cup, "result", "set_result", list("ABC"), (0.5, 2, 0.5), 1, 2)
+    [change] = cup.interventions[-1].changes
+    game = cup.current[0].bouts[1].game
+    assert change.what == "round 1, table 1, leg 2"
+    assert (change.before, change.after) == (f"1. A, 2. B, 3. C (game {game})", f"1. B, 2. A, 2. C (game {game})")
+
+
 def test_the_coin_picks_a_winner_from_those_who_are_still_level_and_the_others_share_a_rank():
     results = [play_out(started("ABC", format="cup", seats=3, seed=seed), all_level) for seed in [*range(12), 0]]
     assert {next(iter(each)) for each in results} == set("ABC")

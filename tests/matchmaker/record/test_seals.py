@@ -92,7 +92,7 @@ def test_neither_the_organiser_nor_the_log_is_told_a_secret_seed(sqlite, caplog)
     commands = [("list", "--json"), ("show", game, "--boards"), ("export", game)]
     listed, shown, exported = (run(sqlite, "games", *command).stdout for command in commands)
     seal = json.loads(listed)["sealed"]
-    assert "board 1 in round 1 of tournament 1" in seal and seal in shown
+    assert "pairing 1 of round 1 of tournament 1" in seal and seal in shown
     assert [step["action"] for step in json.loads(exported)["steps"]] == [1, 2, 4, 5, 7] and "  7\n" in shown
     seats_view = sqlite.history.replay(ReviewGame(game=game, seat=0))
     assert seats_view["steps"][0]["state"]["your_turn"]

@@ -5,14 +5,15 @@ the record of who went on, so a later withdrawal changes nothing.
 """
 
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 from random import Random
 
 from gamehall_competitions.formats.cup import Cup
 from gamehall_competitions.formats.format import Format
 from gamehall_competitions.formats.tables.bracket import Draw, bracket, going_on
 from gamehall_competitions.formats.tables.fillers import first_filler, free_fillers
-from gamehall_competitions.formats.tables.table_order import merits_at
-from gamehall_proto.tournament import Match, Slots, Spec, Standing, TieBreak
+from gamehall_competitions.formats.tables.table_order import MERITS, merits_at
+from gamehall_proto.tournament import BrokenTie, Match, Slots, Spec, Standing, TieBreak
 
 
 class TableCup(Format):
@@ -85,6 +86,27 @@ class TableCup(Format):
             for slot, merit in merits.items():
                 last_table[slot] = head.spec.seats - sum(other > merit for other in merits.values())
         return {"last_table": [last_table.get(entrant.slot, 0) for entrant in head.entrants]}
+
+    def broken_ties(self) -> list[BrokenTie]:
+        ties = (self._tie_at(match) for match in self._standing_tables() if match.is_decided)
+        return [tie for tie in ties if tie.text]
+
+    def _tie_at(self, match: Match) -> BrokenTie:
+        head, went_on = self.state.head, self._went_on(match)
+        merits = merits_at(head, match)
+        order = sorted(merits, key=lambda slot: (merits[slot], slot in went_on), reverse=True)
+        entrants = [slot for slot in order if not head.holder_of(slot).house]
+        sentences = []
+        for better, worse in pairwise(entrants):
+            differences = [name for name, a, b in zip(MERITS, merits[better], merits[worse], strict=True) if a != b]
+            if better in went_on and worse not in went_on and not head.holder_of(worse).withdrawn:
+                differences.append("the coin")
+            if differences and differences[0] != MERITS[0]:
+                sentences.append(
+                    f"{head.holder_of(better).name} is above {head.holder_of(worse).name} by {differences[0]}."
+                )
+        order += [slot for slot in match.sides if slot not in merits]
+        return BrokenTie(round=match.round, board=match.board, order=order, text=" ".join(sentences))
 
     def _qualifiers(self, match: Match, went_on: Collection[int] = ()) -> list[int]:
         """The slots that a decided table sends on, best first. From the final that is the winner."""

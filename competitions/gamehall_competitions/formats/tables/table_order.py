@@ -1,7 +1,12 @@
 """How the players at one table compare, over all its games."""
 
+from typing import Final
+
 from gamehall_competitions.scores import mean_of
 from gamehall_proto.tournament import Head, Match
+
+MERITS: Final = ("points", "games with a score", "mean score", "first places")
+"""What `merits_at` gives, in words."""
 
 
 def merits_at(head: Head, match: Match) -> dict[int, tuple[float, ...]]:

@@ -24,5 +24,5 @@ def seal_on(connection: sa.Connection, opening: Opening) -> str | None:
         return None
     return (
         f"Game {opening.game} is sealed until the games that share its seed are all decided, "
-        f"on board {opening.board} in round {opening.round} of tournament {opening.tournament}."
+        f"in pairing {opening.board} of round {opening.round} of tournament {opening.tournament}."
     )

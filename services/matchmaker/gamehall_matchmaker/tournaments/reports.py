@@ -48,6 +48,7 @@ class EncodedReport:
                 b"has_draws": to_json(tournament.rules.has_draws),
                 b"matches": _array((self.matches | _sealed_pages(tournament)).values()),
                 b"standings": to_json(standings(tournament)),
+                b"broken_ties": to_json(tournament.format.broken_ties()),
                 b"interventions": _array(self.interventions.values()),
             }
             self._fields = b",".join(b'"%b":%b' % field for field in fields.items())

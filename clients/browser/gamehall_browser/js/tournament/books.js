@@ -61,10 +61,12 @@ export class Books {
     if (!isDecided(match)) return null;
     const [first, second] = pointsOf(match);
     if (!match.bouts.length || first !== second) return match.slots[second > first ? 1 : 0];
-    if (!first) return null;
-    // The report does not say how the coin fell, but whoever went on stands higher.
-    const slots = this.standings.map((row) => this.entrants[row.entrant].slot);
-    return slots.find((slot) => match.slots.includes(slot));
+    return first ? this.tieAt(match).order[0] : null;
+  }
+
+  /** How a cup has separated those with equal points in a pairing, if it had to. */
+  tieAt({ round, board }) {
+    return this.broken_ties.find((tie) => tie.round === round && tie.board === board);
   }
 
   /** The entrants' slots that go on from a cup's table, or that have won its final. Other formats have none. */

@@ -24,6 +24,8 @@ export function seatingOf(books, match) {
     points: totals[side],
     games: games.map((game) => game?.[side] ?? null),
   }));
+  const tie = books.tieAt(match);
+  if (tie) return tie.order.map((slot) => rows[match.slots.indexOf(slot)]);
   return rows.sort((one, other) => other.points - one.points || other.goesOn - one.goesOn);
 }
 

@@ -7,7 +7,7 @@ import { inPoints, score, scroller, section } from "./marks.js";
 const TIE_BREAKS = {
   buchholz: ["Buch.", "Buchholz: the points of the opponents"],
   sonneborn_berger: ["S-B", "Sonneborn-Berger: the points of the opponents, weighted by the score against each"],
-  last_table: ["Table", "How well it did at its last table: the seats, less those who did better"],
+  last_table: ["Last table", "How well it did at its last table: the seats, less those who did better"],
 };
 /** More than so many in first place are a crowd, and are not picked out. */
 const MAX_LEADERS = 3;
@@ -111,7 +111,7 @@ function table(books, rows) {
       h("td.figure.points", score(row.points)),
       (row.places ?? [row.wins, row.draws, row.losses]).map((games) => h("td.figure.tally", games)),
       hasScores && h("td.figure.mean", row.mean_score === null ? "–" : inFigures(row.mean_score)),
-      ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(2))),
+      ties.map((tie) => h("td.figure.tie-break", row.tie_breaks[tie].toFixed(tie === "last_table" ? 0 : 2))),
     );
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
 }

@@ -69,6 +69,7 @@ function notes(books, match, rows) {
   const hasStandIns = match.bouts.some((bout) => bout.game && bout.missing);
   return [
     names.length > 0 && `${match.round < books.head.rounds ? "Through" : "Winner"}: ${names.join(", ")}`,
+    books.tieAt(match)?.text,
     unplayed.size > 0 && `Games in italics were not played: ${[...unplayed].join("; ")}.`,
     hasStandIns && "A house player sits in for whoever is absent.",
   ].filter(Boolean);
