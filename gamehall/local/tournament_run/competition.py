@@ -135,7 +135,7 @@ class Competition:
             await asyncio.to_thread(show, report)
             unable = self._entrants.unable()
             self._launcher.check_interference()
-            if _only_failing_games_remain(report):
+            if _only_failing_games_remain(report) and report.head.waiting_for:  # That has the cause, a moment later.
                 folder = shlex.quote(str(self._settings.data_dir))
                 advice = f"To repair the tournament, open it with: gamehall serve --data-dir {folder}"
                 raise ClientError(f"the game's own code keeps failing. {advice}")
