@@ -24,7 +24,7 @@ def joinings(hall, role):
 
 
 def hand_overs(hall):
-    return len(re.findall(r"from referee-\w+ to referee-\w+", hall.log))
+    return len(re.findall(r"(from referee-\w+ to|taken up again by) referee-\w+", hall.log))
 
 
 def wait_for_status(hall, condition, what):
