@@ -93,7 +93,7 @@ def test_a_program_that_left_a_game_that_went_on_is_explained_too(sqlite):
     world.run(2)
     [(game, stored)] = world.database.results.items()
     sqlite.store(stored, runs=[program_run(game, "ann", "bye", fault="exited")])
-    assert ending(sqlite, game)[1:] == [
+    assert ending(sqlite, game)[2:] == [
         "ann was out early: protocol_error",
         "The program of ann exited",
         f"ann {USED}",

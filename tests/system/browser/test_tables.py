@@ -34,34 +34,34 @@ def test_an_organiser_creates_a_league_at_tables_and_repairs_its_games(hall, pag
     expect(page.get_by_label("Rules", exact=True)).not_to_contain_text("Strict")
     expect(page.get_by_label("Games a table")).to_have_value("3")
     page.get_by_label("Wait for the absent").fill("600")
-    page.get_by_label("Roster", exact=True).fill("tia\n<b>ulf\nval")
+    page.get_by_label("Roster", exact=True).fill("tyra\n<b>ulf\nval")
     press(page, "Create tournament")
     expect(region(page, "Organiser")).to_contain_text("It has 1 round, and an entrant plays up to 3 games.")
     expect(region(page, "Check-in")).to_contain_text("The field is 1 table of 3.")
 
     path, table = urlsplit(page.url).path[1:], sheet(page, "Table 1")
-    with line_player(hall, "tia") as tia, line_player(hall, "<b>ulf") as ulf, line_player(hall, "val"):
+    with line_player(hall, "tyra") as tyra, line_player(hall, "<b>ulf") as ulf, line_player(hall, "val"):
         organise(hall, f"{path}/start")
-        for player in (tia, ulf):
+        for player in (tyra, ulf):
             game = player.hear("start")["game"]
         expect(table.get_by_role("link", name="Watch game 1")).to_have_attribute("href", f"/games/{game}")
         organise(hall, f"{path}/pause")
-        for player in (tia, ulf):
+        for player in (tyra, ulf):
             player.ask("resign")
         expect(rows(table).first).to_contain_text("val21st")
-    expect(rows(table).filter(has_text="tia")).to_contain_text("03rdforfeit")
+    expect(rows(table).filter(has_text="tyra")).to_contain_text("03rdforfeit")
 
     press(page, "Repair table 1")
     page.get_by_label("Ruling").select_option(label="Set the places")
-    expect(page.get_by_label("Place of tia")).to_have_value("0")
-    page.get_by_label("Place of tia").select_option(label="1st")
+    expect(page.get_by_label("Place of tyra")).to_have_value("0")
+    page.get_by_label("Place of tyra").select_option(label="1st")
     confirm(page, "Overrule")
-    organise(hall, f"{path}/result", names=["tia", "val", "<b>ulf"], places=[1, 2, 3], leg=2)
-    expect(rows(table)).to_have_text(["tia3½1st1st", "val2½1st2nd", "<b>ulf03rd3rd"])
+    organise(hall, f"{path}/result", names=["tyra", "val", "<b>ulf"], places=[1, 2, 3], leg=2)
+    expect(rows(table)).to_have_text(["tyra3½1st1st", "val2½1st2nd", "<b>ulf03rd3rd"])
     expect(rows(region(page, "Standings")).first).to_contain_text("3½200")
 
     table.get_by_role("link", name="Game 1").click()
-    expect(page.locator(".verdict")).to_contain_text(re.compile("(tia and val|val and tia) winOverruled"))
+    expect(page.locator(".verdict")).to_contain_text(re.compile("(tyra and val|val and tyra) winOverruled"))
     expect(page.locator(".summary")).to_contain_text(re.compile(r"It counts as 1st \w+, 1st \w+, 3rd <b>ulf"))
     page.go_back()
     press(page, "Repair table 1")
