@@ -67,7 +67,7 @@ def test_an_organiser_creates_a_league_at_tables_and_repairs_its_games(hall, pag
     press(page, "Repair table 1")
     page.get_by_label("Game", exact=True).select_option("1")
     confirm(page, "Overrule")
-    expect(rows(table)).to_have_text(["tia21st", "val12nd", "<b>ulf03rd"])
+    expect(rows(table)).to_have_text(["tyra21st", "val12nd", "<b>ulf03rd"])
     organise(hall, f"{path}/cancel")
 
 
