@@ -101,6 +101,35 @@ def test_neither_grace_nor_clock_runs_while_the_matchmaker_hangs(world, json_gam
     assert (state["your_turn"], state["time_ms"] > 270_000) == (True, True)
 
 
+def sit_out_an_outage(world):
+    """It is longer than the 300 s for a move."""
+    world.matchmaker.kill()
+    world.run(400)
+    world.start_matchmaker()
+    world.run(15)
+
+
+@pytest.mark.parametrize("is_noticed", [False, True])
+def test_an_outage_costs_no_time_to_a_player_whose_connection_died_without_a_word(world, json_game, is_noticed):
+    ann, _, start = json_game
+    sit_out_an_outage(world)
+    if is_noticed:
+        ann.connection.disconnect()
+        world.run(1)
+    [state] = resumed(world, start, -1).events("state")
+    assert (state["your_turn"], 280_000 < state["time_ms"] < 299_000) == (True, True)
+
+
+@pytest.mark.parametrize("moves", [False, True])
+def test_an_outage_gives_no_time_to_a_player_who_stays_connected(world, json_game, moves):
+    ann, bob, _ = json_game
+    sit_out_an_outage(world)
+    if moves:
+        ann.send('{"do":"move","action":1,"position":1}')
+    world.run(1 if moves else 300)
+    assert [(end["result"], end["reason"]) for end in bob.events("end")] == [("win", "timeout")]
+
+
 def test_a_registered_players_grace_waits_for_the_database_that_has_its_token(world):
     register(world, "ann", "first")
     ann, bob = JsonClient.login(world, "ann", token="first"), JsonClient.login(world, "bob", -1)

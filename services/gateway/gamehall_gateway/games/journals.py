@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
 from gamehall_gateway.games.journal import Journal
+from gamehall_gateway.games.outages import Outages
 from gamehall_gateway.games.resumes import Resumes
 from gamehall_gateway.sessions.offers import Offers
 from gamehall_gateway.sessions.seat import Seat
@@ -38,6 +39,7 @@ class Journals:
         """An epoch is sealed by its removal from here: whatever its referee says then finds no journal."""
         self.away: dict[Seat, float] = {}
         """The seats whose players have lost their connections, and until when each is kept."""
+        self._outages = Outages(node)
         self._ticked_at = node.now
 
     def on_steps(self, rows: Iterable[Row]) -> None:
@@ -63,10 +65,12 @@ class Journals:
     def keep_seat(self, seat: Seat) -> None:
         """Keep a seat for its player to resume, unless the player never got the token for it."""
         if seat.journal.started or seat.fresh:
+            seat.prompted_at += self._outages.in_turn_s(seat)
             seat.vacate()
             self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
 
     def tick(self) -> None:
+        self._outages.note(self._ticked_at)
         span_s, self._ticked_at = self._node.now - self._ticked_at, self._node.now
         for seat in [seat for seat in self.away if not self._can_return(seat)]:
             # The hall's own outage counts against neither the player's grace nor its clock.
@@ -119,7 +123,7 @@ class Journals:
 
     def on_clock_query(self, link: Link, query: ClockQuery) -> None:
         if (journal := self.by_epoch.get(query.epoch)) and (seat := journal.seats.get(query.seat)):
-            link.rows.append((query.epoch, seat.waited()))
+            link.rows.append((query.epoch, seat.waited(self._outages.in_turn_s(seat))))
 
     def on_confirm(self, link: Link, confirm: Confirm) -> None:
         if journal := self.by_epoch.get(confirm.epoch):
@@ -195,6 +199,7 @@ class Journals:
             if earlier := journal.seats.get(index):
                 if is_here and earlier.ticket == placed.ticket:
                     continue
+                earlier.prompted_at += self._outages.in_turn_s(earlier)
                 journal.unseat(earlier)
             resume = self._resumes.take(journal.game, placed.ticket) if is_here else None
             if resume or (is_here and not journal.ending):

@@ -169,9 +169,10 @@ class Seat:
                     self.refused_move = None
                 return
 
-    def waited(self) -> bytes:
+    def waited(self, excused_s: float = 0) -> bytes:
         """The answer to a clock query."""
-        return _header(WAITED, self.index, UNNUMBERED, self._elapsed_ms()) + refusal_note(self.refused_move)
+        elapsed_ms = max(0, self._elapsed_ms() - int(excused_s * 1000))
+        return _header(WAITED, self.index, UNNUMBERED, elapsed_ms) + refusal_note(self.refused_move)
 
     def _resume_turn(self) -> None:
         """The clock runs on through a refused move, or illegal moves could stall a game. A hand-over is not charged."""
