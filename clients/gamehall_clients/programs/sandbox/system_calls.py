@@ -18,6 +18,7 @@ _GREATER, _MASKED_EQUAL = 6, 7
 _INT: Final = 0xFFFFFFFF
 _CLONE_NEWUSER: Final = 0x10000000
 _F_SETLEASE, _F_SETPIPE_SZ, _PR_SET_DUMPABLE = 1024, 1031, 4
+_MADV_COLD, _MADV_PAGEOUT, _RWF_NOWAIT = 20, 21, 8
 
 _ABSENT: Final = (
     # They hold memory that no process is seen to use.
@@ -27,6 +28,8 @@ _ABSENT: Final = (
     "io_uring_setup io_uring_enter io_uring_register bpf userfaultfd perf_event_open add_key request_key keyctl",
     "syslog modify_ldt clone3 unshare setns mount umount2 pivot_root chroot fsopen fspick open_tree open_by_handle_at",
     "ptrace process_vm_readv process_vm_writev pidfd_getfd sync syncfs",
+    # The page cache outlasts a game, so a program could keep the cards in it for the next game of the same seed.
+    "mincore cachestat process_madvise",
 )
 
 _Condition = tuple[int, int, int, int]
@@ -48,6 +51,11 @@ def _refusals() -> Iterator[tuple[str, int, list[_Condition]]]:
     yield "mmap", errno.ENOMEM, [_has(3, mmap.MAP_SHARED | mmap.MAP_ANONYMOUS)]
     yield "fcntl", errno.EPERM, [_is(1, _F_SETPIPE_SZ)]
     yield "fcntl", errno.EPERM, [_is(1, _F_SETLEASE)]  # A lease holds up everybody who opens the file.
+    # These too would show what is in the page cache, or take pages out of it.
+    yield "preadv2", errno.EOPNOTSUPP, [_has(5, _RWF_NOWAIT)]
+    yield "fadvise64", 0, []
+    for advice in (_MADV_COLD, _MADV_PAGEOUT):
+        yield "madvise", 0, [_is(2, advice)]
     for option in (socket.SO_SNDBUF, socket.SO_RCVBUF):
         yield "setsockopt", 0, [_is(1, socket.SOL_SOCKET), _is(2, option)]
     families = (socket.AF_UNIX, socket.AF_INET, socket.AF_INET6, socket.AF_NETLINK)

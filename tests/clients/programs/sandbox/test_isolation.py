@@ -37,6 +37,22 @@ def test_devices_work_but_keep_no_time_for_a_later_run_to_read(sandboxes):
     assert sandboxes.printed_by(sandboxes.shell(script)) == ""
 
 
+def test_program_can_neither_empty_the_page_cache_nor_ask_what_is_in_it(sandboxes):
+    (sandboxes.folder / "book").write_bytes(bytes(4096))
+    source = """
+        import ctypes, errno, os
+        libc = ctypes.CDLL(None, use_errno=True)
+        # A kernel that got these would refuse the descriptor and the address.
+        print(libc.posix_fadvise(-1, 0, 0, os.POSIX_FADV_DONTNEED), [libc.madvise(4096, 4096, how) for how in (20, 21)])
+        print(libc.mincore(4096, 4096, None), errno.errorcode[ctypes.get_errno()])
+        try:
+            os.preadv(os.open("book", os.O_RDONLY), [bytearray(1)], 0, os.RWF_NOWAIT)
+        except OSError as error:
+            print(error.errno)
+    """
+    assert sandboxes.printed_by(sandboxes.python(source)) == f"0 [0, 0]\n-1 ENOSYS\n{errno.EOPNOTSUPP}\n"
+
+
 def test_of_the_repository_and_of_etc_only_what_is_needed_is_seen(sandboxes):
     repository = Path(gamehall.__file__).parent.parent
     script = f"ls -d {repository}/pyproject.toml {repository}/.git /etc/shadow /etc/ssh /sys /run 2>&-; cat /etc/passwd"
