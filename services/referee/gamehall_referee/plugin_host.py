@@ -90,8 +90,9 @@ class PluginHost:
     def run(self, game: "_Proxy", method: str, arguments: tuple[Any, ...]) -> Any:
         """Make a call in the worker, after teaching it the game if need be."""
         for _ in range(len(self._workers)):  # The spare may have died too.
-            if self._workers[0].process.poll() is not None:
-                self._replace_worker()
+            if self._workers[0].process.poll() is None:
+                break
+            self._replace_worker()
         worker = self._workers[0]
         if game.kind not in worker.kinds:
             self._ask(game.key, LOAD, (game.kind,), IMPORT_TIMEOUT_S)
