@@ -10,6 +10,7 @@ from gamehall_competitions.formats.format import Format
 from gamehall_competitions.rules import RULES, Rules
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
+from gamehall_proto.seats import why_not_seats
 from gamehall_proto.tournament import MAX_GAMES, MAX_GAMES_PER_PAIRING, Spec
 from gamehall_proto.validation import explain
 
@@ -65,9 +66,8 @@ def _fit_seats(spec: Spec, allowed: range) -> None:
         raise HallError("bad_request", f"{spec.game} is a game for one")
     if "seats" not in spec.model_fields_set:
         spec.seats = max(2, allowed[0])
-    if spec.seats not in allowed:
-        numbers = f"{allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
-        raise HallError("bad_request", f"seats: {spec.game} is a game for {numbers}, not {spec.seats}")
+    if objection := why_not_seats(spec.game, allowed, spec.seats):
+        raise HallError("bad_request", f"seats: {objection}")
     if spec.has_tables:
         spec.games_per_pairing += -spec.games_per_pairing % spec.seats
         if spec.games_per_pairing > MAX_GAMES_PER_PAIRING:

@@ -31,6 +31,7 @@ from gamehall_clients.relay import Relay
 from gamehall_games.catalog import find_game, load_game
 from gamehall_games.contract import GameFault
 from gamehall_proto.names import key_of, numbered
+from gamehall_proto.seats import why_not_seats
 
 _MAX_GAMES: Final = 500
 """Without clocks, the game of a bot that was killed stays open for it to resume."""
@@ -95,9 +96,8 @@ def _check_seating(game: str, seats: int | None, *, second: bool) -> None:
     least, most = load_game(game).min_seats, load_game(game).max_seats
     if second and least < most:
         raise click.ClickException(f"--second does not apply to {game}, whose players are seated as they arrive")
-    if seats and not least <= seats <= most:
-        numbers = f"{least} to {most}" if least < most else least
-        raise click.ClickException(f"--seats: {game} is a game for {numbers}, not {seats}")
+    if seats and (objection := why_not_seats(game, range(least, most + 1), seats)):
+        raise click.ClickException(f"--seats: {objection}")
 
 
 def _opponent(game: str, text: str, seed: int | None) -> tuple[str, Bot | Program]:
