@@ -17,6 +17,7 @@ class Unrated(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CHALLENGE: _ClassVar[Unrated]
     REMATCH: _ClassVar[Unrated]
     EARLY_START: _ClassVar[Unrated]
+    ARENA: _ClassVar[Unrated]
 UNRATED_UNSPECIFIED: Unrated
 ONE_PLAYER: Unrated
 HOUSE_PLAYER: Unrated
@@ -25,6 +26,7 @@ OWN_OPTIONS: Unrated
 CHALLENGE: Unrated
 REMATCH: Unrated
 EARLY_START: Unrated
+ARENA: Unrated
 
 class Seat(_message.Message):
     __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key")
@@ -49,7 +51,7 @@ class Seat(_message.Message):
     def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
-    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed", "stand_ins", "board", "deal")
+    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed", "stand_ins", "board", "deal", "arena")
     GAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -67,6 +69,7 @@ class Opening(_message.Message):
     STAND_INS_FIELD_NUMBER: _ClassVar[int]
     BOARD_FIELD_NUMBER: _ClassVar[int]
     DEAL_FIELD_NUMBER: _ClassVar[int]
+    ARENA_FIELD_NUMBER: _ClassVar[int]
     game: int
     kind: str
     rules_version: int
@@ -84,7 +87,8 @@ class Opening(_message.Message):
     stand_ins: bool
     board: int
     deal: int
-    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ...) -> None: ...
+    arena: int
+    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ..., arena: _Optional[int] = ...) -> None: ...
 
 class Forfeit(_message.Message):
     __slots__ = ("seat", "reason", "detail")

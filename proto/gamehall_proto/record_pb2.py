@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/record.proto\x12\x08gamehall\"+\n\x07\x41\x63\x63ount\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\t\"?\n\rProfileChange\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04json\x18\x03 \x01(\t\"F\n\x04Page\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05\x62oard\x18\x03 \x01(\r\x12\x0c\n\x04json\x18\x04 \x01(\t\"X\n\x06Ruling\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x63ounts\x18\x02 \x01(\x08\x12\x0f\n\x07winners\x18\x03 \x03(\r\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x0e\n\x06places\x18\x05 \x03(\r\"C\n\nProgramRun\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04json\x18\x03 \x01(\t\x12\x0b\n\x03log\x18\x04 \x01(\t\"\xd0\x01\n\x07Writing\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x0f\n\x07results\x18\x03 \x03(\x0c\x12!\n\x07rulings\x18\x04 \x03(\x0b\x32\x10.gamehall.Ruling\x12)\n\x08profiles\x18\x05 \x03(\x0b\x32\x17.gamehall.ProfileChange\x12\"\n\x04runs\x18\x06 \x03(\x0b\x32\x14.gamehall.ProgramRun\"\xbf\x01\n\x06Memory\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x11\n\tlast_game\x18\x03 \x01(\x04\x12.\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x1d.gamehall.Memory.EndingsEntry\x1a.\n\x0c\x45ndingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/record.proto\x12\x08gamehall\"+\n\x07\x41\x63\x63ount\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\t\"N\n\rProfileChange\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04json\x18\x03 \x01(\t\x12\r\n\x05\x61rena\x18\x04 \x01(\x04\"F\n\x04Page\x12\x12\n\ntournament\x18\x01 \x01(\x04\x12\r\n\x05round\x18\x02 \x01(\r\x12\r\n\x05\x62oard\x18\x03 \x01(\r\x12\x0c\n\x04json\x18\x04 \x01(\t\"X\n\x06Ruling\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x63ounts\x18\x02 \x01(\x08\x12\x0f\n\x07winners\x18\x03 \x03(\r\x12\x0f\n\x07message\x18\x04 \x01(\t\x12\x0e\n\x06places\x18\x05 \x03(\r\"C\n\nProgramRun\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04json\x18\x03 \x01(\t\x12\x0b\n\x03log\x18\x04 \x01(\t\"F\n\tArenaPage\x12\r\n\x05\x61rena\x18\x01 \x01(\r\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x0c\n\x04json\x18\x04 \x01(\t\"H\n\tArenaFile\x12\r\n\x05\x61rena\x18\x01 \x01(\r\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05parts\x18\x04 \x03(\x0c\"8\n\tArenaGame\x12\r\n\x05\x61rena\x18\x01 \x01(\r\x12\x0c\n\x04json\x18\x02 \x01(\t\x12\x0e\n\x06result\x18\x03 \x01(\x0c\"/\n\x0bRunnerToken\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\ntoken_hash\x18\x02 \x01(\t\"\xfc\x02\n\x07Writing\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x0f\n\x07results\x18\x03 \x03(\x0c\x12!\n\x07rulings\x18\x04 \x03(\x0b\x32\x10.gamehall.Ruling\x12)\n\x08profiles\x18\x05 \x03(\x0b\x32\x17.gamehall.ProfileChange\x12\"\n\x04runs\x18\x06 \x03(\x0b\x32\x14.gamehall.ProgramRun\x12(\n\x0b\x61rena_pages\x18\x07 \x03(\x0b\x32\x13.gamehall.ArenaPage\x12(\n\x0b\x61rena_files\x18\x08 \x03(\x0b\x32\x13.gamehall.ArenaFile\x12(\n\x0b\x61rena_games\x18\t \x03(\x0b\x32\x13.gamehall.ArenaGame\x12,\n\rrunner_tokens\x18\n \x03(\x0b\x32\x15.gamehall.RunnerToken\"\x87\x03\n\x06Memory\x12#\n\x08\x61\x63\x63ounts\x18\x01 \x03(\x0b\x32\x11.gamehall.Account\x12\x1d\n\x05pages\x18\x02 \x03(\x0b\x32\x0e.gamehall.Page\x12\x11\n\tlast_game\x18\x03 \x01(\x04\x12.\n\x07\x65ndings\x18\x04 \x03(\x0b\x32\x1d.gamehall.Memory.EndingsEntry\x12(\n\x0b\x61rena_pages\x18\x05 \x03(\x0b\x32\x13.gamehall.ArenaPage\x12\x39\n\rarena_results\x18\x06 \x03(\x0b\x32\".gamehall.Memory.ArenaResultsEntry\x12,\n\rrunner_tokens\x18\x07 \x03(\x0b\x32\x15.gamehall.RunnerToken\x1a.\n\x0c\x45ndingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x04\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x1a\x33\n\x11\x41renaResultsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,20 +33,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_MEMORY_ENDINGSENTRY']._loaded_options = None
   _globals['_MEMORY_ENDINGSENTRY']._serialized_options = b'8\001'
+  _globals['_MEMORY_ARENARESULTSENTRY']._loaded_options = None
+  _globals['_MEMORY_ARENARESULTSENTRY']._serialized_options = b'8\001'
   _globals['_ACCOUNT']._serialized_start=41
   _globals['_ACCOUNT']._serialized_end=84
   _globals['_PROFILECHANGE']._serialized_start=86
-  _globals['_PROFILECHANGE']._serialized_end=149
-  _globals['_PAGE']._serialized_start=151
-  _globals['_PAGE']._serialized_end=221
-  _globals['_RULING']._serialized_start=223
-  _globals['_RULING']._serialized_end=311
-  _globals['_PROGRAMRUN']._serialized_start=313
-  _globals['_PROGRAMRUN']._serialized_end=380
-  _globals['_WRITING']._serialized_start=383
-  _globals['_WRITING']._serialized_end=591
-  _globals['_MEMORY']._serialized_start=594
-  _globals['_MEMORY']._serialized_end=785
-  _globals['_MEMORY_ENDINGSENTRY']._serialized_start=739
-  _globals['_MEMORY_ENDINGSENTRY']._serialized_end=785
+  _globals['_PROFILECHANGE']._serialized_end=164
+  _globals['_PAGE']._serialized_start=166
+  _globals['_PAGE']._serialized_end=236
+  _globals['_RULING']._serialized_start=238
+  _globals['_RULING']._serialized_end=326
+  _globals['_PROGRAMRUN']._serialized_start=328
+  _globals['_PROGRAMRUN']._serialized_end=395
+  _globals['_ARENAPAGE']._serialized_start=397
+  _globals['_ARENAPAGE']._serialized_end=467
+  _globals['_ARENAFILE']._serialized_start=469
+  _globals['_ARENAFILE']._serialized_end=541
+  _globals['_ARENAGAME']._serialized_start=543
+  _globals['_ARENAGAME']._serialized_end=599
+  _globals['_RUNNERTOKEN']._serialized_start=601
+  _globals['_RUNNERTOKEN']._serialized_end=648
+  _globals['_WRITING']._serialized_start=651
+  _globals['_WRITING']._serialized_end=1031
+  _globals['_MEMORY']._serialized_start=1034
+  _globals['_MEMORY']._serialized_end=1425
+  _globals['_MEMORY_ENDINGSENTRY']._serialized_start=1326
+  _globals['_MEMORY_ENDINGSENTRY']._serialized_end=1372
+  _globals['_MEMORY_ARENARESULTSENTRY']._serialized_start=1374
+  _globals['_MEMORY_ARENARESULTSENTRY']._serialized_end=1425
 # @@protoc_insertion_point(module_scope)

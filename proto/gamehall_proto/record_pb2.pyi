@@ -15,14 +15,16 @@ class Account(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token_hash: _Optional[str] = ...) -> None: ...
 
 class ProfileChange(_message.Message):
-    __slots__ = ("tournament", "name", "json")
+    __slots__ = ("tournament", "name", "json", "arena")
     TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     JSON_FIELD_NUMBER: _ClassVar[int]
+    ARENA_FIELD_NUMBER: _ClassVar[int]
     tournament: int
     name: str
     json: str
-    def __init__(self, tournament: _Optional[int] = ..., name: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
+    arena: int
+    def __init__(self, tournament: _Optional[int] = ..., name: _Optional[str] = ..., json: _Optional[str] = ..., arena: _Optional[int] = ...) -> None: ...
 
 class Page(_message.Message):
     __slots__ = ("tournament", "round", "board", "json")
@@ -62,25 +64,82 @@ class ProgramRun(_message.Message):
     log: str
     def __init__(self, game: _Optional[int] = ..., name: _Optional[str] = ..., json: _Optional[str] = ..., log: _Optional[str] = ...) -> None: ...
 
+class ArenaPage(_message.Message):
+    __slots__ = ("arena", "kind", "number", "json")
+    ARENA_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    arena: int
+    kind: str
+    number: int
+    json: str
+    def __init__(self, arena: _Optional[int] = ..., kind: _Optional[str] = ..., number: _Optional[int] = ..., json: _Optional[str] = ...) -> None: ...
+
+class ArenaFile(_message.Message):
+    __slots__ = ("arena", "version", "kind", "parts")
+    ARENA_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    arena: int
+    version: int
+    kind: str
+    parts: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, arena: _Optional[int] = ..., version: _Optional[int] = ..., kind: _Optional[str] = ..., parts: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class ArenaGame(_message.Message):
+    __slots__ = ("arena", "json", "result")
+    ARENA_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    arena: int
+    json: str
+    result: bytes
+    def __init__(self, arena: _Optional[int] = ..., json: _Optional[str] = ..., result: _Optional[bytes] = ...) -> None: ...
+
+class RunnerToken(_message.Message):
+    __slots__ = ("name", "token_hash")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_HASH_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    token_hash: str
+    def __init__(self, name: _Optional[str] = ..., token_hash: _Optional[str] = ...) -> None: ...
+
 class Writing(_message.Message):
-    __slots__ = ("accounts", "pages", "results", "rulings", "profiles", "runs")
+    __slots__ = ("accounts", "pages", "results", "rulings", "profiles", "runs", "arena_pages", "arena_files", "arena_games", "runner_tokens")
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     PAGES_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     RULINGS_FIELD_NUMBER: _ClassVar[int]
     PROFILES_FIELD_NUMBER: _ClassVar[int]
     RUNS_FIELD_NUMBER: _ClassVar[int]
+    ARENA_PAGES_FIELD_NUMBER: _ClassVar[int]
+    ARENA_FILES_FIELD_NUMBER: _ClassVar[int]
+    ARENA_GAMES_FIELD_NUMBER: _ClassVar[int]
+    RUNNER_TOKENS_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     results: _containers.RepeatedScalarFieldContainer[bytes]
     rulings: _containers.RepeatedCompositeFieldContainer[Ruling]
     profiles: _containers.RepeatedCompositeFieldContainer[ProfileChange]
     runs: _containers.RepeatedCompositeFieldContainer[ProgramRun]
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ..., profiles: _Optional[_Iterable[_Union[ProfileChange, _Mapping]]] = ..., runs: _Optional[_Iterable[_Union[ProgramRun, _Mapping]]] = ...) -> None: ...
+    arena_pages: _containers.RepeatedCompositeFieldContainer[ArenaPage]
+    arena_files: _containers.RepeatedCompositeFieldContainer[ArenaFile]
+    arena_games: _containers.RepeatedCompositeFieldContainer[ArenaGame]
+    runner_tokens: _containers.RepeatedCompositeFieldContainer[RunnerToken]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ..., profiles: _Optional[_Iterable[_Union[ProfileChange, _Mapping]]] = ..., runs: _Optional[_Iterable[_Union[ProgramRun, _Mapping]]] = ..., arena_pages: _Optional[_Iterable[_Union[ArenaPage, _Mapping]]] = ..., arena_files: _Optional[_Iterable[_Union[ArenaFile, _Mapping]]] = ..., arena_games: _Optional[_Iterable[_Union[ArenaGame, _Mapping]]] = ..., runner_tokens: _Optional[_Iterable[_Union[RunnerToken, _Mapping]]] = ...) -> None: ...
 
 class Memory(_message.Message):
-    __slots__ = ("accounts", "pages", "last_game", "endings")
+    __slots__ = ("accounts", "pages", "last_game", "endings", "arena_pages", "arena_results", "runner_tokens")
     class EndingsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: bytes
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[bytes] = ...) -> None: ...
+    class ArenaResultsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -91,8 +150,14 @@ class Memory(_message.Message):
     PAGES_FIELD_NUMBER: _ClassVar[int]
     LAST_GAME_FIELD_NUMBER: _ClassVar[int]
     ENDINGS_FIELD_NUMBER: _ClassVar[int]
+    ARENA_PAGES_FIELD_NUMBER: _ClassVar[int]
+    ARENA_RESULTS_FIELD_NUMBER: _ClassVar[int]
+    RUNNER_TOKENS_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     last_game: int
     endings: _containers.ScalarMap[int, bytes]
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., last_game: _Optional[int] = ..., endings: _Optional[_Mapping[int, bytes]] = ...) -> None: ...
+    arena_pages: _containers.RepeatedCompositeFieldContainer[ArenaPage]
+    arena_results: _containers.ScalarMap[int, bytes]
+    runner_tokens: _containers.RepeatedCompositeFieldContainer[RunnerToken]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., last_game: _Optional[int] = ..., endings: _Optional[_Mapping[int, bytes]] = ..., arena_pages: _Optional[_Iterable[_Union[ArenaPage, _Mapping]]] = ..., arena_results: _Optional[_Mapping[int, bytes]] = ..., runner_tokens: _Optional[_Iterable[_Union[RunnerToken, _Mapping]]] = ...) -> None: ...

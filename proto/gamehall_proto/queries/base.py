@@ -4,14 +4,18 @@ from typing import Annotated, Any, ClassVar, Final, Literal, TypeAlias, TypeVar,
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Access: TypeAlias = Literal["public", "personal", "admin", "internal"]
+Access: TypeAlias = Literal["public", "personal", "owner", "admin", "runner", "internal"]
 """Who may make a request.
 
 - `public`: anyone. The answer is the same for all, so several askers may share one.
 - `personal`: anyone. The answer depends on the asker, or the request changes something.
-- `admin`: whoever has the admin token, which the matchmaker checks.
+- `owner`: whoever has the token of the request's `name`, or the admin token.
+- `admin`: whoever has the admin token.
+- `runner`: whoever has a runner's token.
 - `internal`: only a gateway, for its own sessions. No HTTP route leads to it.
 """
+NEEDS_TOKEN: Final = ("owner", "admin", "runner")
+"""The matchmaker checks it."""
 
 Number: TypeAlias = Annotated[int, Field(ge=1, lt=2**53)]
 Word: TypeAlias = Annotated[str, Field(min_length=1, max_length=100)]
@@ -53,6 +57,12 @@ class MatchmakerRequest(BaseModel):
     def gateway_fields(cls) -> set[str]:
         """The fields that are marked `SetByGateway`."""
         return {name for name, field in cls.model_fields.items() if _SET_BY_GATEWAY in field.metadata}
+
+
+class OwnerRequest(MatchmakerRequest, abstract=True):
+    """The base of every request whose access is `owner`."""
+
+    name: Word
 
 
 class Paged(MatchmakerRequest, abstract=True):

@@ -176,6 +176,14 @@ class RecordSettings(Section):
     )
 
 
+class RunnerSettings(Section):
+    local: bool = Field(True, description="`serve` starts a runner on this machine once the hall has an arena")
+    token_file: Path | None = Field(
+        None, description="Where the hall writes its own runners' token; by default `runner-token` in the data folder"
+    )
+    silence_s: float = Field(10, ge=2, le=3600, description="How long a runner may be silent before it loses its jobs")
+
+
 class LogSettings(Section):
     level: Literal["debug", "info", "warning", "error"] = Field(
         "info", description="`debug`, `info`, `warning` or `error`; `debug` adds every game's start and end"
@@ -231,6 +239,7 @@ class Settings(Section):
     lobby: LobbySettings = LobbySettings()
     house: HouseSettings = HouseSettings()
     record: RecordSettings = RecordSettings()
+    runners: RunnerSettings = RunnerSettings()
     log: LogSettings = LogSettings()
     battle_wire: BattleWire = BattleWire()
     corral_wire: CorralWire = CorralWire()
@@ -254,6 +263,11 @@ class Settings(Section):
         if protocol in self.loopback_only:
             return "127.0.0.1"
         return (protocol == "web" and self.web_host) or self.host
+
+    @property
+    def runner_token_path(self) -> Path:
+        """The file is there once the hall has had an arena."""
+        return self.runners.token_file or self.data_dir / "runner-token"
 
     def is_exposed(self, protocol: str) -> bool:
         """Whether other machines can connect straight to a protocol's port."""

@@ -13,7 +13,7 @@ from gamehall_gateway.web.guards import VISITOR
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.reads import Answer, SharedReads
 from gamehall_proto.queries import record, tournaments
-from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.base import NEEDS_TOKEN, MatchmakerRequest
 from gamehall_proto.status_pb2 import Status
 
 SHORT_AT_ONCE: Final = 16
@@ -40,7 +40,7 @@ class PacedQueries:
         self, request: web.Request, query: MatchmakerRequest, convert: Callable[[bytes], Answer] = Answer
     ) -> Answer:
         """The matchmaker's JSON, converted once for all who share it. Raises `HallError`."""
-        admin_token = _bearer_token(request) if query.access == "admin" else None
+        admin_token = _bearer_token(request) if query.access in NEEDS_TOKEN else None
 
         async def fetch() -> Answer:
             return convert(await self._matchmaker.query(query, admin_token))

@@ -6,7 +6,7 @@ The request's type gives a route its arguments, its access level and its entry i
 from typing import Final
 
 from gamehall_gateway.web.endpoint import Method
-from gamehall_proto.queries import games, hall, pairing, players, record, tournaments
+from gamehall_proto.queries import arenas, games, hall, pairing, players, record, runners, tournaments
 from gamehall_proto.queries.base import MatchmakerRequest
 
 ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
@@ -55,4 +55,40 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("GET", "/api/tournaments/{tournament}/profiles", record.ListProfiles),
     ("GET", "/api/tournaments/{tournament}/full-names", record.GetFullNames),
     ("GET", "/api/tournaments/{tournament}/public-names", record.GetPublicNames),
+    # Arenas
+    ("GET", "/api/arenas", arenas.ListArenas),
+    ("POST", "/api/arenas", arenas.CreateArena),
+    ("GET", "/api/arenas/{arena}", arenas.GetArena),
+    ("GET", "/api/arenas/{arena}/history", arenas.GetRatingHistory),
+    ("GET", "/api/arenas/{arena}/entrant", arenas.GetEntrant),
+    ("GET", "/api/arenas/{arena}/games", arenas.ListArenaGames),
+    ("GET", "/api/arenas/{arena}/public-names", arenas.GetPublicArenaNames),
+    ("POST", "/api/arenas/{arena}/join", arenas.JoinArena),
+    ("GET", "/api/arenas/{arena}/own", arenas.GetOwnReport),
+    ("POST", "/api/arenas/{arena}/choose", arenas.ChooseVersion),
+    ("POST", "/api/arenas/{arena}/challenge", arenas.ChallengeEntrant),
+    ("GET", "/api/arenas/{arena}/source", arenas.GetSource),
+    ("GET", "/api/arenas/{arena}/build-log", arenas.GetBuildLog),
+    ("GET", "/api/arenas/{arena}/run", arenas.GetOwnRun),
+    ("POST", "/api/arenas/{arena}/admit", arenas.AdmitToArena),
+    ("POST", "/api/arenas/{arena}/withdraw", arenas.WithdrawFromArena),
+    ("POST", "/api/arenas/{arena}/change", arenas.ChangeArena),
+    ("POST", "/api/arenas/{arena}/pause", arenas.PauseArena),
+    ("POST", "/api/arenas/{arena}/close", arenas.CloseArena),
+    ("POST", "/api/arenas/{arena}/extension", arenas.ExtendDeadline),
+    ("POST", "/api/arenas/{arena}/disqualify", arenas.DisqualifyVersion),
+    ("GET", "/api/arenas/{arena}/invitation", arenas.GetInvitation),
+    ("POST", "/api/arenas/{arena}/invitation", arenas.SetInvitation),
+    ("GET", "/api/arenas/{arena}/grades", arenas.GetGrades),
+    ("POST", "/api/arenas/{arena}/profiles", arenas.SetArenaProfiles),
+    ("GET", "/api/arenas/{arena}/profiles", arenas.ListArenaProfiles),
+    ("GET", "/api/arenas/{arena}/full-names", arenas.GetFullArenaNames),
+    ("POST", "/api/arenas/{arena}/final", arenas.CreateFinal),
+    # Runners
+    ("GET", "/api/runners", runners.ListRunners),
+    ("POST", "/api/runners", runners.AddRunnerToken),
+    ("POST", "/api/runners/revoke", runners.RevokeRunnerToken),
+    ("POST", "/api/jobs", runners.AskForWork),
+    ("POST", "/api/jobs/{job}/report", runners.ReportJob),
+    ("GET", "/api/jobs/{job}/source", runners.GetJobSource),
 ]

@@ -49,6 +49,8 @@ class Asker:
     link: Link
     number: int
     """The gateway's number for the query."""
+    is_organiser: bool = False
+    """It gave the admin token."""
 
     @property
     def gateway(self) -> str:

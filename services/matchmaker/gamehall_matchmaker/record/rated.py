@@ -29,6 +29,7 @@ _WORDS: Final[dict[int, str]] = {
     Unrated.CHALLENGE: "it is a challenge",
     Unrated.REMATCH: "it is a rematch",
     Unrated.EARLY_START: "a player started its table early",
+    Unrated.ARENA: "it belongs to an arena, which has a ladder of its own",
 }
 
 
@@ -60,7 +61,9 @@ class PairsAtLimit:
 
 def mark(opening: Opening, seats: Sequence[Seated], origin: Origin, *, is_usual: bool, rate_challenges: bool) -> None:
     """Note in a new game's opening whether it is rated. `is_usual` says that it has the hall's own options."""
-    if cause := _cause_among(seats):
+    if opening.arena:
+        opening.unrated = Unrated.ARENA
+    elif cause := _cause_among(seats):
         opening.unrated = cause
     elif opening.tournament:
         opening.rated = True

@@ -14,7 +14,19 @@ from gamehall_bus.node import Node
 from gamehall_bus.spool import MAX_RESULTS_PER_FILE
 from gamehall_matchmaker.record.rated import PairsAtLimit
 from gamehall_proto.errors import HallError
-from gamehall_proto.record_pb2 import Account, Memory, Page, ProfileChange, ProgramRun, Ruling, Writing
+from gamehall_proto.record_pb2 import (
+    Account,
+    ArenaFile,
+    ArenaGame,
+    ArenaPage,
+    Memory,
+    Page,
+    ProfileChange,
+    ProgramRun,
+    Ruling,
+    RunnerToken,
+    Writing,
+)
 
 log = logging.getLogger(__name__)
 
@@ -61,8 +73,9 @@ class WriteQueue:
         self.results: dict[int, bytes] = {}
         """Those that are neither in the database nor in the spool, oldest first."""
         self._accounts: list[Account] = []
-        self._profiles: list[ProfileChange] = []
-        self._runs: list[ProgramRun] = []
+        self._rows = Writing()
+        """Those of the next batch that no later one replaces here."""
+        self._arena_pages: dict[tuple[int, str, int], ArenaPage] = {}
         self._pages: dict[tuple[int, int, int], Page] = {}
         self._rulings: dict[int, Ruling] = {}
         self._waiters: list[Callable[[], None]] = []
@@ -86,13 +99,17 @@ class WriteQueue:
         """No result is ever dropped, so no more games may start."""
         return len(self.results) >= self._node.settings.record.max_backlog
 
+    @property
+    def _has_pages(self) -> bool:
+        return bool(self._pages or self._arena_pages)
+
     def check(self) -> None:
         """Refuse what could not be stored."""
         if self.trouble or not self.is_loaded:
             raise HallError("unavailable", "the hall's database is out of order; its log says why")
 
     def is_idle(self) -> bool:
-        return not (self.backlog or self._pages or self._accounts or self._waiters or self._under_way)
+        return not (self.backlog or self._has_pages or self._accounts or self._waiters or self._under_way)
 
     def has_done_what_it_can(self) -> bool:
         return self.is_idle() or bool(self.trouble and (self.spool_trouble or not self.results))
@@ -112,20 +129,35 @@ class WriteQueue:
 
     def add_profile(self, change: ProfileChange) -> None:
         """It is stored with the next batch, so wait for that with `then`."""
-        self._profiles.append(change)
+        self._rows.profiles.append(change)
 
     def add_run(self, run: ProgramRun) -> None:
         """It is stored with the next batch, so wait for that with `then`."""
-        self._runs.append(run)
+        self._rows.runs.append(run)
+
+    def add_arena_page(self, page: ArenaPage) -> None:
+        self._arena_pages[page.arena, page.kind, page.number] = page
+
+    def add_arena_file(self, file: ArenaFile) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._rows.arena_files.append(file)
+
+    def add_arena_game(self, game: ArenaGame) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._rows.arena_games.append(game)
+
+    def add_runner_token(self, token: RunnerToken) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._rows.runner_tokens.append(token)
 
     def then(self, action: Callable[[], None]) -> None:
-        """Do it once every page, account, profile and run added so far is stored."""
+        """Do it once all that was added so far, but for results, is stored."""
         self._waiters.append(action)
 
     def flush(self, *, hurry: bool = False) -> None:
         now = self._node.now
         if not self._under_way and self.is_loaded and not self.is_idle():
-            if hurry or self._waiters or self._pages or now >= self._write_at:
+            if hurry or self._waiters or self._has_pages or now >= self._write_at:
                 self._write()
         elif self.results and not self._spooling and (self.trouble or self.is_full):
             is_urgent = hurry or self.is_full or len(self.results) >= MAX_RESULTS_PER_FILE
@@ -167,13 +199,14 @@ class WriteQueue:
 
     def _write(self) -> None:
         games = self._oldest()
-        writing = Writing(accounts=self._accounts, pages=self._pages.values(), rulings=self._rulings.values())
+        writing, self._rows = self._rows, Writing()
+        writing.accounts.extend(self._accounts)
+        writing.pages.extend(self._pages.values())
+        writing.rulings.extend(self._rulings.values())
+        writing.arena_pages.extend(self._arena_pages.values())
         writing.results.extend(self.results[game] for game in games)
-        writing.profiles.extend(self._profiles)
-        writing.runs.extend(self._runs)
-        self._profiles, self._runs = [], []
         self._under_way = _Batch(games, self._waiters, self._in_spool)
-        self._accounts, self._pages, self._rulings, self._waiters = [], {}, {}, []
+        self._accounts, self._pages, self._arena_pages, self._rulings, self._waiters = [], {}, {}, {}, []
         self._write_at = self._node.now + GATHER_S
         self._store.write(writing)
 

@@ -1,0 +1,1 @@
+"""What the hall, its runners and its clients must agree on about arenas."""

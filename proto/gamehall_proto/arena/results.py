@@ -1,0 +1,43 @@
+"""A finished game of an arena, as it is stored and shown."""
+
+import struct
+from collections.abc import Sequence
+from typing import Final, Literal, TypeAlias
+
+from pydantic import AwareDatetime, BaseModel
+
+from gamehall_proto.arena.spec import Purpose
+
+PACKED_SEAT: Final = struct.Struct("<IB")
+"""A version's id and its place. A rated game is stored as one of these for each seat, so that a million load fast."""
+FILLER: Final = 0
+"""In place of a version's id: a house player that only fills a table."""
+UNPLACED: Final = 0
+"""In place of a place: the game was not played, because another program did not start. It beats only such programs."""
+
+Failure: TypeAlias = Literal["crash", "timeout", "illegal_move"]
+"""A broken limit counts as a crash, and an answer that cannot be read as an illegal move."""
+
+
+class PlayedSeat(BaseModel):
+    name: str
+    version: int
+    """The entrant's own number for it, from 1. A filler has 0."""
+    place: int
+    failure: Failure | None = None
+
+
+class PlayedGame(BaseModel):
+    game: int
+    purpose: Purpose
+    ended_at: AwareDatetime
+    seats: list[PlayedSeat]
+    message: str
+    """Why it ended. It is public, so it quotes no log."""
+    has_replay: bool = True
+    """False if a program did not start."""
+
+
+def pack_result(versions: Sequence[int], places: Sequence[int]) -> bytes:
+    """Both by seat."""
+    return b"".join(PACKED_SEAT.pack(*seat) for seat in zip(versions, places, strict=True))

@@ -1,0 +1,1 @@
+"""Arenas: their entrants and versions, and the work that their ladders and finals give the runners."""
