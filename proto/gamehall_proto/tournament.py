@@ -90,6 +90,8 @@ class Entrant(BaseModel):
     """The name as the player sent it, if it had to be changed."""
     house: str = ""
     """For a default player, the house player that plays for it."""
+    version: int = Field(0, exclude_if=not_)
+    """In a final, the entrant's own number for the version that plays."""
     cheated: str = ""
     """What it did, under the strict rules."""
     cheated_in: int = 0
@@ -191,6 +193,8 @@ class Head(BaseModel):
     """The seeds that games share are derived from it."""
     nonce: str = ""
     """Names the request that created it, so that a repeat of that request creates no other."""
+    arena: int = 0
+    """The arena whose final it is. Then the runners play it, with versions that the entrants have submitted."""
     status: Status = "open"
     entrants: list[Entrant] = []
     starters: int = 0
