@@ -5,6 +5,7 @@ from typing import Final
 
 from gamehall_clients.organiser.overview import has_scores, merit_column, tie_breaks
 from gamehall_proto.escapes import escaped
+from gamehall_proto.roster.columns import RosterColumns
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import Rows
 from gamehall_proto.tournament import Report
@@ -19,12 +20,11 @@ def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
     ours += ["played", "no_show", *merit, _STATUS, "full_name"]
     mean = ["mean_score"] if has_scores(report) else []
     places = [f"place_{1 + each}" for each in range(report.head.spec.seats) if report.head.spec.has_tables]
-    theirs = _roster_headings(profiles, [*ours, *mean, *places])
+    theirs = RosterColumns(profiles.values(), [*ours, *mean, *places])
     # The columns that depend on the game come last, so that they move no others.
-    rows: Rows = [[*ours, *theirs.values(), *mean, *places]]
+    rows: Rows = [[*ours, *theirs.headings, *mean, *places]]
     for row in report.standings:
         profile = profiles.get(row.name, Profile())
-        cells = {heading.casefold(): cell for heading, cell in profile.columns.items()}
         rows.append(
             [
                 *(row.rank, escaped(row.name), row.points, row.wins, row.draws, row.losses),
@@ -32,7 +32,7 @@ def standings(report: Report, profiles: Mapping[str, Profile]) -> Rows:
                 *(escaped(row.cheated), "yes" if row.withdrawn else "", row.played, "yes" if row.no_show else ""),
                 *(row.merit for _ in merit),
                 *(status_of(report), profile.full_name),
-                *(_lines_of(cells.get(key, "")) for key in theirs),
+                *theirs.cells(profile),
                 *("" if row.mean_score is None else row.mean_score for _ in mean),
                 *row.places,
             ]
@@ -52,19 +52,3 @@ def interventions(report: Report) -> Rows:
 def status_of(report: Report) -> str:
     status = report.head.status
     return status if status == "finished" else f"unfinished ({status})"
-
-
-def _roster_headings(profiles: Mapping[str, Profile], ours: list[str]) -> dict[str, str]:
-    """By their lower case. A roster's `points` must not be taken for the tournament's."""
-    headings_by_key = {heading.casefold(): heading for profile in profiles.values() for heading in profile.columns}
-    taken, headings = set(ours), {}
-    for key, heading in headings_by_key.items():
-        while heading.casefold() in taken:
-            heading = f"roster {heading}"
-        taken.add(heading.casefold())
-        headings[key] = escaped(heading)
-    return headings
-
-
-def _lines_of(cell: str) -> str:
-    return "\n".join(map(escaped, cell.split("\n")))

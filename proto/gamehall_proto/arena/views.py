@@ -170,6 +170,13 @@ class Grade(BaseModel):
     """Of the version that stands, against each fixed mark."""
 
 
+class FinalRanks(BaseModel):
+    tournament: int
+    is_finished: bool
+    ranks: dict[str, int]
+    """By name."""
+
+
 class Grades(BaseModel):
     arena: ArenaSummary
     marks: list[str]
@@ -177,3 +184,5 @@ class Grades(BaseModel):
     """The entrants who may still submit."""
     grades: list[Grade]
     """For every person, in the order of the ladder."""
+    finals: list[FinalRanks] = []
+    """Without those that were cancelled."""
