@@ -7,6 +7,7 @@ from typing import Final, Literal, TypeAlias
 from pydantic import AwareDatetime, BaseModel
 
 from gamehall_proto.arena.spec import Purpose
+from gamehall_proto.names import key_of
 
 PACKED_SEAT: Final = struct.Struct("<IB")
 """A version's id and its place. A rated game is stored as one of these for each seat, so that a million load fast."""
@@ -36,6 +37,10 @@ class PlayedGame(BaseModel):
     """Why it ended. It is public, so it quotes no log."""
     has_replay: bool = True
     """False if a program did not start."""
+
+    def entrants(self) -> dict[str, int]:
+        """The seat of each, by the key of its name. A filler is no entrant, whatever its name."""
+        return {key_of(each.name): seat for seat, each in enumerate(self.seats) if each.version}
 
 
 def pack_result(versions: Sequence[int], places: Sequence[int]) -> bytes:

@@ -1,6 +1,13 @@
 """A simulated database and disk, which outlive any matchmaker."""
 
+from base64 import b64encode
+
+from gamehall_matchmaker.queries.dispatcher import LATER
+from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.bus_pb2 import Result
+from gamehall_proto.errors import HallError
+from gamehall_proto.names import key_of
+from gamehall_proto.queries.arenas import ReadArenaFile
 from gamehall_proto.record_pb2 import Memory
 
 
@@ -10,6 +17,16 @@ class Database:
         self.pages = {}
         self.results = {}
         self.rulings = {}
+        self.profiles = []
+        """Every ProfileChange."""
+        self.runs = {}
+        """By game and the key of the name."""
+        self.arena_pages = {}
+        self.arena_files = {}
+        """The parts, by arena, version and kind."""
+        self.arena_games = {}
+        """By number, in the order of their storing."""
+        self.runner_tokens = {}
         self.is_up = True
         self.spool = []
         """The results on the matchmaker's disk."""
@@ -20,6 +37,58 @@ class Database:
         spooled, self.spool = self.spool, []
         for result in map(Result.FromString, [*spooled, *results]):
             assert self.results.setdefault(result.game, result).ending == result.ending
+
+    def write(self, writing):
+        self.accounts |= {account.name.casefold(): account for account in writing.accounts}
+        self.pages |= {(page.tournament, page.round, page.board): page for page in writing.pages}
+        self.rulings |= {ruling.game: ruling for ruling in writing.rulings}
+        self.profiles += writing.profiles
+        self.runs |= {(run.game, key_of(run.name)): run for run in writing.runs}
+        self.arena_pages |= {(page.arena, page.kind, page.number): page for page in writing.arena_pages}
+        self.arena_files |= {(file.arena, file.version, file.kind): list(file.parts) for file in writing.arena_files}
+        for game in writing.arena_games:
+            self.arena_games.setdefault(PlayedGame.model_validate_json(game.json).game, game)
+        self.runner_tokens |= {key_of(token.name): token for token in writing.runner_tokens}
+        self.store(writing.results)
+
+    def memory(self):
+        arena_results = {}
+        for game in self.arena_games.values():
+            if game.result:
+                arena_results[game.arena] = arena_results.get(game.arena, b"") + game.result
+        return Memory(
+            accounts=self.accounts.values(),
+            pages=self.pages.values(),
+            last_game=max([*self.results, *self.arena_games], default=0),
+            endings={game: result.ending for game, result in self.results.items()},
+            arena_pages=[self.arena_pages[place] for place in sorted(self.arena_pages)],
+            arena_results=arena_results,
+            runner_tokens=[token for token in self.runner_tokens.values() if token.token_hash],
+        )
+
+
+class Reader:
+    """One matchmaker's reader. It reads arenas' files, and nothing else."""
+
+    def __init__(self, process, database):
+        self._process = process
+        self._database = database
+
+    def ask(self, asker, request):
+        assert isinstance(request, ReadArenaFile)
+        world = self._process.world
+        world.later(world.random.uniform(0, 0.02), self._process.call, self._answer, asker, request)
+        return LATER
+
+    def _answer(self, asker, request):
+        parts = self._database.arena_files.get((request.arena, request.version, request.kind), [])
+        if not self._database.is_up:
+            asker.refuse(HallError("unavailable", "the record cannot be read"))
+        elif request.part >= len(parts):
+            asker.refuse(HallError("not_found", f"that version's {request.kind} is not kept"))
+        else:
+            more = request.part + 1 if request.part + 1 < len(parts) else None
+            asker.answer({"data": b64encode(parts[request.part]).decode(), "more": more})
 
 
 class Store:
@@ -56,21 +125,12 @@ class Store:
         if not self._process.alive:
             return
         database.store([])
-        memory = Memory(
-            accounts=database.accounts.values(),
-            pages=database.pages.values(),
-            last_game=max(database.results, default=0),
-            endings={game: result.ending for game, result in database.results.items()},
-        )
-        self._process.call(self._process.node.write_queue.loaded, memory)
+        self._process.call(self._process.node.write_queue.loaded, database.memory())
 
     def _write(self, writing):
         database, process = self._database, self._process
         if process.alive or (not process.world.with_role("matchmaker") and process.world.random.random() < 0.5):
-            database.accounts |= {account.name.casefold(): account for account in writing.accounts}
-            database.pages |= {(page.tournament, page.round, page.board): page for page in writing.pages}
-            database.rulings |= {ruling.game: ruling for ruling in writing.rulings}
-            database.store(writing.results)
+            database.write(writing)
             process.call(process.node.write_queue.written)
 
     def _spool(self, results):

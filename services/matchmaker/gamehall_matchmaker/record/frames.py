@@ -32,7 +32,7 @@ REFUSED: Final = b"X"
 AT_LIMIT: Final = b"L"
 """From the recorder: `[day, pairs]`, more of the pairs that have had all their rated games of that day."""
 QUERY: Final = b"Q"
-"""To the reader: a request, as `[topic, arguments]`. It answers with the same tag and the result, in JSON."""
+"""To the reader: `[topic, arguments, is_organiser]`. It answers with the same tag and the result, in JSON."""
 REFUSAL: Final = b"R"
 """From the reader, instead of an answer: `[code, message]`."""
 

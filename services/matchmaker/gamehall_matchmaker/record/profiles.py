@@ -1,14 +1,15 @@
 """Stores and reads what rosters say about people. It is in no game or tournament page, so no public answer has it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
-from gamehall_matchmaker.record.schema import accounts, pages, profiles
+from gamehall_matchmaker.record.schema import accounts, arena_profiles, pages, profiles
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import among, page_of_rows, replace
 from gamehall_proto.errors import HallError
@@ -23,18 +24,40 @@ OWN: Final = 0
 PROFILES_PER_PAGE: Final = 32
 
 
+class _Roster(NamedTuple):
+    """Where the profiles of one tournament or arena are."""
+
+    table: sa.Table
+    column: str
+    number: int
+
+    @property
+    def place(self) -> dict[str, int]:
+        return {self.column: self.number}
+
+
+def _of_tournament(number: int) -> _Roster:
+    return _Roster(profiles, "tournament", number)
+
+
+def _of_arena(number: int) -> _Roster:
+    return _Roster(arena_profiles, "arena", number)
+
+
 def store(connection: sa.Connection, changes: Sequence[ProfileChange]) -> None:
-    for tournament in {change.tournament for change in changes}:
-        ours = [change for change in changes if change.tournament == tournament]
-        latest = _read(connection, tournament, [change.name for change in ours])
+    by_roster = defaultdict(list)
+    for change in changes:
+        by_roster[_of_arena(change.arena) if change.arena else _of_tournament(change.tournament)].append(change)
+    for roster, ours in by_roster.items():
+        latest = _read(connection, roster, [change.name for change in ours])
         for change in ours:
             key = key_of(change.name)
             if change.json:
                 latest[key] = Profile.model_validate_json(change.json).over(latest.get(key, Profile()))
             elif latest.pop(key, None):
-                connection.execute(profiles.delete().filter_by(tournament=tournament, name_key=key))
-        rows = [{"tournament": tournament, "name_key": key, "json": it.model_dump_json()} for key, it in latest.items()]
-        replace(connection, profiles, rows)
+                connection.execute(roster.table.delete().filter_by(**roster.place, name_key=key))
+        rows = [{**roster.place, "name_key": key, "json": it.model_dump_json()} for key, it in latest.items()]
+        replace(connection, roster.table, rows)
 
 
 class People(Source):
@@ -52,7 +75,7 @@ class People(Source):
         query = sa.select(accounts.c.name, accounts.c.token_hash).order_by(accounts.c.name_key)
         with self._reading() as connection:
             rows, more = page_of_rows(connection, query, Paging(request.page))
-            own = _read(connection, OWN, [row.name for row in rows], with_columns=False)
+            own = _read(connection, _of_tournament(OWN), [row.name for row in rows], with_columns=False)
         shown = [
             {"name": row.name, "removed": not row.token_hash}
             | own.get(key_of(row.name), Profile()).model_dump(exclude={"columns"})
@@ -93,7 +116,9 @@ class People(Source):
         """What the tournament's own roster said comes before the name's own profile."""
         names = _names(head)[part]
         with self._reading() as connection:
-            entered, own = (_read(connection, each, names, with_columns=with_columns) for each in (head.id, OWN))
+            entered, own = (
+                _read(connection, _of_tournament(each), names, with_columns=with_columns) for each in (head.id, OWN)
+            )
             gone = sa.select(accounts.c.name_key).where(accounts.c.token_hash == "")
             removed = {row.name_key for row in among(connection, gone, accounts.c.name_key, map(key_of, names))}
         found = {}
@@ -119,13 +144,12 @@ def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnEle
 
 
 def _read(
-    connection: sa.Connection, tournament: int, names: Iterable[str], *, with_columns: bool = True
+    connection: sa.Connection, roster: _Roster, names: Iterable[str], *, with_columns: bool = True
 ) -> dict[str, Profile]:
     """By the key of the name. A record of a format before 3 has none."""
-    if not sa.inspect(connection).has_table(profiles.name):
+    if not sa.inspect(connection).has_table(roster.table.name):
         return {}
-    rows = among(
-        connection, sa.select(profiles).filter_by(tournament=tournament), profiles.c.name_key, map(key_of, names)
-    )
+    query = sa.select(roster.table).filter_by(**roster.place)
+    rows = among(connection, query, roster.table.c.name_key, map(key_of, names))
     left_out: dict[str, Json] = {} if with_columns else {"columns": {}}
     return {row.name_key: Profile.model_validate(from_json(row.json) | left_out) for row in rows}

@@ -7,6 +7,7 @@ from typing import Final
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
+from gamehall_matchmaker.record.arena_history import ArenaHistory
 from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.profiles import People
@@ -20,16 +21,19 @@ def main() -> None:
     os.nice(NICENESS)
     parent = Parent()
     settings = Settings.model_validate_json(parent.receive())
-    history, people = (kind(settings.record.url, settings.data_dir) for kind in (History, People))
-    handlers = history.handlers() | people.handlers()
+    where = settings.record.url, settings.data_dir
+    arenas = ArenaHistory(*where)
+    handlers = History(*where).handlers() | People(*where).handlers() | arenas.handlers()
+    organisers_handlers = handlers | arenas.organisers_handlers()
     types = {each.topic: each for each in handlers}
     while True:
-        topic, arguments = from_json(parent.receive())
+        topic, arguments, is_organiser = from_json(parent.receive())
         request = types[topic].model_validate(arguments)
+        handler = (organisers_handlers if is_organiser else handlers)[type(request)]
         # The alarm ends this process wherever it is stuck, even if the matchmaker has gone.
         signal.setitimer(signal.ITIMER_REAL, settings.record.timeout_s)
         try:
-            answer = QUERY, to_json(handlers[type(request)](request), inf_nan_mode="null")
+            answer = QUERY, to_json(handler(request), inf_nan_mode="null")
         except HallError as error:
             answer = REFUSAL, to_json([error.code, str(error)])
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,7 +1,7 @@
 """Takes queries about the record to the reader processes.
 
-One reader answers lists, and another replays and exports, so that a long game holds up no list. Each takes one query
-at a time, and starts with its first.
+One reader answers lists, another replays and exports, and a third reads arenas' files. So no list waits for a long
+game or a download, and no runner waits for a replay. Each takes one query at a time, and starts with its first.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.queries.dispatcher import LATER, Asker
 from gamehall_matchmaker.record.frames import QUERY, Child, running
 from gamehall_proto.errors import HallError
+from gamehall_proto.queries.arenas import ReadArenaFile
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.record import ExportGame, ReplayGame
 
@@ -35,20 +36,25 @@ _Queue = asyncio.Queue[tuple[Asker, bytes, float]]
 class ReaderClient:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._lists, self._replays = _Queue(MAX_QUEUED), _Queue(MAX_QUEUED)
+        self._lists, self._replays, self._files = (_Queue(MAX_QUEUED) for _ in range(3))
 
     def ask(self, asker: Asker, request: MatchmakerRequest) -> Json:
-        queue = self._replays if isinstance(request, ReplayGame | ExportGame) else self._lists
+        queue = self._queue_for(request)
         if queue.full():
             raise HallError("too_many_requests", _BUSY)
-        queue.put_nowait((asker, to_json([request.topic, request]), time.monotonic()))
+        queue.put_nowait((asker, to_json([request.topic, request, asker.is_organiser]), time.monotonic()))
         return LATER
 
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""
         async with asyncio.TaskGroup() as readers:
-            for queue in (self._lists, self._replays):
+            for queue in (self._lists, self._replays, self._files):
                 readers.create_task(self._answer(queue, begin_turn))
+
+    def _queue_for(self, request: MatchmakerRequest) -> _Queue:
+        if isinstance(request, ReadArenaFile):
+            return self._files
+        return self._replays if isinstance(request, ReplayGame | ExportGame) else self._lists
 
     async def _answer(self, queue: _Queue, begin_turn: Callable[[], None]) -> None:
         timeout_s = self._settings.record.timeout_s

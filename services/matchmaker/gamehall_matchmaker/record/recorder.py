@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -22,7 +23,7 @@ from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row
 from gamehall_matchmaker.record.ownership import Ownership
 from gamehall_matchmaker.record.rated import day_of
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.record_pb2 import Memory, Writing
+from gamehall_proto.record_pb2 import ArenaFile, ArenaPage, Memory, Writing
 
 RETRY_S: Final = 1
 BUSY_EVERY_S: Final = 0.25
@@ -30,6 +31,8 @@ BUSY_EVERY_S: Final = 0.25
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+_Unit = list[tuple[str, Any]]
+"""Rows that are stored together or not at all, each with its field of `Writing`."""
 
 
 class Recorder:
@@ -98,30 +101,48 @@ class Recorder:
                 log.warning("%s is stored, but cannot be deleted: %s", path, error.strerror)
 
     def _store(self, writing: Writing) -> None:
-        refused = self._store_or_split([(field.name, row) for field, rows in writing.ListFields() for row in rows])
+        refused = self._store_or_split(_units(writing))
         self._ownership.check_files()
         if refused:
             path = self._spool.write(spool.REFUSED, _joined(refused))
-            log.error("%d rows that the database will not take are kept in %s", len(refused), path)
-            self._send(frames.REFUSED, b"%d" % len(refused))
+            count = sum(map(len, refused))
+            log.error("%d rows that the database will not take are kept in %s", count, path)
+            self._send(frames.REFUSED, b"%d" % count)
 
-    def _store_or_split(self, rows: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """Returns the rows that the database refuses even one by one."""
+    def _store_or_split(self, units: list[_Unit]) -> list[_Unit]:
+        """Returns those that the database refuses even one by one."""
         try:
-            self._writer.write(_joined(rows), time.time())
+            self._writer.write(_joined(units), time.time())
         except Exception as error:
-            if not (rows and blames_a_row(error)):
+            if not (units and blames_a_row(error)):
                 raise
-            if half := len(rows) // 2:
-                return self._store_or_split(rows[:half]) + self._store_or_split(rows[half:])
-            log.error("one of the %s cannot be stored: %s", rows[0][0], cause_of(error))
-            return rows
+            if half := len(units) // 2:
+                return self._store_or_split(units[:half]) + self._store_or_split(units[half:])
+            log.error("one of the %s cannot be stored: %s", units[0][0][0], cause_of(error))
+            return units
         return []
 
 
-def _joined(rows: list[tuple[str, Any]]) -> Writing:
+def _units(writing: Writing) -> list[_Unit]:
+    """A version's page and its files are one, and any other row is one by itself."""
+    units: list[_Unit] = []
+    versions: dict[tuple[int, int], _Unit] = {}
+    for field, rows in writing.ListFields():
+        for row in rows:
+            unit: _Unit = []
+            if isinstance(row, ArenaFile):
+                unit = versions.setdefault((row.arena, row.version), unit)
+            elif isinstance(row, ArenaPage) and row.kind == "version":
+                unit = versions.setdefault((row.arena, row.number), unit)
+            if not unit:
+                units.append(unit)
+            unit.append((field.name, row))
+    return units
+
+
+def _joined(units: list[_Unit]) -> Writing:
     writing = Writing()
-    for field, row in rows:
+    for field, row in chain.from_iterable(units):
         getattr(writing, field).append(row)
     return writing
 

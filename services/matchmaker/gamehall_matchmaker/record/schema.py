@@ -111,3 +111,85 @@ pages = sa.Table(
     sa.Column("board", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("json", sa.Text, nullable=False),  # A Match, or in round 0 the Head and then each Intervention
 )
+
+arena_pages = sa.Table(
+    "arena_pages",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("number", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text),  # Only an entrant's page has one
+    sa.Column("json", sa.Text, nullable=False),
+    sa.Index("arena_pages_by_name", "name_key", "arena"),
+)
+
+# In parts, so that neither a download nor a backup holds a whole file in memory.
+arena_files = sa.Table(
+    "arena_files",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("version", Id, primary_key=True, autoincrement=False),  # Its id
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# The games that a runner has vouched for. Those that were played are in `games` too.
+arena_games = sa.Table(
+    "arena_games",
+    metadata,
+    sa.Column("game", Id, primary_key=True, autoincrement=False),
+    sa.Column("arena", Id, nullable=False),
+    sa.Column("json", sa.Text, nullable=False),  # A PlayedGame
+)
+
+# A row for each entrant in such a game. Any mix of filters selects at most eight ranges of the key or of the index.
+arena_seats = sa.Table(
+    "arena_seats",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("purpose", sa.Text, primary_key=True),
+    sa.Column("failed", sa.Boolean, primary_key=True),
+    sa.Column("game", Id, primary_key=True, autoincrement=False),
+    sa.Column("version", Id, nullable=False),  # The entrant's own number for it
+    sa.Index("arena_seats_by_version", "arena", "name_key", "version", "purpose", "failed", "game"),
+    sqlite_with_rowid=False,
+)
+
+# The packed results of the rated games, many to a row, so that a million of them load quickly.
+arena_results = sa.Table(
+    "arena_results",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# The logs in `program_runs` that are kept until their entrant has played more games. A final's are kept for good.
+arena_logs = sa.Table(
+    "arena_logs",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("game", Id, primary_key=True, autoincrement=False),
+    sa.Column("failed", sa.Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+arena_profiles = sa.Table(
+    "arena_profiles",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("json", sa.Text, nullable=False),  # A Profile
+)
+
+runner_tokens = sa.Table(
+    "runner_tokens",
+    metadata,
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("token_hash", sa.Text, nullable=False),  # Empty if it has been revoked
+    sa.Column("issued_at", sa.Double, nullable=False),  # As in `accounts`
+)

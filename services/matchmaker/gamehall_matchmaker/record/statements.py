@@ -11,6 +11,7 @@ from gamehall_matchmaker.queries.paging import Paging
 
 MAX_VALUES: Final = 900
 """In one list of a statement. SQLite before 3.32 binds at most 999 in all."""
+ROWS_PER_STATEMENT: Final = 2000
 
 T = TypeVar("T")
 
@@ -27,6 +28,15 @@ def among(
     """The query's rows in which the column has one of the values, however many those are."""
     for some in batches(values, MAX_VALUES):
         yield from connection.execute(query.where(column.in_(some))).all()
+
+
+def all_rows(connection: sa.Connection, table: sa.Table) -> Iterator[sa.Row[Any]]:
+    """In the order of their key. It takes many statements, each of which shows that the recorder has not hung."""
+    key = list(table.primary_key)
+    query = first = sa.select(table).order_by(*key).limit(ROWS_PER_STATEMENT)
+    while rows := connection.execute(query).all():
+        yield from rows
+        query = first.where(sa.tuple_(*key) > tuple(getattr(rows[-1], column.name) for column in key))
 
 
 def insert(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:

@@ -6,6 +6,7 @@ that the store empties before each batch. A result stays here until it is in one
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Protocol
@@ -31,6 +32,8 @@ from gamehall_proto.record_pb2 import (
 log = logging.getLogger(__name__)
 
 MAX_BATCH_BYTES: Final = 16 << 20
+"""A batch takes no more results once it has so many bytes of them, and no more turns once it has as many of files."""
+MAX_WAITING_FILE_BYTES: Final = 128 << 20
 GATHER_S: Final = 0.25
 """How long results gather when nobody waits for them."""
 SPOOL_EVERY_S: Final = 2
@@ -44,6 +47,15 @@ class Store(Protocol):
 
     def spool(self, results: list[bytes]) -> None:
         """Write them to disk, and then call `spooled` or `spool_failed`."""
+
+
+@dataclass(slots=True)
+class _Gathered:
+    """A batch but for its results."""
+
+    writing: Writing
+    waiters: list[Callable[[], None]]
+    file_bytes: int
 
 
 @dataclass(slots=True)
@@ -79,6 +91,10 @@ class WriteQueue:
         self._pages: dict[tuple[int, int, int], Page] = {}
         self._rulings: dict[int, Ruling] = {}
         self._waiters: list[Callable[[], None]] = []
+        self._file_bytes = 0
+        """Of those in `_rows`."""
+        self._gathered: deque[_Gathered] = deque()
+        """The batches that were full before they could leave."""
         self._under_way: _Batch | None = None
         self._spooling: list[int] = []
         self._in_spool = 0
@@ -100,16 +116,22 @@ class WriteQueue:
         return len(self.results) >= self._node.settings.record.max_backlog
 
     @property
-    def _has_pages(self) -> bool:
-        return bool(self._pages or self._arena_pages)
+    def _is_urgent(self) -> bool:
+        return bool(self._pages or self._arena_pages or self._waiters or self._gathered)
 
     def check(self) -> None:
         """Refuse what could not be stored."""
         if self.trouble or not self.is_loaded:
             raise HallError("unavailable", "the hall's database is out of order; its log says why")
 
+    def check_room_for_files(self) -> None:
+        """Refuse a submission while too many others wait to be stored."""
+        self.check()
+        if self._file_bytes + sum(each.file_bytes for each in self._gathered) >= MAX_WAITING_FILE_BYTES:
+            raise HallError("too_many_requests", "the hall is busy storing other submissions; try again soon")
+
     def is_idle(self) -> bool:
-        return not (self.backlog or self._has_pages or self._accounts or self._waiters or self._under_way)
+        return not (self.backlog or self._is_urgent or self._accounts or self._under_way)
 
     def has_done_what_it_can(self) -> bool:
         return self.is_idle() or bool(self.trouble and (self.spool_trouble or not self.results))
@@ -139,8 +161,9 @@ class WriteQueue:
         self._arena_pages[page.arena, page.kind, page.number] = page
 
     def add_arena_file(self, file: ArenaFile) -> None:
-        """It is stored with the next batch, so wait for that with `then`."""
+        """It goes with the pages that are added in the same turn."""
         self._rows.arena_files.append(file)
+        self._file_bytes += sum(map(len, file.parts))
 
     def add_arena_game(self, game: ArenaGame) -> None:
         """It is stored with the next batch, so wait for that with `then`."""
@@ -156,8 +179,10 @@ class WriteQueue:
 
     def flush(self, *, hurry: bool = False) -> None:
         now = self._node.now
+        if self._file_bytes >= MAX_BATCH_BYTES:
+            self._gathered.append(self._gather())
         if not self._under_way and self.is_loaded and not self.is_idle():
-            if hurry or self._waiters or self._has_pages or now >= self._write_at:
+            if hurry or self._is_urgent or now >= self._write_at:
                 self._write()
         elif self.results and not self._spooling and (self.trouble or self.is_full):
             is_urgent = hurry or self.is_full or len(self.results) >= MAX_RESULTS_PER_FILE
@@ -198,17 +223,23 @@ class WriteQueue:
         self._spooling, self.spool_trouble = [], cause
 
     def _write(self) -> None:
-        games = self._oldest()
+        gathered, games = self._gathered.popleft() if self._gathered else self._gather(), self._oldest()
+        gathered.writing.results.extend(self.results[game] for game in games)
+        self._under_way = _Batch(games, gathered.waiters, self._in_spool)
+        self._write_at = self._node.now + GATHER_S
+        self._store.write(gathered.writing)
+
+    def _gather(self) -> _Gathered:
+        """Take all that has been added, but for results."""
         writing, self._rows = self._rows, Writing()
         writing.accounts.extend(self._accounts)
         writing.pages.extend(self._pages.values())
         writing.rulings.extend(self._rulings.values())
         writing.arena_pages.extend(self._arena_pages.values())
-        writing.results.extend(self.results[game] for game in games)
-        self._under_way = _Batch(games, self._waiters, self._in_spool)
+        gathered = _Gathered(writing, self._waiters, self._file_bytes)
         self._accounts, self._pages, self._arena_pages, self._rulings, self._waiters = [], {}, {}, {}, []
-        self._write_at = self._node.now + GATHER_S
-        self._store.write(writing)
+        self._file_bytes = 0
+        return gathered
 
     def _oldest(self) -> list[int]:
         """As many as make one batch."""

@@ -6,17 +6,17 @@ from typing import Final
 
 import sqlalchemy as sa
 
-from gamehall_matchmaker.record import numbering, profiles, program_runs, schema
+from gamehall_matchmaker.record import arena_writer, numbering, profiles, program_runs, schema
 from gamehall_matchmaker.record.daily_pairs import DailyPairs
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
-from gamehall_matchmaker.record.schema import accounts, games, players, rulings, runs
+from gamehall_matchmaker.record.schema import accounts, arena_games, games, players, rulings, runner_tokens, runs
 from gamehall_matchmaker.record.statements import among, insert, replace
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import is_halls_fault
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.places import places_of
-from gamehall_proto.record_pb2 import Account, Memory, Page, Writing
+from gamehall_proto.record_pb2 import Account, Memory, Page, RunnerToken, Writing
 from gamehall_proto.tournament import Match
 
 _GUESTS: Final = games.c.kept == sa.false()
@@ -34,13 +34,17 @@ class Writer:
             tokens = connection.execute(sa.select(accounts.c.name, accounts.c.token_hash)).mappings().all()
             pages = [Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()]
             ended = among(connection, sa.select(games.c.id, games.c.result), games.c.id, _being_played(pages))
-            numbers = (games.c.id, rulings.c.game, runs.c.game)
+            numbers = (games.c.id, rulings.c.game, runs.c.game, arena_games.c.game)
             highest = (sa.select(sa.func.max(id_)).where(id_ < numbering.STEP) for id_ in numbers)
+            runners = connection.execute(sa.select(runner_tokens).where(runner_tokens.c.token_hash != "")).all()
             return Memory(
                 accounts=[Account(**row) for row in tokens],
                 pages=pages,
                 endings={row.id: Result.FromString(row.result).ending for row in ended},
                 last_game=max(connection.scalar(query) or 0 for query in highest),
+                arena_pages=arena_writer.load_pages(connection),
+                arena_results=arena_writer.load_results(connection),
+                runner_tokens=[RunnerToken(name=row.name, token_hash=row.token_hash) for row in runners],
             )
 
     def write(self, writing: Writing, now: float) -> None:
@@ -53,9 +57,11 @@ class Writer:
         with self._engine.begin() as connection:
             if guest_games is None:
                 guest_games = connection.scalar(sa.select(sa.func.count()).where(_GUESTS)) or 0
-            _set_tokens(connection, writing.accounts, now)
+            _set_tokens(connection, accounts, writing.accounts, now)
+            _set_tokens(connection, runner_tokens, writing.runner_tokens, now)
             profiles.store(connection, writing.profiles)
             program_runs.store(connection, writing.runs)
+            arena_writer.store(connection, writing)
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)
@@ -79,10 +85,12 @@ def _being_played(pages: list[Page]) -> list[int]:
     return [bout.game for match in matches for bout in match.bouts if bout.game and not bout.points]
 
 
-def _set_tokens(connection: sa.Connection, changed: Sequence[Account], now: float) -> None:
+def _set_tokens(
+    connection: sa.Connection, table: sa.Table, changed: Sequence[Account | RunnerToken], now: float
+) -> None:
     """A token is dated later than the one that it replaces, whatever the clock says."""
     latest = {key_of(account.name): account for account in changed}
-    before = {row.name_key: row for row in among(connection, sa.select(accounts), accounts.c.name_key, latest)}
+    before = {row.name_key: row for row in among(connection, sa.select(table), table.c.name_key, latest)}
     rows = []
     for key, account in latest.items():
         if (old := before.get(key)) is None or old.token_hash != account.token_hash:
@@ -90,7 +98,7 @@ def _set_tokens(connection: sa.Connection, changed: Sequence[Account], now: floa
             rows.append(
                 {"name_key": key, "name": account.name, "token_hash": account.token_hash, "issued_at": issued_at}
             )
-    replace(connection, accounts, rows)
+    replace(connection, table, rows)
 
 
 def _add_games(connection: sa.Connection, results: list[Result], now: float, daily_pairs: DailyPairs) -> int:
@@ -116,7 +124,9 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
                 "id": result.game,
                 "ended_at": ended_at,
                 "rated": rated,
-                "kept": rated or bool(opening.tournament) or any(seat.registered for seat in opening.seats),
+                "kept": rated
+                or bool(opening.tournament or opening.arena)
+                or any(seat.registered for seat in opening.seats),
                 "result": result.SerializeToString(),
             }
         )

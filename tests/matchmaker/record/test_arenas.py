@@ -1,0 +1,116 @@
+"""What the record keeps of arenas, and what it tells whom."""
+
+from base64 import b64decode
+from itertools import product
+from random import Random
+
+import pytest
+
+from gamehall_matchmaker.record import arena_writer, statements
+from gamehall_matchmaker.record.arena_history import ArenaHistory
+from gamehall_matchmaker.record.writer import Writer
+from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
+from gamehall_proto.errors import HallError
+from gamehall_proto.queries.arenas import GetOwnRun, ListArenaGames, ReadArenaFile
+from gamehall_proto.record_pb2 import ArenaFile, ArenaPage, RunnerToken
+from tests.support.arena_rows import arena_game, arena_pages
+from tests.support.journals import program_run
+
+
+def reader_of(record):
+    return ArenaHistory(record.url, record.folder)
+
+
+def refusal(ask, *arguments, **more):
+    with pytest.raises(HallError) as caught:
+        ask(*arguments, **more)
+    return caught.value.code
+
+
+def test_what_is_stored_twice_is_loaded_once(record, monkeypatch):
+    monkeypatch.setattr(statements, "ROWS_PER_STATEMENT", 2)
+    monkeypatch.setattr(arena_writer, "RESULTS_PART_BYTES", 25)
+    pages = [*arena_pages(2), *arena_pages(1), ArenaPage(arena=1, kind="version", number=1, json="{}")]
+    games = [arena_game(number, arena=1 + number % 2) for number in range(1, 20)]
+    tokens = [RunnerToken(name="Lab", token_hash="a"), RunnerToken(name="old", token_hash="b"), RunnerToken(name="OLD")]
+    for some in (games[:3], games[:3], [*games, arena_game(19), arena_game(30, purpose="trial")], games):
+        record.store(arena_pages=pages, arena_games=some, runner_tokens=tokens)
+    memory = Writer(record.engine, 1).load()
+    assert list(memory.arena_pages) == sorted(pages, key=lambda page: (page.arena, page.kind, page.number))
+    assert memory.arena_results == {n: b"".join(game.result for game in games if game.arena == n) for n in (1, 2)}
+    assert (list(memory.runner_tokens), memory.last_game) == (tokens[:1], 30)
+
+
+def test_a_file_is_read_in_parts_until_it_is_replaced_or_erased(record):
+    reader, place = reader_of(record), {"arena": 1, "version": 7, "kind": "source"}
+
+    def read(part, **other):
+        answer = reader.file(ReadArenaFile(**place | other, part=part))
+        return b64decode(answer["data"]), answer["more"]
+
+    log = ArenaFile(**place | {"kind": "build_log"}, parts=[b""])
+    record.store(arena_files=[ArenaFile(**place, parts=[b"\0a", b"b"]), log])
+    assert [read(0), read(1)] == [(b"\0a", 1), (b"b", None)]
+    assert {refusal(read, 2), refusal(read, 0, arena=2**52), refusal(read, 0, version=2**52)} == {"not_found"}
+    record.store(arena_files=[ArenaFile(**place, parts=[b"c"])])
+    assert read(0) == (b"c", None)
+    record.store(arena_files=[ArenaFile(**place)])
+    assert (refusal(read, 0), read(0, kind="build_log")) == ("not_found", (b"", None))
+
+
+def test_an_entrants_games_are_listed_under_every_mix_of_filters(record):
+    random, reader = Random(0), reader_of(record)
+    drawn = {
+        game: (random.choice([1, 2]), random.choice(["trial", "ladder", "final"]), random.choice(["Ann", "Bob"]))
+        for game in range(1, 41)
+    }
+    games = [arena_game(n, purpose=why, failed=[who], Ann=version, Bob=1) for n, (version, why, who) in drawn.items()]
+    others = [arena_game(50, arena=2), arena_game(51, Ann=0, Bob=1)]
+    record.store(arena_pages=arena_pages(), arena_games=games + others)
+    for version, purpose, failed in product([None, 2], [None, "ladder"], [False, True]):
+        request = ListArenaGames(arena=1, name="ANN", version=version, purpose=purpose, failed=failed, limit=7)
+        listed = (page := reader.games(request))["games"]
+        while page["more"]:
+            listed += (page := reader.games(request.model_copy(update={"cursor": page["more"]})))["games"]
+        assert [game["game"] for game in listed] == [
+            game
+            for game, (its_version, why, who) in reversed(drawn.items())
+            if version in (None, its_version) and purpose in (None, why) and (who == "Ann" or not failed)
+        ]
+    assert refusal(reader.games, ListArenaGames(arena=2**52, name="Ann")) == "not_found"
+    assert refusal(reader.games, ListArenaGames(arena=1, name="a\0")) == "bad_name"
+
+
+def test_a_run_is_read_only_through_the_askers_own_seat_in_that_arenas_game(record):
+    reader = reader_of(record)
+    record.store(
+        arena_pages=arena_pages(Ref="reference", Cy="person") + arena_pages(2),
+        arena_games=[arena_game(1, Ref=1, Ann=3), arena_game(2, arena=2), arena_game(3, Ann=0, Bob=1)],
+        runs=[program_run(game, name, f"{name}'s log") for game in (1, 2, 3, 4) for name in ("Ann", "Ref", "Cy")],
+    )
+
+    def run(game, name, **who):
+        return reader.run(GetOwnRun(arena=1, game=game, name=name), **who)
+
+    own = run(1, "ANN")
+    assert (own["game"]["game"], own["seat"], own["run"]["log"], own["log_is_pruned"]) == (1, 1, "Ann's log", False)
+    assert {refusal(run, *other) for other in [(2, "Ann"), (3, "Ann"), (4, "Ann"), (1, "Cy"), (1, "X")]} == {
+        "not_found"
+    }
+    assert refusal(run, 1, "ref") == "forbidden"
+    assert run(1, "ref", is_organiser=True)["run"]["log"] == "Ref's log"
+    assert run(3, "Bob")["run"] is None
+
+
+def test_logs_are_kept_of_the_latest_games_the_latest_failures_and_finals(record):
+    failures, last = range(2, MAX_CHECKS + 4), MAX_CHECKS + KEPT_LOGS + 5
+    record.store(arena_pages=arena_pages())
+    for numbers in (range(1, 100), range(100, last + 1), range(1, 100)):
+        games = [arena_game(n, 1, "ladder" if n > 1 else "final", ["Ann"] if n in failures else []) for n in numbers]
+        record.store(arena_games=games, runs=[program_run(n, name, "text") for n in numbers for name in ("Ann", "Bob")])
+    reader, latest = reader_of(record), last - KEPT_LOGS + 1
+    for name, kept in {"Ann": {1, 4, failures[-1], latest, last}, "Bob": {1, latest, last}}.items():
+        for game in (1, 3, 4, failures[-1], latest - 1, latest, last):
+            own = reader.run(GetOwnRun(arena=1, game=game, name=name))
+            assert (own["run"]["log"], own["log_is_pruned"]) == (("text", False) if game in kept else ("", True))
+            assert own["run"]["cpu_ms"] == 1250
