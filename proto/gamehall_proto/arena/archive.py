@@ -1,0 +1,106 @@
+"""A submission as the hall keeps it: a zip that depends only on its files' paths, contents and executable bits.
+
+Each function raises `HallError`, with a message for the entrant.
+"""
+
+import io
+import os
+import re
+import stat
+import time
+from pathlib import Path
+from typing import Final, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from gamehall_proto.arena.files import (
+    MAX_SENT_BYTES,
+    MAX_UNPACKED_BYTES,
+    File,
+    Files,
+    check_paths,
+    digest_of,
+    plain_path,
+    shown,
+    too_large,
+    too_much,
+)
+from gamehall_proto.arena.tidying import is_clutter, tidied
+from gamehall_proto.arena.zips import read_zip, refuse_other_archive
+from gamehall_proto.errors import HallError
+
+_ARCHIVE_NAME: Final = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+|7z|rar)\Z", re.IGNORECASE)
+_COMPILED_NAME: Final = re.compile(r"\.(?:o|a|class|jar|exe)\Z")
+_COMPILED_STARTS: Final = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_UNIX: Final = 3
+_AGE_S: Final = 60
+
+
+class Archive(NamedTuple):
+    data: bytes
+    """A zip of at most `MAX_SENT_BYTES`."""
+    digest: str
+    """Of the files, and not of `data`, which another release of zlib may compress otherwise."""
+
+
+def read_upload(data: bytes, file_name: str = "") -> Files:
+    """What is in a zip, or else the one file of that name."""
+    if len(data) > MAX_SENT_BYTES:
+        raise too_large()
+    if not data:
+        raise HallError("bad_request", "the submission is empty")
+    if not file_name or _ARCHIVE_NAME.search(file_name):
+        return read_zip(data)
+    refuse_other_archive(data)
+    path = plain_path(file_name)
+    return {path: File(data)} if path and not path.endswith("/") and not is_clutter(path) else {}
+
+
+def pack(files: Files) -> Archive:
+    """The paths are plain ones. Reading the result and packing it again gives the same."""
+    check_paths(files)
+    if sum(len(file.content) for file in files.values()) > MAX_UNPACKED_BYTES:
+        raise too_much()
+    files = tidied(files)
+    if not (paths := [path for path in files if not path.endswith("/")]):
+        raise HallError("bad_request", "the submission is empty: it has no file of a program")
+    if all(map(_ARCHIVE_NAME.search, paths)):
+        advice = "unpack that, and send what is in it"
+        raise HallError("bad_request", f"the submission holds only another archive, {shown(paths[0])}; {advice}")
+    if len(data := zipped(files)) > MAX_SENT_BYTES:
+        raise too_large()
+    return Archive(data, digest_of(files))
+
+
+def zipped(files: Files) -> bytes:
+    """Just as they are."""
+    data = io.BytesIO()
+    with ZipFile(data, "w") as archive:
+        for path, file in sorted(files.items()):
+            entry = ZipInfo(path)
+            entry.create_system = _UNIX
+            entry.external_attr = (stat.S_IFDIR | 0o755 if entry.is_dir() else stat.S_IFREG | _mode(file)) << 16
+            archive.writestr(entry, file.content, ZIP_DEFLATED if file.content else None)
+    return data.getvalue()
+
+
+def unpack(data: bytes, folder: Path, digest: str = "") -> None:
+    """Fill a new or empty folder from an `Archive`'s data, which is checked again. It may also raise `OSError`."""
+    files = read_upload(data)
+    if digest and digest_of(files) != digest:
+        raise HallError("bad_request", "the files are not those that were submitted")
+    folder.mkdir(parents=True, exist_ok=True)
+    now = time.time()
+    for path, file in files.items():
+        target = folder / path
+        (target if path.endswith("/") else target.parent).mkdir(parents=True, exist_ok=True)
+        if not path.endswith("/"):
+            with target.open("xb") as stream:
+                stream.write(file.content)
+            target.chmod(_mode(file))
+            # What the entrant once compiled must look older than its sources, or `make` would keep it.
+            is_compiled = _COMPILED_NAME.search(path) or file.content.startswith(_COMPILED_STARTS)
+            os.utime(target, (now, now - _AGE_S * (2 if is_compiled else 1)))
+
+
+def _mode(file: File) -> int:
+    return 0o755 if file.is_executable else 0o644
