@@ -26,3 +26,5 @@ def command(settings: Settings, file: str, overwrite: bool) -> None:
         click.echo("The admin token is the backup's. If you have replaced it since, replace it again.")
     if not restored.kept_player_tokens:
         click.echo("Players' tokens are the backup's. Reissue any that you have reissued since.")
+    if restored.has_backups_runner_tokens:
+        click.echo("Runners' tokens are the backup's. Revoke any that you have revoked since.")

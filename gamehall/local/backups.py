@@ -26,6 +26,8 @@ class Restored(NamedTuple):
     made_at: datetime
     kept_admin_token: bool
     kept_player_tokens: bool
+    has_backups_runner_tokens: bool
+    """The hall had no record of runners' tokens, so none that it revoked after the backup is known."""
 
 
 def back_up(settings: Settings, stream: IO[bytes]) -> None:
@@ -59,8 +61,9 @@ def restore(settings: Settings, stream: IO[bytes], *, overwrite: bool) -> Restor
             raise Unusable(f"{data_dir} already holds a hall; give --overwrite to replace it")
         if not overwrite and backup.holds_record(url):
             raise Unusable("the database already holds a record; give --overwrite to replace it")
-        accounts = backup.accounts_in(url)
-        backup.replace_record(url, str(head.revision), rows, accounts)
+        tokens = backup.tokens_in(url)
+        backup.replace_record(url, str(head.revision), rows, tokens)
+        has_backups_runner_tokens = not tokens.runners and bool(backup.tokens_in(url).runners)
         for refused, writing in spooled:
             Spool(settings).write(REFUSED if refused else ROLE, writing)
         durable_state.restore(data_dir, head.reserved, head.muted)
@@ -71,7 +74,7 @@ def restore(settings: Settings, stream: IO[bytes], *, overwrite: bool) -> Restor
             make_private_folder(path.parent)
             with replacing(path) as draft:
                 draft.write_bytes(bytes.fromhex(head.secret))
-    return Restored(head.made_at, has_admin_token, bool(accounts))
+    return Restored(head.made_at, has_admin_token, bool(tokens.players), has_backups_runner_tokens)
 
 
 def record_of(settings: Settings) -> str:

@@ -10,7 +10,8 @@ from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import database, schema
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.record_pb2 import Account, Page, ProfileChange
+from gamehall_proto.record_pb2 import Account, ArenaFile, Page, ProfileChange, RunnerToken
+from tests.support.arena_rows import arena_game, arena_pages
 from tests.support.halls import wait_until
 from tests.support.journals import result, writing
 
@@ -52,6 +53,11 @@ class Place:
         batch.profiles.extend(
             ProfileChange(tournament=each, name="Ann", json='{"full_name": "Änn"}') for each in (0, 1)
         )
+        batch.profiles.append(ProfileChange(arena=1, name="Ann", json='{"full_name": "Änn"}'))
+        batch.arena_pages.extend(arena_pages())
+        batch.arena_files.append(ArenaFile(arena=1, version=1, kind="source", parts=[bytes(range(256))] * 20))
+        batch.arena_games.append(arena_game(1, failed=["Bob"]))
+        batch.runner_tokens.append(RunnerToken(name="lab", token_hash="lab"))
         self.use(database.migrate)
         self.use(lambda engine: Writer(engine, 100).write(batch, 1000.123456789))
         return self

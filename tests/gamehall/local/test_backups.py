@@ -10,6 +10,8 @@ from gamehall_bus.spool import REFUSED
 from gamehall_matchmaker.cluster.durable_state import DurableStateFile
 from gamehall_matchmaker.record import backup, database, schema
 from gamehall_matchmaker.record.failures import Unusable
+from gamehall_matchmaker.record.writer import Writer
+from gamehall_proto.record_pb2 import RunnerToken
 from tests.support.journals import result, writing
 from tests.support.places import Place
 
@@ -41,6 +43,7 @@ def test_a_hall_comes_back_whole_in_either_database(original, saved, place, tmp_
     assert place.run("backup", file).exit_code == again.run("restore", file).exit_code == 0
     assert again.contents() == place.contents() == original.contents()
     assert len(again.contents()[0]["profiles"]) == 2
+    assert all(rows for table, rows in again.contents()[0].items() if table.startswith(("arena", "runner")))
     assert read_secret(again.folder / "secret") == read_secret(original.folder / "secret")
     assert DurableStateFile(again.folder).next_number() > DurableStateFile(original.folder).reserved > 0
     private = file, again.folder / "secret", again.folder / "admin-token"
@@ -78,6 +81,15 @@ def test_a_restore_over_a_hall_keeps_the_newer_token_of_each_name(place, tmp_pat
     place.play(1).issue(5, Ann="reissued after the clock fell", Cat="new")
     assert place.run("restore", "-", "--overwrite", input=later.run("backup", "-").stdout_bytes).exit_code == 0
     assert place.tokens() == {"Ann": "reissued after the clock fell", "Bob": "reissued elsewhere", "Cat": "new"}
+
+
+def test_a_restore_over_a_hall_does_not_bring_back_a_revoked_runners_token(saved, place):
+    assert "Runners' tokens are the backup's" in place.run("restore", "-", input=saved).stdout
+    tokens = [RunnerToken(name="lab"), RunnerToken(name="new", token_hash="new")]
+    place.use(lambda engine: Writer(engine, 1).write(writing(runner_tokens=tokens), 5))
+    restored = place.run("restore", "-", "--overwrite", input=saved)
+    assert restored.exit_code == 0 and "Runners'" not in restored.stdout
+    assert list(place.use(lambda engine: Writer(engine, 1).load()).runner_tokens) == tokens[1:]
 
 
 def test_mutes_and_results_that_wait_are_backed_up_and_join_those_that_are_there(tmp_path):

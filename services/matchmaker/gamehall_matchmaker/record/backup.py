@@ -7,7 +7,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import sqlalchemy as sa
 
@@ -15,11 +15,12 @@ from gamehall_bus.files import replacing
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.failures import Unusable, cause_of
 from gamehall_matchmaker.record.profiles import OWN
-from gamehall_matchmaker.record.schema import accounts, profiles
+from gamehall_matchmaker.record.schema import accounts, arena_files, profiles, runner_tokens
 from gamehall_matchmaker.record.statements import batches, replace
 from gamehall_proto.names import key_of, told_apart
 
 ROWS_PER_BATCH: Final = 200
+FILE_PARTS_PER_BATCH: Final = 8
 _VERSION_TABLE: Final = "alembic_version"
 _OTHER_SESSIONS: Final = sa.text(
     "SELECT count(*) FROM pg_stat_activity"
@@ -28,6 +29,14 @@ _OTHER_SESSIONS: Final = sa.text(
 
 Row = tuple[str, dict[str, Any]]
 """A table's name, and values that JSON can hold."""
+
+
+class Tokens(NamedTuple):
+    """As rows of today's tables, whatever the record's format."""
+
+    players: Sequence[dict[str, Any]] = ()
+    """Each with its `profile`."""
+    runners: Sequence[dict[str, Any]] = ()
 
 
 @contextmanager
@@ -46,18 +55,13 @@ def holds_record(url: sa.URL) -> bool:
         return sa.inspect(connection).has_table(_VERSION_TABLE)
 
 
-def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
-    """As rows of today's table, whatever the record's format, each with its `profile`.
-
-    Empty if SQLite's file is too damaged to tell.
-    """
+def tokens_in(url: sa.URL) -> Tokens:
+    """There are none if SQLite's file is too damaged to tell."""
     if not holds_record(url):
-        return []
+        return Tokens()
     try:
         with _transaction(url, writing=False) as connection:
-            if not sa.inspect(connection).has_table(accounts.name):
-                return []
-            rows = connection.execute(sa.text(f"SELECT * FROM {accounts.name}")).mappings().all()
+            players, runners = _as_stored(connection, accounts), _as_stored(connection, runner_tokens)
             own = {}
             if sa.inspect(connection).has_table(profiles.name):
                 own = {
@@ -65,21 +69,22 @@ def accounts_in(url: sa.URL) -> list[dict[str, Any]]:
                 }
     except sa.exc.DatabaseError as error:
         if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            return []
+            return Tokens()
         raise
-    new_names = told_apart(row["name"] for row in rows)
-    names = [new_names.get(row["name"], row["name"]) for row in rows]
-    return [
+    new_names = told_apart(row["name"] for row in players)
+    names = [new_names.get(row["name"], row["name"]) for row in players]
+    players = [
         {"name_key": key_of(name), "name": name, "token_hash": row["token_hash"], "issued_at": row.get("issued_at", 0)}
         | {"profile": own.get(key_of(name), "")}
-        for name, row in zip(names, rows, strict=True)
+        for name, row in zip(names, players, strict=True)
     ]
+    return Tokens(players, runners)
 
 
-def replace_record(url: sa.URL, revision: str, rows: Iterable[Row], kept: Sequence[dict[str, Any]] = ()) -> None:
+def replace_record(url: sa.URL, revision: str, rows: Iterable[Row], kept: Tokens | None = None) -> None:
     """If anything raises, `rows` included, the database stays as it was.
 
-    Each of the `kept` accounts stays, unless the rows have a newer token for its name.
+    Each of the `kept` tokens stays, unless the rows have a newer one for its name. A revocation counts as a token.
     """
     with _emptied(url) as connection:
         _fill(connection, revision, rows)
@@ -87,8 +92,21 @@ def replace_record(url: sa.URL, revision: str, rows: Iterable[Row], kept: Sequen
             database.bring_up_to_date(connection)
         except Exception as error:
             raise Unusable(f"the record cannot be upgraded: {cause_of(error)}") from None
-        restored = {row.name_key: row.issued_at for row in connection.execute(sa.select(accounts))}
-        _keep(connection, [row for row in kept if row["issued_at"] >= restored.get(row["name_key"], 0)])
+        if kept:
+            _keep(connection, _not_outdated(connection, accounts, kept.players))
+            replace(connection, runner_tokens, _not_outdated(connection, runner_tokens, kept.runners))
+
+
+def _as_stored(connection: sa.Connection, table: sa.Table) -> list[dict[str, Any]]:
+    """An earlier format may lack the table, or some of its columns."""
+    if not sa.inspect(connection).has_table(table.name):
+        return []
+    return [dict(row) for row in connection.execute(sa.text(f"SELECT * FROM {table.name}")).mappings()]
+
+
+def _not_outdated(connection: sa.Connection, table: sa.Table, kept: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    restored = {row.name_key: row.issued_at for row in connection.execute(sa.select(table))}
+    return [row for row in kept if row["issued_at"] >= restored.get(row["name_key"], 0)]
 
 
 def _keep(connection: sa.Connection, kept: list[dict[str, Any]]) -> None:
@@ -131,7 +149,7 @@ def _transaction(url: sa.URL, *, writing: bool) -> Iterator[sa.Connection]:
 def _rows_of(connection: sa.Connection, tables: list[sa.Table]) -> Iterator[Row]:
     for table in tables:
         binary = _binary_columns(table)
-        for row in connection.execute(table.select().execution_options(yield_per=ROWS_PER_BATCH)).mappings():
+        for row in connection.execute(table.select().execution_options(yield_per=_batch_size(table.name))).mappings():
             yield table.name, _convert(dict(row), binary, lambda data: b64encode(data).decode())
 
 
@@ -160,8 +178,12 @@ def _fill(connection: sa.Connection, revision: str, rows: Iterable[Row]) -> None
 
 def _batches(rows: Iterable[Row]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
     for name, run in groupby(rows, key=lambda row: row[0]):
-        for batch in batches((row for _, row in run), ROWS_PER_BATCH):
+        for batch in batches((row for _, row in run), _batch_size(name)):
             yield name, batch
+
+
+def _batch_size(table: str) -> int:
+    return FILE_PARTS_PER_BATCH if table == arena_files.name else ROWS_PER_BATCH
 
 
 def _convert(row: dict[str, Any], columns: list[str], convert: Callable[[Any], Any]) -> dict[str, Any]:
