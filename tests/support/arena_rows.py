@@ -7,10 +7,12 @@ from gamehall_proto.arena.results import PlayedGame, PlayedSeat, pack_result
 from gamehall_proto.record_pb2 import ArenaGame, ArenaPage
 
 
-def arena_pages(arena=1, title="Autumn ladder", **kinds):
+def arena_pages(arena=1, title="Autumn ladder", by_invitation=False, **kinds):
     """The head and the entrants: Ann and Bob, and any that are named with their kinds."""
     entrants = {"Ann": "person", "Bob": "person", **kinds}.items()
-    return [ArenaPage(arena=arena, kind="head", json=json.dumps({"spec": {"title": title}}))] + [
+    return [
+        ArenaPage(arena=arena, kind="head", json=json.dumps({"spec": {"title": title, "by_invitation": by_invitation}}))
+    ] + [
         ArenaPage(arena=arena, kind="entrant", number=number, json=json.dumps({"name": name, "kind": kind}))
         for number, (name, kind) in enumerate(entrants, 1)
     ]

@@ -47,7 +47,7 @@ from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
 from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
 from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LoggedIn, Logout, LogRow, Query
-from gamehall_proto.queries import games, hall, pairing, players, record, tournaments
+from gamehall_proto.queries import arenas, games, hall, pairing, players, record, tournaments
 from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import StatusQuery, Vitals
 
@@ -233,6 +233,11 @@ class Matchmaker(Node):
             Route(record.ListProfiles, self.reader.ask),
             Route(record.GetFullNames, self.reader.ask),
             Route(record.GetPublicNames, self.reader.ask),
+            Route(arenas.ListArenaGames, self.reader.ask),
+            Route(arenas.GetOwnRun, self.reader.ask),
+            Route(arenas.ListArenaProfiles, self.reader.ask),
+            Route(arenas.GetFullArenaNames, self.reader.ask),
+            Route(arenas.GetPublicArenaNames, self.reader.ask),
         ]
 
     def _on_loaded(self, memory: Memory) -> None:

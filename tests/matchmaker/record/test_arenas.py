@@ -11,10 +11,12 @@ from gamehall_matchmaker.record.arena_history import ArenaHistory
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
 from gamehall_proto.errors import HallError
+from gamehall_proto.journal import LEAVE, parting
 from gamehall_proto.queries.arenas import GetOwnRun, ListArenaGames, ReadArenaFile
+from gamehall_proto.queries.record import ExportGame, ListRatings, ReplayGame
 from gamehall_proto.record_pb2 import ArenaFile, ArenaPage, RunnerToken
 from tests.support.arena_rows import arena_game, arena_pages
-from tests.support.journals import program_run
+from tests.support.journals import program_run, result
 
 
 def reader_of(record):
@@ -114,3 +116,28 @@ def test_logs_are_kept_of_the_latest_games_the_latest_failures_and_finals(record
             own = reader.run(GetOwnRun(arena=1, game=game, name=name))
             assert (own["run"]["log"], own["log_is_pruned"]) == (("text", False) if game in kept else ("", True))
             assert own["run"]["cpu_ms"] == 1250
+
+
+def test_an_arenas_game_is_never_pruned_nor_rated_and_shows_no_log(sqlite):
+    runs = [program_run(1, "Ann", "secret", fault="last logged: secret")]
+    games = result(1, arena=1, rated=True), result(2)
+    sqlite.store(*games, arena_pages=arena_pages(), arena_games=[arena_game(1)], runs=runs, max_guest_games=0)
+    history = sqlite.history
+    replay = history.replay(ReplayGame(game=1))
+    assert (replay["arena"], replay["winners"], replay["ruling"], replay["rated"]) == (1, [1], None, False)
+    assert (sqlite.numbers(), history.ratings(ListRatings())["ratings"]) == ([1], [])
+    pgn, json = (history.export(ExportGame(game=1, format=format))["text"] for format in ("pgn", "json"))
+    assert '[Event "Autumn ladder"]' in pgn
+    assert replay["runs"] and "secret" not in f"{replay}{pgn}{json}"
+
+
+@pytest.mark.parametrize("kind", ["chess", "go", "corral"])
+def test_a_game_that_no_runner_has_confirmed_does_not_count_and_blames_nobody(sqlite, kind):
+    sqlite.store(result(1, kind, [], last=(LEAVE, 0, parting("disconnected", "")), arena=1))
+    replay = sqlite.history.replay(ReplayGame(game=1))
+    assert (replay["ruling"]["counts"], replay["winners"], replay["forfeits"]) == (False, [], [])
+    exports = [sqlite.history.export(ExportGame(game=1, format=format))["text"] for format in replay["formats"]]
+    assert all("has not confirmed" in text and "disconnected" not in text for text in [repr(replay), *exports])
+    sqlite.store(arena_games=[arena_game(1)])
+    replay = sqlite.history.replay(ReplayGame(game=1))
+    assert (replay["ruling"], replay["reason"], replay["length"]) == (None, "disconnected", 1)

@@ -6,10 +6,12 @@ from gamehall.local import backups
 from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record.profiles import People
+from gamehall_proto.queries.arenas import GetFullArenaNames, GetPublicArenaNames, ListArenaProfiles
 from gamehall_proto.queries.record import GetFullNames, GetPublicNames, ListAccounts, ListProfiles, ListRatings
 from gamehall_proto.record_pb2 import Account, Page, ProfileChange
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.tournament import Entrant, Head, Spec
+from tests.support.arena_rows import arena_pages
 from tests.support.journals import result
 
 ANN = Profile(full_name="Ann Lee", columns={"ID": "007", "Note": "Zoë\n\0"})
@@ -49,6 +51,30 @@ def test_an_import_makes_a_full_name_public_only_in_a_tournament_that_has_no_ros
     assert [people.public_names(GetPublicNames(tournament=number))["names"] for number in (1, 2)] == [
         {"Bob": "Bob Ray"},
         {"Ann": "Ann Lee"},
+    ]
+
+
+def test_an_arenas_roster_comes_before_a_names_own_profile_and_serves_its_final(record):
+    people = enter(record)
+    entrants = [Entrant(name="Bob", slot=0), Entrant(name="Ann", slot=1)]
+    final = Head(id=2, spec=Spec(game="chess", roster=["Bob", "Ann"]), seed=1, entrants=entrants, arena=1)
+    record.store(
+        arena_pages=arena_pages(Ref="reference") + arena_pages(2, by_invitation=True),
+        pages=[Page(tournament=2, json=final.model_dump_json())],
+        profiles=[
+            ProfileChange(arena=1, name="ANN", json=Profile(columns={"ID": "8"}, public=True).model_dump_json()),
+            *(change(name, BOB) for name in ("Bob", "Ref")),
+        ],
+    )
+    ann = Profile(full_name="Ann Lee", columns=ANN.columns | {"ID": "8"}, public=True)
+    expected = {"Ann": ann, "Bob": Profile(full_name="Bob Ray")}
+    listed = people.profiles(ListArenaProfiles(arena=1))
+    assert listed == {"profiles": [{"name": name, **it.model_dump()} for name, it in expected.items()], "more": None}
+    assert people.of_entrants(2) == expected
+    assert people.full_names(GetFullArenaNames(arena=1)) == {"names": {"Ann": "Ann Lee", "Bob": "Bob Ray"}}
+    assert [people.public_names(GetPublicArenaNames(arena=number))["names"] for number in (1, 2)] == [
+        {"Ann": "Ann Lee"},
+        {"Bob": "Bob Ray"},
     ]
 
 

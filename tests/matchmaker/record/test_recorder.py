@@ -15,7 +15,7 @@ from gamehall_matchmaker.record.failures import Occupied, Unusable, blames_a_row
 from gamehall_matchmaker.record.history import History
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.queries.record import ListStoredGames, ReplayGame
-from gamehall_proto.record_pb2 import Account, Page, Ruling
+from gamehall_proto.record_pb2 import Account, ArenaFile, ArenaPage, Page, Ruling
 from gamehall_proto.tournament import Bout, Match
 from tests.support.databases import new_database
 from tests.support.journals import result, writing
@@ -77,6 +77,22 @@ def test_rows_that_cannot_be_stored_are_set_aside_and_the_rest_is_stored(record,
     assert (record.numbers(), len(one.load().accounts)) == ([6, 4, 2, 1], 1)
     assert [one.spool.read(path) for path in one.spool.files(REFUSED)] == [writing(*bad, rulings=[ruling])]
     assert [body for tag, body in one.sent if tag == frames.REFUSED] == [b"4"]
+
+
+def test_a_versions_page_and_its_file_are_stored_or_set_aside_together(record, start):
+    pages = [ArenaPage(arena=1, kind="version", number=number, json="{}") for number in (1, 2, 3)]
+    files = [ArenaFile(arena=1, version=number, kind="source", parts=[b"zip"]) for number in (1, 2, 3)]
+
+    def refuse_the_second_file(_connection, _cursor, statement, rows, *_):
+        if statement.startswith("INSERT INTO arena_files") and "'version': 2" in repr(rows):
+            raise ValueError("refused")
+
+    one = start(record.url)
+    sa.event.listen(one._ownership.engine, "before_cursor_execute", refuse_the_second_file)
+    one.write(writing(arena_pages=pages, arena_files=files))
+    assert list(one.load().arena_pages) == pages[::2]
+    [refused] = one.spool.files(REFUSED)
+    assert one.spool.read(refused) == writing(arena_pages=[pages[1]], arena_files=[files[1]])
 
 
 def test_in_an_outage_nothing_is_set_aside_or_deleted(record, start):

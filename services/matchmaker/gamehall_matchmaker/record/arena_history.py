@@ -3,17 +3,17 @@
 from base64 import b64encode
 from functools import partial
 from itertools import product
-from typing import Any, get_args
+from typing import get_args
 
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
-from gamehall_matchmaker.record import arena_logs
-from gamehall_matchmaker.record.schema import arena_files, arena_games, arena_pages, arena_seats, runs
+from gamehall_matchmaker.record import arena_logs, arena_pages
+from gamehall_matchmaker.record.schema import arena_files, arena_games, arena_seats, runs
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_proto.arena.results import PlayedGame
-from gamehall_proto.arena.spec import EntrantKind, Purpose
+from gamehall_proto.arena.spec import Purpose
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
 from gamehall_proto.queries.arenas import GetOwnRun, ListArenaGames, ReadArenaFile
@@ -49,7 +49,7 @@ class ArenaHistory(Source):
         purposes = [request.purpose] if request.purpose else get_args(Purpose)
         numbers: list[int] = []
         with self._reading() as connection:
-            _kind_of(connection, request.arena, request.name)
+            arena_pages.kind_of(connection, request.arena, request.name)
             for purpose, failed in product(purposes, [True] if request.failed else [True, False]):
                 numbers += connection.scalars(latest.filter_by(purpose=purpose, failed=failed).limit(limit + 1))
             numbers.sort(reverse=True)
@@ -61,7 +61,7 @@ class ArenaHistory(Source):
         """Whoever has a name's token is only that name's entrant if the entrant is a person, and not a fixed mark."""
         arena, name, key = request.arena, request.name, key_of(check_name(request.name))
         with self._reading() as connection:
-            if _kind_of(connection, arena, name) != "person" and not is_organiser:
+            if arena_pages.kind_of(connection, arena, name) != "person" and not is_organiser:
                 raise HallError("forbidden", f"{name} is a fixed mark of arena {arena}, and belongs to the organiser")
             json = connection.scalar(sa.select(arena_games.c.json).filter_by(arena=arena, game=request.game))
             played = PlayedGame.model_validate_json(json) if json else None
@@ -74,28 +74,3 @@ class ArenaHistory(Source):
                 "run": from_json(row.json) | {"log": row.log.decode()} if row else None,
                 "log_is_pruned": bool(row) and arena_logs.is_pruned(connection, arena, key, played),
             }
-
-
-def head_of(connection: sa.Connection, arena: int) -> dict[str, Any] | None:
-    json = connection.scalar(sa.select(arena_pages.c.json).filter_by(arena=arena, kind="head", number=0))
-    return from_json(json) if json else None
-
-
-def check_exists(connection: sa.Connection, arena: int) -> None:
-    if head_of(connection, arena) is None:
-        raise HallError("not_found", f"there is no arena {arena}")
-
-
-def people_in(connection: sa.Connection, arena: int) -> list[str]:
-    """The names of the entrants that are not fixed marks, in the order of entry."""
-    check_exists(connection, arena)
-    pages = sa.select(arena_pages.c.json).filter_by(arena=arena, kind="entrant").order_by(arena_pages.c.number)
-    return [entrant["name"] for entrant in map(from_json, connection.scalars(pages)) if entrant["kind"] == "person"]
-
-
-def _kind_of(connection: sa.Connection, arena: int, name: str) -> EntrantKind:
-    if (json := connection.scalar(sa.select(arena_pages.c.json).filter_by(arena=arena, name_key=key_of(name)))) is None:
-        check_exists(connection, arena)
-        raise HallError("not_found", f"{name} is not in arena {arena}")
-    kind: EntrantKind = from_json(json)["kind"]
-    return kind

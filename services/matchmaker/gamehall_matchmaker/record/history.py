@@ -11,13 +11,14 @@ import sqlalchemy as sa
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import database, program_runs
-from gamehall_matchmaker.record.event_tags import tournament_tags
-from gamehall_matchmaker.record.schema import accounts, games, players, ratings, rulings
+from gamehall_matchmaker.record.event_tags import event_tags
+from gamehall_matchmaker.record.schema import accounts, arena_games, games, players, ratings, rulings
 from gamehall_matchmaker.record.seals import seal_on
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.names import is_plain, key_of
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.record import (
@@ -79,7 +80,7 @@ class History(Source):
     def export(self, request: ExportGame) -> Json:
         stored = self._game(request)
         with self._reading() as connection:
-            tags = tournament_tags(connection, stored.opening)
+            tags = event_tags(connection, stored.opening)
             runs = program_runs.read(connection, stored.opening, private=False)
         return stored.export(_checked(request.format).lower(), tags, runs)
 
@@ -155,8 +156,16 @@ def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequ
         rated=row.rated,
         ruling=row.ruling,
         seal_on=partial(seal_on, connection),
+        is_confirmed=partial(_is_confirmed, connection),
         for_organiser=request.access == "admin",
     )
+
+
+def _is_confirmed(connection: sa.Connection, opening: Opening) -> bool:
+    """A runner must vouch for an arena's game. A final's tournament has a ruling for any that does not count."""
+    if not opening.arena or opening.tournament:
+        return True
+    return connection.scalar(sa.select(arena_games.c.arena).filter_by(game=opening.game)) == opening.arena
 
 
 def _checked(word: str | None) -> str:

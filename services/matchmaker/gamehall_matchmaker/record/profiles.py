@@ -1,7 +1,8 @@
-"""Stores and reads what rosters say about people. It is in no game or tournament page, so no public answer has it."""
+"""Stores and reads what rosters say about people. It is in no game or page, so no public answer has it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Final, NamedTuple
 
 import sqlalchemy as sa
@@ -9,11 +10,13 @@ from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
+from gamehall_matchmaker.record import arena_pages
 from gamehall_matchmaker.record.schema import accounts, arena_profiles, pages, profiles
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import among, page_of_rows, replace
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
+from gamehall_proto.queries.arenas import AboutArena, GetFullArenaNames, GetPublicArenaNames, ListArenaProfiles
 from gamehall_proto.queries.record import GetFullNames, GetPublicNames, ListAccounts, ListProfiles
 from gamehall_proto.record_pb2 import Page, ProfileChange
 from gamehall_proto.roster.profile import Profile
@@ -34,6 +37,14 @@ class _Roster(NamedTuple):
     @property
     def place(self) -> dict[str, int]:
         return {self.column: self.number}
+
+
+class _Entrants(NamedTuple):
+    names: list[str]
+    rosters: list[_Roster]
+    """The one that counts most is first."""
+    is_open: bool
+    """People enter by themselves."""
 
 
 def _of_tournament(number: int) -> _Roster:
@@ -69,6 +80,9 @@ class People(Source):
             ListProfiles: self.profiles,
             GetFullNames: self.full_names,
             GetPublicNames: self.public_names,
+            ListArenaProfiles: self.profiles,
+            GetFullArenaNames: self.full_names,
+            GetPublicArenaNames: self.public_names,
         }
 
     def accounts(self, request: ListAccounts) -> Json:
@@ -83,57 +97,74 @@ class People(Source):
         ]
         return {"accounts": shown, "more": more}
 
-    def profiles(self, request: ListProfiles) -> Json:
+    def profiles(self, request: ListProfiles | ListArenaProfiles) -> Json:
         """Those of one page of the entrants. Some may have none."""
-        head, paging = self._head(request.tournament), Paging(request.page, PROFILES_PER_PAGE)
-        found = self._of(head, slice(paging.start, paging.end), with_columns=True).items()
+        entrants, paging = self._entrants(request), Paging(request.page, PROFILES_PER_PAGE)
+        found = self._of(entrants, slice(paging.start, paging.end), with_columns=True).items()
         shown = [{"name": name, **profile.model_dump()} for name, profile in found]
-        return {"profiles": shown, "more": paging.more(len(_names(head)))}
+        return {"profiles": shown, "more": paging.more(len(entrants.names))}
 
-    def full_names(self, request: GetFullNames) -> Json:
-        found = self._of(self._head(request.tournament), with_columns=False).items()
+    def full_names(self, request: GetFullNames | GetFullArenaNames) -> Json:
+        found = self._of(self._entrants(request), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.full_name}}
 
-    def public_names(self, request: GetPublicNames) -> Json:
-        found = self._of(self._head(request.tournament), with_columns=False).items()
+    def public_names(self, request: GetPublicNames | GetPublicArenaNames) -> Json:
+        found = self._of(self._entrants(request), with_columns=False).items()
         return {"names": {name: profile.full_name for name, profile in found if profile.public and profile.full_name}}
 
     def of_entrants(self, tournament: int) -> dict[str, Profile]:
         """By name, in the order of entry."""
-        return self._of(self._head(tournament), with_columns=True)
+        with self._reading() as connection:
+            entrants = _in_tournament(connection, tournament)
+        return self._of(entrants, with_columns=True)
 
     def pages(self, tournament: int) -> list[Page]:
         """All that is stored of a tournament."""
         with self._reading() as connection:
             return _pages(connection, tournament)
 
-    def _head(self, tournament: int) -> Head:
+    def _entrants(self, request: AboutArena | ListProfiles | GetFullNames | GetPublicNames) -> _Entrants:
         with self._reading() as connection:
-            [head] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
-        return Head.model_validate_json(head.json)
+            if isinstance(request, AboutArena):
+                return _in_arena(connection, request.arena)
+            return _in_tournament(connection, request.tournament)
 
-    def _of(self, head: Head, part: slice = slice(None), *, with_columns: bool) -> dict[str, Profile]:
-        """What the tournament's own roster said comes before the name's own profile."""
-        names = _names(head)[part]
+    def _of(self, entrants: _Entrants, part: slice = slice(None), *, with_columns: bool) -> dict[str, Profile]:
+        """What the rosters said comes before the name's own profile."""
+        names, rosters = entrants.names[part], [*entrants.rosters, _of_tournament(OWN)]
         with self._reading() as connection:
-            entered, own = (
-                _read(connection, _of_tournament(each), names, with_columns=with_columns) for each in (head.id, OWN)
-            )
+            *entered, own = (_read(connection, roster, names, with_columns=with_columns) for roster in rosters)
             gone = sa.select(accounts.c.name_key).where(accounts.c.token_hash == "")
             removed = {row.name_key for row in among(connection, gone, accounts.c.name_key, map(key_of, names))}
         found = {}
         for name, key in zip(names, map(key_of, names), strict=True):
-            if key in entered or key in own:
-                first, second = entered.get(key, Profile()), own.get(key, Profile())
-                both = first.over(second)
+            if said := [each[key] for each in (*entered, own) if key in each]:
+                merged = reduce(Profile.over, said)
                 # Whoever lists the entrants also decides whether their full names are public.
-                is_public = first.public if head.spec.roster or key in entered else second.public
-                found[name] = both.model_copy(update={"public": is_public and key not in removed})
+                may_be_public = entrants.is_open or any(key in each for each in entered)
+                found[name] = merged.model_copy(
+                    update={"public": merged.public and may_be_public and key not in removed}
+                )
         return found
 
 
-def _names(head: Head) -> list[str]:
-    return [each.name for each in head.entrants if not each.house]
+def _in_tournament(connection: sa.Connection, tournament: int) -> _Entrants:
+    """A final also has its arena's roster."""
+    [page] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
+    head = Head.model_validate_json(page.json)
+    names = [each.name for each in head.entrants if not each.house]
+    if not head.arena:
+        return _Entrants(names, [_of_tournament(tournament)], is_open=not head.spec.roster)
+    arena = _in_arena(connection, head.arena)
+    people = set(arena.names)
+    return _Entrants(
+        [name for name in names if name in people], [_of_tournament(tournament), *arena.rosters], arena.is_open
+    )
+
+
+def _in_arena(connection: sa.Connection, arena: int) -> _Entrants:
+    is_open = arena_pages.spec_of(connection, arena)["by_invitation"]
+    return _Entrants(arena_pages.people_in(connection, arena), [_of_arena(arena)], is_open)
 
 
 def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnElement[bool]) -> list[Page]:
@@ -146,7 +177,7 @@ def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnEle
 def _read(
     connection: sa.Connection, roster: _Roster, names: Iterable[str], *, with_columns: bool = True
 ) -> dict[str, Profile]:
-    """By the key of the name. A record of a format before 3 has none."""
+    """By the key of the name. A record of an early format has none."""
     if not sa.inspect(connection).has_table(roster.table.name):
         return {}
     query = sa.select(roster.table).filter_by(**roster.place)

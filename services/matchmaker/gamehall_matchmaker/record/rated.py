@@ -88,6 +88,8 @@ def why_live_unrated(
 
 def why_stored_unrated(opening: Opening, ending: Ending) -> str:
     """Why the recorder did not rate a game."""
+    if opening.arena:
+        return _WORDS[Unrated.ARENA]
     if not opening.rated:
         # Older games do not say, and had only these causes.
         return _WORDS[opening.unrated or _cause_among(opening.seats) or Unrated.OWN_OPTIONS]

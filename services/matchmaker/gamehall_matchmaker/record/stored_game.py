@@ -5,6 +5,9 @@ read after a plug-in has changed or gone.
 
 Nobody is shown the seed of a sealed game (see seals.py). From all but the organiser, whatever could tell of hidden
 cards is *withheld* too: actions, seats' views, exports, and the words of a forfeit or of a failure.
+
+An arena's game that its runner has not confirmed is shown without its result and without the forfeit that ended it,
+because the runner may be what failed.
 """
 
 import json
@@ -35,6 +38,7 @@ PAGE_BYTES: Final = 1 << 20
 MAX_EXPORT_CHARACTERS: Final = 4 * MAX_JOURNAL_BYTES
 MAX_QUOTED_CHARACTERS: Final = 200
 """Of a refused move, in a comment of an export."""
+UNCONFIRMED: Final = "its runner has not confirmed that it was fair"
 
 
 class StoredGame:
@@ -46,6 +50,7 @@ class StoredGame:
         rated: bool,
         ruling: bytes | None = None,
         seal_on: Callable[[Opening], str | None] = lambda opening: None,
+        is_confirmed: Callable[[Opening], bool] = lambda opening: True,
         for_organiser: bool = False,
     ) -> None:
         result = Result.FromString(data)
@@ -57,11 +62,17 @@ class StoredGame:
         self._why_unrated = None if rated else why_stored_unrated(self.opening, self._ending)
         if self._ruling and not self._ruling.counts:
             self._why_unrated = SET_ASIDE
+        entries: Sequence[bytes] = result.entries
+        if not is_confirmed(self.opening):
+            if self._ending.HasField("forfeited"):
+                entries = entries[:-1] or entries
+            self._ending = Ending(reason="unconfirmed", detail="it has no result")
+            self._ruling, self._why_unrated = Ruling(counts=False, message=UNCONFIRMED), UNCONFIRMED
         self._seal = seal_on(self.opening)
         self._is_withheld = bool(self._seal) and not for_organiser
         if self._is_withheld:
             self._ending = without_details(self._ending)
-        self._steps = Steps(result.entries, self.opening, self._ending, is_withheld=self._is_withheld)
+        self._steps = Steps(entries, self.opening, self._ending, is_withheld=self._is_withheld)
 
     def summary(self) -> dict[str, Json]:
         opening, ending = self.opening, self._ending
@@ -77,6 +88,7 @@ class StoredGame:
             "message": describe(ending, self._players),
             "ended_at": f"{self._ended_at:%Y-%m-%dT%H:%M:%SZ}",
             "tournament": opening.tournament or None,
+            "arena": opening.arena or None,
             "rated": self._why_unrated is None,
             "why_unrated": self._why_unrated,
             "ruling": self._ruled(),
@@ -105,7 +117,7 @@ class StoredGame:
         return {**self._details(runs), "seat": seat, "steps": steps, "more": more, "trouble": trouble}
 
     def export(
-        self, format: str, tournament_tags: Mapping[str, str] | None = None, runs: Sequence[Json] = ()
+        self, format: str, event_tags: Mapping[str, str] | None = None, runs: Sequence[Json] = ()
     ) -> dict[str, Json]:
         """The whole game as a file: by default in the game's own format, if it has one."""
         self._refuse_if_withheld("an export")
@@ -113,7 +125,7 @@ class StoredGame:
         if format not in self._formats:
             what = "this sealed game" if self._seal else self.opening.kind
             raise HallError("bad_request", f"{what} exports as {' or '.join(self._formats)}, not {format}")
-        text = self._as_json(runs) if format == "json" else self._in_own_format(tournament_tags or {})
+        text = self._as_json(runs) if format == "json" else self._in_own_format(event_tags or {})
         if len(text) > MAX_EXPORT_CHARACTERS:
             raise HallError("too_large", f"the game's export has more than {MAX_EXPORT_CHARACTERS} characters")
         return {"file": f"game-{self.opening.game}.{format}", "format": format, "text": text}
@@ -177,14 +189,14 @@ class StoredGame:
         steps = [step for step in steps[1:] if step.get("deeds") != []]
         return to_json({**self._details(runs), "steps": steps}, inf_nan_mode="null").decode() + "\n"
 
-    def _in_own_format(self, tournament_tags: Mapping[str, str]) -> str:
+    def _in_own_format(self, event_tags: Mapping[str, str]) -> str:
         tags = {
             "Event": "Casual game" if self._why_unrated else "Rated game",
             "Site": "Gamehall",
             "Date": f"{self._ended_at:%Y.%m.%d}",
             "Round": "-",
             "GameId": str(self.opening.game),
-            **tournament_tags,
+            **event_tags,
         }
         try:
             self._overrule(game := self._steps.final_position())

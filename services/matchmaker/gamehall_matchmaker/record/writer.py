@@ -109,6 +109,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
         name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
         rated = opening.rated and not is_halls_fault(ending) and len(name_keys) == len(opening.seats) > 1
+        rated = rated and not opening.arena
         ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
         if rated and not opening.tournament:
             rated = daily_pairs.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
