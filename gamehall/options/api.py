@@ -94,7 +94,7 @@ def read_admin_token(path: Path, advice: str = "") -> str:
 def read_token(path: Path, kind: str, advice: str = "") -> str:
     try:
         with path.open("rb") as stream:
-            return _checked(stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace"), str(path), kind)
+            return checked_token(stream.read(_MAX_TOKEN_BYTES).decode("utf-8-sig", "replace"), str(path), kind)
     except OSError as error:
         raise ClientError(f"cannot read the {kind} token from {path}: {error.strerror}{advice}") from None
 
@@ -113,10 +113,10 @@ def _admin_token(hall: Hall, file: Path | None, data_dir: Path, required: bool) 
         if not (required or os.access(data_dir / FILE_NAME, os.R_OK)):
             return ""
         return read_admin_token(data_dir / FILE_NAME, f"; give {_TOKEN_SOURCES}")
-    return read_admin_token(file) if file else _checked(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
+    return read_admin_token(file) if file else checked_token(os.environ[_TOKEN_VARIABLE], _TOKEN_VARIABLE)
 
 
-def _checked(token: str, source: str, kind: str = "admin") -> str:
+def checked_token(token: str, source: str, kind: str = "admin") -> str:
     token = token.strip()
     if not (token and token.isascii() and token.isprintable()):
         raise ClientError(f"{source} does not hold the {kind} token, which is one line of ASCII")

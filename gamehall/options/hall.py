@@ -68,7 +68,7 @@ class Hall:
         try:
             answer = api.get("/api/hall")
         except ClientError as error:
-            raise ClientError(f"cannot ask {self.site} for its ports: {error}") from None
+            raise type(error)(f"cannot ask {self.site} for its ports: {error}") from None
         match answer:
             case {"ports": dict(ports), "tls": bool(has_certificate)} if all(map(_is_port, ports.values())):
                 return ports, has_certificate
