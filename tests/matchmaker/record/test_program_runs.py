@@ -123,7 +123,8 @@ def test_a_game_whose_number_an_older_game_may_have_takes_no_reports():
 def test_a_record_of_format_3_is_read_as_it_is_and_takes_reports_once_upgraded(record):
     record.store(result(1))
     with record.engine.begin() as connection:
-        schema.runs.drop(connection)
+        for name in backup._names_in(database.REVISION) - backup._names_in("3"):
+            schema.metadata.tables[name].drop(connection)
         connection.execute(sa.text("UPDATE alembic_version SET version_num = '3'"))
     assert record.history.replay(ReplayGame(game=1))["runs"] == [] and logs(record.history, 1) == {}
     database.migrate(record.engine)
