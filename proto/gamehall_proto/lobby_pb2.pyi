@@ -17,26 +17,30 @@ class Query(_message.Message):
     def __init__(self, request: _Optional[int] = ..., topic: _Optional[str] = ..., arguments: _Optional[bytes] = ...) -> None: ...
 
 class LoggedIn(_message.Message):
-    __slots__ = ("login", "name", "registered", "house", "token_mark")
+    __slots__ = ("login", "name", "registered", "house", "token_mark", "job")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     HOUSE_FIELD_NUMBER: _ClassVar[int]
     TOKEN_MARK_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
     login: int
     name: str
     registered: bool
     house: bool
     token_mark: str
-    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., token_mark: _Optional[str] = ...) -> None: ...
+    job: int
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., token_mark: _Optional[str] = ..., job: _Optional[int] = ...) -> None: ...
 
 class Logout(_message.Message):
-    __slots__ = ("login", "name")
+    __slots__ = ("login", "name", "job")
     LOGIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
     login: int
     name: str
-    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ...) -> None: ...
+    job: int
+    def __init__(self, login: _Optional[int] = ..., name: _Optional[str] = ..., job: _Optional[int] = ...) -> None: ...
 
 class Fault(_message.Message):
     __slots__ = ("login", "name", "kind", "cause")

@@ -74,6 +74,8 @@ class Progress(BaseModel):
     job: int
     game: int = 0
     """Its game's number, once that has begun."""
+    awaited: list[int] = []
+    """Until then, the seats whose programs have not offered to play. It changes without a new revision."""
     is_over: bool = False
     """Its game is."""
     reason: str = ""

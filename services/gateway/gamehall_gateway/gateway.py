@@ -197,8 +197,8 @@ class Gateway(Member):
         return super().is_idle() and not (self.timers.deadlines or self.spectators.by_game)
 
     def vitals(self) -> Vitals:
-        house = Counter(self.sessions[session] for session in self.logins.house.values())
-        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - house, public=self._is_public)
+        others = Counter(self.sessions[session] for session in self.logins.uncounted.values())
+        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - others, public=self._is_public)
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():

@@ -42,12 +42,19 @@ from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, Dispatcher, Route
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.write_queue import Store, WriteQueue
+from gamehall_matchmaker.runners.jobs import Jobs
+from gamehall_matchmaker.runners.local_token import LocalToken
+from gamehall_matchmaker.runners.queries import RunnerQueries
+from gamehall_matchmaker.runners.runners import Runners
+from gamehall_matchmaker.runners.seat_logins import SeatLogins
+from gamehall_matchmaker.runners.tokens import RunnerTokens
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
 from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
+from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LoggedIn, Logout, LogRow, Query
-from gamehall_proto.queries import arenas, games, hall, pairing, players, record, tournaments
+from gamehall_proto.queries import arenas, games, hall, pairing, players, record, runners, tournaments
 from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import StatusQuery, Vitals
 
@@ -73,6 +80,7 @@ class Matchmaker(Node):
         store: Store,
         reader: ReaderClient,
         admin_token: AdminToken,
+        local_token: LocalToken,
     ) -> None:
         super().__init__(name, network, settings)
         # The parts, from the lowest floor up. One reaches a higher floor only through a callback that it is given here.
@@ -100,7 +108,7 @@ class Matchmaker(Node):
             counters,
             write_queue,
             self.unstored_games,
-            on_settled=lambda game, ending: self.tournament_manager.game_ended(game, ending),
+            on_settled=self._on_settled,
         )
         directory = self.directory
         self.availability = availability = Availability(settings, nodes, counters, write_queue, directory)
@@ -121,13 +129,19 @@ class Matchmaker(Node):
         self.challenges = Challenges(self, catalog, present, offers)
         self.demonstrations = Demonstrations(settings.house, catalog, offers, directory, entropy)
 
+        self.runner_tokens = RunnerTokens(write_queue, local_token, entropy)
+        self.seat_logins = seat_logins = SeatLogins(self, durable_state, directory, offers, entropy)
+        self.jobs = Jobs(self, durable_state, write_queue, directory, availability, seat_logins)
+        self.runners = Runners(self, write_queue, directory, availability, self.runner_tokens, seat_logins, self.jobs)
+        self.runner_queries = RunnerQueries(write_queue, reader, self.runner_tokens, self.runners)
+
         shared = Hall(self, durable_state, write_queue, directory, present, offers, availability)
         self.tournament_manager: TournamentManager = TournamentManager(
             shared, catalog, self.queues, limit_checks, entropy
         )
         self.tournament_queries = TournamentQueries(shared, self.tournament_manager)
 
-        self.logins = Logins(present, directory)
+        self.logins = Logins(present, directory, seat_logins)
         self.resumes = Resumes(self, present, directory)
         self.lobby = LobbyAnswers(catalog, offers, directory)
         self.site = SiteAnswers(catalog, present, offers, directory, self.tournament_manager, write_queue.at_limit)
@@ -151,9 +165,16 @@ class Matchmaker(Node):
             availability=availability,
             offers=offers,
             queues=self.queues,
+            runners=self.runners,
             tournament_manager=self.tournament_manager,
         )
-        self.dispatcher = Dispatcher(self, admin_token, self._routes())
+        self.dispatcher = Dispatcher(
+            self,
+            admin_token,
+            self._routes(),
+            check_owner=present.account_with,
+            name_runner_token=self.runner_tokens.name_of,
+        )
         self.handlers = self._message_handlers()
 
         self._rebuilt_at = self._stopping_since = math.inf
@@ -167,11 +188,11 @@ class Matchmaker(Node):
             Vitals: self.counters.on_vitals,
             StatusQuery: self.status.on_query,
             Query: self.dispatcher.on_query,
-            LoggedIn: self.players.on_logged_in,
-            Logout: self.players.on_logout,
+            LoggedIn: lambda link, each: (self.seat_logins if each.job else self.players).on_logged_in(link, each),
+            Logout: lambda link, each: (self.seat_logins if each.job else self.players).on_logout(link, each),
             LogRow: self.connection_log.on_closed,
             LogAnswer: self.connection_log.on_answer,
-            Offer: self.queues.on_offer,
+            Offer: lambda link, each: (self.seat_logins if each.job else self.queues).on_offer(link, each),
             Withdrawal: self.queues.on_withdrawal,
             Holding: self.directory.on_holding,
             Result: self.directory.on_result,
@@ -221,6 +242,12 @@ class Matchmaker(Node):
             Route(tournaments.AdmitEntrant, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.ReplayPairing, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.SetResult, self.tournament_queries.intervene, STORING_WORK),
+            Route(runners.AskForWork, self.runner_queries.work),
+            Route(runners.ReportJob, self.runner_queries.report, 5),
+            Route(runners.GetJobSource, self.runner_queries.source),
+            Route(runners.ListRunners, self.runner_queries.show, LISTING_WORK),
+            Route(runners.AddRunnerToken, self.runner_queries.add_token, STORING_WORK),
+            Route(runners.RevokeRunnerToken, self.runner_queries.revoke_token, STORING_WORK),
             Route(record.ListStoredGames, self.reader.ask),
             Route(record.ReplayGame, self.reader.ask),
             Route(record.ExportGame, self.reader.ask),
@@ -244,7 +271,12 @@ class Matchmaker(Node):
         self.program_runs.load(memory)
         self.durable_state.note_number(memory.last_game)
         self.accounts.load(memory)
+        self.runner_tokens.load(memory)
         self.tournament_manager.load(memory)
+
+    def _on_settled(self, game: int, ending: Ending) -> None:
+        self.jobs.game_ended(game, ending)
+        self.tournament_manager.game_ended(game, ending)
 
     @property
     def ready(self) -> bool:
@@ -266,7 +298,8 @@ class Matchmaker(Node):
         directory, unwritten = self.directory, self.counters.event_log.unwritten
         waiting = self.offers.queues or self.tables.filling or self.offers.held or self.challenges.waiting
         is_changing = self.nodes.absent or directory.rebuilding or self._stopping_since < math.inf
-        return self.write_queue.is_idle() and not (directory.games or is_changing or unwritten or waiting)
+        is_busy = directory.games or is_changing or unwritten or waiting
+        return self.write_queue.is_idle() and self.runners.is_idle() and not is_busy
 
     def tick(self) -> None:
         super().tick()
@@ -276,6 +309,7 @@ class Matchmaker(Node):
         self.queues.tick()
         self.challenges.retry()
         self.resumes.tick()
+        self.runners.tick()
         if self.durable_state.trouble and self.now >= self._save_at:
             self._save_at = self.now + SAVE_AGAIN_S
             self.durable_state.save()
@@ -288,6 +322,7 @@ class Matchmaker(Node):
         if self.ready:
             self.dispatcher.answer_some()
         self.tournament_manager.flush(is_stopping=self.now >= self._stopping_since)
+        self.runners.flush(is_stopping=self.now >= self._stopping_since)
         self.directory.hand_over_stranded()
         was_closed, self._was_closed = self._was_closed, bool(self.directory.why_closed())
         if was_closed and not self._was_closed:

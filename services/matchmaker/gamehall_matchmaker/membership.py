@@ -17,6 +17,7 @@ from gamehall_matchmaker.players.connection_log import ConnectionLog
 from gamehall_matchmaker.players.moderation import Moderation
 from gamehall_matchmaker.players.presence import Presence
 from gamehall_matchmaker.record.write_queue import WriteQueue
+from gamehall_matchmaker.runners.runners import Runners
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Role
 
@@ -38,6 +39,7 @@ class Membership:
     availability: Availability
     offers: Offers
     queues: Queues
+    runners: Runners
     tournament_manager: TournamentManager
     _admits: tuple[bool, bool] = field(default=(False, False), init=False)
     """Guests, and registered names."""
@@ -62,6 +64,7 @@ class Membership:
             self._announce_referees()
         elif not self.durable_state.is_evicted(link.peer):
             self.offers.remove_gateway(link.peer)
+            self.runners.lose_gateway(link.peer)
             self.nodes.expect(link.peer, link.heard_at + self.node.settings.bus.silence_s)
 
     def on_reach(self, link: Link, reach: Reach) -> None:
@@ -107,6 +110,7 @@ class Membership:
         self.nodes.absent.pop(gateway, None)
         self.nodes.remove(gateway)
         self.offers.remove_gateway(gateway)
+        self.runners.lose_gateway(gateway)
         self.tournament_manager.lose_gateway(gateway)
         self.players.remove_gateway(gateway)
         self.directory.lose_gateway(gateway)

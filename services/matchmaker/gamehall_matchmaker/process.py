@@ -22,6 +22,7 @@ from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_matchmaker.queries.admin_token import AdminTokenFile
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.writer_client import WriterClient
+from gamehall_matchmaker.runners.local_token import LocalTokenFile
 
 
 def run(settings: Settings) -> None:
@@ -54,8 +55,9 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         durable_state = DurableStateFile(settings.data_dir)
         store = WriterClient(settings, durable_state.hall)
         reader, admin_token = ReaderClient(settings), AdminTokenFile(settings.data_dir)
+        local_token = LocalTokenFile(settings.runner_token_path)
         matchmaker = Matchmaker(
-            name, network, settings, durable_state, random.SystemRandom(), store, reader, admin_token
+            name, network, settings, durable_state, random.SystemRandom(), store, reader, admin_token, local_token
         )
         runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:

@@ -75,7 +75,8 @@ class Reader:
         self._database = database
 
     def ask(self, asker, request):
-        assert isinstance(request, ReadArenaFile)
+        if not isinstance(request, ReadArenaFile):
+            raise HallError("not_found", f"the simulation cannot answer {request.topic}")
         world = self._process.world
         world.later(world.random.uniform(0, 0.02), self._process.call, self._answer, asker, request)
         return LATER

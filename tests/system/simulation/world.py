@@ -10,11 +10,12 @@ from gamehall_gateway.gateway import Gateway
 from gamehall_matchmaker.cluster.durable_state import DurableState, SavedState
 from gamehall_matchmaker.matchmaker import Matchmaker
 from gamehall_matchmaker.queries.admin_token import AdminToken
-from gamehall_proto.errors import HallError
+from gamehall_matchmaker.runners.local_token import LocalToken
 from gamehall_referee.referee import Referee
-from tests.system.simulation.database import Database, Store
+from tests.system.simulation.database import Database, Reader, Store
 
 ADMIN_TOKEN = "the admin token of a simulated hall"
+RUNNER_TOKEN = "the token of its own runners"
 SECRET = b"the secret of a simulated hall"
 
 
@@ -221,13 +222,6 @@ class DialledBack(Connection):
         self._session = listener
 
 
-class NoReader:
-    """The simulated database keeps results, but answers no queries."""
-
-    def ask(self, _asker, request):
-        raise HallError("not_found", f"the simulation cannot answer {request.topic}")
-
-
 class World:
     def __init__(self, seed=0, **settings):
         self.random = Random(seed)
@@ -242,6 +236,7 @@ class World:
         self.partitions = set()
         """Pairs (sender, receiver) between which nothing passes."""
         self.saved_state = SavedState()
+        self.local_token = LocalToken(RUNNER_TOKEN)
         self.database = Database()
         self.shares_spool = True
         """Every node writes to the matchmaker's spool, as under `serve` and Compose."""
@@ -287,8 +282,9 @@ class World:
                 DurableState(self.saved_state),
                 entropy,
                 store,
-                NoReader(),
+                Reader(process, self.database),
                 AdminToken(ADMIN_TOKEN),
+                self.local_token,
             )
         )
         store.load()
@@ -305,15 +301,19 @@ class World:
     def connect(self, protocol, gateway=0):
         return Connection(self.with_role("gateway")[gateway], protocol)
 
-    def send_query(self, topic, arguments, on_reply):
+    def send_query(self, topic, arguments, on_reply, gateway=None):
         """Send a query in its wire form, which need not be valid. The reply is the answer or a `HallError`."""
-        gateway = self.with_role("gateway")[0]
+        gateway = gateway or self.with_role("gateway")[0]
         gateway.call(gateway.node.queries._send, topic, arguments, lambda body: on_reply(json.loads(body)), on_reply)
 
     def organise(self, topic, **arguments):
         """Put a query to the matchmaker with the admin token. Returns the answer, or raises its `HallError`."""
+        return self.ask(ADMIN_TOKEN, topic, **arguments)
+
+    def ask(self, bearer, topic, /, **arguments):
+        """The same with any token, such as an entrant's or a runner's."""
         replies = []
-        self.send_query(topic, {"admin_token": ADMIN_TOKEN, **arguments}, replies.append)
+        self.send_query(topic, {"admin_token": bearer, **arguments}, replies.append)
         give_up_at = self.now + 60
         while not replies:
             assert self.now < give_up_at, f"no answer to {topic}"

@@ -134,7 +134,9 @@ class ChessSession(Session):
             line, self._opponent = challenge.groups()
         self.host.log_in(self, *split_token(line), self._on_granted, self._on_error, fit=True, to_play=True)
 
-    def _on_granted(self, _login: Login) -> None:
+    def _on_granted(self, login: Login) -> None:
+        if login.job:
+            self._opponent = ""
         self.clear_deadline()
         self.host.offer(self)
         self._challenge()

@@ -102,7 +102,7 @@ class LobbySession(Conversation):
         return list(filter(self.can_follow, self.host.catalog if self.accepts is None else self.accepts))
 
     def can_come_back(self) -> bool:
-        return self.resumable or bool(self.login and self.login.registered)
+        return not self.is_in_job() and (self.resumable or bool(self.login and self.login.registered))
 
     def finish_login(self, **more: Json) -> None:
         if (request := self.pending("login")) and self.login and not self.closed:

@@ -44,7 +44,7 @@ class Admission:
         house_wires: Callable[[], Iterable[Wire]] = tuple,
         run: Callable[[Reader, Steps], None] = _at_once,
     ) -> None:
-        """An address at which a house player is logged in has no limits. `run` paces the work of TLS."""
+        """An address with a house player or a job's program logged in has no limits. `run` paces the work of TLS."""
         self._run = run
         self._settings = settings
         self._connect = connect

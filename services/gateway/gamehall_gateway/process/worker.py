@@ -46,9 +46,9 @@ async def _serve(
             lambda: gateway.gather_s,
             on_departure=lambda gone: listeners.on_departure(gone),
         )
-        house = gateway.logins.house
+        uncounted = gateway.logins.uncounted
         admission = Admission(
-            settings, gateway.connect, lambda: [each.wire for each in house.values()], gateway.backlog.run
+            settings, gateway.connect, lambda: [each.wire for each in uncounted.values()], gateway.backlog.run
         )
         listeners: Listeners = Listeners(sockets, connections, admission, report)
         listeners.set_open(True)

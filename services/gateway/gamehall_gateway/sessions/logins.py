@@ -25,8 +25,8 @@ class Logins:
         self._queries = queries
         self._house_token = house_token(secret)
         self.sessions: dict[int, Session] = {}
-        self.house: dict[int, Session] = {}
-        """Those of them that are house players."""
+        self.uncounted: dict[int, Session] = {}
+        """Those of them that count as no player: house players, and programs in runners' jobs."""
         self._unsent: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
         """Faults that wait for a matchmaker: each may take a place in a tournament."""
         self._muted: frozenset[str] = frozenset()
@@ -75,7 +75,7 @@ class Logins:
         """Give a session the name that the matchmaker has granted it, unless it has no use for it any more."""
         login = Login(**granted)
         if session.closed or session.login:
-            self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
+            self._log_out(login)
             return None
         self._give(session, login)
         return login
@@ -87,11 +87,11 @@ class Logins:
 
     def release(self, login: Login) -> None:
         del self.sessions[login.login]
-        self.house.pop(login.login, None)
-        self._node.tell_matchmaker(Logout(login=login.login, name=login.name))
+        self.uncounted.pop(login.login, None)
+        self._log_out(login)
 
     def report_fault(self, session: Session, kind: str, cause: str) -> None:
-        if not session.may_play():
+        if not session.may_play() or session.is_in_job():
             return
         login, name = session.login[:2] if session.login else (0, "")
         fault = Fault(login=login, name=name, kind=kind, cause=cause)
@@ -121,5 +121,8 @@ class Logins:
     def _give(self, session: Session, login: Login) -> None:
         session.login = login
         self.sessions[login.login] = session
-        if login.house:
-            self.house[login.login], session.notes = session, None
+        if login.house or login.job:
+            self.uncounted[login.login], session.notes = session, None
+
+    def _log_out(self, login: Login) -> None:
+        self._node.tell_matchmaker(Logout(login=login.login, name=login.name, job=login.job))

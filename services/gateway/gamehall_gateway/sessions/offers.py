@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_gateway.sessions.session import Session
-from gamehall_proto.bus_pb2 import Withdrawal
+from gamehall_proto.bus_pb2 import Offer, Withdrawal
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import OfferRefused, Waiting
 
@@ -31,7 +31,7 @@ class Offers:
         self.withdraw(session)
         session.ticket = self.issue()
         self.open[session.ticket] = session
-        self._node.tell_matchmaker(session.offer())
+        self._node.tell_matchmaker(_offer_of(session))
 
     def withdraw(self, session: Session) -> None:
         if ticket := session.ticket:
@@ -62,7 +62,7 @@ class Offers:
     def report(self, matchmaker: Link) -> None:
         self._repeated = set(self.open)
         for session in self.open.values():
-            matchmaker.send(session.offer())
+            matchmaker.send(_offer_of(session))
 
     def on_waiting(self, _link: Link, waiting: Waiting) -> None:
         if session := self.open.get(waiting.ticket):
@@ -71,3 +71,10 @@ class Offers:
     def on_refused(self, _link: Link, refused: OfferRefused) -> None:
         if session := self.open.get(refused.ticket):
             session.dismiss(refused.text, "bad_options")
+
+
+def _offer_of(session: Session) -> Offer:
+    offer = session.offer()
+    if session.login and session.login.job:
+        offer.job = session.login.job
+    return offer

@@ -25,9 +25,11 @@ _FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
 class Login(NamedTuple):
     login: int
     name: str
-    registered: bool
-    house: bool
-    token_mark: str
+    registered: bool = False
+    house: bool = False
+    token_mark: str = ""
+    job: int = 0
+    """The runner's job in which it has a seat. Such a login plays that one game, and can do nothing else."""
 
 
 class Host(Protocol):
@@ -101,7 +103,7 @@ class Session(Player):
         self.seat = None
         self.closed = False
         self.notes: ConnectionNotes | None = None
-        """For the connection log. A house player has none, nor has a client whose protocol gives it no name."""
+        """For the connection log. Only players have them, and only if their protocol gives them a name."""
 
     @classmethod
     @abstractmethod
@@ -190,8 +192,12 @@ class Session(Player):
     # For adapters
 
     def may_play(self) -> bool:
-        login = self.login
-        return not self.host.settings.access.registered_only or bool(login and (login.registered or login.house))
+        if not self.host.settings.access.registered_only:
+            return True
+        return bool((login := self.login) and (login.registered or login.house or login.job))
+
+    def is_in_job(self) -> bool:
+        return bool(self.login and self.login.job)
 
     def guest_name(self) -> str:
         """A name for a player whose protocol has none."""

@@ -32,6 +32,11 @@ class Availability:
             return "no gateway has a link to a referee" if gateways else "no gateway is up"
         return ""
 
+    def has_heard_every_gateway_since(self, since: float) -> bool:
+        members = self._nodes.members
+        heard = (members[name].link.heard_at > since for name in self._nodes.names(Role.GATEWAY))
+        return not self._nodes.absent and all(heard)
+
     def is_public(self) -> bool:
         """Whether other machines can connect."""
         return self._settings.is_public() or any(vitals.public for vitals in self._counters.vitals.values())

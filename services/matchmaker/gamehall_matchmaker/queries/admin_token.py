@@ -18,8 +18,11 @@ class AdminToken:
     def __init__(self, token: str) -> None:
         self._token = token
 
+    def matches(self, given: str) -> bool:
+        return same_token(given, self._token)
+
     def check(self, given: str) -> None:
-        if not same_token(given, self._token):
+        if not self.matches(given):
             raise HallError("bad_token", "that is not the hall's admin token" if given else "give the admin token")
 
     def replace(self, token: str) -> None:

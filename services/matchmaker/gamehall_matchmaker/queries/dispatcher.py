@@ -1,13 +1,13 @@
 """Where the matchmaker answers queries. They queue here, so that a burst of them cannot hold up pairing.
 
-Simple queries and the organiser's are answered promptly. Costly ones, which anyone can ask without end, get a fixed
-share of the matchmaker's time. Each gateway has a queue for each kind of them, and the queues take turns.
+Simple queries, the organiser's and runners' are answered promptly. Costly ones, which anyone can ask without end, get a
+fixed share of the matchmaker's time. Each gateway has a queue for each kind of them, and the queues take turns.
 """
 
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from pydantic import ValidationError
@@ -20,7 +20,7 @@ from gamehall_games.game import Json
 from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Answer, Query
-from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.base import MatchmakerRequest, OwnerRequest
 from gamehall_proto.validation import explain
 
 log = logging.getLogger(__name__)
@@ -51,6 +51,8 @@ class Asker:
     """The gateway's number for the query."""
     is_organiser: bool = False
     """It gave the admin token."""
+    runner_token: str = ""
+    """The name of the runner's token that it gave."""
 
     @property
     def gateway(self) -> str:
@@ -99,7 +101,18 @@ _Queue: TypeAlias = deque[tuple[Asker, Route[Any], Query]]
 
 
 class Dispatcher:
-    def __init__(self, node: Node, admin_token: AdminToken, routes: Iterable[Route[Any]]) -> None:
+    def __init__(
+        self,
+        node: Node,
+        admin_token: AdminToken,
+        routes: Iterable[Route[Any]],
+        *,
+        check_owner: Callable[[str, str], object],
+        name_runner_token: Callable[[str], str],
+    ) -> None:
+        """`check_owner` is given a name and a token. Both callbacks raise `HallError` for a wrong token."""
+        self._check_owner = check_owner
+        self._name_runner_token = name_runner_token
         self._node = node
         self._admin_token = admin_token
         self.routes = {route.request.topic: route for route in routes}
@@ -113,7 +126,7 @@ class Dispatcher:
         asker, route = Asker(link, query.request), self.routes.get(query.topic)
         if route is None:
             asker.refuse(HallError("unknown_command", f"the matchmaker knows nothing of {query.topic}"))
-        elif route.request.access == "admin" or route.work == 1:
+        elif route.request.access in ("admin", "runner") or route.work == 1:
             self._prompt.append((asker, route, query))
         elif len(queue := self._costly.setdefault((link.peer, query.topic), deque())) < MAX_WAITING:
             queue.append((asker, route, query))
@@ -141,18 +154,26 @@ class Dispatcher:
         if not asker.is_waiting(self._node):
             return 1
         try:
-            request = self._accept(route.request, query)
+            asker, request = self._accept(asker, route.request, query)
         except HallError as error:
             asker.refuse(error)
             return 1
         return route.work + asker.respond(route.handler, request) // BYTES_PER_WORK
 
-    def _accept(self, request_type: type[Request], query: Query) -> Request:
+    def _accept(self, asker: Asker, request_type: type[Request], query: Query) -> tuple[Asker, Request]:
         arguments = from_json(query.arguments)
         given = arguments.pop("admin_token", "")
         if request_type.access == "admin":
             self._admin_token.check(given)
+        if request_type.access == "runner":
+            asker = replace(asker, runner_token=self._name_runner_token(given))
+        elif given and self._admin_token.matches(given):
+            asker = replace(asker, is_organiser=True)
         try:
-            return request_type.model_validate(arguments)
+            request = request_type.model_validate(arguments)
         except ValidationError as error:
             raise HallError("bad_request", explain(error)) from None
+        if request_type.access == "owner" and not asker.is_organiser:
+            assert isinstance(request, OwnerRequest)
+            self._check_owner(request.name, given)
+        return asker, request

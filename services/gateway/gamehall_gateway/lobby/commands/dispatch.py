@@ -12,6 +12,10 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.validation import explain
 
 _checked: Final = validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True))
+_IN_A_JOB: Final = frozenset(
+    {"hello", "ping", "legal", "login", "exit", "rules", "seek", "unseek", "ready", "move", "resign", "draw"}
+)
+"""All that a program in a runner's job may ask. None of it tells or says anything beyond its own game."""
 
 
 class Command:
@@ -23,6 +27,8 @@ class Command:
 def perform(commands: Mapping[str, Command], session: LobbySession, request: Request) -> None:
     if (command := commands.get(request.command)) is None:
         raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
+    if request.command not in _IN_A_JOB and session.is_in_job():
+        raise HallError("forbidden", f"a program in an arena only plays its game, so it cannot use {request.command}")
     # A resumed seat may be here a moment before its name.
     if command.needs_login and not (session.has_logged_in() or (session.seat and request.command == "move")):
         raise HallError("login_required", "log in first")
