@@ -73,9 +73,6 @@ def takes_sandbox(default: bool) -> Callable[[_Command], _Command]:
             if given and not sandbox:
                 advice = "so it cannot go with --no-sandbox" if is_given("sandbox") else "so add --sandbox"
                 raise click.UsageError(f"{given[0]} is for the sandbox, {advice}")
-            for path in shared:
-                if covered := next((own for own in _OWN_FOLDERS if own.is_relative_to(path.resolve())), None):
-                    raise click.UsageError(f"--share {path}: that would cover the sandbox's own {covered}")
             command(launching=Launching(sandbox, limits, shared), **arguments)
 
         for option in reversed(list(_options(default))):
@@ -102,11 +99,22 @@ def _options(default: bool) -> Iterator[Callable[[Any], Any]]:
             metavar=unit,
             help=text,
         )
-    yield click.option(
-        "--share",
-        "shared",
-        type=click.Path(exists=True, path_type=Path),
-        multiple=True,
-        metavar="PATH",
-        help="Let every program read this, such as a compiler in /opt. May be repeated.",
-    )
+    yield share_option
+
+
+def _checked_shares(_context: click.Context, _option: click.Parameter, shared: tuple[Path, ...]) -> tuple[Path, ...]:
+    for path in shared:
+        if covered := next((own for own in _OWN_FOLDERS if own.is_relative_to(path.resolve())), None):
+            raise click.UsageError(f"--share {path}: that would cover the sandbox's own {covered}")
+    return shared
+
+
+share_option: Final = click.option(
+    "--share",
+    "shared",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    callback=_checked_shares,
+    metavar="PATH",
+    help="Let every program read this, such as a compiler in /opt. May be repeated.",
+)

@@ -14,6 +14,10 @@ from gamehall_proto.runs import RunReport
 class CannotPlay(ClientError):
     """The fault is the program's. Any other `ClientError` from a bridge is the machine's, or its user's."""
 
+    def __init__(self, message: str, *, is_late: bool = False) -> None:
+        super().__init__(message)
+        self.is_late = is_late
+
 
 class Bridge(ABC):
     """An async context manager. Entering raises `CannotPlay` if the program cannot play at all; leaving ends it."""

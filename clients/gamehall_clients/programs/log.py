@@ -7,16 +7,19 @@ from typing import Final
 from gamehall_proto.runs import MAX_LOG_CHARACTERS
 
 _NOTE: Final = b"[gamehall "
-_HEAD_BYTES: Final = MAX_LOG_CHARACTERS // 4
-_TAIL_BYTES: Final = MAX_LOG_CHARACTERS - _HEAD_BYTES - 100
+_GAP_BYTES: Final = 100
 _MAX_QUOTED_CHARACTERS: Final = 200
 
 
 class Log:
     """Passes everything to `sink`, and keeps the start and the end of what has come since the last `take`."""
 
-    def __init__(self, sink: Callable[[bytes], object] = lambda data: None) -> None:
+    def __init__(
+        self, sink: Callable[[bytes], object] = lambda data: None, max_characters: int = MAX_LOG_CHARACTERS
+    ) -> None:
         self._sink = sink
+        self._head_bytes = max_characters // 4
+        self._tail_bytes = max_characters - self._head_bytes - _GAP_BYTES
         self._head, self._tail = bytearray(), bytearray()
         self._left_out = 0
         self._mark = ""
@@ -62,11 +65,11 @@ class Log:
     def _add(self, data: bytes) -> None:
         self._sink(data)
         self._is_mid_line = not data.endswith(b"\n")
-        room = _HEAD_BYTES - len(self._head)
+        room = self._head_bytes - len(self._head)
         self._head += data[:room]
         self._tail += data[room:]
-        self._left_out += max(0, len(self._tail) - _TAIL_BYTES)
-        del self._tail[:-_TAIL_BYTES]
+        self._left_out += max(0, len(self._tail) - self._tail_bytes)
+        del self._tail[: -self._tail_bytes]
 
 
 def lines_of(text: str) -> list[str]:

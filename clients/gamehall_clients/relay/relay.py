@@ -39,7 +39,9 @@ class Relay:
         tls: ssl.SSLContext | None = None,
         tracer: Tracer | None = None,
         warn: Callable[[str], None] | None = None,
+        max_clients: int = MAX_CLIENTS,
     ) -> None:
+        self._max_clients = max_clients
         self._protocol = protocol
         self._hall = Hall(host, json_port, name, token, tls)
         self._tracer = tracer
@@ -52,6 +54,7 @@ class Relay:
         self.outages = 0
         """How many it has turned away because the hall did not answer."""
         self.pending_logins = 0
+        self.has_logged_in = asyncio.Event()
 
     @property
     def is_connected(self) -> bool:
@@ -67,8 +70,7 @@ class Relay:
 
     async def listen(self, port: int = 0, sock: socket.socket | None = None) -> int:
         """Returns the port, which by default is any free one. A listening `sock` stays its owner's to close."""
-        if self._server:
-            self._server.close()
+        self.stop_listening()
         try:
             if sock:
                 self._server = await asyncio.start_server(self._accept, sock=sock.dup())
@@ -78,10 +80,13 @@ class Relay:
             raise ClientError(f"cannot listen on {HOST} port {port}: {cause_of(error)}") from None
         return int(self._server.sockets[0].getsockname()[1])
 
-    async def close(self) -> None:
-        """Stop listening, and drop every client."""
+    def stop_listening(self) -> None:
         if self._server:
             self._server.close()
+
+    async def close(self) -> None:
+        """Stop listening, and drop every client."""
+        self.stop_listening()
         await self.drop_clients()
 
     async def drop_clients(self) -> None:
@@ -92,8 +97,8 @@ class Relay:
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         # asyncio does this only for a socket that was made with the protocol's number.
         writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        if len(self._tasks) >= MAX_CLIENTS:
-            self._warn(f"turned a client away: the relay already has {MAX_CLIENTS}")
+        if len(self._tasks) >= self._max_clients:
+            self._warn(f"turned a client away: the relay already has {self._max_clients}")
             writer.close()
             return
         task = asyncio.create_task(self._serve(End(reader, writer)))
@@ -112,6 +117,7 @@ class Relay:
         finally:
             self.pending_logins -= 1
         self.logins += 1
+        self.has_logged_in.set()
         self._halls.add(hall)
         standing = "registered" if welcome["registered"] else "unregistered"
         log.info("a client connected, and plays as %s (%s)", harmless(welcome["name"]), standing)

@@ -14,6 +14,7 @@ from gamehall.local.tournament_run.plan import Plan
 from gamehall.local.tournament_run.reports import Reports
 from gamehall_clients.programs.entrants.entrant import Entrant
 from gamehall_clients.programs.program import STDIO
+from gamehall_clients.programs.sharing import cores_for, start_in_turn
 from gamehall_proto.calls import Call, ScheduledGame
 from gamehall_proto.escapes import fully_escaped
 
@@ -71,18 +72,15 @@ class Games:
         await self._reports.add(game.game, reports)
 
     async def _get_ready(self, due: ScheduledGame, ours: Sequence[Entrant], cores: Sequence[int]) -> None:
-        """Those that share a core start one after another, so that none uses up another's time for start-up."""
-        seated = list(zip(ours, seating.cores_for([entrant.program for entrant in ours], cores), strict=True))
         # Even at a table that house players have filled, so that a program has the same terms in all its games.
         is_crowded = len(cores) < min(self._plan.spec.seats, len(self._plan.programs))
 
-        async def one_by_one(core: int) -> None:
-            for entrant in (entrant for entrant, its_core in seated if its_core == core):
-                await entrant.get_ready(core, partial(self._caller.note_news, due.place))
-                if is_crowded:
-                    entrant.share_core()
+        async def start(entrant: Entrant, core: int) -> None:
+            await entrant.get_ready(core, partial(self._caller.note_news, due.place))
+            if is_crowded:
+                entrant.share_core()
 
-        await asyncio.gather(*map(one_by_one, cores))
+        await start_in_turn(list(zip(ours, cores_for([each.program for each in ours], cores), strict=True)), start)
 
     def _starts_afresh(self, due: ScheduledGame, ours: Sequence[Entrant]) -> bool:
         """A latecomer is not on our roster, so somebody else runs its program, which may remember anything."""

@@ -1,8 +1,4 @@
-"""Gives the programs of a game their cores, and says what is unfair about a machine that is too small.
-
-Where a game has more seats than the machine has cores, its programs share them and run only while they are to move.
-A client cannot be paused in that way, so clients are kept off the cores of the programs that can.
-"""
+"""Gives each game of a run its cores, and says what is unfair about a machine that is too small."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
@@ -17,14 +13,6 @@ def boards(seats: int, concurrency: int) -> list[list[int]]:
     cores = usable_cores()
     in_turn = cycle(cores)
     return [list(islice(in_turn, min(seats, len(cores)))) for _ in range(concurrency)]
-
-
-def cores_for(programs: Sequence[Program], cores: Sequence[int]) -> list[int]:
-    """For each of a game's programs, in the order of their seats."""
-    clients = sum(program.is_client for program in programs)
-    taken = min(clients, len(cores) - (clients < len(programs)))
-    for_clients, for_others = cycle(cores[:taken] or cores), cycle(cores[taken:])
-    return [next(for_clients if program.is_client else for_others) for program in programs]
 
 
 def shortages(programs: Sequence[Program], seats: int, launching: Launching) -> Iterator[str]:

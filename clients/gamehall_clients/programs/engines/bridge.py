@@ -14,7 +14,7 @@ from typing import Any, Self
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.engines import PROTOCOLS
 from gamehall_clients.programs.engines.engine import Engine
-from gamehall_clients.programs.engines.fault import BrokenLimit, EngineFault
+from gamehall_clients.programs.engines.fault import BrokenLimit, EngineFault, TooLate
 from gamehall_clients.programs.engines.pool import Pool
 from gamehall_clients.programs.engines.time_left import MARGIN_S, TimeLeft
 from gamehall_clients.programs.launchers.launcher import Launcher
@@ -72,7 +72,7 @@ class EngineBridge(Bridge):
             await self.__aexit__()
             if isinstance(error, EngineFault):
                 hint = f" when it was addressed in {self.protocol.title}" if str(error).startswith("crashed") else ""
-                raise CannotPlay(f"{self._pool.subject} {error}{hint}") from None
+                raise CannotPlay(f"{self._pool.subject} {error}{hint}", is_late=isinstance(error, TooLate)) from None
             raise
         return self
 

@@ -13,5 +13,9 @@ class EngineFault(Exception):
         """What it had used, if it failed before it could be given a game."""
 
 
+class TooLate(EngineFault):
+    """It has missed a deadline outside a game."""
+
+
 class BrokenLimit(EngineFault):
     """Its launcher has ended it."""

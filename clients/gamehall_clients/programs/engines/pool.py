@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from gamehall_clients.programs.engines.engine import Engine
-from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.fault import EngineFault, TooLate
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
@@ -153,7 +153,7 @@ class Pool:
                 async with asyncio.timeout(None if self.is_patient else most_s):
                     yield
             except TimeoutError:
-                raise EngineFault(f"did not answer in {engine.title} within {most_s} s") from None
+                raise TooLate(f"did not answer in {engine.title} within {most_s} s") from None
         except BaseException as error:
             if isinstance(error, EngineFault):
                 error.usage = engine.process.run.take_usage()

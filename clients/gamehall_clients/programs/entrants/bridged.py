@@ -10,10 +10,11 @@ from gamehall_clients.programs.bridge import Bridge
 from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME, Entrant, Login
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.sharing import Pauses
 from gamehall_clients.sdk.bots import Decide, PerGame, Result, Table
 from gamehall_clients.sdk.client import Client
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_clients.sdk.json_stream import Message, Refused
+from gamehall_clients.sdk.json_stream import Refused
 from gamehall_proto.calls import ScheduledGame
 from gamehall_proto.restarts import Restarts
 from gamehall_proto.runs import RunReport
@@ -28,6 +29,7 @@ class BridgedEntrant(Entrant):
     def __init__(self, program: Program, log: Log, login: Login, patience_s: float, bridge: Bridge, game: str) -> None:
         super().__init__(program, log, login, patience_s)
         self._bridge = bridge
+        self._pauses = Pauses(bridge)
         self._client = Client(
             PerGame(self._sit),
             game,
@@ -37,14 +39,13 @@ class BridgedEntrant(Entrant):
             token=login.token,
             wait=True,
             on_start=lambda table: self._on_news(table.game),
-            on_state=self._follow_turns,
+            on_state=self._pauses.follow,
             on_end=self._note_end,
         )
         self._playing: asyncio.Task[None] | None = None
         self._on_news: Callable[[int], None] = lambda game: None
         self._has_ended = asyncio.Event()
         self._report: RunReport | None = None
-        self._shares_core = False
         bridge.on_report = self._note_report
 
     async def __aenter__(self) -> Self:
@@ -64,14 +65,14 @@ class BridgedEntrant(Entrant):
             await asyncio.sleep(_LOOK_EVERY_S)
 
     async def get_ready(self, core: int, on_news: Callable[[int], None]) -> None:
-        self._on_news, self._report, self._shares_core = on_news, None, False
+        self._on_news, self._report = on_news, None
+        self._pauses.end()
         self._has_ended.clear()
         await self._bridge.get_ready(core)
         await self.check_in()  # Our own connection's absence must cost it no game, so there is no deadline.
 
     def share_core(self) -> None:
-        self._shares_core = True
-        self._pause()
+        self._pauses.begin()
 
     async def stay_ready(self) -> None:
         """Its process has nothing to do but wait."""
@@ -108,24 +109,7 @@ class BridgedEntrant(Entrant):
             try:
                 yield decide
             finally:
-                self._shares_core = False
-                self._unpause()  # The bridge is about to ask it to finish.
-
-    def _follow_turns(self, table: Table, state: Message) -> None:
-        """The hall's word decides, so one that is still thinking when it has run out of time is paused too."""
-        is_real_time = "changes" in state
-        if self._shares_core and table.seat not in state["to_act"] and not is_real_time:
-            self._pause()
-        else:
-            self._unpause()
-
-    def _pause(self) -> None:
-        for run in self._bridge.runs:
-            run.pause()
-
-    def _unpause(self) -> None:
-        for run in self._bridge.runs:
-            run.unpause()
+                self._pauses.end()  # The bridge is about to ask it to finish.
 
     def _note_report(self, _table: Table, report: RunReport) -> None:
         self._report = report

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME, Entrant, Login
+from gamehall_clients.programs.entrants.entrant import EXIT_S, OUT_OF_TIME, Entrant, Login
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import Exit, Run, Usage
 from gamehall_clients.programs.log import Log
@@ -24,8 +24,6 @@ _FIRST_LOOK_S: Final = 0.005
 _LOOK_EVERY_S: Final = 0.1
 _MAX_STEP_S: Final = 1
 """A longer time between two looks was the hall's delay or ours."""
-_EXIT_S: Final = 0.5
-"""A program's connection closes a moment before its end is known."""
 
 
 class ConnectedEntrant(Entrant):
@@ -84,7 +82,7 @@ class ConnectedEntrant(Entrant):
         if limit := self.broken_limit():
             await self._ending
         elif run and has_played and (forfeit == "disconnected" or not self._relay.is_connected):
-            await asyncio.wait([self._ending], timeout=_EXIT_S)
+            await asyncio.wait([self._ending], timeout=EXIT_S)
         usage = run.take_usage() if run else Usage()
         has_failed = run and self._ending.done() and not limit and forfeit == "disconnected"
         fault = str(self._ending.result()) if has_failed else ""

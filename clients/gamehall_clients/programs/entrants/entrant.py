@@ -11,6 +11,8 @@ from gamehall_proto.calls import ScheduledGame
 from gamehall_proto.runs import RunReport
 
 MIN_PATIENCE_S: Final = 5
+EXIT_S: Final = 0.5
+"""A client's connection closes a moment before its end is known."""
 OUT_OF_TIME: Final = "ran out of time"
 
 

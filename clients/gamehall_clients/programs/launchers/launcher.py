@@ -16,6 +16,10 @@ class BuildFailed(Exception):
     """The program cannot be played. The text completes "the program ...", and the build's own words are in its log."""
 
 
+class BuildTooSlow(BuildFailed):
+    """It has had its `BUILD_S`."""
+
+
 class Launcher(ABC):
     finds_interference = False
     """Whether `check_interference` can ever raise."""
@@ -49,7 +53,7 @@ async def until_built(run: Run) -> None:
         async with asyncio.timeout(BUILD_S):
             ending = await run.ended()
     except TimeoutError:
-        raise BuildFailed(f"was not built within {BUILD_S} s") from None
+        raise BuildTooSlow(f"was not built within {BUILD_S} s") from None
     finally:
         run.kill()
         await run.ended()

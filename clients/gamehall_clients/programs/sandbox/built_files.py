@@ -1,6 +1,7 @@
 """Moves a program's files into the folder of its build and out again. A build is hostile, so no link is followed."""
 
 import errno
+import math
 import os
 import shutil
 import stat
@@ -35,7 +36,7 @@ def copy_in(sources: Path, folder: Path, owner: User | None) -> None:
             os.lchown(copy, owner.id, UNPRIVILEGED_ID)
 
 
-def copy_out(folder: Path, target: Path, max_bytes: int, too_large: str) -> None:
+def copy_out(folder: Path, target: Path, max_bytes: float = math.inf, too_large: str = "") -> None:
     """Call it when every process of the build has gone."""
     folder.chmod(0o755)
     try:

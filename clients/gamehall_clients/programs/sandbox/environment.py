@@ -15,10 +15,8 @@ _JAVA: Final = "JAVA_TOOL_OPTIONS"
 
 class Environment:
     def __init__(self, limits: Limits, shared: Sequence[Path]) -> None:
-        commands = [path if path.name == "bin" else path / "bin" for path in shared]
-        folders = [*filter(Path.is_dir, commands), *host.python_commands(), *_SYSTEM_COMMANDS]
         self._variables = {
-            "PATH": ":".join(dict.fromkeys(map(str, folders))),
+            "PATH": search_path(shared),
             "LANG": "C.UTF-8",
             "USER": "player",
             # Left alone, these two size their heaps by the machine, and let garbage pile up beyond the limit.
@@ -37,6 +35,12 @@ class Environment:
     def without_announcement(self, printed: bytes) -> bytes:
         """Java prints the options that we gave it, which would pass for the program's last words."""
         return printed.replace(self._announcement, b"")
+
+
+def search_path(shared: Sequence[Path]) -> str:
+    commands = [path if path.name == "bin" else path / "bin" for path in shared]
+    folders = [*filter(Path.is_dir, commands), *host.python_commands(), *_SYSTEM_COMMANDS]
+    return ":".join(dict.fromkeys(map(str, folders)))
 
 
 def _java_options(limits: Limits) -> str:

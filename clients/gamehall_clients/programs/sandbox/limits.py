@@ -2,24 +2,31 @@
 
 import resource
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Self
+
+from gamehall_proto.arena.spec import ProgramLimits
 
 MB: Final = 1 << 20
 _SPARE_PROCESSES: Final = 16
 OPEN_FILES: Final = 256
 _PENDING_SIGNALS: Final = 1024
+_USUAL: Final = ProgramLimits()
 
 
 @dataclass(frozen=True)
 class Limits:
     """The kernel's caps lie a little above these, so that the watcher can see a limit passed, and name it."""
 
-    memory_mb: int = 1024
-    processes: int = 128
+    memory_mb: int = _USUAL.memory_mb
+    processes: int = _USUAL.processes
     """Threads count too."""
-    disk_mb: int = 64
-    output_mb: int = 16
+    disk_mb: int = _USUAL.disk_mb
+    output_mb: int = _USUAL.output_mb
     """In one game."""
+
+    @classmethod
+    def of(cls, limits: ProgramLimits) -> Self:
+        return cls(limits.memory_mb, limits.processes, limits.disk_mb, limits.output_mb)
 
     @property
     def too_much_memory(self) -> str:

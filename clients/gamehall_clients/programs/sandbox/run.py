@@ -33,6 +33,10 @@ class SandboxedRun(Run):
         self.name, self._plan, self._limits = name, plan, limits
         self.core = plan.core
         self.is_resting = self.has_ended = False
+        self.has_failed = False
+        """The sandbox's own process was killed, which no program can do."""
+        self.passing_threads = 0
+        """Once it has ended: how many of its processes and threads had ended earlier."""
         self.listener = None
         self.streams = Streams(self._counted(on_output) if on_output else None, self._counted(on_error))
         self._meter = Meter()
@@ -43,6 +47,11 @@ class SandboxedRun(Run):
         self._printed_before = 0
         self._is_stopped = self._is_paused = False
         self._pauses = PausesInPlay()
+
+    @property
+    def cpu_s(self) -> float:
+        """Since its start, as of the last look."""
+        return self._meter.cpu_s
 
     async def start(
         self, spawner: Spawner, explain: Callable[[str], str], fill: Callable[[int], Awaitable[None]] | None = None
@@ -201,7 +210,9 @@ class SandboxedRun(Run):
         watcher, self._watcher = self._watcher, None
         if self._watching:
             self._watching.cancel()
-        status, cpu_s, threads = self._init.received.get(messages.ENDED, (-signal.SIGKILL, 0, 0))
+        status, cpu_s, threads, started = self._init.received.get(messages.ENDED, (-signal.SIGKILL, 0, 0, 0))
+        self.has_failed = messages.ENDED not in self._init.received
+        self.passing_threads = max(0, started - threads)
         self._meter.finish(cpu_s)
         if watcher:
             await watcher.finish()

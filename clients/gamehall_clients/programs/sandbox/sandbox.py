@@ -8,18 +8,17 @@ import sys
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Final
 
 from gamehall_clients.programs.launchers.launcher import BuildFailed, Launcher, until_built
-from gamehall_clients.programs.launchers.run import Run
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import STDIO, Program
 from gamehall_clients.programs.sandbox import built_files, host
 from gamehall_clients.programs.sandbox.advice import no_sandbox
 from gamehall_clients.programs.sandbox.copies import Copies
-from gamehall_clients.programs.sandbox.environment import Environment
+from gamehall_clients.programs.sandbox.environment import Environment, search_path
 from gamehall_clients.programs.sandbox.interference import Interference
 from gamehall_clients.programs.sandbox.limits import MB, Limits
 from gamehall_clients.programs.sandbox.run import Receive, SandboxedRun
@@ -41,10 +40,16 @@ _NAMESPACES: Final = [f"--unshare-{name}" for name in ("user", "pid", "net", "ip
 
 class Sandbox(Launcher):
     def __init__(
-        self, limits: Limits, work_folder: Path, shared: Sequence[Path] = (), secret: Sequence[Path] = ()
+        self,
+        limits: Limits,
+        work_folder: Path,
+        shared: Sequence[Path] = (),
+        secret: Sequence[Path] = (),
+        niceness: int = 0,
     ) -> None:
         """Programs may read what is `shared`, but nothing `secret`. The caller removes `work_folder` in the end."""
         self._limits, self._work_folder = limits, work_folder.absolute()
+        self._niceness = niceness
         self._shared = [Path(os.path.normpath(path.absolute())) for path in shared]
         self._secret = [*secret, work_folder]
         self._copies = Copies(self._work_folder)
@@ -55,6 +60,8 @@ class Sandbox(Launcher):
         """The programs that have run since the last check."""
         self._starting = asyncio.Semaphore(_MAX_STARTING)
         self._runs: list[SandboxedRun] = []
+        self.on_start: Callable[[SandboxedRun], None] = lambda run: None
+        self._environment = lru_cache(partial(Environment, shared=self._shared))
 
     async def check(self) -> None:
         """Start Gamehall's own Python in a sandbox. Raises `ClientError`, which says what to install or do."""
@@ -81,7 +88,8 @@ class Sandbox(Launcher):
                 return replace(program, copy=await self._copies.shared(program, mounted))
             sources = await self._copies.make(program, [])
             try:
-                copy = await self._build(program, sources, log, core)
+                copy = sources.with_suffix(".built")
+                await self._build(program, sources, copy, log, core, self._limits)
             finally:
                 await asyncio.to_thread(shutil.rmtree, sources, ignore_errors=True)
             await asyncio.to_thread(built_files.make_mount_points, copy, program.folder, mounted)
@@ -89,10 +97,36 @@ class Sandbox(Launcher):
         except OSError as error:
             raise ClientError(f"cannot build {program.name}: {_reason(error)}") from None
 
-    async def start(self, program: Program, log: Log, on_output: Receive | None = None, core: int | None = None) -> Run:
+    async def build_into(
+        self, copy: Path, program: Program, files: Path, log: Log, core: int, limits: Limits
+    ) -> Program:
+        """As `build`, for `files` that are all the program's own. It sees them in its `folder`, which need not exist.
+
+        The caller removes the new folder `copy`.
+        """
+        try:
+            if program.build:
+                await self._build(program, files, copy, log, core, limits)
+            else:
+                await asyncio.to_thread(built_files.copy_out, files, copy)
+            await asyncio.to_thread(
+                built_files.make_mount_points, copy, program.folder, self._view.mounted_in(program.folder)
+            )
+            return replace(program, copy=copy)
+        except OSError as error:
+            raise ClientError(f"cannot build {program.name}: {_reason(error)}") from None
+
+    async def start(
+        self,
+        program: Program,
+        log: Log,
+        on_output: Receive | None = None,
+        core: int | None = None,
+        limits: Limits | None = None,
+    ) -> SandboxedRun:
         assert program.copy, "a program is built before it is started"
         try:
-            return await self._start(program, self._limits, log, on_output, core)
+            return await self._start(program, limits or self._limits, log, on_output, core)
         except OSError as error:
             raise ClientError(f"cannot start a sandbox for {program.name}: {_reason(error)}") from None
 
@@ -102,14 +136,27 @@ class Sandbox(Launcher):
             self._interference.check(self._suspects)
             self._suspects = {run.name for run in self._runs if not run.has_ended}
 
+    def forget_interference(self) -> None:
+        """Stop looking for it, until the next `check_interference`."""
+        if self._interference:
+            self._interference.close()
+            self._interference = None
+
+    def has_command(self, command: str) -> bool:
+        """Whether a program would find it, by its name or its absolute path."""
+        found = shutil.which(command, path=search_path(self._shared))
+        return found is not None and self._view.shows(Path(found))
+
     def close(self) -> None:
         """End the sandbox's own processes. Runs that have started go on."""
         for part in (self._spawner, self._interference):
             if part:
                 part.close()
 
-    async def _build(self, program: Program, sources: Path, log: Log, core: int | None) -> Path:
-        limits, copy = replace(self._limits, disk_mb=BUILD_DISK_MB), sources.with_suffix(".built")
+    async def _build(
+        self, program: Program, sources: Path, copy: Path, log: Log, core: int | None, limits: Limits
+    ) -> None:
+        limits = replace(limits, disk_mb=BUILD_DISK_MB)
         room = await asyncio.to_thread(built_files.room_for, sources) + limits.disk_cap_bytes
         most_bytes = await asyncio.to_thread(built_files.size_of, sources) + limits.disk_mb * MB
         kept: list[int] = []
@@ -122,7 +169,6 @@ class Sandbox(Launcher):
             await until_built(await self._start(program.as_build(), limits, log, None, core, room, fill))
             too_large = f"could not be built: its build {limits.too_much_disk}"
             await asyncio.to_thread(built_files.copy_out, path_of(kept[0]), copy, most_bytes, too_large)
-            return copy
         finally:
             for descriptor in kept:
                 await asyncio.to_thread(os.close, descriptor)
@@ -137,7 +183,7 @@ class Sandbox(Launcher):
         folder_bytes: int = 0,
         fill: Callable[[User | None, int], Awaitable[None]] | None = None,
     ) -> SandboxedRun:
-        scratch = scratch_of(program)
+        scratch, environment = scratch_of(program), self._environment(limits)
         async with self._starting:
             mounts = self._view.arguments(program, limits.disk_cap_bytes, folder_bytes)
             user = self._users.next() if self._users else None
@@ -145,24 +191,26 @@ class Sandbox(Launcher):
                 bubblewrap=[self._bubblewrap, *_NAMESPACES, "--hostname", host.HOST_NAME, *mounts],
                 id_maps={"uid_map": user.uid_map, "gid_map": user.gid_map} if user else {},
                 command=program.command(_PORT),
-                environment={**self._environment.variables(scratch), **program.variables(_PORT)},
+                environment={**environment.variables(scratch), **program.variables(_PORT)},
                 working_folder=str(program.working_folder),
                 writable=[str(scratch), *[str(program.folder)] * bool(folder_bytes)],
                 address=(HOST, _PORT) if program.is_client else None,
                 core=self._core(core),
+                niceness=self._niceness,
                 resource_limits=limits.resource_limits(),
-                filter_hex=compiled_filter().hex(),
+                filter_hex=compiled_filter(keeps_session=bool(self._niceness)).hex(),
             )
             if not (self._spawner and self._spawner.is_alive):
-                self._spawner = Spawner()
+                self._spawner = Spawner(self._niceness)
             run = SandboxedRun(
                 program.name,
                 plan,
                 limits,
                 on_output,
-                lambda data: log.write(self._environment.without_announcement(data)),
+                lambda data: log.write(environment.without_announcement(data)),
             )
             self._runs.append(run)
+            self.on_start(run)
             self._suspects.add(run.name)
             await run.start(self._spawner, partial(self._why_not_run, plan.command[0]), fill and partial(fill, user))
             return run
@@ -205,10 +253,6 @@ class Sandbox(Launcher):
     def _users(self) -> Users | None:
         """An ordinary user has no others to give."""
         return Users() if os.getuid() == 0 else None
-
-    @cached_property
-    def _environment(self) -> Environment:
-        return Environment(self._limits, self._shared)
 
 
 def _reason(error: OSError) -> str:

@@ -12,16 +12,27 @@ from typing import Final
 
 from gamehall_clients.programs.sandbox.spawner.messages import Plan, send
 
-_BOOT: Final = "import sys; sys.path.append(sys.argv[1]); from spawner.main import serve; serve()"
+_BOOT: Final = "import sys; sys.path.append(sys.argv[1]); from spawner.main import serve; serve(int(sys.argv[2]))"
 """As a package of its own. Importing ours would make it four times the size, and every fork slower."""
 
 
 class Spawner:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         self._requests, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-B", "-X", "utf8", "-c", _BOOT, str(Path(__file__).parent)],
+                [
+                    sys.executable,
+                    "-I",
+                    "-S",
+                    "-B",
+                    "-X",
+                    "utf8",
+                    "-c",
+                    _BOOT,
+                    str(Path(__file__).parent),
+                    str(niceness),
+                ],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

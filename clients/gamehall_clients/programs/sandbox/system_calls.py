@@ -40,11 +40,13 @@ class _Comparison(ctypes.Structure):
     _fields_ = (("index", ctypes.c_uint), ("kind", ctypes.c_int), ("a", ctypes.c_uint64), ("b", ctypes.c_uint64))
 
 
-def _refusals() -> Iterator[tuple[str, int, list[_Condition]]]:
+def _refusals(keeps_session: bool) -> Iterator[tuple[str, int, list[_Condition]]]:
     """A call, the error that it gives, and when. With error 0 it seems to succeed, and does nothing."""
     for name in " ".join(_ABSENT).split():
         yield name, errno.ENOSYS, []
     yield "sched_setaffinity", errno.EPERM, []
+    if keeps_session:  # A new one would have the usual priority.
+        yield "setsid", 0, []
     yield "clone", errno.EPERM, [_has(0, _CLONE_NEWUSER)]
     yield "prlimit64", errno.EPERM, [_is(0, 1)]  # On init.
     yield "prctl", errno.EPERM, [_is(0, _PR_SET_DUMPABLE), _is(1, 0)]
@@ -70,14 +72,14 @@ def _refusals() -> Iterator[tuple[str, int, list[_Condition]]]:
 
 
 @cache
-def compiled_filter() -> bytes:
+def compiled_filter(*, keeps_session: bool = False) -> bytes:
     """Raises `OSError` if libseccomp is missing."""
     library = ctypes.CDLL("libseccomp.so.2")
     library.seccomp_init.restype = ctypes.c_void_p
     rules = ctypes.c_void_p(library.seccomp_init(ctypes.c_uint32(_ALLOW)))
     try:
         _check(library.seccomp_attr_set(rules, _ON_FOREIGN_CONVENTION, ctypes.c_uint32(_KILL_PROCESS)))
-        for name, error, conditions in _refusals():
+        for name, error, conditions in _refusals(keeps_session):
             if (number := library.seccomp_syscall_resolve_name(name.encode())) != -1:
                 comparisons = (_Comparison * len(conditions))(*(_Comparison(*each) for each in conditions))
                 _check(library.seccomp_rule_add_array(rules, _ERRNO | error, number, len(conditions), comparisons))

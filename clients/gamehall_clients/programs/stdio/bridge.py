@@ -18,8 +18,9 @@ from gamehall_clients.programs.stdio.process import Process
 from gamehall_clients.sdk.bots import Decide, Forfeit, Result, Table
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.seat import GameOver, MoveRefused
+from gamehall_proto.arena.spec import ProgramLimits
 
-START_UP_S: Final = 10
+START_UP_S: Final = ProgramLimits().start_up_s
 
 
 class StdioBridge(Bridge):

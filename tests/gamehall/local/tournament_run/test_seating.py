@@ -8,6 +8,7 @@ from gamehall.local.tournament_run import seating
 from gamehall.options.sandbox import Launching
 from gamehall_clients.programs.program import JSON, STDIO, Program
 from gamehall_clients.programs.sandbox import Limits
+from gamehall_clients.programs.sharing import cores_for
 
 
 def programs(kinds):
@@ -46,7 +47,7 @@ def test_a_board_has_a_core_for_each_seat_or_all_that_there_are(machine, cores, 
     ],
 )
 def test_a_client_shares_a_core_only_with_clients_unless_there_is_just_one(kinds, cores, expected):
-    assert seating.cores_for(programs(kinds), range(cores)) == expected
+    assert cores_for(programs(kinds), range(cores)) == expected
 
 
 @pytest.mark.parametrize(

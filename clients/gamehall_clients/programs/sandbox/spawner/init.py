@@ -11,6 +11,7 @@ from typing import Final
 
 from . import kernel
 from .messages import CONTINUE, ENDED, KILL, MOVE, READY, STARTED, STOP, STOPPED, Plan, receive, send
+from .priority import leave_group
 from .program import start_program
 
 _EVERY_OTHER_PROCESS: Final = -1
@@ -39,10 +40,10 @@ class Init:
             while True:
                 os.wait()
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        send(self._link, ENDED, status, max(0, used.ru_utime + used.ru_stime - set_up_s), threads)
+        send(self._link, ENDED, status, max(0, used.ru_utime + used.ru_stime - set_up_s), threads, _started())
 
     def _get_ready(self) -> None:
-        os.setsid()
+        leave_group(self._plan.niceness)
         kernel.forbid_inspection()
         kernel.mount_proc()
         for name in ("tcp_rmem", "tcp_wmem"):
@@ -115,6 +116,11 @@ def _signal_all(number: int) -> None:
     assert os.getpid() == 1, "outside a namespace of its own, this would reach all of the user's processes"
     with suppress(ProcessLookupError):
         os.kill(_EVERY_OTHER_PROCESS, number)
+
+
+def _started() -> int:
+    """The last id that this namespace has given to a process or a thread, less our own."""
+    return int(Path("/proc/loadavg").read_bytes().split()[-1]) - 1
 
 
 def _threads() -> set[int]:

@@ -15,16 +15,19 @@ from . import kernel
 from .init import Init
 from .messages import FAILED, Plan, receive, send
 from .namespaces import join_new_namespaces
+from .priority import lower_priority
 
 _MAX_REASON_CHARACTERS: Final = 400
 
 
-def serve() -> None:
+def serve(niceness: int) -> None:
     """A request is five descriptors: a socket for the run's messages, its plan, and its three streams."""
     for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP, signal.SIGPIPE}:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    if niceness:
+        lower_priority(niceness)
     gc.freeze()  # Or a collection in a child would copy every page.
     requests = socket.socket(fileno=0)
     Path("/proc/self/oom_score_adj").write_bytes(b"1000")
@@ -56,6 +59,9 @@ def _keep(link: socket.socket, plan_file: int, streams: list[int]) -> None:
     with os.fdopen(plan_file, "rb") as file:
         plan = Plan(*json.load(file))
     try:
+        if plan.niceness and plan.id_maps:  # Root can give each run a session, and so a share that no other can thin.
+            os.setsid()
+            lower_priority(plan.niceness)
         join_new_namespaces(plan.bubblewrap, plan.id_maps)
         kernel.make_next_child_process_1()
         _fork(partial(_report_failure, link, Init(link, plan, streams).run))

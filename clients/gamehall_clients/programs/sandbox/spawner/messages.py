@@ -16,7 +16,7 @@ STARTED: Final = "started"
 """With the reason why the command cannot be run, or an empty one."""
 STOPPED: Final = "stopped"
 ENDED: Final = "ended"
-"""With the exit status, the CPU seconds, and the number of threads that there were at the end."""
+"""With the exit status, the CPU seconds, the number of threads at the end, and the number that were ever started."""
 FAILED: Final = "failed"
 """With what went wrong on this machine."""
 
@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     address: tuple[str, int] | None
     """Where to listen for a client."""
     core: int
+    niceness: int
     resource_limits: list[tuple[int, int]]
     filter_hex: str
 

@@ -10,6 +10,7 @@ from typing import Final, NoReturn
 
 from . import kernel
 from .messages import UNPRIVILEGED_ID, Plan
+from .priority import leave_group
 
 _CANNOT_RUN: Final = 127
 _MACHINE_ERRORS: Final = (errno.EAGAIN, errno.ENFILE)
@@ -63,7 +64,7 @@ def _find(command: str, search_path: str) -> str:
 
 
 def _confine(plan: Plan, streams: list[int]) -> None:
-    os.setsid()
+    leave_group(plan.niceness)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
