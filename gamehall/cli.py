@@ -17,7 +17,16 @@ _GROUPS = {
     "Game authors": ("new-game", "check-game"),
     "Organisers": ("tournament", "players", "tables", "go-admin"),
     "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "load"),
-    "Single roles": ("matchmaker", "referee", "gateway", "house", "supervise", "gateway-worker", "web-worker"),
+    "Single roles": (
+        "matchmaker",
+        "referee",
+        "gateway",
+        "house",
+        "runner",
+        "supervise",
+        "gateway-worker",
+        "web-worker",
+    ),
 }
 """The subcommands, by who uses them. Each is the `command` of its module in `gamehall.commands`."""
 _COMMANDS = [name for names in _GROUPS.values() for name in names]

@@ -1,0 +1,94 @@
+"""Measures how much of one core other processes have taken from the programs on it.
+
+Two things must both be true: the core was busy with something else, and the programs were waiting for it. The first
+alone would excuse a program that sleeps, and the second alone one whose own threads crowd each other.
+"""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from operator import add, sub
+from typing import Final
+
+from gamehall_clients.programs.sandbox.run import SandboxedRun
+from gamehall_clients.runner.fairness import kernel
+
+REAL_SHARE: Final = 0.2
+_LEAST_S: Final = 0.03
+"""The kernel's counts are no more exact than this."""
+_UNSEEN_S: Final = 0.1
+"""The CPU time that a process can use between two looks, and take with it if nobody waits for it."""
+_PROBE_S: Final = 0.3
+
+
+@dataclass(frozen=True)
+class Spent:
+    """A stretch of a core's time, or the sum of several."""
+
+    wall_s: float = 0
+    busy_s: float = 0
+    """With processes other than the runner's own. A program can make the runner busy, by printing much."""
+    metered_s: float = 0
+    """The programs' CPU time. This count has the processes that have ended, and the next is exact for the others."""
+    ran_s: float = 0
+    waited_s: float = 0
+    lost_s: float = 0
+    """The core was stolen, or the runner stood still."""
+
+    def __add__(self, other: "Spent") -> "Spent":
+        return Spent(*map(add, vars(self).values(), vars(other).values()))
+
+    def __sub__(self, other: "Spent") -> "Spent":
+        return Spent(*map(sub, vars(self).values(), vars(other).values()))
+
+    def is_crowded(self, unseen_s: float = 0) -> bool:
+        """`unseen_s` is CPU time that may have been the programs' own."""
+        others_s = self.busy_s - max(self.metered_s, self.ran_s) - unseen_s
+        taken_s = self.lost_s + max(0, min(others_s, self.waited_s))
+        return taken_s >= max(_LEAST_S, REAL_SHARE * self.wall_s)
+
+
+class Core:
+    """One that a job has to itself."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.runs: list[SandboxedRun] = []
+        self.stalled_s = 0.0
+        self._threads: dict[tuple[int, str], kernel.ThreadTime] = {}
+        self._ran_s = self._waited_s = 0.0
+        self.spent = self.look()
+        """Up to the last look. Only differences mean anything."""
+
+    def look(self) -> Spent:
+        threads = {
+            (index, name): times
+            for index, run in enumerate(self.runs)
+            for name, times in kernel.thread_times(run.processes()).items()
+        }
+        for key, now in threads.items():
+            before = self._threads.get(key, kernel.ThreadTime())
+            self._ran_s += max(0, now.ran_s - before.ran_s)
+            self._waited_s += max(0, now.waited_s - before.waited_s)
+        self._threads = threads
+        core, wall_s = kernel.core_time(self.number), time.monotonic()
+        self.spent = Spent(
+            wall_s=wall_s,
+            busy_s=wall_s - core.without_process_s - core.stolen_s - time.process_time(),
+            metered_s=sum(run.cpu_s for run in self.runs),
+            ran_s=self._ran_s,
+            waited_s=self._waited_s,
+            lost_s=core.stolen_s + self.stalled_s,
+        )
+        return self.spent
+
+    async def was_crowded(self, spent: Spent) -> bool:
+        """Call it once the programs have ended. If they may have hidden CPU time, the core must still be busy."""
+        if not spent.is_crowded():
+            return False
+        if spent.is_crowded(_UNSEEN_S * sum(run.passing_threads for run in self.runs)):
+            return True
+        before = self.look()
+        await asyncio.sleep(_PROBE_S)
+        since = self.look() - before
+        return since.busy_s >= REAL_SHARE * since.wall_s

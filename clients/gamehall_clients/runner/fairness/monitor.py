@@ -1,0 +1,118 @@
+"""Watches the machine while any job runs, and says of each job whether the machine has spoilt it."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+from gamehall_clients.programs.sandbox import Sandbox
+from gamehall_clients.programs.sandbox.run import SandboxedRun
+from gamehall_clients.runner.fairness import kernel
+from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.sdk.dial import ClientError
+
+STALL_S: Final = 0.5
+"""A shorter one counts only towards a loss on time."""
+_LOOK_EVERY_S: Final = 0.05
+_LATE_S: Final = 0.02
+_LINGER_S: Final = 2
+"""The next job often follows at once, and the search for interference takes a process."""
+
+
+class Unfair(ClientError):
+    """The job goes back to the hall, and nobody is blamed. The text says why."""
+
+
+class Watch:
+    """Of one job."""
+
+    def __init__(self, cores: Sequence[int]) -> None:
+        self.cores = [Core(number) for number in cores]
+        self.why_unfair = ""
+        self._kills = kernel.kills_for_memory()
+
+    def check_memory(self) -> None:
+        """Call it if a program has failed, other than by breaking a limit. Raises `Unfair`."""
+        if kernel.kills_for_memory() != self._kills:
+            raise Unfair("the runner's machine ran out of memory")
+
+    async def check_crowding(self, core: Core, *stretches: Spent) -> None:
+        """Call it if a program has run out of time, once it has ended. Raises `Unfair`."""
+        for spent in stretches:
+            if await core.was_crowded(spent):
+                raise Unfair("a program ran out of time while other processes were using its core")
+
+
+class Monitor:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._watches: set[Watch] = set()
+        self._has_work = asyncio.Event()
+        self._unexplained_s = 0.0
+        self._active_at = 0.0
+        sandbox.on_start = self._note_run
+
+    @contextmanager
+    def watching(self, cores: Sequence[int]) -> Iterator[Watch]:
+        """Leaving raises `Unfair` if whatever the block has found must not count."""
+        self._look_at_machine()
+        self._watches.add(watch := Watch(cores))
+        self._has_work.set()
+        try:
+            yield watch
+            self._look_at_machine()
+            if any(run.has_failed for core in watch.cores for run in core.runs):
+                raise Unfair("a sandbox was killed from outside")
+            if watch.why_unfair:
+                raise Unfair(watch.why_unfair)
+        finally:
+            self._watches.remove(watch)
+            self._active_at = time.monotonic()
+
+    def spoil(self, why: str) -> None:
+        """Nothing that is running now counts."""
+        for watch in self._watches:
+            watch.why_unfair = watch.why_unfair or why
+
+    async def run(self) -> None:
+        """Until cancelled. It sleeps while there is no job."""
+        while True:
+            await self._has_work.wait()
+            while self._watches or time.monotonic() < self._active_at + _LINGER_S:
+                await asyncio.sleep(_LOOK_EVERY_S)
+                self._look_at_machine()
+                for core in self._cores():
+                    core.look()
+            self._has_work.clear()
+            self._sandbox.forget_interference()
+
+    def _cores(self) -> Iterator[Core]:
+        return (core for watch in self._watches for core in watch.cores)
+
+    def _note_run(self, run: SandboxedRun) -> None:
+        for core in self._cores():
+            if core.number == run.core:
+                core.runs.append(run)
+
+    def _look_at_machine(self) -> None:
+        self._look_for_stall()
+        try:
+            self._sandbox.check_interference()
+        except ClientError as error:
+            self.spoil(f"{error}; as root, a runner gives each program a user of its own")
+            self._sandbox.forget_interference()
+            self._sandbox.check_interference()
+
+    def _look_for_stall(self) -> None:
+        """Time in which we worked, or waited for a core, is no stall: a program could bring that about."""
+        waited_s = kernel.thread_time(Path("/proc/thread-self")).waited_s
+        before_s = self._unexplained_s
+        # Unlike the monotonic clock, this one runs on while the machine is suspended.
+        self._unexplained_s = time.clock_gettime(time.CLOCK_BOOTTIME) - time.process_time() - waited_s
+        if (stalled_s := self._unexplained_s - before_s - _LOOK_EVERY_S) >= STALL_S:
+            self.spoil(f"the runner stood still for {stalled_s:.1f} s")
+        elif stalled_s >= _LATE_S:
+            for core in self._cores():
+                core.stalled_s += stalled_s

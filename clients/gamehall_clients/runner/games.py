@@ -1,0 +1,105 @@
+"""Plays the game of a job, and vouches for it if it was fair."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Final
+
+from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.sandbox import Limits, Sandbox
+from gamehall_clients.programs.sharing import cores_for, start_in_turn
+from gamehall_clients.runner.builds import Builds
+from gamehall_clients.runner.capacity import Capacity
+from gamehall_clients.runner.fairness.monitor import Monitor, Unfair, Watch
+from gamehall_clients.runner.hall import JsonPort
+from gamehall_clients.runner.held_job import HeldJob
+from gamehall_clients.runner.launcher import JobLauncher
+from gamehall_clients.runner.seats.bridged import BridgedSeat
+from gamehall_clients.runner.seats.connected import ConnectedSeat
+from gamehall_clients.runner.seats.seat import Seat
+from gamehall_proto.arena.jobs import GameJob, Played
+
+_BEGIN_S: Final = 60
+"""Besides the time for start-up. The hall may be waiting for a house player."""
+_LAST_NEWS_S: Final = 10
+"""The hall may tell the runner of a game's end before it tells a seat."""
+
+
+@dataclass
+class Games:
+    sandbox: Sandbox
+    builds: Builds
+    capacity: Capacity
+    monitor: Monitor
+
+    async def play(self, held: HeldJob, job: GameJob, port: JsonPort) -> Played:
+        """Raises `ClientError` if nothing of it must count."""
+        async with AsyncExitStack() as stack:
+            programs = {
+                number: await stack.enter_async_context(self.builds.program(job, seat.program))
+                for number, seat in enumerate(job.seats)
+                if seat.program
+            }
+            cores = await stack.enter_async_context(self.capacity.taking(len(programs), job.limits.memory_mb))
+            with self.monitor.watching(cores) as watch:
+                seats = self._seats(held, programs, watch)
+                await _play(held, seats, port)
+                await _check_failures(seats, watch)
+        played = Played(runs=[seat.report for seat in seats], absent=[seat.number for seat in seats if seat.is_absent])
+        if not played.absent:
+            await held.until_over()
+        return played
+
+    def _seats(self, held: HeldJob, programs: Mapping[int, Program], watch: Watch) -> list[Seat]:
+        limits, seats = Limits.of(held.job.limits), list[Seat]()
+        places = cores_for(list(programs.values()), range(len(watch.cores)))
+        for (number, program), place in zip(programs.items(), places, strict=True):
+            core, kind = watch.cores[place], ConnectedSeat if program.is_client else BridgedSeat
+            seats.append(kind(held, number, program, JobLauncher(self.sandbox, limits, core.number), core))
+        return seats
+
+
+async def _play(held: HeldJob, seats: Sequence[Seat], port: JsonPort) -> None:
+    """Until every program has ended."""
+    shares_core = len({seat.core for seat in seats}) < len(seats)
+    async with AsyncExitStack() as stack:
+        for seat in seats:
+            await stack.enter_async_context(seat)
+        seated = [(seat, seat.core.number) for seat in seats]
+        await start_in_turn(seated, lambda seat, _: seat.get_ready(port, shares_core=shares_core))
+        if not any(seat.is_absent for seat in seats):
+            await _until_played(held, seats, port)
+
+
+async def _until_played(held: HeldJob, seats: Sequence[Seat], port: JsonPort) -> None:
+    playing = {asyncio.create_task(seat.play(port)) for seat in seats}
+    tasks = {*playing, asyncio.create_task(_keep_time(held))}
+    try:
+        while playing and not any(seat.is_absent for seat in seats):
+            done, tasks = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            playing -= done
+            await asyncio.gather(*done)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _keep_time(held: HeldJob) -> None:
+    """Raises `Unfair` if the game does not begin, or if the seats are still playing well after its end."""
+    try:
+        async with asyncio.timeout(_BEGIN_S + held.job.limits.start_up_s):
+            await held.until_begun()
+    except TimeoutError:
+        raise Unfair("the programs were ready, but the hall did not start their game") from None
+    await held.until_over()
+    await asyncio.sleep(_LAST_NEWS_S)
+    raise Unfair("a seat was not told that its game had ended")
+
+
+async def _check_failures(seats: Sequence[Seat], watch: Watch) -> None:
+    for seat in seats:
+        if seat.report.fault:
+            watch.check_memory()
+        await watch.check_crowding(seat.core, *seat.overdue)

@@ -1,0 +1,93 @@
+"""The seat of a program that talks on its standard streams. The connection is ours, so its loss is never its fault."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cached_property
+
+from gamehall_clients.programs.bridge import Bridge, CannotPlay
+from gamehall_clients.programs.bridges import bridge_for
+from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME
+from gamehall_clients.programs.launchers.run import Usage
+from gamehall_clients.programs.sharing import Pauses
+from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.hall import JsonPort
+from gamehall_clients.runner.seats.seat import Seat
+from gamehall_clients.runner.seats.turns import Turns
+from gamehall_clients.sdk.bots import Decide, PerGame, Result, Table
+from gamehall_clients.sdk.client import Client
+from gamehall_clients.sdk.json_stream import ConnectionLost, Refused
+from gamehall_clients.sdk.seat import GameOver
+from gamehall_proto.runs import RunReport
+
+
+class BridgedSeat(Seat):
+    _was_held_up = False
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._bridge.__aexit__()
+
+    async def get_ready(self, port: JsonPort, *, shares_core: bool) -> None:
+        began = self.core.spent
+        try:
+            await self._bridge.__aenter__()
+        except CannotPlay as error:
+            self.overdue = [self.core.look() - began] * error.is_late
+            self._stay_away(f"cannot play: {error}", Usage())
+            return
+        await self._bridge.get_ready(self.core.number)
+        if shares_core:
+            self._pauses.begin()
+
+    async def play(self, port: JsonPort) -> None:
+        client = Client(
+            PerGame(self._sit),
+            self._job.game,
+            host=port.host,
+            port=port.port,
+            tls=port.tls,
+            name=self._job.seats[self.number].name,
+            token=self._job.seats[self.number].token,
+            only=self._bridge.only,
+            wait=True,
+            retry_s=0,
+            on_state=self._pauses.follow,
+            on_end=self._note_end,
+        )
+        try:
+            await client.run(games=1)
+        except (ConnectionLost, Refused) as error:
+            if error.code != "bad_options":
+                raise Unfair(f"a seat's connection to the hall failed: {error}") from None
+            self._stay_away(f"cannot play this game: {error}", Usage())
+        if self._was_held_up:
+            raise Unfair("a program lost on time, but its turn or its answer was held up on the way")
+
+    @cached_property
+    def _bridge(self) -> Bridge:
+        bridge = bridge_for(self._program, self._launcher, self._log, start_up_s=self._job.limits.start_up_s)
+        bridge.on_report = self._note_report
+        return bridge
+
+    @cached_property
+    def _pauses(self) -> Pauses:
+        return Pauses(self._bridge)
+
+    @asynccontextmanager
+    async def _sit(self, table: Table) -> AsyncIterator[Decide]:
+        async with self._bridge.sit(table) as decide:
+            turns = Turns(decide, self.core)
+            try:
+                yield turns.decide
+            except GameOver as over:
+                if over.result.forfeit == "timeout":
+                    self.overdue, self._was_held_up = turns.overdue(), turns.had_time_left()
+                raise
+            finally:
+                self._pauses.end()  # The bridge is about to ask it to finish.
+
+    def _note_report(self, _table: Table, report: RunReport) -> None:
+        self.report = report
+
+    def _note_end(self, result: Result) -> None:
+        if result.forfeit == "timeout" and not self.report.failure:  # It answered late, while the others played on.
+            self.report = self.report.model_copy(update={"fault": OUT_OF_TIME})
