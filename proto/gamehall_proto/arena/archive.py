@@ -71,6 +71,10 @@ def pack(files: Files) -> Archive:
     return Archive(data, digest_of(files))
 
 
+def repack(data: bytes, file_name: str = "") -> Archive:
+    return pack(read_upload(data, file_name))
+
+
 def zipped(files: Files) -> bytes:
     """Just as they are."""
     data = io.BytesIO()

@@ -10,7 +10,16 @@ from tests.gateway.web.visitors import fetch, run_async, visit
 from tests.support.request_types import REQUEST_TYPES
 
 SOUND_ARGUMENTS = {
+    "game": 1,
+    "hash": "0" * 64,
     "hashes": {},
+    "invitation": "0" * 16,
+    "opponent": "bob",
+    "outcome": {"kind": "built"},
+    "runner": "one",
+    "slots": 1,
+    "until": "2030-01-01T00:00:00Z",
+    "version": 1,
     "name": "ann",
     "names": ["ann", "bob"],
     "points": [1, 0],
@@ -21,6 +30,14 @@ SOUND_ARGUMENTS = {
     "token": "0" * 32,
 }
 OPEN_TO_ALL = {
+    "GET /api/arenas",
+    "GET /api/arenas/{arena}",
+    "GET /api/arenas/{arena}/entrant",
+    "GET /api/arenas/{arena}/games",
+    "GET /api/arenas/{arena}/history",
+    "GET /api/arenas/{arena}/public-names",
+    "GET /api/arenas/{arena}/starters",
+    "GET /api/arenas/{arena}/starters/{language}.zip",
     "GET /api/games",
     "GET /api/games/{game}",
     "GET /api/games/{game}/download",
@@ -40,10 +57,21 @@ OPEN_TO_ALL = {
     "GET /healthz",
     "GET /metrics",
     "GET /renderers/{kind}.js",
+    "POST /api/arenas/{arena}/join",
     "POST /api/connections",
     "POST /api/demonstrations",
 }
 """Written out, so that no route is opened to the public by a slip in one place."""
+FOR_OWNERS = {
+    "GET /api/arenas/{arena}/build-log",
+    "GET /api/arenas/{arena}/own",
+    "GET /api/arenas/{arena}/run",
+    "GET /api/arenas/{arena}/source",
+    "POST /api/arenas/{arena}/challenge",
+    "POST /api/arenas/{arena}/choose",
+    "POST /api/arenas/{arena}/versions",
+}
+FOR_RUNNERS = {"GET /api/jobs/{job}/source", "POST /api/jobs", "POST /api/jobs/{job}/report"}
 
 
 def sound_arguments(operation):

@@ -19,7 +19,7 @@ from gamehall_gateway.web.paced_queries import QUERIES
 from gamehall_gateway.web.reads import Answer
 from gamehall_gateway.web.routes import ROUTES
 from gamehall_proto.protocols import PROTOCOLS
-from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.base import NEEDS_TOKEN, MatchmakerRequest
 from gamehall_proto.queries.games import GetRenderer, ListKinds
 from gamehall_proto.queries.record import ExportGame
 
@@ -52,8 +52,8 @@ def query_endpoint(method: Method, path: str, request_type: type[MatchmakerReque
         query = await read_arguments(request, request_type)
         return web.Response(body=(await request.app[QUERIES].ask(request, query)).body, content_type="application/json")
 
-    is_admin = request_type.access == "admin"
-    return Endpoint(method, path, answer, request_type.summary(), request_type, token="admin" if is_admin else None)
+    token = request_type.access if request_type.access in NEEDS_TOKEN else None
+    return Endpoint(method, path, answer, request_type.summary(), request_type, token=token)
 
 
 async def _hall(settings: Settings, request: web.Request) -> web.Response:

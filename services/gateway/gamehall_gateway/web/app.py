@@ -12,6 +12,7 @@ from gamehall_gateway.web.paced_queries import QUERIES, PacedQueries
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sending import Sender
 from gamehall_gateway.web.sockets import Sockets
+from gamehall_gateway.web.uploads import Uploads
 
 
 def make_app(
@@ -22,12 +23,13 @@ def make_app(
     names: HostNames,
     metrics_token: bytes | None,
 ) -> web.Application:
-    middlewares = [Sender().middleware, receiver.middleware, *guards(settings, names)]
+    uploads = Uploads(matchmaker, receiver)
+    middlewares = [uploads.middleware, Sender().middleware, receiver.middleware, *guards(settings, names)]
     # A compressed body would take a thousand times the memory that the receiver counts for it.
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)
     app[QUERIES] = PacedQueries(matchmaker)
-    endpoints = [*api.endpoints(settings), *rosters.endpoints(), *status.endpoints(metrics_token)]
+    endpoints = [*api.endpoints(settings), uploads.endpoint(), *rosters.endpoints(), *status.endpoints(metrics_token)]
     app.add_routes(
         web.route(each.method, each.path, each.handler) for each in [*endpoints, openapi.endpoint(endpoints)]
     )

@@ -14,9 +14,18 @@ Arguments = TypeVar("Arguments", bound=BaseModel)
 
 
 async def read_arguments(request: web.Request, model: type[Arguments]) -> Arguments:
+    return _validated(request, await _read_body(request), model)
+
+
+def read_url_arguments(request: web.Request, model: type[Arguments]) -> Arguments:
+    """Leaves the body unread."""
+    return _validated(request, {}, model)
+
+
+def _validated(request: web.Request, body: dict[str, Any], model: type[Arguments]) -> Arguments:
     if "token" in request.query:
-        raise HallError("bad_request", "a token goes in the body: proxies and browsers keep URLs")
-    given = {**request.query, **await _read_body(request), **request.match_info}
+        raise HallError("bad_request", "a token goes in the body or a header: proxies and browsers keep URLs")
+    given = {**request.query, **body, **request.match_info}
     if reserved := given.keys() & reserved_fields(model):
         raise HallError("bad_request", f"{min(reserved)}: Extra inputs are not permitted")
     try:

@@ -14,6 +14,8 @@ class Endpoint(NamedTuple):
     handler: Handler
     summary: str
     arguments: type[BaseModel] | None = None
-    token: Literal["admin", "metrics"] | None = None
-    """The one that it asks for. This only describes it: the matchmaker or the handler checks the token."""
+    token: str | None = None
+    """The one that it asks for: an access level, or `metrics`. The matchmaker or the handler checks it."""
     content_type: str = "application/json"
+    takes_bytes: bool = False
+    """Its body is a file, so its arguments are in the URL."""

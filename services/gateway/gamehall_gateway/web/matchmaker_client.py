@@ -26,13 +26,13 @@ class MatchmakerClient:
         self._numbers = itertools.count(1)
         self._awaited_statuses: dict[int, asyncio.Future[Status]] = {}
 
-    async def query(self, request: MatchmakerRequest, admin_token: str | None = None) -> bytes:
+    async def query(self, request: MatchmakerRequest, token: str | None = None) -> bytes:
         """The answer, as JSON. It waits through a restart of the matchmaker. Raises `HallError`."""
         if len(self._gateway.queries.open) >= MAX_UNANSWERED:
             raise HallError("unavailable", _TOO_MANY)
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._begin_turn()
-        self._gateway.queries.ask_encoded(request, answer.set_result, answer.set_exception, admin_token)
+        self._gateway.queries.ask_encoded(request, answer.set_result, answer.set_exception, token)
         return await asyncio.shield(answer)
 
     async def status(self) -> Status:

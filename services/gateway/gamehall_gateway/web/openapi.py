@@ -27,13 +27,18 @@ _ERROR: Final = {
     },
     "required": ["error", "message"],
 }
+_FILE_BODY: Final = {"required": True, "content": {"application/octet-stream": {}}}
 _TOKENS: Final = {
     "adminToken": {"type": "http", "scheme": "bearer", "description": "The file `admin-token` in the data folder"},
+    "playerToken": {"type": "http", "scheme": "bearer", "description": "That of the `name`, percent-encoded"},
+    "runnerToken": {"type": "http", "scheme": "bearer", "description": "One that the organiser has made for runners"},
     "metricsToken": {"type": "http", "scheme": "bearer", "description": "Needed only if the hall has been given one"},
 }
 _SECURITY: Final[dict[str | None, list[_Object]]] = {
     None: [],
     "admin": [{"adminToken": []}],
+    "owner": [{"playerToken": []}, {"adminToken": []}],
+    "runner": [{"runnerToken": []}],
     "metrics": [{}, {"metricsToken": []}, {"adminToken": []}],
 }
 """The alternatives, of which an empty one means no token."""
@@ -92,19 +97,19 @@ def _arguments_schema(endpoint: Endpoint) -> _Object:
 
 
 def _inputs(endpoint: Endpoint, arguments: _Object) -> _Object:
-    """An argument that is not in the path goes in the query string of a GET, and in the body of a POST."""
+    """An argument that is not in the path goes in the query string of a GET, and in the JSON body of a POST."""
     others = dict(arguments["properties"])
     parameters = [
         {"name": name, "in": "path", "required": True, "schema": others.pop(name)}
         for name in re.findall(r"{(\w+)}", endpoint.path)
     ]
     required = [name for name in arguments.get("required", ()) if name in others]
-    if endpoint.method == "GET" or not others:
+    if endpoint.method == "GET" or endpoint.takes_bytes or not others:
         parameters += [
             {"name": name, "in": "query", "required": name in required, "schema": schema}
             for name, schema in others.items()
         ]
-        return {"parameters": parameters}
+        return {"parameters": parameters, **({"requestBody": _FILE_BODY} if endpoint.takes_bytes else {})}
     body = {"type": "object", "properties": others, "required": required, "additionalProperties": False}
     return {"parameters": parameters, "requestBody": {"required": bool(required), "content": {_JSON: {"schema": body}}}}
 

@@ -45,7 +45,7 @@ class _Pace:
     def __init__(self, shares: int, at_once: int, burst_s: float) -> None:
         self._shares = shares
         self._burst_s = burst_s
-        self._places = asyncio.Semaphore(shares * at_once)
+        self._places = asyncio.Semaphore(at_once)
         self._queue = asyncio.Lock()
         self._spent_until = 0.0
         self._now = asyncio.get_running_loop().time
@@ -72,10 +72,14 @@ class _Read:
 
 
 class SharedReads:
-    def __init__(self, at_once: int) -> None:
-        """A visitor may have `at_once` reads under way. Their cost is known only when they are answered."""
+    def __init__(self, at_once: int, speed: int = 1) -> None:
+        """A visitor may have `at_once` reads under way. Their cost is known only when they are answered.
+
+        `speed` multiplies each visitor's pace and the port's.
+        """
         self._at_once = at_once
-        self._port = _Pace(PORT_SHARES, at_once, PORT_BURST_S)
+        self._speed = speed
+        self._port = _Pace(PORT_SHARES * speed, PORT_SHARES * at_once, PORT_BURST_S)
         self._visitors: OrderedDict[Hashable, _Pace] = OrderedDict()
         self._waiting: dict[Hashable, _Read] = {}
 
@@ -117,7 +121,7 @@ class SharedReads:
         self._port.waiting += change
 
     def _pace_of(self, visitor: Hashable) -> _Pace:
-        pace = self._visitors[visitor] = self._visitors.get(visitor) or _Pace(1, self._at_once, BURST_S)
+        pace = self._visitors[visitor] = self._visitors.get(visitor) or _Pace(self._speed, self._at_once, BURST_S)
         self._visitors.move_to_end(visitor)
         if len(self._visitors) > MAX_REMEMBERED:
             self._visitors.popitem(last=False)

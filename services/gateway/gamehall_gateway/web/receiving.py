@@ -2,6 +2,7 @@
 
 aiohttp does not tell what it holds, and keeps a connection's last request. So every byte counts until its connection
 ends, and one that has gone past its allowance is closed after its answer. A WebSocket's count ends with each message.
+An upload's ends with each piece that is read, since `upload_room.py` counts those.
 
 Past the bound, the client who has been over its allowance for longest is dropped. To refuse newcomers instead would let
 a few slow senders lock the organiser out.
