@@ -2,7 +2,6 @@
 
 aiohttp does not tell what it holds, and keeps a connection's last request. So every byte counts until its connection
 ends, and one that has gone past its allowance is closed after its answer. A WebSocket's count ends with each message.
-An upload's ends with each piece that is read, since `upload_room.py` counts those.
 
 Past the bound, the client who has been over its allowance for longest is dropped. To refuse newcomers instead would let
 a few slow senders lock the organiser out.
@@ -50,6 +49,15 @@ class Receiver:
             slowest = next(iter(self._excess))
             self.release(slowest)
             slowest.abort()
+
+    def hand_over(self, transport: asyncio.Transport, size: int) -> None:
+        """So many of its bytes have been read from aiohttp, and are counted elsewhere."""
+        if received := self._received[transport]:
+            if received - size > ALLOWANCE_BYTES:
+                self.hold(transport, -size)
+            else:
+                self.release(transport)
+                self.hold(transport, max(received - size, 0))
 
     def release(self, transport: asyncio.Transport) -> None:
         del self._received[transport]

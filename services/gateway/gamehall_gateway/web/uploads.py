@@ -84,7 +84,7 @@ class Uploads:
         try:
             async for chunk in request.content.iter_any():
                 if request.transport:
-                    self._receiver.release(request.transport)
+                    self._receiver.hand_over(request.transport, len(chunk))
                 yield chunk
         except (web.RequestPayloadError, ConnectionError) as error:
             error.__traceback__ = None  # The request keeps the error, which would keep the upload.

@@ -1,0 +1,1 @@
+"""Hands a program in to an arena, and follows what becomes of it."""

@@ -1,0 +1,51 @@
+"""What an entrant is told about a version. A line may hold a stranger's text, so whoever prints it escapes it."""
+
+from typing import Final
+
+from gamehall_proto.arena.views import Comparison, OwnReport, OwnVersionReport
+
+_FAILURES: Final = {"crash": "a crash", "timeout": "a time-out", "illegal_move": "an illegal move"}
+_OUTCOMES: Final = {"survives": "survives", "fails": "fails", "unknown": "could not be checked"}
+_VERDICTS: Final = {
+    "stronger": "It is measurably stronger than version {}",
+    "weaker": "It is measurably weaker than version {}",
+    "no_difference": "It is not measurably stronger or weaker than version {}",
+    "too_early": "It is too early to compare it with version {}",
+}
+
+
+def failure(version: OwnVersionReport, report: OwnReport) -> str:
+    standing = f" Version {report.row.version} still stands." if report.row.version else ""
+    return f"version {version.version} failed: the program {version.problem.removesuffix('.')}.{standing}"
+
+
+def log_lines(log: str) -> list[str]:
+    """Indented, so that none can pass for the command's own."""
+    return [f"  {line.rstrip().expandtabs()}" for line in log.rstrip().split("\n")] if log.strip() else []
+
+
+def check_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
+    if not version.checks:
+        return []
+    causes = {check.game: f", lost by {_FAILURES[check.failure]}" for check in report.checks}
+    survived = sum(result.outcome == "survives" for result in version.checks)
+    lines = [f"It survives {survived} of the {len(version.checks)} checks, from games that earlier versions lost:"]
+    for result in version.checks:
+        why = f". {result.why}" if result.why else ""
+        lines.append(f"  Game {result.game}{causes.get(result.game, '')}: {_OUTCOMES[result.outcome]}{why}")
+    return lines
+
+
+def rating_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
+    if version.rating is None or version.error is None:
+        return ["It has no rating yet."]
+    rank = f", at rank {report.row.rank}" if report.row.rank and report.row.version == version.version else ""
+    rating = f"After {version.games} games its rating is {version.rating:.0f} +/- {version.error:.0f}{rank}."
+    return [rating, *([_compared(version.comparison)] if version.comparison else [])]
+
+
+def _compared(comparison: Comparison) -> str:
+    verdict = _VERDICTS[comparison.verdict].format(comparison.version)
+    if comparison.difference is None or comparison.error is None:
+        return f"{verdict}."
+    return f"{verdict}: {comparison.difference:+.0f} +/- {comparison.error:.0f} Elo."
