@@ -30,7 +30,7 @@ MIN_PATIENCE_S: Final = 5
 @click.option("--cancel", is_flag=True, help="End a drain, so that games start again.")
 @takes_api(admin=True)
 def command(api: Api, timeout_s: float, cancel: bool) -> None:
-    """Start no new game, and wait until the live ones are over and stored."""
+    """Start no new game or job, and wait until those under way are over and stored."""
     if cancel:
         api.post("/api/drain", {"draining": False})
         click.echo("The hall starts games again.")
@@ -69,4 +69,5 @@ def _still_draining() -> str:
 
 def _describe(state: dict[str, Any]) -> str:
     trouble = f"; the database is out of order: {state['trouble']}" if state["trouble"] else ""
-    return f"live games: {state['games']}, results to store: {state['unstored']}{trouble}"
+    jobs = f", runners' jobs: {state['jobs']}" if state.get("jobs") else ""
+    return f"live games: {state['games']}{jobs}, results to store: {state['unstored']}{trouble}"

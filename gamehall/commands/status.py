@@ -21,7 +21,7 @@ _TIMEOUT_S = 10
 @click.option("--metrics-token-file", type=Path, metavar="FILE", help="Holds the metrics token, to use instead.")
 @click.option("--json", "as_json", is_flag=True, help="Print the status as JSON.")
 def command(api: Api, metrics_token_file: Path | None, as_json: bool) -> None:
-    """Show a running hall's nodes, games, players and rates.
+    """Show a running hall's nodes, games, players, runners and rates.
 
     Exits 1 if there is no hall, or if no game can start in it. A hall with a metrics token asks for that or for the
     admin token.
@@ -77,6 +77,8 @@ def _summary(status: dict[str, Any]) -> Table:
     for node in status["nodes"]:
         if node.get("unlinked"):
             table.add_row("No link", f"between {node['name']} and {', '.join(node['unlinked'])}")
+    if status.get("runners") or status.get("arenas"):
+        _add_runners(table, status)
     table.add_row("Record", f"{status['record_backlog']:,} results waiting")
     if status["record_dropped"]:
         table.add_row("", f"{status['record_dropped']:,} rows that the database refused are in the spool folder")
@@ -85,3 +87,14 @@ def _summary(status: dict[str, Any]) -> Table:
     if status.get("disk_trouble"):
         table.add_row("Disk", status["disk_trouble"])
     return table
+
+
+def _add_runners(table: Table, status: dict[str, Any]) -> None:
+    held, done, undone = (sum(status[name].values()) for name in ("jobs", "jobs_done", "jobs_undone"))
+    connected = f"{status['runners']:,} connected, with {status['runner_slots']:,} slots"
+    table.add_row("Runners", connected if status["runners"] else "none is connected, so no arena builds or plays")
+    table.add_row("Jobs", f"{held:,} under way, {done:,} done, {undone:,} given or taken back")
+    for arena in status["arenas"]:
+        state = ("closed" if arena["closed"] else "open") + (" and paused" if arena["paused"] else "")
+        waiting = f"{arena['versions_waiting']:,} versions and {arena['games_to_play']:,} games waiting"
+        table.add_row(f"Arena {arena['id']}", f"{state}, {arena['entrants']:,} entrants, {waiting}")

@@ -46,7 +46,7 @@ class StatusQuery(_message.Message):
     def __init__(self, request: _Optional[int] = ...) -> None: ...
 
 class Status(_message.Message):
-    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped", "draining", "disk_trouble")
+    __slots__ = ("request", "trouble", "uptime_s", "nodes", "players", "waiting", "games", "stranded", "moves_per_s", "games_per_s", "moves", "hand_overs", "evictions", "games_started", "games_ended", "games_void", "relay", "record_trouble", "record_backlog", "record_dropped", "draining", "disk_trouble", "runners", "runner_slots", "jobs", "jobs_done", "jobs_undone", "arenas")
     class GamesStartedEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -62,6 +62,27 @@ class Status(_message.Message):
         value: int
         def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     class GamesVoidEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class JobsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class JobsDoneEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class JobsUndoneEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -90,6 +111,12 @@ class Status(_message.Message):
     RECORD_DROPPED_FIELD_NUMBER: _ClassVar[int]
     DRAINING_FIELD_NUMBER: _ClassVar[int]
     DISK_TROUBLE_FIELD_NUMBER: _ClassVar[int]
+    RUNNERS_FIELD_NUMBER: _ClassVar[int]
+    RUNNER_SLOTS_FIELD_NUMBER: _ClassVar[int]
+    JOBS_FIELD_NUMBER: _ClassVar[int]
+    JOBS_DONE_FIELD_NUMBER: _ClassVar[int]
+    JOBS_UNDONE_FIELD_NUMBER: _ClassVar[int]
+    ARENAS_FIELD_NUMBER: _ClassVar[int]
     request: int
     trouble: str
     uptime_s: float
@@ -112,7 +139,29 @@ class Status(_message.Message):
     record_dropped: int
     draining: bool
     disk_trouble: str
-    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ..., disk_trouble: _Optional[str] = ...) -> None: ...
+    runners: int
+    runner_slots: int
+    jobs: _containers.ScalarMap[str, int]
+    jobs_done: _containers.ScalarMap[str, int]
+    jobs_undone: _containers.ScalarMap[str, int]
+    arenas: _containers.RepeatedCompositeFieldContainer[ArenaStatus]
+    def __init__(self, request: _Optional[int] = ..., trouble: _Optional[str] = ..., uptime_s: _Optional[float] = ..., nodes: _Optional[_Iterable[_Union[NodeStatus, _Mapping]]] = ..., players: _Optional[int] = ..., waiting: _Optional[int] = ..., games: _Optional[int] = ..., stranded: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., games_per_s: _Optional[float] = ..., moves: _Optional[int] = ..., hand_overs: _Optional[int] = ..., evictions: _Optional[int] = ..., games_started: _Optional[_Mapping[str, int]] = ..., games_ended: _Optional[_Mapping[str, int]] = ..., games_void: _Optional[_Mapping[str, int]] = ..., relay: _Optional[_Union[Histogram, _Mapping]] = ..., record_trouble: _Optional[str] = ..., record_backlog: _Optional[int] = ..., record_dropped: _Optional[int] = ..., draining: _Optional[bool] = ..., disk_trouble: _Optional[str] = ..., runners: _Optional[int] = ..., runner_slots: _Optional[int] = ..., jobs: _Optional[_Mapping[str, int]] = ..., jobs_done: _Optional[_Mapping[str, int]] = ..., jobs_undone: _Optional[_Mapping[str, int]] = ..., arenas: _Optional[_Iterable[_Union[ArenaStatus, _Mapping]]] = ...) -> None: ...
+
+class ArenaStatus(_message.Message):
+    __slots__ = ("id", "closed", "paused", "entrants", "versions_waiting", "games_to_play")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    CLOSED_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    ENTRANTS_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_WAITING_FIELD_NUMBER: _ClassVar[int]
+    GAMES_TO_PLAY_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    closed: bool
+    paused: bool
+    entrants: int
+    versions_waiting: int
+    games_to_play: int
+    def __init__(self, id: _Optional[int] = ..., closed: _Optional[bool] = ..., paused: _Optional[bool] = ..., entrants: _Optional[int] = ..., versions_waiting: _Optional[int] = ..., games_to_play: _Optional[int] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
     __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms", "unlinked")

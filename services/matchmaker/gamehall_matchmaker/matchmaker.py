@@ -144,12 +144,16 @@ class Matchmaker(Node):
         self.logins = Logins(present, directory, seat_logins)
         self.resumes = Resumes(self, present, directory)
         self.lobby = LobbyAnswers(catalog, offers, directory)
-        self.site = SiteAnswers(catalog, present, offers, directory, self.tournament_manager, write_queue.at_limit)
+        self.site = SiteAnswers(
+            catalog, present, offers, directory, self.tournament_manager, self.jobs, write_queue.at_limit
+        )
         self.profiles = Profiles(present, write_queue, self.tournament_manager.store)
         self.program_runs = ProgramRuns(durable_state, write_queue)
         self.removal = Removal(present, write_queue, self.tournament_manager)
-        self.operator = OperatorAnswers(directory, write_queue, admin_token)
-        self.status = StatusAnswers(self, durable_state, nodes, write_queue, counters, directory, availability, offers)
+        self.operator = OperatorAnswers(directory, write_queue, self.jobs, admin_token)
+        self.status = StatusAnswers(
+            self, durable_state, nodes, write_queue, counters, directory, availability, offers, self.runners
+        )
 
         self.membership = Membership(
             node=self,

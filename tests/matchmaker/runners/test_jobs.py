@@ -3,6 +3,7 @@ import pytest
 from gamehall_matchmaker.runners import jobs, runner, runners
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.status_pb2 import StatusQuery
 from tests.matchmaker.runners.work import ARENA, HandRunner, Source
 from tests.support.fake_runner import FakeRunner
 from tests.support.organiser import restart_matchmaker
@@ -303,3 +304,18 @@ def test_there_is_a_limit_on_runners(world, monkeypatch):
     monkeypatch.setattr(runners, "MAX_RUNNERS", 1)
     HandRunner(world)
     assert "at most 1 runners" in str(HandRunner(world, "another").answers[0])
+
+
+def test_a_drain_hands_out_nothing_takes_back_games_that_have_not_begun_and_waits_for_the_rest(world, source):
+    source.build()
+    source.game()
+    hand = HandRunner(world, slots=3)
+    build, _ = hand.jobs
+    assert not world.organise("drain")["drained"]
+    source.build()
+    world.run(2)
+    assert (world.organise("drain")["jobs"], source.undone) == (1, [(0, None)])
+    hand.report(build, kind="built")
+    assert world.organise("drain")["drained"]
+    status = world.matchmaker.node.status.status(StatusQuery())
+    assert (status.runners, status.runner_slots, status.jobs_done["build"], status.jobs_undone["game"]) == (1, 3, 1, 1)

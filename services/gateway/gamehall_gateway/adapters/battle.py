@@ -148,5 +148,7 @@ class BattleSession(Session):
 
 
 def _slots(seat: Seat) -> list[int]:
-    slots: list[int] = from_json(seat.journal.opening().options)["slots"]
-    return slots
+    """Only a table chooses them. In any other game the seats have the first slots."""
+    opening = seat.journal.opening()
+    slots: list[int] = from_json(opening.options)["slots"]
+    return slots if len(slots) == len(opening.seats) else list(range(len(opening.seats)))

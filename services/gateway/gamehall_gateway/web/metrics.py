@@ -21,6 +21,7 @@ class HallCollector(Collector):
         yield GaugeMetricFamily("gamehall_healthy", "1 if a game can start", int(not self._status.trouble))
         yield from self._present()
         yield from self._totals()
+        yield from self._arenas()
 
     def _present(self) -> Iterator[Metric]:
         status, gauge = self._status, GaugeMetricFamily
@@ -56,6 +57,18 @@ class HallCollector(Collector):
         relay = status.relay
         buckets = list(zip([*map(str, relay.bounds_s), "+Inf"], accumulate(relay.counts), strict=True))
         yield HistogramMetricFamily("gamehall_relay_seconds", "Gateway to referee and back", buckets, relay.sum_s)
+
+    def _arenas(self) -> Iterator[Metric]:
+        status, gauge, counter = self._status, GaugeMetricFamily, CounterMetricFamily
+        versions = {str(arena.id): arena.versions_waiting for arena in status.arenas}
+        games = {str(arena.id): arena.games_to_play for arena in status.arenas}
+        yield gauge("gamehall_runners", "Runners that take jobs", status.runners)
+        yield gauge("gamehall_runner_slots", "Jobs that the runners can hold at once", status.runner_slots)
+        yield _labelled(gauge, "gamehall_jobs", "Jobs that runners hold", "kind", status.jobs)
+        yield _labelled(counter, "gamehall_jobs_done", "Jobs that counted", "kind", status.jobs_done)
+        yield _labelled(counter, "gamehall_jobs_undone", "Jobs given or taken back", "kind", status.jobs_undone)
+        yield _labelled(gauge, "gamehall_arena_versions_waiting", "Versions not yet tried", "arena", versions)
+        yield _labelled(gauge, "gamehall_arena_games_to_play", "Games that a ladder needs", "arena", games)
 
 
 def _labelled(family: _Family, name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:

@@ -7,15 +7,17 @@ from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.record.write_queue import WriteQueue
+from gamehall_matchmaker.runners.jobs import Jobs
 from gamehall_proto.queries.hall import CheckAdminToken, Drain, ReplaceAdminToken
 
 log = logging.getLogger(__name__)
 
 
 class OperatorAnswers:
-    def __init__(self, directory: Directory, write_queue: WriteQueue, admin_token: AdminToken) -> None:
+    def __init__(self, directory: Directory, write_queue: WriteQueue, jobs: Jobs, admin_token: AdminToken) -> None:
         self._directory = directory
         self._write_queue = write_queue
+        self._jobs = jobs
         self._admin_token = admin_token
 
     def drain(self, _asker: Asker, request: Drain) -> Json:
@@ -23,8 +25,9 @@ class OperatorAnswers:
         directory.set_draining(request.draining)
         return {
             "draining": request.draining,
-            "drained": request.draining and not directory.games and write_queue.is_idle(),
+            "drained": request.draining and not (directory.games or self._jobs.held) and write_queue.is_idle(),
             "games": len(directory.games),
+            "jobs": len(self._jobs.held),
             "unstored": write_queue.backlog,
             "trouble": write_queue.trouble,
         }

@@ -12,6 +12,7 @@ from gamehall_matchmaker.players.presence import Player, Presence
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import rated
+from gamehall_matchmaker.runners.jobs import Jobs
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
@@ -27,8 +28,10 @@ class SiteAnswers:
         offers: Offers,
         directory: Directory,
         tournament_manager: TournamentManager,
+        jobs: Jobs,
         at_limit: rated.PairsAtLimit,
     ) -> None:
+        self._jobs = jobs
         self._at_limit = at_limit
         self._catalog = catalog
         self._players = players
@@ -90,4 +93,4 @@ class SiteAnswers:
             for number, scheduler in self._tournament_manager.schedulers.items()
             if live_game.game in scheduler.playing
         )
-        return {**show_game(live_game), "tournament": next(numbers, None)}
+        return {**show_game(live_game), "tournament": next(numbers, None), "arena": self._jobs.arena_of(live_game.game)}

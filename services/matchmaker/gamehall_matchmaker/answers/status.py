@@ -1,5 +1,6 @@
 """The matchmaker's account of the whole hall."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from gamehall_bus.link import Link
@@ -11,6 +12,8 @@ from gamehall_matchmaker.games.counters import Counters
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.pairing.offers import Offers
 from gamehall_matchmaker.record.write_queue import WriteQueue
+from gamehall_matchmaker.runners.jobs import JOB_KINDS
+from gamehall_matchmaker.runners.runners import Runners
 from gamehall_proto.bus_pb2 import Role
 from gamehall_proto.status_pb2 import NodeStatus, Status, StatusQuery, Vitals
 
@@ -25,6 +28,7 @@ class StatusAnswers:
     directory: Directory
     availability: Availability
     offers: Offers
+    runners: Runners
 
     def on_query(self, link: Link, query: StatusQuery) -> None:
         """It is answered at once, since an operator needs it most when the matchmaker is not ready."""
@@ -37,7 +41,8 @@ class StatusAnswers:
             for name, member in sorted(nodes.members.items())
             if not member.leaving
         ]
-        games = len(directory.games)
+        games, jobs = len(directory.games), self.runners.jobs
+        held = Counter(each.job.kind for each in jobs.held.values())
         itself = NodeStatus(name=self.node.name, role="matchmaker", games=games, lag_ms=int(self.node.lag * 1000))
         return Status(
             request=query.request,
@@ -62,6 +67,11 @@ class StatusAnswers:
             record_dropped=write_queue.refused,
             disk_trouble=self.durable_state.trouble or write_queue.spool_trouble,
             draining=directory.draining,
+            runners=self.runners.count,
+            runner_slots=sum(runner.slots for runner in self.runners.connected.values()),
+            jobs={kind: held[kind] for kind in JOB_KINDS},
+            jobs_done={kind: jobs.done[kind] for kind in JOB_KINDS},
+            jobs_undone={kind: jobs.undone[kind] for kind in JOB_KINDS},
         )
 
 

@@ -30,6 +30,7 @@ from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS, RunReport
 
 log = logging.getLogger(__name__)
 
+JOB_KINDS: Final = ("build", "game", "checks")
 TIME_ALLOWED_S: Final = {"build": 900, "game": 1800, "checks": 3600}
 """For a game, until it begins: its programs may have to be built first."""
 REPORT_WITHIN_S: Final = 60
@@ -90,6 +91,10 @@ class Jobs:
         else:
             assert isinstance(outcome, Checked) and isinstance(work, ChecksWork)
             self._count(held, partial(work.done, outcome))
+
+    def arena_of(self, game: int) -> int | None:
+        """That of a live game."""
+        return held.job.arena if (held := self._by_game.get(game)) else None
 
     def game_ended(self, game: int, ending: Ending) -> None:
         if (held := self._by_game.get(game)) and isinstance(held.work, GameWork):
