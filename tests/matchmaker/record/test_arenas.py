@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from gamehall_matchmaker.record import arena_writer, statements
+from gamehall_matchmaker.record import arena_logs, arena_writer, statements
 from gamehall_matchmaker.record.arena_history import ArenaHistory
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
@@ -116,6 +116,16 @@ def test_logs_are_kept_of_the_latest_games_the_latest_failures_and_finals(record
             own = reader.run(GetOwnRun(arena=1, game=game, name=name))
             assert (own["run"]["log"], own["log_is_pruned"]) == (("text", False) if game in kept else ("", True))
             assert own["run"]["cpu_ms"] == 1250
+
+
+def test_a_pruned_log_gives_its_space_back(sqlite, monkeypatch):
+    monkeypatch.setattr(arena_logs, "KEPT_LOGS", 10)
+    for start in range(1, 200, 10):
+        numbers = range(start, start + 10)
+        runs = [program_run(number, "Ann", "x" * 3000) for number in numbers]
+        sqlite.store(arena_games=map(arena_game, numbers), runs=runs)
+    with sqlite.engine.begin() as connection:
+        assert connection.exec_driver_sql("PRAGMA page_count").scalar() < 150  # Unpruned, each log takes a page.
 
 
 def test_an_arenas_game_is_never_pruned_nor_rated_and_shows_no_log(sqlite):

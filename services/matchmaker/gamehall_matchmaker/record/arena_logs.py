@@ -9,34 +9,15 @@ from typing import Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record.schema import arena_games, arena_logs, runs
-from gamehall_matchmaker.record.statements import among, replace
+from gamehall_matchmaker.record.statements import MAX_VALUES, among, batches, insert, replace
 from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
 
-
-def _statements() -> tuple[sa.Update, sa.Delete]:
-    """They empty the logs that an entrant no longer keeps, and then take them off the list."""
-    key = sa.bindparam("entrant", type_=sa.Text)
-    arena = sa.bindparam("of_arena", type_=sa.BigInteger)
-
-    def oldest_kept(count: int, *, failed: bool) -> sa.ScalarSelect[int]:
-        """NULL while there are fewer."""
-        logs = arena_logs.alias()
-        latest = sa.select(logs.c.game).filter_by(arena=arena, name_key=key).order_by(logs.c.game.desc())
-        return (latest.where(logs.c.failed) if failed else latest).offset(count - 1).limit(1).scalar_subquery()
-
-    is_surplus = sa.and_(
-        arena_logs.c.arena == arena,
-        arena_logs.c.name_key == key,
-        arena_logs.c.game < oldest_kept(KEPT_LOGS, failed=False),
-        sa.or_(~arena_logs.c.failed, arena_logs.c.game < oldest_kept(MAX_CHECKS, failed=True)),
-    )
-    surplus = sa.select(arena_logs.c.game).where(is_surplus)
-    emptying = runs.update().where(runs.c.name_key == key, runs.c.game.in_(surplus)).values(log=b"")
-    return emptying, arena_logs.delete().where(is_surplus)
-
-
-_PRUNING: Final = _statements()
+_KEPT: Final = (
+    sa.select(arena_logs.c.game, arena_logs.c.failed)
+    .filter_by(arena=sa.bindparam("arena"), name_key=sa.bindparam("name_key"))
+    .order_by(arena_logs.c.game.desc())
+)
 
 
 def keep(connection: sa.Connection, numbers: Iterable[int]) -> None:
@@ -49,9 +30,22 @@ def keep(connection: sa.Connection, numbers: Iterable[int]) -> None:
                 for key, seat in played.entrants().items()
             ]
     replace(connection, arena_logs, rows)
-    if entrants := {(row["arena"], row["name_key"]) for row in rows}:
-        for statement in _PRUNING:
-            connection.execute(statement, [{"of_arena": arena, "entrant": key} for arena, key in entrants])
+    for arena, key in {(row["arena"], row["name_key"]) for row in rows}:
+        kept = connection.execute(_KEPT, {"arena": arena, "name_key": key}).all()
+        failures = [log.game for log in kept if log.failed][:MAX_CHECKS]
+        for surplus in batches((log.game for log in kept[KEPT_LOGS:] if log.game not in failures), MAX_VALUES):
+            _prune(connection, arena, key, surplus)
+
+
+def _prune(connection: sa.Connection, arena: int, name_key: str, games: list[int]) -> None:
+    """The rows are stored anew, because SQLite gives no space back when a row shrinks where it is."""
+    theirs = runs.c.name_key == name_key, runs.c.game.in_(games)
+    reports = connection.execute(sa.select(runs.c.game, runs.c.json).where(*theirs)).all()
+    connection.execute(runs.delete().where(*theirs))
+    insert(connection, runs, [{"game": game, "name_key": name_key, "json": json, "log": b""} for game, json in reports])
+    connection.execute(
+        arena_logs.delete().filter_by(arena=arena, name_key=name_key).where(arena_logs.c.game.in_(games))
+    )
 
 
 def is_pruned(connection: sa.Connection, arena: int, name_key: str, played: PlayedGame) -> bool:
