@@ -1,0 +1,31 @@
+"""How uncertain the strengths are. A variance has two parts: a version's own, and that of the scale's length."""
+
+import numpy as np
+
+from gamehall_competitions.ladder.fit import PRIOR, terms_of
+from gamehall_competitions.ladder.games import Floats
+from gamehall_competitions.ladder.pairs import Rows, weight_at
+
+
+def own_variances(rows: Rows, odds: Floats, seats: int) -> Floats:
+    """For each row, the greater of two estimates.
+
+    The first takes every game as fresh evidence. That is wrong for deterministic programs, which repeat their games,
+    and for those that do well against some styles only. So the second takes each opponent as one observation, and
+    measures how far the opponents disagree. It is a cluster-robust estimate with the HC2 correction.
+    """
+    surplus, information = terms_of(rows, odds)
+    total = np.add.reduceat(information, rows.starts) + PRIOR
+    without_opponent = np.repeat(total, rows.lengths) - information
+    by_opponent = np.add.reduceat(surplus**2 / without_opponent, rows.starts) / total / weight_at(seats)
+    # With few opponents that estimate is itself uncertain. This is close to what Student's t would add.
+    opponents = total**2 / (np.add.reduceat(information**2, rows.starts) + PRIOR**2)
+    variances: Floats = np.maximum(1 / total, by_opponent * (1 + 1.3 / opponents) ** 2)
+    return variances
+
+
+def scale_information(rows: Rows, strengths: Floats, odds: Floats) -> float:
+    """What these rows tell of a factor that would stretch all strengths. Games between neighbours tell little."""
+    gaps = np.repeat(strengths[rows.versions], rows.lengths) - strengths.take(rows.opponents)
+    of_games = (terms_of(rows, odds).information * gaps**2).sum() / 2
+    return float(of_games + PRIOR * (strengths[rows.versions] ** 2).sum())
