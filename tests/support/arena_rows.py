@@ -18,12 +18,13 @@ def arena_pages(arena=1, title="Autumn ladder", by_invitation=False, **kinds):
     ]
 
 
-def arena_game(game, arena=1, purpose="ladder", failed=(), **versions):
+def arena_game(game, arena=1, purpose="ladder", failed=(), has_replay=True, **versions):
     """By default between the first versions of Ann and Bob. Its packed result has the game's number in it."""
     seats = [
         PlayedSeat(name=name, version=version, place=place, failure="crash" if name in failed else None)
         for place, (name, version) in enumerate((versions or {"Ann": 1, "Bob": 1}).items(), 1)
     ]
     played = PlayedGame(game=game, purpose=purpose, ended_at=datetime(2026, 1, 1, tzinfo=UTC), seats=seats, message="")
+    played.has_replay = has_replay
     result = pack_result([game, 1], [1, 2]) if purpose == "ladder" else b""
     return ArenaGame(arena=arena, json=played.model_dump_json(), result=result)

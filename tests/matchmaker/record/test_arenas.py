@@ -118,6 +118,13 @@ def test_logs_are_kept_of_the_latest_games_the_latest_failures_and_finals(record
             assert own["run"]["cpu_ms"] == 1250
 
 
+def test_a_program_that_does_not_start_costs_no_check_its_log(sqlite, monkeypatch):
+    monkeypatch.setattr(arena_logs, "KEPT_LOGS", 1)
+    games = [arena_game(n, failed=["Ann"], has_replay=n == 1) for n in range(1, MAX_CHECKS + 3)]
+    sqlite.store(arena_pages=arena_pages(), arena_games=games, runs=[program_run(1, "Ann", "text")])
+    assert reader_of(sqlite).run(GetOwnRun(arena=1, game=1, name="Ann"))["run"]["log"] == "text"
+
+
 def test_a_pruned_log_gives_its_space_back(sqlite, monkeypatch):
     monkeypatch.setattr(arena_logs, "KEPT_LOGS", 10)
     for start in range(1, 200, 10):

@@ -1,10 +1,11 @@
-"""Keeps the logs of each entrant's latest games and latest failures, and empties the rest.
+"""Keeps the logs of each entrant's latest games and of its checks, and empties the rest.
 
+The checks are its latest failures in games that were played, and so can be rerun.
 The table `arena_logs` lists only the logs that are kept, so pruning costs the same however many games there have been.
 """
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Any, Final
 
 import sqlalchemy as sa
 
@@ -22,11 +23,12 @@ _KEPT: Final = (
 
 def keep(connection: sa.Connection, numbers: Iterable[int]) -> None:
     """List the logs of those of these games that are an arena's, and prune their entrants' older logs."""
-    rows = []
+    rows: list[dict[str, Any]] = []
     for row in among(connection, sa.select(arena_games), arena_games.c.game, numbers):
         if (played := PlayedGame.model_validate_json(row.json)).purpose != "final":
             rows += [
-                {"arena": row.arena, "name_key": key, "game": row.game, "failed": bool(played.seats[seat].failure)}
+                {"arena": row.arena, "name_key": key, "game": row.game}
+                | {"failed": played.has_replay and bool(played.seats[seat].failure)}
                 for key, seat in played.entrants().items()
             ]
     replace(connection, arena_logs, rows)

@@ -165,7 +165,7 @@ def _is_confirmed(connection: sa.Connection, opening: Opening) -> bool:
     """A runner must vouch for an arena's game. A final's tournament has a ruling for any that does not count."""
     if not opening.arena or opening.tournament:
         return True
-    return connection.scalar(sa.select(arena_games.c.arena).filter_by(game=opening.game)) == opening.arena
+    return connection.scalar(sa.select(arena_games).filter_by(game=opening.game, arena=opening.arena)) is not None
 
 
 def _checked(word: str | None) -> str:

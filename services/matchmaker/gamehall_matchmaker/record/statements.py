@@ -30,7 +30,7 @@ def among(
         yield from connection.execute(query.where(column.in_(some))).all()
 
 
-def all_rows(connection: sa.Connection, table: sa.Table) -> Iterator[sa.Row[Any]]:
+def all_rows(connection: sa.Connection, table: sa.Table) -> Iterator[sa.Row[*tuple[Any, ...]]]:
     """In the order of their key. It takes many statements, each of which shows that the recorder has not hung."""
     key = list(table.primary_key)
     query = first = sa.select(table).order_by(*key).limit(ROWS_PER_STATEMENT)
