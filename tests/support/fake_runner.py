@@ -31,11 +31,18 @@ def _crash(_state, _random):
     raise Crash
 
 
+def _crash_at_times(state, random):
+    if random.random() < 0.1:
+        raise Crash
+    return random.choice(state["legal"])
+
+
 PROGRAMS = {
     "random": lambda state, random: random.choice(state["legal"]),
     "first": lambda state, _random: state["legal"][0],
     "last": lambda state, _random: state["legal"][-1],
     "crasher": _crash,
+    "flaky": _crash_at_times,
     "sleeper": lambda _state, _random: None,
 }
 """Each is given a `state` event, and returns an action, or `None` to say nothing."""
@@ -54,6 +61,24 @@ def submission_queries(arena, name, text, upload):
         ("arena.submission_part", {**about, "part": 0, "data": b64encode(archive.data).decode()}),
         ("arena.submit", {**about, "digest": archive.digest, "parts": 1}),
     ]
+
+
+def request(world, token, topic, arguments, on_reply):
+    """As over HTTP, at any gateway: one reply, which is `unavailable` if the answer does not come."""
+    unanswered = [on_reply]
+
+    def reply(result):
+        if unanswered:
+            unanswered.pop()(result)
+
+    if gateways := world.with_role("gateway"):
+        arguments, gateway = {"admin_token": token, **arguments}, world.random.choice(gateways)
+        world.send_query(topic, arguments, lambda result: world.later(0, reply, result), gateway)
+    world.later(ANSWER_TIMEOUT_S if gateways else RETRY_S, reply, _no_answer())
+
+
+def _no_answer():
+    return HallError("unavailable", "the hall does not answer")
 
 
 def seat_house(world, kind="tictactoe", count=4, name=None, program=PROGRAMS["random"]):
@@ -132,6 +157,14 @@ class _Seat(_Client):
 
     def handle(self, message):
         self.has_started |= message.get("event") == "start"
+        if message.get("your_turn") and (think_s := self.task.runner.think_s):
+            self.task.runner.later(self.world.random.uniform(0, think_s), self._handle_now, message)
+        else:
+            self._handle_now(message)
+
+    def _handle_now(self, message):
+        if not self.connection:
+            return
         try:
             super().handle(message)
         except Crash:
@@ -241,8 +274,10 @@ class _Task:
 
 
 class FakeRunner:
-    def __init__(self, world, slots=2, token=RUNNER_TOKEN, programs=PROGRAMS, lacks=("foreign",), build_s=BUILD_S):
-        """It cannot run the programs that it `lacks`."""
+    def __init__(
+        self, world, slots=2, token=RUNNER_TOKEN, programs=PROGRAMS, lacks=("foreign",), build_s=BUILD_S, think_s=0
+    ):
+        """It cannot run the programs that it `lacks`. The others take up to `think_s` for a move."""
         self.world = world
         self.name = f"runner-{next(world.serials)}"
         self.slots = slots
@@ -250,6 +285,7 @@ class FakeRunner:
         self.programs = programs
         self.lacks = lacks
         self.build_s = build_s
+        self.think_s = think_s
         self.alive = True
         self.tasks = {}
         """By the id of the job."""
@@ -302,21 +338,13 @@ class FakeRunner:
         self.world.later(delay_s, self.defer, action, *arguments)
 
     def query(self, topic, on_reply, **arguments):
-        """As over HTTP: one reply, which is `unavailable` if the answer does not come."""
-        unanswered, failure = [on_reply], HallError("unavailable", "the hall does not answer")
-
         def reply(result):
-            if unanswered:
-                unanswered.pop()(failure if self._is_cut_off else result)
+            self.defer(on_reply, _no_answer() if self._is_cut_off else result)
 
-        gateways = self.world.with_role("gateway")
-        if self._is_cut_off or not gateways:
-            self.later(RETRY_S, reply, failure)
-            return
-        arguments |= {"admin_token": self.token, "runner": self.name}
-        gateway = self.world.random.choice(gateways)
-        self.world.send_query(topic, arguments, lambda result: self.later(0, reply, result), gateway)
-        self.later(ANSWER_TIMEOUT_S, reply, failure)
+        if self._is_cut_off:
+            self.later(RETRY_S, on_reply, _no_answer())
+        else:
+            request(self.world, self.token, topic, {"runner": self.name, **arguments}, reply)
 
     def _ask(self):
         slots = self.slots

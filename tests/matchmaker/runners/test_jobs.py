@@ -282,6 +282,15 @@ def test_a_runner_without_slots_finishes_its_jobs_and_has_then_left(world, sourc
     assert (len(source.done), len(source.queue), world.matchmaker.node.runners.connected) == (1, 1, {})
 
 
+def test_a_runner_that_stops_need_not_ask_again_after_giving_its_jobs_back(world, source):
+    source.build()
+    hand = HandRunner(world)
+    hand.is_alive = False
+    hand.query("runner.work", slots=0)
+    hand.report(kind="given_back", why="the runner is stopping")
+    assert not world.matchmaker.node.runners.connected
+
+
 def test_work_that_its_source_takes_back_is_undone_once(world, source):
     work = source.build()
     hand = HandRunner(world)

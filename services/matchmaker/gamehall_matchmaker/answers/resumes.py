@@ -57,8 +57,8 @@ class Resumes:
         if seat >= len(live_game.occupants) or live_game.occupants[seat].key != key:
             raise HallError("bad_token", "that is not the token of a seat in this hall")
         occupant, granted = live_game.occupants[seat], None
-        if live_game.game in self._directory.of_arenas:
-            raise HallError("bad_token", "a seat in an arena's game cannot be resumed")
+        if not occupant.resumable:
+            raise HallError("bad_token", "that seat cannot be resumed")
         if occupant.registered and not self._players.has_token(occupant.name, mark_in(key)):
             raise HallError("bad_token", f"{occupant.name} has had a new token since this game began")
         if earlier := self._waiting.pop((game, seat), None):

@@ -115,7 +115,7 @@ class Runners:
         for runner in list(self.connected.values()):
             runner.forget_old(now)
             if now >= runner.silent_at:
-                log.warning("%s is silent, and loses its %d jobs", runner, len(runner.jobs))
+                log.warning("%s has fallen silent; jobs taken back: %d", runner, len(runner.jobs))
                 self._remove(runner)
             elif now - runner.heard_at >= OUT_OF_TOUCH_S:
                 for held in runner.jobs.values():
@@ -165,16 +165,15 @@ class Runners:
 
     def _answer(self) -> None:
         node = self._node
-        for runner in [runner for runner in self.connected.values() if runner.asking]:
-            assert runner.asking
+        for runner in list(self.connected.values()):
             answer_at = runner.heard_at + ANSWER_WITHIN_S
             if not (runner.slots or runner.jobs):
                 runner.answer()
                 log.info("%s left", runner)
                 self._remove(runner)
-            elif runner.asking[1].revision != runner.revision or node.now >= answer_at:
+            elif runner.asking and (runner.asking[1].revision != runner.revision or node.now >= answer_at):
                 runner.answer()
-            else:
+            elif runner.asking:
                 node.wake_at = min(node.wake_at, answer_at)
 
     def _remove(self, runner: Runner) -> None:
