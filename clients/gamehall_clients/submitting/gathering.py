@@ -48,7 +48,7 @@ class Gathering:
         self._copy_links()
 
     def _read_folder(self, folder: Path, prefix: str) -> None:
-        names = sorted(os.listdir(folder))
+        names = _names_in(folder)
         is_shared_with_hall, is_environment = is_data_folder(names), ENVIRONMENT_MARK in names
         for name in names:
             source, path = folder / name, plain_path(prefix + name)
@@ -109,6 +109,10 @@ class Gathering:
         return _with_largest(refusal, sizes)
 
 
+def _names_in(folder: Path) -> list[str]:
+    return sorted(each.name for each in folder.iterdir())
+
+
 def _with_largest(refusal: HallError, amounts: Counter[str]) -> HallError:
     return HallError(refusal.code, f"{refusal}. The largest part is {shown(amounts.most_common(1)[0][0])}")
 
@@ -120,7 +124,7 @@ def _why_left_out(source: Path, path: str, mode: int) -> str:
         return "private"
     if not stat.S_ISDIR(mode):
         return "" if stat.S_ISREG(mode) or stat.S_ISLNK(mode) else "not a file"
-    if is_data_folder(names := os.listdir(source)):
+    if is_data_folder(names := _names_in(source)):
         return "a hall's data"
     if ENVIRONMENT_MARK in names or "conda-meta" in names:
         return "a virtual environment"

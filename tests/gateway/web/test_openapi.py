@@ -32,7 +32,8 @@ def test_it_is_valid_openapi(description):
 @run_async
 async def test_it_has_every_route_of_the_api(description):
     settings, receiver = Settings(), Receiver()
-    app = make_app(settings, Mock(), Sockets(Mock(), Mock(), receiver), receiver, HostNames(settings, None), None)
+    sockets = Sockets(Mock(), Mock(), receiver)
+    app = make_app(settings, Mock(), sockets, receiver, HostNames(settings, None), None, Mock())
     served = {(route.method, route.resource.canonical) for route in app.router.routes() if route.method != "HEAD"}
     described = {(method.upper(), path) for path, methods in description["paths"].items() for method in methods}
     assert ("GET", "/api/hall") in served

@@ -1,6 +1,7 @@
 """A route's access level comes from the type of its request."""
 
 import re
+from hashlib import sha256
 
 import pytest
 
@@ -89,7 +90,7 @@ def sound_arguments(operation):
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}], ids=["no token", "a wrong token"])
 @run_async
-async def test_every_route_that_is_not_open_to_all_needs_the_admin_token(hall, headers):
+async def test_every_route_that_is_not_open_to_all_needs_its_token(hall, headers):
     async with visit(hall) as http:
         _, description = await fetch(http, "/api/openapi.json")
         guarded = [
@@ -102,7 +103,29 @@ async def test_every_route_that_is_not_open_to_all_needs_the_admin_token(hall, h
         for method, path, operation in guarded:
             url = re.sub(r"{\w+}", "1", path)
             status, answer = await fetch(http, url, method, headers=headers, **sound_arguments(operation))
-            assert (status, answer["error"], operation["security"]) == (401, "bad_token", [{"adminToken": []}]), path
+            route = f"{method.upper()} {path}"
+            whose = ["runner"] if route in FOR_RUNNERS else ["player", "admin"] if route in FOR_OWNERS else ["admin"]
+            assert (status, answer["error"]) == (401, "bad_token"), (route, answer)
+            assert operation["security"] == [{f"{each}Token": []} for each in whose], route
+
+
+@run_async
+async def test_a_token_opens_only_its_own_routes(hall):
+    admin, player, runner = (hall.folder / "gamehall-data/admin-token").read_text().strip(), "p" * 32, "r" * 32
+
+    async def post(path, **body):
+        assert (await fetch(http, path, "POST", json=body, headers={"Authorization": f"Bearer {admin}"}))[0] == 200
+
+    async with visit(hall) as http:
+        await post("/api/players", hashes={"not-ann": sha256(player.encode()).hexdigest()})
+        await post("/api/runners", name="routes", hash=sha256(runner.encode()).hexdigest())
+        _, description = await fetch(http, "/api/openapi.json")
+        refused = {player: {*FOR_OWNERS, *FOR_RUNNERS, "GET /api/runners"}, runner: {*FOR_OWNERS, "GET /api/runners"}}
+        for token, routes in {**refused, admin: FOR_RUNNERS}.items():
+            for method, path in map(str.split, routes):
+                arguments = sound_arguments(description["paths"][path][method.lower()])
+                headers = {"Authorization": f"Bearer {token}"}
+                assert (await fetch(http, re.sub(r"{\w+}", "1", path), method, headers=headers, **arguments))[0] == 401
 
 
 def test_an_internal_request_cannot_have_a_route():

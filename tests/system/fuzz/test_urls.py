@@ -19,6 +19,8 @@ from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
+from gamehall_gateway.web.starters import StarterMaker
+from gamehall_gateway.web.uploads import PATH, NewVersion
 from gamehall_gateway.web.worker import _is_the_halls_fault
 from gamehall_proto.errors import STATUS
 from gamehall_proto.status_pb2 import Status
@@ -27,6 +29,7 @@ from tests.system.simulation.world import ADMIN_TOKEN, World
 
 _ROUTES = [
     *((each.method, each.path, each.arguments) for each in api.endpoints(Settings())),
+    ("POST", PATH, NewVersion),
     *(("GET", path, None) for path in (*files.PAGES, "/static/{name}", "/api/openapi.json", "/metrics", "/ws")),
 ]
 _words = mostly(among("1", "chess", "ann", "js/main.js", "2026-01-02", "true"), texts | numbers.map(str))
@@ -62,7 +65,9 @@ async def answers(world, requests):
     sockets = Sockets(gateway.node, begin_turn, receiver)
     matchmaker = MatchmakerClient(gateway.node, begin_turn)
     gateway.node.handlers[Status] = matchmaker.on_status
-    app = make_app(gateway.node.settings, matchmaker, sockets, receiver, names, b"the metrics token")
+    app = make_app(
+        gateway.node.settings, matchmaker, sockets, receiver, names, b"the metrics token", StarterMaker({}, print)
+    )
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:
         return [await exchange(runner.server, head) for head in requests]

@@ -2,17 +2,19 @@
 
 import inspect
 import json
+import shlex
+from collections.abc import Mapping
 from string import Template
 from typing import Any, Final
 
 from gamehall_clients.programs.starters.languages import Language
-from gamehall_clients.programs.starters.sample import Sample
+from gamehall_clients.programs.starters.sample import ForArena, Sample
 from gamehall_clients.programs.stdio.turns import encode_turn
 from gamehall_games.catalog import load_game
 from gamehall_proto.escapes import shortened
 
 _MAX_SHOWN_CHARACTERS: Final = 70
-_SHORT_GAME: Final = {"battle": " --option time_limit_s=30"}
+_SHORT_GAME: Final = {"battle": {"time_limit_s": 30}}
 """Random players would fight for the whole of the usual half hour."""
 _MEANINGS: Final = {
     "view": "All that you may know of the position",
@@ -28,25 +30,36 @@ _MEANINGS: Final = {
     "real_time": "Whether the game runs on ticks, without waiting for you",
     "changes": "In real time, what each tick since your last turn has changed",
 }
+_IN_A_HALL: Final = """\
+To play in somebody's hall, with their address and your name:
+
+    gamehall bot . --game {} --hall ADDRESS --name NAME"""
+_IN_AN_ARENA: Final = """\
+To hand it in, drop this folder or a zip of it on the arena's page. Or give the site's address, your name and your token:
+
+    gamehall submit . --arena {} --hall ADDRESS --name NAME --token TOKEN"""
 _ONE_ACTION: Final = "Print your action as JSON. This is a legal answer to the sample:"
 _LIST_OF_ACTIONS: Final = """\
 This game runs in real time. You get a turn at each tick, unless you are still busy with the last one. Print a JSON
 list of actions, or `[]` to do nothing. This is a legal answer to the sample:"""
 
 
-def practice_command(game: str, folder: str) -> str:
+def practice_command(game: str, folder: str, options: Mapping[str, Any] = {}) -> str:
     """`folder` is quoted for a shell already."""
-    return f"gamehall practice {game} {folder}{_SHORT_GAME.get(game, '')}"
+    assignments = (f"{name}={json.dumps(value)}" for name, value in {**options, **_SHORT_GAME.get(game, {})}.items())
+    return " ".join([f"gamehall practice {game} {folder}", *(f"--option {shlex.quote(each)}" for each in assignments)])
 
 
-def readme(template: str, language: Language, sample: Sample, state: str) -> str:
+def readme(template: str, language: Language, sample: Sample, state: str, arena: ForArena | None) -> str:
     turn, rules = json.loads(encode_turn(sample.turn)), load_game(sample.turn.kind)
     options = rules.options_type.model_json_schema()["properties"]
     return Template(template).substitute(
         language=language.title,
         game=sample.turn.kind,
         state=state,
-        practice=practice_command(sample.turn.kind, "."),
+        practice=_practice_as_in(arena, sample.turn.kind) if arena else practice_command(sample.turn.kind, "."),
+        in_a_hall=_IN_AN_ARENA.format(arena.number) if arena else _IN_A_HALL.format(sample.turn.kind),
+        whose_options="These are the arena's." if arena else "These are the defaults, and a hall may set others.",
         run=language.run,
         source=language.sources[0],
         rules=inspect.cleandoc(rules.__doc__ or "This game does not state its rules. Ask its author."),
@@ -59,6 +72,14 @@ def readme(template: str, language: Language, sample: Sample, state: str) -> str
             if name in options and name != "slots"  # The hall sets those.
         ),
     )
+
+
+def _practice_as_in(arena: ForArena, game: str) -> str:
+    rules = load_game(game)
+    defaults = rules.options_type().model_dump(mode="json")
+    changed = {name: value for name, value in arena.options.items() if name != "slots" and value != defaults.get(name)}
+    seats = f" --seats {arena.seats}" if (arena.seats or 0) > rules.min_seats else ""
+    return practice_command(game, ".", changed) + seats
 
 
 def _row(name: str, meaning: str, value: Any) -> str:

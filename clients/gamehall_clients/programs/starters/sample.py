@@ -15,17 +15,26 @@ _ACTIONS_BEFORE: Final = 2
 """An empty board would not show how pieces are written."""
 
 
+class ForArena(NamedTuple):
+    """The arena that a starter is made for."""
+
+    number: int
+    seats: int | None
+    options: dict[str, Any]
+
+
 class Sample(NamedTuple):
     turn: Turn
     answer: Any
 
 
-def sample_of(game: str) -> Sample:
+def sample_of(game: str, arena: ForArena | None = None) -> Sample:
     """Always the same one. Raises whatever the game's own code raises."""
     rules, dice = load_game(game), Dice(_SEED)
-    players = [f"player{seat + 1}" for seat in range(max(rules.min_seats, min(2, rules.max_seats)))]
+    seat_count = (arena and arena.seats) or max(rules.min_seats, min(2, rules.max_seats))
+    players = [f"player{seat + 1}" for seat in range(seat_count)]
     seating = {"slots": range(len(players))} if issubclass(rules.options_type, TableOptions) else {}
-    options = rules.options_type.model_validate(seating).model_dump_json()
+    options = rules.options_type.model_validate((arena.options if arena else {}) | seating).model_dump_json()
     seats = [Seat(name=name) for name in players]
     play = start_play(Opening(kind=game, rules_version=rules.rules_version, options=options, seed=_SEED, seats=seats))
 

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from gamehall_clients.programs.starters.languages import Language, language_named
 from gamehall_clients.programs.starters.readme import readme
-from gamehall_clients.programs.starters.sample import sample_of
+from gamehall_clients.programs.starters.sample import ForArena, sample_of
 from gamehall_clients.programs.stdio.turns import encode_turn
 from gamehall_clients.sdk.bots import Turn
 from gamehall_clients.sdk.dial import ClientError
@@ -26,16 +26,17 @@ class Starter(NamedTuple):
     """Says how well it plays as it stands, and what to change."""
 
 
-def starter_for(game: str, language_name: str) -> Starter:
+def starter_for(game: str, language_name: str, arena: ForArena | None = None) -> Starter:
     """Takes the names in any letter case. Raises `ClientError`."""
     game, language = _game_named(game), language_named(language_name)
     try:
-        sample = sample_of(game)
+        sample = sample_of(game, arena)
     except Exception as error:
         raise ClientError(f"{game} gives no sample turn: {error!r}; try gamehall check-game {game}") from error
     state = _state(sample.turn, language.sources[0])
     contents = {name: (_TEMPLATES / language.name / name).read_bytes() for name in language.sources}
-    contents["README.md"] = readme((_TEMPLATES / "README.md").read_text("utf-8"), language, sample, state).encode()
+    template = (_TEMPLATES / "README.md").read_text("utf-8")
+    contents["README.md"] = readme(template, language, sample, state, arena).encode()
     contents["sample-turn.json"] = encode_turn(sample.turn)
     return Starter(game, language, contents, state)
 

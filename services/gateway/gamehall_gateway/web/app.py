@@ -12,6 +12,7 @@ from gamehall_gateway.web.paced_queries import QUERIES, PacedQueries
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sending import Sender
 from gamehall_gateway.web.sockets import Sockets
+from gamehall_gateway.web.starters import StarterMaker, Starters
 from gamehall_gateway.web.uploads import Uploads
 
 
@@ -22,6 +23,7 @@ def make_app(
     receiver: Receiver,
     names: HostNames,
     metrics_token: bytes | None,
+    starter_maker: StarterMaker,
 ) -> web.Application:
     uploads = Uploads(matchmaker, receiver)
     middlewares = [uploads.middleware, Sender().middleware, receiver.middleware, *guards(settings, names)]
@@ -29,7 +31,13 @@ def make_app(
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)
     app[QUERIES] = PacedQueries(matchmaker)
-    endpoints = [*api.endpoints(settings), uploads.endpoint(), *rosters.endpoints(), *status.endpoints(metrics_token)]
+    endpoints = [
+        *api.endpoints(settings),
+        uploads.endpoint(),
+        *Starters(starter_maker).endpoints(),
+        *rosters.endpoints(),
+        *status.endpoints(metrics_token),
+    ]
     app.add_routes(
         web.route(each.method, each.path, each.handler) for each in [*endpoints, openapi.endpoint(endpoints)]
     )

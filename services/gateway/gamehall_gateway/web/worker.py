@@ -26,6 +26,7 @@ from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
+from gamehall_gateway.web.starters import StarterMaker
 from gamehall_proto.status_pb2 import Status, Vitals
 
 JOIN_S: Final = 1.0
@@ -44,14 +45,14 @@ class WebGateway(Gateway):
         return vitals
 
 
-def run(settings: Settings, arguments: list[str]) -> None:
+def run(settings: Settings, arguments: list[str], starter_maker: StarterMaker) -> None:
     """Serve until told to stop. The arguments are those of any worker, with `web` as the one protocol."""
     name = startup.prepare("web", settings.log)
     os.nice(NICENESS)
     log.addFilter(_is_the_halls_fault)
     inherited = inherit_sockets(arguments)
     with inherited["pool"]:
-        uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), inherited["web"]))
+        uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), inherited["web"], starter_maker))
 
 
 def _is_the_halls_fault(record: logging.LogRecord) -> bool:
@@ -59,7 +60,9 @@ def _is_the_halls_fault(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
-async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.socket) -> None:
+async def _serve(
+    name: str, settings: Settings, secret: bytes, listener: socket.socket, starter_maker: StarterMaker
+) -> None:
     with closing(ZmqNetwork(secret)) as network:
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
@@ -70,7 +73,7 @@ async def _serve(name: str, settings: Settings, secret: bytes, listener: socket.
         names.look_up_full_name()
         matchmaker = MatchmakerClient(gateway, runtime.begin_turn)
         gateway.handlers[Status] = matchmaker.on_status
-        app = make_app(settings, matchmaker, sockets, receiver, names, read_metrics_token(settings))
+        app = make_app(settings, matchmaker, sockets, receiver, names, read_metrics_token(settings), starter_maker)
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
