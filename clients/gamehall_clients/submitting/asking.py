@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 from gamehall_clients.sdk.api import Api, Unavailable
 
 PATIENCE_S: Final = 300
-RETRY_S: Final = 1
+FIRST_RETRY_S: Final = 0.5
+LONGEST_RETRY_S: Final = 8
 
 Tell: TypeAlias = Callable[[str], None]
 """Shows the user a line, which may hold a stranger's text."""
@@ -22,7 +23,7 @@ def tell_nobody(_line: str) -> None:
 
 def patiently(api: Api, ask: Callable[[], Any], answer_type: type[Answer], tell: Tell) -> Answer:
     """`ask` must be safe to repeat. Raises `ClientError`."""
-    give_up_at = None
+    give_up_at, pause_s = None, FIRST_RETRY_S
     while True:
         try:
             return answer_type.model_validate(ask())
@@ -34,4 +35,5 @@ def patiently(api: Api, ask: Callable[[], Any], answer_type: type[Answer], tell:
                 tell(f"Trying again for up to {PATIENCE_S // 60} minutes: {error}")
             elif time.monotonic() >= give_up_at:
                 raise
-        time.sleep(RETRY_S)
+        time.sleep(pause_s)
+        pause_s = min(2 * pause_s, LONGEST_RETRY_S)

@@ -17,7 +17,7 @@ FIRST_PAUSE_S: Final = 0.1
 LONGEST_PAUSE_S: Final = 2
 _PAUSE_GROWTH: Final = 1.2
 _GAMES_PER_LINE: Final = 20
-_STAGES: Final = {"waiting": "Waiting for a runner.", "building": "Building.", "trial": "Playing a trial game."}
+_STAGES: Final = {"waiting": "Waiting.", "building": "Building.", "trial": "Playing a trial game."}
 
 
 class _BuildLog(BaseModel):

@@ -29,7 +29,7 @@ def check_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
         return []
     causes = {check.game: f", lost by {_FAILURES[check.failure]}" for check in report.checks}
     survived = sum(result.outcome == "survives" for result in version.checks)
-    lines = [f"It survives {survived} of the {len(version.checks)} checks, from games that earlier versions lost:"]
+    lines = [f"Checks, from games that earlier versions lost: it survives {survived} of {len(version.checks)}."]
     for result in version.checks:
         why = f". {result.why}" if result.why else ""
         lines.append(f"  Game {result.game}{causes.get(result.game, '')}: {_OUTCOMES[result.outcome]}{why}")

@@ -24,7 +24,7 @@ from gamehall_proto.arena.files import (
     too_large,
     too_much,
 )
-from gamehall_proto.arena.tidying import is_clutter, tidied
+from gamehall_proto.arena.tidying import ENVIRONMENT_MARK, is_clutter, tidied
 from gamehall_proto.arena.zips import read_zip, refuse_other_archive
 from gamehall_proto.errors import HallError
 
@@ -51,8 +51,8 @@ def read_upload(data: bytes, file_name: str = "") -> Files:
     if not file_name or _ARCHIVE_NAME.search(file_name):
         return read_zip(data)
     refuse_other_archive(data)
-    path = plain_path(file_name)
-    return {path: File(data)} if path and not path.endswith("/") and not is_clutter(path) else {}
+    name = plain_path(file_name).rpartition("/")[2]
+    return {} if name in ("", ENVIRONMENT_MARK) or is_clutter(name) else {name: File(data)}
 
 
 def pack(files: Files) -> Archive:

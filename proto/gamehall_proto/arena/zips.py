@@ -69,7 +69,9 @@ def refuse_other_archive(data: bytes) -> None:
 
 def _wanted(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
     entries = [(path, entry) for entry in archive.infolist() if (path := _path_of(entry)) and not is_clutter(path)]
-    marks = [path for path, _ in entries if path.rpartition("/")[2] == ENVIRONMENT_MARK][:_MAX_ENVIRONMENTS]
+    marks = [path for path, _ in entries if path.rpartition("/")[2] == ENVIRONMENT_MARK]
+    if len(marks) > _MAX_ENVIRONMENTS:
+        raise too_many()
     tops = [mark.removesuffix(ENVIRONMENT_MARK) for mark in marks]
     parts = tuple(f"{top}{part}/" for top in tops for part in ENVIRONMENT_PARTS)
     entries = [(path, entry) for path, entry in entries if path not in tops and not f"{path}/".startswith(parts)]

@@ -78,13 +78,14 @@ FOR_RUNNERS = {"GET /api/jobs/{job}/source", "POST /api/jobs", "POST /api/jobs/{
 def sound_arguments(operation):
     """The least that the description asks for, as aiohttp takes it."""
     in_query = [each["name"] for each in operation["parameters"] if each["in"] == "query" and each["required"]]
-    body = operation.get("requestBody")
-    in_body = body["content"]["application/json"]["schema"]["required"] if body else []
-    if "names" in in_body and "points" in body["content"]["application/json"]["schema"]["properties"]:
+    body = operation.get("requestBody", {"content": {}})["content"].get("application/json")
+    in_body = body["schema"]["required"] if body else []
+    if "names" in in_body and "points" in body["schema"]["properties"]:
         in_body = [*in_body, "points"]  # A result needs these, or else places.
+    sound = SOUND_ARGUMENTS | ({"spec": {"game": "chess"}} if operation["operationId"] == "post_arenas" else {})
     return {
-        "params": {name: SOUND_ARGUMENTS[name] for name in in_query},
-        "json": {name: SOUND_ARGUMENTS[name] for name in in_body} or None,
+        "params": {name: sound[name] for name in in_query},
+        "json": {name: sound[name] for name in in_body} or None,
     }
 
 

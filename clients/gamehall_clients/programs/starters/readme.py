@@ -35,7 +35,7 @@ To play in somebody's hall, with their address and your name:
 
     gamehall bot . --game {} --hall ADDRESS --name NAME"""
 _IN_AN_ARENA: Final = """\
-To hand it in, drop this folder or a zip of it on the arena's page. Or give the site's address, your name and your token:
+To hand it in, drop this folder on the arena's page. Or give the site's address, your name and your token:
 
     gamehall submit . --arena {} --hall ADDRESS --name NAME --token TOKEN"""
 _ONE_ACTION: Final = "Print your action as JSON. This is a legal answer to the sample:"
