@@ -7,11 +7,17 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validato
 from gamehall_proto.names import is_plain
 from gamehall_proto.seats import MAX_SEATS
 
+MAX_OPEN_ARENAS: Final = 32
+"""In one hall, whose deadlines have not passed."""
 MAX_ENTRANTS: Final = 2000
 MAX_MARKS: Final = 10
 MAX_VERSIONS: Final = 500
 """Of one entrant."""
 MAX_SUBMISSIONS_PER_HOUR: Final = 20
+MAX_UPLOADS_PER_HOUR: Final = 120
+"""Those that are refused, or that make no new version, count too."""
+MAX_CHANGES_PER_HOUR: Final = 60
+"""Of which of an entrant's versions stands."""
 MAX_WAITING_VERSIONS: Final = 3
 """Of one entrant, that are neither accepted nor failed."""
 MAX_KEPT_SOURCE_BYTES: Final = 128 << 20
@@ -20,6 +26,7 @@ MAX_CHECKS: Final = 20
 MAX_CHALLENGE_GAMES: Final = 12
 """In one request."""
 MAX_CHALLENGE_GAMES_PER_DAY: Final = 60
+"""In any 24 hours."""
 MAX_LOG_CHARACTERS: Final = 1 << 14
 """Of a build's output, and of one program's log in one game."""
 KEPT_LOGS: Final = 200

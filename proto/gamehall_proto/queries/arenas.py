@@ -171,6 +171,7 @@ class AboutEntries(MatchmakerRequest, abstract=True):
     reference_marks: Annotated[
         tuple[Word, ...], Field(max_length=MAX_MARKS, description="Names for marks, whose programs you then submit")
     ] = ()
+    check_only: Annotated[bool, Field(description="Change nothing, and take the roster's names as registered")] = False
 
 
 class CreateArena(AboutEntries, topic="arena.create", access="admin"):

@@ -20,6 +20,9 @@ from gamehall_matchmaker.answers.removal import Removal
 from gamehall_matchmaker.answers.resumes import Resumes
 from gamehall_matchmaker.answers.site import SiteAnswers
 from gamehall_matchmaker.answers.status import StatusAnswers
+from gamehall_matchmaker.arenas.arena import WallClock
+from gamehall_matchmaker.arenas.manager import ArenaManager
+from gamehall_matchmaker.arenas.queries.routes import arena_routes
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.cluster.nodes import Nodes
 from gamehall_matchmaker.games.availability import Availability
@@ -39,7 +42,7 @@ from gamehall_matchmaker.players.connection_log import ConnectionLog
 from gamehall_matchmaker.players.moderation import Moderation
 from gamehall_matchmaker.players.presence import Presence
 from gamehall_matchmaker.queries.admin_token import AdminToken
-from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, Dispatcher, Route
+from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, STORING_WORK, Dispatcher, Route
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.write_queue import Store, WriteQueue
 from gamehall_matchmaker.runners.jobs import Jobs
@@ -63,8 +66,6 @@ LAST_RESULTS_S: Final = 0.3
 LAST_WRITE_S: Final = 3
 """The least that it waits for the database."""
 SAVE_AGAIN_S: Final = 1
-STORING_WORK: Final = 100
-"""What an organiser's change costs the dispatcher."""
 
 
 class Matchmaker(Node):
@@ -81,6 +82,7 @@ class Matchmaker(Node):
         reader: ReaderClient,
         admin_token: AdminToken,
         local_token: LocalToken,
+        clock: WallClock,
     ) -> None:
         super().__init__(name, network, settings)
         # The parts, from the lowest floor up. One reaches a higher floor only through a callback that it is given here.
@@ -140,6 +142,7 @@ class Matchmaker(Node):
             shared, catalog, self.queues, limit_checks, entropy
         )
         self.tournament_queries = TournamentQueries(shared, self.tournament_manager)
+        self.arena_manager = ArenaManager(shared, catalog, self.runners, entropy, clock)
 
         self.logins = Logins(present, directory, seat_logins)
         self.resumes = Resumes(self, present, directory)
@@ -149,10 +152,19 @@ class Matchmaker(Node):
         )
         self.profiles = Profiles(present, write_queue, self.tournament_manager.store)
         self.program_runs = ProgramRuns(durable_state, write_queue)
-        self.removal = Removal(present, write_queue, self.tournament_manager)
+        self.removal = Removal(present, write_queue, self.tournament_manager, self.arena_manager)
         self.operator = OperatorAnswers(directory, write_queue, self.jobs, admin_token)
         self.status = StatusAnswers(
-            self, durable_state, nodes, write_queue, counters, directory, availability, offers, self.runners
+            self,
+            durable_state,
+            nodes,
+            write_queue,
+            counters,
+            directory,
+            availability,
+            offers,
+            self.runners,
+            self.arena_manager,
         )
 
         self.membership = Membership(
@@ -213,7 +225,7 @@ class Matchmaker(Node):
             Route(players.ListAvailablePlayers, self.lobby.who, LISTING_WORK),
             Route(players.RegisterPlayers, self.accounts.register, STORING_WORK),
             Route(players.SetProfiles, self.profiles.store, STORING_WORK),
-            Route(players.RemovePlayer, self.removal.remove, STORING_WORK),
+            Route(players.RemovePlayer, self.arena_manager.deferred.patient(self.removal.remove), STORING_WORK),
             Route(players.KickPlayer, self.moderation.kick),
             Route(players.MutePlayer, self.moderation.mute),
             Route(players.ListOwnConnections, self.connection_log.show_own, LISTING_WORK),
@@ -246,6 +258,7 @@ class Matchmaker(Node):
             Route(tournaments.AdmitEntrant, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.ReplayPairing, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.SetResult, self.tournament_queries.intervene, STORING_WORK),
+            *arena_routes(self.arena_manager, self.accounts, self.tournament_manager.store, self.reader),
             Route(runners.AskForWork, self.runner_queries.work),
             Route(runners.ReportJob, self.runner_queries.report, 5),
             Route(runners.GetJobSource, self.runner_queries.source),
@@ -276,6 +289,7 @@ class Matchmaker(Node):
         self.durable_state.note_number(memory.last_game)
         self.accounts.load(memory)
         self.runner_tokens.load(memory)
+        self.arena_manager.load(memory)
         self.tournament_manager.load(memory)
 
     def _on_settled(self, game: int, ending: Ending) -> None:
@@ -303,7 +317,7 @@ class Matchmaker(Node):
         waiting = self.offers.queues or self.tables.filling or self.offers.held or self.challenges.waiting
         is_changing = self.nodes.absent or directory.rebuilding or self._stopping_since < math.inf
         is_busy = directory.games or is_changing or unwritten or waiting
-        return self.write_queue.is_idle() and self.runners.is_idle() and not is_busy
+        return self.write_queue.is_idle() and self.runners.is_idle() and self.arena_manager.is_idle() and not is_busy
 
     def tick(self) -> None:
         super().tick()
@@ -326,6 +340,7 @@ class Matchmaker(Node):
         if self.ready:
             self.dispatcher.answer_some()
         self.tournament_manager.flush(is_stopping=self.now >= self._stopping_since)
+        self.arena_manager.flush()
         self.runners.flush(is_stopping=self.now >= self._stopping_since)
         self.directory.hand_over_stranded()
         was_closed, self._was_closed = self._was_closed, bool(self.directory.why_closed())

@@ -5,6 +5,8 @@ import fcntl
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -56,8 +58,9 @@ async def _serve(name: str, settings: Settings, secret: bytes) -> None:
         store = WriterClient(settings, durable_state.hall)
         reader, admin_token = ReaderClient(settings), AdminTokenFile(settings.data_dir)
         local_token = LocalTokenFile(settings.runner_token_path)
+        entropy, clock = random.SystemRandom(), partial(datetime.now, UTC)
         matchmaker = Matchmaker(
-            name, network, settings, durable_state, random.SystemRandom(), store, reader, admin_token, local_token
+            name, network, settings, durable_state, entropy, store, reader, admin_token, local_token, clock
         )
         runtime = Runtime(matchmaker, network, rests=True)
         async with asyncio.TaskGroup() as tasks:

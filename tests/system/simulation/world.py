@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import json
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 from gamehall_bus.config.settings import Settings
@@ -227,6 +228,8 @@ class World:
         self.random = Random(seed)
         self.settings = Settings(**settings)
         self.now = 0.0
+        self.began_at = datetime(2030, 1, 1, tzinfo=UTC)
+        """By the wall clock. Raise it to skip a wait that only that clock measures."""
         self.serials = itertools.count(1)
         self.processes = []
         self.loss = 0.0
@@ -258,6 +261,9 @@ class World:
         world.run(0.2)
         return world
 
+    def clock(self):
+        return self.began_at + timedelta(seconds=self.now)
+
     def with_role(self, role):
         return [process for process in self.processes if process.role == role]
 
@@ -285,6 +291,7 @@ class World:
                 Reader(process, self.database),
                 AdminToken(ADMIN_TOKEN),
                 self.local_token,
+                self.clock,
             )
         )
         store.load()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
+from gamehall_matchmaker.arenas.manager import ArenaManager
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.cluster.nodes import Nodes
 from gamehall_matchmaker.games.availability import Availability
@@ -29,6 +30,7 @@ class StatusAnswers:
     availability: Availability
     offers: Offers
     runners: Runners
+    arena_manager: ArenaManager
 
     def on_query(self, link: Link, query: StatusQuery) -> None:
         """It is answered at once, since an operator needs it most when the matchmaker is not ready."""
@@ -72,6 +74,7 @@ class StatusAnswers:
             jobs={kind: held[kind] for kind in JOB_KINDS},
             jobs_done={kind: jobs.done[kind] for kind in JOB_KINDS},
             jobs_undone={kind: jobs.undone[kind] for kind in JOB_KINDS},
+            arenas=self.arena_manager.statuses(),
         )
 
 

@@ -1,5 +1,6 @@
 """Registered names. An organiser makes each token, and sends the hall only its hash."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from gamehall_games.game import Json
@@ -35,6 +36,14 @@ class Accounts:
                 raise HallError("not_found", f"{name} is not registered; `gamehall players list` shows who is")
             if (player := present.get(key_of(name))) and player.house:
                 raise HallError("name_taken", f"{name} is a house player")
+        issued = self.issue(hashes, reissue=reissue)
+        removed = [name for name in hashes if (self._players.accounts or {})[key_of(name)].is_removed]
+        self._write_queue.then(lambda: asker.answer({"issued": issued, "removed": removed}))
+        return LATER
+
+    def issue(self, hashes: Mapping[str, str], *, reissue: bool = False) -> list[str]:
+        """Give each name the token with that hash, unless it has another. Returns the names that now have theirs."""
+        accounts, present = self._players.accounts or {}, self._players.present
         if len(accounts) + sum(key_of(name) not in accounts for name in hashes) > MAX_ACCOUNTS:
             raise HallError("too_large", f"a hall registers at most {MAX_ACCOUNTS} names")
         issued = []
@@ -47,6 +56,4 @@ class Accounts:
                 if account != known and key in present:
                     self._players.kick(present[key], "this name has a new token")
         self._players.accounts = accounts
-        removed = [name for name in hashes if accounts[key_of(name)].is_removed]
-        self._write_queue.then(lambda: asker.answer({"issued": issued, "removed": removed}))
-        return LATER
+        return issued

@@ -33,6 +33,8 @@ WORK_PER_TURN: Final = 200
 COSTLY_WORK_PER_S: Final = 8000
 LISTING_WORK: Final = 40
 """What one page of a list costs."""
+STORING_WORK: Final = 100
+"""What a change that is stored costs."""
 BYTES_PER_WORK: Final = 512
 """An answer that a handler has encoded itself can be of any length, so it costs by its length too."""
 MAX_WAITING: Final = 2000

@@ -1,0 +1,1 @@
+"""The answers to what onlookers, entrants and the organiser ask about arenas."""

@@ -1,0 +1,139 @@
+"""What an arena needs done. A task stays in its queue, and is handed out again and again, until it is finished."""
+
+import math
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Final, Generic, TypeVar
+
+from gamehall_matchmaker.arenas.arena import Arena
+from gamehall_matchmaker.runners.runners import Runners
+from gamehall_matchmaker.runners.work import CanRun, Work
+from gamehall_matchmaker.tournaments.hall import Hall
+
+FIRST_WAIT_S: Final = 0.25
+LONGEST_WAIT_S: Final = 60
+SETBACKS_TO_TELL: Final = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    hall: Hall
+    runners: Runners
+    entropy: Random
+    arena: Arena
+
+    def new_seed(self) -> int:
+        """Never 0, and JSON can hold it."""
+        return self.entropy.randrange(1, 2**53)
+
+
+class Backoff:
+    """Waits twice as long after each setback."""
+
+    def __init__(self) -> None:
+        self.setbacks = 0
+        self.until = -math.inf
+        self._why = ""
+
+    @property
+    def trouble(self) -> str:
+        """A sentence, once the setbacks are too many to be chance."""
+        return self._why if self.setbacks >= SETBACKS_TO_TELL else ""
+
+    def note(self, now: float, why: str) -> None:
+        self.until = now + min(FIRST_WAIT_S * 2 ** min(self.setbacks, 10), LONGEST_WAIT_S)
+        self.setbacks += 1
+        self._why = why
+
+
+class Task(ABC):
+    def __init__(self, context: Context, entrants: Collection[int]) -> None:
+        self.context = context
+        self.entrants = entrants
+        """The ids of those whose versions it runs."""
+        self.backoff = Backoff()
+        self.work: Work | None = None
+        """What a runner holds of it."""
+        self.is_finished = False
+
+    @abstractmethod
+    def is_wanted(self) -> bool: ...
+
+    @abstractmethod
+    def work_for(self, can_run: CanRun) -> Work | None:
+        """`None` if that runner cannot do it now."""
+
+    def give_up(self) -> None:  # noqa: B027
+        """It is no longer wanted, and no runner holds it."""
+
+    def finish(self) -> None:
+        self.work, self.is_finished = None, True
+
+    def set_back(self, why: str) -> None:
+        self.work = None
+        self.backoff.note(self.context.hall.node.now, why)
+
+    def drop_unless_wanted(self) -> None:
+        if self.is_finished or self.is_wanted():
+            return
+        if self.work:
+            self.context.runners.take_back(self.work)
+        self.give_up()
+        self.finish()
+
+
+SomeTask = TypeVar("SomeTask", bound=Task)
+
+
+class Lanes(Generic[SomeTask]):
+    """Queues of tasks that take turns, such as one for each entrant."""
+
+    def __init__(self, *, one_at_a_time: bool) -> None:
+        self._one_at_a_time = one_at_a_time
+        self._lanes: dict[Hashable, deque[SomeTask]] = {}
+        """The next to be served is first."""
+
+    def __iter__(self) -> Iterator[SomeTask]:
+        return (task for lane in self._lanes.values() for task in lane if not task.is_finished)
+
+    def __bool__(self) -> bool:
+        return any(self.heads())
+
+    def heads(self) -> Iterator[SomeTask]:
+        """The first task of each lane."""
+        return filter(
+            None, (next((task for task in lane if not task.is_finished), None) for lane in self._lanes.values())
+        )
+
+    def add(self, key: Hashable, task: SomeTask) -> None:
+        self._lanes.setdefault(key, deque()).append(task)
+
+    def next_work(self, can_run: CanRun) -> Work | None:
+        for key, lane in list(self._lanes.items()):
+            task = self._next_in(lane)
+            if not lane:
+                del self._lanes[key]
+            if task is None:
+                continue
+            if task.context.hall.node.now >= task.backoff.until and (work := task.work_for(can_run)):
+                task.work, self._lanes[key] = work, self._lanes.pop(key)
+                return work
+            if not self._one_at_a_time:
+                lane.remove(task)
+                lane.append(task)
+        return None
+
+    def _next_in(self, lane: deque[SomeTask]) -> SomeTask | None:
+        for task in list(lane):
+            if not task.work:
+                task.drop_unless_wanted()
+            if task.is_finished:
+                lane.remove(task)
+            elif not task.work:
+                return task
+            elif self._one_at_a_time:
+                break
+        return None

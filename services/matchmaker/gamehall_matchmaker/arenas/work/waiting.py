@@ -1,0 +1,68 @@
+"""Says, in a sentence, why an arena's work is not moving."""
+
+from itertools import chain
+
+from gamehall_matchmaker.arenas.pages import Entrant
+from gamehall_matchmaker.arenas.work.scheduler import Scheduler
+from gamehall_proto.names import random_player
+
+
+def waiting_for(scheduler: Scheduler, entrant: Entrant | None = None) -> str:
+    """With an entrant, what concerns only other people is left out. Without one, anybody may read it."""
+    arena = scheduler.arena
+    if scheduler.problem:
+        return scheduler.problem
+    if arena.head.is_paused:
+        return "The organiser has paused the arena. It still takes submissions."
+    has_work = arena.waiting or scheduler.ratings.ladder.games_to_play or scheduler.checks or scheduler.challenges
+    if not scheduler.context.runners.count and (has_work or not arena.is_closed):
+        return _no_runner(scheduler)
+    if not has_work:
+        return ""
+    return _hall(scheduler) or _house(scheduler) or _unrunnable(scheduler, entrant) or _setbacks(scheduler, entrant)
+
+
+def _no_runner(scheduler: Scheduler) -> str:
+    advice = "The organiser can start one with `gamehall runner`"
+    if scheduler.context.hall.node.settings.runners.local:
+        advice += "; if the hall's own runner has not come within a minute, the hall's log says why"
+    return f"No runner is connected, so nothing is built or played. {advice}."
+
+
+def _hall(scheduler: Scheduler) -> str:
+    hall = scheduler.context.hall
+    why = hall.directory.why_closed() or hall.availability.outage()
+    if hall.write_queue.trouble:
+        why = "the hall's database is out of order"
+    return why and f"Nothing is built or played just now: {why}."
+
+
+def _house(scheduler: Scheduler) -> str:
+    arena, kind = scheduler.arena, scheduler.arena.terms.kind
+    needed = [mark.name for mark in arena.marks if mark.kind == "house" and not mark.withdrawn]
+    if arena.waiting or arena.seats > 2:
+        needed.insert(0, random_player(kind))
+    for name in needed:
+        if not scheduler.context.hall.has_house(name, kind):
+            return f"The house player {name} is not in the hall. The organiser can start it with `gamehall house`."
+    return ""
+
+
+def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
+    arena = scheduler.arena
+    for each in [entrant] if entrant else arena.entrants.values():
+        version = None if each.withdrawn else arena.standing(each)
+        if version and (why := scheduler.context.runners.nobody_can_run(arena.id, version.id)):
+            cause = why.rstrip(".") if entrant else "the runners' logs say what they lack"
+            return f"No connected runner can run version {version.number} of {each.name}: {cause}."
+    return ""
+
+
+def _setbacks(scheduler: Scheduler, entrant: Entrant | None) -> str:
+    ladder_games = scheduler.ladder_games
+    tasks = chain(
+        scheduler.admissions.lanes.heads(), scheduler.checks.heads(), scheduler.challenges.heads(), ladder_games.lanes
+    )
+    troubles = (task.backoff.trouble for task in tasks if not entrant or entrant.id in task.entrants)
+    of_ladder = ladder_games.backoff.trouble if scheduler.ratings.ladder.games_to_play else ""
+    return next(filter(None, troubles), of_ladder)
