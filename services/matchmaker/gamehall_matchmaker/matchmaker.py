@@ -150,7 +150,7 @@ class Matchmaker(Node):
         self.site = SiteAnswers(
             catalog, present, offers, directory, self.tournament_manager, self.jobs, write_queue.at_limit
         )
-        self.profiles = Profiles(present, write_queue, self.tournament_manager.store)
+        self.profiles = Profiles(present, write_queue, self.tournament_manager.store, self.arena_manager)
         self.program_runs = ProgramRuns(durable_state, write_queue)
         self.removal = Removal(present, write_queue, self.tournament_manager, self.arena_manager)
         self.operator = OperatorAnswers(directory, write_queue, self.jobs, admin_token)
@@ -279,6 +279,11 @@ class Matchmaker(Node):
             Route(record.GetPublicNames, self.reader.ask),
             Route(arenas.ListArenaGames, self.reader.ask),
             Route(arenas.GetOwnRun, self.reader.ask),
+            Route(
+                arenas.SetArenaProfiles,
+                self.arena_manager.deferred.patient(self.profiles.store_for_arena),
+                STORING_WORK,
+            ),
             Route(arenas.ListArenaProfiles, self.reader.ask),
             Route(arenas.GetFullArenaNames, self.reader.ask),
             Route(arenas.GetPublicArenaNames, self.reader.ask),

@@ -8,14 +8,16 @@ import pytest
 
 from gamehall_matchmaker.record import arena_logs, arena_writer, statements
 from gamehall_matchmaker.record.arena_history import ArenaHistory
+from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import LEAVE, parting
-from gamehall_proto.queries.arenas import GetOwnRun, ListArenaGames, ReadArenaFile
+from gamehall_proto.queries.arenas import GetFullArenaNames, GetOwnRun, ListArenaGames, ReadArenaFile
 from gamehall_proto.queries.record import ExportGame, ListRatings, ReplayGame
 from gamehall_proto.record_pb2 import ArenaFile, ArenaPage, RunnerToken
 from tests.support.arena_rows import arena_game, arena_pages
+from tests.support.arenas import SimulatedArena
 from tests.support.journals import program_run, result
 
 
@@ -158,3 +160,24 @@ def test_a_game_that_no_runner_has_confirmed_does_not_count_and_blames_nobody(sq
     sqlite.store(arena_games=[arena_game(1)])
     replay = sqlite.history.replay(ReplayGame(game=1))
     assert (replay["ruling"], replay["reason"], replay["length"]) == (None, "disconnected", 1)
+
+
+def test_the_reader_understands_what_a_matchmaker_stores(sqlite):
+    arena = SimulatedArena(reference_marks=["ref"], title="Autumn")
+    assert arena.organise("arena.set_profiles", profiles={"ANN": {"full_name": "Ann Lee"}}) == {"stored": 1}
+    for name, code in {"ref": "bad_request", "cy": "not_found"}.items():
+        assert refusal(arena.organise, "arena.set_profiles", profiles={"bob": {"full_name": "B"}, name: {}}) == code
+    game, marks_game = (arena.hand_in(name, "first").trial_game for name in ("ann", "ref"))
+    arena.settle()
+    stored, reader = arena.world.database, reader_of(sqlite)
+    rows = {field: getattr(stored, field).values() for field in ("arena_pages", "arena_games", "runs")}
+    sqlite.store(*stored.results.values(), profiles=stored.profiles, **rows)
+
+    assert People("", sqlite.folder).full_names(GetFullArenaNames(arena=1)) == {"names": {"ann": "Ann Lee"}}
+    assert [each["game"] for each in reader.games(ListArenaGames(arena=1, name="ann", purpose="trial"))["games"]] == [
+        game
+    ]
+    assert reader.run(GetOwnRun(arena=1, name="ann", game=game))["run"]["log"] == "the log of ann"
+    assert refusal(reader.run, GetOwnRun(arena=1, name="ref", game=marks_game)) == "forbidden"
+    replay = sqlite.history.replay(ReplayGame(game=game))
+    assert (replay["arena"], replay["ruling"]) == (1, None)
