@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from gamehall_bus.config.settings import Settings
-from gamehall_gateway.web import api, files, openapi, rosters, status
+from gamehall_gateway.web import api, arena_exports, files, openapi, rosters, status
 from gamehall_gateway.web.guards import MAX_BODY_BYTES, guards
 from gamehall_gateway.web.headers import add_headers
 from gamehall_gateway.web.host_names import HostNames
@@ -36,6 +36,7 @@ def make_app(
         uploads.endpoint(),
         *Starters(starter_maker).endpoints(),
         *rosters.endpoints(),
+        *arena_exports.endpoints(),
         *status.endpoints(metrics_token),
     ]
     app.add_routes(

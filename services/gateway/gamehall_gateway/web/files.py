@@ -15,6 +15,11 @@ PAGES: Final = (
     "/play/{kind}",
     "/tournaments",
     "/tournaments/{tournament}",
+    "/arenas",
+    "/arenas/{arena}",
+    "/arenas/{arena}/join",
+    "/arenas/{arena}/entrant",
+    "/arenas/{arena}/games/{game}",
     "/account",
     "/cluster",
 )

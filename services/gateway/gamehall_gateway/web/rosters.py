@@ -10,10 +10,10 @@ from pydantic_core import to_json
 from gamehall_gateway.web.arguments import read_arguments
 from gamehall_gateway.web.endpoint import Endpoint
 from gamehall_gateway.web.paced_queries import QUERIES
+from gamehall_proto.arena.spec import MAX_ENTRANTS
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.hall import CheckAdminToken
 from gamehall_proto.roster.people import read_people
-from gamehall_proto.tournament import MAX_ENTRANTS
 
 
 class RosterText(BaseModel):
@@ -41,6 +41,6 @@ def _people_in(text: str, name_column: str) -> bytes:
     except ValueError as error:
         raise HallError("bad_request", str(error).replace("with --name-column", "as the column of names")) from None
     if len(people) > MAX_ENTRANTS:
-        raise HallError("too_large", f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(people)}")
+        raise HallError("too_large", f"a competition has at most {MAX_ENTRANTS} entrants, not {len(people)}")
     shown = [{"name": each.name, **each.profile().model_dump(exclude={"public"})} for each in people]
     return to_json({"people": shown, "notes": notes})
