@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.system.browser.line_player import challenge, line_player
 
 MARKUP = "<img src=x><b>bold</b>"
-PAGES = ["/", "/games", "/tournaments", "/tournaments/new", "/account", "/cluster"]
+PAGES = ["/", "/games", "/tournaments", "/tournaments/new", "/arenas", "/account", "/cluster"]
 
 
 def card(page, heading):

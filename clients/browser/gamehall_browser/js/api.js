@@ -3,6 +3,7 @@
 import { adminToken } from "./identity.js";
 
 const TIMEOUT_MS = 15000;
+const UPLOAD_TIMEOUT_MS = 600000;
 const RETRY_MS = 2000;
 const AWAY = "The hall is not answering. This page will carry on when it is back.";
 let description = null;
@@ -17,10 +18,26 @@ export class HallError extends Error {
   }
 }
 
-/** GETs JSON, leaving out parameters that are null or empty. `admin` sends the admin token. */
+/** GETs JSON, leaving out parameters that are null or empty. `admin` sends the admin token, and `token` another. */
 export function get(path, params = {}, options = {}) {
+  return request(withQuery(path, params), { method: "GET" }, options);
+}
+
+/** GETs a file, as a Blob. */
+export function getFile(path, options = {}) {
+  return request(path, { method: "GET" }, { ...options, form: "blob" });
+}
+
+/** POSTs a Blob as it is, and returns the answer. */
+export function upload(path, params, body, options = {}) {
+  const headers = { "Content-Type": "application/octet-stream" };
+  return request(withQuery(path, params), { method: "POST", headers, body }, { ...options, timeoutMs: UPLOAD_TIMEOUT_MS });
+}
+
+/** A path with these parameters, but for those that are null or empty. */
+export function withQuery(path, params) {
   const query = String(new URLSearchParams(Object.entries(params ?? {}).filter(([, value]) => (value ?? "") !== "")));
-  return request(query ? `${path}?${query}` : path, { method: "GET" }, options);
+  return query ? `${path}?${query}` : path;
 }
 
 /** POSTs JSON and returns the answer. `admin` sends the admin token. */
@@ -58,10 +75,10 @@ export async function outlastOutage() {
   return true;
 }
 
-async function request(url, { headers = {}, ...init }, { signal, admin = false }) {
-  if (admin) headers.Authorization = `Bearer ${encodeURIComponent(adminToken())}`;
-  const response = await attempt(url, { ...init, headers }, signal);
-  const answer = await response?.json().catch(() => null);
+async function request(url, { headers = {}, ...init }, { signal, admin = false, token, form = "json", timeoutMs }) {
+  if (admin || token) headers.Authorization = `Bearer ${encodeURIComponent(admin ? adminToken() : token)}`;
+  const response = await attempt(url, { ...init, headers }, signal, timeoutMs);
+  const answer = await response?.[response.ok ? form : "json"]().catch(() => null);
   signal?.throwIfAborted();
   if (response?.ok && answer) return answer;
   if (isSilence(response)) watchForReturn();
@@ -72,8 +89,8 @@ async function request(url, { headers = {}, ...init }, { signal, admin = false }
   throw new HallError("refused", `the hall answered ${response.status} ${response.statusText}`);
 }
 
-function attempt(url, init, signal) {
-  const patience = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]);
+function attempt(url, init, signal, timeoutMs = TIMEOUT_MS) {
+  const patience = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]);
   return fetch(url, { ...init, signal: patience }).catch(() => null);
 }
 

@@ -1,7 +1,9 @@
 /** Charts of the last minutes. The plot stretches to its card; the labels are HTML, so they keep their shape. */
 
-import { h, svg } from "./dom.js";
+import { h, stylesheet, svg } from "./dom.js";
 import { count } from "./format.js";
+
+await stylesheet("/static/css/chart.css");
 
 const SIDE = 100;
 const MAX_GAP_MS = 5000;

@@ -1,4 +1,4 @@
-/** Who the visitor is. Tokens last only as long as the tab, since a classroom's computers are shared. */
+/** Who the visitor is. By default a token lasts only as long as the tab, since a classroom's computers are shared. */
 
 const NAME = "gamehall.name";
 const TOKEN = "gamehall.token";
@@ -6,13 +6,17 @@ const ADMIN_TOKEN = "gamehall.admin-token";
 
 /** The visitor's `{name, token}`; either may be empty. The window gets an "identity" event when they change. */
 export function identity() {
-  return { name: sessionStorage.getItem(NAME) ?? "", token: sessionStorage.getItem(TOKEN) ?? "" };
+  const storage = sessionStorage.getItem(NAME) ? sessionStorage : localStorage;
+  return { name: storage.getItem(NAME) ?? "", token: storage.getItem(TOKEN) ?? "" };
 }
 
-/** Remembers a name, with its token if it is registered. */
-export function signIn(name, token = "") {
-  sessionStorage.setItem(NAME, name);
-  sessionStorage.setItem(TOKEN, token ?? "");
+/** Remembers a name, with its token if it is registered. With `lasts`, the browser does so until `signOut`. */
+export function signIn(name, token = "", { lasts = false } = {}) {
+  const [keeps, forgets] = lasts ? [localStorage, sessionStorage] : [sessionStorage, localStorage];
+  keeps.setItem(NAME, name);
+  keeps.setItem(TOKEN, token ?? "");
+  forgets.removeItem(NAME);
+  forgets.removeItem(TOKEN);
   dispatchEvent(new Event("identity"));
 }
 

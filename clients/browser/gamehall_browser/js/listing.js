@@ -41,8 +41,8 @@ export function tile(href, kind, headline, detail) {
 }
 
 /** "Chess · game 12 · tournament 3". */
-export function caption({ game, kind, tournament, rated }) {
-  const occasion = tournament ? `tournament ${tournament}` : rated && "rated";
+export function caption({ game, kind, tournament, arena, rated }) {
+  const occasion = tournament ? `tournament ${tournament}` : arena ? `arena ${arena}` : rated && "rated";
   return [title(kind), `game ${game}`, occasion].filter(Boolean).join(" · ");
 }
 

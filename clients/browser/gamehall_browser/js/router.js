@@ -16,6 +16,12 @@ const ROUTES = [
   [/^\/tournaments$/, "tournaments"],
   [/^\/tournaments\/new$/, "tournament-new"],
   [/^\/tournaments\/(?<tournament>\d+)$/, "tournament"],
+  [/^\/arenas$/, "arenas"],
+  [/^\/arenas\/new$/, "arena-new"],
+  [/^\/arenas\/(?<arena>\d+)$/, "arena"],
+  [/^\/arenas\/(?<arena>\d+)\/join$/, "arena-join"],
+  [/^\/arenas\/(?<arena>\d+)\/entrant$/, "arena-entrant"],
+  [/^\/arenas\/(?<arena>\d+)\/games\/(?<game>\d+)$/, "arena-game"],
   [/^\/account$/, "account"],
   [/^\/cluster$/, "cluster"],
 ];

@@ -1,6 +1,7 @@
 /** For each open port, a command that connects to it, ready to copy. */
 
-import { h, toast } from "../dom.js";
+import { h } from "../dom.js";
+import { copy } from "../saving.js";
 
 /** By protocol: its name, what it is for, and a command. Only the JSON port can speak TLS. */
 const RECIPES = {
@@ -30,10 +31,4 @@ export function connections({ ports, protocols, tls, registered_only: registered
         h("pre", code),
         h("button.button.small", { onclick: () => copy(code), "aria-label": `Copy the ${name} command` }, "Copy"));
     })));
-}
-
-/** Browsers offer `navigator.clipboard` only over HTTPS, and a classroom's hall often has none. */
-function copy(code) {
-  getSelection().selectAllChildren(code);
-  toast(document.execCommand("copy") ? "Copied" : "The command is selected: press Ctrl-C to copy it");
 }

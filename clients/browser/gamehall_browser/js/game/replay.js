@@ -18,8 +18,12 @@ const ICONS = {
   last: "M17 5h2v14h-2zM5 5v14l11-7z",
 };
 
-/** @param isAtEnd The stage shows the last position, as it was seen live. It stays until a control is used. */
-export function showReplay(stage, record, { isAtEnd, signal }) {
+/**
+ * @param isAtEnd The stage shows the last position, as it was seen live. It stays until a control is used.
+ * @param onStep Called with each step that is drawn.
+ * @returns A function that goes to a step.
+ */
+export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
   const { length, tick_ms, options } = record.details;
   const moves = tick_ms ? null : moveList(record.details, jump);
   const slider = h("input", { type: "range", min: 0, max: length, "aria-label": "Position in the game" });
@@ -45,6 +49,7 @@ export function showReplay(stage, record, { isAtEnd, signal }) {
     for (const { state } of page.slice(from, at + 1)) if (state) stage.review(state);
     shown = { page, step };
     moves?.show(page, step);
+    onStep?.(step);
   }
 
   /** One page is fetched at a time, however fast the slider is dragged. */
@@ -119,9 +124,10 @@ export function showReplay(stage, record, { isAtEnd, signal }) {
   if (moves) stage.side.prepend(moves.element);
   addEventListener("keydown", onKey, { signal });
   stop();
-  if (!isAtEnd) return void seek(wanted);
-  point(length);
-  if (moves) record.pageWith(length).then((page) => shown ?? moves.show(page, length), stop);
+  if (isAtEnd) point(length);
+  else seek(wanted);
+  if (isAtEnd && moves) record.pageWith(length).then((page) => shown ?? moves.show(page, length), stop);
+  return jump;
 }
 
 function dress(button, name, icon) {

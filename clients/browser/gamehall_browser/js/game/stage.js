@@ -30,6 +30,7 @@ export async function openStage(main, info, signal) {
   const panel = playersPanel({ ...setting, isRealTime }, signal);
   const phase = h("span.badge.live", "live");
   const tournament = h("a", { hidden: true });
+  const arena = h("a", { hidden: true });
   const rating = h("span.muted.rating");
   const headline = h("strong");
   const reason = h("span.muted");
@@ -39,7 +40,7 @@ export async function openStage(main, info, signal) {
   const below = h("div.below");
   const side = h("div.side.stack");
   const number = h("span.muted", `Game ${game}`);
-  const heading = h("header.row", h("h1", title(kind)), number, phase, tournament, rating, copyLink());
+  const heading = h("header.row", h("h1", title(kind)), number, phase, tournament, arena, rating, copyLink());
   main.replaceChildren(
     h(
       "div.stage",
@@ -77,8 +78,10 @@ export async function openStage(main, info, signal) {
     if (id) Object.assign(tournament, { href: `/tournaments/${id}`, textContent: `Tournament ${id}`, hidden: false });
   }
 
-  function sayIfRated({ rated, why_unrated }) {
-    rating.textContent = rated ? "Rated" : `Not rated: ${why_unrated}`;
+  /** An arena has ratings of its own, so its games lead there instead. */
+  function sayIfRated({ rated, why_unrated, arena: id }) {
+    if (id) Object.assign(arena, { href: `/arenas/${id}`, textContent: `Arena ${id}`, hidden: false });
+    else rating.textContent = rated ? "Rated" : `Not rated: ${why_unrated}`;
   }
 
   function sayResult(end) {
@@ -148,14 +151,14 @@ export async function openStage(main, info, signal) {
 }
 
 /** A game's rules, folded away. They are a docstring: paragraphs, with `code` in backticks. */
-export function rulesCard(rules) {
+export function rulesCard(rules, heading = "Rules") {
   const paragraph = (text) => h("p", text.split("`").map((part, index) => (index % 2 ? h("code", part) : part)));
-  return h("details.rules.card", h("summary", "Rules"), rules.split(/\n\s*\n/).map(paragraph));
+  return h("details.rules.card", h("summary", heading), rules.split(/\n\s*\n/).map(paragraph));
 }
 
 function copyLink() {
   async function onclick() {
-    const link = location.origin + location.pathname;
+    const link = location.origin + location.pathname + location.search;
     try {
       await navigator.clipboard.writeText(link);
       toast("The link is copied.");

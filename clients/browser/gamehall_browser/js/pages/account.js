@@ -103,13 +103,14 @@ function organiser() {
   return card("Organiser", holder);
 }
 
-const locked = (onAccepted) => [h("p.muted", "Create tournaments, and run them."), adminForm(onAccepted)];
+const locked = (onAccepted) => [h("p.muted", "Create tournaments and arenas, and run them."), adminForm(onAccepted)];
 
 const unlocked = (forget) => [
   h("p", "This tab has the admin token."),
   h(
     "div.row",
     h("a.button.primary", { href: "/tournaments/new" }, "New tournament"),
+    h("a.button", { href: "/arenas/new" }, "New arena"),
     h("button.button", { onclick: forget }, "Forget the token"),
   ),
 ];

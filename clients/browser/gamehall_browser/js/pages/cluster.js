@@ -3,6 +3,7 @@
 import { get, poll } from "../api.js";
 import { chart, sum, swatch } from "../charts.js";
 import { History, SPAN_MS } from "../cluster/history.js";
+import { runnersCard } from "../cluster/runners.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { adminToken } from "../identity.js";
@@ -17,8 +18,10 @@ const ROLES = ["referee", "gateway", "web", "matchmaker"];
 export default async function show(main, { signal }) {
   setTitle("Cluster");
   const history = new History();
-  const page = main.appendChild(h("div.cluster.stack", h("h1", "Cluster")));
+  const page = h("div.stack", h("h1", "Cluster"));
   const locked = new AbortController();
+  const runners = runnersCard(main, signal);
+  main.append(h("div.cluster.stack", page, runners));
   poll(AbortSignal.any([signal, locked.signal]), 1000, async () => {
     try {
       const status = await get("/api/status", {}, { signal, admin: Boolean(adminToken()) });
@@ -27,6 +30,7 @@ export default async function show(main, { signal }) {
     } catch (error) {
       if (error.code !== "bad_token") throw error;
       locked.abort();
+      runners.remove();
       page.replaceChildren(h("h1", "Cluster"), h("section.card.stack",
         h("p", "This hall shows its cluster only to its operator."),
         adminForm(() => go("/cluster", { replace: true }))));
@@ -59,6 +63,7 @@ function figures(status) {
     "Games ended": sum(Object.values(status.games_ended)),
     "Handed over": status.hand_overs,
     "Void": sum(Object.values(status.games_void)),
+    ...((status.runners > 0 || status.arenas.length > 0) && { "Runners": status.runners, "Jobs": sum(Object.values(status.jobs)) }),
   };
   return h("dl.card.figures", Object.entries(shown).map(([label, number]) =>
     h("div", h("dt.muted", label), h("dd", count(number)))));

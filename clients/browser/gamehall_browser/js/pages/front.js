@@ -1,6 +1,7 @@
 /** The front page: a way into each game, and what goes on in the hall. */
 
 import { get, hall } from "../api.js";
+import { openArenas } from "../arena/announcement.js";
 import { h, stylesheet } from "../dom.js";
 import { count, title } from "../format.js";
 import { connections } from "../front/connect.js";
@@ -33,6 +34,7 @@ export default async function show(main, { signal }) {
       h("p.muted", description.registered_only
         ? [h("a", { href: "/account" }, "Sign in"), " with your registered name to play. Anyone can watch."]
         : "Pick a game and play at once. You need no account.")),
+    openArenas(signal),
     invitations(games),
     directories(kinds.filter((kind) => !featured(games).includes(kind)), games),
     h("div.columns",

@@ -7,10 +7,11 @@ import { setTitle } from "../router.js";
 import { Books } from "../tournament/books.js";
 import { bracket } from "../tournament/bracket.js";
 import { crossTable } from "../tournament/cross-table.js";
+import { unlock } from "../tournament/dialogs.js";
 import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
 import { statusBadge, titleOf } from "../tournament/marks.js";
-import { ask, desk, unlock } from "../tournament/organiser.js";
+import { ask, desk } from "../tournament/organiser.js";
 import { POWERS, repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
 import { checkIn, standings, winners } from "../tournament/standings.js";
@@ -35,7 +36,7 @@ const viewsOf = (books) => (books.hasTables ? FOR_TABLES : FOR_PAIRS);
 export default async function show(main, { params, signal }) {
   const choices = {};
   const page = h("article.tournament", { onclick, onchange });
-  const fullNames = new FullNames();
+  const fullNames = new FullNames(`/api/tournaments/${params.tournament}`);
   let books = null;
   let [asked, dueAt] = [0, 0];
 
@@ -59,7 +60,7 @@ export default async function show(main, { params, signal }) {
   }
 
   function fetchFullNames() {
-    fullNames.refresh(books.head, signal).then((isNew) => isNew && draw());
+    fullNames.refresh(books.entrants.length, signal).then((isNew) => isNew && draw());
   }
 
   function onclick({ target }) {
@@ -68,7 +69,7 @@ export default async function show(main, { params, signal }) {
     if (power) put(POWERS[power].ask(books));
     else if (command === "table") showTable(books.rounds[round - 1][board - 1]);
     else if (board) put(viewsOf(books).repair(books, books.rounds[round - 1][board - 1]));
-    else if (command === "unlock") unlock(main, showDesk);
+    else if (command === "unlock") unlock(main, "Organise this tournament", showDesk);
     else if (command === "project") document.documentElement.requestFullscreen();
     else if (command === "leave") document.exitFullscreen();
   }
@@ -148,6 +149,7 @@ function heading({ head, spec, isOver, hasTables, standings: rows }, { isOrganis
     ),
     h(
       "div.row",
+      Boolean(head.arena) && !isProjected && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
       document.fullscreenEnabled && !isProjected && button("project", "Full screen"),
       isProjected && button("leave", "Leave full screen"),
       !isOrganiser && !isProjected && button("unlock", "Organise"),

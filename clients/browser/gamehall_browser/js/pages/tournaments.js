@@ -3,7 +3,7 @@ import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { setTitle } from "../router.js";
-import { statusBadge, titleOf } from "../tournament/marks.js";
+import { pager, statusBadge, titleOf } from "../tournament/marks.js";
 
 await stylesheet("/static/css/pages/tournament.css");
 
@@ -18,7 +18,7 @@ export default async function show(main, { query, signal }) {
   poll(signal, EVERY_MS, async () => {
     const { tournaments, total, more } = await get("/api/tournaments", { page }, { signal });
     const list = tournaments.length ? h("ul.tournaments", tournaments.map(card)) : nothing(total);
-    update(listing, [list, (page > 1 || more) && pager(page, more, total)]);
+    update(listing, [list, (page > 1 || more) && pager("/tournaments", page, more, total)]);
   });
 }
 
@@ -41,11 +41,4 @@ function card({ id, title: given, game, format, seats, status, entrants, size, r
 function nothing(total) {
   const invitation = "No tournament has been held here yet. An organiser can hold one, such as a league or a cup.";
   return h("p.card.empty", total ? "There are no tournaments this far back." : invitation);
-}
-
-function pager(page, more, total) {
-  const link = (number, text) => h("a.button", { href: `/tournaments?page=${number}` }, text);
-  const place = h("span.muted", `Page ${page} · ${total} in all`);
-  const parts = [page > 1 && link(page - 1, "Newer"), place, more && link(more, "Older")];
-  return h("nav.row", { "aria-label": "Pages" }, parts);
 }

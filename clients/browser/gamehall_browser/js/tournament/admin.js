@@ -1,7 +1,7 @@
 /** Asks for the admin token, wherever it is first needed. */
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { setAdminToken } from "../identity.js";
+import { adminToken, setAdminToken } from "../identity.js";
 import { field, form, secret } from "./forms.js";
 
 /** A form that keeps the token once the hall has accepted it, and then calls `onAccepted`. */
@@ -14,6 +14,32 @@ export function adminForm(onAccepted, ...moreButtons) {
     input.value = "";
     onAccepted();
   });
+}
+
+/** A `form` that only the organiser sees, and before it one that asks for the admin token while that is lacking. */
+export function creationForm(content, buttons, submit) {
+  const gate = h("section.card.stack", h("p", "Only the organiser can create one."), adminForm(showGate));
+  const creation = form(content, buttons, async (nonce) => {
+    try {
+      await submit(nonce);
+    } catch (error) {
+      if (error.code === "bad_token") setAdminToken("");
+      showGate();
+      throw error;
+    }
+  });
+
+  // A form that has been shown stays, so that a refused token loses nothing that was typed.
+  function showGate() {
+    const wasShown = !gate.hidden;
+    gate.hidden = Boolean(adminToken());
+    creation.hidden &&= !gate.hidden;
+    if (wasShown === gate.hidden) (gate.hidden ? creation : gate).querySelector("input").focus();
+  }
+
+  gate.hidden = Boolean(adminToken());
+  creation.hidden = !gate.hidden;
+  return [gate, creation];
 }
 
 async function keep(token) {

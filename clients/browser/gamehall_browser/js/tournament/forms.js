@@ -25,6 +25,13 @@ export function fill(select, options) {
   return select;
 }
 
+/** An input for a number. */
+export const number = (min, max, more) => h("input", { type: "number", min, max, ...more });
+
+/** A card of a long form. An array of fields is set in columns. */
+export const group = (heading, content) =>
+  h("section.card.stack", h("h2", heading), Array.isArray(content) ? h("div.fields", content) : content);
+
 /** An input for a token. It has no name, so no submission can put it in a URL. */
 export const secret = (attributes) => h("input", { type: "password", autocomplete: "off", ...attributes });
 
@@ -56,4 +63,4 @@ export function form(content, buttons, submit) {
 }
 
 // `randomUUID` is missing on a hall without TLS.
-const newNonce = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const newNonce = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

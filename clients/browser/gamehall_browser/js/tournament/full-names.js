@@ -1,4 +1,4 @@
-/** The full names of a tournament's entrants. They are in no report, since most are only for the organiser. */
+/** The full names of the entrants of a tournament or an arena. No report has them, since most are private. */
 import { get } from "../api.js";
 import { adminToken } from "../identity.js";
 
@@ -9,6 +9,12 @@ export class FullNames {
   #all = null;
   #askedFor = "";
   #staleAt = 0;
+  #path;
+
+  /** @param {string} path That of the tournament or the arena, in the API. */
+  constructor(path) {
+    this.#path = path;
+  }
 
   /** By name. */
   shownTo(isOrganiser) {
@@ -16,12 +22,12 @@ export class FullNames {
   }
 
   /** Asks the hall if they may have changed, and says whether it did. A page does without those that it cannot get. */
-  async refresh(head, signal) {
-    const occasion = `${head.entrants.length} ${adminToken()}`;
+  async refresh(entrants, signal) {
+    const occasion = `${entrants} ${adminToken()}`;
     if (occasion === this.#askedFor && performance.now() < this.#staleAt) return false;
     [this.#askedFor, this.#staleAt] = [occasion, performance.now() + FRESH_MS];
     const fetched = (route, admin) =>
-      get(`/api/tournaments/${head.id}/${route}`, {}, { signal, admin }).then(
+      get(`${this.#path}/${route}`, {}, { signal, admin }).then(
         ({ names }) => new Map(Object.entries(names)),
         () => null,
       );

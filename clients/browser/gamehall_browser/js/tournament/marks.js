@@ -90,3 +90,11 @@ export function blockOf(all, size, name, choices, noun) {
 /** Something wide, that the keyboard can scroll too. */
 export const scroller = (label, content) =>
   h("div.scroll-x", { tabindex: 0, role: "group", "aria-label": label }, content);
+
+/** Links to the pages before and after one page of the list at `path`. */
+export function pager(path, page, more, total) {
+  const link = (number, text) => h("a.button", { href: `${path}?page=${number}` }, text);
+  const place = h("span.muted", `Page ${page} · ${total} in all`);
+  const parts = [page > 1 && link(page - 1, "Newer"), place, more && link(more, "Older")];
+  return h("nav.row", { "aria-label": "Pages" }, parts);
+}

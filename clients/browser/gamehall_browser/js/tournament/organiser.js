@@ -1,10 +1,9 @@
 /** The organiser's desk on a tournament's page. Its forms are dialogs, which the page's updates never touch. */
 import { post } from "../api.js";
-import { h, toast } from "../dom.js";
-import { setAdminToken } from "../identity.js";
-import { adminForm } from "./admin.js";
+import { h } from "../dom.js";
+import { askOrganiser } from "./dialogs.js";
 import { amountOfPlay, estimates, longestDuration } from "./estimate.js";
-import { field, form } from "./forms.js";
+import { field } from "./forms.js";
 import { mayUse, POWERS } from "./powers.js";
 
 const MAX_NOTE_CHARACTERS = 500;
@@ -25,47 +24,18 @@ export function desk(books) {
   );
 }
 
-/** Ask for the admin token, in a dialog inside `parent`. */
-export function unlock(parent, onAccepted) {
-  openDialog(parent, "Organise this tournament", (close, back) => adminForm(() => close(onAccepted), back));
-}
-
 /**
  * Put a question from powers.js to the organiser, and send its answer to the hall.
  * @param {() => void} onChange Called when the tournament has changed, or the token has been refused.
  */
 export function ask(parent, tournament, question, onChange) {
-  const { heading, effect, verb, destroys, isNoted = true, fields, request } = question;
+  const { isNoted = true, request } = question;
   const note = h("input", { maxlength: MAX_NOTE_CHARACTERS });
-  const content = [
-    h("p", effect),
-    fields ?? null,
-    isNoted && field("Note", note, "It goes on the record, which anyone can read."),
-  ];
-  openDialog(parent, heading, (close, back) =>
-    form(content, [h(`button.button.${destroys ? "danger" : "primary"}`, verb), back], async (nonce) => {
-      const [action, given] = request();
-      const body = isNoted ? { ...given, note: note.value.trim(), nonce } : given;
-      try {
-        await post(`/api/tournaments/${tournament}/${action}`, body, { admin: true });
-      } catch (error) {
-        if (error.code !== "bad_token") throw error;
-        setAdminToken("");
-        toast("Nothing was changed: the hall has another admin token now.", { bad: true });
-      }
-      close(onChange);
-    }),
-  );
-}
-
-function openDialog(parent, heading, build) {
-  const dialog = h("dialog.question", { "aria-label": heading, onclose: () => dialog.remove() });
-  const close = (then) => {
-    dialog.close();
-    then?.();
-  };
-  const back = h("button.button", { type: "button", onclick: () => close() }, "Go back");
-  dialog.append(h("h2", heading), build(close, back));
-  parent.append(dialog);
-  dialog.showModal();
+  const fields = [question.fields, isNoted && field("Note", note, "It goes on the record, which anyone can read.")];
+  function send(nonce) {
+    const [action, given] = request();
+    const body = isNoted ? { ...given, note: note.value.trim(), nonce } : given;
+    return post(`/api/tournaments/${tournament}/${action}`, body, { admin: true });
+  }
+  askOrganiser(parent, { ...question, fields, send }, onChange);
 }

@@ -16,17 +16,17 @@ const BYTES_PER_REQUEST = 512 << 10;
  * @returns {{elements: Node[], controls: Node[], read: () => Promise<object[]>}} `read` gives each person's `name`
  * and `profile`, or throws with the line at fault.
  */
-export function rosterFields() {
+export function rosterFields(advice = ADVICE) {
   const text = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
   const column = h("input", { maxlength: 200, spellcheck: "false" });
   const audience = menu(AUDIENCES);
-  const preview = h("span", { role: "status" }, ADVICE);
+  const preview = h("span", { role: "status" }, advice);
   const ask = () => post("/api/rosters/read", { text: text.value, name_column: column.value }, { admin: true });
   let timer = 0;
 
   async function showPreview() {
     const asked = timer;
-    const said = text.value.trim() ? await ask().then(describe, (error) => error.message) : ADVICE;
+    const said = text.value.trim() ? await ask().then(describe, (error) => error.message) : advice;
     if (asked === timer) preview.textContent = said;
   }
 
@@ -49,8 +49,8 @@ export function rosterFields() {
   return { elements, controls: [text, column, audience], read };
 }
 
-/** Give the hall what the roster says of a new tournament's entrants. Doing it twice changes nothing. */
-export async function sendProfiles(tournament, people) {
+/** Give the hall what the roster says of these people, at a `path` for profiles. Doing it twice changes nothing. */
+export async function sendProfiles(path, people) {
   const batches = [];
   let room = 0;
   for (const { name, profile } of people) {
@@ -64,7 +64,7 @@ export async function sendProfiles(tournament, people) {
     room -= size;
   }
   for (const batch of batches) {
-    await post(`/api/tournaments/${tournament}/profiles`, { profiles: Object.fromEntries(batch) }, { admin: true });
+    await post(path, { profiles: Object.fromEntries(batch) }, { admin: true });
   }
 }
 

@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { title } from "../format.js";
 import { optionsForm } from "../game/options.js";
 import { kindOptions } from "../kinds.js";
-import { field, fill, menu, offer } from "./forms.js";
+import { field, fill, group, menu, number, offer } from "./forms.js";
 import { rosterFields } from "./roster.js";
 
 const MAX_ENTRANTS = 256;
@@ -128,14 +128,9 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
 }
 
 /** Give a menu these formats or rules. What was chosen stays so, if it is among them. */
-function refill(select, choices) {
+export function refill(select, choices) {
   const chosen = select.value;
   const options = Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]);
   fill(select, options);
   if (chosen in choices) select.value = chosen;
 }
-
-const number = (min, max, more) => h("input", { type: "number", min, max, ...more });
-
-const group = (heading, content) =>
-  h("section.card.stack", h("h2", heading), Array.isArray(content) ? h("div.fields", content) : content);

@@ -1,0 +1,101 @@
+/** The organiser's buttons, on an arena's page and on an entrant's. */
+import { h, toast } from "../dom.js";
+import { trouble } from "../game/words.js";
+import { adminToken, setAdminToken } from "../identity.js";
+import { copyable } from "../saving.js";
+import { askOrganiser } from "../tournament/dialogs.js";
+import { leftUndone } from "./entries.js";
+import * as powers from "./powers.js";
+import { hasTokens, saveTokens } from "./registering.js";
+import { action } from "./words.js";
+
+export class Desk {
+  #main;
+  #arena;
+  #onChange;
+  /** `undefined` until the hall has been asked. */
+  #invitation;
+
+  constructor(main, arena, onChange) {
+    [this.#main, this.#arena, this.#onChange] = [main, arena, onChange];
+  }
+
+  /** Puts the question of one of powers.js. */
+  async ask(power, ...details) {
+    try {
+      askOrganiser(this.#main, await power(this.#arena, ...details), () => {
+        this.#invitation = undefined;
+        this.#onChange();
+      });
+    } catch (error) {
+      this.#noteRefusal(error);
+      toast(trouble(error), { bad: true });
+    }
+  }
+
+  async refreshInvitation() {
+    if (!adminToken() || this.#invitation !== undefined) return;
+    try {
+      this.#invitation = (await this.#arena.get("invitation", {}, { admin: true })).invitation;
+    } catch (error) {
+      this.#noteRefusal(error);
+      throw error;
+    }
+  }
+
+  forArena() {
+    const { id, report } = this.#arena;
+    const link = this.#invitation && `${location.origin}/arenas/${id}/join#${this.#invitation}`;
+    const buttons = [
+      report.is_paused ? this.#button("Resume", powers.resume, ".primary") : this.#button("Pause", powers.pause),
+      this.#button("Change", powers.change),
+      this.#button("Admit", powers.admit),
+      this.#button("Invitation", powers.invite),
+      report.deadline && this.#button("Extension", powers.extend),
+      this.#button("Withdraw", powers.withdraw),
+      this.#button("Grade sheet", powers.gradeSheet),
+      this.#button("Sources", powers.allSources),
+      report.is_closed ? this.#button("Hold a final", powers.final, ".primary") : this.#button("Close arena", powers.close, ".danger"),
+    ];
+    const tokens = "Give each entrant its token from tokens.csv. The hall cannot show them again.";
+    return this.#card(
+      buttons,
+      link && h("div.invitation-link", { "data-key": link }, h("span", "Invitation link"), copyable(link, "the invitation link")),
+      hasTokens() && h("div.row", { "data-key": "tokens" }, tokens, action(".small", "save", "Download tokens.csv again", saveTokens)),
+      leftUndone.get(id)?.map((sentence) => h("p.notice.bad", sentence)),
+    );
+  }
+
+  /** `own` is an `OwnReport`. */
+  forEntrant({ row, withdrawn, deadline }) {
+    const common = this.#arena.report.deadline;
+    const extension = Date.parse(deadline) > Date.parse(common) ? deadline : null;
+    const isPerson = row.kind === "person";
+    return this.#card([
+      isPerson && common && action(".small", `until ${extension}`, "Extension", () => this.ask(powers.extend, row, extension)),
+      isPerson && this.#button("New token", powers.replaceToken, "", row),
+      withdrawn ? this.#button("Admit", powers.readmit, "", row) : this.#button("Withdraw", powers.withdraw, ".danger", row),
+    ]);
+  }
+
+  #button(text, power, look = "", ...details) {
+    return action(`.small${look}`, text, text, () => this.ask(power, ...details));
+  }
+
+  #card(buttons, ...rest) {
+    const forget = action(".small", "lock", "Lock", () => this.#lock(), "Lock, and forget the admin token");
+    const attributes = { "data-key": "desk", "aria-label": "Organiser" };
+    return h("section.card.desk", attributes, h("div.row", h("h2", "Organiser"), buttons, forget), rest);
+  }
+
+  #lock() {
+    setAdminToken("");
+    this.#invitation = undefined;
+    this.#main.focus({ preventScroll: true });
+    this.#onChange();
+  }
+
+  #noteRefusal(error) {
+    if (error.code === "bad_token") this.#lock();
+  }
+}

@@ -1,0 +1,76 @@
+/** The visitor's own corner of an arena's page: signing in, its place on the ladder, and handing in. */
+import { h, update } from "../dom.js";
+import { identity, signOut } from "../identity.js";
+import { asOwner } from "./arena.js";
+import { handIn } from "./hand-in.js";
+import { signInForm } from "./sign-in.js";
+import { entrantPath, figures, ratingOf } from "./words.js";
+
+const REFUSALS = ["bad_token", "not_found", "forbidden"];
+
+/** `refresh()` gives the visitor's name as the ladder spells it, or "" if it is no entrant. */
+export function ownCard(arena, { signal, onChange }) {
+  const element = h("section.card.stack.own-card", { "aria-label": "Your program" });
+  const [summary, body] = [h("div.stack"), h("div")];
+  let [shownFor, submissions] = [null, null];
+
+  function build({ name, token }) {
+    shownFor = `${name} ${token}`;
+    submissions = token && handIn(arena, name, { signal, onChange });
+    const hadFocus = element.contains(document.activeElement);
+    const heading = h("h2", { tabindex: -1 }, "Your program");
+    const header = h("header.row.spread", heading, token && h("button.button.small", { onclick: leave }, "Sign out"));
+    summary.replaceChildren();
+    body.replaceChildren();
+    element.replaceChildren(header, ...(token ? [summary, body] : [welcome(arena), signInForm(onChange)]));
+    if (hadFocus) heading.focus();
+  }
+
+  function leave() {
+    signOut();
+    build(identity());
+    onChange();
+  }
+
+  async function refresh() {
+    const { name, token } = identity();
+    if (shownFor !== `${name} ${token}`) build({ name, token });
+    if (!token) return "";
+    const [mine, own] = [submissions, await ownReport(arena, name)];
+    if (mine !== submissions) return "";
+    if (own instanceof Error) {
+      update(summary, refusal(name, own));
+      body.replaceChildren();
+      return "";
+    }
+    update(summary, standing(arena, own));
+    if (!body.firstChild) body.append(submissions.element);
+    submissions.draw(own);
+    return own.row.name;
+  }
+
+  return { element, refresh };
+}
+
+function ownReport(arena, name) {
+  return arena.get("own", { name }, asOwner(name)).catch((error) => {
+    if (!REFUSALS.includes(error.code)) throw error;
+    return error;
+  });
+}
+
+function welcome({ report }) {
+  const newcomer = report.spec.by_invitation ? " If you have none, open the organiser's invitation link." : "";
+  return h("p.muted", `Sign in with your name and token to hand in a program.${newcomer}`);
+}
+
+function refusal(name, { code }) {
+  const stale = `The hall no longer accepts this token for ${name}. Sign out, and sign in again.`;
+  const stranger = `${name} is not an entrant of this arena. Ask its organiser to admit you, or for an invitation link.`;
+  return h("p.notice", code === "bad_token" ? stale : stranger);
+}
+
+function standing(arena, { row }) {
+  const place = [["Rank", row.rank ?? "–"], ["Rating", ratingOf(row)], ["Version", row.version]];
+  return [row.version && figures(place), h("a", { href: entrantPath(arena.id, row.name) }, "Your versions, games and logs")];
+}
