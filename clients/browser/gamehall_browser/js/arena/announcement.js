@@ -8,19 +8,21 @@ import { localTime, titleOf } from "./words.js";
 const EVERY_MS = 15000;
 const MAX_ARENAS = 3;
 
-/** A card that is hidden while none is. */
+/** A place for their card, which is hidden while none is. */
 export function openArenas(signal) {
-  const card = h("section.card.panel.open-arenas", { "aria-label": "Open arenas", hidden: true });
+  const holder = h("div", { hidden: true });
   poll(signal, EVERY_MS, async () => {
     const open = (await get("/api/arenas", {}, { signal })).arenas.filter((arena) => !arena.is_closed);
-    card.hidden = !open.length;
-    update(
-      card,
+    const card = h(
+      "section.card.panel.open-arenas",
+      { "aria-label": "Open arenas" },
       h("header.row.spread", h("h2", "Hand in a program, and climb the ladder"), h("a", { href: "/arenas" }, "All arenas")),
       h("ul.tiles", open.slice(0, MAX_ARENAS).map(arenaTile)),
     );
+    holder.hidden = !open.length;
+    update(holder, !holder.hidden && card);
   });
-  return card;
+  return holder;
 }
 
 function arenaTile(arena) {

@@ -71,13 +71,23 @@ export class Arena {
 
 /**
  * Runs `refresh` again and again, never twice at once, and returns a function that has it run as soon as it can.
+ * `refresh` gets `isDue(part, everyMs)`, which spaces out its costlier parts, unless that function was called.
  * If the hall knows no such `thing`, `main` says so.
  */
 export function keepFresh(main, signal, thing, refresh) {
   const absent = new AbortController();
   let last = Promise.resolve();
-  function run() {
-    last = last.catch(() => {}).then(refresh);
+  const ranAt = new Map();
+  function isDue(part, everyMs) {
+    if (performance.now() - ranAt.get(part) < everyMs) return false;
+    ranAt.set(part, performance.now());
+    return true;
+  }
+  function run(isUrgent = false) {
+    last = last.catch(() => {}).then(() => {
+      if (isUrgent) ranAt.clear();
+      return refresh(isDue);
+    });
     return last;
   }
   poll(AbortSignal.any([signal, absent.signal]), EVERY_MS, () =>
@@ -86,7 +96,7 @@ export function keepFresh(main, signal, thing, refresh) {
       absent.abort();
     }),
   );
-  return () => run().catch((error) => signal.aborted || error instanceof HallError || reportError(error));
+  return () => run(true).catch((error) => signal.aborted || error instanceof HallError || reportError(error));
 }
 
 /** A page goes on without a part that the hall cannot give just now. */

@@ -8,11 +8,14 @@ import { entrantPath, figures, ratingOf } from "./words.js";
 
 const REFUSALS = ["bad_token", "not_found", "forbidden"];
 
-/** `refresh()` gives the visitor's name as the ladder spells it, or "" if it is no entrant. */
+/**
+ * `refresh()` gives the visitor's name as the ladder spells it, or "" if it is no entrant. `isWaiting()` is
+ * whether a version is on its way to the ladder.
+ */
 export function ownCard(arena, { signal, onChange }) {
   const element = h("section.card.stack.own-card", { "aria-label": "Your program" });
   const [summary, body] = [h("div.stack"), h("div")];
-  let [shownFor, submissions] = [null, null];
+  let [shownFor, submissions, isWaiting] = [null, null, false];
 
   function build({ name, token }) {
     shownFor = `${name} ${token}`;
@@ -35,6 +38,7 @@ export function ownCard(arena, { signal, onChange }) {
   async function refresh() {
     const { name, token } = identity();
     if (shownFor !== `${name} ${token}`) build({ name, token });
+    isWaiting = false;
     if (!token) return "";
     const [mine, own] = [submissions, await ownReport(arena, name)];
     if (mine !== submissions) return "";
@@ -46,10 +50,11 @@ export function ownCard(arena, { signal, onChange }) {
     update(summary, standing(arena, own));
     if (!body.firstChild) body.append(submissions.element);
     submissions.draw(own);
+    isWaiting = own.versions.some(({ status }) => status !== "accepted" && status !== "failed");
     return own.row.name;
   }
 
-  return { element, refresh };
+  return { element, refresh, isWaiting: () => isWaiting };
 }
 
 function ownReport(arena, name) {

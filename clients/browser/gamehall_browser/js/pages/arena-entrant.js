@@ -19,6 +19,7 @@ import { chooser } from "../tournament/marks.js";
 
 /** The whole ladder is long, and this page needs little of it. */
 const LADDER_EVERY_MS = 15000;
+const GAMES_EVERY_MS = 4000;
 
 export default async function show(main, { params, query, signal }) {
   const name = query.get("name") ?? identity().name;
@@ -31,7 +32,7 @@ export default async function show(main, { params, query, signal }) {
   const games = gamesCard(arena, name, onChange);
   const columns = h("div.columns", { onchange }, handing, h("div.stack.wide", chart, middle, games.element), h("div.about", side));
   const choices = {};
-  let [ladderDueAt, isRefused] = [0, false];
+  let isRefused = false;
 
   function onchange({ target }) {
     if (!target.dataset.choice) return;
@@ -69,16 +70,13 @@ export default async function show(main, { params, query, signal }) {
     update(chart, ratingChart(arena, (await arena.get("history", { name })).lines, row.name));
   }
 
-  const catchUp = keepFresh(main, signal, "entrant", async () => {
-    if (performance.now() >= ladderDueAt) {
-      await arena.refresh();
-      ladderDueAt = performance.now() + LADDER_EVERY_MS;
-    }
+  const catchUp = keepFresh(main, signal, "entrant", async (isDue) => {
+    if (isDue("ladder", LADDER_EVERY_MS) || !arena.report) await arena.refresh();
     const [report] = await Promise.all([fetchReport(), arena.refreshFullNames()]);
     signal.throwIfAborted();
     if (!top.isConnected) main.append(h("div.tournament.arenas.entrant", top, columns));
     draw(report);
-    await Promise.all([refreshChart(report), games.refresh(report)].map(ifAvailable));
+    if (isDue("games", GAMES_EVERY_MS)) await Promise.all([refreshChart(report), games.refresh(report)].map(ifAvailable));
   });
 }
 

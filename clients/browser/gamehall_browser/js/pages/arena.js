@@ -14,7 +14,9 @@ import { adminToken } from "../identity.js";
 import { setTitle } from "../router.js";
 import { unlock } from "../tournament/dialogs.js";
 
-const CHART_EVERY_MS = 4000;
+/** A whole class has this page open, and only the ladder's answer can be shared among them. */
+const OWN_EVERY_MS = 5000;
+const CHART_EVERY_MS = 6000;
 
 export default async function show(main, { params, signal }) {
   const { games } = await hall();
@@ -24,7 +26,7 @@ export default async function show(main, { params, signal }) {
   const own = ownCard(arena, { signal, onChange: () => catchUp() });
   const desk = new Desk(main, arena, () => catchUp());
   const ladder = ladderCard(arena);
-  let [ownName, chartDueAt, hasStarters] = ["", 0, false];
+  let [ownName, hasStarters] = ["", false];
 
   function build({ spec }) {
     const about = h("div.stack.about", starters, rules, fixedTerms(spec, games[spec.game]));
@@ -49,18 +51,15 @@ export default async function show(main, { params, signal }) {
     });
   }
 
-  async function refreshOwn() {
-    const before = ownName;
-    ownName = await own.refresh();
-    if (ownName !== before) chartDueAt = 0;
+  async function refreshOwn(isDue) {
+    if (isDue("own", own.isWaiting() ? 0 : OWN_EVERY_MS)) ownName = await own.refresh();
+    if (isDue("chart", CHART_EVERY_MS)) await refreshChart();
   }
 
   async function refreshChart() {
-    if (performance.now() < chartDueAt) return;
     const asked = [{ top: CHARTED_ENTRANTS }, ownName && { name: ownName }].filter(Boolean);
     const lines = (await Promise.all(asked.map((each) => arena.get("history", each)))).flatMap((each) => each.lines);
     update(chart, ratingChart(arena, [...new Map(lines.map((line) => [line.name, line])).values()], ownName));
-    chartDueAt = performance.now() + CHART_EVERY_MS;
   }
 
   async function fetchStarters() {
@@ -70,13 +69,11 @@ export default async function show(main, { params, signal }) {
     hasStarters = true;
   }
 
-  const catchUp = keepFresh(main, signal, "arena", async () => {
+  const catchUp = keepFresh(main, signal, "arena", async (isDue) => {
     await arena.refresh();
-    if (!top.isConnected) {
-      build(arena.report);
-      draw();
-    }
-    const parts = [refreshOwn().then(refreshChart), arena.refreshFullNames(), fetchStarters(), desk.refreshInvitation()];
+    if (!top.isConnected) build(arena.report);
+    draw();
+    const parts = [refreshOwn(isDue), arena.refreshFullNames(), fetchStarters(), desk.refreshInvitation()];
     await Promise.all(parts.map(ifAvailable));
     signal.throwIfAborted();
     draw();
