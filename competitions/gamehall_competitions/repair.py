@@ -86,6 +86,14 @@ class Repair:
         else:
             raise HallError("conflict", f"{entrant.name} is already entered")
 
+    def admit_finalist(self, name: str, version: int) -> None:
+        """As `admit`, with that version to play its games from now on."""
+        self.admit(name)
+        entrant = self._head.entrants[self._entrant(name)]
+        if entrant.version not in (0, version):
+            self._changes.append(Change(what=name, before=f"version {entrant.version}", after=f"version {version}"))
+        entrant.version, entrant.seen = version, True
+
     def replay(self, names: list[str], round: int | None = None, leg: int | None = None) -> None:
         match = self._pairing(names, round)
         indices = range(len(match.bouts)) if leg is None else [self._index(match, leg)]

@@ -21,6 +21,7 @@ from gamehall_matchmaker.answers.resumes import Resumes
 from gamehall_matchmaker.answers.site import SiteAnswers
 from gamehall_matchmaker.answers.status import StatusAnswers
 from gamehall_matchmaker.arenas.arena import WallClock
+from gamehall_matchmaker.arenas.finals.finals import Finals
 from gamehall_matchmaker.arenas.manager import ArenaManager
 from gamehall_matchmaker.arenas.queries.routes import arena_routes
 from gamehall_matchmaker.cluster.durable_state import DurableState
@@ -139,10 +140,11 @@ class Matchmaker(Node):
 
         shared = Hall(self, durable_state, write_queue, directory, present, offers, availability)
         self.tournament_manager: TournamentManager = TournamentManager(
-            shared, catalog, self.queues, limit_checks, entropy
+            shared, catalog, self.queues, limit_checks, entropy, finals=lambda: self.finals
         )
         self.tournament_queries = TournamentQueries(shared, self.tournament_manager)
         self.arena_manager = ArenaManager(shared, catalog, self.runners, entropy, clock)
+        self.finals: Finals = Finals(self.arena_manager, self.tournament_manager, self.tournament_queries, self.runners)
 
         self.logins = Logins(present, directory, seat_logins)
         self.resumes = Resumes(self, present, directory)
@@ -258,6 +260,7 @@ class Matchmaker(Node):
             Route(tournaments.AdmitEntrant, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.ReplayPairing, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.SetResult, self.tournament_queries.intervene, STORING_WORK),
+            Route(arenas.CreateFinal, self.arena_manager.deferred.patient(self.finals.create), 2 * STORING_WORK),
             *arena_routes(self.arena_manager, self.accounts, self.tournament_manager.store, self.reader),
             Route(runners.AskForWork, self.runner_queries.work),
             Route(runners.ReportJob, self.runner_queries.report, 5),

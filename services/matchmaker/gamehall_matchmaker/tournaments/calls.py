@@ -6,12 +6,10 @@ A caller that checks each game's fairness between its requests can have all resu
 """
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.calls import Call, Place, Schedule, ScheduledGame
-from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.tournament import Match
 
 
@@ -48,16 +46,6 @@ class Calls:
         if not (call := self.open.get(place_of(match, index))):
             return False
         return call.players == [tournament.head.entrants[each].name for each in tournament.line_up(match, index)]
-
-    def with_causes(self, ending: Ending, names: Sequence[str]) -> Ending:
-        """To the hall, a program that was killed has merely disconnected."""
-        ending = deepcopy(ending)
-        if ending.HasField("forfeited") and (cause := self.causes.get(names[ending.forfeited])):
-            ending.reason, ending.detail = "protocol_error", cause
-        for forfeit in ending.earlier_forfeits:
-            if cause := self.causes.get(names[forfeit.seat]):
-                forfeit.reason, forfeit.detail = "protocol_error", cause
-        return ending
 
     def hold(
         self, key: object, count: Callable[[], None], discard: Callable[[], None], place: Place | None = None

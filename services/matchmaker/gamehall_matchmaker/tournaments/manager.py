@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import Final
@@ -18,8 +18,10 @@ from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.pairing.limit_checks import LimitChecks
 from gamehall_matchmaker.pairing.offers import OpenOffer
 from gamehall_matchmaker.pairing.queues import Queues
+from gamehall_matchmaker.tournaments.base_scheduler import BaseScheduler
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.calls import schedule
+from gamehall_matchmaker.tournaments.finals import FinalHost
 from gamehall_matchmaker.tournaments.game_length import longest_game_s
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.scheduler import Scheduler
@@ -40,37 +42,72 @@ STEP_EVERY_S: Final = 0.02
 
 class TournamentManager:
     def __init__(
-        self, hall: Hall, catalog: Catalog, queues: Queues, limit_checks: LimitChecks, entropy: Random
+        self,
+        hall: Hall,
+        catalog: Catalog,
+        queues: Queues,
+        limit_checks: LimitChecks,
+        entropy: Random,
+        finals: Callable[[], FinalHost],
     ) -> None:
         self._hall = hall
         self._catalog = catalog
         self._queues = queues
         self._limit_checks = limit_checks
         self._entropy = entropy
+        self.finals = finals
         self.store = TournamentStore(hall.write_queue)
-        self.schedulers: dict[int, Scheduler] = {}
+        self.schedulers: dict[int, BaseScheduler] = {}
         """Of the tournaments that are not over, oldest first."""
         self._busy_players = BusyPlayers(hall.node, hall.directory, self._is_tournament_game)
         self._early_offers: list[OpenOffer] = []
         self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
         self._stepped_at = 0.0
 
+    @property
+    def _attended(self) -> list[Scheduler]:
+        """The schedulers of the tournaments whose entrants log in. A final takes no notice of anybody's login."""
+        return [each for each in self.schedulers.values() if isinstance(each, Scheduler)]
+
+    def created_by(self, nonce: str) -> Tournament | None:
+        return next(
+            (self.store.get(head.id) for head in self.store.heads.values() if nonce and head.nonce == nonce), None
+        )
+
     def create(self, asked: Json, nonce: str = "") -> Tournament:
-        for head in self.store.heads.values():
-            if nonce and head.nonce == nonce:
-                return self.store.get(head.id)
+        if earlier := self.created_by(nonce):
+            return earlier
+        spec = self._read(asked)
+        self.check_guests(spec, spec.roster)
+        self.check_limits(spec, spec.roster)
+        self._schedule(tournament := self._add(spec, nonce))
+        return tournament
+
+    def start_final(self, asked: Json, nonce: str, arena: int, versions: Mapping[str, int]) -> Tournament:
+        """`versions` has the one that plays for each name on the roster."""
+        spec = self._read(asked)
+        self.check_limits(spec, [])
+        tournament = self._add(spec, nonce)
+        tournament.head.arena = arena
+        tournament.start()
+        for entrant in tournament.head.entrants:
+            entrant.version, entrant.seen, entrant.awaited = versions.get(entrant.name, 0), True, False
+        self._schedule(tournament)
+        return tournament
+
+    def _read(self, asked: Json) -> Spec:
         spec = read_spec(asked, self._catalog.seats_of)
         self._catalog.terms(spec.game, spec.options)
         plan(spec, spec.size or len(spec.roster))
-        self.check_guests(spec, spec.roster)
-        self.check_limits(spec, spec.roster)
+        return spec
+
+    def _add(self, spec: Spec, nonce: str) -> Tournament:
         self.check_room(spec)
         seed = self._entropy.getrandbits(53) if spec.seed is None else spec.seed
         number, secret = 1 + max(self.store.heads, default=0), self._entropy.randbytes(16).hex()
         tournament = self.store.add(Head(id=number, spec=spec, seed=seed, secret=secret, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
-        self._schedule(tournament)
         return tournament
 
     def check_guests(self, spec: Spec, names: list[str]) -> None:
@@ -94,7 +131,7 @@ class TournamentManager:
 
     def lose_gateway(self, gateway: str) -> None:
         """Call it while its players are still listed."""
-        for scheduler in self.schedulers.values():
+        for scheduler in self._attended:
             players = (self._hall.players.present.get(key_of(each.name)) for each in scheduler.tournament.head.entrants)
             if any(player and gateway in player.logins.values() for player in players):
                 scheduler.outage_pause.had_outage = True
@@ -128,8 +165,11 @@ class TournamentManager:
         """Give a tournament a scheduler, and those of its entrants who are already waiting."""
         spec = tournament.head.spec
         terms = self._catalog.terms(spec.game, spec.options)
-        self.schedulers[tournament.head.id] = Scheduler(self._hall, tournament, terms, self._busy_players)
-        self._reserve_waiting()
+        if tournament.head.arena:
+            self.schedulers[tournament.head.id] = self.finals().scheduler(tournament, terms, self._busy_players)
+        else:
+            self.schedulers[tournament.head.id] = Scheduler(self._hall, tournament, terms, self._busy_players)
+            self._reserve_waiting()
 
     def _reserve_waiting(self) -> None:
         for offer in [offer for offer in self._hall.offers.open.values() if offer.key]:
@@ -138,20 +178,22 @@ class TournamentManager:
 
     def call(self, tournament: Tournament, calls: Sequence[Call], hold_results: bool) -> Schedule:
         """From now on, until it is finished, the tournament starts only the games that are called."""
-        if not (scheduler := self.schedulers.get(tournament.head.id)):
-            return schedule(tournament, calls, self._hall.directory.games.__contains__)
         head = tournament.head
+        if head.arena:
+            raise HallError("conflict", f"tournament {head.id} is a final of arena {head.arena}: its runners play it")
+        if not isinstance(scheduler := self.schedulers.get(head.id), Scheduler):
+            return schedule(tournament, calls, self._hall.directory.games.__contains__)
         if not head.is_on_call or head.holds_results != hold_results:
             head.is_on_call, head.holds_results = True, hold_results
             tournament.touch()
         scheduler.calls.renew(calls)
-        scheduler.arranger.is_in_a_hurry = bool(scheduler.calls.open)
+        scheduler.is_in_a_hurry = bool(scheduler.calls.open)
         return schedule(tournament, calls, scheduler.is_live)
 
     def flush(self, *, is_stopping: bool) -> None:
         hall = self._hall
-        for scheduler in self.schedulers.values() if is_stopping else ():
-            scheduler.calls.discard_all()
+        for attended in self._attended if is_stopping else ():
+            attended.calls.discard_all()
         if self._early_offers and not hall.write_queue.is_starting:
             offers, self._early_offers = self._early_offers, []
             for offer in offers:
@@ -162,7 +204,7 @@ class TournamentManager:
         if not self.schedulers:
             hall.offers.house_in_demand.clear()
             return
-        is_in_a_hurry = any(scheduler.arranger.is_in_a_hurry for scheduler in self.schedulers.values())
+        is_in_a_hurry = any(scheduler.is_in_a_hurry for scheduler in self.schedulers.values())
         if not hall.directory.rebuilding and (is_in_a_hurry or hall.node.now - self._stepped_at >= STEP_EVERY_S):
             self._stepped_at = hall.node.now
             hall.offers.house_in_demand.clear()
@@ -172,7 +214,7 @@ class TournamentManager:
         for scheduler in self.schedulers.values():
             self.store.save(scheduler.tournament)
 
-    def _step(self, scheduler: Scheduler) -> None:
+    def _step(self, scheduler: BaseScheduler) -> None:
         tournament, head = scheduler.tournament, scheduler.tournament.head
         if head.status == "open" and head.spec.size is not None and tournament.entered >= head.spec.size:
             tournament.start()
@@ -192,7 +234,7 @@ class TournamentManager:
     def _tell_over(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
         """Tell an entrant, whose gateway then offers it afresh or closes its connection."""
         hall, key = self._hall, key_of(entrant.name)
-        if entrant.house or any(each.entrant_with(key) is not None for each in self.schedulers.values()):
+        if entrant.house or head.arena or any(each.entrant_with(key) is not None for each in self._attended):
             return
         # A cheater is free already, unless its offer came before the verdict.
         offer = hall.ready.pop(key, None)
@@ -209,11 +251,12 @@ class TournamentManager:
                 continue
             try:
                 self._schedule(self.store.get(head.id))
-                self.schedulers[head.id].outage_pause.had_outage = True
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
+        for scheduler in self._attended:
+            scheduler.outage_pause.had_outage = True
         # These results were stored ahead of their pages, or came before the tournaments were known.
-        for game in [game for scheduler in self.schedulers.values() for game in scheduler.playing]:
+        for game in [game for scheduler in self._attended for game in scheduler.playing]:
             if game in memory.endings:
                 self.game_ended(game, Ending.FromString(memory.endings[game]))
             elif finished := self._hall.directory.recent.get(game):
@@ -235,7 +278,7 @@ class TournamentManager:
         """Keep an entrant's offer for its tournament, or enter a newcomer in the oldest that has room."""
         if offer.house:
             return False
-        entered = [each for each in self.schedulers.values() if each.entrant_with(offer.key) is not None]
+        entered = [each for each in self._attended if each.entrant_with(offer.key) is not None]
         if not entered:
             if not (tournament := self._with_room(offer.terms.kind if offer.terms else "", offer.key)):
                 return False
@@ -247,7 +290,7 @@ class TournamentManager:
         self._hall.ready[offer.key], offer.reserved = offer, True
         return True
 
-    def _turns_away(self, offer: OpenOffer, scheduler: Scheduler) -> bool:
+    def _turns_away(self, offer: OpenOffer, scheduler: BaseScheduler) -> bool:
         return self._limit_checks.turns_away(offer, scheduler.terms, f"tournament {scheduler.tournament.head.id}")
 
     def _with_room(self, kind: str, key: str = "") -> Tournament | None:
@@ -266,7 +309,7 @@ class TournamentManager:
         return any(game in scheduler.playing for scheduler in self.schedulers.values())
 
     def game_ended(self, game: int, ending: Ending) -> None:
-        for scheduler in self.schedulers.values():
+        for scheduler in self._attended:
             if game in scheduler.playing:
                 scheduler.game_ended(game, ending)
                 self.store.save(scheduler.tournament)
@@ -280,7 +323,7 @@ class TournamentManager:
         if self._hall.write_queue.is_starting:
             self._early_faults.append((key, kind, cause))
         elif key:
-            for scheduler in self.schedulers.values():
+            for scheduler in self._attended:
                 if (entrant := scheduler.entrant_with(key)) is not None:
                     scheduler.player_failed(entrant, cause)
         elif (tournament := self._with_room(kind)) and tournament.rules.has_cheaters:

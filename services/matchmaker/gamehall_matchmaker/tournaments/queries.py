@@ -59,16 +59,17 @@ class TournamentQueries:
         store = self._tournament_manager.store
         if store.report_size(request.tournament) > request.max_bytes:
             raise too_long_an_answer(request.max_bytes)
-        entrants = store.head(request.tournament).entrants
-        present = [index for index, each in enumerate(entrants) if self._hall.is_present(each)]
+        head = store.head(request.tournament)
+        present = [index for index, each in enumerate(head.entrants) if head.arena or self._hall.is_present(each)]
         return store.report(request.tournament, present)
 
     def check_in(self, _asker: Asker, request: CheckIn) -> Json:
         self._check_loaded()
         names: dict[str, list[str]] = {"present": [], "seen_earlier": [], "never_seen": []}
-        for entrant in self._tournament_manager.store.head(request.tournament).entrants:
+        head = self._tournament_manager.store.head(request.tournament)
+        for entrant in head.entrants:
             if not (entrant.house or entrant.withdrawn):
-                is_present = key_of(entrant.name) in self._hall.players.present
+                is_present = head.arena or key_of(entrant.name) in self._hall.players.present
                 names["present" if is_present else "seen_earlier" if entrant.seen else "never_seen"].append(
                     entrant.name
                 )
@@ -77,7 +78,7 @@ class TournamentQueries:
     def create(self, asker: Asker, request: CreateTournament) -> Json:
         self._hall.write_queue.check()
         created = self._tournament_manager.create(request.spec, request.nonce)
-        return self._when_stored(asker, created, estimate=self._tournament_manager.estimate(created.head.spec))
+        return self.when_stored(asker, created, estimate=self._tournament_manager.estimate(created.head.spec))
 
     def start(self, asker: Asker, request: StartTournament) -> Json:
         started = self._in_status(request.tournament, "open", "running")
@@ -85,7 +86,7 @@ class TournamentQueries:
             names = [entrant.name for entrant in started.head.entrants if not entrant.is_out]
             self._tournament_manager.check_limits(started.head.spec, names)
             started.start()
-        return self._when_stored(asker, started)
+        return self.when_stored(asker, started)
 
     def call(self, _asker: Asker, request: CallGames) -> Json:
         self._check_loaded()
@@ -99,23 +100,33 @@ class TournamentQueries:
         changed = tournament_manager.store.get(request.tournament)
         for earlier in changed.interventions:
             if (earlier.nonce, earlier.action) == (request.nonce, action):
-                return self._when_stored(asker, changed, intervention=earlier)
+                return self.when_stored(asker, changed, intervention=earlier)
         self._in_status(request.tournament, *_ALLOWED_WHEN[action])
         # A tournament can always be brought to an end.
         if action not in ("resume", "cancel") and len(changed.interventions) >= MAX_INTERVENTIONS:
             raise HallError("too_large", f"a tournament has at most {MAX_INTERVENTIONS} interventions")
         if action != "cancel" and request.tournament not in tournament_manager.schedulers:
             tournament_manager.check_room(changed.head.spec)
+        repair = Repair(changed, action)
         if isinstance(request, AdmitEntrant):
-            if changed.named(request.name) is None:
-                tournament_manager.check_guests(changed.head.spec, [request.name])
-            tournament_manager.check_limits(changed.head.spec, [request.name])
-        _apply(request, repair := Repair(changed, action))
+            self._admit(changed, request.name, repair)
+        else:
+            _apply(request, repair)
         intervention = repair.close(datetime.now(UTC), request.note, request.nonce)
         tournament_manager.follow(changed, intervention)
         if isinstance(request, WithdrawEntrant):
             tournament_manager.release(changed, request.name)
-        return self._when_stored(asker, changed, intervention=intervention)
+        return self.when_stored(asker, changed, intervention=intervention)
+
+    def _admit(self, tournament: Tournament, name: str, repair: Repair) -> None:
+        manager, head = self._tournament_manager, tournament.head
+        if head.arena:
+            repair.admit_finalist(*manager.finals().finalist(head, name))
+            return
+        if tournament.named(name) is None:
+            manager.check_guests(head.spec, [name])
+        manager.check_limits(head.spec, [name])
+        repair.admit(name)
 
     def _check_loaded(self) -> None:
         if not self._hall.write_queue.is_loaded:
@@ -128,7 +139,7 @@ class TournamentQueries:
             raise HallError("conflict", f"tournament {number} is {tournament.head.status}")
         return tournament
 
-    def _when_stored(self, asker: Asker, tournament: Tournament, **more: Json) -> Json:
+    def when_stored(self, asker: Asker, tournament: Tournament, **more: Json) -> Json:
         self._tournament_manager.store.save(tournament)
         self._hall.write_queue.then(lambda: asker.answer(_summary(tournament.head) | more))
         return LATER
@@ -144,8 +155,6 @@ def _apply(request: InterventionRequest, repair: Repair) -> None:
             repair.set_status("cancelled")
         case WithdrawEntrant():
             repair.withdraw(request.name)
-        case AdmitEntrant():
-            repair.admit(request.name)
         case ReplayPairing():
             repair.replay(list(request.names), request.round, request.leg)
         case SetResult():
@@ -157,6 +166,7 @@ def _summary(head: Head) -> dict[str, Json]:
     spec = head.spec
     return {
         "id": head.id,
+        "arena": head.arena,
         "title": spec.title,
         "game": spec.game,
         "format": spec.format,

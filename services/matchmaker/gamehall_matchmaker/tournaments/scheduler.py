@@ -1,54 +1,43 @@
-"""Gets one tournament's games played.
+"""Gets the games played of a tournament whose entrants log in.
 
 A game's number is stored before the game starts, and only the game with that number counts. So after a restart a
 game that is still live is waited for, one that is nowhere is played again, and none counts twice.
 """
 
-import logging
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from functools import partial
 
 from gamehall_competitions.estimate import LAST_WORD_S
-from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
-from gamehall_competitions.verdicts import enter_ending
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.tournaments.arranger import Arranger
 from gamehall_matchmaker.tournaments.attendance import Attendance
+from gamehall_matchmaker.tournaments.base_scheduler import BaseScheduler
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.calls import Calls, place_of
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.outages import OutagePause
+from gamehall_matchmaker.tournaments.starter import Starter
 from gamehall_proto.endings import forfeits_of, is_halls_fault
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import key_of
-from gamehall_proto.record_pb2 import Ruling
-from gamehall_proto.tournament import Intervention, Match
-
-log = logging.getLogger(__name__)
+from gamehall_proto.tournament import Intervention
 
 
-class Scheduler:
+class Scheduler(BaseScheduler):
     def __init__(self, hall: Hall, tournament: Tournament, terms: Terms, busy_players: BusyPlayers) -> None:
+        super().__init__(tournament, terms)
         self._hall = hall
         self.outage_pause = OutagePause(tournament, hall.is_present)
         self.calls = Calls()
         self._attendance = Attendance(hall, tournament, busy_players)
-        self.arranger = Arranger(hall, tournament, terms, self._attendance, self.calls)
-        self.tournament = tournament
-        self.terms = terms
-        self.playing: dict[int, tuple[Match, int]] = {}
-        """By game. After a restart, also games that may turn out to be nowhere."""
+        self._starter = Starter(hall, tournament, terms, on_stored=self._hurry_if_on_call)
+        self._arranger = Arranger(hall, tournament, terms, self._attendance, self.calls, self._starter)
         self._unstored_held: set[int] = set()
         """Their calls must stand until the result is stored, or a matchmaker that crashed would discard it."""
         self._last_game_at = 0.0
         self._set_aside = {game for each in tournament.interventions for game in each.set_aside}
         """Games that do not count, but may still be keeping their players busy."""
-        for match in tournament.unfinished.values():
-            for index, bout in enumerate(match.bouts):
-                if bout.game and not bout.points:
-                    self.playing[bout.game] = match, index
 
     def entrant_with(self, key: str) -> int | None:
         """The entrant whom a player with this name would be."""
@@ -61,17 +50,15 @@ class Scheduler:
         return game in self.playing or game in self._set_aside or game in self._unstored_held
 
     def follow(self, intervention: Intervention) -> None:
-        """Catch up with an organiser's change to the tournament."""
         self._attendance.restart_waits()
         self._set_aside.update(intervention.set_aside)
         for game in intervention.set_aside:
             self.playing.pop(game, None)
-            self.arranger.forget(game)
+            self._starter.forget(game)
 
     def step(self) -> None:
-        """Do all that can be done now."""
         tournament, directory = self.tournament, self._hall.directory
-        self.arranger.is_in_a_hurry, self.arranger.absent_house = False, ""
+        self.is_in_a_hurry, self._arranger.absent_house = False, ""
         self._attendance.note_presence()
         if outage := self._hall.availability.outage():
             self.outage_pause.had_outage = True
@@ -101,14 +88,13 @@ class Scheduler:
             if tournament.head.is_on_call and not self.calls.lets_start(tournament, match, index):
                 self._attendance.restart_wait(place_of(match, index))
             elif match.bouts[index].game not in self.playing and not match.bouts[index].needs_organiser:
-                if self.arranger.arrange(match, index, at_play):
+                if self._arranger.arrange(match, index, at_play):
                     self.playing[match.bouts[index].game] = match, index
                 elif match.bouts[index].points:
                     self._follow_bracket(match)
-        failed = [(match, index) for match, index in due if match.bouts[index].needs_organiser]
-        house = self.arranger.absent_house
+        house = self._arranger.absent_house
         self._set_waiting_for(
-            self._describe_failures(failed) or (house and f"A table waits for the house player {house}.")
+            self._describe_failures(due) or (house and f"A table waits for the house player {house}.")
         )
 
     def game_ended(self, game: int, ending: Ending) -> None:
@@ -127,25 +113,12 @@ class Scheduler:
     def _settle(self, game: int, ending: Ending) -> None:
         if game not in self.playing:  # The organiser has set it aside while it was held.
             return
-        tournament = self.tournament
-        match, index = self.playing.pop(game)
-        bout = match.bouts[index]
-        assert bout.entrants
         self._last_game_at = self._hall.node.now
-        bout.faults += ending.reason == "game_fault"
         if ending.void or is_halls_fault(ending):
-            bout.game, bout.reason = 0, ending.detail if ending.reason == "game_fault" else bout.reason
-            if ending.reason not in ("game_fault", "not_started"):
-                # It is on record, or its result may yet turn up, and it must not be rated beside its replacement.
-                tournament.rulings.append(Ruling(game=game, message="the hall lost this game, which was played again"))
-            self._attendance.restart_wait(place_of(match, index))
-            tournament.touch(match)
-            return
-        ending = self.calls.with_causes(ending, [tournament.head.entrants[entrant].name for entrant in bout.entrants])
-        if ending.HasField("forfeited") and ending.reason != "resigned":
-            self._disqualify(bout.entrants[ending.forfeited], ending.detail or ending.reason.replace("_", " "), game)
-        enter_ending(tournament, match, index, ending)
-        self._follow_bracket(match)
+            self._attendance.restart_wait(place_of(*self.playing[game]))
+            self._play_again(game, ending)
+        else:
+            self._count(game, ending, self.calls.causes)
 
     def player_failed(self, entrant: int, cause: str) -> None:
         """It broke its protocol. That is no offence in a game that is set aside, or between games in a pause."""
@@ -162,45 +135,21 @@ class Scheduler:
         else:
             self._disqualify(entrant, cause, game)
 
-    def _set_waiting_for(self, waiting_for: str) -> None:
-        head = self.tournament.head
-        if waiting_for != head.waiting_for:
-            head.waiting_for = waiting_for
-            self.tournament.touch()
-
-    def _describe_failures(self, failed: list[tuple[Match, int]]) -> str:
-        if not failed:
-            return ""
-        (match, index), head = failed[0], self.tournament.head
-        names = " v ".join(head.holder_of(slot).name for slot in match.sides)
-        others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
-        return f"The organiser must replay or set the result of {names}{others}: {match.bouts[index].reason}"
+    def _hurry_if_on_call(self) -> None:
+        self.is_in_a_hurry = self.tournament.head.is_on_call
 
     def _players_of(self, games: Iterable[int]) -> set[str]:
         live = self._hall.directory.games
         return {key_of(occupant.name) for game in games if game in live for occupant in live[game].occupants}
 
-    def _follow_bracket(self, match: Match) -> None:
-        if self.tournament.format.displaced_by(match):
-            repair = Repair(self.tournament, "unwind")
-            repair.follow_bracket(match)
-            self.follow(repair.close(datetime.now(UTC)))
-
     def _disqualify(self, entrant: int, cause: str, game: int) -> None:
-        head = self.tournament.head
-        if self.tournament.rules.has_cheaters and not head.entrants[entrant].is_out:
-            cause = self.calls.causes.get(head.entrants[entrant].name, cause)
-            log.info("tournament %d: %s cheated: %s", head.id, head.entrants[entrant].name, cause)
-            self.tournament.disqualify(entrant, cause, game)
+        super()._disqualify(entrant, self.calls.causes.get(self.tournament.head.entrants[entrant].name, cause), game)
 
     def _end_round(self) -> None:
         tournament, head = self.tournament, self.tournament.head
         self._attendance.end_round()
         if head.round < head.rounds:
-            if not tournament.next_round():
-                repair = Repair(tournament, "shorten")
-                repair.shorten()
-                self.follow(repair.close(datetime.now(UTC), "too few are left to pair another round"))
+            self._pair_next_round()
         elif not tournament.rules.has_cheaters or self._have_all_finished():
             tournament.finish()
 

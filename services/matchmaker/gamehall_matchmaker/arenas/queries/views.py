@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from gamehall_games.game import Json
 from gamehall_matchmaker.arenas import reports
 from gamehall_matchmaker.arenas.entrant_reports import own_report, public_report, rating_line
+from gamehall_matchmaker.arenas.finals.ranks import final_ranks
 from gamehall_matchmaker.arenas.manager import ArenaManager
 from gamehall_matchmaker.arenas.pages import Entrant
 from gamehall_matchmaker.arenas.queries.answering import once_certain, own_entrant
@@ -80,7 +81,9 @@ class ArenaViews:
 
     def grades(self, asker: Asker, request: GetGrades) -> Json:
         scheduler = self._manager.scheduler(request.arena)
-        return self._show(asker, scheduler, reports.grades(scheduler))
+        grades = reports.grades(scheduler)
+        grades.finals = final_ranks(self._tournaments, request.arena)
+        return self._show(asker, scheduler, grades)
 
     def _loaded(self, number: int) -> Scheduler:
         (scheduler := self._manager.scheduler(number)).ratings.check_loaded()

@@ -1,0 +1,1 @@
+"""An arena's finals: tournaments among its versions, which the runners play."""
