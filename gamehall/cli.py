@@ -15,8 +15,8 @@ _GROUPS = {
     "Players": ("play", "chess", "clnt", "games", "ratings"),
     "Bot authors": ("new-bot", "practice", "submit", "bot", "engine", "rerun", "connect", "connections"),
     "Game authors": ("new-game", "check-game"),
-    "Organisers": ("tournament", "players", "tables", "go-admin"),
-    "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "load"),
+    "Organisers": ("arena", "tournament", "players", "tables", "go-admin"),
+    "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "runners", "load"),
     "Single roles": (
         "matchmaker",
         "referee",

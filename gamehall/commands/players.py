@@ -2,25 +2,16 @@
 
 import json
 from pathlib import Path
-from typing import Final
 
 import click
 from rich.console import Console
 
 from gamehall.options.api import takes_api
-from gamehall.options.roster import name_column_option, people_in
+from gamehall.options.roster import AFTER_REMOVAL, name_column_option, people_in, register, tokens_option
 from gamehall.options.tournament import choice
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles, tables, tokens
 from gamehall_clients.sdk.api import Api, Unavailable
-from gamehall_proto.escapes import fully_escaped
-from gamehall_proto.roster.people import Person
-
-_AFTER_REMOVAL: Final = "Nobody else can have a removed name. `gamehall players reissue` lets the same person back in."
-
-_tokens_file = click.option(
-    "--tokens", "file", type=Path, default="tokens.csv", metavar="FILE", help="Where the tokens are kept."
-)
 
 
 def _no_full_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
@@ -40,30 +31,14 @@ def command() -> None:
 @click.option(
     "--public-names", is_flag=True, help="Let anyone see these people's full names in tournaments that have a --size."
 )
-@_tokens_file
+@tokens_option
 @takes_api(admin=True)
 def import_(api: Api, roster: Path, name_column: str, public_names: bool, file: Path) -> None:
     """Register the people in ROSTER: a list of names, a CSV file, or an export of Moodle or Canvas.
 
     Importing again adds the new names, and leaves every token as it is.
     """
-    people = people_in(roster, name_column)
-    namesakes = profiles.namesakes(api, people)
-    elsewhere, removed = tokens.register(api, people, file, public=public_names)
-    click.echo(f"{len(people) - len(elsewhere) - len(removed)} of {len(people)} names have their tokens in {file}")
-    click.echo(f"The first is {_described(people[0])}, and the last is {_described(people[-1])}.", err=True)
-    for person, other in namesakes:
-        advice = "If they are one person, remove one of the two."
-        click.echo(f"{_described(person)} is a new account, but {other} has that full name too. {advice}", err=True)
-    if elsewhere:
-        click.echo(f"Already registered, with a token that is not there: {', '.join(elsewhere)}", err=True)
-    if removed:
-        click.echo(f"Removed earlier, and left out: {', '.join(removed)}. {_AFTER_REMOVAL}", err=True)
-
-
-def _described(person: Person) -> str:
-    whose = person.full_name or person.cell("email")
-    return fully_escaped(f"{person.name} ({whose})" if whose else person.name)
+    register(api, people_in(roster, name_column), file, public=public_names)
 
 
 @command.command("list")
@@ -80,7 +55,7 @@ def list_(api: Api, form: str) -> None:
 
 @command.command()
 @click.argument("name", callback=_no_full_name)
-@_tokens_file
+@tokens_option
 @takes_api(admin=True)
 def remove(api: Api, name: str, file: Path) -> None:
     """End NAME's token, disconnect it, and withdraw it from unfinished tournaments.
@@ -89,12 +64,12 @@ def remove(api: Api, name: str, file: Path) -> None:
     """
     withdrawn = ", ".join(map(str, tokens.remove(api, name, file)))
     click.echo(f"{name} is removed" + (f", and withdrawn from tournament {withdrawn}" if withdrawn else ""))
-    click.echo(_AFTER_REMOVAL, err=True)
+    click.echo(AFTER_REMOVAL, err=True)
 
 
 @command.command()
 @click.argument("name", callback=_no_full_name)
-@_tokens_file
+@tokens_option
 @takes_api(admin=True)
 def reissue(api: Api, name: str, file: Path) -> None:
     """Give NAME a new token. The old one stops working, and whoever uses it is disconnected."""

@@ -1,8 +1,6 @@
 """`gamehall tournament`."""
 
-import secrets
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,21 +10,24 @@ from rich.live import Live
 
 from gamehall.commands import tournament_export, tournament_run
 from gamehall.options.api import takes_api, takes_viewer_api
+from gamehall.options.flags import flags_given
 from gamehall.options.hall import suggested
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.tournament import takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles, tables
-from gamehall_clients.organiser.announcement import announcement
+from gamehall_clients.organiser.announcement import announcement, final_announcement
 from gamehall_clients.organiser.overview import overview
-from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
+from gamehall_clients.organiser.retries import POLL_S, RETRY_FOLLOW_S, post_once, retried
+from gamehall_clients.sdk.api import Api
 from gamehall_proto.roster.people import Person
 from gamehall_proto.seats import MAX_SEATS
-from gamehall_proto.tournament import Estimate, Intervention, Report
+from gamehall_proto.tournament import MAX_ENTRANTS, Estimate, Intervention, Report
 
-_POLL_S: Final = 1
-_RETRY_POST_S: Final = 15
-_RETRY_FOLLOW_S: Final = 300
+_NOT_FOR_FINALS: Final = (
+    *("names", "file", "name_column", "public_names"),
+    *("size", "allow_guests", "absent_wait_s", "busy_wait_s"),
+)
 _SCORES: Final = {"1-0": (1, 0), "0-1": (0, 1), "draw": (0.5, 0.5), "0-0": (0, 0)}
 
 _number = click.argument("number", type=click.IntRange(1), metavar="ID")
@@ -51,29 +52,60 @@ command.add_command(tournament_run.command)
 @click.option("--public-names", is_flag=True, help="Let anyone see the entrants' full names in this tournament.")
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
 @click.option("--allow-guests", is_flag=True, help="Take unregistered entrants, though other machines can connect.")
-@takes_spec
+@click.option("--from-arena", "arena", type=click.IntRange(1), metavar="ID", help="Play that arena's final.")
+@click.option(
+    "--top", type=click.IntRange(2, MAX_ENTRANTS), metavar="N", help="In a final.  [default: all with a rank]"
+)
+@click.option("--early", is_flag=True, help="Start a final although the arena's ladder may still change.")
+@takes_spec(needs_game=False)
 @takes_api(admin=True)
 def create(
-    api: Api, names: tuple[str, ...], file: Path | None, name_column: str, public_names: bool, spec: dict[str, Any]
+    api: Api,
+    names: tuple[str, ...],
+    file: Path | None,
+    name_column: str,
+    public_names: bool,
+    spec: dict[str, Any],
+    arena: int | None,
+    **final: Any,
 ) -> None:
-    """Create a tournament for NAMES, a --roster or a --size, and print its ID."""
+    """Create a tournament for NAMES, a --roster or a --size, and print its ID.
+
+    With --from-arena it is a final among that arena's best versions, which the runners start to play at once.
+    """
+    if arena:
+        _create_final(api, arena, spec, final)
+        return
+    if given := flags_given(*final):
+        raise click.UsageError(f"{given[0]} needs --from-arena")
+    if not spec["game"]:
+        raise click.UsageError("give --game, or --from-arena")
     if name_column and not file:
         raise click.UsageError("--name-column needs a --roster")
     people = [*(people_in(file, name_column) if file else ()), *map(Person, names)]
     if public_names and not people:
         raise click.UsageError("--public-names needs NAMES or a --roster; give it to `players import` instead")
     spec["roster"] = [person.name for person in people]
-    created = _post_once(api, "/api/tournaments", {"spec": spec})
+    created = post_once(api, "/api/tournaments", {"spec": spec})
     click.echo(number := created["id"])
     described = [person for person in people if public_names or person.full_name or person.columns]
     try:
-        _retried(lambda: profiles.send(api, described, public=public_names, tournament=number), _RETRY_POST_S)
+        retried(lambda: profiles.send(api, described, public=public_names, competition=f"/api/tournaments/{number}"))
     except ClientError as error:
         raise ClientError(f"tournament {number} lacks the roster's columns; cancel it and try again: {error}") from None
-    settled = _retried(lambda: _report(api, number), _RETRY_POST_S).head.spec
+    settled = retried(lambda: _report(api, number)).head.spec
     click.echo(announcement(settled, Estimate.model_validate(created["estimate"])), err=True)
     if spec["roster"]:
         click.echo("Start it with: " + suggested(f"tournament start {number}"), err=True)
+
+
+def _create_final(api: Api, arena: int, spec: dict[str, Any], final: dict[str, Any]) -> None:
+    if given := flags_given(*_NOT_FOR_FINALS):
+        raise click.UsageError(f"{given[0]} cannot go with --from-arena: a final's entrants come from the ladder")
+    chosen = {key: value for key, value in spec.items() if key not in _NOT_FOR_FINALS and value is not None}
+    click.echo(number := post_once(api, f"/api/arenas/{arena}/final", {"spec": chosen, **final})["id"])
+    click.echo(final_announcement(retried(lambda: _report(api, number)).head), err=True)
+    click.echo("Follow it with: " + suggested(f"tournament show {number} --follow"), err=True)
 
 
 @command.command("list")
@@ -91,13 +123,13 @@ def list_(api: Api) -> None:
 def show(api: Api, number: int, follow: bool) -> None:
     """Show the progress, the standings, and the results by opponent, by round or as a bracket."""
     console, report = Console(), _report(api, number)
-    full_names = profiles.full_names(api, number)
+    full_names = profiles.full_names(api, f"/api/tournaments/{number}")
     if follow:
         with Live(console=console, auto_refresh=False, transient=True) as live:
             while not report.head.is_over:
                 live.update(overview(report, console.width, full_names), refresh=True)
-                time.sleep(_POLL_S)
-                report = _retried(lambda: _report(api, number), _RETRY_FOLLOW_S)
+                time.sleep(POLL_S)
+                report = retried(lambda: _report(api, number), RETRY_FOLLOW_S)
     console.print(overview(report, console.width, full_names))
 
 
@@ -129,7 +161,7 @@ def check_in(api: Api, number: int) -> None:
     Withdraw those who are not coming before you start, or their opponents get walkovers.
     """
     groups = api.get(f"/api/tournaments/{number}/check-in")
-    Console().print(tables.check_in(groups, profiles.full_names(api, number)))
+    Console().print(tables.check_in(groups, profiles.full_names(api, f"/api/tournaments/{number}")))
 
 
 @command.command()
@@ -225,29 +257,11 @@ def _places(text: str, names: int) -> list[int]:
 
 
 def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:
-    answer = _post_once(api, f"/api/tournaments/{number}/{action}", arguments)
+    answer = post_once(api, f"/api/tournaments/{number}/{action}", arguments)
     Console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
     if answer["status"] == "paused":
         click.echo("It is paused. Go on with: " + suggested(f"tournament resume {number}"), err=True)
 
 
-def _post_once(api: Api, path: str, arguments: dict[str, Any]) -> Any:
-    """The nonce makes it safe to ask again when an answer is lost."""
-    body = {**arguments, "nonce": secrets.token_hex()}
-    return _retried(lambda: api.post(path, body), _RETRY_POST_S, but=Unreachable)
-
-
 def _report(api: Api, number: int) -> Report:
     return Report.model_validate(api.get(f"/api/tournaments/{number}"))
-
-
-def _retried(call: Callable[[], Any], patience_s: float, but: type[ClientError] | None = None) -> Any:
-    """Outlast a restart of the hall."""
-    give_up_at = time.monotonic() + patience_s
-    while True:
-        try:
-            return call()
-        except Unavailable as error:
-            if type(error) is but or time.monotonic() > give_up_at:
-                raise
-        time.sleep(_POLL_S)

@@ -1,35 +1,28 @@
 """`gamehall tournament export`."""
 
-import sys
 from pathlib import Path
-from typing import Final
 
 import click
 from pydantic_core import to_json
 
 from gamehall.options.api import takes_viewer_api
+from gamehall.options.exports import chosen_form, encode_sheet, export_options, write_new
 from gamehall.options.flags import is_given
 from gamehall.options.hall import names_a_hall
 from gamehall.options.records import failing_to_read
-from gamehall.options.tournament import choice
-from gamehall_bus.files import replacing
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import grade_sheet
 from gamehall_clients.organiser.profiles import fetch
 from gamehall_clients.sdk.api import Api, Unreachable
 from gamehall_proto.roster.profile import Profile
-from gamehall_proto.roster.sheets import to_csv
 from gamehall_proto.tournament import Report
 
 _Profiles = dict[str, Profile]
 
-_FORMS: Final = ("csv", "xlsx", "json")
-
 
 @click.command("export", context_settings={"show_default": True})
 @click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
-@click.option("--format", "form", type=choice(*_FORMS), help="[default: by the --output's name, or csv]")
-@click.option("--output", type=Path, metavar="FILE", help="Write this new file, which only you can read.")
+@export_options
 @click.option("--interventions", is_flag=True, help="Give those instead of the standings.")
 @click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
 @takes_viewer_api
@@ -40,23 +33,19 @@ def command(
 
     With --data-dir and no --hall, --host or --port, it reads that folder, whether or not its hall is running.
     """
-    form = form or (output.suffix.lower()[1:] if output else "") or "csv"
-    if form not in _FORMS:
-        raise ClientError(f"cannot write {output}: end its name in .xlsx for Excel, .csv or .json, or give --format")
-    if form == "xlsx" and not output and sys.stdout.isatty():
-        raise ClientError("a workbook is no text; give --output")
+    form = chosen_form(form, output)
     if database or (is_given("data_dir") and not names_a_hall()):
         report, profiles = _stored(number, database or "", click.get_current_context().params["data_dir"])
     else:
         report, profiles = _fetched(api, number)
-    _write(_encode(report, profiles, form, interventions), output)
+    write_new(_encode(report, profiles, form, interventions), output)
     if report.head.status != "finished":
         click.echo(f"Tournament {number} is {grade_sheet.status_of(report)}, so these are not final results.", err=True)
 
 
 def _fetched(api: Api, number: int) -> tuple[Report, _Profiles]:
     try:
-        found = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, number)
+        found = Report.model_validate(api.get(f"/api/tournaments/{number}")), fetch(api, f"/api/tournaments/{number}")
     except Unreachable as error:
         raise ClientError(
             f"{error}; to read a stopped hall, give its --data-dir and no --hall, --host or --port"
@@ -81,22 +70,5 @@ def _encode(report: Report, profiles: _Profiles, form: str, interventions: bool)
     if form == "json":
         return to_json({"finished": is_finished, **dict(report), "profiles": profiles}, indent=2) + b"\n"
     rows = grade_sheet.interventions(report) if interventions else grade_sheet.standings(report, profiles)
-    if form == "csv":
-        return to_csv(rows)
-    from gamehall_clients.organiser.workbook import to_xlsx  # Slow to import.
-
-    return to_xlsx(rows, ("Interventions" if interventions else "Standings") + ("" if is_finished else " (unfinished)"))
-
-
-def _write(content: bytes, output: Path | None) -> None:
-    if output is None:
-        click.echo(content, nl=False)
-        return
-    try:
-        # Even an earlier export may have had marks added to it.
-        if output.exists() and (not output.is_file() or output.stat().st_size):
-            raise ClientError(f"cannot write {output}: it exists; delete it, or give another name")
-        with replacing(output) as draft:
-            draft.write_bytes(content)
-    except OSError as error:
-        raise ClientError(f"cannot write {output}: {error.strerror}") from None
+    title = ("Interventions" if interventions else "Standings") + ("" if is_finished else " (unfinished)")
+    return encode_sheet(rows, form, title)

@@ -37,7 +37,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 @click.command("run", context_settings={"show_default": True})
 @click.argument("file", metavar="ROSTER", type=Path)
 @name_column_option
-@takes_spec
+@takes_spec()
 @click.option(
     "--concurrency",
     type=click.IntRange(1, MAX_ENTRANTS // 2),

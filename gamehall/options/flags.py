@@ -14,6 +14,12 @@ def is_given(parameter: str) -> bool:
     return click.get_current_context().get_parameter_source(parameter) is ParameterSource.COMMANDLINE
 
 
+def flags_given(*parameters: str) -> list[str]:
+    """Those of them that are on the command line, as its help names them."""
+    given = [each for each in click.get_current_context().command.params if each.name in filter(is_given, parameters)]
+    return [each.opts[0] if isinstance(each, click.Option) else each.human_readable_name for each in given]
+
+
 def game_options(assignments: tuple[str, ...]) -> dict[str, Any]:
     return {key: _value(text) for key, text in split_assignments("--option", assignments).items()}
 

@@ -1,13 +1,21 @@
-"""The flags of the commands that read a roster."""
+"""The flags of the commands that read a roster, and what they say as they register its names."""
 
 from pathlib import Path
 from typing import Final
 
 import click
 
+from gamehall_clients.organiser import profiles, tokens
 from gamehall_clients.organiser.roster import read_roster
+from gamehall_clients.sdk.api import Api
+from gamehall_proto.escapes import fully_escaped
 from gamehall_proto.roster.people import Person
 
+AFTER_REMOVAL: Final = "Nobody else can have a removed name. `gamehall players reissue` lets the same person back in."
+
+tokens_option: Final = click.option(
+    "--tokens", "file", type=Path, default="tokens.csv", metavar="FILE", help="Where the tokens are kept."
+)
 name_column_option: Final = click.option(
     "--name-column",
     default="",
@@ -23,3 +31,24 @@ def people_in(roster: Path, name_column: str) -> list[Person]:
     for note in notes:
         click.echo(note, err=True)
     return people
+
+
+def register(api: Api, people: list[Person], file: Path, *, public: bool = False, err: bool = False) -> None:
+    """All but the first line goes to standard error, and with `err` that too."""
+    namesakes = profiles.namesakes(api, people)
+    elsewhere, removed = tokens.register(api, people, file, public=public)
+    issued = len(people) - len(elsewhere) - len(removed)
+    click.echo(f"{issued} of {len(people)} names have their tokens in {file}", err=err)
+    click.echo(f"The first is {_described(people[0])}, and the last is {_described(people[-1])}.", err=True)
+    for person, other in namesakes:
+        advice = "If they are one person, remove one of the two."
+        click.echo(f"{_described(person)} is a new account, but {other} has that full name too. {advice}", err=True)
+    if elsewhere:
+        click.echo(f"Already registered, with a token that is not there: {', '.join(elsewhere)}", err=True)
+    if removed:
+        click.echo(f"Removed earlier, and left out: {', '.join(removed)}. {AFTER_REMOVAL}", err=True)
+
+
+def _described(person: Person) -> str:
+    whose = person.full_name or person.cell("email")
+    return fully_escaped(f"{person.name} ({whose})" if whose else person.name)

@@ -2,11 +2,18 @@
 
 import math
 
-from gamehall_proto.tournament import Estimate, Spec
+from gamehall_proto.escapes import escaped
+from gamehall_proto.tournament import Estimate, Head, Spec
 
 
 def announcement(spec: Spec, estimate: Estimate) -> str:
     return "\n".join([_tables(spec), _longest_duration(estimate)] if spec.has_tables else [_longest_duration(estimate)])
+
+
+def final_announcement(head: Head) -> str:
+    seeds = ", ".join(f"{each.name} (version {each.version})" for each in head.entrants if not each.house)
+    started = escaped(f"The final of arena {head.arena} has started, with {head.starters} entrants. By seed: {seeds}.")
+    return "\n".join([started, _tables(head.spec)] if head.spec.has_tables else [started])
 
 
 def _tables(spec: Spec) -> str:

@@ -57,6 +57,8 @@ def _progress(report: Report) -> Iterator[RenderableType]:
     head, spec = report.head, report.head.spec
     title = f" ({spec.title})" if spec.title else ""
     yield as_text(f"Tournament {head.id}{title}: {spec.game} {spec.format}, {spec.rules} rules, {head.status}")
+    if head.arena:
+        yield as_text(f"It is a final of arena {head.arena}.")
     if head.waiting_for:
         yield as_text(head.waiting_for)
     if head.status in ("running", "paused"):

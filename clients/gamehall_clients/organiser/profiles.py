@@ -1,4 +1,7 @@
-"""Sends a roster's full names and other columns to the hall, and fetches them."""
+"""Sends a roster's full names and other columns to the hall, and fetches them.
+
+`competition` is the path of a tournament or an arena, such as `/api/arenas/1`.
+"""
 
 from collections.abc import Iterable
 from typing import Any, Final
@@ -14,8 +17,8 @@ _BYTES_PER_REQUEST: Final = 512 << 10
 """Well inside the hall's limit on a body, and more than the largest profile."""
 
 
-def send(api: Api, people: Iterable[Person], *, public: bool = False, tournament: int = 0) -> None:
-    """As the profiles of that tournament's entrants, or else as the registered names' own."""
+def send(api: Api, people: Iterable[Person], *, public: bool = False, competition: str = "") -> None:
+    """As the profiles of that competition's entrants, or else as the registered names' own."""
     batches: list[dict[str, Any]] = []
     room = 0
     for person in people:
@@ -26,7 +29,7 @@ def send(api: Api, people: Iterable[Person], *, public: bool = False, tournament
         batches[-1][person.name] = profile
         room -= size
     for batch in batches:
-        api.post(f"/api/tournaments/{tournament}/profiles" if tournament else "/api/profiles", {"profiles": batch})
+        api.post(f"{competition or '/api'}/profiles", {"profiles": batch})
 
 
 def accounts(api: Api) -> list[Any]:
@@ -44,21 +47,21 @@ def namesakes(api: Api, people: list[Person]) -> list[tuple[Person, str]]:
     return [(person, other) for person in new if (other := others.get(key_of(person.full_name)))]
 
 
-def fetch(api: Api, tournament: int) -> dict[str, Profile]:
+def fetch(api: Api, competition: str) -> dict[str, Profile]:
     """By name. Without the admin token, only the full names that are public."""
     if not api.admin_token:
-        return {name: Profile(full_name=full_name, public=True) for name, full_name in _names(api, tournament).items()}
-    found = api.get_all(f"/api/tournaments/{tournament}/profiles", "profiles")
+        return {name: Profile(full_name=full_name, public=True) for name, full_name in _names(api, competition).items()}
+    found = api.get_all(f"{competition}/profiles", "profiles")
     return {name: Profile.model_validate(each) for each in found if (name := each.pop("name"))}
 
 
-def full_names(api: Api, tournament: int) -> dict[str, str]:
+def full_names(api: Api, competition: str) -> dict[str, str]:
     """For a view, which does without them while the record cannot be read."""
     try:
-        return _names(api, tournament)
+        return _names(api, competition)
     except Unavailable:
         return {}
 
 
-def _names(api: Api, tournament: int) -> dict[str, str]:
-    return dict(api.get(f"/api/tournaments/{tournament}/{'full' if api.admin_token else 'public'}-names")["names"])
+def _names(api: Api, competition: str) -> dict[str, str]:
+    return dict(api.get(f"{competition}/{'full' if api.admin_token else 'public'}-names")["names"])

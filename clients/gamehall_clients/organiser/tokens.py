@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from gamehall_clients.organiser import profiles
 from gamehall_clients.organiser.roster import MAX_BYTES, read_text
-from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import key_of
 from gamehall_proto.roster.people import MAX_NAMES, Person
@@ -30,19 +30,29 @@ class Refused(NamedTuple):
 
 def register(api: Api, people: list[Person], file: Path, *, public: bool = False) -> Refused:
     """A name keeps the token that the file has for it. A refused name keeps its profile: it may be somebody else's."""
-    before = read_tokens(file)
+    before, existed = read_tokens(file), file.exists()
     wanted = {}
     for person in people:
         known = before.get(key := key_of(person.name), {})
         token = known.get("token") or _new_token()
         wanted[key] = {**known, **_cells_of(person), "name": person.name, "token": token}
-    with _saving(file, (before | wanted).values()):
-        pass
-    answer = _post(api, wanted.values(), reissue=False)
+
+    def save(rows: dict[str, Row]) -> None:
+        with _saving(file, rows.values()):
+            pass
+        if not (rows or existed):
+            file.unlink()
+
+    save(before | wanted)
+    try:
+        answer = _post(api, wanted.values(), reissue=False)
+    except ClientError as error:
+        if isinstance(error, Unreachable) or not isinstance(error, Unavailable):  # The hall has none of the tokens.
+            save(before)
+        raise
     issued, removed = set(map(key_of, answer["issued"])), answer["removed"]
     if refused := [row["name"] for key, row in wanted.items() if key not in issued]:
-        with _saving(file, (before | {key: row for key, row in wanted.items() if key in issued}).values()):
-            pass
+        save(before | {key: row for key, row in wanted.items() if key in issued})
     profiles.send(api, [person for person in people if key_of(person.name) in issued], public=public)
     return Refused([name for name in refused if name not in removed], removed)
 

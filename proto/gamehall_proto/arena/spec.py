@@ -22,6 +22,7 @@ MAX_WAITING_VERSIONS: Final = 3
 """Of one entrant, that are neither accepted nor failed."""
 MAX_KEPT_SOURCE_BYTES: Final = 128 << 20
 """Of one entrant. Beyond it the oldest versions lose their files, but never the latest or the one that stands."""
+MAX_RULES_CHARACTERS: Final = 20_000
 MAX_CHECKS: Final = 20
 MAX_CHALLENGE_GAMES: Final = 12
 """In one request."""
@@ -37,7 +38,9 @@ Purpose: TypeAlias = Literal["trial", "ladder", "challenge", "final"]
 EntrantKind: TypeAlias = Literal["person", "reference", "house"]
 """The last two are fixed marks: a program of the organiser's, or a house player."""
 Title: TypeAlias = Annotated[str, Field(max_length=100)]
-Rules: TypeAlias = Annotated[str, Field(max_length=20_000, description="The organiser's own words, as plain text")]
+Rules: TypeAlias = Annotated[
+    str, Field(max_length=MAX_RULES_CHARACTERS, description="The organiser's own words, as plain text")
+]
 
 
 class ProgramLimits(BaseModel):

@@ -65,6 +65,7 @@ async def _hall(settings: Settings, request: web.Request) -> web.Response:
         "protocols": {name: {"title": PROTOCOLS[name].title, "summary": PROTOCOLS[name].summary} for name in ports},
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
+        "site_is_public": bool(settings.web.names or settings.web.origins) or settings.is_exposed("web"),
         "games": from_json(kinds.body),
         "formats": _described(FORMATS),
         "table_formats": _described(TABLE_FORMATS),

@@ -1,0 +1,194 @@
+"""`gamehall arena`."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import click
+from rich.console import Console, RenderableType
+from rich.live import Live
+
+from gamehall.commands import arena_create, arena_export
+from gamehall.options.api import takes_api, takes_viewer_api
+from gamehall.options.arena import arena_argument, deadline_option, future_time, invitation_link, rules_option
+from gamehall.options.hall import suggested
+from gamehall_clients.organiser import arena_views, profiles
+from gamehall_clients.organiser.retries import POLL_S, RETRY_FOLLOW_S, post_again_if_lost, retried
+from gamehall_clients.organiser.times import show_deadline
+from gamehall_clients.sdk.api import Api
+from gamehall_proto.arena.views import ArenaReport, ArenaSummary, EntrantReport, Grades, OwnReport
+from gamehall_proto.escapes import escaped
+
+_View = ArenaReport | EntrantReport | OwnReport
+
+
+@click.group(context_settings={"show_default": True})
+def command() -> None:
+    """Let entrants hand in programs, and rank them on a ladder."""
+
+
+command.add_command(arena_create.create)
+command.add_command(arena_create.admit)
+command.add_command(arena_export.command)
+
+
+@command.command("list")
+@takes_api()
+def list_(api: Api) -> None:
+    """List the arenas, newest first."""
+    arenas = [ArenaSummary.model_validate(each) for each in api.get_all("/api/arenas", "arenas")]
+    Console().print(arena_views.listing(arenas) if arenas else "There are no arenas.")
+
+
+@command.command()
+@arena_argument
+@click.option("--name", default="", metavar="NAME", help="Show this entrant's versions and scores instead.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON. With --follow, a line for each change.")
+@click.option("--follow", is_flag=True, help="Keep it up to date until the arena is closed and settled.")
+@takes_viewer_api
+def show(api: Api, number: int, name: str, as_json: bool, follow: bool) -> None:
+    """Show the ladder, or one entrant."""
+    console, (arena, view) = Console(), _fetch(api, number, name)
+    full_names = {} if as_json else profiles.full_names(api, f"/api/arenas/{number}")
+    printed = None
+    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        while follow and not (arena.is_closed and arena.is_settled):
+            if not as_json:
+                live.update(_drawn(view, full_names), refresh=True)
+            elif printed != (printed := view.model_dump(exclude={"now"})):
+                click.echo(view.model_dump_json(ensure_ascii=True))
+            time.sleep(POLL_S)
+            arena, view = retried(lambda: _fetch(api, number, name), RETRY_FOLLOW_S)
+    if as_json:
+        click.echo(view.model_dump_json(indent=None if follow else 2, ensure_ascii=True))
+    else:
+        console.print(_drawn(view, full_names))
+
+
+@command.command()
+@arena_argument
+@takes_api(admin=True)
+def pause(api: Api, number: int) -> None:
+    """Start no more builds or games. Submissions are still taken, and the deadline stays."""
+    _change(api, number, "pause", paused=True)
+    click.echo(f"Arena {number} is paused. Go on with: " + suggested(f"arena resume {number}"))
+
+
+@command.command()
+@arena_argument
+@takes_api(admin=True)
+def resume(api: Api, number: int) -> None:
+    """Go on after a pause."""
+    _change(api, number, "pause", paused=False)
+    click.echo(f"Arena {number} goes on.")
+
+
+@command.command()
+@arena_argument
+@takes_api(admin=True)
+def close(api: Api, number: int) -> None:
+    """Bring the deadline forward to now. The ladder then plays its last games.
+
+    To open the arena again, `change` its deadline.
+    """
+    _change(api, number, "close")
+    click.echo(f"Arena {number} is closed. Wait for its last games with: " + suggested(f"arena show {number} --follow"))
+    if extended := Grades.model_validate(retried(lambda: api.get(f"/api/arenas/{number}/grades"))).open_extensions:
+        click.echo(escaped(f"An extension is still open for {', '.join(extended)}."), err=True)
+
+
+@command.command()
+@arena_argument
+@click.option("--title", help="What to call it.")
+@rules_option
+@deadline_option
+@takes_api(admin=True)
+def change(api: Api, number: int, title: str | None, rules: str | None, deadline: datetime | None) -> None:
+    """Change the title, the rules or the deadline. A new deadline opens a closed arena again."""
+    if (title, rules, deadline) == (None, None, None):
+        raise click.UsageError("give --title, --rules or --deadline")
+    _change(api, number, "change", title=title, rules=rules, deadline=deadline and deadline.isoformat())
+    click.echo(f"Arena {number} is changed.")
+    if deadline:
+        click.echo(f"Deadline: {show_deadline(deadline, datetime.now(UTC))}")
+
+
+@command.command()
+@arena_argument
+@click.argument("name")
+@takes_api(admin=True)
+def withdraw(api: Api, number: int, name: str) -> None:
+    """Take an entrant or a fixed mark off the ladder. Its games still count for the others."""
+    _change(api, number, "withdraw", name=name)
+    click.echo(f"{name} is withdrawn from arena {number}. `gamehall arena admit` takes it back.")
+
+
+@command.command()
+@arena_argument
+@click.argument("name")
+@click.argument("until", callback=future_time, required=False)
+@click.option("--undo", is_flag=True, help="Take the extension away.")
+@takes_api(admin=True)
+def extension(api: Api, number: int, name: str, until: datetime | None, undo: bool) -> None:
+    """Let NAME submit UNTIL a later time, such as "2031-03-17 9:00". No other entrant is told."""
+    if undo == bool(until):
+        raise click.UsageError("give either a time or --undo")
+    _change(api, number, "extension", name=name, until=until and until.isoformat())
+    click.echo(
+        f"{name} may submit until {show_deadline(until, datetime.now(UTC))}" if until else f"{name} has no extension"
+    )
+
+
+@command.command()
+@arena_argument
+@click.argument("name")
+@click.argument("version", type=click.IntRange(1))
+@click.option("--note", default="", help="Why. Only the entrant and you can read it.")
+@click.option("--undo", is_flag=True, help="Let the version count again.")
+@takes_api(admin=True)
+def disqualify(api: Api, number: int, name: str, version: int, note: str, undo: bool) -> None:
+    """Have a version's games stop counting. The entrant's version before it stands again."""
+    _change(api, number, "disqualify", name=name, version=version, disqualified=not undo, note=note)
+    row = EntrantReport.model_validate(retried(lambda: api.get(f"/api/arenas/{number}/entrant", name=name))).row
+    stands = f"Version {row.version} stands." if row.version else "No version stands."
+    click.echo(f"Version {version} of {name} {'counts again' if undo else 'is disqualified'}. {stands}")
+
+
+@command.command()
+@arena_argument
+@click.option("--new", is_flag=True, help="Make a new link. The old one stops working.")
+@click.option("--end", is_flag=True, help="Let nobody else join. Those who have joined stay.")
+@takes_api(admin=True)
+def invitation(api: Api, number: int, new: bool, end: bool) -> None:
+    """Print the link with which people enter themselves."""
+    if new and end:
+        raise click.UsageError("give either --new or --end")
+    path, wanted = f"/api/arenas/{number}/invitation", secrets.token_urlsafe(16) if new else None
+    answer = post_again_if_lost(api, path, {"invitation": wanted}) if new or end else api.get(path)
+    if answer["invitation"]:
+        click.echo(invitation_link(api, number, answer["invitation"]))
+    else:
+        advice = suggested(f"arena invitation {number} --new")
+        click.echo(f"Arena {number} has no invitation. Make one with: {advice}", err=True)
+
+
+def _change(api: Api, number: int, action: str, **arguments: Any) -> None:
+    post_again_if_lost(api, f"/api/arenas/{number}/{action}", arguments)
+
+
+def _fetch(api: Api, number: int, name: str) -> tuple[ArenaReport, _View]:
+    """The organiser sees all of an entrant, and anybody else what is public."""
+    arena = ArenaReport.model_validate(api.get(path := f"/api/arenas/{number}"))
+    if not name:
+        return arena, arena
+    if api.admin_token:
+        return arena, OwnReport.model_validate(api.get(f"{path}/own", name=name))
+    return arena, EntrantReport.model_validate(api.get(f"{path}/entrant", name=name))
+
+
+def _drawn(view: _View, full_names: Mapping[str, str]) -> RenderableType:
+    if isinstance(view, ArenaReport):
+        return arena_views.overview(view, full_names)
+    return arena_views.entrant(view, full_names)
