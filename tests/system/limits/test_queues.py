@@ -73,7 +73,7 @@ class Readers:
 
     def ask(self):
         tell = self._outcomes.put_nowait
-        asker = SimpleNamespace(answer_encoded=tell, refuse=lambda error: tell(error.code))
+        asker = SimpleNamespace(answer_encoded=tell, refuse=lambda error: tell(error.code), is_organiser=False)
         self._reader_client.ask(asker, ListStoredGames())
 
     async def outcomes(self, count):

@@ -35,7 +35,7 @@ class Profiles:
             account = (self._players.accounts or {}).get(key_of(name))
             if entered is None and (account is None or account.is_removed):
                 raise HallError("not_found", f"{name} is not registered")
-        return self._save(asker, profiles, tournament=tournament)
+        return self._save(asker, profiles, tournament=tournament or 0)
 
     def store_for_arena(self, asker: Asker, request: SetArenaProfiles) -> Json:
         self._write_queue.check()
