@@ -15,6 +15,7 @@ from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.reading.listing import Unusable
 from gamehall_clients.programs.sandbox import Limits, Sandbox
+from gamehall_clients.programs.sandbox.sandbox import BUILD_DISK_MB
 from gamehall_clients.runner.cache import Cache
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
@@ -77,12 +78,14 @@ class Builds:
     async def _using(self, job: Job, version: JobProgram) -> AsyncIterator[_Build]:
         key = version.digest, job.game, job.limits
         async with self._cache.using(key, partial(self._make, job, version)) as build:
+            assert build.program.copy
+            _require(missing_to_run(build.program.words, build.program.copy, self._sandbox.has_command), version)
             yield build
 
     async def _make(self, job: Job, version: JobProgram, folder: Path) -> _Build:
         content, sources = await self._hall.source(job.id, version), folder / "sources"
         log = Log(max_characters=MAX_LOG_CHARACTERS)
-        async with self._capacity.taking(1, job.limits.memory_mb) as cores:
+        async with self._capacity.taking(1, job.limits.memory_mb + BUILD_DISK_MB) as cores:
             found = await asyncio.to_thread(_unpack, content, version.digest, sources, job.game)
             program, files = replace(found, folder=FOLDER), found.folder
             has_command = self._sandbox.has_command
@@ -93,7 +96,6 @@ class Builds:
                 printed = log.take()
                 _require(missing_in_build(printed, files, has_command), version)
                 raise _Failed(str(failure), printed) from None
-            _require(missing_to_run(program.words, folder / "built", has_command), version)
             await asyncio.to_thread(shutil.rmtree, sources)
         return _Build(program, log.take())
 

@@ -4,6 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from gamehall_proto.arena.spec import ProgramLimits
+
+
+def memory_for(limits: ProgramLimits) -> int:
+    """In MB. A program's scratch folder is in memory too."""
+    return limits.memory_mb + limits.disk_mb
+
 
 class Capacity:
     def __init__(self, cores: Sequence[int], memory_mb: int) -> None:

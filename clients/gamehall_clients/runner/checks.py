@@ -14,9 +14,9 @@ from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
 from gamehall_clients.rerun.compare import Comparison, compare
-from gamehall_clients.rerun.recorded import RecordedGame
+from gamehall_clients.rerun.recorded import RecordedGame, Replay
 from gamehall_clients.runner.builds import Builds
-from gamehall_clients.runner.capacity import Capacity
+from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.fairness.crowding import Core, Spent
 from gamehall_clients.runner.fairness.monitor import Monitor
 from gamehall_clients.runner.hall import Hall
@@ -47,7 +47,7 @@ class Checks:
         results = []
         async with (
             self.builds.program(job, job.program) as program,
-            self.capacity.taking(1, job.limits.memory_mb) as cores,
+            self.capacity.taking(1, memory_for(job.limits)) as cores,
         ):
             give_up_at = time.monotonic() + CHECKS_S
             for check in job.checks:
@@ -86,12 +86,14 @@ class _Timed:
         self._failure = ""
         bridge.on_report = self._note_report
 
-    async def rerun(self, replay: Any, seat: int) -> Verdict:
+    async def rerun(self, replay: Replay, seat: int) -> Verdict:
         try:
             async with self._bridge:
                 await self._bridge.get_ready(self._core.number)
                 try:
                     game = await in_thread(partial(RecordedGame, replay, seat))
+                    if game.details["sealed"]:
+                        return "unknown", game.details["sealed"]
                     comparison = await compare(game, PerGame(self._sit), keep_going=True)
                 except Unavailable:
                     raise
@@ -99,8 +101,10 @@ class _Timed:
                     return "unknown", f"The game cannot be rerun: {error}."
         except CannotPlay as error:
             return "fails", f"The program cannot play: {error}."
+        if isinstance(comparison.error, ClientError):
+            raise comparison.error
         if comparison.error:
-            raise ClientError(f"a check failed on the runner: {comparison.error}")
+            return "unknown", "The runner could not judge the program's answers."
         return verdict_of(comparison, self._failure)
 
     @asynccontextmanager

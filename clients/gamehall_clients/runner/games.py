@@ -10,7 +10,7 @@ from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
 from gamehall_clients.programs.sharing import cores_for, start_in_turn
 from gamehall_clients.runner.builds import Builds
-from gamehall_clients.runner.capacity import Capacity
+from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair, Watch
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.held_job import HeldJob
@@ -41,10 +41,12 @@ class Games:
                 for number, seat in enumerate(job.seats)
                 if seat.program
             }
-            cores = await stack.enter_async_context(self.capacity.taking(len(programs), job.limits.memory_mb))
+            cores = await stack.enter_async_context(self.capacity.taking(len(programs), memory_for(job.limits)))
             with self.monitor.watching(cores) as watch:
                 seats = self._seats(held, programs, watch)
-                await _play(held, seats, port)
+                # Even at a table that house players have filled, so that a program has the same terms in all its games.
+                shares_core = self.capacity.cores < len(job.seats) or len({seat.core for seat in seats}) < len(seats)
+                await _play(held, seats, port, shares_core)
                 await _check_failures(seats, watch)
         played = Played(runs=[seat.report for seat in seats], absent=[seat.number for seat in seats if seat.is_absent])
         if not played.absent:
@@ -60,9 +62,8 @@ class Games:
         return seats
 
 
-async def _play(held: HeldJob, seats: Sequence[Seat], port: JsonPort) -> None:
+async def _play(held: HeldJob, seats: Sequence[Seat], port: JsonPort, shares_core: bool) -> None:
     """Until every program has ended."""
-    shares_core = len({seat.core for seat in seats}) < len(seats)
     async with AsyncExitStack() as stack:
         for seat in seats:
             await stack.enter_async_context(seat)

@@ -11,7 +11,7 @@ from typing import Final
 
 from gamehall_clients.programs.sandbox import Sandbox
 from gamehall_clients.runner.builds import Builds, CannotRun
-from gamehall_clients.runner.capacity import Capacity
+from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.checks import Checks
 from gamehall_clients.runner.fairness.monitor import Monitor
 from gamehall_clients.runner.games import Games
@@ -150,9 +150,20 @@ class Runner:
             case BuildJob():
                 return await self._builds.try_out(job, job.program)
             case GameJob():
+                self._warn_of_memory(job)
                 return await self._games.play(held, job, port)
             case ChecksJob():
                 return await self._checks.run(job)
+
+    def _warn_of_memory(self, job: GameJob) -> None:
+        needed_mb, spare_mb = (
+            memory_for(job.limits) * sum(bool(seat.program) for seat in job.seats),
+            self._capacity.memory_mb,
+        )
+        if needed_mb > spare_mb:
+            self._warn(
+                "a game of arena %d may use %d MB, and this machine has %d MB for it", job.arena, needed_mb, spare_mb
+            )
 
     def _given_back(self, held: HeldJob, error: Exception) -> GivenBack:
         why = cause_of(error) if isinstance(error, OSError) else str(error)

@@ -54,13 +54,15 @@ def _needed(words: Sequence[str], files: Path) -> Iterator[str]:
 
 
 def _commands_in(script: str) -> Iterator[str]:
-    """Those that are sure to be run: up to the first `||`, `;` or word of the shell's own, other than `cd`."""
+    """Those that it surely needs: up to the first `;` or word of the shell's own, and none if it has a fallback."""
+    if "||" in script:
+        return
     lexer = shlex.shlex(script.partition("\n")[0], posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     is_first = True
     with suppress(ValueError):
         for word in lexer:
-            if word in ("||", ";") or (is_first and _SHELL_WORDS.fullmatch(word)):
+            if word == ";" or (is_first and _SHELL_WORDS.fullmatch(word)):
                 return
             if is_first and word != "exec" and "=" not in word:
                 is_first = False

@@ -13,6 +13,7 @@ _INSTALL: Final = (
     "  sudo dnf install bubblewrap libseccomp     # Fedora",
 )
 _APPARMOR: Final = ("Here AppArmor must also allow bubblewrap. docs/competitions/sandbox.md has the profile.",)
+_FOR_A_RUNNER: Final = ("In Docker, a runner needs the three --security-opt flags in docs/competitions/sandbox.md.",)
 _OTHER_WAYS: Final = (
     "On macOS, or without those rights, use the Docker image. Build it in Gamehall's folder, and run it in yours:",
     "  docker build --build-arg HALL_RUNNER=yes -t gamehall-runner .",
@@ -23,10 +24,11 @@ _OTHER_WAYS: Final = (
 )
 
 
-def no_sandbox(reason: str) -> ClientError:
+def no_sandbox(reason: str, is_for_runner: bool) -> ClientError:
     """The advice is in the error's notes, which the command line prints on lines of their own."""
     error = ClientError(f"the sandbox cannot start: {reason}")
     is_restricted = _RESTRICTED.exists() and _RESTRICTED.read_text().strip() == "1"
-    for line in (*_INSTALL * (sys.platform == "linux"), *_APPARMOR * is_restricted, *_OTHER_WAYS):
+    other_ways = _FOR_A_RUNNER if is_for_runner else _OTHER_WAYS
+    for line in (*_INSTALL * (sys.platform == "linux"), *_APPARMOR * is_restricted, *other_ways):
         error.add_note(line)
     return error

@@ -63,7 +63,7 @@ class Sandbox(Launcher):
         self.on_start: Callable[[SandboxedRun], None] = lambda run: None
         self._environment = lru_cache(partial(Environment, shared=self._shared))
 
-    async def check(self) -> None:
+    async def check(self, *, is_for_runner: bool = False) -> None:
         """Start Gamehall's own Python in a sandbox. Raises `ClientError`, which says what to install or do."""
         log = Log()
         try:
@@ -72,10 +72,10 @@ class Sandbox(Launcher):
             program = Program("check", STDIO, (sys.executable, "-S", "-c", ""), folder, copy=folder)
             ending = await (await self._start(program, Limits(), log)).ended()
         except OSError as error:
-            raise no_sandbox(_reason(error)) from None
+            raise no_sandbox(_reason(error), is_for_runner) from None
         if ending.status:
             needs = " As root, every user must be able to read its files." * (os.getuid() == 0)
-            raise no_sandbox(f"Gamehall's own Python {ending}. {log.last_line()}{needs}")
+            raise no_sandbox(f"Gamehall's own Python {ending}. {log.last_line()}{needs}", is_for_runner)
 
     async def build(self, program: Program, log: Log, core: int | None = None) -> Program:
         if program.problem:

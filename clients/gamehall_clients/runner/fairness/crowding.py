@@ -18,7 +18,9 @@ _LEAST_S: Final = 0.03
 """The kernel's counts are no more exact than this."""
 _UNSEEN_S: Final = 0.1
 """The CPU time that a process can use between two looks, and take with it if nobody waits for it."""
-_PROBE_S: Final = 0.3
+_PROBE_S: Final = 0.5
+_STILL_BUSY: Final = 0.75
+"""More than `REAL_SHARE`, because a core that falls idle draws work from the others."""
 
 
 @dataclass(frozen=True)
@@ -91,4 +93,4 @@ class Core:
         before = self.look()
         await asyncio.sleep(_PROBE_S)
         since = self.look() - before
-        return since.busy_s >= REAL_SHARE * since.wall_s
+        return since.busy_s >= _STILL_BUSY * since.wall_s

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cached_property
+from functools import cached_property, partial
 
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.bridges import bridge_for
@@ -15,7 +15,7 @@ from gamehall_clients.runner.seats.seat import Seat
 from gamehall_clients.runner.seats.turns import Turns
 from gamehall_clients.sdk.bots import Decide, PerGame, Result, Table
 from gamehall_clients.sdk.client import Client
-from gamehall_clients.sdk.json_stream import ConnectionLost, Refused
+from gamehall_clients.sdk.json_stream import ConnectionLost, Message, Refused
 from gamehall_clients.sdk.seat import GameOver
 from gamehall_proto.runs import RunReport
 
@@ -50,7 +50,7 @@ class BridgedSeat(Seat):
             only=self._bridge.only,
             wait=True,
             retry_s=0,
-            on_state=self._pauses.follow,
+            on_state=self._follow,
             on_end=self._note_end,
         )
         try:
@@ -72,15 +72,22 @@ class BridgedSeat(Seat):
     def _pauses(self) -> Pauses:
         return Pauses(self._bridge)
 
+    @cached_property
+    def _turns(self) -> Turns:
+        return Turns(self.core)
+
+    def _follow(self, table: Table, state: Message) -> None:
+        self._pauses.follow(table, state)
+        self._turns.follow(state)
+
     @asynccontextmanager
     async def _sit(self, table: Table) -> AsyncIterator[Decide]:
         async with self._bridge.sit(table) as decide:
-            turns = Turns(decide, self.core)
             try:
-                yield turns.decide
+                yield partial(self._turns.ask, decide)
             except GameOver as over:
                 if over.result.forfeit == "timeout":
-                    self.overdue, self._was_held_up = turns.overdue(), turns.had_time_left()
+                    self.overdue, self._was_held_up = self._turns.overdue(), self._turns.had_time_left()
                 raise
             finally:
                 self._pauses.end()  # The bridge is about to ask it to finish.

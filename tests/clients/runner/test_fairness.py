@@ -1,0 +1,110 @@
+"""When the machine, and not a program, is to blame."""
+
+import asyncio
+import os
+import signal
+import time
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from gamehall_clients import ClientError
+from gamehall_clients.programs.cores import usable_cores
+from gamehall_clients.programs.log import Log
+from gamehall_clients.programs.program import Program
+from gamehall_clients.runner.fairness import crowding, kernel, monitor
+from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.seats import turns
+from gamehall_clients.runner.seats.turns import Turns
+
+
+@pytest.mark.parametrize(
+    ("spent", "is_crowded"),
+    [
+        pytest.param(Spent(1, busy_s=1, ran_s=0.95, waited_s=0.05), False, id="slow beside a quiet hall"),
+        pytest.param(Spent(1, busy_s=1, ran_s=0.5, waited_s=0.5), True, id="beside a second runner"),
+        pytest.param(Spent(1, busy_s=0.9), False, id="asleep while others use its core"),
+        pytest.param(Spent(1, busy_s=1, ran_s=1, waited_s=9), False, id="crowded by its own threads"),
+        pytest.param(Spent(1, busy_s=1, metered_s=1, ran_s=0.1, waited_s=1), False, id="crowded by its own children"),
+        pytest.param(Spent(1, busy_s=0.6, ran_s=0.6, lost_s=0.4), True, id="on a core that is stolen"),
+        pytest.param(Spent(0.02, busy_s=0.01, waited_s=0.01), False, id="too short to tell"),
+    ],
+)
+def test_core_is_crowded_only_if_others_kept_the_program_waiting(spent, is_crowded):
+    assert spent.is_crowded() == is_crowded
+
+
+@pytest.mark.parametrize(
+    ("passing", "busy_afterwards_s", "was_crowded"), [(0, 0, True), (500, 0, False), (500, 1, True)]
+)
+def test_program_cannot_pass_its_own_unseen_children_off_as_others(
+    loop, monkeypatch, passing, busy_afterwards_s, was_crowded
+):
+    monkeypatch.setattr(crowding, "_PROBE_S", 0)
+    core = Core(0)
+    core.runs, core.look = (
+        [SimpleNamespace(passing_threads=passing)],
+        iter([Spent(), Spent(1, busy_afterwards_s)]).__next__,
+    )
+    assert loop.run_until_complete(core.was_crowded(Spent(1, busy_s=1, ran_s=0.3, waited_s=0.7))) == was_crowded
+
+
+def start(parts, core, script):
+    (folder := parts.folder / "ann").mkdir(0o755, parents=True)
+    program = Program("ann", "stdio", ("sh", "-c", script), folder, copy=folder)
+    return parts.wait(parts.sandbox.start(program, Log(), core=core))
+
+
+def test_sandbox_counts_the_processes_that_came_and_went(parts):
+    with parts.monitor.watching(usable_cores()[:1]) as watch:
+        run = start(parts, watch.cores[0].number, "for n in 1 2 3 4 5; do (true); done")
+        parts.wait(run.ended())
+    assert watch.cores[0].runs == [run] and run.passing_threads == 5
+
+
+def test_program_that_kills_itself_is_not_excused(parts):
+    with parts.monitor.watching(usable_cores()[:1]) as watch:
+        assert parts.wait(start(parts, watch.cores[0].number, "kill -9 $$").ended()).status == -signal.SIGKILL
+
+
+def test_sandbox_that_is_killed_spoils_its_job(parts):
+    with pytest.raises(Unfair, match="killed from outside"), parts.monitor.watching(usable_cores()[:1]) as watch:
+        run = start(parts, watch.cores[0].number, "exec sleep 61")
+        (program,) = [each for each in psutil.Process().children(recursive=True) if each.cmdline() == ["sleep", "61"]]
+        os.kill(program.ppid(), signal.SIGKILL)
+        parts.wait(run.ended())
+
+
+def test_time_in_which_the_runner_stood_still_spoils_its_jobs(parts, monkeypatch):
+    clock = time.clock_gettime
+    with pytest.raises(Unfair, match="stood still"), parts.monitor.watching([]):
+        monkeypatch.setattr(time, "clock_gettime", lambda which: clock(which) + 2 * monitor.STALL_S)
+
+
+def test_time_in_which_the_runner_waited_for_a_core_is_no_stall(parts, monkeypatch):
+    clock, more_s = time.clock_gettime, 2 * monitor.STALL_S
+    with parts.monitor.watching([]):
+        monkeypatch.setattr(time, "clock_gettime", lambda which: clock(which) + more_s)
+        monkeypatch.setattr(kernel, "thread_time", lambda thread: kernel.ThreadTime(waited_s=more_s))
+
+
+def test_interference_spoils_the_jobs_under_way_and_no_later_one(parts):
+    def interfere():
+        del parts.sandbox.check_interference
+        raise ClientError("all epoll watches were in use")
+
+    with pytest.raises(Unfair, match="epoll"), parts.monitor.watching([]):
+        parts.sandbox.check_interference = interfere
+    with parts.monitor.watching([]):
+        pass
+
+
+@pytest.mark.parametrize(("took_s", "had_time_left"), [(0.1, True), (0.9, False), (1.5, False)])
+def test_answer_that_was_in_good_time_here_was_held_up_on_the_way(loop, monkeypatch, took_s, had_time_left):
+    monkeypatch.setattr(turns, "time", SimpleNamespace(monotonic=iter([5, 5 + took_s]).__next__))
+    timed = Turns(Core(0))
+    timed.follow({"your_turn": True, "time_ms": 1000})
+    loop.run_until_complete(timed.ask(lambda turn: asyncio.sleep(0), None))
+    assert timed.had_time_left() == had_time_left
