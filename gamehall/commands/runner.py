@@ -120,7 +120,7 @@ def _json_address(hall: Hall, json_port: int | None) -> Address:
 
 
 async def _run(runner: Runner, sandbox: Sandbox) -> None:
-    await sandbox.check()
+    await sandbox.check(is_for_runner=True)
     working, showing = asyncio.create_task(runner.run()), asyncio.create_task(_show_health())
 
     def stop() -> None:
