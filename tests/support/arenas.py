@@ -1,11 +1,15 @@
 """An arena in the hall on a fake clock (`tests.system.simulation.world`), as its organiser and its entrants use it."""
 
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count
+
+import pytest
 
 from gamehall_matchmaker.players.presence import hash_token
 from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.arena.views import ArenaReport, Grades, OwnReport
+from gamehall_proto.errors import HallError
 from tests.support.fake_runner import FakeRunner, seat_house, submission_queries
 from tests.system.simulation.world import ADMIN_TOKEN, World
 
@@ -18,6 +22,13 @@ def token_of(name):
 
 def register(world, *names):
     world.organise("players.register", hashes={name: hash_token(token_of(name)) for name in names})
+
+
+@contextmanager
+def refused(code, words):
+    with pytest.raises(HallError, match=words) as raised:
+        yield
+    assert raised.value.code == code
 
 
 def run_until(world, condition, within_s=120):

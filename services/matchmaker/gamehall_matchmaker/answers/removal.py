@@ -70,7 +70,8 @@ class Removal:
         found = []
         for scheduler in self._arena_manager.schedulers():
             if (entrant := scheduler.arena.find(name)) and entrant.kind == "person":
-                scheduler.ratings.check_current()
+                if scheduler.arena.is_closed:
+                    scheduler.ratings.check_current()
                 found.append(scheduler)
         return found
 

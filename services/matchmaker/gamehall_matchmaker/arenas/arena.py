@@ -150,6 +150,11 @@ class Arena:
         self.waiting.discard(version.id)
         self.save(version)
 
+    def try_again(self, version: Version) -> None:
+        version.status, version.problem = "waiting", ""
+        self.waiting.add(version.id)
+        self.save(version)
+
     def set_disqualified(self, version: Version, disqualified: bool, note: str) -> None:
         version.disqualified, version.note = disqualified, note if disqualified else ""
         (self.disqualified.add if disqualified else self.disqualified.discard)(version.id)

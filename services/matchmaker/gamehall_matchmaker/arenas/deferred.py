@@ -13,6 +13,7 @@ from gamehall_proto.errors import HallError
 MAX_WAITING: Final = 1000
 MAX_WAIT_S: Final = 20
 _TRIES_PER_TURN: Final = 4
+_BYTES_PER_TURN: Final = 20_000
 _TRY_EVERY_S: Final = 0.005
 
 
@@ -38,8 +39,8 @@ class Deferred:
     def flush(self) -> None:
         for _ in range(min(len(self._waiting), _TRIES_PER_TURN)):
             asker, try_again = self._waiting.popleft()
-            if asker.is_waiting(self._node):
-                try_again()
+            if asker.is_waiting(self._node) and try_again() > _BYTES_PER_TURN:
+                break
         if self._waiting:
             self._node.wake_at = min(self._node.wake_at, self._node.now + _TRY_EVERY_S)
 

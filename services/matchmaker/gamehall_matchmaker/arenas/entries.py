@@ -1,9 +1,11 @@
 """Who may be entered in an arena."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Final, TypeAlias
 
 from gamehall_matchmaker.arenas.arena import Arena
+from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_proto.arena.spec import MAX_ENTRANTS, MAX_MARKS, EntrantKind
 from gamehall_proto.errors import HallError
@@ -15,16 +17,16 @@ Entry: TypeAlias = tuple[str, EntrantKind]
 _KINDS: Final = {"person": "an entrant", "reference": "a reference program", "house": "a house player"}
 
 
-def checked_entries(hall: Hall, game: str, arena: Arena | None, request: AboutEntries) -> list[Entry]:
+def checked_entries(hall: Hall, terms: Terms, arena: Arena | None, request: AboutEntries) -> list[Entry]:
     """Each once, and under the name that the hall knows. Without an arena, they are for a new one."""
     asked: list[Entry] = [(name, "person") for name in request.roster]
     asked += [(name, "house") for name in request.house_marks]
     asked += [(name, "reference") for name in request.reference_marks]
     entries: dict[str, Entry] = {}
-    house = house_keys(hall, game)
+    house = house_keys(hall, terms.kind)
     for name, kind in asked:
-        known = arena.find(check_name(name)) if arena else None
-        _, earlier_kind = entries.get(key := key_of(check_name(name)), (name, known.kind if known else kind))
+        key, known = key_of(check_name(name)), arena.find(name) if arena else None
+        _, earlier_kind = entries.get(key, (name, known.kind if known else kind))
         if earlier_kind != kind:
             raise HallError("name_taken", f"{name} cannot be both {_KINDS[earlier_kind]} and {_KINDS[kind]}")
         if kind != "house" and key in house:
@@ -32,10 +34,12 @@ def checked_entries(hall: Hall, game: str, arena: Arena | None, request: AboutEn
         if kind == "person":
             name = _registered(hall, name, may_be_new=request.check_only)
         elif kind == "house":
-            name = _house_player(hall, name, game)
+            name = _house_player(hall, name, terms.kind)
+            _check_options(hall, name, terms)
         elif not known and key in (hall.players.accounts or {}):
             raise HallError("name_taken", f"{name} is registered: give the reference program another name")
         entries[key] = name, kind
+    _check_options(hall, random_player(terms.kind), terms)
     check_room(arena, list(entries.values()))
     return list(entries.values())
 
@@ -70,6 +74,13 @@ def _registered(hall: Hall, name: str, *, may_be_new: bool) -> str:
     if account and account.is_removed:
         raise HallError("conflict", f"{account.name} was removed: leave the name out, or reissue its token")
     return account.name if account else name
+
+
+def _check_options(hall: Hall, house: str, terms: Terms) -> None:
+    """Its games could never start."""
+    for offer in islice(hall.offers.available.get(key_of(house), ()), 1):
+        if objection := hall.offers.objection(offer, terms):
+            raise HallError("bad_options", objection)
 
 
 def _house_player(hall: Hall, name: str, game: str) -> str:

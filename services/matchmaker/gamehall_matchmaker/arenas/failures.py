@@ -11,7 +11,9 @@ from gamehall_proto.runs import RunReport
 _BAD_ANSWER: Final = re.compile(
     "played the illegal |made an illegal |answered |answers |printed |gave no move|claimed a result|refused the legal "
 )
-_NO_ANSWER: Final = re.compile("hung|was too slow|was still starting|ha[ds] not |did not (end|flush|answer)|read turn ")
+_NO_ANSWER: Final = re.compile(
+    "hung|ran out of time|was too slow|was still starting|ha[ds] not |did not (end|flush|answer)|read turn "
+)
 _RESIGNATIONS: Final[dict[str, Failure]] = {"its move was refused": "illegal_move", "its program failed": "crash"}
 """With these words, the Python SDK resigns for a bot that has failed."""
 _BAD_MESSAGES: Final = ("illegal_action", "malformed_action", "protocol_error")

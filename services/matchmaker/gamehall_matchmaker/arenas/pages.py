@@ -5,12 +5,15 @@ reader parses the head's `spec.title`, and an entrant's `name` and `kind`.
 """
 
 from datetime import datetime
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Final, Literal, TypeAlias
 
 from pydantic import BaseModel
 
 from gamehall_proto.arena.results import Failure
 from gamehall_proto.arena.spec import ArenaSpec, EntrantKind
+
+DISQUALIFIED: Final = "was disqualified before it was accepted"
+"""The `problem` of a version that is tried after all if that is undone."""
 
 
 class Head(BaseModel):

@@ -8,6 +8,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from pydantic import ValidationError
@@ -43,7 +44,15 @@ _COSTLY_TURN_S: Final = 0.01
 
 Request = TypeVar("Request", bound=MatchmakerRequest)
 Handler: TypeAlias = Callable[["Asker", Request], Json]
-"""Returns the answer, its JSON as bytes, or `LATER`. It may raise `HallError`."""
+"""Returns the answer, its JSON as bytes, a `Held`, or `LATER`. It may raise `HallError`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """An answer in JSON that is sent when `until` calls back. It costs by its length at once."""
+
+    body: bytes
+    until: Callable[[Callable[[], None]], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +88,9 @@ class Asker:
             if isinstance(result := handler(self, request), bytes):
                 self.answer_encoded(result)
                 return len(result)
+            if isinstance(result, Held):
+                result.until(partial(self.answer_encoded, result.body))
+                return len(result.body)
             if result is not LATER:
                 self.answer(result)
         except HallError as error:

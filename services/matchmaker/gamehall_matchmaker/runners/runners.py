@@ -73,6 +73,10 @@ class Runners:
             return max(filter(None, refusals))[1] or "no runner can run it"
         return ""
 
+    def refused_versions(self, arena: int) -> set[int]:
+        """The ids of those that some runner cannot run."""
+        return {version for runner in self.connected.values() for its, version in runner.cannot_run if its == arena}
+
     def ensure_local_token(self) -> None:
         self._tokens.ensure_local()
 

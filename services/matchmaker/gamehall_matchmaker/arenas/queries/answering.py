@@ -1,13 +1,11 @@
 """What the handlers share."""
 
-from functools import partial
-
 from pydantic_core import to_json
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.arenas.arena import Arena
 from gamehall_matchmaker.arenas.pages import Entrant
-from gamehall_matchmaker.queries.dispatcher import LATER, Asker
+from gamehall_matchmaker.queries.dispatcher import Asker, Held
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.errors import HallError
 
@@ -20,16 +18,15 @@ def own_entrant(asker: Asker, arena: Arena, name: str) -> Entrant:
     return entrant
 
 
-def when_stored(write_queue: WriteQueue, asker: Asker, answer: Json) -> Json:
+def when_stored(write_queue: WriteQueue, answer: Json) -> Held:
     """For a change."""
-    write_queue.then(partial(asker.answer_encoded, answer if isinstance(answer, bytes) else to_json(answer)))
-    return LATER
+    return Held(to_json(answer), write_queue.then)
 
 
-def once_certain(write_queue: WriteQueue, asker: Asker, arena: Arena, answer: Json) -> Json:
+def once_certain(write_queue: WriteQueue, arena: Arena, answer: Json) -> Json:
     """For a view. Nothing is shown that a crash could still take back."""
     body = answer if isinstance(answer, bytes) else to_json(answer)
     if arena.is_stored:
         return body
     write_queue.check()
-    return when_stored(write_queue, asker, body)
+    return Held(body, write_queue.then)

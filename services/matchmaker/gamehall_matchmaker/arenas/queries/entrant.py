@@ -43,7 +43,7 @@ class EntrantQueries:
             raise HallError("conflict", f"version {version.number} {why}, so it cannot stand")
         _check_source(version)
         arena.prefer(version)
-        return when_stored(self._write_queue, asker, {"version": version.number})
+        return when_stored(self._write_queue, {"version": version.number})
 
     def challenge(self, asker: Asker, request: ChallengeEntrant) -> Json:
         scheduler = self._manager.scheduler(request.arena)
@@ -51,7 +51,7 @@ class EntrantQueries:
         self._write_queue.check()
         earlier = next((each for each in entrant.challenges if each.nonce == request.nonce), None)
         challenge = earlier or self._add_challenge(scheduler, entrant, request)
-        return when_stored(self._write_queue, asker, {"games": len(challenge.seeds) * scheduler.arena.seats})
+        return when_stored(self._write_queue, {"games": len(challenge.seeds) * scheduler.arena.seats})
 
     def source(self, asker: Asker, request: GetSource) -> Json:
         arena = self._manager.arena(request.arena)

@@ -38,7 +38,7 @@ class Joining:
         self._accounts = accounts
         self._paces: dict[int, RateLimit] = defaultdict(lambda: RateLimit(JOINS_PER_MINUTE / 60, JOINS_AT_ONCE))
 
-    def join(self, asker: Asker, request: JoinArena) -> Json:
+    def join(self, _asker: Asker, request: JoinArena) -> Json:
         """Repeating a request changes nothing."""
         arena = self._manager.arena(request.arena)
         self._hall.write_queue.check()
@@ -51,7 +51,7 @@ class Joining:
             check_present(arena, entrant)
         else:
             entrant = self._enter(arena, name, request)
-        return when_stored(self._hall.write_queue, asker, {"name": entrant.name})
+        return when_stored(self._hall.write_queue, {"name": entrant.name})
 
     def _own_name(self, arena: Arena, name: str, token: str) -> str:
         """As it is registered, if it is."""

@@ -36,7 +36,7 @@ class OrganiserQueries:
         self._manager = manager
         self._hall = manager.hall
 
-    def create(self, asker: Asker, request: CreateArena) -> Json:
+    def create(self, _asker: Asker, request: CreateArena) -> Json:
         manager, hall, game = self._manager, self._hall, request.spec.game
         hall.write_queue.check()
         schedulers = manager.schedulers()
@@ -45,7 +45,7 @@ class OrganiserQueries:
             spec = frozen_spec(request.spec, manager.catalog, settings.games.get(game, {}), manager.clock())
             if not (settings.house.max_games or hall.has_house(random_player(game), game)):
                 raise HallError("conflict", "an arena's trial games need house players, but house.max_games is 0")
-            entries = checked_entries(hall, game, None, request)
+            entries = checked_entries(hall, manager.catalog.terms(game, spec.options), None, request)
             manager.check_room()
             if request.check_only:
                 return {}
@@ -54,22 +54,22 @@ class OrganiserQueries:
             scheduler = manager.add(Head(id=number, spec=spec, nonce=request.nonce, invitation=invitation))
             enter(scheduler.arena, entries)
         answer = dict(summary(scheduler)) | {"invitation": scheduler.arena.head.invitation}
-        return when_stored(hall.write_queue, asker, answer)
+        return when_stored(hall.write_queue, answer)
 
-    def admit(self, asker: Asker, request: AdmitToArena) -> Json:
+    def admit(self, _asker: Asker, request: AdmitToArena) -> Json:
         scheduler = self._to_change(request)
-        entries = checked_entries(self._hall, scheduler.arena.terms.kind, scheduler.arena, request)
+        entries = checked_entries(self._hall, scheduler.arena.terms, scheduler.arena, request)
         if request.check_only:
             return {}
         enter(scheduler.arena, entries)
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def withdraw(self, asker: Asker, request: WithdrawFromArena) -> Json:
+    def withdraw(self, _asker: Asker, request: WithdrawFromArena) -> Json:
         scheduler = self._to_change(request)
         scheduler.withdraw(scheduler.arena.entrant(request.name))
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def change(self, asker: Asker, request: ChangeArena) -> Json:
+    def change(self, _asker: Asker, request: ChangeArena) -> Json:
         scheduler = self._to_change(request)
         arena, spec = scheduler.arena, scheduler.arena.head.spec
         if not is_plain(request.title or ""):
@@ -82,23 +82,23 @@ class OrganiserQueries:
         spec.title = spec.title if request.title is None else request.title
         spec.rules = spec.rules if request.rules is None else request.rules
         arena.save(arena.head)
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def pause(self, asker: Asker, request: PauseArena) -> Json:
+    def pause(self, _asker: Asker, request: PauseArena) -> Json:
         """What the runners hold is finished."""
         arena = (scheduler := self._to_change(request)).arena
         arena.head.is_paused = request.paused
         arena.save(arena.head)
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def close(self, asker: Asker, request: CloseArena) -> Json:
+    def close(self, _asker: Asker, request: CloseArena) -> Json:
         arena = (scheduler := self._to_change(request)).arena
         if not arena.is_closed:
             arena.head.spec.deadline = arena.clock()
             arena.save(arena.head)
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def extend(self, asker: Asker, request: ExtendDeadline) -> Json:
+    def extend(self, _asker: Asker, request: ExtendDeadline) -> Json:
         arena = (scheduler := self._to_change(request)).arena
         entrant, deadline = arena.entrant(request.name), arena.head.spec.deadline
         if entrant.kind != "person":
@@ -108,31 +108,30 @@ class OrganiserQueries:
             raise HallError("bad_request", f"an extension ends after the arena's deadline, {in_words(deadline)}")
         entrant.extension = until
         arena.save(entrant)
-        return self._changed(asker, scheduler)
+        return self._changed(scheduler)
 
-    def disqualify(self, asker: Asker, request: DisqualifyVersion) -> Json:
+    def disqualify(self, _asker: Asker, request: DisqualifyVersion) -> Json:
         arena = (scheduler := self._to_change(request)).arena
         entrant = arena.entrant(request.name)
         if not is_plain(request.note):
             raise HallError("bad_request", "a note has no control characters")
-        arena.set_disqualified(arena.version(entrant, request.version), request.disqualified, request.note)
-        scheduler.drop_work_of(entrant)
-        return self._changed(asker, scheduler)
+        scheduler.set_disqualified(arena.version(entrant, request.version), request.disqualified, request.note)
+        return self._changed(scheduler)
 
-    def invitation(self, asker: Asker, request: GetInvitation) -> Json:
+    def invitation(self, _asker: Asker, request: GetInvitation) -> Json:
         arena = self._manager.arena(request.arena)
-        return once_certain(self._hall.write_queue, asker, arena, {"invitation": arena.head.invitation})
+        return once_certain(self._hall.write_queue, arena, {"invitation": arena.head.invitation})
 
-    def set_invitation(self, asker: Asker, request: SetInvitation) -> Json:
+    def set_invitation(self, _asker: Asker, request: SetInvitation) -> Json:
         head = (arena := self._to_change(request).arena).head
         head.invitation, head.spec.by_invitation = request.invitation, request.invitation is not None
         arena.save(head)
-        return when_stored(self._hall.write_queue, asker, {"invitation": head.invitation})
+        return when_stored(self._hall.write_queue, {"invitation": head.invitation})
 
     def _to_change(self, request: AboutArena) -> Scheduler:
         self._hall.write_queue.check()
         (scheduler := self._manager.scheduler(request.arena)).ratings.check_loaded()
         return scheduler
 
-    def _changed(self, asker: Asker, scheduler: Scheduler) -> Json:
-        return when_stored(self._hall.write_queue, asker, summary(scheduler))
+    def _changed(self, scheduler: Scheduler) -> Json:
+        return when_stored(self._hall.write_queue, summary(scheduler))

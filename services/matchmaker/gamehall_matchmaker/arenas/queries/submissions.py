@@ -58,7 +58,7 @@ class Submissions:
         if version.digest != request.digest:
             raise HallError("conflict", f"that upload has already made version {version.number}, of other files")
         answer = {"version": version.number, "is_new": version.upload == request.upload}
-        return when_stored(self._write_queue, asker, answer)
+        return when_stored(self._write_queue, answer)
 
     def _take(self, scheduler: Scheduler, entrant: Entrant, request: Submit) -> Version:
         arena = scheduler.arena

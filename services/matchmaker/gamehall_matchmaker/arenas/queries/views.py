@@ -44,7 +44,7 @@ class ArenaViews:
         schedulers = self._manager.schedulers()
         return Paging(request.page, PAGE_SIZE).answer("arenas", schedulers, _loaded_summary, order=reversed)
 
-    def report(self, asker: Asker, request: GetArena) -> Json:
+    def report(self, _asker: Asker, request: GetArena) -> Json:
         scheduler = self._loaded(request.arena)
         fields = dict(reports.summary(scheduler)) | {
             "spec": scheduler.arena.head.spec,
@@ -53,44 +53,38 @@ class ArenaViews:
             "games_to_play": scheduler.ratings.ladder.games_to_play,
             "finals": self._finals(request.arena),
         }
-        return self._show(
-            asker, scheduler, b'%b,"ladder":%b}' % (to_json(fields)[:-1], self._ladder(scheduler).encoded)
-        )
+        return self._show(scheduler, b'%b,"ladder":%b}' % (to_json(fields)[:-1], self._ladder(scheduler).encoded))
 
-    def history(self, asker: Asker, request: GetRatingHistory) -> Json:
+    def history(self, _asker: Asker, request: GetRatingHistory) -> Json:
         scheduler = self._loaded(request.arena)
         arena = scheduler.arena
         best = [name for name, row in self._ladder(scheduler).rows.items() if row.rank][: request.top]
         entrants = [arena.entrant(name) for name in ([request.name] if request.name else best)]
         entrants += [mark for mark in arena.marks if not (mark.withdrawn or mark in entrants)]
-        return self._show(asker, scheduler, RatingHistory(lines=[rating_line(scheduler, each) for each in entrants]))
+        return self._show(scheduler, RatingHistory(lines=[rating_line(scheduler, each) for each in entrants]))
 
-    def entrant(self, asker: Asker, request: GetEntrant) -> Json:
+    def entrant(self, _asker: Asker, request: GetEntrant) -> Json:
         scheduler = self._loaded(request.arena)
         entrant = scheduler.arena.entrant(request.name)
-        return self._show(
-            asker, scheduler, public_report(scheduler, entrant, self._row(scheduler, entrant), request.version)
-        )
+        return self._show(scheduler, public_report(scheduler, entrant, self._row(scheduler, entrant), request.version))
 
     def own(self, asker: Asker, request: GetOwnReport) -> Json:
         scheduler = self._loaded(request.arena)
         entrant = own_entrant(asker, scheduler.arena, request.name)
-        return self._show(
-            asker, scheduler, own_report(scheduler, entrant, self._row(scheduler, entrant), request.version)
-        )
+        return self._show(scheduler, own_report(scheduler, entrant, self._row(scheduler, entrant), request.version))
 
-    def grades(self, asker: Asker, request: GetGrades) -> Json:
+    def grades(self, _asker: Asker, request: GetGrades) -> Json:
         scheduler = self._manager.scheduler(request.arena)
         grades = reports.grades(scheduler)
         grades.finals = final_ranks(self._tournaments, request.arena)
-        return self._show(asker, scheduler, grades)
+        return self._show(scheduler, grades)
 
     def _loaded(self, number: int) -> Scheduler:
         (scheduler := self._manager.scheduler(number)).ratings.check_loaded()
         return scheduler
 
-    def _show(self, asker: Asker, scheduler: Scheduler, view: Json) -> Json:
-        return once_certain(self._manager.hall.write_queue, asker, scheduler.arena, view)
+    def _show(self, scheduler: Scheduler, view: Json) -> Json:
+        return once_certain(self._manager.hall.write_queue, scheduler.arena, view)
 
     def _finals(self, number: int) -> list[int]:
         return [head.id for head in self._tournaments.heads.values() if head.arena == number]

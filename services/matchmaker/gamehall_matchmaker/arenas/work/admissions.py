@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Final
 
-from gamehall_matchmaker.arenas.pages import Version
+from gamehall_matchmaker.arenas.pages import DISQUALIFIED, Version
 from gamehall_matchmaker.arenas.results import run_of
 from gamehall_matchmaker.arenas.work.games import MAX_FAULTS, GameTask
 from gamehall_matchmaker.arenas.work.tasks import Backoff, Context, Lanes
@@ -15,7 +15,7 @@ from gamehall_proto.endings import describe_forfeit, forfeits_of
 from gamehall_proto.journal_pb2 import Ending
 
 QUICK_S: Final = 10
-"""An entrant whose build or trial holds a slot for longer lets all other work go first, for as long as it took."""
+"""After a build that takes longer and then fails, all other work goes before its entrant's, for as long again."""
 
 
 class Admissions:
@@ -25,15 +25,17 @@ class Admissions:
         self.lanes: Lanes[Admission] = Lanes(one_at_a_time=True)
         self.yields_until: dict[int, float] = {}
         """By entrant."""
-        self.serves_slow = False
 
     def add(self, version: Version) -> None:
         """Its source is stored."""
         self.lanes.add(version.entrant, Admission(self, version))
 
-    def next_work(self, can_run: CanRun, *, for_slow_entrants: bool = False) -> Work | None:
-        self.serves_slow = for_slow_entrants
-        return self.lanes.next_work(can_run)
+    def next_urgent_work(self, can_run: CanRun) -> Work | None:
+        def is_urgent(arena: int, version: int) -> bool:
+            until = self.yields_until.get(self.context.arena.versions[version].entrant, -math.inf)
+            return self.context.hall.node.now >= until and can_run(arena, version)
+
+        return self.lanes.next_work(is_urgent)
 
 
 class Admission(GameTask):
@@ -47,24 +49,20 @@ class Admission(GameTask):
         self._handed_out_at = 0.0
 
     def is_wanted(self) -> bool:
-        """Withdrawing an entrant, or disqualifying a version, ends its wait at once."""
+        """A withdrawn entrant's versions are still tried, since it may be brought back after the deadline."""
         return not self._obstacle()
 
     def give_up(self) -> None:
         self.context.arena.fail(self.version, self._obstacle())
 
     def work_for(self, can_run: CanRun) -> Work | None:
-        admissions, now = self._admissions, self.context.hall.node.now
-        if now < admissions.yields_until.get(self.version.entrant, -math.inf) and not admissions.serves_slow:
-            return None
-        self._handed_out_at = now
+        self._handed_out_at = self.context.hall.node.now
         if self.version.status == "built":
             return super().work_for(can_run)
         return _Build(self) if can_run(self.context.arena.id, self.version.id) else None
 
     def built(self, built: Built) -> None:
         arena, version = self.context.arena, self.version
-        self._note_time()
         self.work, self.backoff = None, Backoff()
         if built.log:
             version.has_build_log = True
@@ -72,13 +70,15 @@ class Admission(GameTask):
         if built.problem:
             arena.fail(version, built.problem)
             self.finish()
+            now = self.context.hall.node.now
+            if (took_s := now - self._handed_out_at) > QUICK_S:
+                self._admissions.yields_until[version.entrant] = now + took_s
         else:
             version.status = "built"
             arena.save(version)
 
     def counted(self, row: PlayedGame, ending: Ending | None, played: Played) -> None:
         arena, version = self.context.arena, self.version
-        self._note_time()
         version.trial_game = row.game
         if row.seats[0].failure:
             arena.fail(version, _problem(row.seats[0].name, ending, played))
@@ -87,28 +87,25 @@ class Admission(GameTask):
             self._admissions.on_accepted(version)
 
     def set_back(self, why: str) -> None:
-        self._note_time()
         super().set_back(why)
         if self.faults:
             self.seed = self.context.new_seed()
 
-    def _note_time(self) -> None:
-        now = self.context.hall.node.now
-        if (took_s := now - self._handed_out_at) > QUICK_S:
-            self._admissions.yields_until[self.version.entrant] = now + took_s
-
     def _obstacle(self) -> str:
         """It completes "the program ..."."""
         arena, version = self.context.arena, self.version
-        owner = arena.owner(version)
         if version.disqualified:
-            return "was disqualified before it was accepted"
-        if owner.withdrawn:
-            return "was not tried, because its entrant was withdrawn"
-        if self.faults >= MAX_FAULTS and arena.versions_of(owner)[-1] is not version:
+            return DISQUALIFIED
+        blocks_another = arena.versions_of(arena.owner(version))[-1] is not version
+        if self.faults >= MAX_FAULTS and blocks_another:
             return "was passed over for a later version, because the game's rules kept failing in its trial"
         why = self.context.runners.nobody_can_run(arena.id, version.id)
-        return why and f"cannot run on this hall's runners: {why}"
+        # The runner that has built it may come back.
+        return (
+            f"cannot run on this hall's runners: {why}"
+            if why and (version.status == "waiting" or blocks_another)
+            else ""
+        )
 
 
 class _Build(BuildWork):

@@ -9,7 +9,7 @@ from gamehall_matchmaker.arenas.pages import Version
 from gamehall_matchmaker.arenas.results import record_game
 from gamehall_matchmaker.arenas.work.tasks import Context, Task
 from gamehall_matchmaker.pairing.offers import OpenOffer
-from gamehall_matchmaker.runners.work import CannotStart, CanRun, GameWork
+from gamehall_matchmaker.runners.work import CannotStart, CanRun, GameWork, Work
 from gamehall_proto.arena.jobs import GameJob, JobSeat, Played
 from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.arena.spec import Purpose
@@ -69,7 +69,7 @@ class GameTask(Task):
             for version in filter(None, self.line_up)
         )
 
-    def work_for(self, can_run: CanRun) -> GameWork | None:
+    def work_for(self, can_run: CanRun) -> Work | None:
         return _Game(self) if all(can_seat(self.context, version, can_run) for version in self.line_up) else None
 
 
@@ -82,13 +82,13 @@ class _Game(GameWork):
 
     def start(self, offers: Mapping[int, OpenOffer]) -> int:
         hall, arena = self._hall, self._arena
-        for seat, offer in offers.items():
+        for index, offer in offers.items():
             if objection := hall.offers.objection(offer, arena.terms):
-                raise CannotStart(objection, seat)
+                raise CannotStart(objection, index)
         players = dict(offers)
         for index, seat in enumerate(self.job.seats):
-            if not seat.program and (offer := self._house_offer(seat.name, list(players.values()))):
-                players[index] = offer
+            if not seat.program and (house := self._house_offer(seat.name, list(players.values()))):
+                players[index] = house
         if len(players) < arena.seats:
             return 0
         fixture = Opening(arena=arena.id, seed=self._task.seed if hall.node.settings.seed is None else 0)

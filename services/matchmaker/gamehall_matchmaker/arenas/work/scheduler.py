@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from gamehall_matchmaker.arenas.pages import Challenge, Entrant, Version
+from gamehall_matchmaker.arenas.pages import DISQUALIFIED, Challenge, Entrant, Version
 from gamehall_matchmaker.arenas.ratings import Ratings
 from gamehall_matchmaker.arenas.work.admissions import Admissions
 from gamehall_matchmaker.arenas.work.challenges import ChallengeGame
@@ -43,16 +43,23 @@ class Scheduler:
         for index in challenge.unplayed:
             self.challenges.add(challenger.id, ChallengeGame(self.context, challenger, challenge, index))
 
-    def tasks(self) -> Iterator[Task]:
+    def _tasks(self) -> Iterator[Task]:
         return chain(self.admissions.lanes, self.checks, self.challenges, self.ladder_games.lanes)
 
     def withdraw(self, entrant: Entrant) -> None:
         self.arena.set_withdrawn(entrant, True)
-        self.drop_work_of(entrant)
+        self._drop_work_of(entrant)
 
-    def drop_work_of(self, entrant: Entrant) -> None:
-        """Call it when one of its versions can no longer play."""
-        for task in [task for task in self.tasks() if entrant.id in task.entrants]:
+    def set_disqualified(self, version: Version, disqualified: bool, note: str) -> None:
+        self.arena.set_disqualified(version, disqualified, note)
+        if disqualified:
+            self._drop_work_of(self.arena.owner(version))
+        elif version.problem == DISQUALIFIED and version.has_source:
+            self.arena.try_again(version)
+            self.admissions.add(version)
+
+    def _drop_work_of(self, entrant: Entrant) -> None:
+        for task in [task for task in self._tasks() if entrant.id in task.entrants]:
             task.drop_unless_wanted()
 
     @property

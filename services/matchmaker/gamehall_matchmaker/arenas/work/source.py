@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from typing import Final, TypeAlias
 
 from gamehall_matchmaker.arenas.work.scheduler import Scheduler
@@ -26,8 +25,8 @@ class ArenaWork:
         self._in_a_row = 0
 
     def add(self, scheduler: Scheduler) -> None:
-        self._admissions.append((scheduler, scheduler.admissions.next_work))
-        self._slow_admissions.append((scheduler, partial(scheduler.admissions.next_work, for_slow_entrants=True)))
+        self._admissions.append((scheduler, scheduler.admissions.next_urgent_work))
+        self._slow_admissions.append((scheduler, scheduler.admissions.lanes.next_work))
         for queue in (scheduler.checks, scheduler.challenges, scheduler.ladder_games):
             self._others.append((scheduler, queue.next_work))
 

@@ -50,9 +50,11 @@ def _house(scheduler: Scheduler) -> str:
 
 def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
     arena = scheduler.arena
-    for each in [entrant] if entrant else arena.entrants.values():
-        version = None if each.withdrawn else arena.standing(each)
-        if version and (why := scheduler.context.runners.nobody_can_run(arena.id, version.id)):
+    for number in sorted(scheduler.context.runners.refused_versions(arena.id)):
+        each = arena.owner(version := arena.versions[number])
+        is_needed = version.is_waiting or (version is arena.standing(each) and not each.withdrawn)
+        why = scheduler.context.runners.nobody_can_run(arena.id, number)
+        if why and is_needed and (entrant is None or entrant is each):
             cause = why.rstrip(".") if entrant else "the runners' logs say what they lack"
             return f"No connected runner can run version {version.number} of {each.name}: {cause}."
     return ""
