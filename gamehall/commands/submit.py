@@ -17,7 +17,7 @@ from gamehall_clients.submitting.packing import pack_program
 from gamehall_clients.submitting.sending import choose, send
 from gamehall_proto.arena.views import ArenaSummary
 from gamehall_proto.escapes import escaped
-from gamehall_proto.names import split_token
+from gamehall_proto.names import check_name, split_token
 
 _NUMBER = click.IntRange(1)
 
@@ -40,6 +40,7 @@ def command(
     if follow and no_wait:
         raise click.UsageError("give either --follow or --no-wait")
     name, in_name = split_token(name)
+    check_name(name)
     if not (token := token.strip() or in_name):
         raise ClientError(f"give the token of {name}, in HALL_TOKEN or with --token")
     host, port, tls = hall.address("web")

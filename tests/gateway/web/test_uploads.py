@@ -120,8 +120,8 @@ async def begin(room, entrant, size):
 
     async def upload():
         try:
-            async with room.hold(entrant, chunks()) as data:
-                return len(data)
+            async with room.hold(entrant, chunks()) as whole:
+                return sum(map(len, whole.pieces))
         except HallError as error:
             return error.code
         finally:

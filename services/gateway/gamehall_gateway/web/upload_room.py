@@ -19,11 +19,14 @@ MAX_EXCESS_BYTES: Final = 256 << 20
 """Beyond their allowances, for all uploads together."""
 MAX_UPLOADS: Final = 1024
 MAX_ARRIVAL_S: Final = 300
+_PIECE_BYTES: Final = 16 << 10
 
 
 class Upload:
     def __init__(self, limit: asyncio.Timeout) -> None:
-        self.data = bytearray()
+        self.pieces: list[bytearray] = []
+        """One buffer that kept growing would leave as much memory again behind it."""
+        self.size = 0
         self.excess_bytes = 0
         self.is_whole = False
         self.refusal = HallError("timeout", f"an upload may take at most {MAX_ARRIVAL_S} s")
@@ -31,11 +34,17 @@ class Upload:
         self._began = time.monotonic()
 
     def bytes_per_s(self, now: float) -> float:
-        return len(self.data) / max(now - self._began, 0.001)
+        return self.size / max(now - self._began, 0.001)
+
+    def add(self, chunk: bytes) -> None:
+        if not self.pieces or len(self.pieces[-1]) >= _PIECE_BYTES:
+            self.pieces.append(bytearray())
+        self.pieces[-1] += chunk
+        self.size += len(chunk)
 
     def refuse(self, refusal: HallError) -> None:
         self.refusal = refusal
-        self.data.clear()
+        self.pieces.clear()
         if not self._limit.expired():
             self._limit.reschedule(0)
 
@@ -46,7 +55,7 @@ class UploadRoom:
         self._excess_bytes = 0
 
     @asynccontextmanager
-    async def hold(self, entrant: Hashable, chunks: AsyncIterator[bytes]) -> AsyncIterator[bytearray]:
+    async def hold(self, entrant: Hashable, chunks: AsyncIterator[bytes]) -> AsyncIterator[Upload]:
         """Gives the whole upload, which counts until the block ends. Raises `HallError`."""
         self._make_place(entrant)
         limit = asyncio.timeout(MAX_ARRIVAL_S)
@@ -61,8 +70,9 @@ class UploadRoom:
             if self._uploads.get(entrant) is not upload:
                 raise upload.refusal
             upload.is_whole = True
-            yield upload.data
+            yield upload
         finally:
+            upload.pieces.clear()  # A refusal's traceback keeps the upload until a rare garbage collection.
             if self._uploads.get(entrant) is upload:
                 self._release(entrant)
 
@@ -77,10 +87,10 @@ class UploadRoom:
     def _add(self, entrant: Hashable, upload: Upload, chunk: bytes) -> None:
         if self._uploads.get(entrant) is not upload:
             raise upload.refusal
-        if len(upload.data) + len(chunk) > MAX_SENT_BYTES:
+        if upload.size + len(chunk) > MAX_SENT_BYTES:
             raise too_large()
-        upload.data += chunk
-        more = max(len(upload.data) - ALLOWANCE_BYTES, 0) - upload.excess_bytes
+        upload.add(chunk)
+        more = max(upload.size - ALLOWANCE_BYTES, 0) - upload.excess_bytes
         upload.excess_bytes += more
         self._excess_bytes += more
         while self._excess_bytes > MAX_EXCESS_BYTES:

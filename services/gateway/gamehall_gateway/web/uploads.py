@@ -73,10 +73,10 @@ class Uploads:
         await request.app[QUERIES].ask(request, check)
         if (request.content_length or 0) > MAX_SENT_BYTES:
             raise too_large()
-        async with self._room.hold((new.arena, key_of(new.name)), self._chunks(request)) as data:
+        async with self._room.hold((new.arena, key_of(new.name)), self._chunks(request)) as upload:
             received_at = time.monotonic()
-            async with self._small_turns if len(data) <= ALLOWANCE_BYTES else self._large_turns:
-                archive = await _repacked(data, new.file)
+            async with self._small_turns if upload.size <= ALLOWANCE_BYTES else self._large_turns:
+                archive = await _repacked(b"".join(upload.pieces), new.file)
                 answer = await self._store(new, archive, token_for(request, check), received_at)
         return web.Response(body=answer, content_type="application/json")
 
@@ -110,8 +110,8 @@ class Uploads:
         return await self._matchmaker.query(submit, token)
 
 
-async def _repacked(data: bytearray, file_name: str) -> Archive:
+async def _repacked(data: bytes, file_name: str) -> Archive:
     try:
-        return await asyncio.to_thread(call_apart, MAX_UNPACKING_S, repack, bytes(data), file_name)
+        return await asyncio.to_thread(call_apart, MAX_UNPACKING_S, repack, data, file_name)
     except TimeoutError:
         raise HallError("too_large", f"the zip took more than {MAX_UNPACKING_S} s to unpack") from None
