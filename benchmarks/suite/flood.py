@@ -37,7 +37,7 @@ _Flooder = Callable[[], Awaitable[None]]
 
 def run(rig: Rig) -> None:
     with tempfile.TemporaryDirectory() as folder, rig.hall({"data_dir": folder}) as hall:
-        api = Api(HOST, hall.port_of("web"), admin_token=Path(folder, "admin-token").read_text().strip())
+        api = Api(HOST, hall.port_of("web"), token=Path(folder, "admin-token").read_text().strip())
         leagues = [_league(api, entrants) for entrants in LEAGUES]
         print(f"with no flood, {_relay(_bystanders(hall, QUIET_S))}", flush=True)
         _measure(hall, _Flood(hall, leagues))

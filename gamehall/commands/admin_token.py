@@ -56,9 +56,9 @@ def _replace_if_stopped(data_dir: Path, token: str) -> bool:
 def _replace_in_hall(api: Api, token: str) -> None:
     """Even a refusal may follow a success, since a gateway repeats a query to a restarted matchmaker."""
     failures: list[ClientError] = []
-    for credential in (api.admin_token, token):
+    for credential in (api.token, token):
         try:
-            replace(api, admin_token=credential).post("/api/admin-token", {"token": token})
+            replace(api, token=credential).post("/api/admin-token", {"token": token})
         except ClientError as error:
             failures.append(error)
         else:

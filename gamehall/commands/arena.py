@@ -183,7 +183,7 @@ def _fetch(api: Api, number: int, name: str) -> tuple[ArenaReport, _View]:
     arena = ArenaReport.model_validate(api.get(path := f"/api/arenas/{number}"))
     if not name:
         return arena, arena
-    if api.admin_token:
+    if api.token:
         return arena, OwnReport.model_validate(api.get(f"{path}/own", name=name))
     return arena, EntrantReport.model_validate(api.get(f"{path}/entrant", name=name))
 

@@ -41,9 +41,9 @@ def command(api: Api, name: str | None, unnamed: bool, as_json: bool) -> None:
 def _ask(api: Api, name: str, token: str) -> Any:
     """The admin token comes last, since one that was found in the data folder may be another hall's."""
     try:
-        return replace(api, admin_token="").post("/api/connections", {"name": name, "token": token})
+        return replace(api, token="").post("/api/connections", {"name": name, "token": token})
     except ClientError as refusal:
-        if token or not api.admin_token or isinstance(refusal, Unavailable):
+        if token or not api.token or isinstance(refusal, Unavailable):
             raise
         try:
             return _ask_as_admin(api, name)

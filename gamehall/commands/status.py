@@ -27,7 +27,7 @@ def command(api: Api, metrics_token_file: Path | None, as_json: bool) -> None:
     admin token.
     """
     if metrics_token_file:
-        api = replace(api, admin_token=read_token(metrics_token_file, "metrics"))
+        api = replace(api, token=read_token(metrics_token_file, "metrics"))
     status = _fetch(api)
     if as_json:
         click.echo(json.dumps(status, indent=2))
@@ -43,9 +43,9 @@ def _fetch(api: Api) -> dict[str, Any]:
     """The token goes only to a hall that refuses without, since it may be another hall's."""
     api = replace(api, timeout_s=_TIMEOUT_S)
     try:
-        answer = replace(api, admin_token="").get("/api/status")
+        answer = replace(api, token="").get("/api/status")
     except TokenRefused as refusal:
-        if not api.admin_token:
+        if not api.token:
             raise ClientError(f"{refusal}; use --metrics-token-file, --admin-token-file or --data-dir") from None
         answer = api.get("/api/status")
     match answer:

@@ -50,7 +50,7 @@ def _fetched(api: Api, number: int) -> tuple[Report, _Profiles]:
         raise ClientError(
             f"{error}; to read a stopped hall, give its --data-dir and no --hall, --host or --port"
         ) from None
-    if not api.admin_token:
+    if not api.token:
         click.echo("Without the admin token, this lacks private full names and the roster's columns.", err=True)
     return found
 

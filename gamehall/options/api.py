@@ -70,14 +70,14 @@ def takes_viewer_api(command: _Command) -> _Command:
     @takes_api(admin=True, required=False)
     @wraps(command)
     def with_api(api: Api, **arguments: Any) -> None:
-        if not api.admin_token or _is_token_named():
+        if not api.token or _is_token_named():
             return command(api=api, **arguments)
         if is_this_machine(api.host):
             try:
                 return command(api=api, **arguments)
             except TokenRefused:
                 click.echo("The data folder's admin token is not this hall's, so you see what is public.", err=True)
-        return command(api=replace(api, admin_token=""), **arguments)
+        return command(api=replace(api, token=""), **arguments)
 
     return with_api
 

@@ -96,7 +96,7 @@ def _ask(answer: _Answer, request_type: type[MatchmakerRequest], **fields: Any) 
 
 
 def _from_hall(api: Api, request: MatchmakerRequest) -> Any:
-    if request.access == "admin" and not api.admin_token:
+    if request.access == "admin" and not api.token:
         raise NoToken("this needs the admin token: give --admin-token-file, or the hall's --data-dir")
     fields = request.model_dump(mode="json", exclude_defaults=True)
     path = _PATHS[type(request)].format(fields.pop("game", None))

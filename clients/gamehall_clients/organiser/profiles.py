@@ -49,7 +49,7 @@ def namesakes(api: Api, people: list[Person]) -> list[tuple[Person, str]]:
 
 def fetch(api: Api, competition: str) -> dict[str, Profile]:
     """By name. Without the admin token, only the full names that are public."""
-    if not api.admin_token:
+    if not api.token:
         return {name: Profile(full_name=full_name, public=True) for name, full_name in _names(api, competition).items()}
     found = api.get_all(f"{competition}/profiles", "profiles")
     return {name: Profile.model_validate(each) for each in found if (name := each.pop("name"))}
@@ -64,4 +64,4 @@ def full_names(api: Api, competition: str) -> dict[str, str]:
 
 
 def _names(api: Api, competition: str) -> dict[str, str]:
-    return dict(api.get(f"{competition}/{'full' if api.admin_token else 'public'}-names")["names"])
+    return dict(api.get(f"{competition}/{'full' if api.token else 'public'}-names")["names"])

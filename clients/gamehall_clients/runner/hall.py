@@ -66,7 +66,7 @@ class Hall:
 
     @property
     def _api(self) -> Api:
-        return replace(self.public, admin_token=self.token)
+        return replace(self.public, token=self.token)
 
     def __repr__(self) -> str:
         return f"{self.public.host} port {self.public.port}"

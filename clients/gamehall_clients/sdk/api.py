@@ -38,7 +38,8 @@ class Api:
 
     host: str
     port: int
-    admin_token: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+    """The admin token, a runner's, the metrics token or, percent-encoded, an entrant's."""
     tls: ssl.SSLContext | None = None
     timeout_s: float = 60
 
@@ -100,8 +101,8 @@ class Api:
 
     def _exchange(self, method: str, path: str, body: bytes | None, content_type: str) -> tuple[int, bytes]:
         headers = {"Content-Type": content_type, **({"Content-Length": str(len(body))} if body else {})}
-        if self.admin_token:
-            headers["Authorization"] = f"Bearer {self.admin_token}"
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
         with closing(HTTPConnection(self.host, self.port)) as connection:
             connection.sock = dial(self.host, self.port, self.tls)
             connection.sock.settimeout(self.timeout_s)

@@ -32,7 +32,7 @@ def where(hall, token):
 @click.command()
 @takes_api(admin=True, required=False)
 def token_for(api):
-    click.echo(f"{api.host} {api.port} [{api.admin_token}] {suggested('status')}")
+    click.echo(f"{api.host} {api.port} [{api.token}] {suggested('status')}")
 
 
 def run(command, *words, **env):
