@@ -88,7 +88,7 @@ async def test_a_game_and_its_players_are_listed_as_soon_as_it_starts(hall):
     async with visit(hall) as http:
         cat, _dan = await Player.greet(http, "cat"), await Player.greet(http, "dan")
         game = (await cat.do("play", opponent="dan", game="go"))["game"]
-        listed = {"game": game, "kind": "go", "players": ["cat", "dan"], "tournament": None}
+        listed = {"game": game, "kind": "go", "players": ["cat", "dan"], "tournament": None, "arena": None}
         assert (await fetch(http, "/api/live"))[1]["games"][0] == listed
         unrated = {"rated": False, "why_unrated": "one of its players is a guest"}
         assert (await fetch(http, f"/api/live/{game}"))[1] == listed | unrated
