@@ -2,6 +2,7 @@
 
 const NAME = "gamehall.name";
 const TOKEN = "gamehall.token";
+const UNSAVED_TOKENS = "gamehall.unsaved-tokens";
 const ADMIN_TOKEN = "gamehall.admin-token";
 
 /** The visitor's `{name, token}`; either may be empty. The window gets an "identity" event when they change. */
@@ -22,7 +23,18 @@ export function signIn(name, token = "", { lasts = false } = {}) {
 
 /** Forgets the name and its token. */
 export function signOut() {
+  setUnsavedTokens([]);
   signIn("");
+}
+
+/** The tokens that this tab has made for new names, and that their owner has yet to save, as a Map. */
+export function unsavedTokens() {
+  return new Map(JSON.parse(sessionStorage.getItem(UNSAVED_TOKENS)));
+}
+
+/** Remembers those. */
+export function setUnsavedTokens(tokens) {
+  sessionStorage.setItem(UNSAVED_TOKENS, JSON.stringify([...tokens]));
 }
 
 /** The admin token, or "". */

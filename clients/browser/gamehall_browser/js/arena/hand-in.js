@@ -1,5 +1,6 @@
 /** The drop zone, and under it what has become of the latest version. */
 import { h, svg, update } from "../dom.js";
+import { withCode } from "../game/stage.js";
 import { trouble } from "../game/words.js";
 import { asOwner } from "./arena.js";
 import { aboutProgram, logView } from "./log.js";
@@ -101,14 +102,14 @@ function progress(arena, { row, versions: [latest], waiting_for: waitingFor }, o
   const stateOf = (index) => (index < reached ? "done" : index > reached ? "due" : hasFailed ? "failed" : "current");
   const remarks = hasFailed
     ? [aboutProgram(problem), row.version && `Version ${row.version} keeps its place.`]
-    : [status !== "accepted" && waitingFor, comparisonInWords(latest), checksInWords(latest), latest.note];
+    : [status !== "accepted" && withCode(waitingFor), comparisonInWords(latest), checksInWords(latest), latest.note];
   return [
     h("ol.stages", { "aria-hidden": true }, STAGES.map((stage, index) => h(`li.${stateOf(index)}`, stage))),
     h(
       "p",
       { role: "status", "aria-label": "Latest version" },
       h("strong", `Version ${version} ${outcome(latest, row)}.`),
-      remarks.filter(Boolean).map((remark) => ` ${remark}`).join(""),
+      remarks.filter(Boolean).map((remark) => [" ", remark]),
     ),
     output,
     hasFailed && trial && h("a", { href: gamePath(arena.id, trial, row.name) }, "See the trial game"),

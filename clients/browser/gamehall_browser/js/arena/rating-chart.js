@@ -6,12 +6,15 @@ await stylesheet("/static/css/chart.css");
 
 const SIDE = 100;
 const COLOURS = [1, 0, 4, 3, 5, 2].map((seat) => `var(--seat-${seat})`);
-const DAY_MS = 86400000;
 /** Of the plot's height. */
 const LABEL_GAP = 7.5;
 const MAX_LABELS = 14;
-const byDay = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
-const byMinute = new Intl.DateTimeFormat("en-GB", { weekday: "short", hour: "2-digit", minute: "2-digit" });
+/** Each suits a period of at least so many ms. */
+const TIME_FORMATS = [
+  [3 * 86400000, { day: "numeric", month: "short" }],
+  [600000, { weekday: "short", hour: "2-digit", minute: "2-digit" }],
+  [0, { timeStyle: "medium" }],
+].map(([fromMs, style]) => [fromMs, new Intl.DateTimeFormat("en-GB", style)]);
 
 export const CHARTED_ENTRANTS = COLOURS.length;
 
@@ -21,8 +24,10 @@ export function ratingChart(arena, lines, chosen) {
   if (!people.length) return null;
   const marks = lines.filter((line) => !people.includes(line) && line.steps.length && isRated(line.steps.at(-1)));
   const steps = people.flatMap((line) => line.steps).filter(isRated);
-  const ratings = [...steps, ...marks.map((line) => line.steps.at(-1))].map(({ rating }) => rating);
-  const ticks = ticksFor(Math.min(...ratings) - 20, Math.max(...ratings) + 20, 6);
+  const fixed = marks.map((line) => line.steps.at(-1).rating);
+  const margin = people.length === 1 ? Math.max(...steps.map(({ error }) => error)) : 20;
+  const bounds = steps.flatMap(({ rating }) => [rating - margin, rating + margin]);
+  const ticks = ticksFor(Math.min(...bounds, ...fixed), Math.max(...bounds, ...fixed), 6);
   const [start, end] = period(arena, steps);
   const x = (ms) => within((ms - start) / (end - start));
   const y = (rating) => within((ticks.at(-1) - rating) / (ticks.at(-1) - ticks[0]));
@@ -36,7 +41,7 @@ export function ratingChart(arena, lines, chosen) {
     colour: line.name === chosen ? "var(--accent)" : (COLOURS[others.indexOf(line.name)] ?? "var(--muted)"),
   }));
   const labelled = spaced(series.slice(0, MAX_LABELS), y);
-  const times = end - start > 3 * DAY_MS ? byDay : byMinute;
+  const [, times] = TIME_FORMATS.find(([fromMs]) => end - start >= fromMs);
   return h(
     "figure.card.chart.ratings",
     { "aria-label": "Ratings over time" },

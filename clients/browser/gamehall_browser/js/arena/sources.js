@@ -10,13 +10,19 @@ export async function saveSource(arena, name, version) {
 
 /** Downloads one zip with a folder for each of `sources`, as `/api/arenas/N/export` lists them. */
 export async function saveSources(arena, sources, onProgress) {
-  const entries = [];
+  const [entries, gone] = [[], []];
   for (const [index, { folder, name, version }] of sources.entries()) {
     onProgress(index);
-    const inside = await entriesOf(await fetchSource(arena, name, version));
-    entries.push(...inside.map((entry) => ({ ...entry, path: `${folder}/${entry.path}` })));
+    try {
+      const inside = await entriesOf(await fetchSource(arena, name, version));
+      entries.push(...inside.map((entry) => ({ ...entry, path: `${folder}/${entry.path}` })));
+    } catch (error) {
+      if (error.code !== "not_found") throw error;
+      gone.push(`${name}: ${error.message}`);
+    }
   }
   save(zipOf(entries), `arena-${arena.id}-sources.zip`);
+  if (gone.length) throw new Error(`The zip has the others, but not these. ${gone.join("; ")}.`);
 }
 
 async function fetchSource(arena, name, version) {

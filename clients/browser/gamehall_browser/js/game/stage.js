@@ -150,9 +150,12 @@ export async function openStage(main, info, signal) {
   };
 }
 
+/** The hall's own words, in which `code` is in backticks. */
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", part) : part));
+
 /** A game's rules, folded away. They are a docstring: paragraphs, with `code` in backticks. */
 export function rulesCard(rules, heading = "Rules") {
-  const paragraph = (text) => h("p", text.split("`").map((part, index) => (index % 2 ? h("code", part) : part)));
+  const paragraph = (text) => h("p", withCode(text));
   return h("details.rules.card", h("summary", heading), rules.split(/\n\s*\n/).map(paragraph));
 }
 

@@ -5,14 +5,11 @@ import { localTime, titleOf } from "../arena/words.js";
 import { h } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { title } from "../format.js";
-import { identity, signIn } from "../identity.js";
+import { identity, setUnsavedTokens, signIn, unsavedTokens } from "../identity.js";
 import { setTitle } from "../router.js";
 import { copyable, save } from "../saving.js";
 import { newToken } from "../tokens.js";
 import { field, form, offer, secret } from "../tournament/forms.js";
-
-/** The tokens that have been sent to the hall and not yet saved, by the key of the name. */
-const UNSAVED = "gamehall.unsaved-tokens";
 
 export default async function show(main, { params, signal }) {
   const arena = new Arena(params.arena, signal);
@@ -34,18 +31,16 @@ export default async function show(main, { params, signal }) {
   }
 
   const { name, token } = identity();
-  if (token && unsaved().get(keyOf(name)) === token) showWelcome(name, token);
+  if (token && unsavedTokens().get(keyOf(name)) === token) showWelcome(name, token);
   else if (location.hash.length > 1) card.append(joinForm(arena, location.hash.slice(1), showWelcome));
   else card.append(h("p", "This link lacks its invitation, which is the part after #. Ask the organiser for the whole link."));
 }
 
-const unsaved = () => new Map(JSON.parse(sessionStorage.getItem(UNSAVED)));
-
 /** It is kept before it is sent, and is the same at each attempt, so a lost answer never costs anybody the name. */
 function tokenFor(name) {
-  const tokens = unsaved();
+  const tokens = unsavedTokens();
   if (!tokens.has(keyOf(name))) tokens.set(keyOf(name), newToken());
-  sessionStorage.setItem(UNSAVED, JSON.stringify([...tokens]));
+  setUnsavedTokens(tokens);
   return tokens.get(keyOf(name));
 }
 
@@ -78,7 +73,7 @@ function joinForm(arena, invitation, onJoined) {
 function welcome({ id }, name, token) {
   const path = `/arenas/${id}`;
   const heading = h("h2", { tabindex: -1 }, "You are in, as ", h("bdi", name));
-  const onward = (text) => h("a.button.primary", { href: path, onclick: () => sessionStorage.removeItem(UNSAVED) }, text);
+  const onward = (text) => h("a.button.primary", { href: path, onclick: () => setUnsavedTokens([]) }, text);
   if (!token) return h("div.stack", heading, h("div", onward("Go to the arena")));
   const note = new Blob([`Arena: ${location.origin}${path}\nName: ${name}\nToken: ${token}\n`], { type: "text/plain" });
   return h(

@@ -10,6 +10,7 @@ import { action, figures, localTime, span, stateBadges, titleOf } from "../arena
 import { h, update } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { count, title } from "../format.js";
+import { withCode } from "../game/stage.js";
 import { adminToken } from "../identity.js";
 import { setTitle } from "../router.js";
 import { unlock } from "../tournament/dialogs.js";
@@ -36,7 +37,7 @@ export default async function show(main, { params, signal }) {
 
   function draw() {
     const { report } = arena;
-    const waiting = report.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, report.waiting_for);
+    const waiting = report.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, withCode(report.waiting_for));
     setTitle(titleOf(report));
     update(top, heading(arena, organise), waiting, adminToken() && desk.forArena());
     update(rules, organisersRules(report.spec));
