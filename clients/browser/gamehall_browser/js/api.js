@@ -31,7 +31,8 @@ export function getFile(path, options = {}) {
 /** POSTs a Blob as it is, and returns the answer. */
 export function upload(path, params, body, options = {}) {
   const headers = { "Content-Type": "application/octet-stream" };
-  return request(withQuery(path, params), { method: "POST", headers, body }, { ...options, timeoutMs: UPLOAD_TIMEOUT_MS });
+  const patient = { ...options, timeoutMs: UPLOAD_TIMEOUT_MS };
+  return request(withQuery(path, params), { method: "POST", headers, body }, patient);
 }
 
 /** A path with these parameters, but for those that are null or empty. */

@@ -10,7 +10,7 @@ export function save(blob, fileName) {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_URL_MS);
 }
 
-/** Copy an element's text. Browsers offer `navigator.clipboard` only over HTTPS, and a classroom's hall often has none. */
+/** Copy an element's text. `navigator.clipboard` needs HTTPS, and a classroom's hall often has none. */
 export function copy(element) {
   getSelection().selectAllChildren(element);
   toast(document.execCommand("copy") ? "Copied" : "It is selected: press Ctrl-C to copy it");

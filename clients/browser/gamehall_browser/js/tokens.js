@@ -18,7 +18,10 @@ export function sha256(text) {
   message.setBigUint64(padded.length - 8, BigInt(bytes.length * 8));
   let state = INITIAL;
   for (let start = 0; start < padded.length; start += 64) {
-    state = compress(state, Array.from({ length: 16 }, (_, i) => message.getInt32(start + 4 * i)));
+    state = compress(
+      state,
+      Array.from({ length: 16 }, (_, i) => message.getInt32(start + 4 * i)),
+    );
   }
   return hex(state);
 }

@@ -16,7 +16,11 @@ export function openArenas(signal) {
     const card = h(
       "section.card.panel.open-arenas",
       { "aria-label": "Open arenas" },
-      h("header.row.spread", h("h2", "Hand in a program, and climb the ladder"), h("a", { href: "/arenas" }, "All arenas")),
+      h(
+        "header.row.spread",
+        h("h2", "Hand in a program, and climb the ladder"),
+        h("a", { href: "/arenas" }, "All arenas"),
+      ),
       h("ul.tiles", open.slice(0, MAX_ARENAS).map(arenaTile)),
     );
     holder.hidden = !open.length;

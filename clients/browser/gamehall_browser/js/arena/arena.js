@@ -84,10 +84,12 @@ export function keepFresh(main, signal, thing, refresh) {
     return true;
   }
   function run(isUrgent = false) {
-    last = last.catch(() => {}).then(() => {
-      if (isUrgent) ranAt.clear();
-      return refresh(isDue);
-    });
+    last = last
+      .catch(() => {})
+      .then(() => {
+        if (isUrgent) ranAt.clear();
+        return refresh(isDue);
+      });
     return last;
   }
   poll(AbortSignal.any([signal, absent.signal]), EVERY_MS, () =>

@@ -13,7 +13,8 @@ const MAX_GAMES = 12;
 export function challengeCard(page, { row, withdrawn, challenge_games_waiting: waiting, challenge_games_left: left }) {
   if (!row.version || withdrawn || row.kind === "house") return null;
   const button = action(".small", "challenge", "Challenge", () => askForChallenge(page, row.name));
-  const state = `Unrated games against anyone. ${count(left)} left today${waiting ? `, and ${count(waiting)} to be played` : ""}.`;
+  const toCome = waiting ? `, and ${count(waiting)} to be played` : "";
+  const state = `Unrated games against anyone. ${count(left)} left today${toCome}.`;
   return section("challenges", "Challenges", button, h("p.muted", state));
 }
 
@@ -31,7 +32,8 @@ export function askForChallenge({ main, arena, onChange }, name, chosen) {
     effect: `The versions that stand play, and no rating changes. The games then appear on the page of ${name}.`,
     verb: "Ask for the games",
     fields: [field("Opponent", opponent), field("Games", games)],
-    send: (nonce) => arena.post("challenge", { name, opponent: opponent.value, games: games.valueAsNumber, nonce }, asOwner(name)),
+    send: (nonce) =>
+      arena.post("challenge", { name, opponent: opponent.value, games: games.valueAsNumber, nonce }, asOwner(name)),
   };
   askFirst(main, question, (answer) => {
     toast(`${count(answer.games, "game")} will be played.`);

@@ -6,7 +6,8 @@ import { FAILURES, gamePath } from "./words.js";
 
 const VERSIONS_AT_ONCE = 5;
 const OUTCOMES = { survives: ".good", fails: ".bad", unknown: "" };
-const PURPOSE = "The latest games that were lost by a crash, a time-out or an illegal move. Each new version is rerun against them.";
+const PURPOSE =
+  "The latest games that were lost by a crash, a time-out or an illegal move. Each new version is rerun against them.";
 
 /** For an `OwnReport`. */
 export function checksCard(arena, { row, checks, versions }, choices) {
@@ -17,9 +18,21 @@ export function checksCard(arena, { row, checks, versions }, choices) {
     const why = items.map((version) => resultOf(version, check)?.why).find(Boolean);
     const link = h("a", { href: gamePath(arena.id, check.game, row.name) }, `Game ${check.game}`);
     const about = h("th", { scope: "row" }, link, ` ${FAILURES[check.failure]}`, why && h("small.muted", plain(why)));
-    return h("tr", { "data-key": check.game }, about, items.map((version) => h("td", outcome(version, check))));
+    return h(
+      "tr",
+      { "data-key": check.game },
+      about,
+      items.map((version) => h("td", outcome(version, check))),
+    );
   };
-  const head = h("thead", h("tr", h("th", "Lost game"), items.map(({ version }) => h("th", `Version ${version}`))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      h("th", "Lost game"),
+      items.map(({ version }) => h("th", `Version ${version}`)),
+    ),
+  );
   const table = scroller("The checks, by version", h("table", head, h("tbody", checks.map(line))));
   return section("checks", "Checks", chooser, h("p.muted", PURPOSE), table);
 }

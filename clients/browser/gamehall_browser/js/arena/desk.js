@@ -1,13 +1,22 @@
 /** The organiser's buttons, on an arena's page and on an entrant's. */
 import { h, toast } from "../dom.js";
+import { withCode } from "../game/stage.js";
 import { trouble } from "../game/words.js";
 import { adminToken, setAdminToken } from "../identity.js";
 import { copyable } from "../saving.js";
 import { askOrganiser } from "../tournament/dialogs.js";
 import { leftUndone } from "./entries.js";
+import { final } from "./final.js";
 import * as powers from "./powers.js";
 import { hasTokens, saveTokens } from "./registering.js";
 import { action } from "./words.js";
+
+const OTHER_ADDRESS = `In links for others, write this machine's name or address in place of ${location.hostname}.`;
+const OUT_OF_REACH =
+  "Other machines cannot reach this hall. To let them, start it again with `gamehall serve --host 0.0.0.0`, " +
+  "or under Compose with `HALL_ADDRESS=0.0.0.0`. The arena is kept.";
+
+const isLocal = () => /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
 
 export class Desk {
   #main;
@@ -43,11 +52,14 @@ export class Desk {
     }
   }
 
-  forArena() {
+  /** `isPublic` is whether other machines can reach the site. */
+  forArena(isPublic) {
     const { id, report } = this.#arena;
     const link = this.#invitation && `${location.origin}/arenas/${id}/join#${this.#invitation}`;
     const buttons = [
-      report.is_paused ? this.#button("Resume", powers.resume, ".primary") : this.#button("Pause", powers.pause),
+      action(report.is_paused ? ".small.primary" : ".small", "pause", report.is_paused ? "Resume" : "Pause", () =>
+        this.ask(powers.pauseOrResume),
+      ),
       this.#button("Change", powers.change),
       this.#button("Admit", powers.admit),
       this.#button("Invitation", powers.invite),
@@ -55,13 +67,30 @@ export class Desk {
       this.#button("Withdraw", powers.withdraw),
       this.#button("Grade sheet", powers.gradeSheet),
       this.#button("Sources", powers.allSources),
-      report.is_closed ? this.#button("Hold a final", powers.final, ".primary") : this.#button("Close arena", powers.close, ".danger"),
+      report.is_closed
+        ? this.#button("Hold a final", final, ".primary")
+        : this.#button("Close arena", powers.close, ".danger"),
     ];
     const tokens = "Give each entrant its token from tokens.csv. The hall cannot show them again.";
     return this.#card(
       buttons,
-      link && h("div.invitation-link", { "data-key": link }, h("span", "Invitation link"), copyable(link, "the invitation link")),
-      hasTokens() && h("div.row", { "data-key": "tokens" }, tokens, action(".small", "save", "Download tokens.csv again", saveTokens)),
+      link &&
+        h(
+          "div.invitation-link",
+          { "data-key": link },
+          h("span", "Invitation link"),
+          copyable(link, "the invitation link"),
+        ),
+      hasTokens() &&
+        h(
+          "div.row",
+          { "data-key": "tokens" },
+          tokens,
+          action(".small", "save", "Download tokens.csv again", saveTokens),
+        ),
+      !report.is_closed &&
+        isLocal() &&
+        h("p.muted", { "data-key": "reach" }, withCode(isPublic ? OTHER_ADDRESS : OUT_OF_REACH)),
       leftUndone.get(id)?.map((sentence) => h("p.notice.bad", sentence)),
     );
   }
@@ -72,9 +101,13 @@ export class Desk {
     const extension = Date.parse(deadline) > Date.parse(common) ? deadline : null;
     const isPerson = row.kind === "person";
     return this.#card([
-      isPerson && common && action(".small", `until ${extension}`, "Extension", () => this.ask(powers.extend, row, extension)),
+      isPerson &&
+        common &&
+        action(".small", `until ${extension}`, "Extension", () => this.ask(powers.extend, row, extension)),
       isPerson && this.#button("New token", powers.replaceToken, "", row),
-      withdrawn ? this.#button("Admit", powers.readmit, "", row) : this.#button("Withdraw", powers.withdraw, ".danger", row),
+      withdrawn
+        ? this.#button("Admit", powers.readmit, "", row)
+        : this.#button("Withdraw", powers.withdraw, ".danger", row),
     ]);
   }
 

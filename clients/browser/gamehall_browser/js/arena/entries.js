@@ -46,14 +46,22 @@ export function entryFields() {
   }
 
   function addReference() {
-    const reference = { name: nameInput({ autocomplete: "off" }), files: h("input", { type: "file", multiple: true, required: true }) };
+    const reference = {
+      name: nameInput({ autocomplete: "off" }),
+      files: h("input", { type: "file", multiple: true, required: true }),
+    };
     function remove() {
       references.delete(reference);
       row.remove();
       add.focus();
     }
     const remover = h("button.button.small", { type: "button", onclick: remove }, "Remove");
-    const row = h("div.row", field("Name of the reference", reference.name), field("Its file or zip", reference.files), remover);
+    const row = h(
+      "div.row",
+      field("Name of the reference", reference.name),
+      field("Its file or zip", reference.files),
+      remover,
+    );
     references.add(reference);
     referenceRows.append(row);
     reference.name.focus();

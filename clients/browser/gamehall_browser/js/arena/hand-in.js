@@ -15,9 +15,23 @@ const NEWS = { waiting: "waits to be built", building: "is being built", trial: 
 /** `draw(own)` shows an `OwnReport`. `onChange` is called when the hall has taken a submission. */
 export function handIn(arena, name, { signal, onChange }) {
   const choosers = [chooser("Choose files", { multiple: true }), chooser("Choose a folder", { webkitdirectory: true })];
-  const invitation = h("p", h("strong", "Drop your program here"), h("small.muted", "A file, a zip, several files or a folder"));
-  const arrow = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5" }));
-  const zone = h("div.drop-zone", { role: "group", "aria-label": "Hand in" }, arrow, invitation, h("div.row", choosers));
+  const invitation = h(
+    "p",
+    h("strong", "Drop your program here"),
+    h("small.muted", "A file, a zip, several files or a folder"),
+  );
+  const arrow = svg(
+    "svg",
+    { viewBox: "0 0 24 24", "aria-hidden": true },
+    svg("path", { d: "M12 16V4M7 9l5-5 5 5M4 15v5h16v-5" }),
+  );
+  const zone = h(
+    "div.drop-zone",
+    { role: "group", "aria-label": "Hand in" },
+    arrow,
+    invitation,
+    h("div.row", choosers),
+  );
   const [terms, latest] = [h("div.stack"), h("div.stack.latest")];
   const [news, problem] = [h("p.notice", { role: "status" }), h("p.notice.bad", { role: "alert" })];
   const element = h("div.stack", terms, zone, problem, news, latest);
@@ -81,7 +95,11 @@ export function handIn(arena, name, { signal, onChange }) {
     const [version] = own.versions;
     if (version?.status === "failed" && output.version !== version.version) fetchOutput(version);
     zone.hidden = Boolean(own.why_no_submission);
-    update(terms, extension(arena, own), own.why_no_submission && h("p.notice", trouble({ message: own.why_no_submission })));
+    update(
+      terms,
+      extension(arena, own),
+      own.why_no_submission && h("p.notice", trouble({ message: own.why_no_submission })),
+    );
     update(latest, version && progress(arena, own, version.version === output.version && output.element?.()));
   }
 
@@ -92,7 +110,12 @@ export function handIn(arena, name, { signal, onChange }) {
 function extension({ report, now }, { deadline }) {
   if (!deadline || Date.parse(deadline) === Date.parse(report.deadline)) return null;
   const leftMs = Date.parse(deadline) - now;
-  return h("p.notice", "With the extension, the deadline is ", localTime(deadline), leftMs > 0 ? `. ${span(leftMs)} left.` : ".");
+  return h(
+    "p.notice",
+    "With the extension, the deadline is ",
+    localTime(deadline),
+    leftMs > 0 ? `. ${span(leftMs)} left.` : ".",
+  );
 }
 
 function progress(arena, { row, versions: [latest], waiting_for: waitingFor }, output) {
@@ -104,7 +127,11 @@ function progress(arena, { row, versions: [latest], waiting_for: waitingFor }, o
     ? [aboutProgram(problem), row.version && `Version ${row.version} keeps its place.`]
     : [status !== "accepted" && withCode(waitingFor), comparisonInWords(latest), checksInWords(latest), latest.note];
   return [
-    h("ol.stages", { "aria-hidden": true }, STAGES.map((stage, index) => h(`li.${stateOf(index)}`, stage))),
+    h(
+      "ol.stages",
+      { "aria-hidden": true },
+      STAGES.map((stage, index) => h(`li.${stateOf(index)}`, stage)),
+    ),
     h(
       "p",
       { role: "status", "aria-label": "Latest version" },

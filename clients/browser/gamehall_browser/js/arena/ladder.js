@@ -8,7 +8,8 @@ import { entrantPath, kindBadge, ratingOf } from "./words.js";
 const SEARCHED_FROM_ROWS = 15;
 const LONG_FROM_ROWS = 150;
 const ROWS_AT_ONCE = 100;
-const KEY = "A bar is a rating's 95% interval. A hollow dot is provisional: that version has yet to have all its games.";
+const KEY =
+  "A bar is a rating's 95% interval. A hollow dot is provisional: that version has yet to have all its games.";
 
 /** `draw(ownName)` shows the arena's latest report. */
 export function ladderCard(arena) {
@@ -54,7 +55,10 @@ export function ladderCard(arena) {
     const ticks = ratings.length ? ticksFor(Math.min(...ratings) - 50, Math.max(...ratings) + 50, 4) : [];
     const scale = { "--low": ticks[0], "--range": ticks.at(-1) - ticks[0], "--parts": ticks.length - 1 };
     if (ticks.length) for (const [name, value] of Object.entries(scale)) table.style.setProperty(name, value);
-    update(axis, ticks.map((tick) => h("span", tick)));
+    update(
+      axis,
+      ticks.map((tick) => h("span", tick)),
+    );
   }
 
   /**

@@ -22,7 +22,12 @@ export function logView(text, label) {
     else parts.push({ note, lines: [] });
   }
   const part = ({ note, lines }) =>
-    h("span", { "data-turn": TURN.exec(note)?.[1] }, note && h("span.note", note), lines.map((line) => `${line}\n`).join(""));
+    h(
+      "span",
+      { "data-turn": TURN.exec(note)?.[1] },
+      note && h("span.note", note),
+      lines.map((line) => `${line}\n`).join(""),
+    );
   const content = text ? parts.map(part) : h("span.muted", "It printed nothing.");
   return h("pre.log", { tabindex: 0, role: "group", "aria-label": label }, content);
 }

@@ -71,11 +71,18 @@ function welcome({ report }) {
 
 function refusal(name, { code }) {
   const stale = `The hall no longer accepts this token for ${name}. Sign out, and sign in again.`;
-  const stranger = `${name} is not an entrant of this arena. Ask its organiser to admit you, or for an invitation link.`;
+  const stranger = `${name} is not in this arena. Ask its organiser to admit you, or for an invitation link.`;
   return h("p.notice", code === "bad_token" ? stale : stranger);
 }
 
 function standing(arena, { row }) {
-  const place = [["Rank", row.rank ?? "–"], ["Rating", ratingOf(row)], ["Version", row.version]];
-  return [row.version && figures(place), h("a", { href: entrantPath(arena.id, row.name) }, "Your versions, games and logs")];
+  const place = [
+    ["Rank", row.rank ?? "–"],
+    ["Rating", ratingOf(row)],
+    ["Version", row.version],
+  ];
+  return [
+    row.version && figures(place),
+    h("a", { href: entrantPath(arena.id, row.name) }, "Your versions, games and logs"),
+  ];
 }

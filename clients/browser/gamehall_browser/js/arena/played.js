@@ -7,7 +7,13 @@ import { tick } from "./sign-in.js";
 import { action, FAILURES, gamePath } from "./words.js";
 
 const GAMES_PER_PAGE = 15;
-const PURPOSES = [["", "All games"], ["ladder", "Ladder"], ["challenge", "Challenges"], ["trial", "Trials"], ["final", "Finals"]];
+const PURPOSES = [
+  ["", "All games"],
+  ["ladder", "Ladder"],
+  ["challenge", "Challenges"],
+  ["trial", "Trials"],
+  ["final", "Finals"],
+];
 
 /** `refresh(report)` fetches the page that is shown. `onChange` is called when the visitor wants another. */
 export function gamesCard(arena, name, onChange) {
@@ -16,7 +22,12 @@ export function gamesCard(arena, name, onChange) {
   const content = h("div.stack");
   /** Of the pages that lead to the one that is shown. */
   let cursors = [];
-  const element = section("played", "Games", h("div.row", { onchange: () => turnTo([]) }, failed.element, version, purpose), content);
+  const element = section(
+    "played",
+    "Games",
+    h("div.row", { onchange: () => turnTo([]) }, failed.element, version, purpose),
+    content,
+  );
 
   function turnTo(wanted) {
     cursors = wanted;
@@ -24,17 +35,25 @@ export function gamesCard(arena, name, onChange) {
   }
 
   async function refresh({ row, versions }) {
-    const options = versions.map((each) => h("option", { value: each.version, "data-key": each.version }, `Version ${each.version}`));
+    const options = versions.map((each) =>
+      h("option", { value: each.version, "data-key": each.version }, `Version ${each.version}`),
+    );
     update(version, h("option", { value: "" }, "All versions"), options);
     const filters = { version: version.value, purpose: purpose.value, failed: failed.input.checked || null };
     const here = cursors;
     const { games, more } = await arena.get("games", { name, ...filters, cursor: here.at(-1), limit: GAMES_PER_PAGE });
     const newer = here.length > 0 && action(".small", "newer", "Newer", () => turnTo(cursors.slice(0, -1)));
-    const older = more && action(".small", "older", "Older", ({ target }) => turnTo([...new Set([...cursors, target.value])]));
+    const older =
+      more && action(".small", "older", "Older", ({ target }) => turnTo([...new Set([...cursors, target.value])]));
     if (older) older.value = more;
     update(
       content,
-      games.length ? h("ol", games.map((game) => item(arena, row.name, game))) : h("p.empty", "There is no such game."),
+      games.length
+        ? h(
+            "ol",
+            games.map((game) => item(arena, row.name, game)),
+          )
+        : h("p.empty", "There is no such game."),
       (newer || older) && h("nav.row", { "aria-label": "Pages of games" }, newer, older),
     );
   }
@@ -47,7 +66,9 @@ function item(arena, name, { game, purpose, ended_at: endedAt, seats, message, h
   const others = seats.filter((seat) => seat !== own);
   const href = actsFor(name) ? gamePath(arena.id, game, name) : hasReplay && `/games/${game}`;
   const rivals = others.map((seat, index) => [index > 0 && ", ", h("bdi", seat.name)]);
-  const facts = [`game ${game}`, `version ${own.version}`, purpose !== "ladder" && purpose, message].filter(Boolean).join(" · ");
+  const facts = [`game ${game}`, `version ${own.version}`, purpose !== "ladder" && purpose, message]
+    .filter(Boolean)
+    .join(" · ");
   return h(
     "li",
     { "data-key": game },
@@ -55,7 +76,13 @@ function item(arena, name, { game, purpose, ended_at: endedAt, seats, message, h
       href ? "a.game" : "div.game",
       { href },
       result(own, others),
-      h("span", h("strong", h("span.muted", "v "), rivals), " ", own.failure && h("span.badge.bad", FAILURES[own.failure]), h("small.muted", facts)),
+      h(
+        "span",
+        h("strong", h("span.muted", "v "), rivals),
+        " ",
+        own.failure && h("span.badge.bad", FAILURES[own.failure]),
+        h("small.muted", facts),
+      ),
       h("time.muted", { datetime: endedAt }, ago(endedAt)),
     ),
   );

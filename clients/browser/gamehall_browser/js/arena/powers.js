@@ -1,36 +1,33 @@
-/** What an organiser can do to an arena. Each is a question for `askOrganiser`, which may first need the hall's answer. */
+/** What an organiser can do to an arena. Each gives a question for `askOrganiser`, or a promise of one. */
 import { getFile, hall } from "../api.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
-import { go } from "../router.js";
 import { copyable, save } from "../saving.js";
 import { newToken } from "../tokens.js";
-import { field, menu, number, offer } from "../tournament/forms.js";
-import { refill } from "../tournament/spec-fields.js";
+import { field, menu } from "../tournament/forms.js";
 import { entryFields } from "./entries.js";
 import { reissue } from "./registering.js";
-import { tick } from "./sign-in.js";
 import { saveSources } from "./sources.js";
 import { termFields, timeField } from "./term-fields.js";
 
 const ADMIN = { admin: true };
-const MAX_FINALISTS = 256;
-const MAX_GAMES_PER_PAIRING = 100;
 const MAX_NOTE_CHARACTERS = 500;
 
-export const pause = (arena) => ({
+const pause = (arena) => ({
   heading: "Pause the arena",
   effect: "No build or game starts until you resume it. It still takes submissions, and its deadline stays.",
   verb: "Pause",
   send: () => arena.post("pause", { paused: true }, ADMIN),
 });
 
-export const resume = (arena) => ({
+const resume = (arena) => ({
   heading: "Resume the arena",
   effect: "Its builds and games go on.",
   verb: "Resume",
   send: () => arena.post("pause", { paused: false }, ADMIN),
 });
+
+export const pauseOrResume = (arena) => (arena.report.is_paused ? resume(arena) : pause(arena));
 
 export const close = (arena) => ({
   heading: "Close the arena?",
@@ -43,7 +40,8 @@ export const close = (arena) => ({
 export function change(arena) {
   const before = { ...arena.report.spec, deadline: arena.report.deadline };
   const terms = termFields(before, "A later one opens a closed arena again.");
-  const changes = () => Object.fromEntries(Object.entries(terms.read()).filter(([key, value]) => value !== before[key]));
+  const changes = () =>
+    Object.fromEntries(Object.entries(terms.read()).filter(([key, value]) => value !== before[key]));
   return {
     heading: "Change the arena",
     effect: "The game, its options and the limits stay, so that all games count alike.",
@@ -90,7 +88,11 @@ export function withdraw(arena, row) {
 }
 
 export function extend(arena, row, given) {
-  const who = whoAmong(arena, arena.report.ladder.filter(({ kind }) => kind === "person"), row);
+  const who = whoAmong(
+    arena,
+    arena.report.ladder.filter(({ kind }) => kind === "person"),
+    row,
+  );
   const until = timeField("Until", "If empty, any extension is taken away.", given);
   return {
     heading: `An extension for ${row?.name ?? "one entrant"}`,
@@ -105,7 +107,8 @@ export function disqualify(arena, name, version) {
   const note = h("input", { maxlength: MAX_NOTE_CHARACTERS });
   return {
     heading: `Disqualify version ${version} of ${name}?`,
-    effect: "Its games stop counting, for its opponents too. If it stands, the one before it stands again. You can undo this.",
+    effect:
+      "Its games stop counting, for its opponents too. If it stands, the one before stands again. You can undo this.",
     verb: "Disqualify",
     destroys: true,
     fields: field("Note", note, "The entrant reads it."),
@@ -138,9 +141,17 @@ export async function invite(arena) {
   const heading = "The invitation link";
   const fresh = newToken().slice(1);
   if (!invitation) {
-    return { heading, effect: "Whoever has the link can choose a name and enter.", verb: "Make a link", send: () => set(fresh) };
+    return {
+      heading,
+      effect: "Whoever has the link can choose a name and enter.",
+      verb: "Make a link",
+      send: () => set(fresh),
+    };
   }
-  const fate = menu([["replace", "Replace it with a new link"], ["end", "Have no link"]]);
+  const fate = menu([
+    ["replace", "Replace it with a new link"],
+    ["end", "Have no link"],
+  ]);
   return {
     heading,
     effect: "The present link stops working. Those who have entered stay.",
@@ -149,35 +160,6 @@ export async function invite(arena) {
     fields: field("Afterwards", fate),
     send: () => set(fate.value === "replace" ? fresh : null),
   };
-}
-
-export async function final(arena) {
-  const { spec, is_settled: isSettled } = arena.report;
-  const [about, { why_not_final: whyNot }] = await Promise.all([hall(), arena.get("export", {}, ADMIN)]);
-  const seats = spec.seats ?? 2;
-  const formats = seats > 2 ? about.table_formats : about.formats;
-  const [title, format, top, rounds] = [h("input", { maxlength: 100 }), menu([]), number(2, MAX_FINALISTS), number(1, MAX_FINALISTS)];
-  const games = number(seats > 2 ? seats : 1, MAX_GAMES_PER_PAIRING, { value: seats, step: seats > 2 ? seats : 1, required: true });
-  const early = tick("Start it all the same", whyNot);
-  const fields = [
-    field("Title", title),
-    field("Finalists", top, "The best so many. If empty, all who have a rank."),
-    field("Format", format),
-    field("Rounds", rounds, "If empty, enough to find a winner."),
-    field(seats > 2 ? "Games a table" : "Games a pairing", games),
-    (whyNot || !isSettled) && early.element,
-  ];
-  format.onchange = () => offer(rounds, formats[format.value].takes_rounds);
-  refill(format, formats);
-  format.onchange();
-  async function send(nonce) {
-    const given = { title: title.value.trim(), format: format.value, games_per_pairing: games.valueAsNumber };
-    if (!rounds.disabled && rounds.value) given.rounds = rounds.valueAsNumber;
-    const body = { spec: given, top: top.valueAsNumber || null, early: early.input.checked, nonce };
-    go(`/tournaments/${(await arena.post("final", body, ADMIN)).id}`);
-  }
-  const effect = "The versions that stood at the deadline play a tournament on the runners. It starts at once.";
-  return { heading: "Hold a final", effect, verb: "Start the final", fields, send };
 }
 
 export async function gradeSheet(arena) {
@@ -200,7 +182,8 @@ export async function allSources(arena) {
   }
   return {
     heading: "Everybody's sources",
-    effect: "One zip has a folder for each entrant, with its last submission, and the version that stands if that is another.",
+    effect:
+      "One zip has each entrant's last submission, and the version that stands if that is another.",
     verb: "Download",
     fields: progress,
     send: () => saveSources(arena, sources, onProgress),
@@ -210,7 +193,9 @@ export async function allSources(arena) {
 /** A menu of these rows, unless one is `chosen` already. */
 function whoAmong(arena, rows, chosen) {
   if (chosen) return { element: null, read: () => chosen.name };
-  const choices = rows.map(({ name }) => [name, arena.inFull(name)]).sort((one, other) => one[1].localeCompare(other[1]));
+  const choices = rows
+    .map(({ name }) => [name, arena.inFull(name)])
+    .sort((one, other) => one[1].localeCompare(other[1]));
   const who = menu([["", "Choose…"], ...choices]);
   who.required = true;
   return { element: field("Entrant", who), read: () => who.value };

@@ -32,7 +32,10 @@ export function ratingChart(arena, lines, chosen) {
   const x = (ms) => within((ms - start) / (end - start));
   const y = (rating) => within((ticks.at(-1) - rating) / (ticks.at(-1) - ticks[0]));
 
-  const others = people.map(({ name }) => name).filter((name) => name !== chosen).sort();
+  const others = people
+    .map(({ name }) => name)
+    .filter((name) => name !== chosen)
+    .sort();
   const series = [...people, ...marks].map((line) => ({
     ...line,
     isMark: marks.includes(line),
@@ -48,16 +51,26 @@ export function ratingChart(arena, lines, chosen) {
     h("h2", "Ratings over time"),
     h(
       "div.plot",
-      h("div.scale", { "aria-hidden": true }, ticks.toReversed().map((tick) => h("span", tick))),
+      h(
+        "div.scale",
+        { "aria-hidden": true },
+        ticks.toReversed().map((tick) => h("span", tick)),
+      ),
       svg(
         "svg",
         { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none", "aria-hidden": true },
         svg("path.rules", { d: ticks.map((tick) => `M0 ${y(tick)}H${SIDE}`).join("") }),
         series.toReversed().map((each) => plot(each, x, y)),
-        labelled.map(({ colour, rating, top }) => svg("path.leader", { color: colour, d: `M${SIDE} ${y(rating)}L${SIDE + 3} ${top}` })),
+        labelled.map(({ colour, rating, top }) =>
+          svg("path.leader", { color: colour, d: `M${SIDE} ${y(rating)}L${SIDE + 3} ${top}` }),
+        ),
       ),
       h("ol.labels", labelled.map(label)),
-      h("div.times", { "aria-hidden": true }, [start, (start + end) / 2, end].map((ms) => h("span", times.format(ms)))),
+      h(
+        "div.times",
+        { "aria-hidden": true },
+        [start, (start + end) / 2, end].map((ms) => h("span", times.format(ms))),
+      ),
     ),
     h("figcaption.muted", "Each step is a version, at the rating that it has today. Dashed lines are fixed marks."),
   );

@@ -1,4 +1,4 @@
-/** Registers names. Their tokens are made here and downloaded before the hall hears of them, and it gets only hashes. */
+/** Registers names. Tokens are made here and downloaded before the hall hears of them, and it gets only hashes. */
 import { get, post } from "../api.js";
 import { toCsv } from "../files/csv.js";
 import { save } from "../saving.js";
@@ -31,11 +31,16 @@ export async function register(people) {
   if (tokenless.length) saveTokens();
   const hashes = Object.fromEntries(newcomers.map(({ name }) => [name, sha256(made.get(keyOf(name)).token)]));
   const issued = new Set((await post("/api/players", { hashes }, { admin: true })).issued);
-  await sendProfiles("/api/profiles", newcomers.filter(({ name }) => issued.has(name)));
+  await sendProfiles(
+    "/api/profiles",
+    newcomers.filter(({ name }) => issued.has(name)),
+  );
   const refused = newcomers.map(({ name }) => name).filter((name) => !issued.has(name));
   if (!refused.length) return;
   for (const name of refused) made.delete(keyOf(name));
-  throw new Error(`Already registered, so their tokens in tokens.csv do not work: ${refused.join(", ")}. Try again to go on.`);
+  throw new Error(
+    `Already registered, so their tokens in tokens.csv do not work: ${refused.join(", ")}. Try again to go on.`,
+  );
 }
 
 /** Gives a registered name this token in place of its own. */

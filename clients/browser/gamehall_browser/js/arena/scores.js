@@ -13,10 +13,25 @@ export function scoresCard(arena, scores, menu) {
       { "data-key": opponent },
       h("th", { scope: "row" }, h("a", { href: entrantPath(arena.id, opponent) }, h("bdi", opponent))),
       [wins, draws, losses].map((games) => h("td.number", games)),
-      h("td", { "aria-hidden": true }, h("div.shares", [wins, draws, losses].map((flexGrow) => h("span", { style: { flexGrow } })))),
+      h(
+        "td",
+        { "aria-hidden": true },
+        h(
+          "div.shares",
+          [wins, draws, losses].map((flexGrow) => h("span", { style: { flexGrow } })),
+        ),
+      ),
     );
-  const columns = [h("th", "Opponent"), ["Won", "Drew", "Lost"].map((text) => h("th.number", text)), h("td", { "aria-hidden": true })];
-  const table = h("table", h("thead", h("tr", columns)), h("tbody", scores.toSorted((a, b) => placeOf(a) - placeOf(b)).map(line)));
+  const columns = [
+    h("th", "Opponent"),
+    ["Won", "Drew", "Lost"].map((text) => h("th.number", text)),
+    h("td", { "aria-hidden": true }),
+  ];
+  const table = h(
+    "table",
+    h("thead", h("tr", columns)),
+    h("tbody", scores.toSorted((a, b) => placeOf(a) - placeOf(b)).map(line)),
+  );
   const content = h("div.list", { tabindex: 0, role: "group", "aria-label": "The opponents" }, table);
   return section("scores", "Record", menu, scores.length ? content : h("p.empty", "It has no rated game yet."));
 }

@@ -16,7 +16,8 @@ export function tick(text, hint) {
   return { input, element: h("label.tick", input, h("span", text), hint && h("small.muted", hint)) };
 }
 
-export const stayTick = () => tick("Stay signed in", "Not on a shared computer. Otherwise only this tab remembers you.");
+export const stayTick = () =>
+  tick("Stay signed in", "Not on a shared computer. Otherwise only this tab remembers you.");
 
 /** A form that keeps a name and its token once the hall has accepted them, and then calls `onAccepted`. */
 export function signInForm(onAccepted) {

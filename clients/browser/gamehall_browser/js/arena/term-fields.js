@@ -7,7 +7,8 @@ const MAX_RULES_CHARACTERS = 20000;
 /** A field for a moment in the visitor's time zone. `read()` gives `given` itself unless it was changed, or null. */
 export function timeField(label, hint, given = null, attributes = {}) {
   const input = h("input", { type: "datetime-local", max: "9999-12-31T23:59", ...attributes });
-  if (given) input.value = new Date(Date.parse(given) - new Date(given).getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+  if (given)
+    input.value = new Date(Date.parse(given) - new Date(given).getTimezoneOffset() * 60000).toISOString().slice(0, 16);
   const initial = input.value;
   const zone = `In your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
   const read = () => (input.value === initial ? given : input.value ? new Date(input.value).toISOString() : null);

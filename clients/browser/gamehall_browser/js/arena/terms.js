@@ -14,7 +14,10 @@ export function startersCard(arena, starters) {
     "section.card.stack",
     { "aria-label": "Starters" },
     h("h2", "Starters"),
-    h("p.muted", "Each is a program that plays already, with a README. Change how it chooses its move, and hand it in."),
+    h(
+      "p.muted",
+      "Each is a program that plays already, with a README. Change how it chooses its move, and hand it in.",
+    ),
     h("div.row.starters", starters.map(link)),
   );
 }
@@ -49,4 +52,11 @@ export function fixedTerms(spec, game) {
 }
 
 const folded = (heading, pairs) =>
-  h("details.card", h("summary", heading), h("dl.terms", pairs.map(([name, value]) => [h("dt", name), h("dd", value)])));
+  h(
+    "details.card",
+    h("summary", heading),
+    h(
+      "dl.terms",
+      pairs.map(([name, value]) => [h("dt", name), h("dd", value)]),
+    ),
+  );

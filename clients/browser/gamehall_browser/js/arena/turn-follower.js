@@ -12,7 +12,8 @@ export function turnFollower(log, record, seat) {
   async function readUntil(isEnough) {
     while (read <= length && !isEnough()) {
       const page = await record.pageWith(read);
-      for (const each of page) if (each.step >= read && each.seat === seat && each.type === "move") moves.push(each.step);
+      for (const each of page)
+        if (each.step >= read && each.seat === seat && each.type === "move") moves.push(each.step);
       read = Math.max(read, page.at(-1).step + 1);
     }
   }

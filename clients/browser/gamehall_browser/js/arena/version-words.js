@@ -18,5 +18,6 @@ export function comparisonInWords({ comparison }) {
 
 export function checksInWords({ checks }) {
   if (!checks?.length) return "";
-  return `It survives ${checks.filter(({ outcome }) => outcome === "survives").length} of ${count(checks.length, "check")}.`;
+  const survived = checks.filter(({ outcome }) => outcome === "survives");
+  return `It survives ${survived.length} of ${count(checks.length, "check")}.`;
 }

@@ -24,7 +24,12 @@ export function versionsCard(page, report) {
 function item(page, report, each) {
   const { version, status, disqualified, games, submitted_at: submittedAt, problem, note } = each;
   const stands = version === report.row.version;
-  const remarks = [problem && aboutProgram(problem), comparisonInWords(each), checksInWords(each), note && `The organiser: ${note}`];
+  const remarks = [
+    problem && aboutProgram(problem),
+    comparisonInWords(each),
+    checksInWords(each),
+    note && `The organiser: ${note}`,
+  ];
   return h(
     "li",
     { "data-key": version, "aria-label": `Version ${version}` },
@@ -34,7 +39,8 @@ function item(page, report, each) {
       stands ? h("span.badge.good", "stands") : h(`span.badge${STATUSES[status]}`, status),
       disqualified && h("span.badge.bad", "disqualified"),
       h("small.muted", { title: localTime(submittedAt).textContent }, ago(submittedAt)),
-      each.rating !== null && h("span.rated", h("strong", ratingOf(each)), h("small.muted", ` in ${count(games, "game")}`)),
+      each.rating !== null &&
+        h("span.rated", h("strong", ratingOf(each)), h("small.muted", ` in ${count(games, "game")}`)),
     ),
     remarks.some(Boolean) && h("p", remarks.filter(Boolean).join(" ")),
     "digest" in each && h("div.row.actions", actions(page, report, each)),
@@ -43,7 +49,8 @@ function item(page, report, each) {
 
 function actions({ main, arena, desk, onChange }, { row, deadline, withdrawn }, each) {
   const [{ name }, { version, status, disqualified }] = [row, each];
-  const button = (text, run, look = "") => action(`.small${look}`, text, text, () => Promise.resolve(run()).catch(complain));
+  const button = (text, run, look = "") =>
+    action(`.small${look}`, text, text, () => Promise.resolve(run()).catch(complain));
   const isOpen = !withdrawn && (row.kind !== "person" || !deadline || Date.parse(deadline) > arena.now);
 
   async function showBuildLog() {

@@ -48,11 +48,15 @@ export function span(ms) {
 }
 
 /** "12 kB" or "3.4 MB". */
-export const size = (bytes) => (bytes < 1 << 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`);
+export const size = (bytes) =>
+  bytes < 1 << 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
 
 /** Figures under their labels, from `[label, value]` pairs. */
 export const figures = (pairs) =>
-  h("dl.figures", pairs.filter(Boolean).map(([label, value]) => h("div", h("dt", label), h("dd", value))));
+  h(
+    "dl.figures",
+    pairs.filter(Boolean).map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+  );
 
 /** A button that `update` may keep. `key` names all that `onclick` depends on. */
 export const action = (look, key, text, onclick, label) =>

@@ -15,7 +15,8 @@ const TOKEN_FILE = "runner-token.txt";
 /** A card that keeps itself up to date. */
 export function runnersCard(main, signal) {
   const card = h("section.card", { "aria-label": "Runners" });
-  const button = (key, text, onclick, label) => h("button.button.small", { "data-key": key, "aria-label": label, onclick }, text);
+  const button = (key, text, onclick, label) =>
+    h("button.button.small", { "data-key": key, "aria-label": label, onclick }, text);
   const catchUp = () => refresh().catch(() => {}); // The poll tries again.
 
   async function refresh() {
@@ -31,7 +32,12 @@ export function runnersCard(main, signal) {
     catchUp();
     if (!name) return;
     const command = commandLine("gamehall", "runner", "--hall", location.origin, "--token-file", TOKEN_FILE);
-    tell(main, `Start a runner of ${name}`, h("p", `Put ${TOKEN_FILE} on its machine, and run:`), copyable(command, "the command"));
+    tell(
+      main,
+      `Start a runner of ${name}`,
+      h("p", `Put ${TOKEN_FILE} on its machine, and run:`),
+      copyable(command, "the command"),
+    );
   }
 
   function table(tokens) {
@@ -41,9 +47,15 @@ export function runnersCard(main, signal) {
         { "data-key": name },
         h("th", { scope: "row" }, name),
         h("td", runners.length ? runners.map(runnerLine) : h("span.muted", "None is connected")),
-        h("td.number", button("revoke", "Revoke", () => askOrganiser(main, revocation(name), catchUp), `Revoke ${name}`)),
+        h(
+          "td.number",
+          button("revoke", "Revoke", () => askOrganiser(main, revocation(name), catchUp), `Revoke ${name}`),
+        ),
       );
-    const head = h("thead", h("tr", h("th", "Token"), h("th", "Its runners"), h("th", h("span.visually-hidden", "Action"))));
+    const head = h(
+      "thead",
+      h("tr", h("th", "Token"), h("th", "Its runners"), h("th", h("span.visually-hidden", "Action"))),
+    );
     return h("div.scroll-x", { tabindex: 0 }, h("table", head, h("tbody", tokens.map(row))));
   }
 
@@ -65,7 +77,13 @@ const runnerLine = ({ runner, slots, jobs }) =>
   h("div", h("span.mono", runner), h("span.muted", ` holds ${jobs} of ${count(slots, "job")}`));
 
 function addition() {
-  const name = h("input", { required: true, maxlength: 32, autocapitalize: "off", spellcheck: "false", placeholder: "lab" });
+  const name = h("input", {
+    required: true,
+    maxlength: 32,
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: "lab",
+  });
   const token = newToken();
   let isSaved = false;
   async function send() {

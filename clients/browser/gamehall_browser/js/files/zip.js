@@ -57,7 +57,8 @@ export function zipOf(entries) {
     directory.push(shorts(0, 0, 0), longs(attributes, offset), name);
     offset += LOCAL_BYTES + name.length + data.size;
   }
-  if (entries.length > MAX_ENTRIES || offset > MAX_BYTES) throw new Error("That is more than a browser can put in one zip.");
+  if (entries.length > MAX_ENTRIES || offset > MAX_BYTES)
+    throw new Error("That is more than a browser can put in one zip.");
   const listed = new Blob(directory);
   const end = [longs(END), shorts(0, 0, entries.length, entries.length), longs(listed.size, offset), shorts(0)];
   return new Blob([...files, listed, ...end], { type: "application/zip" });

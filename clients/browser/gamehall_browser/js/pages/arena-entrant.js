@@ -28,9 +28,20 @@ export default async function show(main, { params, query, signal }) {
   const page = { main, arena, onChange, desk: new Desk(main, arena, onChange) };
   const [top, chart, middle, side] = [h("div.stack"), h("div"), h("div.stack"), h("div.stack")];
   const submissions = handIn(arena, name, { signal, onChange });
-  const handing = h("section.card.stack.own-card", { "aria-label": "Hand in a version" }, h("h2", "Hand in a version"), submissions.element);
+  const handing = h(
+    "section.card.stack.own-card",
+    { "aria-label": "Hand in a version" },
+    h("h2", "Hand in a version"),
+    submissions.element,
+  );
   const games = gamesCard(arena, name, onChange);
-  const columns = h("div.columns", { onchange }, handing, h("div.stack.wide", chart, middle, games.element), h("div.about", side));
+  const columns = h(
+    "div.columns",
+    { onchange },
+    handing,
+    h("div.stack.wide", chart, middle, games.element),
+    h("div.about", side),
+  );
   const choices = {};
   let isRefused = false;
 
@@ -57,7 +68,13 @@ export default async function show(main, { params, query, signal }) {
     const isOwner = "checks" in report;
     const rated = versions.filter((each) => each.games > 0).map(({ version }) => [version, `Version ${version}`]);
     const menu = rated.length > 1 && chooser("version", "Record of", [[0, "What stands"], ...rated], choices.version);
-    const refusal = isRefused && h("p.notice", { "data-key": "refused" }, "The hall does not accept your token, so this is only what anybody can see.");
+    const refusal =
+      isRefused &&
+      h(
+        "p.notice",
+        { "data-key": "refused" },
+        "The hall does not accept your token, so this is only what anybody can see.",
+      );
     setTitle(`${row.name} · ${titleOf(arena.report)}`);
     update(top, heading(page, report), refusal, isOwner && adminToken() && page.desk.forEntrant(report));
     update(middle, versionsCard(page, report), isOwner && checksCard(arena, report, choices));
@@ -76,7 +93,8 @@ export default async function show(main, { params, query, signal }) {
     signal.throwIfAborted();
     if (!top.isConnected) main.append(h("div.tournament.arenas.entrant", top, columns));
     draw(report);
-    if (isDue("games", GAMES_EVERY_MS)) await Promise.all([refreshChart(report), games.refresh(report)].map(ifAvailable));
+    if (isDue("games", GAMES_EVERY_MS))
+      await Promise.all([refreshChart(report), games.refresh(report)].map(ifAvailable));
   });
 }
 
@@ -86,7 +104,11 @@ function heading(page, { row, withdrawn, deadline }) {
   const visitor = identity().token && arena.report.ladder.find((each) => keyOf(each.name) === keyOf(identity().name));
   const mayChallenge = visitor?.version && version && !withdrawn && !isOwn(name);
   function signIn() {
-    const dialog = tell(main, "Sign in", signInForm(() => onChange().then(() => dialog.close())));
+    const dialog = tell(
+      main,
+      "Sign in",
+      signInForm(() => onChange().then(() => dialog.close())),
+    );
   }
   return h(
     "header.title-bar",
@@ -95,7 +117,11 @@ function heading(page, { row, withdrawn, deadline }) {
       "div",
       h("a.way-back", { href: `/arenas/${arena.id}` }, titleOf(arena.report)),
       h("h1", h("bdi", name), " ", kindBadge(kind), withdrawn && h("span.badge.bad", "withdrawn")),
-      h("p.muted.row", arena.fullNames.has(name) && h("bdi", arena.fullNames.get(name)), deadline && kind === "person" && h("span", "Deadline: ", localTime(deadline))),
+      h(
+        "p.muted.row",
+        arena.fullNames.has(name) && h("bdi", arena.fullNames.get(name)),
+        deadline && kind === "person" && h("span", "Deadline: ", localTime(deadline)),
+      ),
     ),
     h(
       "div.row.tally",
@@ -105,7 +131,8 @@ function heading(page, { row, withdrawn, deadline }) {
         ["Version", version ?? "–"],
         ["Games", count(games)],
       ]),
-      mayChallenge && action(".small", `challenge ${visitor.name}`, "Challenge", () => askForChallenge(page, visitor.name, name)),
+      mayChallenge &&
+        action(".small", `challenge ${visitor.name}`, "Challenge", () => askForChallenge(page, visitor.name, name)),
       !identity().token && !adminToken() && kind === "person" && action(".small", "sign-in", "This is me", signIn),
     ),
   );

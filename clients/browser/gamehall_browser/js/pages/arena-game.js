@@ -28,7 +28,12 @@ export default async function show(main, { params, query, signal }) {
     return showAbsence(main, "game", error);
   }
   const log = own?.run && !own.log_is_pruned && logView(own.run.log, "The program's log");
-  const card = h("section.card.stack.run", { "aria-label": "Your program" }, h("h2", "The program of ", h("bdi", name)), own ? usage(own, log) : gate());
+  const card = h(
+    "section.card.stack.run",
+    { "aria-label": "Your program" },
+    h("h2", "The program of ", h("bdi", name)),
+    own ? usage(own, log) : gate(),
+  );
   const wayBack = h("a.way-back", { href: entrantPath(arena.id, name) }, name);
   main.className = "arenas own-game";
   if (!record) {
@@ -71,14 +76,27 @@ function usage({ run }, log) {
   const failure = run.broken_limit || run.fault;
   return [
     failure && h("p.notice.bad", aboutProgram(failure)),
-    figures([["CPU time", `${(run.cpu_ms / 1000).toFixed(2)} s`], ["Peak memory", size(run.peak_memory_bytes)]]),
+    figures([
+      ["CPU time", `${(run.cpu_ms / 1000).toFixed(2)} s`],
+      ["Peak memory", size(run.peak_memory_bytes)],
+    ]),
     log || h("p.muted", "The log is gone, because the hall keeps only those of an entrant's latest games."),
   ];
 }
 
 function rerun({ game, players }, name, seat) {
   const isAmbiguous = players.filter((player) => player === players[seat]).length > 1;
-  const words = ["gamehall", "rerun", game, ".", "--as", name, ...(isAmbiguous ? ["--seat", seat] : []), "--hall", location.origin];
+  const words = [
+    "gamehall",
+    "rerun",
+    game,
+    ".",
+    "--as",
+    name,
+    ...(isAmbiguous ? ["--seat", seat] : []),
+    "--hall",
+    location.origin,
+  ];
   const advice = h("p.muted", "To put this game to your program again, run this in its folder:");
   return h("div", advice, copyable(commandLine(...words), "the command"));
 }

@@ -22,7 +22,11 @@ export default async function show(main, { params, signal }) {
   const card = h("section.card.stack");
   const facts = [title(report.game), report.deadline && [" · deadline ", localTime(report.deadline)]];
   setTitle(`Join ${titleOf(report)}`);
-  const header = h("header.named", emblem(report.game), h("div", h("h1", `Join ${titleOf(report)}`), h("p.muted", facts)));
+  const header = h(
+    "header.named",
+    emblem(report.game),
+    h("div", h("h1", `Join ${titleOf(report)}`), h("p.muted", facts)),
+  );
   main.append(h("div.tournament.arenas.joining", header, card));
 
   function showWelcome(name, token) {
@@ -33,7 +37,10 @@ export default async function show(main, { params, signal }) {
   const { name, token } = identity();
   if (token && unsavedTokens().get(keyOf(name)) === token) showWelcome(name, token);
   else if (location.hash.length > 1) card.append(joinForm(arena, location.hash.slice(1), showWelcome));
-  else card.append(h("p", "This link lacks its invitation, which is the part after #. Ask the organiser for the whole link."));
+  else
+    card.append(
+      h("p", "This link lacks its invitation, which is the part after #. Ask the organiser for the whole link."),
+    );
 }
 
 /** It is kept before it is sent, and is the same at each attempt, so a lost answer never costs anybody the name. */

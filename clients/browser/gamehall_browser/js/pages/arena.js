@@ -20,7 +20,7 @@ const OWN_EVERY_MS = 5000;
 const CHART_EVERY_MS = 6000;
 
 export default async function show(main, { params, signal }) {
-  const { games } = await hall();
+  const { games, site_is_public: isPublic } = await hall();
   signal.throwIfAborted();
   const arena = new Arena(params.arena, signal);
   const [top, chart, starters, rules] = [h("div.stack"), h("div"), h("div"), h("div")];
@@ -37,9 +37,10 @@ export default async function show(main, { params, signal }) {
 
   function draw() {
     const { report } = arena;
-    const waiting = report.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, withCode(report.waiting_for));
+    const waiting =
+      report.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, withCode(report.waiting_for));
     setTitle(titleOf(report));
-    update(top, heading(arena, organise), waiting, adminToken() && desk.forArena());
+    update(top, heading(arena, organise), waiting, adminToken() && desk.forArena(isPublic));
     update(rules, organisersRules(report.spec));
     ladder.draw(ownName);
   }
@@ -86,7 +87,14 @@ function heading({ report, now }, organise) {
   const leftMs = Date.parse(deadline) - now;
   const facts = [title(game), spec.seats > 2 && `tables of ${spec.seats}`].filter(Boolean).join(" · ");
   const when = deadline ? [report.is_closed ? " · closed on " : " · deadline ", localTime(deadline)] : " · no deadline";
-  const state = h("p.muted", stateBadges(report), " ", facts, when, !adminToken() && action(".small", "unlock", "Organise", organise));
+  const state = h(
+    "p.muted",
+    stateBadges(report),
+    " ",
+    facts,
+    when,
+    !adminToken() && action(".small", "unlock", "Organise", organise),
+  );
   const final = (id) =>
     h("a.button.primary", { href: `/tournaments/${id}` }, finals.length > 1 ? `Final (tournament ${id})` : "The final");
   return h(

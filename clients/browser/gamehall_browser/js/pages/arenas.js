@@ -20,7 +20,9 @@ export default async function show(main, { query, signal }) {
   main.append(h("div.tournament.arenas", h("header.title-bar", h("div", h("h1", "Arenas"), purpose), create), listing));
   poll(signal, EVERY_MS, async () => {
     const { arenas, total, more } = await get("/api/arenas", { page }, { signal });
-    const nothing = total ? "There are no arenas this far back." : "This hall has no arena yet. An organiser can open one.";
+    const nothing = total
+      ? "There are no arenas this far back."
+      : "This hall has no arena yet. An organiser can open one.";
     const list = arenas.length ? h("ul.tournaments", arenas.map(card)) : h("p.card.empty", nothing);
     update(listing, list, (page > 1 || more) && pager("/arenas", page, more, total));
   });

@@ -57,13 +57,14 @@ function health(status) {
 }
 
 function figures(status) {
+  const hasArenas = status.runners > 0 || status.arenas.length > 0;
   const shown = {
     "Live games": status.games,
     "Players": status.players,
     "Games ended": sum(Object.values(status.games_ended)),
     "Handed over": status.hand_overs,
     "Void": sum(Object.values(status.games_void)),
-    ...((status.runners > 0 || status.arenas.length > 0) && { "Runners": status.runners, "Jobs": sum(Object.values(status.jobs)) }),
+    ...(hasArenas && { "Runners": status.runners, "Jobs": sum(Object.values(status.jobs)) }),
   };
   return h("dl.card.figures", Object.entries(shown).map(([label, number]) =>
     h("div", h("dt.muted", label), h("dd", count(number)))));

@@ -149,7 +149,7 @@ function heading({ head, spec, isOver, hasTables, standings: rows }, { isOrganis
     ),
     h(
       "div.row",
-      Boolean(head.arena) && !isProjected && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
+      head.arena > 0 && !isProjected && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
       document.fullscreenEnabled && !isProjected && button("project", "Full screen"),
       isProjected && button("leave", "Leave full screen"),
       !isOrganiser && !isProjected && button("unlock", "Organise"),

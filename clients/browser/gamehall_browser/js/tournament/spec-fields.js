@@ -82,12 +82,9 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
     const game = games[controls.game.value];
     options = optionsForm(game);
     optionsHolder.replaceChildren(options.element);
-    const players = [["", "The game's random player"], ...game.house.map((name) => [name, name])];
-    fill(controls.default_player, players);
-    const fewest = Math.max(2, game.min_seats);
-    const numbers = Array.from({ length: game.max_seats - fewest + 1 }, (_, i) => [fewest + i, fewest + i]);
-    fill(controls.seats, numbers);
-    offer(controls.seats, numbers.length > 1);
+    fill(controls.default_player, defaultPlayers(game));
+    fill(controls.seats, seatChoices(game));
+    offer(controls.seats, controls.seats.length > 1);
     chooseSeats();
   }
 
@@ -126,6 +123,15 @@ export function specFields({ games, formats, table_formats: tableFormats, rules 
   chooseGame();
   return { elements, read };
 }
+
+/** The numbers of seats with which a game can be contested, for a menu. */
+export function seatChoices(game) {
+  const fewest = Math.max(2, game.min_seats);
+  return Array.from({ length: game.max_seats - fewest + 1 }, (_, i) => [fewest + i, fewest + i]);
+}
+
+/** Who can be its default player, for a menu. */
+export const defaultPlayers = (game) => [["", "The game's random player"], ...game.house.map((name) => [name, name])];
 
 /** Give a menu these formats or rules. What was chosen stays so, if it is among them. */
 export function refill(select, choices) {
