@@ -17,6 +17,7 @@ from pydantic import ValidationError
 from gamehall.options.api import takes_api
 from gamehall.options.arena import arena_argument, deadline_option, invitation_link, page_of, rules_option
 from gamehall.options.hall import suggested
+from gamehall.options.limits import LIMIT_FLAGS
 from gamehall.options.roster import name_column_option, people_in, register, tokens_option
 from gamehall.options.tournament import takes_game
 from gamehall_clients import ClientError
@@ -39,10 +40,7 @@ from gamehall_proto.validation import explain
 RUNNER_PATIENCE_S: Final = 15
 _RUNNER_POLL_S: Final = 0.2
 _LIMITS: Final = {
-    "memory_mb": ("--memory", "MB", "The memory that a program may use, with all its processes."),
-    "processes": ("--processes", "N", "The processes and threads that a program may have at once."),
-    "disk_mb": ("--disk", "MB", "What a program may write to its scratch folder."),
-    "output_mb": ("--output", "MB", "What a program may print in one game."),
+    **LIMIT_FLAGS,
     "start_up_s": ("--start-up", "SECONDS", "How long a program may take to start."),
 }
 """By the field of `ProgramLimits`: the flag, its unit and its help."""
@@ -156,8 +154,10 @@ def admit(api: Api, number: int, entries: _Entries) -> None:
     before = ArenaReport.model_validate(api.get(f"/api/arenas/{number}"))
     path = f"/api/arenas/{number}/admit"
     people, marks = _check_and_register(api, path, {}, entries, before.game, api.get("/api/hall"))
-    entrants = post_again_if_lost(api, path, _as_arguments(people, marks))["entrants"]
-    click.echo(f"Arena {number} has {entrants} entrants, of whom {entrants - before.entrants} have just been admitted.")
+    post_again_if_lost(api, path, _as_arguments(people, marks))
+    known = {key_of(row.name) for row in before.ladder}
+    admitted = [each.name for each in (*people, *marks) if key_of(each.name) not in known]
+    click.echo(escaped(f"Admitted to arena {number}: {', '.join(admitted) or 'nobody who was not in it'}"))
     if people and before.is_closed:
         _say("It is closed, so only those with an extension can submit.")
     _finish(api, number, people, marks, entries, needs_runner=any(mark.program for mark in marks))

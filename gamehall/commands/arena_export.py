@@ -11,7 +11,7 @@ from gamehall.options.exports import chosen_form, encode_sheet, export_options, 
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles
 from gamehall_clients.organiser.retries import retried
-from gamehall_clients.organiser.sources import write_sources
+from gamehall_clients.organiser.sources import check_folder_is_free, write_sources
 from gamehall_clients.sdk.api import Api, Unreachable
 from gamehall_proto.arena.grade_sheet import grade_rows, source_folders, why_not_final
 from gamehall_proto.arena.views import Grades
@@ -31,6 +31,8 @@ def command(api: Api, number: int, form: str | None, output: Path | None, source
     form = chosen_form(form, output) if form or output or not sources else None
     if output and sources and output.resolve().is_relative_to(sources.resolve()):
         raise click.UsageError("--output cannot be inside the folder of --sources")
+    if sources:
+        check_folder_is_free(sources)
     grades = Grades.model_validate(retried(lambda: api.get(f"/api/arenas/{number}/grades"), but=Unreachable))
     if form:
         write_new(_encode(api, grades, form), output)

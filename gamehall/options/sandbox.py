@@ -12,6 +12,7 @@ from typing import Any, Final
 import click
 
 from gamehall.options.flags import is_given
+from gamehall.options.limits import LIMIT_FLAGS
 from gamehall_clients import ClientError
 from gamehall_clients.load.system import raise_descriptor_limit
 from gamehall_clients.programs.launchers.launcher import Launcher
@@ -20,13 +21,7 @@ from gamehall_clients.programs.sandbox import Limits, Sandbox
 
 _Command = Callable[..., None]
 
-_LIMITS: Final = {
-    "memory_mb": ("--memory", "MB", 16, "The memory that a program may use, with all its processes."),
-    "processes": ("--processes", "N", 1, "The processes and threads that a program may have at once."),
-    "disk_mb": ("--disk", "MB", 1, "What a program may write to its scratch folder."),
-    "output_mb": ("--output", "MB", 1, "What a program may print in one game."),
-}
-"""By the field of `Limits`: the flag, its unit, its least value, and its help."""
+_LEAST: Final = {"memory_mb": 16}
 _MOST: Final = 1 << 22
 _OWN_FOLDERS: Final = tuple(map(Path, ("/proc", "/dev", "/etc", "/tmp")))
 
@@ -68,8 +63,8 @@ def takes_sandbox(default: bool) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
         @wraps(command)
         def with_launching(sandbox: bool, shared: tuple[Path, ...], **arguments: Any) -> None:
-            limits = Limits(**{field: arguments.pop(field) for field in _LIMITS})
-            given = [flag for field, (flag, *_) in _LIMITS.items() if is_given(field)] + ["--share"] * bool(shared)
+            limits = Limits(**{field: arguments.pop(field) for field in LIMIT_FLAGS})
+            given = [flag for field, (flag, *_) in LIMIT_FLAGS.items() if is_given(field)] + ["--share"] * bool(shared)
             if given and not sandbox:
                 advice = "so it cannot go with --no-sandbox" if is_given("sandbox") else "so add --sandbox"
                 raise click.UsageError(f"{given[0]} is for the sandbox, {advice}")
@@ -89,11 +84,11 @@ def _options(default: bool) -> Iterator[Callable[[Any], Any]]:
         show_default=True,
         help="Keep each program from your files and the network, and within the limits.",
     )
-    for field, (flag, unit, least, text) in _LIMITS.items():
+    for field, (flag, unit, text) in LIMIT_FLAGS.items():
         yield click.option(
             flag,
             field,
-            type=click.IntRange(least, _MOST),
+            type=click.IntRange(_LEAST.get(field, 1), _MOST),
             default=getattr(Limits, field),
             show_default=True,
             metavar=unit,

@@ -60,15 +60,19 @@ def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str]) ->
     lines = [f"{in_full(row.name, full_names)}: {'withdrawn' if report.withdrawn else stands or 'no version stands'}"]
     if isinstance(report, OwnReport):
         lines += [f"Its deadline: {show_time(report.deadline)}" if report.deadline else "", report.waiting_for]
-    versions = table_of("Version", "Submitted", "Status", "Rating", "Games", "")
+    versions = table_of("Version", "Submitted", "Status", "Rating", "Games")
+    notes = []
     for each in report.versions:
         status = "disqualified" if each.disqualified else "stands" if each.version == row.version else each.status
-        cells = each.version, show_time(each.submitted_at), status, _rating(each), each.games
-        versions.add_row(*map(as_text, [*cells, "; ".join(filter(None, _notes(each)))]))
+        cells = each.version, f"{each.submitted_at.astimezone():%Y-%m-%d %H:%M %Z}", status, _rating(each), each.games
+        versions.add_row(*map(as_text, cells))
+        if said := "; ".join(filter(None, _notes(each))):
+            notes.append(as_text(f"Version {each.version}: {said}"))
     scores = table_of("Against", "W", "D", "L")
     for score in report.scores:
         scores.add_row(*map(as_text, (score.opponent, score.wins, score.draws, score.losses)))
-    return Group(*map(as_text, filter(None, lines)), *(table for table in (versions, scores) if table.row_count))
+    parts = [*map(as_text, filter(None, lines)), *[versions] * bool(report.versions), *notes]
+    return Group(*parts, *[scores] * bool(report.scores))
 
 
 def runner_tokens(tokens: Sequence[Mapping[str, Any]]) -> Table:

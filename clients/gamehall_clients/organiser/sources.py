@@ -16,14 +16,21 @@ from gamehall_proto.arena.grade_sheet import SourceFolder
 from gamehall_proto.errors import HallError
 
 
+def check_folder_is_free(folder: Path) -> None:
+    try:
+        if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
+            raise ClientError(f"cannot write {folder}: it exists and is no empty folder; give another name")
+    except OSError as error:
+        raise ClientError(f"cannot write {folder}: {error.strerror}") from None
+
+
 def write_sources(api: Api, arena: int, sources: Sequence[SourceFolder], folder: Path) -> list[str]:
     """Fill a new or empty folder, which only its owner can read, or else leave it as it was.
 
     Returns why any submission was left out: one that this machine cannot hold must not cost the others theirs.
     """
+    check_folder_is_free(folder)
     try:
-        if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-            raise ClientError(f"cannot write {folder}: it exists and is no empty folder; give another name")
         folder = folder.resolve()
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".sources-") as scratch:
             (draft := Path(scratch, "all")).mkdir(0o700)

@@ -141,6 +141,22 @@ def test_a_final_waits_and_says_why_while_no_runner_can_play_it():
     assert_all_were_played(season, 1)
 
 
+def test_a_final_says_so_if_a_game_keeps_being_given_back():
+    season = Season(["ann", "bob"])
+    season.runner.kill()
+    season.world.run(15)
+    season.final()
+    for _ in range(3):
+        runner = season.start_runner()
+        season.until_a_game_is_live()
+        next(iter(runner.tasks.values())).give_back("a program was held up")
+        runner.stop()
+        season.world.run(3)
+    season.programs["ann"] = PROGRAMS["sleeper"]
+    season.start_runner()
+    season.until(lambda: "keeps being cut short" in show(season.world)["head"]["waiting_for"])
+
+
 def test_a_finalist_who_logs_in_has_no_part_in_the_final_and_nobody_can_call_its_games():
     season = Season(["ann", "bob"])
     season.runner.stop()

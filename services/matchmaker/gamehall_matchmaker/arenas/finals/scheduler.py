@@ -5,9 +5,11 @@ any game that has a number and no result is played again. Nobody is waited for a
 does not start loses a game without playing it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Final
 
 from gamehall_competitions.deals import deal_of
 from gamehall_competitions.repair import Repair
@@ -34,6 +36,8 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import NO_SHOW, Intervention, Match
 
+SETBACKS_TO_TELL_OF: Final = 3
+
 
 class FinalScheduler(BaseScheduler):
     def __init__(
@@ -57,6 +61,8 @@ class FinalScheduler(BaseScheduler):
         """Those that are due or under way."""
         self._absent: dict[Place, set[int]] = {}
         """The entrants whose programs did not start for a game at a table, which the others then play."""
+        self._setbacks: Counter[Place] = Counter()
+        """How often each of the games to come was handed out in vain."""
         self._field_revision = -1
         for game in list(self.playing):
             self._play_again(game, Ending(void=True))
@@ -92,7 +98,7 @@ class FinalScheduler(BaseScheduler):
         for game in self._games.values():
             if game.is_ready and not game.number:
                 self._demand_house(game)
-        self._set_waiting_for(self._describe_failures(due) or self._describe_wait())
+        self._set_waiting_for(self._describe_failures(due) or self._describe_wait() or self._describe_setbacks())
 
     def follow(self, intervention: Intervention) -> None:
         """A game that has begun is played out, unless it can no longer count."""
@@ -103,6 +109,7 @@ class FinalScheduler(BaseScheduler):
         if self.tournament.head.is_over:
             self.playing.clear()
         self._take_back([game for game in self._games.values() if game.number not in self.playing])
+        self._setbacks.clear()
 
     # For the runners
 
@@ -142,7 +149,7 @@ class FinalScheduler(BaseScheduler):
                 game.bout.faults, game.bout.reason = game.bout.faults + 1, f"the house player {house} forfeited"
                 self.drop_game(game, None)
                 return
-        place = self._forget(game)
+        del self._setbacks[place := self._forget(game)]
         seats = [(player.name, version) for player, version in zip(game.players, game.versions, strict=True)]
         # The list of an entrant's games is public at once, and a forfeit's words may tell of a sealed game's cards.
         told = without_details(ending) if ending and deal_of(game.match, game.index) else ending
@@ -158,7 +165,7 @@ class FinalScheduler(BaseScheduler):
         self._save(self.tournament)
 
     def drop_game(self, game: FinalGame, ending: Ending | None) -> None:
-        self._forget(game)
+        self._setbacks[self._forget(game)] += 1
         if game.number in self.playing:
             self._play_again(game.number, ending if ending and ending.void else Ending(void=True))
             self._save(self.tournament)
@@ -237,6 +244,13 @@ class FinalScheduler(BaseScheduler):
                     if why := self._runners.nobody_can_run(self._arena.id, program.version):
                         return f"No runner can run the program of {program.name}: {why}"
                 return f"A game waits for a runner that can run {' and '.join(each.name for each in programs)}."
+        return ""
+
+    def _describe_setbacks(self) -> str:
+        for place, game in self._games.items():
+            if self._setbacks[place] >= SETBACKS_TO_TELL_OF:
+                names = " v ".join(each.name for each in game.players)
+                return f"The game {names} keeps being cut short, and is tried again: the runners' logs say why."
         return ""
 
     def _hurry(self) -> None:
