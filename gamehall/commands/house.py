@@ -10,7 +10,8 @@ from pathlib import Path
 import click
 import uvloop
 
-from gamehall.local.supervisor import house_port, reachable
+from gamehall.local.reservations import reachable
+from gamehall.local.supervisor import house_port
 from gamehall.options.hall import Address, Hall, takes_hall
 from gamehall.options.settings import takes_settings
 from gamehall_bus.config.settings import Settings

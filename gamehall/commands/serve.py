@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from gamehall.local.supervisor import StoppedEarly, open_hall, reachable
+from gamehall.local.reservations import reachable
+from gamehall.local.supervisor import StoppedEarly, open_hall
 from gamehall.options.settings import takes_settings
 from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
@@ -26,6 +27,8 @@ def serve(settings: Settings) -> None:
     check_files(settings)
     with suppress(StoppedEarly), open_hall(settings) as supervisor:
         _say_where_to_connect(settings)
+        if settings.runners.local:
+            supervisor.add_runner()
         supervisor.watch()
 
 

@@ -1,7 +1,6 @@
 """One supervised process, which is started again whenever it ends or hangs."""
 
 import logging
-import os
 import sys
 import time
 from collections.abc import Mapping, Sequence
@@ -24,11 +23,18 @@ def role_command(role: str) -> list[str]:
 
 class Child:
     def __init__(
-        self, role: str, bus: BusSettings, variables: Mapping[str, str], health_file: Path, holds: Sequence[int] = ()
+        self,
+        role: str,
+        bus: BusSettings,
+        environment: Mapping[str, str],
+        health_file: Path,
+        holds: Sequence[int] = (),
+        arguments: Sequence[str] = (),
     ) -> None:
         self.role = role
         self._bus = bus
-        self._environment = {**os.environ, **variables, health.VARIABLE: str(health_file)}
+        self._command = [*role_command(role), *arguments]
+        self._environment = {**environment, health.VARIABLE: str(health_file)}
         self._health_file = health_file
         self._holds = holds
         self._restarts = Restarts(max_false_starts=1)
@@ -38,14 +44,14 @@ class Child:
     def is_linked(self) -> bool:
         return self._health_file.exists()
 
-    def keep_alive(self, *, is_hall_opening: bool = False) -> None:
-        """Raises `StartupError` if it exits with an error while the hall opens, since it would do so again."""
+    def keep_alive(self, *, is_on_trial: bool = False) -> None:
+        """Raises `StartupError` if it exits with an error while it is on trial, since it would do so again."""
         if not self.awaits_restart:
             self.current.check()
             if (status := self.current.exit_status()) is None:
                 return
             self.awaits_restart = True
-            delay_s = self._restarts.ended(self._started_at, is_false_start=is_hall_opening and status > 0)
+            delay_s = self._restarts.ended(self._started_at, is_false_start=is_on_trial and status > 0)
             if self._restarts.is_hopeless:
                 raise StartupError(f"the {self.role} could not start")
             log.warning("%s %s; restarting it in %.1f s", self.current, self.current.ending(), delay_s)
@@ -64,7 +70,7 @@ class Child:
     def _start(self) -> Supervised:
         self._remove_health_file()
         self._started_at = time.monotonic()
-        return Supervised(self.role, role_command(self.role), self._bus, env=self._environment, pass_fds=self._holds)
+        return Supervised(self.role, self._command, self._bus, env=self._environment, pass_fds=self._holds)
 
     def _remove_health_file(self) -> None:
         with suppress(OSError):  # It matters only until the hall has opened.

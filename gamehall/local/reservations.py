@@ -75,3 +75,10 @@ def _bound(host: str, port: int) -> socket.socket:
             raise StartupError(f"cannot listen on {host} port {port}: {error.strerror}") from None
         on_failure.pop_all()
     return bound
+
+
+def reachable(host: str) -> str:
+    """An address at which this machine reaches whatever listens on that interface."""
+    if host in ("", "0.0.0.0") or addresses.takes_both_families(host):
+        return LOOPBACK
+    return "::1" if host == "::" else host

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import signal
 import time
 from collections.abc import Coroutine, Iterator
@@ -10,20 +11,22 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from gamehall.local.child import Child
+from gamehall.local.own_runner import OwnRunner
 from gamehall.local.reservations import LOOPBACK, check_client_ports, free_ports, lock_data_dir
 from gamehall.options.settings import child_environment
 from gamehall.stopping import run_until_stopped
-from gamehall_bus import addresses
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
 from gamehall_bus.process.startup import STOP_SIGNALS
 from gamehall_bus.process.supervised import STOP_POLL_S, UncleanStop, check_every_s
 
-_STOP_ORDER = ("gateway", "house", "referee", "matchmaker")
-"""Clients hear a goodbye first, and the matchmaker is there to take the last results."""
+_STOP_ORDER = ("runner", "gateway", "house", "referee", "matchmaker")
+"""The runner gives its jobs back, then clients hear a goodbye, and the matchmaker is there to take the last results."""
+_WITHOUT_RESULTS = ("runner", "house")
 _RESTART_POLL_S = 0.1
 _READY_POLL_S = 0.01
+_ARENA_POLL_S = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -52,13 +55,6 @@ def open_hall(settings: Settings) -> Iterator["Supervisor"]:
         yield supervisor
 
 
-def reachable(host: str) -> str:
-    """An address at which this machine reaches whatever listens on that interface."""
-    if host in ("", "0.0.0.0") or addresses.takes_both_families(host):
-        return LOOPBACK
-    return "::1" if host == "::" else host
-
-
 def house_port(settings: Settings) -> int | None:
     """Where the house players connect. `None` if the hall has none."""
     if not settings.house.max_games:
@@ -79,18 +75,20 @@ class Supervisor:
         self._settings = settings
         self._check_every_s = check_every_s(settings.bus)
         self._children: list[Child] = []
+        self._runner: OwnRunner | None = None
+        self._health_dir = settings.data_dir.absolute() / "health"
         self._stop_requests = 0
         self._signals: SimpleQueue[int] = SimpleQueue()
         for number in STOP_SIGNALS:
             signal.signal(number, self._request_stop)
 
     def start(self, lock: int) -> None:
-        health_dir = self._settings.data_dir.absolute() / "health"
+        health_dir = self._health_dir
         try:
             make_private_folder(health_dir)
         except OSError as error:
             raise StartupError(f"cannot create {health_dir}: {error.strerror}") from None
-        variables = child_environment(self._settings)
+        variables = {**os.environ, **child_environment(self._settings)}
         roles = ["gateway", "matchmaker", *["referee"] * self._settings.referees]
         if house_port(self._settings):
             roles.append("house")
@@ -98,6 +96,10 @@ class Supervisor:
             # The matchmaker writes to the data folder, so the lock must last as long as it does, even if we are killed.
             holds = [lock] if role == "matchmaker" else []
             self._children.append(Child(role, self._settings.bus, variables, health_dir / f"{role}-{number}", holds))
+
+    def add_runner(self) -> None:
+        """It starts once the hall has an arena."""
+        self._runner = OwnRunner(self._settings, self._health_dir / "runner")
 
     def wait_until_ready(self) -> None:
         while not self._stop_requests:
@@ -112,9 +114,8 @@ class Supervisor:
         signal.signal(signal.SIGCHLD, lambda number, _: self._signals.put(number))
         while not self._stop_requests:
             self._keep_alive()
-            is_restarting = any(child.awaits_restart for child in self._children)
             with suppress(Empty):
-                self._signals.get(timeout=_RESTART_POLL_S if is_restarting else self._check_every_s)
+                self._signals.get(timeout=self._rest_s())
 
     def run(self, work: Coroutine[Any, Any, None]) -> None:
         """Keep the hall running until the work is done, or is cancelled by a signal to stop.
@@ -142,7 +143,7 @@ class Supervisor:
         """Raises `UncleanStop`."""
         self._stop_requests = self._stop_requests or 1
         self._announce_stop()
-        children = [child.current for child in self._children if not child.awaits_restart]
+        children = [child.current for child in self._everyone if not child.awaits_restart]
         while running := [child for child in children if child.exit_status() is None]:
             turn = min(_STOP_ORDER.index(child.role) for child in running)
             for child in running:
@@ -152,19 +153,32 @@ class Supervisor:
                     child.stop()
                 child.check()
             time.sleep(STOP_POLL_S)
-        unclean = [child for child in children if child.role != "house" and child.report_unclean_stop()]
-        for each in self._children:
+        unclean = [child for child in children if child.role not in _WITHOUT_RESULTS and child.report_unclean_stop()]
+        for each in self._everyone:
             each.close()
         if unclean:
             raise UncleanStop
 
+    @property
+    def _everyone(self) -> list[Child]:
+        return [*self._children, *filter(None, [self._runner and self._runner.child])]
+
+    def _rest_s(self) -> float:
+        if any(child.awaits_restart for child in self._everyone):
+            return _RESTART_POLL_S
+        if self._runner and self._runner.awaits_arena:
+            return min(_ARENA_POLL_S, self._check_every_s)
+        return self._check_every_s
+
     def _keep_alive(self, *, is_hall_opening: bool = False) -> None:
         for child in self._children:
             if not self._stop_requests:
-                child.keep_alive(is_hall_opening=is_hall_opening)
+                child.keep_alive(is_on_trial=is_hall_opening)
+        if self._runner and not self._stop_requests:
+            self._runner.keep_alive()
 
     def _announce_stop(self) -> None:
-        for child in self._children:
+        for child in self._everyone:
             child.current.announce_stop()
 
     def _request_stop(self, number: int, _frame: object) -> None:

@@ -27,7 +27,8 @@ LONG_CORRAL = {"corral.size": 30, "corral.knights": 16}
 _FREE_PORTS = LAST_PORT_OFFSET + 3  # Each protocol's, and two spare ones.
 _PORT_BLOCKS = range(30000, 32767 - _FREE_PORTS, _FREE_PORTS + 1)
 """Below the ephemeral range, so that no outgoing connection takes one."""
-_MARK = "HALL_UNDER_TEST"
+_MARK = "LC_HALL_UNDER_TEST"
+"""Named like a variable of the locale, since the hall passes few others on to its runner."""
 
 
 def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):

@@ -178,6 +178,8 @@ class RecordSettings(Section):
 
 class RunnerSettings(Section):
     local: bool = Field(True, description="`serve` starts a runner on this machine once the hall has an arena")
+    cores: int | None = Field(None, ge=1, description="The most cores that this runner uses; by default all")
+    share: list[Path] = Field([], description='Files and folders that its programs may read, such as `["/opt/go"]`')
     token_file: Path | None = Field(
         None, description="Where the hall writes its own runners' token; by default `runner-token` in the data folder"
     )
