@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import signal
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -24,8 +23,8 @@ from gamehall_proto.queries.runners import MAX_SLOTS
 from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS
 
 _ASK_AGAIN_S: Final = 0.5
-_NEW_TOKEN_S: Final = 3
-"""The hall writes its own runners' new token a moment after it has revoked the old one."""
+_MAX_REFUSALS: Final = 5
+"""In a row. The hall writes its own runners' new token a moment after it has revoked the old one."""
 _GOODBYE_S: Final = 2
 _STOPPING: Final = GivenBack(why="the runner is stopping")
 
@@ -72,14 +71,15 @@ class Runner:
             await asyncio.gather(*tasks, self._say_goodbye(), return_exceptions=True)
 
     async def _keep_asking(self) -> None:
-        revision = 0
+        revision = refusals = 0
         await self._until_token()
         while True:
             try:
                 port = self._port or await self._hall.json_port()
                 assignment = await self._hall.ask_for_work(self._slots, list(self._jobs), revision)
-            except TokenRefused as refusal:
-                await self._renew_token(refusal)
+            except TokenRefused:
+                revision, refusals = 0, refusals + 1
+                await self._renew_token(refusals)
             except Unavailable as error:
                 self._port, revision = None, 0
                 self._warn("waiting for the hall: %s", error)
@@ -89,7 +89,7 @@ class Runner:
             else:
                 if not self._port:
                     log.info("working for the hall at %s, on %d cores", self._hall, self._capacity.cores)
-                self._port, revision = port, assignment.revision
+                self._port, revision, refusals = port, assignment.revision, 0
                 self._follow(assignment, port)
 
     @property
@@ -104,14 +104,13 @@ class Runner:
             await asyncio.sleep(_ASK_AGAIN_S)
         self._hall.token = token
 
-    async def _renew_token(self, refusal: TokenRefused) -> None:
+    async def _renew_token(self, refusals: int) -> None:
         self._take_back(set(self._jobs))
-        give_up_at = time.monotonic() + _NEW_TOKEN_S
-        while self._read_token() == self._hall.token:
-            if time.monotonic() > give_up_at:
-                self._port = None
-                raise ClientError(f"the runner's token has been revoked, or is not this hall's: {refusal}")
-            await asyncio.sleep(_ASK_AGAIN_S)
+        self._port = None
+        if refusals >= _MAX_REFUSALS:
+            advice = "make another with `gamehall runners add`"
+            raise ClientError(f"the runner's token has been revoked, or is not this hall's; {advice}")
+        await asyncio.sleep(_ASK_AGAIN_S)
         await self._until_token()
 
     def _follow(self, assignment: Assignment, port: JsonPort) -> None:
