@@ -3,7 +3,8 @@
 import pytest
 
 from gamehall_matchmaker.arenas import manager
-from gamehall_proto.record_pb2 import ArenaPage
+from gamehall_proto.arena.results import pack_result
+from gamehall_proto.record_pb2 import ArenaGame, ArenaPage
 from tests.support.arenas import SimulatedArena, arena_hall, refused, token_of
 from tests.support.fake_runner import FakeRunner
 
@@ -72,3 +73,19 @@ def test_pages_of_the_first_format_stay_readable_even_without_their_game(game):
     assert (own["row"]["version"], own["challenge_games_waiting"], own["deadline"]) == (1, 1, "2030-03-01T00:00:00Z")
     assert own["versions"][0]["checks"] == [{"game": 2, "outcome": "fails", "why": "It hung."}]
     assert ("paused" if game == "tictactoe" else "there is no game called uninstalled") in own["waiting_for"]
+
+
+def test_nobody_is_shown_ratings_that_are_still_being_counted():
+    arena = SimulatedArena(roster=["ann", "bob", "cy"])
+    for name in ("ann", "bob", "cy"):
+        arena.hand_in(name, "first")
+    played = arena.settle().games
+    season = pack_result([2, 1], [1, 2]) * 100_000 + pack_result([3, 2], [1, 2]) * 100_000
+    arena.world.database.arena_games[0] = ArenaGame(arena=arena.id, result=season)
+    arena.world.matchmaker.kill()
+    arena.world.saved_state.gateways = []  # So that the next one waits for none, and is asked as it reads.
+    arena.world.start_matchmaker()
+    assert [grade.row.name for grade in arena.grades().grades] == ["cy", "bob", "ann"]
+    assert arena.report().games == played + 200_000
+    arena.organise("arena.disqualify", name="bob", version=1)
+    assert arena.report().games < played

@@ -188,3 +188,17 @@ def test_a_version_that_no_runner_can_run_holds_up_nobody_else():
     arena.hand_in("cy", "random")
     arena.until(lambda: not arena.own("cy").row.is_provisional)
     assert Counter(outcome["kind"] for _, outcome, _ in runner.reports)["given_back"] <= 2
+
+
+def test_a_version_in_whose_games_the_rules_fail_holds_up_nobody_else(monkeypatch):
+    arena = SimulatedArena(roster=["ann", "bob", "cy"], games=10)
+    arena.hand_in("bob", "last")
+    rules = load_game("tictactoe")
+    apply = rules.apply
+    monkeypatch.setattr(rules, "apply", lambda game, seat, action: 1 / 0 if action == 9 else apply(game, seat, action))
+    for player in arena.world.house:
+        player.program = PROGRAMS["first"]
+    arena.hand_in("ann", "first")
+    arena.hand_in("cy", "first")
+    arena.until(lambda: arena.report().games >= 10, within_s=60)
+    assert "The rules of tictactoe keep failing" in arena.own("bob").waiting_for

@@ -7,7 +7,8 @@ from typing import Final
 from gamehall_matchmaker.arenas.pages import DISQUALIFIED, Version
 from gamehall_matchmaker.arenas.results import run_of
 from gamehall_matchmaker.arenas.work.games import MAX_FAULTS, GameTask
-from gamehall_matchmaker.arenas.work.tasks import Backoff, Context, Lanes
+from gamehall_matchmaker.arenas.work.setbacks import Backoff
+from gamehall_matchmaker.arenas.work.tasks import Context, Lanes
 from gamehall_matchmaker.runners.work import BuildWork, CanRun, Work
 from gamehall_proto.arena.jobs import BuildJob, Built, Played
 from gamehall_proto.arena.results import PlayedGame

@@ -6,7 +6,8 @@ from typing import Final
 from gamehall_matchmaker.arenas.ratings import Ratings
 from gamehall_matchmaker.arenas.results import packed
 from gamehall_matchmaker.arenas.work.games import GameTask, LineUp, can_seat, rotated
-from gamehall_matchmaker.arenas.work.tasks import Backoff, Context, Lanes
+from gamehall_matchmaker.arenas.work.setbacks import LadderSetbacks
+from gamehall_matchmaker.arenas.work.tasks import Context, Lanes
 from gamehall_matchmaker.runners.work import CanRun, Work
 from gamehall_proto.arena.jobs import Played
 from gamehall_proto.arena.results import FILLER, PlayedGame
@@ -23,8 +24,7 @@ class LadderGames:
         self.ratings = ratings
         self.lanes: Lanes[LadderGame] = Lanes(one_at_a_time=False)
         """One for each set."""
-        self.backoff = Backoff()
-        """While no game at all gets through, no further set is chosen either."""
+        self.setbacks = LadderSetbacks()
         self._sets = 0
         self._found_none: dict[CanRun, tuple[float, int]] = {}
         """By runner, when the ladder last had no set for it, and the ratings' revision then."""
@@ -38,16 +38,18 @@ class LadderGames:
         context, ratings = self.context, self.ratings
         arena, now = context.arena, context.hall.node.now
         ratings.follow_arena()
-        if not (ratings.is_loaded and ratings.ladder.games_to_play) or now < self.backoff.until:
+        if not (ratings.is_loaded and ratings.ladder.games_to_play) or self.setbacks.holds_all(now):
             return False
         self._found_none = {key: it for key, it in self._found_none.items() if now < it[0] + _ASK_AGAIN_S}
         if self._found_none.get(can_run, (0, None))[1] == ratings.revision:
             return False
+
+        def is_free(version: int) -> bool:
+            return not self.setbacks.holds(version, now) and can_seat(context, arena.versions[version], can_run)
+
         table = None
         if sum(not game.work for game in self.lanes) < MAX_WAITING_GAMES:
-            table = ratings.ladder.next_set(
-                context.entropy, lambda each: can_seat(context, arena.versions[each], can_run)
-            )
+            table = ratings.ladder.next_set(context.entropy, is_free)
         if table is None:
             self._found_none[can_run] = now, ratings.revision
             return False
@@ -67,15 +69,13 @@ class LadderGame(GameTask):
         self._table = table
 
     def counted(self, row: PlayedGame, ending: Ending | None, played: Played) -> None:
-        self._games.backoff = Backoff()
+        self._games.setbacks.note_success(self._table)
         self.context.hall.write_queue.then(partial(self._games.ratings.add, packed(self.line_up, row), self._table))
 
     def set_back(self, why: str) -> None:
-        """A runner that is lost sets all its games back at once, and that counts as one setback of the ladder."""
         super().set_back(why)
-        backoff, now = self._games.backoff, self.context.hall.node.now
-        if now >= backoff.until:
-            backoff.note(now, why)
+        versions = [each for each in self._table if each != FILLER]
+        self._games.setbacks.note(versions, self.context.hall.node.now, why)
 
     def give_up(self) -> None:
         self._games.ratings.ladder.release(self._table)

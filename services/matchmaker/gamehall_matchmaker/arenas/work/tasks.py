@@ -1,21 +1,17 @@
 """What an arena needs done. A task stays in its queue, and is handed out again and again, until it is finished."""
 
-import math
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Collection, Hashable, Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import Final, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from gamehall_matchmaker.arenas.arena import Arena
+from gamehall_matchmaker.arenas.work.setbacks import Backoff
 from gamehall_matchmaker.runners.runners import Runners
 from gamehall_matchmaker.runners.work import CanRun, Work
 from gamehall_matchmaker.tournaments.hall import Hall
-
-FIRST_WAIT_S: Final = 0.25
-LONGEST_WAIT_S: Final = 60
-SETBACKS_TO_TELL: Final = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,25 +24,6 @@ class Context:
     def new_seed(self) -> int:
         """Never 0, and JSON can hold it."""
         return self.entropy.randrange(1, 2**53)
-
-
-class Backoff:
-    """Waits twice as long after each setback."""
-
-    def __init__(self) -> None:
-        self.setbacks = 0
-        self.until = -math.inf
-        self._why = ""
-
-    @property
-    def trouble(self) -> str:
-        """A sentence, once the setbacks are too many to be chance."""
-        return self._why if self.setbacks >= SETBACKS_TO_TELL else ""
-
-    def note(self, now: float, why: str) -> None:
-        self.until = now + min(FIRST_WAIT_S * 2 ** min(self.setbacks, 10), LONGEST_WAIT_S)
-        self.setbacks += 1
-        self._why = why
 
 
 class Task(ABC):

@@ -66,5 +66,8 @@ def _setbacks(scheduler: Scheduler, entrant: Entrant | None) -> str:
         scheduler.admissions.lanes.heads(), scheduler.checks.heads(), scheduler.challenges.heads(), ladder_games.lanes
     )
     troubles = (task.backoff.trouble for task in tasks if not entrant or entrant.id in task.entrants)
-    of_ladder = ladder_games.backoff.trouble if scheduler.ratings.ladder.games_to_play else ""
-    return next(filter(None, troubles), of_ladder)
+    ladder, now = scheduler.ratings.ladder, scheduler.context.hall.node.now
+    standing = entrant and scheduler.arena.standing(entrant)
+    is_due = ladder.games_to_play and (not entrant or (standing and ladder.is_provisional(standing.id)))
+    of_ladder = ladder_games.setbacks.troubles(now) if is_due else ()
+    return next(filter(None, chain(troubles, of_ladder)), "")
