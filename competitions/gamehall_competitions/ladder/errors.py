@@ -1,5 +1,7 @@
 """How uncertain the strengths are. A variance has two parts: a version's own, and that of the scale's length."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gamehall_competitions.ladder.fit import PRIOR, terms_of
@@ -27,5 +29,16 @@ def own_variances(rows: Rows, odds: Floats, seats: int) -> Floats:
 def scale_information(rows: Rows, strengths: Floats, odds: Floats) -> float:
     """What these rows tell of a factor that would stretch all strengths. Games between neighbours tell little."""
     gaps = np.repeat(strengths[rows.versions], rows.lengths) - strengths.take(rows.opponents)
-    of_games = (terms_of(rows, odds).information * gaps**2).sum() / 2
-    return float(of_games + PRIOR * (strengths[rows.versions] ** 2).sum())
+    return float((terms_of(rows, odds).information * gaps**2).sum()) / 2
+
+
+def deviations_apart(rows: Sequence[Rows], strengths: Floats, variances: Floats) -> float:
+    """A score test of two versions, each with its row: how far their results are from those of one common strength."""
+    both = [int(row.versions[0]) for row in rows]
+    odds = np.exp(strengths)
+    overdispersion = variances[both] * [terms_of(row, odds).information.sum() + PRIOR for row in rows]
+    odds[both] = np.exp(np.average(strengths[both], weights=1 / variances[both]))
+    surplus, information = np.array([[term.sum() for term in terms_of(row, odds)] for row in rows]).T
+    information += PRIOR
+    one, other = surplus / information
+    return float((one - other) / np.sqrt((np.maximum(1, overdispersion) / information).sum()))

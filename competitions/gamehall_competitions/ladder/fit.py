@@ -16,7 +16,7 @@ from gamehall_competitions.ladder.slices import Steps
 
 ELO: Final = 400 / math.log(10)
 """In one natural unit."""
-PRIOR_DEVIATION_ELO: Final = 500
+PRIOR_DEVIATION_ELO: Final = 400
 PRIOR: Final = (ELO / PRIOR_DEVIATION_ELO) ** 2
 """Its precision."""
 _TOLERANCE: Final = 1e-7
@@ -50,6 +50,7 @@ def terms_of(rows: Rows, odds: Floats) -> Terms:
 
 
 def fit(blocks: Sequence[Rows], start: Floats) -> Steps[Floats]:
+    """A version that has no row keeps the strength that it starts with."""
     strengths, is_careful = start, False
     slope = yield from _slope_at(blocks, strengths)
     for _ in range(_MAX_NEWTON_STEPS):
@@ -80,10 +81,10 @@ def fit_one(row: Rows, strengths: Floats) -> float:
 
 
 def _slope_at(blocks: Sequence[Rows], strengths: Floats) -> Steps[_Slope]:
-    slope, odds = _Slope(-PRIOR * strengths, np.full(len(strengths), PRIOR), []), np.exp(strengths)
+    slope, odds = _Slope(np.zeros(len(strengths)), np.full(len(strengths), PRIOR), []), np.exp(strengths)
     for rows in blocks:
         surplus, information = terms_of(rows, odds)
-        slope.gradient[rows.versions] += np.add.reduceat(surplus, rows.starts)
+        slope.gradient[rows.versions] = np.add.reduceat(surplus, rows.starts) - PRIOR * strengths[rows.versions]
         slope.diagonal[rows.versions] += np.add.reduceat(information, rows.starts)
         slope.information.append(information)
         yield 25 + 0.013 * len(information)

@@ -37,7 +37,7 @@ class Difference(NamedTuple):
 
 
 class Ladder:
-    """Versions go by their ids. The ratings depend only on the games that were added, and on what is excluded."""
+    """Versions go by their ids. The ratings do not depend on the order of the games, or of the calls."""
 
     def __init__(self, seats: int, games: int, games_per_mark: int) -> None:
         self._quota = Quota(seats, games, games_per_mark)
@@ -132,8 +132,8 @@ class Ladder:
     def rating(self, version: int) -> Rating | None:
         if not self._ratings.has(index := self._index_of(version)):
             return None
-        rating = AVERAGE_RATING + ELO * float(self._ratings.strengths[index])
-        return Rating(round(rating, 1), self._error(index), int(self._tally.games[index]))
+        lead, error = _in_elo(*self._ratings.lead(index))
+        return Rating(round(AVERAGE_RATING + lead, 1), error, int(self._tally.games[index]))
 
     def is_provisional(self, version: int) -> bool:
         """Whether it has yet to have all its games. A mark is due none."""
@@ -156,17 +156,13 @@ class Ladder:
         one, other = self._index_of(new), self._index_of(old)
         if not self._ratings.has(one) or not self._ratings.has(other):
             return Difference("too_early", None, None)
-        lead = round(ELO * float(self._ratings.strengths[one] - self._ratings.strengths[other]), 1)
-        error = self._error(one, other)
+        lead, error = _in_elo(*self._ratings.difference(self._tally.pairs, one, other))
         if self.games(new) < self._quota.games:
             return Difference("too_early", lead, error)
         return Difference("stronger" if lead > error else "weaker" if lead < -error else "no_difference", lead, error)
 
     def _index_of(self, version: int) -> int:
         return 0 if version in self._excluded else self._indices.find(version)
-
-    def _error(self, index: int, other: int = 0) -> float:
-        return round(_DEVIATIONS * ELO * self._ratings.deviation(index, other), 1)
 
     @property
     def _due(self) -> Due:
@@ -180,6 +176,7 @@ class Ladder:
         marks = self._indices.assign(mark for mark in self._marks if mark not in self._excluded)
         self._schedule.set_field(list(standing), self._indices.assign(standing.values()), marks)
         self._grow()
+        self._ratings.set_final_field(self._indices.mask(self._schedule.field) & self._is_closed)
         self._known_due, self._is_standing_recount_due = None, self._is_closed
         self._start_counting()
 
@@ -244,3 +241,7 @@ class Ladder:
         """An excluded version does not stand, so its games never count here."""
         mask = self._indices.mask
         return games_among_standing(batch, mask(self._schedule.people), mask(self._schedule.marks))
+
+
+def _in_elo(lead: float, deviation: float) -> tuple[float, float]:
+    return round(ELO * lead, 1), round(_DEVIATIONS * ELO * deviation, 1)

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from gamehall_competitions.ladder.games import Batch, Ints
+from gamehall_competitions.ladder.games import Batch, Ints, Mask
 from gamehall_competitions.ladder.slices import Steps
 from gamehall_proto.arena.results import UNPLACED
 from gamehall_proto.seats import MAX_SEATS
@@ -64,6 +64,21 @@ class Rows(NamedTuple):
     @property
     def points(self) -> Ints:
         return self.sums[4, :]
+
+    def among(self, versions: Mask) -> "Rows":
+        """The entries in which both are of these versions."""
+        if not versions[self.versions].any():
+            return _NO_ROWS
+        return self._only(np.repeat(versions[self.versions], self.lengths) & versions[self.opponents])
+
+    def without(self, versions: Mask) -> "Rows":
+        """The other versions' rows, whole."""
+        is_kept = ~versions[self.versions]
+        return self if is_kept.all() else self._only(np.repeat(is_kept, self.lengths))
+
+    def _only(self, is_kept: Mask) -> "Rows":
+        owners = np.repeat(self.versions, self.lengths)[is_kept]
+        return _rows_of(owners, self.opponents[is_kept], self.sums.compress(is_kept, axis=1))
 
 
 _NONE: Final = np.zeros(0, np.int32)
@@ -166,9 +181,12 @@ def _merged(rows: Rows, codes: Ints) -> Rows:
     for merged, old, new in zip(sums, rows.sums, columns, strict=True):
         merged[is_old] = old
         merged[at] += np.add.reduceat(new, firsts)
-    starts = _starts_of_runs(keys >> _OPPONENT)
-    lengths = np.append(starts[1:], len(keys)) - starts
-    return Rows(keys[starts] >> _OPPONENT, starts, lengths, (keys & _INDEX_MASK).astype(np.int32), sums)
+    return _rows_of(keys >> _OPPONENT, (keys & _INDEX_MASK).astype(np.int32), sums)
+
+
+def _rows_of(owners: Ints, opponents: Ints, sums: Ints) -> Rows:
+    starts = _starts_of_runs(owners)
+    return Rows(owners[starts], starts, np.append(starts[1:], len(owners)) - starts, opponents, sums)
 
 
 def _starts_of_runs(values: Ints) -> Ints:

@@ -2,6 +2,9 @@
 
 A whole fit of a large ladder takes many slices. Meanwhile the versions of each new game are fitted one by one, which
 is nearly right, so that the game shows at once.
+
+After the deadline the versions that stand are fitted first, to their games with each other, and the rest are then
+placed beside them. Otherwise an entrant could reorder the grades with versions that lose on purpose to some rivals.
 """
 
 import math
@@ -9,14 +12,16 @@ from typing import Final
 
 import numpy as np
 
-from gamehall_competitions.ladder.errors import own_variances, scale_information
-from gamehall_competitions.ladder.fit import fit, fit_one
-from gamehall_competitions.ladder.games import Floats, padded
+from gamehall_competitions.ladder.errors import deviations_apart, own_variances, scale_information
+from gamehall_competitions.ladder.fit import PRIOR, fit, fit_one
+from gamehall_competitions.ladder.games import Floats, Mask, padded
 from gamehall_competitions.ladder.pairs import Pairs, Rows
 from gamehall_competitions.ladder.slices import Steps, run_slice
 
 _MAX_FITTED_ALONE: Final = 256
-"""If more versions than this have new games, they wait for a whole fit."""
+"""If a batch has games of more versions than this, they wait for a whole fit."""
+_FAR_APART: Final = 2
+"""Up to this lead, an interval is nearly symmetric."""
 
 
 class Ratings:
@@ -25,8 +30,10 @@ class Ratings:
         self.variances: Floats = np.zeros(1)
         """Each version's own. It is 0 for one without a rating."""
         self.is_loading = False
+        self._average = 0.0
         self._scale_variance = 0.0
         self._seats = seats
+        self._final_field: Mask = np.zeros(1, bool)
         self._changed: set[int] = set()
         self._fitted_alone: set[int] = set()
         self._is_fit_due = False
@@ -38,28 +45,31 @@ class Ratings:
 
     def grow(self, size: int) -> None:
         self.strengths, self.variances = padded(self.strengths, size), padded(self.variances, size)
+        self._final_field = padded(self._final_field, size)
+
+    def set_final_field(self, field: Mask) -> None:
+        """The versions that stand, and the marks. Before the deadline it is empty."""
+        if (field != self._final_field).any():
+            self._final_field = field
+            self.start_again()
 
     def note_games_of(self, versions: list[int]) -> None:
         self._is_fit_due = True
         self._changed.update(versions)
-        if len(self._changed) > _MAX_FITTED_ALONE:
+        # Fitting one by one needs the opponents' ratings.
+        if len(versions) > _MAX_FITTED_ALONE or (not self._scale_variance and not self.is_loading):
             self.start_again()
 
     def start_again(self) -> None:
-        """Show what there is, until a whole fit is done."""
+        """What is shown stays until a whole fit is done."""
         self.is_loading, self._is_fit_due, self._fit = True, True, None
         self._changed.clear()
 
     def work(self, pairs: Pairs) -> None:
-        if self._fit is None and self._is_fit_due:
-            # Fitting one by one needs the opponents' ratings.
-            self.is_loading = self.is_loading or not self._scale_variance
-            if self.is_loading:
-                self._changed.clear()
         if not self.is_loading and not run_slice(self._fit_alone(pairs)):
             return
         if self._fit is None and self._is_fit_due:
-            self._is_fit_due, self._fitted_alone = False, set()
+            self._is_fit_due, self._changed, self._fitted_alone = False, set(), set()
             self._fit = self._fit_all(list(pairs.blocks.values()), self.strengths.copy())
         if self._fit and run_slice(self._fit):
             self._fit = None
@@ -67,32 +77,70 @@ class Ratings:
     def has(self, version: int) -> bool:
         return bool(self.variances[version])
 
-    def deviation(self, version: int, other: int = 0) -> float:
-        """Of a strength, or of its lead over another."""
-        lead = self.strengths[version] - self.strengths[other]
-        return math.sqrt(self.variances[version] + self.variances[other] + lead**2 * self._scale_variance)
+    def lead(self, version: int, other: int = 0) -> tuple[float, float]:
+        """Over another version, or else over the average, and its standard deviation."""
+        lead = float(self.strengths[version] - (self.strengths[other] if other else self._average))
+        return lead, math.sqrt(self.variances[version] + self.variances[other] + lead**2 * self._scale_variance)
+
+    def difference(self, pairs: Pairs, version: int, other: int) -> tuple[float, float]:
+        """Like `lead`, but the deviation is that on the side towards no difference.
+
+        A version that lost every game may be any amount weaker than its rating, but it cannot be much stronger.
+        """
+        lead, deviation = self.lead(version, other)
+        if _FAR_APART < abs(lead) < 2 * deviation:
+            rows = [self._row(pairs, version), self._row(pairs, other)]
+            if all(len(row.versions) for row in rows):
+                apart = deviations_apart(rows, self.strengths, self.variances)
+                deviation = min(deviation, lead / apart) if lead * apart > 0 else deviation
+        return lead, deviation
+
+    def _row(self, pairs: Pairs, version: int) -> Rows:
+        in_field = (row := pairs.row(version)).among(self._final_field)
+        return in_field if len(in_field.versions) else row
 
     def _fit_alone(self, pairs: Pairs) -> Steps[None]:
         while self._changed:
-            row = pairs.row(version := self._changed.pop())
+            row = self._row(pairs, version := self._changed.pop())
             if len(row.versions):
                 self.strengths[version] = fit_one(row, self.strengths)
                 self.variances[version] = own_variances(row, np.exp(self.strengths), self._seats)[0]
                 self._fitted_alone.add(version)
                 yield 100 + 0.01 * len(self.strengths) + 0.05 * len(row.opponents)
 
-    def _fit_all(self, blocks: list[Rows], start: Floats) -> Steps[None]:
-        strengths = yield from fit(blocks, start)
-        variances, odds, information = np.zeros(len(strengths)), np.exp(strengths), 0.0
-        for rows in blocks:
-            variances[rows.versions] = own_variances(rows, odds, self._seats)
-            information += scale_information(rows, strengths, odds)
-            yield 70 + 0.04 * len(rows.opponents)
-        strengths[variances == 0] = 0
+    def _fit_all(self, blocks: list[Rows], strengths: Floats) -> Steps[None]:
+        variances, scale_variance = np.zeros(len(strengths)), 0.0
+        for stage in (yield from _stages(blocks, self._final_field)):
+            strengths = yield from fit(stage, strengths)
+            odds, information = np.exp(strengths), 0.0
+            for rows in stage:
+                variances[rows.versions] = own_variances(rows, odds, self._seats)
+                information += scale_information(rows, strengths, odds)
+                yield 70 + 0.04 * len(rows.opponents)
+            information += PRIOR * float((strengths[variances > 0] ** 2).sum())
+            # If all are about equal, stretching the scale means nothing.
+            scale_variance = scale_variance or 1 / max(information, 1)
+        self._show(strengths, variances, scale_variance)
+
+    def _show(self, strengths: Floats, variances: Floats, scale_variance: float) -> None:
+        if (is_rated := variances > 0).any():
+            # Weighted by certainty, so that versions which lose every game do not raise everybody else's number.
+            self._average = float(np.average(strengths[is_rated], weights=1 / variances[is_rated]))
         strengths, variances = padded(strengths, len(self.strengths)), padded(variances, len(self.strengths))
-        # These have games that this fit has not seen.
+        # These have games that the fit has not seen.
         newer = list(self._fitted_alone)
         strengths[newer], variances[newer] = self.strengths[newer], self.variances[newer]
-        self.strengths, self.variances, self.is_loading = strengths, variances, False
-        # If all are about equal, stretching the scale means nothing.
-        self._scale_variance = 1 / max(information, 1) if blocks else 0
+        self.strengths, self.variances, self._scale_variance = strengths, variances, scale_variance
+        self.is_loading = False
+
+
+def _stages(blocks: list[Rows], final_field: Mask) -> Steps[list[list[Rows]]]:
+    """The rows to fit first, and those to fit after them. A stage without rows is left out."""
+    first, second, is_in_first = [], [], np.zeros(len(final_field), bool)
+    for rows in blocks:
+        first.append(in_field := rows.among(final_field))
+        is_in_first[in_field.versions] = True
+        second.append(others := rows.without(is_in_first))
+        yield 10 + 0.03 * len(rows.opponents) * (others is not rows)
+    stages = [[rows for rows in stage if len(rows.versions)] for stage in (first, second)]
+    return [stage for stage in stages if stage]
