@@ -31,6 +31,8 @@ class Season:
         self.standing = {}
         self.marks = []
         self.tables = []
+        self.loses_to = {}
+        """For a version, those behind which it finishes on purpose."""
         self._seed = seed
         self._deterministic = deterministic
         self._program = {FILLER: FILLER}
@@ -68,6 +70,10 @@ class Season:
         self.tables += tables
         return packed
 
+    def close(self):
+        self.ladder.set_closed(True)
+        finish_work(self.ladder)
+
     def settle(self, at_once=4, can_run=lambda _: True):
         """Returns the sets that were played."""
         before = len(self.tables)
@@ -98,6 +104,9 @@ class Season:
     def _places(self, game):
         dice = Random(str([self._seed, *map(self._program.get, game)])) if self._deterministic else self.rng
         shown = [self.elo[version] / ELO - math.log(dice.expovariate(1)) for version in game]
+        for seat, version in enumerate(game):
+            if self.loses_to.get(version, set()).intersection(game):
+                shown[seat] = -math.inf
         return [1 + sum(other > own for other in shown) for own in shown]
 
 
