@@ -12,7 +12,7 @@ export function comparisonInWords({ comparison }) {
   if (!comparison) return "";
   const { version, verdict, difference, error } = comparison;
   const sign = Math.round(difference) < 0 ? "−" : "+";
-  const by = difference === null ? "" : ` (${sign}${Math.abs(Math.round(difference))} ± ${Math.round(error)})`;
+  const by = difference === null ? "" : ` (${sign}${Math.abs(Math.round(difference))}\u00a0±\u00a0${Math.round(error)})`;
   return `${VERDICTS[verdict]} version ${version}${by}.`;
 }
 
