@@ -198,4 +198,4 @@ def test_a_failure_becomes_a_check_that_each_new_version_is_put():
     arena.settle()
     version = arena.version("ann", 2)
     assert {each.game: each.outcome for each in version.checks} == dict.fromkeys(lost[-MAX_CHECKS:], "survives")
-    assert (version.comparison.version, version.comparison.difference > 0) == (1, True)
+    assert (version.comparison.version, version.comparison.verdict) == (1, "stronger")
