@@ -156,7 +156,8 @@ def admit(api: Api, number: int, entries: _Entries) -> None:
     people, marks = _check_and_register(api, path, {}, entries, before.game, api.get("/api/hall"))
     post_again_if_lost(api, path, _as_arguments(people, marks))
     known = {key_of(row.name) for row in before.ladder}
-    admitted = [each.name for each in (*people, *marks) if key_of(each.name) not in known]
+    names = [person.name for person in people] + [mark.name for mark in marks]
+    admitted = [name for name in names if key_of(name) not in known]
     click.echo(escaped(f"Admitted to arena {number}: {', '.join(admitted) or 'nobody who was not in it'}"))
     if people and before.is_closed:
         _say("It is closed, so only those with an extension can submit.")

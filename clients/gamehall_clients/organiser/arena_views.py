@@ -71,8 +71,8 @@ def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str]) ->
     scores = table_of("Against", "W", "D", "L")
     for score in report.scores:
         scores.add_row(*map(as_text, (score.opponent, score.wins, score.draws, score.losses)))
-    parts = [*map(as_text, filter(None, lines)), *[versions] * bool(report.versions), *notes]
-    return Group(*parts, *[scores] * bool(report.scores))
+    parts: list[RenderableType] = [*map(as_text, filter(None, lines)), versions, *notes, scores]
+    return Group(*(part for part in parts if not isinstance(part, Table) or part.row_count))
 
 
 def runner_tokens(tokens: Sequence[Mapping[str, Any]]) -> Table:
