@@ -239,13 +239,13 @@ class HostedGame:
     def end_if_abandoned(self) -> None:
         """House players do not play on among themselves when everybody else has left. Those still in play win.
 
-        In a tournament they do, because only the game's own end gives the places of those who are out.
+        In a tournament or an arena they do, because only the game's own end gives the places of those who are out.
         """
         play, opening = self.play, Opening.FromString(self.entries.opening)
         seats = opening.seats
         left = [index for index in range(len(seats)) if index not in play.gone]
         is_abandoned = {seat.house for seat in seats} == {True, False} and all(seats[i].house for i in left)
-        if is_abandoned and not (self.ending or opening.tournament):
+        if is_abandoned and not (self.ending or opening.tournament or opening.arena):
             winners = play.to_act() if play.game.tick_ms else tuple(left)
             self.end(play.ending_with(Outcome(winners, "abandoned"), detail="only house players remained"))
 
