@@ -105,13 +105,18 @@ def stored_head(world):
 
 def check_tournament(world):
     """It counts each game that was played for it, once, and with the result that is on record."""
-    matches = [Match.model_validate_json(page.json) for page in world.database.pages.values() if page.round]
+    matches = [
+        Match.model_validate_json(page.json)
+        for page in world.database.pages.values()
+        if page.round and page.tournament == 1
+    ]
     bouts = [bout for match in matches for bout in match.bouts]
     assert bouts and all(bout.points for bout in bouts)
     played = {
         game: Ending.FromString(result.ending)
         for game, result in world.database.results.items()
-        if Opening.FromString(result.entries[0]).tournament and not is_halls_fault(Ending.FromString(result.ending))
+        if Opening.FromString(result.entries[0]).tournament == 1
+        and not is_halls_fault(Ending.FromString(result.ending))
     }
     if world.saved_state.evicted:
         # A result that was cut off from the matchmaker while its gateway failed can turn up after its replay has begun.

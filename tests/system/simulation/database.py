@@ -47,7 +47,8 @@ class Database:
         self.arena_pages |= {(page.arena, page.kind, page.number): page for page in writing.arena_pages}
         self.arena_files |= {(file.arena, file.version, file.kind): list(file.parts) for file in writing.arena_files}
         for game in writing.arena_games:
-            self.arena_games.setdefault(PlayedGame.model_validate_json(game.json).game, game)
+            stored = self.arena_games.setdefault(PlayedGame.model_validate_json(game.json).game, game)
+            assert stored == game, "an arena's game was counted twice"
         self.runner_tokens |= {key_of(token.name): token for token in writing.runner_tokens}
         self.store(writing.results)
 

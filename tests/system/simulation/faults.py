@@ -11,6 +11,8 @@ class Faults:
         self.random = world.random
         self.roles = roles
         self.history = []
+        self.others = []
+        """Each is called at every strike, and may harm something outside the hall."""
 
     def strike(self):
         faults = [self.crash, self.crash, self.crash_all, self.drain, self.freeze, self.partition, self.isolate]
@@ -22,6 +24,8 @@ class Faults:
             victim = self.random.choice(victims)
             self.history.append(f"{self.world.now:.2f} s: {fault.__name__} {victim}")
             fault(victim)
+        for other in self.others:
+            other()
 
     def crash(self, victim):
         victim.kill(noticed=self.random.random() < 0.7)

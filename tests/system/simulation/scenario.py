@@ -9,10 +9,15 @@ from tests.system.simulation.bots import CorralBot
 from tests.system.simulation.competition import EntrantBot, check_tournament, draw_spec, entrant_bots, stored_head
 from tests.system.simulation.faults import LONGEST_S, Faults
 from tests.system.simulation.json_bot import JsonBot
+from tests.system.simulation.season import Season
+from tests.system.simulation.season_audit import check_season
 from tests.system.simulation.world import World
 
 TROUBLE_S = 15
 BATTLE_SHARE = 0.05
+ARENA_EVERY = 11
+"""One seed in so many has an arena, from seed 0."""
+FINAL_TROUBLE_S = 4
 VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
 LOBBY = {"resume_grace_s": 5}
 GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
@@ -34,36 +39,44 @@ def simulate(seed):
                 bots += entrant_bots(world, audit, spec)
             if shape.random() < BATTLE_SHARE:
                 bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
-            _trouble(world, audit, faults, mean_gap_s=shape.choice([0.5, 2, 4]))
-            _heal(world, audit, bots)
+            mean_gap_s = shape.choice([0.5, 2, 4])
+            season = Season(world, shape, faults) if seed % ARENA_EVERY == 0 else None
+            _trouble(world, audit, faults, mean_gap_s, TROUBLE_S)
+            _heal(world, audit, bots, has_tournament=bool(spec))
+            if season:
+                _end_season(world, audit, faults, mean_gap_s, season)
+            world.run(2 * world.settings.bus.silence_s + 2)
+            audit.check_nothing_is_left()
             audit.check_record()
             if spec:
                 check_tournament(world)
+            if season:
+                check_season(world, season)
             if "gateway" not in faults.roles and not world.saved_state.evicted:
-                assert not audit.voided, "a game was void though no gateway failed"
+                assert not audit.voided - audit.of_arenas, "a game was void though no gateway failed"
     except Exception as error:
         error.add_note("\n".join([*faults.history, f"{world.now:.2f} s: failed. Replay: make simulate SEED={seed}"]))
         raise
     return audit
 
 
-def _trouble(world, audit, faults, mean_gap_s):
-    while world.now < TROUBLE_S:
+def _trouble(world, audit, faults, mean_gap_s, until):
+    while world.now < until:
         # Faults often come in quick succession, to land in the middle of a recovery.
         world.run(world.random.expovariate(1 / mean_gap_s) if world.random.random() < 0.6 else world.delay_s * 3)
         audit.check_journals()
         faults.strike()
     world.run(LONGEST_S)
     _run_until(world, audit, lambda: not any(process.is_stopping for process in world.processes), "stops to finish")
-
-
-def _heal(world, audit, bots):
     for role in ("matchmaker", "referee", "gateway"):
         if not world.with_role(role) or any(world.spools.get(role, ())):
             getattr(world, f"start_{role}")()
+
+
+def _heal(world, audit, bots, *, has_tournament):
     before = len(audit.results)
     _run_until(world, audit, lambda: len(audit.results) > before + len(bots), "play to resume")
-    if world.database.pages:
+    if has_tournament:
         _run_until(world, audit, lambda: stored_head(world).status == "finished", "the tournament to end")
     for bot in bots:
         bot.retiring = True
@@ -71,8 +84,16 @@ def _heal(world, audit, bots):
     for bot in bots:
         if bot.connection:
             bot.redial()
-    world.run(2 * world.settings.bus.silence_s + 2)
-    audit.check_nothing_is_left()
+
+
+def _end_season(world, audit, faults, mean_gap_s, season):
+    """The final has faults of its own."""
+    _run_until(world, audit, season.is_settled, "the ladder to settle")
+    if season.begin_final():
+        _trouble(world, audit, faults, mean_gap_s, world.now + FINAL_TROUBLE_S)
+        _run_until(world, audit, season.has_played_final, "the final to end")
+    season.retire()
+    _run_until(world, audit, lambda: not world.matchmaker.node.runners.connected, "the runners to leave")
 
 
 def _run_until(world, audit, condition, what):
@@ -85,5 +106,6 @@ def _run_until(world, audit, condition, what):
 
 def _are_done(world, bots):
     """The last one may wait for ever for an opponent."""
+    directory = world.matchmaker.node.directory
     busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot | BattleBot))]
-    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and not world.matchmaker.node.directory.games
+    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and len(directory.games) == len(directory.of_arenas)
