@@ -18,11 +18,12 @@ from gamehall_clients.runner.launcher import JobLauncher
 from gamehall_clients.runner.seats.bridged import BridgedSeat
 from gamehall_clients.runner.seats.connected import ConnectedSeat
 from gamehall_clients.runner.seats.seat import Seat
+from gamehall_clients.runner.seats.turns import MAKE_UP_S
 from gamehall_proto.arena.jobs import GameJob, Played
 
 _BEGIN_S: Final = 60
 """Besides the time for start-up. The hall may be waiting for a house player."""
-_LAST_NEWS_S: Final = 10
+_LAST_NEWS_S: Final = 10 + MAKE_UP_S
 """The hall may tell the runner of a game's end before it tells a seat."""
 
 

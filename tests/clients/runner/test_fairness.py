@@ -19,6 +19,8 @@ from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
 
+CROWDED = Spent(0.1, busy_s=0.1, ran_s=0.01, waited_s=0.09)
+
 
 @pytest.mark.parametrize(
     ("spent", "is_crowded"),
@@ -108,3 +110,30 @@ def test_answer_that_was_in_good_time_here_was_held_up_on_the_way(loop, monkeypa
     timed.follow({"your_turn": True, "time_ms": 1000})
     loop.run_until_complete(timed.ask(lambda turn: asyncio.sleep(0), None))
     assert timed.had_time_left() == had_time_left
+
+
+@pytest.mark.parametrize(
+    ("needs_s", "step", "is_too_slow"), [(0.3, CROWDED, False), (9, CROWDED, True), (0.3, Spent(0.1, busy_s=0.1), True)]
+)
+def test_crowded_program_loses_only_if_it_has_no_answer_once_its_time_is_made_up(
+    loop, monkeypatch, needs_s, step, is_too_slow
+):
+    monkeypatch.setattr(turns, "_LOOK_EVERY_S", 0)
+    core = SimpleNamespace(spent=Spent())
+    timed = Turns(core)
+
+    async def think(_turn):
+        while core.spent.ran_s < needs_s:
+            await asyncio.sleep(0)
+            core.spent += step
+
+    async def story():
+        asking = asyncio.create_task(timed.ask(think, None))
+        await asyncio.sleep(0)
+        asking.cancel()
+        try:
+            return await timed.is_too_slow_anyway([Spent(1, busy_s=1, ran_s=0.5, waited_s=0.5)])
+        finally:
+            await timed.stop()
+
+    assert loop.run_until_complete(story()) == is_too_slow

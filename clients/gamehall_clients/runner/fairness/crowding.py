@@ -43,11 +43,16 @@ class Spent:
     def __sub__(self, other: "Spent") -> "Spent":
         return Spent(*map(sub, vars(self).values(), vars(other).values()))
 
-    def is_crowded(self, unseen_s: float = 0) -> bool:
+    @property
+    def own_s(self) -> float:
+        return max(self.metered_s, self.ran_s)
+
+    def taken_s(self, unseen_s: float = 0) -> float:
         """`unseen_s` is CPU time that may have been the programs' own."""
-        others_s = self.busy_s - max(self.metered_s, self.ran_s) - unseen_s
-        taken_s = self.lost_s + max(0, min(others_s, self.waited_s))
-        return taken_s >= max(_LEAST_S, REAL_SHARE * self.wall_s)
+        return self.lost_s + max(0, min(self.busy_s - self.own_s - unseen_s, self.waited_s))
+
+    def is_crowded(self, unseen_s: float = 0) -> bool:
+        return self.taken_s(unseen_s) >= max(_LEAST_S, REAL_SHARE * self.wall_s)
 
 
 class Core:

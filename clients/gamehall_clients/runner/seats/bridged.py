@@ -21,7 +21,7 @@ from gamehall_proto.runs import RunReport
 
 
 class BridgedSeat(Seat):
-    _was_held_up = False
+    _was_held_up = _shares_core = False
 
     async def __aexit__(self, *_: object) -> None:
         await self._bridge.__aexit__()
@@ -36,6 +36,7 @@ class BridgedSeat(Seat):
             return
         await self._bridge.get_ready(self.core.number)
         if shares_core:
+            self._shares_core = True
             self._pauses.begin()
 
     async def play(self, port: JsonPort) -> None:
@@ -87,10 +88,18 @@ class BridgedSeat(Seat):
                 yield partial(self._turns.ask, decide)
             except GameOver as over:
                 if over.result.forfeit == "timeout":
-                    self.overdue, self._was_held_up = self._turns.overdue(), self._turns.had_time_left()
+                    await self._judge_time_out(is_game_over=over.result.places is not None)
                 raise
             finally:
                 self._pauses.end()  # The bridge is about to ask it to finish.
+                await self._turns.stop()
+
+    async def _judge_time_out(self, *, is_game_over: bool) -> None:
+        self.overdue, self._was_held_up = self._turns.overdue(), self._turns.had_time_left()
+        if is_game_over or not self._shares_core:
+            self._pauses.end()
+            if await self._turns.is_too_slow_anyway(self.overdue):
+                self.overdue = []
 
     def _note_report(self, _table: Table, report: RunReport) -> None:
         self.report = report

@@ -1,5 +1,6 @@
 """Times a program's turns, to tell whether a loss on time was its own."""
 
+import asyncio
 import time
 from typing import Any, Final
 
@@ -7,6 +8,10 @@ from gamehall_clients.runner.fairness.crowding import REAL_SHARE, Core, Spent
 from gamehall_clients.sdk.bots import Decide, Turn
 from gamehall_clients.sdk.json_stream import Message
 
+MAKE_UP_S: Final = 30
+_LOOK_EVERY_S: Final = 0.05
+_UNCOUNTED_S: Final = 0.5
+"""The kernel counts a thread's wait for its core only when the wait has ended."""
 _ON_THE_WAY_S: Final = 0.1
 """What a turn and its answer may take together, between the referee and the runner."""
 
@@ -19,6 +24,7 @@ class Turns:
         self._state: Message = {}
         self._began, self._began_at = core.spent, 0.0
         self._answered_at: float | None = None
+        self._thinking: asyncio.Future[Any] | None = None
         self._answered = Spent()
         """All the turns that it has answered."""
 
@@ -32,12 +38,34 @@ class Turns:
             )
 
     async def ask(self, decide: Decide, turn: Turn) -> Any:
-        state = self._state
-        action = await decide(turn)
+        """If this is cancelled, the program thinks on until `stop`."""
+        state, self._thinking = self._state, asyncio.ensure_future(decide(turn))
+        action = await asyncio.shield(self._thinking)
         if state is self._state:
             self._answered_at = time.monotonic()
             self._answered += self._core.spent - self._began
         return action
+
+    async def stop(self) -> None:
+        if self._thinking:
+            self._thinking.cancel()
+            await asyncio.gather(self._thinking, return_exceptions=True)
+
+    async def is_too_slow_anyway(self, overdue: list[Spent]) -> bool:
+        """Whether it has no answer even when it has been given the time that others took from it.
+
+        Otherwise a program that never answers could never lose on a busy machine.
+        """
+        owed_s = max((spent.taken_s() for spent in overdue if spent.is_crowded()), default=0)
+        began = self._core.spent
+        while owed_s and self._thinking and not self._thinking.done():
+            since = self._core.spent - began
+            if max(since.own_s, since.wall_s - since.taken_s() - _UNCOUNTED_S) >= owed_s:
+                return True
+            if since.wall_s >= MAKE_UP_S:
+                break
+            await asyncio.wait([self._thinking], timeout=_LOOK_EVERY_S)
+        return False
 
     def overdue(self) -> list[Spent]:
         """The stretches in which its time can have run out: the last turn, and with a clock all of them."""
