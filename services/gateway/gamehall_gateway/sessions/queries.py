@@ -41,12 +41,12 @@ class Queries:
         request: MatchmakerRequest,
         on_answer: Callable[[bytes], None],
         on_error: Callable[[HallError], None],
-        admin_token: str | None = None,
+        token: str | None = None,
     ) -> None:
         """For an answer that is only passed on: to parse a long one would hold up this gateway's players."""
         arguments = request.model_dump()
-        if admin_token is not None:
-            arguments["admin_token"] = admin_token
+        if token is not None:
+            arguments["admin_token"] = token
         self._send(request.topic, arguments, on_answer, on_error)
 
     def report(self, matchmaker: Link) -> None:
