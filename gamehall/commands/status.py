@@ -96,5 +96,5 @@ def _add_runners(table: Table, status: dict[str, Any]) -> None:
     table.add_row("Jobs", f"{held:,} under way, {done:,} done, {undone:,} given or taken back")
     for arena in status["arenas"]:
         state = ("closed" if arena["closed"] else "open") + (" and paused" if arena["paused"] else "")
-        waiting = f"{arena['versions_waiting']:,} versions and {arena['games_to_play']:,} games waiting"
-        table.add_row(f"Arena {arena['id']}", f"{state}, {arena['entrants']:,} entrants, {waiting}")
+        waiting = f"waiting versions: {arena['versions_waiting']:,}, games: {arena['games_to_play']:,}"
+        table.add_row(f"Arena {arena['id']}", f"{state}, {arena['entrants']:,} entrants; {waiting}")

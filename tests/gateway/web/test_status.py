@@ -10,6 +10,7 @@ from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_gateway.web.metrics import HallCollector
 from gamehall_gateway.web.status import _plain
 from gamehall_proto.status_pb2 import Histogram, Status, StatusQuery
+from tests.support.arenas import SimulatedArena
 from tests.support.halls import port_block, wait_until
 from tests.system.simulation.world import World
 
@@ -26,6 +27,16 @@ def test_the_status_command_shows_a_full_disk_and_refused_rows(monkeypatch):
     output = CliRunner().invoke(status_command.command).output
     assert "the disk is full" in output
     assert "2 rows that the database refused" in output
+
+
+def test_the_status_and_the_metrics_show_an_arena_that_waits_for_a_runner(monkeypatch):
+    (arena := SimulatedArena(slots=0)).submit("ann", "random")
+    status = arena.world.matchmaker.node.status.status(StatusQuery())
+    monkeypatch.setattr(Api, "get", Mock(return_value=_plain(status)))
+    output = CliRunner().invoke(status_command.command).output
+    assert "none is connected" in output and "2 entrants; waiting versions: 1, games: 0" in output
+    values = {sample.name: sample.value for family in HallCollector(status).collect() for sample in family.samples}
+    assert (values["gamehall_runners"], values["gamehall_arena_versions_waiting"]) == (0, 1)
 
 
 def test_the_status_command_names_a_referee_and_a_gateway_for_as_long_as_they_have_no_link(monkeypatch):

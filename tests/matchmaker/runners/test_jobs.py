@@ -5,6 +5,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.status_pb2 import StatusQuery
 from tests.matchmaker.runners.work import ARENA, HandRunner, Source
+from tests.support.arenas import SimulatedArena
 from tests.support.fake_runner import FakeRunner
 from tests.support.organiser import restart_matchmaker
 from tests.system.simulation.world import World
@@ -307,6 +308,12 @@ def test_a_new_matchmaker_calls_off_the_games_of_forgotten_jobs_and_kicks_their_
     assert ending_of(world, game).reason == "called_off"
     assert all(player.closed for player in players)
     assert hand.progress == [] and not world.matchmaker.node.offers.open
+
+
+def test_house_players_finish_a_game_that_the_last_program_has_left(picks):
+    arena = SimulatedArena(game="picks")
+    assert arena.hand_in("ann", "crasher").status == "failed"
+    assert arena.games()[0].message.startswith("highest sum")
 
 
 def test_there_is_a_limit_on_runners(world, monkeypatch):

@@ -84,7 +84,7 @@ class Runner:
         """Until when and why, by arena and version, the oldest first."""
 
     def __str__(self) -> str:
-        return f"runner {self.name} ({self.token})"
+        return f"{self.name} (token {self.token})"
 
     def can_run(self, arena: int, version: int) -> bool:
         return (arena, version) not in self.cannot_run
