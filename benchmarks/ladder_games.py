@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamehall_competitions.ladder.fit import ELO
+from gamehall_competitions.ladder.games import SEAT
 
 ENTRANTS = 500
 VERSIONS_EACH = 20
 GAMES = 1_000_000
-_SEAT = np.dtype([("version", "<u4"), ("place", "u1")])
 
 
 def version_id(entrant: int, number: int) -> int:
@@ -27,7 +27,7 @@ def made_up_results(seats: int) -> NDArray[np.void]:
     times = np.linspace(0, VERSIONS_EACH - 1, sets)[:, None] + dice.uniform(0.2, 0.8, ENTRANTS)[entrants]
     tables = times.astype(int) * ENTRANTS + entrants
     games = np.stack([np.roll(tables, turn, axis=1) for turn in range(seats)], axis=1).reshape(-1, seats)[:GAMES]
-    results = np.empty(games.shape, _SEAT)
+    results = np.empty(games.shape, SEAT)
     results["version"] = games + 1
     results["place"] = (-elo[games] / ELO - dice.gumbel(size=games.shape)).argsort().argsort() + 1
     return results

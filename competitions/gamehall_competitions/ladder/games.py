@@ -13,7 +13,8 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
-_SEAT: Final = np.dtype([("version", "<u4"), ("place", "u1")])
+SEAT: Final = np.dtype([("version", "<u4"), ("place", "u1")])
+"""As `PACKED_SEAT`."""
 _BATCH_COMPARISONS: Final = 40_000
 _BATCH_GAMES: Final = 12_000
 
@@ -79,21 +80,21 @@ class Games:
         self._batch_games = min(_BATCH_GAMES, _BATCH_COMPARISONS // (seats * (seats - 1) // 2))
 
     def add(self, packed: bytes) -> None:
-        if len(packed) % (self._seats * _SEAT.itemsize):
+        if len(packed) % (self._seats * SEAT.itemsize):
             raise ValueError(f"{len(packed)} bytes are not a whole number of results for {self._seats} seats")
         if packed:
             self.unread.append(memoryview(bytes(packed)))
 
     def read(self) -> Batch:
         """The next of the unread games. They are in `batches` from now on."""
-        parts, room = [], self._batch_games * self._seats * _SEAT.itemsize
+        parts, room = [], self._batch_games * self._seats * SEAT.itemsize
         while self.unread and room:
             part = self.unread.popleft()
             if len(part) > room:
                 self.unread.appendleft(part[room:])
             parts.append(part[:room])
             room -= len(parts[-1])
-        seats = np.frombuffer(b"".join(parts), _SEAT).reshape(-1, self._seats).T
+        seats = np.frombuffer(b"".join(parts), SEAT).reshape(-1, self._seats).T
         ids, positions = np.unique(seats["version"].ravel(), return_inverse=True)
         batch = Batch(self._indices.assign(ids.tolist())[positions].reshape(seats.shape), seats["place"].copy())
         if self.batches and (last := self.batches[-1]).games + batch.games <= self._batch_games:

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Final, TypeAlias, TypeVar
 
-SLICE_US: Final = 4000
+SLICE_US: Final = 6000
 
 _Result = TypeVar("_Result")
 Steps: TypeAlias = Generator[float, None, _Result]
