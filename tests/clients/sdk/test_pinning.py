@@ -5,6 +5,7 @@ import pytest
 import trustme
 
 from gamehall_clients import ClientError, Connection, ConnectionLost
+from gamehall_clients.sdk.dial import dial
 from gamehall_clients.sdk.pinning import pinned_to
 from tests.support.halls import gamehall
 
@@ -43,6 +44,17 @@ def test_another_certificate_of_the_same_name_and_issuer_is_refused(file, greet)
     tls = pinned_to(file)
     assert greet(OTHER, tls) == f"its certificate is not trusted: it is not the one in {file}"
     assert greet(OLD, tls) == "trusted"
+
+
+def test_blocking_socket_is_held_to_the_certificate_too(file, loop):
+    async def reach(certificate):
+        certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+        async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", 0, ssl=context) as server:
+            (await asyncio.to_thread(dial, *server.sockets[0].getsockname(), pinned_to(file))).close()
+
+    loop.run_until_complete(reach(OLD))
+    with pytest.raises(ClientError, match="it is not the one in"):
+        loop.run_until_complete(reach(OTHER))
 
 
 def test_after_a_renewal_the_old_certificate_is_trusted_until_the_hall_shows_the_new(file, greet):

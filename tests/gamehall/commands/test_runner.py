@@ -204,7 +204,7 @@ def test_game_in_which_the_runner_was_stopped_for_a_moment_is_played_again(api, 
     runners.process.resume()
     (runners.gates / "moment").touch()
     assert arena.verdict("ann")["status"] == "accepted"
-    assert "the runner was stopped" in runners.current.log
+    assert "giving back a game job" in runners.current.log
 
 
 def test_runner_gives_its_jobs_back_as_it_stops_and_ends_when_it_is_revoked(hall, api, runners):
