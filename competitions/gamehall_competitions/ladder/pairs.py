@@ -111,7 +111,7 @@ class Pairs:
             codes = np.sort(np.concatenate(self._unmerged.pop(block)))
             del self._unmerged_sizes[block]
             self.blocks[block] = rows = _merged(self.blocks.get(block, _NO_ROWS), codes)
-            yield 100 + 0.08 * len(codes) + 0.015 * len(rows.opponents)
+            yield 100 + 0.15 * len(codes) + 0.03 * len(rows.opponents)
 
     def row(self, version: int) -> Rows:
         rows = self.blocks.get(version // _BLOCK_ROWS, _NO_ROWS)
