@@ -23,6 +23,9 @@ QUERIES = {
     "every filter": "kind=chess&player=house&reason=checkmate&tournament=3&since=1970-01-01",
     "no match, common filters": "kind=go&reason=checkmate",
     "no match, a busy player": "player=house&reason=stalemate",
+    "an arena": "arena=1",
+    "no match in an arena": "arena=1&kind=go&reason=timeout",
+    "a player in an arena": "arena=1&player=p7&reason=timeout",
 }
 # Half of the games are chess, and one name plays in a quarter of them all.
 _FILL = (
@@ -34,6 +37,11 @@ _FILL = (
     SELECT 'p' || (position % 5000), position, kind, reason, tournament FROM games UNION ALL
     SELECT iif(position % 4, 'q' || (position % 4999), 'house'), position, kind, reason, tournament FROM games
     ORDER BY 1, 2""",
+    # As many again are an arena's, and are the latest.
+    """INSERT INTO games (position, id, kind, ended_at, reason, arena, rated, kept, result)
+    SELECT position + :games, id + :games, 'chess', ended_at + :games, reason, 1, 0, 1, :result FROM games""",
+    """INSERT INTO arena_players (arena, name_key, position, kind, reason)
+    SELECT arena, 'p' || (position % 100), position, kind, reason FROM games WHERE arena = 1 ORDER BY 2, 3""",
 )
 
 

@@ -42,6 +42,7 @@ def _takes_filters(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--since", metavar="TIME", callback=_read_time, help="Only from this local date or time on."),
         click.option("--reason", help="Only games that ended for this reason, as `list` shows it: timeout, say."),
         click.option("--tournament", type=_NUMBER, metavar="N", help="Only this tournament's games."),
+        click.option("--arena", type=_NUMBER, metavar="N", help="This arena's games, which are otherwise left out."),
         click.option("--player", metavar="NAME", help="Only this player's games."),
         click.option("--game", "kind", metavar="NAME", help="Only games of this kind, such as chess."),
     ):

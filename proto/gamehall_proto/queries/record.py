@@ -19,6 +19,7 @@ class ListStoredGames(MatchmakerRequest, topic="record.games", access="public"):
     kind: Word | None = None
     player: Word | None = None
     tournament: Number | None = None
+    arena: Annotated[Number | None, Field(description="Without it, of arenas' games only finals' are listed")] = None
     reason: Word | None = None
     since: datetime | None = None
     cursor: Annotated[Number | None, Field(description="The `more` of the page before")] = None

@@ -5,6 +5,7 @@ from itertools import product
 from random import Random
 
 import pytest
+import sqlalchemy as sa
 
 from gamehall_matchmaker.record import arena_logs, arena_writer, statements
 from gamehall_matchmaker.record.arena_history import ArenaHistory
@@ -12,13 +13,14 @@ from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.writer import Writer
 from gamehall_proto.arena.spec import KEPT_LOGS, MAX_CHECKS
 from gamehall_proto.errors import HallError
-from gamehall_proto.journal import LEAVE, parting
+from gamehall_proto.journal import LEAVE, MOVE, WAITED, parting
 from gamehall_proto.queries.arenas import GetFullArenaNames, GetOwnRun, ListArenaGames, ReadArenaFile
 from gamehall_proto.queries.record import ExportGame, ListRatings, ReplayGame
 from gamehall_proto.record_pb2 import ArenaFile, ArenaPage, RunnerToken
 from tests.support.arena_rows import arena_game, arena_pages
 from tests.support.arenas import SimulatedArena
-from tests.support.journals import program_run, result
+from tests.support.journals import Journal, program_run, result
+from tests.support.table_games import picks  # noqa: F401
 
 
 def reader_of(record):
@@ -144,7 +146,7 @@ def test_an_arenas_game_is_never_pruned_nor_rated_and_shows_no_log(sqlite):
     history = sqlite.history
     replay = history.replay(ReplayGame(game=1))
     assert (replay["arena"], replay["winners"], replay["ruling"], replay["rated"]) == (1, [1], None, False)
-    assert (sqlite.numbers(), history.ratings(ListRatings())["ratings"]) == ([1], [])
+    assert (sqlite.numbers(arena=1), history.ratings(ListRatings())["ratings"]) == ([1], [])
     pgn, json = (history.export(ExportGame(game=1, format=format))["text"] for format in ("pgn", "json"))
     assert '[Event "Autumn ladder"]' in pgn
     assert replay["runs"] and "secret" not in f"{replay}{pgn}{json}"
@@ -160,6 +162,59 @@ def test_a_game_that_no_runner_has_confirmed_does_not_count_and_blames_nobody(sq
     sqlite.store(arena_games=[arena_game(1)])
     replay = sqlite.history.replay(ReplayGame(game=1))
     assert (replay["ruling"], replay["reason"], replay["length"]) == (None, "disconnected", 1)
+
+
+def test_an_arenas_games_but_for_its_finals_are_listed_only_on_request(record):
+    games = result(1), result(2, arena=1), result(3, arena=1, tournament=4), result(4, arena=2)
+    record.store(*games, arena_games=[arena_game(2), arena_game(3), arena_game(4, arena=2)])
+    for more in ({}, {"player": "ann"}, {"kind": "chess", "reason": "checkmate"}, {"since": "1970-01-01"}):
+        lists = [record.numbers(**more, **which) for which in ({}, {"arena": 1}, {"tournament": 4}, {"arena": 2**52})]
+        assert lists == [[3, 1], [2], [3], []]
+    assert refusal(record.numbers, arena=1, tournament=4) == "bad_request"
+
+
+@pytest.mark.parametrize("filters", [{}, {"kind": "chess"}, {"reason": "quit"}, {"kind": "go", "reason": "quit"}])
+@pytest.mark.parametrize("arena", [None, 1])
+def test_no_list_walks_through_the_games_of_another_arena(sqlite, filters, arena):
+    sqlite.store(result(1))
+    searches = []
+
+    def note(connection, _cursor, statement, values, *_):
+        if statement.startswith("SELECT games.position"):
+            searches.extend(row[-1] for row in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values))
+
+    sa.event.listen(sa.Engine, "before_cursor_execute", note)
+    try:
+        sqlite.numbers(arena=arena, **filters)
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", note)
+    [search] = searches
+    assert "COVERING INDEX" in search and "(arena=?" in search
+
+
+@pytest.mark.parametrize("where", [{"arena": 1}, {"tournament": 4}])
+def test_a_game_is_found_by_its_reason_only_once_it_is_confirmed(record, where):
+    def found():
+        reasons = ("disconnected", "unconfirmed")
+        return [record.numbers(reason=each, player=name, **where) for each in reasons for name in (None, "ann")]
+
+    record.store(result(1, moves=[], last=(LEAVE, 0, parting("disconnected", "")), **{"arena": 1} | where))
+    assert found() == [[], [], [1], [1]]
+    assert record.history.replay(ReplayGame(game=1))["forfeits"] == []
+    record.store(arena_games=[arena_game(1)])
+    assert found() == [[1], [1], [], []]
+
+
+@pytest.mark.usefixtures("picks")
+@pytest.mark.parametrize("deed", [(LEAVE, parting("disconnected", "")), (WAITED, b""), (MOVE, b"1")])
+def test_an_unconfirmed_game_at_a_table_is_shown_up_to_its_first_forfeit(sqlite, deed):
+    table = Journal("picks", 4, terms={"arena": 1, "stand_ins": True}, move_timeout_s=1)
+    table.add(deed[0], table.game.to_act[0], deed[1], elapsed_ms=60_000)
+    while not table.game.outcome:
+        table.move(seat := table.game.to_act[0], table.game.legal_actions(seat)[0])
+    assert table.play.gone
+    sqlite.store(table.result())
+    assert [step["type"] for step in sqlite.history.replay(ReplayGame(game=1))["steps"]] == ["start"]
 
 
 def test_the_reader_understands_what_a_matchmaker_stores(sqlite):

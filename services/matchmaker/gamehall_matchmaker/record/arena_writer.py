@@ -7,9 +7,9 @@ from typing import Final
 import sqlalchemy as sa
 from pydantic_core import from_json
 
-from gamehall_matchmaker.record import arena_logs
+from gamehall_matchmaker.record import arena_logs, confirmation
 from gamehall_matchmaker.record.schema import arena_files, arena_games, arena_pages, arena_results, arena_seats
-from gamehall_matchmaker.record.statements import all_rows, among, insert, replace
+from gamehall_matchmaker.record.statements import all_rows, insert, replace
 from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.names import key_of
 from gamehall_proto.record_pb2 import ArenaFile, ArenaGame, ArenaPage, Writing
@@ -60,7 +60,7 @@ def _store_file(connection: sa.Connection, file: ArenaFile) -> None:
 def _add_games(connection: sa.Connection, games: Sequence[ArenaGame]) -> None:
     parsed = [(game, PlayedGame.model_validate_json(game.json)) for game in games]
     numbers = [played.game for _, played in parsed]
-    stored = {row.game for row in among(connection, sa.select(arena_games.c.game), arena_games.c.game, numbers)}
+    stored = confirmation.confirmed_among(connection, numbers)
     game_rows, seat_rows = [], []
     results: dict[int, bytearray] = defaultdict(bytearray)
     for game, played in parsed:
@@ -78,6 +78,7 @@ def _add_games(connection: sa.Connection, games: Sequence[ArenaGame]) -> None:
             results[game.arena] += game.result
     insert(connection, arena_games, game_rows)
     insert(connection, arena_seats, seat_rows)
+    confirmation.confirm(connection, numbers)
     for arena, packed in results.items():
         _append_results(connection, arena, bytes(packed))
 

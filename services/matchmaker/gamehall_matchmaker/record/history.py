@@ -11,14 +11,14 @@ import sqlalchemy as sa
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.record import database, program_runs
+from gamehall_matchmaker.record.confirmation import UNCONFIRMED
 from gamehall_matchmaker.record.event_tags import event_tags
-from gamehall_matchmaker.record.schema import accounts, arena_games, games, players, ratings, rulings
+from gamehall_matchmaker.record.schema import accounts, arena_players, games, players, ratings, rulings
 from gamehall_matchmaker.record.seals import seal_on
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.errors import HallError
-from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.names import is_plain, key_of
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.record import (
@@ -34,7 +34,9 @@ from gamehall_proto.queries.record import (
 SIGMAS: Final = 3
 """Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
 
-_GAMES: Final = sa.select(games, rulings.c.ruling).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
+_FIRST_FORMAT_WITH_ARENAS: Final = 5
+_SHOWN: Final = [games.c.result, games.c.ended_at, games.c.rated, games.c.reason, rulings.c.ruling]
+_GAMES: Final[sa.Select[Any]] = sa.select(*_SHOWN).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
 
 
 class History(Source):
@@ -52,17 +54,24 @@ class History(Source):
     def games(self, request: ListStoredGames) -> Json:
         """The latest games that match. `more` is the cursor of the next page."""
         player, tournament, cursor, limit = request.player, request.tournament, request.cursor, request.limit
-        table = players if player else games
+        if tournament and request.arena:
+            raise HallError("bad_request", "give an arena or a tournament, but not both; a final is a tournament")
+        table = (arena_players if request.arena else players) if player else games
         wanted = {"kind": _checked(request.kind), "reason": _checked(request.reason)}
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
         if player:
-            matching = matching.where(players.c.name_key == self._key_of(player))
+            matching = matching.where(table.c.name_key == self._key_of(player))
         if tournament:
             matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
         if cursor:
             matching = matching.where(table.c.position < cursor)
         with self._reading() as connection:
+            has_arenas = int(database.revision_of(connection) or 0) >= _FIRST_FORMAT_WITH_ARENAS
+            if request.arena and not has_arenas:
+                return {"games": [], "more": None}
+            if has_arenas and table is not players and not tournament:
+                matching = matching.where(table.c.arena == (request.arena or 0))
             if request.since:
                 positions = _since(connection, matching, _seconds(request.since), limit)
             else:
@@ -156,16 +165,9 @@ def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequ
         rated=row.rated,
         ruling=row.ruling,
         seal_on=partial(seal_on, connection),
-        is_confirmed=partial(_is_confirmed, connection),
+        is_confirmed=row.reason != UNCONFIRMED,
         for_organiser=request.access == "admin",
     )
-
-
-def _is_confirmed(connection: sa.Connection, opening: Opening) -> bool:
-    """A runner must vouch for an arena's game. A final's tournament has a ruling for any that does not count."""
-    if not opening.arena or opening.tournament:
-        return True
-    return connection.scalar(sa.select(arena_games).filter_by(game=opening.game, arena=opening.arena)) is not None
 
 
 def _checked(word: str | None) -> str:

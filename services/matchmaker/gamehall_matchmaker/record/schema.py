@@ -20,11 +20,13 @@ games = sa.Table(
     sa.Column("rated", sa.Boolean, nullable=False),
     sa.Column("kept", sa.Boolean, nullable=False),  # It is never pruned
     sa.Column("result", sa.LargeBinary, nullable=False),  # A Result: the whole journal and the ending
+    sa.Column("arena", Id, nullable=False, server_default="0"),  # 0 for none, and for a final's game
+    sa.Index("games_by_arena", "arena", "position"),
     sa.Index("games_by_id", "id", unique=True),
     sa.Index("games_by_ended_at", "ended_at", "position"),
     sa.Index("games_by_kept", "kept", "position"),
-    sa.Index("games_by_kind", "kind", "position", "reason", "tournament"),
-    sa.Index("games_by_reason", "reason", "position", "kind", "tournament"),
+    sa.Index("games_by_kind", "arena", "kind", "position", "reason", "tournament"),
+    sa.Index("games_by_reason", "arena", "reason", "position", "kind", "tournament"),
     sa.Index("games_by_tournament", "tournament", "position", "kind", "reason"),
 )
 
@@ -38,6 +40,18 @@ players = sa.Table(
     sa.Column("reason", sa.Text, nullable=False),
     sa.Column("tournament", sa.Integer),
     sa.Index("game_players_by_position", "position"),
+    sqlite_with_rowid=False,
+)
+
+# The same for the games that have an `arena`, so that the many of those never slow a search of the others.
+arena_players = sa.Table(
+    "arena_players",
+    metadata,
+    sa.Column("arena", Id, primary_key=True, autoincrement=False),
+    sa.Column("name_key", sa.Text, primary_key=True),
+    sa.Column("position", Id, primary_key=True, autoincrement=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
     sqlite_with_rowid=False,
 )
 

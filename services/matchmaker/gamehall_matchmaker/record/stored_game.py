@@ -6,8 +6,7 @@ read after a plug-in has changed or gone.
 Nobody is shown the seed of a sealed game (see seals.py). From all but the organiser, whatever could tell of hidden
 cards is *withheld* too: actions, seats' views, exports, and the words of a forfeit or of a failure.
 
-An arena's game that its runner has not confirmed is shown without its result and without the forfeit that ended it,
-because the runner may be what failed.
+An arena's game that its runner has not confirmed is shown without its result and only up to its first forfeit.
 """
 
 import json
@@ -22,6 +21,7 @@ from gamehall_games.catalog import is_built_in
 from gamehall_games.contract import MAX_JOURNAL_BYTES
 from gamehall_games.exporting import RULING
 from gamehall_games.game import Game, Json, Outcome
+from gamehall_matchmaker.record.confirmation import UNCONFIRMED, before_any_forfeit
 from gamehall_matchmaker.record.rated import SET_ASIDE, why_stored_unrated
 from gamehall_matchmaker.record.steps import Sequel, Steps
 from gamehall_proto.bus_pb2 import Result
@@ -38,7 +38,7 @@ PAGE_BYTES: Final = 1 << 20
 MAX_EXPORT_CHARACTERS: Final = 4 * MAX_JOURNAL_BYTES
 MAX_QUOTED_CHARACTERS: Final = 200
 """Of a refused move, in a comment of an export."""
-UNCONFIRMED: Final = "its runner has not confirmed that it was fair"
+WHY_UNCONFIRMED: Final = "its runner has not confirmed that it was fair"
 
 
 class StoredGame:
@@ -50,7 +50,7 @@ class StoredGame:
         rated: bool,
         ruling: bytes | None = None,
         seal_on: Callable[[Opening], str | None] = lambda opening: None,
-        is_confirmed: Callable[[Opening], bool] = lambda opening: True,
+        is_confirmed: bool = True,
         for_organiser: bool = False,
     ) -> None:
         result = Result.FromString(data)
@@ -63,11 +63,11 @@ class StoredGame:
         if self._ruling and not self._ruling.counts:
             self._why_unrated = SET_ASIDE
         entries: Sequence[bytes] = result.entries
-        if not is_confirmed(self.opening):
-            if self._ending.HasField("forfeited"):
-                entries = entries[:-1] or entries
-            self._ending = Ending(reason="unconfirmed", detail="it has no result")
-            self._ruling, self._why_unrated = Ruling(counts=False, message=UNCONFIRMED), UNCONFIRMED
+        if self.opening.arena and not is_confirmed:
+            entries = before_any_forfeit(entries, self._ending)
+            self._ending = Ending(reason=UNCONFIRMED, detail="it has no result")
+            self._ruling = self._ruling or Ruling(counts=False, message=WHY_UNCONFIRMED)
+            self._why_unrated = WHY_UNCONFIRMED
         self._seal = seal_on(self.opening)
         self._is_withheld = bool(self._seal) and not for_organiser
         if self._is_withheld:

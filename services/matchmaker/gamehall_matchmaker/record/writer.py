@@ -7,9 +7,19 @@ from typing import Final
 import sqlalchemy as sa
 
 from gamehall_matchmaker.record import arena_writer, numbering, profiles, program_runs, schema
+from gamehall_matchmaker.record.confirmation import UNCONFIRMED, confirmed_among, needs_confirmation, reason_of
 from gamehall_matchmaker.record.daily_pairs import DailyPairs
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
-from gamehall_matchmaker.record.schema import accounts, arena_games, games, players, rulings, runner_tokens, runs
+from gamehall_matchmaker.record.schema import (
+    accounts,
+    arena_games,
+    arena_players,
+    games,
+    players,
+    rulings,
+    runner_tokens,
+    runs,
+)
 from gamehall_matchmaker.record.statements import among, insert, replace
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import is_halls_fault
@@ -103,7 +113,8 @@ def _set_tokens(
 
 def _add_games(connection: sa.Connection, results: list[Result], now: float, daily_pairs: DailyPairs) -> int:
     """Returns how many of them are guests' games."""
-    game_rows, player_rows = [], []
+    game_rows, player_rows, arena_player_rows = [], [], []
+    confirmed = confirmed_among(connection, [result.game for result in results])
     to_rate: dict[str, list[Outcome]] = {}
     for position, result in enumerate(results, 1 + (connection.scalar(sa.func.max(games.c.position)) or 0)):
         opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
@@ -113,15 +124,15 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
         ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
         if rated and not opening.tournament:
             rated = daily_pairs.admit(connection, opening.kind, name_keys, ended_at, opening.daily_limit)
-        shared = {
-            "position": position,
-            "kind": opening.kind,
-            "reason": ending.reason.replace("\0", ""),  # PostgreSQL would refuse it
-            "tournament": opening.tournament or None,
-        }
+        is_confirmed = result.game in confirmed or not needs_confirmation(opening, ending)
+        reason = reason_of(ending) if is_confirmed else UNCONFIRMED
+        shared = {"position": position, "kind": opening.kind, "reason": reason}
+        tournament, arena = opening.tournament or None, 0 if opening.tournament else opening.arena
         game_rows.append(
             {
                 **shared,
+                "tournament": tournament,
+                "arena": arena,
                 "id": result.game,
                 "ended_at": ended_at,
                 "rated": rated,
@@ -131,11 +142,15 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
                 "result": result.SerializeToString(),
             }
         )
-        player_rows += [{**shared, "name_key": key} for key in name_keys]
+        if arena:
+            arena_player_rows += [{**shared, "arena": arena, "name_key": key} for key in name_keys]
+        else:
+            player_rows += [{**shared, "tournament": tournament, "name_key": key} for key in name_keys]
         if rated:
             to_rate.setdefault(opening.kind, []).append(Outcome(position, name_keys, places_of(ending, len(name_keys))))
     insert(connection, games, game_rows)
     insert(connection, players, player_rows)
+    insert(connection, arena_players, arena_player_rows)
     for kind, outcomes in to_rate.items():
         rate(connection, kind, outcomes)
     return sum(not row["kept"] for row in game_rows)

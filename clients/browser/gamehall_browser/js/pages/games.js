@@ -12,7 +12,7 @@ import { go, setTitle } from "../router.js";
 
 await stylesheet("/static/css/pages/games.css");
 
-const FILTERS = ["kind", "player", "tournament", "reason", "since"];
+const FILTERS = ["kind", "player", "tournament", "arena", "reason", "since"];
 const COMMON_REASONS = ["resigned", "timeout", "disconnected", "quit", "protocol_error", "agreement", "checkmate"];
 const GAMES_PER_PAGE = 25;
 
@@ -47,6 +47,7 @@ function filterForm(filters, kinds) {
     h("label.field", "Game", h("select", { name: "kind" }, h("option", { value: "" }, "Any"), choices)),
     field("Player", "player", { maxlength: 100, autocapitalize: "off" }),
     field("Tournament", "tournament", { type: "number", min: 1 }),
+    field("Arena", "arena", { type: "number", min: 1 }),
     field("Ending", "reason", { maxlength: 100, autocapitalize: "off", list: "reasons" }),
     h("datalist", { id: "reasons" }, COMMON_REASONS.map((value) => h("option", { value }))),
     field("Since (UTC)", "since", { type: "date" }),

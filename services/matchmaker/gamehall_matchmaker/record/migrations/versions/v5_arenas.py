@@ -12,6 +12,20 @@ _ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 
 def upgrade() -> None:
+    op.add_column("games", sa.Column("arena", _ID, nullable=False, server_default="0"))
+    op.create_index("games_by_arena", "games", ["arena", "position"])
+    for first, other in (("kind", "reason"), ("reason", "kind")):
+        op.drop_index(f"games_by_{first}", "games")
+        op.create_index(f"games_by_{first}", "games", ["arena", first, "position", other, "tournament"])
+    op.create_table(
+        "arena_players",
+        _key("arena", _ID),
+        _key("name_key", sa.Text),
+        _key("position", _ID),
+        _value("kind", sa.Text),
+        _value("reason", sa.Text),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "arena_pages",
         _key("arena", _ID),
