@@ -23,7 +23,6 @@ from gamehall_bus.process.startup import prepare
 from gamehall_bus.process.stopping import on_stop_request
 from gamehall_clients.programs.cores import spare_memory_mb, usable_cores
 from gamehall_clients.programs.sandbox import Limits, Sandbox
-from gamehall_clients.programs.sandbox.hall_files import is_data_folder
 from gamehall_clients.programs.sandbox.limits import MB
 from gamehall_clients.programs.sandbox.spawner.priority import lower_priority
 from gamehall_clients.runner import hall as api
@@ -33,6 +32,7 @@ from gamehall_clients.runner.work_folder import work_folder
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.pinning import pinned_to
 from gamehall_clients.sdk.site import Site
+from gamehall_proto.hall_files import is_data_folder
 
 TOKEN_VARIABLE: Final = "HALL_RUNNER_TOKEN"
 _WEB_TIMEOUT_S: Final = 10

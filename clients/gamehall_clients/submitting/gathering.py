@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import stat
 from collections import Counter
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import Final
 from gamehall_clients.programs.reading.bot_toml import FILE_NAME
 from gamehall_clients.programs.reading.languages import MAKEFILES
 from gamehall_clients.programs.reading.listing import Listing
-from gamehall_clients.programs.sandbox.hall_files import START_BYTES, is_data, is_data_folder, is_private_file
 from gamehall_proto.arena.files import (
     MAX_FILES,
     MAX_UNPACKED_BYTES,
@@ -22,14 +20,12 @@ from gamehall_proto.arena.files import (
     too_many,
     too_much,
 )
+from gamehall_proto.arena.private_files import HALLS_DATA, PRIVATE, has_private_name, why_private
 from gamehall_proto.arena.tidying import ENVIRONMENT_MARK, ENVIRONMENT_PARTS, is_clutter
 from gamehall_proto.errors import HallError
+from gamehall_proto.hall_files import is_data, is_data_folder
 
 CLUTTER: Final = "not the program's"
-_SECRET_NAME: Final = re.compile(r"\.env(?:\..*|rc)?|\.ssh|\.netrc|(?:.*[._-])?token", re.IGNORECASE)
-_PRIVATE_KEY: Final = re.compile(rb"^-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----", re.MULTILINE)
-_MIN_TOKEN_BYTES: Final = 16
-"""A shorter one may be in a file by chance."""
 _MAX_MANIFEST_BYTES: Final = 1 << 20
 
 
@@ -41,7 +37,7 @@ class Gathering:
         self.left_out: dict[str, str] = {}
         """Why, by path."""
         self._top = folder.resolve()
-        self._token = token.encode(errors="replace")
+        self._token = token
         self._links: dict[str, Path] = {}
         self._bytes = 0
         self._read_folder(self._top, "")
@@ -54,7 +50,7 @@ class Gathering:
             source, path = folder / name, plain_path(prefix + name)
             mode = source.lstat().st_mode
             if is_shared_with_hall and is_data(name):
-                self.left_out[path] = "a hall's data"
+                self.left_out[path] = HALLS_DATA
             elif is_environment and name in ENVIRONMENT_PARTS:
                 self.left_out[path] = "a virtual environment"
             elif why := _why_left_out(source, path, mode):
@@ -69,13 +65,9 @@ class Gathering:
 
     def _read_file(self, source: Path, path: str, mode: int) -> None:
         with source.open("rb") as stream:
-            start = stream.read(START_BYTES)
-            if is_private_file(source.name, start) or _PRIVATE_KEY.search(start):
-                self.left_out[path] = "private"
-                return
-            content = start + stream.read(MAX_UNPACKED_BYTES)
-        if len(self._token) >= _MIN_TOKEN_BYTES and self._token in content:
-            self.left_out[path] = "it holds your token"
+            content = stream.read(MAX_UNPACKED_BYTES + 1)
+        if why := why_private(source.name, content, self._token):
+            self.left_out[path] = why
         else:
             self._add(path, File(content, bool(mode & stat.S_IXUSR)))
 
@@ -120,12 +112,12 @@ def _with_largest(refusal: HallError, amounts: Counter[str]) -> HallError:
 def _why_left_out(source: Path, path: str, mode: int) -> str:
     if is_clutter(path):
         return CLUTTER
-    if _SECRET_NAME.fullmatch(source.name) and (source.name.startswith(".") or not stat.S_ISDIR(mode)):
-        return "private"
+    if has_private_name(source.name, is_folder=stat.S_ISDIR(mode)):
+        return PRIVATE
     if not stat.S_ISDIR(mode):
         return "" if stat.S_ISREG(mode) or stat.S_ISLNK(mode) else "not a file"
     if is_data_folder(names := _names_in(source)):
-        return "a hall's data"
+        return HALLS_DATA
     if ENVIRONMENT_MARK in names or "conda-meta" in names:
         return "a virtual environment"
     return "only for development" if path == "node_modules" and _needs_no_modules(Listing(source.parent)) else ""

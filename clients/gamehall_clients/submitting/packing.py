@@ -2,23 +2,15 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final, NamedTuple
 
 from gamehall_clients.programs.folder import read_program
 from gamehall_clients.programs.reading.listing import Unusable
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.submitting.gathering import CLUTTER, Gathering
-from gamehall_proto.arena.archive import Archive, pack, repack, unpack
-from gamehall_proto.arena.files import MAX_SENT_BYTES, shown
+from gamehall_proto.arena.archive import Archive, Packed, pack, repack, unpack
+from gamehall_proto.arena.files import MAX_SENT_BYTES
+from gamehall_proto.arena.private_files import left_out_in_words
 from gamehall_proto.errors import HallError
-
-_MAX_SHOWN: Final = 10
-
-
-class Packed(NamedTuple):
-    archive: Archive
-    left_out: str
-    """A sentence that says what and why, or nothing."""
 
 
 def pack_program(path: Path, game: str, token: str = "") -> Packed:
@@ -60,6 +52,4 @@ def _packed(gathered: Gathering) -> Archive:
 def _sentence(left_out: dict[str, str]) -> str:
     """What a tool has put there is the least of a surprise, so it comes last."""
     paths = sorted(left_out, key=lambda path: (left_out[path] == CLUTTER, path))
-    items = [f"{shown(path)} ({left_out[path]})" for path in paths[:_MAX_SHOWN]]
-    more = f", and {len(paths) - _MAX_SHOWN} more" if len(paths) > _MAX_SHOWN else ""
-    return f"Left out: {', '.join(items)}{more}." if items else ""
+    return left_out_in_words({path: left_out[path] for path in paths})

@@ -24,7 +24,8 @@ from gamehall_proto.arena.files import (
     too_large,
     too_much,
 )
-from gamehall_proto.arena.tidying import ENVIRONMENT_MARK, is_clutter, tidied
+from gamehall_proto.arena.private_files import left_out_in_words, without_private
+from gamehall_proto.arena.tidying import ENVIRONMENT_MARK, is_clutter, tidied, unwrapped
 from gamehall_proto.arena.zips import read_zip, refuse_other_archive
 from gamehall_proto.errors import HallError
 
@@ -40,6 +41,12 @@ class Archive(NamedTuple):
     """A zip of at most `MAX_SENT_BYTES`."""
     digest: str
     """Of the files, and not of `data`, which another release of zlib may compress otherwise."""
+
+
+class Packed(NamedTuple):
+    archive: Archive
+    left_out: str
+    """A sentence that says what and why, or nothing."""
 
 
 def read_upload(data: bytes, file_name: str = "") -> Files:
@@ -73,6 +80,16 @@ def pack(files: Files) -> Archive:
 
 def repack(data: bytes, file_name: str = "") -> Archive:
     return pack(read_upload(data, file_name))
+
+
+def pack_upload(data: bytes, file_name: str, token: str) -> Packed:
+    """As the hall stores it: without private files, or any that holds the uploader's token."""
+    files, left_out = without_private(unwrapped(read_upload(data, file_name)), token)
+    sentence = left_out_in_words(left_out)
+    try:
+        return Packed(pack(files), sentence)
+    except HallError as error:
+        raise HallError(error.code, f"{error}. {sentence}" if sentence else str(error)) from None
 
 
 def zipped(files: Files) -> bytes:

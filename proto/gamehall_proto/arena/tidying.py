@@ -30,14 +30,16 @@ def is_clutter(path: str) -> bool:
 
 def tidied(files: Files) -> Files:
     """Tidying them again changes nothing."""
-    filled = {folder for path in files for folder in folders_above(path.removesuffix("/"))}
-    files = _unwrapped({path: file for path, file in files.items() if path not in filled})
+    files = unwrapped(files)
     if len(files) == 1:
         files = {_lone_name(path): file for path, file in files.items()}
     return {path: _runnable(path, file) for path, file in files.items()}
 
 
-def _unwrapped(files: Files) -> Files:
+def unwrapped(files: Files) -> Files:
+    """Without the folders that only wrap the program, and with an entry only for those that are empty."""
+    filled = {folder for path in files for folder in folders_above(path.removesuffix("/"))}
+    files = {path: file for path, file in files.items() if path not in filled}
     while len(tops := {path[: path.find("/") + 1] for path in files}) == 1 and (top := tops.pop()):
         files = {path.removeprefix(top): file for path, file in files.items() if path != top}
     return files

@@ -22,7 +22,6 @@ from gamehall_proto.tournament import MAX_NOTE_CHARACTERS
 
 PART_BYTES: Final = 256 << 10
 """A submission crosses the bus, and is stored, in parts of this size."""
-MAX_HELD_S: Final = 120
 
 Digest: TypeAlias = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Part: TypeAlias = Annotated[int, Field(ge=0, lt=1 << 16, description="From 0, or the `more` of the part before")]
@@ -116,7 +115,7 @@ class Submit(AboutEntrant, topic="arena.submit", access="owner"):
     upload: Nonce
     digest: Digest
     parts: Annotated[int, Field(ge=1)]
-    held_s: Annotated[float, Field(ge=0, le=MAX_HELD_S)] = 0
+    held_s: Annotated[float, Field(ge=0, le=24 * 3600)] = 0
     """How long ago the web port received its last byte. That is the moment which the deadline is held against."""
 
 

@@ -1,14 +1,16 @@
 """What is packed of a folder, and what is said before anything is sent."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
 
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.submitting.packing import pack_program
-from gamehall_proto.arena.archive import read_upload, repack
+from gamehall_proto.arena.archive import pack_upload, read_upload, repack
 from gamehall_proto.arena.files import MAX_FILES
+from gamehall_proto.errors import HallError
 from tests.support.folders import fill
 from tests.support.zips import zip_of
 
@@ -40,6 +42,20 @@ def test_what_is_not_the_programs_is_left_out_and_named(tmp_path, said):
     packed = pack_program(fill(tmp_path / "bot", PROGRAM | NOT_ITS_OWN[said]), "tictactoe", TOKEN)
     assert packed.archive == repack(zip_of(PROGRAM))
     assert said in packed.left_out
+
+
+@pytest.mark.parametrize("said", [said for said in NOT_ITS_OWN if re.search("hall|private|token", said)])
+def test_the_hall_leaves_out_the_same_secrets(said):
+    packed = pack_upload(
+        zip_of({f"bot/{path}": text for path, text in (PROGRAM | NOT_ITS_OWN[said]).items()}), "", TOKEN
+    )
+    assert packed.archive == repack(zip_of(PROGRAM))
+    assert said in packed.left_out
+
+
+def test_the_hall_says_why_if_that_leaves_nothing():
+    with pytest.raises(HallError, match=r"is empty.*Left out: bot.py \(it holds your token"):
+        pack_upload(TOKEN.encode(), "bot.py", TOKEN)
 
 
 def test_a_pipe_is_not_waited_for(tmp_path):

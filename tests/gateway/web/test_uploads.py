@@ -4,8 +4,10 @@ import asyncio
 import signal
 from base64 import b64decode
 from contextlib import asynccontextmanager
+from functools import partial
 from random import Random
 from unittest.mock import AsyncMock, Mock
+from urllib.parse import quote
 
 import pytest
 from aiohttp.test_utils import TestClient, TestServer
@@ -13,7 +15,7 @@ from aiohttp.test_utils import TestClient, TestServer
 from gamehall_bus.config.settings import Settings
 from gamehall_clients.sdk.api import Api, TokenRefused
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_gateway.web import upload_room
+from gamehall_gateway.web import upload_room, uploads
 from gamehall_gateway.web.apart import call_apart
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.host_names import HostNames
@@ -23,13 +25,14 @@ from gamehall_gateway.web.upload_room import ALLOWANCE_BYTES, UploadRoom
 from gamehall_proto.arena.archive import repack
 from gamehall_proto.arena.files import MAX_SENT_BYTES
 from gamehall_proto.errors import HallError
-from gamehall_proto.queries.arenas import PART_BYTES, SendSubmissionPart, Submit
+from gamehall_proto.queries.arenas import PART_BYTES, CheckSubmission, SendSubmissionPart, Submit
 from tests.gateway.web.visitors import fetch, run_async
 from tests.support.zips import zip_of
 
 PATH = "/api/arenas/1/versions"
-TOKEN = "sésame"
-AS_ANN = {"Authorization": "Bearer s%C3%A9same"}
+TOKEN = "sésame, open yourself"
+AS_ANN = {"Authorization": f"Bearer {quote(TOKEN)}"}
+STORED = 200, {"version": 1, "left_out": ""}
 
 
 class Matchmaker:
@@ -67,10 +70,41 @@ async def test_an_upload_is_repacked_and_passed_on_whole_although_the_matchmaker
     data = zip_of({"bot/bot.py": "pass", "bot/weights": Random(1).randbytes(2 * PART_BYTES)})
     async with web_port() as (http, matchmaker):
         matchmaker.restarts = 1
-        assert await fetch(http, f"{PATH}?name=ann", "POST", data=data, headers=AS_ANN) == (200, {"version": 1})
+        assert await fetch(http, f"{PATH}?name=ann", "POST", data=data, headers=AS_ANN) == STORED
         status, refusal = await fetch(http, f"{PATH}?name=ann", "POST", data=data[:-30], headers=AS_ANN)
     assert (status, refusal["message"]) == (400, "the zip is damaged or cut short; make it again")
     assert matchmaker.stored == [repack(data)]
+
+
+@run_async
+async def test_a_file_with_the_token_is_not_passed_on_and_its_sender_is_told():
+    data = zip_of({"bot.py": "pass", "notes.txt": f"mine: {TOKEN}"})
+    async with web_port() as (http, matchmaker):
+        _, answer = await fetch(http, f"{PATH}?name=ann", "POST", data=data, headers=AS_ANN)
+    assert answer["left_out"] == "Left out: notes.txt (it holds your token)."
+    assert matchmaker.stored == [repack(b"pass", "bot.py")]
+
+
+@run_async
+async def test_an_upload_that_came_in_time_outlasts_an_outage_and_its_repetition_is_not_called_late(monkeypatch):
+    monkeypatch.setattr(uploads, "RETRY_S", 0.001)
+    path = f"{PATH}?name=ann&file=bot.py&upload={'n' * 32}"
+    async with web_port() as (http, matchmaker):
+        send = partial(fetch, http, path, "POST", data=b"pass", headers=AS_ANN)
+        query, refusals, repeated = matchmaker.query, [], []
+
+        async def past_the_deadline(request, token):
+            if isinstance(request, CheckSubmission) and refusals and not matchmaker.stored:
+                raise HallError("forbidden", "the deadline has passed")
+            if isinstance(request, Submit) and len(refusals) < 50:
+                if not refusals:
+                    repeated.append(asyncio.create_task(send()))
+                refusals.append(request)
+                raise HallError("unavailable", "the database is out of order")
+            return await query(request, token)
+
+        matchmaker.query = past_the_deadline
+        assert [await send(), await repeated[0]] == [STORED, STORED]
 
 
 @run_async
@@ -83,7 +117,7 @@ async def test_a_wrong_token_is_refused_before_the_body_is_sent():
 
 
 @pytest.mark.parametrize(
-    ("token", "error", "cause"), [("wrong", TokenRefused, "not the token"), ("s%C3%A9same", ClientError, "16 MB")]
+    ("token", "error", "cause"), [("wrong", TokenRefused, "not the token"), (quote(TOKEN), ClientError, "16 MB")]
 )
 @run_async
 async def test_a_client_that_sends_everything_first_gets_its_refusal(token, error, cause):
@@ -95,7 +129,7 @@ async def test_a_client_that_sends_everything_first_gets_its_refusal(token, erro
 @pytest.mark.parametrize("path", ["/api/arenas/1/own?name=ann", "/api/jobs/1/source?runner=a&version=1"])
 @run_async
 async def test_strangers_at_the_same_address_cannot_fill_the_queue_of_a_token_that_was_taken(path):
-    own = {"Authorization": f"Bearer {'s%C3%A9same' if 'own' in path else 'runner'}"}
+    own = {"Authorization": f"Bearer {quote(TOKEN) if 'own' in path else 'runner'}"}
     async with web_port() as (http, matchmaker):
         query = matchmaker.query
         matchmaker.query = lambda request, token: query(request, TOKEN if token == "runner" else token)
@@ -132,18 +166,18 @@ async def begin(room, entrant, size):
     return task, end
 
 
-async def outcomes(*uploads):
-    for _, end in uploads:
+async def outcomes(*begun):
+    for _, end in begun:
         end.set()
-    return [await task for task, _ in uploads]
+    return [await task for task, _ in begun]
 
 
 @run_async
 async def test_when_room_runs_out_the_slowest_large_upload_gives_way_and_never_a_small_one(monkeypatch):
     monkeypatch.setattr(upload_room, "MAX_EXCESS_BYTES", 2 * ALLOWANCE_BYTES)
     room, sizes = UploadRoom(), {"small": 1, "slow": 2 * ALLOWANCE_BYTES, "fast": 3 * ALLOWANCE_BYTES, "late": 2}
-    uploads = [await begin(room, name, size) for name, size in sizes.items()]
-    assert await outcomes(*uploads) == [1, "too_many_requests", sizes["fast"], 2]
+    begun = [await begin(room, name, size) for name, size in sizes.items()]
+    assert await outcomes(*begun) == [1, "too_many_requests", sizes["fast"], 2]
     assert await outcomes(await begin(room, "slow", sizes["fast"])) == [sizes["fast"]]
 
 

@@ -96,14 +96,30 @@ def test_an_upload_that_is_repeated_gets_the_same_answer_even_after_the_deadline
         arena.submit("ann", "first", upload)
 
 
+def test_so_does_an_upload_that_made_no_new_version():
+    arena, upload = SimulatedArena(), "the-same-upload-again"
+    arena.hand_in("ann", "first")
+    assert arena.submit("ann", "first", upload) == {"version": 1, "is_new": False}
+    arena.organise("arena.close")
+    assert arena.submit("ann", "first", upload) == {"version": 1, "is_new": False}
+
+
+def test_an_upload_whose_last_query_waited_out_a_restart_is_asked_for_again_and_not_called_late():
+    arena = SimulatedArena(slots=0)
+    *_, (topic, arguments) = submission_queries(1, "ann", "first", "an-upload-in-the-last-second")
+    arena.organise("arena.close")
+    with refused("unavailable", "send it again"):
+        arena.world.ask(token_of("ann"), topic, **arguments)
+
+
 def test_the_deadline_is_held_against_the_end_of_the_upload_and_not_against_the_build():
     arena = SimulatedArena(slots=0)
     arena.organise("arena.change", deadline=arena.in_hours(1))
     *before, (topic, arguments) = submission_queries(1, "ann", "first", "an-upload-in-the-last-second")
     for each, its in before:
         arena.world.ask(token_of("ann"), each, **its)
-    arena.skip(1)
-    assert arena.world.ask(token_of("ann"), topic, **arguments, held_s=5)["version"] == 1
+    arena.skip(1.1)
+    assert arena.world.ask(token_of("ann"), topic, **arguments, held_s=400)["version"] == 1
     with refused("forbidden", "the deadline of arena 1 passed at 2030-01-01 01:00:00 UTC"):
         arena.submit("bob", "first")
     FakeRunner(arena.world)

@@ -15,10 +15,10 @@ from typing import Final, NamedTuple
 
 from gamehall_clients.programs.launchers.launcher import BuildFailed
 from gamehall_clients.programs.program import Program
-from gamehall_clients.programs.sandbox.hall_files import START_BYTES, is_data, is_data_folder
 from gamehall_clients.programs.sandbox.left_out import LeftOut
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.escapes import escaped
+from gamehall_proto.hall_files import START_BYTES, is_data, is_data_folder
 
 MAX_MB: Final = 2048
 MAX_FILES: Final = 100_000

@@ -11,8 +11,8 @@ from gamehall_clients.programs.entry_folders import real
 from gamehall_clients.programs.launchers.launcher import BuildFailed
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.reading.listing import ARCHIVES
-from gamehall_clients.programs.sandbox.hall_files import SHEETS, WORKBOOKS, is_private_file
 from gamehall_proto.escapes import escaped
+from gamehall_proto.hall_files import SHEETS, WORKBOOKS, is_private_file
 
 _HISTORIES: Final = (".git", ".hg", ".svn")
 _KEY_OR_GRADES: Final = re.compile(

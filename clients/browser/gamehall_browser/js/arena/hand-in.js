@@ -52,9 +52,10 @@ export function handIn(arena, name, { signal, onChange }) {
     problem.textContent = "";
     news.textContent = "Sending…";
     try {
-      const { version, is_new: isNew } = await submit(arena, name, await files);
+      const { version, is_new: isNew, left_out: leftOut } = await submit(arena, name, await files);
       await onChange();
-      news.textContent = isNew ? "" : `These are the files of version ${version}, so there is no new version.`;
+      const same = isNew ? "" : `These are the files of version ${version}, so there is no new version.`;
+      news.textContent = `${leftOut} ${same}`.trim();
     } catch (error) {
       news.textContent = "";
       problem.textContent = trouble(error);

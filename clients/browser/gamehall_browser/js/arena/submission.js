@@ -31,7 +31,7 @@ export async function droppedFiles(transfer) {
   return found;
 }
 
-/** Hands in files for an entrant, and gives the hall's `{version, is_new}`. */
+/** Hands in files for an entrant, and gives the hall's `{version, is_new, left_out}`. */
 export async function submit(arena, name, files) {
   const kept = files.filter(({ path }) => !LEFT_OUT.test(path));
   if (!kept.length) throw new Error("There is no file in that.");

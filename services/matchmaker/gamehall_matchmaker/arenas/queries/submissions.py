@@ -63,15 +63,16 @@ class Submissions:
     def _take(self, scheduler: Scheduler, entrant: Entrant, request: Submit) -> Version:
         arena = scheduler.arena
         received_at = arena.clock() - timedelta(seconds=request.held_s)
+        # This comes first, because a query that has waited out a restart has been held for longer than it says.
+        parts = self._manager.uploads.whole(Uploader(arena.id, entrant.id), request.upload, request.parts)
         version = _same_as(arena, entrant, request.digest)
         (check_choice if version else check_submission)(arena, entrant, received_at)
         if not (version and version.has_source):
             self._write_queue.check_room_for_files()
-            parts = self._manager.uploads.whole(Uploader(arena.id, entrant.id), request.upload, request.parts)
             version = version or self._add(scheduler, entrant, request, received_at)
             version.has_source, version.size_bytes = True, sum(map(len, parts))
             arena.save_file(version, "source", parts)
-        stood = arena.standing(entrant)
+        stood, version.repeated_upload = arena.standing(entrant), request.upload
         arena.prefer(version)
         self._prune(arena, entrant, stood)
         return version
@@ -100,7 +101,8 @@ class Submissions:
 
 
 def _made_by(arena: Arena, entrant: Entrant, upload: str) -> Version | None:
-    return next((each for each in reversed(arena.versions_of(entrant)) if each.upload == upload), None)
+    versions = reversed(arena.versions_of(entrant))
+    return next((each for each in versions if upload in (each.upload, each.repeated_upload)), None)
 
 
 def _same_as(arena: Arena, entrant: Entrant, digest: str) -> Version | None:
