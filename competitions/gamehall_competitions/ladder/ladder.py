@@ -122,6 +122,11 @@ class Ladder:
         rng.shuffle(seats)
         return tuple(seats)
 
+    def take_up(self, table: Sequence[int]) -> None:
+        """One game of a set that was chosen earlier, such as before a restart, is under way again."""
+        self._schedule.count(self._indices.assign(version for version in table if version != FILLER).tolist(), 1)
+        self._grow()
+
     def release(self, table: Sequence[int]) -> None:
         """One game of a set is no longer under way: it was added, or will not be played. The order does not matter."""
         self._schedule.release([self._indices.find(version) for version in table if version != FILLER])

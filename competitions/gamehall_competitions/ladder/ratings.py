@@ -70,7 +70,9 @@ class Ratings:
             return
         if self._fit is None and self._is_fit_due:
             self._is_fit_due, self._changed, self._fitted_alone = False, set(), set()
-            self._fit = self._fit_all(list(pairs.blocks.values()), self.strengths.copy())
+            # From the same start, a grade is rounded alike before and after a restart.
+            start = np.zeros(len(self.strengths)) if self._final_field.any() else self.strengths.copy()
+            self._fit = self._fit_all(list(pairs.blocks.values()), start)
         if self._fit and run_slice(self._fit):
             self._fit = None
 

@@ -90,14 +90,14 @@ class Schedule:
         self._uses *= 1 - len(opponents) / (_REMEMBERED_USES * len(self.field))
         self._uses[self._entrant_at[opponents]] += 1
         table = [version, *self.field[opponents].tolist()]
-        self._count(table, self._seats)
+        self.count(table, self._seats)
         return table
 
     def release(self, table: list[int]) -> None:
         if tuple(sorted(table)) in self.under_way:
-            self._count(table, -1)
+            self.count(table, -1)
 
-    def _count(self, table: list[int], games: int) -> None:
+    def count(self, table: list[int], games: int) -> None:
         _add(self.under_way, tuple(sorted(table)), games)
         for version in table:
             _add(self._playing, version, games)

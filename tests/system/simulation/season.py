@@ -1,5 +1,6 @@
 """An arena inside the simulation: entrants who hand in programs, runners that fail, a deadline and a final."""
 
+import re
 from datetime import timedelta
 from functools import partial
 
@@ -52,7 +53,11 @@ class Season:
     def is_settled(self):
         if self.world.clock() < self.deadline or self._pending or not self._is_open():
             return False
-        return self.report()["is_settled"]
+        report = self.report()
+        if stuck := re.match(r"No connected runner can run version (\d+) of (\S+):", report["waiting_for"]):
+            # So near the deadline it would wait for a day.
+            self.world.organise("arena.disqualify", arena=ARENA, name=stuck[2], version=int(stuck[1]))
+        return report["is_settled"]
 
     def begin_final(self):
         """False if too few have a rank."""

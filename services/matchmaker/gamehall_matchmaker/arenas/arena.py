@@ -7,7 +7,7 @@ from typing import Final, TypeAlias
 
 from pydantic_core import to_json
 
-from gamehall_matchmaker.arenas.pages import Entrant, Head, Page, Standing, Version
+from gamehall_matchmaker.arenas.pages import BegunSets, Entrant, Head, Page, Standing, Version
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.arena.jobs import JobProgram
@@ -145,13 +145,13 @@ class Arena:
         self.waiting.discard(version.id)
         self._save_and_choose(version)
 
-    def fail(self, version: Version, problem: str) -> None:
-        version.status, version.problem = "failed", problem
+    def fail(self, version: Version, problem: str, *, lacks_runner: bool = False) -> None:
+        version.status, version.problem, version.lacks_runner = "failed", problem, lacks_runner
         self.waiting.discard(version.id)
         self.save(version)
 
     def try_again(self, version: Version) -> None:
-        version.status, version.problem = "waiting", ""
+        version.status, version.problem, version.lacks_runner = "waiting", "", False
         self.waiting.add(version.id)
         self.save(version)
 
@@ -183,15 +183,21 @@ class Arena:
         return self._stored_saves == self._saves
 
     def save(self, page: Page) -> None:
-        number = 0 if isinstance(page, Head) else page.id
-        encoded = page.model_dump_json()
-        self._write_queue.add_arena_page(ArenaPage(arena=self.id, kind=page.page_kind, number=number, json=encoded))
+        self._write(page, 0 if isinstance(page, Head) else page.id)
         self._saves += 1
         self._write_queue.then(partial(self._note_stored, self._saves))
+
+    def save_sets(self, page: BegunSets) -> None:
+        """No view shows them, so none waits for this."""
+        self._write(page, 0)
 
     def save_file(self, version: Version, kind: str, parts: Iterable[bytes]) -> None:
         """Without parts, it is erased. Save the version in the same turn."""
         self._write_queue.add_arena_file(ArenaFile(arena=self.id, version=version.id, kind=kind, parts=parts))
+
+    def _write(self, page: Page | BegunSets, number: int) -> None:
+        encoded = page.model_dump_json()
+        self._write_queue.add_arena_page(ArenaPage(arena=self.id, kind=page.page_kind, number=number, json=encoded))
 
     def _note_stored(self, saves: int) -> None:
         self._stored_saves = saves

@@ -10,7 +10,7 @@ from typing import Final
 
 from gamehall_matchmaker.arenas.arena import Arena, WallClock
 from gamehall_matchmaker.arenas.deferred import Deferred, NotYet
-from gamehall_matchmaker.arenas.pages import Entrant, Head, Version
+from gamehall_matchmaker.arenas.pages import BegunSets, Entrant, Head, Version
 from gamehall_matchmaker.arenas.uploads import Uploads
 from gamehall_matchmaker.arenas.work.scheduler import Scheduler
 from gamehall_matchmaker.arenas.work.source import ArenaWork
@@ -93,7 +93,9 @@ class ArenaManager:
 
     def load(self, memory: Memory) -> None:
         """It is read in slices, in the turns that follow."""
-        self._reading = self._read(memory) if memory.arena_pages else None
+        if memory.arena_pages:
+            self._reading = self._read(memory)
+            self._runners.expect_return()
 
     def is_idle(self) -> bool:
         return not (self._reading or self._unrated or self.deferred or self.uploads.buffered_bytes)
@@ -117,7 +119,7 @@ class ArenaManager:
     def _follow_arenas(self) -> None:
         node, now = self.hall.node, self.clock()
         for scheduler in self._schedulers.values():
-            scheduler.ratings.follow_arena()
+            scheduler.ladder_games.follow_arena()
             if scheduler.ratings.has_work and scheduler not in self._unrated:
                 self._unrated.append(scheduler)
             if (deadline := scheduler.arena.head.spec.deadline) and deadline > now:
@@ -154,6 +156,8 @@ class ArenaManager:
                         size = 0
                         yield
             scheduler = self._schedule(arena, memory.arena_results.get(number, b""))
+            for json in (page.json for page in pages if page.kind == BegunSets.page_kind):
+                scheduler.ladder_games.resume(BegunSets.model_validate_json(json))
             for entrant in arena.entrants.values():
                 scheduler.resume(entrant)
                 if not entrant.id % 50:

@@ -1,4 +1,4 @@
-"""What is stored of an arena: a head, a page for each entrant, and one for each version.
+"""What is stored of an arena: a head, a page for each entrant and each version, and one of half-played sets.
 
 Every later release must read these, so a new field needs a default, and no field may change its meaning. The record's
 reader parses the head's `spec.title`, and an entrant's `name` and `kind`.
@@ -81,11 +81,15 @@ class Version(BaseModel):
     status: Literal["waiting", "built", "accepted", "failed"] = "waiting"
     upload: str = ""
     """The nonce that it came with."""
+    repeated_upload: str = ""
+    """That of the latest upload of its files."""
     digest: str = ""
     size_bytes: int = 0
     has_source: bool = False
     has_build_log: bool = False
     problem: str = ""
+    lacks_runner: bool = False
+    """It failed only because no runner could run it."""
     trial_game: int | None = None
     replaced: int | None = None
     """The id of the version that stood when this one was accepted."""
@@ -97,6 +101,20 @@ class Version(BaseModel):
     @property
     def is_waiting(self) -> bool:
         return self.status in ("waiting", "built")
+
+
+class LadderSet(BaseModel):
+    table: tuple[int, ...]
+    """The ids of its versions, by seat in its first game."""
+    seed: int
+    unplayed: list[int]
+    """Its games go by how far their seats are rotated."""
+
+
+class BegunSets(BaseModel):
+    page_kind: ClassVar[str] = "sets"
+
+    sets: list[LadderSet]
 
 
 Page: TypeAlias = Head | Entrant | Version

@@ -1,6 +1,7 @@
 """The runners that are connected: hands them work from its sources, and takes it back from those that fall silent."""
 
 import logging
+import math
 from collections import deque
 from typing import Final
 
@@ -25,6 +26,8 @@ JOBS_PER_TURN: Final = 32
 OUT_OF_TOUCH_S: Final = 3 * ANSWER_WITHIN_S
 """After so long a silence, a runner's programs may have been silent through no fault of their own."""
 CHECK_TOKEN_FILE_S: Final = 5
+RETURNS_WITHIN_S: Final = 300
+"""For so long, a runner that has gone is taken to be restarting."""
 
 
 class Runners:
@@ -50,6 +53,7 @@ class Runners:
         self._sources: deque[WorkSource] = deque()
         """The next to be asked is first."""
         self._check_token_file_at = 0.0
+        self._expected_until = -math.inf
 
     # For the sources of work
 
@@ -72,6 +76,14 @@ class Runners:
         if refusals and all(refusals):
             return max(filter(None, refusals))[1] or "no runner can run it"
         return ""
+
+    @property
+    def may_return(self) -> bool:
+        """Whether a runner has lately gone, or the matchmaker has lately restarted."""
+        return self._node.now < self._expected_until
+
+    def expect_return(self) -> None:
+        self._expected_until = self._node.now + RETURNS_WITHIN_S
 
     def refused_versions(self, arena: int) -> set[int]:
         """The ids of those that some runner cannot run."""
@@ -182,5 +194,6 @@ class Runners:
 
     def _remove(self, runner: Runner) -> None:
         del self.connected[runner.token, runner.name]
+        self.expect_return()
         for held in list(runner.jobs.values()):
             self.jobs.undo(held)

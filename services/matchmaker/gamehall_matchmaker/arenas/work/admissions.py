@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Final
 
 from gamehall_matchmaker.arenas.pages import DISQUALIFIED, Version
+from gamehall_matchmaker.arenas.ratings import Ratings
 from gamehall_matchmaker.arenas.results import run_of
 from gamehall_matchmaker.arenas.work.games import MAX_FAULTS, GameTask
 from gamehall_matchmaker.arenas.work.setbacks import Backoff
-from gamehall_matchmaker.arenas.work.tasks import Context, Lanes
+from gamehall_matchmaker.arenas.work.tasks import Context, Lanes, Task
 from gamehall_matchmaker.runners.work import BuildWork, CanRun, Work
 from gamehall_proto.arena.jobs import BuildJob, Built, Played
 from gamehall_proto.arena.results import PlayedGame
@@ -17,19 +19,32 @@ from gamehall_proto.journal_pb2 import Ending
 
 QUICK_S: Final = 10
 """After a build that takes longer and then fails, all other work goes before its entrant's, for as long again."""
+LAST_MINUTES: Final = timedelta(minutes=10)
+WAIT_AFTER_DEADLINE: Final = timedelta(days=1)
+"""From the one before its owner's deadline to the other after it, a version waits for a runner that can run it."""
+_NO_RUNNER: Final = "cannot run on this hall's runners"
 
 
 class Admissions:
-    def __init__(self, context: Context, on_accepted: Callable[[Version], None]) -> None:
+    def __init__(self, context: Context, ratings: Ratings, on_accepted: Callable[[Version], None]) -> None:
         self.context = context
+        self.ratings = ratings
         self.on_accepted = on_accepted
         self.lanes: Lanes[Admission] = Lanes(one_at_a_time=True)
+        self.retries: Lanes[Retry] = Lanes(one_at_a_time=True)
         self.yields_until: dict[int, float] = {}
         """By entrant."""
 
     def add(self, version: Version) -> None:
         """Its source is stored."""
         self.lanes.add(version.entrant, Admission(self, version))
+
+    def add_built(self, version: Version, built: Built) -> None:
+        self.lanes.add(version.entrant, admission := Admission(self, version))
+        admission.built(built)
+
+    def add_retry(self, version: Version) -> None:
+        self.retries.add(version.entrant, Retry(self, version))
 
     def next_urgent_work(self, can_run: CanRun) -> Work | None:
         def is_urgent(arena: int, version: int) -> bool:
@@ -47,14 +62,19 @@ class Admission(GameTask):
         super().__init__(context, [version, *[None] * (context.arena.seats - 1)], context.new_seed())
         self.version = version
         self._admissions = admissions
-        self._handed_out_at = 0.0
+        self._handed_out_at = self.context.hall.node.now
+        self._problem_found = ""
 
     def is_wanted(self) -> bool:
         """A withdrawn entrant's versions are still tried, since it may be brought back after the deadline."""
-        return not self._obstacle()
+        self._problem_found = self._obstacle()
+        return not self._problem_found
 
     def give_up(self) -> None:
-        self.context.arena.fail(self.version, self._obstacle())
+        problem = self._problem_found
+        self.context.arena.fail(self.version, problem, lacks_runner=problem.startswith(_NO_RUNNER))
+        if self.version.lacks_runner:
+            self._admissions.add_retry(self.version)
 
     def work_for(self, can_run: CanRun) -> Work | None:
         self._handed_out_at = self.context.hall.node.now
@@ -101,27 +121,67 @@ class Admission(GameTask):
         if self.faults >= MAX_FAULTS and blocks_another:
             return "was passed over for a later version, because the game's rules kept failing in its trial"
         why = self.context.runners.nobody_can_run(arena.id, version.id)
-        # The runner that has built it may come back.
-        return (
-            f"cannot run on this hall's runners: {why}"
-            if why and (version.status == "waiting" or blocks_another)
-            else ""
+        return f"{_NO_RUNNER}: {why}" if why and (blocks_another or not self._waits_for_runner()) else ""
+
+    def _waits_for_runner(self) -> bool:
+        """Whether one that can run it may well come back, or its owner has no time left to send another."""
+        arena = self.context.arena
+        deadline = arena.deadline_of(arena.owner(self.version))
+        is_last_chance = deadline is not None and -LAST_MINUTES < arena.clock() - deadline < WAIT_AFTER_DEADLINE
+        return is_last_chance or self.version.status == "built" or self.context.runners.may_return
+
+
+class Retry(Task):
+    """Offers each runner the build of a version that none could run. It stays failed until one can."""
+
+    def __init__(self, admissions: Admissions, version: Version) -> None:
+        super().__init__(admissions.context, [version.entrant])
+        self.version = version
+        self._admissions = admissions
+
+    def is_wanted(self) -> bool:
+        """Only while it would stand."""
+        arena, version = self.context.arena, self.version
+        rivals = (
+            each
+            for each in arena.versions_of(arena.owner(version))
+            if (each.status == "accepted" or each.lacks_runner) and not each.disqualified
         )
+        is_preferred = all(each.preference <= version.preference for each in rivals)
+        return version.lacks_runner and version.has_source and not version.disqualified and is_preferred
+
+    def work_for(self, can_run: CanRun) -> Work | None:
+        return _Build(self) if can_run(self.context.arena.id, self.version.id) and self._is_in_time() else None
+
+    def built(self, built: Built) -> None:
+        self.work = None
+        if self._is_in_time() and self.is_wanted():
+            self.finish()
+            self.context.arena.try_again(self.version)
+            self._admissions.add_built(self.version, built)
+
+    def _is_in_time(self) -> bool:
+        """Final grades must not change."""
+        arena, ratings = self.context.arena, self._admissions.ratings
+        deadline = arena.deadline_of(arena.owner(self.version)) or arena.head.spec.deadline
+        if deadline is None or arena.clock() < deadline or arena.waiting:
+            return True
+        return not ratings.ladder.is_loading and ratings.ladder.games_to_play > 0
 
 
 class _Build(BuildWork):
-    def __init__(self, admission: Admission) -> None:
-        self._admission = admission
-        arena = admission.context.arena
-        spec, program = arena.head.spec, arena.program(admission.version)
+    def __init__(self, task: Admission | Retry) -> None:
+        self._task = task
+        arena = task.context.arena
+        spec, program = arena.head.spec, arena.program(task.version)
         self.job = BuildJob(arena=arena.id, game=spec.game, limits=spec.limits, program=program)
 
     def done(self, built: Built) -> None:
-        self._admission.built(built)
+        self._task.built(built)
 
     def undone(self) -> None:
-        which = f"version {self._admission.version.number} of {self.job.program.name}"
-        self._admission.set_back(f"The build of {which} keeps being cut short: the runners' logs say why.")
+        which = f"version {self._task.version.number} of {self.job.program.name}"
+        self._task.set_back(f"The build of {which} keeps being cut short: the runners' logs say why.")
 
 
 def _problem(name: str, ending: Ending | None, played: Played) -> str:

@@ -18,7 +18,7 @@ class Scheduler:
         self.context = context
         self.arena = context.arena
         self.ratings = Ratings(context.hall.node, context.arena, results)
-        self.admissions = Admissions(context, on_accepted=self.add_checks)
+        self.admissions = Admissions(context, self.ratings, on_accepted=self.add_checks)
         self.checks: Lanes[ChecksTask] = Lanes(one_at_a_time=True)
         self.challenges: Lanes[ChallengeGame] = Lanes(one_at_a_time=False)
         self.ladder_games = LadderGames(context, self.ratings)
@@ -30,6 +30,8 @@ class Scheduler:
         for version in self.arena.versions_of(entrant):
             if version.is_waiting:
                 self.admissions.add(version)
+            elif version.lacks_runner:
+                self.admissions.add_retry(version)
             elif version.status == "accepted" and version.checks is None and entrant.kind != "house":
                 self.add_checks(version)
         for challenge in entrant.challenges:
@@ -44,7 +46,9 @@ class Scheduler:
             self.challenges.add(challenger.id, ChallengeGame(self.context, challenger, challenge, index))
 
     def _tasks(self) -> Iterator[Task]:
-        return chain(self.admissions.lanes, self.checks, self.challenges, self.ladder_games.lanes)
+        return chain(
+            self.admissions.lanes, self.admissions.retries, self.checks, self.challenges, self.ladder_games.lanes
+        )
 
     def withdraw(self, entrant: Entrant) -> None:
         self.arena.set_withdrawn(entrant, True)
@@ -57,6 +61,8 @@ class Scheduler:
         elif version.problem == DISQUALIFIED and version.has_source:
             self.arena.try_again(version)
             self.admissions.add(version)
+        elif version.lacks_runner:
+            self.admissions.add_retry(version)
 
     def _drop_work_of(self, entrant: Entrant) -> None:
         for task in [task for task in self._tasks() if entrant.id in task.entrants]:
@@ -68,5 +74,5 @@ class Scheduler:
 
     @property
     def is_settled(self) -> bool:
-        self.ratings.follow_arena()
+        self.ladder_games.follow_arena()
         return not self.arena.waiting and self.ratings.ladder.is_settled

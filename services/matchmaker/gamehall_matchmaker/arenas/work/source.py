@@ -15,7 +15,7 @@ _Queue: TypeAlias = tuple[Scheduler, Callable[[CanRun], Work | None]]
 class ArenaWork:
     """Builds and trials come first, but never so many in a row that nothing else moves.
 
-    The arenas take turns, and so do each arena's checks, challenges and ladder.
+    The arenas take turns, and so do each arena's retried builds, checks, challenges and ladder.
     """
 
     def __init__(self) -> None:
@@ -27,7 +27,7 @@ class ArenaWork:
     def add(self, scheduler: Scheduler) -> None:
         self._admissions.append((scheduler, scheduler.admissions.next_urgent_work))
         self._slow_admissions.append((scheduler, scheduler.admissions.lanes.next_work))
-        for queue in (scheduler.checks, scheduler.challenges, scheduler.ladder_games):
+        for queue in (scheduler.admissions.retries, scheduler.checks, scheduler.challenges, scheduler.ladder_games):
             self._others.append((scheduler, queue.next_work))
 
     def next_work(self, can_run: CanRun) -> Work | None:

@@ -56,7 +56,8 @@ def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
         why = scheduler.context.runners.nobody_can_run(arena.id, number)
         if why and is_needed and (entrant is None or entrant is each):
             cause = why.rstrip(".") if entrant else "the runners' logs say what they lack"
-            return f"No connected runner can run version {version.number} of {each.name}: {cause}."
+            advice = "" if entrant else " The organiser can give a runner that, or disqualify the version."
+            return f"No connected runner can run version {version.number} of {each.name}: {cause}.{advice}"
     return ""
 
 
