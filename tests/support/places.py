@@ -15,6 +15,8 @@ from tests.support.arena_rows import arena_game, arena_pages
 from tests.support.halls import wait_until
 from tests.support.journals import result, writing
 
+ARENA_GAME = 100
+
 
 class Place:
     """A data folder and its database."""
@@ -48,7 +50,7 @@ class Place:
             DurableStateFile(self.folder).next_number(),
         )
         accounts = [Account(name=name, token_hash=name) for name in ("Ann", "Bob")]
-        results = [result(game, rated=True) for game in games]
+        results = [result(game, rated=True, arena=int(game == ARENA_GAME)) for game in games]
         batch = writing(*results, accounts=accounts, pages=[Page(tournament=1, json='{"name": "Zoë\\n"}')])
         batch.profiles.extend(
             ProfileChange(tournament=each, name="Ann", json='{"full_name": "Änn"}') for each in (0, 1)
@@ -56,7 +58,7 @@ class Place:
         batch.profiles.append(ProfileChange(arena=1, name="Ann", json='{"full_name": "Änn"}'))
         batch.arena_pages.extend(arena_pages())
         batch.arena_files.append(ArenaFile(arena=1, version=1, kind="source", parts=[bytes(range(256))] * 20))
-        batch.arena_games.append(arena_game(1, failed=["Bob"]))
+        batch.arena_games.append(arena_game(ARENA_GAME, failed=["Bob"]))
         batch.runner_tokens.append(RunnerToken(name="lab", token_hash="lab"))
         self.use(database.migrate)
         self.use(lambda engine: Writer(engine, 100).write(batch, 1000.123456789))
