@@ -94,8 +94,13 @@ class Runner:
 
     @property
     def _slots(self) -> int:
-        """One more than it can run, so that the next job is at hand when one ends."""
-        return min(MAX_SLOTS, max(1, self._capacity.cores // 2, self._capacity.running) + 1)
+        """One more than it can run, so that the next job is at hand when one ends.
+
+        A game that is over holds its slot until its report is stored, and the hall's disk must not hold up the next.
+        """
+        runnable = max(1, self._capacity.cores // 2, self._capacity.running)
+        over = sum(held.progress.is_over for held, _ in self._jobs.values())
+        return min(MAX_SLOTS, runnable + 1 + min(over, runnable))
 
     async def _until_token(self) -> None:
         if not self._read_token():
