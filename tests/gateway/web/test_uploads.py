@@ -15,13 +15,13 @@ from aiohttp.test_utils import TestClient, TestServer
 from gamehall_bus.config.settings import Settings
 from gamehall_clients.sdk.api import Api, TokenRefused
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_gateway.web import upload_room, uploads
-from gamehall_gateway.web.apart import call_apart
+from gamehall_gateway.web import upload_buffers, uploads
 from gamehall_gateway.web.app import make_app
+from gamehall_gateway.web.child_call import call_in_child
 from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.paced_queries import SHORT_AT_ONCE
 from gamehall_gateway.web.receiving import Receiver
-from gamehall_gateway.web.upload_room import ALLOWANCE_BYTES, UploadRoom
+from gamehall_gateway.web.upload_buffers import ALLOWANCE_BYTES, UploadBuffers
 from gamehall_proto.arena.archive import repack
 from gamehall_proto.arena.files import MAX_SENT_BYTES
 from gamehall_proto.errors import HallError
@@ -174,8 +174,8 @@ async def outcomes(*begun):
 
 @run_async
 async def test_when_room_runs_out_the_slowest_large_upload_gives_way_and_never_a_small_one(monkeypatch):
-    monkeypatch.setattr(upload_room, "MAX_EXCESS_BYTES", 2 * ALLOWANCE_BYTES)
-    room, sizes = UploadRoom(), {"small": 1, "slow": 2 * ALLOWANCE_BYTES, "fast": 3 * ALLOWANCE_BYTES, "late": 2}
+    monkeypatch.setattr(upload_buffers, "MAX_EXCESS_BYTES", 2 * ALLOWANCE_BYTES)
+    room, sizes = UploadBuffers(), {"small": 1, "slow": 2 * ALLOWANCE_BYTES, "fast": 3 * ALLOWANCE_BYTES, "late": 2}
     begun = [await begin(room, name, size) for name, size in sizes.items()]
     assert await outcomes(*begun) == [1, "too_many_requests", sizes["fast"], 2]
     assert await outcomes(await begin(room, "slow", sizes["fast"])) == [sizes["fast"]]
@@ -183,18 +183,18 @@ async def test_when_room_runs_out_the_slowest_large_upload_gives_way_and_never_a
 
 @run_async
 async def test_an_entrant_has_one_place_which_its_latest_upload_takes():
-    room = UploadRoom()
+    room = UploadBuffers()
     assert await outcomes(await begin(room, "ann", 1), await begin(room, "ann", 2)) == ["replaced", 2]
 
 
 @run_async
 async def test_an_upload_has_limits_on_its_time_and_on_the_bytes_that_really_come(monkeypatch):
-    assert await outcomes(await begin(UploadRoom(), "ann", MAX_SENT_BYTES + 1)) == ["too_large"]
-    monkeypatch.setattr(upload_room, "MAX_ARRIVAL_S", 0)
-    task, _ = await begin(UploadRoom(), "ann", 1)
+    assert await outcomes(await begin(UploadBuffers(), "ann", MAX_SENT_BYTES + 1)) == ["too_large"]
+    monkeypatch.setattr(upload_buffers, "MAX_ARRIVAL_S", 0)
+    task, _ = await begin(UploadBuffers(), "ann", 1)
     assert await task == "timeout"
 
 
 def test_a_call_that_does_not_end_is_stopped():
     with pytest.raises(TimeoutError):
-        call_apart(0.05, signal.pause)
+        call_in_child(0.05, signal.pause)

@@ -9,8 +9,8 @@ from aiohttp.helpers import content_disposition_header
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import from_json, to_json
 
-from gamehall_gateway.web.apart import call_apart
 from gamehall_gateway.web.arguments import read_arguments
+from gamehall_gateway.web.child_call import call_in_child
 from gamehall_gateway.web.endpoint import Endpoint
 from gamehall_gateway.web.paced_queries import QUERIES
 from gamehall_gateway.web.reads import Answer
@@ -76,7 +76,7 @@ class Starters:
     async def _make(self, which: WhichStarter, spec: ArenaSpec, folder: str) -> bytes:
         make = self._maker.make
         try:
-            return await asyncio.to_thread(call_apart, MAX_MAKING_S, make, which.arena, spec, which.language, folder)
+            return await asyncio.to_thread(call_in_child, MAX_MAKING_S, make, which.arena, spec, which.language, folder)
         except TimeoutError:
             raise HallError("unavailable", f"{spec.game} gave no sample turn in {MAX_MAKING_S} s") from None
 

@@ -13,13 +13,13 @@ from aiohttp.typedefs import Handler
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import from_json
 
-from gamehall_gateway.web.apart import call_apart
 from gamehall_gateway.web.arguments import read_url_arguments
+from gamehall_gateway.web.child_call import call_in_child
 from gamehall_gateway.web.endpoint import Endpoint
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.paced_queries import QUERIES, token_for
 from gamehall_gateway.web.receiving import Receiver
-from gamehall_gateway.web.upload_room import ALLOWANCE_BYTES, MAX_ARRIVAL_S, UploadRoom
+from gamehall_gateway.web.upload_buffers import ALLOWANCE_BYTES, MAX_ARRIVAL_S, UploadBuffers
 from gamehall_proto.arena.archive import Archive, Packed, pack_upload
 from gamehall_proto.arena.files import MAX_SENT_BYTES, too_large
 from gamehall_proto.errors import HallError
@@ -51,7 +51,7 @@ class Uploads:
     def __init__(self, matchmaker: MatchmakerClient, receiver: Receiver) -> None:
         self._matchmaker = matchmaker
         self._receiver = receiver
-        self._room = UploadRoom()
+        self._buffers = UploadBuffers()
         self._being_stored: dict[tuple[int, str, str], asyncio.Event] = {}
         """By arena, name and nonce. Each is set once its upload has been stored or refused."""
         # So a small program never waits behind a large one.
@@ -83,7 +83,7 @@ class Uploads:
         await request.app[QUERIES].ask(request, check)
         if (request.content_length or 0) > MAX_SENT_BYTES:
             raise too_large()
-        async with self._room.hold((new.arena, key_of(new.name)), self._chunks(request)) as upload:
+        async with self._buffers.hold((new.arena, key_of(new.name)), self._chunks(request)) as upload:
             received_at = time.monotonic()
             with self._storing(key):
                 async with self._small_turns if upload.size <= ALLOWANCE_BYTES else self._large_turns:
@@ -134,6 +134,6 @@ class Uploads:
 
 async def _packed(data: bytes, file_name: str, token: str) -> Packed:
     try:
-        return await asyncio.to_thread(call_apart, MAX_UNPACKING_S, pack_upload, data, file_name, token)
+        return await asyncio.to_thread(call_in_child, MAX_UNPACKING_S, pack_upload, data, file_name, token)
     except TimeoutError:
         raise HallError("too_large", f"the zip took more than {MAX_UNPACKING_S} s to unpack") from None

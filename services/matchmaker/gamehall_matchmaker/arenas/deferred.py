@@ -32,7 +32,7 @@ class Deferred:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def patient(self, handler: Handler[Request]) -> Handler[Request]:
+    def wrap(self, handler: Handler[Request]) -> Handler[Request]:
         """The same handler, except that its query waits for as long as it raises `NotYet`."""
         return lambda asker, request: self._try(handler, self._node.now + MAX_WAIT_S, asker, request)
 

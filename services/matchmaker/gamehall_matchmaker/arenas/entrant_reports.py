@@ -41,7 +41,7 @@ def public_report(scheduler: Scheduler, entrant: Entrant, row: LadderRow, number
 
 def own_report(scheduler: Scheduler, entrant: Entrant, row: LadderRow, number: int | None) -> OwnReport:
     arena = scheduler.arena
-    building = [each.version for each in scheduler.admissions.lanes.heads() if each.work]
+    building = [each.version for each in scheduler.admissions.queues.heads() if each.work]
     return OwnReport(
         row=row,
         withdrawn=entrant.withdrawn,

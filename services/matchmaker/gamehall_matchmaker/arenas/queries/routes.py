@@ -47,4 +47,4 @@ def arena_routes(
         Route(arenas.GetInvitation, organiser.invitation),
         Route(arenas.SetInvitation, organiser.set_invitation, STORING_WORK),
     ]
-    return [replace(route, handler=manager.deferred.patient(route.handler)) for route in routes]
+    return [replace(route, handler=manager.deferred.wrap(route.handler)) for route in routes]

@@ -10,7 +10,7 @@ from gamehall_matchmaker.arenas.ratings import Ratings
 from gamehall_matchmaker.arenas.results import run_of
 from gamehall_matchmaker.arenas.work.games import MAX_FAULTS, GameTask
 from gamehall_matchmaker.arenas.work.setbacks import Backoff
-from gamehall_matchmaker.arenas.work.tasks import Context, Lanes, Task
+from gamehall_matchmaker.arenas.work.tasks import Context, Task, TaskQueues
 from gamehall_matchmaker.runners.work import BuildWork, CanRun, Work
 from gamehall_proto.arena.jobs import BuildJob, Built, Played
 from gamehall_proto.arena.results import PlayedGame
@@ -30,17 +30,17 @@ class Admissions:
         self.context = context
         self.ratings = ratings
         self.on_accepted = on_accepted
-        self.lanes: Lanes[Admission] = Lanes(one_at_a_time=True)
-        self.retries: Lanes[Retry] = Lanes(one_at_a_time=True)
-        self.yields_until: dict[int, float] = {}
+        self.queues: TaskQueues[Admission] = TaskQueues(one_at_a_time=True)
+        self.retries: TaskQueues[Retry] = TaskQueues(one_at_a_time=True)
+        self.goes_last_until: dict[int, float] = {}
         """By entrant."""
 
     def add(self, version: Version) -> None:
         """Its source is stored."""
-        self.lanes.add(version.entrant, Admission(self, version))
+        self.queues.add(version.entrant, Admission(self, version))
 
     def add_built(self, version: Version, built: Built) -> None:
-        self.lanes.add(version.entrant, admission := Admission(self, version))
+        self.queues.add(version.entrant, admission := Admission(self, version))
         admission.built(built)
 
     def add_retry(self, version: Version) -> None:
@@ -48,10 +48,10 @@ class Admissions:
 
     def next_urgent_work(self, can_run: CanRun) -> Work | None:
         def is_urgent(arena: int, version: int) -> bool:
-            until = self.yields_until.get(self.context.arena.versions[version].entrant, -math.inf)
+            until = self.goes_last_until.get(self.context.arena.versions[version].entrant, -math.inf)
             return self.context.hall.node.now >= until and can_run(arena, version)
 
-        return self.lanes.next_work(is_urgent)
+        return self.queues.next_work(is_urgent)
 
 
 class Admission(GameTask):
@@ -93,7 +93,7 @@ class Admission(GameTask):
             self.finish()
             now = self.context.hall.node.now
             if (took_s := now - self._handed_out_at) > QUICK_S:
-                self._admissions.yields_until[version.entrant] = now + took_s
+                self._admissions.goes_last_until[version.entrant] = now + took_s
         else:
             version.status = "built"
             arena.save(version)

@@ -12,7 +12,7 @@ from gamehall_matchmaker.arenas.ratings import Ratings
 from gamehall_matchmaker.arenas.results import packed
 from gamehall_matchmaker.arenas.work.games import MAX_FAULTS, GameTask, can_seat, rotated
 from gamehall_matchmaker.arenas.work.setbacks import LadderSetbacks
-from gamehall_matchmaker.arenas.work.tasks import Context, Lanes
+from gamehall_matchmaker.arenas.work.tasks import Context, TaskQueues
 from gamehall_matchmaker.runners.work import CanRun, Work
 from gamehall_proto.arena.jobs import Played
 from gamehall_proto.arena.results import FILLER, PlayedGame
@@ -27,7 +27,7 @@ class LadderGames:
     def __init__(self, context: Context, ratings: Ratings) -> None:
         self.context = context
         self.ratings = ratings
-        self.lanes: Lanes[LadderGame] = Lanes(one_at_a_time=False)
+        self.queues: TaskQueues[LadderGame] = TaskQueues(one_at_a_time=False)
         """One for each set."""
         self.setbacks = LadderSetbacks()
         self.begun: dict[int, LadderSet] = {}
@@ -62,19 +62,19 @@ class LadderGames:
     def drop_set_of(self, game: "LadderGame") -> None:
         if game.set.unplayed:
             game.set.unplayed.clear()
-            for other in [each for each in self.lanes if each.set is game.set and each is not game]:
+            for other in [each for each in self.queues if each.set is game.set and each is not game]:
                 other.drop_unless_wanted()
 
     def _take_up(self) -> None:
         for game in [game for game in self.suspended if game.can_play]:
             self.suspended.remove(game)
             self.ratings.ladder.take_up(game.set.table)
-            self.lanes.add(game.number, game)
+            self.queues.add(game.number, game)
 
     def next_work(self, can_run: CanRun) -> Work | None:
-        if work := self.lanes.next_work(can_run):
+        if work := self.queues.next_work(can_run):
             return work
-        return self.lanes.next_work(can_run) if self._add_set(can_run) else None
+        return self.queues.next_work(can_run) if self._add_set(can_run) else None
 
     def _add_set(self, can_run: CanRun) -> bool:
         context, ratings = self.context, self.ratings
@@ -90,7 +90,7 @@ class LadderGames:
             return not self.setbacks.holds(version, now) and can_seat(context, arena.versions[version], can_run)
 
         table = None
-        if sum(not (game.work or game.is_of_begun_set) for game in self.lanes) < MAX_WAITING_GAMES:
+        if sum(not (game.work or game.is_of_begun_set) for game in self.queues) < MAX_WAITING_GAMES:
             table = ratings.ladder.next_set(context.entropy, is_free)
         if table is None:
             self._found_none[can_run] = now, ratings.revision
@@ -98,7 +98,7 @@ class LadderGames:
         set_ = LadderSet(table=table, seed=context.new_seed(), unplayed=list(range(arena.seats)))
         number = next(self._numbers)
         for steps in set_.unplayed:
-            self.lanes.add(number, LadderGame(self, number, set_, steps))
+            self.queues.add(number, LadderGame(self, number, set_, steps))
         return True
 
 

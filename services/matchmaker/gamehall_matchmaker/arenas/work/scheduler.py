@@ -9,7 +9,7 @@ from gamehall_matchmaker.arenas.work.admissions import Admissions
 from gamehall_matchmaker.arenas.work.challenges import ChallengeGame
 from gamehall_matchmaker.arenas.work.checks import ChecksTask
 from gamehall_matchmaker.arenas.work.ladder_games import LadderGames
-from gamehall_matchmaker.arenas.work.tasks import Context, Lanes, Task
+from gamehall_matchmaker.arenas.work.tasks import Context, Task, TaskQueues
 
 
 class Scheduler:
@@ -19,8 +19,8 @@ class Scheduler:
         self.arena = context.arena
         self.ratings = Ratings(context.hall.node, context.arena, results)
         self.admissions = Admissions(context, self.ratings, on_accepted=self.add_checks)
-        self.checks: Lanes[ChecksTask] = Lanes(one_at_a_time=True)
-        self.challenges: Lanes[ChallengeGame] = Lanes(one_at_a_time=False)
+        self.checks: TaskQueues[ChecksTask] = TaskQueues(one_at_a_time=True)
+        self.challenges: TaskQueues[ChallengeGame] = TaskQueues(one_at_a_time=False)
         self.ladder_games = LadderGames(context, self.ratings)
         self.problem = ""
         """Why the hall can no longer play its game."""
@@ -47,7 +47,7 @@ class Scheduler:
 
     def _tasks(self) -> Iterator[Task]:
         return chain(
-            self.admissions.lanes, self.admissions.retries, self.checks, self.challenges, self.ladder_games.lanes
+            self.admissions.queues, self.admissions.retries, self.checks, self.challenges, self.ladder_games.queues
         )
 
     def withdraw(self, entrant: Entrant) -> None:

@@ -26,7 +26,7 @@ class ArenaWork:
 
     def add(self, scheduler: Scheduler) -> None:
         self._admissions.append((scheduler, scheduler.admissions.next_urgent_work))
-        self._slow_admissions.append((scheduler, scheduler.admissions.lanes.next_work))
+        self._slow_admissions.append((scheduler, scheduler.admissions.queues.next_work))
         for queue in (scheduler.admissions.retries, scheduler.checks, scheduler.challenges, scheduler.ladder_games):
             self._others.append((scheduler, queue.next_work))
 

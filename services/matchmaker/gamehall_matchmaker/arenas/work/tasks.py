@@ -65,50 +65,50 @@ class Task(ABC):
 SomeTask = TypeVar("SomeTask", bound=Task)
 
 
-class Lanes(Generic[SomeTask]):
+class TaskQueues(Generic[SomeTask]):
     """Queues of tasks that take turns, such as one for each entrant."""
 
     def __init__(self, *, one_at_a_time: bool) -> None:
         self._one_at_a_time = one_at_a_time
-        self._lanes: dict[Hashable, deque[SomeTask]] = {}
+        self._queues: dict[Hashable, deque[SomeTask]] = {}
         """The next to be served is first."""
 
     def __iter__(self) -> Iterator[SomeTask]:
-        return (task for lane in self._lanes.values() for task in lane if not task.is_finished)
+        return (task for queue in self._queues.values() for task in queue if not task.is_finished)
 
     def __bool__(self) -> bool:
         return any(self.heads())
 
     def heads(self) -> Iterator[SomeTask]:
-        """The first task of each lane."""
+        """The first task of each queue."""
         return filter(
-            None, (next((task for task in lane if not task.is_finished), None) for lane in self._lanes.values())
+            None, (next((task for task in queue if not task.is_finished), None) for queue in self._queues.values())
         )
 
     def add(self, key: Hashable, task: SomeTask) -> None:
-        self._lanes.setdefault(key, deque()).append(task)
+        self._queues.setdefault(key, deque()).append(task)
 
     def next_work(self, can_run: CanRun) -> Work | None:
-        for key, lane in list(self._lanes.items()):
-            task = self._next_in(lane)
-            if not lane:
-                del self._lanes[key]
+        for key, queue in list(self._queues.items()):
+            task = self._next_in(queue)
+            if not queue:
+                del self._queues[key]
             if task is None:
                 continue
             if task.context.hall.node.now >= task.backoff.until and (work := task.work_for(can_run)):
-                task.work, self._lanes[key] = work, self._lanes.pop(key)
+                task.work, self._queues[key] = work, self._queues.pop(key)
                 return work
             if not self._one_at_a_time:
-                lane.remove(task)
-                lane.append(task)
+                queue.remove(task)
+                queue.append(task)
         return None
 
-    def _next_in(self, lane: deque[SomeTask]) -> SomeTask | None:
-        for task in list(lane):
+    def _next_in(self, queue: deque[SomeTask]) -> SomeTask | None:
+        for task in list(queue):
             if not task.work:
                 task.drop_unless_wanted()
             if task.is_finished:
-                lane.remove(task)
+                queue.remove(task)
             elif not task.work:
                 return task
             elif self._one_at_a_time:

@@ -64,7 +64,7 @@ def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
 def _setbacks(scheduler: Scheduler, entrant: Entrant | None) -> str:
     ladder_games = scheduler.ladder_games
     tasks = chain(
-        scheduler.admissions.lanes.heads(), scheduler.checks.heads(), scheduler.challenges.heads(), ladder_games.lanes
+        scheduler.admissions.queues.heads(), scheduler.checks.heads(), scheduler.challenges.heads(), ladder_games.queues
     )
     troubles = (task.backoff.trouble for task in tasks if not entrant or entrant.id in task.entrants)
     ladder, now = scheduler.ratings.ladder, scheduler.context.hall.node.now

@@ -49,7 +49,7 @@ class Upload:
             self._limit.reschedule(0)
 
 
-class UploadRoom:
+class UploadBuffers:
     def __init__(self) -> None:
         self._uploads: dict[Hashable, Upload] = {}
         self._excess_bytes = 0

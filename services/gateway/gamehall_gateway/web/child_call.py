@@ -16,7 +16,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def call_apart(
+def call_in_child(
     timeout_s: float, function: Callable[Arguments, Result], /, *given: Arguments.args, **named: Arguments.kwargs
 ) -> Result:
     """This blocks. Raises `TimeoutError`, or `HallError`, which may be the function's."""
