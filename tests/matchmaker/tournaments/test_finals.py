@@ -130,7 +130,7 @@ def test_a_final_waits_and_says_why_while_no_runner_can_play_it():
     season.final()
     for lacks, why in [
         (None, "No runner is connected"),
-        (["ann"], "program of ann: "),
+        (["ann"], "program of ann: the runners' logs say why."),
         (["bob"], "runner that can run"),
     ]:
         if lacks:

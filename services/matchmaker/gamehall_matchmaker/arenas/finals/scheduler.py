@@ -241,8 +241,9 @@ class FinalScheduler(BaseScheduler):
             if game.was_passed_over:
                 programs = [seat.program for seat in game.job.seats if seat.program]
                 for program in programs:
-                    if why := self._runners.nobody_can_run(self._arena.id, program.version):
-                        return f"No runner can run the program of {program.name}: {why}"
+                    if self._runners.nobody_can_run(self._arena.id, program.version):
+                        # This is public, and a runner's words may quote the program's build.
+                        return f"No runner can run the program of {program.name}: the runners' logs say why."
                 return f"A game waits for a runner that can run {' and '.join(each.name for each in programs)}."
         return ""
 
