@@ -1,4 +1,4 @@
-"""Listing games through the HTTP API, with a million of them stored in SQLite."""
+"""Listing games through the HTTP API, with a million of them and a million of an arena stored in SQLite."""
 
 import statistics
 import time

@@ -66,7 +66,7 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
     if as_json:
         click.echo("".join(f"{json.dumps(game)}\n" for game in games), nl=False)
     elif not games:
-        click.echo("No game on record matches.")
+        click.echo("No game on record matches." + " An arena's games need --arena." * (not filters["arena"]))
     else:
         table = Table(*(Column(name, overflow="fold") for name in ("No.", "Game", "Ended", "Players", "Result", "Why")))
         for game in games:

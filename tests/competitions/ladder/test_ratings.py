@@ -158,3 +158,16 @@ def test_mended_crash_is_stronger_although_a_perfect_score_has_a_wide_error():
 def test_part_of_a_result_is_refused():
     with pytest.raises(ValueError, match="not a whole number of results"):
         Ladder(4, 10, 2).add(pack_result((1, 2), (1, 2)))
+
+
+def test_final_ratings_are_the_same_to_the_last_digit_however_the_games_came():
+    games = [pack_result(*game) for game in random_games(2, range(1, 13), 200)]
+    one_by_one, at_once = ladders = Ladder(2, 10, 2), Ladder(2, 10, 2)
+    for ladder in ladders:
+        ladder.set_field({version: version for version in range(1, 13)}, [])
+        ladder.set_closed(True)
+    for start in range(0, len(games), 20):
+        one_by_one.add(b"".join(games[start : start + 20]))
+        finish_work(one_by_one)
+    at_once.add(b"".join(games))
+    assert finish_work(at_once)._ratings.strengths.tolist() == one_by_one._ratings.strengths.tolist()

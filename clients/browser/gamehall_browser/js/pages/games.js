@@ -70,7 +70,7 @@ async function live({ kind }, page) {
 async function record(filters, cursor) {
   const { games, more } = await get("/api/games", { ...filters, cursor, limit: GAMES_PER_PAGE });
   const filtered = Object.values(filters).some(Boolean);
-  const nothing = filtered ? "No finished game fits these filters." : "No game has finished yet.";
+  const nothing = filtered ? "No finished game fits these filters." : "No game has finished outside arenas yet.";
   return {
     body: [
       games.length > 0 ? h("ul.record", games.map(recorded)) : h("p.empty", nothing),
