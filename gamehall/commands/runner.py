@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -28,7 +28,7 @@ from gamehall_clients.programs.sandbox.spawner.priority import lower_priority
 from gamehall_clients.runner import hall as api
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.runner import Runner
-from gamehall_clients.runner.work_folder import work_folder
+from gamehall_clients.runner.work_folder import place_among_neighbours, work_folder
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.pinning import pinned_to
 from gamehall_clients.sdk.site import Site
@@ -36,6 +36,7 @@ from gamehall_proto.hall_files import is_data_folder
 
 TOKEN_VARIABLE: Final = "HALL_RUNNER_TOKEN"
 _WEB_TIMEOUT_S: Final = 10
+_NEIGHBOURS_EVERY_S: Final = 1
 _NICENESS, _PROGRAMS_NICENESS = 5, 10
 """The hall comes first, and the runner must be able to watch programs that are all busy."""
 _LOG: Final = LogSettings()
@@ -45,22 +46,26 @@ log = logging.getLogger(__name__)
 
 @click.command(context_settings={"show_default": True})
 @takes_hall(host_option(), port_option("web"))
+@click.option("--json-host", metavar="HOST", help="With --json-port: its address.  [default: the web port's]")
 @click.option("--json-port", type=PORT, metavar="PORT", help="The hall's JSON port.  [default: as the hall says]")
 @click.option("--pin", type=Path, metavar="FILE", help="Use TLS, and trust only the hall's own certificate, in FILE.")
 @click.option("--token-file", type=Path, metavar="FILE", help=f"Holds a runner's token. Else it is ${TOKEN_VARIABLE}.")
 @click.option("--cores", type=click.IntRange(1), metavar="N", help="The most cores to use.  [default: all]")
 @share_option
+@click.option("--hide", "hidden", type=Path, multiple=True, metavar="PATH", help="Keep this from every program.")
 @click.option("--work-dir", type=Path, metavar="DIR", help="Where to keep built versions.  [default: $TMPDIR or /tmp]")
 @click.option("--cache", "cache_mb", type=click.IntRange(0), default=2048, metavar="MB", help="How much of them.")
 @click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default=_LOG.level)
 @click.option("--log-format", type=click.Choice(["text", "json"]), default=_LOG.format)
 def command(
     hall: Hall,
+    json_host: str | None,
     json_port: int | None,
     pin: Path | None,
     token_file: Path | None,
     cores: int | None,
     shared: tuple[Path, ...],
+    hidden: tuple[Path, ...],
     work_dir: Path | None,
     cache_mb: int,
     log_level: Any,
@@ -70,6 +75,8 @@ def command(
 
     It needs only the hall's address and a runner's token, from `gamehall runners add`.
     """
+    if json_host and not json_port:
+        raise click.UsageError("--json-host needs --json-port")
     token = _token_source(token_file)
     lower_priority(_NICENESS)
     name = prepare("runner", LogSettings(level=log_level, format=log_format))
@@ -78,17 +85,19 @@ def command(
     if pin:
         hall = replace(hall, given=hall.given._replace(tls=pinned_to(pin)))
     host, port, tls = hall.address("web")
-    link = api.Hall(Api(host, port, tls=tls, timeout_s=_WEB_TIMEOUT_S), partial(_json_address, hall, json_port), name)
+    find_json_port = partial(_json_address, hall, json_host, json_port)
+    link = api.Hall(Api(host, port, tls=tls, timeout_s=_WEB_TIMEOUT_S), find_json_port, name)
+    secret = [*_secrets(token_file), *hidden, *filter(None, [work_dir])]
     with (
         work_folder(work_dir or Path(tempfile.gettempdir())) as folder,
-        closing(
-            Sandbox(Limits(), folder, shared, [*_secrets(token_file), *filter(None, [work_dir])], _PROGRAMS_NICENESS)
-        ) as sandbox,
+        closing(Sandbox(Limits(), folder, shared, secret, _PROGRAMS_NICENESS)) as sandbox,
         suppress(asyncio.CancelledError),
     ):
-        capacity = Capacity(usable_cores()[:cores], spare_memory_mb())
+        capacity = Capacity(usable_cores(), spare_memory_mb(), cores)
         runner = Runner(link, token, sandbox, capacity, folder, cache_mb * MB, Throttle(log).warn)
-        asyncio.run(_run(runner, sandbox))
+        # The system's temporary folder is no sign that the runners in it work for one hall.
+        dividing = [partial(_divide_machine, capacity, folder)] if work_dir else []
+        asyncio.run(_run(runner, sandbox, [_show_health, *dividing]))
 
 
 def _token_source(file: Path | None) -> Callable[[], str]:
@@ -111,17 +120,18 @@ def _secrets(token_file: Path | None) -> list[Path]:
     return [token_file.absolute()]
 
 
-def _json_address(hall: Hall, json_port: int | None) -> Address:
+def _json_address(hall: Hall, json_host: str | None, json_port: int | None) -> Address:
     if json_port:
-        return hall.given._replace(port=json_port)
+        return hall.given._replace(host=json_host or hall.given.host, port=json_port)
     host, port, tls = hall.given
     site = hall.site or Site("https" if tls else "http", host, port)
     return replace(hall, site=site).address("json_lines", has_token=True)
 
 
-async def _run(runner: Runner, sandbox: Sandbox) -> None:
+async def _run(runner: Runner, sandbox: Sandbox, chores: list[Callable[[], Awaitable[None]]]) -> None:
     await sandbox.check(is_for_runner=True)
-    working, showing = asyncio.create_task(runner.run()), asyncio.create_task(_show_health())
+    beside = asyncio.gather(*(chore() for chore in chores))
+    working = asyncio.create_task(runner.run())
 
     def stop() -> None:
         working.cancel()
@@ -130,7 +140,16 @@ async def _run(runner: Runner, sandbox: Sandbox) -> None:
     try:
         await working
     finally:
-        showing.cancel()
+        beside.cancel()
+        with suppress(asyncio.CancelledError):
+            await beside
+
+
+async def _divide_machine(capacity: Capacity, folder: Path) -> None:
+    while True:
+        with suppress(OSError):
+            capacity.divide(*await asyncio.to_thread(place_among_neighbours, folder))
+        await asyncio.sleep(_NEIGHBOURS_EVERY_S)
 
 
 async def _show_health() -> None:

@@ -15,6 +15,7 @@ _OWN_FILES: Final = (
     "matchmaker.lock",
     "record.sqlite",
     "record.sqlite-*",
+    "runner-token",
     "secret",
     "spool",
     "srvr-[0-9]*",

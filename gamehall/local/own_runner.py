@@ -52,15 +52,23 @@ def runner_arguments(settings: Settings) -> list[str]:
     flags = [
         ("host", reachable(settings.host_of("web"))),
         ("port", ports["web"]),
+        ("json-host", reachable(settings.host_of("json_lines"))),
         ("json-port", ports["json_lines"]),
         ("pin", settings.tls.certificate_file),
         ("token-file", settings.runner_token_path.absolute()),
         ("cores", settings.runners.cores),
         *(("share", path) for path in settings.runners.share),
+        *(("hide", path) for path in _private_paths(settings)),
         ("log-level", settings.log.level),
         ("log-format", settings.log.format),
     ]
     return [f"--{flag}={value}" for flag, value in flags if value]
+
+
+def _private_paths(settings: Settings) -> list[Path | None]:
+    key_file = settings.tls.key_file or settings.tls.certificate_file
+    others = [settings.bus.secret_file, settings.record.spool_dir, settings.access.metrics_token_file]
+    return [settings.data_dir, key_file, *others]
 
 
 def _environment() -> dict[str, str]:

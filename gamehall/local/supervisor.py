@@ -161,7 +161,7 @@ class Supervisor:
 
     @property
     def _everyone(self) -> list[Child]:
-        return [*self._children, *filter(None, [self._runner and self._runner.child])]
+        return [*self._children, self._runner.child] if self._runner and self._runner.child else self._children
 
     def _rest_s(self) -> float:
         if any(child.awaits_restart for child in self._everyone):

@@ -88,7 +88,7 @@ class Runner:
                 await asyncio.sleep(_ASK_AGAIN_S)
             else:
                 if not self._port:
-                    log.info("working for the hall at %s, on %d cores", self._hall, self._capacity.cores)
+                    log.info("working for the hall at %s; cores: %d", self._hall, self._capacity.cores)
                 self._port, revision, refusals = port, assignment.revision, 0
                 self._follow(assignment, port)
 

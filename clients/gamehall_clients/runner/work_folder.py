@@ -20,13 +20,31 @@ def work_folder(parent: Path) -> Iterator[Path]:
     with ExitStack() as stack:
         try:
             parent.mkdir(0o700, parents=True, exist_ok=True)
-            for left in parent.glob(f"{_PREFIX}*"):
-                with suppress(OSError), _held(left):
-                    pass
+            _remove_those_left(parent)
             folder = _new_folder(parent, stack)
         except OSError as error:
             raise ClientError(f"cannot make a work folder in {parent}: {error.strerror}") from None
         yield folder
+
+
+def place_among_neighbours(folder: Path) -> tuple[int, int]:
+    """This runner's place among the live ones that have the same parent folder, and how many they are."""
+    live = sorted({folder, *_remove_those_left(folder.parent)})
+    return live.index(folder), len(live)
+
+
+def _remove_those_left(parent: Path) -> list[Path]:
+    """Returns the folders that are in use."""
+    in_use = []
+    for folder in parent.glob(f"{_PREFIX}*"):
+        try:
+            with _held(folder):
+                pass
+        except BlockingIOError:
+            in_use.append(folder)
+        except OSError:
+            continue
+    return in_use
 
 
 def _new_folder(parent: Path, stack: ExitStack) -> Path:

@@ -1,13 +1,13 @@
 """The runner's cores, memory and disk."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack
 
 import pytest
 
 from gamehall_clients.runner.cache import Cache
 from gamehall_clients.runner.capacity import Capacity
-from gamehall_clients.runner.work_folder import work_folder
+from gamehall_clients.runner.work_folder import place_among_neighbours, work_folder
 
 SIZE = 100_000
 
@@ -28,12 +28,31 @@ def test_jobs_get_cores_and_memory_in_the_order_in_which_they_ask():
 
         asked = [("game", 2, 400), ("large build", 1, 400), ("table", 6, 400), ("build", 1, 1)]
         tasks = [asyncio.create_task(job(*each)) for each in asked]
-        for name, cores in [("game", [4, 5]), ("large build", [6]), ("table", [4, 5, 6]), ("build", [4])]:
+        for name, cores in [("game", [4, 5]), ("large build", [4]), ("table", [4, 5, 6]), ("build", [4])]:
             assert await settle() == [(name, cores)]
             ends[name].set()
         await asyncio.gather(*tasks)
 
     asyncio.run(story())
+
+
+@pytest.mark.parametrize(
+    ("runners", "parts"),
+    [(1, [[6, 7, 4]]), (2, [[4, 6], [5, 7]]), (3, [[4, 7], [5], [6]]), (5, [[4], [4], [5], [6], [7]])],
+)
+def test_runners_with_one_work_folder_divide_the_machine(tmp_path, runners, parts):
+    async def part_of(folder):
+        capacity = Capacity([6, 7, 4, 5], 600, most_cores=3)
+        capacity.divide(*place_among_neighbours(folder))
+        assert capacity.memory_mb == 600 // runners
+        async with capacity.taking(4, 1000) as cores:
+            return cores
+
+    with ExitStack() as stack:
+        folders = [stack.enter_context(work_folder(tmp_path)) for _ in range(runners)]
+        (killed := folders[0].with_name(f"{folders[0].name}-killed")).mkdir()
+        assert sorted(asyncio.run(part_of(folder)) for folder in folders) == parts
+        assert not killed.exists()
 
 
 def kept_after(folder, story):

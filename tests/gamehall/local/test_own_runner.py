@@ -17,8 +17,8 @@ from tests.support.zips import zip_of
 ARENA = {"spec": {"game": "tictactoe", "games": 2, "by_invitation": True}}
 SMALL = {"referees": 1, "house.max_games": 2}
 PROGRAM = """
-import json, os, sys
-print("shared:", os.listdir({shared!r}), "data:", os.listdir({data!r}), file=sys.stderr)
+import json, pathlib, sys
+print("seen:", [path.name for path in pathlib.Path({shared!r}).rglob("*") if path.is_file()], file=sys.stderr)
 for line in sys.stdin:
     print(json.loads(line)["legal"][0], flush=True)
 """
@@ -36,30 +36,32 @@ def test_a_runner_comes_with_the_first_arena_learns_no_secret_is_replaced_and_st
     require_program("bwrap")
     data, authority, trust = tmp_path / "data", trustme.CA(), ssl.create_default_context()
     tmp_path.chmod(0o755)
+    (tmp_path / "table").touch()
     authority.configure_trust(trust)
-    authority.issue_cert("127.0.0.2").private_key_and_cert_chain_pem.write_to_path(tmp_path / "hall.pem")
+    authority.issue_cert("127.0.0.3").private_key_and_cert_chain_pem.write_to_path(tmp_path / "hall.pem")
     settings = {
         **SMALL,
         "host": "127.0.0.2",
+        "web_host": "127.0.0.3",
         "data_dir": data,
+        "runners.token_file": tmp_path / "token",
         "tls.certificate_file": tmp_path / "hall.pem",
         "runners.share": f'["{tmp_path}"]',
         "runners.cores": 1,
         "bus.hang_s": 3,
     }
     hall = halls.serve(settings, env={"GAMEHALL_SEED": "5", "PGPASSWORD": "secret"})
-    api = Api("127.0.0.2", hall.port("web"), admin_token(data), tls=trust)
+    api = Api("127.0.0.3", hall.port("web"), admin_token(data), tls=trust)
     assert not runners_of(hall)
 
     api.post("/api/players", {"hashes": {"ann": "a" * 64}})
     api.post("/api/arenas", {**ARENA, "roster": ["ann"]})
-    program = PROGRAM.format(shared=str(tmp_path), data=str(data))
+    program = PROGRAM.format(shared=str(tmp_path))
     api.upload("/api/arenas/1/versions", zip_of({"bot.py": program}), name="ann")
     [trial] = wait_until(lambda: api.get("/api/arenas/1/games", name="ann")["games"], "the trial")
     log = api.get("/api/arenas/1/run", name="ann", game=trial["game"])["run"]["log"]
-    assert "hall.pem" in log
-    assert "data: []" in log
-    assert "on 1 core" in hall.log
+    assert "seen: ['table']" in log
+    assert "cores: 1" in hall.log
     [first] = runners_of(hall)
     ours = {key for key in first.environ() if key.startswith(("HALL_", "GAMEHALL_", "PG"))}
     assert ours == {"HALL_PARENT", "GAMEHALL_HEALTH_FILE"}
