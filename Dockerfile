@@ -1,21 +1,10 @@
 ARG BASE_IMAGE=python:3.11-slim-bookworm
 
-FROM ${BASE_IMAGE} AS build
-RUN python -m venv /opt/gamehall
-COPY . /src
-# Extras of the package, such as openspiel.
-ARG HALL_EXTRAS=
-RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src${HALL_EXTRAS:+[$HALL_EXTRAS]}"
-# Outside games, as pip takes them. See docs/reference/add-a-game.md.
-ARG HALL_GAMES=
-WORKDIR /src
-RUN [ -z "$HALL_GAMES" ] || /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt $HALL_GAMES
-
-FROM ${BASE_IMAGE}
+# This comes first, so that a change to the source does not install the toolchains again.
+FROM ${BASE_IMAGE} AS system
 # A new volume takes the owner of the folder that it covers.
 RUN useradd --uid 10001 --no-create-home gamehall \
-    && install --directory --owner gamehall --mode 700 /data /secret /spool
-COPY --from=build /opt/gamehall /opt/gamehall
+    && install --directory --owner gamehall --mode 700 /data /runners /secret /spool
 ENV PATH=/opt/gamehall/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     GAMEHALL_HOST=0.0.0.0 \
@@ -31,4 +20,18 @@ RUN [ -z "$HALL_RUNNER" ] || { \
         && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 $HALL_TOOLCHAINS \
         && rm -r /var/lib/apt/lists/*; \
     }
+
+FROM ${BASE_IMAGE} AS build
+RUN python -m venv /opt/gamehall
+COPY . /src
+# Extras of the package, such as openspiel.
+ARG HALL_EXTRAS=
+RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src${HALL_EXTRAS:+[$HALL_EXTRAS]}"
+# Outside games, as pip takes them. See docs/reference/add-a-game.md.
+ARG HALL_GAMES=
+WORKDIR /src
+RUN [ -z "$HALL_GAMES" ] || /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt $HALL_GAMES
+
+FROM system
+COPY --from=build /opt/gamehall /opt/gamehall
 USER 10001

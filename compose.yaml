@@ -14,6 +14,13 @@ x-container: &container
     driver: json-file
     options: {max-size: 10m, max-file: "3"}
 
+x-healthcheck: &healthcheck
+  # A node's event loop touches this file every second while it is linked to the hall.
+  test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
+  interval: 2s
+  retries: 3
+  start_period: 180s
+
 x-node: &node
   <<: *container
   restart: unless-stopped
@@ -37,14 +44,13 @@ x-node: &node
     GAMEHALL_PUBLISHED_PORTS__BATTLE: ${HALL_BATTLE_PORT:-7405}
     GAMEHALL_PUBLISHED_PORTS__JSON_LINES: ${HALL_JSON_LINES_PORT:-7406}
     GAMEHALL_RECORD__SPOOL_DIR: /spool
-    HALL_HOST: gateway # For the operator's commands.
+    GAMEHALL_RUNNERS__LOCAL: "false"
+    GAMEHALL_RUNNERS__TOKEN_FILE: /runners/token
+    # For the operator's commands.
+    HALL_HOST: gateway
+    HALL_SITE: ${HALL_SITE:-http://127.0.0.1:${HALL_WEB_PORT:-7400}}
   volumes: ["secret:/secret:ro", "spool:/spool"]
-  healthcheck:
-    # The node's event loop touches this file every second while it is linked to the hall.
-    test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
-    interval: 2s
-    retries: 3
-    start_period: 180s
+  healthcheck: *healthcheck
 
 services:
   matchmaker:
@@ -52,9 +58,9 @@ services:
     # The other services run the image that this one builds.
     build:
       context: .
-      args: [BASE_IMAGE, HALL_EXTRAS, HALL_GAMES]
+      args: [BASE_IMAGE, HALL_EXTRAS, HALL_GAMES, "HALL_RUNNER=${HALL_RUNNERS:+yes}", HALL_TOOLCHAINS]
     command: [supervise, matchmaker]
-    volumes: ["secret:/secret", "data:/data", "spool:/spool"]
+    volumes: ["secret:/secret", "data:/data", "spool:/spool", "runner-token:/runners"]
 
   referee:
     <<: *node
@@ -67,6 +73,7 @@ services:
     <<: *node
     command: [supervise, gateway]
     depends_on: [referee]
+    networks: [default, runners]
     ports:
       - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}:${HALL_WEB_PORT:-7400}:7400
       - ${HALL_ADDRESS:-127.0.0.1}:${HALL_CORRAL_PORT:-7401}:7401
@@ -91,13 +98,40 @@ services:
     volumes: ["secret:/secret:ro"]
     depends_on: [gateway]
 
+  # Not under a profile, since a plain `down` would then leave it running.
+  runner:
+    <<: *container
+    scale: ${HALL_RUNNERS:-0}
+    restart: unless-stopped
+    command: >-
+      supervise runner --host gateway --json-port 7406 --token-file /runners/token --work-dir /work
+      ${HALL_RUNNER_FLAGS:-}
+    environment: {GAMEHALL_HEALTH_FILE: /tmp/health}
+    volumes: ["runner-token:/runners:ro", "runner-work:/work"]
+    networks: [runners]
+    depends_on: [gateway]
+    healthcheck: *healthcheck
+    cpu_shares: 128
+    # Root gives each program a user of its own. As user 10001, one could use up what the kernel allows the hall's user.
+    user: "0"
+    cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETFCAP, SETGID, SETUID]
+    # Bubblewrap needs these to make namespaces. Give them to no other container.
+    security_opt: ["no-new-privileges:true", seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
+
   load:
     <<: *container
     profiles: [load]
     # It depends on nothing, since `run` would bring what it depends on back to this file's scale.
     entrypoint: [gamehall, load, --host, gateway]
 
+networks:
+  runners:
+    internal: true
+    driver_opts: {com.docker.network.bridge.inhibit_ipv4: "true"} # The host has no address on it.
+
 volumes:
   data:
+  runner-token:
+  runner-work:
   secret:
   spool:

@@ -15,7 +15,7 @@ import click
 from pydantic import ValidationError
 
 from gamehall.options.api import takes_api
-from gamehall.options.arena import arena_argument, deadline_option, invitation_link, page_of, rules_option
+from gamehall.options.arena import arena_argument, deadline_option, invitation_link, page_of, rules_option, site_of
 from gamehall.options.hall import suggested
 from gamehall.options.limits import LIMIT_FLAGS
 from gamehall.options.roster import name_column_option, people_in, register, tokens_option
@@ -120,6 +120,7 @@ def create(api: Api, entries: _Entries, rules: str | None, **fields: Any) -> Non
         spec = ArenaSpec.model_validate({**fields, "limits": limits, "rules": rules or ""})
     except ValidationError as error:
         raise click.UsageError(explain(error, lambda keys: _flag_of(keys[-1]) if keys else "")) from None
+    site = site_of(api)
     asked, hall = {"spec": spec.model_dump(mode="json")}, api.get("/api/hall")
     post_again_if_lost(api, "/api/arenas", {**asked, "check_only": True})  # The marks are read as programs of its game.
     people, marks = _check_and_register(api, "/api/arenas", asked, entries, spec.game, hall)
@@ -131,7 +132,7 @@ def create(api: Api, entries: _Entries, rules: str | None, **fields: Any) -> Non
     _say(
         f"Deadline: {show_deadline(spec.deadline, datetime.now(UTC)) if spec.deadline else 'none, until you close it'}"
     )
-    _warn_if_out_of_reach(api, hall)
+    _warn_if_out_of_reach(site.host, hall)
     _finish(api, number, people, marks, entries, needs_runner=True)
     handing_out = [f"each entrant its token from {entries.tokens}"] * bool(people) + [
         "out the link"
@@ -198,7 +199,8 @@ def _finish(
         }
         if needs_runner and not _runner_comes(api):
             _say("Warning: no runner has come, so nothing is built or played yet. The hall's log says why its own")
-            _say("did not start. For one on another machine, see `gamehall runners add --help`.")
+            _say("did not start. Under Compose, put HALL_RUNNERS=1 in .env and run `docker compose up -d --build`.")
+            _say("For one on another machine, see `gamehall runners add --help`.")
         elif failures := [why for name, version in versions.items() if (why := _follow(api, arena, name, version))]:
             raise ClientError(" ".join(failures))
 
@@ -233,11 +235,11 @@ def _runner_comes(api: Api) -> bool:
     return True
 
 
-def _warn_if_out_of_reach(api: Api, hall: Any) -> None:
-    if not is_this_machine(api.host):
+def _warn_if_out_of_reach(host: str, hall: Any) -> None:
+    if not is_this_machine(host):
         return
     if hall["site_is_public"]:
-        _say(f"On other machines, write this machine's name or address in place of {api.host}.")
+        _say(f"On other machines, write this machine's name or address in place of {host}.")
     else:
         _say("Warning: other machines cannot reach this hall. To let them, stop it and start it again with")
         _say("`gamehall serve --host 0.0.0.0`, or under Compose with HALL_ADDRESS=0.0.0.0. The arena is kept.")

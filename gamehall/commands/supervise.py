@@ -18,7 +18,7 @@ from gamehall_bus.process.supervised import Supervised, check_every_s
 
 
 @click.command(hidden=True, context_settings={"ignore_unknown_options": True})
-@click.argument("role", type=click.Choice(["matchmaker", "referee", "gateway", "house"]))
+@click.argument("role", type=click.Choice(["matchmaker", "referee", "gateway", "house", "runner"]))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 @takes_settings()
 def command(settings: Settings, role: str, arguments: tuple[str, ...]) -> None:

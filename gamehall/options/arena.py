@@ -1,5 +1,6 @@
 """The flags that several of an organiser's commands for arenas have."""
 
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Final
@@ -12,6 +13,8 @@ from gamehall_clients.organiser.times import read_time, show_time
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.site import Site
 from gamehall_proto.arena.spec import MAX_RULES_CHARACTERS
+
+_SITE_VARIABLE: Final = "HALL_SITE"
 
 
 def future_time(_context: click.Context, _parameter: click.Parameter, text: str | None) -> datetime | None:
@@ -50,8 +53,18 @@ deadline_option: Final = click.option(
 )
 
 
+def site_of(api: Api) -> Site:
+    """Where a browser finds the hall. In a container, that is not where this command finds it."""
+    if not (text := os.environ.get(_SITE_VARIABLE)):
+        return Site("https" if api.tls else "http", api.host, api.port)
+    try:
+        return Site.parse(text, wants_tls=bool(api.tls))
+    except ValueError as error:
+        raise click.UsageError(f"{_SITE_VARIABLE}: {error}") from None
+
+
 def page_of(api: Api, arena: int) -> str:
-    return f"{Site('https' if api.tls else 'http', api.host, api.port)}/arenas/{arena}"
+    return f"{site_of(api)}/arenas/{arena}"
 
 
 def invitation_link(api: Api, arena: int, invitation: str) -> str:

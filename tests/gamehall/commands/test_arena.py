@@ -77,13 +77,16 @@ def test_bad_input_leaves_no_arena_no_account_and_no_file(hall, folder, argument
     assert state() == before
 
 
-def test_an_arena_is_created_changed_and_closed(hall, folder):
+def test_an_arena_is_created_changed_and_closed(hall, folder, monkeypatch):
     (folder / "rules.txt").write_text("Be nice.\r\nNo copying.\r\n", encoding="utf-16")
     terms = "--rules", "rules.txt", "--deadline", "2199-03-14 17:00 UTC", "--clock", "5", "--memory", "99"
     number, notes = said(hall, *CREATE, "dan", "--invitation", "--mark", "tictactoe-perfect", *terms)
     link = run(hall, "arena", "invitation", number := number.strip())
     assert link in notes and f"/arenas/{number}/join#" in link
     assert all(each in notes for each in ("tokens.csv", "2199-03-1", "no runner has come", "cannot reach this hall"))
+    monkeypatch.setenv("HALL_SITE", "hall.example.org")
+    assert run(hall, "arena", "invitation", number).startswith(f"https://hall.example.org/arenas/{number}/join#")
+    monkeypatch.delenv("HALL_SITE")
     assert run(hall, "arena", "invitation", number, "--new") not in ("", link)
     assert run(hall, "arena", "invitation", number, "--end") == ""
     assert run(hall, "arena", "admit", number, "dan", "eve").endswith(": eve\n")

@@ -13,7 +13,10 @@ _INSTALL: Final = (
     "  sudo dnf install bubblewrap libseccomp     # Fedora",
 )
 _APPARMOR: Final = ("Here AppArmor must also allow bubblewrap. docs/competitions/sandbox.md has the profile.",)
-_FOR_A_RUNNER: Final = ("In Docker, a runner needs the three --security-opt flags in docs/competitions/sandbox.md.",)
+_FOR_A_RUNNER: Final = (
+    "In Docker, a runner needs the three --security-opt flags in docs/competitions/sandbox.md.",
+    "Compose has those. There, put HALL_RUNNERS=1 in .env and run `docker compose up -d --build`.",
+)
 _OTHER_WAYS: Final = (
     "On macOS, or without those rights, use the Docker image. Build it in Gamehall's folder, and run it in yours:",
     "  docker build --build-arg HALL_RUNNER=yes -t gamehall-runner .",
