@@ -28,7 +28,7 @@ def _output_of(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **opti
 
 
 class Stack:
-    def __init__(self, base_port, env_file, games):
+    def __init__(self, base_port, env_file, variables):
         self.name = f"gamehall-test-{base_port}-{os.getpid()}"
         self._base_port = base_port
         self._environment = {
@@ -37,8 +37,11 @@ class Stack:
             "HALL_WEB_ADDRESS": "",
             **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PROTOCOLS},
             "HALL_ENV_FILE": str(env_file),
-            "HALL_GAMES": games,
+            "HALL_GAMES": "./examples/sealed-bids",  # In every stack and in .ci/run, so that they share the layers.
+            "HALL_RUNNERS": "",
+            "HALL_RUNNER_FLAGS": "",
             "HALL_IMAGE": self.name,
+            **variables,
         }
 
     def port(self, protocol="corral"):
@@ -48,6 +51,10 @@ class Stack:
         """Run a Compose command that must succeed, and return its output."""
         env = {**self._environment, **(variables or {})}
         return _output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=env, **streams)
+
+    def operate(self, *arguments, **streams):
+        """Run an operator's command as the manual says."""
+        return self.compose("exec", "-T", "matchmaker", "gamehall", *arguments, **streams)
 
     def build(self):
         """One at a time, so that the second stack finds the first one's layers in the cache."""
@@ -71,7 +78,7 @@ class Stack:
 
 
 @contextmanager
-def running_stack(folder, settings=None, games="", **scale):
+def running_stack(folder, settings=None, variables=None, **scale):
     """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
     require_program("docker")
     if subprocess.run(["docker", "info"], capture_output=True).returncode:
@@ -79,10 +86,10 @@ def running_stack(folder, settings=None, games="", **scale):
     if subprocess.run([*_COMPOSE, "version"], capture_output=True).returncode:
         unavailable("Docker Compose")
     env_file = folder / "gamehall.env"
-    variables = (f"GAMEHALL_{key.upper().replace('.', '__')}={value}\n" for key, value in (settings or {}).items())
-    env_file.write_text("".join(variables))
+    lines = (f"GAMEHALL_{key.upper().replace('.', '__')}={value}\n" for key, value in (settings or {}).items())
+    env_file.write_text("".join(lines))
     with port_block() as base_port:
-        stack = Stack(base_port, env_file, games)
+        stack = Stack(base_port, env_file, variables or {})
         try:
             stack.build()
             stack.up(**scale)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    with running_stack(tmp_path_factory.mktemp("stack"), {"corral.size": 17}, "./examples/sealed-bids") as stack:
+    with running_stack(tmp_path_factory.mktemp("stack"), {"corral.size": 17}) as stack:
         yield stack
 
 
@@ -37,7 +37,7 @@ def test_the_ports_are_on_loopback_and_the_hall_knows_that_and_says_how_to_open_
     [gateway] = stack.containers("gateway")
     assert {each["HostIp"] for port in gateway["HostConfig"]["PortBindings"].values() for each in port} == {"127.0.0.1"}
     assert "HALL_ADDRESS=0.0.0.0" in stack.compose("logs", "gateway")
-    admin_token = stack.compose("exec", "-T", "matchmaker", "gamehall", "admin-token", "show").strip()
+    admin_token = stack.operate("admin-token", "show").strip()
     among_guests = {"spec": {"game": "tictactoe", "roster": ["di", "ed"]}}
     assert Api("127.0.0.1", stack.port("web"), admin_token).post("/api/tournaments", among_guests)["status"] == "open"
 
@@ -53,6 +53,12 @@ def test_the_web_port_can_be_published_apart_from_the_game_ports(stack):
 def test_no_node_runs_as_root(stack):
     users = {docker("exec", container["Id"], "id", "--user", "--name").strip() for container in stack.containers()}
     assert users == {"gamehall"}
+
+
+def test_no_container_has_a_capability_or_is_unconfined(stack):
+    for container in stack.containers():
+        host = container["HostConfig"]
+        assert (host["CapAdd"], host["SecurityOpt"]) == (None, ["no-new-privileges:true"])
 
 
 def test_every_log_is_bounded(stack):
@@ -77,9 +83,7 @@ def test_an_outside_game_in_the_image_is_played(stack):
 
 
 def test_a_hall_is_drained_backed_up_and_restored_to_new_volumes(stack, tmp_path):
-    def operate(*arguments, **streams):
-        return stack.compose("exec", "-T", "matchmaker", "gamehall", *arguments, **streams)
-
+    operate = stack.operate
     play_corral(stack.port())
     old, new = operate("admin-token", "show").strip(), operate("admin-token", "rotate").strip()
     assert "Drained" in operate("drain")
