@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamehall_competitions.ladder.fit import ELO
-from gamehall_competitions.ladder.games import SEAT
+from gamehall_competitions.ladder.games import result_type
 
 ENTRANTS = 500
 VERSIONS_EACH = 20
@@ -17,7 +17,7 @@ def version_id(entrant: int, number: int) -> int:
 
 
 def made_up_results(seats: int) -> NDArray[np.void]:
-    """A row of packed seats for each game. Entrants improve from version to version, and meet their neighbours."""
+    """A packed result for each game. Entrants improve from version to version, and meet their neighbours."""
     dice, sets = np.random.default_rng(seats), GAMES // seats + 1
     first_elo = np.sort(dice.normal(0, 200, ENTRANTS))
     elo = (first_elo + dice.normal(15, 40, (VERSIONS_EACH, ENTRANTS)).cumsum(axis=0)).ravel()
@@ -27,7 +27,7 @@ def made_up_results(seats: int) -> NDArray[np.void]:
     times = np.linspace(0, VERSIONS_EACH - 1, sets)[:, None] + dice.uniform(0.2, 0.8, ENTRANTS)[entrants]
     tables = times.astype(int) * ENTRANTS + entrants
     games = np.stack([np.roll(tables, turn, axis=1) for turn in range(seats)], axis=1).reshape(-1, seats)[:GAMES]
-    results = np.empty(games.shape, SEAT)
-    results["version"] = games + 1
-    results["place"] = (-elo[games] / ELO - dice.gumbel(size=games.shape)).argsort().argsort() + 1
+    results = np.zeros(len(games), result_type(seats))
+    results["seats"]["version"] = games + 1
+    results["seats"]["place"] = (-elo[games] / ELO - dice.gumbel(size=games.shape)).argsort().argsort() + 1
     return results

@@ -17,6 +17,7 @@ from gamehall_competitions.ladder import Ladder
 from gamehall_proto.arena.results import pack_result
 
 LIMIT_MS = 20
+DEADLINE = 1_800_000_000
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -76,8 +77,12 @@ def _measure(seats: int) -> Meter:
         return [(ladder.rating(version), ladder.is_provisional(version)) for version in standing.values()]
 
     meter.call(all_ratings)
-    meter.call(ladder.set_closed, True)
+    meter.call(ladder.set_closed, dict.fromkeys(standing, DEADLINE))
     meter.finish_work(ladder, "closing")
+    tables = (rng.sample(list(standing.values()), seats) for _ in range(120 * ENTRANTS // seats))
+    meter.call(ladder.add, b"".join(pack_result(table, range(1, seats + 1), DEADLINE) for table in tables))
+    meter.finish_work(ladder, "the closing games")
+    meter.call(all_ratings)
     meter.call(ladder.set_excluded, [standing[1]])
     meter.finish_work(ladder, "disqualifying a version")
     return meter

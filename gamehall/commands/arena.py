@@ -89,12 +89,12 @@ def resume(api: Api, number: int) -> None:
 @arena_argument
 @takes_api(admin=True)
 def close(api: Api, number: int) -> None:
-    """Bring the deadline forward to now. The ladder then plays its last games.
+    """Bring the deadline forward to now. The ladder then plays its closing games.
 
     To open the arena again, `change` its deadline.
     """
     _change(api, number, "close")
-    click.echo(f"Arena {number} is closed. Wait for its last games with: " + suggested(f"arena show {number} --follow"))
+    click.echo(f"Arena {number} is closed. Wait for its games with: " + suggested(f"arena show {number} --follow"))
     if extended := Grades.model_validate(retried(lambda: api.get(f"/api/arenas/{number}/grades"))).open_extensions:
         click.echo(escaped(f"An extension is still open for {', '.join(extended)}."), err=True)
 

@@ -104,7 +104,7 @@ def _games_option(flag: str, field: str, text: str) -> Callable[[_Command], _Com
 @deadline_option
 @_takes_entries
 @click.option("--invitation", "by_invitation", is_flag=True, help="Let whoever has a link enter.")
-@_games_option("--games", "games", "The rated games that each version plays.")
+@_games_option("--games", "games", "The rated games that each version plays, and again after the deadline.")
 @_games_option("--games-per-mark", "games_per_mark", "Those against each fixed mark, after the deadline.")
 @_limit_options
 @takes_api(admin=True)

@@ -31,8 +31,11 @@ class Season:
         self.standing = {}
         self.marks = []
         self.tables = []
+        self.results = bytearray()
         self.loses_to = {}
         """For a version, those behind which it finishes on purpose."""
+        self.deadlines = {}
+        """Those that have passed, by entrant."""
         self._seed = seed
         self._deterministic = deterministic
         self._program = {FILLER: FILLER}
@@ -41,6 +44,10 @@ class Season:
         self.standing[entrant] = version = self._new_version(elo)
         self.ladder.set_field(self.standing, self.marks)
         return version
+
+    def choose(self, entrant, version):
+        self.standing[entrant] = version
+        self.ladder.set_field(self.standing, self.marks)
 
     def submit_unchanged(self, entrant):
         old = self.standing[entrant]
@@ -64,14 +71,16 @@ class Season:
 
     def play(self, tables):
         games = [table[turn:] + table[:turn] for table in tables for turn in range(len(table))]
-        self.ladder.add(packed := b"".join(pack_result(game, self._places(game)) for game in games))
+        packed = b"".join(pack_result(game, self._places(game), self.ladder.deadline_of(game)) for game in games)
+        self.ladder.add(packed)
+        self.results += packed
         for game in games:
             self.ladder.release(game)
         self.tables += tables
-        return packed
 
-    def close(self):
-        self.ladder.set_closed(True)
+    def close(self, deadline=1000, entrants=None):
+        self.deadlines |= dict.fromkeys(self.standing if entrants is None else entrants, deadline)
+        self.ladder.set_closed(self.deadlines)
         finish_work(self.ladder)
 
     def settle(self, at_once=4, can_run=lambda _: True):

@@ -13,12 +13,15 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
-SEAT: Final = np.dtype([("version", "<u4"), ("place", "u1")])
-"""As `PACKED_SEAT`."""
 _BATCH_COMPARISONS: Final = 40_000
 _BATCH_GAMES: Final = 12_000
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+def result_type(seats: int) -> np.dtype[np.void]:
+    """As `pack_result` gives it."""
+    return np.dtype([("seats", [("version", "<u4"), ("place", "u1")], seats), ("deadline", "<u4")])
 
 
 def padded(array: NDArray[_Scalar], size: int) -> NDArray[_Scalar]:
@@ -48,25 +51,20 @@ class Indices:
                 self.ids.append(version)
         return np.array(indices, np.int32)
 
-    def mask(self, indices: Ints) -> Mask:
-        mask = np.zeros(len(self), bool)
-        mask[indices] = True
-        return mask
-
 
 class Batch(NamedTuple):
-    """Both have a row for each seat, and a column for each game."""
+    """Each has a column for each game, and the first two have a row for each seat."""
 
     versions: Ints
     places: NDArray[np.uint8]
+    deadlines: NDArray[np.uint32]
 
     @property
     def games(self) -> int:
         return int(self.versions.shape[1])
 
-    def without(self, excluded: Mask) -> "Batch":
-        is_kept = ~excluded[self.versions].any(axis=0)
-        return self if is_kept.all() else Batch(self.versions[:, is_kept], self.places[:, is_kept])
+    def only(self, is_kept: Mask) -> "Batch":
+        return self if is_kept.all() else Batch._make(each[..., is_kept] for each in self)
 
 
 class Games:
@@ -76,29 +74,32 @@ class Games:
         self.batches: list[Batch] = []
         self.unread: deque[memoryview] = deque()
         self._seats = seats
+        self._type = result_type(seats)
         self._indices = indices
         self._batch_games = min(_BATCH_GAMES, _BATCH_COMPARISONS // (seats * (seats - 1) // 2))
 
     def add(self, packed: bytes) -> None:
-        if len(packed) % (self._seats * SEAT.itemsize):
+        if len(packed) % self._type.itemsize:
             raise ValueError(f"{len(packed)} bytes are not a whole number of results for {self._seats} seats")
         if packed:
             self.unread.append(memoryview(bytes(packed)))
 
     def read(self) -> Batch:
         """The next of the unread games. They are in `batches` from now on."""
-        parts, room = [], self._batch_games * self._seats * SEAT.itemsize
+        parts, room = [], self._batch_games * self._type.itemsize
         while self.unread and room:
             part = self.unread.popleft()
             if len(part) > room:
                 self.unread.appendleft(part[room:])
             parts.append(part[:room])
             room -= len(parts[-1])
-        seats = np.frombuffer(b"".join(parts), SEAT).reshape(-1, self._seats).T
+        results = np.frombuffer(b"".join(parts), self._type)
+        seats = results["seats"].T
         ids, positions = np.unique(seats["version"].ravel(), return_inverse=True)
-        batch = Batch(self._indices.assign(ids.tolist())[positions].reshape(seats.shape), seats["place"].copy())
+        versions = self._indices.assign(ids.tolist())[positions].reshape(seats.shape)
+        batch = Batch(versions, seats["place"].copy(), results["deadline"].copy())
         if self.batches and (last := self.batches[-1]).games + batch.games <= self._batch_games:
-            self.batches[-1] = Batch(np.hstack([last.versions, batch.versions]), np.hstack([last.places, batch.places]))
+            self.batches[-1] = Batch._make(map(np.hstack, zip(last, batch, strict=True)))
         else:
             self.batches.append(batch)
         return batch

@@ -6,14 +6,15 @@ from typing import Final, NamedTuple, TypeVar
 
 import numpy as np
 
+from gamehall_competitions.ladder.closing import Closing
 from gamehall_competitions.ladder.due import Due, Quota, due_of
 from gamehall_competitions.ladder.fit import ELO
-from gamehall_competitions.ladder.games import Batch, Games, Indices, Ints, padded
+from gamehall_competitions.ladder.games import Batch, Games, Indices
 from gamehall_competitions.ladder.pairs import Score
+from gamehall_competitions.ladder.pool import Pool
 from gamehall_competitions.ladder.ratings import Ratings
 from gamehall_competitions.ladder.schedule import Schedule
 from gamehall_competitions.ladder.slices import Steps, run_slice
-from gamehall_competitions.ladder.tally import Tally, games_among_standing
 from gamehall_proto.arena.results import FILLER
 from gamehall_proto.arena.views import Verdict
 
@@ -37,23 +38,29 @@ class Difference(NamedTuple):
 
 
 class Ladder:
-    """Versions go by their ids. The ratings do not depend on the order of the games, or of the calls."""
+    """Versions go by their ids. The ratings do not depend on the order of the games, or of the calls.
+
+    A version's rating, games and scores are those of the whole season until it has had its closing games, and then
+    those of its closing games alone.
+    """
 
     def __init__(self, seats: int, games: int, games_per_mark: int) -> None:
         self._quota = Quota(seats, games, games_per_mark)
         self._indices = Indices()
         self._games = Games(seats, self._indices)
-        self._ratings = Ratings(seats)
+        self._season = Pool(self._without_excluded, Ratings(seats))
+        self._final = Pool(lambda batch: self._closing.select(batch), Ratings(seats, is_repeatable=True))
+        self._pools = self._final, self._season
+        self._closing = Closing({}, [])
         self._schedule = Schedule(seats)
         self._standing: dict[Hashable, int] = {}
         self._marks: list[int] = []
         self._excluded: frozenset[int] = frozenset()
-        self._is_closed = False
-        self._tally = Tally()
+        self._deadlines: dict[Hashable, int] = {}
         self._counting: Steps[None] | None = None
-        self._is_recount_due = False
-        self._is_standing_recount_due = False
         self._known_due: Due | None = None
+        self._final_offset = 0
+        """What puts the final ratings on the season's scale, in whole Elo. It is the same for all."""
 
     def add(self, packed: bytes) -> None:
         """Any number of results, each as `pack_result` gives it."""
@@ -70,31 +77,35 @@ class Ladder:
     def set_excluded(self, versions: Iterable[int]) -> None:
         """Every game of these is left out, for all its seats."""
         if (excluded := frozenset(versions)) != self._excluded:
-            self._excluded, self._is_recount_due = excluded, True
+            self._excluded, self._season.is_recount_due = excluded, True
             self._change_field()
 
-    def set_closed(self, is_closed: bool) -> None:
-        """Whether the deadline has passed."""
-        if is_closed != self._is_closed:
-            self._is_closed = is_closed
+    def set_closed(self, deadlines: Mapping[_Entrant, int]) -> None:
+        """For each person who can no longer choose a version, when that ended, in seconds since 1970."""
+        if deadlines != self._deadlines:
+            self._deadlines = dict(deadlines.items())
             self._change_field()
 
     def work(self) -> None:
         """One slice, of a few milliseconds."""
-        if self._counting is None:
-            self._ratings.work(self._tally.pairs)
-        elif run_slice(self._counting):
-            self._counting = None
+        if self._counting is not None:
+            if run_slice(self._counting):
+                self._counting = None
+        elif behind := [pool for pool in self._pools if not pool.ratings.is_current]:
+            # They take turns, or one that is never current would hold up the other.
+            behind[0].ratings.work(behind[0].pairs)
+            self._pools = self._pools[::-1]
+            self._final_offset = round(ELO * self._season.ratings.lead_of_average(self._final.ratings))
 
     @property
     def is_loading(self) -> bool:
-        """Whether `work` is urgent. Otherwise one slice shows a new game, and the rest only refine the ratings."""
-        return self._counting is not None or self._ratings.is_loading
+        """Whether `work` is urgent. Otherwise a slice or two show a new game, and the rest only refine the ratings."""
+        return self._counting is not None or any(pool.ratings.is_loading for pool in self._pools)
 
     @property
     def is_current(self) -> bool:
         """Whether `work` has nothing to do."""
-        return self._counting is None and self._ratings.is_current
+        return self._counting is None and all(pool.ratings.is_current for pool in self._pools)
 
     @property
     def is_settled(self) -> bool:
@@ -102,7 +113,7 @@ class Ladder:
 
     @property
     def rated_games(self) -> int:
-        return self._tally.total
+        return self._season.total
 
     @property
     def games_to_play(self) -> int:
@@ -113,14 +124,18 @@ class Ladder:
         """The seats of a set, which is one game for each rotation. These are under way until they are released."""
         if self._counting is not None or not self.games_to_play:
             return None
-        ids, tally = self._indices.ids, self._tally
+        ids = self._indices.ids
         runnable = np.array([can_run(ids[index]) for index in self._schedule.positions], bool)
-        table = self._schedule.next_table(rng, self._due, runnable, tally, self._ratings)
+        table = self._schedule.next_table(rng, self._due, runnable, self._season, self._final)
         if table is None:
             return None
         seats = [ids[index] for index in table] + [FILLER] * (self._quota.seats - len(table))
         rng.shuffle(seats)
         return tuple(seats)
+
+    def deadline_of(self, table: Sequence[int]) -> int:
+        """What `pack_result` needs for the games of a set that has just been chosen."""
+        return self._closing.deadline_of(np.array([self._indices.find(version) for version in table]))
 
     def take_up(self, table: Sequence[int]) -> None:
         """One game of a set that was chosen earlier, such as before a restart, is under way again."""
@@ -132,62 +147,78 @@ class Ladder:
         self._schedule.release([self._indices.find(version) for version in table if version != FILLER])
 
     def games(self, version: int) -> int:
-        return int(self._tally.games[self._index_of(version)])
+        return int(self._pool_of(index := self._index_of(version)).games[index])
 
     def rating(self, version: int) -> Rating | None:
-        if not self._ratings.has(index := self._index_of(version)):
+        pool = self._pool_of(index := self._index_of(version))
+        if not pool.ratings.has(index):
             return None
-        lead, error = _in_elo(*self._ratings.lead(index))
-        return Rating(round(AVERAGE_RATING + lead, 1), error, int(self._tally.games[index]))
+        lead, error = _in_elo(*pool.ratings.lead(index))
+        average = AVERAGE_RATING + (self._final_offset if pool is self._final else 0)
+        return Rating(round(average + lead, 1), error, int(pool.games[index]))
 
     def is_provisional(self, version: int) -> bool:
         """Whether it has yet to have all its games. A mark is due none."""
-        position = self._schedule.positions.get(self._index_of(version))
+        position = self._schedule.positions.get(index := self._index_of(version))
         if position is not None and position >= len(self._schedule.people):
             return False
-        return self.games(version) < self._quota.games or (position is not None and bool(self._due.most[position]))
+        if index in self._closing.deadlines:
+            return self._pool_of(index) is self._season
+        return self.games(version) < self._quota.games or (position is not None and not self._due.is_done[position])
 
     def scores(self, version: int) -> dict[int, Score]:
         """Against each version that it has met."""
-        row, ids = self._tally.pairs.row(self._index_of(version)), self._indices.ids
+        row, ids = self._pool_of(index := self._index_of(version)).pairs.row(index), self._indices.ids
         scores = map(Score._make, zip(*row.sums[:3].tolist(), strict=True))
-        return {ids[index]: score for index, score in zip(row.opponents.tolist(), scores, strict=True) if any(score)}
+        return {ids[other]: score for other, score in zip(row.opponents.tolist(), scores, strict=True) if any(score)}
 
     def score(self, version: int, opponent: int) -> Score:
-        return self._tally.pairs.score(self._index_of(version), self._index_of(opponent))
+        return self._pool_of(index := self._index_of(version)).pairs.score(index, self._index_of(opponent))
 
     def compare(self, new: int, old: int) -> Difference:
         """There is no verdict until `new` has had its games, since a look after each often finds a chance lead."""
-        one, other = self._index_of(new), self._index_of(old)
-        if not self._ratings.has(one) or not self._ratings.has(other):
+        one, other, season = self._index_of(new), self._index_of(old), self._season
+        if not season.ratings.has(one) or not season.ratings.has(other):
             return Difference("too_early", None, None)
-        lead, error = _in_elo(*self._ratings.difference(self._tally.pairs, one, other))
-        if self.games(new) < self._quota.games:
+        lead, error = _in_elo(*season.ratings.difference(season.pairs, one, other))
+        if season.games[one] < self._quota.games:
             return Difference("too_early", lead, error)
         return Difference("stronger" if lead > error else "weaker" if lead < -error else "no_difference", lead, error)
 
     def _index_of(self, version: int) -> int:
         return 0 if version in self._excluded else self._indices.find(version)
 
+    def _pool_of(self, index: int) -> Pool:
+        """The one that is shown. A mark goes over to the closing games with the first person who does."""
+        if index not in self._closing.deadlines or not self._final.ratings.has(index):
+            return self._season
+        position, due = self._schedule.positions[index], self._due
+        is_final = due.is_done[position] if position < len(due.is_done) else (due.is_done & due.is_closing).any()
+        return self._final if is_final else self._season
+
     @property
     def _due(self) -> Due:
         if self._known_due is None:
             people, marks = self._schedule.people, self._schedule.marks
-            self._known_due = due_of(self._tally, people, marks, self._quota, self._is_closed)
+            is_closing = self._closing.includes(people)
+            self._known_due = due_of(self._season, self._final, people, marks, is_closing, self._quota)
         return self._known_due
 
     def _change_field(self) -> None:
         standing = {key: version for key, version in self._standing.items() if version not in self._excluded}
         marks = self._indices.assign(mark for mark in self._marks if mark not in self._excluded)
-        self._schedule.set_field(list(standing), self._indices.assign(standing.values()), marks)
+        self._schedule.set_field(list(standing), people := self._indices.assign(standing.values()), marks)
         self._grow()
-        self._ratings.set_final_field(self._indices.mask(self._schedule.field) & self._is_closed)
-        self._known_due, self._is_standing_recount_due = None, self._is_closed
+        owners = zip(standing, people.tolist(), strict=True)
+        deadlines = {index: self._deadlines[key] for key, index in owners if key in self._deadlines}
+        if (closing := Closing(deadlines, marks.tolist())).deadlines != self._closing.deadlines:
+            self._closing, self._final.is_recount_due = closing, True
+        self._known_due = None
         self._start_counting()
 
     def _grow(self) -> None:
-        self._tally.grow(len(self._indices))
-        self._ratings.grow(len(self._indices))
+        for pool in self._pools:
+            pool.grow(len(self._indices))
 
     def _start_counting(self) -> None:
         """A single game, or any change to a small ladder, is counted at once."""
@@ -197,55 +228,24 @@ class Ladder:
 
     def _count(self) -> Steps[None]:
         while True:
-            if self._is_recount_due:
-                yield from self._recount()
-            elif self._is_standing_recount_due:
-                yield from self._recount_among_standing()
+            if pool := next((each for each in self._pools if each.is_recount_due), None):
+                yield from pool.recount(self._games.batches)
             elif self._games.unread:
-                yield from self._count_unread()
-            elif self._tally.pairs.has_unmerged:
-                yield from self._tally.pairs.merge()
+                batch = self._games.read()
+                self._grow()
+                yield 100 + 0.09 * batch.versions.size
+                for pool in self._pools:
+                    yield from pool.add(batch)
+            elif pool := next((each for each in self._pools if each.pairs.has_unmerged), None):
+                yield from pool.pairs.merge()
             else:
                 self._known_due = None
                 return
 
-    def _count_unread(self) -> Steps[None]:
-        batch = self._counted(self._games.read())
-        self._grow()
-        if self._is_closed:
-            self._tally.games_among_standing += self._among_standing(batch)
-        self._ratings.note_games_of(np.flatnonzero(self._indices.mask(batch.versions)).tolist())
-        yield 100 + 0.08 * batch.versions.size
-        yield from self._tally.add(batch)
-
-    def _recount(self) -> Steps[None]:
-        """The old counts are shown meanwhile."""
-        self._is_recount_due, tally = False, Tally()
-        tally.grow(len(self._indices))
-        for batch in self._games.batches:
-            yield from tally.add(self._counted(batch))
-        yield from tally.pairs.merge()
-        self._tally, self._is_standing_recount_due = tally, self._is_closed
-        self._grow()
-        self._ratings.start_again()
-
-    def _recount_among_standing(self) -> Steps[None]:
-        self._is_standing_recount_due, games = False, np.zeros(1, np.int64)
-        for batch in self._games.batches:
-            games = padded(games, len(self._indices)) + self._among_standing(batch)
-            yield 50 + 0.015 * batch.versions.size
-        self._tally.games_among_standing = padded(games, len(self._indices))
-
-    def _counted(self, batch: Batch) -> Batch:
-        if not self._excluded:
-            return batch
-        indices = np.array([self._indices.find(version) for version in self._excluded])
-        return batch.without(self._indices.mask(indices[indices != 0]))
-
-    def _among_standing(self, batch: Batch) -> Ints:
-        """An excluded version does not stand, so its games never count here."""
-        mask = self._indices.mask
-        return games_among_standing(batch, mask(self._schedule.people), mask(self._schedule.marks))
+    def _without_excluded(self, batch: Batch) -> Batch:
+        is_excluded = np.zeros(len(self._indices), bool)
+        is_excluded[[index for version in self._excluded if (index := self._indices.find(version))]] = True
+        return batch.only(np.logical_not(is_excluded[batch.versions].any(axis=0)))
 
 
 def _in_elo(lead: float, deviation: float) -> tuple[float, float]:

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from gamehall_competitions.ladder.games import Batch, Ints, Mask
+from gamehall_competitions.ladder.games import Batch, Ints
 from gamehall_competitions.ladder.slices import Steps
 from gamehall_proto.arena.results import UNPLACED
 from gamehall_proto.seats import MAX_SEATS
@@ -64,21 +64,6 @@ class Rows(NamedTuple):
     @property
     def points(self) -> Ints:
         return self.sums[4, :]
-
-    def among(self, versions: Mask) -> "Rows":
-        """The entries in which both are of these versions."""
-        if not versions[self.versions].any():
-            return _NO_ROWS
-        return self._only(np.repeat(versions[self.versions], self.lengths) & versions[self.opponents])
-
-    def without(self, versions: Mask) -> "Rows":
-        """The other versions' rows, whole."""
-        is_kept = ~versions[self.versions]
-        return self if is_kept.all() else self._only(np.repeat(is_kept, self.lengths))
-
-    def _only(self, is_kept: Mask) -> "Rows":
-        owners = np.repeat(self.versions, self.lengths)[is_kept]
-        return _rows_of(owners, self.opponents[is_kept], self.sums.compress(is_kept, axis=1))
 
 
 _NONE: Final = np.zeros(0, np.int32)

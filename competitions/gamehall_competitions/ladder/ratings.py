@@ -2,9 +2,6 @@
 
 A whole fit of a large ladder takes many slices. Meanwhile the versions of each new game are fitted one by one, which
 is nearly right, so that the game shows at once.
-
-After the deadline the versions that stand are fitted first, to their games with each other, and the rest are then
-placed beside them. Otherwise an entrant could reorder the grades with versions that lose on purpose to some rivals.
 """
 
 import math
@@ -14,7 +11,7 @@ import numpy as np
 
 from gamehall_competitions.ladder.errors import deviations_apart, own_variances, scale_information
 from gamehall_competitions.ladder.fit import PRIOR, fit, fit_one
-from gamehall_competitions.ladder.games import Floats, Mask, padded
+from gamehall_competitions.ladder.games import Floats, padded
 from gamehall_competitions.ladder.pairs import Pairs, Rows
 from gamehall_competitions.ladder.slices import Steps, run_slice
 
@@ -25,7 +22,8 @@ _FAR_APART: Final = 2
 
 
 class Ratings:
-    def __init__(self, seats: int) -> None:
+    def __init__(self, seats: int, *, is_repeatable: bool = False) -> None:
+        """A repeatable fit always starts from 0. It takes longer, but even its rounding outlasts a restart."""
         self.strengths: Floats = np.zeros(1)
         self.variances: Floats = np.zeros(1)
         """Each version's own. It is 0 for one without a rating."""
@@ -33,7 +31,7 @@ class Ratings:
         self._average = 0.0
         self._scale_variance = 0.0
         self._seats = seats
-        self._final_field: Mask = np.zeros(1, bool)
+        self._is_repeatable = is_repeatable
         self._changed: set[int] = set()
         self._fitted_alone: set[int] = set()
         self._is_fit_due = False
@@ -45,13 +43,6 @@ class Ratings:
 
     def grow(self, size: int) -> None:
         self.strengths, self.variances = padded(self.strengths, size), padded(self.variances, size)
-        self._final_field = padded(self._final_field, size)
-
-    def set_final_field(self, field: Mask) -> None:
-        """The versions that stand, and the marks. Before the deadline it is empty."""
-        if (field != self._final_field).any():
-            self._final_field = field
-            self.start_again()
 
     def note_games_of(self, versions: list[int]) -> None:
         self._is_fit_due = True
@@ -70,8 +61,7 @@ class Ratings:
             return
         if self._fit is None and self._is_fit_due:
             self._is_fit_due, self._changed, self._fitted_alone = False, set(), set()
-            # From the same start, a grade is rounded alike before and after a restart.
-            start = np.zeros(len(self.strengths)) if self._final_field.any() else self.strengths.copy()
+            start = np.zeros(len(self.strengths)) if self._is_repeatable else self.strengths.copy()
             self._fit = self._fit_all(list(pairs.blocks.values()), start)
         if self._fit and run_slice(self._fit):
             self._fit = None
@@ -84,6 +74,12 @@ class Ratings:
         lead = float(self.strengths[version] - (self.strengths[other] if other else self._average))
         return lead, math.sqrt(self.variances[version] + self.variances[other] + lead**2 * self._scale_variance)
 
+    def lead_of_average(self, other: "Ratings") -> float:
+        """The lead here of what is the average there. It puts the other's leads on this scale."""
+        if not (is_rated := other.variances > 0).any():
+            return 0
+        return float(np.average(self.strengths[is_rated], weights=1 / other.variances[is_rated])) - self._average
+
     def difference(self, pairs: Pairs, version: int, other: int) -> tuple[float, float]:
         """Like `lead`, but the deviation is that on the side towards no difference.
 
@@ -91,19 +87,15 @@ class Ratings:
         """
         lead, deviation = self.lead(version, other)
         if _FAR_APART < abs(lead) < 2 * deviation:
-            rows = [self._row(pairs, version), self._row(pairs, other)]
+            rows = [pairs.row(version), pairs.row(other)]
             if all(len(row.versions) for row in rows):
                 apart = deviations_apart(rows, self.strengths, self.variances)
                 deviation = min(deviation, lead / apart) if lead * apart > 0 else deviation
         return lead, deviation
 
-    def _row(self, pairs: Pairs, version: int) -> Rows:
-        in_field = (row := pairs.row(version)).among(self._final_field)
-        return in_field if len(in_field.versions) else row
-
     def _fit_alone(self, pairs: Pairs) -> Steps[None]:
         while self._changed:
-            row = self._row(pairs, version := self._changed.pop())
+            row = pairs.row(version := self._changed.pop())
             if len(row.versions):
                 self.strengths[version] = fit_one(row, self.strengths)
                 self.variances[version] = own_variances(row, np.exp(self.strengths), self._seats)[0]
@@ -111,18 +103,15 @@ class Ratings:
                 yield 100 + 0.01 * len(self.strengths) + 0.05 * len(row.opponents)
 
     def _fit_all(self, blocks: list[Rows], strengths: Floats) -> Steps[None]:
-        variances, scale_variance = np.zeros(len(strengths)), 0.0
-        for stage in (yield from _stages(blocks, self._final_field)):
-            strengths = yield from fit(stage, strengths)
-            odds, information = np.exp(strengths), 0.0
-            for rows in stage:
-                variances[rows.versions] = own_variances(rows, odds, self._seats)
-                information += scale_information(rows, strengths, odds)
-                yield 70 + 0.04 * len(rows.opponents)
-            information += PRIOR * float((strengths[variances > 0] ** 2).sum())
-            # If all are about equal, stretching the scale means nothing.
-            scale_variance = scale_variance or 1 / max(information, 1)
-        self._show(strengths, variances, scale_variance)
+        strengths = yield from fit(blocks, strengths)
+        odds, variances, information = np.exp(strengths), np.zeros(len(strengths)), 0.0
+        for rows in blocks:
+            variances[rows.versions] = own_variances(rows, odds, self._seats)
+            information += scale_information(rows, strengths, odds)
+            yield 70 + 0.04 * len(rows.opponents)
+        information += PRIOR * float((strengths[variances > 0] ** 2).sum())
+        # If all are about equal, stretching the scale means nothing.
+        self._show(strengths, variances, 1 / max(information, 1) if blocks else 0)
 
     def _show(self, strengths: Floats, variances: Floats, scale_variance: float) -> None:
         if (is_rated := variances > 0).any():
@@ -134,15 +123,3 @@ class Ratings:
         strengths[newer], variances[newer] = self.strengths[newer], self.variances[newer]
         self.strengths, self.variances, self._scale_variance = strengths, variances, scale_variance
         self.is_loading = False
-
-
-def _stages(blocks: list[Rows], final_field: Mask) -> Steps[list[list[Rows]]]:
-    """The rows to fit first, and those to fit after them. A stage without rows is left out."""
-    first, second, is_in_first = [], [], np.zeros(len(final_field), bool)
-    for rows in blocks:
-        first.append(in_field := rows.among(final_field))
-        is_in_first[in_field.versions] = True
-        second.append(others := rows.without(is_in_first))
-        yield 10 + 0.03 * len(rows.opponents) * (others is not rows)
-    stages = [[rows for rows in stage if len(rows.versions)] for stage in (first, second)]
-    return [stage for stage in stages if stage]

@@ -12,8 +12,7 @@ from numpy.random import default_rng
 from gamehall_competitions.ladder.due import Due
 from gamehall_competitions.ladder.games import Floats, Ints, Mask, padded
 from gamehall_competitions.ladder.opponents import costs
-from gamehall_competitions.ladder.ratings import Ratings
-from gamehall_competitions.ladder.tally import Tally
+from gamehall_competitions.ladder.pool import Pool
 
 _FIRST_SETS: Final = 8
 """A version takes no turn while it has this many sets under way, and as many games again as it has played. Otherwise
@@ -53,7 +52,7 @@ class Schedule:
         self._last_turns = padded(self._last_turns, len(self._entrants))
         self._uses = padded(self._uses, len(self._entrants))
 
-    def next_table(self, rng: Random, due: Due, can_run: Mask, tally: Tally, ratings: Ratings) -> list[int] | None:
+    def next_table(self, rng: Random, due: Due, can_run: Mask, season: Pool, closing: Pool) -> list[int] | None:
         """Its games count as under way. It has no fillers yet."""
         people = len(self.people)
         playing = self._by_position(self._playing)[:people]
@@ -61,29 +60,33 @@ class Schedule:
         for row, mark in enumerate(self.marks.tolist()):
             if can_run[people + row]:
                 needs_mark[row] = due.against_marks[row] > self._by_position(self._meeting[mark])[:people]
-        has_rival = np.count_nonzero(can_run[:people]) > 1
-        has_opponent = np.count_nonzero(can_run) > 1
-        needs_rival = (due.among_standing > playing) & (has_rival or (people == 1 and has_opponent))
-        needs_games = needs_rival | (due.in_all > playing) & has_opponent
-        has_room = playing < _FIRST_SETS * self._seats + tally.games[self.people]
+        # Closing games go to the marks only as far as they are due, unless there is no rival at all.
+        has_rival = np.count_nonzero(can_run[:people] & due.is_closing) > 1
+        has_mark = np.count_nonzero(due.is_closing) == 1 and can_run[people:].any()
+        has_opponent = np.where(due.is_closing, has_rival or has_mark, np.count_nonzero(can_run) > 1)
+        needs_games = (due.in_all > playing) & has_opponent
+        has_room = playing < _FIRST_SETS * self._seats + season.games[self.people]
         waiting = np.flatnonzero((needs_games | needs_mark.any(axis=0)) & can_run[:people] & has_room)
         if not len(waiting):
             return None
 
         first = int(waiting[self._last_turns[self._entrant_at[waiting]].argmin()])
-        version = int(self.field[first])
+        version, is_closing = int(self.field[first]), due.is_closing[first]
         dice = default_rng(rng.getrandbits(64))
-        met = tally.pairs.meetings(version, self.field) + self._by_position(self._meeting[version])
-        cost = costs(dice, ratings, self.field, first, met / self._seats, self._uses[self._entrant_at])
+        met = (closing if is_closing else season).pairs.meetings(version, self.field)
+        met += self._by_position(self._meeting[version])
+        cost = costs(dice, season.ratings, self.field, first, met / self._seats, self._uses[self._entrant_at])
         marks = np.flatnonzero(needs_mark[:, first])[: self._seats - 1]
         cost[:people][needs_mark[marks].any(axis=0) if len(marks) else needs_games] *= _ALSO_DUE
-        # Before cost comes the kind of opponent: a mark that is due is the first choice, and in a top-up any other
-        # mark is the last.
+        # Before cost comes the kind of opponent: a mark that is due is the first choice, and in a closing game any
+        # other mark is the last.
         kinds = np.ones(len(self.field))
-        kinds[people:] += needs_rival[first]
+        kinds[people:] += is_closing
         kinds[people + marks] = 0
         order = np.lexsort((cost, kinds))
-        opponents = order[can_run[order] & (order != first)][: self._seats - 1]
+        can_sit = can_run.copy()
+        can_sit[:people] &= due.is_closing | ~is_closing
+        opponents = order[can_sit[order] & (order != first)][: self._seats - 1]
 
         self._turns += 1
         self._last_turns[self._entrant_at[first]] = self._turns

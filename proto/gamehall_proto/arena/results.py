@@ -9,8 +9,6 @@ from pydantic import AwareDatetime, BaseModel
 from gamehall_proto.arena.spec import Purpose
 from gamehall_proto.names import key_of
 
-PACKED_SEAT: Final = struct.Struct("<IB")
-"""A version's id and its place. A rated game is stored as one of these for each seat, so that a million load fast."""
 FILLER: Final = 0
 """In place of a version's id: a house player that only fills a table."""
 UNPLACED: Final = 0
@@ -43,6 +41,10 @@ class PlayedGame(BaseModel):
         return {key_of(each.name): seat for seat, each in enumerate(self.seats) if each.version}
 
 
-def pack_result(versions: Sequence[int], places: Sequence[int]) -> bytes:
-    """Both by seat."""
-    return b"".join(PACKED_SEAT.pack(*seat) for seat in zip(versions, places, strict=True))
+def pack_result(versions: Sequence[int], places: Sequence[int], deadline: int = 0) -> bytes:
+    """A rated game, stored so that a million load fast. The versions' ids and their places go by seat.
+
+    Only a closing game has a `deadline`: the latest of its players' deadlines, in seconds since 1970.
+    """
+    seats = b"".join(struct.pack("<IB", *seat) for seat in zip(versions, places, strict=True))
+    return seats + struct.pack("<I", deadline)

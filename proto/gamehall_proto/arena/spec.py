@@ -66,9 +66,9 @@ class ArenaSpec(BaseModel):
     rules: Rules = ""
     deadline: AwareDatetime | None = None
     games: int = Field(
-        100, ge=2, le=10_000, description="For each new version, and after the deadline among those that stand"
+        100, ge=2, le=10_000, description="For each new version, and afresh after the deadline for each that stands"
     )
-    games_per_mark: int = Field(20, ge=2, le=1000, description="Against each fixed mark, after the deadline")
+    games_per_mark: int = Field(20, ge=2, le=1000, description="Further closing games, against each fixed mark")
     by_invitation: bool = Field(False, description="Whoever has the arena's invitation can enter")
 
     @model_validator(mode="after")

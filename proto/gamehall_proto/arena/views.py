@@ -39,7 +39,7 @@ class LadderRow(BaseModel):
     error: float | None
     games: int
     is_provisional: bool
-    """The version has yet to have all its games."""
+    """The version has yet to have all its games, or after the deadline its closing games."""
 
 
 class ArenaReport(ArenaSummary):

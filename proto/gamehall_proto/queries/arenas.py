@@ -257,5 +257,5 @@ class CreateFinal(AboutArena, topic="arena.final", access="admin"):
 
     spec: dict[str, Any] = Field({}, description="A tournament's, without a game, a roster or a size")
     top: Annotated[int | None, Field(ge=2, le=MAX_FINALISTS, description="By default, all who have a rank")] = None
-    early: Annotated[bool, Field(description="Do not wait for extensions, or for the ladder's last games")] = False
+    early: Annotated[bool, Field(description="Do not wait for extensions, or for the closing games")] = False
     nonce: Nonce = Field(default_factory=secrets.token_hex)

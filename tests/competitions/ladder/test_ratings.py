@@ -59,18 +59,20 @@ def test_fit_agrees_with_an_independent_solver(seats):
 def test_restart_shows_the_same_whatever_the_order_of_games_and_calls(is_closed):
     versions, live = range(1, 80), Ladder(4, 10, 2)
     games, standing = random_games(4, versions, 200), {version: version for version in versions[::2]}
+    games = [(*game, 9) for game in games + random_games(4, [2, *standing], 200)]
+    deadlines = dict.fromkeys(standing, 9) if is_closed else {}
     for number, game in enumerate(games):
         live.add(pack_result(*game))
         if number % 5 == 0:
             live.work()
         if number == 150:
-            live.set_closed(is_closed)
+            live.set_closed(deadlines)
             live.set_field(standing, [2])
             live.set_excluded([7])
     restarted = Ladder(4, 10, 2)
     restarted.set_excluded([7])
     restarted.set_field(standing, [2])
-    restarted.set_closed(is_closed)
+    restarted.set_closed(deadlines)
     restarted.add(b"".join(pack_result(*game) for game in reversed(games)))
 
     def shown(ladder):
@@ -161,13 +163,13 @@ def test_part_of_a_result_is_refused():
 
 
 def test_final_ratings_are_the_same_to_the_last_digit_however_the_games_came():
-    games = [pack_result(*game) for game in random_games(2, range(1, 13), 200)]
+    games = [pack_result(*game, 9) for game in random_games(2, range(1, 13), 200)]
     one_by_one, at_once = ladders = Ladder(2, 10, 2), Ladder(2, 10, 2)
     for ladder in ladders:
         ladder.set_field({version: version for version in range(1, 13)}, [])
-        ladder.set_closed(True)
+        ladder.set_closed(dict.fromkeys(range(1, 13), 9))
     for start in range(0, len(games), 20):
         one_by_one.add(b"".join(games[start : start + 20]))
         finish_work(one_by_one)
     at_once.add(b"".join(games))
-    assert finish_work(at_once)._ratings.strengths.tolist() == one_by_one._ratings.strengths.tolist()
+    assert finish_work(at_once)._final.ratings.strengths.tolist() == one_by_one._final.ratings.strengths.tolist()

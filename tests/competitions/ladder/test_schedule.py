@@ -34,15 +34,12 @@ def test_every_version_gets_its_games_and_then_the_ladder_is_idle(seats, entrant
         assert all(sum(ladder.score(version, mark)) >= seats for mark in season.marks)
 
     season.close()
-    season.settle()
+    closing = sets_of(season.settle())
     assert ladder.is_settled
     assert not season.take(1)
-    people = set(season.standing.values())
-    among_standing = sets_of(
-        table for table in season.tables if 1 not in table and len(people & set(table)) >= min(2, entrants)
-    )
-    for version in people:
-        assert among_standing[version] * seats >= 12
+    assert 1 not in closing
+    for version in season.standing.values():
+        assert ladder.games(version) == closing[version] * seats >= 12 + 7 * marks
         assert all(sum(ladder.score(version, mark)) >= 7 for mark in season.marks)
         assert not ladder.is_provisional(version)
     for table in season.tables:
@@ -61,11 +58,11 @@ def test_lone_entrant_without_a_mark_is_settled():
 def test_program_that_never_starts_does_not_make_games_endless():
     ladder, rng = Ladder(3, 6, 6), Random(0)
     ladder.set_field({"ann": 1, "bob": 2}, [3])
-    ladder.set_closed(True)
-    for _ in range(2):
+    ladder.set_closed({"ann": 9, "bob": 9})
+    for _ in range(4):
         table = finish_work(ladder).next_set(rng)
         for _ in table:
-            ladder.add(pack_result(table, [3 if version == 2 else UNPLACED for version in table]))
+            ladder.add(pack_result(table, [3 if version == 2 else UNPLACED for version in table], 9))
             ladder.release(table)
     assert finish_work(ladder).is_settled
 

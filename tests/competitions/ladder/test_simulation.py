@@ -32,23 +32,3 @@ def test_unchanged_program_is_seldom_called_different(deterministic):
         season.settle(10)
         verdicts.append(season.ladder.compare(new, old).verdict)
     assert verdicts.count("no_difference") >= 18
-
-
-@pytest.mark.parametrize("spared", [6, 12])
-def test_versions_that_lose_on_purpose_do_not_change_the_final_order(spared):
-    season = Season(0, games=40)
-    versions = season.enter(12)
-    season.settle(10)
-
-    def leads():
-        return [season.ladder.compare(version, 1).difference for version in versions]
-
-    before = leads()
-    for _ in range(8):
-        season.loses_to[season.submit(0, 500)] = set(versions[:spared])
-        season.settle(10)
-    season.standing[0] = 1
-    season.ladder.set_field(season.standing, [])
-    season.close()
-    assert season.ladder.is_settled
-    assert leads() == pytest.approx(before, abs=0.11)

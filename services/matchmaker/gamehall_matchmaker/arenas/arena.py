@@ -37,7 +37,7 @@ class Arena:
         self.disqualified: set[int] = set()
         """Both by the versions' ids."""
         self.field_revision = 0
-        """It rises whenever an entrant comes or goes, or a version begins or ceases to stand or to count."""
+        """It rises whenever an entrant comes, goes or gets an extension, or another version stands or counts."""
         self._write_queue = write_queue
         self._by_key: dict[str, Entrant] = {}
         self._versions_of: dict[int, list[Version]] = {}
@@ -126,6 +126,11 @@ class Arena:
             entrant.withdrawn = withdrawn
             self.save(entrant)
             self.field_revision += 1
+
+    def extend(self, entrant: Entrant, until: datetime | None) -> None:
+        entrant.extension = until
+        self.save(entrant)
+        self.field_revision += 1
 
     def add_version(self, entrant: Entrant, submitted_at: datetime) -> Version:
         """Fill it in, and then `prefer` it."""

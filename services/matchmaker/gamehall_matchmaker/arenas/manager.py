@@ -122,7 +122,7 @@ class ArenaManager:
             scheduler.ladder_games.follow_arena()
             if scheduler.ratings.has_work and scheduler not in self._unrated:
                 self._unrated.append(scheduler)
-            if (deadline := scheduler.arena.head.spec.deadline) and deadline > now:
+            if deadline := scheduler.ratings.next_deadline:
                 node.wake_at = min(node.wake_at, node.now + (deadline - now).total_seconds())
 
     def _rate(self) -> None:

@@ -109,6 +109,8 @@ class LadderSet(BaseModel):
     seed: int
     unplayed: list[int]
     """Its games go by how far their seats are rotated."""
+    deadline: int = 0
+    """As `pack_result` takes it."""
 
 
 class BegunSets(BaseModel):

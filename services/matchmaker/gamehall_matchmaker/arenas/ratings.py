@@ -1,7 +1,8 @@
-"""Keeps an arena's ladder in step with its versions, its deadline and its stored games."""
+"""Keeps an arena's ladder in step with its versions, its deadlines and its stored games."""
 
 import math
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Final
 
 from gamehall_bus.node import Node
@@ -20,9 +21,10 @@ class Ratings:
         self.ladder = Ladder(arena.seats, arena.head.spec.games, arena.head.spec.games_per_mark)
         self.revision = 0
         """It rises whenever a rating or a count of games may have changed."""
-        self._field_revision = -1
+        self.next_deadline: datetime | None = None
+        """The arena's, or the end of an extension."""
+        self._followed: tuple[int, datetime | None, bool] | None = None
         self._excluded: list[int] = []
-        self._is_closed = False
         self._is_stale = True
         """The ladder is being read, or counted again because of a disqualification."""
         self._held: list[tuple[bytes, Sequence[int]]] = []
@@ -46,20 +48,21 @@ class Ratings:
 
     def follow_arena(self) -> None:
         """It costs next to nothing if nothing has changed."""
-        arena, ladder = self._arena, self.ladder
-        if self._field_revision != arena.field_revision:
-            self._field_revision = arena.field_revision
-            self.revision += 1
-            if (excluded := sorted(arena.disqualified)) != self._excluded:
-                self._excluded, self._is_stale = excluded, True
-                ladder.set_excluded(excluded)
-            people = {each.id: version.id for each in arena.people() if (version := arena.standing(each))}
-            marks = [version.id for each in arena.marks if not each.withdrawn and (version := arena.standing(each))]
-            ladder.set_field(people, marks)
-        if self._is_closed != arena.is_closed:
-            self._is_closed = not self._is_closed
-            self.revision += 1
-            ladder.set_closed(self._is_closed)
+        arena, ladder, now = self._arena, self.ladder, self._arena.clock()
+        followed = arena.field_revision, arena.head.spec.deadline, arena.is_closed
+        if followed == self._followed and not (self.next_deadline and self.next_deadline <= now):
+            return
+        self._followed = followed
+        self.revision += 1
+        if (excluded := sorted(arena.disqualified)) != self._excluded:
+            self._excluded, self._is_stale = excluded, True
+            ladder.set_excluded(excluded)
+        people = arena.people()
+        marks = [version.id for each in arena.marks if not each.withdrawn and (version := arena.standing(each))]
+        ladder.set_field({each.id: version.id for each in people if (version := arena.standing(each))}, marks)
+        deadlines = {each.id: deadline for each in people if (deadline := arena.deadline_of(each))}
+        ladder.set_closed({key: int(deadline.timestamp()) for key, deadline in deadlines.items() if deadline <= now})
+        self.next_deadline = min((deadline for deadline in deadlines.values() if deadline > now), default=None)
 
     def add(self, result: bytes, table: Sequence[int]) -> None:
         """A game of that set is stored."""

@@ -24,8 +24,12 @@ def record_game(
     seats: Sequence[tuple[str, Version | None]],
     ending: Ending | None,
     played: Played,
+    deadline: int = 0,
 ) -> PlayedGame:
-    """`seats` has the name and the version in each, or no version for a house player that is no fixed mark there."""
+    """`seats` has the name and the version in each, or no version for a house player that is no fixed mark there.
+
+    `deadline` is as `pack_result` takes it.
+    """
     names = [name for name, _ in seats]
     if ending:
         places, message = places_of(ending, len(seats)), describe(ending, names)
@@ -53,13 +57,14 @@ def record_game(
     row = PlayedGame(
         game=game, purpose=purpose, ended_at=arena.clock(), seats=shown, message=message, has_replay=bool(ending)
     )
-    result = packed([version for _, version in seats], row) if purpose == "ladder" else b""
+    result = packed([version for _, version in seats], row, deadline) if purpose == "ladder" else b""
     write_queue.add_arena_game(ArenaGame(arena=arena.id, json=row.model_dump_json(), result=result))
     return row
 
 
-def packed(versions: Sequence[Version | None], row: PlayedGame) -> bytes:
-    return pack_result([each.id if each else FILLER for each in versions], [seat.place for seat in row.seats])
+def packed(versions: Sequence[Version | None], row: PlayedGame, deadline: int) -> bytes:
+    ids = [each.id if each else FILLER for each in versions]
+    return pack_result(ids, [seat.place for seat in row.seats], deadline)
 
 
 def run_of(played: Played, name: str) -> RunReport | None:

@@ -10,6 +10,7 @@ const LONG_FROM_ROWS = 150;
 const ROWS_AT_ONCE = 100;
 const KEY =
   "A bar is a rating's 95% interval. A hollow dot is provisional: that version has yet to have all its games.";
+const CLOSED_KEY = `${KEY} Once it has had its games after the deadline, it is rated by those alone.`;
 
 /** `draw(ownName)` shows the arena's latest report. */
 export function ladderCard(arena) {
@@ -47,7 +48,8 @@ export function ladderCard(arena) {
     drawRows(rows);
     search.hidden = !wanted && ladder.length < SEARCHED_FROM_ROWS;
     findOwn.hidden = search.hidden || !own;
-    update(note, rows.length ? KEY : wanted ? "No entrant has that in its name." : "Nobody has entered yet.");
+    const key = arena.report.is_closed ? CLOSED_KEY : KEY;
+    update(note, rows.length ? key : wanted ? "No entrant has that in its name." : "Nobody has entered yet.");
   }
 
   function drawScale(ladder) {

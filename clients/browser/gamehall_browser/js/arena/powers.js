@@ -31,7 +31,7 @@ export const pauseOrResume = (arena) => (arena.report.is_paused ? resume(arena) 
 
 export const close = (arena) => ({
   heading: "Close the arena?",
-  effect: "Its deadline becomes now, and the ladder plays its last games. Extensions still hold.",
+  effect: "Its deadline becomes now, and the ladder plays its closing games. Extensions still hold.",
   verb: "Close the arena",
   destroys: true,
   send: () => arena.post("close", {}, ADMIN),

@@ -13,7 +13,7 @@ const [ANY_GAMES_MOVE_S, PROGRAMS_MOVE_S] = [300, 10];
 /** Each is a label, and the least, most and usual values of `ArenaSpec`. Only what is typed is sent. */
 const AMOUNTS = {
   games: ["Games for each version", 2, 10000, 100],
-  games_per_mark: ["Games against each mark, at the end", 2, 1000, 20],
+  games_per_mark: ["Closing games against each mark", 2, 1000, 20],
 };
 const LIMITS = {
   memory_mb: ["Memory (MB)", 16, 1 << 20, 1024],

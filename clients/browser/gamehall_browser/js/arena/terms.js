@@ -46,7 +46,7 @@ export function fixedTerms(spec, game) {
       ["Output", `${count(output)} MB`],
       ["Time to start", `${startUp} s`],
       ["Games for each version", count(spec.games)],
-      ["Games against each mark, at the end", count(spec.games_per_mark)],
+      ["Closing games against each mark", count(spec.games_per_mark)],
     ]),
   ];
 }

@@ -26,7 +26,7 @@ def check_ladder_is_final(arena: Arena, grades: Grades, *, early: bool) -> None:
     elif waiting := list(dict.fromkeys(owner.name for owner in owners if not owner.withdrawn)):
         why = f"a version of {_listed(waiting)} has yet to be built and tried; {wait}"
     elif not grades.arena.is_settled:
-        why = f"the ladder of arena {arena.id} has yet to play its last games; {wait}"
+        why = f"the ladder of arena {arena.id} has yet to play its closing games; {wait}"
     else:
         return
     raise HallError("conflict", f"{why}, {_EARLY}")

@@ -106,8 +106,7 @@ class OrganiserQueries:
         until = request.until and in_future(request.until, arena.clock(), "the end of the extension")
         if until and deadline and until <= deadline:
             raise HallError("bad_request", f"an extension ends after the arena's deadline, {in_words(deadline)}")
-        entrant.extension = until
-        arena.save(entrant)
+        arena.extend(entrant, until)
         return self._changed(scheduler)
 
     def disqualify(self, _asker: Asker, request: DisqualifyVersion) -> Json:

@@ -51,10 +51,12 @@ def can_seat(context: Context, version: Version | None, can_run: CanRun) -> bool
 class GameTask(Task):
     purpose: ClassVar[Purpose]
 
-    def __init__(self, context: Context, line_up: LineUp, seed: int) -> None:
+    def __init__(self, context: Context, line_up: LineUp, seed: int, deadline: int = 0) -> None:
         super().__init__(context, [version.entrant for version in line_up if version])
         self.line_up = line_up
         self.seed = seed
+        self.deadline = deadline
+        """As `pack_result` takes it."""
         self.faults = 0
         """How often the game's rules have failed."""
 
@@ -101,7 +103,7 @@ class _Game(GameWork):
                 task.set_back(f"The house player {seats[forfeit.seat].name} keeps forfeiting its games.")
                 return
         named = [(seat.name, version) for seat, version in zip(seats, task.line_up, strict=True)]
-        row = record_game(self._hall.write_queue, self._arena, task.purpose, game, named, ending, played)
+        row = record_game(self._hall.write_queue, self._arena, task.purpose, game, named, ending, played, task.deadline)
         task.finish()
         task.counted(row, ending, played)
 

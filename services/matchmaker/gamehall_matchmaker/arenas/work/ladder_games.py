@@ -95,7 +95,8 @@ class LadderGames:
         if table is None:
             self._found_none[can_run] = now, ratings.revision
             return False
-        set_ = LadderSet(table=table, seed=context.new_seed(), unplayed=list(range(arena.seats)))
+        deadline = ratings.ladder.deadline_of(table)
+        set_ = LadderSet(table=table, seed=context.new_seed(), unplayed=list(range(arena.seats)), deadline=deadline)
         number = next(self._numbers)
         for steps in set_.unplayed:
             self.queues.add(number, LadderGame(self, number, set_, steps))
@@ -107,7 +108,7 @@ class LadderGame(GameTask):
 
     def __init__(self, games: LadderGames, number: int, set_: LadderSet, steps: int) -> None:
         line_up = [None if each == FILLER else games.context.arena.versions[each] for each in set_.table]
-        super().__init__(games.context, rotated(line_up, steps), set_.seed)
+        super().__init__(games.context, rotated(line_up, steps), set_.seed, set_.deadline)
         self.number = number
         """Its set's."""
         self.set = set_
@@ -136,7 +137,7 @@ class LadderGame(GameTask):
         games, table = self._games, self.set.table
         games.setbacks.note_success(table)
         games.cross_off(self)
-        self.context.hall.write_queue.then(partial(games.ratings.add, packed(self.line_up, row), table))
+        self.context.hall.write_queue.then(partial(games.ratings.add, packed(self.line_up, row, self.deadline), table))
 
     def set_back(self, why: str) -> None:
         super().set_back(why)
