@@ -2,23 +2,31 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 import click
 from rich.console import Console, RenderableType
-from rich.live import Live
 
 from gamehall.commands import arena_create, arena_export
 from gamehall.options.api import takes_api, takes_viewer_api
-from gamehall.options.arena import arena_argument, deadline_option, future_time, invitation_link, rules_option
+from gamehall.options.arena import arena_argument, deadline_option, future_time, invitation_link, page_of, rules_option
 from gamehall.options.hall import suggested
 from gamehall_clients.organiser import arena_views, profiles
+from gamehall_clients.organiser.following import show_each
 from gamehall_clients.organiser.retries import POLL_S, RETRY_FOLLOW_S, post_again_if_lost, retried
 from gamehall_clients.organiser.times import show_deadline
 from gamehall_clients.sdk.api import Api
-from gamehall_proto.arena.views import ArenaReport, ArenaSummary, EntrantReport, Grades, OwnReport
+from gamehall_proto.arena.views import (
+    ArenaReport,
+    ArenaSummary,
+    EntrantReport,
+    Extension,
+    Extensions,
+    Grades,
+    OwnReport,
+)
 from gamehall_proto.escapes import escaped
 
 _View = ArenaReport | EntrantReport | OwnReport
@@ -44,27 +52,22 @@ def list_(api: Api) -> None:
 
 @command.command()
 @arena_argument
-@click.option("--name", default="", metavar="NAME", help="Show this entrant's versions and scores instead.")
+@click.option("--name", default="", metavar="NAME", help="Show one entrant instead, by name or full name.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON. With --follow, a line for each change.")
 @click.option("--follow", is_flag=True, help="Keep it up to date until the arena is closed and settled.")
 @takes_viewer_api
 def show(api: Api, number: int, name: str, as_json: bool, follow: bool) -> None:
     """Show the ladder, or one entrant."""
-    console, (arena, view) = Console(), _fetch(api, number, name)
-    full_names = {} if as_json else profiles.full_names(api, f"/api/arenas/{number}")
-    printed = None
-    with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
-        while follow and not (arena.is_closed and arena.is_settled):
-            if not as_json:
-                live.update(_drawn(view, full_names), refresh=True)
-            elif printed != (printed := view.model_dump(exclude={"now"})):
-                click.echo(view.model_dump_json(ensure_ascii=True))
-            time.sleep(POLL_S)
-            arena, view = retried(lambda: _fetch(api, number, name), RETRY_FOLLOW_S)
+    name = name and profiles.entrant_called(api, number, name)
+    states = _states(api, number, name, follow)
     if as_json:
-        click.echo(view.model_dump_json(indent=None if follow else 2, ensure_ascii=True))
-    else:
-        console.print(_drawn(view, full_names))
+        printed = None
+        for view, _ in states:
+            if printed != (printed := view.model_dump(exclude={"now"})):
+                click.echo(view.model_dump_json(indent=None if follow else 2, ensure_ascii=True))
+        return
+    full_names, page = profiles.full_names(api, f"/api/arenas/{number}"), page_of(api, number)
+    show_each(Console(), (_drawn(view, extensions, full_names, page) for view, extensions in states))
 
 
 @command.command()
@@ -121,6 +124,7 @@ def change(api: Api, number: int, title: str | None, rules: str | None, deadline
 @takes_api(admin=True)
 def withdraw(api: Api, number: int, name: str) -> None:
     """Take an entrant or a fixed mark off the ladder. Its games still count for the others."""
+    name = profiles.entrant_called(api, number, name)
     _change(api, number, "withdraw", name=name)
     click.echo(f"{name} is withdrawn from arena {number}. `gamehall arena admit` takes it back.")
 
@@ -135,10 +139,12 @@ def extension(api: Api, number: int, name: str, until: datetime | None, undo: bo
     """Let NAME submit UNTIL a later time, such as "2031-03-17 9:00". No other entrant is told."""
     if undo == bool(until):
         raise click.UsageError("give either a time or --undo")
+    name = profiles.entrant_called(api, number, name)
     _change(api, number, "extension", name=name, until=until and until.isoformat())
-    click.echo(
-        f"{name} may submit until {show_deadline(until, datetime.now(UTC))}" if until else f"{name} has no extension"
-    )
+    if until:
+        click.echo(f"{name} may submit until {show_deadline(until, datetime.now(UTC))}")
+    else:
+        click.echo(f"The extension is taken away. {name} now has the same deadline as everybody else.")
 
 
 @command.command()
@@ -150,6 +156,7 @@ def extension(api: Api, number: int, name: str, until: datetime | None, undo: bo
 @takes_api(admin=True)
 def disqualify(api: Api, number: int, name: str, version: int, note: str, undo: bool) -> None:
     """Have a version's games stop counting. The entrant's version before it stands again."""
+    name = profiles.entrant_called(api, number, name)
     _change(api, number, "disqualify", name=name, version=version, disqualified=not undo, note=note)
     row = EntrantReport.model_validate(retried(lambda: api.get(f"/api/arenas/{number}/entrant", name=name))).row
     stands = f"Version {row.version} stands." if row.version else "No version stands."
@@ -178,17 +185,26 @@ def _change(api: Api, number: int, action: str, **arguments: Any) -> None:
     post_again_if_lost(api, f"/api/arenas/{number}/{action}", arguments)
 
 
-def _fetch(api: Api, number: int, name: str) -> tuple[ArenaReport, _View]:
-    """The organiser sees all of an entrant, and anybody else what is public."""
+def _states(api: Api, number: int, name: str, follow: bool) -> Iterator[tuple[_View, list[Extension]]]:
+    arena, view, extensions = _fetch(api, number, name)
+    yield view, extensions
+    while follow and not (arena.is_closed and arena.is_settled):
+        time.sleep(POLL_S)
+        arena, view, extensions = retried(lambda: _fetch(api, number, name), RETRY_FOLLOW_S)
+        yield view, extensions
+
+
+def _fetch(api: Api, number: int, name: str) -> tuple[ArenaReport, _View, list[Extension]]:
+    """The organiser sees the open extensions and all of an entrant, and anybody else what is public."""
     arena = ArenaReport.model_validate(api.get(path := f"/api/arenas/{number}"))
     if not name:
-        return arena, arena
+        return arena, arena, Extensions.model_validate(api.get(f"{path}/extensions")).extensions if api.token else []
     if api.token:
-        return arena, OwnReport.model_validate(api.get(f"{path}/own", name=name))
-    return arena, EntrantReport.model_validate(api.get(f"{path}/entrant", name=name))
+        return arena, OwnReport.model_validate(api.get(f"{path}/own", name=name)), []
+    return arena, EntrantReport.model_validate(api.get(f"{path}/entrant", name=name)), []
 
 
-def _drawn(view: _View, full_names: Mapping[str, str]) -> RenderableType:
+def _drawn(view: _View, extensions: list[Extension], full_names: Mapping[str, str], page: str) -> RenderableType:
     if isinstance(view, ArenaReport):
-        return arena_views.overview(view, full_names)
-    return arena_views.entrant(view, full_names)
+        return arena_views.overview(view, extensions, full_names)
+    return arena_views.entrant(view, full_names, page)

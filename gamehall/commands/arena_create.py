@@ -35,6 +35,7 @@ from gamehall_proto.arena.views import ArenaReport
 from gamehall_proto.escapes import escaped
 from gamehall_proto.names import check_name, key_of
 from gamehall_proto.roster.people import Person
+from gamehall_proto.roster.returning import with_names_kept
 from gamehall_proto.validation import explain
 
 RUNNER_PATIENCE_S: Final = 15
@@ -154,6 +155,7 @@ def admit(api: Api, number: int, entries: _Entries) -> None:
         raise click.UsageError("give NAMES, a --roster or a --mark")
     before = ArenaReport.model_validate(api.get(f"/api/arenas/{number}"))
     path = f"/api/arenas/{number}/admit"
+    entries = entries._replace(people=_with_names_kept(api, number, entries.people))
     people, marks = _check_and_register(api, path, {}, entries, before.game, api.get("/api/hall"))
     post_again_if_lost(api, path, _as_arguments(people, marks))
     known = {key_of(row.name) for row in before.ladder}
@@ -163,6 +165,18 @@ def admit(api: Api, number: int, entries: _Entries) -> None:
     if people and before.is_closed:
         _say("It is closed, so only those with an extension can submit.")
     _finish(api, number, people, marks, entries, needs_runner=any(mark.program for mark in marks))
+
+
+def _with_names_kept(api: Api, arena: int, people: list[Person]) -> list[Person]:
+    if not any(person.full_name or person.columns for person in people):
+        return people
+    try:
+        people, notes = with_names_kept(people, profiles.fetch(api, f"/api/arenas/{arena}"))
+    except ValueError as error:
+        raise ClientError(f"nobody is admitted: {error}") from None
+    for note in notes:
+        _say(note)
+    return people
 
 
 def _check_and_register(

@@ -13,7 +13,7 @@ from gamehall_clients.organiser import profiles
 from gamehall_clients.organiser.retries import retried
 from gamehall_clients.organiser.sources import check_folder_is_free, write_sources
 from gamehall_clients.sdk.api import Api, Unreachable
-from gamehall_proto.arena.grade_sheet import grade_rows, source_folders, why_not_final
+from gamehall_proto.arena.grade_sheet import INDEX_FILE, grade_rows, source_folders, why_not_final
 from gamehall_proto.arena.views import Grades
 from gamehall_proto.escapes import escaped
 
@@ -59,5 +59,6 @@ def _write_sources(api: Api, grades: Grades, folder: Path) -> None:
     click.echo(
         f"{len(grades.grades) - len(silent)} of {len(grades.grades)} entrants have their files in {folder}", err=True
     )
+    click.echo(f"{folder / INDEX_FILE} says whose each folder is.", err=True)
     if silent:
         click.echo(escaped(f"Nothing was submitted by {', '.join(silent)}."), err=True)

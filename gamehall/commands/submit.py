@@ -57,7 +57,7 @@ def command(
         raise TokenRefused(f"{error}; check --name, and HALL_TOKEN or --token") from None
     try:
         if version and (follow or (path and not no_wait)):
-            _follow(Following(api, arena, name, version, _tell), follow)
+            _follow(Following(api, arena, name, version, _tell), follow, f"{site}/arenas/{arena}")
     except KeyboardInterrupt:
         _tell(f"The hall has version {version}, and goes on without this command.")
         raise
@@ -77,7 +77,7 @@ def _submit(api: Api, arena: int, name: str, path: Path, token: str) -> int:
     return sent.version
 
 
-def _follow(following: Following, until_rated: bool) -> None:
+def _follow(following: Following, until_rated: bool, arena_page: str) -> None:
     following.wait_for_verdict()
     if following.version.status == "failed":
         _tell(*words.log_lines(following.own_words()))
@@ -89,6 +89,7 @@ def _follow(following: Following, until_rated: bool) -> None:
         following.wait_for_games()
         _tell(*([] if following.stands else ["It no longer stands, so it gets no more games."]))
         _tell(*words.rating_lines(following.version, following.report))
+    _tell(*words.failure_lines(following.version, following.report, arena_page))
 
 
 def _tell(*lines: str) -> None:

@@ -1,15 +1,16 @@
 """`gamehall tournament`."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Final
 
 import click
 from rich.console import Console
-from rich.live import Live
 
 from gamehall.commands import tournament_export, tournament_run
 from gamehall.options.api import takes_api, takes_viewer_api
+from gamehall.options.arena import site_of
 from gamehall.options.flags import flags_given
 from gamehall.options.hall import suggested
 from gamehall.options.roster import name_column_option, people_in
@@ -17,6 +18,7 @@ from gamehall.options.tournament import takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles, tables
 from gamehall_clients.organiser.announcement import announcement, final_announcement
+from gamehall_clients.organiser.following import show_each
 from gamehall_clients.organiser.overview import overview
 from gamehall_clients.organiser.retries import POLL_S, RETRY_FOLLOW_S, post_once, retried
 from gamehall_clients.sdk.api import Api
@@ -102,9 +104,11 @@ def create(
 def _create_final(api: Api, arena: int, spec: dict[str, Any], final: dict[str, Any]) -> None:
     if given := flags_given(*_NOT_FOR_FINALS):
         raise click.UsageError(f"{given[0]} cannot go with --from-arena: a final's entrants come from the ladder")
+    site = site_of(api)
     chosen = {key: value for key, value in spec.items() if key not in _NOT_FOR_FINALS and value is not None}
     click.echo(number := post_once(api, f"/api/arenas/{arena}/final", {"spec": chosen, **final})["id"])
     click.echo(final_announcement(retried(lambda: _report(api, number)).head), err=True)
+    click.echo(f"Its page: {site}/tournaments/{number}", err=True)
     click.echo("Follow it with: " + suggested(f"tournament show {number} --follow"), err=True)
 
 
@@ -122,15 +126,15 @@ def list_(api: Api) -> None:
 @takes_viewer_api
 def show(api: Api, number: int, follow: bool) -> None:
     """Show the progress, the standings, and the results by opponent, by round or as a bracket."""
-    console, report = Console(), _report(api, number)
-    full_names = profiles.full_names(api, f"/api/tournaments/{number}")
-    if follow:
-        with Live(console=console, auto_refresh=False, transient=True) as live:
-            while not report.head.is_over:
-                live.update(overview(report, console.width, full_names), refresh=True)
-                time.sleep(POLL_S)
-                report = retried(lambda: _report(api, number), RETRY_FOLLOW_S)
-    console.print(overview(report, console.width, full_names))
+    console, full_names = Console(), profiles.full_names(api, f"/api/tournaments/{number}")
+    show_each(console, (overview(report, console.width, full_names) for report in _reports(api, number, follow)))
+
+
+def _reports(api: Api, number: int, follow: bool) -> Iterator[Report]:
+    yield (report := _report(api, number))
+    while follow and not report.head.is_over:
+        time.sleep(POLL_S)
+        yield (report := retried(lambda: _report(api, number), RETRY_FOLLOW_S))
 
 
 @command.command()

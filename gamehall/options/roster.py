@@ -10,6 +10,7 @@ from gamehall_clients.organiser.roster import read_roster
 from gamehall_clients.sdk.api import Api
 from gamehall_proto.escapes import fully_escaped
 from gamehall_proto.roster.people import Person
+from gamehall_proto.roster.returning import matches
 
 AFTER_REMOVAL: Final = "Nobody else can have a removed name. `gamehall players reissue` lets the same person back in."
 
@@ -36,12 +37,15 @@ def people_in(roster: Path, name_column: str) -> list[Person]:
 def register(api: Api, people: list[Person], file: Path, *, public: bool = False, err: bool = False) -> None:
     """All but the first line goes to standard error, and with `err` that too."""
     namesakes = profiles.namesakes(api, people)
+    alike = [match for match in matches(people, tokens.read_profiles(file)) if match.shared != ["full name"]]
     elsewhere, removed = tokens.register(api, people, file, public=public)
     issued = len(people) - len(elsewhere) - len(removed)
     click.echo(f"{issued} of {len(people)} names have their tokens in {file}", err=err)
     click.echo(f"The first is {_described(people[0])}, and the last is {_described(people[-1])}.", err=True)
+    advice = "If they are one person, remove one of the two."
+    for match in alike:
+        click.echo(fully_escaped(f"{match} in {file}. {advice}"), err=True)
     for person, other in namesakes:
-        advice = "If they are one person, remove one of the two."
         click.echo(f"{_described(person)} is a new account, but {other} has that full name too. {advice}", err=True)
     if elsewhere:
         click.echo(f"Already registered, with a token that is not there: {', '.join(elsewhere)}", err=True)

@@ -8,10 +8,12 @@ from rich.table import Table
 
 from gamehall_clients.organiser.cells import as_text, in_full, table_of
 from gamehall_clients.organiser.times import show_deadline, show_time
+from gamehall_clients.submitting.words import failure_lines
 from gamehall_proto.arena.views import (
     ArenaReport,
     ArenaSummary,
     EntrantReport,
+    Extension,
     LadderRow,
     OwnReport,
     OwnVersionReport,
@@ -40,7 +42,7 @@ def listing(arenas: Sequence[ArenaSummary]) -> Table:
     return table
 
 
-def overview(report: ArenaReport, full_names: Mapping[str, str]) -> RenderableType:
+def overview(report: ArenaReport, extensions: Sequence[Extension], full_names: Mapping[str, str]) -> RenderableType:
     standing = [row for row in report.ladder if row.version]
     table = table_of("Rank", "Name", "Version", "Rating", "Games", "")
     for row in standing:
@@ -50,10 +52,14 @@ def overview(report: ArenaReport, full_names: Mapping[str, str]) -> RenderableTy
     parts: list[RenderableType] = [*map(as_text, _progress(report)), *([table] if standing else [])]
     if others := [row.name for row in report.ladder if not row.version]:
         parts.append(as_text(f"No version stands for: {', '.join(others)}"))
+    if extensions:
+        parts.append(as_text("The grades are not final while an extension is open:"))
+    for each in extensions:
+        parts.append(as_text(f"  {in_full(each.name, full_names)} may submit until {show_time(each.until)}"))
     return Group(*parts)
 
 
-def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str]) -> RenderableType:
+def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str], arena_page: str) -> RenderableType:
     row = report.row
     place = f"rank {row.rank}, " if row.rank else ""
     stands = f"{place}version {row.version}, rating {_rating(row)}, games {row.games}" if row.version else ""
@@ -63,11 +69,14 @@ def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str]) ->
     versions = table_of("Version", "Submitted", "Status", "Rating", "Games")
     notes = []
     for each in report.versions:
-        status = "disqualified" if each.disqualified else "stands" if each.version == row.version else each.status
+        is_disqualified = isinstance(each, OwnVersionReport) and each.disqualified
+        status = "disqualified" if is_disqualified else "stands" if each.version == row.version else each.status
         cells = each.version, f"{each.submitted_at.astimezone():%Y-%m-%d %H:%M %Z}", status, _rating(each), each.games
         versions.add_row(*map(as_text, cells))
         if said := "; ".join(filter(None, _notes(each))):
             notes.append(as_text(f"Version {each.version}: {said}"))
+        if isinstance(report, OwnReport) and isinstance(each, OwnVersionReport):
+            notes += map(as_text, failure_lines(each, report, arena_page))
     scores = table_of("Against", "W", "D", "L")
     for score in report.scores:
         scores.add_row(*map(as_text, (score.opponent, score.wins, score.draws, score.losses)))
@@ -105,5 +114,6 @@ def _notes(version: VersionReport) -> Iterator[str]:
     if isinstance(version, OwnVersionReport):
         yield version.problem and f"the program {version.problem}"
         if checks := version.checks:
-            yield f"survives {sum(check.outcome == 'survives' for check in checks)} of {len(checks)} checks"
+            survived = sum(check.outcome == "survives" for check in checks)
+            yield f"survives {survived} of {len(checks)} checks from earlier versions"
         yield version.note

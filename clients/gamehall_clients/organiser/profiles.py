@@ -9,7 +9,9 @@ from typing import Any, Final
 from pydantic_core import to_json
 
 from gamehall_clients.sdk.api import Api, Unavailable
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import key_of
+from gamehall_proto.roster.full_names import full_name_of
 from gamehall_proto.roster.people import Person
 from gamehall_proto.roster.profile import Profile
 
@@ -61,6 +63,23 @@ def full_names(api: Api, competition: str) -> dict[str, str]:
         return _names(api, competition)
     except Unavailable:
         return {}
+
+
+def entrant_called(api: Api, arena: int, given: str) -> str:
+    """The name of the one entrant whose full name is `given`, unless that is itself somebody's name."""
+    names = _names(api, path := f"/api/arenas/{arena}")
+    found = [
+        name for name, full_name in names.items() if key_of(full_name) in map(key_of, (given, full_name_of(given)))
+    ]
+    if not found:
+        if len(given.split()) > 1:
+            raise ClientError(f"nobody in arena {arena} has the full name {given}")
+        return given
+    if key_of(given) in map(key_of, [*names, *(row["name"] for row in api.get(path)["ladder"])]):
+        return given
+    if len(found) > 1:
+        raise ClientError(f"{len(found)} entrants are called {given}; give one of their names: {', '.join(found)}")
+    return found[0]
 
 
 def _names(api: Api, competition: str) -> dict[str, str]:

@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from gamehall_clients.organiser import profiles
 from gamehall_clients.organiser.retries import retried
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena.archive import unpack
 from gamehall_proto.arena.files import MAX_SENT_BYTES
-from gamehall_proto.arena.grade_sheet import SourceFolder
+from gamehall_proto.arena.grade_sheet import INDEX_FILE, SourceFolder, index_rows
 from gamehall_proto.errors import HallError
+from gamehall_proto.roster.sheets import to_csv
 
 
 def check_folder_is_free(folder: Path) -> None:
@@ -30,11 +32,14 @@ def write_sources(api: Api, arena: int, sources: Sequence[SourceFolder], folder:
     Returns why any submission was left out: one that this machine cannot hold must not cost the others theirs.
     """
     check_folder_is_free(folder)
+    found = retried(lambda: profiles.fetch(api, f"/api/arenas/{arena}"))
+    index = to_csv(index_rows(sources, {name: profile.full_name for name, profile in found.items()}))
     try:
         folder = folder.resolve()
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".sources-") as scratch:
             (draft := Path(scratch, "all")).mkdir(0o700)
             failures = [why for source in sources if (why := _write(api, arena, source, draft))]
+            (draft / INDEX_FILE).write_bytes(index)
             if folder.exists():
                 for each in list(draft.iterdir()):
                     each.rename(folder / each.name)

@@ -15,6 +15,7 @@ from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.names import key_of
 from gamehall_proto.roster.people import MAX_NAMES, Person
+from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import to_csv, unguarded
 from gamehall_proto.roster.table import read_table
 
@@ -93,6 +94,16 @@ def read_tokens(file: Path) -> dict[str, Row]:
         if not row["name"] or rows.setdefault(key_of(row["name"]), row) is not row:
             raise ClientError(f"{file}: line {line} has no name, or the name of an earlier line")
     return rows
+
+
+def read_profiles(file: Path) -> dict[str, Profile]:
+    """By name, what the file of tokens says of each person. It may have been edited, so no limit is checked."""
+    return {
+        row["name"]: Profile.model_construct(
+            full_name=row.get("full_name", ""), columns={key: cell for key, cell in row.items() if key != "token"}
+        )
+        for row in read_tokens(file).values()
+    }
 
 
 def _cells_of(person: Person) -> Row:

@@ -29,6 +29,7 @@ from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS
 
 _NAME: Final = "program"
 """Entrants with the same files share a build, so it must not depend on a name."""
+_LONE_FILE: Final = "Only one file was handed in. If it needs others, as a starter does, hand in the whole folder"
 
 
 class CannotRun(Unfair):
@@ -95,7 +96,10 @@ class Builds:
             except BuildFailed as failure:
                 printed = log.take()
                 _require(missing_in_build(printed, files, has_command), version)
-                raise _Failed(str(failure), printed) from None
+                is_lone = [each.is_file() for each in sources.iterdir()] == [True]
+                raise _Failed(
+                    f"{str(failure).removesuffix('.')}. {_LONE_FILE}" if is_lone else str(failure), printed
+                ) from None
             await asyncio.to_thread(shutil.rmtree, sources)
         return _Build(program, log.take())
 

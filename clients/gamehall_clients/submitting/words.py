@@ -1,10 +1,12 @@
 """What an entrant is told about a version. A line may hold a stranger's text, so whoever prints it escapes it."""
 
 from typing import Final
+from urllib.parse import quote
 
 from gamehall_proto.arena.views import Comparison, OwnReport, OwnVersionReport
 
 _FAILURES: Final = {"crash": "a crash", "timeout": "a time-out", "illegal_move": "an illegal move"}
+_FAILURES_LISTED: Final = 3
 _OUTCOMES: Final = {"survives": "survives", "fails": "fails", "unknown": "could not be checked"}
 _VERDICTS: Final = {
     "stronger": "It is measurably stronger than version {}",
@@ -33,6 +35,18 @@ def check_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
     for result in version.checks:
         why = f". {result.why}" if result.why else ""
         lines.append(f"  Game {result.game}{causes.get(result.game, '')}: {_OUTCOMES[result.outcome]}{why}")
+    return lines
+
+
+def failure_lines(version: OwnVersionReport, report: OwnReport, arena_page: str) -> list[str]:
+    """About the games that the version has itself lost by a failure."""
+    if not (games := version.failed_games):
+        return []
+    lost = f"{'at least ' * version.may_have_failed_more}{len(games)} game{'s' * (len(games) > 1)}"
+    lines = [f"Version {version.version} has lost {lost} by failures of its own. The latest, with the program's log:"]
+    for check in [each for each in report.checks if each.game in games][:_FAILURES_LISTED]:
+        address = f"{arena_page}/games/{check.game}?name={quote(report.row.name, safe='')}"
+        lines.append(f"  Lost by {_FAILURES[check.failure]}: {address}")
     return lines
 
 

@@ -13,6 +13,9 @@ from gamehall_proto.roster.columns import RosterColumns
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import Rows
 
+INDEX_FILE: Final = "index.csv"
+"""It lies beside the entrants' folders, and says whose each is."""
+
 _HEADINGS: Final = (
     *("rank", "name", "full_name", "rating", "error", "games", "version", "submitted_at", "last_version"),
     *("extension", "disqualified_versions", "withdrawn", "ladder_status"),
@@ -76,9 +79,15 @@ def source_folders(grades: Grades) -> list[SourceFolder]:
     return found
 
 
+def index_rows(sources: Iterable[SourceFolder], full_names: Mapping[str, str]) -> Rows:
+    rows: Rows = [["folder", "name", "full_name", "version"]]
+    rows += [[folder, escaped(name), full_names.get(name, ""), version] for folder, name, version in sources]
+    return rows
+
+
 def folder_names(names: Iterable[str]) -> dict[str, str]:
     """One for each name, that Linux, macOS and Windows all take and tell apart. A name that is safe stays as it is."""
-    folders, taken = {}, set()
+    folders, taken = {}, {INDEX_FILE}
     for name in sorted(names, key=lambda name: (_safe(name) != name, name)):
         candidates = chain([_safe(name)], (f"{_safe(name)}-{number}" for number in count(2)))
         folders[name] = next(each for each in candidates if key_of(each) not in taken)

@@ -97,7 +97,6 @@ class VersionReport(BaseModel):
     version: int
     submitted_at: AwareDatetime
     status: VersionStatus
-    disqualified: bool
     rating: float | None
     error: float | None
     games: int
@@ -110,7 +109,7 @@ class EntrantReport(BaseModel):
     row: LadderRow
     withdrawn: bool
     versions: list[VersionReport]
-    """The latest first. Only the accepted ones are public."""
+    """The latest first. Only those that are accepted and not disqualified are public."""
     scores: list[Score]
     """Of the version that was asked for, or else of the one that stands, in rated games."""
 
@@ -126,6 +125,11 @@ class OwnVersionReport(VersionReport):
     trial_game: int | None
     checks: list[CheckResult] | None
     """`None` while they have yet to be run."""
+    failed_games: list[int] = []
+    """Those of the entrant's checks that it lost itself after its trial, the latest first."""
+    may_have_failed_more: bool = False
+    """Only the latest failures are kept, and the entrant has had that many."""
+    disqualified: bool
     note: str
     """The organiser's, about a disqualification."""
 
@@ -155,6 +159,16 @@ class OwnReport(BaseModel):
     challenge_games_waiting: int
     challenge_games_left: int
     """Today."""
+
+
+class Extension(BaseModel):
+    name: str
+    until: AwareDatetime
+
+
+class Extensions(BaseModel):
+    extensions: list[Extension]
+    """Those that are still open, the first to end first."""
 
 
 class Grade(BaseModel):

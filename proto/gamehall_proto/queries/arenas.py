@@ -234,6 +234,10 @@ class SetInvitation(AboutArena, topic="arena.set_invitation", access="admin"):
     invitation: Annotated[str | None, Field(pattern="^[0-9A-Za-z_-]{16,64}$", repr=False)]
 
 
+class GetExtensions(AboutArena, topic="arena.extensions", access="admin"):
+    """List the extensions that are still open."""
+
+
 class GetGrades(AboutArena, topic="arena.grades", access="admin"):
     """Get each entrant's rank, rating and score against each fixed mark."""
 

@@ -25,7 +25,8 @@ LAST_NAME: Final = ("lastname", "surname", "familyname", "nachname", "nomdefamil
 EMAIL: Final = (
     *("emailaddress", "email", "mail", "emailadresse", "adressedecourriel", "direccióndecorreo", "indirizzoemail"),
 )
-IDENTITY: Final = (*EMAIL, "idnumber", "sisuserid", "studentid", "studentnumber", "idnummer", "matrikelnummer", "id")
+ID: Final = ("idnumber", "sisuserid", "studentid", "studentnumber", "idnummer", "matrikelnummer", "id")
+IDENTITY: Final = (*EMAIL, *ID)
 """What tells two people of one name apart. It is not for the public, so it is a login only on request."""
 
 CERTAIN: Final = frozenset(("name", *LOGIN, *FULL_NAME))

@@ -99,10 +99,38 @@ def test_an_arena_is_created_changed_and_closed(hall, folder, monkeypatch):
     assert "([bold]Club): tictactoe, closed, paused" in run(hall, "arena", "show", number)
     assert "2199-04-15 23:59:59" in run(hall, "arena", "show", number, "--name", "dan")
     assert "is not final: an extension" in said(hall, "arena", "export", number)[1]
+    assert "not final while an extension is open:\n  dan may submit until" in run(hall, "arena", "show", number)
+    assert "is taken away" in run(hall, "arena", "extension", number, "dan", "--undo")
+    assert "not final" not in run(hall, "arena", "show", number)
     report = json.loads(run(hall, "arena", "show", number, "--json"))
     spec = report["spec"]
     assert (spec["rules"], spec["options"]["clock_s"], spec["limits"]["memory_mb"]) == ("Be nice.\nNo copying.", 5, 99)
     assert [row["name"] for row in report["ladder"]] == ["tictactoe-perfect", "dan"]
+
+
+def test_a_person_with_a_generated_name_is_entered_once_and_found_by_full_name(hall, folder):
+    def roster(ann):
+        rows = f"Full name,Email,ID\n{ann}\nBo Wu,bo@example.org,2\nBo Wu,wu@example.org,3\n"
+        (folder / "class.csv").write_text(rows)
+        return "--roster", "class.csv"
+
+    number = run(hall, *CREATE, *roster("Ann Lee,ann@example.org,1")).strip()
+    before = {name: row["token"] for name, row in read_tokens(folder / "tokens.csv").items()}
+    ann = next(iter(before))
+    assert f"{ann}, and keeps" in said(hall, "arena", "admit", number, *roster("Ann Ray,ann@example.org,1"))[1]
+    assert f"same ID as {ann}" in run(hall, "arena", "admit", number, *roster("Ann Fox,,1"), status=1)
+    assert {name: row["token"] for name, row in read_tokens(folder / "tokens.csv").items()} == before
+    assert len(run(hall, "arena", "export", number).splitlines()) == 1 + 3
+
+    api = Api("127.0.0.1", hall.port("web"), (hall.folder / "gamehall-data/admin-token").read_text().strip())
+    text = "Full name,Email,ID\nAnn Ray,ray@example.org,1"
+    assert api.post("/api/rosters/read", {"text": text, "arena": int(number)})["people"][0]["name"] == ann
+    assert f"{ann} (Ann Ray)" in run(hall, "arena", "show", number, "--name", "ann ray")
+    assert "2 entrants are called Bo Wu" in run(hall, "arena", "withdraw", number, "Bo Wu", status=1)
+    assert "has the full name Ann Lee" in run(hall, "arena", "withdraw", number, "Ann Lee", status=1)
+    assert f"{ann} is withdrawn" in run(hall, "arena", "withdraw", number, "Ray, Ann")
+    _, file = roster("Ann Orr,ann@example.org,1")
+    assert f"as {ann} in tokens.csv" in said(hall, "players", "import", file)[1]
 
 
 def test_a_runners_token_is_written_once_and_can_be_revoked(hall, folder):
@@ -126,6 +154,7 @@ def runner(hall, folder):
             yield
         finally:
             process.terminate()
+    run(hall, "runners", "revoke", "lab")
 
 
 @pytest.mark.usefixtures("runner")
@@ -141,7 +170,8 @@ def test_a_season_ends_in_a_final_a_grade_sheet_and_the_sources(hall, folder):
     run(hall, "arena", "close", number)
     assert json.loads(run(hall, "arena", "show", number, "--follow", "--json").splitlines()[-1])["is_settled"]
     assert "Version 2: the program " in run(hall, "arena", "show", number, "--name", "ann")
-    final = run(hall, "tournament", "create", "--from-arena", number, "--top", 16).strip()
+    final, notes = said(hall, "tournament", "create", "--from-arena", number, "--top", "16")
+    assert f":{hall.port('web')}/tournaments/{(final := final.strip())}\n" in notes
     assert "ann (Ann Ames)" in run(hall, "tournament", "show", final, "--follow")
 
     sheet = run(hall, "arena", "export", number).removeprefix("\ufeff")
@@ -160,7 +190,17 @@ def test_a_season_ends_in_a_final_a_grade_sheet_and_the_sources(hall, folder):
         "all/ann/standing": BOT % 0,
         "all/_._bob/last": BOT % -1,
     }
+    assert "ann/standing,ann,Ann Ames,1" in (folder / "all/index.csv").read_text()
     assert "it exists" in run(hall, "arena", "export", number, "--sources", "all", "--output", "new.csv", status=1)
     assert not (folder / "new.csv").exists()
     assert "No version stands" in run(hall, "arena", "disqualify", number, "ann", 1)
     assert "Version 1 stands" in run(hall, "arena", "disqualify", number, "ann", 1, "--undo")
+
+
+@pytest.mark.usefixtures("runner")
+def test_a_lone_file_that_does_not_build_is_told_of_the_whole_folder(hall, folder):
+    require_program("cc")
+    number = run(hall, *CREATE, "fay").strip()
+    (folder / "bot.c").write_text('#include "json.h"\nint main(void) { return 0; }\n')
+    who = "--name", "fay", "--token", read_tokens(folder / "tokens.csv")["fay"]["token"]
+    assert "hand in the whole folder" in run(hall, "submit", "bot.c", "--arena", number, *who, status=1)

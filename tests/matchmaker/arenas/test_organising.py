@@ -110,6 +110,19 @@ def test_a_disqualified_versions_games_stop_counting_until_that_is_undone():
     assert arena.settle().ladder == after.ladder
 
 
+def test_a_disqualified_version_is_not_listed_in_public():
+    arena = SimulatedArena()
+    for name, text in (("bob", "last"), ("ann", "first"), ("ann", "last"), ("ann", "random")):
+        arena.hand_in(name, text)
+    arena.organise("arena.disqualify", name="ann", version=2)
+    arena.settle()
+    public = arena.world.ask("", "arena.entrant", arena=arena.id, name="ann")
+    assert [(each["version"], each["comparison"]) for each in public["versions"]] == [(3, None), (1, None)]
+    assert "disqualified" not in str(public) and arena.version("ann", 2).disqualified
+    [line] = arena.world.ask("", "arena.history", arena=arena.id, name="ann")["lines"]
+    assert [step["version"] for step in line["steps"]] == [1, 3]
+
+
 def test_a_game_that_is_under_way_does_not_count_once_its_version_is_disqualified():
     arena = SimulatedArena(options={"move_timeout_s": 1})
     arena.hand_in("ann", "first")

@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from gamehall_clients.submitting.words import failure_lines
 from gamehall_matchmaker.arenas.queries import submissions
 from gamehall_proto.arena.spec import MAX_CHECKS, MAX_SUBMISSIONS_PER_HOUR, MAX_WAITING_VERSIONS
 from tests.support.arenas import SimulatedArena, refused, register, token_of
@@ -209,9 +210,16 @@ def test_a_failure_becomes_a_check_that_each_new_version_is_put():
     assert [check.game for check in checks] == lost[: -MAX_CHECKS - 1 : -1]
     assert {(check.version, check.failure) for check in checks} == {(1, "crash")}
     assert arena.own("bob").checks == []
+    crasher = arena.version("ann", 1)
+    assert (crasher.failed_games, crasher.may_have_failed_more) == ([check.game for check in checks], True)
+    assert failure_lines(crasher, arena.own("ann"), "PAGE")[:2] == [
+        f"Version 1 has lost at least {MAX_CHECKS} games by failures of its own. The latest, with the program's log:",
+        f"  Lost by a crash: PAGE/games/{lost[-1]}?name=ann",
+    ]
 
     arena.hand_in("ann", "first")
     arena.settle()
     version = arena.version("ann", 2)
+    assert version.failed_games == []
     assert {each.game: each.outcome for each in version.checks} == dict.fromkeys(lost[-MAX_CHECKS:], "survives")
     assert (version.comparison.version, version.comparison.verdict) == (1, "stronger")

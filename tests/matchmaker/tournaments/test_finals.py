@@ -259,7 +259,10 @@ def test_a_disqualified_version_is_withdrawn_and_its_entrant_can_come_back_with_
     season.until_a_game_is_live()
     season.organise("arena.disqualify", name="ann", version=2)
     report = season.play_out()
-    assert (report["interventions"][0]["note"], season.games("final")) == ("version 2 is disqualified", [])
+    assert (report["interventions"][0]["note"], season.games("final")) == (
+        "its version is no longer on the arena's ladder",
+        [],
+    )
     assert [bout["reason"] for bout in season.bouts()] == ["ann withdrew"]
     season.repair("admit", name="ann")
     season.repair("replay", names=["ann", "bob"])

@@ -148,10 +148,16 @@ def test_an_arena_is_run_and_entered_without_any_command(hall, new_page):
     press(organiser, "Sources")
     with zipfile.ZipFile(downloaded(organiser, organiser, "Download")) as sources:
         files = {name: sources.read(name).decode() for name in sources.namelist()}
+    assert "ann/last,ann,,2" in files.pop("index.csv")
     assert files == {"ann/last/bot.py": BOT, "_b__bob/last/bot.py": BOT, "_b__bob/last/notes é.txt": "mine"}
 
     ann.goto("/arenas/1")
     press(ann, "Sign out")
+    expect(region(ann, "Your program")).to_contain_text("This arena is closed")
+    bob.goto(link)
+    expect(bob.get_by_text("nobody can join")).to_be_visible()
+    gamehall("arena", "extension", 1, "ann", "in 2 days", where, cwd=hall.folder, check=True)
+    expect(region(organiser, "Organiser")).to_contain_text(re.compile("not final.*ann may hand in until"))
     assert row["token"] not in ann.evaluate("JSON.stringify([localStorage, sessionStorage])")
     assert not [url for url in urls for secret in secrets if secret in url]
 

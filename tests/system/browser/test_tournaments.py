@@ -99,7 +99,7 @@ def test_an_organiser_changes_the_field_and_cancels_only_after_confirming(hall, 
     press(page, "Organise")
     unlock(page, admin_token(hall))
     press(page, "Cancel tournament")
-    confirm(page, "Go back")
+    confirm(page, "Not now")
     press(page, "Admit")
     page.get_by_label("Name", exact=True).fill("early")
     press(page.get_by_role("dialog"), "Admit")

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from gamehall_gateway.web.arguments import read_arguments
 from gamehall_gateway.web.endpoint import Endpoint
 from gamehall_gateway.web.paced_queries import QUERIES
-from gamehall_proto.arena.grade_sheet import grade_rows, source_folders, why_not_final
+from gamehall_proto.arena.grade_sheet import INDEX_FILE, grade_rows, index_rows, source_folders, why_not_final
 from gamehall_proto.arena.views import Grades
 from gamehall_proto.queries.arenas import GetGrades, ListArenaProfiles
 from gamehall_proto.roster.profile import Profile
@@ -26,15 +26,18 @@ def endpoints() -> list[Endpoint]:
 
 async def _sheet(request: web.Request) -> web.Response:
     grades = await _grades(request)
-    profiles = await _profiles(request, grades.arena.id)
+    profiles = await arena_profiles(request, grades.arena.id)
     sheet = await asyncio.to_thread(lambda: to_csv(grade_rows(grades, profiles)))
     return web.Response(body=sheet, content_type="text/csv", charset="utf-8")
 
 
 async def _listing(request: web.Request) -> web.Response:
     grades = await _grades(request)
-    sources = [each._asdict() for each in source_folders(grades)]
-    return web.json_response({"why_not_final": why_not_final(grades), "sources": sources})
+    folders, profiles = source_folders(grades), await arena_profiles(request, grades.arena.id)
+    full_names = {name: profile.full_name for name, profile in profiles.items()}
+    index = {"file": INDEX_FILE, "text": to_csv(index_rows(folders, full_names)).decode()}
+    sources = [each._asdict() for each in folders]
+    return web.json_response({"why_not_final": why_not_final(grades), "sources": sources, "index": index})
 
 
 async def _grades(request: web.Request) -> Grades:
@@ -42,7 +45,7 @@ async def _grades(request: web.Request) -> Grades:
     return Grades.model_validate_json(answer.body)
 
 
-async def _profiles(request: web.Request, arena: int) -> dict[str, Profile]:
+async def arena_profiles(request: web.Request, arena: int) -> dict[str, Profile]:
     profiles, page = {}, 1
     while page:
         answer = from_json((await request.app[QUERIES].ask(request, ListArenaProfiles(arena=arena, page=page))).body)

@@ -79,6 +79,7 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("POST", "/api/arenas/{arena}/disqualify", arenas.DisqualifyVersion),
     ("GET", "/api/arenas/{arena}/invitation", arenas.GetInvitation),
     ("POST", "/api/arenas/{arena}/invitation", arenas.SetInvitation),
+    ("GET", "/api/arenas/{arena}/extensions", arenas.GetExtensions),
     ("GET", "/api/arenas/{arena}/grades", arenas.GetGrades),
     ("POST", "/api/arenas/{arena}/profiles", arenas.SetArenaProfiles),
     ("GET", "/api/arenas/{arena}/profiles", arenas.ListArenaProfiles),

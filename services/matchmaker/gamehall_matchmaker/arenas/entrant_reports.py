@@ -7,6 +7,7 @@ from gamehall_matchmaker.arenas.pages import Entrant, Version
 from gamehall_matchmaker.arenas.work.scheduler import Scheduler
 from gamehall_matchmaker.arenas.work.waiting import waiting_for
 from gamehall_proto.arena.jobs import CheckResult
+from gamehall_proto.arena.spec import MAX_CHECKS
 from gamehall_proto.arena.views import (
     Check,
     Comparison,
@@ -28,7 +29,9 @@ MAX_STEPS: Final = 100
 
 def public_report(scheduler: Scheduler, entrant: Entrant, row: LadderRow, number: int | None) -> EntrantReport:
     arena = scheduler.arena
-    accepted = [each for each in reversed(arena.versions_of(entrant)) if each.status == "accepted"]
+    accepted = [
+        each for each in reversed(arena.versions_of(entrant)) if each.status == "accepted" and not each.disqualified
+    ]
     if number and all(each.number != number for each in accepted):
         raise HallError("not_found", f"{entrant.name} has no accepted version {number} in arena {arena.id}")
     return EntrantReport(
@@ -57,9 +60,12 @@ def own_report(scheduler: Scheduler, entrant: Entrant, row: LadderRow, number: i
 
 
 def rating_line(scheduler: Scheduler, entrant: Entrant) -> RatingLine:
-    steps = []
+    """It is public, so it runs as if no disqualified version had stood."""
+    steps: list[RatingStep] = []
     for step in entrant.history[-MAX_STEPS:]:
         version = scheduler.arena.version(entrant, step.version) if step.version else None
+        if (version and version.disqualified) or step.version == (steps[-1].version if steps else None):
+            continue
         rating, error, _ = (version and scheduler.ratings.ladder.rating(version.id)) or (None, None, 0)
         steps.append(RatingStep(since=step.since, version=step.version, rating=rating, error=error))
     return RatingLine(name=entrant.name, kind=entrant.kind, steps=steps)
@@ -67,7 +73,7 @@ def rating_line(scheduler: Scheduler, entrant: Entrant) -> RatingLine:
 
 def _version_report(scheduler: Scheduler, version: Version, status: VersionStatus) -> VersionReport:
     ladder, comparison = scheduler.ratings.ladder, None
-    if version.replaced and not version.disqualified:
+    if version.replaced and not scheduler.arena.disqualified & {version.id, version.replaced}:
         difference = ladder.compare(version.id, version.replaced)
         comparison = Comparison(version=scheduler.arena.versions[version.replaced].number, **difference._asdict())
     rating, error, _ = ladder.rating(version.id) or (None, None, 0)
@@ -75,7 +81,6 @@ def _version_report(scheduler: Scheduler, version: Version, status: VersionStatu
         version=version.number,
         submitted_at=version.submitted_at,
         status=status,
-        disqualified=version.disqualified,
         rating=rating,
         error=error,
         games=ladder.games(version.id),
@@ -90,6 +95,8 @@ def _own_version_report(scheduler: Scheduler, version: Version, building: list[V
     checks = None
     if version.checks is not None:
         checks = [CheckResult(game=game, outcome=outcome, why=why) for game, (outcome, why) in version.checks.items()]
+    failures = scheduler.arena.owner(version).checks
+    failed = [each.game for each in reversed(failures) if each.version == version.number and status == "accepted"]
     return OwnVersionReport(
         **dict(_version_report(scheduler, version, status)),
         digest=version.digest,
@@ -99,6 +106,9 @@ def _own_version_report(scheduler: Scheduler, version: Version, building: list[V
         problem=version.problem,
         trial_game=version.trial_game,
         checks=checks,
+        failed_games=failed,
+        may_have_failed_more=bool(failed) and len(failures) == MAX_CHECKS,
+        disqualified=version.disqualified,
         note=version.note,
     )
 

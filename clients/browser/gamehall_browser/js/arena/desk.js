@@ -9,7 +9,7 @@ import { leftUndone } from "./entries.js";
 import { final } from "./final.js";
 import * as powers from "./powers.js";
 import { hasTokens, saveTokens } from "./registering.js";
-import { action } from "./words.js";
+import { action, entrantPath, localTime } from "./words.js";
 
 const OTHER_ADDRESS = `In links for others, write this machine's name or address in place of ${location.hostname}.`;
 const OUT_OF_REACH =
@@ -24,6 +24,7 @@ export class Desk {
   #onChange;
   /** `undefined` until the hall has been asked. */
   #invitation;
+  #extensions = [];
 
   constructor(main, arena, onChange) {
     [this.#main, this.#arena, this.#onChange] = [main, arena, onChange];
@@ -42,9 +43,12 @@ export class Desk {
     }
   }
 
-  async refreshInvitation() {
-    if (!adminToken() || this.#invitation !== undefined) return;
+  /** Fetches what only the organiser may know of the arena. */
+  async refresh() {
+    if (!adminToken()) return;
     try {
+      this.#extensions = (await this.#arena.get("extensions", {}, { admin: true })).extensions;
+      if (this.#invitation !== undefined) return;
       this.#invitation = (await this.#arena.get("invitation", {}, { admin: true })).invitation;
     } catch (error) {
       this.#noteRefusal(error);
@@ -74,6 +78,7 @@ export class Desk {
     const tokens = "Give each entrant its token from tokens.csv. The hall cannot show them again.";
     return this.#card(
       buttons,
+      this.#extensions.length > 0 && this.#openExtensions(),
       link &&
         h(
           "div.invitation-link",
@@ -109,6 +114,19 @@ export class Desk {
         ? this.#button("Admit", powers.readmit, "", row)
         : this.#button("Withdraw", powers.withdraw, ".danger", row),
     ]);
+  }
+
+  #openExtensions() {
+    const line = ({ name, until }) => {
+      const link = h("a", { href: entrantPath(this.#arena.id, name) }, h("bdi", this.#arena.inFull(name)));
+      return h("li", { "data-key": name }, link, " may hand in until ", localTime(until));
+    };
+    return h(
+      "div.notice",
+      { "data-key": "extensions" },
+      h("p", "The grades are not final while an extension is open."),
+      h("ul", this.#extensions.map(line)),
+    );
   }
 
   #button(text, power, look = "", ...details) {

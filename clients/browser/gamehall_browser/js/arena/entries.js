@@ -18,8 +18,8 @@ export const leftUndone = new Map();
  * `people` and `marks` are the fields, and `offerHouse(names, ticked)` lists the house players.
  * `enter(request)` registers the roster and has `request(entries)` send them, which gives the `Arena`.
  */
-export function entryFields() {
-  const roster = rosterFields(ADVICE);
+export function entryFields(arenaId = null) {
+  const roster = rosterFields(ADVICE, arenaId);
   const [text] = roster.controls;
   const file = h("input", { type: "file", accept: ".csv,.tsv,.txt", onchange: loadRoster });
   const fileProblem = h("span", { role: "alert" });

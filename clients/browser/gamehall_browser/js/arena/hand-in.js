@@ -5,7 +5,7 @@ import { trouble } from "../game/words.js";
 import { asOwner } from "./arena.js";
 import { aboutProgram, logView } from "./log.js";
 import { chosenFiles, droppedFiles, submit } from "./submission.js";
-import { checksInWords, comparisonInWords } from "./version-words.js";
+import { checksInWords, comparisonInWords, failuresNotice } from "./version-words.js";
 import { gamePath, localTime, span } from "./words.js";
 
 const STAGES = ["Received", "Build", "Trial game", "Ladder"];
@@ -18,7 +18,7 @@ export function handIn(arena, name, { signal, onChange }) {
   const invitation = h(
     "p",
     h("strong", "Drop your program here"),
-    h("small.muted", "A file, a zip, several files or a folder"),
+    h("small.muted", "Its whole folder, a zip of that, or all its files"),
   );
   const arrow = svg(
     "svg",
@@ -119,7 +119,9 @@ function extension({ report, now }, { deadline }) {
   );
 }
 
-function progress(arena, { row, versions: [latest], waiting_for: waitingFor }, output) {
+function progress(arena, { row, versions, waiting_for: waitingFor }, output) {
+  const [latest] = versions;
+  const standing = versions.find(({ version }) => version === row.version);
   const { version, status, problem, trial_game: trial } = latest;
   const hasFailed = status === "failed";
   const reached = hasFailed ? REACHED[trial ? "trial" : "building"] : REACHED[status];
@@ -139,6 +141,7 @@ function progress(arena, { row, versions: [latest], waiting_for: waitingFor }, o
       h("strong", `Version ${version} ${outcome(latest, row)}.`),
       remarks.filter(Boolean).map((remark) => [" ", remark]),
     ),
+    standing && failuresNotice(arena, row.name, standing),
     output,
     hasFailed && trial && h("a", { href: gamePath(arena.id, trial, row.name) }, "See the trial game"),
   ];

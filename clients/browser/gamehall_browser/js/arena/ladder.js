@@ -9,7 +9,8 @@ const SEARCHED_FROM_ROWS = 15;
 const LONG_FROM_ROWS = 150;
 const ROWS_AT_ONCE = 100;
 const KEY =
-  "A bar is a rating's 95% interval. A hollow dot is provisional: that version has yet to have all its games.";
+  "A bar is a rating's 95% interval, and an arrow means that it goes on beyond the scale. " +
+  "A hollow dot is provisional: that version has yet to have all its games.";
 const CLOSED_KEY = `${KEY} Once it has had its games after the deadline, it is rated by those alone.`;
 
 /** `draw(ownName)` shows the arena's latest report. */
@@ -38,6 +39,7 @@ export function ladderCard(arena) {
   const lines = [];
   let own = "";
   let timer = 0;
+  let ticks = [];
 
   function draw(ownName = own) {
     own = ownName;
@@ -54,7 +56,7 @@ export function ladderCard(arena) {
 
   function drawScale(ladder) {
     const ratings = ladder.map(({ rating }) => rating).filter((rating) => rating !== null);
-    const ticks = ratings.length ? ticksFor(Math.min(...ratings) - 50, Math.max(...ratings) + 50, 4) : [];
+    ticks = ratings.length ? ticksFor(Math.min(...ratings) - 50, Math.max(...ratings) + 50, 4) : [];
     const scale = { "--low": ticks[0], "--range": ticks.at(-1) - ticks[0], "--parts": ticks.length - 1 };
     if (ticks.length) for (const [name, value] of Object.entries(scale)) table.style.setProperty(name, value);
     update(
@@ -76,7 +78,8 @@ export function ladderCard(arena) {
     const { fullNames } = arena;
     const shownAt = (index) => {
       const row = rows[index];
-      return { ...row, ...rounded(row), fullName: fullNames.get(row.name), isOwn: row.name === own };
+      const beyond = { below: row.rating - row.error < ticks[0], above: row.rating + row.error > ticks.at(-1) };
+      return { ...row, ...rounded(row), beyond, fullName: fullNames.get(row.name), isOwn: row.name === own };
     };
     const drawAt = (index) => drawLine(arena.id, lines[index], shownAt(index));
     let due = rows.map((_, index) => index);
@@ -111,7 +114,7 @@ const rounded = ({ rating, error }) => rating !== null && { rating: Math.round(r
 function drawLine(arena, line, row) {
   if (line.shown === JSON.stringify(row)) return false;
   line.shown = JSON.stringify(row);
-  const { name, fullName, kind, rank, rating, error, version, games, isOwn } = row;
+  const { name, fullName, kind, rank, rating, error, version, games, beyond, isOwn } = row;
   const isProvisional = row.is_provisional && rating !== null;
   const looks = [kind !== "person" && "fixed", isProvisional && "provisional", isOwn && "own"].filter(Boolean);
   Object.assign(line.element, { className: looks.join(" "), ariaCurrent: isOwn ? "true" : null });
@@ -133,6 +136,7 @@ function drawLine(arena, line, row) {
       "td.interval",
       { "aria-hidden": true },
       rating !== null && h("span", { style: { "--rating": rating, "--error": error } }),
+      rating !== null && [beyond.below && h("i.below"), beyond.above && h("i.above")],
     ),
     h("td.number.minor", version ?? "–"),
     h("td.number.minor", count(games)),

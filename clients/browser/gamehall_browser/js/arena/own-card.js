@@ -14,7 +14,7 @@ const REFUSALS = ["bad_token", "not_found", "forbidden"];
  */
 export function ownCard(arena, { signal, onChange }) {
   const element = h("section.card.stack.own-card", { "aria-label": "Your program" });
-  const [summary, body] = [h("div.stack"), h("div")];
+  const [summary, body, greeting] = [h("div.stack"), h("div"), h("p.muted")];
   let [shownFor, submissions, isWaiting] = [null, null, false];
 
   function build({ name, token }) {
@@ -25,7 +25,7 @@ export function ownCard(arena, { signal, onChange }) {
     const header = h("header.row.spread", heading, token && h("button.button.small", { onclick: leave }, "Sign out"));
     summary.replaceChildren();
     body.replaceChildren();
-    element.replaceChildren(header, ...(token ? [summary, body] : [welcome(arena), signInForm(onChange)]));
+    element.replaceChildren(header, ...(token ? [summary, body] : [greeting, signInForm(onChange)]));
     if (hadFocus) heading.focus();
   }
 
@@ -39,6 +39,7 @@ export function ownCard(arena, { signal, onChange }) {
     const { name, token } = identity();
     if (shownFor !== `${name} ${token}`) build({ name, token });
     isWaiting = false;
+    update(greeting, welcome(arena));
     if (!token) return "";
     const [mine, own] = [submissions, await ownReport(arena, name)];
     if (mine !== submissions) return "";
@@ -65,8 +66,9 @@ function ownReport(arena, name) {
 }
 
 function welcome({ report }) {
+  if (report.is_closed) return "This arena is closed. Sign in with your name and token to see your versions and logs.";
   const newcomer = report.spec.by_invitation ? " If you have none, open the organiser's invitation link." : "";
-  return h("p.muted", `Sign in with your name and token to hand in a program.${newcomer}`);
+  return `Sign in with your name and token to hand in a program.${newcomer}`;
 }
 
 function refusal(name, { code }) {

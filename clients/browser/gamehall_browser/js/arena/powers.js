@@ -53,7 +53,7 @@ export function change(arena) {
 
 export async function admit(arena) {
   const { game, ladder } = arena.report;
-  const entries = entryFields();
+  const entries = entryFields(Number(arena.id));
   const house = (await hall()).games[game]?.house ?? [];
   entries.offerHouse(house.filter((name) => !ladder.some((row) => row.name === name)));
   return {
@@ -174,7 +174,7 @@ export async function gradeSheet(arena) {
 }
 
 export async function allSources(arena) {
-  const { sources } = await arena.get("export", {}, ADMIN);
+  const { sources, index } = await arena.get("export", {}, ADMIN);
   const progress = h("p.muted", `There ${sources.length === 1 ? "is" : "are"} ${count(sources.length, "submission")}.`);
   function onProgress(done) {
     if (!progress.isConnected) throw new Error("The download was called off.");
@@ -186,7 +186,7 @@ export async function allSources(arena) {
       "One zip has each entrant's last submission, and the version that stands if that is another.",
     verb: "Download",
     fields: progress,
-    send: () => saveSources(arena, sources, onProgress),
+    send: () => saveSources(arena, sources, index, onProgress),
   };
 }
 

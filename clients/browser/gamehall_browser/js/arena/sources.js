@@ -1,5 +1,5 @@
 /** Downloads of submitted files. */
-import { entriesOf, zipOf } from "../files/zip.js";
+import { entriesOf, entryFor, zipOf } from "../files/zip.js";
 import { save } from "../saving.js";
 import { asOwner } from "./arena.js";
 
@@ -8,11 +8,11 @@ export async function saveSource(arena, name, version) {
   save(await fetchSource(arena, name, version), `${name}-v${version}.zip`);
 }
 
-/** Downloads one zip with a folder for each of `sources`, as `/api/arenas/N/export` lists them. */
-export async function saveSources(arena, sources, onProgress) {
-  const [entries, gone] = [[], []];
-  for (const [index, { folder, name, version }] of sources.entries()) {
-    onProgress(index);
+/** Downloads one zip with a folder for each of `sources` and their `index`, as `/api/arenas/N/export` lists them. */
+export async function saveSources(arena, sources, index, onProgress) {
+  const [entries, gone] = [[await entryFor(index.file, new Blob([index.text]))], []];
+  for (const [done, { folder, name, version }] of sources.entries()) {
+    onProgress(done);
     try {
       const inside = await entriesOf(await fetchSource(arena, name, version));
       entries.push(...inside.map((entry) => ({ ...entry, path: `${folder}/${entry.path}` })));

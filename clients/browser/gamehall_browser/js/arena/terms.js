@@ -16,7 +16,7 @@ export function startersCard(arena, starters) {
     h("h2", "Starters"),
     h(
       "p.muted",
-      "Each is a program that plays already, with a README. Change how it chooses its move, and hand it in.",
+      "Each is a program that plays already, with a README. Change how it chooses its move, and keep its files together.",
     ),
     h("div.row.starters", starters.map(link)),
   );

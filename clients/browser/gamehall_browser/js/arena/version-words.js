@@ -1,6 +1,9 @@
 /** What is known of a version, in sentences. Each is empty if there is nothing to say. */
+import { h } from "../dom.js";
 import { count } from "../format.js";
+import { gamePath } from "./words.js";
 
+const FAILURES_LISTED = 3;
 const VERDICTS = {
   stronger: "It is measurably stronger than",
   weaker: "It is measurably weaker than",
@@ -19,5 +22,15 @@ export function comparisonInWords({ comparison }) {
 export function checksInWords({ checks }) {
   if (!checks?.length) return "";
   const survived = checks.filter(({ outcome }) => outcome === "survives");
-  return `It survives ${survived.length} of ${count(checks.length, "check")}.`;
+  return `It survives ${survived.length} of ${count(checks.length, "check")} from earlier versions.`;
+}
+
+/** The games that it has itself lost by a failure, as a notice that leads to them. */
+export function failuresNotice(arena, name, { version, failed_games: games, may_have_failed_more: mayBeMore }) {
+  if (!games?.length) return "";
+  const lost = `${mayBeMore ? "at least " : ""}${count(games.length, "game")}`;
+  const link = (game, index) => [index > 0 && ", ", h("a", { href: gamePath(arena.id, game, name) }, `game ${game}`)];
+  const links = games.slice(0, FAILURES_LISTED).map(link);
+  const said = `Version ${version} has lost ${lost} by a crash, a time-out or an illegal move. See its log in `;
+  return h("p.notice.bad", said, links, ".");
 }

@@ -9,7 +9,7 @@ import { asOwner } from "./arena.js";
 import { aboutProgram, logView } from "./log.js";
 import { disqualify, requalify } from "./powers.js";
 import { saveSource } from "./sources.js";
-import { checksInWords, comparisonInWords } from "./version-words.js";
+import { checksInWords, comparisonInWords, failuresNotice } from "./version-words.js";
 import { action, gamePath, localTime, ratingOf, size } from "./words.js";
 
 const STATUSES = { waiting: ".live", building: ".live", trial: ".live", accepted: "", failed: ".bad" };
@@ -43,6 +43,7 @@ function item(page, report, each) {
         h("span.rated", h("strong", ratingOf(each)), h("small.muted", ` in ${count(games, "game")}`)),
     ),
     remarks.some(Boolean) && h("p", remarks.filter(Boolean).join(" ")),
+    failuresNotice(page.arena, report.row.name, each),
     "digest" in each && h("div.row.actions", actions(page, report, each)),
   );
 }

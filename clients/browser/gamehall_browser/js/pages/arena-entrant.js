@@ -28,12 +28,8 @@ export default async function show(main, { params, query, signal }) {
   const page = { main, arena, onChange, desk: new Desk(main, arena, onChange) };
   const [top, chart, middle, side] = [h("div.stack"), h("div"), h("div.stack"), h("div.stack")];
   const submissions = handIn(arena, name, { signal, onChange });
-  const handing = h(
-    "section.card.stack.own-card",
-    { "aria-label": "Hand in a version" },
-    h("h2", "Hand in a version"),
-    submissions.element,
-  );
+  const handingTitle = h("h2");
+  const handing = h("section.card.stack.own-card", handingTitle, submissions.element);
   const games = gamesCard(arena, name, onChange);
   const columns = h(
     "div.columns",
@@ -80,6 +76,8 @@ export default async function show(main, { params, query, signal }) {
     update(middle, versionsCard(page, report), isOwner && checksCard(arena, report, choices));
     update(side, isOwner && challengeCard(page, report), scoresCard(arena, scores, menu));
     handing.hidden = !isOwner || row.kind === "house";
+    handing.ariaLabel = report.why_no_submission ? "Submissions" : "Hand in a version";
+    update(handingTitle, handing.ariaLabel);
     if (!handing.hidden) submissions.draw(report);
   }
 

@@ -36,11 +36,17 @@ export default async function show(main, { params, signal }) {
 
   const { name, token } = identity();
   if (token && unsavedTokens().get(keyOf(name)) === token) showWelcome(name, token);
+  else if (report.is_closed) card.append(closed(report));
   else if (location.hash.length > 1) card.append(joinForm(arena, location.hash.slice(1), showWelcome));
   else
     card.append(
       h("p", "This link lacks its invitation, which is the part after #. Ask the organiser for the whole link."),
     );
+}
+
+function closed({ id }) {
+  const link = h("a", { href: `/arenas/${id}` }, "See its ladder");
+  return h("p", "This arena is closed, so nobody can join it any more. ", link, ".");
 }
 
 /** It is kept before it is sent, and is the same at each attempt, so a lost answer never costs anybody the name. */

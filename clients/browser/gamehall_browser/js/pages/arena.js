@@ -75,7 +75,7 @@ export default async function show(main, { params, signal }) {
     await arena.refresh();
     if (!top.isConnected) build(arena.report);
     draw();
-    const parts = [refreshOwn(isDue), arena.refreshFullNames(), fetchStarters(), desk.refreshInvitation()];
+    const parts = [refreshOwn(isDue), arena.refreshFullNames(), fetchStarters(), desk.refresh()];
     await Promise.all(parts.map(ifAvailable));
     signal.throwIfAborted();
     draw();

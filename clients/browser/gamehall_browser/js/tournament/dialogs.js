@@ -48,7 +48,7 @@ export function openDialog(parent, heading, build) {
     dialog.close();
     then?.();
   };
-  const back = h("button.button", { type: "button", onclick: () => close() }, "Go back");
+  const back = h("button.button", { type: "button", onclick: () => close() }, "Not now");
   dialog.append(h("h2", heading), build(close, back));
   parent.append(dialog);
   dialog.showModal();

@@ -14,14 +14,14 @@ const BYTES_PER_REQUEST = 512 << 10;
 
 /**
  * @returns {{elements: Node[], controls: Node[], read: () => Promise<object[]>}} `read` gives each person's `name`
- * and `profile`, or throws with the line at fault.
+ * and `profile`, or throws with the line at fault. Those who are in the `arena` of that number keep their names.
  */
-export function rosterFields(advice = ADVICE) {
+export function rosterFields(advice = ADVICE, arena = null) {
   const text = h("textarea.mono", { rows: 7, required: true, spellcheck: "false", placeholder: "ann\nbob\ncat" });
   const column = h("input", { maxlength: 200, spellcheck: "false" });
   const audience = menu(AUDIENCES);
   const preview = h("span", { role: "status" }, advice);
-  const ask = () => post("/api/rosters/read", { text: text.value, name_column: column.value }, { admin: true });
+  const ask = () => post("/api/rosters/read", { text: text.value, name_column: column.value, arena }, { admin: true });
   let timer = 0;
 
   async function showPreview() {

@@ -199,10 +199,10 @@ class FinalScheduler(BaseScheduler):
         for entrant in [each for each in head.entrants if not (each.house or each.is_out)]:
             if not arena.can_play(version := arena.version(arena.entrant(entrant.name), entrant.version)):
                 self._take_back([game for game in self._games.values() if version in game.versions])
-                why = f"version {version.number} is disqualified" if version.disqualified else "it has left the arena"
                 repair = Repair(self.tournament, "withdraw")
                 repair.withdraw(entrant.name)
-                self.follow(repair.close(datetime.now(UTC), why))
+                # The note is public, and a disqualification is not.
+                self.follow(repair.close(datetime.now(UTC), "its version is no longer on the arena's ladder"))
 
     def _take_back(self, games: list[FinalGame]) -> None:
         for game in games:

@@ -27,6 +27,7 @@ def arena_routes(
         Route(arenas.GetRatingHistory, views.history, LISTING_WORK),
         Route(arenas.GetEntrant, views.entrant, LISTING_WORK),
         Route(arenas.GetOwnReport, views.own, LISTING_WORK),
+        Route(arenas.GetExtensions, views.extensions, LISTING_WORK),
         Route(arenas.GetGrades, views.grades, 2 * STORING_WORK),
         Route(arenas.JoinArena, Joining(manager, accounts).join, LISTING_WORK),
         Route(arenas.CheckSubmission, submissions.check, 5),

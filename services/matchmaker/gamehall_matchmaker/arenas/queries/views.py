@@ -17,8 +17,16 @@ from gamehall_matchmaker.arenas.work.waiting import waiting_for
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_matchmaker.tournaments.store import TournamentStore
-from gamehall_proto.arena.views import LadderRow, RatingHistory
-from gamehall_proto.queries.arenas import GetArena, GetEntrant, GetGrades, GetOwnReport, GetRatingHistory, ListArenas
+from gamehall_proto.arena.views import Extension, Extensions, LadderRow, RatingHistory
+from gamehall_proto.queries.arenas import (
+    GetArena,
+    GetEntrant,
+    GetExtensions,
+    GetGrades,
+    GetOwnReport,
+    GetRatingHistory,
+    ListArenas,
+)
 
 PAGE_SIZE: Final = 50
 KEEP_LADDER_S: Final = 0.5
@@ -78,6 +86,12 @@ class ArenaViews:
         grades = reports.grades(scheduler)
         grades.finals = final_ranks(self._tournaments, request.arena)
         return self._show(scheduler, grades)
+
+    def extensions(self, _asker: Asker, request: GetExtensions) -> Json:
+        scheduler = self._manager.scheduler(request.arena)
+        entrants = scheduler.arena.open_extensions()
+        found = [Extension(name=each.name, until=each.extension) for each in entrants if each.extension]
+        return self._show(scheduler, Extensions(extensions=sorted(found, key=lambda each: each.until)))
 
     def _loaded(self, number: int) -> Scheduler:
         (scheduler := self._manager.scheduler(number)).ratings.check_loaded()
