@@ -2,20 +2,18 @@
 
 import struct
 from collections.abc import Sequence
-from typing import Final, Literal, TypeAlias
+from typing import Final
 
 from pydantic import AwareDatetime, BaseModel
 
 from gamehall_proto.arena.spec import Purpose
 from gamehall_proto.names import key_of
+from gamehall_proto.runs import Failure
 
 FILLER: Final = 0
 """In place of a version's id: a house player that only fills a table."""
 UNPLACED: Final = 0
 """In place of a place: the game was not played, because another program did not start. It beats only such programs."""
-
-Failure: TypeAlias = Literal["crash", "timeout", "illegal_move"]
-"""A broken limit counts as a crash, and an answer that cannot be read as an illegal move."""
 
 
 class PlayedSeat(BaseModel):

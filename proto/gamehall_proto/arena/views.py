@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 from pydantic import AwareDatetime, BaseModel
 
 from gamehall_proto.arena.jobs import CheckResult
-from gamehall_proto.arena.results import Failure
 from gamehall_proto.arena.spec import ArenaSpec, EntrantKind
+from gamehall_proto.runs import Failure
 
 VersionStatus: TypeAlias = Literal["waiting", "building", "trial", "accepted", "failed"]
 Verdict: TypeAlias = Literal["too_early", "stronger", "weaker", "no_difference"]

@@ -122,7 +122,7 @@ def test_each_game_is_reported_with_its_own_log_marked_by_turn():
     engine = Scripted("uci", go=think)
     first, second = asyncio.run(play())
     assert first == RunReport(name="bob", cpu_ms=250, peak_memory_bytes=1000, log=first.log)
-    assert second.fault == "made an illegal move ('a1a8')"
+    assert (second.fault, second.fault_kind) == ("made an illegal move ('a1a8')", "illegal_move")
     lines = [line.rpartition("] ")[2] for line in second.log.splitlines()]
     assert lines == ["game 1, turn 1", "thought 2", "game 1, turn 2", "thought 3"]
 

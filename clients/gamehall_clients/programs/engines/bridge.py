@@ -97,9 +97,10 @@ class EngineBridge(Bridge):
             self._report(table, error.usage, error)
             raise Forfeit(f"the engine {error}") from None
         except BaseException:
-            self._report(table, Usage(), EngineFault("was still starting when its game ended"))
+            self._report(table, Usage(), TooLate("was still starting when its game ended"))
             raise
-        process, fault = engine.process, None
+        process = engine.process
+        fault: EngineFault | None = None
         try:
             async with process.within_limits():
                 yield self._decider(engine)
@@ -108,7 +109,7 @@ class EngineBridge(Bridge):
             process.fail(fault := error)
         except GameOver as over:
             if (over.result.result, over.result.reason) == ("loss", "timeout"):
-                fault = EngineFault("had not moved when its time ran out")
+                fault = TooLate("had not moved when its time ran out")
             raise
         finally:
             process.run.streams.drain()
@@ -141,6 +142,7 @@ class EngineBridge(Bridge):
             table.players[table.seat],
             broken_limit=text if is_limit else "",
             fault="" if is_limit else text,
+            fault_kind=fault.kind if fault else "crash",
             log=self._log.take(),
         )
         self._log.mark(f"after game {table.game}")

@@ -9,7 +9,7 @@ from typing import Final
 import chess
 
 from gamehall_clients.programs.engines.engine import Engine
-from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.fault import WrongAnswer
 from gamehall_clients.programs.engines.options import DeclaredOptions
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.sdk.bots import Turn
@@ -52,8 +52,8 @@ def legal_move(board: chess.Board, text: str) -> chess.Move:
     found = _MOVE.match(text)
     assert found
     if (written := found[1].removesuffix("e.p.").rstrip("+#!?")).lower() in _NO_MOVE:
-        raise EngineFault("gave no move, though it had a legal one")
+        raise WrongAnswer("gave no move, though it had a legal one")
     try:
         return read_move(board, written)
     except IllegalAction:
-        raise EngineFault(f"made an illegal move ({found[1][:40]!r})") from None
+        raise WrongAnswer(f"made an illegal move ({found[1][:40]!r})") from None

@@ -1,11 +1,16 @@
 """The errors of an engine that has failed."""
 
+from typing import ClassVar
+
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_proto.escapes import escaped
+from gamehall_proto.runs import Failure
 
 
 class EngineFault(Exception):
     """The engine cannot go on. The text completes "the engine ...", and other players see it."""
+
+    kind: ClassVar[Failure] = "crash"
 
     def __init__(self, text: str) -> None:
         super().__init__(escaped(text))  # It may quote the engine.
@@ -14,7 +19,15 @@ class EngineFault(Exception):
 
 
 class TooLate(EngineFault):
-    """It has missed a deadline outside a game."""
+    """It has missed a deadline."""
+
+    kind = "timeout"
+
+
+class WrongAnswer(EngineFault):
+    """It has answered a turn with something that the rules do not allow."""
+
+    kind = "illegal_move"
 
 
 class BrokenLimit(EngineFault):

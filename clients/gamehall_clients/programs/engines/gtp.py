@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Final
 
 from gamehall_clients.programs.engines.engine import Engine
-from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.fault import EngineFault, WrongAnswer
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.sdk.bots import Resign, Turn
 from gamehall_games.go.board import MAX_SIZE, MIN_SIZE, STONES
@@ -123,7 +123,7 @@ class GtpEngine(Engine):
         if answer == "RESIGN":
             raise Resign("the engine gave up")
         if answer not in actions:
-            raise EngineFault(f"made an illegal move ({answer[:40]!r})")
+            raise WrongAnswer(f"made an illegal move ({answer[:40]!r})")
         return actions[answer]
 
     async def _tell_time(self, colour: str, time: TimeLeft) -> None:

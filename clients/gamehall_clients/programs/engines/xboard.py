@@ -15,7 +15,7 @@ import chess
 
 from gamehall_clients.programs.engines import xboard_edit
 from gamehall_clients.programs.engines.chess_engine import UNTIMED_MOVE_S, ChessEngine, legal_move, starting_fen
-from gamehall_clients.programs.engines.fault import EngineFault
+from gamehall_clients.programs.engines.fault import WrongAnswer
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.programs.engines.xboard_features import Features, setting
 from gamehall_clients.sdk.bots import Resign, Turn
@@ -182,7 +182,7 @@ class XBoardEngine(ChessEngine):
                         claim = line
                         patience.reschedule(asyncio.get_running_loop().time() + CLAIM_S)
         except TimeoutError:
-            raise EngineFault(f"claimed a result that the rules do not give ({claim[:80]!r})") from None
+            raise WrongAnswer(f"claimed a result that the rules do not give ({claim[:80]!r})") from None
 
     async def _receive(self, resignations: tuple[str, ...] = ()) -> str:
         """The next line, after dealing with what may come at any time."""
@@ -195,7 +195,7 @@ class XBoardEngine(ChessEngine):
             words = set(_WORD.findall(error[1]))
             self._lacks |= words & {"protover", "ping", "st"}
             if refused := words.intersection(self._just_sent):
-                raise EngineFault(f"refused the legal move {min(refused)}")
+                raise WrongAnswer(f"refused the legal move {min(refused)}")
         return line
 
 

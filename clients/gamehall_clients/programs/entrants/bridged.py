@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Final, Self
 
 from gamehall_clients.programs.bridge import Bridge
-from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME, Entrant, Login
+from gamehall_clients.programs.entrants.entrant import Entrant, Login
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sharing import Pauses
@@ -83,8 +83,8 @@ class BridgedEntrant(Entrant):
                 async with asyncio.timeout(_LAST_NEWS_S):
                     await self._has_ended.wait()
         report = self._report
-        if report and not report.failure and game.forfeits.get(self.program.name) == "timeout":
-            return report.model_copy(update={"fault": OUT_OF_TIME})  # It answered late, while the others played on.
+        if report and game.forfeits.get(self.program.name) == "timeout":
+            return report.out_of_time()
         return report
 
     async def rest(self) -> None:

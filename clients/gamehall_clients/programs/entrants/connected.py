@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
-from gamehall_clients.programs.entrants.entrant import EXIT_S, OUT_OF_TIME, Entrant, Login
+from gamehall_clients.programs.entrants.entrant import EXIT_S, Entrant, Login
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import Exit, Run, Usage
 from gamehall_clients.programs.log import Log
@@ -17,7 +17,7 @@ from gamehall_clients.programs.program import Program
 from gamehall_clients.relay import Relay
 from gamehall_proto.calls import ScheduledGame
 from gamehall_proto.restarts import Restarts
-from gamehall_proto.runs import RunReport
+from gamehall_proto.runs import OUT_OF_TIME, Failure, RunReport
 
 MAX_FALSE_STARTS: Final = 3
 _FIRST_LOOK_S: Final = 0.005
@@ -97,7 +97,8 @@ class ConnectedEntrant(Entrant):
         if run:
             run.streams.drain()
         self.log.note(f"game {game.game} is over: {game.reason or 'it does not count'}")
-        report = usage.report(name, broken_limit=limit, fault=fault, log=self.log.take())
+        kind: Failure = "timeout" if forfeit == "timeout" else "crash"
+        report = usage.report(name, broken_limit=limit, fault=fault, fault_kind=kind, log=self.log.take())
         return report if has_played else None
 
     def broken_limit(self) -> str:

@@ -13,7 +13,6 @@ from gamehall_proto.runs import RunReport
 MIN_PATIENCE_S: Final = 5
 EXIT_S: Final = 0.5
 """A client's connection closes a moment before its end is known."""
-OUT_OF_TIME: Final = "ran out of time"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Final
 
 from gamehall_clients.programs.launchers.streams import Streams
-from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS, RunReport
+from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS, Failure, RunReport
 
 QUICK_MOVE_S: Final = 0.002
 """Too short to break a limit in, so a bridge passes such a move on without `check_limits`."""
@@ -22,13 +22,16 @@ class Usage:
     cpu_s: float = 0
     peak_memory_bytes: int = 0
 
-    def report(self, name: str, *, broken_limit: str = "", fault: str = "", log: str = "") -> RunReport:
+    def report(
+        self, name: str, *, broken_limit: str = "", fault: str = "", fault_kind: Failure = "crash", log: str = ""
+    ) -> RunReport:
         return RunReport(
             name=name,
             cpu_ms=round(1000 * self.cpu_s),
             peak_memory_bytes=self.peak_memory_bytes,
             broken_limit=broken_limit[:MAX_MESSAGE_CHARACTERS],
             fault=fault[:MAX_MESSAGE_CHARACTERS],
+            fault_kind=fault_kind,
             log=log,
         )
 

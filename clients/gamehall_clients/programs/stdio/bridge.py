@@ -19,6 +19,7 @@ from gamehall_clients.sdk.bots import Decide, Forfeit, Result, Table
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.seat import GameOver, MoveRefused
 from gamehall_proto.arena.spec import ProgramLimits
+from gamehall_proto.runs import Failure
 
 START_UP_S: Final = ProgramLimits().start_up_s
 
@@ -75,6 +76,7 @@ class StdioBridge(Bridge):
             others = ", ".join(name for seat, name in enumerate(table.players) if seat != table.seat)
             self._log.note(f"game {table.game} against {others or 'nobody'}")
             game, fault, result = Game(process, self._log), "", None
+            kind: Failure = "illegal_move"
             self._is_playing = True
             try:
                 async with until_limit_is_broken(process.run):
@@ -90,18 +92,18 @@ class StdioBridge(Bridge):
             except Fault as error:
                 fault = str(error)
             except ClientError as error:  # It has fallen too far behind in a real-time game.
-                fault = f"was too slow: {error}"
+                fault, kind = f"was too slow: {error}", "timeout"
             finally:
-                await _to_the_end(asyncio.create_task(self._finish(game, table, fault, result)))
+                await _to_the_end(asyncio.create_task(self._finish(game, table, fault, kind, result)))
         raise Forfeit(f"the program {game.fault}")
 
     async def _started(self) -> Process:
         self._process = self._process or await Process.start(self._program, self._launcher, self._log, self._core)
         return self._process
 
-    async def _finish(self, game: Game, table: Table, fault: str, result: Result | None) -> None:
+    async def _finish(self, game: Game, table: Table, fault: str, kind: Failure, result: Result | None) -> None:
         try:
-            report = await game.finish(table.players[table.seat], fault, result)
+            report = await game.finish(table.players[table.seat], fault, kind, result)
         finally:
             self._process, self._is_playing = None, False
         self.on_report(table, report)

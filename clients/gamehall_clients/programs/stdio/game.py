@@ -13,7 +13,7 @@ from gamehall_clients.programs.stdio.silence import Silence
 from gamehall_clients.programs.stdio.turns import encode_turn
 from gamehall_clients.sdk.bots import Result, Turn
 from gamehall_clients.sdk.seat import MoveRefused
-from gamehall_proto.runs import RunReport
+from gamehall_proto.runs import Failure, RunReport
 
 GRACE_S: Final = 1
 """For a program to exit once its input has closed."""
@@ -30,7 +30,7 @@ _SILENCE_FACTOR: Final = 3
 
 
 class Fault(Exception):
-    """The program cannot go on. Without a text, `Game.finish` finds the cause."""
+    """The program has printed something wrong. Without a text it has stopped, and `Game.finish` finds out why."""
 
 
 class Game:
@@ -74,17 +74,21 @@ class Game:
         answer = action_in(self._line, self._turn)
         return mistakes.refused(self._line, answer, refusal.action, self._turn, refusal.code, str(refusal))
 
-    async def finish(self, name: str, fault: str, result: Result | None) -> RunReport:
-        """End the process. `fault` is what has stopped its game, if that is known."""
+    async def finish(self, name: str, fault: str, kind: Failure, result: Result | None) -> RunReport:
+        """End the process. `fault` is what has stopped its game, if that is known, and `kind` goes with it."""
         process, run, log = self._process, self._process.run, self._log
         run.streams.drain()
         limit = run.check_limits() or (process.exit.broken_limit if process.exit else "")
         during = run.take_usage()  # A process that has exited shows no memory.
         exited = "" if fault else self._early_exit()
         last_line = log.last_line() if exited else ""
-        fault = fault or exited or (self._stray_line() if not self._turns else "")
+        if exited:
+            fault, kind = exited, "crash"
+        elif not (fault or self._turns) and (stray := self._stray_line()):
+            fault, kind = stray, "illegal_move"
         silence = None
         if not fault and (when := self._overdue(result)):
+            kind = "timeout"
             if self._line or process.output.next_line():
                 fault = f"was too slow: its answer to turn {self._turns} came {when}"
             else:
@@ -102,7 +106,9 @@ class Game:
             fault = f"{fault}. It last logged: {last_line}"
         after = run.take_usage()
         usage = Usage(during.cpu_s + after.cpu_s, max(during.peak_memory_bytes, after.peak_memory_bytes))
-        return usage.report(name, broken_limit=limit, fault=fault, log=log.take())
+        return usage.report(
+            name, broken_limit=limit, fault=fault, fault_kind=kind if fault else "crash", log=log.take()
+        )
 
     async def _answer(self) -> str:
         process, output = self._process, self._process.output

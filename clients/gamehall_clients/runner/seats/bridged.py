@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.bridges import bridge_for
-from gamehall_clients.programs.entrants.entrant import OUT_OF_TIME
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_clients.programs.sharing import Pauses
 from gamehall_clients.runner.fairness.monitor import Unfair
@@ -32,7 +31,7 @@ class BridgedSeat(Seat):
             await self._bridge.__aenter__()
         except CannotPlay as error:
             self.overdue = [self.core.look() - began] * error.is_late
-            self._stay_away(f"cannot play: {error}", Usage())
+            self._stay_away(f"cannot play: {error}", Usage(), is_late=error.is_late)
             return
         await self._bridge.get_ready(self.core.number)
         if shares_core:
@@ -105,5 +104,5 @@ class BridgedSeat(Seat):
         self.report = report
 
     def _note_end(self, result: Result) -> None:
-        if result.forfeit == "timeout" and not self.report.failure:  # It answered late, while the others played on.
-            self.report = self.report.model_copy(update={"fault": OUT_OF_TIME})
+        if result.forfeit == "timeout":
+            self.report = self.report.out_of_time()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
-from gamehall_clients.programs.entrants.entrant import EXIT_S, MIN_PATIENCE_S, OUT_OF_TIME
+from gamehall_clients.programs.entrants.entrant import EXIT_S, MIN_PATIENCE_S
 from gamehall_clients.programs.launchers.run import Exit, Run
 from gamehall_clients.relay import Relay
 from gamehall_clients.runner.fairness.crowding import Spent
@@ -95,12 +95,14 @@ class ConnectedSeat(Seat):
             self._stay_away(fault, self._run.take_usage(), is_limit=bool(ending.broken_limit))
         else:
             self.overdue = [self.core.look() - self._began]
-            self._stay_away(why_late, self._run.take_usage())
+            self._stay_away(why_late, self._run.take_usage(), is_late=True)
 
     async def _finish(self, run: Run, forfeit: str | None) -> None:
-        limit, fault = run.check_limits(), OUT_OF_TIME if forfeit == "timeout" else ""
+        limit, fault = run.check_limits(), ""
         if forfeit == "disconnected" and not limit:
             await asyncio.wait([self._ending], timeout=EXIT_S)
             fault = str(self._ending.result()) if self._ending.done() else "lost its connection"
         run.streams.drain()
         self.report = run.take_usage().report(self._program.name, broken_limit=limit, fault=fault, log=self._log.take())
+        if forfeit == "timeout":
+            self.report = self.report.out_of_time()

@@ -12,7 +12,7 @@ from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.held_job import HeldJob
 from gamehall_proto.arena.jobs import GameJob
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
-from gamehall_proto.runs import RunReport
+from gamehall_proto.runs import Failure, RunReport
 
 
 class Seat(ABC):
@@ -43,8 +43,10 @@ class Seat(ABC):
     async def play(self, port: JsonPort) -> None:
         """Until its game is over, or it is absent."""
 
-    def _stay_away(self, fault: str, usage: Usage, *, is_limit: bool = False) -> None:
+    def _stay_away(self, fault: str, usage: Usage, *, is_limit: bool = False, is_late: bool = False) -> None:
         self.is_absent = True
         self._log.note(f"the program {fault}")
-        failure = {"broken_limit" if is_limit else "fault": fault}
-        self.report = usage.report(self._program.name, log=self._log.take(), **failure)
+        limit, fault = (fault, "") if is_limit else ("", fault)
+        kind: Failure = "timeout" if is_late else "crash"
+        log = self._log.take()
+        self.report = usage.report(self._program.name, broken_limit=limit, fault=fault, fault_kind=kind, log=log)

@@ -9,8 +9,8 @@ from typing import ClassVar, Final, Literal, TypeAlias
 
 from pydantic import BaseModel
 
-from gamehall_proto.arena.results import Failure
 from gamehall_proto.arena.spec import ArenaSpec, EntrantKind
+from gamehall_proto.runs import Failure
 
 DISQUALIFIED: Final = "was disqualified before it was accepted"
 """The `problem` of a version that is tried after all if that is undone."""

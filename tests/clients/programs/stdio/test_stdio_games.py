@@ -103,6 +103,7 @@ def test_the_refused_move_is_on_record(hall):
 def test_what_a_program_logged_is_not_told_to_its_opponent(hall):
     [(result, report)] = play(hall, shell("echo my secret >&2; exit 3"))
     assert report.fault.startswith("exited with status 3") and report.fault.endswith("It last logged: my secret")
+    assert report.fault_kind == "crash"
     assert "exited with status 3" in result.message and "secret" not in result.message
 
 
@@ -114,7 +115,7 @@ def test_a_program_may_exit_after_its_own_last_move(hall):
 def test_a_loss_on_time_is_explained(hall):
     [(result, report)] = play(hall, shell("read line; exec sleep 60"), move_timeout_s=0.2)
     assert result.reason == "timeout"
-    assert report.fault.startswith("hung") and "had run out" in report.fault
+    assert report.fault.startswith("hung") and "had run out" in report.fault and report.fault_kind == "timeout"
 
 
 def test_in_real_time_each_answer_brings_the_next_tick(hall):
