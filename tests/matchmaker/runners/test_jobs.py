@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from gamehall_matchmaker.runners import jobs, runner, runners
@@ -335,3 +337,16 @@ def test_a_drain_hands_out_nothing_takes_back_games_that_have_not_begun_and_wait
     assert world.organise("drain")["drained"]
     status = world.matchmaker.node.status.status(StatusQuery())
     assert (status.runners, status.runner_slots, status.jobs_done["build"], status.jobs_undone["game"]) == (1, 3, 1, 1)
+
+
+@pytest.mark.parametrize("command", [{"do": "unseek"}, {"do": "seek", "game": "tictactoe"}, {"do": "ready"}])
+def test_a_program_cannot_have_its_game_played_again_by_taking_back_its_offer(world, source, command):
+    source.game()
+    hand = HandRunner(world)
+    hand.log_in(0)
+    (referee := world.with_role("referee")[0]).freeze()
+    hand.log_in(1).connection.send(json.dumps(command).encode() + b"\n")
+    world.run(0.1)
+    referee.thaw()
+    world.run(0.1)
+    assert not source.undone and hand.progress[0]["game"] and not hand.progress[0]["is_over"]

@@ -27,7 +27,14 @@ class Offers:
         return self._issued
 
     def offer(self, session: Session) -> None:
-        """Offer the session's player for a game, in place of any earlier offer."""
+        """Offer the session's player for a game, in place of any earlier offer.
+
+        A job's program keeps to its first. By replacing it as its game opens, it could make every game void.
+        """
+        if not (session.ticket and session.is_in_job()):
+            self._offer_anew(session)
+
+    def _offer_anew(self, session: Session) -> None:
         self.withdraw(session)
         session.ticket = self.issue()
         self.open[session.ticket] = session
@@ -51,7 +58,7 @@ class Offers:
         """Replace those of the tickets that are still open."""
         for ticket in tickets:
             if session := self.open.get(ticket):
-                self.offer(session)
+                self._offer_anew(session)
 
     def call_off(self, tickets: Iterable[int], ending: Ending) -> None:
         """The game for which these tickets were used is void."""
