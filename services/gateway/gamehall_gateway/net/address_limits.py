@@ -54,6 +54,12 @@ class AddressLimits:
             if not self._held[origin]:
                 del self._held[origin]
 
+    def refund(self, address: str, now: float) -> None:
+        """Release a connection, and count it as though it had never come."""
+        self.release(address)
+        if self._settings.max_new_per_s and (origin := self._origin(address)) is not None:
+            self._new.refund(origin, now)
+
     def _origin(self, address: str) -> bytes | None:
         """What is counted, or `None` if exempt."""
         ip = _parsed(address)
@@ -82,3 +88,7 @@ class _Rates:
         if len(self._rate_limits) > MAX_REMEMBERED:
             self._rate_limits.popitem(last=False)
         return rate_limit.spend(now)
+
+    def refund(self, origin: bytes, now: float) -> None:
+        if rate_limit := self._rate_limits.get(origin):
+            rate_limit.charge(now, -1)

@@ -32,7 +32,7 @@ class TlsWire:
         run: Callable[[Reader, Steps], None],
     ) -> None:
         self._run = run
-        self._wire = wire
+        self.wire = wire
         self._connect = connect
         self._plain_answer = plain_answer
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
@@ -57,17 +57,17 @@ class TlsWire:
             self._hang_up()
 
     def set_paused(self, paused: bool) -> None:
-        self._wire.set_paused(paused)
+        self.wire.set_paused(paused)
 
     def hand_to(self, listener: Listener) -> None:
         if self._open:
             self._listener = listener
 
     def peer(self) -> str:
-        return self._wire.peer()
+        return self.wire.peer()
 
     def dial_back(self, port: int, listener: Listener) -> Wire | None:
-        return self._wire.dial_back(port, listener)
+        return self.wire.dial_back(port, listener)
 
     def received(self, data: bytes) -> None:
         if self._ended:
@@ -125,14 +125,14 @@ class TlsWire:
 
     def _give_up(self) -> None:
         if not self._heard:
-            self._wire.write(self._plain_answer)
+            self.wire.write(self._plain_answer)
         self._hang_up()
 
     def _hang_up(self) -> None:
         self._cancel_deadline()
         self._flush()
         self._open, self._listener = False, None
-        self._wire.close()
+        self.wire.close()
 
     def _cancel_deadline(self) -> None:
         if self._deadline:
@@ -141,4 +141,4 @@ class TlsWire:
 
     def _flush(self) -> None:
         if data := self._outgoing.read():
-            self._wire.write(data)
+            self.wire.write(data)

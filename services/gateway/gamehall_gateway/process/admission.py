@@ -44,14 +44,14 @@ class Admission:
         house_wires: Callable[[], Iterable[Wire]] = tuple,
         run: Callable[[Reader, Steps], None] = _at_once,
     ) -> None:
-        """An address with a house player or a job's program logged in has no limits. `run` paces the work of TLS."""
+        """An address at which a house player is logged in has no limits. `run` paces the work of TLS."""
         self._run = run
         self._settings = settings
         self._connect = connect
         self._house_wires = house_wires
         self._certificate = Certificate.of(settings.tls)
         self._limits = AddressLimits(settings.per_address) if settings.per_address.is_on else None
-        self._counted: dict[Connection, str] = {}
+        self._counted: dict[Wire, str] = {}
         self._refusing: set[Connection] = set()
         self._house_addresses: set[str] = set()
         self._house_known_until = 0.0
@@ -79,6 +79,12 @@ class Admission:
             self._refusing.discard(connection)
             if address := self._counted.pop(connection, None):
                 self._limits.release(address)
+
+    def stop_counting(self, wire: Wire) -> None:
+        """A job's program has logged in on it. Others at its address, as behind one proxy, keep their limits."""
+        connection = wire.wire if isinstance(wire, TlsWire) else wire
+        if self._limits and (address := self._counted.pop(connection, None)):
+            self._limits.refund(address, time.monotonic())
 
     def _is_house(self, address: str) -> bool:
         if (now := time.monotonic()) >= self._house_known_until:

@@ -46,10 +46,8 @@ async def _serve(
             lambda: gateway.gather_s,
             on_departure=lambda gone: listeners.on_departure(gone),
         )
-        uncounted = gateway.logins.uncounted
-        admission = Admission(
-            settings, gateway.connect, lambda: [each.wire for each in uncounted.values()], gateway.backlog.run
-        )
+        admission = Admission(settings, gateway.connect, gateway.logins.house_wires, gateway.backlog.run)
+        gateway.logins.on_job_login = admission.stop_counting
         listeners: Listeners = Listeners(sockets, connections, admission, report)
         listeners.set_open(True)
         with spooling("gateway", gateway.unstored, settings):

@@ -7,6 +7,7 @@ from typing import Final
 from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
+from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.queries import Queries
 from gamehall_gateway.sessions.session import REGISTERED_ONLY, Login, Session
 from gamehall_proto.errors import HallError
@@ -27,6 +28,7 @@ class Logins:
         self.sessions: dict[int, Session] = {}
         self.uncounted: dict[int, Session] = {}
         """Those of them that count as no player: house players, and programs in runners' jobs."""
+        self.on_job_login: Callable[[Wire], None] = lambda wire: None
         self._unsent: deque[Fault] = deque(maxlen=MAX_ENTRANTS)
         """Faults that wait for a matchmaker: each may take a place in a tournament."""
         self._muted: frozenset[str] = frozenset()
@@ -78,7 +80,12 @@ class Logins:
             self._log_out(login)
             return None
         self._give(session, login)
+        if login.job:
+            self.on_job_login(session.wire)
         return login
+
+    def house_wires(self) -> list[Wire]:
+        return [each.wire for each in self.uncounted.values() if not each.is_in_job()]
 
     def transfer(self, session: Session, successor: Session) -> None:
         assert session.login
