@@ -21,6 +21,7 @@ from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
 from gamehall_clients.runner.hall import Hall
 from gamehall_clients.runner.toolchains import FOLDER, missing_in_build, missing_to_run
+from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena import archive
 from gamehall_proto.arena.jobs import Built, Job, JobProgram
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
@@ -32,7 +33,7 @@ _NAME: Final = "program"
 _LONE_FILE: Final = "Only one file was handed in. If it needs others, as a starter does, hand in the whole folder"
 
 
-class CannotRun(Unfair):
+class CannotRun(ClientError):
     """This machine cannot build or start that version, though another might."""
 
     def __init__(self, why: str, version: int) -> None:
@@ -126,7 +127,7 @@ def _unpack(content: bytes, digest: str, folder: Path, game: str) -> Program:
         archive.unpack(content, folder, digest)
         return read_program(folder, game, _NAME)
     except HallError as error:
-        raise Unfair(f"the files that the hall sent cannot be used: {error}") from None
+        raise Unfair("the files that the hall sent cannot be used", error) from None
     except Unusable as problem:
         raise _Failed(str(problem).replace(str(folder), str(FOLDER))) from None
 

@@ -48,14 +48,14 @@ class Hall:
 
     async def report(self, job: int, outcome: Outcome) -> None:
         body = {"runner": self.runner, "outcome": outcome.model_dump()}
-        await _patiently(lambda: self._api.post(f"/api/jobs/{job}/report", body))
+        await _with_retries(lambda: self._api.post(f"/api/jobs/{job}/report", body))
 
     async def source(self, job: int, program: JobProgram) -> bytes:
         """The version's files, as a zip."""
         get = partial(self._api.get, f"/api/jobs/{job}/source", runner=self.runner, version=program.version)
         content, part = bytearray(), 0
         while part is not None and len(content) <= MAX_SENT_BYTES:
-            answer = await _patiently(partial(get, part=part))
+            answer = await _with_retries(partial(get, part=part))
             content += base64.b64decode(answer["data"])
             part = answer["more"]
         return bytes(content)
@@ -72,7 +72,7 @@ class Hall:
         return f"{self.public.host} port {self.public.port}"
 
 
-async def _patiently(ask: Callable[[], Any]) -> Any:
+async def _with_retries(ask: Callable[[], Any]) -> Any:
     for delay_s in _RETRY_DELAYS_S:
         try:
             return await in_thread(ask)

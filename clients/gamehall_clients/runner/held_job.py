@@ -1,4 +1,4 @@
-"""A job that the runner holds, with the hall's latest word of it."""
+"""A job that the runner holds, with the hall's latest answer about it."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,11 +12,11 @@ class HeldJob:
         self.progress = Progress(job=job.id)
         self.outages = 0
         """How many requests for work have failed since it came."""
-        self._words = 0
+        self._answers = 0
         self._changed = asyncio.Event()
 
-    def hear(self, progress: Progress) -> None:
-        self.progress, self._words = progress, self._words + 1
+    def update(self, progress: Progress) -> None:
+        self.progress, self._answers = progress, self._answers + 1
         changed, self._changed = self._changed, asyncio.Event()
         changed.set()
 
@@ -26,10 +26,10 @@ class HeldJob:
     async def until_over(self) -> None:
         await self._until(lambda: self.progress.is_over)
 
-    async def until_fresh_word(self) -> None:
+    async def until_fresh_answer(self) -> None:
         """The next answer may be on its way already, so this waits for the one after it."""
-        words = self._words
-        await self._until(lambda: self._words >= words + 2 or bool(self.progress.game))
+        answers = self._answers
+        await self._until(lambda: self._answers >= answers + 2 or bool(self.progress.game))
 
     async def _until(self, is_true: Callable[[], bool]) -> None:
         while not is_true():

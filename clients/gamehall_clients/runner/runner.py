@@ -12,7 +12,7 @@ from gamehall_clients.programs.sandbox import Sandbox
 from gamehall_clients.runner.builds import Builds, CannotRun
 from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.checks import Checks
-from gamehall_clients.runner.fairness.monitor import Monitor
+from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
 from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.hall import Hall, JsonPort
 from gamehall_clients.runner.held_job import HeldJob
@@ -26,7 +26,7 @@ _ASK_AGAIN_S: Final = 0.5
 _MAX_REFUSALS: Final = 5
 """In a row. The hall writes its own runners' new token a moment after it has revoked the old one."""
 _GOODBYE_S: Final = 2
-_STOPPING: Final = GivenBack(why="the runner is stopping")
+_STOPPING: Final = GivenBack(why="the runner is stopping", public_why="its runner has stopped")
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +43,8 @@ class Runner:
         warn: Callable[..., None],
     ) -> None:
         """`read_token` gives an empty one while there is none. `warn` is for trouble that may recur often."""
-        self._hall, self._read_token, self._capacity, self._folder, self._warn = (
-            hall,
-            read_token,
-            capacity,
-            folder,
-            warn,
-        )
+        self._hall, self._capacity, self._folder = hall, capacity, folder
+        self._read_token, self._warn = read_token, warn
         self._monitor = Monitor(sandbox)
         self._builds = Builds(hall, sandbox, capacity, self._monitor, folder / "versions", cache_bytes)
         self._games = Games(sandbox, self._builds, capacity, self._monitor)
@@ -128,7 +123,7 @@ class Runner:
                 task.add_done_callback(self._tasks.discard)
         for progress in assignment.progress:
             if progress.job in self._jobs:
-                self._jobs[progress.job][0].hear(progress)
+                self._jobs[progress.job][0].update(progress)
 
     def _take_back(self, jobs: set[int]) -> None:
         for job in jobs:
@@ -175,8 +170,11 @@ class Runner:
             log.error("job %d has failed", held.job.id, exc_info=error)
             why = "the runner failed"
         log.warning("giving back a %s job of arena %d: %s", held.job.kind, held.job.arena, why)
-        versions = [error.version] if isinstance(error, CannotRun) else []
-        return GivenBack(why=why.replace(str(self._folder), "")[:MAX_MESSAGE_CHARACTERS], cannot_run=versions)
+        return GivenBack(
+            why=why.replace(str(self._folder), "")[:MAX_MESSAGE_CHARACTERS],
+            public_why=error.public_why if isinstance(error, Unfair) else "",
+            cannot_run=[error.version] if isinstance(error, CannotRun) else [],
+        )
 
     async def _say_goodbye(self) -> None:
         """Whatever it cannot give back, the hall takes back once the runner has been silent."""

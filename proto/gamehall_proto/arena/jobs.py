@@ -133,6 +133,8 @@ class GivenBack(_Outcome):
 
     kind: Literal["given_back"] = "given_back"
     why: Message
+    public_why: Message = ""
+    """As much of that as anybody may read: nothing from a program, and no path or address."""
     cannot_run: list[int] = Field([], max_length=MAX_SEATS)
     """The ids of the versions that this runner's machine cannot build or start, such as for lack of a compiler."""
 

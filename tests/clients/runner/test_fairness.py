@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -16,6 +17,7 @@ from gamehall_clients.programs.program import Program
 from gamehall_clients.runner.fairness import crowding, kernel, monitor
 from gamehall_clients.runner.fairness.crowding import Core, Spent
 from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness.priority import restore_priority
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
 
@@ -137,3 +139,44 @@ def test_crowded_program_loses_only_if_it_has_no_answer_once_its_time_is_made_up
             await timed.stop()
 
     assert loop.run_until_complete(story()) == is_too_slow
+
+
+def test_wait_for_an_answer_ends_early_if_the_time_cannot_be_made_up(loop, monkeypatch):
+    monkeypatch.setattr(turns, "_LOOK_EVERY_S", 0)
+    timed = Turns(core := SimpleNamespace(spent=Spent()))
+
+    async def spin(_turn):
+        while True:
+            await asyncio.sleep(0)
+            core.spent += CROWDED
+
+    async def story():
+        asking = asyncio.create_task(timed.ask(spin, None))
+        await asyncio.sleep(0)
+        asking.cancel()
+        assert not await timed.is_too_slow_anyway([Spent(10, busy_s=10, ran_s=1, waited_s=9)])
+        await timed.stop()
+
+    loop.run_until_complete(story())
+    assert core.spent.wall_s < turns.MAKE_UP_S / 4
+
+
+def test_program_that_was_still_loading_is_owed_its_crowded_start_up_in_its_first_turn():
+    quiet_turn = Spent(1, busy_s=1, ran_s=1)
+    timed = Turns(SimpleNamespace(spent=Spent(), look=lambda: quiet_turn))
+    timed.follow({"your_turn": True, "time_ms": 1000})
+    assert not any(each.is_crowded() for each in timed.overdue())
+    assert max(each.taken_s() for each in timed.overdue(Spent(10, busy_s=10, ran_s=2, waited_s=8))) == 8
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root raises a priority")
+def test_only_the_program_that_is_owed_time_gets_the_usual_priority(parts, monkeypatch):
+    run, changed = start(parts, usable_cores()[0], "exec sleep 62"), []
+    monkeypatch.setattr(os, "setpriority", lambda which, thread, niceness: changed.append(thread))
+    monkeypatch.setattr(Path, "write_bytes", lambda path, data: None)
+    assert kernel.page_faults(run.processes())
+    restore_priority(run.processes())
+    assert len(changed) == 2  # It and its sandbox's own process.
+    assert set(changed) <= {each.pid for each in psutil.Process().children(recursive=True)}
+    run.kill()
+    parts.wait(run.ended())

@@ -202,3 +202,12 @@ def test_a_version_in_whose_games_the_rules_fail_holds_up_nobody_else(monkeypatc
     arena.hand_in("cy", "first")
     arena.until(lambda: arena.report().games >= 10, within_s=60)
     assert "The rules of tictactoe keep failing" in arena.own("bob").waiting_for
+
+
+def test_an_entrant_is_told_at_once_why_her_trial_is_played_again_but_only_what_is_public():
+    arena = SimulatedArena()
+    arena.submit("ann", "sleeper")
+    task = arena.until(lambda: next((each for each in arena.runner.tasks.values() if each.seats), None))
+    task.report(kind="given_back", why="its core was crowded: /secret", public_why="its core was crowded")
+    assert arena.until(lambda: arena.own("ann").waiting_for).endswith("is played again: its core was crowded.")
+    assert arena.own("bob").waiting_for == ""

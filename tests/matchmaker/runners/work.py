@@ -62,7 +62,7 @@ class _Noting:
         self.source.done.append(outcome)
 
     def undone(self, *how):
-        self.source.undone.append(how)
+        self.source.undone.append(how[:-1])
         if self.source.repeats:
             self.source.queue.append(self)
 

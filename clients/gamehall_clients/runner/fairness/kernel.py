@@ -9,6 +9,8 @@ from typing import Final, NamedTuple
 _TICK_S: Final = 1 / os.sysconf("SC_CLK_TCK")
 _IDLE, _STEAL = 4, 8
 """Columns of `/proc/stat`. Between them are the waits for a disk and the interrupts."""
+_PAGE_FAULTS: Final = slice(7, 11)
+"""Columns of a process's `stat`, after its name."""
 
 
 class CoreTime(NamedTuple):
@@ -45,6 +47,15 @@ def thread_times(processes: Iterable[Path]) -> dict[str, ThreadTime]:
         with suppress(OSError):
             times |= {thread.name: thread_time(thread) for thread in (process / "task").iterdir()}
     return times
+
+
+def page_faults(processes: Iterable[Path]) -> int:
+    """With those of the children that they have waited for."""
+    count = 0
+    for process in processes:
+        with suppress(OSError):
+            count += sum(map(int, (process / "stat").read_bytes().rpartition(b")")[2].split()[_PAGE_FAULTS]))
+    return count
 
 
 def kills_for_memory() -> int:

@@ -22,7 +22,12 @@ _LINGER_S: Final = 2
 
 
 class Unfair(ClientError):
-    """The job goes back to the hall, and nobody is blamed. The text says why."""
+    """The job goes back to the hall, and nobody is blamed."""
+
+    def __init__(self, public_why: str, detail: object = "") -> None:
+        """Anybody may read `public_why`. Whatever quotes a program, a path or an address goes into `detail`."""
+        super().__init__(f"{public_why}: {detail}" if detail else public_why)
+        self.public_why = public_why
 
 
 class Watch:
@@ -30,7 +35,7 @@ class Watch:
 
     def __init__(self, cores: Sequence[int]) -> None:
         self.cores = [Core(number) for number in cores]
-        self.why_unfair = ""
+        self.unfair: Unfair | None = None
         self._kills = kernel.kills_for_memory()
 
     def check_memory(self) -> None:
@@ -65,16 +70,16 @@ class Monitor:
             self._look_at_machine()
             if any(run.has_failed for core in watch.cores for run in core.runs):
                 raise Unfair("a sandbox was killed from outside")
-            if watch.why_unfair:
-                raise Unfair(watch.why_unfair)
+            if watch.unfair:
+                raise watch.unfair
         finally:
             self._watches.remove(watch)
             self._active_at = time.monotonic()
 
-    def spoil(self, why: str) -> None:
+    def spoil(self, public_why: str, detail: str = "") -> None:
         """Nothing that is running now counts."""
         for watch in self._watches:
-            watch.why_unfair = watch.why_unfair or why
+            watch.unfair = watch.unfair or Unfair(public_why, detail)
 
     async def run(self) -> None:
         """Until cancelled. It sleeps while there is no job."""
@@ -101,7 +106,8 @@ class Monitor:
         try:
             self._sandbox.check_interference()
         except ClientError as error:
-            self.spoil(f"{error}; as root, a runner gives each program a user of its own")
+            advice = "as root, a runner gives each program a user of its own"
+            self.spoil("programs that share a user may have made each other fail", f"{error}; {advice}")
             self._sandbox.forget_interference()
             self._sandbox.check_interference()
 

@@ -1,14 +1,19 @@
 """The seat of a program that talks on its standard streams. The connection is ours, so its loss is never its fault."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property, partial
+from pathlib import Path
 
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.bridges import bridge_for
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_clients.programs.sharing import Pauses
+from gamehall_clients.runner.fairness.crowding import Spent
+from gamehall_clients.runner.fairness.kernel import page_faults
 from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness.priority import restore_priority
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.seats.seat import Seat
 from gamehall_clients.runner.seats.turns import Turns
@@ -21,6 +26,8 @@ from gamehall_proto.runs import RunReport
 
 class BridgedSeat(Seat):
     _was_held_up = _shares_core = False
+    _late_start_up: Spent | None = None
+    _start_up_page_faults = 0
 
     async def __aexit__(self, *_: object) -> None:
         await self._bridge.__aexit__()
@@ -31,9 +38,12 @@ class BridgedSeat(Seat):
             await self._bridge.__aenter__()
         except CannotPlay as error:
             self.overdue = [self.core.look() - began] * error.is_late
-            self._stay_away(f"cannot play: {error}", Usage(), is_late=error.is_late)
+            self._mark_absent(f"cannot play: {error}", Usage(), is_late=error.is_late)
             return
         await self._bridge.get_ready(self.core.number)
+        if time.monotonic() - began.wall_s >= self._job.limits.start_up_s:
+            self._late_start_up = self.core.look() - began
+            self._start_up_page_faults = page_faults(self._processes())
         if shares_core:
             self._shares_core = True
             self._pauses.begin()
@@ -57,8 +67,8 @@ class BridgedSeat(Seat):
             await client.run(games=1)
         except (ConnectionLost, Refused) as error:
             if error.code != "bad_options":
-                raise Unfair(f"a seat's connection to the hall failed: {error}") from None
-            self._stay_away(f"cannot play this game: {error}", Usage())
+                raise Unfair("a seat's connection to the hall failed", error) from None
+            self._mark_absent(f"cannot play this game: {error}", Usage())
         if self._was_held_up:
             raise Unfair("a program lost on time, but its turn or its answer was held up on the way")
 
@@ -94,11 +104,19 @@ class BridgedSeat(Seat):
                 await self._turns.stop()
 
     async def _judge_time_out(self, *, is_game_over: bool) -> None:
-        self.overdue, self._was_held_up = self._turns.overdue(), self._turns.had_time_left()
+        # One that was still loading has touched more memory since. One that only spins is owed no start-up.
+        was_loading = page_faults(self._processes()) != self._start_up_page_faults
+        self.overdue = self._turns.overdue(self._late_start_up if was_loading else None)
+        self._was_held_up = self._turns.had_time_left()
         if is_game_over or not self._shares_core:
             self._pauses.end()
+            if any(spent.is_crowded() for spent in self.overdue):
+                restore_priority(self._processes())
             if await self._turns.is_too_slow_anyway(self.overdue):
                 self.overdue = []
+
+    def _processes(self) -> list[Path]:
+        return [process for run in self._bridge.runs for process in run.processes()]
 
     def _note_report(self, _table: Table, report: RunReport) -> None:
         self.report = report

@@ -57,7 +57,7 @@ class ConnectedSeat(Seat):
         held = self._held
         await self._until(asyncio.create_task(held.until_begun()), self._patience_s)
         if not held.progress.game:
-            await held.until_fresh_word()
+            await held.until_fresh_answer()
             if not held.progress.game and self.number in held.progress.awaited:
                 self._give_up("was connected, but never ready for its game")
                 return
@@ -92,10 +92,10 @@ class ConnectedSeat(Seat):
         if self._ending.done():
             ending = self._ending.result()
             fault = ending.broken_limit or f"{ending} before its game began"
-            self._stay_away(fault, self._run.take_usage(), is_limit=bool(ending.broken_limit))
+            self._mark_absent(fault, self._run.take_usage(), is_limit=bool(ending.broken_limit))
         else:
             self.overdue = [self.core.look() - self._began]
-            self._stay_away(why_late, self._run.take_usage(), is_late=True)
+            self._mark_absent(why_late, self._run.take_usage(), is_late=True)
 
     async def _finish(self, run: Run, forfeit: str | None) -> None:
         limit, fault = run.check_limits(), ""

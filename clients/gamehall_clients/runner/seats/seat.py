@@ -43,7 +43,7 @@ class Seat(ABC):
     async def play(self, port: JsonPort) -> None:
         """Until its game is over, or it is absent."""
 
-    def _stay_away(self, fault: str, usage: Usage, *, is_limit: bool = False, is_late: bool = False) -> None:
+    def _mark_absent(self, fault: str, usage: Usage, *, is_limit: bool = False, is_late: bool = False) -> None:
         self.is_absent = True
         self._log.note(f"the program {fault}")
         limit, fault = (fault, "") if is_limit else ("", fault)

@@ -9,6 +9,7 @@ from gamehall_clients.sdk.bots import Decide, Turn
 from gamehall_clients.sdk.json_stream import Message
 
 MAKE_UP_S: Final = 30
+_FORECAST_AFTER_S: Final = 5
 _LOOK_EVERY_S: Final = 0.05
 _UNCOUNTED_S: Final = 0.5
 """The kernel counts a thread's wait for its core only when the wait has ended."""
@@ -54,25 +55,30 @@ class Turns:
     async def is_too_slow_anyway(self, overdue: list[Spent]) -> bool:
         """Whether it has no answer even when it has been given the time that others took from it.
 
-        Otherwise a program that never answers could never lose on a busy machine.
+        Otherwise a program that never answers could never lose on a busy machine. The wait ends early if that time
+        comes too slowly to be made up within `MAKE_UP_S`, since other games are waiting for the core.
         """
         owed_s = max((spent.taken_s() for spent in overdue if spent.is_crowded()), default=0)
         began = self._core.spent
         while owed_s and self._thinking and not self._thinking.done():
             since = self._core.spent - began
-            if max(since.own_s, since.wall_s - since.taken_s() - _UNCOUNTED_S) >= owed_s:
+            if (given_s := max(since.own_s, since.wall_s - since.taken_s() - _UNCOUNTED_S)) >= owed_s:
                 return True
-            if since.wall_s >= MAKE_UP_S:
+            if since.wall_s >= _FORECAST_AFTER_S and given_s / since.wall_s < owed_s / MAKE_UP_S:
                 break
             await asyncio.wait([self._thinking], timeout=_LOOK_EVERY_S)
         return False
 
-    def overdue(self) -> list[Spent]:
-        """The stretches in which its time can have run out: the last turn, and with a clock all of them."""
+    def overdue(self, start_up: Spent | None = None) -> list[Spent]:
+        """The stretches in which its time can have run out: the last turn, and with a clock all of them.
+
+        `start_up` is given if the program had to finish that in its first turn.
+        """
         last = self._core.look() - self._began
-        if not self._state.get("clocks_ms"):
+        if self._answered != Spent() and not self._state.get("clocks_ms"):
             return [last]
-        return [last, self._answered + last if self._answered_at is None else self._answered]
+        turns = self._answered + last if self._answered_at is None else self._answered
+        return [last, turns, *([start_up + turns] if start_up else [])]
 
     def had_time_left(self) -> bool:
         """Whether, by our own clock, it has used much less than its last turn gave it."""

@@ -36,6 +36,7 @@ TIME_ALLOWED_S: Final = {"build": 900, "game": 1800, "checks": 3600}
 REPORT_WITHIN_S: Final = 60
 """Of a game's end."""
 _SILENT_FORFEITS: Final = frozenset({"timeout", "disconnected"})
+_INTERRUPTED: Final = "the hall or its runner was interrupted"
 
 
 class Jobs:
@@ -127,13 +128,13 @@ class Jobs:
                 held.due_at = now + TIME_ALLOWED_S[held.job.kind]
                 continue
             log.warning("taking back job %d: %s has had it for too long", held.job.id, held.runner)
-            self.undo(held)
+            self.undo(held, "its runner took too long")
         for game, live_game in self._directory.of_arenas.items():
             if game not in self._by_game:
                 self._directory.call_off(live_game, "its runner's job was taken back")
 
-    def undo(self, held: HeldJob) -> None:
-        """Nothing happens to a job that is done, or undone already."""
+    def undo(self, held: HeldJob, why: str) -> None:
+        """Anybody may read `why`. Nothing happens to a job that is done, or undone already."""
         if held.is_done or held.job.id not in self.held:
             return
         self.undone[held.job.kind] += 1
@@ -142,9 +143,9 @@ class Jobs:
         if live_game := self._directory.games.get(held.game):
             self._directory.call_off(live_game, "its runner's job was taken back")
         if isinstance(held.work, GameWork):
-            held.work.undone(held.game, held.ending)
+            held.work.undone(held.game, held.ending, why)
         else:
-            held.work.undone()
+            held.work.undone(why)
 
     def _given_back(self, held: HeldJob, given_back: GivenBack) -> None:
         runner, now = held.runner, self._node.now
@@ -153,11 +154,11 @@ class Jobs:
             runner.note_cannot_run(held.job.arena, version, given_back.why, now)
         if not given_back.cannot_run:
             runner.rest(now)
-        self.undo(held)
+        self.undo(held, escaped(given_back.public_why) or "the runners' logs say why")
 
     def _start(self, held: HeldJob, work: GameWork) -> None:
         if self._directory.draining:
-            self.undo(held)
+            self.undo(held, "the hall was being drained")
             return
         offers = {index: seat.offer for index, seat in held.seats.items() if seat.offer and seat.is_ready()}
         if len(offers) < len(held.seats):
@@ -176,7 +177,7 @@ class Jobs:
 
     def _cannot_start(self, held: HeldJob, work: GameWork, refusal: CannotStart) -> None:
         if refusal.seat is None:
-            self.undo(held)
+            self.undo(held, str(refusal))
             return
         faults = {refusal.seat: f"cannot play this game: {refusal}"[:MAX_MESSAGE_CHARACTERS]}
         runs = [
@@ -188,7 +189,7 @@ class Jobs:
     def _judge_game(self, held: HeldJob, work: GameWork, ending: Ending) -> None:
         reasons = {each.reason for each in forfeits_of(ending)}
         if ending.void or is_halls_fault(ending) or (held.runner_was_silent and reasons & _SILENT_FORFEITS):
-            self.undo(held)
+            self.undo(held, _INTERRUPTED)
         elif played := held.played:
             self._count(held, lambda: work.done(held.game, ending, played))
 
@@ -196,7 +197,7 @@ class Jobs:
         """A program cannot log in at a gateway that is dead, so every gateway must first show that it is not."""
         absent = played.absent or held.left_early
         if held.runner_was_silent or held.gateway_was_lost or not absent:
-            self.undo(held)
+            self.undo(held, _INTERRUPTED)
         elif self._availability.has_heard_every_gateway_since(held.reported_at):
             self._count_unplayed(held, work, played.model_copy(update={"absent": absent}))
 

@@ -63,7 +63,7 @@ class Runners:
     def take_back(self, work: Work) -> None:
         """If a runner holds it, it is `undone` before this returns."""
         if held := next((held for held in self.jobs.held.values() if held.work is work), None):
-            self.jobs.undo(held)
+            self.jobs.undo(held, "it was no longer wanted")
 
     @property
     def count(self) -> int:
@@ -196,4 +196,4 @@ class Runners:
         del self.connected[runner.token, runner.name]
         self.expect_return()
         for held in list(runner.jobs.values()):
-            self.jobs.undo(held)
+            self.jobs.undo(held, "its runner has gone")

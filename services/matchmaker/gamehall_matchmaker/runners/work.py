@@ -24,7 +24,8 @@ class BuildWork(ABC):
         """Whatever it adds to the write queue is stored before the runner is answered."""
 
     @abstractmethod
-    def undone(self) -> None: ...
+    def undone(self, why: str) -> None:
+        """Anybody may read `why`."""
 
 
 class ChecksWork(ABC):
@@ -34,7 +35,7 @@ class ChecksWork(ABC):
     def done(self, checked: Checked) -> None: ...
 
     @abstractmethod
-    def undone(self) -> None: ...
+    def undone(self, why: str) -> None: ...
 
 
 class GameWork(ABC):
@@ -55,7 +56,7 @@ class GameWork(ABC):
         """
 
     @abstractmethod
-    def undone(self, game: int, ending: Ending | None) -> None:
+    def undone(self, game: int, ending: Ending | None, why: str) -> None:
         """`game` is 0 if none began, and one that is live is being called off. `ending` tells of failing rules."""
 
 

@@ -90,6 +90,8 @@ def test_a_mistake_forfeits_the_game_with_its_cause_and_the_next_game_is_played(
     for result, report in play(hall, words, game, games=2, **options):
         assert (result.result, result.reason) == ("loss", "protocol_error")
         assert message in report.fault
+        has_stopped = message.startswith(("exited", "crashed", "cannot be started"))
+        assert report.fault_kind == ("crash" if has_stopped else "illegal_move")
         assert f"the program {report.fault}" in result.message
 
 

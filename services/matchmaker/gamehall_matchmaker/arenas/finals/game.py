@@ -17,7 +17,7 @@ class Owner(Protocol):
 
     def count_game(self, game: "FinalGame", number: int, ending: Ending | None, played: Played) -> None: ...
 
-    def drop_game(self, game: "FinalGame", ending: Ending | None) -> None: ...
+    def drop_game(self, game: "FinalGame", ending: Ending | None, why: str) -> None: ...
 
 
 class FinalGame(GameWork):
@@ -57,5 +57,5 @@ class FinalGame(GameWork):
     def done(self, game: int, ending: Ending | None, played: Played) -> None:
         self._owner.count_game(self, game, ending, played)
 
-    def undone(self, game: int, ending: Ending | None) -> None:
-        self._owner.drop_game(self, ending)
+    def undone(self, game: int, ending: Ending | None, why: str) -> None:
+        self._owner.drop_game(self, ending, why)

@@ -63,6 +63,7 @@ class FinalScheduler(BaseScheduler):
         """The entrants whose programs did not start for a game at a table, which the others then play."""
         self._setbacks: Counter[Place] = Counter()
         """How often each of the games to come was handed out in vain."""
+        self._last_setback = ""
         self._field_revision = -1
         for game in list(self.playing):
             self._play_again(game, Ending(void=True))
@@ -147,7 +148,7 @@ class FinalScheduler(BaseScheduler):
             if (house := game.players[forfeit.seat].house) and forfeit.reason != "resigned":
                 # That is the hall's fault. If it keeps happening, the organiser must decide.
                 game.bout.faults, game.bout.reason = game.bout.faults + 1, f"the house player {house} forfeited"
-                self.drop_game(game, None)
+                self.drop_game(game, None, game.bout.reason)
                 return
         del self._setbacks[place := self._forget(game)]
         seats = [(player.name, version) for player, version in zip(game.players, game.versions, strict=True)]
@@ -164,8 +165,9 @@ class FinalScheduler(BaseScheduler):
             self._arrange(game.match, game.index)
         self._save(self.tournament)
 
-    def drop_game(self, game: FinalGame, ending: Ending | None) -> None:
+    def drop_game(self, game: FinalGame, ending: Ending | None, why: str) -> None:
         self._setbacks[self._forget(game)] += 1
+        self._last_setback = why
         if game.number in self.playing:
             self._play_again(game.number, ending if ending and ending.void else Ending(void=True))
             self._save(self.tournament)
@@ -251,7 +253,7 @@ class FinalScheduler(BaseScheduler):
         for place, game in self._games.items():
             if self._setbacks[place] >= SETBACKS_TO_TELL_OF:
                 names = " v ".join(each.name for each in game.players)
-                return f"The game {names} keeps being cut short, and is tried again: the runners' logs say why."
+                return f"The game {names} keeps being cut short, and is tried again: {self._last_setback}."
         return ""
 
     def _hurry(self) -> None:

@@ -179,9 +179,9 @@ class _Build(BuildWork):
     def done(self, built: Built) -> None:
         self._task.built(built)
 
-    def undone(self) -> None:
+    def undone(self, why: str) -> None:
         which = f"version {self._task.version.number} of {self.job.program.name}"
-        self._task.set_back(f"The build of {which} keeps being cut short: the runners' logs say why.")
+        self._task.set_back(f"The build of {which} was cut short, and is tried again: {why}.")
 
 
 def _problem(name: str, ending: Ending | None, played: Played) -> str:

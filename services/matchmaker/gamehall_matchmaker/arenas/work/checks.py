@@ -41,6 +41,6 @@ class _Checks(ChecksWork):
     def done(self, checked: Checked) -> None:
         self._task.checked(checked)
 
-    def undone(self) -> None:
+    def undone(self, why: str) -> None:
         which = f"version {self._task.version.number} of {self.job.program.name}"
-        self._task.set_back(f"The checks of {which} keep being cut short: the runners' logs say why.")
+        self._task.set_back(f"The checks of {which} were cut short, and are run again: {why}.")

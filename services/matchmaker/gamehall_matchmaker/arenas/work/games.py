@@ -107,14 +107,14 @@ class _Game(GameWork):
         task.finish()
         task.counted(row, ending, played)
 
-    def undone(self, game: int, ending: Ending | None) -> None:
+    def undone(self, game: int, ending: Ending | None, why: str) -> None:
         names = " and ".join(dict.fromkeys(seat.name for seat in self.job.seats))
         if ending and ending.reason == "game_fault":
             self._task.faults += 1
-            why = f"The rules of {self.job.game} keep failing, last in game {game} of {names}: the hall's log says why."
+            failing = f"The rules of {self.job.game} keep failing, last in game {game} of {names}"
+            self._task.set_back(f"{failing}: the hall's log says why.")
         else:
-            why = f"Games keep being cut short, last one of {names}: the runners' logs say why."
-        self._task.set_back(why)
+            self._task.set_back(f"A game of {names} was cut short, and is played again: {why}.")
 
     def _house_offer(self, name: str, taken: list[OpenOffer]) -> OpenOffer | None:
         hall, terms = self._hall, self._arena.terms

@@ -16,19 +16,20 @@ class Backoff:
     def __init__(self) -> None:
         self.until = -math.inf
         self._setbacks = 0
-        self._why = ""
+        self.why = ""
+        """A sentence about the latest setback, if any."""
 
     @property
     def trouble(self) -> str:
         """A sentence, once the setbacks are too many to be chance."""
-        return self._why if self._setbacks >= SETBACKS_TO_TELL else ""
+        return self.why if self._setbacks >= SETBACKS_TO_TELL else ""
 
     def note(self, now: float, why: str) -> None:
         """Setbacks during a wait count for nothing, since a runner that is lost sets all its games back at once."""
         if now >= self.until:
             self.until = now + min(FIRST_WAIT_S * 2 ** min(self._setbacks, 10), LONGEST_WAIT_S)
             self._setbacks += 1
-            self._why = why
+            self.why = why
 
 
 class LadderSetbacks:

@@ -62,6 +62,9 @@ def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
 
 
 def _setbacks(scheduler: Scheduler, entrant: Entrant | None) -> str:
+    for admission in scheduler.admissions.queues.heads():
+        if entrant and entrant.id in admission.entrants and admission.backoff.why:
+            return admission.backoff.why  # Its owner is waiting for this very version, so one setback is news.
     ladder_games = scheduler.ladder_games
     tasks = chain(
         scheduler.admissions.queues.heads(), scheduler.checks.heads(), scheduler.challenges.heads(), ladder_games.queues
