@@ -125,6 +125,11 @@ def test_a_record_of_format_3_is_read_as_it_is_and_takes_reports_once_upgraded(r
     with record.engine.begin() as connection:
         for name in backup._names_in(database.REVISION) - backup._names_in("3"):
             schema.metadata.tables[name].drop(connection)
+        for index in ("arena", "kind", "reason"):
+            connection.execute(sa.text(f"DROP INDEX games_by_{index}"))
+        connection.execute(sa.text("ALTER TABLE games DROP COLUMN arena"))
+        for column in ("kind", "reason"):
+            connection.execute(sa.text(f"CREATE INDEX games_by_{column} ON games ({column})"))
         connection.execute(sa.text("UPDATE alembic_version SET version_num = '3'"))
     assert record.history.replay(ReplayGame(game=1))["runs"] == [] and logs(record.history, 1) == {}
     database.migrate(record.engine)
