@@ -118,7 +118,7 @@ class Builds:
             if isinstance(failure, BuildTooSlow):
                 await watch.check_crowding(core, core.spent - began)
             if not any(run.check_limits() for run in core.runs):
-                watch.check_memory()
+                self._monitor.check_shortages(watch)
         raise failure
 
 

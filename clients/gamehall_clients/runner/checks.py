@@ -71,7 +71,7 @@ class Checks:
             except TimeoutError:
                 return "unknown", f"The checks of one version may take {CHECKS_S} s in all."
             if verdict[0] == "fails":
-                watch.check_memory()
+                self.monitor.check_shortages(watch)
                 if player.overdue and await core.was_crowded(player.overdue):
                     return "unknown", "The program ran out of time, but other processes were using its core."
             return verdict

@@ -9,7 +9,7 @@ from typing import Final
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
 from gamehall_clients.programs.sharing import cores_for, start_in_turn
-from gamehall_clients.runner.builds import Builds
+from gamehall_clients.runner.builds import Builds, CannotRun
 from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair, Watch
 from gamehall_clients.runner.hall import JsonPort
@@ -48,11 +48,29 @@ class Games:
                 # Even at a table that house players have filled, so that a program has the same terms in all its games.
                 shares_core = self.capacity.cores < len(job.seats) or len({seat.core for seat in seats}) < len(seats)
                 await _play(held, seats, port, shares_core)
-                await _check_failures(seats, watch)
+                for seat in seats:
+                    if seat.report.fault or (seat.number in held.progress.forfeits and not seat.report.broken_limit):
+                        self._check_shortages(job, seat.number, watch)
+                    await watch.check_crowding(seat.core, *seat.overdue)
         played = Played(runs=[seat.report for seat in seats], absent=[seat.number for seat in seats if seat.is_absent])
         if not played.absent:
             await held.until_over()
         return played
+
+    def _check_shortages(self, job: GameJob, failed_seat: int, watch: Watch) -> None:
+        """A program that can bring a shortage about could have every game that it is losing played again.
+
+        So this runner then refuses its version for a while, and the hall names that to the organiser.
+        """
+        programs = [seat.program for seat in job.seats if seat.program]
+        try:
+            self.monitor.check_shortages(watch)
+        except Unfair as error:
+            if not watch.interference and len(programs) * memory_for(job.limits) <= self.capacity.memory_mb:
+                raise
+            program = job.seats[failed_seat].program
+            assert program
+            raise CannotRun(f"the program of {program.name} failed, but {error}", program.version) from None
 
     def _seats(self, held: HeldJob, programs: Mapping[int, Program], watch: Watch) -> list[Seat]:
         limits, seats = Limits.of(held.job.limits), list[Seat]()
@@ -98,10 +116,3 @@ async def _keep_time(held: HeldJob) -> None:
     await held.until_over()
     await asyncio.sleep(_LAST_NEWS_S)
     raise Unfair("a seat was not told that its game had ended")
-
-
-async def _check_failures(seats: Sequence[Seat], watch: Watch) -> None:
-    for seat in seats:
-        if seat.report.fault:
-            watch.check_memory()
-        await watch.check_crowding(seat.core, *seat.overdue)

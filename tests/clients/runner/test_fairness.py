@@ -14,12 +14,16 @@ from gamehall_clients import ClientError
 from gamehall_clients.programs.cores import usable_cores
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
+from gamehall_clients.runner.builds import CannotRun
+from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness import crowding, kernel, monitor
 from gamehall_clients.runner.fairness.crowding import Core, Spent
 from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.fairness.priority import restore_priority
+from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
+from gamehall_proto.arena.jobs import GameJob, JobSeat
 
 CROWDED = Spent(0.1, busy_s=0.1, ran_s=0.01, waited_s=0.09)
 
@@ -94,15 +98,31 @@ def test_time_in_which_the_runner_waited_for_a_core_is_no_stall(parts, monkeypat
         monkeypatch.setattr(kernel, "thread_time", lambda thread: kernel.ThreadTime(waited_s=more_s))
 
 
-def test_interference_spoils_the_jobs_under_way_and_no_later_one(parts):
+def test_interference_spoils_only_a_job_under_way_in_which_a_program_fails(parts):
     def interfere():
         del parts.sandbox.check_interference
         raise ClientError("all epoll watches were in use")
 
-    with pytest.raises(Unfair, match="epoll"), parts.monitor.watching([]):
+    with pytest.raises(Unfair, match="epoll"), parts.monitor.watching([]) as watch:
         parts.sandbox.check_interference = interfere
-    with parts.monitor.watching([]):
-        pass
+        parts.monitor.check_shortages(watch)
+    with parts.monitor.watching([]) as watch:
+        parts.monitor.check_shortages(watch)
+        parts.sandbox.check_interference = interfere
+
+
+@pytest.mark.parametrize(
+    ("interference", "memory_mb", "error"), [("epoll", 1 << 20, CannotRun), ("", 1, CannotRun), ("", 1 << 20, Unfair)]
+)
+def test_version_that_fails_in_a_shortage_that_it_could_cause_is_refused(
+    parts, monkeypatch, interference, memory_mb, error
+):
+    games = Games(parts.sandbox, parts.builds, Capacity([0], memory_mb), parts.monitor)
+    job = parts.job(GameJob, seats=[JobSeat(name="ann", program=parts.version({"bot.py": ""}))])
+    with pytest.raises(error), parts.monitor.watching([]) as watch:
+        watch.interference = interference
+        monkeypatch.setattr(kernel, "kills_for_memory", lambda: -1)
+        games._check_shortages(job, 0, watch)
 
 
 @pytest.mark.parametrize(("took_s", "had_time_left"), [(0.1, True), (0.9, False), (1.5, False)])

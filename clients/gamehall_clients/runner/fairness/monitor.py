@@ -36,12 +36,13 @@ class Watch:
     def __init__(self, cores: Sequence[int]) -> None:
         self.cores = [Core(number) for number in cores]
         self.unfair: Unfair | None = None
+        self.interference = ""
+        """What programs that share a user have used up, if anything. That spoils only a job in which one has failed."""
         self._kills = kernel.kills_for_memory()
 
-    def check_memory(self) -> None:
-        """Call it if a program has failed, other than by breaking a limit. Raises `Unfair`."""
-        if kernel.kills_for_memory() != self._kills:
-            raise Unfair("the runner's machine ran out of memory")
+    @property
+    def ran_out_of_memory(self) -> bool:
+        return kernel.kills_for_memory() != self._kills
 
     async def check_crowding(self, core: Core, *stretches: Spent) -> None:
         """Call it if a program has run out of time, once it has ended. Raises `Unfair`."""
@@ -76,10 +77,19 @@ class Monitor:
             self._watches.remove(watch)
             self._active_at = time.monotonic()
 
-    def spoil(self, public_why: str, detail: str = "") -> None:
+    def check_shortages(self, watch: Watch) -> None:
+        """Call it if a program has failed, other than by breaking a limit. Raises `Unfair`."""
+        self._look_at_machine()
+        if watch.interference:
+            advice = "as root, a runner gives each program a user of its own"
+            raise Unfair("programs that share a user may have made each other fail", f"{watch.interference}; {advice}")
+        if watch.ran_out_of_memory:
+            raise Unfair("the runner's machine ran out of memory")
+
+    def spoil(self, public_why: str) -> None:
         """Nothing that is running now counts."""
         for watch in self._watches:
-            watch.unfair = watch.unfair or Unfair(public_why, detail)
+            watch.unfair = watch.unfair or Unfair(public_why)
 
     async def run(self) -> None:
         """Until cancelled. It sleeps while there is no job."""
@@ -106,8 +116,8 @@ class Monitor:
         try:
             self._sandbox.check_interference()
         except ClientError as error:
-            advice = "as root, a runner gives each program a user of its own"
-            self.spoil("programs that share a user may have made each other fail", f"{error}; {advice}")
+            for watch in self._watches:
+                watch.interference = str(error)
             self._sandbox.forget_interference()
             self._sandbox.check_interference()
 
