@@ -98,9 +98,10 @@ class Builds:
                 printed = log.take()
                 _require(missing_in_build(printed, files, has_command), version)
                 is_lone = [each.is_file() for each in sources.iterdir()] == [True]
-                raise _Failed(
-                    f"{str(failure).removesuffix('.')}. {_LONE_FILE}" if is_lone else str(failure), printed
-                ) from None
+                problem = str(failure)
+                if is_lone and not isinstance(failure, BuildTooSlow):
+                    problem = f"{problem.removesuffix('.')}. {_LONE_FILE}"
+                raise _Failed(problem, printed) from None
             await asyncio.to_thread(shutil.rmtree, sources)
         return _Build(program, log.take())
 

@@ -22,7 +22,7 @@ def test_version_is_built_once_in_a_folder_that_is_the_same_on_every_runner(part
 
 def test_failed_build_gives_the_start_and_the_end_of_its_output(parts):
     built = parts.build(parts.version(built_by("seq 100000; exit 3")))
-    assert built.problem == "could not be built: its build exited with status 3"
+    assert built.problem.startswith("could not be built: its build exited with status 3. Only one file was handed in")
     assert built.log.startswith("1\n") and built.log.endswith("100000\n") and len(built.log) <= MAX_LOG_CHARACTERS
 
 
