@@ -99,7 +99,11 @@ class Games:
         versions = self._indices.assign(ids.tolist())[positions].reshape(seats.shape)
         batch = Batch(versions, seats["place"].copy(), results["deadline"].copy())
         if self.batches and (last := self.batches[-1]).games + batch.games <= self._batch_games:
-            self.batches[-1] = Batch._make(map(np.hstack, zip(last, batch, strict=True)))
+            self.batches[-1] = Batch(
+                np.hstack([last.versions, batch.versions]),
+                np.hstack([last.places, batch.places]),
+                np.hstack([last.deadlines, batch.deadlines]),
+            )
         else:
             self.batches.append(batch)
         return batch
