@@ -7,6 +7,7 @@ process runs all the tests that use either, one after another.
 from xdist.scheduler import LoadFileScheduling
 
 _BROWSER_AND_DOCKER = ("tests/system/browser/", "tests/system/deploy/test_compose")
+_SLOW_FOLDERS = ("tests/system/", "tests/gamehall/")
 
 
 class _Scheduling(LoadFileScheduling):
@@ -19,5 +20,5 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 def pytest_collection_modifyitems(items):
-    """The longest share begins first."""
-    items.sort(key=lambda item: not item.nodeid.startswith(_BROWSER_AND_DOCKER))
+    """The longest shares begin first, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(paths) for paths in (_BROWSER_AND_DOCKER, _SLOW_FOLDERS)])
