@@ -1,6 +1,5 @@
 """`gamehall runners`."""
 
-import hashlib
 import secrets
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from gamehall_clients import ClientError
 from gamehall_clients.organiser import arena_views
 from gamehall_clients.organiser.retries import post_again_if_lost
 from gamehall_clients.sdk.api import Api, Unavailable, Unreachable
+from gamehall_proto.tokens import hash_token
 
 
 @click.group(context_settings={"show_default": True})
@@ -30,7 +30,7 @@ def add(api: Api, name: str, output: Path | None) -> None:
     if output:
         write_new(f"{token}\n".encode(), output)
     try:
-        post_again_if_lost(api, "/api/runners", {"name": name, "hash": hashlib.sha256(token.encode()).hexdigest()})
+        post_again_if_lost(api, "/api/runners", {"name": name, "hash": hash_token(token)})
     except ClientError as error:
         if output:
             output.unlink()

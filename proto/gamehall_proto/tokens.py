@@ -1,5 +1,6 @@
-"""Tokens that any holder of the hall's secret can make and check, with nothing stored."""
+"""How tokens are hashed and compared, and those that any holder of the hall's secret can make and check."""
 
+import hashlib
 import hmac
 from random import Random
 from typing import Final, NamedTuple
@@ -19,6 +20,11 @@ class SeatToken(NamedTuple):
 
 def _sign(secret: bytes, statement: str) -> str:
     return hmac.digest(secret, statement.encode(), "sha256")[:_SIGNATURE_BYTES].hex()
+
+
+def hash_token(token: str) -> str:
+    """Tokens are long and random, so a fast hash is enough."""
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def same_token(given: str, expected: str) -> bool:

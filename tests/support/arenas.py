@@ -6,10 +6,10 @@ from itertools import count
 
 import pytest
 
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_proto.arena.results import PlayedGame
 from gamehall_proto.arena.views import ArenaReport, Grades, OwnReport
 from gamehall_proto.errors import HallError
+from gamehall_proto.tokens import hash_token
 from tests.support.fake_runner import FakeRunner, seat_house, submission_queries
 from tests.system.simulation.world import ADMIN_TOKEN, World
 

@@ -4,8 +4,8 @@ import json
 from random import Random
 
 from gamehall_clients.corral.strategies import STRATEGIES
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_proto.journal_pb2 import Opening
+from gamehall_proto.tokens import hash_token
 from tests.support.lobby_clients import JsonClient
 from tests.system.simulation.world import World
 

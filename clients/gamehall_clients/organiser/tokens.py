@@ -1,6 +1,5 @@
 """Registers names. Tokens are made here and are on disk before the hall hears of them, and it gets only hashes."""
 
-import hashlib
 import os
 import secrets
 import tempfile
@@ -18,6 +17,7 @@ from gamehall_proto.roster.people import MAX_NAMES, Person
 from gamehall_proto.roster.profile import Profile
 from gamehall_proto.roster.sheets import to_csv, unguarded
 from gamehall_proto.roster.table import read_table
+from gamehall_proto.tokens import hash_token
 
 Row: TypeAlias = dict[str, str]
 """A row of the file of tokens, by its headings in lower case."""
@@ -117,7 +117,7 @@ def _new_token() -> str:
 
 
 def _post(api: Api, rows: Iterable[Row], *, reissue: bool) -> Any:
-    hashes = {row["name"]: hashlib.sha256(row["token"].encode()).hexdigest() for row in rows}
+    hashes = {row["name"]: hash_token(row["token"]) for row in rows}
     return api.post("/api/players", {"hashes": hashes, "reissue": reissue})
 
 

@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_matchmaker.runners import tokens
 from gamehall_matchmaker.runners.local_token import LocalToken, LocalTokenFile
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import ArenaPage, Memory
+from gamehall_proto.tokens import hash_token
 from tests.matchmaker.runners.work import HandRunner, Source
 from tests.support.organiser import restart_matchmaker
 from tests.system.simulation.world import ADMIN_TOKEN, RUNNER_TOKEN, World

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from gamehall_matchmaker.players.presence import hash_token
+from gamehall_proto.tokens import hash_token
 from tests.support.halls import wait_until
 from tests.system.browser.line_player import challenge, line_player
 from tests.system.browser.organising import organise, started

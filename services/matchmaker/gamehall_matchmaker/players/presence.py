@@ -1,6 +1,5 @@
 """Who is logged in. A name is unique in the hall, and only a house player has several connections."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Kick, LoggedIn, Logout
 from gamehall_proto.names import key_of, numbered
-from gamehall_proto.tokens import same_token, token_mark
+from gamehall_proto.tokens import hash_token, same_token, token_mark
 
 _MAX_REMEMBERED_STEMS = 10_000
 
@@ -32,11 +31,6 @@ class Account(NamedTuple):
     @property
     def token_mark(self) -> str:
         return token_mark(self.token_hash)
-
-
-def hash_token(token: str) -> str:
-    """Tokens are long and random, so a fast hash is enough."""
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 @dataclass(slots=True)

@@ -15,12 +15,12 @@ from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.live_game import Occupant
 from gamehall_matchmaker.pairing.offers import Offers, OpenOffer
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_matchmaker.runners.local_token import TOKEN_BYTES
 from gamehall_proto.arena.jobs import GameJob
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Kick, LoggedIn, Logout
+from gamehall_proto.tokens import hash_token
 
 
 @dataclass(slots=True)

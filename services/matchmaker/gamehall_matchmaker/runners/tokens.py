@@ -4,13 +4,12 @@ from collections import deque
 from random import Random
 from typing import Final
 
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.runners.local_token import LocalToken
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
 from gamehall_proto.record_pb2 import Memory, RunnerToken
-from gamehall_proto.tokens import same_token
+from gamehall_proto.tokens import hash_token, same_token
 
 LOCAL: Final = "local"
 MAX_TOKENS: Final = 100

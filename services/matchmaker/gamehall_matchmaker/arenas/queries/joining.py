@@ -15,14 +15,13 @@ from gamehall_matchmaker.arenas.manager import ArenaManager
 from gamehall_matchmaker.arenas.pages import Entrant
 from gamehall_matchmaker.arenas.queries.answering import when_stored
 from gamehall_matchmaker.players.accounts import Accounts
-from gamehall_matchmaker.players.presence import hash_token
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
 from gamehall_proto.queries.arenas import JoinArena
 from gamehall_proto.record_pb2 import ProfileChange
 from gamehall_proto.roster.profile import Profile
-from gamehall_proto.tokens import same_token
+from gamehall_proto.tokens import hash_token, same_token
 from gamehall_proto.validation import explain
 
 JOINS_AT_ONCE: Final = 500
