@@ -19,9 +19,9 @@ from gamehall_clients.programs.sandbox.sandbox import BUILD_DISK_MB
 from gamehall_clients.runner.cache import Cache
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
+from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_clients.runner.hall import Hall
 from gamehall_clients.runner.toolchains import FOLDER, missing_in_build, missing_to_run
-from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena import archive
 from gamehall_proto.arena.jobs import Built, Job, JobProgram
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
@@ -31,14 +31,6 @@ from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS
 _NAME: Final = "program"
 """Entrants with the same files share a build, so it must not depend on a name."""
 _LONE_FILE: Final = "Only one file was handed in. If it needs others, as a starter does, hand in the whole folder"
-
-
-class CannotRun(ClientError):
-    """This machine cannot build or start that version, though another might."""
-
-    def __init__(self, why: str, version: int) -> None:
-        super().__init__(why)
-        self.version = version
 
 
 class _Failed(Exception):
@@ -93,7 +85,7 @@ class Builds:
             has_command = self._sandbox.has_command
             _require(missing_to_run(program.build, files, has_command), version)
             try:
-                program = await self._build(program, files, folder / "built", log, cores, Limits.of(job.limits))
+                program = await self._build(job, version, program, files, folder / "built", log, cores)
             except BuildFailed as failure:
                 printed = log.take()
                 _require(missing_in_build(printed, files, has_command), version)
@@ -106,14 +98,14 @@ class Builds:
         return _Build(program, log.take())
 
     async def _build(
-        self, program: Program, files: Path, copy: Path, log: Log, cores: list[int], limits: Limits
+        self, job: Job, version: JobProgram, program: Program, files: Path, copy: Path, log: Log, cores: list[int]
     ) -> Program:
         """Raises `BuildFailed` only if that is the program's own fault."""
-        with self._monitor.watching(cores) as watch:
+        with self._monitor.watching(cores, [version]) as watch:
             (core,) = watch.cores
             began = core.spent
             try:
-                return await self._sandbox.build_into(copy, program, files, log, core.number, limits)
+                return await self._sandbox.build_into(copy, program, files, log, core.number, Limits.of(job.limits))
             except BuildFailed as error:
                 failure = error
             if isinstance(failure, BuildTooSlow):

@@ -60,7 +60,7 @@ class Checks:
     ) -> Verdict:
         if program.is_client:
             return "unknown", "The program is a client of a TCP protocol, so no record can be put to it."
-        with self.monitor.watching(cores) as watch:
+        with self.monitor.watching(cores, [job.program]) as watch:
             (core,) = watch.cores
             launcher = JobLauncher(self.sandbox, Limits.of(job.limits), core.number)
             bridge = bridge_for(program, launcher, Log(), start_up_s=job.limits.start_up_s)

@@ -9,7 +9,7 @@ from typing import Final
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
 from gamehall_clients.programs.sharing import cores_for, start_in_turn
-from gamehall_clients.runner.builds import Builds, CannotRun
+from gamehall_clients.runner.builds import Builds
 from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair, Watch
 from gamehall_clients.runner.hall import JsonPort
@@ -43,34 +43,28 @@ class Games:
                 if seat.program
             }
             cores = await stack.enter_async_context(self.capacity.taking(len(programs), memory_for(job.limits)))
-            with self.monitor.watching(cores) as watch:
+            with self.monitor.watching(cores, [seat.program for seat in job.seats if seat.program]) as watch:
                 seats = self._seats(held, programs, watch)
                 # Even at a table that house players have filled, so that a program has the same terms in all its games.
                 shares_core = self.capacity.cores < len(job.seats) or len({seat.core for seat in seats}) < len(seats)
                 await _play(held, seats, port, shares_core)
                 for seat in seats:
                     if seat.report.fault or (seat.number in held.progress.forfeits and not seat.report.broken_limit):
-                        self._check_shortages(job, seat.number, watch)
+                        self._check_shortages(job, seats, watch)
                     await watch.check_crowding(seat.core, *seat.overdue)
         played = Played(runs=[seat.report for seat in seats], absent=[seat.number for seat in seats if seat.is_absent])
         if not played.absent:
             await held.until_over()
         return played
 
-    def _check_shortages(self, job: GameJob, failed_seat: int, watch: Watch) -> None:
-        """A program that can bring a shortage about could have every game that it is losing played again.
-
-        So this runner then refuses its version for a while, and the hall names that to the organiser.
-        """
-        programs = [seat.program for seat in job.seats if seat.program]
-        try:
-            self.monitor.check_shortages(watch)
-        except Unfair as error:
-            if not watch.interference and len(programs) * memory_for(job.limits) <= self.capacity.memory_mb:
-                raise
-            program = job.seats[failed_seat].program
-            assert program
-            raise CannotRun(f"the program of {program.name} failed, but {error}", program.version) from None
+    def _check_shortages(self, job: GameJob, seats: Sequence[Seat], watch: Watch) -> None:
+        """If the game's limits exceed the machine, a program can fill its memory without breaking them."""
+        if watch.ran_out_of_memory and (part_mb := self.capacity.memory_mb // len(seats)) < memory_for(job.limits):
+            allowed_bytes = (part_mb - job.limits.disk_mb) << 20
+            large = [job.seats[seat.number].program for seat in seats if seat.report.peak_memory_bytes > allowed_bytes]
+            why = f"the machine ran out of memory, of which it has only {part_mb} MB for each program"
+            self.monitor.suspects.add(filter(None, large), why)
+        self.monitor.check_shortages(watch)
 
     def _seats(self, held: HeldJob, programs: Mapping[int, Program], watch: Watch) -> list[Seat]:
         limits, seats = Limits.of(held.job.limits), list[Seat]()

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Final
 
 from gamehall_clients.programs.sandbox import Sandbox
-from gamehall_clients.runner.builds import Builds, CannotRun
+from gamehall_clients.runner.builds import Builds
 from gamehall_clients.runner.capacity import Capacity, memory_for
 from gamehall_clients.runner.checks import Checks
 from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
+from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.hall import Hall, JsonPort
 from gamehall_clients.runner.held_job import HeldJob
@@ -173,7 +174,7 @@ class Runner:
         return GivenBack(
             why=why.replace(str(self._folder), "")[:MAX_MESSAGE_CHARACTERS],
             public_why=error.public_why if isinstance(error, Unfair) else "",
-            cannot_run=[error.version] if isinstance(error, CannotRun) else [],
+            cannot_run=error.versions if isinstance(error, CannotRun) else [],
         )
 
     async def _say_goodbye(self) -> None:

@@ -14,12 +14,12 @@ from gamehall_clients import ClientError
 from gamehall_clients.programs.cores import usable_cores
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
-from gamehall_clients.runner.builds import CannotRun
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness import crowding, kernel, monitor
 from gamehall_clients.runner.fairness.crowding import Core, Spent
 from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.fairness.priority import restore_priority
+from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
@@ -98,31 +98,51 @@ def test_time_in_which_the_runner_waited_for_a_core_is_no_stall(parts, monkeypat
         monkeypatch.setattr(kernel, "thread_time", lambda thread: kernel.ThreadTime(waited_s=more_s))
 
 
-def test_interference_spoils_only_a_job_under_way_in_which_a_program_fails(parts):
-    def interfere():
-        del parts.sandbox.check_interference
+def interfere(sandbox):
+    def once():
+        del sandbox.check_interference
         raise ClientError("all epoll watches were in use")
 
-    with pytest.raises(Unfair, match="epoll"), parts.monitor.watching([]) as watch:
-        parts.sandbox.check_interference = interfere
+    sandbox.check_interference = once
+
+
+def test_interference_in_which_no_program_fails_spoils_nothing(parts):
+    ann = parts.version({"bot.py": ""})
+    for _ in range(2):
+        with parts.monitor.watching([], [ann]) as watch:
+            parts.monitor.check_shortages(watch)
+            interfere(parts.sandbox)
+
+
+def test_failure_during_interference_has_every_version_that_was_running_refused_for_good(parts):
+    ann, bob, cy, di = (parts.version({"bot.py": ""}) for _ in range(4))
+    watching = parts.monitor.watching
+    with pytest.raises(CannotRun, match="epoll") as refusal, watching([], [cy]), watching([], [ann, bob]) as watch:
+        interfere(parts.sandbox)
         parts.monitor.check_shortages(watch)
-    with parts.monitor.watching([]) as watch:
+    assert refusal.value.versions == [ann.version, bob.version]
+    with pytest.raises(CannotRun, match="as root") as refusal, watching([], [di, cy]):
+        pytest.fail("a suspect was let run")
+    assert refusal.value.versions == [cy.version]
+    with watching([], [di]) as watch:
         parts.monitor.check_shortages(watch)
-        parts.sandbox.check_interference = interfere
 
 
 @pytest.mark.parametrize(
-    ("interference", "memory_mb", "error"), [("epoll", 1 << 20, CannotRun), ("", 1, CannotRun), ("", 1 << 20, Unfair)]
+    ("machine_mb", "peaks_mb", "refused"), [(1000, [20, 900], [2]), (1000, [20, 20], None), (4000, [20, 900], None)]
 )
-def test_version_that_fails_in_a_shortage_that_it_could_cause_is_refused(
-    parts, monkeypatch, interference, memory_mb, error
+def test_lack_of_memory_has_only_a_version_that_took_more_than_its_part_refused(
+    parts, monkeypatch, machine_mb, peaks_mb, refused
 ):
-    games = Games(parts.sandbox, parts.builds, Capacity([0], memory_mb), parts.monitor)
-    job = parts.job(GameJob, seats=[JobSeat(name="ann", program=parts.version({"bot.py": ""}))])
-    with pytest.raises(error), parts.monitor.watching([]) as watch:
-        watch.interference = interference
+    games = Games(parts.sandbox, parts.builds, Capacity([0], machine_mb), parts.monitor)
+    programs = [parts.version({"bot.py": ""}) for _ in peaks_mb]
+    job = parts.job(GameJob, seats=[JobSeat(name="ann", program=program) for program in programs])
+    reports = [SimpleNamespace(peak_memory_bytes=peak_mb << 20) for peak_mb in peaks_mb]
+    seats = [SimpleNamespace(number=number, report=report) for number, report in enumerate(reports)]
+    with pytest.raises((CannotRun, Unfair), match="memory") as error, parts.monitor.watching([], programs) as watch:
         monkeypatch.setattr(kernel, "kills_for_memory", lambda: -1)
-        games._check_shortages(job, 0, watch)
+        games._check_shortages(job, seats, watch)
+    assert getattr(error.value, "versions", None) == refused
 
 
 @pytest.mark.parametrize(("took_s", "had_time_left"), [(0.1, True), (0.9, False), (1.5, False)])

@@ -3,9 +3,9 @@
 import pytest
 
 from gamehall_clients.programs.launchers import launcher
-from gamehall_clients.runner.builds import CannotRun
 from gamehall_clients.runner.fairness import crowding, kernel
 from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_proto.arena.jobs import BuildJob, Built
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
@@ -11,7 +11,9 @@ from gamehall_clients.programs.sandbox import Sandbox
 from gamehall_clients.programs.sandbox.run import SandboxedRun
 from gamehall_clients.runner.fairness import kernel
 from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.runner.fairness.suspects import Suspects
 from gamehall_clients.sdk.dial import ClientError
+from gamehall_proto.arena.jobs import JobProgram
 
 STALL_S: Final = 0.5
 """A shorter one counts only towards a loss on time."""
@@ -33,11 +35,14 @@ class Unfair(ClientError):
 class Watch:
     """Of one job."""
 
-    def __init__(self, cores: Sequence[int]) -> None:
+    def __init__(self, cores: Sequence[int], programs: Collection[JobProgram]) -> None:
+        self.programs = programs
         self.cores = [Core(number) for number in cores]
         self.unfair: Unfair | None = None
         self.interference = ""
         """What programs that share a user have used up, if anything. That spoils only a job in which one has failed."""
+        self.suspects: dict[int, JobProgram] = {}
+        """By version, all the programs that the runner was running then."""
         self._kills = kernel.kills_for_memory()
 
     @property
@@ -53,6 +58,7 @@ class Watch:
 
 class Monitor:
     def __init__(self, sandbox: Sandbox) -> None:
+        self.suspects = Suspects()
         self._sandbox = sandbox
         self._watches: set[Watch] = set()
         self._has_work = asyncio.Event()
@@ -61,10 +67,11 @@ class Monitor:
         sandbox.on_start = self._note_run
 
     @contextmanager
-    def watching(self, cores: Sequence[int]) -> Iterator[Watch]:
-        """Leaving raises `Unfair` if whatever the block has found must not count."""
+    def watching(self, cores: Sequence[int], programs: Collection[JobProgram] = ()) -> Iterator[Watch]:
+        """Entering raises `CannotRun` for a suspect. Leaving raises `Unfair` if what the block found must not count."""
+        self.suspects.check(programs)
         self._look_at_machine()
-        self._watches.add(watch := Watch(cores))
+        self._watches.add(watch := Watch(cores, programs))
         self._has_work.set()
         try:
             yield watch
@@ -78,12 +85,14 @@ class Monitor:
             self._active_at = time.monotonic()
 
     def check_shortages(self, watch: Watch) -> None:
-        """Call it if a program has failed, other than by breaking a limit. Raises `Unfair`."""
+        """Call it if a program has failed, other than by breaking a limit. Raises `Unfair` or `CannotRun`."""
         self._look_at_machine()
         if watch.interference:
-            advice = "as root, a runner gives each program a user of its own"
-            raise Unfair("programs that share a user may have made each other fail", f"{watch.interference}; {advice}")
+            advice = "start a runner as root, so that each program has a user of its own"
+            self.suspects.add(watch.suspects.values(), f"it was running when {watch.interference}; {advice}")
+            self.suspects.check(watch.programs)
         if watch.ran_out_of_memory:
+            self.suspects.check(watch.programs)
             raise Unfair("the runner's machine ran out of memory")
 
     def spoil(self, public_why: str) -> None:
@@ -116,8 +125,10 @@ class Monitor:
         try:
             self._sandbox.check_interference()
         except ClientError as error:
+            running = {program.version: program for watch in self._watches for program in watch.programs}
             for watch in self._watches:
                 watch.interference = str(error)
+                watch.suspects |= running
             self._sandbox.forget_interference()
             self._sandbox.check_interference()
 
