@@ -3,17 +3,20 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Literal
 
 _READ_BYTES: Final = 1 << 16
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class End:
     """A connection that breaks reads as one that was closed, so that its last words are still passed on."""
 
     reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
+    closed_by: Literal["", "relay", "peer", "break"] = ""
+    """Whichever came first. A reset is the peer's doing if we may have caused it, by falling behind."""
+    _was_behind: bool = False
 
     @property
     def is_gone(self) -> bool:
@@ -21,10 +24,16 @@ class End:
 
     async def receive(self) -> bytes:
         """Empty at the end."""
+        self._was_behind |= self.reader.exception() is not None
         try:
-            return await self.reader.read(_READ_BYTES)
+            data = await self.reader.read(_READ_BYTES)
         except OSError:
+            self.closed_by = self.closed_by or ("peer" if self._was_behind else "break")
             return b""
+        self._was_behind |= len(data) == _READ_BYTES
+        if not data:
+            self.closed_by = self.closed_by or "peer"
+        return data
 
     async def send(self, data: bytes) -> None:
         """One write. It waits for a peer that is behind, which is what bounds the relay's buffers."""
@@ -35,6 +44,7 @@ class End:
 
     def half_close(self) -> bool:
         """False if the connection has no such thing, as with TLS."""
+        self.closed_by = self.closed_by or "relay"
         if not self.writer.can_write_eof():
             return False
         with suppress(OSError):
@@ -42,4 +52,5 @@ class End:
         return True
 
     def close(self) -> None:
+        self.closed_by = self.closed_by or "relay"
         self.writer.close()

@@ -55,6 +55,7 @@ class Relay:
         """How many it has turned away because the hall did not answer."""
         self.pending_logins = 0
         self.has_logged_in = asyncio.Event()
+        self.on_login: Callable[[End], None] = lambda hall: None
 
     @property
     def is_connected(self) -> bool:
@@ -119,6 +120,7 @@ class Relay:
         self.logins += 1
         self.has_logged_in.set()
         self._halls.add(hall)
+        self.on_login(hall)
         standing = "registered" if welcome["registered"] else "unregistered"
         log.info("a client connected, and plays as %s (%s)", harmless(welcome["name"]), standing)
         trace = self._tracer.begin(self._protocol, self._hall.token) if self._tracer else None

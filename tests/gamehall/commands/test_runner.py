@@ -1,7 +1,10 @@
 """`gamehall runner` for a real hall, with programs in a real sandbox."""
 
+import ctypes
 import hashlib
+import os
 import signal
+import socket
 from contextlib import suppress
 
 import psutil
@@ -12,8 +15,10 @@ from gamehall_proto.arena.archive import pack
 from gamehall_proto.arena.files import File
 from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
 
+_PIDFD_GETFD = 438
 NAMES = ("ann", "bob", "cy")
 FIRST_LEGAL = r"""while read -r turn; do %s legal=${turn#*'"legal":['}; echo "${legal%%%%[],]*}"; done"""
+LOGIN = 'send(do="hello", version=1); send(do="login")'
 PASSING_ENGINE = r"""while read -r command _; do
   case $command in genmove) printf '= pass\n\n';; quit) exit;; *) printf '=\n\n';; esac
 done"""
@@ -21,11 +26,10 @@ CLIENT = """
 import json, os, socket
 hall = socket.create_connection((os.environ["HALL_HOST"], int(os.environ["HALL_PORT"]))).makefile("rw")
 def send(**request): print(json.dumps(request), file=hall, flush=True)
-send(do="hello", version=1)
 %s
 for message in map(json.loads, hall):
     if message.get("your_turn"):
-        print("my turn")
+        %s
         send(do="move", position=message["position"], action=message["legal"][0])
 """
 
@@ -39,8 +43,8 @@ def shell(script, **bot_toml):
     return {"bot.sh": script, "bot.toml": "".join(lines)}
 
 
-def client(login='send(do="login")'):
-    return shell(CLIENT % login, run="python3 -S bot.sh", protocol="json")
+def client(login=LOGIN, on_turn='print("my turn")'):
+    return shell(CLIENT % (login, on_turn), run="python3 -S bot.sh", protocol="json")
 
 
 class Arena:
@@ -90,6 +94,14 @@ class Runners:
 
     def waiting_at(self, gate):
         return f"until [ -e {self.gates / gate} ]; do sleep 0.0123; done;"
+
+    def break_connection_of_seat(self):
+        """Behind the runner's back, through a copy of its socket."""
+        [seat] = [each for each in self.process.net_connections() if each.raddr[1:] == (self._hall.port("json_lines"),)]
+        with os.fdopen(os.pidfd_open(self.process.pid)) as runner:
+            copy = ctypes.CDLL(None).syscall(_PIDFD_GETFD, runner.fileno(), seat.fd, 0)
+        with socket.socket(fileno=copy) as connection:
+            connection.shutdown(socket.SHUT_RDWR)
 
     def program_at_gate(self):
         def find():
@@ -175,6 +187,25 @@ def test_programs_own_failures_count_and_its_log_stays_private(api, runners):
     assert "crashed" in crashed["problem"] and "hung" in slept["problem"] and "status 3" in absent["problem"]
     assert "my secret" in arena.run("ann", crashed["trial_game"])["log"]
     assert "my secret" not in str([api.get(f"/api/games/{crashed['trial_game']}"), arena.get("/games", name="ann")])
+
+
+def test_client_answers_for_hanging_up_and_for_making_the_hall_hang_up(api, runners):
+    arena = Arena(api)
+    arena.submit("ann", client(on_turn="break"))
+    arena.submit("bob", client(LOGIN.replace("version=1", "version=1, heartbeat_s=1"), on_turn="continue"))
+    left, dropped = map(arena.verdict, ("ann", "bob"))
+    assert (left["status"], dropped["status"]) == ("failed", "failed")
+    assert api.get(f"/api/games/{dropped['trial_game']}")["reason"] == "dropped"
+    assert "broke on the way" not in runners.current.log
+
+
+def test_game_of_a_client_whose_connection_breaks_is_played_again(api, runners):
+    arena, gate = Arena(api), runners.gates / "broken"
+    arena.submit("ann", client(on_turn=f"os.system('{runners.waiting_at(gate.name)}')"))
+    runners.program_at_gate()
+    runners.break_connection_of_seat()
+    wait_until(lambda: "broke on the way" in runners.current.log or gate.touch(), "the game to be given back")
+    assert arena.verdict("ann")["status"] == "accepted"
 
 
 def test_nobody_is_blamed_for_a_runner_that_is_frozen_or_killed(api, runners):

@@ -21,7 +21,7 @@ class Reader:
     def set_paused(self, paused):
         self.paused = paused
 
-    def lost(self):
+    def lost(self, why_dropped=""):
         self.is_lost = True
 
 

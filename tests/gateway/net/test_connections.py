@@ -5,6 +5,7 @@ import pytest
 
 from gamehall_gateway.net import connections as module
 from gamehall_gateway.net.connections import Connections
+from gamehall_gateway.net.wire import FAILED, UNREAD
 from tests.support.turning import on_loop, turn_until
 
 MAX_UNSENT_BYTES = 1 << 20
@@ -26,8 +27,8 @@ class Session:
     def ended(self):
         self.events.append("ended")
 
-    def lost(self):
-        self.events.append("lost")
+    def lost(self, why_dropped=""):
+        self.events.append(why_dropped or "lost")
 
 
 @pytest.fixture
@@ -114,7 +115,7 @@ def test_a_client_that_never_reads_is_cut_off_but_not_from_within_write(loop, co
     for _ in range(64):
         session.wire.write(bytes(MAX_UNSENT_BYTES // 8))
     assert (connections.count, session.events) == (0, [])
-    turn_until(loop, lambda: session.events == ["lost"])
+    turn_until(loop, lambda: session.events == [UNREAD])
 
 
 def test_a_fault_in_one_session_ends_only_that_connection(loop, connect, caplog):
@@ -122,7 +123,7 @@ def test_a_fault_in_one_session_ends_only_that_connection(loop, connect, caplog)
     unlucky.sendall(b"fault")
     assert read_to_end(loop, unlucky) == b""
     bystander.sendall(b"move")
-    turn_until(loop, lambda: (faulty.events, healthy.events) == (["lost"], [b"move"]))
+    turn_until(loop, lambda: (faulty.events, healthy.events) == ([FAILED], [b"move"]))
     assert "a bug in the session" in caplog.text
 
 

@@ -8,6 +8,7 @@ from typing import Final
 from gamehall_clients.programs.entrants.entrant import EXIT_S, MIN_PATIENCE_S
 from gamehall_clients.programs.launchers.run import Exit, Run
 from gamehall_clients.relay import Relay
+from gamehall_clients.runner.fairness.connections import Connections
 from gamehall_clients.runner.fairness.crowding import Spent
 from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.hall import JsonPort
@@ -15,6 +16,7 @@ from gamehall_clients.runner.seats.seat import Seat
 
 _MAX_CONNECTIONS: Final = 4
 """More could use up what the hall allows the runner's address."""
+_CUT_OFF: Final = "a client's connection to the hall broke on the way"
 
 
 class ConnectedSeat(Seat):
@@ -22,6 +24,7 @@ class ConnectedSeat(Seat):
     _relay: Relay | None = None
     _ending: asyncio.Task[Exit]
     _began: Spent
+    _connections: Connections
 
     async def __aexit__(self, *_: object) -> None:
         if self._run:
@@ -43,6 +46,8 @@ class ConnectedSeat(Seat):
             warn=self._log.note,
             max_clients=_MAX_CONNECTIONS,
         )
+        self._connections = Connections()
+        relay.on_login = self._connections.add
         self._run = run = await self._launcher.start(self._program, self._log)
         self._ending = asyncio.create_task(run.ended())
         if run.listener:
@@ -66,12 +71,14 @@ class ConnectedSeat(Seat):
         began, outages = self.core.spent, held.outages
         await held.until_over()
         forfeit = held.progress.forfeits.get(self.number)
-        if forfeit in ("timeout", "disconnected") and held.outages > outages:
+        if forfeit in ("timeout", "disconnected", "dropped") and held.outages > outages:
             raise Unfair("a client dropped out while the hall was not answering the runner")
         if forfeit == "timeout":
             spent = self.core.look() - began
             self.overdue = [replace(spent, wall_s=spent.wall_s / len(self._job.seats))]  # Its share of the turns.
         await self._finish(self._run, forfeit)
+        if forfeit and await self._connections.explain(forfeit):
+            raise Unfair(_CUT_OFF)
 
     @property
     def _patience_s(self) -> float:
@@ -88,6 +95,8 @@ class ConnectedSeat(Seat):
         assert self._relay and self._run
         if self._relay.outages or (not self._relay.logins and self._relay.pending_logins and not self._ending.done()):
             raise Unfair("the hall did not answer a client's login")
+        if self._connections.have_broken:
+            raise Unfair(_CUT_OFF)
         self._run.streams.drain()
         if self._ending.done():
             ending = self._ending.result()

@@ -31,7 +31,7 @@ class _DialledBack:
     def ended(self) -> None:
         pass
 
-    def lost(self) -> None:
+    def lost(self, why_dropped: str = "") -> None:
         self._session.dismiss("the update connection was refused, lost or not read", "bad_request")
 
 

@@ -94,8 +94,9 @@ class GoSession(Session):
     def input_ended(self) -> None:
         self.lost()
 
-    def lost(self) -> None:
-        self._at_fault("disconnected", f"dropped the connection{self._fragment()}")
+    def lost(self, why_dropped: str = "") -> None:
+        reason = self.reason_when_dropped() if why_dropped else "disconnected"
+        self._at_fault(reason, why_dropped or f"dropped the connection{self._fragment()}")
 
     def offer(self) -> Offer:
         assert self.login

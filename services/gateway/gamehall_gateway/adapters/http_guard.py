@@ -34,5 +34,5 @@ class HttpGuard:
     def ended(self) -> None:
         self._session.ended()
 
-    def lost(self) -> None:
-        self._session.lost()
+    def lost(self, why_dropped: str = "") -> None:
+        self._session.lost(why_dropped)

@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from typing import Final, Protocol, TypeAlias
 
+from gamehall_gateway.net.wire import FAILED
+
 FREE_WORK: Final = 3
 """What each read may cause at once. The unit of work is one short request."""
 WORK_PER_TURN: Final = 100
@@ -36,7 +38,7 @@ class Reader(Protocol):
     def set_paused(self, paused: bool) -> None:
         """Stop reading the connection, or go on."""
 
-    def lost(self) -> None:
+    def lost(self, why_dropped: str) -> None:
         """A step has raised an exception, so the connection must end."""
 
 
@@ -88,6 +90,6 @@ class Backlog:
                 queue.popleft()
         except Exception:
             log.exception("dropping a client, after a fault in its session")
-            reader.lost()
+            reader.lost(FAILED)
         del self.waiting[reader]
         reader.set_paused(False)

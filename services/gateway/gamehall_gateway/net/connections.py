@@ -18,7 +18,7 @@ from typing import Any
 
 from gamehall_gateway.net.keep_alive import keep_alive
 from gamehall_gateway.net.poller import READ, WRITE, Poller
-from gamehall_gateway.net.wire import Listener, Wire
+from gamehall_gateway.net.wire import FAILED, UNREAD, Listener, Wire
 
 READ_BYTES = 4096  # from one client in one turn, which bounds what waits for it in the gateway's backlog
 LINGER_S = 3.0
@@ -71,7 +71,7 @@ class Connection:
             if len(self.unsent) > self._all.max_unsent_bytes:
                 self.send()
             if len(self.unsent) > self._all.max_unsent_bytes:
-                self.abort()
+                self.abort(UNREAD)
 
     def set_paused(self, paused: bool) -> None:
         self._paused = paused
@@ -109,14 +109,14 @@ class Connection:
             if not self.unsent:
                 self._send_end()
 
-    def abort(self) -> None:
+    def abort(self, why_dropped: str = "") -> None:
         """Drop the connection now. A session that has not closed it hears `lost`, though not from within this call."""
         if self.socket.fileno() < 0:
             return
         self._open = self._reading = False
         self.unsent = b""
         self._watch()
-        self._all.forget(self)
+        self._all.forget(self, why_dropped)
 
     def send(self) -> None:
         """Send as much as the socket takes."""
@@ -238,12 +238,12 @@ class Connections:
         if not self._sweeping:
             self._sweep()
 
-    def forget(self, connection: Connection) -> None:
+    def forget(self, connection: Connection, why_dropped: str) -> None:
         self._by_descriptor[connection.socket.fileno()] = None
         connection.socket.close()
         self.count -= 1
         if self._lingering.pop(connection, None) is None:
-            self._loop.call_soon(self._report_loss, connection)
+            self._loop.call_soon(self._report_loss, connection, why_dropped)
         self._on_departure(connection)
 
     def _on_readable(self) -> None:
@@ -281,13 +281,13 @@ class Connections:
 
     def _fail(self, connection: Connection) -> None:
         log.exception("dropping a client, after a fault in its session")
-        connection.abort()
+        connection.abort(FAILED)
 
-    def _report_loss(self, connection: Connection) -> None:
+    def _report_loss(self, connection: Connection, why_dropped: str) -> None:
         session, connection.session = connection.session, None
         if session is not None:
             self._begin_turn()
-            session.lost()
+            session.lost(why_dropped)
 
     def _sweep(self) -> None:
         now = time.monotonic()

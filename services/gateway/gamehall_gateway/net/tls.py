@@ -85,11 +85,11 @@ class TlsWire:
             self._ended = True
             self._listener.ended()
 
-    def lost(self) -> None:
+    def lost(self, why_dropped: str = "") -> None:
         listener = self._listener
         self._hang_up()
         if listener:
-            listener.lost()
+            listener.lost(why_dropped)
 
     def _decrypt(self, data: bytes) -> Steps:
         yield work_of(data) + (_HANDSHAKE_WORK if self._deadline else 0)

@@ -1,6 +1,9 @@
 """What a session needs from its client's connection."""
 
-from typing import Protocol
+from typing import Final, Protocol
+
+UNREAD: Final = "it left too much of what the hall sent unread"
+FAILED: Final = "the hall failed on what it sent"
 
 
 class Listener(Protocol):
@@ -10,14 +13,15 @@ class Listener(Protocol):
 
     def ended(self) -> None: ...
 
-    def lost(self) -> None: ...
+    def lost(self, why_dropped: str = "") -> None:
+        """The connection is gone. `why_dropped` is empty unless the hall has ended it."""
 
 
 class Wire(Protocol):
     """No method raises or calls back into the session, and each does nothing once the wire is closed."""
 
     def write(self, data: bytes) -> None:
-        """Send bytes. A client that leaves too many unread is cut off, which the session sees as a disconnect."""
+        """Send bytes. A client that leaves too many unread is cut off, and the session hears `lost`."""
 
     def close(self) -> None:
         """Close once what was written has reached the client. The session hears nothing more."""

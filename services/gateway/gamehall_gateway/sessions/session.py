@@ -148,9 +148,8 @@ class Session(Player):
         """All that the client sent has been handled."""
         self.close("disconnected")
 
-    def lost(self) -> None:
-        """The connection is gone."""
-        self.close("disconnected")
+    def lost(self, why_dropped: str = "") -> None:
+        self.close(self.reason_when_dropped() if why_dropped else "disconnected", why_dropped)
 
     # From the hall
 
@@ -184,7 +183,7 @@ class Session(Player):
         self.wire.write(self.goodbye(self.host.settings, text, code))
         if self.notes:
             self.notes.code = code
-        self.close(_FORFEITS.get(code, "disconnected"), text)
+        self.close(_FORFEITS.get(code) or self.reason_when_dropped(), text)
 
     def set_paused(self, paused: bool) -> None:
         self.wire.set_paused(paused)
@@ -198,6 +197,10 @@ class Session(Player):
 
     def is_in_job(self) -> bool:
         return bool(self.login and self.login.job)
+
+    def reason_when_dropped(self) -> str:
+        """A runner must know who hung up: if neither the hall nor its program did, the game does not count."""
+        return "dropped" if self.is_in_job() else "disconnected"
 
     def guest_name(self) -> str:
         """A name for a player whose protocol has none."""

@@ -38,7 +38,7 @@ class PacedInput(asyncio.BufferedProtocol):
         if not self._transport.is_closing():
             (self._transport.pause_reading if paused else self._transport.resume_reading)()
 
-    def lost(self) -> None:
+    def lost(self, why_dropped: str) -> None:
         self._transport.abort()
 
     def eof_received(self) -> bool | None:

@@ -35,7 +35,7 @@ TIME_ALLOWED_S: Final = {"build": 900, "game": 1800, "checks": 3600}
 """For a game, until it begins: its programs may have to be built first."""
 REPORT_WITHIN_S: Final = 60
 """Of a game's end."""
-_SILENT_FORFEITS: Final = frozenset({"timeout", "disconnected"})
+_SILENT_FORFEITS: Final = frozenset({"timeout", "disconnected", "dropped"})
 _INTERRUPTED: Final = "the hall or its runner was interrupted"
 
 
