@@ -34,7 +34,8 @@ class MatchmakerRequest(BaseModel):
     `topic` names it on the bus. A class that only holds fields for others says `abstract=True` instead.
     """
 
-    model_config = ConfigDict(extra="forbid", frozen=True, ser_json_inf_nan="constants")
+    # Most processes use few of the requests, so each one's validator is built when it is first needed.
+    model_config = ConfigDict(extra="forbid", frozen=True, ser_json_inf_nan="constants", defer_build=True)
 
     topic: ClassVar[str]
     access: ClassVar[Access]

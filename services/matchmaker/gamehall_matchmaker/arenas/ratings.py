@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Final
 
 from gamehall_bus.node import Node
+from gamehall_competitions.ladder import Ladder
 from gamehall_matchmaker.arenas.arena import Arena
 from gamehall_matchmaker.arenas.deferred import NotYet
 
@@ -14,8 +15,6 @@ _HOLD_S: Final = 1
 
 class Ratings:
     def __init__(self, node: Node, arena: Arena, results: bytes) -> None:
-        from gamehall_competitions.ladder import Ladder  # Only a hall with an arena pays for numpy.
-
         self._node = node
         self._arena = arena
         self.ladder = Ladder(arena.seats, arena.head.spec.games, arena.head.spec.games_per_mark)

@@ -15,6 +15,7 @@ def rules(session: LobbySession, request: Request, /) -> None:
 
 def relay(query: type[MatchmakerRequest]) -> Callable[..., None]:
     """The command whose arguments are the fields of a query, and whose response is the answer."""
+    query.model_rebuild()  # Until then it has no signature.
     from_gateway = query.gateway_fields()
 
     def command(session: LobbySession, request: Request, /, **arguments: Json) -> None:
