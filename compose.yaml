@@ -17,8 +17,8 @@ x-container: &container
 x-healthcheck: &healthcheck
   # A node's event loop touches this file every second while it is linked to the hall.
   test: find "$$GAMEHALL_HEALTH_FILE" -newermt "5 seconds ago" | grep -q .
-  interval: 2s
-  retries: 3
+  interval: 4s
+  retries: 2
   start_period: 180s
 
 x-node: &node
