@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,6 +25,7 @@ from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
 from gamehall_proto.arena.jobs import GameJob, JobSeat
+from tests.support.halls import wait_until
 
 CROWDED = Spent(0.1, busy_s=0.1, ran_s=0.01, waited_s=0.09)
 
@@ -80,7 +82,8 @@ def test_program_that_kills_itself_is_not_excused(parts):
 def test_sandbox_that_is_killed_spoils_its_job(parts):
     with pytest.raises(Unfair, match="killed from outside"), parts.monitor.watching(usable_cores()[:1]) as watch:
         run = start(parts, watch.cores[0].number, "exec sleep 61")
-        (program,) = [each for each in psutil.Process().children(recursive=True) if each.cmdline() == ["sleep", "61"]]
+        descendants = partial(psutil.Process().children, recursive=True)
+        (program,) = wait_until(lambda: [each for each in descendants() if each.cmdline() == ["sleep", "61"]])
         os.kill(program.ppid(), signal.SIGKILL)
         parts.wait(run.ended())
 
