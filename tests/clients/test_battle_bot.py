@@ -19,7 +19,7 @@ SMALL = {"width": 12, "height": 12}
 
 @pytest.fixture(scope="module")
 def port(module_halls):
-    return module_halls.serve({"house.max_games": 12, "referees": 1}).port("json_lines")
+    return module_halls.serve({"house.max_games": 12}).port("json_lines")
 
 
 def test_the_bot_wipes_out_a_random_clicker_nine_times_in_ten():

@@ -156,7 +156,7 @@ def test_blue_mates_in_one_even_with_no_time_to_think():
 
 
 def test_the_house_player_blue_mates_in_a_real_hall(module_halls):
-    port = module_halls.serve({"house.max_games": 2, "referees": 1}).port("json_lines")
+    port = module_halls.serve({"house.max_games": 2}).port("json_lines")
     options = {"fen": BACK_RANK}
     [result] = play(built_in("chess", "blue-balanced"), "chess", opponent="blue", options=options, port=port)
     assert result.reason == "checkmate"

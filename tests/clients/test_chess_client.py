@@ -69,8 +69,12 @@ def test_player_asks_for_the_house_and_can_resign(scripted):
     assert output.splitlines()[-2:] == [chess.STARTING_FEN, "You resign."]
 
 
-def test_two_pipes_play_a_game_to_mate(halls):
-    port = halls.serve().port("chess")
+@pytest.fixture(scope="module")
+def port(module_halls):
+    return module_halls.serve({"ports.web": "off"}).port("chess")
+
+
+def test_two_pipes_play_a_game_to_mate(port):
     moves = {"You are White.\n": "\ufefff3\r\n\r\ng2g5\r\nG2-G4\r\n", "You are Black.\n": "e5\nQh4#"}
     with client(port, "ann") as ann, client(port, "bob") as bob:
         for player in (ann, bob):
@@ -83,8 +87,7 @@ def test_two_pipes_play_a_game_to_mate(halls):
     assert "the pawn on g2 cannot go to g5" in "".join(outputs)
 
 
-def test_computer_plays_until_its_opponent_resigns(halls):
-    port = halls.serve().port("chess")
+def test_computer_plays_until_its_opponent_resigns(port):
     with (
         client(port, "deep", "--ai", "--clock-s", "2", "--increment-s", "0", "--fen") as deep,
         client(port, "ann") as ann,

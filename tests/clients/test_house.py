@@ -15,7 +15,7 @@ NUMBERS = "numbers_for_six_in_a_game_with_a_long_name"
 
 @pytest.fixture(scope="module")
 def hall(module_halls, site):
-    return module_halls.serve({"referees": 1, "house.max_games": 3}, env={"PYTHONPATH": str(site)})
+    return module_halls.serve({"house.max_games": 3}, env={"PYTHONPATH": str(site)})
 
 
 def against_the_house(hall, bot, game):

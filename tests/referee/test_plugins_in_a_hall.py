@@ -14,7 +14,7 @@ from tests.system.failover.nodes import hand_overs, joining
 
 @pytest.fixture(scope="module")
 def hall(module_halls, site):
-    return module_halls.serve({"referees": 1, "sealed_bids.rounds": 2}, env={"PYTHONPATH": str(site)})
+    return module_halls.serve({"sealed_bids.rounds": 2}, env={"PYTHONPATH": str(site)})
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_games_stuck_for_longer_than_a_referee_may_be_silent_are_not_handed_over
 
 
 def test_a_stuck_worker_dies_with_its_referee(halls, site, seekers):
-    hall = halls.serve({"referees": 1, "plug_in_timeout_s": 60}, env={"PYTHONPATH": str(site)})
+    hall = halls.serve({"plug_in_timeout_s": 60}, env={"PYTHONPATH": str(site)})
     seekers("faulty", hall=hall)[0].move("loop in C")
     hall.wait_for_log("the loop has begun")
     [referee] = hall.processes("referee")

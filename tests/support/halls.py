@@ -34,10 +34,13 @@ _MARK = "LC_HALL_UNDER_TEST"
 def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
     """Poll until `condition()` is true, and return its value."""
     deadline = time.monotonic() + timeout_s
-    while not (value := condition()):
+    while True:
+        began = time.monotonic()
+        if value := condition():
+            return value
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
-    return value
+        # A costly condition must leave the cores to what it waits for.
+        time.sleep(min(max(4 * (time.monotonic() - began), 0.02), 1))
 
 
 def unavailable(what):
@@ -144,8 +147,8 @@ class Halls:
         return self._stack.enter_context(port_block())
 
     def serve(self, settings=None, *, program=GAMEHALL, **options):
-        """`serve({"corral.size": 30, "referees": 1})` gives a hall that is open. It has a house only if asked."""
-        settings = {"house.max_games": 0, **(settings or {})}
+        """`serve({"corral.size": 30})` gives a hall that is open. Unless asked, it has one referee and no house."""
+        settings = {"house.max_games": 0, "referees": 1, **(settings or {})}
         base_port = self.base_port()
         assignments = [f"--set={key}={value}" for key, value in settings.items()]
         return self.start([*program, "serve", "--base-port", base_port, *assignments], base_port, **options)

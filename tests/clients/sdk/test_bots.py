@@ -31,7 +31,7 @@ MAX_GAMES = 8
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({**LONG_CORRAL, "house.max_games": MAX_GAMES, "referees": 1})
+    return module_halls.serve({**LONG_CORRAL, "house.max_games": MAX_GAMES})
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ def test_a_json_bot_meets_a_clnt(hall, port):
 
 
 def test_a_bot_and_the_house_resume_their_game_through_a_killed_worker(halls):
-    hall = halls.serve({"house.max_games": 2, "referees": 1})
+    hall = halls.serve({"house.max_games": 2})
     boards = []
 
     def kill_the_worker_once(turn):
@@ -237,10 +237,15 @@ def test_a_bot_names_a_port_that_is_closed_or_speaks_another_protocol(hall):
         assert cause in line
 
 
+@pytest.fixture(scope="module")
+def hall_without_house(module_halls):
+    return module_halls.serve()
+
+
 @pytest.mark.parametrize("game", ["tictactoe", "corral"])
 @pytest.mark.parametrize(("protocol", "port_name"), [("json", "json_lines"), ("text", "text")])
-def test_a_load_plays_each_game_on_each_lobby_protocol(halls, game, protocol, port_name):
-    port, stop = halls.serve({"referees": 1}).port(port_name), Event()
+def test_a_load_plays_each_game_on_each_lobby_protocol(hall_without_house, game, protocol, port_name):
+    port, stop = hall_without_house.port(port_name), Event()
     plan = Plan(game=game, protocol=protocol, port=port, bots=10, think_ms=0, ramp_s=0, duration_s=PATIENCE_S)
     summary = run_load(plan, lambda summary: (summary.games >= 30 or summary.errors) and stop.set(), stop)
     assert summary.error_examples == {}

@@ -14,7 +14,7 @@ OFF = ("corral", "text", "go", "battle")
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1, **{f"ports.{protocol}": "off" for protocol in OFF}})
+    return module_halls.serve({**{f"ports.{protocol}": "off" for protocol in OFF}})
 
 
 def run(hall, *arguments, **options):

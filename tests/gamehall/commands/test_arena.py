@@ -27,7 +27,7 @@ for line in sys.stdin:
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    hall = module_halls.serve({"referees": 1, "house.max_games": 4, "runners.local": False})
+    hall = module_halls.serve({"house.max_games": 4, "runners.local": False})
     api = Api("127.0.0.1", hall.port("web"))
     wait_until(lambda: len(api.get("/api/hall")["games"]["tictactoe"]["house"]) == 2, "the house players")
     return hall

@@ -14,7 +14,7 @@ from tests.support.halls import GAMEHALL, PATIENCE_S, play_corral
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1})
+    return module_halls.serve()
 
 
 def run(*arguments):

@@ -25,7 +25,7 @@ XLSX_PARTS = ("worksheets/sheet1", "sharedStrings")
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1})
+    return module_halls.serve()
 
 
 @pytest.fixture(scope="module")

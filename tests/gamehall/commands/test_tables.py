@@ -10,7 +10,7 @@ from tests.support.halls import wait_until
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1, "house.max_games": 5})
+    return module_halls.serve({"house.max_games": 5})
 
 
 @contextmanager

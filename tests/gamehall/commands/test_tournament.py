@@ -15,7 +15,7 @@ from tests.system.failover.nodes import joining
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1})
+    return module_halls.serve()
 
 
 def test_importing_again_keeps_tokens_and_a_reissue_replaces_one(hall, tmp_path):
@@ -142,7 +142,7 @@ def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):
         winner.next(event="start")
         return loser.next(event="start")["game"]
 
-    hall = halls.serve({"referees": 1})
+    hall = halls.serve()
     run(hall, "tournament", "create", "--game=tictactoe", "--absent-wait=600", "ann", "bob", "cat")
     run(hall, "tournament", "start", 1)
     # Ann has the first round off and stays away, so the second cannot begin.
@@ -166,7 +166,7 @@ def test_a_tournament_outlives_its_matchmaker_and_then_the_whole_hall(halls):
 
 
 def test_unregistered_entrants_need_a_flag_where_other_machines_can_connect(halls):
-    hall = halls.serve({"referees": 1, "web.origins": '["https://hall.example"]'})
+    hall = halls.serve({"web.origins": '["https://hall.example"]'})
     create = ["tournament", "create", "ann", "bob", "--game", "chess"]
     assert "ann is not registered" in run(hall, *create, status=1)
     assert run(hall, *create, "--allow-guests") == "1\n"

@@ -41,7 +41,7 @@ def test_in_a_folder_with_other_uses_only_the_halls_files_become_private(tmp_pat
 def test_all_that_a_hall_writes_is_private_and_known_to_be_its_own(halls, tmp_path):
     (notes := tmp_path / "notes.txt").touch()
     tmp_path.chmod(0o755)
-    hall = halls.serve({"referees": 1, "data_dir": tmp_path}, umask=0o022)
+    hall = halls.serve({"data_dir": tmp_path}, umask=0o022)
     play_corral(hall.port())
     notes.unlink()
 

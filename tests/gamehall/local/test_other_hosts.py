@@ -36,7 +36,7 @@ def test_a_hall_and_a_plug_in_start_under_the_rules_of_macos(halls, tmp_path):
     (info / "METADATA").write_text("Name: bids\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[gamehall.games]\nbids = sealed_bids:SealedBids\n")
 
-    hall = halls.serve({"referees": 1}, env=posing_as_another_system(tmp_path, MACOS))
+    hall = halls.serve(env=posing_as_another_system(tmp_path, MACOS))
 
     with ExitStack() as stack:
         players = [Client(stack, hall) for _ in "abc"]

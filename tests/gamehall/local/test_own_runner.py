@@ -15,7 +15,7 @@ from tests.support.halls import require_program, wait_until
 from tests.support.zips import zip_of
 
 ARENA = {"spec": {"game": "tictactoe", "games": 2, "by_invitation": True}}
-SMALL = {"referees": 1, "house.max_games": 2}
+SMALL = {"house.max_games": 2}
 PROGRAM = """
 import json, pathlib, sys
 print("seen:", [path.name for path in pathlib.Path({shared!r}).rglob("*") if path.is_file()], file=sys.stderr)

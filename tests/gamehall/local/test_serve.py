@@ -20,6 +20,12 @@ def only_line_of_refusal(*arguments, cwd):
     return line
 
 
+@pytest.fixture(scope="module")
+def hall(module_halls):
+    """A test that kills one of its processes waits until it is whole again."""
+    return module_halls.serve()
+
+
 def test_a_hall_is_a_process_for_each_role_and_says_where_to_connect(halls):
     hall = halls.serve({"referees": 3, "gateways": 2, "corral.size": 17})
 
@@ -30,8 +36,7 @@ def test_a_hall_is_a_process_for_each_role_and_says_where_to_connect(halls):
 
 
 @pytest.mark.parametrize("role", ["matchmaker", "referee", "gateway"])
-def test_a_killed_process_is_replaced_and_play_goes_on(halls, role):
-    hall = halls.serve({"referees": 1})
+def test_a_killed_process_is_replaced_and_play_goes_on(hall, role):
     [victim] = hall.processes(role)
     orphans = victim.children()
 
@@ -44,7 +49,7 @@ def test_a_killed_process_is_replaced_and_play_goes_on(halls, role):
 
 
 def test_every_process_that_hangs_is_replaced_and_play_goes_on(halls):
-    hall = halls.serve({"referees": 1, "bus.hang_s": 3})
+    hall = halls.serve({"bus.hang_s": 3})
     roles = ("matchmaker", "referee", "gateway-worker", "web-worker")
     wait_until(lambda: answers_on_the_web(hall), "the web worker to run")
     victims = [process for role in roles for process in hall.processes(role)]
@@ -65,7 +70,7 @@ def answers_on_the_web(hall):
 
 
 def test_a_process_that_keeps_dying_is_restarted_ever_more_slowly(halls):
-    hall = halls.serve({"referees": 1})
+    hall = halls.serve()
     for _ in range(4):
         [victim] = wait_until(lambda: hall.processes("referee"), "a referee")
         victim.kill()
@@ -76,7 +81,7 @@ def test_a_process_that_keeps_dying_is_restarted_ever_more_slowly(halls):
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_every_process_cleanly(halls, signal_number):
-    hall = halls.serve({"referees": 1})
+    hall = halls.serve()
     hall.processes("referee")[0].suspend()
 
     assert hall.stop(signal_number) == 0
@@ -86,20 +91,17 @@ def test_a_signal_stops_every_process_cleanly(halls, signal_number):
     assert "did not stop" not in hall.log
 
 
-def test_a_killed_supervisor_leaves_nothing_behind(halls):
-    hall = halls.serve({"referees": 1})
-    hall.stop(signal.SIGKILL)
-    wait_until(lambda: not hall.processes(), "its processes to end")
-
-
-def test_only_client_ports_are_on_the_chosen_interface(halls):
-    hall = halls.serve({"host": "127.0.0.2", "referees": 1})
+def test_only_client_ports_are_on_the_chosen_interface_and_a_killed_supervisor_leaves_nothing_behind(halls):
+    hall = halls.serve({"host": "127.0.0.2"})
     connections = [connection for process in hall.processes() for connection in process.net_connections()]
     listening = {connection.laddr for connection in connections if connection.status == psutil.CONN_LISTEN}
 
     public = {port for host, port in listening if host != "127.0.0.1"}
     assert hall.port() in public
     assert public <= set(range(hall.base_port, hall.base_port + 9))
+
+    hall.stop(signal.SIGKILL)
+    wait_until(lambda: not hall.processes(), "its processes to end")
 
 
 def test_a_port_in_use_is_one_line(halls, tmp_path):
@@ -116,7 +118,7 @@ def test_a_host_that_is_no_name_is_one_line(tmp_path):
 @pytest.mark.parametrize("program", [GAMEHALL, [Path(sys.executable).with_name("gamehall")]], ids=["module", "script"])
 def test_the_suggested_command_plays_though_gamehall_is_not_on_the_path(halls, monkeypatch, tmp_path, program):
     monkeypatch.setenv("PATH", str(tmp_path))
-    hall = halls.serve({"referees": 1}, program=program)
+    hall = halls.serve(program=program)
     suggestion = hall.log.partition("two other terminals: ")[2].splitlines()[0]
     assert "I lose" in play_corral(hall.port(), clnt=shlex.split(suggestion))
 
@@ -139,8 +141,7 @@ def test_a_database_that_is_refused_is_no_loss_of_results(halls, tmp_path):
     assert "may be lost" not in refused.stderr
 
 
-def test_two_halls_cannot_share_a_data_folder(halls):
-    hall = halls.serve({"referees": 0})
+def test_two_halls_cannot_share_a_data_folder(hall, halls):
     assert "another hall is using" in only_line_of_refusal("--base-port", halls.base_port(), cwd=hall.folder)
 
 

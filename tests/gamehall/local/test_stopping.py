@@ -18,7 +18,7 @@ def stack():
 
 @pytest.fixture
 def serve(halls, tmp_path):
-    return lambda settings={}: halls.serve({"referees": 1, "data_dir": tmp_path, **settings})
+    return lambda settings={}: halls.serve({"data_dir": tmp_path, **settings})
 
 
 def start_game(stack, hall):

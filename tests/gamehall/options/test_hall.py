@@ -71,7 +71,7 @@ def site():
 
 def test_players_and_operators_find_a_real_hall_by_a_page_of_its_site(halls, monkeypatch):
     monkeypatch.setenv("HALL_URL", "ftp://the-hall-itself-ignores-this")
-    hall = halls.serve({"referees": 1, "house.max_games": 1})
+    hall = halls.serve({"house.max_games": 1})
     url = f"localhost:{hall.port('web')}/games?page=2"
     played = gamehall("bot", "--game=tictactoe", "--games=1", "--opponent=tictactoe-random", "--hall", url)
     assert played.returncode == 0, played.stderr

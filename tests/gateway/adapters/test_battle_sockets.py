@@ -11,7 +11,6 @@ from tests.support.battle_clients import Updates
 from tests.support.halls import PATIENCE_S, unavailable
 
 SETTINGS = {
-    "referees": 1,
     "battle.start_after": 0,
     "battle.width": 64,  # One such board is more than a narrow connection and the gateway will hold.
     "battle.height": 64,

@@ -154,7 +154,7 @@ def test_a_board_too_big_for_one_read_is_warned_of(caplog):
 
 
 def test_players_that_take_one_recv_for_one_message_play_game_after_game(halls):
-    real_hall = halls.serve({"referees": 1})
+    real_hall = halls.serve()
 
     def play(_):
         with real_hall.connect("go") as connection:

@@ -8,7 +8,7 @@ from gamehall_proto.corral import Codec, Dialect, Kind
 from tests.support.halls import GAMEHALL, gamehall, unavailable, wait_until
 
 CODEC = Codec(Dialect())
-PATIENT = {"referees": 1, "corral_wire.play_timeout_s": 600, "corral.move_timeout_s": 600}
+PATIENT = {"corral_wire.play_timeout_s": 600, "corral.move_timeout_s": 600}
 
 
 def under_descriptor_limit(limit):
@@ -77,16 +77,13 @@ def is_refused(hall):
         return b"full" in receive(client)[1]
 
 
-def test_a_killed_worker_is_replaced_and_newcomers_wait_for_it(halls, join):
+def test_a_killed_worker_is_replaced_for_the_newcomers_who_wait_and_none_outlives_its_gateway(halls, join):
     hall = halls.serve(PATIENT)
     [worker] = hall.processes("gateway-worker")
     worker.kill()
     hall.wait_for_log(f"process id {worker.pid} ended")
     assert first_kinds([join(hall), join(hall)]) == {Kind.GAME}
 
-
-def test_no_worker_outlives_a_killed_gateway(halls):
-    hall = halls.serve(PATIENT)
     [worker], [pool] = hall.processes("gateway-worker"), hall.processes("gateway")
     pool.kill()
     wait_until(lambda: worker not in hall.processes("gateway-worker"), "the worker to end")

@@ -32,7 +32,6 @@ def files(tmp_path_factory):
 def hall(module_halls, files):
     """Its house comes from 127.0.0.1, which is not the certificate's name, and needs more than the limit."""
     settings = {
-        "referees": 1,
         "house.max_games": 2,
         "tls.certificate_file": files / "hall",
         "tls.handshake_timeout_s": 3,

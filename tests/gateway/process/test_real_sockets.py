@@ -11,7 +11,7 @@ from tests.support.halls import wait_until
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    return module_halls.serve({"referees": 1, "gateway.max_unsent_bytes": 4096})
+    return module_halls.serve({"gateway.max_unsent_bytes": 4096})
 
 
 def ask(client, line, until=b"200 OK"):

@@ -28,7 +28,7 @@ def metrics(hall):
 
 @pytest.fixture(scope="module")
 def hall(module_halls):
-    hall = module_halls.serve({"referees": 1, "log.format": "json", "log.level": "DEBUG"})
+    hall = module_halls.serve({"log.format": "json", "log.level": "DEBUG"})
     wait_for_health(hall, 200, "ok")
     return hall
 
@@ -87,7 +87,7 @@ def test_health_names_a_silent_matchmaker_and_recovers(hall):
 
 
 def test_a_hall_whose_nodes_are_all_up_is_unhealthy_while_a_new_matchmaker_rebuilds(halls):
-    hall = halls.serve({"referees": 1, "bus.silence_s": 600})  # Rebuilding takes that long.
+    hall = halls.serve({"bus.silence_s": 600})  # Rebuilding takes that long.
     wait_for_health(hall, 200, "ok")
     hall.processes("matchmaker")[0].kill()
     wait_until(lambda: hall.log.count(" joined") == 6, "the three nodes to join again")

@@ -45,7 +45,7 @@ def asked_to_move(*players):
 
 
 def test_show_says_what_a_go_player_sent_and_why_it_lost(halls):
-    hall = halls.serve({"referees": 1})
+    hall = halls.serve()
     with hall.connect("go") as first, hall.connect("go") as second:
         for name, player in (("Ann", first), ("Bob", second)):
             assert b"register" in player.recv(100)
@@ -75,13 +75,13 @@ def test_a_game_that_hangs_in_a_replay_costs_only_the_reader(halls, sqlite, tmp_
     stuck = result(1)
     stuck.entries[0] += Opening(kind="stuck").SerializeToString()
     sqlite.store(stuck, result(2))
-    hall = halls.serve({"referees": 1, "data_dir": tmp_path, "record.timeout_s": 3}, env={"PYTHONPATH": str(tmp_path)})
+    hall = halls.serve({"data_dir": tmp_path, "record.timeout_s": 3}, env={"PYTHONPATH": str(tmp_path)})
     assert "took more than 3 s" in ask(hall, "games/1")["refusal"]
     assert len(wait_for(hall, "games/2", "steps")) == 5
 
 
 def test_results_wait_on_disk_for_a_locked_database(halls, sqlite):
-    hall = halls.serve({"referees": 1, "data_dir": sqlite.folder})
+    hall = halls.serve({"data_dir": sqlite.folder})
     wait_until(lambda: ask(hall, "games") == {"games": [], "more": None}, "the record to be read")
     with closing(sqlite3.connect(sqlite.engine.url.database, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -95,7 +95,7 @@ def test_results_wait_on_disk_for_a_locked_database(halls, sqlite):
 
 
 def test_a_stopped_halls_file_is_whole_by_itself(halls, tmp_path):
-    hall = halls.serve({"referees": 1, "data_dir": tmp_path})
+    hall = halls.serve({"data_dir": tmp_path})
     play_corral(hall.port())
     [*_, game] = wait_for(hall, "games", "games")
     assert hall.stop() == 0
@@ -114,7 +114,7 @@ def test_a_matchmaker_does_not_start_on_a_database_that_another_hall_is_using(ha
 
 
 def test_a_hung_recorder_is_replaced_and_loses_nothing(halls, record):
-    hall = halls.serve({"referees": 1, "data_dir": record.folder, "record.url": record.url, "record.timeout_s": 3})
+    hall = halls.serve({"data_dir": record.folder, "record.url": record.url, "record.timeout_s": 3})
     play_corral(hall.port())
     wait_until(record.numbers, "the first game")
     hall.processes("recorder")[0].send_signal(signal.SIGSTOP)
@@ -125,7 +125,7 @@ def test_a_hung_recorder_is_replaced_and_loses_nothing(halls, record):
 
 def test_games_go_on_with_no_database_and_only_the_log_says_where_it_is(halls):
     url = f"postgresql://halluser:hunter2@127.0.0.1:{(port := halls.base_port())}/hall"
-    hall = halls.serve({"referees": 1}, env={"GAMEHALL_RECORD__URL": url})
+    hall = halls.serve(env={"GAMEHALL_RECORD__URL": url})
     play_corral(hall.port())
     wait_for(hall, "status", "record_backlog")
     trouble = wait_for(hall, "status", "record_trouble")

@@ -73,7 +73,7 @@ def test_a_backup_carries_the_reports(record, tmp_path):
 
 
 def test_a_hall_takes_the_largest_reports_two_at_a_time_and_shows_their_logs_only_to_the_organiser(halls):
-    hall = halls.serve({"referees": 1})
+    hall = halls.serve()
     anyone = Api("127.0.0.1", hall.port("web"))
     token_file = next(hall.folder.rglob("admin-token"))
     admin = Api("127.0.0.1", hall.port("web"), token_file.read_text().strip())

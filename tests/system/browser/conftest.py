@@ -1,7 +1,11 @@
 """One real hall and one Chromium for the whole folder. An error in a page's console fails the test."""
 
 import re
+import shlex
+import shutil
+import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,8 +24,14 @@ def hall(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def browser():
-    chromium = require_program("chromium")
+def browser(tmp_path_factory):
+    # The shell is Chromium without its windows, and much lighter.
+    chromium = shutil.which("chromium-headless-shell") or require_program("chromium")
+    if sys.platform == "linux":
+        command = shlex.join([sys.executable, "-I", str(Path(__file__).with_name("without_netlink.py")), chromium])
+        chromium = tmp_path_factory.mktemp("chromium") / "chromium"
+        chromium.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        chromium.chmod(0o755)
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)

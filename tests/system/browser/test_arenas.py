@@ -28,7 +28,7 @@ CRASHER = f"import sys; sys.exit('{MARKUP} \\x07' + 'w' * 3000)"
 @pytest.fixture(scope="module")
 def hall(module_halls):
     """Its own, so that the arena's games are in no other test's lists."""
-    return module_halls.serve({"house.max_games": 50, "referees": 1, "runners.local": "false"})
+    return module_halls.serve({"house.max_games": 50, "runners.local": "false"})
 
 
 def source(name, text):

@@ -62,7 +62,7 @@ def test_a_full_disk_and_refused_rows_are_shown(page):
 
 def test_with_a_metrics_token_the_cluster_is_shown_only_to_the_operator(new_page, halls, tmp_path):
     (tmp_path / "token").write_text("a-token-for-prometheus")
-    hall = halls.serve({"referees": 1, "access.metrics_token_file": tmp_path / "token"})
+    hall = halls.serve({"access.metrics_token_file": tmp_path / "token"})
     page = new_page(base_url=f"http://127.0.0.1:{hall.port('web')}")
     page.goto("/cluster")
     page.get_by_label("Admin token").fill((hall.folder / "gamehall-data" / "admin-token").read_text().strip())

@@ -10,7 +10,7 @@ from tests.system.browser.line_player import line_player
 @pytest.fixture(scope="module")
 def hall(module_halls, site):
     """In place of the folder's hall, one with the example installed."""
-    return module_halls.serve({"referees": 1, "sealed_bids.rounds": 1}, env={"PYTHONPATH": str(site)})
+    return module_halls.serve({"sealed_bids.rounds": 1}, env={"PYTHONPATH": str(site)})
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from tests.system.browser.line_player import challenge, line_player
 def hall(module_halls):
     """In place of the folder's hall, one with games whose views are text."""
     games = {"extra_games": "openspiel.hex,openspiel.phantom_ttt", "openspiel.hex.board_size": 19}
-    return module_halls.serve({"referees": 1, **games})
+    return module_halls.serve({**games})
 
 
 def test_text_view_is_a_fixed_width_board_that_fits_a_phone_with_a_button_for_each_action(new_page, hall):

@@ -147,7 +147,7 @@ def test_a_pasted_gradebook_gives_full_names_that_only_the_organiser_sees_until_
 
 
 def test_on_a_public_hall_guests_must_be_allowed_and_the_page_says_what_a_tournament_waits_for(halls, new_page):
-    hall = halls.serve({"referees": 1, "web.origins": '["https://hall.example"]'})
+    hall = halls.serve({"web.origins": '["https://hall.example"]'})
     page = new_page(base_url=f"http://127.0.0.1:{hall.port('web')}")
     page.goto("/tournaments/new")
     unlock(page, admin_token(hall))

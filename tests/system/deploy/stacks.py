@@ -57,7 +57,7 @@ class Stack:
         return self.compose("exec", "-T", "matchmaker", "gamehall", *arguments, **streams)
 
     def build(self):
-        """One at a time, so that the second stack finds the first one's layers in the cache."""
+        """After any build that `.ci/run` has begun, whose layers are then in the cache."""
         with (ROOT / "Dockerfile").open() as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             self.compose("build")

@@ -177,7 +177,7 @@ def test_a_season_from_the_roster_to_the_grade_sheet(hall, new_page, tmp_path):
     expect(region(page, "Checks").get_by_text("survives", exact=True)).to_have_count(lost)
     region(page, "Checks").get_by_role("link").first.click()
     expect(region(page, "Your program")).to_contain_text("stage fright")
-    page.close()  # Chromium drops its requests when a container comes or goes.
+    page.close()
     season.settle()
 
     # Ed's program never moves on the first runner, so that one is killed in mid-game. Two others take its place.

@@ -40,7 +40,7 @@ def test_a_hall_installed_outside_the_checkout_hosts_a_game_and_its_site(source,
     subprocess.run([*pip, "install", "--no-compile", "-c", ROOT / "constraints.txt", source(tmp_path)], check=True)
     program = environment / "bin" / "gamehall"
 
-    hall = halls.serve({"referees": 1}, program=[program])
+    hall = halls.serve(program=[program])
 
     assert play_corral(hall.port(), clnt=[program, "clnt"])
     for path in ("/", "/static/css/base.css", "/static/js/pages/front.js"):

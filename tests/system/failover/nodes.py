@@ -13,7 +13,8 @@ MOVE_TIMEOUT_S = 4
 
 def open_hall(halls, settings=None):
     """A hall with two referees and two gateway workers, so that many opponents sit at different ones."""
-    hall = halls.serve({**BOARD, "gateways": 2, "corral.move_timeout_s": MOVE_TIMEOUT_S, **(settings or {})})
+    nodes = {"referees": 2, "gateways": 2}
+    hall = halls.serve({**BOARD, **nodes, "corral.move_timeout_s": MOVE_TIMEOUT_S, **(settings or {})})
     wait_until(lambda: joinings(hall, "gateway") == 2, "both gateway workers")
     wait_until_linked(hall)
     return hall

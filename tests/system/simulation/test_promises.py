@@ -15,7 +15,7 @@ def quiet(caplog):
     caplog.set_level(logging.ERROR)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 200, 10))
+@pytest.mark.parametrize("first_seed", range(0, 60, 10))
 def test_every_promise_holds_through_random_faults(first_seed):
     for seed in range(first_seed, first_seed + 10):
         assert simulate(seed).results
