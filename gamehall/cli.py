@@ -44,6 +44,7 @@ class _LazyGroup(click.Group):
         try:
             command: click.Command = import_module(f"gamehall.commands.{cmd_name.replace('-', '_')}").command
         finally:
+            gc.freeze()  # Or each collection, and the last at exit, would go through all that was imported.
             gc.enable()
         return command
 

@@ -1,6 +1,7 @@
 """Checks a request against its command's signature, and runs the command."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from operator import itemgetter
 from typing import Final
 
@@ -20,8 +21,12 @@ _IN_A_JOB: Final = frozenset(
 
 class Command:
     def __init__(self, function: Callable[..., None], *, needs_login: bool = True) -> None:
-        self.run = _checked(function)
+        self._function = function
         self.needs_login = needs_login
+
+    @cached_property
+    def run(self) -> Callable[..., None]:
+        return _checked(self._function)
 
 
 def perform(commands: Mapping[str, Command], session: LobbySession, request: Request) -> None:
