@@ -55,8 +55,8 @@ def _unrunnable(scheduler: Scheduler, entrant: Entrant | None) -> str:
         is_needed = version.is_waiting or (version is arena.standing(each) and not each.withdrawn)
         why = scheduler.context.runners.nobody_can_run(arena.id, number)
         if why and is_needed and (entrant is None or entrant is each):
-            cause = why.rstrip(".") if entrant else "the runners' logs say what they lack"
-            advice = "" if entrant else " The organiser can give a runner that, or disqualify the version."
+            cause = why.rstrip(".") if entrant else "the runners' logs say why"
+            advice = "" if entrant else " The organiser can mend that, or disqualify the version."
             return f"No connected runner can run version {version.number} of {each.name}: {cause}.{advice}"
     return ""
 
