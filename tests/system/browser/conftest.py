@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -23,8 +23,9 @@ def hall(tmp_path_factory):
         yield Halls(stack, tmp_path_factory).serve({**LONG_CORRAL, "house.max_games": 50, "referees": 2})
 
 
-@pytest.fixture(scope="package")
-def browser(tmp_path_factory):
+@contextmanager
+def open_chromium(tmp_path_factory):
+    """Meanwhile this thread can run no other event loop."""
     # The shell is Chromium without its windows, and much lighter.
     chromium = shutil.which("chromium-headless-shell") or require_program("chromium")
     if sys.platform == "linux":
@@ -35,6 +36,12 @@ def browser(tmp_path_factory):
     expect.set_options(timeout=PATIENCE_S * 1000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="package")
+def browser(tmp_path_factory):
+    with open_chromium(tmp_path_factory) as chromium:
+        yield chromium
 
 
 @pytest.fixture

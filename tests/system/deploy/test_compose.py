@@ -10,7 +10,7 @@ from gamehall_clients.sdk.api import Api
 from tests.support.halls import PATIENCE_S, play_corral
 from tests.system.deploy.stacks import docker, running_stack
 
-pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
+pytestmark = pytest.mark.timeout(900)  # The first test builds the image.
 
 
 @pytest.fixture(scope="module")

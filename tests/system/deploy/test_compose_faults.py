@@ -10,7 +10,7 @@ from tests.support.halls import wait_until
 from tests.system.deploy.stacks import docker, running_stack
 from tests.system.failover.players import BOARD, Duel, Guest, unharmed_crowd
 
-pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
+pytestmark = pytest.mark.timeout(900)  # The first test builds the image.
 
 EXTRA = {"extra-gateway": 1}
 

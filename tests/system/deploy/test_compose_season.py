@@ -16,7 +16,7 @@ from tests.support.halls import gamehall, wait_until
 from tests.system.browser.controls import confirm, press, region, unlock
 from tests.system.deploy.stacks import docker, running_stack
 
-pytestmark = pytest.mark.timeout(600)  # The first test builds the image.
+pytestmark = pytest.mark.timeout(900)  # The first test builds the image.
 
 LANGUAGES = {"ann": "python", "bob": "c", "cy": "java", "di": "javascript", "ed": "python"}
 ROSTER = "login,Section\nann,A\nbob,A\ncy,B\ndi,B\ned,B\nflo,B\n"
