@@ -22,7 +22,7 @@ _NORMAL: Final = (
 )
 _TERMINATIONS: Final = {
     **dict.fromkeys(_NORMAL, "normal"),
-    **dict.fromkeys(("disconnected", "quit"), "abandoned"),
+    **dict.fromkeys(("disconnected", "dropped", "quit"), "abandoned"),
     **dict.fromkeys((RULING, "kicked"), "adjudication"),
     "hall_fault": "emergency",
     "timeout": "time forfeit",

@@ -61,9 +61,10 @@ class Games:
         """If the game's limits exceed the machine, a program can fill its memory without breaking them."""
         if watch.ran_out_of_memory and (part_mb := self.capacity.memory_mb // len(seats)) < memory_for(job.limits):
             allowed_bytes = (part_mb - job.limits.disk_mb) << 20
-            large = [job.seats[seat.number].program for seat in seats if seat.report.peak_memory_bytes > allowed_bytes]
+            # If none was seen to take too much, one may have done so between two measurements.
+            large = [seat for seat in seats if seat.report.peak_memory_bytes > allowed_bytes] or seats
             why = f"the machine ran out of memory, of which it has only {part_mb} MB for each program"
-            self.monitor.suspects.add(filter(None, large), why)
+            self.monitor.suspects.add(filter(None, (job.seats[seat.number].program for seat in large)), why)
         self.monitor.check_shortages(watch)
 
     def _seats(self, held: HeldJob, programs: Mapping[int, Program], watch: Watch) -> list[Seat]:

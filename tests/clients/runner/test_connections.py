@@ -81,6 +81,14 @@ def test_client_that_hangs_up_is_not_excused_by_another_of_its_connections(conne
     assert excused() == set()
 
 
+def test_reset_from_which_a_client_has_recovered_excuses_no_loss_on_time(connect, excused):
+    first = connect()
+    first.read_to_the_end(then=first.reset)
+    second = connect()
+    second.read_to_the_end(then=second.hall.close)
+    assert "timeout" not in excused()
+
+
 def test_reset_that_a_client_brought_about_by_not_reading_excuses_no_loss_on_time(connect, excused, loop):
     line = connect()
     line.reset()

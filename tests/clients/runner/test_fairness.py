@@ -24,7 +24,7 @@ from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns
-from gamehall_proto.arena.jobs import GameJob, JobSeat
+from gamehall_proto.arena.jobs import GameJob, JobProgram, JobSeat
 from tests.support.halls import wait_until
 
 CROWDED = Spent(0.1, busy_s=0.1, ran_s=0.01, waited_s=0.09)
@@ -127,14 +127,15 @@ def test_failure_during_interference_has_every_version_that_was_running_refused_
     with pytest.raises(CannotRun, match="as root") as refusal, watching([], [di, cy]):
         pytest.fail("a suspect was let run")
     assert refusal.value.versions == [cy.version]
-    with watching([], [di]) as watch:
+    in_another_arena = JobProgram(name="ed", version=cy.version, digest=di.digest)
+    with watching([], [di, in_another_arena]) as watch:
         parts.monitor.check_shortages(watch)
 
 
 @pytest.mark.parametrize(
-    ("machine_mb", "peaks_mb", "refused"), [(1000, [20, 900], [2]), (1000, [20, 20], None), (4000, [20, 900], None)]
+    ("machine_mb", "peaks_mb", "refused"), [(1000, [20, 900], [2]), (1000, [20, 20], [1, 2]), (4000, [20, 900], None)]
 )
-def test_lack_of_memory_has_only_a_version_that_took_more_than_its_part_refused(
+def test_lack_of_memory_has_the_versions_refused_that_may_have_taken_more_than_their_part(
     parts, monkeypatch, machine_mb, peaks_mb, refused
 ):
     games = Games(parts.sandbox, parts.builds, Capacity([0], machine_mb), parts.monitor)

@@ -35,23 +35,27 @@ class Connections:
     def add(self, hall: End) -> None:
         """The seat may have been on any of them, so a program that closes one answers for them all."""
         self._was_hung_up = self._has_hung_up
-        self._ends = [*(end for end in self._ends if end.closed_by in ("", "break")), hall]
+        self._ends = [*(end for end in self._ends if not end.closed_by), hall]
         connection = hall.writer.get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
         for option, value in ((socket.TCP_KEEPIDLE, 1), (socket.TCP_KEEPINTVL, 1), (socket.TCP_KEEPCNT, 60)):
             connection.setsockopt(socket.IPPROTO_TCP, option, value)
 
-    @property
-    def have_broken(self) -> bool:
-        return not self._has_hung_up and any(end.closed_by == "break" for end in self._ends)
-
     async def explain(self, forfeit: str) -> bool:
         """Whether they account for a forfeit with that reason. Call it once the game is over."""
         if forfeit == "disconnected":  # The hall says "dropped" if it has hung up itself.
             return not self._has_hung_up
-        if forfeit == "timeout" and self.have_broken:
+        if forfeit == "dropped":  # It may then have reset the connection.
+            return await self._is_any_silent()
+        return forfeit == "timeout" and await self.have_failed()
+
+    async def have_failed(self) -> bool:
+        if await self._is_any_silent():
             return True
-        return forfeit in ("timeout", "dropped") and any(await asyncio.gather(*map(_is_silent, self._ends)))
+        return not self._has_hung_up and {end.closed_by for end in self._ends} == {"break"}
+
+    async def _is_any_silent(self) -> bool:
+        return any(await asyncio.gather(*map(_is_silent, self._ends)))
 
     @property
     def _has_hung_up(self) -> bool:

@@ -41,8 +41,8 @@ class Watch:
         self.unfair: Unfair | None = None
         self.interference = ""
         """What programs that share a user have used up, if anything. That spoils only a job in which one has failed."""
-        self.suspects: dict[int, JobProgram] = {}
-        """By version, all the programs that the runner was running then."""
+        self.suspects: set[JobProgram] = set()
+        """All the programs that the runner was running then."""
         self._kills = kernel.kills_for_memory()
 
     @property
@@ -89,7 +89,7 @@ class Monitor:
         self._look_at_machine()
         if watch.interference:
             advice = "start a runner as root, so that each program has a user of its own"
-            self.suspects.add(watch.suspects.values(), f"it was running when {watch.interference}; {advice}")
+            self.suspects.add(watch.suspects, f"it was running when {watch.interference}; {advice}")
             self.suspects.check(watch.programs)
         if watch.ran_out_of_memory:
             self.suspects.check(watch.programs)
@@ -125,7 +125,7 @@ class Monitor:
         try:
             self._sandbox.check_interference()
         except ClientError as error:
-            running = {program.version: program for watch in self._watches for program in watch.programs}
+            running = {program for watch in self._watches for program in watch.programs}
             for watch in self._watches:
                 watch.interference = str(error)
                 watch.suspects |= running

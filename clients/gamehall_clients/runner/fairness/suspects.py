@@ -23,15 +23,16 @@ class CannotRun(ClientError):
 
 class Suspects:
     def __init__(self) -> None:
-        self._why_by_version: dict[int, str] = {}
+        self._why: dict[JobProgram, str] = {}
+        """Not by id, since each arena numbers its own versions."""
 
     def add(self, programs: Iterable[JobProgram], why: str) -> None:
         """For as long as the runner lives."""
         for program in programs:
             log.warning("refusing the program of %s until this runner is restarted: %s", escaped(program.name), why)
-            self._why_by_version[program.version] = why
+            self._why[program] = why
 
     def check(self, programs: Iterable[JobProgram]) -> None:
         """Raises `CannotRun` if any is a suspect."""
-        if refused := [program.version for program in programs if program.version in self._why_by_version]:
-            raise CannotRun(self._why_by_version[refused[0]], *refused)
+        if refused := [program for program in programs if program in self._why]:
+            raise CannotRun(self._why[refused[0]], *(program.version for program in refused))

@@ -55,7 +55,7 @@ class ConnectedSeat(Seat):
                 await relay.listen(sock=run.listener)
         await self._until(asyncio.create_task(relay.has_logged_in.wait()), self._patience_s)
         if not relay.has_logged_in.is_set():
-            self._give_up(f"has not connected in {self._patience_s:g} s")
+            await self._give_up(f"has not connected in {self._patience_s:g} s")
 
     async def play(self, port: JsonPort) -> None:
         assert self._relay and self._run
@@ -64,7 +64,7 @@ class ConnectedSeat(Seat):
         if not held.progress.game:
             await held.until_fresh_answer()
             if not held.progress.game and self.number in held.progress.awaited:
-                self._give_up("was connected, but never ready for its game")
+                await self._give_up("was connected, but never ready for its game")
                 return
             await held.until_begun()
         self._relay.stop_listening()
@@ -91,19 +91,20 @@ class ConnectedSeat(Seat):
         finally:
             event.cancel()
 
-    def _give_up(self, why_late: str) -> None:
+    async def _give_up(self, why_late: str) -> None:
         assert self._relay and self._run
         if self._relay.outages or (not self._relay.logins and self._relay.pending_logins and not self._ending.done()):
             raise Unfair("the hall did not answer a client's login")
-        if self._connections.have_broken:
+        has_ended, spent = self._ending.done(), self.core.look() - self._began
+        if await self._connections.have_failed():
             raise Unfair(_CUT_OFF)
         self._run.streams.drain()
-        if self._ending.done():
+        if has_ended:
             ending = self._ending.result()
             fault = ending.broken_limit or f"{ending} before its game began"
             self._mark_absent(fault, self._run.take_usage(), is_limit=bool(ending.broken_limit))
         else:
-            self.overdue = [self.core.look() - self._began]
+            self.overdue = [spent]
             self._mark_absent(why_late, self._run.take_usage(), is_late=True)
 
     async def _finish(self, run: Run, forfeit: str | None) -> None:
