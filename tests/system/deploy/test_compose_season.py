@@ -57,7 +57,7 @@ class Season:
         (self.folder / "roster.csv").write_text(ROSTER)
         self.hall.compose("cp", self.folder / "roster.csv", "matchmaker:/data")
         terms = ["--move-timeout=300", "--start-up=60", f"--games={GAMES}", f"--games-per-mark={GAMES}"]
-        entries = ["--roster=roster.csv", "--deadline=in 3 weeks"]
+        entries = ["--roster=roster.csv", "--deadline=2199-03-14 17:00 Europe/Paris"]
         assert self.hall.operate("arena", "create", "--game=tictactoe", *terms, *entries) == "1\n"
         self.tokens = {name: row["token"] for name, row in rows_of(self.fetch("tokens.csv")).items()}
 
@@ -206,12 +206,13 @@ def test_a_season_from_the_roster_to_the_grade_sheet(hall, new_page, tmp_path):
     wait_until(lambda: season.api.get(f"{ARENA}/grades")["finals"][0]["is_finished"], "the final", 180)
     expect(page.get_by_text("Finished", exact=True)).to_be_visible()
 
-    hall.operate("arena", "export", "1", "--output=grades.csv")
+    with (tmp_path / "grades.csv").open("wb") as file:
+        hall.operate("arena", "export", "1", stdout=file)
     page.goto("/arenas/1")
     press(page, "Grade sheet")
     with page.expect_download() as download:
         press(page, "Download")
-    assert download.value.path().read_bytes() == season.fetch("grades.csv").read_bytes()
+    assert download.value.path().read_bytes() == (tmp_path / "grades.csv").read_bytes()
     page.close()
     grades = rows_of(tmp_path / "grades.csv")
     assert (grades["flo"]["rank"], grades["flo"]["Section"]) == ("", "B")
