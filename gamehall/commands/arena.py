@@ -112,10 +112,13 @@ def change(api: Api, number: int, title: str | None, rules: str | None, deadline
     """Change the title, the rules or the deadline. A new deadline opens a closed arena again."""
     if (title, rules, deadline) == (None, None, None):
         raise click.UsageError("give --title, --rules or --deadline")
+    was_closed = ArenaSummary.model_validate(api.get(f"/api/arenas/{number}")).is_closed
     _change(api, number, "change", title=title, rules=rules, deadline=deadline and deadline.isoformat())
     click.echo(f"Arena {number} is changed.")
     if deadline:
         click.echo(f"Deadline: {show_deadline(deadline, datetime.now(UTC))}")
+    if deadline and was_closed:
+        click.echo("It is open again. Its closing games will be played afresh, so the grades will change.")
 
 
 @command.command()
@@ -133,7 +136,7 @@ def withdraw(api: Api, number: int, name: str) -> None:
 @arena_argument
 @click.argument("name")
 @click.argument("until", callback=future_time, required=False)
-@click.option("--undo", is_flag=True, help="Take the extension away.")
+@click.option("--undo", is_flag=True, help="Take the extension away, or end it if it has been used.")
 @takes_api(admin=True)
 def extension(api: Api, number: int, name: str, until: datetime | None, undo: bool) -> None:
     """Let NAME submit UNTIL a later time, such as "2031-03-17 9:00". No other entrant is told."""
@@ -143,6 +146,11 @@ def extension(api: Api, number: int, name: str, until: datetime | None, undo: bo
     _change(api, number, "extension", name=name, until=until and until.isoformat())
     if until:
         click.echo(f"{name} may submit until {show_deadline(until, datetime.now(UTC))}")
+        return
+    arena, own, _ = retried(lambda: _fetch(api, number, name))
+    if isinstance(own, OwnReport) and own.deadline != arena.deadline:
+        click.echo(f"The extension has ended. {name} has used it, so it stays on the grade sheet.")
+        click.echo("What was handed in meanwhile counts, unless you disqualify it.")
     else:
         click.echo(f"The extension is taken away. {name} now has the same deadline as everybody else.")
 

@@ -102,6 +102,7 @@ def test_an_arena_is_created_changed_and_closed(hall, folder, monkeypatch):
     assert "not final while an extension is open:\n  dan may submit until" in run(hall, "arena", "show", number)
     assert "is taken away" in run(hall, "arena", "extension", number, "dan", "--undo")
     assert "not final" not in run(hall, "arena", "show", number)
+    assert "the grades will change" in run(hall, "arena", "change", number, "--deadline", "2199-05-01")
     report = json.loads(run(hall, "arena", "show", number, "--json"))
     spec = report["spec"]
     assert (spec["rules"], spec["options"]["clock_s"], spec["limits"]["memory_mb"]) == ("Be nice.\nNo copying.", 5, 99)

@@ -146,6 +146,29 @@ def test_an_extension_is_for_one_entrant_and_is_private():
         arena.submit("ann", "last")
 
 
+def test_an_extension_that_has_been_used_ends_but_stays_on_record_when_it_is_taken_away():
+    arena = SimulatedArena()
+    arena.organise("arena.close")
+    for name in ("ann", "bob"):
+        arena.organise("arena.extend", name=name, until=arena.in_hours(2))
+    arena.skip(1)
+    arena.hand_in("ann", "first")
+    for name in ("ann", "bob"):
+        arena.organise("arena.extend", name=name, until=None)
+    grades = {grade.row.name: grade for grade in arena.grades().grades}
+    assert grades["ann"].submitted_at <= grades["ann"].extension <= arena.world.clock()
+    assert (grades["bob"].extension, arena.grades().open_extensions) == (None, [])
+    with refused("forbidden", "passed at"):
+        arena.submit("ann", "last")
+
+
+def test_an_extension_that_the_deadline_has_overtaken_is_not_open():
+    arena = SimulatedArena()
+    arena.organise("arena.extend", name="ann", until=arena.in_hours(2))
+    arena.organise("arena.change", deadline=arena.in_hours(3))
+    assert arena.grades().open_extensions == []
+
+
 def test_a_flood_of_submissions_is_told_when_to_try_again():
     arena = SimulatedArena(slots=0)
     for number in range(MAX_WAITING_VERSIONS):

@@ -93,8 +93,8 @@ class Arena:
         return deadline and max(deadline, entrant.extension or deadline)
 
     def open_extensions(self) -> list[Entrant]:
-        now = self.clock()
-        return [each for each in self.people() if each.extension and each.extension > now]
+        after = max(now := self.clock(), self.head.spec.deadline or now)
+        return [each for each in self.people() if each.extension and each.extension > after]
 
     # Changes
 
@@ -128,6 +128,9 @@ class Arena:
             self.field_revision += 1
 
     def extend(self, entrant: Entrant, until: datetime | None) -> None:
+        """`None` takes an extension away. One that has been used ends instead: it is why a late version counts."""
+        if until is None and entrant.extension and self._has_acted_late(entrant):
+            until = min(entrant.extension, self.clock())
         entrant.extension = until
         self.save(entrant)
         self.field_revision += 1
@@ -165,6 +168,11 @@ class Arena:
         (self.disqualified.add if disqualified else self.disqualified.discard)(version.id)
         self._save_and_choose(version)
         self.field_revision += 1
+
+    def _has_acted_late(self, entrant: Entrant) -> bool:
+        deadline = self.head.spec.deadline
+        times = [each.submitted_at for each in self.versions_of(entrant)] + [each.since for each in entrant.history]
+        return deadline is not None and any(time > deadline for time in times)
 
     def _save_and_choose(self, changed: Version) -> None:
         self.save(changed)

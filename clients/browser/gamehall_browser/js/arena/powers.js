@@ -39,7 +39,7 @@ export const close = (arena) => ({
 
 export function change(arena) {
   const before = { ...arena.report.spec, deadline: arena.report.deadline };
-  const terms = termFields(before, "A later one opens a closed arena again.");
+  const terms = termFields(before, "A later one opens a closed arena again, and its closing games are played afresh.");
   const changes = () =>
     Object.fromEntries(Object.entries(terms.read()).filter(([key, value]) => value !== before[key]));
   return {
@@ -93,7 +93,7 @@ export function extend(arena, row, given) {
     arena.report.ladder.filter(({ kind }) => kind === "person"),
     row,
   );
-  const until = timeField("Until", "If empty, any extension is taken away.", given);
+  const until = timeField("Until", "If empty, any extension is taken away, or ends now if it has been used.", given);
   return {
     heading: `An extension for ${row?.name ?? "one entrant"}`,
     effect: "Only you and that entrant know of it.",
