@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
+from urllib.parse import quote
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 
 from gamehall_clients.organiser.cells import as_text, in_full, table_of
 from gamehall_clients.organiser.times import show_deadline, show_time
-from gamehall_clients.submitting.words import failure_lines
+from gamehall_clients.submitting.words import checks_in_words, failure_lines, rating_in_words
 from gamehall_proto.arena.views import (
     ArenaReport,
     ArenaSummary,
@@ -77,6 +78,8 @@ def entrant(report: EntrantReport | OwnReport, full_names: Mapping[str, str], ar
             notes.append(as_text(f"Version {each.version}: {said}"))
         if isinstance(report, OwnReport) and isinstance(each, OwnVersionReport):
             notes += map(as_text, failure_lines(each, report, arena_page))
+    if any(each.status == "failed" for each in report.versions):
+        notes.append(as_text(f"Builds' output and logs: {arena_page}/entrant?name={quote(row.name, safe='')}"))
     scores = table_of("Against", "W", "D", "L")
     for score in report.scores:
         scores.add_row(*map(as_text, (score.opponent, score.wins, score.draws, score.losses)))
@@ -105,7 +108,7 @@ def _progress(report: ArenaReport) -> Iterator[str]:
 
 
 def _rating(rated: LadderRow | VersionReport) -> str:
-    return "-" if rated.rating is None else f"{rated.rating:.0f} ± {rated.error or 0:.0f}"
+    return "-" if rated.rating is None else rating_in_words(rated.rating, rated.error or 0, "±")
 
 
 def _notes(version: VersionReport) -> Iterator[str]:
@@ -113,7 +116,6 @@ def _notes(version: VersionReport) -> Iterator[str]:
         yield _VERDICTS[version.comparison.verdict].format(version.comparison.version)
     if isinstance(version, OwnVersionReport):
         yield version.problem and f"the program {version.problem}"
-        if checks := version.checks:
-            survived = sum(check.outcome == "survives" for check in checks)
-            yield f"survives {survived} of {len(checks)} checks from earlier versions"
-        yield version.note
+        if version.checks:
+            yield f"checks from earlier versions: {checks_in_words(version.checks)}"
+        yield version.note and f"the organiser's note: {version.note}"

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any, Final
 
 from pydantic_core import to_json
@@ -73,7 +74,8 @@ def entrant_called(api: Api, arena: int, given: str) -> str:
     ]
     if not found:
         if len(given.split()) > 1:
-            raise ClientError(f"nobody in arena {arena} has the full name {given}")
+            hint = "".join(f"; did you mean {each}?" for each in get_close_matches(given, names.values(), 1, 0.8))
+            raise ClientError(f"nobody in arena {arena} has the full name {given}{hint}")
         return given
     if key_of(given) in map(key_of, [*names, *(row["name"] for row in api.get(path)["ladder"])]):
         return given

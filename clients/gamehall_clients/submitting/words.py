@@ -1,8 +1,12 @@
 """What an entrant is told about a version. A line may hold a stranger's text, so whoever prints it escapes it."""
 
+import math
+from collections import Counter
+from collections.abc import Sequence
 from typing import Final
 from urllib.parse import quote
 
+from gamehall_proto.arena.jobs import CheckResult
 from gamehall_proto.arena.views import Comparison, OwnReport, OwnVersionReport
 
 _FAILURES: Final = {"crash": "a crash", "timeout": "a time-out", "illegal_move": "an illegal move"}
@@ -26,12 +30,23 @@ def log_lines(log: str) -> list[str]:
     return [f"  {line.rstrip().expandtabs()}" for line in log.rstrip().split("\n")] if log.strip() else []
 
 
+def checks_in_words(checks: Sequence[CheckResult]) -> str:
+    outcomes = Counter(check.outcome for check in checks)
+    checked, unknown = len(checks) - outcomes["unknown"], outcomes["unknown"]
+    parts = [f"it survives {outcomes['survives']} of {checked}"] * bool(checked)
+    return ", and ".join(parts + [f"{unknown} could not be checked"] * bool(unknown))
+
+
+def rating_in_words(rating: float, error: float, sign: str = "+/-") -> str:
+    """A half goes up, as on the site."""
+    return f"{math.floor(rating + 0.5)} {sign} {math.floor(error + 0.5)}"
+
+
 def check_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
     if not version.checks:
         return []
     causes = {check.game: f", lost by {_FAILURES[check.failure]}" for check in report.checks}
-    survived = sum(result.outcome == "survives" for result in version.checks)
-    lines = [f"Checks, from games that earlier versions lost: it survives {survived} of {len(version.checks)}."]
+    lines = [f"Checks, from games that earlier versions lost: {checks_in_words(version.checks)}."]
     for result in version.checks:
         why = f". {result.why}" if result.why else ""
         lines.append(f"  Game {result.game}{causes.get(result.game, '')}: {_OUTCOMES[result.outcome]}{why}")
@@ -54,7 +69,7 @@ def rating_lines(version: OwnVersionReport, report: OwnReport) -> list[str]:
     if version.rating is None or version.error is None:
         return ["It has no rating yet."]
     rank = f", at rank {report.row.rank}" if report.row.rank and report.row.version == version.version else ""
-    rating = f"After {version.games} games its rating is {version.rating:.0f} +/- {version.error:.0f}{rank}."
+    rating = f"After {version.games} games its rating is {rating_in_words(version.rating, version.error)}{rank}."
     return [rating, *([_compared(version.comparison)] if version.comparison else [])]
 
 

@@ -129,6 +129,7 @@ def test_a_person_with_a_generated_name_is_entered_once_and_found_by_full_name(h
     assert f"{ann} (Ann Ray)" in run(hall, "arena", "show", number, "--name", "ann ray")
     assert "2 entrants are called Bo Wu" in run(hall, "arena", "withdraw", number, "Bo Wu", status=1)
     assert "has the full name Ann Lee" in run(hall, "arena", "withdraw", number, "Ann Lee", status=1)
+    assert "did you mean Ann Ray?" in run(hall, "arena", "withdraw", number, "Ann Ráy", status=1)
     assert f"{ann} is withdrawn" in run(hall, "arena", "withdraw", number, "Ray, Ann")
     _, file = roster("Ann Orr,ann@example.org,1")
     assert f"as {ann} in tokens.csv" in said(hall, "players", "import", file)[1]

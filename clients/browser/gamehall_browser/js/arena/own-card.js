@@ -55,7 +55,12 @@ export function ownCard(arena, { signal, onChange }) {
     return own.row.name;
   }
 
-  return { element, refresh, isWaiting: () => isWaiting };
+  /** The ladder is fetched more often, and the two must agree. */
+  function showRow(row) {
+    if (row && body.firstChild) update(summary, standing(arena, { row }));
+  }
+
+  return { element, refresh, showRow, isWaiting: () => isWaiting };
 }
 
 function ownReport(arena, name) {

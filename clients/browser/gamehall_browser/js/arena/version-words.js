@@ -21,8 +21,13 @@ export function comparisonInWords({ comparison }) {
 
 export function checksInWords({ checks }) {
   if (!checks?.length) return "";
-  const survived = checks.filter(({ outcome }) => outcome === "survives");
-  return `It survives ${survived.length} of ${count(checks.length, "check")} from earlier versions.`;
+  const [survived, unknown] = ["survives", "unknown"].map((is) => checks.filter(({ outcome }) => outcome === is).length);
+  const checked = checks.length - unknown;
+  const sentences = [
+    checked && `It survives ${survived} of ${count(checked, "check")} from earlier versions.`,
+    unknown && `${count(unknown, "game")} that earlier versions lost could not be checked.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /** The games that it has itself lost by a failure, as a notice that leads to them. */

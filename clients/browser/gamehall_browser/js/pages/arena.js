@@ -43,6 +43,7 @@ export default async function show(main, { params, signal }) {
     update(top, heading(arena, organise), waiting, adminToken() && desk.forArena(isPublic));
     update(rules, organisersRules(report.spec));
     ladder.draw(ownName);
+    own.showRow(report.ladder.find(({ name }) => name === ownName));
   }
 
   function organise() {
