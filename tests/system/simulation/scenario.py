@@ -93,7 +93,9 @@ def _end_season(world, audit, faults, mean_gap_s, season):
         _trouble(world, audit, faults, mean_gap_s, world.now + FINAL_TROUBLE_S)
         _run_until(world, audit, season.has_played_final, "the final to end")
     season.retire()
-    _run_until(world, audit, lambda: not world.matchmaker.node.runners.connected, "the runners to leave")
+    _run_until(world, audit, lambda: not any(runner.alive for runner in season.runners), "the runners to leave")
+    world.run(LONGEST_S)  # A request that a runner gave up on may still be waiting at another gateway.
+    _run_until(world, audit, lambda: not world.matchmaker.node.runners.connected, "the hall to forget the runners")
 
 
 def _run_until(world, audit, condition, what):
