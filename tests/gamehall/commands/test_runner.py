@@ -14,6 +14,7 @@ from gamehall_clients.sdk.api import Api
 from gamehall_proto.arena.archive import pack
 from gamehall_proto.arena.files import File
 from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
+from tests.support.other_users import as_user, needs_root
 
 _PIDFD_GETFD = 438
 NAMES = ("ann", "bob", "cy")
@@ -31,6 +32,17 @@ for message in map(json.loads, hall):
     if message.get("your_turn"):
         %s
         send(do="move", position=message["position"], action=message["legal"][0])
+"""
+DODGER = """
+import json, socket, sys, time
+sender, receiver = socket.socketpair()
+for turn in map(json.loads, sys.stdin):
+    if "bob" in turn["players"]:
+        for _ in range(2):
+            socket.send_fds(sender, [b"x"], [0] * 200)
+        time.sleep(2)
+        raise SystemExit(1)
+    print(turn["legal"][0], flush=True)
 """
 
 
@@ -91,6 +103,10 @@ class Runners:
         command = [*GAMEHALL, "runner", *where, "--work-dir", self.work, "--share", self.gates, "--cores", 2]
         self.current = self._halls.start(command, 0, wait=False)
         self.process = psutil.Process(self.current.supervisor.pid)
+
+    def start_as_user(self, uid, folder):
+        command = [*as_user(uid, folder), *GAMEHALL, "runner", "--port", self._hall.port("web"), "--work-dir", folder]
+        return self._halls.start(command, 0, wait=False, env={"HALL_RUNNER_TOKEN": self.token_file.read_text()})
 
     def waiting_at(self, gate):
         return f"until [ -e {self.gates / gate} ]; do sleep 0.0123; done;"
@@ -236,6 +252,22 @@ def test_game_in_which_the_runner_was_stopped_for_a_moment_is_played_again(api, 
     (runners.gates / "moment").touch()
     assert arena.verdict("ann")["status"] == "accepted"
     assert "giving back a game job" in runners.current.log
+
+
+@needs_root
+def test_program_that_crashes_in_a_shortage_of_its_own_making_escapes_no_loss(api, runners, tmp_path):
+    runners.current.stop()
+    shared = runners.start_as_user(10003, tmp_path)
+    arena = Arena(api)
+    arena.submit("ann", shell(DODGER, run="python3 -S bot.sh"))
+    arena.submit("bob", stdio())
+    wait_until(lambda: "No connected runner can run version 1 of ann" in arena.get("")["waiting_for"], "the refusal")
+    assert "start a runner as root" in shared.log
+    assert (arena.get("")["games"], arena.get("")["is_settled"]) == (0, False)
+    for process in shared.processes("runner"):
+        process.terminate()
+    runners.start()
+    assert failures_in(arena.settled_games("ann")) == ["crash"] * 2
 
 
 def test_runner_gives_its_jobs_back_as_it_stops_and_ends_when_it_is_revoked(hall, api, runners):
