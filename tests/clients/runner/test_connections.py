@@ -89,11 +89,12 @@ def test_reset_from_which_a_client_has_recovered_excuses_no_loss_on_time(connect
     assert "timeout" not in excused()
 
 
-def test_reset_that_a_client_brought_about_by_not_reading_excuses_no_loss_on_time(connect, excused, loop):
+def test_reset_that_a_client_brought_about_by_not_reading_excuses_no_loss_on_time(connect, connections, excused, loop):
     line = connect()
     line.reset()
     with pytest.raises(ConnectionResetError):
         loop.run_until_complete(line.relay.writer.wait_closed())
+    connections.add(line.relay)  # A connection can be gone by the time that it is handed over.
     line.read_to_the_end()
     assert "timeout" not in excused()
 

@@ -36,6 +36,8 @@ class Connections:
         """The seat may have been on any of them, so a program that closes one answers for them all."""
         self._was_hung_up = self._has_hung_up
         self._ends = [*(end for end in self._ends if not end.closed_by), hall]
+        if hall.is_gone:
+            return
         connection = hall.writer.get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
         for option, value in ((socket.TCP_KEEPIDLE, 1), (socket.TCP_KEEPINTVL, 1), (socket.TCP_KEEPCNT, 60)):
