@@ -12,6 +12,8 @@ _FORFEITS: Final = {
     "disconnected": "{} disconnected",
     "hall_fault": "the hall lost {}'s connection",
 }
+SILENT_FORFEITS: Final = frozenset({"timeout", "disconnected", "dropped"})
+"""Those that an outage can bring about."""
 _STOPPAGES: Final = frozenset({"quit", "disconnected", "hall_fault"})
 
 

@@ -13,6 +13,7 @@ from gamehall_clients.runner.fairness.crowding import Spent
 from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.seats.seat import Seat
+from gamehall_proto.endings import SILENT_FORFEITS
 
 _MAX_CONNECTIONS: Final = 4
 """More could use up what the hall allows the runner's address."""
@@ -71,7 +72,7 @@ class ConnectedSeat(Seat):
         began, outages = self.core.spent, held.outages
         await held.until_over()
         forfeit = held.progress.forfeits.get(self.number)
-        if forfeit in ("timeout", "disconnected", "dropped") and held.outages > outages:
+        if forfeit in SILENT_FORFEITS and held.outages > outages:
             raise Unfair("a client dropped out while the hall was not answering the runner")
         if forfeit == "timeout":
             spent = self.core.look() - began

@@ -22,7 +22,7 @@ from gamehall_matchmaker.runners.runner import HeldJob, Runner
 from gamehall_matchmaker.runners.seat_logins import SeatLogins
 from gamehall_matchmaker.runners.work import BuildWork, CannotStart, ChecksWork, GameWork, Work
 from gamehall_proto.arena.jobs import Built, Checked, GameJob, GivenBack, Job, Outcome, Played
-from gamehall_proto.endings import forfeits_of, is_halls_fault
+from gamehall_proto.endings import SILENT_FORFEITS, forfeits_of, is_halls_fault
 from gamehall_proto.errors import HallError
 from gamehall_proto.escapes import escaped
 from gamehall_proto.journal_pb2 import Ending
@@ -35,7 +35,6 @@ TIME_ALLOWED_S: Final = {"build": 900, "game": 1800, "checks": 3600}
 """For a game, until it begins: its programs may have to be built first."""
 REPORT_WITHIN_S: Final = 60
 """Of a game's end."""
-_SILENT_FORFEITS: Final = frozenset({"timeout", "disconnected", "dropped"})
 _INTERRUPTED: Final = "the hall or its runner was interrupted"
 
 
@@ -188,7 +187,7 @@ class Jobs:
 
     def _judge_game(self, held: HeldJob, work: GameWork, ending: Ending) -> None:
         reasons = {each.reason for each in forfeits_of(ending)}
-        if ending.void or is_halls_fault(ending) or (held.runner_was_silent and reasons & _SILENT_FORFEITS):
+        if ending.void or is_halls_fault(ending) or (held.runner_was_silent and reasons & SILENT_FORFEITS):
             self.undo(held, _INTERRUPTED)
         elif played := held.played:
             self._count(held, lambda: work.done(held.game, ending, played))
