@@ -18,6 +18,7 @@ class Unrated(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REMATCH: _ClassVar[Unrated]
     EARLY_START: _ClassVar[Unrated]
     ARENA: _ClassVar[Unrated]
+    MATCH: _ClassVar[Unrated]
 UNRATED_UNSPECIFIED: Unrated
 ONE_PLAYER: Unrated
 HOUSE_PLAYER: Unrated
@@ -27,6 +28,7 @@ CHALLENGE: Unrated
 REMATCH: Unrated
 EARLY_START: Unrated
 ARENA: Unrated
+MATCH: Unrated
 
 class Seat(_message.Message):
     __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key")
@@ -50,8 +52,38 @@ class Seat(_message.Message):
     key: str
     def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
 
+class SeatClock(_message.Message):
+    __slots__ = ("base_ms", "increment_ms", "moves", "move_ms")
+    BASE_MS_FIELD_NUMBER: _ClassVar[int]
+    INCREMENT_MS_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    MOVE_MS_FIELD_NUMBER: _ClassVar[int]
+    base_ms: int
+    increment_ms: int
+    moves: int
+    move_ms: int
+    def __init__(self, base_ms: _Optional[int] = ..., increment_ms: _Optional[int] = ..., moves: _Optional[int] = ..., move_ms: _Optional[int] = ...) -> None: ...
+
+class MatchRules(_message.Message):
+    __slots__ = ("clocks", "loss_cp", "loss_moves", "draw_after_move", "draw_cp", "draw_moves", "max_moves")
+    CLOCKS_FIELD_NUMBER: _ClassVar[int]
+    LOSS_CP_FIELD_NUMBER: _ClassVar[int]
+    LOSS_MOVES_FIELD_NUMBER: _ClassVar[int]
+    DRAW_AFTER_MOVE_FIELD_NUMBER: _ClassVar[int]
+    DRAW_CP_FIELD_NUMBER: _ClassVar[int]
+    DRAW_MOVES_FIELD_NUMBER: _ClassVar[int]
+    MAX_MOVES_FIELD_NUMBER: _ClassVar[int]
+    clocks: _containers.RepeatedCompositeFieldContainer[SeatClock]
+    loss_cp: int
+    loss_moves: int
+    draw_after_move: int
+    draw_cp: int
+    draw_moves: int
+    max_moves: int
+    def __init__(self, clocks: _Optional[_Iterable[_Union[SeatClock, _Mapping]]] = ..., loss_cp: _Optional[int] = ..., loss_moves: _Optional[int] = ..., draw_after_move: _Optional[int] = ..., draw_cp: _Optional[int] = ..., draw_moves: _Optional[int] = ..., max_moves: _Optional[int] = ...) -> None: ...
+
 class Opening(_message.Message):
-    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed", "stand_ins", "board", "deal", "arena")
+    __slots__ = ("game", "kind", "rules_version", "options", "seed", "seats", "tournament", "rated", "pace_ms", "unrated", "daily_limit", "round", "leg", "untimed", "stand_ins", "board", "deal", "arena", "match")
     GAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -70,6 +102,7 @@ class Opening(_message.Message):
     BOARD_FIELD_NUMBER: _ClassVar[int]
     DEAL_FIELD_NUMBER: _ClassVar[int]
     ARENA_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
     game: int
     kind: str
     rules_version: int
@@ -88,7 +121,8 @@ class Opening(_message.Message):
     board: int
     deal: int
     arena: int
-    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ..., arena: _Optional[int] = ...) -> None: ...
+    match: MatchRules
+    def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ..., arena: _Optional[int] = ..., match: _Optional[_Union[MatchRules, _Mapping]] = ...) -> None: ...
 
 class Forfeit(_message.Message):
     __slots__ = ("seat", "reason", "detail")

@@ -6,6 +6,8 @@ from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gamehall_proto.match.tally import Tally
+from gamehall_proto.match.terms import MatchTerms
 from gamehall_proto.names import is_plain
 from gamehall_proto.seats import MAX_SEATS
 
@@ -65,6 +67,8 @@ class Spec(BaseModel):
     """For the coin."""
     allow_guests: bool = False
     """Entrants need not be registered, though other machines can connect and anybody could play under their names."""
+    match: MatchTerms | None = Field(None, exclude_if=not_)
+    """If it is a match. Then its roster's names are its own, and belong to no account."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
@@ -209,6 +213,8 @@ class Head(BaseModel):
     """While it is on call, every result waits for the caller's next requests, as a forfeit always does."""
     waiting_for: str = ""
     """Why it cannot go on by itself just now, as a sentence."""
+    tally: Tally | None = Field(None, exclude_if=not_)
+    """Of a match, which keeps no other account of its pairs in memory."""
 
     @property
     def is_over(self) -> bool:

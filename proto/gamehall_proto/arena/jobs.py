@@ -9,6 +9,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import BaseModel, ConfigDict, Field
 
 from gamehall_proto.arena.spec import MAX_CHECKS, MAX_LOG_CHARACTERS, ProgramLimits
+from gamehall_proto.match.terms import SearchLimits
 from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS, RunReport
 from gamehall_proto.seats import MAX_SEATS
 
@@ -22,7 +23,7 @@ class JobProgram(BaseModel):
 
     name: str
     version: int
-    """Its id, which is unique in its arena."""
+    """Its id, which is unique in its arena. In a match, the player's place in the roster, from 1."""
     digest: str
 
 
@@ -32,6 +33,10 @@ class JobSeat(BaseModel):
     """`None` for a house player, which the hall seats."""
     token: str = Field("", repr=False)
     """Logs in for this seat of this job, and for nothing else."""
+    options: dict[str, str] = {}
+    """In a match, the engine's own."""
+    search: SearchLimits | None = None
+    """In a match."""
 
 
 class CheckedGame(BaseModel):
@@ -42,7 +47,9 @@ class CheckedGame(BaseModel):
 class _Job(BaseModel):
     id: int = 0
     """Given when it is handed out. Work that is handed out again has a new one."""
-    arena: int
+    arena: int = 0
+    match: int = 0
+    """The tournament's number, instead of an arena's."""
     game: str
     limits: ProgramLimits
 

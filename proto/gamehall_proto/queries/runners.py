@@ -23,6 +23,7 @@ class AskForWork(FromRunner, topic="runner.work", access="runner"):
     slots: Annotated[int, Field(ge=0, le=MAX_SLOTS, description="How many jobs it may hold at once; 0 as it stops")]
     held: Annotated[tuple[Number, ...], Field(max_length=4 * MAX_SLOTS, description="The jobs that it knows of")] = ()
     revision: Annotated[int, Field(ge=0, description="Of the last answer. The hall waits a moment for a newer one")] = 0
+    match: Annotated[int, Field(ge=0, description="It has this match's programs at hand, and takes no other work")] = 0
 
 
 class ReportJob(FromRunner, topic="runner.report", access="runner"):

@@ -30,6 +30,7 @@ _WORDS: Final[dict[int, str]] = {
     Unrated.REMATCH: "it is a rematch",
     Unrated.EARLY_START: "a player started its table early",
     Unrated.ARENA: "it belongs to an arena, which has a ladder of its own",
+    Unrated.MATCH: "it belongs to a match, which has figures of its own",
 }
 
 
