@@ -43,7 +43,10 @@ def new_database(server, options=""):
     try:
         yield server.engine.url.set(database=name).render_as_string(hide_password=False)
     finally:
-        server.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+        # WITH (FORCE) is refused to an ordinary role while autovacuum is in the database. A plain DROP sends it away.
+        ours = f"datname = '{name}' AND usename = current_user"
+        server.exec_driver_sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {ours}")
+        server.exec_driver_sql(f"DROP DATABASE {name}")
 
 
 @pytest.fixture
