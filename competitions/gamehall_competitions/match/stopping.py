@@ -1,0 +1,30 @@
+"""When a sequential test stops, and what it has then found."""
+
+import math
+from typing import Final
+
+from gamehall_competitions.match.counting import is_all_the_same
+from gamehall_competitions.match.likelihood import log_likelihood_ratio
+from gamehall_proto.match.tally import Meeting, Pentanomial, Verdict
+from gamehall_proto.match.terms import Sprt
+
+MAX_SAME_PAIRS: Final = 50
+"""A test gives up after so many, since it could go on for ever."""
+
+
+def bounds_of(sprt: Sprt) -> tuple[float, float]:
+    return math.log(sprt.beta) - math.log1p(-sprt.alpha), math.log1p(-sprt.beta) - math.log(sprt.alpha)
+
+
+def verdict_at(llr: float, pentanomial: Pentanomial, sprt: Sprt) -> Verdict:
+    lower, upper = bounds_of(sprt)
+    return "stronger" if llr >= upper else "not_stronger" if llr <= lower else "undecided"
+
+
+def is_test_over(meeting: Meeting, sprt: Sprt | None) -> bool:
+    """Without a test, a match plays all its games."""
+    if sprt is None:
+        return False
+    if is_all_the_same(meeting):
+        return meeting.pairs >= MAX_SAME_PAIRS
+    return verdict_at(log_likelihood_ratio(meeting.pentanomial, sprt), meeting.pentanomial, sprt) != "undecided"
