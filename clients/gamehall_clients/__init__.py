@@ -5,6 +5,7 @@ from gamehall_clients.sdk.client import Client, play
 from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.json_stream import ConnectionLost, Refused
+from gamehall_clients.sdk.notes import Noted
 
 __all__ = [
     "Bot",
@@ -12,6 +13,7 @@ __all__ = [
     "ClientError",
     "Connection",
     "ConnectionLost",
+    "Noted",
     "Refused",
     "Resign",
     "Result",

@@ -4,9 +4,12 @@ import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Final, Literal, Self
 
+from gamehall_clients.sdk.notes import action_of
 from gamehall_clients.sdk.threads import in_thread
+
+_TIME_OPTIONS: Final = {"clock_s": "base_ms", "increment_s": "increment_ms", "move_timeout_s": "move_ms"}
 
 
 @dataclass(frozen=True)
@@ -19,13 +22,16 @@ class Table:
     """The bot's index in `players`."""
     players: list[str]
     options: dict[str, Any]
+    """Where each seat has its own time control, as in a match, the options on time are this seat's."""
     untimed: bool = field(default=False, kw_only=True)
     """The players asked for no time limit. The one on each move only frees a house player, and is not time to spend."""
 
     @classmethod
     def from_event(cls, start: Mapping[str, Any]) -> Self:
-        untimed = start.get("untimed", False)
-        return cls(start["game"], start["kind"], start["seat"], start["players"], start["options"], untimed=untimed)
+        seat, options = start["seat"], start["options"]
+        if controls := start.get("time_controls"):
+            options = options | {option: controls[seat][key] / 1000 for option, key in _TIME_OPTIONS.items()}
+        return cls(start["game"], start["kind"], seat, start["players"], options, untimed=start.get("untimed", False))
 
     def forfeit_in(self, event: Mapping[str, Any]) -> str:
         """The reason for which this seat has forfeited, if a `state` or `end` event says that it has."""
@@ -46,6 +52,8 @@ class Table:
             clocks_ms=state.get("clocks_ms"),
             changes=state.get("changes", []),
             real_time="changes" in state,
+            increments_ms=state.get("increments_ms"),
+            moves_to_go=state.get("moves_to_go"),
         )
 
 
@@ -57,12 +65,16 @@ class Turn(Table):
     """`None` in a game that does not list its actions."""
     time_ms: int | None
     """Time for this move; `None` for no limit."""
-    clocks_ms: list[int] | None
-    """What is left to each seat, in a game with clocks."""
+    clocks_ms: list[int | None] | None
+    """What is left to each seat, in a game with clocks. In a match, one seat may have none."""
     changes: list[Any] = field(default_factory=list)
     """In a real-time game, those of each tick since the bot was last called, or since a whole view."""
     real_time: bool = False
     """The bot returns a list of actions."""
+    increments_ms: list[int] | None = None
+    """By seat, where each has its own time control."""
+    moves_to_go: int | None = None
+    """With this one, the moves until the seat's clock is topped up, if it will be."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +123,7 @@ class Forfeit(Resign):
 
 
 Decide = Callable[[Turn], Any]
-"""Returns an action, as a JSON value, or in a real-time game a list of them. It may be `async`."""
+"""Returns an action, as a JSON value or `Noted`, or in a real-time game a list of actions. It may be `async`."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +142,11 @@ def per_game(generator: Callable[[Table], AsyncIterator[Decide]]) -> PerGame:
 
 
 async def ask(decide: Decide, turn: Turn) -> Any:
+    """The action alone, without any note."""
+    return action_of(await answer_of(decide, turn))
+
+
+async def answer_of(decide: Decide, turn: Turn) -> Any:
     """A plain function gets a thread of its own, which neither stops heartbeats nor keeps the program from ending."""
     if inspect.iscoroutinefunction(decide):
         return await decide(turn)

@@ -16,13 +16,14 @@ from gamehall_clients.programs.engines import PROTOCOLS
 from gamehall_clients.programs.engines.engine import Engine
 from gamehall_clients.programs.engines.fault import BrokenLimit, EngineFault, TooLate
 from gamehall_clients.programs.engines.pool import Pool
-from gamehall_clients.programs.engines.time_left import MARGIN_S, TimeLeft
+from gamehall_clients.programs.engines.time_left import MARGIN_S, NO_LIMITS, TimeLeft
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import QUICK_MOVE_S, Run, Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Table, Turn
 from gamehall_clients.sdk.seat import GameOver
+from gamehall_proto.match.terms import SearchLimits
 
 
 class EngineBridge(Bridge):
@@ -35,6 +36,7 @@ class EngineBridge(Bridge):
         log: Log,
         options: Mapping[str, str] = MappingProxyType({}),
         *,
+        search: SearchLimits = NO_LIMITS,
         restart: bool = False,
         margin_s: float = MARGIN_S,
         subject: str = "",
@@ -49,7 +51,7 @@ class EngineBridge(Bridge):
         self.on_report = lambda table, report: None
         self.protocol = protocol or PROTOCOLS[program.protocol]
         subject = subject or f"the engine of {program.name}"
-        self._pool = Pool(self.protocol, program, launcher, log, options, subject, is_patient)
+        self._pool = Pool(self.protocol, program, launcher, log, options, search, subject, is_patient)
         self._log = log
         self._restart = restart
         self._margin_s = margin_s
@@ -129,7 +131,7 @@ class EngineBridge(Bridge):
             engine.process.run.streams.drain()
             self._log.mark(f"game {turn.game}, turn {next(numbers)}")
             asked_at = monotonic()
-            action = await engine.move(turn, TimeLeft(turn, self._margin_s))
+            action = await engine.move(turn, TimeLeft(turn, engine.search, self._margin_s))
             if monotonic() - asked_at > QUICK_MOVE_S and (broken := engine.process.check_limits()):
                 raise broken
             return action

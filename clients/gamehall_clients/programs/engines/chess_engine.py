@@ -16,13 +16,13 @@ from gamehall_clients.sdk.bots import Turn
 from gamehall_games.chess import read_move
 from gamehall_games.game import IllegalAction
 
-UNTIMED_MOVE_S: Final = 1
 _MOVE: Final = re.compile(r"(?:\d+\.[. ]*)?(\S*)")
 _NO_MOVE: Final = ("", "0000", "(none)", "none", "null", "a1a1", "@@@@", "--")
 
 
 class ChessEngine(Engine):
     game = "chess"
+    takes_depth = True
 
     def __init__(self) -> None:
         super().__init__()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gamehall_clients.programs.engines.process import Process
-from gamehall_clients.programs.engines.time_left import TimeLeft
+from gamehall_clients.programs.engines.time_left import NO_LIMITS, TimeLeft
 from gamehall_clients.sdk.bots import Turn
 
 
@@ -18,10 +18,16 @@ class Engine(ABC):
     game: ClassVar[str]
     title: ClassVar[str]
     """The protocol's name, for people."""
+    takes_depth: ClassVar[bool] = False
+    takes_nodes: ClassVar[bool] = False
+    least_movetime_s: ClassVar[float] = 0
+    """The shortest time for a move that the protocol can state."""
 
     def __init__(self) -> None:
         self.process = Process()
         """Is running before `start`."""
+        self.search = NO_LIMITS
+        """Is set before `start`, and has only what the protocol takes."""
 
     @property
     def is_reusable(self) -> bool:
@@ -42,7 +48,7 @@ class Engine(ABC):
 
     @abstractmethod
     async def move(self, turn: Turn, time: TimeLeft) -> Any:
-        """A legal action, however long that takes. Raises `Resign` if the engine gives up."""
+        """A legal action, perhaps `Noted`, however long that takes. Raises `Resign` if the engine gives up."""
 
     @abstractmethod
     async def stop(self) -> None:

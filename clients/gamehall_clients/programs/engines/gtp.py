@@ -29,6 +29,7 @@ class _Refusal(EngineFault):
 class GtpEngine(Engine):
     game = "go"
     title = "GTP"
+    least_movetime_s = 1
 
     def __init__(self) -> None:
         super().__init__()
@@ -128,9 +129,12 @@ class GtpEngine(Engine):
 
     async def _tell_time(self, colour: str, time: TimeLeft) -> None:
         """GTP counts whole seconds and has no increment, which shows in `time_left` once it is earned."""
-        if time.has_limit:  # An overtime period of one stone.
+        if time.has_limit or time.movetime_s:  # An overtime period of one stone.
             period_s = _whole(time.budget_s)
             control, left = f"0 {period_s} 1", f"{period_s} 1"
+        elif time.moves_to_go:  # Overtime alone, in periods of so many stones.
+            control = f"0 {_whole(time.base_s)} {time.moves or time.moves_to_go}"
+            left = f"{_whole(time.clock_s)} {time.moves_to_go}"
         elif time.has_clock:
             control, left = f"{_whole(time.base_s)} 0 0", f"{_whole(time.clock_s)} 0"
         else:  # A period of no stones means no limit.

@@ -12,6 +12,7 @@ from gamehall_clients.programs.engines.fault import EngineFault, TooLate
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
+from gamehall_proto.match.terms import SearchLimits
 
 START_S: Final = 30
 STOP_S: Final = 2
@@ -29,6 +30,7 @@ class Pool:
     launcher: Launcher
     log: Log
     options: Mapping[str, str]
+    search: SearchLimits
     subject: str
     is_patient: bool = False
     """No deadline applies, as for an engine under a debugger."""
@@ -131,6 +133,7 @@ class Pool:
 
     async def _started(self) -> Engine:
         engine = self.protocol()
+        engine.search = self.search
         self.log.mark("start-up")
         await engine.process.start(self.program, self.launcher, self.log, self._core)
         self.running.add(engine)

@@ -1,14 +1,17 @@
 """The time that an engine is told it has."""
 
-import math
+from math import inf
 from time import monotonic
 from typing import Final
 
 from gamehall_clients.sdk.bots import Turn
+from gamehall_proto.match.terms import SearchLimits
 
+NO_LIMITS: Final = SearchLimits()
 MARGIN_S: Final = 0.1
 """Kept back for the way to the hall and back."""
 _MAX_MARGIN_SHARE: Final = 0.5
+_UNTIMED_MOVE_S: Final = 1
 _MOVES_TO_GO: Final = 30
 _MAX_SHARES_IN_A_MOVE: Final = 5
 """An engine that divides its own clock seldom spends more than this many even shares on a move."""
@@ -17,24 +20,32 @@ _MAX_SHARES_IN_A_MOVE: Final = 5
 class TimeLeft:
     """It runs from the start of the turn, so that what is spent on telling the engine the position is allowed for."""
 
-    def __init__(self, turn: Turn, margin_s: float = MARGIN_S) -> None:
+    def __init__(self, turn: Turn, search: SearchLimits = NO_LIMITS, margin_s: float = MARGIN_S) -> None:
         self._began_at = monotonic()
         self._margin_s = margin_s
-        self._move_s = math.inf if turn.time_ms is None or turn.untimed else turn.time_ms / 1000
-        clocks_s = [ms / 1000 for ms in turn.clocks_ms or (math.inf, math.inf)]
-        clock_s, limit_s = clocks_s[turn.seat], turn.options.get("move_timeout_s") or math.inf
-        self.has_clock = clock_s < math.inf
-        self.has_limit = self._move_s < math.inf and (limit_s < clock_s or not self.has_clock)
+        self._move_s = inf if turn.time_ms is None or turn.untimed else turn.time_ms / 1000
+        clocks_s = [inf if ms is None else ms / 1000 for ms in turn.clocks_ms or (None, None)]
+        clock_s, limit_s = clocks_s[turn.seat], turn.options.get("move_timeout_s") or inf
+        self.has_clock = clock_s < inf
+        self.has_limit = self._move_s < inf and (limit_s < clock_s or not self.has_clock)
         """Whether the move is due before the clock runs out."""
         # After a resume, the clocks are still those of the turn's start.
-        self._clock_s = clock_s - min(clock_s, limit_s) + self._move_s if self.has_clock else math.inf
+        self._clock_s = clock_s - min(clock_s, limit_s) + self._move_s if self.has_clock else inf
         self.opponent_s = clocks_s[1 - turn.seat]
         self.base_s: float = turn.options.get("clock_s") or clock_s
         self.increment_s: float = turn.options.get("increment_s", 0)
+        self.increments_s = [ms / 1000 for ms in turn.increments_ms] if turn.increments_ms else [self.increment_s] * 2
+        self.moves = search.time_control.moves if search.time_control else 0
+        """In each period of the clock, if it has periods and they are known."""
+        self.moves_to_go = turn.moves_to_go or 0
+        self.movetime_s = search.movetime_s
+        """The time that the user has fixed for each move, if any. The hall allows a margin beyond it."""
+        self.goes_by_search = bool(search.depth or search.nodes) and not (self.has_clock or self.movetime_s)
+        """Whether only a depth or nodes end its search. The limit on the move is then a guard against hangs."""
 
     @property
     def clock_s(self) -> float:
-        """For the rest of the game."""
+        """For the rest of the game, or of the period."""
         return self._less_margin(self._clock_s)
 
     @property
@@ -45,16 +56,20 @@ class TimeLeft:
     @property
     def budget_s(self) -> float:
         """What to spend on this move, for a protocol that cannot state both a clock and a limit on each move."""
-        return min(self.move_s, self._share_s)
+        if self.movetime_s:
+            return min(self.movetime_s, self.clock_s)
+        return min(self.move_s, self._share_s) if self.has_limit else _UNTIMED_MOVE_S
 
     @property
     def goes_by_clock(self) -> bool:
         """Whether an engine that is told only of its clock can be expected to move in time."""
-        return self.has_clock and (not self.has_limit or self.move_s >= _MAX_SHARES_IN_A_MOVE * self._share_s)
+        if not self.has_clock or self.movetime_s:
+            return False
+        return not self.has_limit or self.move_s >= _MAX_SHARES_IN_A_MOVE * self._share_s
 
     @property
     def _share_s(self) -> float:
-        return self.clock_s / _MOVES_TO_GO + self.increment_s
+        return self.clock_s / (self.moves_to_go or _MOVES_TO_GO) + self.increment_s
 
     def _less_margin(self, at_start_s: float) -> float:
         left_s = max(0, at_start_s - (monotonic() - self._began_at))

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from math import inf
 from typing import Final
 
 import chess
 
-from gamehall_clients.programs.engines.chess_engine import UNTIMED_MOVE_S, ChessEngine, legal_move, starting_fen
+from gamehall_clients.programs.engines.chess_engine import ChessEngine, legal_move, starting_fen
 from gamehall_clients.programs.engines.options import MAX_DECLARATION_CHARACTERS, Option
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.sdk.bots import Resign, Turn
+from gamehall_proto.match.terms import SearchLimits
 
 _OPTION: Final = re.compile(r"option name (.+?) type (\w+)(.*)")
 _FIELD: Final = re.compile(r" (default|min|max|var)(?= |$)")
@@ -17,6 +19,7 @@ _FIELD: Final = re.compile(r" (default|min|max|var)(?= |$)")
 
 class UciEngine(ChessEngine):
     title = "UCI"
+    takes_nodes = True
 
     async def start(self, options: Mapping[str, str]) -> None:
         self.process.send("uci")
@@ -39,7 +42,7 @@ class UciEngine(ChessEngine):
         self.process.send(" ".join(["position", position, *(["moves", *moves] if moves else [])]))
         await self._synchronise()
         with self._thinking(time, "stop"):
-            self.process.send(f"go {_time_control(time, turn.seat)}")
+            self.process.send(_go(time, turn.seat, self.search))
             answer = await self._wait_for("bestmove")
         if answer.lower() == "resign":
             raise Resign("the engine gave up")
@@ -74,14 +77,24 @@ def _option(name: str, kind: str, rest: str) -> Option:
     return Option(name, kind, default, least, most, [value for key, value in fields if key == "var"])
 
 
-def _time_control(time: TimeLeft, seat: int) -> str:
-    times_s = {}
+def _go(time: TimeLeft, seat: int, search: SearchLimits) -> str:
+    words = ["go"]
     if time.has_clock:
-        white_s, black_s = (time.clock_s, time.opponent_s) if seat == 0 else (time.opponent_s, time.clock_s)
-        times_s = {"wtime": white_s, "btime": black_s}
-        if time.increment_s:
-            times_s |= {"winc": time.increment_s, "binc": time.increment_s}
-    if not time.goes_by_clock:
-        times_s["movetime"] = time.budget_s if time.has_limit else UNTIMED_MOVE_S
-    # Many engines take a time of 0 for no limit.
-    return " ".join(f"{name} {max(1, round(time_s * 1000))}" for name, time_s in times_s.items())
+        clocks_s = (time.clock_s, time.opponent_s) if seat == 0 else (time.opponent_s, time.clock_s)
+        words += [f"{side}time {_ms(clock_s)}" for side, clock_s in zip("wb", clocks_s, strict=True) if clock_s < inf]
+        if any(time.increments_s):
+            words += [f"{side}inc {round(1000 * each_s)}" for side, each_s in zip("wb", time.increments_s, strict=True)]
+        if time.moves_to_go:
+            words.append(f"movestogo {time.moves_to_go}")
+    if search.depth:
+        words.append(f"depth {search.depth}")
+    if search.nodes:
+        words.append(f"nodes {search.nodes}")
+    if not (time.goes_by_clock or time.goes_by_search):
+        words.append(f"movetime {_ms(time.budget_s)}")
+    return " ".join(words)
+
+
+def _ms(time_s: float) -> int:
+    """Many engines take a time of 0 for no limit."""
+    return max(1, round(time_s * 1000))

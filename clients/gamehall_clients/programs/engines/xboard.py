@@ -14,8 +14,8 @@ from typing import Any, Final
 import chess
 
 from gamehall_clients.programs.engines import xboard_edit
-from gamehall_clients.programs.engines.chess_engine import UNTIMED_MOVE_S, ChessEngine, legal_move, starting_fen
-from gamehall_clients.programs.engines.fault import WrongAnswer
+from gamehall_clients.programs.engines.chess_engine import ChessEngine, legal_move, starting_fen
+from gamehall_clients.programs.engines.fault import EngineFault, WrongAnswer
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.programs.engines.xboard_features import Features, setting
 from gamehall_clients.sdk.bots import Resign, Turn
@@ -80,7 +80,8 @@ class XBoardEngine(ChessEngine):
 
     async def new_game(self) -> None:
         self._board, self._control, self._just_sent = None, "", []
-        self.process.send("new", "force", "easy", "nopost")
+        depth = [f"sd {self.search.depth}"] if self.search.depth else []
+        self.process.send("new", "force", "easy", "nopost", *depth)
         await asyncio.sleep(self._new_game_s)
         await self._synchronise()
 
@@ -91,11 +92,11 @@ class XBoardEngine(ChessEngine):
         self._just_sent = []
         board = self._board = self._board or self._set_up(starting_fen(turn))
         if not self._control:  # Many engines count the moves of a control from where it is given.
-            self._send_control(time)
+            self._send_control(time, len(moves) // 2)
         for move in moves[len(board.move_stack) :]:
             self._send_move(board, move)
         await self._synchronise(_RESIGNATIONS[turn.seat])
-        self._send_control(time)
+        self._send_control(time, len(moves) // 2)
         with self._thinking(time, "?"):
             self.process.send(*(_clocks(time) if self._features.has["time"] else ()), "go")
             answer = await self._read_move(_RESIGNATIONS[turn.seat])
@@ -150,10 +151,10 @@ class XBoardEngine(ChessEngine):
         self.process.send(f"usermove {text}" if self._features.has["usermove"] else text)
         board.push(move)
 
-    def _send_control(self, time: TimeLeft) -> None:
+    def _send_control(self, time: TimeLeft, played: int) -> None:
         if time.goes_by_clock:
-            control = f"level 0 {_minutes(time.base_s)} {time.increment_s:g}"
-        elif (budget_s := _budget_s(time)) >= 1 and "st" not in self._lacks:
+            control = f"level {_moves_in_control(time, played)} {_minutes(time.base_s)} {time.increment_s:g}"
+        elif (budget_s := time.budget_s) >= 1 and not time.movetime_s % 1 and "st" not in self._lacks:
             control = f"st {int(budget_s)}"
         else:  # `st` takes whole seconds, but a control of one move can be cut short by `time`.
             control = f"level 1 {_minutes(budget_s)} 0"
@@ -194,17 +195,27 @@ class XBoardEngine(ChessEngine):
         elif error := _ERROR.match(line):
             words = set(_WORD.findall(error[1]))
             self._lacks |= words & {"protover", "ping", "st"}
+            if self.search.depth and "sd" in words:
+                raise EngineFault("refused the command sd, which limits its depth")
             if refused := words.intersection(self._just_sent):
                 raise WrongAnswer(f"refused the legal move {min(refused)}")
         return line
 
 
-def _budget_s(time: TimeLeft) -> float:
-    return time.budget_s if time.has_limit else UNTIMED_MOVE_S
+def _moves_in_control(time: TimeLeft, played: int) -> int:
+    """An engine counts an opening's moves, and the hall does not. The number given makes its control end with ours.
+
+    That is for an engine that counts from the start of the game. One that counts from `level` only spends less.
+    """
+    if not time.moves_to_go:
+        return 0
+    ends_at = played + time.moves_to_go
+    return time.moves if time.moves and not ends_at % time.moves else ends_at
 
 
 def _clocks(time: TimeLeft) -> list[str]:
-    own_s, opponent_s = (time.clock_s, time.opponent_s) if time.goes_by_clock else (_budget_s(time),) * 2
+    own_s, opponent_s = (time.clock_s, time.opponent_s) if time.goes_by_clock else (time.budget_s,) * 2
+    opponent_s = opponent_s if opponent_s < math.inf else own_s
     return [f"time {max(1, round(own_s * 100))}", f"otim {max(1, round(opponent_s * 100))}"]
 
 

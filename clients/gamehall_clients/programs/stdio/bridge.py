@@ -27,13 +27,17 @@ START_UP_S: Final = ProgramLimits().start_up_s
 class StdioBridge(Bridge):
     """It plays one game at a time."""
 
-    def __init__(self, program: Program, launcher: Launcher, log: Log, *, start_up_s: float = START_UP_S) -> None:
+    def __init__(
+        self, program: Program, launcher: Launcher, log: Log, *, start_up_s: float = START_UP_S, movetime_s: float = 0
+    ) -> None:
+        """The program is told of no more than `movetime_s` for a move, if that is given."""
         self.only = {}
         self.on_report = lambda table, report: None
         self._program = program
         self._launcher = launcher
         self._log = log
         self._start_up_s = start_up_s
+        self._movetime_s = movetime_s
         self._core: int | None = None
         self._process: Process | None = None
         self._is_playing = False
@@ -75,7 +79,7 @@ class StdioBridge(Bridge):
             process.run.streams.drain()
             others = ", ".join(name for seat, name in enumerate(table.players) if seat != table.seat)
             self._log.note(f"game {table.game} against {others or 'nobody'}")
-            game, fault, result = Game(process, self._log), "", None
+            game, fault, result = Game(process, self._log, self._movetime_s), "", None
             kind: Failure = "illegal_move"
             self._is_playing = True
             try:

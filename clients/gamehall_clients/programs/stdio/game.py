@@ -10,7 +10,7 @@ from gamehall_clients.programs.stdio import mistakes
 from gamehall_clients.programs.stdio.answers import MAX_UNREAD_BYTES, action_in
 from gamehall_clients.programs.stdio.process import Process
 from gamehall_clients.programs.stdio.silence import Silence
-from gamehall_clients.programs.stdio.turns import encode_turn
+from gamehall_clients.programs.stdio.turns import encode_turn, within
 from gamehall_clients.sdk.bots import Result, Turn
 from gamehall_clients.sdk.seat import MoveRefused
 from gamehall_proto.runs import Failure, RunReport
@@ -34,11 +34,12 @@ class Fault(Exception):
 
 
 class Game:
-    def __init__(self, process: Process, log: Log) -> None:
+    def __init__(self, process: Process, log: Log, movetime_s: float = 0) -> None:
         self.fault = ""
         """Completes "the program ...". Anyone may read it, so it has nothing from the log."""
         self._process = process
         self._log = log
+        self._movetime_s = movetime_s
         self._turn: Turn | None = None
         self._turns = 0
         self._asked_at = self._slowest_s = self._last_s = 0.0
@@ -56,7 +57,7 @@ class Game:
             raise Fault("answers without reading its turns: read one line of standard input before each answer")
         self._turn, self._turns, self._line, self._asked_at = turn, self._turns + 1, "", time.monotonic()
         self._log.mark(f"turn {self._turns}")
-        streams.write(encode_turn(turn))
+        streams.write(encode_turn(within(turn, self._movetime_s)))
         self._line = await self._answer()
         self._last_s = time.monotonic() - self._asked_at
         self._slowest_s = max(self._slowest_s, self._last_s)
