@@ -12,7 +12,7 @@ from gamehall_games.clocks import start_clocks
 from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.stand_ins import hashed_dice, move_for
 from gamehall_proto.endings import list_forfeits
-from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_parting
+from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_move, read_parting
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
 from gamehall_proto.places import places_by
 from gamehall_proto.sharing import shared
@@ -91,7 +91,7 @@ class Play:
                 if self.packed[seat]:
                     game.apply_packed(seat, entry[HEADER_BYTES:])
                 else:
-                    game.apply(seat, from_json(entry[HEADER_BYTES:]))
+                    game.apply(seat, from_json(read_move(entry[HEADER_BYTES:], is_packed=False)[0]))
             except IllegalAction as error:
                 code = "malformed_action" if isinstance(error, MalformedAction) else "illegal_action"
                 raise Refused(code, str(error)) from None
@@ -130,8 +130,7 @@ class Play:
         state = {"view": game.view(seat), "to_act": to_act}
         if self._earlier_forfeits:
             state["forfeits"] = list_forfeits(self._earlier_forfeits)
-        if self.options.clock_s:
-            state["clocks_ms"] = [int(remaining_ms) for remaining_ms in clocks.remaining_ms]
+        self._add_clocks(state, seat)
         if self._draw_offer is not None and to_act:
             state["draw_offer"] = self._draw_offer
         if seat is not None and seat in to_act:
@@ -163,6 +162,10 @@ class Play:
         ending.places.extend(places_by(merits))
         ending.earlier_forfeits.extend(self._earlier_forfeits)
         return ending.SerializeToString()
+
+    def _add_clocks(self, state: dict[str, Json], seat: int | None) -> None:
+        if self.options.clock_s:
+            state["clocks_ms"] = list(map(int, self.clocks.remaining_ms))
 
     def _drawn_for_house(self, seat: int) -> list[Json] | None:
         """One random action, which a plug-in's house player is told in place of all that are legal."""

@@ -4,6 +4,7 @@ from typing import Final
 
 from pydantic_core import to_json
 
+from gamehall_games.match_play import MatchPlay
 from gamehall_games.play import POSITION, Play, Refused
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.endings import list_forfeits
@@ -58,4 +59,6 @@ class RealTimePlay(Play):
 def start_play(opening: Opening, set_up: SetUp = set_up_here) -> Play:
     """The game as of entry 0, whether it runs on turns or on ticks."""
     game, options = set_up(opening)
-    return (RealTimePlay if game.tick_ms else Play)(opening, game, options)
+    if game.tick_ms:
+        return RealTimePlay(opening, game, options)
+    return (MatchPlay if opening.HasField("match") else Play)(opening, game, options)

@@ -15,7 +15,7 @@ HEADER: Final = struct.Struct("!BBII")
 HEADER_BYTES: Final = HEADER.size
 
 MOVE: Final = 0
-"""The payload is the action, as JSON or packed."""
+"""The payload is the action, packed, or as JSON which `with_note` may have added to."""
 EXTEND: Final = 1
 """The seat asks for more time."""
 LEAVE: Final = 2
@@ -35,6 +35,19 @@ UNNUMBERED: Final = 0
 MAX_DETAIL_CHARACTERS: Final = 500
 MAX_REFUSED_BYTES: Final = 2048
 _NOT_TEXT: Final = b"\xff"  # UTF-8 never has it.
+
+
+def with_note(action: bytes, note: bytes) -> bytes:
+    """The payload of a MOVE, from its JSON and a `Note`, which may be empty."""
+    return action + _NOT_TEXT + note if note else action
+
+
+def read_move(payload: bytes, *, is_packed: int) -> tuple[bytes, bytes]:
+    """The action and the `Note`. A packed action may hold any byte, so it has no note."""
+    if is_packed:
+        return payload, b""
+    action, _, note = payload.partition(_NOT_TEXT)
+    return action, note
 
 
 def parting(reason: str, detail: str, refused: bytes | None = None) -> bytes:

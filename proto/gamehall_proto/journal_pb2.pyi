@@ -124,6 +124,16 @@ class Opening(_message.Message):
     match: MatchRules
     def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ..., arena: _Optional[int] = ..., match: _Optional[_Union[MatchRules, _Mapping]] = ...) -> None: ...
 
+class Note(_message.Message):
+    __slots__ = ("score", "mate", "depth")
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    MATE_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    score: int
+    mate: int
+    depth: int
+    def __init__(self, score: _Optional[int] = ..., mate: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
+
 class Forfeit(_message.Message):
     __slots__ = ("seat", "reason", "detail")
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -135,7 +145,7 @@ class Forfeit(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ...) -> None: ...
 
 class Ending(_message.Message):
-    __slots__ = ("winners", "reason", "detail", "forfeited", "void", "scores", "places", "earlier_forfeits")
+    __slots__ = ("winners", "reason", "detail", "forfeited", "void", "scores", "places", "earlier_forfeits", "digest")
     WINNERS_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
@@ -144,6 +154,7 @@ class Ending(_message.Message):
     SCORES_FIELD_NUMBER: _ClassVar[int]
     PLACES_FIELD_NUMBER: _ClassVar[int]
     EARLIER_FORFEITS_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
     winners: _containers.RepeatedScalarFieldContainer[int]
     reason: str
     detail: str
@@ -152,7 +163,8 @@ class Ending(_message.Message):
     scores: _containers.RepeatedScalarFieldContainer[float]
     places: _containers.RepeatedScalarFieldContainer[int]
     earlier_forfeits: _containers.RepeatedCompositeFieldContainer[Forfeit]
-    def __init__(self, winners: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ..., forfeited: _Optional[int] = ..., void: _Optional[bool] = ..., scores: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ..., earlier_forfeits: _Optional[_Iterable[_Union[Forfeit, _Mapping]]] = ...) -> None: ...
+    digest: int
+    def __init__(self, winners: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., detail: _Optional[str] = ..., forfeited: _Optional[int] = ..., void: _Optional[bool] = ..., scores: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ..., earlier_forfeits: _Optional[_Iterable[_Union[Forfeit, _Mapping]]] = ..., digest: _Optional[int] = ...) -> None: ...
 
 class Snapshot(_message.Message):
     __slots__ = ("numbers", "gone", "game", "earlier_forfeits")

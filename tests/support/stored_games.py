@@ -5,16 +5,23 @@ import io
 import os
 import shutil
 import subprocess
+from datetime import datetime
 
 from click.testing import CliRunner
 
 from gamehall.cli import main
+from gamehall_matchmaker.record.stored_game import StoredGame
 from tests.support.halls import ROOT, unavailable
 
 
 def run(record, *arguments):
     where = ["--database", record.url] if record.url else ["--data-dir", record.folder]
     return CliRunner().invoke(main, [*map(str, [*arguments, *where])], catch_exceptions=False)
+
+
+def stored(result, **more):
+    """A `Result` as the record shows it."""
+    return StoredGame(result.SerializeToString(), datetime(2030, 1, 1), rated=False, **more)
 
 
 def outside(program, *arguments, text):

@@ -82,7 +82,10 @@ def _line(*words):
     return st.tuples(*words).map(lambda said: " ".join(map(str, said)).encode() + b"\n")
 
 
-_move = st.builds(lambda action, at: {"do": "move", "action": action, "position": at}, actions, st.integers(1, 2))
+_notes = st.dictionaries(st.sampled_from(["score", "mate", "depth"]), st.integers(-2, 2) | actions, max_size=2)
+_move = st.fixed_dictionaries(
+    {"do": st.just("move"), "action": actions, "position": st.integers(1, 2)}, optional={"note": _notes}
+)
 
 # A protocol that is not described here is sent lines of any text.
 MESSAGES = dict.fromkeys(PROTOCOLS, _line(texts)) | {

@@ -13,6 +13,7 @@ from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.corral import Codec, CorralError, Kind
 from gamehall_proto.journal import EXTEND, MOVE
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.time_controls import time_limits_s
 
 log = logging.getLogger(__name__)
 
@@ -188,13 +189,14 @@ class CorralSession(Session):
 
     def _await_move(self, seat: Seat) -> None:
         """Pairing the winner now would let its move in the old game be taken for one in the new."""
-        options = json.loads(seat.journal.opening().options)
+        opening = seat.journal.opening()
+        options, (move_s, _) = json.loads(opening.options), time_limits_s(opening, seat.index)
         self._phase = _OWING
         self._owed = options["extension_s"], options["max_extensions"]
         if self._extensions:
             self.set_deadline(self._extended_at + options["extension_s"] - self.host.now)
-        elif options["move_timeout_s"]:
-            self.set_deadline(seat.prompted_at + options["move_timeout_s"] - self.host.now)
+        elif move_s:
+            self.set_deadline(seat.prompted_at + move_s - self.host.now)
 
     def _drop_move(self, squares: bytes) -> None:
         extension_s, max_extensions = self._owed

@@ -24,6 +24,7 @@ from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver
 from gamehall_proto.names import is_plain, split_token
 from gamehall_proto.option_limits import USUAL, OptionLimits
+from gamehall_proto.time_controls import time_limits_s
 
 log = logging.getLogger(__name__)
 
@@ -141,8 +142,8 @@ class GoSession(Session):
             self.wire.write(_END_GAME)
             self._at_fault(ending.reason, ending.detail + self._fragment())
         elif self._phase is Phase.THINKING:
-            options = json.loads(seat.journal.opening().options)
-            allowed_s = options["move_timeout_s"] or options["clock_s"] or self.host.settings.go_wire.reply_timeout_s
+            move_s, clock_s = time_limits_s(seat.journal.opening(), seat.index)
+            allowed_s = move_s or clock_s or self.host.settings.go_wire.reply_timeout_s
             self.set_deadline(seat.prompted_at + allowed_s - self.host.now)
         elif self._phase is not Phase.PAUSING:
             self._ask(_END_GAME, Phase.CONFIRMING)

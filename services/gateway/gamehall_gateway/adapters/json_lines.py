@@ -109,7 +109,7 @@ class JsonSession(LobbySession):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
                 position = 0 if self.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
-            case Started(info, seat, options, catalog, pace_ms, seat_key, untimed):
+            case Started(info, seat, options, catalog, pace_ms, seat_key, untimed, time_controls):
                 return _line(
                     event="start",
                     game=info.game,
@@ -122,6 +122,7 @@ class JsonSession(LobbySession):
                     token=seat_token(self.host.secret, info.game, seat, seat_key),
                     **({"pace_ms": pace_ms} if pace_ms else {}),
                     **({"untimed": True} if untimed else {}),
+                    **({"time_controls": time_controls} if time_controls else {}),
                 )
             case Ended(info, ending, seat):
                 return _line(

@@ -158,7 +158,7 @@ def _board(view: Json) -> Headers:
 
 def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
     if "clocks_ms" in state:
-        yield "Clocks", " ".join(f"{left_ms / 1000:.1f}" for left_ms in state["clocks_ms"])
+        yield "Clocks", " ".join("-" if ms is None else f"{ms / 1000:.1f}" for ms in state["clocks_ms"])
     if "draw_offer" in state:
         yield "Draw-Offer", players[state["draw_offer"]]
     for forfeit in state.get("forfeits", ()):

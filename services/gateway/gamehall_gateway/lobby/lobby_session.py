@@ -18,6 +18,7 @@ from gamehall_proto.journal_pb2 import Ending, Forfeit
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.names import key_of
 from gamehall_proto.option_limits import OptionLimits, encode_limits, objection
+from gamehall_proto.time_controls import list_time_controls
 
 _ACTIONS = ("move", "resign", "draw")
 
@@ -181,8 +182,8 @@ class LobbySession(Conversation):
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
         opening, catalog = seat.journal.opening(), self.host.catalog.get(info.kind, {})
-        key = opening.seats[seat.index].key
-        self.tell(Started(info, seat.index, opening.options, catalog, opening.pace_ms, key, opening.untimed))
+        key, controls = opening.seats[seat.index].key, list_time_controls(opening.match.clocks)
+        self.tell(Started(info, seat.index, opening.options, catalog, opening.pace_ms, key, opening.untimed, controls))
 
     def show(self, view: bytes, prompt: bool) -> None:
         assert self.seat and self.info

@@ -32,6 +32,8 @@ class Started:
     pace_ms: int
     seat_key: str
     untimed: bool
+    time_controls: list[dict[str, int]]
+    """By seat, if they replace the one in the options."""
 
 
 @dataclass(slots=True)

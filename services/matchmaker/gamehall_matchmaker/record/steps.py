@@ -19,6 +19,7 @@ from gamehall_matchmaker.record import playback
 from gamehall_proto import journal
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
+from gamehall_proto.notes import unpack_note
 
 _TYPES: Final = {
     journal.MOVE: "move",
@@ -104,11 +105,15 @@ class Steps:
         if what in (journal.LEAVE, journal.WAITED):
             action = journal.refused_action(entry[HEADER_BYTES:])
         if action is not None and not self._is_withheld:
-            read: Callable[[bytes], Json] = self.rules.unpack_action if self._opening.seats[seat].packed else from_json
+            is_packed = self._opening.seats[seat].packed
+            action, note = journal.read_move(action, is_packed=is_packed)
+            read: Callable[[bytes], Json] = self.rules.unpack_action if is_packed else from_json
             try:
                 step["action"] = read(action)
             except ValueError:  # A late or refused action may be anything.
                 step["action"] = Game.unpack_action(action)
+            if note and what == journal.MOVE:  # That of a refused move may have been cut short.
+                step["note"] = unpack_note(note)
         return step
 
     def _played(self, *, revealed: bool = False) -> Iterator[tuple[Play, Sequence[int], dict[str, Json]]]:

@@ -31,6 +31,7 @@ from gamehall_proto.escapes import shortened
 from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.record_pb2 import Ruling
+from gamehall_proto.time_controls import list_time_controls
 
 STEPS_PER_PAGE: Final = 1000
 PAGE_BYTES: Final = 1 << 20
@@ -94,6 +95,7 @@ class StoredGame:
             "ruling": self._ruled(),
             "length": len(self._steps) - 1,
             "sealed": self._seal,
+            **({"match": True} if opening.HasField("match") else {}),
         }
 
     def replay(self, start: int, runs: Sequence[Json] = (), seat: int | None = None) -> dict[str, Json]:
@@ -152,6 +154,7 @@ class StoredGame:
             **self.summary(),
             "seats": list(self._steps.rules.seat_names[: len(self._players)]),
             "options": from_json(opening.options),
+            **({"time_controls": list_time_controls(opening.match.clocks)} if opening.match.clocks else {}),
             "untimed": opening.untimed,
             "stand_ins": opening.stand_ins,
             "seed": None if self._seal else str(opening.seed),  # JavaScript would round a number of 64 bits.
