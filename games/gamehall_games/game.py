@@ -13,6 +13,8 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from gamehall_games.scores import plain_scores
+from gamehall_proto.journal_pb2 import SeatClock
+from gamehall_proto.notes import PlayedMove
 from gamehall_proto.places import places_by, winners_by
 from gamehall_proto.seats import MAX_SEATS
 
@@ -23,6 +25,7 @@ _T = TypeVar("_T")
 
 START_AFTER_S = 30
 WEEK_S = 7 * 24 * 3600
+ADJUDICATION = "adjudication"
 
 
 class IllegalAction(Exception):
@@ -139,12 +142,30 @@ class Game(ABC):
         """One player has accepted the other's offer of a draw."""
         self.outcome = Outcome((), "agreement")
 
+    def end_by_adjudication(self, winners: tuple[int, ...]) -> None:
+        """A match's rules end the game early, for the players' scores or for its length."""
+        self.outcome = Outcome(winners, ADJUDICATION)
+
+    def opening_plies(self) -> int:
+        """How many actions count as played before the first turn. Asked before any is applied."""
+        return 0
+
+    def has_made_progress(self) -> bool:
+        """Whether the last action starts a match's count towards a draw by score afresh, as a capture does in chess."""
+        return False
+
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
         """The game so far in `export_format`. The players' names, the ending in words and the tags are users' text."""
         raise NotImplementedError
 
     def overrule(self, outcome: Outcome | None) -> None:  # noqa: B027
         """Called before `export` if a ruling has changed the result. `None` is for a game that does not count."""
+
+    def annotate(self, moves: Sequence[PlayedMove], clocks: Sequence[SeatClock]) -> None:  # noqa: B027
+        """Called before `export` for a game of a match, or one whose moves have notes.
+
+        `moves` has one for each call of `apply`. `clocks` is by seat, or empty if the options gave the times.
+        """
 
     def redeal(self, viewer: int | None, dice: "Dice") -> None:  # noqa: B027
         """Replace at random all that the viewer cannot know. Only the conformance check calls it, to find leaks.

@@ -4,12 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Final
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
-from gamehall_games.exporting import RULING, decimal
-from gamehall_games.game import WEEK_S, Game, IllegalAction, Json, MalformedAction, Options, Outcome
+from gamehall_games.exporting import NO_ANNOTATIONS, RULING, Annotations, decimal
+from gamehall_games.game import ADJUDICATION, WEEK_S, Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.go.board import EMPTY, MAX_SIZE, MIN_SIZE, STONES, board_of, marked
 from gamehall_games.go.sgf import write_sgf
+from gamehall_games.opening_moves import opening_moves_field, split_opening
+from gamehall_proto.journal_pb2 import SeatClock
+from gamehall_proto.notes import PlayedMove
 
 PASS: Final = "pass"
 
@@ -23,6 +26,25 @@ class GoOptions(Options):
     size: int = Field(9, ge=MIN_SIZE, le=MAX_SIZE, description="The number of rows and of columns")
     komi: float = Field(0, ge=-361, le=361, description="Added to White's score")
     max_moves: int = Field(1000, ge=1, le=5000, description="The game is scored as it stands after this many moves")
+    moves: str = opening_moves_field()
+
+    @field_validator("moves")
+    @classmethod
+    def _are_legal(cls, text: str, info: ValidationInfo) -> str:
+        if not text or not {"size", "komi", "max_moves"} <= info.data.keys():
+            return ""
+        game, moves = Go(2, cls.model_construct(**info.data), 0), split_opening(text)
+        for ply, move in enumerate(moves, 1):
+            try:
+                game.apply(game.to_act[0], move)
+            except IllegalAction as error:
+                raise ValueError(f"ply {ply}: {error}") from None
+            if game.outcome:
+                raise ValueError(f"the game is already over after ply {ply}: {game.outcome.reason}")
+        return " ".join(moves)
+
+    def traits(self) -> dict[str, Json]:
+        return {"moves": self.moves}
 
 
 class Go(Game):
@@ -35,7 +57,18 @@ class Go(Game):
     `moves` (every move, joined by spaces) and, once the game is scored, `score` (`B` and `W`, with komi).
     """
 
-    __slots__ = ("_board", "_boards", "_ko", "_last", "_moves", "_options", "_played", "_score", "_stones")
+    __slots__ = (
+        "_annotations",
+        "_board",
+        "_boards",
+        "_ko",
+        "_last",
+        "_moves",
+        "_options",
+        "_played",
+        "_score",
+        "_stones",
+    )
 
     seat_names = ("black", "white")
     options_type = GoOptions
@@ -55,6 +88,9 @@ class Go(Game):
         self._moves = ""
         self._played = 0
         self._score: tuple[float, float] | None = None
+        self._annotations = NO_ANNOTATIONS
+        for move in options.moves.split():
+            self.apply(self.to_act[0], move)
 
     @classmethod
     def longest(cls, options: GoOptions) -> int:
@@ -94,15 +130,23 @@ class Go(Game):
         points = '","'.join("|".join(self._boards).replace(EMPTY, " "))
         return b'[[["%b"]]]' % points.replace(',"/",', "],[").replace(',"|",', "]],[[").encode()
 
+    def opening_plies(self) -> int:
+        return self._played
+
     def overrule(self, outcome: Outcome | None) -> None:
         self.outcome = outcome
+
+    def annotate(self, moves: Sequence[PlayedMove], clocks: Sequence[SeatClock]) -> None:
+        self._annotations = Annotations(moves, clocks)
 
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
         size, komi = self._options.size, self._options.komi
         indexes = [self._board.indexes.get(move) for move in self._moves.split()]
         moves = [None if index is None else divmod(index, size + 1) for index in indexes]
         facts = {**tags, "Black": players[0], "White": players[1], "Result": self._result()}
-        return write_sgf(size, komi, self._options, moves, ending, facts)
+        timings = self._annotations.timing(0, self._options), self._annotations.timing(1, self._options)
+        comments = self._annotations.comments(len(self._options.moves.split()), len(moves))
+        return write_sgf(size, komi, timings, moves, comments, ending, facts)
 
     def _read_point(self, action: Json) -> int:
         if isinstance(action, str) and action in self._board.indexes:
@@ -138,7 +182,7 @@ class Go(Game):
         if not self.outcome.winners:
             return "0"
         winner = STONES[self.outcome.winners[0]]
-        if self.outcome.reason == RULING:
+        if self.outcome.reason in (ADJUDICATION, RULING):
             return f"{winner}+"
         if self._score:
             return f"{winner}+{decimal(abs(self._score[0] - self._score[1]))}"

@@ -6,8 +6,7 @@ from typing import Final
 
 from sgfmill.sgf import Sgf_game
 
-from gamehall_games.exporting import decimal, move_limit_in_words, plain
-from gamehall_games.game import Options
+from gamehall_games.exporting import Timing, decimal, plain
 
 _RULES: Final = "Chinese"
 """Each rule set that FF[4] itself names counts territory, allows suicide, or hands over a stone for a pass."""
@@ -18,8 +17,9 @@ _PROPERTIES: Final = {"Black": "PB", "Event": "EV", "Result": "RE", "Site": "PC"
 def write_sgf(
     size: int,
     komi: float,
-    options: Options,
+    timings: tuple[Timing, Timing],
     moves: Sequence[tuple[int, int] | None],
+    comments: Sequence[str],
     ending: str,
     tags: Mapping[str, str],
 ) -> str:
@@ -27,21 +27,25 @@ def write_sgf(
     record = Sgf_game(size)
     root = record.get_root()
     root.set("KM", komi)
-    if options.clock_s or options.move_timeout_s:
-        root.set("TM", options.clock_s)
+    black, white = timings
+    if black == white and (black.clock_s or black.move_timeout_s):
+        root.set("TM", black.clock_s)
+    overtime = _overtime(black) if black == white else f"Black: {_in_words(black)}; White: {_in_words(white)}"
     texts = {
         **{_PROPERTIES[tag]: text for tag, text in tags.items() if tag in _PROPERTIES},
         "GC": ending,
         "RU": _RULES,
         "C": _RULES_IN_WORDS,
     }
-    optional = {"DT": tags.get("Date", "").replace(".", "-"), "RO": _round(tags), "OT": _overtime(options)}
+    optional = {"DT": tags.get("Date", "").replace(".", "-"), "RO": _round(tags), "OT": overtime}
     for name, text in (texts | {name: text for name, text in optional.items() if text}).items():
         root.set(name, plain(text))
     node = root
-    for colour, move in zip(cycle("bw"), moves):
+    for colour, move, comment in zip(cycle("bw"), moves, comments):
         node = node.new_child()  # `extend_main_sequence` would walk the whole game each time.
         node.set_move(colour, move and (size - 1 - move[0], move[1]))
+        if comment:
+            node.set("C", comment)
     node.add_comment_text(plain(ending))
     written: bytes = record.serialise()
     return written.decode()
@@ -54,9 +58,16 @@ def _round(tags: Mapping[str, str]) -> str:
     return f"{number} ({tags['TournamentFormat']})" if "TournamentFormat" in tags else number
 
 
-def _overtime(options: Options) -> str:
+def _overtime(timing: Timing) -> str:
     """Free text in FF[4]. A plain increment, and a plain limit on each move, are written as Go servers do."""
-    if options.move_timeout_s and not (options.clock_s or options.max_extensions):
-        return f"1x{decimal(options.move_timeout_s)} byo-yomi"
-    increment = f"{decimal(options.increment_s)} fischer" if options.clock_s and options.increment_s else ""
-    return ", ".join(filter(None, (increment, move_limit_in_words(options))))
+    if timing.move_timeout_s and not (timing.clock_s or timing.max_extensions):
+        return f"1x{decimal(timing.move_timeout_s)} byo-yomi"
+    period = f"{decimal(timing.clock_s)} s more every {timing.moves} moves" if timing.clock_s and timing.moves else ""
+    increment = f"{decimal(timing.increment_s)} fischer" if timing.clock_s and timing.increment_s else ""
+    return ", ".join(filter(None, (period, increment, timing.move_limit_in_words())))
+
+
+def _in_words(timing: Timing) -> str:
+    """`TM` is for both players, so it cannot hold odds."""
+    clock = f"{decimal(timing.clock_s)} s" if timing.clock_s else ""
+    return ", ".join(filter(None, (clock, _overtime(timing)))) or "no limit"

@@ -25,7 +25,14 @@ def last_words(world, name):
 
 
 @pytest.mark.parametrize(
-    ("game", "option", "value"), [("chess", "fen", FEN), ("go", "komi", 6.5), ("go", "max_moves", 1)]
+    ("game", "option", "value"),
+    [
+        ("chess", "fen", FEN),
+        ("chess", "moves", "e2e4"),
+        ("chess", "chess960", True),
+        ("go", "komi", 6.5),
+        ("go", "max_moves", 1),
+    ],
 )
 def test_a_challenge_that_the_opponents_protocol_cannot_convey_is_refused(world, game, option, value):
     connect(world, game)

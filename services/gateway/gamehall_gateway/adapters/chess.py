@@ -33,7 +33,7 @@ class ChessSession(Session):
     __slots__ = ("_attempts", "_heard", "_lines", "_named", "_opponent", "_prompted")
 
     has_login = True
-    protocol_limits: ClassVar[OptionLimits] = {_KIND: {"fen": [_USUAL_START]}}
+    protocol_limits: ClassVar[OptionLimits] = {_KIND: {"fen": [_USUAL_START], "moves": [""], "chess960": [False]}}
 
     def __init__(self, host: Host, wire: Wire) -> None:
         super().__init__(host, wire)

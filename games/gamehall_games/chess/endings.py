@@ -1,0 +1,26 @@
+"""The positions in which a game of chess is over."""
+
+from typing import Final
+
+import chess
+
+from gamehall_games.game import Outcome
+
+COLOURS: Final = (chess.WHITE, chess.BLACK)
+"""By seat."""
+
+_PLIES_TO_REPEAT_TWICE: Final = 8
+
+
+def outcome_of(board: chess.Board) -> Outcome | None:
+    if not any(board.generate_legal_moves()):
+        return Outcome((COLOURS.index(not board.turn),), "checkmate") if board.is_check() else Outcome((), "stalemate")
+    if not board.pawns and board.is_insufficient_material():
+        return Outcome((), "insufficient_material")
+    if board.halfmove_clock < _PLIES_TO_REPEAT_TWICE:
+        return None
+    if board.is_fifty_moves():
+        return Outcome((), "fifty_moves")
+    if board.is_repetition(3):
+        return Outcome((), "threefold_repetition")
+    return None

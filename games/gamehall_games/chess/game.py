@@ -1,0 +1,95 @@
+"""The rules of chess."""
+
+from collections.abc import Mapping, Sequence
+
+import chess
+
+from gamehall_games.chess.endings import COLOURS, outcome_of
+from gamehall_games.chess.notation import read_move, read_packed_move
+from gamehall_games.chess.options import ChessOptions
+from gamehall_games.chess.pgn import write_pgn
+from gamehall_games.exporting import NO_ANNOTATIONS, Annotations
+from gamehall_games.game import Game, Json, Outcome
+from gamehall_proto.journal_pb2 import SeatClock
+from gamehall_proto.notes import PlayedMove
+
+
+class Chess(Game):
+    """Chess by the FIDE rules, with White in seat 0. Threefold repetition and fifty moves draw at once. A fallen flag
+    loses, unless the other side has too little material to mate.
+
+    An action is a move as a string: UCI (`e2e4`, `e7e8n`) or SAN (`Nf3`). Castling is the king's move, and a pawn
+    becomes a queen unless a letter follows. The view has `board` (FEN), `last` (UCI, or null), `moves` (every move in
+    UCI, joined by spaces) and `check`. With the option `chess960`, castling is the king's move onto its own rook.
+    """
+
+    __slots__ = ("_annotations", "_board", "_fen", "_moves", "_options")
+
+    seat_names = ("white", "black")
+    options_type = ChessOptions
+    hides_nothing = True
+    draw_offers = True
+    export_format = "pgn"
+
+    def __init__(self, seats: int, options: ChessOptions, seed: int) -> None:
+        super().__init__(seats, options, seed)
+        self._options = options
+        self._board = options.board()
+        self._moves: list[str] = []
+        self._fen = ""
+        """Encoded once for all viewers, and not at all for a replay or a packed view."""
+        self._annotations = NO_ANNOTATIONS
+        self.to_act = (COLOURS.index(self._board.turn),)
+        for move in options.moves.split():
+            self._push(chess.Move.from_uci(move))
+
+    def apply(self, seat: int, action: Json) -> None:
+        self._push(read_move(self._board, action))
+
+    def view(self, seat: int | None) -> Json:
+        self._fen = self._fen or self._board.fen()
+        last = self._moves[-1] if self._moves else None
+        return {"board": self._fen, "last": last, "moves": " ".join(self._moves), "check": self._board.is_check()}
+
+    def legal_actions(self, seat: int) -> list[str]:
+        return [move.uci() for move in self._board.generate_legal_moves()]
+
+    def forfeit(self, seat: int, reason: str) -> None:
+        if reason == "timeout" and self._board.has_insufficient_material(COLOURS[1 - seat]):
+            self.outcome = Outcome((), reason)
+        else:
+            super().forfeit(seat, reason)
+
+    def apply_packed(self, seat: int, action: bytes) -> None:
+        self._push(read_packed_move(self._board, action))
+
+    def packed_view(self, seat: int) -> bytes:
+        """The last move as `e2:e4`, a space, and the seat to move. Either may be empty."""
+        last = f"{self._moves[-1][:2]}:{self._moves[-1][2:].removesuffix('q')}" if self._moves else ""
+        return f"{last} {'' if self.outcome else self.to_act[0]}".encode()
+
+    def opening_plies(self) -> int:
+        return self._board.ply()
+
+    def has_made_progress(self) -> bool:
+        return not self._board.halfmove_clock
+
+    def overrule(self, outcome: Outcome | None) -> None:
+        self.outcome = outcome
+
+    def annotate(self, moves: Sequence[PlayedMove], clocks: Sequence[SeatClock]) -> None:
+        self._annotations = Annotations(moves, clocks)
+
+    def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
+        tags = {**tags, "White": players[0], "Black": players[1]}
+        return write_pgn(self._options, self._moves, self._annotations, self.outcome, ending, tags)
+
+    def _push(self, move: chess.Move) -> None:
+        board = self._board
+        board.push(move)
+        if not board.halfmove_clock:
+            board.clear_stack()  # No earlier position can recur, so the search for repetitions stays short.
+        self._moves.append(move.uci())
+        self._fen = ""
+        self.to_act = (COLOURS.index(board.turn),)
+        self.outcome = outcome_of(board)
