@@ -33,16 +33,20 @@ def mean_and_deviation(pentanomial: Pentanomial) -> tuple[float, float]:
     return mean, math.sqrt(sum(count * (lead - mean) ** 2 for count, lead in cells) / pairs)
 
 
+def finite_lead(pentanomial: Pentanomial) -> float:
+    """The mean. A clean sweep would be infinite in Elo, so it is taken as if one game had been drawn."""
+    most = 0.5 - 0.25 / sum(pentanomial)
+    return max(-most, min(most, mean_and_deviation(pentanomial)[0]))
+
+
 def logistic_elo(pentanomial: Pentanomial) -> Estimate:
-    """A clean sweep is rated as if one game had been drawn. An interval that reaches one has no width in Elo."""
+    """There is no error if the pairs all scored alike, or if the interval reaches a clean sweep."""
     if not (pairs := sum(pentanomial)):
         return Estimate()
     mean, deviation = mean_and_deviation(pentanomial)
-    if abs(mean) == 0.5:
-        return Estimate(elo_at(math.copysign(0.5 - 0.25 / pairs, mean)))
     margin = Z_95 * deviation / math.sqrt(pairs)
     if not deviation or abs(mean) + margin >= 0.5:
-        return Estimate(elo_at(mean))
+        return Estimate(elo_at(finite_lead(pentanomial)))
     return Estimate(elo_at(mean), (elo_at(mean + margin) - elo_at(mean - margin)) / 2)
 
 

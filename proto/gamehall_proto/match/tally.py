@@ -62,3 +62,15 @@ class Figures(_Counts):
     llr: float | None
     llr_bounds: tuple[float, float] | None
     verdict: Verdict
+
+
+class Rank(_Counts):
+    """One player's row in the ranking of a league or a gauntlet."""
+
+    player: int
+    """Its place in the roster."""
+    games: int
+    points: float
+    elo: float | None
+    """Above the mean of all the players. `None` until every meeting has a pair."""
+    elo_error: float | None

@@ -1,0 +1,1 @@
+"""What `gamehall match` needs on the machine where it runs."""
