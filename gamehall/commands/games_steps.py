@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Final
 
 from gamehall_clients.terminal.boards import RENDERERS
+from gamehall_games.exporting import decimal
 from gamehall_proto.escapes import fully_escaped
 
 _ACTS: Final = {
@@ -14,6 +15,8 @@ _ACTS: Final = {
     "timeout": "runs out of time",
     "draw": "offers or accepts a draw",
 }
+_REPLACED_OPTIONS: Final = ("clock_s", "increment_s", "move_timeout_s")
+"""By the seats' own time controls."""
 
 
 def end_time(game: Any) -> str:
@@ -21,11 +24,14 @@ def end_time(game: Any) -> str:
 
 
 def heading(game: Any) -> Iterator[str]:
-    occasion = f", tournament {game['tournament']}" if game["tournament"] else ""
+    occasion = f", {'match' if game.get('match') else 'tournament'} {game['tournament']}" if game["tournament"] else ""
     yield f"Game {game['game']}: {game['kind']}{occasion}, ended {end_time(game)}"
     yield "Rated: yes" if game["rated"] else f"Rated: no, because {game['why_unrated']}"
     yield "Players: " + ", ".join(f"{name} ({seat})" for name, seat in zip(game["players"], game["seats"], strict=True))
-    yield f"Options: {json.dumps(game['options'])}"
+    if controls := game.get("time_controls"):
+        yield from (f"Time of {name}: {_control(each)}" for name, each in zip(game["players"], controls, strict=True))
+    options = {key: value for key, value in game["options"].items() if not (controls and key in _REPLACED_OPTIONS)}
+    yield f"Options: {json.dumps(options)}"
     yield game["sealed"] or f"Seed: {game['seed']}"
 
 
@@ -46,11 +52,33 @@ def _describe_act(game: Any, step: Any) -> Iterator[str]:
         act = json.dumps(step["action"])
     else:
         act = _ACTS.get(step["type"], step["type"])
+    if "note" in step:
+        act += f"  ({', '.join(_note(step['note']))})"
     if "reason" in step and step["type"] not in ("leave", "timeout"):
         act += f", and is out: {step['reason']}"
     if step["type"] != "move" and "action" in step:
         act += f", after the refused move {json.dumps(step['action'])}"
     yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {act}"
+
+
+def _control(control: Any) -> str:
+    base_s, increment_s, move_s = (decimal(control[key] / 1000) for key in ("base_ms", "increment_ms", "move_ms"))
+    clauses = []
+    if control["base_ms"]:
+        period = {0: "the game", 1: "each move"}.get(control["moves"], f"each {control['moves']} moves")
+        clauses.append(f"{base_s} s for {period}")
+        clauses += [f"plus {increment_s} s a move"] if control["increment_ms"] else []
+    clauses += [f"at most {move_s} s a move"] if control["move_ms"] else []
+    return ", ".join(clauses) or "no limit"
+
+
+def _note(note: Any) -> Iterator[str]:
+    if "score" in note:
+        yield f"{note['score'] / 100:+.2f}"
+    if "mate" in note:
+        yield f"{'wins' if note['mate'] > 0 else 'loses'} in {abs(note['mate'])}"
+    if "depth" in note:
+        yield f"depth {note['depth']}"
 
 
 def position(kind: str, view: Any) -> str:

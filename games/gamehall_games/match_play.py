@@ -5,15 +5,17 @@ from hashlib import blake2b
 
 from pydantic_core import to_json
 
+from gamehall_games.adjudication import Adjudicator, is_adjudicated
 from gamehall_games.clocks import start_seat_clocks
 from gamehall_games.game import Game, Json, Options, Outcome
 from gamehall_games.play import Play
 from gamehall_proto.journal import HEADER_BYTES, MOVE, read_move
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.notes import unpack_note
 
 
 class MatchPlay(Play):
-    __slots__ = ("_digests", "_has_seat_clocks")
+    __slots__ = ("_adjudicator", "_digests", "_has_seat_clocks", "_why_adjudicated")
 
     def __init__(self, opening: Opening, game: Game, options: Options) -> None:
         super().__init__(opening, game, options)
@@ -22,18 +24,28 @@ class MatchPlay(Play):
             self.clocks = start_seat_clocks(opening.match.clocks)
         self._digests = [blake2b(opening.options.encode(), digest_size=8) for _ in self.packed]
         """Of each seat's actions apart, since those of seats that act at once may arrive in any order."""
+        self._adjudicator = Adjudicator(opening, game) if is_adjudicated(opening) else None
+        self._why_adjudicated = ""
 
     def apply(self, entry: bytes) -> tuple[int, ...] | None:
         prompted, seat = super().apply(entry), entry[1]
         if prompted is None or entry[0] != MOVE or seat in self.gone:
             return prompted
-        action, _ = read_move(entry[HEADER_BYTES:], is_packed=self.packed[seat])
+        action, note = read_move(entry[HEADER_BYTES:], is_packed=self.packed[seat])
         self._digests[seat].update(b"%d %b" % (len(action), action))
+        if (
+            self._adjudicator
+            and not self.game.outcome
+            and (decision := self._adjudicator.weigh(seat, unpack_note(note)))
+        ):
+            self.game.end_by_adjudication(decision.winners)
+            self._why_adjudicated = f"adjudicated: {decision.why}"
+            return ()
         return prompted
 
     def ending_with(self, outcome: Outcome, forfeited: int | None = None, detail: str = "") -> bytes:
         """The last view is in the digest because, in a game of luck, the same actions need not make the same game."""
-        ending = Ending.FromString(super().ending_with(outcome, forfeited, detail))
+        ending = Ending.FromString(super().ending_with(outcome, forfeited, detail or self._why_adjudicated))
         last_view = to_json([ending.winners[:], ending.scores[:], self.game.view(None)], inf_nan_mode="null")
         whole = blake2b(b"".join(each.digest() for each in self._digests) + last_view, digest_size=8)
         ending.digest = int.from_bytes(whole.digest())

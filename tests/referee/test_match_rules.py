@@ -77,3 +77,15 @@ def test_a_match_without_clocks_of_its_own_keeps_those_of_the_options():
     start, state = ann.events()
     assert "time_controls" not in start
     assert times_in(state) == {"clocks_ms": [900_000] * 2, "time_ms": 900_000}
+
+
+def test_the_count_towards_an_adjudication_survives_the_referee():
+    world, ann, bob = start_game(MatchRules(loss_cp=100, loss_moves=2))
+    ann.do("move", action="f3", position=1, note={"score": -100})
+    bob.do("move", action="e5", position=2)
+    replace_referee(world)
+    ann.do("move", action="g4", position=3, note={"mate": -1})
+    *_, state, end = bob.events()
+    assert (state["your_turn"], state["to_act"]) == (False, [])
+    assert (end["result"], end["reason"], end["forfeits"]) == ("win", "adjudication", [])
+    assert end["message"] == "adjudicated: ann saw a score of -100 or worse for 2 moves"

@@ -1,11 +1,15 @@
+import json
 from contextlib import closing
 
 import pytest
 
 from gamehall_bus.config.settings import Settings
 from gamehall_games.contract import GameFault
-from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_games.real_time_play import start_play
+from gamehall_proto.journal import HEADER, MOVE
+from gamehall_proto.journal_pb2 import Ending, Opening, Seat
 from gamehall_referee.plugin_host import PluginHost
+from tests.support.journals import noted
 
 
 @pytest.fixture
@@ -57,3 +61,15 @@ def test_a_game_outlives_the_deaths_of_its_worker_and_the_spare(installed):
             worker.process.kill()
             worker.process.wait()
         assert game.view(0) == 0
+
+
+def test_a_plug_in_is_adjudicated_and_stays_so_in_another_worker(monkeypatch):
+    monkeypatch.setattr("gamehall_referee.plugin_host.plug_in_names", lambda: ["tictactoe"])
+    opening = Opening(kind="tictactoe", rules_version=1, options="{}", seats=[Seat(), Seat()], match={"draw_moves": 1})
+    with closing(PluginHost(Settings(plug_in_timeout_s=30), lambda: None)) as plugin_host:
+        play = start_play(opening, plugin_host.set_up)
+        prompted = [play.apply(HEADER.pack(MOVE, seat, 1, 0) + noted(seat + 1, {"score": 0})) for seat in (0, 1)]
+        plugin_host._workers[0].process.kill()
+        plugin_host._workers[0].process.wait()
+        assert (prompted, json.loads(play.state(0))["to_act"]) == ([(1,), ()], [])
+        assert Ending.FromString(play.ending()).reason == "adjudication"

@@ -5,8 +5,9 @@ import json
 from gamehall_games.catalog import load_game
 from gamehall_games.real_time_play import start_play
 from gamehall_proto.bus_pb2 import Result
-from gamehall_proto.journal import HEADER, LEAVE, MOVE, parting
+from gamehall_proto.journal import HEADER, LEAVE, MOVE, parting, with_note
 from gamehall_proto.journal_pb2 import Opening, Seat
+from gamehall_proto.notes import MoveNote, pack_note
 from gamehall_proto.record_pb2 import ProgramRun, Writing
 from gamehall_proto.runs import RunReport
 
@@ -45,6 +46,11 @@ def result(
     return Result(game=game, entries=entries, ending=play.ending())
 
 
+def noted(action, note):
+    """The payload of a move."""
+    return with_note(json.dumps(action).encode(), pack_note(MoveNote(**note or {})))
+
+
 class Journal:
     """A game in which the test says which seat does what."""
 
@@ -60,8 +66,8 @@ class Journal:
         self.entries.append(HEADER.pack(what, seat, 0, elapsed_ms) + payload)
         assert self.play.apply(self.entries[-1]) is not None
 
-    def move(self, seat, action, **when):
-        self.add(MOVE, seat, json.dumps(action).encode(), **when)
+    def move(self, seat, action, note=None, **when):
+        self.add(MOVE, seat, noted(action, note), **when)
 
     def result(self):
         return Result(game=1, entries=self.entries, ending=self.play.ending())

@@ -46,8 +46,7 @@ class RecordedGame:
         self._replay, self._seat = replay, seat
         self.details = details = self._page()
         """The first page of the replay."""
-        facts = details["game"], details["kind"], seat, details["players"], details["options"]
-        self.table = Table(*facts, untimed=details["untimed"])
+        self.table = Table.from_event({**details, "seat": seat})
         self.tick_ms: int = details.get("tick_ms", 0)
         self.loss_between_turns: Loss | None = None
         """Known once `turns` has ended."""

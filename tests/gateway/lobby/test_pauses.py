@@ -39,3 +39,10 @@ def test_a_tournament_waits_for_a_paused_entrant(world, after_a_game):
     ann.do("ready")
     world.run(2)
     assert "start" in ann.kinds()
+
+
+def test_a_player_can_log_in_before_it_is_ready(world):
+    ann, bob = JsonClient.login(world, "ann", ready=False), JsonClient.login(world, "bob", -1)
+    assert bob.error("play", opponent="ann", game="chess") == "busy"
+    ann.do("ready")
+    bob.do("play", opponent="ann", game="chess")

@@ -19,7 +19,7 @@ from gamehall_matchmaker.record import playback
 from gamehall_proto import journal
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
-from gamehall_proto.notes import unpack_note
+from gamehall_proto.notes import MoveNote, PlayedMove, unpack_note
 
 _TYPES: Final = {
     journal.MOVE: "move",
@@ -90,9 +90,20 @@ class Steps:
             yield from (consequences for *_, consequences in self._played())
 
     def final_position(self) -> Game:
-        """It may raise anything."""
-        *_, (play, _, _) = self._played()
+        """Ready to be exported, so it is told any notes, and a match's times. It may raise anything."""
+        moves: list[PlayedMove] = []
+        for index, (play, _, _) in enumerate(self._played()):
+            if index and (entry := self._entries[index])[0] == journal.MOVE and entry[1] not in play.gone:
+                moves.append(self._played_move(entry))
+            moves += [PlayedMove(0, None)] * len(play.stand_in_moves)
+        if self._opening.HasField("match") or any(move.note for move in moves):
+            play.game.annotate(moves, self._opening.match.clocks)
         return play.game
+
+    def _played_move(self, entry: bytes) -> PlayedMove:
+        _, seat, _, elapsed_ms = HEADER.unpack_from(entry)
+        _, note = journal.read_move(entry[HEADER_BYTES:], is_packed=self._opening.seats[seat].packed)
+        return PlayedMove(elapsed_ms, MoveNote(**unpack_note(note)) if note else None)
 
     def _deed(self, index: int) -> dict[str, Json]:
         entry = self._entries[index]

@@ -35,12 +35,13 @@ def login(
     only: dict[Word, dict[Word, Values]] | None = None,
     resume: bool = True,
     pause: bool = False,
+    ready: bool = True,
 ) -> None:
     def on_granted(granted: Login) -> None:
         session.awaits_login = False
         session.clear_deadline()
         session.accepts = None if games is None else tuple(games)
-        session.only, session.pauses = only or {}, pause
+        session.only, session.pauses, session.paused = only or {}, pause, not ready
         session.automatic, session.sought = auto is not None, (auto or "", "")
         if resume and granted.registered:
             _take_own_seat(session, granted)
