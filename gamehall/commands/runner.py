@@ -28,6 +28,7 @@ from gamehall_clients.programs.sandbox.spawner.priority import lower_priority
 from gamehall_clients.runner import hall as api
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.runner import Runner
+from gamehall_clients.runner.sandbox_worker import SandboxWorker
 from gamehall_clients.runner.work_folder import place_among_neighbours, work_folder
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.pinning import pinned_to
@@ -71,7 +72,7 @@ def command(
     log_level: Any,
     log_format: Any,
 ) -> None:
-    """Build and play the programs of a hall's arenas, in a sandbox.
+    """Build and play the programs of a hall's arenas and matches, in a sandbox.
 
     It needs only the hall's address and a runner's token, from `gamehall runners add`.
     """
@@ -94,7 +95,8 @@ def command(
         suppress(asyncio.CancelledError),
     ):
         capacity = Capacity(usable_cores(), spare_memory_mb(), cores)
-        runner = Runner(link, token, sandbox, capacity, folder, cache_mb * MB, Throttle(log).warn)
+        warn = Throttle(log).warn
+        runner = Runner(link, token, SandboxWorker(link, sandbox, capacity, folder, cache_mb * MB, warn), warn)
         # The system's temporary folder is no sign that the runners in it work for one hall.
         dividing = [partial(_divide_machine, capacity, folder)] if work_dir else []
         asyncio.run(_run(runner, sandbox, [_show_health, *dividing]))

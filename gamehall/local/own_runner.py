@@ -1,4 +1,4 @@
-"""The runner that `serve` starts once its hall has an arena."""
+"""The runner that `serve` starts once its hall has an arena, or a match whose programs were sent to it."""
 
 import logging
 import os

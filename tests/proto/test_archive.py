@@ -13,7 +13,7 @@ import pytest
 
 from gamehall_proto.arena import zips
 from gamehall_proto.arena.archive import read_upload, repack, unpack
-from gamehall_proto.arena.files import MAX_DEPTH, MAX_FILES, MAX_SENT_BYTES, File
+from gamehall_proto.arena.files import MAX_DEPTH, MAX_FILES, MAX_SENT_BYTES, SUBMISSION_SIZES, File
 from gamehall_proto.errors import HallError
 from tests.support.halls import require_program
 from tests.support.zips import zip_of
@@ -139,14 +139,14 @@ def test_a_refusal_names_its_cause(cause):
         assert str(refusal.value).isprintable()
 
 
-def test_unpacking_stops_at_the_limit(monkeypatch):
-    monkeypatch.setattr(zips, "MAX_UNPACKED_BYTES", 1 << 20)
+def test_unpacking_stops_at_the_limit():
+    sizes = SUBMISSION_SIZES._replace(unpacked_bytes=1 << 20)
     bombs = [zip_of({"a": bytes(12 << 20)}), zip_of(dict.fromkeys("abc", bytes(400_000)))]
     tracemalloc.start()
     try:
         for bomb in bombs:
             with pytest.raises(HallError, match="MB unpacked"):
-                repack(bomb)
+                zips.read_zip(bomb, sizes)
         assert tracemalloc.get_traced_memory()[1] < 6 << 20
     finally:
         tracemalloc.stop()

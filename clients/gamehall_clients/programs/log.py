@@ -77,6 +77,12 @@ def lines_of(text: str) -> list[str]:
     return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
 
 
+def last_printed(text: str) -> str:
+    """The program's own last line in a kept log, if any."""
+    printed = (line.strip() for line in reversed(lines_of(text)) if not note_in(line))
+    return next(filter(None, printed), "")[:_MAX_QUOTED_CHARACTERS]
+
+
 def note_in(line: str) -> str:
     """What a line of our own says. Empty for any other."""
     return line.partition("] ")[2] if line.startswith(_NOTE.decode()) else ""

@@ -1,1 +1,1 @@
-"""Builds and plays the programs of a hall's arenas. See docs/operating/runners.md."""
+"""Builds and plays the programs of a hall's arenas and matches. See docs/operating/runners.md."""

@@ -11,18 +11,20 @@ from typing import Final
 
 from gamehall_clients.programs.folder import read_program
 from gamehall_clients.programs.launchers.launcher import BuildFailed, BuildTooSlow
-from gamehall_clients.programs.log import Log
+from gamehall_clients.programs.log import Log, last_printed
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.reading.listing import Unusable
 from gamehall_clients.programs.sandbox import Limits, Sandbox
 from gamehall_clients.programs.sandbox.sandbox import BUILD_DISK_MB
 from gamehall_clients.runner.cache import Cache
 from gamehall_clients.runner.capacity import Capacity
-from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
+from gamehall_clients.runner.fairness.monitor import Monitor
 from gamehall_clients.runner.fairness.suspects import CannotRun
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.hall import Hall
 from gamehall_clients.runner.toolchains import FOLDER, missing_in_build, missing_to_run
 from gamehall_proto.arena import archive
+from gamehall_proto.arena.files import MATCH_SIZES, SUBMISSION_SIZES
 from gamehall_proto.arena.jobs import Built, Job, JobProgram
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
 from gamehall_proto.errors import HallError
@@ -61,12 +63,13 @@ class Builds:
 
     @asynccontextmanager
     async def program(self, job: Job, version: JobProgram) -> AsyncIterator[Program]:
-        """Of a version that has been built before, here or elsewhere. So a failure is this machine's."""
+        """An arena's version has been built before, and a match's on its user's machine. So a failure is this one's."""
         try:
             async with self._using(job, version) as build:
                 yield replace(build.program, name=version.name)
         except _Failed as failure:
-            raise CannotRun(f"on this runner the program {failure}", version.version) from None
+            printed = f"; it printed: {line}" if job.match and (line := last_printed(failure.built.log)) else ""
+            raise CannotRun(f"on this runner the program {failure}{printed}", version.version) from None
 
     @asynccontextmanager
     async def _using(self, job: Job, version: JobProgram) -> AsyncIterator[_Build]:
@@ -80,7 +83,7 @@ class Builds:
         content, sources = await self._hall.source(job.id, version), folder / "sources"
         log = Log(max_characters=MAX_LOG_CHARACTERS)
         async with self._capacity.taking(1, job.limits.memory_mb + BUILD_DISK_MB) as cores:
-            found = await asyncio.to_thread(_unpack, content, version.digest, sources, job.game)
+            found = await asyncio.to_thread(_unpack, content, version.digest, sources, job)
             program, files = replace(found, folder=FOLDER), found.folder
             has_command = self._sandbox.has_command
             _require(missing_to_run(program.build, files, has_command), version)
@@ -115,10 +118,10 @@ class Builds:
         raise failure
 
 
-def _unpack(content: bytes, digest: str, folder: Path, game: str) -> Program:
+def _unpack(content: bytes, digest: str, folder: Path, job: Job) -> Program:
     try:
-        archive.unpack(content, folder, digest)
-        return read_program(folder, game, _NAME)
+        archive.unpack(content, folder, digest, MATCH_SIZES if job.match else SUBMISSION_SIZES)
+        return read_program(folder, job.game, _NAME)
     except HallError as error:
         raise Unfair("the files that the hall sent cannot be used", error) from None
     except Unusable as problem:

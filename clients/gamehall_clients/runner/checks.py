@@ -17,8 +17,9 @@ from gamehall_clients.rerun.compare import Comparison, compare
 from gamehall_clients.rerun.recorded import RecordedGame, Replay
 from gamehall_clients.runner.builds import Builds
 from gamehall_clients.runner.capacity import Capacity, memory_for
-from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.runner.fairness.crowding import Core
 from gamehall_clients.runner.fairness.monitor import Monitor
+from gamehall_clients.runner.fairness.spent import Spent
 from gamehall_clients.runner.hall import Hall
 from gamehall_clients.runner.launcher import JobLauncher
 from gamehall_clients.sdk.api import Unavailable

@@ -1,30 +1,23 @@
 """Plays the game of a job, and vouches for it if it was fair."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from typing import Final
 
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
-from gamehall_clients.programs.sharing import cores_for, start_in_turn
+from gamehall_clients.programs.sharing import cores_for
 from gamehall_clients.runner.builds import Builds
 from gamehall_clients.runner.capacity import Capacity, memory_for
-from gamehall_clients.runner.fairness.monitor import Monitor, Unfair, Watch
+from gamehall_clients.runner.fairness.monitor import Monitor, Watch
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.held_job import HeldJob
 from gamehall_clients.runner.launcher import JobLauncher
 from gamehall_clients.runner.seats.bridged import BridgedSeat
 from gamehall_clients.runner.seats.connected import ConnectedSeat
+from gamehall_clients.runner.seats.playing import play_game, played_by
 from gamehall_clients.runner.seats.seat import Seat
-from gamehall_clients.runner.seats.turns import MAKE_UP_S
 from gamehall_proto.arena.jobs import GameJob, Played
-
-_BEGIN_S: Final = 60
-"""Besides the time for start-up. The hall may be waiting for a house player."""
-_LAST_NEWS_S: Final = 10 + MAKE_UP_S
-"""The hall may tell the runner of a game's end before it tells a seat."""
 
 
 @dataclass
@@ -47,12 +40,13 @@ class Games:
                 seats = self._seats(held, programs, watch)
                 # Even at a table that house players have filled, so that a program has the same terms in all its games.
                 shares_core = self.capacity.cores < len(job.seats) or len({seat.core for seat in seats}) < len(seats)
-                await _play(held, seats, port, shares_core)
+                await play_game(held, seats, port, shares_core=shares_core)
                 for seat in seats:
                     if seat.report.fault or (seat.number in held.progress.forfeits and not seat.report.broken_limit):
                         self._check_shortages(job, seats, watch)
-                    await watch.check_crowding(seat.core, *seat.overdue)
-        played = Played(runs=[seat.report for seat in seats], absent=[seat.number for seat in seats if seat.is_absent])
+                    core = next(core for core in watch.cores if core is seat.core)
+                    await watch.check_crowding(core, *seat.overdue)
+        played = played_by(seats)
         if not played.absent:
             await held.until_over()
         return played
@@ -74,40 +68,3 @@ class Games:
             core, kind = watch.cores[place], ConnectedSeat if program.is_client else BridgedSeat
             seats.append(kind(held, number, program, JobLauncher(self.sandbox, limits, core.number), core))
         return seats
-
-
-async def _play(held: HeldJob, seats: Sequence[Seat], port: JsonPort, shares_core: bool) -> None:
-    """Until every program has ended."""
-    async with AsyncExitStack() as stack:
-        for seat in seats:
-            await stack.enter_async_context(seat)
-        seated = [(seat, seat.core.number) for seat in seats]
-        await start_in_turn(seated, lambda seat, _: seat.get_ready(port, shares_core=shares_core))
-        if not any(seat.is_absent for seat in seats):
-            await _until_played(held, seats, port)
-
-
-async def _until_played(held: HeldJob, seats: Sequence[Seat], port: JsonPort) -> None:
-    playing = {asyncio.create_task(seat.play(port)) for seat in seats}
-    tasks = {*playing, asyncio.create_task(_keep_time(held))}
-    try:
-        while playing and not any(seat.is_absent for seat in seats):
-            done, tasks = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            playing -= done
-            await asyncio.gather(*done)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-
-
-async def _keep_time(held: HeldJob) -> None:
-    """Raises `Unfair` if the game does not begin, or if the seats are still playing well after its end."""
-    try:
-        async with asyncio.timeout(_BEGIN_S + held.job.limits.start_up_s):
-            await held.until_begun()
-    except TimeoutError:
-        raise Unfair("the programs were ready, but the hall did not start their game") from None
-    await held.until_over()
-    await asyncio.sleep(_LAST_NEWS_S)
-    raise Unfair("a seat was not told that its game had ended")

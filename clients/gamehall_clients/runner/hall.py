@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 from gamehall_clients.sdk.api import Api, Unavailable
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.threads import in_thread
-from gamehall_proto.arena.files import MAX_SENT_BYTES
+from gamehall_proto.arena.files import MATCH_SIZES
 from gamehall_proto.arena.jobs import Assignment, JobProgram, Outcome
 
 _RETRY_DELAYS_S: Final = (0.1, 0.3, 1, 2, 4)
@@ -32,12 +32,16 @@ class Hall:
     """It may block."""
     runner: str
     token: str = ""
+    match: int = 0
+    """The only one that the runner works for, if it has that match's programs at hand."""
 
     async def json_port(self) -> JsonPort:
         return JsonPort(*await in_thread(self.find_json_port))
 
     async def ask_for_work(self, slots: int, held: list[int], revision: int) -> Assignment:
         body = {"runner": self.runner, "slots": slots, "held": held, "revision": revision}
+        if self.match:
+            body["match"] = self.match
         answer = await in_thread(partial(self._api.post, "/api/jobs", body))
         try:
             return Assignment.model_validate(answer)
@@ -54,7 +58,7 @@ class Hall:
         """The version's files, as a zip."""
         get = partial(self._api.get, f"/api/jobs/{job}/source", runner=self.runner, version=program.version)
         content, part = bytearray(), 0
-        while part is not None and len(content) <= MAX_SENT_BYTES:
+        while part is not None and len(content) <= MATCH_SIZES.sent_bytes:
             answer = await _with_retries(partial(get, part=part))
             content += base64.b64decode(answer["data"])
             part = answer["more"]

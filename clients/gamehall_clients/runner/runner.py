@@ -2,24 +2,17 @@
 
 import asyncio
 import logging
-import signal
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import Final
+from typing import Final, Protocol
 
-from gamehall_clients.programs.sandbox import Sandbox
-from gamehall_clients.runner.builds import Builds
-from gamehall_clients.runner.capacity import Capacity, memory_for
-from gamehall_clients.runner.checks import Checks
-from gamehall_clients.runner.fairness.monitor import Monitor, Unfair
 from gamehall_clients.runner.fairness.suspects import CannotRun
-from gamehall_clients.runner.games import Games
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.hall import Hall, JsonPort
 from gamehall_clients.runner.held_job import HeldJob
 from gamehall_clients.sdk.api import TokenRefused, Unavailable
 from gamehall_clients.sdk.dial import ClientError, cause_of
-from gamehall_proto.arena.jobs import Assignment, BuildJob, ChecksJob, GameJob, GivenBack, Outcome
+from gamehall_proto.arena.jobs import Assignment, GivenBack, Outcome
 from gamehall_proto.queries.runners import MAX_SLOTS
 from gamehall_proto.runs import MAX_MESSAGE_CHARACTERS
 
@@ -32,24 +25,30 @@ _STOPPING: Final = GivenBack(why="the runner is stopping", public_why="its runne
 log = logging.getLogger(__name__)
 
 
+class Worker(Protocol):
+    """What does a runner's jobs."""
+
+    @property
+    def cores(self) -> int: ...
+
+    def slots(self, over: int) -> int:
+        """How many jobs to hold, when so many of those that are held only wait for their reports to be stored."""
+
+    async def watch(self) -> None:
+        """Runs beside the jobs, until cancelled."""
+
+    async def do(self, held: HeldJob, port: JsonPort) -> Outcome:
+        """Raises `ClientError` if nothing of it must count."""
+
+    def note_given_back(self, held: HeldJob, why: str) -> str:
+        """Tell the runner's user. Returns what the hall may be told."""
+
+
 class Runner:
-    def __init__(
-        self,
-        hall: Hall,
-        read_token: Callable[[], str],
-        sandbox: Sandbox,
-        capacity: Capacity,
-        folder: Path,
-        cache_bytes: int,
-        warn: Callable[..., None],
-    ) -> None:
+    def __init__(self, hall: Hall, read_token: Callable[[], str], worker: Worker, warn: Callable[..., None]) -> None:
         """`read_token` gives an empty one while there is none. `warn` is for trouble that may recur often."""
-        self._hall, self._capacity, self._folder = hall, capacity, folder
+        self._hall, self._worker = hall, worker
         self._read_token, self._warn = read_token, warn
-        self._monitor = Monitor(sandbox)
-        self._builds = Builds(hall, sandbox, capacity, self._monitor, folder / "versions", cache_bytes)
-        self._games = Games(sandbox, self._builds, capacity, self._monitor)
-        self._checks = Checks(hall, sandbox, self._builds, capacity, self._monitor)
         self._jobs: dict[int, tuple[HeldJob, asyncio.Task[None]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._port: JsonPort | None = None
@@ -57,8 +56,7 @@ class Runner:
 
     async def run(self) -> None:
         """Until cancelled, when it gives its jobs back. Raises `ClientError` if the hall will not have it."""
-        asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, self._monitor.spoil, "the runner was stopped")
-        watching, working = asyncio.create_task(self._monitor.run()), asyncio.create_task(self._keep_asking())
+        watching, working = asyncio.create_task(self._worker.watch()), asyncio.create_task(self._keep_asking())
         try:
             await asyncio.gather(watching, working)
         finally:
@@ -84,23 +82,17 @@ class Runner:
                 await asyncio.sleep(_ASK_AGAIN_S)
             else:
                 if not self._port:
-                    log.info("working for the hall at %s; cores: %d", self._hall, self._capacity.cores)
+                    log.info("working for the hall at %s; cores: %d", self._hall, self._worker.cores)
                 self._port, revision, refusals = port, assignment.revision, 0
                 self._follow(assignment, port)
 
     @property
     def _slots(self) -> int:
-        """One more than it can run, so that the next job is at hand when one ends.
-
-        A game that is over holds its slot until its report is stored, and the hall's disk must not hold up the next.
-        """
-        runnable = max(1, self._capacity.cores // 2, self._capacity.running)
-        over = sum(held.progress.is_over for held, _ in self._jobs.values())
-        return min(MAX_SLOTS, runnable + 1 + min(over, runnable))
+        return min(MAX_SLOTS, self._worker.slots(sum(held.progress.is_over for held, _ in self._jobs.values())))
 
     async def _until_token(self) -> None:
         if not self._read_token():
-            log.info("waiting for the token file, which a hall writes once it has an arena")
+            log.info("waiting for the token file, which a hall writes once it has an arena or a match")
         while not (token := self._read_token()):
             await asyncio.sleep(_ASK_AGAIN_S)
         self._hall.token = token
@@ -133,7 +125,7 @@ class Runner:
     async def _do(self, held: HeldJob, port: JsonPort) -> None:
         """Until the hall has its report, or has taken it back."""
         try:
-            outcome = await self._outcome(held, port)
+            outcome = await self._worker.do(held, port)
         except Exception as error:
             outcome = self._given_back(held, error)
         while True:
@@ -145,34 +137,13 @@ class Runner:
                     outcome = GivenBack(why=f"the hall refused the report: {error}"[:MAX_MESSAGE_CHARACTERS])
                 await asyncio.sleep(_ASK_AGAIN_S)
 
-    async def _outcome(self, held: HeldJob, port: JsonPort) -> Outcome:
-        match job := held.job:
-            case BuildJob():
-                return await self._builds.try_out(job, job.program)
-            case GameJob():
-                self._warn_of_memory(job)
-                return await self._games.play(held, job, port)
-            case ChecksJob():
-                return await self._checks.run(job)
-
-    def _warn_of_memory(self, job: GameJob) -> None:
-        needed_mb, spare_mb = (
-            memory_for(job.limits) * sum(bool(seat.program) for seat in job.seats),
-            self._capacity.memory_mb,
-        )
-        if needed_mb > spare_mb:
-            self._warn(
-                "a game of arena %d may use %d MB, and this machine has %d MB for it", job.arena, needed_mb, spare_mb
-            )
-
     def _given_back(self, held: HeldJob, error: Exception) -> GivenBack:
         why = cause_of(error) if isinstance(error, OSError) else str(error)
         if not isinstance(error, ClientError | OSError):
             log.error("job %d has failed", held.job.id, exc_info=error)
             why = "the runner failed"
-        log.warning("giving back a %s job of arena %d: %s", held.job.kind, held.job.arena, why)
         return GivenBack(
-            why=why.replace(str(self._folder), "")[:MAX_MESSAGE_CHARACTERS],
+            why=self._worker.note_given_back(held, why)[:MAX_MESSAGE_CHARACTERS],
             public_why=error.public_why if isinstance(error, Unfair) else "",
             cannot_run=error.versions if isinstance(error, CannotRun) else [],
         )

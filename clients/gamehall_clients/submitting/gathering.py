@@ -4,6 +4,7 @@ import json
 import os
 import stat
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import Final
 
@@ -12,15 +13,16 @@ from gamehall_clients.programs.reading.languages import MAKEFILES
 from gamehall_clients.programs.reading.listing import Listing
 from gamehall_proto.arena.files import (
     MAX_FILES,
-    MAX_UNPACKED_BYTES,
+    SUBMISSION_SIZES,
     File,
+    Sizes,
     check_paths,
     plain_path,
     shown,
     too_many,
     too_much,
 )
-from gamehall_proto.arena.private_files import HALLS_DATA, PRIVATE, has_private_name, why_private
+from gamehall_proto.arena.private_files import HALLS_DATA, PRIVATE, has_private_name, left_out_in_words, why_private
 from gamehall_proto.arena.tidying import ENVIRONMENT_MARK, ENVIRONMENT_PARTS, is_clutter
 from gamehall_proto.errors import HallError
 from gamehall_proto.hall_files import is_data, is_data_folder
@@ -32,12 +34,13 @@ _MAX_MANIFEST_BYTES: Final = 1 << 20
 class Gathering:
     """Raises `HallError` or `OSError`."""
 
-    def __init__(self, folder: Path, token: str) -> None:
+    def __init__(self, folder: Path, token: str, sizes: Sizes = SUBMISSION_SIZES, hidden: Container[Path] = ()) -> None:
+        """What is `hidden`, by its real path, is left out unread."""
         self.files: dict[str, File] = {}
         self.left_out: dict[str, str] = {}
         """Why, by path."""
         self._top = folder.resolve()
-        self._token = token
+        self._token, self._sizes, self._hidden = token, sizes, hidden
         self._links: dict[str, Path] = {}
         self._bytes = 0
         self._read_folder(self._top, "")
@@ -49,7 +52,9 @@ class Gathering:
         for name in names:
             source, path = folder / name, plain_path(prefix + name)
             mode = source.lstat().st_mode
-            if is_shared_with_hall and is_data(name):
+            if source in self._hidden:
+                self.left_out[path] = CLUTTER
+            elif is_shared_with_hall and is_data(name):
                 self.left_out[path] = HALLS_DATA
             elif is_environment and name in ENVIRONMENT_PARTS:
                 self.left_out[path] = "a virtual environment"
@@ -65,7 +70,7 @@ class Gathering:
 
     def _read_file(self, source: Path, path: str, mode: int) -> None:
         with source.open("rb") as stream:
-            content = stream.read(MAX_UNPACKED_BYTES + 1)
+            content = stream.read(self._sizes.unpacked_bytes + 1)
         if why := why_private(source.name, content, self._token):
             self.left_out[path] = why
         else:
@@ -91,14 +96,20 @@ class Gathering:
         self._bytes += len(file.content)
         if len(self.files) > MAX_FILES:
             raise _with_largest(too_many(), Counter(each.partition("/")[0] for each in self.files))
-        if self._bytes > MAX_UNPACKED_BYTES:
-            raise self.with_largest(too_much())
+        if self._bytes > self._sizes.unpacked_bytes:
+            raise self.with_largest(too_much(self._sizes))
 
     def with_largest(self, refusal: HallError) -> HallError:
         sizes: Counter[str] = Counter()
         for path, file in self.files.items():
             sizes[path.partition("/")[0]] += len(file.content)
         return _with_largest(refusal, sizes)
+
+
+def left_out_sentence(left_out: dict[str, str]) -> str:
+    """What a tool has put there is the least of a surprise, so it comes last."""
+    paths = sorted(left_out, key=lambda path: (left_out[path] == CLUTTER, path))
+    return left_out_in_words({path: left_out[path] for path in paths})
 
 
 def _names_in(folder: Path) -> list[str]:

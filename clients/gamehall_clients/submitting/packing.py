@@ -6,10 +6,9 @@ from tempfile import TemporaryDirectory
 from gamehall_clients.programs.folder import read_program
 from gamehall_clients.programs.reading.listing import Unusable
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_clients.submitting.gathering import CLUTTER, Gathering
+from gamehall_clients.submitting.gathering import Gathering, left_out_sentence
 from gamehall_proto.arena.archive import Archive, Packed, pack, repack, unpack
 from gamehall_proto.arena.files import MAX_SENT_BYTES
-from gamehall_proto.arena.private_files import left_out_in_words
 from gamehall_proto.errors import HallError
 
 
@@ -19,7 +18,7 @@ def pack_program(path: Path, game: str, token: str = "") -> Packed:
     try:
         with TemporaryDirectory() as scratch:
             gathered = Gathering(path if path.is_dir() else _unpacked(path, Path(scratch, "given")), token)
-            left_out = _sentence(gathered.left_out)
+            left_out = left_out_sentence(gathered.left_out)
             archive = _packed(gathered)
             unpack(archive.data, folder := Path(scratch, "packed"))
             read_program(folder, game, "")
@@ -47,9 +46,3 @@ def _packed(gathered: Gathering) -> Archive:
         return pack(gathered.files)
     except HallError as error:
         raise (gathered.with_largest(error) if error.code == "too_large" else error) from None
-
-
-def _sentence(left_out: dict[str, str]) -> str:
-    """What a tool has put there is the least of a surprise, so it comes last."""
-    paths = sorted(left_out, key=lambda path: (left_out[path] == CLUTTER, path))
-    return left_out_in_words({path: left_out[path] for path in paths})

@@ -13,10 +13,10 @@ from typing import Final, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from gamehall_proto.arena.files import (
-    MAX_SENT_BYTES,
-    MAX_UNPACKED_BYTES,
+    SUBMISSION_SIZES,
     File,
     Files,
+    Sizes,
     check_paths,
     digest_of,
     plain_path,
@@ -38,7 +38,7 @@ _AGE_S: Final = 60
 
 class Archive(NamedTuple):
     data: bytes
-    """A zip of at most `MAX_SENT_BYTES`."""
+    """A zip, within the `Sizes` that it was packed for."""
     digest: str
     """Of the files, and not of `data`, which another release of zlib may compress otherwise."""
 
@@ -49,32 +49,32 @@ class Packed(NamedTuple):
     """A sentence that says what and why, or nothing."""
 
 
-def read_upload(data: bytes, file_name: str = "") -> Files:
+def read_upload(data: bytes, file_name: str = "", sizes: Sizes = SUBMISSION_SIZES) -> Files:
     """What is in a zip, or else the one file of that name."""
-    if len(data) > MAX_SENT_BYTES:
-        raise too_large()
+    if len(data) > sizes.sent_bytes:
+        raise too_large(sizes)
     if not data:
         raise HallError("bad_request", "the submission is empty")
     if not file_name or _ARCHIVE_NAME.search(file_name):
-        return read_zip(data)
+        return read_zip(data, sizes)
     refuse_other_archive(data)
     name = plain_path(file_name).rpartition("/")[2]
     return {} if name in ("", ENVIRONMENT_MARK) or is_clutter(name) else {name: File(data)}
 
 
-def pack(files: Files) -> Archive:
+def pack(files: Files, sizes: Sizes = SUBMISSION_SIZES) -> Archive:
     """The paths are plain ones. Reading the result and packing it again gives the same."""
     check_paths(files)
-    if sum(len(file.content) for file in files.values()) > MAX_UNPACKED_BYTES:
-        raise too_much()
+    if sum(len(file.content) for file in files.values()) > sizes.unpacked_bytes:
+        raise too_much(sizes)
     files = tidied(files)
     if not (paths := [path for path in files if not path.endswith("/")]):
         raise HallError("bad_request", "the submission is empty: it has no file of a program")
     if all(map(_ARCHIVE_NAME.search, paths)):
         advice = "unpack that, and send what is in it"
         raise HallError("bad_request", f"the submission holds only another archive, {shown(paths[0])}; {advice}")
-    if len(data := zipped(files)) > MAX_SENT_BYTES:
-        raise too_large()
+    if len(data := zipped(files)) > sizes.sent_bytes:
+        raise too_large(sizes)
     return Archive(data, digest_of(files))
 
 
@@ -104,9 +104,9 @@ def zipped(files: Files) -> bytes:
     return data.getvalue()
 
 
-def unpack(data: bytes, folder: Path, digest: str = "") -> None:
+def unpack(data: bytes, folder: Path, digest: str = "", sizes: Sizes = SUBMISSION_SIZES) -> None:
     """Fill a new or empty folder from an `Archive`'s data, which is checked again. It may also raise `OSError`."""
-    files = read_upload(data)
+    files = read_upload(data, sizes=sizes)
     if digest and digest_of(files) != digest:
         raise HallError("bad_request", "the files are not those that were submitted")
     folder.mkdir(parents=True, exist_ok=True)
@@ -119,8 +119,12 @@ def unpack(data: bytes, folder: Path, digest: str = "") -> None:
                 stream.write(file.content)
             target.chmod(_mode(file))
             # What the entrant once compiled must look older than its sources, or `make` would keep it.
-            is_compiled = _COMPILED_NAME.search(path) or file.content.startswith(_COMPILED_STARTS)
-            os.utime(target, (now, now - _AGE_S * (2 if is_compiled else 1)))
+            os.utime(target, (now, now - _AGE_S * (2 if is_compiled(path, file.content) else 1)))
+
+
+def is_compiled(path: str, start: bytes) -> bool:
+    """Whether a compiler made the file, by its name and its first four bytes or more."""
+    return bool(_COMPILED_NAME.search(path)) or start.startswith(_COMPILED_STARTS)
 
 
 def _mode(file: File) -> int:

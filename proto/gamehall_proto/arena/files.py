@@ -22,6 +22,19 @@ _DRIVE: Final = re.compile("(?:^|/)[A-Za-z]:")
 _ADVICE: Final = "leave out what the program does not need"
 
 
+class Sizes(NamedTuple):
+    """The most that one program's files may come to."""
+
+    of_what: str
+    sent_bytes: int
+    unpacked_bytes: int
+
+
+SUBMISSION_SIZES: Final = Sizes("a submission", MAX_SENT_BYTES, MAX_UNPACKED_BYTES)
+MATCH_SIZES: Final = Sizes("a match's program", 256 << 20, 512 << 20)
+"""An engine brings its network. Only an administrator can send one."""
+
+
 class File(NamedTuple):
     content: bytes = b""
     is_executable: bool = False
@@ -35,12 +48,12 @@ def shown(path: str) -> str:
     return escaped(shortened(path, 100))
 
 
-def too_large() -> HallError:
-    return HallError("too_large", f"a submission has at most {MAX_SENT_BYTES >> 20} MB as a zip; {_ADVICE}")
+def too_large(sizes: Sizes = SUBMISSION_SIZES) -> HallError:
+    return HallError("too_large", f"{sizes.of_what} has at most {sizes.sent_bytes >> 20} MB as a zip; {_ADVICE}")
 
 
-def too_much() -> HallError:
-    return HallError("too_large", f"a submission has at most {MAX_UNPACKED_BYTES >> 20} MB unpacked; {_ADVICE}")
+def too_much(sizes: Sizes = SUBMISSION_SIZES) -> HallError:
+    return HallError("too_large", f"{sizes.of_what} has at most {sizes.unpacked_bytes >> 20} MB unpacked; {_ADVICE}")
 
 
 def too_many() -> HallError:

@@ -10,9 +10,10 @@ from typing import Final
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from gamehall_proto.arena.files import (
-    MAX_UNPACKED_BYTES,
+    SUBMISSION_SIZES,
     File,
     Files,
+    Sizes,
     check_paths,
     plain_path,
     shown,
@@ -43,7 +44,7 @@ _OTHER_ARCHIVES: Final = {
 _DAMAGE: Final = (BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError, NotImplementedError)
 
 
-def read_zip(data: bytes) -> Files:
+def read_zip(data: bytes, sizes: Sizes = SUBMISSION_SIZES) -> Files:
     """Clutter and virtual environments are left out unread. Raises `HallError`."""
     refuse_other_archive(data)
     if not data.startswith(b"PK"):
@@ -52,9 +53,9 @@ def read_zip(data: bytes) -> Files:
         raise too_many()
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            files, room = {}, MAX_UNPACKED_BYTES
+            files, room = {}, sizes.unpacked_bytes
             for path, entry in _wanted(archive):
-                files[path] = File() if path.endswith("/") else _read(archive, path, entry, room)
+                files[path] = File() if path.endswith("/") else _read(archive, path, entry, room, sizes)
                 room -= len(files[path].content)
             return files
     except _DAMAGE:
@@ -89,7 +90,7 @@ def _path_of(entry: ZipInfo) -> str:
     return plain_path(f"{name}/" if is_folder else name)
 
 
-def _read(archive: ZipFile, path: str, entry: ZipInfo, room: int) -> File:
+def _read(archive: ZipFile, path: str, entry: ZipInfo, room: int, sizes: Sizes) -> File:
     mode = entry.external_attr >> 16
     if stat.S_ISLNK(mode):
         raise HallError("bad_request", f"{shown(path)} is a link; put the file itself in its place")
@@ -103,6 +104,6 @@ def _read(archive: ZipFile, path: str, entry: ZipInfo, room: int) -> File:
     with archive.open(entry) as stream:
         while chunk := stream.read(_CHUNK_BYTES):
             if content.tell() + len(chunk) > room:
-                raise too_much()
+                raise too_much(sizes)
             content.write(chunk)
     return File(content.getvalue(), bool(mode & stat.S_IXUSR))

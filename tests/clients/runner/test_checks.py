@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from gamehall_clients.runner import checks
-from gamehall_clients.runner.fairness import crowding
+from gamehall_clients.runner.fairness import spent
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.arena.jobs import CheckedGame, ChecksJob
 from gamehall_proto.journal import LEAVE, parting
@@ -46,7 +46,7 @@ def test_only_a_failure_counts_against_a_version(parts, script, outcome, why):
 
 
 def test_turn_has_only_its_own_time(parts, monkeypatch):
-    monkeypatch.setattr(crowding, "_LEAST_S", 3600)
+    monkeypatch.setattr(spent, "_LEAST_S", 3600)
     found = check(parts, "read turn; sleep 60", move_timeout_s=0.1)
     assert found == ("fails", "In turn 1, the program had not answered when its 100 ms had run out.")
 

@@ -17,10 +17,11 @@ from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.runner.capacity import Capacity
 from gamehall_clients.runner.fairness import crowding, kernel, monitor
-from gamehall_clients.runner.fairness.crowding import Core, Spent
-from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness.crowding import Core
 from gamehall_clients.runner.fairness.priority import restore_priority
+from gamehall_clients.runner.fairness.spent import Spent
 from gamehall_clients.runner.fairness.suspects import CannotRun
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.games import Games
 from gamehall_clients.runner.seats import turns
 from gamehall_clients.runner.seats.turns import Turns

@@ -3,9 +3,9 @@
 import pytest
 
 from gamehall_clients.programs.launchers import launcher
-from gamehall_clients.runner.fairness import crowding, kernel
-from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness import kernel, spent
 from gamehall_clients.runner.fairness.suspects import CannotRun
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_proto.arena.jobs import BuildJob, Built
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
 
@@ -33,7 +33,7 @@ def test_folder_without_a_program_is_explained_without_the_runners_paths(parts):
 
 def test_build_that_never_ends_fails(parts, monkeypatch):
     monkeypatch.setattr(launcher, "BUILD_S", 0.05)
-    monkeypatch.setattr(crowding, "_LEAST_S", 3600)
+    monkeypatch.setattr(spent, "_LEAST_S", 3600)
     assert parts.build(parts.version(built_by("sleep 60"))).problem == "was not built within 0.05 s"
 
 

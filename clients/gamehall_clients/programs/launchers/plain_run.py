@@ -76,12 +76,13 @@ class PlainRun(Run):
 
     def use_core(self, core: int | None) -> None:
         """It always runs at full speed. Only its sampling starts and stops."""
-        self.rest()
-        self._sample_after(_FIRST_SAMPLE_S)
+        if not self._sampling:
+            self._sample_after(_FIRST_SAMPLE_S)
 
     def rest(self) -> None:
         if self._sampling:
             self._sampling.cancel()
+            self._sampling = None
 
     def pause(self) -> None:
         """It has no core of its own to give up."""

@@ -6,53 +6,17 @@ alone would excuse a program that sleeps, and the second alone one whose own thr
 
 import asyncio
 import time
-from dataclasses import dataclass
-from operator import add, sub
 from typing import Final
 
 from gamehall_clients.programs.sandbox.run import SandboxedRun
 from gamehall_clients.runner.fairness import kernel
+from gamehall_clients.runner.fairness.spent import Spent
 
-REAL_SHARE: Final = 0.2
-_LEAST_S: Final = 0.03
-"""The kernel's counts are no more exact than this."""
 _UNSEEN_S: Final = 0.1
 """The CPU time that a process can use between two looks, and take with it if nobody waits for it."""
 _PROBE_S: Final = 0.5
 _STILL_BUSY: Final = 0.75
 """More than `REAL_SHARE`, because a core that falls idle draws work from the others."""
-
-
-@dataclass(frozen=True)
-class Spent:
-    """A stretch of a core's time, or the sum of several."""
-
-    wall_s: float = 0
-    busy_s: float = 0
-    """With processes other than the runner's own. A program can make the runner busy, by printing much."""
-    metered_s: float = 0
-    """The programs' CPU time. This count has the processes that have ended, and the next is exact for the others."""
-    ran_s: float = 0
-    waited_s: float = 0
-    lost_s: float = 0
-    """The core was stolen, or the runner stood still."""
-
-    def __add__(self, other: "Spent") -> "Spent":
-        return Spent(*map(add, vars(self).values(), vars(other).values()))
-
-    def __sub__(self, other: "Spent") -> "Spent":
-        return Spent(*map(sub, vars(self).values(), vars(other).values()))
-
-    @property
-    def own_s(self) -> float:
-        return max(self.metered_s, self.ran_s)
-
-    def taken_s(self, unseen_s: float = 0) -> float:
-        """`unseen_s` is CPU time that may have been the programs' own."""
-        return self.lost_s + max(0, min(self.busy_s - self.own_s - unseen_s, self.waited_s))
-
-    def is_crowded(self, unseen_s: float = 0) -> bool:
-        return self.taken_s(unseen_s) >= max(_LEAST_S, REAL_SHARE * self.wall_s)
 
 
 class Core:

@@ -10,8 +10,10 @@ from typing import Final
 from gamehall_clients.programs.sandbox import Sandbox
 from gamehall_clients.programs.sandbox.run import SandboxedRun
 from gamehall_clients.runner.fairness import kernel
-from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.runner.fairness.crowding import Core
+from gamehall_clients.runner.fairness.spent import Spent
 from gamehall_clients.runner.fairness.suspects import Suspects
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena.jobs import JobProgram
 
@@ -21,15 +23,6 @@ _LOOK_EVERY_S: Final = 0.05
 _LATE_S: Final = 0.02
 _LINGER_S: Final = 2
 """The next job often follows at once, and the search for interference takes a process."""
-
-
-class Unfair(ClientError):
-    """The job goes back to the hall, and nobody is blamed."""
-
-    def __init__(self, public_why: str, detail: object = "") -> None:
-        """Anybody may read `public_why`. Whatever quotes a program, a path or an address goes into `detail`."""
-        super().__init__(f"{public_why}: {detail}" if detail else public_why)
-        self.public_why = public_why
 
 
 class Watch:

@@ -1,1 +1,1 @@
-"""One program in one game: started for it, logged in with the job's token, and ended with it."""
+"""One program in one game: made ready for it, and logged in with the job's token."""

@@ -1,19 +1,20 @@
 """The seat of a program that talks on its standard streams. The connection is ours, so its loss is never its fault."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.bridges import bridge_for
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_clients.programs.sharing import Pauses
-from gamehall_clients.runner.fairness.crowding import Spent
 from gamehall_clients.runner.fairness.kernel import page_faults
-from gamehall_clients.runner.fairness.monitor import Unfair
 from gamehall_clients.runner.fairness.priority import restore_priority
+from gamehall_clients.runner.fairness.spent import Spent
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.seats.seat import Seat
 from gamehall_clients.runner.seats.turns import Turns
@@ -35,7 +36,7 @@ class BridgedSeat(Seat):
     async def get_ready(self, port: JsonPort, *, shares_core: bool) -> None:
         began = self.core.spent
         try:
-            await self._bridge.__aenter__()
+            await self._open()
         except CannotPlay as error:
             self.overdue = [self.core.look() - began] * error.is_late
             self._mark_absent(f"cannot play: {error}", Usage(), is_late=error.is_late)
@@ -49,22 +50,8 @@ class BridgedSeat(Seat):
             self._pauses.begin()
 
     async def play(self, port: JsonPort) -> None:
-        client = Client(
-            PerGame(self._sit),
-            self._job.game,
-            host=port.host,
-            port=port.port,
-            tls=port.tls,
-            name=self._job.seats[self.number].name,
-            token=self._job.seats[self.number].token,
-            only=self._bridge.only,
-            wait=True,
-            retry_s=0,
-            on_state=self._follow,
-            on_end=self._note_end,
-        )
         try:
-            await client.run(games=1)
+            await self._play_one_game(port)
         except (ConnectionLost, Refused) as error:
             if error.code != "bad_options":
                 raise Unfair("a seat's connection to the hall failed", error) from None
@@ -72,9 +59,34 @@ class BridgedSeat(Seat):
         if self._was_held_up:
             raise Unfair("a program lost on time, but its turn or its answer was held up on the way")
 
+    async def _open(self) -> None:
+        await self._bridge.__aenter__()
+
+    async def _play_one_game(self, port: JsonPort) -> None:
+        await self._client(port, PerGame(self._sit), self._bridge.only).run(games=1)
+
+    def _client(self, port: JsonPort, bot: PerGame, only: Mapping[str, Sequence[Any]]) -> Client:
+        return Client(
+            bot,
+            self._job.game,
+            host=port.host,
+            port=port.port,
+            tls=port.tls,
+            name=self._job.seats[self.number].name,
+            token=self._job.seats[self.number].token,
+            only=only,
+            wait=True,
+            retry_s=0,
+            on_state=self._follow,
+            on_end=self._note_end,
+        )
+
     @cached_property
     def _bridge(self) -> Bridge:
-        bridge = bridge_for(self._program, self._launcher, self._log, start_up_s=self._job.limits.start_up_s)
+        seat, start_up_s = self._job.seats[self.number], self._job.limits.start_up_s
+        bridge = bridge_for(
+            self._program, self._launcher, self._log, start_up_s=start_up_s, options=seat.options, search=seat.search
+        )
         bridge.on_report = self._note_report
         return bridge
 
@@ -87,7 +99,8 @@ class BridgedSeat(Seat):
         return Turns(self.core)
 
     def _follow(self, table: Table, state: Message) -> None:
-        self._pauses.follow(table, state)
+        if self._shares_core:
+            self._pauses.follow(table, state)
         self._turns.follow(state)
 
     @asynccontextmanager

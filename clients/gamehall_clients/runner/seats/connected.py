@@ -9,8 +9,8 @@ from gamehall_clients.programs.entrants.entrant import EXIT_S, MIN_PATIENCE_S
 from gamehall_clients.programs.launchers.run import Exit, Run
 from gamehall_clients.relay import Relay
 from gamehall_clients.runner.fairness.connections import Connections
-from gamehall_clients.runner.fairness.crowding import Spent
-from gamehall_clients.runner.fairness.monitor import Unfair
+from gamehall_clients.runner.fairness.spent import Spent
+from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.seats.seat import Seat
 from gamehall_proto.endings import SILENT_FORFEITS
@@ -49,7 +49,7 @@ class ConnectedSeat(Seat):
         )
         self._connections = Connections()
         relay.on_login = self._connections.add
-        self._run = run = await self._launcher.start(self._program, self._log)
+        self._run = run = await self._launcher.start(self._program, self._log, core=self.core.number)
         self._ending = asyncio.create_task(run.ended())
         if run.listener:
             with suppress(OSError):  # It has ended already.

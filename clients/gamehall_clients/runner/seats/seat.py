@@ -7,7 +7,7 @@ from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
-from gamehall_clients.runner.fairness.crowding import Core, Spent
+from gamehall_clients.runner.fairness.spent import Spent, TimedCore
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.held_job import HeldJob
 from gamehall_proto.arena.jobs import GameJob
@@ -18,7 +18,7 @@ from gamehall_proto.runs import Failure, RunReport
 class Seat(ABC):
     """An async context manager. Leaving it ends the program. A fault of the runner's raises `ClientError`."""
 
-    def __init__(self, held: HeldJob, number: int, program: Program, launcher: Launcher, core: Core) -> None:
+    def __init__(self, held: HeldJob, number: int, program: Program, launcher: Launcher, core: TimedCore) -> None:
         assert isinstance(held.job, GameJob)
         self.number, self.core = number, core
         self.is_absent = False

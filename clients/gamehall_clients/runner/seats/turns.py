@@ -4,7 +4,7 @@ import asyncio
 import time
 from typing import Any, Final
 
-from gamehall_clients.runner.fairness.crowding import REAL_SHARE, Core, Spent
+from gamehall_clients.runner.fairness.spent import REAL_SHARE, Spent, TimedCore
 from gamehall_clients.sdk.bots import Decide, Turn
 from gamehall_clients.sdk.json_stream import Message
 
@@ -15,17 +15,21 @@ _UNCOUNTED_S: Final = 0.5
 """The kernel counts a thread's wait for its core only when the wait has ended."""
 _ON_THE_WAY_S: Final = 0.1
 """What a turn and its answer may take together, between the referee and the runner."""
+_ON_ONE_MACHINE_S: Final = 0.005
+"""The same where the hall is on the runner's machine. A program must allow for that much."""
 
 
 class Turns:
     """A turn begins when it reaches the runner, since a program could put off being asked."""
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: TimedCore) -> None:
         self._core = core
         self._state: Message = {}
         self._began, self._began_at = core.spent, 0.0
         self._answered_at: float | None = None
         self._thinking: asyncio.Future[Any] | None = None
+        self._asked: Message | None = None
+        """The turn that `_thinking` is about."""
         self._answered = Spent()
         """All the turns that it has answered."""
 
@@ -41,6 +45,7 @@ class Turns:
     async def ask(self, decide: Decide, turn: Turn) -> Any:
         """If this is cancelled, the program thinks on until `stop`."""
         state, self._thinking = self._state, asyncio.ensure_future(decide(turn))
+        self._asked = state
         action = await asyncio.shield(self._thinking)
         if state is self._state:
             self._answered_at = time.monotonic()
@@ -79,6 +84,27 @@ class Turns:
             return [last]
         turns = self._answered + last if self._answered_at is None else self._answered
         return [last, turns, *([start_up + turns] if start_up else [])]
+
+    @property
+    def is_real_time(self) -> bool:
+        return "changes" in self._state
+
+    async def answers_in_its_own_time(self) -> bool:
+        """Whether it answers within what its last turn gave it, counting only from when that reached the runner.
+
+        The time for which the runner was held up is not counted either. So this may wait, for at most `MAKE_UP_S`.
+        """
+        if self.is_real_time or (self._state and self._state.get("time_ms") is None):
+            return False
+        if self._asked is not self._state or not self._thinking:
+            return True
+        given_s: float = self._state["time_ms"] / 1000 - _ON_ONE_MACHINE_S
+        due_at = self._began_at + given_s + (self._core.look() - self._began).lost_s
+        if self._answered_at is not None:
+            return self._answered_at < due_at
+        if (left_s := due_at - time.monotonic()) > 0:
+            await asyncio.wait([self._thinking], timeout=min(left_s, MAKE_UP_S))
+        return left_s > 0 and self._thinking.done()
 
     def had_time_left(self) -> bool:
         """Whether, by our own clock, it has used much less than its last turn gave it."""

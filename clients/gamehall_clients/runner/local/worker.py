@@ -1,0 +1,120 @@
+"""Plays the games of one match, so many at once, with programs that are built already."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, NamedTuple
+
+from gamehall_clients.programs.launchers.launcher import Launcher
+from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.sharing import cores_for
+from gamehall_clients.runner.fairness.unfair import Unfair
+from gamehall_clients.runner.hall import JsonPort
+from gamehall_clients.runner.held_job import HeldJob
+from gamehall_clients.runner.local.hold_ups import HoldUps, Replays, TrustedCore
+from gamehall_clients.runner.local.kept_bridges import KeptBridges
+from gamehall_clients.runner.local.kept_seat import KeptSeat
+from gamehall_clients.runner.seats.connected import ConnectedSeat
+from gamehall_clients.runner.seats.playing import play_game, played_by
+from gamehall_clients.runner.seats.seat import Seat
+from gamehall_clients.sdk.dial import ClientError
+from gamehall_proto.arena.jobs import GameJob, Outcome
+
+
+class ReadyProgram(NamedTuple):
+    program: Program
+    only: Mapping[str, Sequence[Any]]
+    """What its bridge has found that it can play."""
+
+
+class LocalWorker:
+    def __init__(
+        self,
+        programs: Mapping[int, ReadyProgram],
+        bridges: KeptBridges,
+        launcher: Launcher,
+        concurrency: int,
+        cores: Sequence[int],
+        warn: Callable[[str], None],
+    ) -> None:
+        """`programs` are by their places in the roster. Without `cores`, none is pinned or paused."""
+        self._programs, self._bridges, self._launcher, self._warn = programs, bridges, launcher, warn
+        self.cores = concurrency
+        self._turns_to_play = asyncio.Semaphore(concurrency)
+        """It serves the jobs in the order in which they came."""
+        self._free_cores = [
+            sorted({cores[(2 * game + seat) % len(cores)] for seat in range(2)}) if cores else []
+            for game in reversed(range(concurrency))
+        ]
+        self._hold_ups, self._replays = HoldUps(), Replays()
+
+    def slots(self, over: int) -> int:
+        """The next games are at hand and logged in, and those that wait for the hall's disk hold none of them up."""
+        return 3 * self.cores + 2 + min(over, 8 * self.cores)
+
+    async def watch(self) -> None:
+        await self._hold_ups.watch()
+
+    async def do(self, held: HeldJob, port: JsonPort) -> Outcome:
+        if not isinstance(job := held.job, GameJob):
+            raise ClientError("this runner only plays games")
+        async with AsyncExitStack() as stack:
+            seats = [
+                self._seat(held, job, number, port, stack) for number, seat in enumerate(job.seats) if seat.program
+            ]
+            async with self._turn_to_play() as cores:
+                await self._play(held, job, seats, port, cores)
+        return played_by(seats)
+
+    def note_given_back(self, held: HeldJob, why: str) -> str:
+        self._warn(f"a game is played again, because {why}")
+        return why
+
+    def _seat(self, held: HeldJob, job: GameJob, number: int, port: JsonPort, stack: AsyncExitStack) -> Seat:
+        player, core = _player_at(job, number), TrustedCore(None, self._hold_ups)
+        program, only = self._programs[player]
+        if program.is_client:
+            return ConnectedSeat(held, number, program, self._launcher, core)
+        seat = KeptSeat(held, number, program, self._launcher, core)
+        seat.log_in(port, self._bridges, player, only)
+        stack.push_async_callback(seat.log_out)
+        return seat
+
+    @asynccontextmanager
+    async def _turn_to_play(self) -> AsyncIterator[list[int]]:
+        async with self._turns_to_play:
+            cores = self._free_cores.pop()
+            try:
+                yield cores
+            finally:
+                self._free_cores.append(cores)
+
+    async def _play(self, held: HeldJob, job: GameJob, seats: list[Seat], port: JsonPort, cores: list[int]) -> None:
+        """Raises `Unfair` if the game is to be played again."""
+        if cores:
+            programs = [self._programs[_player_at(job, seat.number)].program for seat in seats]
+            for seat, core in zip(seats, cores_for(programs, cores), strict=True):
+                seat.core = TrustedCore(core, self._hold_ups)
+        names = {seat: job.seats[seat.number].name for seat in seats}
+        stops, before = self._hold_ups.stops, self._replays.before(names.values())
+        await play_game(held, seats, port, shares_core=len(cores) == 1)
+        if not seats:
+            await held.until_over()
+        was_stopped = self._hold_ups.stops != stops
+        held_up = [names[seat] for seat in seats if _was_held_up(seat, was_stopped)]
+        if self._replays.allows(before, held_up, was_stopped=was_stopped):
+            if was_stopped:
+                raise Unfair("this command stood still while the game's clocks ran")
+            raise Unfair("a program lost on time only because its turn or its answer was held up", ", ".join(held_up))
+
+
+def _player_at(job: GameJob, seat: int) -> int:
+    program = job.seats[seat].program
+    assert program
+    return program.version - 1
+
+
+def _was_held_up(seat: Seat, was_stopped: bool) -> bool:
+    if isinstance(seat, KeptSeat) and (seat.answered_in_time or (was_stopped and seat.is_in_real_time)):
+        return True
+    return was_stopped and bool(seat.report.fault) and seat.report.fault_kind == "timeout"
