@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeAlias
 
 from gamehall_clients.runner.fairness.spent import Spent
 
@@ -13,9 +13,12 @@ STOP_S: Final = 0.5
 """A hold-up of this length is a stop, such as by Ctrl-Z or a laptop's lid."""
 MAX_REPLAYS: Final = 3
 MAX_REPLAYS_AFTER_STOPS: Final = 20
-"""Both are of one player's games in a row. Then its loss counts, so that a match ends on any machine."""
+"""Both are of one player's games in a row from one seat. Then its loss counts, so that a match ends on any machine."""
 _LOOK_EVERY_S: Final = 0.025
 _LATE_S: Final = 0.005
+
+Seated: TypeAlias = tuple[str, int]
+"""A player's name and its seat."""
 
 
 class HoldUps:
@@ -66,21 +69,20 @@ class TrustedCore:
 
 
 class Replays:
-    """Counts, by a player's name, its games in a row that were played again. Those that overlap count as one."""
+    """Counts the games in a row in which a player was held up. Those that overlap count as one.
+
+    The count is by seat too, since a pair is played again as a whole, and its other game may go well each time.
+    """
 
     def __init__(self) -> None:
-        self._in_a_row: Counter[str] = Counter()
+        self._in_a_row: Counter[Seated] = Counter()
 
-    def before(self, names: Collection[str]) -> dict[str, int]:
+    def before(self, players: Collection[Seated]) -> dict[Seated, int]:
         """Call it as a game begins."""
-        return {name: self._in_a_row[name] for name in names}
+        return {player: self._in_a_row[player] for player in players}
 
-    def allows(self, before: dict[str, int], held_up: Collection[str], *, was_stopped: bool) -> bool:
+    def allows(self, before: Mapping[Seated, int], held_up: Collection[Seated], *, was_stopped: bool) -> bool:
         """Whether the game is played again for the players that were held up in it, if any."""
-        most = MAX_REPLAYS_AFTER_STOPS if was_stopped else MAX_REPLAYS
-        if excused := [name for name in held_up if before[name] < most]:
-            self._in_a_row |= Counter({name: before[name] + 1 for name in excused})
-        else:
-            for name in before:
-                del self._in_a_row[name]
-        return bool(excused)
+        for player, count in before.items():
+            self._in_a_row[player] = max(self._in_a_row[player], count + 1) if player in held_up else 0
+        return any(before[player] < (MAX_REPLAYS_AFTER_STOPS if was_stopped else MAX_REPLAYS) for player in held_up)

@@ -67,7 +67,7 @@ class LocalWorker:
         return played_by(seats)
 
     def note_given_back(self, held: HeldJob, why: str) -> str:
-        self._warn(f"a game is played again, because {why}")
+        self._warn(f"a pair of games is played again, because {why}")
         return why
 
     def _seat(self, held: HeldJob, job: GameJob, number: int, port: JsonPort, stack: AsyncExitStack) -> Seat:
@@ -95,17 +95,17 @@ class LocalWorker:
             programs = [self._programs[_player_at(job, seat.number)].program for seat in seats]
             for seat, core in zip(seats, cores_for(programs, cores), strict=True):
                 seat.core = TrustedCore(core, self._hold_ups)
-        names = {seat: job.seats[seat.number].name for seat in seats}
-        stops, before = self._hold_ups.stops, self._replays.before(names.values())
+        players = {seat: (job.seats[seat.number].name, seat.number) for seat in seats}
+        stops, before = self._hold_ups.stops, self._replays.before(players.values())
         await play_game(held, seats, port, shares_core=len(cores) == 1)
         if not seats:
             await held.until_over()
         was_stopped = self._hold_ups.stops != stops
-        held_up = [names[seat] for seat in seats if _was_held_up(seat, was_stopped)]
+        held_up = [players[seat] for seat in seats if _was_held_up(seat, was_stopped)]
         if self._replays.allows(before, held_up, was_stopped=was_stopped):
             if was_stopped:
                 raise Unfair("this command stood still while the game's clocks ran")
-            raise Unfair("a program lost on time only because its turn or its answer was held up", ", ".join(held_up))
+            raise Unfair(f"{held_up[0][0]} lost on time only because its turn or its answer was held up on the way")
 
 
 def _player_at(job: GameJob, seat: int) -> int:
