@@ -9,7 +9,7 @@ from gamehall_games.game import Outcome
 COLOURS: Final = (chess.WHITE, chess.BLACK)
 """By seat."""
 
-_PLIES_TO_REPEAT_TWICE: Final = 8
+PLIES_TO_REPEAT_TWICE: Final = 8
 
 
 def outcome_of(board: chess.Board) -> Outcome | None:
@@ -17,7 +17,7 @@ def outcome_of(board: chess.Board) -> Outcome | None:
         return Outcome((COLOURS.index(not board.turn),), "checkmate") if board.is_check() else Outcome((), "stalemate")
     if not board.pawns and board.is_insufficient_material():
         return Outcome((), "insufficient_material")
-    if board.halfmove_clock < _PLIES_TO_REPEAT_TWICE:
+    if board.halfmove_clock < PLIES_TO_REPEAT_TWICE:
         return None
     if board.is_fifty_moves():
         return Outcome((), "fifty_moves")

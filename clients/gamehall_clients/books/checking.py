@@ -1,0 +1,125 @@
+"""Reads every opening before the first game. A large book is shared among the cores, and checked only once."""
+
+import hashlib
+import os
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing, suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Final, NamedTuple, TypeAlias
+
+from gamehall_clients.books.errors import BadOpening, BookError
+from gamehall_clients.books.formats.format import MAX_OPENING_BYTES, Format
+from gamehall_clients.books.text import Text
+from gamehall_clients.programs.cores import usable_cores
+from gamehall_clients.workers import worker_pool
+from gamehall_proto.escapes import escaped
+
+OnProgress: TypeAlias = Callable[[float], None]
+
+LARGE_BOOK_BYTES: Final = 1 << 20
+MAX_NAMED_FAULTS: Final = 10
+
+_BATCH_BYTES: Final = 1 << 18
+_MAX_WORKERS: Final = 16
+_REVISION: Final = 1
+"""Raise it when a book that has passed might now fail."""
+
+
+class _Batch(NamedTuple):
+    offsets: Sequence[int]
+    """Of each opening in the book, and of the end of the last."""
+    data: bytes
+
+
+class _Fault(NamedTuple):
+    offset: int
+    lines_down: int
+    cause: str
+
+
+_Checked: TypeAlias = tuple[int, list[_Fault]]
+"""The offset that has been reached, and the faults since the last."""
+
+
+def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: OnProgress | None) -> None:
+    """Raises `BookError`, with a line for each of the first faults."""
+    if text.size < LARGE_BOOK_BYTES:
+        _check(text, offsets, format, 1, None)
+        return
+    key = hashlib.sha256(f"{_REVISION} {text.digest} {format!r}".encode()).hexdigest()
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    passed = Path(cache, "gamehall", "checked-books", key)
+    with suppress(OSError):
+        if passed.exists():
+            return
+    _check(text, offsets, format, min(len(usable_cores()), _MAX_WORKERS), on_progress)
+    with suppress(OSError):  # It is then checked again next time.
+        passed.parent.mkdir(parents=True, exist_ok=True)
+        passed.touch()
+
+
+def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_progress: OnProgress | None) -> None:
+    faults: list[_Fault] = []
+    batches = _batches(text, offsets)
+    checks = _in_workers(format, batches, workers) if workers > 1 else (_check_batch(format, each) for each in batches)
+    with closing(checks):
+        for reached, found in checks:
+            faults += found
+            if len(faults) > MAX_NAMED_FAULTS:
+                break
+            if on_progress:
+                on_progress(reached / text.size)
+    if faults:
+        lines = [_in_words(text, fault) for fault in faults[:MAX_NAMED_FAULTS]]
+        raise BookError("\n".join(lines + ["and there are more"] * (len(faults) > MAX_NAMED_FAULTS)))
+
+
+def _batches(text: Text, offsets: Sequence[int]) -> Iterator[_Batch]:
+    """An opening that is too long ends its batch, and is not read to its end."""
+    first, last = 0, len(offsets) - 1
+    while first < last:
+        end = bisect_left(offsets, offsets[first] + _BATCH_BYTES, first, last)
+        yield _Batch(
+            offsets[first : end + 1], text.read(offsets[first], min(offsets[end], offsets[end - 1] + MAX_OPENING_BYTES))
+        )
+        first = end
+
+
+def _in_workers(format: Format, batches: Iterable[_Batch], workers: int) -> Generator[_Checked, None, None]:
+    """In order, with only a few batches in memory."""
+    pending: deque[Future[_Checked]] = deque()
+    pool = worker_pool(workers)
+    try:
+        for batch in batches:
+            pending.append(pool.submit(_check_batch, format, batch))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        for each in pending:
+            yield each.result()
+    except BrokenExecutor:
+        raise BookError("a process that was checking the book has died") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _check_batch(format: Format, batch: _Batch) -> _Checked:
+    faults, base = [], batch.offsets[0]
+    for start, end in pairwise(batch.offsets):
+        try:
+            if end - start > MAX_OPENING_BYTES:
+                raise BadOpening(f"an opening has at most {MAX_OPENING_BYTES:,} bytes, with its comments")
+            format.check(batch.data[start - base : end - base])
+        except BadOpening as error:
+            faults.append(_Fault(start, error.lines_down, str(error)))
+            if len(faults) > MAX_NAMED_FAULTS:
+                break
+    return batch.offsets[-1], faults
+
+
+def _in_words(text: Text, fault: _Fault) -> str:
+    name, line = text.place(fault.offset)
+    return escaped(f"{name}, line {line + fault.lines_down}: {fault.cause}")

@@ -1,0 +1,23 @@
+"""A format of books for chess."""
+
+from abc import abstractmethod
+
+import chess
+
+from gamehall_clients.books.formats.chess_positions import opening_of
+from gamehall_clients.books.formats.format import Format, Opening
+
+
+class ChessFormat(Format):
+    game = "chess"
+    set_by_book = ("fen", "moves")
+
+    @abstractmethod
+    def board(self, text: str) -> chess.Board:
+        """At the end of the opening, with its moves on the stack. Raises `BadOpening`."""
+
+    def read(self, data: bytes) -> Opening:
+        return opening_of(self.board(data.decode(errors="replace")))
+
+    def check(self, data: bytes) -> None:
+        self.board(data.decode(errors="replace"))
