@@ -24,11 +24,11 @@ class LinePlayer:
             pass
         return message
 
-    def move(self, action=None):
+    def move(self, action=None, **more):
         """Wait for the turn, and play this action or the first that is legal."""
         while not (state := self.hear("state"))["your_turn"]:
             pass
-        response = self.ask("move", action=action or state["legal"][0], position=state["position"])
+        response = self.ask("move", action=action or state["legal"][0], position=state["position"], **more)
         assert response["ok"], response
 
     def _read(self):

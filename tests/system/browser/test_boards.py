@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.system.browser.line_player import challenge, line_player
 
 ARROWS = (("ArrowLeft", "ArrowRight"), ("ArrowUp", "ArrowDown"))
+SHUFFLED = "rk3r2/pppppppp/8/8/8/8/PPPPPPPP/RK3R2 w KQkq - 0 1"
 PROMOTION = "8/1P6/7k/7p/8/8/8/K7 w - - 0 1"
 
 
@@ -174,6 +175,27 @@ def test_black_sits_at_the_bottom_takes_en_passant_and_castles_with_check(page, 
             expect(cell(page, square)).to_be_visible()
         expect(page.locator(".pieces .piece")).to_have_count(4)
         assert names(page.get_by_role("gridcell"))[::63] == ["h1", "a8"]
+
+
+def test_in_chess960_the_king_takes_its_rook_to_castle_after_an_opening(page, hall):
+    page.goto("/play/chess")
+    name = page.locator(".play header strong").inner_text()
+    news = page.locator(".board-frame p")
+    with line_player(hall, "fischer") as white:
+        challenge(white, name, "chess", chess960=True, fen=SHUFFLED, moves="a2a3 a7a6")
+        white.move("b1a1")
+        assert is_my_move(page)
+        expect(news).to_have_text("white castles queenside")
+        cell(page, "b8, black king").click()
+        cells_with(page, "castles kingside").click()
+        for square in ("c1, white king", "d1, white rook", "g8, black king", "f8, black rook", "b8, empty"):
+            expect(cell(page, square)).to_be_visible()
+        white.move("h2h3")
+        white.ask("resign")
+
+    expect(page.locator(".moves button")).to_contain_text(["booka2a3", "booka7a6", "1b1a1", "2b8f8"])
+    page.get_by_role("button", name="b8f8").click()
+    expect(news).to_have_text("black castles kingside")
 
 
 @by_mouse_and_keyboard

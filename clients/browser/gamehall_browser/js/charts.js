@@ -59,7 +59,7 @@ function reading(value, unit = "") {
 }
 
 /** A round number that is at least `value`, and whose half is whole. */
-function roundUp(value) {
+export function roundUp(value) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   return power * [2, 3, 4, 6, 8, 10].find((step) => step * power >= value && (step * power) % 2 === 0);
 }

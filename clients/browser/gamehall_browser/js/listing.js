@@ -41,8 +41,9 @@ export function tile(href, kind, headline, detail) {
 }
 
 /** "Chess · game 12 · tournament 3". */
-export function caption({ game, kind, tournament, arena, rated }) {
-  const occasion = tournament ? `tournament ${tournament}` : arena ? `arena ${arena}` : rated && "rated";
+export function caption({ game, kind, tournament, match, arena, rated }) {
+  const event = match ? "match" : "tournament";
+  const occasion = tournament ? `${event} ${tournament}` : arena ? `arena ${arena}` : rated && "rated";
   return [title(kind), `game ${game}`, occasion].filter(Boolean).join(" · ");
 }
 

@@ -1,6 +1,7 @@
 // Chess. The hall lists the legal moves, so the board needs no rules of its own.
 
 import { stylesheet, svg } from "../dom.js";
+import { castledSquares, hasJustCastled, takesOwnRook, wingOf, withCastling } from "./chess/castling.js";
 import { allowDragging } from "./chess/drag.js";
 import { FILES, isCapture, readFen, squaresOf, withMove } from "./chess/position.js";
 import { askPromotion } from "./chess/promotion.js";
@@ -19,13 +20,15 @@ const MAX_ARRIVALS = 2;
 const inWords = (letter) => `${sideOf(letter)} ${kindOf(letter)}`;
 
 /** Draw a game of chess in `container`, with the viewer's side at the bottom. */
-export default function createBoard(container, { seat, act }) {
+export default function createBoard(container, { seat, options, act }) {
   const squares = seat === BLACK ? FROM_WHITES_SIDE.toReversed() : FROM_WHITES_SIDE;
   const cellOf = (square) => squares.indexOf(square);
   const centreOf = (square) => grid.centre(cellOf(square));
   let position = new Map();
   const drawn = new Map();
+  let view;
   let lastMove = [];
+  let isCastled = false;
   let checked = null;
   let picked = null;
   let chooser = null;
@@ -115,10 +118,15 @@ export default function createBoard(container, { seat, act }) {
     }
   }
 
+  function positionAfter(move) {
+    const [from, to] = squaresOf(move);
+    return takesOwnRook(position, from, to) ? withCastling(position, from, to) : withMove(position, move);
+  }
+
   function draw() {
     const ahead = turn.sent ?? promoting;
     const reachable = targets();
-    drawPieces(ahead ? withMove(position, ahead) : position);
+    drawPieces(ahead ? positionAfter(ahead) : position);
     lights.replaceChildren(
       ...(ahead ? squaresOf(ahead) : lastMove).map((square) => grid.square(cellOf(square), "board-last")),
       ...(picked ? [grid.square(cellOf(picked), "board-picked")] : []),
@@ -138,8 +146,10 @@ export default function createBoard(container, { seat, act }) {
         square,
         letter ? inWords(letter) : "empty",
         square === checked && "in check",
-        square === lastMove[1] && `just moved from ${lastMove[0]}`,
+        isCastled && lastMove.includes(square) && "just castled",
+        !isCastled && square === lastMove[1] && `just moved from ${lastMove[0]}`,
         reachable.has(square) && "legal move",
+        reachable.has(square) && takesOwnRook(position, picked, square) && `castles ${wingOf(picked, square)}`,
       ];
       const open = reachable.has(square) || movesFrom(square).length > 0;
       return { facts, open, picked: square === picked };
@@ -155,9 +165,15 @@ export default function createBoard(container, { seat, act }) {
       }
       const fen = readFen(state.view.board);
       position = fen.position;
-      lastMove = state.view.last ? squaresOf(state.view.last) : [];
+      const written = state.view.last ? squaresOf(state.view.last) : [];
+      if (state.view.moves !== view?.moves) isCastled = written.length > 0 && hasJustCastled(state.view, view, options);
+      view = state.view;
+      lastMove = isCastled ? castledSquares(...written) : written;
       checked = state.view.check ? squares.find((square) => position.get(square) === fen.king) : null;
-      const news = state.view.last && `${inWords(position.get(lastMove[1]))} from ${lastMove.join(" to ")}`;
+      const moved = position.get(lastMove[1]);
+      const news = isCastled
+        ? `${sideOf(moved)} castles ${wingOf(...written)}`
+        : state.view.last && `${inWords(moved)} from ${lastMove.join(" to ")}`;
       grid.news.textContent = checked && news ? `${news}, check` : news;
       draw();
     },

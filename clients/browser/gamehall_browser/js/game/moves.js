@@ -1,6 +1,8 @@
 // The moves of a replay's present page, as a list to click in.
 
 import { h } from "../dom.js";
+import { bookMoves } from "./book-moves.js";
+import { inBrief, thoughtOf } from "./notes.js";
 import { spell } from "./words.js";
 
 const MAX_ACTION_CHARACTERS = 16;
@@ -9,7 +11,8 @@ const MAX_COLUMNS = 3;
 const DEEDS = { extend: "more time", draw: "draw?", timeout: "out of time", leave: "left", resigned: "resigned" };
 
 /** `show(page, step)` marks a step. The list hides itself where actions are too long to read at a glance. */
-export function moveList({ players }, jump) {
+export function moveList(details, jump, isNoted) {
+  const { players } = details;
   // With too many seats for a column each, a move has its seat's colour instead.
   const isBySeat = players.length <= MAX_COLUMNS;
   const columns = isBySeat ? players.length : 2;
@@ -36,9 +39,19 @@ export function moveList({ players }, jump) {
         },
         h("small.muted", step.step),
         inWords(step),
+        isNoted && step.type === "move" && h("span.note", inBrief(thoughtOf(step, details))),
       );
+    const bookButton = ({ seat, action }) =>
+      h(
+        "button.book",
+        { style: { gridColumn: seat + 1 }, tabindex: -1, title: "From the opening", onclick: () => jump(0) },
+        h("small.muted", "book"),
+        action,
+      );
+    const book = page[0].step ? [] : bookMoves(details, page[0]).map(bookButton);
     buttons = new Map(element.hidden ? [] : steps.map((step) => [step.step, button(step)]));
-    list.replaceChildren(...buttons.values());
+    list.replaceChildren(...book, ...buttons.values());
+    if (book.length) buttons.set(0, book.at(-1));
     listed = page;
   }
 

@@ -22,10 +22,12 @@ export function humanTime({ options: { move_timeout_s } }) {
  *   `withPreset: false` it leaves out each preset value that the visitor has not typed over.
  */
 export function optionsForm(game, { only, preset = {} } = {}) {
+  // The hall leaves some options out while they have their defaults.
+  const halls = (key) => (key in game.options ? game.options[key] : game.option_schema[key].default);
   const fields = (only ?? offered(game))
     .filter((key) => key in game.option_schema)
-    .map((key) => ({ key, ...field(key, game.option_schema[key], preset[key] ?? game.options[key]) }));
-  const differs = ([key, value]) => JSON.stringify(value) !== JSON.stringify(game.options[key]);
+    .map((key) => ({ key, ...field(key, game.option_schema[key], preset[key] ?? halls(key)) }));
+  const differs = ([key, value]) => JSON.stringify(value) !== JSON.stringify(halls(key));
   const edited = new Set();
   return {
     element: h("div.options", { oninput: ({ target }) => edited.add(target.name) }, fields.map((each) => each.element)),

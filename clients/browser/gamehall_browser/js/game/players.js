@@ -2,18 +2,20 @@
 
 import { h, update } from "../dom.js";
 import { clock, figure, ordinal } from "../format.js";
+import { timeControlText } from "./time-control.js";
 import { capital } from "./words.js";
 
 const REDRAW_MS = 100;
 const SHORT_OF_TIME_MS = 20_000;
 
 /** `show(state, isLive)` follows a state, and `finish(result)` stops the clocks and shows places and scores. */
-export function playersPanel({ players, seatNames, seat: mine, options, isRealTime }, signal) {
+export function playersPanel({ players, seatNames, seat: mine, options, isRealTime, timeControls }, signal) {
   const rows = players.map((name, seat) => {
     const swatch = h("span.swatch", { "data-side": seatNames[seat] });
     // A game that does not name its seats numbers them, which tells a person nothing.
     const side = /\D/.test(seatNames[seat] ?? "") && capital(seatNames[seat]);
-    const note = [side, seat === mine && "you"].filter(Boolean).join(" · ");
+    const control = timeControls && timeControlText(timeControls[seat]);
+    const note = [side, control, seat === mine && "you"].filter(Boolean).join(" · ");
     const badges = h("span.badges");
     const score = h("span.score", { hidden: true });
     const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
@@ -25,11 +27,12 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
   let turn = "";
   let turnBegan = 0;
   let heardAt = 0;
+  const hasClock = (seat) => typeof state.clocks_ms?.[seat] === "number";
 
   function leftMs(seat) {
     const runs = running && state.to_act.includes(seat);
     const now = performance.now();
-    const gameMs = state.clocks_ms && state.clocks_ms[seat] - (runs ? now - turnBegan : 0);
+    const gameMs = hasClock(seat) ? state.clocks_ms[seat] - (runs ? now - turnBegan : 0) : undefined;
     if (!runs || seat !== mine || !state.time_ms) return gameMs;
     const moveMs = state.time_ms - (now - heardAt);
     return gameMs === undefined || moveMs < SHORT_OF_TIME_MS ? Math.min(moveMs, gameMs ?? Infinity) : gameMs;
@@ -49,7 +52,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
   function noteTurn() {
     heardAt = performance.now();
     if (turn !== (turn = JSON.stringify([state.to_act, state.clocks_ms]))) turnBegan = heardAt;
-    if (!state.time_ms || !state.clocks_ms) return;
+    if (!state.time_ms || !hasClock(mine)) return;
     const allowedMs = Math.min(options.move_timeout_s * 1000 || Infinity, state.clocks_ms[mine]);
     turnBegan = heardAt - Math.max(0, allowedMs - state.time_ms);
   }
@@ -88,7 +91,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
         score.hidden = !result.scores;
         if (result.scores) score.replaceChildren(h("small.muted", "score "), figure(result.scores[seat]));
         score.title = result.scores?.[seat] ?? "";
-        time.hidden = !state.clocks_ms;
+        time.hidden = !hasClock(seat);
       });
     },
   };

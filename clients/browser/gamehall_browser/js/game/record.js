@@ -36,6 +36,7 @@ class Record {
   constructor({ steps, ...details }, signal) {
     /** All that /api/games/N says but its steps. */
     this.details = details;
+    this.firstPage = steps;
     this.#pages = [steps];
     this.#signal = signal;
   }
@@ -51,5 +52,19 @@ class Record {
       start = more;
     }
     return find(step);
+  }
+
+  /** Every step, perhaps without its state. A long game's states are many megabytes, and its download has none. */
+  async allSteps() {
+    const { game, length, formats } = this.details;
+    const steps = [...this.firstPage];
+    if (steps.length <= length && formats.includes("json")) {
+      return (await get(`/api/games/${game}/download`, { format: "json" }, { signal: this.#signal })).steps;
+    }
+    while (steps.length <= length) {
+      const page = await get(`/api/games/${game}`, { start: steps.length }, { signal: this.#signal });
+      steps.push(...page.steps.map(({ state, ...step }) => step));
+    }
+    return steps;
   }
 }

@@ -3,6 +3,8 @@
 import { h, svg, toast } from "../dom.js";
 import { clock, count } from "../format.js";
 import { moveList } from "./moves.js";
+import { areNoted } from "./notes.js";
+import { plotCard } from "./plot/card.js";
 import { pause } from "./record.js";
 import { trouble } from "./words.js";
 
@@ -25,7 +27,8 @@ const ICONS = {
  */
 export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
   const { length, tick_ms, options } = record.details;
-  const moves = tick_ms ? null : moveList(record.details, jump);
+  const isNoted = areNoted(record.firstPage, record.details);
+  const moves = tick_ms ? null : moveList(record.details, jump, isNoted);
   const slider = h("input", { type: "range", min: 0, max: length, "aria-label": "Position in the game" });
   slider.oninput = () => jump(slider.valueAsNumber);
   const counter = h("span.counter.muted");
@@ -39,6 +42,7 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
   let shown = null;
   let drawing = null;
   let playback = null;
+  let plot = null;
 
   function draw(page, step) {
     if (!shown) stage.beginReview(options);
@@ -70,6 +74,17 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
     const spell = tick_ms ? (ticks) => clock(ticks * tick_ms) : count;
     counter.textContent = `${spell(wanted)} / ${spell(length)}`;
     slider.setAttribute("aria-valuetext", `${spell(wanted)} of ${spell(length)}`);
+    plot?.show(wanted);
+  }
+
+  async function addPlot() {
+    try {
+      plot = plotCard(await record.allSteps(), record.details, jump);
+      plot.show(wanted);
+      moves.element.before(plot.element);
+    } catch (error) {
+      if (!signal.aborted) toast(`The moves cannot be plotted. ${trouble(error)}`, { bad: true });
+    }
   }
 
   function seek(step) {
@@ -127,6 +142,7 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
   if (isAtEnd) point(length);
   else seek(wanted);
   if (isAtEnd && moves) record.pageWith(length).then((page) => shown ?? moves.show(page, length), stop);
+  if (isNoted) addPlot();
   return jump;
 }
 

@@ -27,7 +27,7 @@ export async function openStage(main, info, signal) {
   const isRealTime = about.tick_ms > 0;
   const setting = { seat, players, seatNames: about.seat_names.slice(0, players.length), act };
   setting.options = info.options ?? about.options;
-  const panel = playersPanel({ ...setting, isRealTime }, signal);
+  const panel = playersPanel({ ...setting, isRealTime, timeControls: info.time_controls }, signal);
   const phase = h("span.badge.live", "live");
   const tournament = h("a", { hidden: true });
   const arena = h("a", { hidden: true });
@@ -74,8 +74,9 @@ export async function openStage(main, info, signal) {
     return to_act.includes(seat) ? "Your move" : `${names(to_act, players)} to move`;
   }
 
-  function linkTournament(id) {
-    if (id) Object.assign(tournament, { href: `/tournaments/${id}`, textContent: `Tournament ${id}`, hidden: false });
+  function linkTournament({ tournament: id, match }) {
+    const textContent = `${match ? "Match" : "Tournament"} ${id}`;
+    if (id) Object.assign(tournament, { href: `/tournaments/${id}`, textContent, hidden: false });
   }
 
   /** An arena has ratings of its own, so its games lead there instead. */
@@ -107,7 +108,7 @@ export async function openStage(main, info, signal) {
   if (!("ended_at" in info)) askIfRated().catch(() => {}); // The record of a game that has ended meanwhile tells.
   setBoard();
   announce("Joining…");
-  linkTournament(info.tournament);
+  linkTournament(info);
   signal.addEventListener("abort", () => board.destroy?.());
 
   return {

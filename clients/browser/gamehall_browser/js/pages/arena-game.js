@@ -46,7 +46,7 @@ export default async function show(main, { params, query, signal }) {
   const stage = await openStage(main, details, signal);
   main.prepend(wayBack);
   stage.finish(details);
-  stage.linkTournament(details.tournament);
+  stage.linkTournament(details);
   stage.sayIfRated(details);
   stage.side.append(summaryCard(details));
   const follower = log && !details.tick_ms && turnFollower(log, record, own.seat);

@@ -29,7 +29,7 @@ export default async function show(main, { params, signal }) {
   // Nobody chooses their opponent in a tournament.
   if (!seen || details.tournament) stage.finish(details);
   else stage.sayResult(details);
-  stage.linkTournament(details.tournament);
+  stage.linkTournament(details);
   stage.sayIfRated(details);
   stage.side.prepend(summaryCard(details));
   // The replay of a game of turns may show what was hidden from a spectator.

@@ -13,7 +13,8 @@ import { go, setTitle } from "../router.js";
 await stylesheet("/static/css/pages/games.css");
 
 const FILTERS = ["kind", "player", "tournament", "arena", "reason", "since"];
-const COMMON_REASONS = ["resigned", "timeout", "disconnected", "quit", "protocol_error", "agreement", "checkmate"];
+const COMMON_REASONS = ["resigned", "timeout", "disconnected", "quit", "protocol_error", "agreement", "checkmate",
+  "adjudication"];
 const GAMES_PER_PAGE = 25;
 
 /** Shows the lists of games. */
@@ -80,11 +81,11 @@ async function record(filters, cursor) {
 }
 
 function recorded(summary) {
-  const { game, kind, players, message, ruling, ended_at: endedAt, tournament, rated } = summary;
+  const { game, kind, players, message, ruling, ended_at: endedAt, tournament, match, rated } = summary;
   const result = resultOf(summary);
   return h("li", { "data-key": game }, h("a.tile", { href: `/games/${game}` },
     emblem(kind),
-    h("span", h("strong", versus(players)), h("small.muted", caption({ game, kind, tournament, rated }))),
+    h("span", h("strong", versus(players)), h("small.muted", caption({ game, kind, tournament, match, rated }))),
     h("span.ending",
       h("div", outcome(players, result), ruling && h("span.badge.bad", "overruled")),
       isRanked(result) && h("small", ranking(result, players)),
