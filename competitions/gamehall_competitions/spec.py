@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from gamehall_competitions.formats import FORMATS, TABLE_FORMATS
 from gamehall_competitions.formats.format import Format
+from gamehall_competitions.match.schedule import check_match
 from gamehall_competitions.rules import RULES, Rules
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import check_name, key_of
@@ -32,6 +33,8 @@ def read_spec(fields: object, seats_of: Callable[[str], range]) -> Spec:
     if spec.extra_defaults and not rules.has_default_players:
         raise HallError("bad_request", f"the {spec.rules} rules have no default players")
     _check_roster(spec.roster)
+    if spec.match:
+        check_match(spec, spec.match)
     return spec
 
 

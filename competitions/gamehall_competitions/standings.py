@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from gamehall_competitions.match.standings import unranked_rows
 from gamehall_competitions.results import Results
 from gamehall_competitions.scores import SCALE, mean_from_sums
 from gamehall_competitions.tournament import Tournament
@@ -12,6 +13,18 @@ from gamehall_proto.tournament import Head, Standing, TieBreak
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Best first. Equals share a rank. Cheaters and no-shows share the last."""
+    head = tournament.head
+    rows = unranked_rows(head) if head.spec.match else _rows_from_results(tournament)
+    for row, merit in zip(rows, tournament.format.merits(rows), strict=True):
+        row.merit = 0 if row.cheated or row.no_show else merit
+    rows = [row for row in rows if _is_ranked(head, row.entrant)]
+    best_first = sorted(map(_sort_key, rows), reverse=True)
+    for row in rows:
+        row.rank = 1 + best_first.index(_sort_key(row))
+    return sorted(rows, key=lambda row: row.rank)
+
+
+def _rows_from_results(tournament: Tournament) -> list[Standing]:
     head = tournament.head
     rows = [
         Standing(
@@ -27,13 +40,7 @@ def standings(tournament: Tournament) -> list[Standing]:
     _add_points(tournament, rows, results)
     if tournament.rules.breaks_ties:
         _break_ties(tournament, rows, results)
-    for row, merit in zip(rows, tournament.format.merits(rows), strict=True):
-        row.merit = 0 if row.cheated or row.no_show else merit
-    rows = [row for row in rows if _is_ranked(head, row.entrant)]
-    best_first = sorted(map(_sort_key, rows), reverse=True)
-    for row in rows:
-        row.rank = 1 + best_first.index(_sort_key(row))
-    return sorted(rows, key=lambda row: row.rank)
+    return rows
 
 
 def _sort_key(row: Standing) -> tuple[float, ...]:

@@ -15,6 +15,10 @@ class Tournament(TournamentState):
         self.format = format_of(head.spec)(self, self.rules)
 
     def start(self) -> None:
+        if self.head.spec.match:  # Its pairs are made as they are played.
+            self.head.status, self.head.starters = "running", len(self.head.entrants)
+            self.touch()
+            return
         slots, self.head.rounds = plan(self.head.spec, self.entered)
         self.head.entrants = [entrant for entrant in self.head.entrants if not entrant.withdrawn]
         self.head.starters = len(self.head.entrants)

@@ -98,6 +98,18 @@ class ArenaGame(_message.Message):
     result: bytes
     def __init__(self, arena: _Optional[int] = ..., json: _Optional[str] = ..., result: _Optional[bytes] = ...) -> None: ...
 
+class MatchProgramPart(_message.Message):
+    __slots__ = ("tournament", "digest", "part", "data")
+    TOURNAMENT_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    tournament: int
+    digest: str
+    part: int
+    data: bytes
+    def __init__(self, tournament: _Optional[int] = ..., digest: _Optional[str] = ..., part: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
 class RunnerToken(_message.Message):
     __slots__ = ("name", "token_hash")
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -107,7 +119,7 @@ class RunnerToken(_message.Message):
     def __init__(self, name: _Optional[str] = ..., token_hash: _Optional[str] = ...) -> None: ...
 
 class Writing(_message.Message):
-    __slots__ = ("accounts", "pages", "results", "rulings", "profiles", "runs", "arena_pages", "arena_files", "arena_games", "runner_tokens")
+    __slots__ = ("accounts", "pages", "results", "rulings", "profiles", "runs", "arena_pages", "arena_files", "arena_games", "runner_tokens", "match_programs")
     ACCOUNTS_FIELD_NUMBER: _ClassVar[int]
     PAGES_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +130,7 @@ class Writing(_message.Message):
     ARENA_FILES_FIELD_NUMBER: _ClassVar[int]
     ARENA_GAMES_FIELD_NUMBER: _ClassVar[int]
     RUNNER_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    MATCH_PROGRAMS_FIELD_NUMBER: _ClassVar[int]
     accounts: _containers.RepeatedCompositeFieldContainer[Account]
     pages: _containers.RepeatedCompositeFieldContainer[Page]
     results: _containers.RepeatedScalarFieldContainer[bytes]
@@ -128,7 +141,8 @@ class Writing(_message.Message):
     arena_files: _containers.RepeatedCompositeFieldContainer[ArenaFile]
     arena_games: _containers.RepeatedCompositeFieldContainer[ArenaGame]
     runner_tokens: _containers.RepeatedCompositeFieldContainer[RunnerToken]
-    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ..., profiles: _Optional[_Iterable[_Union[ProfileChange, _Mapping]]] = ..., runs: _Optional[_Iterable[_Union[ProgramRun, _Mapping]]] = ..., arena_pages: _Optional[_Iterable[_Union[ArenaPage, _Mapping]]] = ..., arena_files: _Optional[_Iterable[_Union[ArenaFile, _Mapping]]] = ..., arena_games: _Optional[_Iterable[_Union[ArenaGame, _Mapping]]] = ..., runner_tokens: _Optional[_Iterable[_Union[RunnerToken, _Mapping]]] = ...) -> None: ...
+    match_programs: _containers.RepeatedCompositeFieldContainer[MatchProgramPart]
+    def __init__(self, accounts: _Optional[_Iterable[_Union[Account, _Mapping]]] = ..., pages: _Optional[_Iterable[_Union[Page, _Mapping]]] = ..., results: _Optional[_Iterable[bytes]] = ..., rulings: _Optional[_Iterable[_Union[Ruling, _Mapping]]] = ..., profiles: _Optional[_Iterable[_Union[ProfileChange, _Mapping]]] = ..., runs: _Optional[_Iterable[_Union[ProgramRun, _Mapping]]] = ..., arena_pages: _Optional[_Iterable[_Union[ArenaPage, _Mapping]]] = ..., arena_files: _Optional[_Iterable[_Union[ArenaFile, _Mapping]]] = ..., arena_games: _Optional[_Iterable[_Union[ArenaGame, _Mapping]]] = ..., runner_tokens: _Optional[_Iterable[_Union[RunnerToken, _Mapping]]] = ..., match_programs: _Optional[_Iterable[_Union[MatchProgramPart, _Mapping]]] = ...) -> None: ...
 
 class Memory(_message.Message):
     __slots__ = ("accounts", "pages", "last_game", "endings", "arena_pages", "arena_results", "runner_tokens")

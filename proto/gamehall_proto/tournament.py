@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_proto.match.tally import Tally
+from gamehall_proto.match.tally import Figures, Tally
 from gamehall_proto.match.terms import MatchTerms
 from gamehall_proto.names import is_plain
 from gamehall_proto.seats import MAX_SEATS
@@ -17,6 +17,8 @@ MAX_GAMES_PER_PAIRING: Final = 100
 MAX_INTERVENTIONS: Final = 1000
 MAX_NOTE_CHARACTERS: Final = 500
 MAX_FAULTS: Final = 3
+LATEST_PAIRS: Final = 20
+"""So many of a match's pairs are in its report."""
 NO_SHOW: Final = "did not show up"
 SET_BY_ORGANISER: Final = "set by the organiser"
 
@@ -205,6 +207,7 @@ class Head(BaseModel):
     """How many entrants it had at the start, without house players."""
     round: int = 0
     rounds: int = 0
+    """In a match, each pair of games is a round. These are then the pairs that are counted, and the most."""
     awaits_return: bool = False
     """The hall has paused it after an outage, and resumes it when most entrants are back."""
     is_on_call: bool = False
@@ -215,10 +218,17 @@ class Head(BaseModel):
     """Why it cannot go on by itself just now, as a sentence."""
     tally: Tally | None = Field(None, exclude_if=not_)
     """Of a match, which keeps no other account of its pairs in memory."""
+    programs: list[str] = Field([], exclude_if=not_)
+    """The digests of those of a match's programs that are on record."""
 
     @property
     def is_over(self) -> bool:
         return self.status in ("finished", "cancelled")
+
+    @property
+    def is_played_by_runners(self) -> bool:
+        """Its entrants never log in."""
+        return bool(self.arena or self.spec.match)
 
     def holder_of(self, slot: int) -> Entrant:
         """The first in a slot who has not cheated, or else the last who has."""
@@ -305,3 +315,9 @@ class Report(BaseModel):
     present: list[int] = []
     """The entrants who are logged in."""
     interventions: list[Intervention] = []
+    figures: list[Figures] = Field([], exclude_if=not_)
+    """Of a match: for each meeting of its tally. Its `matches` are only the latest pairs."""
+    field_figures: list[Figures] = Field([], exclude_if=not_)
+    """Of a match: for each entrant, against all its opponents together."""
+    playing: list[int] = Field([], exclude_if=not_)
+    """Of a match: its live games."""

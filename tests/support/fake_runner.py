@@ -275,7 +275,15 @@ class _Task:
 
 class FakeRunner:
     def __init__(
-        self, world, slots=2, token=RUNNER_TOKEN, programs=PROGRAMS, lacks=("foreign",), build_s=BUILD_S, think_s=0
+        self,
+        world,
+        slots=2,
+        token=RUNNER_TOKEN,
+        programs=PROGRAMS,
+        lacks=("foreign",),
+        build_s=BUILD_S,
+        think_s=0,
+        match=0,
     ):
         """It cannot run the programs that it `lacks`. The others take up to `think_s` for a move."""
         self.world = world
@@ -286,6 +294,7 @@ class FakeRunner:
         self.lacks = lacks
         self.build_s = build_s
         self.think_s = think_s
+        self.match = match
         self.alive = True
         self.tasks = {}
         """By the id of the job."""
@@ -361,7 +370,9 @@ class FakeRunner:
             else:
                 self.later(RETRY_S, self._ask)
 
-        self.query("runner.work", on_reply, slots=slots, held=list(self.tasks), revision=self._revision)
+        self.query(
+            "runner.work", on_reply, slots=slots, held=list(self.tasks), revision=self._revision, match=self.match
+        )
 
     def _take(self, assignment):
         self._revision = assignment.revision

@@ -16,7 +16,9 @@ class MatchProgress(BaseModel):
     """The first that the hall lacks. It forgets them all when it restarts, and when the match is paused."""
     openings_wanted: int
     """How many it would take now."""
+    programs_wanted: list[str] = []
+    """The digests of those that the hall lacks. It keeps none of a match that is over."""
     playing: list[int]
     """The games that are live."""
     waiting_for: str
-    """Why it cannot go on by itself just now, as a sentence."""
+    """Why it cannot go on by itself just now, as a sentence. The hall pauses a match that would only fail again."""

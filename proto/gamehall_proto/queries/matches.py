@@ -9,6 +9,8 @@ from gamehall_proto.queries.arenas import PART_BYTES, Digest, Part
 from gamehall_proto.queries.tournaments import AboutTournament
 
 MAX_OPENINGS_AT_ONCE: Final = 64
+MAX_PROGRAM_BYTES: Final = 256 << 20
+"""As a zip."""
 
 
 class SendMatchProgram(AboutTournament, topic="match.program", access="admin"):
@@ -18,6 +20,13 @@ class SendMatchProgram(AboutTournament, topic="match.program", access="admin"):
     part: Part
     parts: Annotated[int, Field(ge=1)]
     data: Annotated[str, Field(max_length=2 * PART_BYTES, repr=False, description="Base64")]
+
+
+class ReadMatchProgram(AboutTournament, topic="match.read_program", access="internal"):
+    """Get a part of one of a match's programs, for a runner that holds a job of it."""
+
+    digest: Digest
+    part: Part
 
 
 class FeedMatch(AboutTournament, topic="match.feed", access="admin"):

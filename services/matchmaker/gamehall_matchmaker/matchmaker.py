@@ -31,6 +31,8 @@ from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.games.counters import Counters
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.unstored_games import UnstoredGames
+from gamehall_matchmaker.matches.matches import Matches
+from gamehall_matchmaker.matches.queries import MatchQueries
 from gamehall_matchmaker.membership import Membership
 from gamehall_matchmaker.pairing.challenges import Challenges
 from gamehall_matchmaker.pairing.demonstrations import Demonstrations
@@ -58,7 +60,7 @@ from gamehall_matchmaker.tournaments.queries import TournamentQueries
 from gamehall_proto.bus_pb2 import Holding, Leaving, Offer, Reach, Result, Role, Withdrawal
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Fault, LogAnswer, LoggedIn, Logout, LogRow, Query
-from gamehall_proto.queries import arenas, games, hall, pairing, players, record, runners, tournaments
+from gamehall_proto.queries import arenas, games, hall, matches, pairing, players, record, runners, tournaments
 from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import StatusQuery, Vitals
 
@@ -140,11 +142,19 @@ class Matchmaker(Node):
 
         shared = Hall(self, durable_state, write_queue, directory, present, offers, availability)
         self.tournament_manager: TournamentManager = TournamentManager(
-            shared, catalog, self.queues, limit_checks, entropy, finals=lambda: self.finals
+            shared,
+            catalog,
+            self.queues,
+            limit_checks,
+            entropy,
+            finals=lambda: self.finals,
+            matches=lambda: self.matches,
         )
         self.tournament_queries = TournamentQueries(shared, self.tournament_manager)
         self.arena_manager = ArenaManager(shared, catalog, self.runners, entropy, clock)
         self.finals: Finals = Finals(self.arena_manager, self.tournament_manager, self.tournament_queries, self.runners)
+        self.matches: Matches = Matches(shared, catalog, self.tournament_manager, self.runners)
+        self.match_queries = MatchQueries(shared, self.tournament_manager)
 
         self.logins = Logins(present, directory, seat_logins)
         self.resumes = Resumes(self, present, directory)
@@ -260,6 +270,9 @@ class Matchmaker(Node):
             Route(tournaments.AdmitEntrant, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.ReplayPairing, self.tournament_queries.intervene, STORING_WORK),
             Route(tournaments.SetResult, self.tournament_queries.intervene, STORING_WORK),
+            Route(matches.FeedMatch, self.match_queries.feed, 5),
+            Route(matches.SendMatchProgram, self.match_queries.send_program, STORING_WORK),
+            Route(matches.ExportPairs, self.reader.ask),
             Route(arenas.CreateFinal, self.arena_manager.deferred.wrap(self.finals.create), 2 * STORING_WORK),
             *arena_routes(self.arena_manager, self.accounts, self.tournament_manager.store, self.reader),
             Route(runners.AskForWork, self.runner_queries.work),
@@ -302,6 +315,7 @@ class Matchmaker(Node):
 
     def _on_settled(self, game: int, ending: Ending) -> None:
         self.jobs.game_ended(game, ending)
+        self.matches.game_ended(game)
         self.tournament_manager.game_ended(game, ending)
 
     @property
@@ -324,7 +338,7 @@ class Matchmaker(Node):
         directory, unwritten = self.directory, self.counters.event_log.unwritten
         waiting = self.offers.queues or self.tables.filling or self.offers.held or self.challenges.waiting
         is_changing = self.nodes.absent or directory.rebuilding or self._stopping_since < math.inf
-        is_busy = directory.games or is_changing or unwritten or waiting
+        is_busy = directory.games or is_changing or unwritten or waiting or not self.match_queries.is_idle()
         return self.write_queue.is_idle() and self.runners.is_idle() and self.arena_manager.is_idle() and not is_busy
 
     def tick(self) -> None:
@@ -350,6 +364,7 @@ class Matchmaker(Node):
         self.tournament_manager.flush(is_stopping=self.now >= self._stopping_since)
         self.arena_manager.flush()
         self.runners.flush(is_stopping=self.now >= self._stopping_since)
+        self.match_queries.flush()
         self.directory.hand_over_stranded()
         was_closed, self._was_closed = self._was_closed, bool(self.directory.why_closed())
         if was_closed and not self._was_closed:

@@ -11,6 +11,10 @@ from tests.gateway.web.visitors import fetch, run_async, visit
 from tests.support.request_types import REQUEST_TYPES
 
 SOUND_ARGUMENTS = {
+    "digest": "0" * 64,
+    "part": 0,
+    "parts": 1,
+    "data": "",
     "game": 1,
     "hash": "0" * 64,
     "hashes": {},
@@ -54,6 +58,7 @@ OPEN_TO_ALL = {
     "GET /api/tables",
     "GET /api/tournaments",
     "GET /api/tournaments/{tournament}",
+    "GET /api/tournaments/{tournament}/pairs",
     "GET /api/tournaments/{tournament}/public-names",
     "GET /healthz",
     "GET /metrics",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamehall_matchmaker.arenas.failures import failure_of
+from gamehall_matchmaker.runners.failures import failure_of
 from gamehall_proto.journal_pb2 import Forfeit
 from gamehall_proto.runs import RunReport
 

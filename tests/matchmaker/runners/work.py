@@ -23,7 +23,8 @@ class Source:
         self.undone = []
         self.node.runners.add_source(self)
 
-    def next_work(self, can_run):
+    def next_work(self, runner):
+        can_run = runner.can_run
         for work in self.queue:
             if all(can_run(ARENA, program.version) for program in work.programs):
                 self.queue.remove(work)

@@ -18,7 +18,7 @@ class Audit:
         """The one ending of each game, as first told to a player or settled by a matchmaker."""
         self.voided = set()
         """Games that a player was told are void."""
-        self.of_arenas = set()
+        self.of_jobs = set()
         """Games of arenas that a player was told the end of. One is void whenever its runner is lost."""
         self.told = {}
         """The ending of each game that a player was told."""
@@ -83,7 +83,7 @@ class Audit:
             or directory.referee_placement.load
             or matchmaker.offers.open
         )
-        assert matchmaker.runners.is_idle() and not (matchmaker.runners.connected or directory.of_arenas)
+        assert matchmaker.runners.is_idle() and not (matchmaker.runners.connected or directory.of_jobs)
         offers = matchmaker.offers
         assert not (offers.queues or offers.available or offers.held or matchmaker.players.present)
         for referee in self.world.with_role("referee"):
@@ -106,7 +106,7 @@ class Audit:
 
     def _told(self, journal, ending):
         if journal.opening().arena:
-            self.of_arenas.add(journal.game)
+            self.of_jobs.add(journal.game)
         if ending.void:
             assert journal.game not in self.results, f"game {journal.game} has a result and is void"
             self.voided.add(journal.game)

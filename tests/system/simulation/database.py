@@ -8,6 +8,7 @@ from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import key_of
 from gamehall_proto.queries.arenas import ReadArenaFile
+from gamehall_proto.queries.matches import ReadMatchProgram
 from gamehall_proto.record_pb2 import Memory
 
 
@@ -27,6 +28,8 @@ class Database:
         self.arena_games = {}
         """By number, in the order of their storing."""
         self.runner_tokens = {}
+        self.match_programs = {}
+        """The parts, by tournament and digest."""
         self.is_up = True
         self.spool = []
         """The results on the matchmaker's disk."""
@@ -50,6 +53,13 @@ class Database:
             stored = self.arena_games.setdefault(PlayedGame.model_validate_json(game.json).game, game)
             assert stored == game, "an arena's game was counted twice"
         self.runner_tokens |= {key_of(token.name): token for token in writing.runner_tokens}
+        for each in writing.match_programs:
+            if each.digest:
+                self.match_programs.setdefault((each.tournament, each.digest), [])[each.part :] = [each.data]
+            else:
+                self.match_programs = {
+                    key: its for key, its in self.match_programs.items() if key[0] != each.tournament
+                }
         self.store(writing.results)
 
     def memory(self):
@@ -69,25 +79,28 @@ class Database:
 
 
 class Reader:
-    """One matchmaker's reader. It reads arenas' files, and nothing else."""
+    """One matchmaker's reader. It reads programs' files, and nothing else."""
 
     def __init__(self, process, database):
         self._process = process
         self._database = database
 
     def ask(self, asker, request):
-        if not isinstance(request, ReadArenaFile):
+        if not isinstance(request, ReadArenaFile | ReadMatchProgram):
             raise HallError("not_found", f"the simulation cannot answer {request.topic}")
         world = self._process.world
         world.later(world.random.uniform(0, 0.02), self._process.call, self._answer, asker, request)
         return LATER
 
     def _answer(self, asker, request):
-        parts = self._database.arena_files.get((request.arena, request.version, request.kind), [])
+        if isinstance(request, ReadMatchProgram):
+            parts = self._database.match_programs.get((request.tournament, request.digest), [])
+        else:
+            parts = self._database.arena_files.get((request.arena, request.version, request.kind), [])
         if not self._database.is_up:
             asker.refuse(HallError("unavailable", "the record cannot be read"))
         elif request.part >= len(parts):
-            asker.refuse(HallError("not_found", f"that version's {request.kind} is not kept"))
+            asker.refuse(HallError("not_found", "that file is not kept"))
         else:
             more = request.part + 1 if request.part + 1 < len(parts) else None
             asker.answer({"data": b64encode(parts[request.part]).decode(), "more": more})

@@ -53,7 +53,7 @@ def simulate(seed):
             if season:
                 check_season(world, season)
             if "gateway" not in faults.roles and not world.saved_state.evicted:
-                assert not audit.voided - audit.of_arenas, "a game was void though no gateway failed"
+                assert not audit.voided - audit.of_jobs, "a game was void though no gateway failed"
     except Exception as error:
         error.add_note("\n".join([*faults.history, f"{world.now:.2f} s: failed. Replay: make simulate SEED={seed}"]))
         raise
@@ -110,4 +110,4 @@ def _are_done(world, bots):
     """The last one may wait for ever for an opponent."""
     directory = world.matchmaker.node.directory
     busy = [bot for bot in bots if bot.token or (bot.connection and not isinstance(bot, EntrantBot | BattleBot))]
-    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and len(directory.games) == len(directory.of_arenas)
+    return len(busy) <= 1 and not any(bot.in_game for bot in busy) and len(directory.games) == len(directory.of_jobs)

@@ -20,7 +20,7 @@ from gamehall_gateway.web.guards import VISITOR
 from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.reads import Answer, Fetch, SharedReads
 from gamehall_proto.errors import HallError
-from gamehall_proto.queries import arenas, record, runners, tournaments
+from gamehall_proto.queries import arenas, matches, record, runners, tournaments
 from gamehall_proto.queries.base import NEEDS_TOKEN, MatchmakerRequest
 from gamehall_proto.status_pb2 import Status
 
@@ -46,6 +46,7 @@ class PacedQueries:
             record.GetPublicNames: stored_lists,
             record.ReplayGame: stored_games,
             record.ExportGame: stored_games,
+            matches.ExportPairs: SharedReads(1),
             arenas.GetArena: ladders,
             arenas.GetRatingHistory: ladders,
             arenas.GetEntrant: ladders,

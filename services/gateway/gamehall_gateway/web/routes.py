@@ -6,7 +6,7 @@ The request's type gives a route its arguments, its access level and its entry i
 from typing import Final
 
 from gamehall_gateway.web.endpoint import Method
-from gamehall_proto.queries import arenas, games, hall, pairing, players, record, runners, tournaments
+from gamehall_proto.queries import arenas, games, hall, matches, pairing, players, record, runners, tournaments
 from gamehall_proto.queries.base import MatchmakerRequest
 
 ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
@@ -55,6 +55,10 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("GET", "/api/tournaments/{tournament}/profiles", record.ListProfiles),
     ("GET", "/api/tournaments/{tournament}/full-names", record.GetFullNames),
     ("GET", "/api/tournaments/{tournament}/public-names", record.GetPublicNames),
+    # Matches
+    ("POST", "/api/tournaments/{tournament}/programs", matches.SendMatchProgram),
+    ("POST", "/api/tournaments/{tournament}/feed", matches.FeedMatch),
+    ("GET", "/api/tournaments/{tournament}/pairs", matches.ExportPairs),
     # Arenas
     ("GET", "/api/arenas", arenas.ListArenas),
     ("POST", "/api/arenas", arenas.CreateArena),

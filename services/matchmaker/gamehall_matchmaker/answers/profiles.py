@@ -28,6 +28,8 @@ class Profiles:
     def store(self, asker: Asker, request: SetProfiles) -> Json:
         profiles, tournament = request.profiles, request.tournament
         self._write_queue.check()
+        if tournament and self._store.head(tournament).spec.match:
+            raise HallError("conflict", f"tournament {tournament} is a match, whose players have no profiles")
         entered = {key_of(each.name) for each in self._store.head(tournament).entrants} if tournament else None
         for name in map(check_name, profiles):
             if entered is not None and key_of(name) not in entered:

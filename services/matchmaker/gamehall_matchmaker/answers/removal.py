@@ -49,7 +49,7 @@ class Removal:
         in_arenas = self._arenas_of(name)
         accounts[key] = Account(name, token_hash="")
         self._write_queue.add_account(record_pb2.Account(name=name))
-        heads = self._tournament_manager.store.heads.values()
+        heads = (head for head in self._tournament_manager.store.heads.values() if not head.spec.match)
         entered = [(head, each) for head in heads for each in head.entrants if key_of(each.name) == key]
         if not (entered or in_arenas):  # No grade sheet needs the profile.
             self._write_queue.add_profile(record_pb2.ProfileChange(name=name))

@@ -15,6 +15,7 @@ from gamehall_matchmaker.record import rated
 from gamehall_matchmaker.runners.jobs import Jobs
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Unrated
 from gamehall_proto.names import key_of
 from gamehall_proto.queries.games import GetLiveGame, GetRenderer, ListKinds, ListLiveGames
 from gamehall_proto.queries.players import ListPlayers
@@ -93,4 +94,5 @@ class SiteAnswers:
             for number, scheduler in self._tournament_manager.schedulers.items()
             if live_game.game in scheduler.playing
         )
-        return {**show_game(live_game), "tournament": next(numbers, None), "arena": self._jobs.arena_of(live_game.game)}
+        event = {"tournament": next(numbers, None), "arena": self._jobs.arena_of(live_game.game)}
+        return {**show_game(live_game), **event, **({"match": True} if live_game.unrated == Unrated.MATCH else {})}

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from gamehall_matchmaker.arenas.arena import Arena
-from gamehall_matchmaker.arenas.failures import failure_of
 from gamehall_matchmaker.arenas.pages import FailedGame, Version
 from gamehall_matchmaker.record.write_queue import WriteQueue
+from gamehall_matchmaker.runners.failures import failure_of
 from gamehall_proto.arena.jobs import Played
 from gamehall_proto.arena.results import FILLER, UNPLACED, PlayedGame, PlayedSeat, pack_result
 from gamehall_proto.arena.spec import MAX_CHECKS, Purpose

@@ -57,7 +57,8 @@ class Directory:
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, LiveGame] = {}
         self.by_kind: defaultdict[str, dict[int, LiveGame]] = defaultdict(dict)
-        self.of_arenas: dict[int, LiveGame] = {}
+        self.of_jobs: dict[int, LiveGame] = {}
+        """Those that runners play."""
         self.by_account: dict[str, dict[int, int]] = {}
         """The seats that a registered name can resume: by the key of the name, and then by game, oldest first."""
         self.referee_placement = RefereePlacement()
@@ -259,8 +260,8 @@ class Directory:
     def _list(self, live_game: LiveGame) -> None:
         self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game
         self.referee_placement.count(live_game.referee, 1)
-        if live_game.unrated == Unrated.ARENA:
-            self.of_arenas[live_game.game] = live_game
+        if live_game.unrated in (Unrated.ARENA, Unrated.MATCH):
+            self.of_jobs[live_game.game] = live_game
         for seat, occupant in enumerate(live_game.occupants):
             if occupant.registered and occupant.resumable:
                 self.by_account.setdefault(key_of(occupant.name), {})[live_game.game] = seat
@@ -269,7 +270,7 @@ class Directory:
         del self.games[live_game.game], self.by_kind[live_game.kind][live_game.game]
         self.referee_placement.count(live_game.referee, -1)
         self.stranded.pop(live_game.game, None)
-        self.of_arenas.pop(live_game.game, None)
+        self.of_jobs.pop(live_game.game, None)
         for key in {
             key_of(occupant.name) for occupant in live_game.occupants if occupant.registered and occupant.resumable
         }:

@@ -15,7 +15,7 @@ from gamehall_bus.files import replacing
 from gamehall_matchmaker.record import database
 from gamehall_matchmaker.record.failures import Unusable, cause_of
 from gamehall_matchmaker.record.profiles import OWN
-from gamehall_matchmaker.record.schema import accounts, arena_files, profiles, runner_tokens
+from gamehall_matchmaker.record.schema import accounts, arena_files, match_programs, profiles, runner_tokens
 from gamehall_matchmaker.record.statements import batches, replace
 from gamehall_proto.names import key_of, told_apart
 
@@ -183,7 +183,7 @@ def _batches(rows: Iterable[Row]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
 
 
 def _batch_size(table: str) -> int:
-    return FILE_PARTS_PER_BATCH if table == arena_files.name else ROWS_PER_BATCH
+    return FILE_PARTS_PER_BATCH if table in (arena_files.name, match_programs.name) else ROWS_PER_BATCH
 
 
 def _convert(row: dict[str, Any], columns: list[str], convert: Callable[[Any], Any]) -> dict[str, Any]:

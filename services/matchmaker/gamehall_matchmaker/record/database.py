@@ -12,7 +12,7 @@ from gamehall_matchmaker.record import schema
 from gamehall_matchmaker.record.failures import Unusable
 
 FILE_NAME: Final = "record.sqlite"
-REVISION: Final = "5"
+REVISION: Final = "6"
 LEAST_SQLITE: Final = (3, 25)
 """The first with window functions, which rank the ratings."""
 ENCODINGS: Final = ("UTF8", "SQL_ASCII")

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
-from gamehall_matchmaker.record import database, program_runs
+from gamehall_matchmaker.record import database, match_pages, program_runs
 from gamehall_matchmaker.record.confirmation import UNCONFIRMED
 from gamehall_matchmaker.record.event_tags import event_tags
 from gamehall_matchmaker.record.schema import accounts, arena_players, games, players, ratings, rulings
@@ -18,7 +18,9 @@ from gamehall_matchmaker.record.seals import seal_on
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
 from gamehall_matchmaker.record.stored_game import StoredGame
+from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.errors import HallError
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.names import is_plain, key_of
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.record import (
@@ -61,7 +63,7 @@ class History(Source):
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
         if player:
-            matching = matching.where(table.c.name_key == self._key_of(player))
+            matching = matching.where(table.c.name_key == self._listed_as(player, tournament))
         if tournament:
             matching = matching.where(table.c.tournament == sa.literal(tournament, sa.BigInteger))
         if cursor:
@@ -129,6 +131,12 @@ class History(Source):
                 raise HallError("not_found", f"game {request.game} is not on record")
             return _stored(connection, row, request)
 
+    def _listed_as(self, player: str, tournament: int | None) -> str:
+        with self._reading() as connection:
+            head = match_pages.head_of(connection, tournament) if tournament else None
+        key = self._key_of(player)
+        return match_pages.player_key(head.id, key) if head and head.spec.match else key
+
     def _key_of(self, player: str) -> str:
         """In format 1, a name's invisible characters are part of its key."""
         with self._reading() as connection:
@@ -159,11 +167,14 @@ def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, 
 
 def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequest) -> StoredGame:
     """As whoever may make that request may see it."""
+    opening, ruling = Opening.FromString(Result.FromString(row.result).entries[0]), row.ruling
+    if opening.HasField("match") and (in_vain := match_pages.ruling_on(connection, opening)):
+        ruling = in_vain.SerializeToString()
     return StoredGame(
         row.result,
         datetime.fromtimestamp(row.ended_at, UTC),
         rated=row.rated,
-        ruling=row.ruling,
+        ruling=ruling,
         seal_on=partial(seal_on, connection),
         is_confirmed=row.reason != UNCONFIRMED,
         for_organiser=request.access == "admin",

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
-from gamehall_matchmaker.record import arena_pages
+from gamehall_matchmaker.record import arena_pages, match_pages
 from gamehall_matchmaker.record.schema import accounts, arena_profiles, pages, profiles
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import among, page_of_rows, replace
@@ -119,9 +119,10 @@ class People(Source):
         return self._of(entrants, with_columns=True)
 
     def pages(self, tournament: int) -> list[Page]:
-        """All that is stored of a tournament."""
+        """Those that a tournament's report is made from."""
         with self._reading() as connection:
-            return _pages(connection, tournament)
+            head = _head(connection, tournament)
+            return match_pages.pages_to_load(connection, pages.c.tournament == head.id)
 
     def _entrants(self, request: AboutArena | ListProfiles | GetFullNames | GetPublicNames) -> _Entrants:
         with self._reading() as connection:
@@ -149,10 +150,9 @@ class People(Source):
 
 
 def _in_tournament(connection: sa.Connection, tournament: int) -> _Entrants:
-    """A final also has its arena's roster."""
-    [page] = _pages(connection, tournament, pages.c.round == 0, pages.c.board == 0)
-    head = Head.model_validate_json(page.json)
-    names = [each.name for each in head.entrants if not each.house]
+    """A final also has its arena's roster. A match's names are no people's."""
+    head = _head(connection, tournament)
+    names = [each.name for each in head.entrants if not (each.house or head.spec.match)]
     if not head.arena:
         return _Entrants(names, [_of_tournament(tournament)], is_open=not head.spec.roster)
     arena = _in_arena(connection, head.arena)
@@ -167,11 +167,10 @@ def _in_arena(connection: sa.Connection, arena: int) -> _Entrants:
     return _Entrants(arena_pages.people_in(connection, arena), [_of_arena(arena)], is_open)
 
 
-def _pages(connection: sa.Connection, tournament: int, *conditions: sa.ColumnElement[bool]) -> list[Page]:
-    query = sa.select(pages).where(pages.c.tournament == sa.literal(tournament, sa.BigInteger), *conditions)
-    if not (found := [Page(**row) for row in connection.execute(query).mappings()]):
+def _head(connection: sa.Connection, tournament: int) -> Head:
+    if (head := match_pages.head_of(connection, tournament)) is None:
         raise HallError("not_found", f"there is no tournament {tournament}")
-    return found
+    return head
 
 
 def _read(

@@ -64,6 +64,8 @@ def mark(opening: Opening, seats: Sequence[Seated], origin: Origin, *, is_usual:
     """Note in a new game's opening whether it is rated. `is_usual` says that it has the hall's own options."""
     if opening.arena:
         opening.unrated = Unrated.ARENA
+    elif opening.HasField("match"):
+        opening.unrated = Unrated.MATCH
     elif cause := _cause_among(seats):
         opening.unrated = cause
     elif opening.tournament:

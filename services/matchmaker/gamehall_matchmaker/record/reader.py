@@ -10,6 +10,7 @@ from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.record.arena_history import ArenaHistory
 from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.match_history import MatchHistory
 from gamehall_matchmaker.record.profiles import People
 from gamehall_proto.errors import HallError
 
@@ -24,6 +25,7 @@ def main() -> None:
     where = settings.record.url, settings.data_dir
     arenas = ArenaHistory(*where)
     handlers = History(*where).handlers() | People(*where).handlers() | arenas.handlers()
+    handlers |= MatchHistory(*where).handlers()
     organisers_handlers = handlers | arenas.organisers_handlers()
     types = {each.topic: each for each in handlers}
     while True:

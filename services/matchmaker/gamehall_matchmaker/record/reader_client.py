@@ -1,6 +1,6 @@
 """Takes queries about the record to the reader processes.
 
-One reader answers lists, another replays and exports, and a third reads arenas' files. So no list waits for a long
+One reader answers lists, another replays and exports, and a third reads programs' files. So no list waits for a long
 game or a download, and no runner waits for a replay. Each takes one query at a time, and starts with its first.
 """
 
@@ -20,6 +20,7 @@ from gamehall_matchmaker.record.frames import QUERY, Child, running
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.arenas import ReadArenaFile
 from gamehall_proto.queries.base import MatchmakerRequest
+from gamehall_proto.queries.matches import ExportPairs, ReadMatchProgram
 from gamehall_proto.queries.record import ExportGame, ReplayGame
 
 log = logging.getLogger(__name__)
@@ -52,9 +53,9 @@ class ReaderClient:
                 readers.create_task(self._answer(queue, begin_turn))
 
     def _queue_for(self, request: MatchmakerRequest) -> _Queue:
-        if isinstance(request, ReadArenaFile):
+        if isinstance(request, ReadArenaFile | ReadMatchProgram):
             return self._files
-        return self._replays if isinstance(request, ReplayGame | ExportGame) else self._lists
+        return self._replays if isinstance(request, ReplayGame | ExportGame | ExportPairs) else self._lists
 
     async def _answer(self, queue: _Queue, begin_turn: Callable[[], None]) -> None:
         timeout_s = self._settings.record.timeout_s

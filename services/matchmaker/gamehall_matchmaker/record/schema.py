@@ -199,6 +199,16 @@ arena_profiles = sa.Table(
     sa.Column("json", sa.Text, nullable=False),  # A Profile
 )
 
+# In parts, as `arena_files` is. They are erased when their match is over.
+match_programs = sa.Table(
+    "match_programs",
+    metadata,
+    sa.Column("tournament", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
 runner_tokens = sa.Table(
     "runner_tokens",
     metadata,

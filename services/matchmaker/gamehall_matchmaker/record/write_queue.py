@@ -20,6 +20,7 @@ from gamehall_proto.record_pb2 import (
     ArenaFile,
     ArenaGame,
     ArenaPage,
+    MatchProgramPart,
     Memory,
     Page,
     ProfileChange,
@@ -164,6 +165,11 @@ class WriteQueue:
         """It goes with the pages that are added in the same turn."""
         self._rows.arena_files.append(file)
         self._file_bytes += sum(map(len, file.parts))
+
+    def add_match_program(self, part: MatchProgramPart) -> None:
+        """It is stored with the next batch, so wait for that with `then`."""
+        self._rows.match_programs.append(part)
+        self._file_bytes += len(part.data)
 
     def add_arena_game(self, game: ArenaGame) -> None:
         """It is stored with the next batch, so wait for that with `then`."""

@@ -6,7 +6,15 @@ from typing import Final
 
 import sqlalchemy as sa
 
-from gamehall_matchmaker.record import arena_writer, numbering, profiles, program_runs, schema
+from gamehall_matchmaker.record import (
+    arena_writer,
+    match_pages,
+    match_programs,
+    numbering,
+    profiles,
+    program_runs,
+    schema,
+)
 from gamehall_matchmaker.record.confirmation import UNCONFIRMED, confirmed_among, needs_confirmation, reason_of
 from gamehall_matchmaker.record.daily_pairs import DailyPairs
 from gamehall_matchmaker.record.ratings import Outcome, rate, rate_again
@@ -42,7 +50,7 @@ class Writer:
     def load(self) -> Memory:
         with self._engine.begin() as connection:
             tokens = connection.execute(sa.select(accounts.c.name, accounts.c.token_hash)).mappings().all()
-            pages = [Page(**row) for row in connection.execute(sa.select(schema.pages)).mappings()]
+            pages = match_pages.pages_to_load(connection)
             ended = among(connection, sa.select(games.c.id, games.c.result), games.c.id, _being_played(pages))
             numbers = (games.c.id, rulings.c.game, runs.c.game, arena_games.c.game)
             highest = (sa.select(sa.func.max(id_)).where(id_ < numbering.STEP) for id_ in numbers)
@@ -72,6 +80,7 @@ class Writer:
             profiles.store(connection, writing.profiles)
             program_runs.store(connection, writing.runs)
             arena_writer.store(connection, writing)
+            match_programs.store(connection, writing.match_programs)
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)
@@ -145,7 +154,9 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
         if arena:
             arena_player_rows += [{**shared, "arena": arena, "name_key": key} for key in name_keys]
         else:
-            player_rows += [{**shared, "tournament": tournament, "name_key": key} for key in name_keys]
+            is_match = opening.HasField("match")
+            listed = [match_pages.player_key(opening.tournament, key) if is_match else key for key in name_keys]
+            player_rows += [{**shared, "tournament": tournament, "name_key": key} for key in listed]
         if rated:
             to_rate.setdefault(opening.kind, []).append(Outcome(position, name_keys, places_of(ending, len(name_keys))))
     insert(connection, games, game_rows)

@@ -18,7 +18,7 @@ from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.runners.reports import check_report
-from gamehall_matchmaker.runners.runner import HeldJob, Runner
+from gamehall_matchmaker.runners.runner import HeldJob, ProgramId, Runner
 from gamehall_matchmaker.runners.seat_logins import SeatLogins
 from gamehall_matchmaker.runners.work import BuildWork, CannotStart, ChecksWork, GameWork, Work
 from gamehall_proto.arena.jobs import Built, Checked, GameJob, GivenBack, Job, Outcome, Played
@@ -71,6 +71,8 @@ class Jobs:
         runner.revision += 1
         if isinstance(work, GameWork):
             self._unsettled[held] = work
+            if work.sequel:
+                runner.promised.append(work.sequel)
 
     def report(self, held: HeldJob, asker: Asker, outcome: Outcome) -> None:
         """The asker is answered when the job is stored or undone. Only the first report on a job is heeded."""
@@ -94,7 +96,7 @@ class Jobs:
 
     def arena_of(self, game: int) -> int | None:
         """That of a live game."""
-        return held.job.arena if (held := self._by_game.get(game)) else None
+        return held.job.arena or None if (held := self._by_game.get(game)) else None
 
     def game_ended(self, game: int, ending: Ending) -> None:
         if (held := self._by_game.get(game)) and isinstance(held.work, GameWork):
@@ -122,13 +124,12 @@ class Jobs:
     def tick(self) -> None:
         now = self._node.now
         for held in [held for held in self.held.values() if held.due_at <= now]:
-            if not held.game and any(each.game and id_ < held.job.id for id_, each in held.runner.jobs.items()):
-                # A runner takes a job ahead, and the game before it may be of any length.
+            if not held.game and _waits_its_turn(held):
                 held.due_at = now + TIME_ALLOWED_S[held.job.kind]
                 continue
             log.warning("taking back job %d: %s has had it for too long", held.job.id, held.runner)
             self.undo(held, "its runner took too long")
-        for game, live_game in self._directory.of_arenas.items():
+        for game, live_game in self._directory.of_jobs.items():
             if game not in self._by_game:
                 self._directory.call_off(live_game, "its runner's job was taken back")
 
@@ -150,7 +151,7 @@ class Jobs:
         runner, now = held.runner, self._node.now
         log.info("%s gave back job %d: %s", runner, held.job.id, escaped(given_back.why))
         for version in given_back.cannot_run:
-            runner.note_cannot_run(held.job.arena, version, given_back.why, now)
+            runner.note_cannot_run(ProgramId(held.job.arena, held.job.match, version), given_back.why, now)
         if not given_back.cannot_run:
             runner.rest(now)
         self.undo(held, escaped(given_back.public_why) or "the runners' logs say why")
@@ -224,3 +225,10 @@ class Jobs:
             runner.note_counted(held.job.id)
         if held.reporter:
             held.reporter.answer({"counted": held.is_done})
+
+
+def _waits_its_turn(held: HeldJob) -> bool:
+    """A runner takes jobs ahead, a match limits its games at once, and the games before may be of any length."""
+    if held.job.match and (held.runner.match or all(seat.is_ready() for seat in held.seats.values())):
+        return True
+    return any(each.game and id_ < held.job.id for id_, each in held.runner.jobs.items())

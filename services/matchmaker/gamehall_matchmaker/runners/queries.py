@@ -12,6 +12,7 @@ from gamehall_matchmaker.runners.runners import Runners
 from gamehall_matchmaker.runners.tokens import RunnerTokens
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.arenas import ReadArenaFile
+from gamehall_proto.queries.matches import ReadMatchProgram
 from gamehall_proto.queries.runners import (
     AddRunnerToken,
     AskForWork,
@@ -47,8 +48,10 @@ class RunnerQueries:
         runner = self._runner(asker, request)
         if not (runner and (held := runner.jobs.get(request.job))):
             raise HallError("not_found", f"this runner does not hold job {request.job}")
-        if all(program.version != request.version for program in held.programs.values()):
+        if not (program := next((each for each in held.programs.values() if each.version == request.version), None)):
             raise HallError("forbidden", f"job {request.job} has no version {request.version}")
+        if match := held.job.match:
+            return self.reader.ask(asker, ReadMatchProgram(tournament=match, digest=program.digest, part=request.part))
         file = ReadArenaFile(arena=held.job.arena, version=request.version, kind="source", part=request.part)
         return self.reader.ask(asker, file)
 

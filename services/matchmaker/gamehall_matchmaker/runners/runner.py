@@ -1,16 +1,18 @@
 """What the hall knows of one runner, and of each job that it holds."""
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.runners.seat_logins import JobLogin
-from gamehall_matchmaker.runners.work import Work
+from gamehall_matchmaker.runners.work import GameWork, Work
 from gamehall_proto.arena.jobs import Assignment, GameJob, Job, JobProgram, Played, Progress
 from gamehall_proto.endings import describe, forfeits_of
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.queries.runners import MAX_SLOTS, AskForWork
+from gamehall_proto.tournament import Head
 
 CANNOT_RUN_S: Final = 600
 """How long a runner is believed that it cannot run a version. Its machine may get the compiler meanwhile."""
@@ -18,6 +20,14 @@ MAX_CANNOT_RUN: Final = 10_000
 FIRST_REST_S: Final = 0.25
 MAX_REST_S: Final = 30
 """A runner that gives back job after job gets each later than the last."""
+
+
+class ProgramId(NamedTuple):
+    """A version in an arena, or a player of a match, as a job names them."""
+
+    arena: int
+    match: int
+    version: int
 
 
 @dataclass(eq=False)
@@ -67,7 +77,11 @@ class Runner:
         """Its name."""
         self.name = name
         self.slots = 0
+        self.match = 0
+        """The only one whose games it takes, if any."""
         self.jobs: dict[int, HeldJob] = {}
+        self.promised: deque[GameWork] = deque()
+        """The sequels of its games, until it has slots for them."""
         self.heard_at = 0.0
         self.silent_at = 0.0
         """When it loses its jobs, unless it is heard again."""
@@ -80,18 +94,29 @@ class Runner:
         self._rest_s = FIRST_REST_S
         self.counted: OrderedDict[int, None] = OrderedDict()
         """Its latest jobs that counted, for a report that is repeated."""
-        self.cannot_run: OrderedDict[tuple[int, int], tuple[float, str]] = OrderedDict()
-        """Until when and why, by arena and version, the oldest first."""
+        self.cannot_run: OrderedDict[ProgramId, tuple[float, str]] = OrderedDict()
+        """Until when and why, the oldest first."""
 
     def __str__(self) -> str:
         return f"{self.name} (token {self.token})"
 
     def can_run(self, arena: int, version: int) -> bool:
-        return (arena, version) not in self.cannot_run
+        return ProgramId(arena, 0, version) not in self.cannot_run
 
-    def note_cannot_run(self, arena: int, version: int, why: str, now: float) -> None:
-        self.cannot_run.pop((arena, version), None)
-        self.cannot_run[arena, version] = now + CANNOT_RUN_S, why
+    def serves(self, match: Head) -> bool:
+        return self.match == match.id or not (self.match or (match.spec.match and match.spec.match.is_local))
+
+    def can_play(self, match: Head, players: Sequence[int]) -> bool:
+        return not any(self.refusal_of(match, player) for player in players)
+
+    def refusal_of(self, match: Head, player: int) -> str:
+        """Why it cannot run the program of the player with that place in the roster, if it has said so."""
+        refusal = self.cannot_run.get(ProgramId(0, match.id, player + 1))
+        return refusal[1] or "it did not say" if refusal else ""
+
+    def note_cannot_run(self, program: ProgramId, why: str, now: float) -> None:
+        self.cannot_run.pop(program, None)
+        self.cannot_run[program] = now + CANNOT_RUN_S, why
         self.forget_old(now)
 
     def forget_old(self, now: float) -> None:

@@ -11,12 +11,13 @@ from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.runners.jobs import Jobs
-from gamehall_matchmaker.runners.runner import Runner
+from gamehall_matchmaker.runners.runner import ProgramId, Runner
 from gamehall_matchmaker.runners.seat_logins import SeatLogins
 from gamehall_matchmaker.runners.tokens import RunnerTokens
-from gamehall_matchmaker.runners.work import Work, WorkSource
+from gamehall_matchmaker.runners.work import GameWork, Work, WorkSource
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.runners import ANSWER_WITHIN_S, AskForWork
+from gamehall_proto.tournament import Head
 
 log = logging.getLogger(__name__)
 
@@ -52,27 +53,40 @@ class Runners:
         """By the names of its token and of itself."""
         self._sources: deque[WorkSource] = deque()
         """The next to be asked is first."""
+        self._match_sources: deque[WorkSource] = deque()
         self._check_token_file_at = 0.0
         self._expected_until = -math.inf
 
     # For the sources of work
 
-    def add_source(self, source: WorkSource) -> None:
+    def add_source(self, source: WorkSource, *, has_matches: bool = False) -> None:
         self._sources.append(source)
+        if has_matches:
+            self._match_sources.append(source)
 
     def take_back(self, work: Work) -> None:
-        """If a runner holds it, it is `undone` before this returns."""
+        """If a runner holds it, it is `undone` before this returns. One that was only promised is just forgotten."""
+        for runner in self.connected.values():
+            if isinstance(work, GameWork) and work in runner.promised:
+                runner.promised.remove(work)
         if held := next((held for held in self.jobs.held.values() if held.work is work), None):
             self.jobs.undo(held, "it was no longer wanted")
 
     @property
     def count(self) -> int:
-        """Of the runners that take jobs."""
-        return sum(runner.slots > 0 for runner in self.connected.values())
+        """Of the runners that take any job."""
+        return len(self._general)
+
+    def for_match(self, match: Head) -> list[Runner]:
+        return [runner for runner in self.connected.values() if runner.slots and runner.serves(match)]
+
+    @property
+    def _general(self) -> list[Runner]:
+        return [runner for runner in self.connected.values() if runner.slots and not runner.match]
 
     def nobody_can_run(self, arena: int, version: int) -> str:
         """Why not, in a runner's words, if there are runners and each has given that version back. Otherwise empty."""
-        refusals = [runner.cannot_run.get((arena, version)) for runner in self.connected.values() if runner.slots]
+        refusals = [runner.cannot_run.get(ProgramId(arena, 0, version)) for runner in self._general]
         if refusals and all(refusals):
             return max(filter(None, refusals))[1] or "no runner can run it"
         return ""
@@ -87,7 +101,7 @@ class Runners:
 
     def refused_versions(self, arena: int) -> set[int]:
         """The ids of those that some runner cannot run."""
-        return {version for runner in self.connected.values() for its, version in runner.cannot_run if its == arena}
+        return {each.version for runner in self.connected.values() for each in runner.cannot_run if each.arena == arena}
 
     def ensure_local_token(self) -> None:
         self._tokens.ensure_local()
@@ -106,6 +120,7 @@ class Runners:
                 log.info("%s joined", runner)
         runner.answer()
         runner.asking, runner.slots, runner.gateway = (asker, request), request.slots, asker.gateway
+        runner.match = request.match
         runner.heard_at, runner.silent_at = now, now + self._node.settings.runners.silence_s
 
     def lose_gateway(self, gateway: str) -> None:
@@ -164,18 +179,21 @@ class Runners:
             if (work := self._next_work(runner)) is not None:
                 self.jobs.give(runner, work)
                 given += 1
-            elif not runner.cannot_run:
-                break
             if work is None or len(runner.jobs) >= runner.slots:
                 free.remove(runner)
+            if work is None and not (runner.cannot_run or runner.match):
+                free = [each for each in free if each.match or each.promised]
         if given == JOBS_PER_TURN:
             node.wake_at = node.now
         return given > 0
 
     def _next_work(self, runner: Runner) -> Work | None:
-        for _ in range(len(self._sources)):
-            self._sources.rotate(-1)
-            if (work := self._sources[-1].next_work(runner.can_run)) is not None:
+        if runner.promised:
+            return runner.promised.popleft()
+        sources = self._match_sources if runner.match else self._sources
+        for _ in range(len(sources)):
+            sources.rotate(-1)
+            if (work := sources[-1].next_work(runner)) is not None:
                 return work
         return None
 
@@ -197,3 +215,5 @@ class Runners:
         self.expect_return()
         for held in list(runner.jobs.values()):
             self.jobs.undo(held, "its runner has gone")
+        while runner.promised:
+            runner.promised.popleft().undone(0, None, "its runner has gone")

@@ -106,7 +106,7 @@ class SeatLogins:
         """Only once their games are called off, or those would go on record as lost."""
         if not self._unwanted or self._directory.rebuilding:
             return
-        playing = {occupant.login for game in self._directory.of_arenas.values() for occupant in game.occupants}
+        playing = {occupant.login for game in self._directory.of_jobs.values() for occupant in game.occupants}
         for login in [login for login in self._unwanted if login not in playing]:
             if link := self._node.peers.get(self._unwanted.pop(login)):
                 link.send(Kick(login=login, text="its job is over, or another connection has its seat"))

@@ -5,15 +5,26 @@ way is stored, so after a restart its source must find from the record what is s
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeAlias
 
 from gamehall_matchmaker.pairing.offers import OpenOffer
 from gamehall_proto.arena.jobs import BuildJob, Built, Checked, ChecksJob, GameJob, Played
 from gamehall_proto.journal_pb2 import Ending
+from gamehall_proto.tournament import Head
 
 CanRun: TypeAlias = Callable[[int, int], bool]
 """Whether the runner at hand can run the version with that id, in that arena."""
+
+
+class Taker(Protocol):
+    """A runner that has a free slot."""
+
+    def can_run(self, arena: int, version: int) -> bool: ...
+
+    def serves(self, match: Head) -> bool: ...
+
+    def can_play(self, match: Head, players: Sequence[int]) -> bool: ...
 
 
 class BuildWork(ABC):
@@ -40,6 +51,8 @@ class ChecksWork(ABC):
 
 class GameWork(ABC):
     job: GameJob
+    sequel: "GameWork | None" = None
+    """The runner that gets this game gets that one next. It is `undone` if the runner goes first."""
 
     @abstractmethod
     def start(self, offers: Mapping[int, OpenOffer]) -> int:
@@ -73,5 +86,5 @@ Work: TypeAlias = BuildWork | ChecksWork | GameWork
 
 
 class WorkSource(Protocol):
-    def next_work(self, can_run: CanRun) -> Work | None:
+    def next_work(self, runner: Taker) -> Work | None:
         """It is asked in every turn in which a runner has a free slot, so it must be quick to say that it has none."""

@@ -10,6 +10,7 @@ from typing import Final
 from gamehall_bus.errors import StartupError
 from gamehall_bus.link import Link
 from gamehall_competitions.estimate import estimate
+from gamehall_competitions.match.schedule import empty_tally, most_pairs
 from gamehall_competitions.spec import plan, read_spec
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
@@ -21,9 +22,9 @@ from gamehall_matchmaker.pairing.queues import Queues
 from gamehall_matchmaker.tournaments.base_scheduler import BaseScheduler
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.calls import schedule
-from gamehall_matchmaker.tournaments.finals import FinalHost
 from gamehall_matchmaker.tournaments.game_length import longest_game_s
 from gamehall_matchmaker.tournaments.hall import Hall
+from gamehall_matchmaker.tournaments.hosts import FinalHost, MatchHost
 from gamehall_matchmaker.tournaments.scheduler import Scheduler
 from gamehall_matchmaker.tournaments.store import TournamentStore
 from gamehall_proto.calls import Call, Schedule
@@ -49,6 +50,7 @@ class TournamentManager:
         limit_checks: LimitChecks,
         entropy: Random,
         finals: Callable[[], FinalHost],
+        matches: Callable[[], MatchHost],
     ) -> None:
         self._hall = hall
         self._catalog = catalog
@@ -56,6 +58,7 @@ class TournamentManager:
         self._limit_checks = limit_checks
         self._entropy = entropy
         self.finals = finals
+        self._matches = matches
         self.store = TournamentStore(hall.write_queue)
         self.schedulers: dict[int, BaseScheduler] = {}
         """Of the tournaments that are not over, oldest first."""
@@ -66,7 +69,7 @@ class TournamentManager:
 
     @property
     def _attended(self) -> list[Scheduler]:
-        """The schedulers of the tournaments whose entrants log in. A final takes no notice of anybody's login."""
+        """The schedulers of the tournaments whose entrants log in. The others take no notice of anybody's login."""
         return [each for each in self.schedulers.values() if isinstance(each, Scheduler)]
 
     def created_by(self, nonce: str) -> Tournament | None:
@@ -78,21 +81,26 @@ class TournamentManager:
         if earlier := self.created_by(nonce):
             return earlier
         spec = self._read(asked)
-        self.check_guests(spec, spec.roster)
-        self.check_limits(spec, spec.roster)
-        self._schedule(tournament := self._add(spec, nonce))
+        if spec.match:
+            self._matches().check(spec.match, spec.game)
+        else:
+            self.check_guests(spec, spec.roster)
+            self.check_limits(spec, spec.roster)
+        self.schedule(tournament := self._add(spec, nonce))
         return tournament
 
     def start_final(self, asked: Json, nonce: str, arena: int, versions: Mapping[str, int]) -> Tournament:
         """`versions` has the one that plays for each name on the roster."""
         spec = self._read(asked)
+        if spec.match:
+            raise HallError("bad_request", "match: a final does not take it")
         self.check_limits(spec, [])
         tournament = self._add(spec, nonce)
         tournament.head.arena = arena
         tournament.start()
         for entrant in tournament.head.entrants:
             entrant.version, entrant.seen, entrant.awaited = versions.get(entrant.name, 0), True, False
-        self._schedule(tournament)
+        self.schedule(tournament)
         return tournament
 
     def _read(self, asked: Json) -> Spec:
@@ -108,6 +116,9 @@ class TournamentManager:
         tournament = self.store.add(Head(id=number, spec=spec, seed=seed, secret=secret, nonce=nonce))
         for name in spec.roster:
             tournament.enter(name)
+        if spec.match:
+            tournament.head.tally = empty_tally(spec)
+            tournament.head.rounds = most_pairs(tournament.head)
         return tournament
 
     def check_guests(self, spec: Spec, names: list[str]) -> None:
@@ -153,7 +164,7 @@ class TournamentManager:
             scheduler.follow(intervention)
             self._reserve_waiting()
         elif not tournament.head.is_over:
-            self._schedule(tournament)
+            self.schedule(tournament)
 
     def release(self, tournament: Tournament, name: str) -> None:
         """Let a withdrawn entrant go."""
@@ -161,12 +172,14 @@ class TournamentManager:
         row = next(row for row in standings(tournament) if row.entrant == entrant)
         self._tell_over(tournament.head, tournament.head.entrants[row.entrant], "withdrawn", row.rank)
 
-    def _schedule(self, tournament: Tournament) -> None:
+    def schedule(self, tournament: Tournament) -> None:
         """Give a tournament a scheduler, and those of its entrants who are already waiting."""
         spec = tournament.head.spec
         terms = self._catalog.terms(spec.game, spec.options)
         if tournament.head.arena:
             self.schedulers[tournament.head.id] = self.finals().scheduler(tournament, terms, self._busy_players)
+        elif spec.match:
+            self.schedulers[tournament.head.id] = self._matches().scheduler(tournament, terms, self._busy_players)
         else:
             self.schedulers[tournament.head.id] = Scheduler(self._hall, tournament, terms, self._busy_players)
             self._reserve_waiting()
@@ -181,6 +194,8 @@ class TournamentManager:
         head = tournament.head
         if head.arena:
             raise HallError("conflict", f"tournament {head.id} is a final of arena {head.arena}: its runners play it")
+        if head.spec.match:
+            raise HallError("conflict", f"tournament {head.id} is a match: runners play it")
         if not isinstance(scheduler := self.schedulers.get(head.id), Scheduler):
             return schedule(tournament, calls, self._hall.directory.games.__contains__)
         if not head.is_on_call or head.holds_results != hold_results:
@@ -234,7 +249,11 @@ class TournamentManager:
     def _tell_over(self, head: Head, entrant: Entrant, status: str, rank: int) -> None:
         """Tell an entrant, whose gateway then offers it afresh or closes its connection."""
         hall, key = self._hall, key_of(entrant.name)
-        if entrant.house or head.arena or any(each.entrant_with(key) is not None for each in self._attended):
+        if (
+            entrant.house
+            or head.is_played_by_runners
+            or any(each.entrant_with(key) is not None for each in self._attended)
+        ):
             return
         # A cheater is free already, unless its offer came before the verdict.
         offer = hall.ready.pop(key, None)
@@ -250,7 +269,7 @@ class TournamentManager:
             if head.is_over:
                 continue
             try:
-                self._schedule(self.store.get(head.id))
+                self.schedule(self.store.get(head.id))
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
         for scheduler in self._attended:

@@ -60,8 +60,10 @@ class TournamentQueries:
         if store.report_size(request.tournament) > request.max_bytes:
             raise too_long_an_answer(request.max_bytes)
         head = store.head(request.tournament)
-        present = [index for index, each in enumerate(head.entrants) if head.arena or self._hall.is_present(each)]
-        return store.report(request.tournament, present)
+        entrants = enumerate(head.entrants)
+        present = [index for index, each in entrants if head.is_played_by_runners or self._hall.is_present(each)]
+        scheduler = self._tournament_manager.schedulers.get(head.id)
+        return store.report(head.id, present, list(scheduler.playing) if scheduler and head.spec.match else [])
 
     def check_in(self, _asker: Asker, request: CheckIn) -> Json:
         self._check_loaded()
@@ -69,7 +71,7 @@ class TournamentQueries:
         head = self._tournament_manager.store.head(request.tournament)
         for entrant in head.entrants:
             if not (entrant.house or entrant.withdrawn):
-                is_present = head.arena or key_of(entrant.name) in self._hall.players.present
+                is_present = head.is_played_by_runners or key_of(entrant.name) in self._hall.players.present
                 names["present" if is_present else "seen_earlier" if entrant.seen else "never_seen"].append(
                     entrant.name
                 )
@@ -78,13 +80,17 @@ class TournamentQueries:
     def create(self, asker: Asker, request: CreateTournament) -> Json:
         self._hall.write_queue.check()
         created = self._tournament_manager.create(request.spec, request.nonce)
-        return self.when_stored(asker, created, estimate=self._tournament_manager.estimate(created.head.spec))
+        spec = created.head.spec
+        return self.when_stored(
+            asker, created, estimate=None if spec.match else self._tournament_manager.estimate(spec)
+        )
 
     def start(self, asker: Asker, request: StartTournament) -> Json:
         started = self._in_status(request.tournament, "open", "running")
         if started.head.status == "open":
             names = [entrant.name for entrant in started.head.entrants if not entrant.is_out]
-            self._tournament_manager.check_limits(started.head.spec, names)
+            if not started.head.spec.match:
+                self._tournament_manager.check_limits(started.head.spec, names)
             started.start()
         return self.when_stored(asker, started)
 
@@ -101,6 +107,8 @@ class TournamentQueries:
         for earlier in changed.interventions:
             if (earlier.nonce, earlier.action) == (request.nonce, action):
                 return self.when_stored(asker, changed, intervention=earlier)
+        if changed.head.spec.match and action not in ("pause", "resume", "cancel"):
+            raise HallError("conflict", f"tournament {changed.head.id} is a match: only pause, resume and cancel apply")
         self._in_status(request.tournament, *_ALLOWED_WHEN[action])
         # A tournament can always be brought to an end.
         if action not in ("resume", "cancel") and len(changed.interventions) >= MAX_INTERVENTIONS:
@@ -167,6 +175,7 @@ def _summary(head: Head) -> dict[str, Json]:
     return {
         "id": head.id,
         "arena": head.arena,
+        "match": spec.match is not None,
         "title": spec.title,
         "game": spec.game,
         "format": spec.format,

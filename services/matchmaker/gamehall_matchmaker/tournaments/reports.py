@@ -3,11 +3,12 @@
 The largest has some 50,000 pairings and is polled by every onlooker, on the loop that also detects failures.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic_core import to_json
 
 from gamehall_competitions.deals import deal_of
+from gamehall_competitions.match.standings import figures_by_meeting, figures_by_player
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.endings import describe_forfeit
@@ -35,7 +36,11 @@ class EncodedReport:
             self.size += len(page) - len(self.interventions.get(board, b""))
             self.interventions[board] = page
 
-    def report(self, tournament: Tournament, present: list[int]) -> bytes:
+    def forget(self, round_: int, board: int) -> None:
+        self._fields = b""
+        self.size -= len(self.matches.pop((round_, board)))
+
+    def report(self, tournament: Tournament, present: list[int], playing: Sequence[int] = ()) -> bytes:
         """A `Report` as JSON. The tournament has no unsaved change."""
         if not self._fields:
             head = tournament.head
@@ -51,8 +56,12 @@ class EncodedReport:
                 b"broken_ties": to_json(tournament.format.broken_ties()),
                 b"interventions": _array(self.interventions.values()),
             }
+            if head.spec.match:
+                fields[b"figures"] = to_json(figures_by_meeting(head))
+                fields[b"field_figures"] = to_json(figures_by_player(head))
             self._fields = b",".join(b'"%b":%b' % field for field in fields.items())
-        report = b'{%b,"present":%b}' % (self._fields, to_json(present))
+        live = b',"playing":%b' % to_json(playing) if tournament.head.spec.match else b""
+        report = b'{%b,"present":%b%b}' % (self._fields, to_json(present), live)
         self.size = len(report)
         return report
 

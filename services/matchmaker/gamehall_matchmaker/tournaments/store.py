@@ -1,7 +1,7 @@
 """Every tournament that the hall has had, as pages that are kept in step with the database."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
@@ -10,11 +10,11 @@ from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.tournaments.reports import EncodedReport
 from gamehall_proto.errors import HallError
 from gamehall_proto.record_pb2 import Page
-from gamehall_proto.tournament import Head, Intervention, Match
+from gamehall_proto.tournament import LATEST_PAIRS, Head, Intervention, Match
 
 
 class TournamentStore:
-    """A tournament's pairings are parsed only when it is first needed."""
+    """A tournament's pairings are parsed only when it is first needed. Of a match's, only the latest are kept."""
 
     def __init__(self, write_queue: WriteQueue) -> None:
         self._write_queue = write_queue
@@ -50,10 +50,10 @@ class TournamentStore:
         """About how many bytes `report` would give. Until it first has, the head and the standings are left out."""
         return self._reports[self.head(number).id].size
 
-    def report(self, number: int, present: list[int]) -> bytes:
+    def report(self, number: int, present: list[int], playing: Sequence[int] = ()) -> bytes:
         """A `Report` as JSON, with every change so far."""
         self.save(tournament := self.get(number))
-        return self._reports[number].report(tournament, present)
+        return self._reports[number].report(tournament, present, playing)
 
     def save(self, tournament: Tournament) -> None:
         for round_, board in sorted(tournament.unsaved):
@@ -64,6 +64,9 @@ class TournamentStore:
             self._write_queue.add_page(Page(tournament=tournament.head.id, round=round_, board=board, json=encoded))
             self._reports[tournament.head.id].note(round_, board, encoded.encode())
         tournament.unsaved.clear()
+        while tournament.head.spec.match and len(tournament.matches) > LATEST_PAIRS:
+            del tournament.matches[oldest := next(iter(tournament.matches))]
+            self._reports[tournament.head.id].forget(*oldest)
         while tournament.rulings:
             self._write_queue.add_ruling(tournament.rulings.pop(0))
 

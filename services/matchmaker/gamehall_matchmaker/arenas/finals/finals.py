@@ -11,7 +11,7 @@ from gamehall_matchmaker.arenas.manager import ArenaManager
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.queries.dispatcher import Asker
 from gamehall_matchmaker.runners.runners import Runners
-from gamehall_matchmaker.runners.work import CanRun, Work
+from gamehall_matchmaker.runners.work import Taker, Work
 from gamehall_matchmaker.tournaments.busy_players import BusyPlayers
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_matchmaker.tournaments.queries import TournamentQueries
@@ -44,12 +44,12 @@ class Finals:
         estimate = self._tournaments.estimate(final.head.spec).model_copy(update={"waits_s": 0})
         return self._queries.when_stored(asker, final, estimate=estimate)
 
-    def next_work(self, can_run: CanRun) -> Work | None:
+    def next_work(self, runner: Taker) -> Work | None:
         finals = {
             number: each for number, each in self._tournaments.schedulers.items() if isinstance(each, FinalScheduler)
         }
         for number in sorted(finals, key=lambda number: number <= self._served):
-            if game := finals[number].next_game(can_run):
+            if game := finals[number].next_game(runner.can_run):
                 self._served = number
                 return game
         return None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from gamehall_matchmaker.arenas.work.scheduler import Scheduler
-from gamehall_matchmaker.runners.work import CanRun, Work
+from gamehall_matchmaker.runners.work import CanRun, Taker, Work
 
 ADMISSIONS_IN_A_ROW: Final = 4
 
@@ -30,11 +30,11 @@ class ArenaWork:
         for queue in (scheduler.admissions.retries, scheduler.checks, scheduler.challenges, scheduler.ladder_games):
             self._others.append((scheduler, queue.next_work))
 
-    def next_work(self, can_run: CanRun) -> Work | None:
+    def next_work(self, runner: Taker) -> Work | None:
         is_their_turn = self._in_a_row < ADMISSIONS_IN_A_ROW
         first_two = (self._admissions, self._others) if is_their_turn else (self._others, self._admissions)
         for queues in (*first_two, self._slow_admissions):
-            if work := _in_turn(queues, can_run):
+            if work := _in_turn(queues, runner.can_run):
                 self._in_a_row = 0 if queues is self._others else self._in_a_row + 1
                 return work
         return None
