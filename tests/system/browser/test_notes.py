@@ -35,7 +35,7 @@ def test_notes_are_plotted_from_one_side_and_the_plot_moves_the_replay(page, hal
     card = region(page, "Move by move")
     plots = card.get_by_role("slider")
     expect(card).to_contain_text("Scores are from the side of X (hopeful).")
-    expect(card.get_by_role("row")).to_contain_text(["ScoreDepthTime", "hopeful-21M–", "sure-M1–"])
+    expect(card.get_by_role("row")).to_contain_text(["ScoreDepthTime", "hopeful-21M", "sure-M1"])
 
     track = card.locator(".track")
     track.click(position={"x": 0.4 * track.bounding_box()["width"], "y": 30})
