@@ -8,13 +8,13 @@ import time
 from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from gamehall.local.child import Child
 from gamehall.local.own_runner import OwnRunner
 from gamehall.local.reservations import LOOPBACK, check_client_ports, free_ports, lock_data_dir
 from gamehall.options.settings import child_environment
-from gamehall.stopping import run_until_stopped
+from gamehall.stopping import NewLoop, run_until_stopped
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
 from gamehall_bus.files import make_private_folder
@@ -28,6 +28,8 @@ _RESTART_POLL_S = 0.1
 _READY_POLL_S = 0.01
 _ARENA_POLL_S = 0.25
 
+_T = TypeVar("_T")
+
 log = logging.getLogger(__name__)
 
 
@@ -36,9 +38,10 @@ class StoppedEarly(KeyboardInterrupt):
 
 
 @contextmanager
-def open_hall(settings: Settings) -> Iterator["Supervisor"]:
+def open_hall(settings: Settings, *, wait: bool = True) -> Iterator["Supervisor"]:
     """Start every process, wait until all are linked, and stop them at the end of the block.
 
+    Without `wait`, the work that is given to `run` awaits `ready`, and can prepare itself first.
     Raises `StartupError` or `StoppedEarly` on the way in, and `UncleanStop` on the way out.
     """
     check_client_ports(settings)
@@ -51,7 +54,8 @@ def open_hall(settings: Settings) -> Iterator["Supervisor"]:
         supervisor = Supervisor(settings)
         stack.callback(supervisor.stop)
         supervisor.start(lock)
-        supervisor.wait_until_ready()
+        if wait:
+            supervisor.wait_until_ready()
         yield supervisor
 
 
@@ -77,6 +81,7 @@ class Supervisor:
         self._children: list[Child] = []
         self._runner: OwnRunner | None = None
         self._health_dir = settings.data_dir.absolute() / "health"
+        self._is_open = False
         self._stop_requests = 0
         self._signals: SimpleQueue[int] = SimpleQueue()
         for number in STOP_SIGNALS:
@@ -103,11 +108,16 @@ class Supervisor:
 
     def wait_until_ready(self) -> None:
         while not self._stop_requests:
-            if all(child.is_linked() for child in self._children):
+            if self._has_opened():
                 return
-            self._keep_alive(is_hall_opening=True)
+            self._keep_alive()
             time.sleep(_READY_POLL_S)
         raise StoppedEarly
+
+    async def ready(self) -> None:
+        """As `wait_until_ready`, during `run`."""
+        while not self._has_opened():
+            await asyncio.sleep(_READY_POLL_S)
 
     def watch(self) -> None:
         """Keep the hall running until SIGINT or SIGTERM."""
@@ -117,27 +127,31 @@ class Supervisor:
             with suppress(Empty):
                 self._signals.get(timeout=self._rest_s())
 
-    def run(self, work: Coroutine[Any, Any, None]) -> None:
+    def run(self, work: Coroutine[Any, Any, _T], new_loop: NewLoop | None = None) -> _T:
         """Keep the hall running until the work is done, or is cancelled by a signal to stop.
 
         If the hall cannot be kept running, that error ends the work.
         """
+        if self._stop_requests:
+            work.close()
+            raise StoppedEarly
 
         async def watch() -> None:
             while True:
                 self._keep_alive()
                 await asyncio.sleep(min(_RESTART_POLL_S, self._check_every_s))
 
-        async def work_and_watch() -> None:
+        async def work_and_watch() -> _T:
             try:
                 async with asyncio.TaskGroup() as tasks:
                     watching = tasks.create_task(watch())
-                    await work
+                    result = await work
                     watching.cancel()
             except BaseExceptionGroup as errors:
                 raise _first_of(errors) from None
+            return result
 
-        run_until_stopped(work_and_watch())
+        return run_until_stopped(work_and_watch(), new_loop)
 
     def stop(self) -> None:
         """Raises `UncleanStop`."""
@@ -170,10 +184,14 @@ class Supervisor:
             return min(_ARENA_POLL_S, self._check_every_s)
         return self._check_every_s
 
-    def _keep_alive(self, *, is_hall_opening: bool = False) -> None:
+    def _has_opened(self) -> bool:
+        self._is_open = self._is_open or all(child.is_linked() for child in self._children)
+        return self._is_open
+
+    def _keep_alive(self) -> None:
         for child in self._children:
             if not self._stop_requests:
-                child.keep_alive(is_on_trial=is_hall_opening)
+                child.keep_alive(is_on_trial=not self._is_open)
         if self._runner and not self._stop_requests:
             self._runner.keep_alive()
 
