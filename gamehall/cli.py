@@ -13,7 +13,7 @@ from gamehall_proto.escapes import escaped
 
 _GROUPS = {
     "Players": ("play", "chess", "clnt", "games", "ratings"),
-    "Bot authors": ("new-bot", "practice", "submit", "bot", "engine", "rerun", "connect", "connections"),
+    "Bot authors": ("new-bot", "practice", "match", "submit", "bot", "engine", "rerun", "connect", "connections"),
     "Game authors": ("new-game", "check-game"),
     "Organisers": ("arena", "tournament", "players", "tables", "go-admin"),
     "Operators": ("serve", "srvr", "status", "drain", "backup", "restore", "admin-token", "runners", "load"),

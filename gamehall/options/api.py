@@ -1,7 +1,8 @@
 """What the commands that use a hall's HTTP API have in common: how they find the hall and its admin token."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
@@ -27,6 +28,12 @@ _Command = Callable[..., None]
 data_dir_option: Final = click.option(
     "--data-dir", type=Path, default=_DEFAULTS.data_dir, envvar="GAMEHALL_DATA_DIR", help="The data folder."
 )
+token_file_option: Final = click.option(
+    "--admin-token-file",
+    type=Path,
+    metavar="FILE",
+    help=f"Holds the token. Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder.",
+)
 
 
 def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Command], _Command]:
@@ -39,25 +46,30 @@ def takes_api(*, admin: bool = False, required: bool = True) -> Callable[[_Comma
         @takes_hall(host_option(envvar="HALL_HOST"), port_option("web"))
         @wraps(command)
         def with_api(hall: Hall, **arguments: Any) -> None:
-            host, port, tls = hall.address("web")
             if not admin:
+                host, port, tls = hall.address("web")
                 return command(api=Api(host, port, tls=tls), **arguments)
-            file, data_dir = arguments.pop("admin_token_file"), arguments.pop("data_dir")
-            token = _admin_token(hall, file, data_dir, required)
-            try:
-                return command(api=Api(host, port, token, tls), **arguments)
-            except TokenRefused as error:
-                if token and token_folder(file, data_dir):
-                    raise TokenRefused(f"{error}: {host} port {port} was sent {data_dir / FILE_NAME}") from None
-                raise
+            with admin_access(hall, arguments.pop("admin_token_file"), arguments.pop("data_dir"), required) as api:
+                return command(api=api, **arguments)
 
         if admin:
-            order = f"Else it is ${_TOKEN_VARIABLE}, or else `{FILE_NAME}` in the data folder."
-            click.option("--admin-token-file", type=Path, metavar="FILE", help=f"Holds the token. {order}")(with_api)
-            data_dir_option(with_api)
+            data_dir_option(token_file_option(with_api))
         return with_api
 
     return decorate
+
+
+@contextmanager
+def admin_access(hall: Hall, file: Path | None, data_dir: Path, required: bool = True) -> Iterator[Api]:
+    """If the hall refuses the data folder's token, the error says which file that was."""
+    host, port, tls = hall.address("web")
+    token = _admin_token(hall, file, data_dir, required)
+    try:
+        yield Api(host, port, token, tls)
+    except TokenRefused as error:
+        if token and token_folder(file, data_dir):
+            raise TokenRefused(f"{error}: {host} port {port} was sent {data_dir / FILE_NAME}") from None
+        raise
 
 
 def takes_viewer_api(command: _Command) -> _Command:

@@ -20,7 +20,7 @@ BLOCK = re.compile(r"^```.*?^```$|(?<=\n\n)(?: {4}[^\n]*\n)+", re.DOTALL | re.MU
 SPAN = re.compile(r"`([^`]+)`")
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 COMMAND = re.compile(r"(?:(?<![\w/=\[])(?:\.venv/bin/)?gamehall |\./(?=clnt|srvr))([^|&;>#\n]+)")
-FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z-]*")
+FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*")
 
 FLAGS_OF_OTHER_PROGRAMS = {"--build-arg", "--scale", "--user"}
 MISSPELT_ON_PURPOSE = {"corral.sise"}

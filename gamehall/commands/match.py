@@ -1,0 +1,126 @@
+"""`gamehall match`."""
+
+import os
+import shlex
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gamehall.local.match.folders import MATCHES, claim_folder
+from gamehall.local.match.own_hall import play_here
+from gamehall.local.match.planning import Request, planned
+from gamehall.options.api import admin_access, token_file_option
+from gamehall.options.flags import flags_given, is_given
+from gamehall.options.hall import Hall, host_option, names_a_hall, port_option, takes_hall
+from gamehall.options.match import games_option, takes_adjudication, takes_limits, takes_openings, takes_test
+from gamehall.options.sandbox import takes_sandbox
+from gamehall.stopping import run_until_stopped
+from gamehall_bus.config.settings import Settings
+from gamehall_clients.sdk.api import Api
+from gamehall_proto.match.terms import MAX_CONCURRENCY, MAX_PLAYERS
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("players", metavar="PLAYER PLAYER...", nargs=-1)
+@click.option("--game", default="chess", metavar="GAME", help="Any that two can play.")
+@click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game.")
+@click.option("--engine-option", "engine_options", multiple=True, metavar="NAME=VALUE", help="Of all engines: Hash=64.")
+@click.option("--protocol", metavar="NAME", help="What commands speak.  [default: uci for chess, gtp for go, or stdio]")
+@takes_limits
+@takes_openings
+@takes_test
+@games_option
+@click.option("--gauntlet", is_flag=True, help="Only the first player meets the others.")
+@takes_adjudication
+@click.option("--pgn", "games_file", type=Path, metavar="FILE", help="Append the games to this file. For Go it is SGF.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    metavar="N",
+    help="The most games at once.  [default: what the cores can give fairly]",
+)
+@click.option("--fresh", is_flag=True, help="Start a new match, though this one was interrupted.")
+@click.option(
+    "--data-dir",
+    type=Path,
+    metavar="DIR",
+    help=f"For the record. With --hall, the folder that has the admin token.  [default: one in {MATCHES}]",
+)
+@takes_sandbox(default=False)
+@takes_hall(host_option(), port_option("web"), from_environment=False)  # A HALL_URL for playing must send no programs.
+@token_file_option
+def command(hall: Hall, admin_token_file: Path | None, data_dir: Path | None, fresh: bool, **asked: Any) -> None:
+    """Find out whether the first PLAYER is stronger, in pairs of games.
+
+    A PLAYER is a command in quotes, a program's folder or a house player's name. Add ,KEY=VALUE for its own name,
+    protocol, tc, movetime, nodes, depth or option.NAME.
+
+    \b
+        gamehall match ./new ./old --tc 10+0.1 --book openings.epd --sprt 0,5
+        gamehall match 'stockfish,depth=6' 'stockfish,depth=2,option.Hash=64'
+
+    After Ctrl-C, the same command goes on. The exit status is 0 for stronger, 3 for not stronger and 4 for undecided.
+    """
+    request = Request(**asked)
+    if not 2 <= len(request.players) <= MAX_PLAYERS:
+        raise click.UsageError(f"give 2 to {MAX_PLAYERS} players, each as one argument")
+    try:
+        if names_a_hall():
+            token_folder = data_dir or Path(os.environ.get("GAMEHALL_DATA_DIR") or Settings().data_dir)
+            with admin_access(hall, admin_token_file, token_folder) as api:
+                status = _in_hall(request, api, fresh)
+        else:
+            status = _here(request, data_dir, fresh)
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    raise SystemExit(status)
+
+
+def _here(request: Request, data_dir: Path | None, afresh: bool) -> int:
+    if given := flags_given("admin_token_file", "tls", "tls_ca"):
+        raise click.UsageError(f"{given[0]} needs --hall")
+    request.launching.check()
+    with ExitStack() as stack:
+        plan = stack.enter_context(planned(request, own_files=[data_dir or MATCHES]))
+        key = plan.key("sandbox" if request.launching.is_sandboxed else "plain")
+        folder, bookmark = stack.enter_context(claim_folder(data_dir, plan.names, key, plan.terms.games, afresh=afresh))
+        with _saying_how_to_go_on():
+            status = play_here(plan, bookmark, folder, request.launching)
+    flag = f"--data-dir {shlex.quote(str(folder))}"
+    click.echo(f"List the games with: gamehall games list {flag}", err=True)
+    click.echo(f"Replay them in a browser with: gamehall serve {flag}", err=True)
+    return status
+
+
+def _in_hall(request: Request, api: Api, afresh: bool) -> int:
+    from gamehall.local.match.session import Session  # A match that starts a hall imports this meanwhile.
+
+    if request.launching.shared or (is_given("sandbox") and not request.launching.is_sandboxed):
+        raise click.UsageError("a hall's runners have their own sandboxes, so --hall takes no --no-sandbox or --share")
+    api.check_reachable()
+    place = f"{api.host} port {api.port}"
+    with (
+        planned(request, own_files=[MATCHES], token=api.token) as plan,
+        claim_folder(None, plan.names, plan.key(place), plan.terms.games, afresh=afresh) as (_, bookmark),
+        _saying_how_to_go_on(),
+    ):
+
+        async def play() -> int:
+            return await (await Session.begin(api, plan, bookmark)).play()
+
+        return run_until_stopped(play())
+
+
+@contextmanager
+def _saying_how_to_go_on() -> Iterator[None]:
+    try:
+        yield
+    except (SystemExit, KeyboardInterrupt):
+        command = "the same command" + " without --fresh" * is_given("fresh")
+        click.echo(f"Interrupted. To go on with the match, give {command}.", err=True)
+        raise

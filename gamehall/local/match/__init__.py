@@ -1,0 +1,1 @@
+"""What `gamehall match` does between reading its flags and printing its result."""

@@ -1,0 +1,65 @@
+"""One command's part of a match, from finding it in its hall to printing the result."""
+
+import json
+from dataclasses import dataclass
+from typing import Self
+
+import click
+
+from gamehall.local.match.bookmark import Bookmark
+from gamehall.local.match.feeder import Feeder
+from gamehall.local.match.hall_match import HallMatch
+from gamehall.local.match.heading import heading
+from gamehall.local.match.plan import Plan
+from gamehall_clients.match.summary import exit_status, summary_json, summary_text
+from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.site import Site
+from gamehall_clients.sdk.threads import in_thread
+from gamehall_competitions.match.stopping import is_test_over
+
+
+@dataclass(frozen=True)
+class Session:
+    number: int
+    _plan: Plan
+    _bookmark: Bookmark
+    _feeder: Feeder
+
+    @classmethod
+    async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark) -> Self:
+        def find() -> tuple[HallMatch, Feeder]:
+            bookmark.save()
+            match = HallMatch.find_or_create(api, plan.spec, bookmark.nonce, plan.terms.games, plan.concurrency)
+            progress = match.feed()
+            bookmark.note_begun(is_new=progress.status == "open")
+            return match, Feeder(match, plan, bookmark, progress)
+
+        match, feeder = await in_thread(find)
+        lines = heading(plan, bookmark.seed, feeder.progress.tally.pairs)
+        site = Site("https" if api.tls else "http", api.host, api.port)
+        click.echo("\n".join([*lines, f"Watch at {site}/tournaments/{match.number}"]), err=True)
+        return cls(match.number, plan, bookmark, feeder)
+
+    async def play(self) -> int:
+        """Gives the exit status. However it ends, it prints the result so far."""
+        try:
+            await self._feeder.play()
+        finally:
+            self._print_result()
+        terms, progress = self._plan.terms, self._feeder.progress
+        if progress.status == "cancelled":
+            click.echo("The match was cancelled in the hall.", err=True)
+        self._bookmark.note_end(terms.games if self._could_go_on() else None)
+        return exit_status(terms, progress.tally)
+
+    def _could_go_on(self) -> bool:
+        """With a larger cap."""
+        sprt, progress = self._plan.terms.sprt, self._feeder.progress
+        return progress.status == "finished" and not (sprt and is_test_over(progress.tally.meetings[0], sprt))
+
+    def _print_result(self) -> None:
+        result = self._plan.names, self._plan.terms, self._feeder.progress.tally
+        if self._plan.as_json:
+            click.echo(json.dumps({**summary_json(*result), "match": self.number, "finished": self._feeder.is_over}))
+        else:
+            click.echo(summary_text(*result))
