@@ -38,12 +38,12 @@ _NOT_TEXT: Final = b"\xff"  # UTF-8 never has it.
 
 
 def with_note(action: bytes, note: bytes) -> bytes:
-    """The payload of a MOVE, from its JSON and a `Note`, which may be empty."""
+    """The payload of a MOVE, from its JSON and what `pack_note` gives."""
     return action + _NOT_TEXT + note if note else action
 
 
 def read_move(payload: bytes, *, is_packed: int) -> tuple[bytes, bytes]:
-    """The action and the `Note`. A packed action may hold any byte, so it has no note."""
+    """The action and the note. A packed action may hold any byte, so it has no note."""
     if is_packed:
         return payload, b""
     action, _, note = payload.partition(_NOT_TEXT)

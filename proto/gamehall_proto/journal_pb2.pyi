@@ -124,16 +124,6 @@ class Opening(_message.Message):
     match: MatchRules
     def __init__(self, game: _Optional[int] = ..., kind: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[str] = ..., seed: _Optional[int] = ..., seats: _Optional[_Iterable[_Union[Seat, _Mapping]]] = ..., tournament: _Optional[int] = ..., rated: _Optional[bool] = ..., pace_ms: _Optional[int] = ..., unrated: _Optional[_Union[Unrated, str]] = ..., daily_limit: _Optional[int] = ..., round: _Optional[int] = ..., leg: _Optional[int] = ..., untimed: _Optional[bool] = ..., stand_ins: _Optional[bool] = ..., board: _Optional[int] = ..., deal: _Optional[int] = ..., arena: _Optional[int] = ..., match: _Optional[_Union[MatchRules, _Mapping]] = ...) -> None: ...
 
-class Note(_message.Message):
-    __slots__ = ("score", "mate", "depth")
-    SCORE_FIELD_NUMBER: _ClassVar[int]
-    MATE_FIELD_NUMBER: _ClassVar[int]
-    DEPTH_FIELD_NUMBER: _ClassVar[int]
-    score: int
-    mate: int
-    depth: int
-    def __init__(self, score: _Optional[int] = ..., mate: _Optional[int] = ..., depth: _Optional[int] = ...) -> None: ...
-
 class Forfeit(_message.Message):
     __slots__ = ("seat", "reason", "detail")
     SEAT_FIELD_NUMBER: _ClassVar[int]

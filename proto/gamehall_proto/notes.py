@@ -1,10 +1,15 @@
 """What a player thought of its move. It goes on record, and no other player is told."""
 
-from typing import NamedTuple, Self
+import struct
+from typing import Final, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_proto.journal_pb2 import Note
+_PACKED: Final = struct.Struct("!ihh")
+"""Score, mate and depth. The record keeps it, so this is also a storage format."""
+_NO_SCORE: Final = -(2**31)
+_NO_MATE: Final = -(2**15)
+_NO_DEPTH: Final = -1
 
 
 class MoveNote(BaseModel):
@@ -12,9 +17,9 @@ class MoveNote(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
-    score: int | None = Field(None, gt=-(2**31), lt=2**31)
+    score: int | None = Field(None, gt=_NO_SCORE, lt=2**31)
     """In hundredths of a pawn, or of the game's own unit."""
-    mate: int | None = Field(None, gt=-(2**15), lt=2**15)
+    mate: int | None = Field(None, gt=_NO_MATE, lt=2**15)
     """Instead of a score: it wins in so many of its own moves, or loses if that is not above 0."""
     depth: int | None = Field(None, ge=0, lt=2**15)
 
@@ -34,9 +39,22 @@ class PlayedMove(NamedTuple):
 
 def pack_note(note: MoveNote) -> bytes:
     """As the journal keeps it. Empty if it says nothing."""
-    return Note(score=note.score, mate=note.mate, depth=note.depth).SerializeToString()
+    score, mate, depth = note.score, note.mate, note.depth
+    if score is None and mate is None and depth is None:
+        return b""
+    return _PACKED.pack(
+        _NO_SCORE if score is None else score,
+        _NO_MATE if mate is None else mate,
+        _NO_DEPTH if depth is None else depth,
+    )
 
 
 def unpack_note(packed: bytes) -> dict[str, int]:
     """The fields that were given, by their names in `MoveNote`."""
-    return {field.name: value for field, value in Note.FromString(packed).ListFields()}
+    if not packed:
+        return {}
+    score, mate, depth = _PACKED.unpack(packed)
+    fields = {"score": score} if score != _NO_SCORE else {"mate": mate} if mate != _NO_MATE else {}
+    if depth != _NO_DEPTH:
+        fields["depth"] = depth
+    return fields

@@ -76,3 +76,12 @@ def test_a_real_time_game_takes_no_note(world):
     ann, _ = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
     ann.do("play", opponent="bob", game="battle")
     assert ann.ask("move", action=["mouse", 1, 1], note=NOTE)["message"] == "note: only a game of turns takes one"
+
+
+def test_the_extremes_of_a_note_go_on_record_unchanged(world, json_game):
+    ann, bob, start = json_game
+    notes = [{"score": 1 - 2**31, "depth": 0}, {"mate": 1 - 2**15, "depth": 2**15 - 1}, {"score": -1}]
+    for ply, note in enumerate(notes):
+        (ann, bob)[ply % 2].do("move", action=ply + 1, position=ply + 1, note=note)
+    ann.do("resign")
+    assert [step["note"] for step in steps_of(world, start)[:-1]] == notes

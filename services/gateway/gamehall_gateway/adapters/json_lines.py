@@ -32,6 +32,7 @@ MAX_DEPTH: Final = 32
 MISSED_HEARTBEATS: Final = 3
 
 _Switchable: Any = Literal[tuple(name for name, protocol in PROTOCOLS.items() if protocol.switchable)]
+_DONE: Final = b'{"id":%d,"ok":true}\n'
 _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
 
 
@@ -86,12 +87,14 @@ class JsonSession(LobbySession):
     def perform(self, request: Request) -> None:
         if not self.greeted and request.command != "hello":
             raise HallError("bad_request", f'begin with {{"do":"hello","version":{VERSION}}}')
-        takes_turns = self.info and not self.in_real_time()
-        if request.command == "move" and takes_turns and request.arguments.get("position") is None:
+        lacks_position = request.command == "move" and request.arguments.get("position") is None
+        if lacks_position and self.info and not self.in_real_time():
             raise HallError("bad_request", "position: name the position that the action answers")
         perform(COMMANDS, self, request)
 
     def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
+        if not result and type(request.id) is int:  # As after most moves.
+            return _DONE % request.id
         return _line(id=request.id, ok=True, **result)
 
     def encode_json_success(self, request: Request, result: bytes) -> bytes:

@@ -147,6 +147,8 @@ class Seat:
 
     def spent_ms(self) -> int:
         """The thinking time of a turn that has no accepted move yet."""
+        if not self.unanswered:
+            return self._elapsed_ms()
         moves = [HEADER.unpack_from(entry)[3] for entry in self.unanswered if entry[0] == MOVE]
         return max([self._elapsed_ms(), *moves])
 
