@@ -24,8 +24,8 @@ def choose(board, depth, personality="balanced", seed=0):
     return Blue(personality, seed).choose(board, math.inf, max_depth=depth)
 
 
-def ask(pool, think_s=PATIENCE_S):
-    return pool.choose("balanced", BACK_RANK, "", chess.Board(BACK_RANK), think_s)
+async def ask(pool, think_s=PATIENCE_S):
+    return (await pool.choose("balanced", BACK_RANK, "", chess.Board(BACK_RANK), think_s)).action
 
 
 @pytest.mark.parametrize("personality", PERSONALITIES)
@@ -133,7 +133,7 @@ def test_workers_die_with_a_killed_parent():
 import asyncio, chess
 from gamehall_clients.blue.pool import Pool
 pool = Pool(1)
-print(asyncio.run(pool.choose("balanced", {BACK_RANK!r}, "", chess.Board({BACK_RANK!r}), 60)), flush=True)
+print(asyncio.run(pool.choose("balanced", {BACK_RANK!r}, "", chess.Board({BACK_RANK!r}), 60)).action, flush=True)
 input()
 """
     with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
@@ -149,6 +149,30 @@ input()
 
     assert children
     wait_until(lambda: all(map(is_dead, children)), "the workers to end")
+
+
+@pytest.mark.parametrize(
+    ("fen", "note"),
+    [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", {"mate": 2}),
+        ("kbK5/pp6/RP6/8/8/8/8/8 b - - 1 1", {"mate": -1}),
+        (BACK_RANK, {"mate": 1}),
+    ],
+)
+def test_blue_notes_how_far_off_a_mate_is(fen, note):
+    assert note.items() < Blue(seed=0).answer(chess.Board(fen), math.inf, max_depth=3).note().items()
+
+
+def test_blue_notes_its_score_from_its_own_side():
+    behind = Blue(seed=0).answer(chess.Board("4k3/pp6/8/8/8/8/PP6/3QK3 b - - 0 1"), math.inf, max_depth=2)
+    assert behind.score < -600 and behind.depth == 2
+
+
+def test_blue_does_not_take_castling_in_chess960_for_the_win_of_a_rook():
+    board = chess.Board("6k1/8/8/8/8/n7/1P6/5KR1 b K - 0 1", chess960=True)
+    board.push_uci("g8f7")
+    assert "f1g1" in map(str, board.legal_moves)
+    assert Blue(seed=0).choose(board, 0).uci() == "b2a3"
 
 
 def test_blue_mates_in_one_even_with_no_time_to_think():

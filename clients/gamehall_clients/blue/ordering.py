@@ -10,6 +10,8 @@ from gamehall_clients.blue.tables import VALUE
 def gain(board: chess.Board, move: chess.Move) -> int:
     """The material that a move wins at once."""
     promotion = VALUE[move.promotion] - VALUE[chess.PAWN] if move.promotion else 0
+    if board.chess960 and board.is_castling(move):  # It is written as if the king took its own rook.
+        return 0
     return VALUE[board.piece_type_at(move.to_square) or 0] + promotion
 
 

@@ -1,6 +1,7 @@
 """Blue itself: a personality, a source of variety, and a search for each move."""
 
 import time
+from dataclasses import replace
 from random import Random
 
 import chess
@@ -8,6 +9,7 @@ import chess
 from gamehall_clients.blue.ordering import gain, risk
 from gamehall_clients.blue.personalities import PERSONALITIES
 from gamehall_clients.blue.search import MAX_DEPTH, Search
+from gamehall_clients.sdk.notes import Noted
 
 
 class Blue:
@@ -24,6 +26,10 @@ class Blue:
 
         The board is left as it is. Its move stack tells Blue which positions would be repetitions.
         """
+        return chess.Move.from_uci(self.answer(board, think_s, max_depth=max_depth).action)
+
+    def answer(self, board: chess.Board, think_s: float, *, max_depth: int = MAX_DEPTH) -> Noted:
+        """The same move in UCI, with its score if Blue has searched for it."""
         deadline = time.monotonic() + think_s
         moves = list(board.legal_moves)
         if not moves:
@@ -31,10 +37,11 @@ class Blue:
         self._rng.shuffle(moves)
         moves.sort(key=lambda move: risk(board, move) - gain(board, move))
         if mate := next((move for move in moves if _mates(board, move)), None):
-            return mate
+            return Noted(mate.uci(), mate=1, depth=1)
         if len(moves) == 1 or think_s <= 0:
-            return moves[0]
-        return Search(board, PERSONALITIES[self.personality], deadline).best(moves, max_depth)
+            return Noted(moves[0].uci())
+        best = Search(board, PERSONALITIES[self.personality], deadline).best(moves, max_depth)
+        return replace(best, action=best.action.uci())
 
 
 def _mates(board: chess.Board, move: chess.Move) -> bool:

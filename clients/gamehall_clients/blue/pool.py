@@ -19,6 +19,7 @@ from typing import Final
 import chess
 
 from gamehall_clients.blue.player import Blue
+from gamehall_clients.sdk.notes import Noted
 
 _MAX_WORKERS: Final = 4
 _NICENESS: Final = 10
@@ -35,9 +36,9 @@ class Pool:
     def __init__(self, workers: int = min(_MAX_WORKERS, os.cpu_count() or 1)) -> None:
         self._workers = workers
         self._executor: ProcessPoolExecutor | None = None
-        self._searches: set[Future[str]] = set()
+        self._searches: set[Future[Noted]] = set()
 
-    async def choose(self, personality: str, start_fen: str, moves: str, board: chess.Board, think_s: float) -> str:
+    async def choose(self, personality: str, start_fen: str, moves: str, board: chess.Board, think_s: float) -> Noted:
         """A move in UCI for `board`, to which `moves` led from `start_fen`."""
         # A crowd shares the workers, or the first in the queue would use up the time of all the others.
         # This also bounds the queue, since a share that is too small is not asked for.
@@ -45,7 +46,8 @@ class Pool:
         if share_s >= _MIN_THINK_S:
             executor = self._executor = self._executor or self._start()
             try:
-                search = executor.submit(_search, personality, start_fen, moves, share_s, time.monotonic() + think_s)
+                deadline = time.monotonic() + think_s
+                search = executor.submit(_search, personality, start_fen, board.chess960, moves, share_s, deadline)
                 self._searches.add(search)
                 search.add_done_callback(self._searches.discard)
                 # In Python 3.11, a pool that breaks while it holds a cancelled search never fails the others.
@@ -57,7 +59,7 @@ class Pool:
                 if self._executor is executor:
                     log.warning("one of Blue's processes died; the next move starts new ones")
                     self._executor = None
-        return Blue(personality).choose(board, 0).uci()
+        return Blue(personality).answer(board, 0)
 
     def _start(self) -> ProcessPoolExecutor:
         # A forked worker would keep its parent's connections open.
@@ -76,8 +78,8 @@ def _die_with(parent: BaseProcess) -> None:
     os._exit(0)
 
 
-def _search(personality: str, start_fen: str, moves: str, share_s: float, deadline: float) -> str:
-    board = chess.Board(start_fen)
+def _search(personality: str, start_fen: str, chess960: bool, moves: str, share_s: float, deadline: float) -> Noted:
+    board = chess.Board(start_fen, chess960=chess960)
     for move in moves.split():
         board.push(chess.Move.from_uci(move))
-    return Blue(personality).choose(board, min(share_s, deadline - time.monotonic())).uci()
+    return Blue(personality).answer(board, min(share_s, deadline - time.monotonic()))

@@ -14,6 +14,7 @@ import chess
 from gamehall_clients.blue.evaluation import evaluate
 from gamehall_clients.blue.ordering import Ordering, captures, gain, risk
 from gamehall_clients.blue.personalities import Personality
+from gamehall_clients.sdk.notes import Noted
 
 MAX_DEPTH: Final = 32
 _MAX_PLY: Final = 64
@@ -49,9 +50,9 @@ class Search:
         self._ordering = Ordering()
         self._seen = _positions_so_far(board)
 
-    def best(self, moves: list[chess.Move], max_depth: int) -> chess.Move:
+    def best(self, moves: list[chess.Move], max_depth: int) -> Noted:
         """The best of `moves`, or the earliest among equals. A pass that is cut short still counts."""
-        moves = moves.copy()
+        moves, best = moves.copy(), Noted(moves[0])
         with suppress(_OutOfTime):
             for depth in range(1, max_depth + 1):
                 alpha = -_MATE
@@ -62,9 +63,10 @@ class Search:
                     if score > alpha:
                         alpha = score
                         moves.insert(0, moves.pop(index))
+                        best = _noted(move, score, depth)
                 if _MATE - abs(alpha) <= depth:
                     break
-        return moves[0]
+        return best
 
     def _reply(self, depth: int, alpha: int, beta: int, ply: int, scout_depth: int | None) -> int:
         """The score of the move just made. A scout first asks only whether it beats alpha, which is cheaper."""
@@ -165,6 +167,13 @@ class Search:
 
     def _draw(self) -> int:
         return -self._personality.contempt if self._board.turn == self._blue else self._personality.contempt
+
+
+def _noted(move: chess.Move, score: int, depth: int) -> Noted:
+    if abs(score) < _MATING:
+        return Noted(move, score=score, depth=depth)
+    moves = (_MATE - abs(score) + 1) // 2
+    return Noted(move, mate=moves if score > 0 else -moves, depth=depth)
 
 
 def _key(board: chess.Board) -> Hashable:

@@ -8,6 +8,7 @@ from typing import Any, Final
 from gamehall_clients.players.catalog import built_in
 from gamehall_clients.players.chance import rng
 from gamehall_clients.sdk.bots import Bot, Decide, PerGame, Table, Turn, per_game
+from gamehall_clients.sdk.notes import Noted
 
 _BLUE_DEPTH: Final = 3
 """A search that stops at a deadline gets further on one run than on another, so this one stops at a depth."""
@@ -34,12 +35,12 @@ async def _sit(decide: Decide, seed: int, _: Table) -> AsyncIterator[Decide]:
     yield decide_alike
 
 
-def _search(personality: str | None, seed: int, turn: Turn) -> str:
+def _search(personality: str | None, seed: int, turn: Turn) -> Noted:
     import chess  # Only chess needs these.
 
     from gamehall_clients.blue.player import Blue
 
-    board = chess.Board(turn.options["fen"])
+    board = chess.Board(turn.options["fen"], chess960=bool(turn.options.get("chess960")))
     for move in turn.view["moves"].split():
         board.push_uci(move)
-    return Blue(personality, seed).choose(board, _NO_DEADLINE_S, max_depth=_BLUE_DEPTH).uci()
+    return Blue(personality, seed).answer(board, _NO_DEADLINE_S, max_depth=_BLUE_DEPTH)

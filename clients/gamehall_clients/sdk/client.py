@@ -53,6 +53,8 @@ class Client:
     options: Mapping[str, Any] = field(default_factory=dict)
     only: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """For options that the bot cannot take every value of, those that it can. It is given no other game."""
+    logs_in_first: bool = False
+    """Log in before the bot has got ready, so that nothing but its word is lacking when it has."""
     heartbeat_s: float = DEFAULT_HEARTBEAT_S
     retry_s: float = 300
     """How long to keep trying to get back into a hall that has gone away."""
@@ -100,16 +102,21 @@ class Client:
             return error.code not in ("replaced", "kicked", "bad_options")
         return error.code in ("unavailable", "name_taken")  # The name may be held by our own dead connection.
 
+    def _preparation(self) -> Callable[[], Awaitable[None]] | None:
+        """What the bot has yet to do before its next game."""
+        return None if self._seat or self._is_prepared or not isinstance(self.bot, PerGame) else self.bot.prepare
+
     async def _prepare(self) -> bool:
         """Have the bot get ready for its next game. False if it had no need to."""
-        if self._seat or self._is_prepared or not (isinstance(self.bot, PerGame) and self.bot.prepare):
+        if not (prepare := self._preparation()):
             return False
-        await self.bot.prepare()
+        await prepare()
         self._is_prepared = True
         return True
 
     async def _connect_and_play(self, games: int | None) -> None:
-        await self._prepare()
+        if not self.logs_in_first:
+            await self._prepare()
         async with await Connection.open(
             self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls
         ) as connection:
@@ -142,6 +149,8 @@ class Client:
         seat = self._seat
         name = seat.table.players[seat.table.seat] if seat else self.name
         terms: Message = {"pause": True} if isinstance(self.bot, PerGame) and self.bot.prepare else {}
+        if self._preparation():
+            terms["ready"] = False
         if self.only:
             terms["only"] = {self.game: {key: list(values) for key, values in self.only.items()}}
         login = partial(connection.request, "login", name=name, token=self.token, games=[self.game], **terms)

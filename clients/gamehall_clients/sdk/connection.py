@@ -33,7 +33,10 @@ class Connection:
         self._responses: deque[asyncio.Future[Message | None]] = deque()
         self._events: asyncio.Queue[Message | None] = asyncio.Queue()
         self._loss: ConnectionLost | None = None
-        self._listener = asyncio.create_task(self._listen(reader, silence_s))
+        self._loop = asyncio.get_running_loop()
+        self._heard_at = self._loop.time()
+        self._listener = asyncio.create_task(self._listen(reader))
+        self._watch = self._loop.call_later(silence_s, self._check_silence, silence_s)
 
     @classmethod
     async def open(
@@ -85,7 +88,7 @@ class Connection:
 
     def _send(self, command: str, arguments: Message) -> asyncio.Future[Message | None]:
         line = encode_request(command, **arguments)
-        response: asyncio.Future[Message | None] = asyncio.get_running_loop().create_future()
+        response: asyncio.Future[Message | None] = self._loop.create_future()
         if self._loss:
             response.set_result(None)
         else:
@@ -93,20 +96,25 @@ class Connection:
             self._writer.write(line)
         return response
 
-    async def _listen(self, reader: asyncio.StreamReader, silence_s: float) -> None:
+    async def _listen(self, reader: asyncio.StreamReader) -> None:
         try:
             while not self._loss:
-                async with asyncio.timeout(silence_s):
-                    line = await reader.readuntil()
-                self._take(json.loads(line))
+                line = await reader.readuntil()
+                self._heard_at = self._loop.time()
+                self._take(json.loads(line.decode()))
         except asyncio.IncompleteReadError:
             self._lose(ConnectionLost("the hall closed the connection"))
-        except TimeoutError:
-            self._lose(ConnectionLost(f"the hall was silent for {silence_s:g} s"))
         except OSError as error:
             self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
         except MISREADINGS:
             self._lose(ConnectionLost("that port does not speak the hall's JSON protocol"))
+
+    def _check_silence(self, silence_s: float) -> None:
+        """One timer for many lines, which is cheaper than one for each."""
+        if (left_s := self._heard_at + silence_s - self._loop.time()) > 0:
+            self._watch = self._loop.call_later(left_s, self._check_silence, silence_s)
+        else:
+            self._lose(ConnectionLost(f"the hall was silent for {silence_s:g} s"))
 
     def _take(self, message: Message) -> None:
         if "ok" in message:
@@ -128,6 +136,7 @@ class Connection:
             return
         self._loss = loss
         self._listener.cancel()
+        self._watch.cancel()
         self._writer.close()
         self._events.put_nowait(None)
         for response in self._responses:

@@ -2,17 +2,18 @@
 
 import asyncio
 import logging
+import marshal
 import math
 import time
 from contextlib import nullcontext, suppress
-from copy import deepcopy
 from typing import Any, Final
 
-from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Resign, Result, Table, ask
+from gamehall_clients.sdk.bots import Bot, Decide, Forfeit, PerGame, Resign, Result, Table, answer_of, ask
 from gamehall_clients.sdk.connection import Connection
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.feed import INPUTS_PER_S, Feed
 from gamehall_clients.sdk.json_stream import ConnectionLost, Message, Refused
+from gamehall_clients.sdk.notes import Noted, action_of
 
 _MAX_REASON_CHARACTERS: Final = 200
 _MAX_PACE_SHARE: Final = 0.2
@@ -131,7 +132,8 @@ class Seat:
     async def _think(self, decide: Decide, state: Message) -> Any:
         """In a demonstration, for long enough that people can follow, unless time is short."""
         ready_at = time.monotonic() + min(self._pace_ms, (state.get("time_ms") or math.inf) * _MAX_PACE_SHARE) / 1000
-        action = await ask(decide, self.table.turn(deepcopy(state)))  # A bot may change its view.
+        copy = marshal.loads(marshal.dumps(state))  # A bot may change its view, and `deepcopy` is slow.
+        action = await answer_of(decide, self.table.turn(copy))
         if self._pace_ms:
             await asyncio.sleep(ready_at - time.monotonic())
         return action
@@ -145,16 +147,18 @@ class Seat:
         """At the hall's pace. After one that is lost the rest are dropped, and the next view shows what counted."""
         if not isinstance(inputs, list):
             raise TypeError(f"a bot in a real-time game returns a list of inputs, not {type(inputs).__name__}")
-        for action in inputs:
+        for action in map(action_of, inputs):
             delivered, _ = await asyncio.gather(self._deliver(action), asyncio.sleep(1 / INPUTS_PER_S))
             if not delivered:
                 return
 
-    async def _deliver(self, action: Any, **guard: int) -> bool:
+    async def _deliver(self, answer: Any, **guard: int) -> bool:
         if self._over:
             return False
+        action = action_of(answer)
+        noted = {"note": note} if isinstance(answer, Noted) and (note := answer.note()) else {}
         try:
-            await self.connection.request("move", game=self.table.game, action=action, **guard)
+            await self.connection.request("move", game=self.table.game, action=action, **guard, **noted)
         except ConnectionLost:
             return False
         except Refused as refusal:

@@ -6,13 +6,16 @@ from types import SimpleNamespace
 
 import chess
 
+from gamehall_clients.programs.bridges import bridge_for
 from gamehall_clients.programs.engines.bridge import EngineBridge
 from gamehall_clients.programs.launchers.plain import Plain
 from gamehall_clients.programs.launchers.run import Exit, Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
-from gamehall_clients.sdk.bots import Table
+from gamehall_clients.sdk.bots import Table, answer_of, ask
+from gamehall_clients.sdk.notes import Noted
 from gamehall_games.go.game import Go, GoOptions
+from gamehall_proto.match.terms import SearchLimits
 
 USUAL = {
     "uci": {"uci": "uciok", "isready": "readyok", "go": "bestmove e7e5"},
@@ -28,7 +31,8 @@ USUAL = {
 class ScriptedRun:
     """It answers nothing while it rests. A test sets `broken_limit`, which is noticed when somebody looks."""
 
-    def __init__(self, write, log, core):
+    def __init__(self, write, say, log, core):
+        self.say = say
         self.streams = SimpleNamespace(write=write, drain=lambda: None, unsent_bytes=0)
         self.log, self.core, self.is_resting, self.broken_limit = log, core, False, ""
         self._ended = asyncio.Event()
@@ -78,14 +82,17 @@ class Scripted:
         program = Program("ann", self.protocol, ("scripted",), Path())
         return EngineBridge(program, self, Log(), options or {}, **settings)
 
-    def play(self, *turns, options=None):
+    def play(self, *turns, options=None, asking=ask, **limits):
         """The engine's actions in these turns of one game."""
 
         async def play():
-            async with self.bridge(options) as bridge:
-                return await game(bridge, *turns)
+            async with self.bridge(options, search=SearchLimits(**limits)) as bridge:
+                return await game(bridge, *turns, asking=asking)
 
         return asyncio.run(play())
+
+    def notes(self, *turns):
+        return [answer.note() if isinstance(answer, Noted) else {} for answer in self.play(*turns, asking=answer_of)]
 
     def exit(self):
         if self.runs:
@@ -103,7 +110,7 @@ class Scripted:
                     for piece in self._cut((answer.encode() if isinstance(answer, str) else answer) + b"\n"):
                         asyncio.get_running_loop().call_soon(on_output, piece)
 
-        self.runs.append(run := ScriptedRun(write, log, core))
+        self.runs.append(run := ScriptedRun(write, on_output, log, core))
         return run
 
     def _answer(self, line):
@@ -113,23 +120,23 @@ class Scripted:
         return answer(line) if callable(answer) else answer
 
 
-def real_bridge(protocol, command, options=None):
-    return EngineBridge(Program("ann", protocol, tuple(command), Path.cwd()), Plain(), Log(), options or {})
+def real_bridge(protocol, command, options=None, **limits):
+    program = Program("ann", protocol, tuple(command), Path.cwd())
+    return bridge_for(program, Plain(), Log(), options=options or {}, search=SearchLimits(**limits))
 
 
-async def game(bridge, *turns):
+async def game(bridge, *turns, asking=ask):
     await bridge.bot.prepare()
     async with bridge.bot.sit(turns[0]) as decide:
-        return [await decide(turn) for turn in turns]
+        return [await asking(decide, turn) for turn in turns]
 
 
 def chess_turn(moves="e2e4", fen=chess.STARTING_FEN, **control):
-    board = chess.Board(fen)
+    board = chess.Board(fen, chess960=control.get("chess960", False))
     for move in moves.split():
         board.push_uci(move)
-    return _turn(
-        "chess", int(board.turn == chess.BLACK), {"board": board.fen(), "moves": moves}, None, fen=fen, **control
-    )
+    view, legal = {"board": board.fen(), "moves": moves}, [move.uci() for move in board.legal_moves]
+    return _turn("chess", int(board.turn == chess.BLACK), view, legal, fen=fen, **control)
 
 
 def go_turn(moves="", size=9, komi=6.5, **control):
@@ -138,6 +145,22 @@ def go_turn(moves="", size=9, komi=6.5, **control):
         go.apply(go.to_act[0], move)
     [seat] = go.to_act
     return _turn("go", seat, go.view(seat), go.legal_actions(seat), size=size, komi=komi, **control)
+
+
+def in_a_match(turn, own, other=None, moves_to_go=None):
+    """The turn as it is put when each seat has its own control, which is a `SeatClock`'s fields."""
+    usual = {"base_ms": 0, "increment_ms": 0, "moves": 0, "move_ms": 0}
+    controls = [usual | (own if seat == turn.seat or other is None else other) for seat in (0, 1)]
+    options = turn.options | {"clock_s": 900, "increment_s": 10}
+    state = {
+        "view": turn.view,
+        "legal": turn.legal,
+        "time_ms": min(filter(None, (own.get("base_ms"), own.get("move_ms")))),
+        "clocks_ms": [control["base_ms"] or None for control in controls],
+        "increments_ms": [control["increment_ms"] for control in controls],
+        "moves_to_go": moves_to_go or own.get("moves"),
+    }
+    return Table.from_event({**vars(turn), "options": options, "time_controls": controls}).turn(state)
 
 
 def _turn(kind, seat, view, legal, spent_s=0, **options):

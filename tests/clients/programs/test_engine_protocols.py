@@ -6,7 +6,7 @@ import pytest
 
 from gamehall_clients import ClientError
 from gamehall_clients.programs.engines import pool, time_left, xboard
-from gamehall_clients.sdk.bots import Forfeit, Resign
+from gamehall_clients.sdk.bots import Forfeit, Resign, answer_of
 from tests.clients.programs.scripted import Scripted, chess_turn, game, go_turn
 
 CASTLING = "r3k2r/1P6/8/8/8/8/8/R3K2R w KQkq - 0 1"
@@ -18,6 +18,9 @@ option name Style type combo default Solid var Solid var All In
 option name Clear Hash type button
 option name Book type string default
 uciok"""
+UCI_960 = "option name UCI_Chess960 type check default false\nuciok"
+XBOARD_960 = 'feature ping=1 setboard=1 variants="normal, fischerandom" done=1'
+CASTLING_960 = "1r3kr1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w KQkq - 0 1"
 XBOARD_OPTIONS = """feature option="Resign Threshold -spin 800 200 1200" option="Odd (0-50) -check 0" option="nonsense"
 feature memory=1 option="Rules -combo *one /// number two" highlight=1 myname="Bob's done=1"""
 
@@ -136,7 +139,7 @@ def test_xboard_features_are_answered_and_options_set():
         {"protover": "", "new": ["feature done=0\nfeature ping=1 done=1", ""], "go": ["", "move e7e5"]},
         {"ping": "Error (unknown command): ping"},
         {None: lambda line: "" if line == "e2e4" else f"Error (unknown command): {line}"},
-        {"easy": "Illegal move: easy", "nopost": "Illegal move (no matching move)nopost"},
+        {"easy": "Illegal move: easy", "post": "Illegal move (no matching move)post"},
         {"e2e4": "1. ... e2e4", "go": "# move a1a1\n3 10 0 99 e7e6\noffer draw\n1/2-1/2 {claim}\nmove e7e5"},
     ],
     ids=["latin-1", "declined", "no done", "version 1", "silent", "late", "no ping", "errors", "old errors", "chatter"],
@@ -209,6 +212,50 @@ def test_a_go_engine_that_refuses_a_move_by_its_own_ko_rule_is_given_the_positio
     assert engine.said("play", "clear_board")[-4:] == ["clear_board", "play black A9", "play white B9", "play black C9"]
 
 
+def test_a_uci_engine_is_switched_to_chess960_and_back_as_its_games_need():
+    async def play():
+        async with engine.bridge({"uci_chess960": "true"}) as bridge:
+            return [await game(bridge, turn) for turn in (chess_turn(), shuffled, shuffled, chess_turn())]
+
+    shuffled = chess_turn("f1g1", CASTLING_960, chess960=True)
+    engine = Scripted("uci", uci=UCI_960, go=["bestmove e7e5", "bestmove f8b8", "bestmove O-O", "bestmove e7e5"])
+    assert asyncio.run(play()) == [["e7e5"], ["f8b8"], ["f8g8"], ["e7e5"]]
+    assert [line.split()[-1] for line in engine.said("setoption")] == ["true", "false", "true", "false"]
+    assert engine.said("position")[1].endswith(" w GBgb - 0 1 moves f1g1")
+
+
+def test_an_xboard_engine_castles_in_chess960_by_name():
+    engine = Scripted("xboard", protover=XBOARD_960, go="move O-O-O")
+    assert engine.play(chess_turn("f1g1", CASTLING_960, chess960=True)) == ["f8b8"]
+    assert [line.split()[0] for line in engine.said("variant", "setboard", "O-O")] == ["variant", "setboard", "O-O"]
+
+
+def test_an_xboard_engine_starts_afresh_if_its_last_move_was_not_played():
+    engine = Scripted("xboard", go=["move e7e5", "move d7d6"])
+    assert engine.play(chess_turn("e2e4"), chess_turn("e2e4 c7c5 g1f3")) == ["e7e5", "d7d6"]
+    assert engine.said("new", "e2e4", "c7c5", "g1f3") == ["new", "e2e4", "new", "e2e4", "c7c5", "g1f3"]
+
+
+def test_what_a_uci_engine_says_after_its_move_is_not_taken_for_its_next():
+    engine = Scripted("uci", go=["bestmove e7e5\ninfo depth 9 score cp 9\nbestmove a7a6", "bestmove b8c6"])
+    assert engine.play(chess_turn(), chess_turn("e2e4 e7e5 g1f3"), asking=answer_of) == ["e7e5", "b8c6"]
+
+
+def test_a_uci_engine_may_write_more_in_its_turn_than_it_may_unasked():
+    async def play():
+        async with engine.bridge() as bridge:
+            playing = asyncio.create_task(game(bridge, chess_turn()))
+            while not engine.said("go"):
+                await asyncio.sleep(0)
+            for line in [b"info string " + b"x" * 60_000] * 100 + [b"BESTMOVE e7e5"]:
+                engine.runs[0].say(line + b"\n")
+                await asyncio.sleep(0)
+            return await playing
+
+    engine = Scripted("uci", go="")
+    assert asyncio.run(play()) == ["e7e5"]
+
+
 def limits_of(engine):
     async def start():
         async with engine.bridge() as started:
@@ -218,10 +265,13 @@ def limits_of(engine):
 
 
 def test_an_engine_states_the_games_that_it_cannot_be_told_of():
-    assert limits_of(Scripted("xboard")) == limits_of(Scripted("gtp")) == {}
+    assert limits_of(Scripted("uci")) == limits_of(Scripted("xboard")) == {"chess960": [False]}
+    assert limits_of(Scripted("uci", uci=UCI_960)) == limits_of(Scripted("xboard", protover=XBOARD_960)) == {}
+    assert limits_of(Scripted("gtp")) == {}
     assert set(limits_of(Scripted("xboard", protover="feature done=1"))) == {
         "lost_castling_rights",
         "en_passant_square",
+        "chess960",
     }
     engine = Scripted("gtp", boardsize=lambda line: "=\n" if line[-2:] in ("13", "19") else "? unacceptable size\n")
     assert limits_of(engine) == {"size": [13, 19]}

@@ -4,15 +4,17 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from threading import Event
 
 import pytest
 
-from gamehall_clients import Client, Connection, Refused, Resign, per_game, play
+from gamehall_clients import Client, Connection, Noted, Refused, Resign, per_game, play
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.api import Api
+from gamehall_clients.sdk.bots import PerGame
 from tests.support.halls import GAMEHALL, LONG_CORRAL, PATIENCE_S, ROOT, gamehall, require_program, wait_until
 
 HOUSE = {"corral-perfect", "corral-random", "tictactoe-perfect", "tictactoe-random"}
@@ -105,6 +107,32 @@ def test_a_bot_is_set_up_and_torn_down_for_each_game_and_may_resign_with_a_reaso
     results = against_the_house(bot, port, name="ada", games=2)
     assert [(result.result, result.message) for result in results] == [("loss", "ada resigned: out of ideas")] * 2
     assert steps == ["up", "down"] * 2
+
+
+def test_a_note_goes_on_record_and_a_wrong_one_costs_nothing(hall, port):
+    notes = iter([{"score": 12.6, "depth": 3}, {"score": float("nan"), "mate": "soon", "depth": -1}])
+
+    def choose(turn):
+        return Noted(turn.legal.pop(), **next(notes, {}))
+
+    [result] = against_the_house(choose, port)
+    api = Api("127.0.0.1", hall.base_port)
+    steps = api.get(f"/api/games/{result.table.game}")["steps"]
+    noted = [step.get("note") for step in steps if step["type"] == "move" and step["seat"] == result.table.seat]
+    assert noted[:2] == [{"score": 13, "depth": 3}, None]
+
+
+def test_a_bot_that_logs_in_first_gets_no_game_until_it_is_ready(port):
+    async def prepare():
+        async with await Connection.open(port=port) as rival:
+            await rival.request("login")
+            with pytest.raises(Refused) as refusal:
+                await rival.request("play", game="tictactoe", opponent="early")
+            refusals.append(refusal.value.code)
+
+    refusals, bot = [], PerGame(lambda table: nullcontext(first_legal), prepare)
+    assert len(against_the_house(bot, port, name="early", logs_in_first=True)) == 1
+    assert refusals == ["busy"]
 
 
 def test_heartbeats_go_on_while_a_plain_function_thinks(port, caplog):

@@ -7,8 +7,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
-from gamehall_clients.sdk.bots import Resign
+from gamehall_clients.sdk.bots import Resign, answer_of
+from gamehall_clients.sdk.notes import Noted, action_of
 from gamehall_proto.names import is_plain
+from gamehall_proto.notes import MoveNote
 from tests.clients.programs.scripted import USUAL, Scripted, chess_turn, game, go_turn
 from tests.system.fuzz.inputs import among, cuts, mostly, pieces, spoilt
 from tests.system.fuzz.messages import ACTIONS
@@ -17,12 +19,14 @@ _FEN = "r3k2r/1P6/8/8/8/8/8/R3K2R w KQkq - 0 1"
 _TURNS_TO_SETTLE = 300
 _UCI_REMARKS = among(
     *(b"id name Fish", b"uciok", b"readyok", b"info depth 3 score cp 10 pv a1a2", b"bestmove (none)"),
+    *(b"info depth 99999 multipv 1 score mate -3 lowerbound", b"info score cp 9999999999 string depth 1"),
     *(b"bestmove e2e4", b"bestmove a1a2 ponder a1a1", b"option name Wild type spin default 1 min 1 max 9"),
     *(b"option name Ponder type spin default true min 1", b"option name Style type combo default a var a var b"),
 )
 _XBOARD_REMARKS = among(
     *(b"feature done=0", b"feature setboard=1 usermove=1", b'feature myname="Max" egt=syzygy memory=1 san=1'),
     *(b'feature option="Depth -spin 1 1 9"', b"move e2e4", b"Hint: a8a7", b"3 10 0 99 a1a2", b"1. ... a1a2"),
+    *(b"99999. -100002 0.1 9 4 0\ta1a2?", b"3 9999999999 0 99", b'feature variants="normal,fischerandom"'),
     *(b"resign", b"offer draw", b"1-0 {Black resigns}", b"Error (unknown command): ping", b"Illegal move: a2a3"),
 )
 _GTP_REMARKS = among(b"= 2\n", b"= true\r\n\r", b"=\n", b"= a1\n", b"= resign\n", b"? no\n", b"hi", b"=====")
@@ -48,7 +52,7 @@ def check(protocol, answers, remarks, places):
 
     async def play():
         async with engine.bridge({"wild": "off"}) as bridge:
-            return await game(bridge, turn)
+            return await game(bridge, turn, asking=answer_of)
 
     async def ask():
         playing = asyncio.create_task(play())
@@ -59,10 +63,13 @@ def check(protocol, answers, remarks, places):
         return playing.result()
 
     try:
-        [action] = asyncio.run(ask())
+        [answer] = asyncio.run(ask())
     except (Resign, ClientError) as reason:
         assert is_plain(str(reason))
         return str(reason)
+    if isinstance(answer, Noted):
+        MoveNote(**answer.note())
+    action = action_of(answer)
     assert action in (turn.legal if is_go else [move.uci() for move in chess.Board(_FEN).legal_moves])
     return action
 

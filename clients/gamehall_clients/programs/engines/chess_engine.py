@@ -16,6 +16,7 @@ from gamehall_clients.sdk.bots import Turn
 from gamehall_games.chess import read_move
 from gamehall_games.game import IllegalAction
 
+NO_CHESS960: Final = {"chess960": [False]}
 _MOVE: Final = re.compile(r"(?:\d+\.[. ]*)?(\S*)")
 _NO_MOVE: Final = ("", "0000", "(none)", "none", "null", "a1a1", "@@@@", "--")
 
@@ -47,13 +48,19 @@ def starting_fen(turn: Turn) -> str:
     return turn.options.get("fen") or chess.STARTING_FEN
 
 
-def legal_move(board: chess.Board, text: str) -> chess.Move:
+def is_chess960(turn: Turn) -> bool:
+    return bool(turn.options.get("chess960"))
+
+
+def legal_move(turn: Turn, text: str) -> str:
     """The move at the start of the text, in any form that the hall takes, perhaps with a number or a comment."""
+    if (first := text.partition(" ")[0]) in (turn.legal or ()):
+        return first
     found = _MOVE.match(text)
     assert found
     if (written := found[1].removesuffix("e.p.").rstrip("+#!?")).lower() in _NO_MOVE:
         raise WrongAnswer("gave no move, though it had a legal one")
     try:
-        return read_move(board, written)
+        return read_move(chess.Board(turn.view["board"], chess960=is_chess960(turn)), written).uci()
     except IllegalAction:
         raise WrongAnswer(f"made an illegal move ({found[1][:40]!r})") from None

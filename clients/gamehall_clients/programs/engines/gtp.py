@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, Final
 
 from gamehall_clients.programs.engines.engine import Engine
@@ -118,14 +119,13 @@ class GtpEngine(Engine):
     async def _generate(self, turn: Turn, time: TimeLeft) -> str:
         colour = _COLOURS[turn.seat]
         await self._tell_time(colour, time)
-        actions: dict[str, str] = {_vertex(action, self._size): action for action in turn.legal or ()}
         answer = await self._try(f"{_CLEAN_UP} {colour}") if self._is_cleaning_up else None
         answer = (answer or await self._ask(f"genmove {colour}")).upper()
         if answer == "RESIGN":
             raise Resign("the engine gave up")
-        if answer not in actions:
+        if (action := _actions(self._size).get(answer)) is None or action not in (turn.legal or ()):
             raise WrongAnswer(f"made an illegal move ({answer[:40]!r})")
-        return actions[answer]
+        return action
 
     async def _tell_time(self, colour: str, time: TimeLeft) -> None:
         """GTP counts whole seconds and has no increment, which shows in `time_left` once it is earned."""
@@ -169,6 +169,13 @@ class GtpEngine(Engine):
 
 def _whole(time_s: float) -> int:
     return max(1, int(time_s))
+
+
+@cache
+def _actions(size: int) -> dict[str, str]:
+    """By vertex."""
+    points = (f"{column}-{row}" for column in range(1, size + 1) for row in range(1, size + 1))
+    return {_vertex(action, size): action for action in (*points, "pass")}
 
 
 def _vertex(action: str, size: int) -> str:

@@ -15,6 +15,7 @@ MAX_LINE_BYTES: Final = 1 << 20
 MAX_UNREAD_BYTES: Final = 4 << 20
 """In either direction."""
 QUIT_S: Final = 0.5
+_MAX_PUT_OFF_BYTES: Final = 1 << 13
 
 
 class Process:
@@ -28,6 +29,7 @@ class Process:
         self._unread = bytearray()
         self._line_bytes = 0
         self._changed = asyncio.Event()
+        self._wake_for = b""
         self._dismissed = False
 
     async def start(self, program: Program, launcher: Launcher, log: Log, core: int | None) -> None:
@@ -79,14 +81,17 @@ class Process:
     def has_line(self) -> bool:
         return b"\n" in self._unread
 
-    async def receive(self) -> str:
-        """The next line, without the space around it. Raises `EngineFault` if none can come."""
-        while not self.has_line:
+    async def receive(self, wake_for: bytes = b"") -> str:
+        """The next line, without the space around it. Raises `EngineFault` if none can come.
+
+        With `wake_for`, a word in lower case, lines may be put off until that has come. None is skipped.
+        """
+        self._wake_for = wake_for
+        while not (end := self._unread.find(b"\n") + 1):
             if self.fault:
                 raise self.fault
             self._changed.clear()
             await self._changed.wait()
-        end = self._unread.index(b"\n") + 1
         line = self._unread[:end].decode(errors="replace")
         del self._unread[:end]
         return line.strip()
@@ -94,15 +99,15 @@ class Process:
     def _hear(self, data: bytes) -> None:
         if self._dismissed:
             return
-        lengths = [len(line) for line in data.split(b"\n")]
-        lengths[0] += self._line_bytes
-        self._line_bytes = lengths[-1]
+        begun_bytes, last_end = self._line_bytes, data.rfind(b"\n")
+        self._line_bytes = len(data) - last_end - 1 + (begun_bytes if last_end < 0 else 0)
         self._unread += data
-        if max(lengths) > MAX_LINE_BYTES:
+        if begun_bytes + len(data) > MAX_LINE_BYTES and _longest_line(begun_bytes, data) > MAX_LINE_BYTES:
             self.fail(EngineFault(f"wrote a line of more than {MAX_LINE_BYTES} bytes"))
         elif len(self._unread) > MAX_UNREAD_BYTES:
             self.fail(EngineFault(f"wrote more than {MAX_UNREAD_BYTES} bytes unasked"))
-        self._changed.set()
+        elif len(self._unread) > _MAX_PUT_OFF_BYTES or self._wake_for in self._unread.lower():
+            self._changed.set()
 
     async def _watch(self, program: Program) -> None:
         ending = await self.run.ended()
@@ -110,6 +115,11 @@ class Process:
             self.fail(BrokenLimit(ending.broken_limit))
         self.fault = self.fault or _fault_in(ending, program)
         self._changed.set()
+
+
+def _longest_line(begun_bytes: int, data: bytes) -> int:
+    first, *others = map(len, data.split(b"\n"))
+    return max([begun_bytes + first, *others])
 
 
 def _fault_in(ending: Exit, program: Program) -> EngineFault:

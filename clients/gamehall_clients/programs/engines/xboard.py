@@ -4,7 +4,6 @@ The engine stays in force mode except between `go` and its move, so it never pon
 """
 
 import asyncio
-import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,18 +12,27 @@ from typing import Any, Final
 
 import chess
 
-from gamehall_clients.programs.engines import xboard_edit
-from gamehall_clients.programs.engines.chess_engine import ChessEngine, legal_move, starting_fen
+from gamehall_clients.programs.engines import xboard_edit, xboard_time
+from gamehall_clients.programs.engines.chess_engine import (
+    NO_CHESS960,
+    ChessEngine,
+    is_chess960,
+    legal_move,
+    starting_fen,
+)
 from gamehall_clients.programs.engines.fault import EngineFault, WrongAnswer
 from gamehall_clients.programs.engines.time_left import TimeLeft
 from gamehall_clients.programs.engines.xboard_features import Features, setting
+from gamehall_clients.programs.engines.xboard_thinking import Thinking
 from gamehall_clients.sdk.bots import Resign, Turn
+from gamehall_clients.sdk.notes import Noted
 
 FIRST_FEATURE_S: Final = 10
 NEXT_FEATURE_S: Final = 2
 CLAIM_S: Final = 2
 """How long a move may take to follow the claim of a result that it brings about."""
 
+_CHESS960: Final = "fischerandom"
 _MOVE: Final = re.compile(r"(?:move\s|my move is\s*:|\d+\.?\s*\.\.\.)\s*(\S.*)", re.IGNORECASE)
 _ERROR: Final = re.compile(r"(?:error|illegal move|invalid move|unknown command)(.*)", re.IGNORECASE)
 _WORD: Final = re.compile(r"[^\s:()'\"]+")
@@ -49,6 +57,8 @@ class XBoardEngine(ChessEngine):
         """How long it takes over `new`, if it has no `ping` to say when it is done."""
         self._board: chess.Board | None = None
         """The engine's own, once it has been given the game's position."""
+        self._played = ""
+        """The moves on that board, each with a space after it."""
         self._control = ""
         self._just_sent: list[str] = []
         """The moves that it was given in this turn."""
@@ -76,33 +86,39 @@ class XBoardEngine(ChessEngine):
             await self._time_new_game()
 
     async def limits(self) -> Mapping[str, Sequence[Any]]:
-        return {} if self._features.has["setboard"] else xboard_edit.LIMITS
+        if not self._features.has["setboard"]:
+            return {**xboard_edit.LIMITS, **NO_CHESS960}
+        return {} if _CHESS960 in self._features.variants else NO_CHESS960
 
     async def new_game(self) -> None:
-        self._board, self._control, self._just_sent = None, "", []
+        self._board, self._played, self._control, self._just_sent = None, "", "", []
         depth = [f"sd {self.search.depth}"] if self.search.depth else []
-        self.process.send("new", "force", "easy", "nopost", *depth)
+        self.process.send("new", "force", "easy", "post", *depth)
         await asyncio.sleep(self._new_game_s)
         await self._synchronise()
 
-    async def move(self, turn: Turn, time: TimeLeft) -> str:
-        moves = [chess.Move.from_uci(move) for move in turn.view["moves"].split()]
-        if self._board and moves[: len(self._board.move_stack)] != self._board.move_stack:
+    async def move(self, turn: Turn, time: TimeLeft) -> str | Noted:
+        moves, thinking = turn.view["moves"], Thinking()
+        if not f"{moves} ".startswith(self._played):
             await self.new_game()
         self._just_sent = []
-        board = self._board = self._board or self._set_up(starting_fen(turn))
+        board = self._board = self._board or self._set_up(turn)
+        new = moves[len(self._played) :].split()
+        played = (len(board.move_stack) + len(new) + (" b " in starting_fen(turn))) // 2
         if not self._control:  # Many engines count the moves of a control from where it is given.
-            self._send_control(time, len(moves) // 2)
-        for move in moves[len(board.move_stack) :]:
-            self._send_move(board, move)
+            self._send_control(time, played)
+        for each in new:
+            self._send_move(board, chess.Move.from_uci(each))
+            self._played += f"{each} "
         await self._synchronise(_RESIGNATIONS[turn.seat])
-        self._send_control(time, len(moves) // 2)
+        self._send_control(time, played)
         with self._thinking(time, "?"):
-            self.process.send(*(_clocks(time) if self._features.has["time"] else ()), "go")
-            answer = await self._read_move(_RESIGNATIONS[turn.seat])
+            self.process.send(*(xboard_time.clocks(time) if self._features.has["time"] else ()), "go")
+            answer = await self._read_move(_RESIGNATIONS[turn.seat], thinking)
         self.process.send("force")
-        board.push(move := legal_move(board, answer))
-        return move.uci()
+        board.push(chess.Move.from_uci(move := legal_move(turn, answer)))
+        self._played += f"{move} "
+        return thinking.noted(move, answer)
 
     async def stop(self) -> None:
         if self._is_thinking:
@@ -134,12 +150,16 @@ class XBoardEngine(ChessEngine):
         self.process.send("force")
         self._new_game_s = monotonic() - began_at
 
-    def _set_up(self, fen: str) -> chess.Board:
-        board = chess.Board(fen)
-        if fen == chess.STARTING_FEN:
+    def _set_up(self, turn: Turn) -> chess.Board:
+        board = chess.Board(fen := starting_fen(turn), chess960=is_chess960(turn))
+        if board.chess960:
+            self.process.send(f"variant {_CHESS960}", "force")
+        elif fen == chess.STARTING_FEN:
             return board
+        if turn.moves_to_go:  # Some engines count the moves of a control by this number, and others do not.
+            board.fullmove_number = 1
         if self._features.has["setboard"]:
-            self.process.send(f"setboard {fen}")
+            self.process.send(f"setboard {board.fen(shredder=board.chess960)}")
             return board
         if board.turn == chess.BLACK:
             self._send_move(chess.Board(), chess.Move(chess.A2, chess.A3))
@@ -147,17 +167,16 @@ class XBoardEngine(ChessEngine):
         return board
 
     def _send_move(self, board: chess.Board, move: chess.Move) -> None:
-        self._just_sent.append(text := board.san(move) if self._features.has["san"] else move.uci())
+        if board.chess960 and board.is_castling(move):
+            text = "O-O" if board.is_kingside_castling(move) else "O-O-O"
+        else:
+            text = board.san(move) if self._features.has["san"] else move.uci()
+        self._just_sent.append(text)
         self.process.send(f"usermove {text}" if self._features.has["usermove"] else text)
         board.push(move)
 
     def _send_control(self, time: TimeLeft, played: int) -> None:
-        if time.goes_by_clock:
-            control = f"level {_moves_in_control(time, played)} {_minutes(time.base_s)} {time.increment_s:g}"
-        elif (budget_s := time.budget_s) >= 1 and not time.movetime_s % 1 and "st" not in self._lacks:
-            control = f"st {int(budget_s)}"
-        else:  # `st` takes whole seconds, but a control of one move can be cut short by `time`.
-            control = f"level 1 {_minutes(budget_s)} 0"
+        control = xboard_time.control(time, played, has_st="st" not in self._lacks)
         if control != self._control:
             self._control = control
             self.process.send(control)
@@ -171,7 +190,7 @@ class XBoardEngine(ChessEngine):
             if (await self._receive(resignations)).split()[-2:] == ["pong", str(self._pings)]:
                 return
 
-    async def _read_move(self, resignations: tuple[str, ...]) -> str:
+    async def _read_move(self, resignations: tuple[str, ...], thinking: Thinking) -> str:
         claim = ""
         try:
             async with asyncio.timeout(None) as patience:
@@ -179,6 +198,7 @@ class XBoardEngine(ChessEngine):
                     line = await self._receive(resignations)
                     if (move := _MOVE.match(line)) and (line.startswith("move") or move[1] not in self._just_sent):
                         return move[1]
+                    thinking.read(line)
                     if line.startswith(_CLAIMS) and not claim:
                         claim = line
                         patience.reschedule(asyncio.get_running_loop().time() + CLAIM_S)
@@ -200,25 +220,3 @@ class XBoardEngine(ChessEngine):
             if refused := words.intersection(self._just_sent):
                 raise WrongAnswer(f"refused the legal move {min(refused)}")
         return line
-
-
-def _moves_in_control(time: TimeLeft, played: int) -> int:
-    """An engine counts an opening's moves, and the hall does not. The number given makes its control end with ours.
-
-    That is for an engine that counts from the start of the game. One that counts from `level` only spends less.
-    """
-    if not time.moves_to_go:
-        return 0
-    ends_at = played + time.moves_to_go
-    return time.moves if time.moves and not ends_at % time.moves else ends_at
-
-
-def _clocks(time: TimeLeft) -> list[str]:
-    own_s, opponent_s = (time.clock_s, time.opponent_s) if time.goes_by_clock else (time.budget_s,) * 2
-    opponent_s = opponent_s if opponent_s < math.inf else own_s
-    return [f"time {max(1, round(own_s * 100))}", f"otim {max(1, round(opponent_s * 100))}"]
-
-
-def _minutes(time_s: float) -> str:
-    minutes, seconds = divmod(max(1, math.ceil(time_s)), 60)
-    return f"{minutes}:{seconds:02}" if seconds else str(minutes)

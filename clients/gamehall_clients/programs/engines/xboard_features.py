@@ -13,7 +13,7 @@ _COMMANDS: Final = {"memory": "memory", "smp": "cores"}
 """By feature, the commands that the user can give as options."""
 _HARMLESS: Final = (
     *("analyze", "colors", "debug", "draw", "exclude", "ics", "myname", "name", "nps", "pause", "playother"),
-    *("setscore", "sigint", "sigterm", "variants"),
+    *("setscore", "sigint", "sigterm"),
 )
 """They allow or forbid only what the bridge never does."""
 
@@ -25,6 +25,7 @@ class Features:
         """False if the engine has asked for more time to list them."""
         self.are_listed = False
         """Whether it has listed any, which one that speaks version 1 never does."""
+        self.variants: list[str] = []
         self._options = options
 
     def read(self, line: str) -> list[str]:
@@ -41,6 +42,8 @@ class Features:
             self.has[name] = value == "1"
         elif name == "done":
             self.done = value == "1"
+        elif name == "variants":
+            self.variants = [variant.strip() for variant in value.split(",")]
         elif name in _COMMANDS:
             if value == "1":
                 self._options.add(Option(_COMMANDS[name], "command"))

@@ -6,6 +6,7 @@ from typing import Any, Final
 from pydantic_core import from_json
 
 from gamehall_clients.sdk.bots import Turn
+from gamehall_clients.sdk.notes import Noted, action_of
 
 MAX_UNREAD_BYTES: Final = 1 << 16
 """Of output that no turn has taken yet, and so also of one line."""
@@ -46,13 +47,21 @@ class Output:
 
 
 def action_in(line: str, turn: Turn) -> Any:
+    return action_of(answer_in(line, turn))
+
+
+def answer_in(line: str, turn: Turn) -> Any:
     """A line that is a legal word, or is not JSON, stands for itself. Only the hall can say whether it is an action."""
     if not turn.real_time and turn.legal and line in turn.legal:
         return line
     try:
-        return parse_json(line)
+        value = parse_json(line)
     except ValueError:
         return line
+    if not isinstance(value, dict) or value.keys() != {"action", "note"} or value in (turn.legal or ()):
+        return value
+    note = value["note"] if isinstance(value["note"], dict) else {}
+    return Noted(value["action"], score=note.get("score"), mate=note.get("mate"), depth=note.get("depth"))
 
 
 def parse_json(text: str) -> Any:

@@ -7,11 +7,12 @@ from typing import Any, Final
 from gamehall_clients.programs.launchers.run import QUICK_MOVE_S, Usage
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.stdio import mistakes
-from gamehall_clients.programs.stdio.answers import MAX_UNREAD_BYTES, action_in
+from gamehall_clients.programs.stdio.answers import MAX_UNREAD_BYTES, action_in, answer_in
 from gamehall_clients.programs.stdio.process import Process
 from gamehall_clients.programs.stdio.silence import Silence
 from gamehall_clients.programs.stdio.turns import encode_turn, within
 from gamehall_clients.sdk.bots import Result, Turn
+from gamehall_clients.sdk.notes import action_of
 from gamehall_clients.sdk.seat import MoveRefused
 from gamehall_proto.runs import Failure, RunReport
 
@@ -63,12 +64,12 @@ class Game:
         self._slowest_s = max(self._slowest_s, self._last_s)
         if self._last_s > QUICK_MOVE_S and process.run.check_limits():
             raise Fault
-        answer = action_in(self._line, turn)
+        answer = action_of(noted := answer_in(self._line, turn))
         if turn.real_time and not isinstance(answer, list):
             raise Fault(mistakes.not_a_list(self._line, answer, turn))
         if any(len(json.dumps(action)) > _MAX_ACTION_BYTES for action in (answer if turn.real_time else [answer])):
             raise Fault(mistakes.stray_line(self._line, "instead of an answer"))
-        return answer
+        return noted
 
     def explain(self, refusal: MoveRefused) -> str:
         assert self._turn

@@ -58,7 +58,7 @@ print("goodbye", file=sys.stderr)"""
     for log in logs:
         assert (log[0], log[3], log[5]) == ("start-up", "turn 1", "turn 2")
         assert log[2].endswith("against tictactoe-random")
-        assert list(json.loads(log[4])) == [field.name for field in fields(Turn)]
+        assert [*json.loads(log[4]), "increments_ms", "moves_to_go"] == [field.name for field in fields(Turn)]
         assert log[-2:] == ["after its input closed", "goodbye"]
     assert logs[0][1] != logs[1][1]
 
