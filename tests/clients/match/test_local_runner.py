@@ -37,10 +37,10 @@ done
 """Black mates in two. Its argument is run before each move."""
 CLIENT = """
 import json, os, socket
-lines = socket.create_connection((os.environ["HALL_HOST"], os.environ["HALL_PORT"])).makefile("rw")
-say = lambda do, **more: print(json.dumps({"do": do, **more}), file=lines, flush=True)
+hall = socket.create_connection((os.environ["HALL_HOST"], os.environ["HALL_PORT"]))
+say = lambda do, **more: hall.sendall(json.dumps({"do": do, **more}).encode() + b"\\n")
 say("hello", version=1), say("login"), say("seek", game="tictactoe")
-for line in map(json.loads, lines):
+for line in map(json.loads, hall.makefile()):
     if line.get("your_turn"): say("move", action=line["legal"][0])
 """
 SHORT_OF_TIME = SearchLimits(time_control=TimeControl(base_s=0.1))

@@ -18,6 +18,7 @@ class Streams:
         """Without `on_output` the two outputs are one pipe, which keeps their lines in order."""
         self._loop = asyncio.get_running_loop()
         self._unsent = bytearray()
+        self._awaits_room = False
         self._readers: dict[int, Callable[[bytes], None]] = {}
         self.printed_bytes = 0
         pipes = _pipes(3 if on_output else 2)
@@ -78,8 +79,9 @@ class Streams:
             self._unsent.clear()
         if self._unsent:
             self._loop.add_writer(self.input, self._send)
-        else:
+        elif self._awaits_room:
             self._loop.remove_writer(self.input)
+        self._awaits_room = bool(self._unsent)
 
     def _read(self, descriptor: int) -> bool:
         try:

@@ -22,6 +22,7 @@ class KeptSeat(BridgedSeat):
         self._bridges, self._player = bridges, player
         self._may_offer = asyncio.Event()
         client = self._client(port, PerGame(self._sit, self._until_may_offer), only)
+        client.logs_in_first = True
         self._playing = asyncio.create_task(client.run(games=1))
 
     async def log_out(self) -> None:
