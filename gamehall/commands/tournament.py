@@ -152,7 +152,7 @@ def start(api: Api, number: int) -> None:
 @_note
 @takes_api(admin=True)
 def cancel(api: Api, number: int, note: str) -> None:
-    """End a tournament for good. Games under way are played out, and do not count in it."""
+    """End a tournament for good. Games under way are played out, and do not count in it. A match's are called off."""
     _intervene(api, number, "cancel", note=note)
 
 
@@ -173,7 +173,7 @@ def check_in(api: Api, number: int) -> None:
 @_note
 @takes_api(admin=True)
 def pause(api: Api, number: int, note: str) -> None:
-    """Start no more games. Those under way finish, and nobody forfeits for being away."""
+    """Start no more games. Those under way finish, and nobody forfeits for being away. A match's are called off."""
     _intervene(api, number, "pause", note=note)
 
 
@@ -263,7 +263,9 @@ def _places(text: str, names: int) -> list[int]:
 def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:
     answer = post_once(api, f"/api/tournaments/{number}/{action}", arguments)
     Console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
-    if answer["status"] == "paused":
+    if answer.get("match") and answer["status"] in ("paused", "running"):
+        click.echo("To go on with the match, give its `gamehall match` command again.", err=True)
+    elif answer["status"] == "paused":
         click.echo("It is paused. Go on with: " + suggested(f"tournament resume {number}"), err=True)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Final, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gamehall_proto.match.tally import Figures, Tally
+from gamehall_proto.match.tally import Figures, Rank, Tally
 from gamehall_proto.match.terms import MatchTerms
 from gamehall_proto.names import is_plain
 from gamehall_proto.seats import MAX_SEATS
@@ -317,7 +317,7 @@ class Report(BaseModel):
     interventions: list[Intervention] = []
     figures: list[Figures] = Field([], exclude_if=not_)
     """Of a match: for each meeting of its tally. Its `matches` are only the latest pairs."""
-    field_figures: list[Figures] = Field([], exclude_if=not_)
-    """Of a match: for each entrant, against all its opponents together."""
+    ranking: list[Rank] = Field([], exclude_if=not_)
+    """Of a match, best first. While it runs, this changes only when every meeting has had another pair."""
     playing: list[int] = Field([], exclude_if=not_)
     """Of a match: its live games."""

@@ -20,7 +20,8 @@ def exit_status(terms: MatchTerms, tally: Tally) -> int:
     return EXIT_STATUSES[_verdict_of(terms, tally)]
 
 
-def summary_text(names: Sequence[str], terms: MatchTerms, tally: Tally) -> str:
+def summary_text(names: Sequence[str], terms: MatchTerms, tally: Tally, *, is_running: bool = False) -> str:
+    """A match that `is_running` has no verdict yet."""
     if len(names) == 2:
         (meeting,) = tally.meetings
         figures = _figures_of(terms, meeting)
@@ -29,7 +30,11 @@ def summary_text(names: Sequence[str], terms: MatchTerms, tally: Tally) -> str:
     else:
         parts = [lines.ranking_lines(names, ranking_of(tally, len(names))), _meeting_table(names, terms, tally)]
         verdict = _verdict_on_first(escaped(names[0]), _verdict_of(terms, tally))
-    parts += [lines.forfeit_lines(names, tally), textwrap.wrap(lines.repeat_notice(tally), 79), [verdict]]
+    parts += [
+        lines.forfeit_lines(names, tally),
+        textwrap.wrap(lines.repeat_notice(tally), 79),
+        [] if is_running else [verdict],
+    ]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 

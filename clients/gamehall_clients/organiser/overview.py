@@ -7,9 +7,12 @@ from typing import Final
 from rich.console import Group, RenderableType
 from rich.table import Table
 
+from gamehall_clients.match.summary import summary_text
 from gamehall_clients.organiser import pairings
 from gamehall_clients.organiser.cells import as_number, as_text, in_full, table_of
 from gamehall_clients.organiser.tables import intervention
+from gamehall_proto.match.tally import Tally
+from gamehall_proto.match.terms import MatchTerms
 from gamehall_proto.tournament import Report
 
 _ORDINALS: Final = ("1st", "2nd", "3rd", "4th", "5th", "6th")
@@ -23,6 +26,8 @@ _Column = tuple[str, list[str]]
 
 def overview(report: Report, width: int, full_names: Mapping[str, str] = {}) -> RenderableType:
     """The results by opponent or by round are left out where they do not fit."""
+    if report.head.spec.match and report.head.tally:
+        return _of_match(report, report.head.spec.match, report.head.tally)
     has_bracket = report.layout == "bracket"
     parts = [*_progress(report), _standings(report, 0 if has_bracket else width, full_names)]
     if has_bracket and report.matches:
@@ -51,6 +56,16 @@ def merit_column(report: Report) -> list[str]:
 
 def has_scores(report: Report) -> bool:
     return any(row.mean_score is not None for row in report.standings)
+
+
+def _of_match(report: Report, terms: MatchTerms, tally: Tally) -> RenderableType:
+    head, spec = report.head, report.head.spec
+    title = f" ({spec.title})" if spec.title else ""
+    lines = [f"Tournament {head.id}{title}: a match of {spec.game}, {head.status}"]
+    lines += [head.waiting_for] if head.waiting_for else []
+    lines += [f"{2 * head.round:,} of at most {2 * head.rounds:,} games counted", ""]
+    lines += summary_text(spec.roster, terms, tally, is_running=head.status in ("open", "running")).splitlines()
+    return Group(*map(as_text, lines), *map(intervention, report.interventions))
 
 
 def _progress(report: Report) -> Iterator[RenderableType]:

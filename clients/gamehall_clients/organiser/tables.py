@@ -16,7 +16,13 @@ def listing(summaries: list[dict[str, Any]]) -> Table:
     table = table_of("Id", "Title", "Game", "Format", "Status", "Entrants", "Round", "Seats")
     for each in summaries:
         entrants = f"{each['entrants']}/{each['size']}" if each["status"] == "open" and each["size"] else None
-        cells = [each[key] for key in ("id", "title", "game", "format", "status")]
+        cells = [
+            each["id"],
+            each["title"],
+            each["game"],
+            "match" if each.get("match") else each["format"],
+            each["status"],
+        ]
         cells += entrants or each["entrants"], f"{each['round']}/{each['rounds']}", each["seats"]
         table.add_row(*map(as_text, cells))
     return table

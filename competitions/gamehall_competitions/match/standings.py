@@ -1,8 +1,8 @@
 """A match's standings and figures, from its tally alone."""
 
-from gamehall_competitions.match.figures import evidence_of, figures_of
+from gamehall_competitions.match.figures import figures_of
 from gamehall_competitions.match.schedule import terms_and_tally
-from gamehall_proto.match.tally import Figures, Meeting, Tally
+from gamehall_proto.match.tally import Figures
 from gamehall_proto.tournament import Head, Standing
 
 
@@ -23,19 +23,3 @@ def unranked_rows(head: Head) -> list[Standing]:
 def figures_by_meeting(head: Head) -> list[Figures]:
     terms, tally = terms_and_tally(head)
     return [figures_of(each, terms.sprt, is_complete=each.games >= terms.games) for each in tally.meetings]
-
-
-def figures_by_player(head: Head) -> list[Figures]:
-    """Each against all its opponents together, and so without a verdict."""
-    terms, tally = terms_and_tally(head)
-    return [figures_of(_against_all(tally, player), None) for player in range(len(terms.players))]
-
-
-def _against_all(tally: Tally, player: int) -> Meeting:
-    own = [
-        evidence_of(each)[:: 1 if each.players[0] == player else -1]
-        for each in tally.meetings
-        if player in each.players
-    ]
-    lost, behind, level, ahead, won = map(sum, zip(*own, strict=True))
-    return Meeting(players=(player, player), pentanomial=(lost, behind, level, ahead, won))

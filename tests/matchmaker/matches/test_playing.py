@@ -1,12 +1,17 @@
 """How a match's pairs are played and counted."""
 
-import pytest
+import io
 
+import pytest
+from rich.console import Console
+
+from gamehall_clients.organiser.overview import overview
 from gamehall_competitions.match.counting import is_all_the_same
-from gamehall_matchmaker.matches.scheduler import MIN_WINDOW, WINDOW_PER_GAME
+from gamehall_matchmaker.games import directory
+from gamehall_matchmaker.matches import scheduler
+from gamehall_matchmaker.tournaments import store
 from gamehall_proto.journal_pb2 import SeatClock, Unrated
 from gamehall_proto.names import random_player
-from gamehall_proto.tournament import LATEST_PAIRS
 from tests.support.arenas import SimulatedArena, arena_hall, register, run_until
 from tests.support.fake_runner import PROGRAMS, FakeRunner, seat_house
 from tests.support.matches import SimulatedMatch
@@ -44,7 +49,7 @@ def test_the_format_says_who_meets_whom(format_, meetings):
     assert [(each.players, each.games) for each in match.finish().tally.meetings] == [(two, 4) for two in meetings]
     assert [pair.slots for pair in match.pairs()] == meetings * 2
     report = match.report()
-    assert len(report.figures) == len(meetings)
+    assert len(report.figures) == len(meetings) and report.ranking[-1].player == 1
     assert (report.standings[-1].name, report.standings[-1].points) == ("b", 0)
     assert sum(row.points for row in report.standings) == 4 * len(meetings)
 
@@ -90,11 +95,12 @@ def test_concurrency_bounds_the_games_at_once_and_the_next_job_is_at_hand():
     assert (1, True) in seen and max(seen) == (1, True) and (1, False) not in seen
 
 
-def test_a_slow_pair_holds_up_the_count_and_in_the_end_the_match():
+def test_a_slow_pair_holds_up_the_count_and_in_the_end_the_match(monkeypatch):
+    monkeypatch.setattr(scheduler, "MIN_WINDOW", 1)
     match = SimulatedMatch(World.hall(runners={"silence_s": 600}), slots=0, games=400)
     slow = match.add_runner(slots=1, programs={"random": PROGRAMS["sleeper"]})
     match.until(lambda progress: progress.playing)
-    quick, window = match.add_runner(), MIN_WINDOW + 2 * WINDOW_PER_GAME
+    quick, window = match.add_runner(), 1 + 2 * scheduler.WINDOW_PER_GAME
     run_until(match.world, lambda: len(quick.reports) == 2 * (window - 1))
     match.world.run(2)
     assert len(quick.jobs) == 2 * (window - 1) and not match.pairs()
@@ -102,8 +108,7 @@ def test_a_slow_pair_holds_up_the_count_and_in_the_end_the_match():
     slow.stop()
     slow.reconnect()
     match.until(lambda progress: progress.tally.pairs >= window)
-    report = match.report()
-    assert [pair.round for pair in report.matches] == list(range(1, report.head.round + 1))[-LATEST_PAIRS:]
+    assert [pair.round for pair in match.pairs()][:window] == list(range(1, window + 1))
 
 
 @pytest.mark.parametrize("first", ["random", HOUSE])
@@ -141,6 +146,27 @@ def test_matches_and_arenas_take_turns_at_a_runner():
     matches = [SimulatedMatch(arena.world, slots=0, games=1000) for _ in range(2)]
     matches[1].until(lambda progress: progress.tally.pairs >= 4)
     assert {job.match for job in arena.runner.jobs[-8:]} == {0, *(match.id for match in matches)}
+
+
+def test_the_hall_keeps_only_the_latest_of_a_matchs_pairs_and_endings(monkeypatch):
+    monkeypatch.setattr(directory, "MAX_RECENT_OF_MATCHES", 4)
+    monkeypatch.setattr(store, "LATEST_PAIRS", 2)
+    (match := SimulatedMatch()).finish()
+    matchmaker = match.world.matchmaker.node
+    assert len(matchmaker.directory.recent) == 4
+    assert list(matchmaker.tournament_manager.store.get(match.id).matches) == [(3, 1), (4, 1)]
+    assert [pair.round for pair in match.report().matches] == [3, 4]
+
+
+def test_the_terminal_shows_a_match_with_its_figures_and_at_the_end_its_verdict():
+    def shown():
+        Console(file=(text := io.StringIO()), width=100).print(overview(match.report(), 100))
+        return text.getvalue()
+
+    match = SimulatedMatch(programs={"new": "random", "old": "crasher"})
+    assert "a match of tictactoe, running\n0 of at most 8 games counted" in shown() and "Undecided" not in shown()
+    match.finish()
+    assert "8 of at most 8 games counted" in shown() and "Elo" in shown() and "crash" in shown()
 
 
 def test_the_names_of_a_match_belong_to_no_account():

@@ -19,7 +19,7 @@ class Audit:
         self.voided = set()
         """Games that a player was told are void."""
         self.of_jobs = set()
-        """Games of arenas that a player was told the end of. One is void whenever its runner is lost."""
+        """Games of arenas and matches that a player was told the end of. One is void whenever its runner is lost."""
         self.told = {}
         """The ending of each game that a player was told."""
         self.copies_lost = Counter()
@@ -105,7 +105,7 @@ class Audit:
         self.copies_lost.update(held)
 
     def _told(self, journal, ending):
-        if journal.opening().arena:
+        if (opening := journal.opening()).arena or opening.HasField("match"):
             self.of_jobs.add(journal.game)
         if ending.void:
             assert journal.game not in self.results, f"game {journal.game} has a result and is void"

@@ -9,6 +9,7 @@ from tests.system.simulation.bots import CorralBot
 from tests.system.simulation.competition import EntrantBot, check_tournament, draw_spec, entrant_bots, stored_head
 from tests.system.simulation.faults import LONGEST_S, Faults
 from tests.system.simulation.json_bot import JsonBot
+from tests.system.simulation.long_match import LongMatch
 from tests.system.simulation.season import Season
 from tests.system.simulation.season_audit import check_season
 from tests.system.simulation.world import World
@@ -17,6 +18,8 @@ TROUBLE_S = 15
 BATTLE_SHARE = 0.05
 ARENA_EVERY = 11
 """One seed in so many has an arena, from seed 0."""
+MATCH_AT = 5
+"""As many have a match, from this seed."""
 FINAL_TROUBLE_S = 4
 VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
 LOBBY = {"resume_grace_s": 5}
@@ -41,10 +44,16 @@ def simulate(seed):
                 bots += [BattleBot(world, audit) for _ in range(shape.randint(2, 4))]
             mean_gap_s = shape.choice([0.5, 2, 4])
             season = Season(world, shape, faults) if seed % ARENA_EVERY == 0 else None
+            match = LongMatch(world, shape, faults) if seed % ARENA_EVERY == MATCH_AT else None
             _trouble(world, audit, faults, mean_gap_s, TROUBLE_S)
             _heal(world, audit, bots, has_tournament=bool(spec))
             if season:
                 _end_season(world, audit, faults, mean_gap_s, season)
+            if match:
+                _run_until(world, audit, match.is_over, "the match to end")
+                match.fleet.retire()
+                _see_off(world, audit, match.fleet)
+                match.check()
             world.run(2 * world.settings.bus.silence_s + 2)
             audit.check_nothing_is_left()
             audit.check_record()
@@ -93,7 +102,11 @@ def _end_season(world, audit, faults, mean_gap_s, season):
         _trouble(world, audit, faults, mean_gap_s, world.now + FINAL_TROUBLE_S)
         _run_until(world, audit, season.has_played_final, "the final to end")
     season.retire()
-    _run_until(world, audit, lambda: not any(runner.alive for runner in season.runners), "the runners to leave")
+    _see_off(world, audit, season.fleet)
+
+
+def _see_off(world, audit, fleet):
+    _run_until(world, audit, lambda: not any(runner.alive for runner in fleet.runners), "the runners to leave")
     world.run(LONGEST_S)  # A request that a runner gave up on may still be waiting at another gateway.
     _run_until(world, audit, lambda: not world.matchmaker.node.runners.connected, "the hall to forget the runners")
 

@@ -2,28 +2,25 @@
 
 import re
 from datetime import timedelta
-from functools import partial
 
 from gamehall_proto.errors import HallError
 from gamehall_proto.names import random_player
 from gamehall_proto.tournament import Head
-from tests.support.fake_runner import RETRY_S, FakeRunner, request, seat_house, submission_queries
+from tests.support.fake_runner import RETRY_S, request, seat_house, submission_queries
 from tests.support.organiser import register
-from tests.system.simulation.faults import LONGEST_S
+from tests.system.simulation.fleet import Fleet
 
 ARENA = 1
 SOUND = ("random", "first", "last")
 _PROGRAMS = [*SOUND, *SOUND, "flaky", "flaky", "crasher", "sleeper", "broken", "absent", "foreign"]
 _TABLE_SHARE = 0.25
 _ACTIVE_S = 15
-_MOST_RUNNERS = 3
 
 
 class Season:
     def __init__(self, world, shape, faults):
         self.world = world
         self._shape = shape
-        self._faults = faults
         self.sent = {}
         """The text of every program that was sent, by its upload's nonce."""
         self.acknowledged = []
@@ -34,9 +31,7 @@ class Season:
         """What has been planned or asked, and is not over yet."""
         kind = "picks" if shape.random() < _TABLE_SHARE else "tictactoe"
         self._house = seat_house(world, kind, count=shape.randint(2, 4))
-        self.runners = []
-        for _ in range(shape.randint(1, 2)):
-            self._start_runner()
+        self.fleet = Fleet(world, shape.randint(1, 2), faults)
         for name in self.names:
             register(world, name, _token_of(name))
         world.run(0.1)
@@ -45,13 +40,12 @@ class Season:
         marks = [random_player(kind)] * shape.randint(0, 1)
         world.organise("arena.create", spec=spec | {"deadline": self.deadline}, roster=self.names, house_marks=marks)
         self._plan()
-        faults.others.append(self._strike)
 
     def report(self):
         return self.world.organise("arena", arena=ARENA)
 
     def is_settled(self):
-        if self.world.clock() < self.deadline or self._pending or not self._is_open():
+        if self.world.clock() < self.deadline or self._pending or self.fleet.pending or not self._is_open():
             return False
         report = self.report()
         if stuck := re.match(r"No connected runner can run version (\d+) of (\S+):", report["waiting_for"]):
@@ -71,17 +65,13 @@ class Season:
         return Head.model_validate_json(self.world.database.pages[self.final, 0, 0].json).status == "finished"
 
     def retire(self):
-        self._faults.others.remove(self._strike)
-        for runner in self.runners:
-            runner.stop()
+        self.fleet.retire()
         for player in self._house:
             player.retire()
 
     def _is_open(self):
         world = self.world
         return all(world.with_role(role) for role in ("matchmaker", "gateway")) and world.matchmaker.node.ready
-
-    # The entrants
 
     def _plan(self):
         shape = self._shape
@@ -123,44 +113,6 @@ class Season:
             self._pending -= 1
 
         request(self.world, _token_of(name), *queries[index], on_reply)
-
-    # The runners
-
-    def _start_runner(self):
-        self.runners = [runner for runner in self.runners if runner.alive]
-        if len(self.runners) < _MOST_RUNNERS:
-            choice = self.world.random.choice
-            slots, build_s, think_s = choice([1, 2, 4]), choice([0.1, 1]), choice([0, 0.2, 0.5])
-            self.runners.append(FakeRunner(self.world, slots, build_s=build_s, think_s=think_s))
-
-    def _strike(self):
-        if self.world.random.random() < 0.6:
-            self._at(self.world.random.uniform(0, 1), self._harm_a_busy_runner, 10)
-
-    def _harm_a_busy_runner(self, attempts):
-        random, self._pending = self.world.random, self._pending - 1
-        if not (busy := [runner for runner in self.runners if runner.alive and runner.tasks]):
-            if attempts:
-                self._at(0.3, self._harm_a_busy_runner, attempts - 1)
-            return
-        runner = random.choice(busy)
-        fault, remedy = random.choice(
-            [
-                (runner.kill, partial(self._replace_when_gone, runner)),
-                (runner.stop, partial(self._replace_when_gone, runner)),
-                (runner.freeze, runner.thaw),
-                (runner.cut_off, runner.reconnect),
-            ]
-        )
-        self._faults.history.append(f"{self.world.now:.2f} s: {fault.__name__} {runner.name}")
-        fault()
-        self.world.later(random.choice([1, 6, LONGEST_S]) * random.uniform(0.5, 1), remedy)
-
-    def _replace_when_gone(self, runner):
-        if runner.alive:
-            self.world.later(RETRY_S, self._replace_when_gone, runner)
-        elif self._strike in self._faults.others:
-            self._start_runner()
 
 
 def _token_of(name):

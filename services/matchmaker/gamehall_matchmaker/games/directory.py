@@ -5,7 +5,7 @@ A game that needs a new epoch is stranded. It stays so until some referee has a 
 
 import logging
 import sys
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from typing import Final
 
@@ -29,6 +29,8 @@ from gamehall_proto.sharing import shared
 log = logging.getLogger(__name__)
 
 MAX_RECENT_ENDINGS: Final = 20_000
+MAX_RECENT_OF_MATCHES: Final = 2000
+"""Nobody comes back to such a game, so a long match need neither fill the memory nor push the others out."""
 HAND_OVERS_PER_TURN: Final = 600
 BUSY_GAMES, HAND_OVERS_PER_BUSY_TURN = 20_000, 200
 """A burst of replays holds up the games that still run, so it is smaller when there are this many."""
@@ -66,6 +68,7 @@ class Directory:
         """The cause, by game."""
         self.recent: OrderedDict[int, Finished] = OrderedDict()
         """The endings of the latest games."""
+        self._recent_of_matches: deque[int] = deque()
         self.rebuilding = True
         """The matchmaker has just started, and nodes may still be reporting."""
         self.draining = durable_state.draining
@@ -251,6 +254,10 @@ class Directory:
     def _settle(self, live_game: LiveGame, ending: bytes) -> None:
         players = tuple([occupant.name for occupant in live_game.occupants])
         self.recent[live_game.game] = Finished(shared(ending), players, live_game.referee)
+        if live_game.unrated == Unrated.MATCH:
+            self._recent_of_matches.append(live_game.game)
+            if len(self._recent_of_matches) > MAX_RECENT_OF_MATCHES:
+                self.recent.pop(self._recent_of_matches.popleft(), None)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
         parsed = Ending.FromString(ending)

@@ -12,7 +12,7 @@ from gamehall_proto.tournament import Spec
 
 MAX_OPENING_BYTES: Final = 16 << 10
 """Of all the game's options together."""
-AHEAD: Final = 16
+AHEAD: Final = 32
 """Beyond the pairs that could be under way. Each is checked as it comes, which holds up the matchmaker a little."""
 
 

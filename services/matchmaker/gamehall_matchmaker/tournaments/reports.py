@@ -8,11 +8,13 @@ from collections.abc import Iterable, Sequence
 from pydantic_core import to_json
 
 from gamehall_competitions.deals import deal_of
-from gamehall_competitions.match.standings import figures_by_meeting, figures_by_player
+from gamehall_competitions.match.ranking import ranking_of
+from gamehall_competitions.match.standings import figures_by_meeting
 from gamehall_competitions.standings import standings
 from gamehall_competitions.tournament import Tournament
 from gamehall_proto.endings import describe_forfeit
 from gamehall_proto.journal_pb2 import Forfeit
+from gamehall_proto.match.tally import Tally
 from gamehall_proto.tournament import Bout, Head
 
 
@@ -25,6 +27,7 @@ class EncodedReport:
         """About how many bytes the report has. It is known without putting the report together."""
         self._fields = b""
         """All of the report but who is present, or nothing if a page has changed since."""
+        self._ranking, self._ranked_pairs = b"", -1
 
     def note(self, round_: int, board: int, page: bytes) -> None:
         """Take a page that is new or has changed. New ones come in order."""
@@ -56,14 +59,21 @@ class EncodedReport:
                 b"broken_ties": to_json(tournament.format.broken_ties()),
                 b"interventions": _array(self.interventions.values()),
             }
-            if head.spec.match:
+            if head.tally:
                 fields[b"figures"] = to_json(figures_by_meeting(head))
-                fields[b"field_figures"] = to_json(figures_by_player(head))
+                fields[b"ranking"] = self._ranking_of(head, head.tally)
             self._fields = b",".join(b'"%b":%b' % field for field in fields.items())
         live = b',"playing":%b' % to_json(playing) if tournament.head.spec.match else b""
         report = b'{%b,"present":%b%b}' % (self._fields, to_json(present), live)
         self.size = len(report)
         return report
+
+    def _ranking_of(self, head: Head, tally: Tally) -> bytes:
+        """A large league's takes tens of milliseconds, so it is not worked out for every pair."""
+        pairs = tally.pairs - (tally.pairs % len(tally.meetings) if head.status == "running" else 0)
+        if pairs > self._ranked_pairs:
+            self._ranking, self._ranked_pairs = to_json(ranking_of(tally, len(head.entrants))), pairs
+        return self._ranking
 
 
 def _sealed_pages(tournament: Tournament) -> dict[tuple[int, int], bytes]:
