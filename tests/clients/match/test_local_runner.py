@@ -41,7 +41,7 @@ hall = socket.create_connection((os.environ["HALL_HOST"], os.environ["HALL_PORT"
 say = lambda do, **more: hall.sendall(json.dumps({"do": do, **more}).encode() + b"\\n")
 say("hello", version=1), say("login"), say("seek", game="tictactoe")
 for line in map(json.loads, hall.makefile()):
-    if line.get("your_turn"): say("move", action=line["legal"][0])
+    if line.get("your_turn"): say("move", action=line["legal"][0], position=line["position"])
 """
 SHORT_OF_TIME = SearchLimits(time_control=TimeControl(base_s=0.1))
 
