@@ -142,7 +142,7 @@ class Client:
                 await self._ask_for_game(connection)
             played = self._played
             while self._played == played:
-                await self._handle(await connection.event(), connection)
+                await self._handle(await connection.event(partial(self._hear_state, connection)), connection)
 
     async def _enter(self, connection: Connection) -> bool:
         """False if only the seat's token got us in, in which case this connection is good for that game alone."""
@@ -217,14 +217,23 @@ class Client:
                 raise
             log.info("did not start the table: %s", refusal)
 
+    def _hear_state(self, connection: Connection, event: Message) -> bool:
+        """False for any event but a state of the bot's game."""
+        seat = self._seat
+        if not seat or event["event"] != "state" or seat.table.game != event.get("game"):
+            return False
+        seat.connection = connection
+        self.on_state(seat.table, event)
+        seat.hear(event)
+        return True
+
     async def _handle(self, event: Message, connection: Connection) -> None:
+        if self._hear_state(connection, event):
+            return
         seat = self._seat
         if seat and seat.table.game == event.get("game"):
             seat.connection = connection
-            if event["event"] == "state":
-                self.on_state(seat.table, event)
-                seat.hear(event)
-            elif event["event"] == "end":
+            if event["event"] == "end":
                 await self._finish(event)
         elif event["event"] == "start":
             await self._leave_seat()

@@ -4,10 +4,12 @@ import asyncio
 import json
 import ssl
 from collections import deque
+from collections.abc import Callable
 from typing import Any, Final, Self
 
 from gamehall_clients.sdk.dial import cause_of
 from gamehall_clients.sdk.json_stream import (
+    MAX_LINE_BYTES,
     MISREADINGS,
     ConnectionLost,
     JsonStream,
@@ -23,19 +25,21 @@ DEFAULT_PORT: Final = PROTOCOLS["json_lines"].default_port
 DEFAULT_HEARTBEAT_S: Final = 5.0
 MAX_UNREAD_EVENTS: Final = 10_000
 _MISSED_HEARTBEATS: Final = 3
+_DECODER: Final = json.JSONDecoder()
 
 
-class Connection:
+class Connection(asyncio.Protocol):
     """Made by `open`. As a context manager, it leaves the hall at the end of the block."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, silence_s: float) -> None:
+    def __init__(self, writer: asyncio.StreamWriter, silence_s: float) -> None:
         self._writer = writer
         self._responses: deque[asyncio.Future[Message | None]] = deque()
-        self._events: asyncio.Queue[Message | None] = asyncio.Queue()
+        self._events: asyncio.Queue[Message | Exception] = asyncio.Queue()
+        self._unless: Callable[[Message], bool] | None = None
+        self._unread = bytearray()
         self._loss: ConnectionLost | None = None
         self._loop = asyncio.get_running_loop()
         self._heard_at = self._loop.time()
-        self._listener = asyncio.create_task(self._listen(reader))
         self._watch = self._loop.call_later(silence_s, self._check_silence, silence_s)
 
     @classmethod
@@ -50,7 +54,9 @@ class Connection:
         """Connect, and say hello."""
         silence_s = _MISSED_HEARTBEATS * heartbeat_s
         stream = await JsonStream.open(host, port, tls, silence_s, heartbeat_s=heartbeat_s)
-        return cls(stream.reader, stream.writer, silence_s)
+        self = cls(stream.writer, silence_s)
+        await stream.hand_over(self)
+        return self
 
     async def request(self, command: str, /, **arguments: Any) -> Message:
         """The response. Raises `Refused` or `ConnectionLost`. Requests may overlap, and are answered in order."""
@@ -62,13 +68,20 @@ class Connection:
             raise Refused(*cause_in(response))
         return response
 
-    async def event(self) -> Message:
-        """The next event. Raises `ConnectionLost` when no more can come."""
-        event = await self._events.get()
-        if event is None:
-            assert self._loss
-            self._events.put_nowait(None)
-            raise self._loss
+    async def event(self, unless: Callable[[Message], bool] | None = None) -> Message:
+        """The next event. Raises `ConnectionLost` when no more can come.
+
+        `unless` is offered each event that comes during the wait. If it returns true, the wait goes on unbroken.
+        """
+        self._unless = unless
+        try:
+            event = await self._events.get()
+        finally:
+            self._unless = None
+        if event is self._loss:
+            self._events.put_nowait(event)
+        if isinstance(event, Exception):
+            raise event
         return event
 
     def leave(self) -> None:
@@ -96,18 +109,25 @@ class Connection:
             self._writer.write(line)
         return response
 
-    async def _listen(self, reader: asyncio.StreamReader) -> None:
+    def data_received(self, data: bytes) -> None:
+        self._unread += data
         try:
-            while not self._loss:
-                line = await reader.readuntil()
+            if b"\n" in data:
                 self._heard_at = self._loop.time()
-                self._take(json.loads(line.decode()))
-        except asyncio.IncompleteReadError:
-            self._lose(ConnectionLost("the hall closed the connection"))
-        except OSError as error:
-            self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
+                *lines, self._unread = self._unread.split(b"\n")
+                for line in lines:
+                    if not self._loss:
+                        self._take(_DECODER.decode(line.decode()))
+            if len(self._unread) > MAX_LINE_BYTES:
+                raise ValueError("a line without an end")
         except MISREADINGS:
             self._lose(ConnectionLost("that port does not speak the hall's JSON protocol"))
+
+    def connection_lost(self, error: Exception | None) -> None:
+        if isinstance(error, OSError):
+            self._lose(ConnectionLost(f"the connection broke: {cause_of(error)}"))
+        else:
+            self._lose(ConnectionLost("the hall closed the connection"))
 
     def _check_silence(self, silence_s: float) -> None:
         """One timer for many lines, which is cheaper than one for each."""
@@ -126,6 +146,12 @@ class Connection:
             self._send("ping", {})
         elif message["event"] == "bye":
             self._lose(ConnectionLost(message["message"], message["error"]))
+        elif self._unless and self._events.empty():
+            try:
+                if not self._unless(message):
+                    self._events.put_nowait(message)
+            except Exception as error:  # It is the caller's own.
+                self._events.put_nowait(error)
         elif self._events.qsize() < MAX_UNREAD_EVENTS:
             self._events.put_nowait(message)
         else:
@@ -135,10 +161,9 @@ class Connection:
         if self._loss:
             return
         self._loss = loss
-        self._listener.cancel()
         self._watch.cancel()
         self._writer.close()
-        self._events.put_nowait(None)
+        self._events.put_nowait(loss)
         for response in self._responses:
             if not response.cancelled():
                 response.set_result(None)

@@ -86,6 +86,17 @@ class JsonStream:
             self.writer.close()
             raise
 
+    async def hand_over(self, protocol: asyncio.Protocol) -> None:
+        """It gets all that is unread and all that comes, sooner than a task that reads could. `writer` still works."""
+        error, has_ended = self.reader.exception(), self.reader.at_eof() or self.writer.is_closing()
+        self.reader.feed_eof()
+        if not error:
+            protocol.data_received(await self.reader.read())
+        if error or has_ended:
+            protocol.connection_lost(error if isinstance(error, OSError) else None)
+        elif not self.writer.is_closing():
+            self.writer.transport.set_protocol(protocol)
+
     async def _response(self) -> Message:
         try:
             async with asyncio.timeout(self.timeout_s):

@@ -4,23 +4,63 @@ from unittest.mock import Mock
 import pytest
 
 from gamehall_clients import Connection, ConnectionLost
+from gamehall_clients.sdk.json_stream import MAX_LINE_BYTES, JsonStream
+
+
+def lines(*events):
+    return b"".join(b'{"event":"%b"}\n' % event.encode() for event in events)
 
 
 def test_a_connection_is_lost_only_once_the_hall_has_been_silent_for_long_enough():
-    async def after(time_s):
-        clock.return_value += time_s
-        reader.feed_data(b'{"event":"wait"}\n')
-        return await connection.event()
+    async def listen():
+        asyncio.get_running_loop().time = clock = Mock(return_value=0.0)
+        connection = Connection(Mock(), silence_s=15)
+        for _ in range(4):
+            clock.return_value += 10
+            asyncio.get_running_loop().call_soon(connection.data_received, lines("wait"))
+            assert await connection.event() == {"event": "wait"}
+        clock.return_value += 16
+        await connection.event()
+
+    with pytest.raises(ConnectionLost, match="silent for 15 s"):
+        asyncio.run(listen())
+
+
+def test_events_that_are_dealt_with_during_a_wait_overtake_none_and_may_fail_it():
+    def deal_with(event):
+        dealt_with.append(event["event"])
+        return {"state": True, "end": False}[event["event"]]
 
     async def listen():
-        nonlocal reader, connection
-        asyncio.get_running_loop().time = clock
-        reader = asyncio.StreamReader()
-        connection = Connection(reader, Mock(), silence_s=15)
-        assert [await after(10) for _ in range(4)] == [{"event": "wait"}] * 4
-        clock.return_value += 16
-        with pytest.raises(ConnectionLost, match="silent for 15 s"):
-            await connection.event()
+        connection, loop = Connection(Mock(), silence_s=60), asyncio.get_running_loop()
+        loop.call_soon(connection.data_received, lines("state", "end", "state"))
+        assert [await connection.event(deal_with) for _ in range(2)] == [{"event": "end"}, {"event": "state"}]
+        loop.call_soon(connection.data_received, lines("odd"))
+        await connection.event(deal_with)
 
-    clock, reader, connection = Mock(return_value=0.0), None, None
-    asyncio.run(listen())
+    dealt_with = []
+    with pytest.raises(KeyError):
+        asyncio.run(listen())
+    assert dealt_with == ["state", "end", "odd"]
+
+
+@pytest.mark.parametrize(
+    ("unread", "has_ended", "cause"),
+    [
+        (b'{"event":"bye","error":"full","message":"no room"}\n', False, "no room"),
+        (b"", True, "the hall closed the connection"),
+        (b"x" * (MAX_LINE_BYTES + 1), False, "does not speak"),
+    ],
+    ids=["goodbye", "closed", "endless line"],
+)
+def test_what_came_straight_after_hello_is_not_missed(unread, has_ended, cause):
+    async def listen():
+        reader, writer = asyncio.StreamReader(), Mock(is_closing=lambda: False)
+        reader.feed_data(unread)
+        if has_ended:
+            reader.feed_eof()
+        await JsonStream(reader, writer, "here", False, 60).hand_over(connection := Connection(writer, silence_s=60))
+        await connection.event()
+
+    with pytest.raises(ConnectionLost, match=cause):
+        asyncio.run(listen())

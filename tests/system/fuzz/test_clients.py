@@ -103,7 +103,9 @@ _json_messages = objects({"ok": st.booleans(), **_cause}) | objects({"event": am
 @example(b'{"ok":false}\n')
 def test_a_bots_request_ends_in_a_response_or_its_own_error(data):
     async def ask():
-        connection = Connection(reader_of(data), Mock(), silence_s=60)
+        connection, loop = Connection(Mock(), silence_s=60), asyncio.get_running_loop()
+        loop.call_soon(connection.data_received, data)
+        loop.call_soon(connection.connection_lost, None)
         await connection.request("who")
         while True:
             assert "event" in await connection.event()

@@ -73,7 +73,7 @@ class Process:
 
     def send(self, *lines: str) -> None:
         streams = self.run.streams
-        streams.write("".join(f"{' '.join(line.splitlines())}\n" for line in lines).encode(errors="replace"))
+        streams.write("".join([f"{' '.join(line.splitlines())}\n" for line in lines]).encode(errors="replace"))
         if streams.unsent_bytes > MAX_UNREAD_BYTES:
             self.fail(EngineFault(f"left more than {MAX_UNREAD_BYTES} bytes of its input unread"))
 
