@@ -34,13 +34,16 @@ class Worker(Protocol):
     def slots(self, over: int) -> int:
         """How many jobs to hold, when so many of those that are held only wait for their reports to be stored."""
 
+    async def until_news_is_wanted(self) -> None:
+        """Is awaited between an answer of the hall's and the next request for work. It takes well under a second."""
+
     async def watch(self) -> None:
         """Runs beside the jobs, until cancelled."""
 
     async def do(self, held: HeldJob, port: JsonPort) -> Outcome:
         """Raises `ClientError` if nothing of it must count."""
 
-    def note_given_back(self, held: HeldJob, why: str) -> str:
+    def note_given_back(self, held: HeldJob, why: str, error: Exception) -> str:
         """Tell the runner's user. Returns what the hall may be told."""
 
 
@@ -85,6 +88,7 @@ class Runner:
                     log.info("working for the hall at %s; cores: %d", self._hall, self._worker.cores)
                 self._port, revision, refusals = port, assignment.revision, 0
                 self._follow(assignment, port)
+                await self._worker.until_news_is_wanted()
 
     @property
     def _slots(self) -> int:
@@ -143,7 +147,7 @@ class Runner:
             log.error("job %d has failed", held.job.id, exc_info=error)
             why = "the runner failed"
         return GivenBack(
-            why=self._worker.note_given_back(held, why)[:MAX_MESSAGE_CHARACTERS],
+            why=self._worker.note_given_back(held, why, error)[:MAX_MESSAGE_CHARACTERS],
             public_why=error.public_why if isinstance(error, Unfair) else "",
             cannot_run=error.versions if isinstance(error, CannotRun) else [],
         )

@@ -47,6 +47,9 @@ class SandboxWorker:
         runnable = max(1, self._capacity.cores // 2, self._capacity.running)
         return runnable + 1 + min(over, runnable)
 
+    async def until_news_is_wanted(self) -> None:
+        """It always is."""
+
     async def watch(self) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, self._monitor.spoil, "the runner was stopped")
         await self._monitor.run()
@@ -61,7 +64,7 @@ class SandboxWorker:
             case ChecksJob():
                 return await self._checks.run(job)
 
-    def note_given_back(self, held: HeldJob, why: str) -> str:
+    def note_given_back(self, held: HeldJob, why: str, error: Exception) -> str:
         log.warning("giving back a %s job of %s: %s", held.job.kind, _source_of(held.job), why)
         return why.replace(str(self._folder), "")
 

@@ -41,6 +41,8 @@ class PlainRun(Run):
         self._descendants = Descendants(self._subreaper.pid)
         self._meter = Meter()
         self._sampling: asyncio.TimerHandle | None = None
+        self._settled: list[Path] | None = None
+        """Its processes, while it is sampled at the slowest pace. To find them again would delay each game's end."""
         self._link, self._told = link, bytearray()
         link.setblocking(False)
         self._exit = asyncio.create_task(self._follow(request))
@@ -68,7 +70,7 @@ class PlainRun(Run):
         return [] if self._exit.done() else self._descendants.folders()
 
     def take_usage(self) -> Usage:
-        self._sample()
+        self._sample(self._settled)
         return self._meter.take()
 
     def check_limits(self) -> str:
@@ -82,7 +84,7 @@ class PlainRun(Run):
     def rest(self) -> None:
         if self._sampling:
             self._sampling.cancel()
-            self._sampling = None
+            self._sampling = self._settled = None
 
     def pause(self) -> None:
         """It has no core of its own to give up."""
@@ -135,19 +137,20 @@ class PlainRun(Run):
 
     def _sample_after(self, delay_s: float) -> None:
         def sample_and_repeat() -> None:
-            self._sample()
+            self._sample(processes := self.processes())
+            self._settled = processes if delay_s == _MAX_SAMPLE_S else None
             self._sample_after(min(2 * delay_s, _MAX_SAMPLE_S))
 
         if not self._exit.done():
             self._sampling = asyncio.get_running_loop().call_later(delay_s, sample_and_repeat)
 
-    def _sample(self) -> None:
+    def _sample(self, processes: list[Path] | None = None) -> None:
         if self._exit.done():
             return
         if not HAS_PROC:
             self._meter.add(sample_without_proc(self._subreaper.pid))
             return
-        found = sample(processes := self.processes())
+        found = sample(processes := processes or self.processes())
         may_share = len(processes) > 1 and found.memory_bytes > self._meter.peak_memory_bytes
         self._meter.add(found, exact_memory_bytes(processes) if may_share else None)
 

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any, NamedTuple
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, Final, NamedTuple
 
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.program import Program
@@ -20,11 +20,17 @@ from gamehall_clients.runner.seats.seat import Seat
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena.jobs import GameJob, Outcome
 
+_NEWS_EVERY_S: Final = 0.25
+
 
 class ReadyProgram(NamedTuple):
     program: Program
     only: Mapping[str, Sequence[Any]]
     """What its bridge has found that it can play."""
+
+
+class _HeldUp(Unfair):
+    """A clock ran while its program could not play."""
 
 
 class LocalWorker:
@@ -42,6 +48,9 @@ class LocalWorker:
         self.cores = concurrency
         self._turns_to_play = asyncio.Semaphore(concurrency)
         """It serves the jobs in the order in which they came."""
+        self._waiting, self._runs_short = 0, asyncio.Event()
+        self._seats_see_the_end = bool(programs) and not any(each.program.is_client for each in programs.values())
+        """Otherwise only the hall's answers tell that a game is over."""
         self._free_cores = [
             sorted({cores[(2 * game + seat) % len(cores)] for seat in range(2)}) if cores else []
             for game in reversed(range(concurrency))
@@ -50,7 +59,16 @@ class LocalWorker:
 
     def slots(self, over: int) -> int:
         """The next games are at hand and logged in, and those that wait for the hall's disk hold none of them up."""
-        return 3 * self.cores + 2 + min(over, 8 * self.cores)
+        return 3 * self.cores + 4 + min(over, 8 * self.cores)
+
+    async def until_news_is_wanted(self) -> None:
+        """Not while enough games are waiting for their turn. Each request costs as much as several moves."""
+        await asyncio.sleep(0)  # The jobs that have just come join the queue.
+        if self._waiting > self.cores and self._seats_see_the_end:
+            self._runs_short.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_NEWS_EVERY_S):
+                    await self._runs_short.wait()
 
     async def watch(self) -> None:
         await self._hold_ups.watch()
@@ -66,8 +84,10 @@ class LocalWorker:
                 await self._play(held, job, seats, port, cores)
         return played_by(seats)
 
-    def note_given_back(self, held: HeldJob, why: str) -> str:
-        self._warn(f"a pair of games is played again, because {why}")
+    def note_given_back(self, held: HeldJob, why: str, error: Exception) -> str:
+        # A seat is also cut off when the hall takes its job back, as at the end of a match. That is no news.
+        if isinstance(error, _HeldUp) or not isinstance(error, Unfair):
+            self._warn(f"a pair of games is played again, because {why}")
         return why
 
     def _seat(self, held: HeldJob, job: GameJob, number: int, port: JsonPort, stack: AsyncExitStack) -> Seat:
@@ -82,12 +102,19 @@ class LocalWorker:
 
     @asynccontextmanager
     async def _turn_to_play(self) -> AsyncIterator[list[int]]:
-        async with self._turns_to_play:
-            cores = self._free_cores.pop()
-            try:
-                yield cores
-            finally:
-                self._free_cores.append(cores)
+        self._waiting += 1
+        try:
+            await self._turns_to_play.acquire()
+        finally:
+            self._waiting -= 1
+            if self._waiting <= self.cores:
+                self._runs_short.set()
+        cores = self._free_cores.pop()
+        try:
+            yield cores
+        finally:
+            self._free_cores.append(cores)
+            self._turns_to_play.release()
 
     async def _play(self, held: HeldJob, job: GameJob, seats: list[Seat], port: JsonPort, cores: list[int]) -> None:
         """Raises `Unfair` if the game is to be played again."""
@@ -104,8 +131,8 @@ class LocalWorker:
         held_up = [players[seat] for seat in seats if _was_held_up(seat, was_stopped)]
         if self._replays.allows(before, held_up, was_stopped=was_stopped):
             if was_stopped:
-                raise Unfair("this command stood still while the game's clocks ran")
-            raise Unfair(f"{held_up[0][0]} lost on time only because its turn or its answer was held up on the way")
+                raise _HeldUp("this command stood still while the game's clocks ran")
+            raise _HeldUp(f"{held_up[0][0]} lost on time only because its turn or its answer was held up on the way")
 
 
 def _player_at(job: GameJob, seat: int) -> int:
