@@ -3,9 +3,11 @@
 import ast
 import os
 import re
+import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Final
 
@@ -19,6 +21,8 @@ _INTERPRETER: Final = re.compile(
     r"|(?:ba|da|k|z)?sh)[0-9.]*"
 )
 _PYTHON: Final = re.compile(r"(?:python|pypy)[0-9.]*")
+_SHELL: Final = re.compile(r"(?:ba|da|k|z)?sh")
+_BEFORE_COMMAND: Final = (";", "&&", "||", "|", "exec")
 _LOG_OPTION: Final = re.compile(r"(?<![a-z])log|Log", re.ASCII)
 _MAX_SCRIPT_BYTES: Final = 1 << 20
 _ELSEWHERE: Final = "elsewhere"
@@ -42,6 +46,10 @@ class CommandFiles:
         self.options = {
             name: text if _LOG_OPTION.search(name) else self._path(text) for name, text in player.options.items()
         }
+        self.has_shell_script = bool(_SHELL.fullmatch(self.words[0])) and "-c" in arguments[:-1]
+        """Then `files` are a guess, and the script still has their paths on this machine."""
+        if self.has_shell_script:
+            self._add_named_in(arguments[arguments.index("-c") + 1])
         if _PYTHON.fullmatch(self.words[0]) and "-m" in arguments[:-1]:
             module = arguments[arguments.index("-m") + 1]
             self._add_modules(_files_of_module(self._top, f"{module}.__main__"), self._top)
@@ -78,6 +86,16 @@ class CommandFiles:
             inside = f"{folder}/{source.relative_to(root).as_posix()}"
         self.files[inside] = source
         return inside
+
+    def _add_named_in(self, script: str) -> None:
+        lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
+        lexer.whitespace_split = True
+        with suppress(ValueError):
+            for before, word in pairwise(chain([";"], lexer)):
+                if before in _BEFORE_COMMAND and "/" not in word:
+                    word = "" if _INTERPRETER.fullmatch(word) else shutil.which(word) or ""
+                if ">" not in before and before != "tee":
+                    self._argument(word)
 
     def _add_modules(self, modules: Iterator[Path], root: Path) -> None:
         waiting, seen = list(modules), set(self.files.values())

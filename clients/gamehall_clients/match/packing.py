@@ -32,7 +32,6 @@ _MAX_NAMED: Final = 10
 _OUTPUT: Final = re.compile(r"\.(?:log|pgn|sgf|tmp|pyc|d)\Z|\A\.|~\Z|\Anohup\.out\Z|\A(?:debug|logs?)\b.*\.txt\Z")
 _LOGS: Final = (".log", ".pgn", ".sgf")
 _BUILD_FOLDERS: Final = ("build", "target", "obj", "out", "dist", "CMakeFiles")
-_SHELL: Final = re.compile(r"(?:ba|da|k|z)?sh")
 _NOT_LINUX: Final = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 _MAKE_A_FOLDER: Final = "give the player as a folder with a bot.toml"
 
@@ -106,7 +105,7 @@ def _packed_command(player: LocalPlayer, token: str) -> PackedPlayer:
     first = command.words[0]
     if not command.is_found:
         raise HallError("not_found", f"there is no command {shown(first)}")
-    if _SHELL.fullmatch(first) and "-c" in command.words:
+    if command.has_shell_script:
         raise HallError("bad_request", f"nobody can tell which files a shell's command needs; {_MAKE_A_FOLDER}")
     if sum(source.stat().st_size for source in command.files.values()) > MATCH_SIZES.unpacked_bytes:
         raise too_much(MATCH_SIZES)

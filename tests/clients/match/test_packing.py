@@ -139,6 +139,15 @@ def test_command_is_another_program_once_a_file_that_it_names_has_changed(home, 
     assert (local_digest(player) == before) == is_same
 
 
+def test_command_of_a_shell_changes_with_its_engine_but_not_with_its_output(home):
+    write(home, {"engine": ELF})
+    before = local_digest(player := command(home, "sh", "-c", "X=1 ./engine -x 2>errors|tee moves"))
+    write(home, {"errors": "", "moves": ""})
+    assert local_digest(player) == before
+    write(home, {"engine": "new"})
+    assert local_digest(player) != before
+
+
 def test_folder_is_the_same_program_after_it_was_built_and_has_played(home):
     write(home, {"bot.c": "", "lib/eval.h": ""})
     before = local_digest(folder(home), [home / "result"])

@@ -80,7 +80,8 @@ class Turns:
         `start_up` is given if the program had to finish that in its first turn.
         """
         last = self._core.look() - self._began
-        if self._answered != Spent() and not self._state.get("clocks_ms"):
+        has_clocks = any(clock_ms is not None for clock_ms in self._state.get("clocks_ms") or ())
+        if self._answered != Spent() and not has_clocks:
             return [last]
         turns = self._answered + last if self._answered_at is None else self._answered
         return [last, turns, *([start_up + turns] if start_up else [])]
