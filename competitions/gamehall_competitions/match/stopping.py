@@ -17,8 +17,11 @@ def bounds_of(sprt: Sprt) -> tuple[float, float]:
 
 
 def verdict_at(llr: float, pentanomial: Pentanomial, sprt: Sprt) -> Verdict:
-    lower, upper = bounds_of(sprt)
-    return "stronger" if llr >= upper else "not_stronger" if llr <= lower else "undecided"
+    """Wald's bounds hold the error rates only for many pairs, so the LLR must pass them by a margin that fades."""
+    if not (pairs := sum(pentanomial)):
+        return "undecided"
+    (lower, upper), margin = bounds_of(sprt), 1 / math.sqrt(pairs)
+    return "stronger" if llr >= upper + margin else "not_stronger" if llr <= lower - margin else "undecided"
 
 
 def is_test_over(meeting: Meeting, sprt: Sprt | None) -> bool:
