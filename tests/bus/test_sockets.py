@@ -63,6 +63,19 @@ def test_a_burst_arrives_whole_and_in_order_both_ways(loop, linked):
     assert linked[0].heard == linked[1].heard == [(b"route", frame) for frame in frames]
 
 
+def test_nodes_of_one_process_talk_without_a_socket_until_one_hangs_up(loop, peer):
+    listener, dialler = peer(), peer()
+    dialler.network.in_process["127.0.0.1:1"] = listener.network
+    dialler.network.dial(b"route", "127.0.0.1:1")
+    for frame in (b"first", b"second"):
+        assert all(on_loop(loop, each.network.send, b"route", frame) for each in (dialler, listener))
+    turn_until(loop, lambda: len(dialler.heard) == 2)
+    assert listener.heard == dialler.heard == [(b"route", b"first"), (b"route", b"second")]
+
+    dialler.network.hang_up(b"route")
+    assert not any(each.network.send(b"route", b"late") for each in (dialler, listener))
+
+
 def test_a_peers_last_words_come_before_the_news_that_it_is_gone(loop, linked):
     listener, dialler = linked
     listener.network.send(b"route", b"goodbye")

@@ -26,6 +26,9 @@ def play_here(plan: Plan, bookmark: Bookmark, folder: Path, launching: Launching
         "host": LOOPBACK,
         "data_dir": folder,
         "extra_games": [game] if is_in_family(game) else [],
+        # A move then wakes one process of the hall, not two. A crash costs only the pairs that are under way.
+        "gateway": {"own_referee": True},
+        "referees": 0,
         "access": {"registered_only": True},
         "house": {"max_games": min(2 * plan.concurrency, 2000) * has_house, "max_demonstrations": 0},
         # On one machine a connection drops only because its program has ended.

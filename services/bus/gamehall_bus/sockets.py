@@ -175,6 +175,9 @@ class ZmqNetwork:
         self._router: _Watched | None = None
         self._authenticator: _Watched | None = None
         self._dials: dict[bytes, _Dial] = {}
+        self.in_process: dict[str, ZmqNetwork] = {}
+        """The networks of other nodes in this process, by address. A route to one of them has no socket."""
+        self._direct_routes: dict[bytes, ZmqNetwork] = {}
         self.resolver = Resolver()
 
     def listen(self, host: str, port: int) -> int:
@@ -194,13 +197,21 @@ class ZmqNetwork:
 
     def dial(self, route: bytes, address: str) -> None:
         self.hang_up(route)
-        self._dials[route] = _Dial(route, address, self)
+        if other := self.in_process.get(address):
+            self._direct_routes[route], other._direct_routes[route] = other, self
+        else:
+            self._dials[route] = _Dial(route, address, self)
 
     def hang_up(self, route: bytes) -> None:
         if dial := self._dials.pop(route, None):
             dial.close()
+        elif other := self._direct_routes.pop(route, None):
+            del other._direct_routes[route]
 
     def send(self, route: bytes, frame: bytes) -> bool:
+        if other := self._direct_routes.get(route):
+            asyncio.get_running_loop().call_soon(other.receiver.receive, route, frame)
+            return True
         dial = self._dials.get(route)
         watched = dial.dealer if dial else self._router
         if watched is None:

@@ -54,21 +54,33 @@ class Runtime:
         self._last_turn_s = 0.0
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = float("inf")
-        self._health_file = HealthFile()
+        self._health_file: HealthFile | None = None
         self._beat_at = 0.0
         node.on_busy = self._beat_if_due
         network.receiver = self
 
-    async def run(self, on_stop: Callable[[], None] = lambda: None) -> None:
-        """Start the node, and return when it has stopped. `on_stop` is called as it begins to stop."""
+    async def run(self, on_stop: Callable[[], None] = lambda: None, second: "Runtime | None" = None) -> None:
+        """Start the node, and return when it has stopped. `on_stop` is called as it begins to stop.
+
+        `second` is that of another node in this process, which begins to stop when this one has stopped.
+        """
+        runtimes = (self, second) if second else (self,)
 
         def stop() -> None:
             on_stop()
             self._call(self._node.stop)
 
-        on_stop_request(stop, self._finish)
-        self._call(self._node.start)
-        await self._finished
+        def leave() -> None:
+            for runtime in runtimes:
+                runtime._finish()
+
+        self._health_file = HealthFile()
+        on_stop_request(stop, leave)
+        for runtime in runtimes:
+            runtime._call(runtime._node.start)
+        if second:
+            self._finished.add_done_callback(lambda _: second._call(second._node.stop))
+        await asyncio.gather(*(runtime._finished for runtime in runtimes))
 
     def begin_turn(self) -> None:
         """Call this before anything that calls the node. It costs next to nothing within a turn."""
@@ -102,7 +114,7 @@ class Runtime:
         node = self._node
         if node.now >= node.wake_at:
             node.tick()
-            if node.ready:
+            if node.ready and self._health_file:
                 self._health_file.touch()
         node.flush()
         self._rest()

@@ -29,8 +29,8 @@ T = TypeVar("T")
 
 
 def prepare(role: str, log_settings: LogSettings) -> str:
-    """Set up logging, limits and the collector. Returns a name that no other start of a process shares."""
-    name = f"{role}-{secrets.token_hex(6)}"
+    """Set up logging, limits and the collector. Returns a `new_name`."""
+    name = new_name(role)
     logs.configure(name, log_settings)
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: sys.exit(0))
@@ -40,6 +40,11 @@ def prepare(role: str, log_settings: LogSettings) -> str:
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
     return name
+
+
+def new_name(role: str) -> str:
+    """No other start of a node shares it."""
+    return f"{role}-{secrets.token_hex(6)}"
 
 
 def raise_descriptor_limit() -> None:

@@ -1,7 +1,9 @@
 """A gateway worker: one process that serves clients from the listening sockets of its pool."""
 
 import socket
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from typing import TypeAlias
 
 import uvloop
 
@@ -15,13 +17,16 @@ from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.process.admission import Admission
 from gamehall_gateway.process.listeners import Listeners, Load
 
+OwnReferee: TypeAlias = Callable[[Settings, bytes, ZmqNetwork, Callable[[], None]], AbstractContextManager[Runtime]]
+"""Sets up a referee in this process, given the hall's secret, and the gateway's network and `beat`."""
 
-def run(settings: Settings, arguments: list[str]) -> None:
+
+def run(settings: Settings, arguments: list[str], own_referee: OwnReferee | None = None) -> None:
     """Serve until told to stop."""
     name = startup.prepare("gateway", settings.log)
     inherited = inherit_sockets(arguments)
     pool = inherited.pop("pool")
-    uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, inherited))
+    uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, inherited, own_referee))
 
 
 def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
@@ -30,7 +35,12 @@ def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
 
 
 async def _serve(
-    name: str, settings: Settings, secret: bytes, pool: socket.socket, sockets: dict[str, socket.socket]
+    name: str,
+    settings: Settings,
+    secret: bytes,
+    pool: socket.socket,
+    sockets: dict[str, socket.socket],
+    own_referee: OwnReferee | None,
 ) -> None:
     def report(load: Load) -> None:
         with suppress(OSError):  # a pool that is gone or frozen must not hold up the games
@@ -50,6 +60,9 @@ async def _serve(
         gateway.logins.on_job_login = admission.stop_counting
         listeners: Listeners = Listeners(sockets, connections, admission, report)
         listeners.set_open(True)
-        with spooling("gateway", gateway.unstored, settings):
-            await runtime.run(on_stop=listeners.close)
+        with (
+            spooling("gateway", gateway.unstored, settings),
+            own_referee(settings, secret, network, gateway.beat) if own_referee else nullcontext() as referee,
+        ):
+            await runtime.run(on_stop=listeners.close, second=referee)
             await connections.settle()
