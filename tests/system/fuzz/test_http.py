@@ -19,7 +19,9 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.queries.tournaments import CreateTournament, StartTournament
 from gamehall_proto.tournament import Spec
 from tests.support.entrants import hall, login
+from tests.support.fake_runner import source_of
 from tests.support.halls import ROOT
+from tests.support.matches import match_spec
 from tests.system.fuzz.inputs import among, as_json, mostly, numbers, objects, spoilt, texts
 from tests.system.fuzz.messages import KINDS, kinds, options_of
 
@@ -43,6 +45,8 @@ def specs(draw):
 
 
 _ARGUMENTS = {
+    "data": spoilt(st.just("emlw"), texts),
+    "digest": mostly(st.just(source_of("first").digest), texts),
     "draining": st.booleans(),
     "format": among("pgn", "SGF", "json") | texts,
     "hashes": st.dictionaries(_names, st.just("0" * 64), max_size=2),
@@ -53,6 +57,8 @@ _ARGUMENTS = {
     "names": st.tuples(_names, _names),
     "nonce": st.just("once"),
     "note": texts,
+    "openings": st.lists(options_of("tictactoe"), max_size=3),
+    "part": mostly(st.integers(0, 1), numbers),
     "player": _names,
     "points": st.tuples(*[among(0, 0.5, 1)] * 2),
     "profiles": st.dictionaries(_names, objects({"full_name": texts, "columns": st.dictionaries(texts, texts)})),
@@ -74,13 +80,13 @@ _ARGUMENTS = {
 _ROUTES = [(takes.topic, takes) for _, _, takes in ROUTES]
 
 
-def requests(*, of_record):
+def requests(*, of_record, routes=_ROUTES):
     def to(topic, takes):
         names = [name for name in takes.model_fields if name not in takes.gateway_fields()]
         fields = objects({name: _ARGUMENTS.get(name, _small) for name in names})
         return st.tuples(st.just((topic, takes)), mostly(fields.map(as_json), spoilt(fields.map(as_json))))
 
-    return st.one_of([to(*route) for route in _ROUTES if route[0].startswith("record.") == of_record])
+    return st.one_of([to(*route) for route in routes if route[0].startswith("record.") == of_record])
 
 
 def read(takes, body):
@@ -121,6 +127,20 @@ def test_a_request_is_answered_or_refused_while_a_tournament_runs(format, rules,
         ask(world, topic, takes, body)
     world.run(1)
     assert world.organise("tournament", tournament=1)["standings"]
+
+
+_ABOUT_A_MATCH = [(topic, takes) for topic, takes in _ROUTES if topic.startswith(("match.", "tournament"))]
+
+
+@given(st.lists(requests(of_record=False, routes=_ABOUT_A_MATCH), min_size=5))
+def test_a_request_is_answered_or_refused_while_a_match_runs(asked):
+    world = hall()
+    world.organise("tournament.create", spec=match_spec({"ann": "first", "bob": "last"}))
+    world.organise("tournament.start", tournament=1)
+    for (topic, takes), body in asked:
+        ask(world, topic, takes, body)
+    world.run(1)
+    assert world.organise("match.feed", tournament=1)["tally"]["meetings"]
 
 
 @pytest.fixture(scope="module")
