@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final, Self
+from typing import Any, Final, Self
 
 from gamehall_clients.match.local_player import LocalPlayer
 from gamehall_clients.match.packing import copied_to
@@ -77,6 +77,11 @@ class LocalRunner:
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
+
+    @property
+    def option_limits(self) -> dict[str, Mapping[str, Sequence[Any]]]:
+        """By the program's name: the values of the game's options that it has been found to need."""
+        return {ready.program.name: ready.only for ready in self._ready.values()}
 
     async def run(self, host: str, web_port: int, json_port: int, token: str, match: int) -> None:
         """Until cancelled, when it gives its games back. Raises `ClientError` if the hall refuses the token."""

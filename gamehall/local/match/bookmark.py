@@ -48,8 +48,10 @@ class AlreadyRunning(ClientError):
 
 
 class Bookmark:
-    def __init__(self, path: Path, marks: _Marks) -> None:
+    def __init__(self, path: Path, marks: _Marks, abandoned: str = "") -> None:
         self._path, self._marks = path, marks
+        self.abandoned = abandoned
+        """The nonce of the unfinished match that this one replaces, if any."""
         self._changing = Lock()
 
     @property
@@ -96,12 +98,16 @@ def open_bookmark(folder: Path, key: str, games: int, *, afresh: bool) -> Iterat
         try:
             make_private_folder(folder)
             fcntl.flock(stack.enter_context(path.with_suffix(".lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-            marks = _Marks() if afresh or not path.exists() else _Marks.model_validate_json(path.read_bytes())
+            old = _Marks.model_validate_json(path.read_bytes()) if path.exists() else None
         except BlockingIOError:
             raise AlreadyRunning(f"this match is already running, in {folder}") from None
         except OSError as error:
             raise ClientError(f"cannot use {folder} as the data folder: {error.strerror}") from None
         except ValidationError:
-            raise ClientError(f"{path} is damaged, so its match cannot go on; give --fresh") from None
-        goes_on = marks.state == "unfinished" or (marks.state == "capped" and games > marks.games)
-        yield Bookmark(path, marks if goes_on else _Marks())
+            if not afresh:
+                raise ClientError(f"{path} is damaged, so its match cannot go on; give --fresh") from None
+            old = None
+        if old and not afresh and (old.state == "unfinished" or (old.state == "capped" and games > old.games)):
+            yield Bookmark(path, old)
+        else:
+            yield Bookmark(path, _Marks(), abandoned=old.nonce if old and old.state == "unfinished" else "")

@@ -56,10 +56,10 @@ class Feeder:
         while not self.is_over:
             before = self.progress
             self.progress = await in_thread(self._feed)
+            if self.progress.status == "paused":
+                raise ClientError(self.progress.waiting_for or "the match was paused in the hall")
             show(self.progress)
             self._has_news.set()
-            if self.progress.status == "paused":
-                raise ClientError(f"the match was paused. {self.progress.waiting_for}".strip())
             if self._can_rest(before):
                 await asyncio.sleep(_REST_S)
 

@@ -1,6 +1,7 @@
 """Where a match keeps its files: its bookmark, and the record of a hall of its own."""
 
 import re
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -34,7 +35,11 @@ def claim_folder(
             with suppress(AlreadyRunning):
                 bookmark = stack.enter_context(open_bookmark(folder, key, games, afresh=afresh))
                 break
-        yield folder, bookmark
+        try:
+            yield folder, bookmark
+        finally:
+            if not any(folder.glob("match-*.json")):  # No match began, as when an engine does not start.
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def wait_until_free(folder: Path) -> None:

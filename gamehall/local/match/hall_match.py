@@ -37,9 +37,10 @@ class HallMatch:
     concurrency: int
 
     @classmethod
-    def find_or_create(cls, api: Api, spec: Spec, nonce: str, games: int, concurrency: int) -> Self:
+    def find_or_create(cls, api: Api, spec: Spec, nonce: str, concurrency: int) -> Self:
+        assert spec.match
         body = {"spec": spec.model_dump(mode="json"), "nonce": nonce}
-        return cls(api, _ask(api, lambda: api.post(_TOURNAMENTS, body), _Created).id, games, concurrency)
+        return cls(api, _ask(api, lambda: api.post(_TOURNAMENTS, body), _Created).id, spec.match.games, concurrency)
 
     def feed(self, first: int = 0, openings: Sequence[dict[str, Any]] = (), revision: int = 0) -> MatchProgress:
         """If the progress is still that `revision`, the hall waits a moment for it to change."""
@@ -54,6 +55,9 @@ class HallMatch:
 
     def resume(self) -> None:
         self._post("resume", {"nonce": secrets.token_hex()}, _Created)
+
+    def cancel(self) -> None:
+        self._post("cancel", {"nonce": secrets.token_hex()}, _Created)
 
     def send(self, archive: Archive) -> None:
         starts = range(0, len(archive.data), PART_BYTES)

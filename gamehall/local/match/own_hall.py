@@ -50,6 +50,7 @@ async def _play(plan: Plan, bookmark: Bookmark, settings: Settings, supervisor: 
 
     ports = settings.open_ports()
     async with LocalRunner([player.local for player in plan.players], plan.concurrency, launcher) as runner:
+        plan.check_playable(runner.option_limits)
         await supervisor.ready()
         session = await Session.begin(own_clients.admin_api(settings), plan, bookmark)
         token = read_token(settings.runner_token_path, "runner's")

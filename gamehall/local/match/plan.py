@@ -9,9 +9,12 @@ from typing import Any, Final
 
 from gamehall.local.match.players import Contestant
 from gamehall.options.match import Openings
+from gamehall_clients import ClientError
 from gamehall_clients.books import Book
+from gamehall_games.catalog import load_game
 from gamehall_proto.arena.archive import Archive
 from gamehall_proto.match.terms import MatchTerms
+from gamehall_proto.option_limits import objection
 from gamehall_proto.tournament import Spec
 
 _KEY_CHARACTERS: Final = 16
@@ -44,6 +47,15 @@ class Plan:
         book = self.book and (self.book.digest, self.openings.is_shuffled, self.openings.plies)
         parts = [self.spec.model_dump(mode="json", exclude={"match": {"games"}}), programs, book, place]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:_KEY_CHARACTERS]
+
+    def check_playable(self, limits: Mapping[str, Mapping[str, Sequence[Any]]]) -> None:
+        """Raises `ClientError` if a player's limits, by its name, rule out the options of the first opening."""
+        game, first = self.spec.game, self.book.opening(0) if self.book else {}
+        options = load_game(game).options_type.model_validate(self.spec.options | first)
+        values = options.model_dump(mode="json") | options.traits()
+        for name, only in limits.items():
+            if why := objection(name, {game: only}, game, values, values):
+                raise ClientError(why)
 
     def seed(self, drawn: int) -> int:
         """Of the openings' order."""

@@ -1,6 +1,7 @@
 """One command's part of a match, from finding it in its hall to printing the result."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,7 @@ from gamehall.local.match.feeder import Feeder
 from gamehall.local.match.hall_match import HallMatch
 from gamehall.local.match.heading import heading
 from gamehall.local.match.plan import Plan
+from gamehall_clients import ClientError
 from gamehall_clients.match.summary import exit_status, summary_json, summary_text
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.site import Site
@@ -29,7 +31,10 @@ class Session:
     async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark) -> Self:
         def find() -> tuple[HallMatch, Feeder]:
             bookmark.save()
-            match = HallMatch.find_or_create(api, plan.spec, bookmark.nonce, plan.terms.games, plan.concurrency)
+            if bookmark.abandoned:  # Or the hall would keep it, and its programs, for a command that never comes.
+                with suppress(ClientError):
+                    HallMatch.find_or_create(api, plan.spec, bookmark.abandoned, plan.concurrency).cancel()
+            match = HallMatch.find_or_create(api, plan.spec, bookmark.nonce, plan.concurrency)
             progress = match.feed()
             bookmark.note_begun(is_new=progress.status == "open")
             return match, Feeder(match, plan, bookmark, progress)

@@ -21,7 +21,17 @@ def nonce(**terms):
 def test_an_unfinished_match_goes_on_unless_it_is_to_start_afresh():
     with claim() as (_, bookmark):
         bookmark.save()
-    assert nonce(afresh=True) != bookmark.nonce == nonce(games=4)
+    assert nonce(games=4) == bookmark.nonce
+    with claim(afresh=True) as (_, fresh):
+        assert fresh.nonce != fresh.abandoned == bookmark.nonce
+
+
+def test_a_damaged_bookmark_is_named_and_a_fresh_match_replaces_it():
+    with claim() as (folder, _):
+        (folder / "match-0123456789abcdef.json").write_text("{")
+    with pytest.raises(ClientError, match="is damaged"):
+        nonce()
+    assert nonce(afresh=True)
 
 
 @pytest.mark.parametrize(("undecided_at", "games", "goes_on"), [(None, 20, False), (10, 10, False), (10, 20, True)])
@@ -36,6 +46,11 @@ def test_the_same_match_twice_at_once_has_two_folders_unless_one_is_named():
         assert (first, second) == (MATCHES / "_new-vs-old-01234567", MATCHES / "_new-vs-old-01234567-2")
         with pytest.raises(ClientError, match="already running"):
             nonce(given=first)
+
+
+def test_a_match_that_never_began_leaves_no_folder():
+    nonce()
+    assert list(MATCHES.iterdir()) == []
 
 
 def test_the_data_folder_of_another_hall_is_left_alone(tmp_path):

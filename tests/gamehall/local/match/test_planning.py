@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from gamehall.cli import main
 from gamehall.commands import match
 from gamehall.local.match.heading import heading
+from gamehall_clients import ClientError
 from gamehall_proto.match.terms import MAX_MATCH_GAMES, Adjudication
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\n"
@@ -71,6 +72,13 @@ def test_a_test_has_no_cap_and_other_matches_have_whole_pairs(plan_of):
 def test_a_rule_of_adjudication_replaces_the_usual_one(plan_of):
     rules = plan_of("sf", "sf", "--adjudicate", "--resign=400,5", "--max-moves=99").terms.adjudication
     assert rules == Adjudication(loss_cp=400, loss_moves=5, draw_cp=20, draw_moves=8, draw_after_move=34, max_moves=99)
+
+
+def test_an_engine_that_lacks_chess960_is_refused_for_it(plan_of):
+    limits = {"sf": {}, "sf-2": {"chess960": [False]}}
+    plan_of("sf", "sf").check_playable(limits)
+    with pytest.raises(ClientError, match="sf-2 cannot play chess with chess960=True"):
+        plan_of("sf", "sf", "--chess960").check_playable(limits)
 
 
 def test_a_match_is_the_same_only_while_its_programs_book_and_terms_are(plan_of):
