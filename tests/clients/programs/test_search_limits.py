@@ -71,6 +71,25 @@ def test_a_chess_engine_is_told_its_limits(limits, own, other, uci, xboard):
 
 
 @pytest.mark.parametrize(
+    ("clock_ms", "increment_ms", "moves_to_go", "told_ms"),
+    [
+        (1000, 10, 0, 1000),
+        (360, 10, 0, 310),
+        (250, 10, 0, 150),
+        (60, 10, 0, 12),
+        (900, 1000, 0, 800),
+        (9000, 0, 2, 8900),
+    ],
+)
+def test_a_matchs_engine_is_told_its_whole_clock_unless_one_move_could_use_it_up(
+    clock_ms, increment_ms, moves_to_go, told_ms
+):
+    turn = in_a_match(chess_turn(), {"base_ms": clock_ms, "increment_ms": increment_ms}, moves_to_go=moves_to_go)
+    (engine := Scripted("uci")).play(turn, time_control=TimeControl(base_s=10))
+    assert engine.said("go")[0].split()[3:5] == ["btime", str(told_ms)]
+
+
+@pytest.mark.parametrize(
     ("limits", "own", "told"),
     [
         ({"movetime_s": 2}, {"move_ms": 2050}, "0 2 1, white 2 1"),

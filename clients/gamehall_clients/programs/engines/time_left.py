@@ -11,10 +11,14 @@ NO_LIMITS: Final = SearchLimits()
 MARGIN_S: Final = 0.1
 """Kept back for the way to the hall and back."""
 _MAX_MARGIN_SHARE: Final = 0.5
+_MAX_MARGIN_SHARE_IN_A_MATCH: Final = 0.8
+"""An engine ends a fast game living on its increment, and then has only the margin against a busy machine."""
 _UNTIMED_MOVE_S: Final = 1
 _MOVES_TO_GO: Final = 30
 _MAX_SHARES_IN_A_MOVE: Final = 5
 """An engine that divides its own clock seldom spends more than this many even shares on a move."""
+_SAFE_MARGINS: Final = 3
+"""A match's engine is told its whole clock while even such a move would leave it this many margins."""
 
 
 class TimeLeft:
@@ -37,6 +41,7 @@ class TimeLeft:
         self.increments_s = [ms / 1000 for ms in turn.increments_ms] if turn.increments_ms else [self.increment_s] * 2
         self.moves = search.time_control.moves if search.time_control else 0
         """In each period of the clock, if it has periods and they are known."""
+        self._is_match_clock = bool(search.time_control) and not search.movetime_s
         self.moves_to_go = turn.moves_to_go or 0
         self.movetime_s = search.movetime_s
         """The time that the user has fixed for each move, if any. The hall allows a margin beyond it."""
@@ -46,12 +51,16 @@ class TimeLeft:
     @property
     def clock_s(self) -> float:
         """For the rest of the game, or of the period."""
-        return self._less_margin(self._clock_s)
+        if not (self._is_match_clock and self.has_clock):
+            return self._less(self._margin_s, self._clock_s)
+        spare_s = self._clock_s - _MAX_SHARES_IN_A_MOVE * self._share_of(self._clock_s)
+        margin_s = min(self._margin_s, max(0, _SAFE_MARGINS * self._margin_s - spare_s))
+        return self._less(margin_s, self._clock_s, _MAX_MARGIN_SHARE_IN_A_MATCH)
 
     @property
     def move_s(self) -> float:
         """The most that this move may take."""
-        return self._less_margin(self._move_s)
+        return self._less(self._margin_s, self._move_s)
 
     @property
     def budget_s(self) -> float:
@@ -69,8 +78,11 @@ class TimeLeft:
 
     @property
     def _share_s(self) -> float:
-        return self.clock_s / (self.moves_to_go or _MOVES_TO_GO) + self.increment_s
+        return self._share_of(self.clock_s)
 
-    def _less_margin(self, at_start_s: float) -> float:
+    def _share_of(self, clock_s: float) -> float:
+        return clock_s / (self.moves_to_go or _MOVES_TO_GO) + self.increment_s
+
+    def _less(self, margin_s: float, at_start_s: float, most_share: float = _MAX_MARGIN_SHARE) -> float:
         left_s = max(0, at_start_s - (monotonic() - self._began_at))
-        return left_s - min(self._margin_s, left_s * _MAX_MARGIN_SHARE)
+        return left_s - min(margin_s, left_s * most_share)

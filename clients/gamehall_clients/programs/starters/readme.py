@@ -22,7 +22,7 @@ _MEANINGS: Final = {
     "seat": "Your place in `players`, from 0",
     "players": "The name in each seat",
     "time_ms": "Your time for this move, or `null` for no limit",
-    "clocks_ms": "The time left to each seat, or `null` in a game without clocks",
+    "clocks_ms": "The time left to each seat, or `null` in a game without clocks or for a seat without one",
     "untimed": "Whether `time_ms` is only the hall's limit on a game that has none of its own",
     "options": "The game's options",
     "game": "The number of this game",
