@@ -9,6 +9,7 @@ import { directories } from "../front/directory.js";
 import { demonstrationButton, featured, hasTables, invitations, kindsOf, playLink } from "../front/invitations.js";
 import { identity, loadSession } from "../identity.js";
 import { liveGames, panel, tile } from "../listing.js";
+import { gamesSoFar } from "../match/words.js";
 
 await stylesheet("/static/css/pages/front.css");
 
@@ -105,6 +106,10 @@ async function tournaments() {
   const all = (await get("/api/tournaments")).tournaments;
   const underWayFirst = all.toSorted((one, other) => UNDER_WAY.includes(other.status) - UNDER_WAY.includes(one.status));
   const tiles = underWayFirst.slice(0, MAX_TOURNAMENTS).map((each) => {
+    if (each.match) {
+      const detail = `${each.status === "running" ? "Match" : `${title(each.status)} match`} · ${gamesSoFar(each)}`;
+      return tile(`/tournaments/${each.id}`, each.game, each.title || `${title(each.game)} match`, detail);
+    }
     const stage = each.status === "running" ? `Round ${each.round} of ${each.rounds}` : title(each.status);
     const name = each.title || `${title(each.game)} ${each.format}`;
     return tile(`/tournaments/${each.id}`, each.game, name, `${stage} · ${count(each.entrants, "entrant")}`);

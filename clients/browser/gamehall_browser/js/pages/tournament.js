@@ -2,7 +2,10 @@
 import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { title } from "../format.js";
+import { withCode } from "../game/stage.js";
 import { adminToken } from "../identity.js";
+import { matchSections } from "../match/sections.js";
+import { gamesSoFar, kindOfMatch } from "../match/words.js";
 import { setTitle } from "../router.js";
 import { Books } from "../tournament/books.js";
 import { bracket } from "../tournament/bracket.js";
@@ -11,8 +14,8 @@ import { unlock } from "../tournament/dialogs.js";
 import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
 import { statusBadge, titleOf } from "../tournament/marks.js";
-import { ask, desk } from "../tournament/organiser.js";
-import { POWERS, repair } from "../tournament/powers.js";
+import { ask, desk, powersOf } from "../tournament/organiser.js";
+import { repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
 import { checkIn, standings, winners } from "../tournament/standings.js";
 import { tableCup } from "../tournament/table-cup.js";
@@ -54,22 +57,23 @@ export default async function show(main, { params, signal }) {
     books = new Books(report);
     page.classList.toggle("at-tables", books.hasTables);
     dueAt = performance.now() + report.matches.length * REST_PER_PAIRING_MS + (books.isOver ? ONCE_OVER_EVERY_MS : 0);
-    setTitle(titleOf(books.head.id, books.spec.title));
+    setTitle(titleOf(books.head.id, books.spec.title, books.isMatch));
     draw();
     fetchFullNames();
   }
 
   function fetchFullNames() {
+    if (books.isMatch) return;
     fullNames.refresh(books.entrants.length, signal).then((isNew) => isNew && draw());
   }
 
   function onclick({ target }) {
     const { power, round, board, command } = target.closest("button")?.dataset ?? {};
     const put = (question) => ask(main, books.head.id, question, catchUp);
-    if (power) put(POWERS[power].ask(books));
+    if (power) put(powersOf(books)[power].ask(books));
     else if (command === "table") showTable(books.rounds[round - 1][board - 1]);
     else if (board) put(viewsOf(books).repair(books, books.rounds[round - 1][board - 1]));
-    else if (command === "unlock") unlock(main, "Organise this tournament", showDesk);
+    else if (command === "unlock") unlock(main, `Organise this ${books.isMatch ? "match" : "tournament"}`, showDesk);
     else if (command === "project") document.documentElement.requestFullscreen();
     else if (command === "leave") document.exitFullscreen();
   }
@@ -114,8 +118,11 @@ export default async function show(main, { params, signal }) {
 }
 
 function parts(books, choices) {
-  const waiting = books.head.waiting_for && h("p.notice", { role: "status", "data-key": "wait" }, books.head.waiting_for);
-  const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books), winners(books)];
+  const reason = books.head.waiting_for;
+  const waiting = reason && h("p.notice", { role: "status", "data-key": "wait" }, withCode(reason));
+  const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books)];
+  if (books.isMatch) return [...top, matchSections(books, choices), interventions(books)];
+  top.push(winners(books));
   if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
   const hasBracket = books.layout === "bracket";
   const views = viewsOf(books);
@@ -129,8 +136,9 @@ function parts(books, choices) {
   ];
 }
 
-function heading({ head, spec, isOver, hasTables, standings: rows }, { isOrganiser, isProjected }) {
-  const facts = [
+function factsOf({ head, spec, isOver, isMatch, hasTables, standings: rows }) {
+  if (isMatch) return [title(spec.game), kindOfMatch(spec.format, spec.match.players.length), gamesSoFar(head)];
+  return [
     title(spec.game),
     title(spec.format),
     hasTables ? `tables of ${spec.seats}` : `${spec.rules} rules`,
@@ -138,14 +146,21 @@ function heading({ head, spec, isOver, hasTables, standings: rows }, { isOrganis
     spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a ${hasTables ? "table" : "pairing"}`,
     head.round > 0 && !isOver && `round ${head.round} of ${head.rounds}`,
   ];
+}
+
+function heading(books, { isOrganiser, isProjected }) {
+  const { head, spec, isMatch } = books;
+  const facts = factsOf(books);
+  // A match's count of games changes too often to be read aloud.
+  const role = !isMatch && "status";
   const button = (command, text) => h("button.button", { type: "button", "data-command": command }, text);
   return h(
     "header.title-bar",
     { "data-key": "heading" },
     h(
       "div",
-      h("h1", titleOf(head.id, spec.title)),
-      h("p.muted", { role: "status" }, statusBadge(head.status), " ", facts.filter(Boolean).join(" · ")),
+      h("h1", titleOf(head.id, spec.title, isMatch)),
+      h("p.muted", { role }, statusBadge(head.status, isMatch), " ", facts.filter(Boolean).join(" · ")),
     ),
     h(
       "div.row",

@@ -2,6 +2,7 @@
 import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
+import { gamesSoFar, kindOfMatch } from "../match/words.js";
 import { setTitle } from "../router.js";
 import { pager, statusBadge, titleOf } from "../tournament/marks.js";
 
@@ -22,18 +23,21 @@ export default async function show(main, { query, signal }) {
   });
 }
 
-function card({ id, title: given, game, format, seats, status, entrants, size, round, rounds }) {
+function card({ id, title: given, game, format, seats, status, entrants, size, round, rounds, match }) {
   const field = status === "open" && size ? `${entrants} of ${size} entrants` : count(entrants, "entrant");
   const isUnderWay = ["running", "paused"].includes(status);
+  const tables = seats > 2 ? ` at tables of ${seats}` : "";
+  const kind = match ? kindOfMatch(format, entrants) : `${title(format)}${tables} · ${field}`;
+  const stage = match ? ` ${gamesSoFar({ round, rounds, status })}` : isUnderWay && ` Round ${round} of ${rounds}`;
   return h(
     "li",
     { "data-key": `tournament-${id}` },
     h(
       "a.card",
       { href: `/tournaments/${id}` },
-      h("h2", titleOf(id, given)),
-      h("p.muted", `${title(game)} · ${title(format)}${seats > 2 ? ` at tables of ${seats}` : ""} · ${field}`),
-      h("p", statusBadge(status), isUnderWay && ` Round ${round} of ${rounds}`),
+      h("h2", titleOf(id, given, match)),
+      h("p.muted", `${title(game)} · ${kind}`),
+      h("p", statusBadge(status, match), stage),
     ),
   );
 }

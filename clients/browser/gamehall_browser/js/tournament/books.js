@@ -6,8 +6,10 @@ export class Books {
     this.entrants = report.head.entrants;
     this.showFullNames(new Map());
     this.here = new Set(report.present);
-    this.rounds = Array.from({ length: report.head.round }, () => []);
-    for (const match of report.matches) this.rounds[match.round - 1][match.board - 1] = match;
+    this.isMatch = Boolean(this.spec.match);
+    // A match has a round for each pair, of which there may be millions.
+    this.rounds = Array.from({ length: this.isMatch ? 0 : report.head.round }, () => []);
+    for (const match of this.isMatch ? [] : report.matches) this.rounds[match.round - 1][match.board - 1] = match;
     this.holders = new Map();
     this.entrants.forEach(({ slot }, index) => {
       if (!this.holders.has(slot) || this.entrants[this.holders.get(slot)].cheated) this.holders.set(slot, index);

@@ -11,10 +11,11 @@ const STATUSES = {
 };
 
 /** A tournament's status. */
-export const statusBadge = (status) => h(`span.badge${STATUSES[status][1]}`, STATUSES[status][0]);
+export const statusBadge = (status, isMatch) =>
+  h(`span.badge${STATUSES[status][1]}`, isMatch && status === "open" ? "Not started" : STATUSES[status][0]);
 
 /** What to call a tournament, which need not have a title. */
-export const titleOf = (id, title) => title || `Tournament ${id}`;
+export const titleOf = (id, title, isMatch) => title || `${isMatch ? "Match" : "Tournament"} ${id}`;
 
 /** Points as a score sheet has them: 2.5 is "2½". */
 export const score = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : String(points));

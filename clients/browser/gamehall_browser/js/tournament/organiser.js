@@ -1,6 +1,7 @@
 /** The organiser's desk on a tournament's page. Its forms are dialogs, which the page's updates never touch. */
 import { post } from "../api.js";
 import { h } from "../dom.js";
+import { MATCH_POWERS } from "../match/powers.js";
 import { askOrganiser } from "./dialogs.js";
 import { amountOfPlay, estimates, longestDuration } from "./estimate.js";
 import { field } from "./forms.js";
@@ -9,11 +10,13 @@ import { mayUse, POWERS } from "./powers.js";
 const MAX_NOTE_CHARACTERS = 500;
 const LOOKS = { start: ".primary", resume: ".primary", cancel: ".danger" };
 
+export const powersOf = (books) => (books.isMatch ? MATCH_POWERS : POWERS);
+
 /** The buttons for what can be done now. */
 export function desk(books) {
   const button = ([action, { label }]) =>
     h(`button.button${LOOKS[action] ?? ""}`, { "data-power": action }, label);
-  const buttons = Object.entries(POWERS).filter(([action]) => mayUse(books, action)).map(button);
+  const buttons = Object.entries(powersOf(books)).filter(([action]) => mayUse(books, action)).map(button);
   const estimate = books.head.status === "open" && estimates.get(books.head.id);
   if (!buttons.length) return null;
   return h(
