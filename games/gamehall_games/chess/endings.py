@@ -12,8 +12,9 @@ COLOURS: Final = (chess.WHITE, chess.BLACK)
 PLIES_TO_REPEAT_TWICE: Final = 8
 
 
-def outcome_of(board: chess.Board) -> Outcome | None:
-    if not any(board.generate_legal_moves()):
+def outcome_of(board: chess.Board, *, can_move: bool = False) -> Outcome | None:
+    """`can_move` says that a legal move is known to exist."""
+    if not (can_move or any(board.generate_legal_moves())):
         return Outcome((COLOURS.index(not board.turn),), "checkmate") if board.is_check() else Outcome((), "stalemate")
     if not board.pawns and board.is_insufficient_material():
         return Outcome((), "insufficient_material")

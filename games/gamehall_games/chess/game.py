@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import chess
 
 from gamehall_games.chess.endings import COLOURS, outcome_of
-from gamehall_games.chess.notation import read_move, read_packed_move
+from gamehall_games.chess.fen import fen_of
+from gamehall_games.chess.notation import legal_moves, read_move, read_packed_move
 from gamehall_games.chess.options import ChessOptions
 from gamehall_games.chess.pgn import write_pgn
 from gamehall_games.exporting import NO_ANNOTATIONS, Annotations
@@ -23,7 +24,7 @@ class Chess(Game):
     UCI, joined by spaces) and `check`. With the option `chess960`, castling is the king's move onto its own rook.
     """
 
-    __slots__ = ("_annotations", "_board", "_fen", "_moves", "_options")
+    __slots__ = ("_annotations", "_board", "_fen", "_legal", "_moves", "_options")
 
     seat_names = ("white", "black")
     options_type = ChessOptions
@@ -38,21 +39,24 @@ class Chess(Game):
         self._moves: list[str] = []
         self._fen = ""
         """Encoded once for all viewers, and not at all for a replay or a packed view."""
+        self._legal: Sequence[str] = ()
+        """Once they have been asked for they are listed after every move, which also tells if it was the last."""
         self._annotations = NO_ANNOTATIONS
         self.to_act = (COLOURS.index(self._board.turn),)
         for move in options.moves.split():
             self._push(chess.Move.from_uci(move))
 
     def apply(self, seat: int, action: Json) -> None:
-        self._push(read_move(self._board, action))
+        self._push(chess.Move.from_uci(action) if action in self._legal else read_move(self._board, action))
 
     def view(self, seat: int | None) -> Json:
-        self._fen = self._fen or self._board.fen()
+        self._fen = self._fen or fen_of(self._board)
         last = self._moves[-1] if self._moves else None
         return {"board": self._fen, "last": last, "moves": " ".join(self._moves), "check": self._board.is_check()}
 
     def legal_actions(self, seat: int) -> list[str]:
-        return [move.uci() for move in self._board.generate_legal_moves()]
+        self._legal = self._legal or legal_moves(self._board)
+        return list(self._legal)
 
     def forfeit(self, seat: int, reason: str) -> None:
         if reason == "timeout" and self._board.has_insufficient_material(COLOURS[1 - seat]):
@@ -92,4 +96,5 @@ class Chess(Game):
         self._moves.append(move.uci())
         self._fen = ""
         self.to_act = (COLOURS.index(board.turn),)
-        self.outcome = outcome_of(board)
+        self._legal = self._legal and legal_moves(board)
+        self.outcome = outcome_of(board, can_move=bool(self._legal))

@@ -1,4 +1,4 @@
-"""Reads a move as a player writes it, and says why one is refused."""
+"""Moves as text: lists them, reads one as a player writes it, and says why one is refused."""
 
 import re
 from contextlib import suppress
@@ -9,12 +9,24 @@ import chess
 from gamehall_games.game import IllegalAction, Json, MalformedAction
 
 _SQUARES: Final = re.compile(r"([a-h][1-8])[:-]?([a-h][1-8])=?([qrbn]?)", re.IGNORECASE | re.ASCII)
+_SQUARE_BY_NAME: Final = {name: square for square, name in enumerate(chess.SQUARE_NAMES)}
+_UCI: Final = [[origin + target for target in chess.SQUARE_NAMES] for origin in chess.SQUARE_NAMES]
 _MAX_MOVE_CHARACTERS: Final = 16
 _MOVE_FORMAT: Final = "a move is a string such as e2e4, e7e8n or Nf3"
 
 
+def legal_moves(board: chess.Board) -> list[str]:
+    """In UCI. All games share the strings."""
+    return [
+        move.uci() if move.promotion else _UCI[move.from_square][move.to_square]
+        for move in board.generate_legal_moves()
+    ]
+
+
 def read_move(board: chess.Board, action: Json) -> chess.Move:
     """Raises `IllegalAction`."""
+    if isinstance(action, str) and (move := _plain_move(board, action)):
+        return move
     if not isinstance(action, str) or len(text := action.strip()) > _MAX_MOVE_CHARACTERS or not text.isascii():
         raise MalformedAction(_MOVE_FORMAT)
     squares = _SQUARES.fullmatch(text)
@@ -26,6 +38,15 @@ def read_packed_move(board: chess.Board, action: bytes) -> chess.Move:
     if not (squares := _SQUARES.fullmatch(action.decode("latin-1"))):
         raise MalformedAction("a move is two squares, such as e2:e4")
     return _read_squares(board, squares)
+
+
+def _plain_move(board: chess.Board, text: str) -> chess.Move | None:
+    """A short cut for most moves of engines: legal, in UCI, and neither castling nor a promotion."""
+    origin, target = _SQUARE_BY_NAME.get(text[:2]), _SQUARE_BY_NAME.get(text[2:])
+    if origin is None or target is None:
+        return None
+    move = chess.Move(origin, target)
+    return move if not board.is_castling(move) and board.is_legal(move) else None
 
 
 def _read_squares(board: chess.Board, squares: re.Match[str]) -> chess.Move:
