@@ -7,21 +7,18 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing.process import BaseProcess
 from threading import Thread
-from typing import Final
-
-_NICENESS: Final = 10
 
 
-def worker_pool(workers: int) -> ProcessPoolExecutor:
-    """They give way to other processes, and end with their parent however it ends."""
+def worker_pool(workers: int, niceness: int = 0) -> ProcessPoolExecutor:
+    """They end with their parent however it ends."""
     # A forked worker would keep its parent's connections open.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker, (niceness,))
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)
     Thread(target=_die_with, args=(multiprocessing.parent_process(),), daemon=True).start()
 
 

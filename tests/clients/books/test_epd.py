@@ -4,6 +4,8 @@ import chess
 import pytest
 
 from gamehall_clients.books import BookError
+from gamehall_clients.books.formats.epd import Epd
+from gamehall_clients.books.formats.epd_screen import is_plainly_playable
 
 E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq"
 SHUFFLED = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w"
@@ -64,3 +66,24 @@ def test_rights_that_name_files_mean_chess960_unless_they_are_the_usual_ones(rea
     shuffled, usual = read("a.epd", f"{SHUFFLED} HFhf -\n{E4.replace('KQkq', 'HAha')} -")
     assert shuffled == {"fen": f"{SHUFFLED} KQkq - 0 1", "moves": "", "chess960": True}
     assert usual == {"fen": f"{E4} - 0 1", "moves": ""}
+
+
+def damaged_line(dice):
+    """Mostly a position of an opening with a few squares changed, and sometimes a sparse one."""
+    board = chess.Board.from_chess960_pos(dice.choice([518, dice.randrange(960)]))
+    rights = dice.choice(["-", "-", "KQkq", "Kq", "Q", "k", "KK", "HAha", "Gb", board.castling_shredder_fen()])
+    if dice.random() < 0.5:
+        board.set_board_fen(dice.choice(["k7/P7/1K6/8/8/8/7p/8", "kb6/p1p5/2P5/8/8/8/8/K6R", "7k/8/8/8/8/8/P7/K7"]))
+    for _ in range(dice.randrange(5)):
+        piece = dice.choice([None, *map(chess.Piece.from_symbol, "pnbrqkPNBRQK")])
+        board.set_piece_at(dice.randrange(64), piece)
+    ending = dice.choice(["", "", " 99 1", " 100 1", " hmvc 9; fmvn 2;", " hmvc 100;", ' id "a"; ce -5;', " fmvn x;"])
+    return f"{board.board_fen()} {dice.choice('wb')} {rights} -{ending}\n"
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_the_quick_check_passes_no_line_that_cannot_be_read(chess960):
+    dice, epd = Random(1), Epd({"chess960": chess960}, None)
+    lines = [damaged_line(dice) for _ in range(2000)]
+    passed = [line for line in lines if is_plainly_playable(line, chess960=chess960)]
+    assert len([epd.read(line.encode()) for line in passed]) > 50

@@ -12,6 +12,11 @@ class ChessFormat(Format):
     game = "chess"
     set_by_book = ("fen", "moves")
 
+    @property
+    def is_chess960(self) -> bool:
+        """Whether the user says so of the whole book."""
+        return bool(self.options.get("chess960"))
+
     @abstractmethod
     def board(self, text: str) -> chess.Board:
         """At the end of the opening, with its moves on the stack. Raises `BadOpening`."""

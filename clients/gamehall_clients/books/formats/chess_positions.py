@@ -15,7 +15,6 @@ from gamehall_clients.books.formats.format import Opening
 from gamehall_games.chess.options import check_playable
 
 _BITBOARDS: Final = Struct("<8Q")
-"""One for each kind of piece in `_PIECES`, then White's and Black's."""
 _PIECES: Final = "pnbrqk"
 _RANK: Final = re.compile(r"(?:[pnbrqkPNBRQK]|[1-8](?![1-8]))+")
 _RIGHTS: Final = re.compile(r"-|[KQA-H]{0,2}[kqa-h]{0,2}")
@@ -57,14 +56,19 @@ def opening_of(board: chess.Board) -> Opening:
     return opening | {"chess960": True} if board.chess960 else opening
 
 
-def _board_with(placement: str) -> chess.Board:
+def bitboards_of(placement: str) -> tuple[int, ...]:
+    """The pawns, knights, bishops, rooks, queens and kings, and then White's and Black's pieces."""
     if len(ranks := placement.split("/")) != 8:
         raise BadOpening(f"a position has 8 ranks, and {quoted(placement)} has {len(ranks)}")
     packed = 0
     for rank in ranks:
         packed = packed << 8 | _rank(rank)
+    return _BITBOARDS.unpack(packed.to_bytes(_BITBOARDS.size, "little"))
+
+
+def _board_with(placement: str) -> chess.Board:
     board = chess.Board(None)
-    *kinds, white, black = _BITBOARDS.unpack(packed.to_bytes(_BITBOARDS.size, "little"))
+    *kinds, white, black = bitboards_of(placement)
     board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings = kinds
     board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK], board.occupied = white, black, white | black
     return board

@@ -10,6 +10,7 @@ import chess
 from gamehall_clients.books.errors import BadOpening, quoted
 from gamehall_clients.books.formats.chess_format import ChessFormat
 from gamehall_clients.books.formats.chess_positions import read_position
+from gamehall_clients.books.formats.epd_screen import is_plainly_playable
 from gamehall_clients.books.formats.format import lines_of
 
 _REMARKS: Final = (b"#", b";", b"%", b"//")
@@ -30,6 +31,10 @@ class Epd(ChessFormat):
                 yield offset
             offset += len(line)
 
+    def check(self, data: bytes) -> None:
+        if not is_plainly_playable(text := data.decode(errors="replace"), chess960=self.is_chess960):
+            self.board(text)
+
     def board(self, text: str) -> chess.Board:
         """Of the operations, only the counters matter to a game."""
         line = text.partition("\n")[0]
@@ -42,4 +47,4 @@ class Epd(ChessFormat):
                 raise BadOpening(f"a line has one position, and then only operations, not {quoted(rest.rstrip(';'))}")
             given = dict(zip(("hmvc", "fmvn"), counters, strict=False)) | dict(_COUNTER.findall(rest))
             counters = [given.get("hmvc", "0"), given.get("fmvn", "1")] if len(fields) >= 4 else []
-        return read_position(" ".join(fields[:4] + counters), chess960=bool(self.options.get("chess960")))
+        return read_position(" ".join(fields[:4] + counters), chess960=self.is_chess960)

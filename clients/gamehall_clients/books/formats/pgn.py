@@ -56,7 +56,7 @@ class Pgn(ChessFormat):
         return board
 
     def _starting_position(self, tags: dict[str, _Token]) -> chess.Board:
-        chess960 = bool(self.options.get("chess960"))
+        chess960 = self.is_chess960
         if (variant := tags.get("variant")) and not _STANDARD.fullmatch(name := _value(variant)):
             if not _CHESS960.fullmatch(name):
                 raise _bad(variant, f"the variant {quoted(name)} is neither chess nor Chess960")
