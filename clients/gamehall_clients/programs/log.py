@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from gamehall_proto.escapes import escaped
 from gamehall_proto.runs import MAX_LOG_CHARACTERS
 
 _NOTE: Final = b"[gamehall "
@@ -50,6 +51,10 @@ class Log:
         """The same for the first line that reads like a compiler's error."""
         return next((line for line in self._printed_lines() if "error:" in line or "error[" in line), "")
 
+    def cause(self) -> str:
+        """The line that best says why a build or a start has failed, as the end of a sentence. It may be empty."""
+        return f"; it printed: {escaped(line)}" if (line := self.first_error() or self.last_line()) else ""
+
     def take(self) -> str:
         """The text for one game's `RunReport`."""
         gap = b"\n%s...] %d bytes are left out\n" % (_NOTE, self._left_out) if self._left_out else b""
@@ -75,12 +80,6 @@ class Log:
 def lines_of(text: str) -> list[str]:
     """Of a kept log, without their ends."""
     return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
-
-
-def last_printed(text: str) -> str:
-    """The program's own last line in a kept log, if any."""
-    printed = (line.strip() for line in reversed(lines_of(text)) if not note_in(line))
-    return next(filter(None, printed), "")[:_MAX_QUOTED_CHARACTERS]
 
 
 def note_in(line: str) -> str:

@@ -11,7 +11,7 @@ from typing import Final
 
 from gamehall_clients.programs.folder import read_program
 from gamehall_clients.programs.launchers.launcher import BuildFailed, BuildTooSlow
-from gamehall_clients.programs.log import Log, last_printed
+from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.reading.listing import Unusable
 from gamehall_clients.programs.sandbox import Limits, Sandbox
@@ -36,8 +36,9 @@ _LONE_FILE: Final = "Only one file was handed in. If it needs others, as a start
 
 
 class _Failed(Exception):
-    def __init__(self, problem: str, log: str = "") -> None:
+    def __init__(self, problem: str, log: str = "", cause: str = "") -> None:
         super().__init__(problem)
+        self.cause = cause
         self.built = Built(problem=problem[:MAX_MESSAGE_CHARACTERS], log=log)
 
 
@@ -68,8 +69,8 @@ class Builds:
             async with self._using(job, version) as build:
                 yield replace(build.program, name=version.name)
         except _Failed as failure:
-            printed = f"; it printed: {line}" if job.match and (line := last_printed(failure.built.log)) else ""
-            raise CannotRun(f"on this runner the program {failure}{printed}", version.version) from None
+            cause = failure.cause if job.match else ""  # An entrant's log is private.
+            raise CannotRun(f"on this runner the program {failure}{cause}", version.version) from None
 
     @asynccontextmanager
     async def _using(self, job: Job, version: JobProgram) -> AsyncIterator[_Build]:
@@ -90,13 +91,13 @@ class Builds:
             try:
                 program = await self._build(job, version, program, files, folder / "built", log, cores)
             except BuildFailed as failure:
-                printed = log.take()
+                cause, printed = log.cause(), log.take()
                 _require(missing_in_build(printed, files, has_command), version)
                 is_lone = [each.is_file() for each in sources.iterdir()] == [True]
                 problem = str(failure)
                 if is_lone and not isinstance(failure, BuildTooSlow):
                     problem = f"{problem.removesuffix('.')}. {_LONE_FILE}"
-                raise _Failed(problem, printed) from None
+                raise _Failed(problem, printed, cause) from None
             await asyncio.to_thread(shutil.rmtree, sources)
         return _Build(program, log.take())
 

@@ -73,7 +73,7 @@ def pack(files: Files, sizes: Sizes = SUBMISSION_SIZES) -> Archive:
     if all(map(_ARCHIVE_NAME.search, paths)):
         advice = "unpack that, and send what is in it"
         raise HallError("bad_request", f"the submission holds only another archive, {shown(paths[0])}; {advice}")
-    if len(data := zipped(files)) > sizes.sent_bytes:
+    if len(data := zipped(files, sizes.compression)) > sizes.sent_bytes:
         raise too_large(sizes)
     return Archive(data, digest_of(files))
 
@@ -92,7 +92,7 @@ def pack_upload(data: bytes, file_name: str, token: str) -> Packed:
         raise HallError(error.code, f"{error}. {sentence}" if sentence else str(error)) from None
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, compression: int | None = None) -> bytes:
     """Just as they are."""
     data = io.BytesIO()
     with ZipFile(data, "w") as archive:
@@ -100,7 +100,7 @@ def zipped(files: Files) -> bytes:
             entry = ZipInfo(path)
             entry.create_system = _UNIX
             entry.external_attr = (stat.S_IFDIR | 0o755 if entry.is_dir() else stat.S_IFREG | _mode(file)) << 16
-            archive.writestr(entry, file.content, ZIP_DEFLATED if file.content else None)
+            archive.writestr(entry, file.content, ZIP_DEFLATED if file.content else None, compression)
     return data.getvalue()
 
 

@@ -28,11 +28,13 @@ class Sizes(NamedTuple):
     of_what: str
     sent_bytes: int
     unpacked_bytes: int
+    compression: int | None = None
+    """The zip's level, if not the usual one."""
 
 
 SUBMISSION_SIZES: Final = Sizes("a submission", MAX_SENT_BYTES, MAX_UNPACKED_BYTES)
-MATCH_SIZES: Final = Sizes("a match's program", 256 << 20, 512 << 20)
-"""An engine brings its network. Only an administrator can send one."""
+MATCH_SIZES: Final = Sizes("a match's program", 256 << 20, 512 << 20, compression=1)
+"""An engine brings its network, which a higher level makes hardly smaller in five times as long."""
 
 
 class File(NamedTuple):

@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
+from gamehall_clients.match.local_player import LocalPlayer
+from gamehall_clients.match.packing import local_digest, pack_player
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.from_roster import programs_in
+from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox.copying import copy_folder
 from gamehall_proto.names import is_plain
 from gamehall_proto.roster.people import Person
@@ -64,3 +67,19 @@ def test_a_rosters_cells(cells):
     with TemporaryDirectory() as top, suppress(ClientError):
         roster = fill(Path(top), {"a/b/bot.py": "", "a/loop": Path("loop")}) / "roster.csv"
         _check(programs_in(roster, [Person("ann", columns=cells)], "chess")[0])
+
+
+_words = spoilt(among("./bot", "python3", "sh", "-c", "-m", "bot.py", "--net=in/bot.js", "a.b", "./bot 'x' >y"), texts)
+_scripts = spoilt(among(b"import x, a.b", b"from .. import bot", b"from . import *", b"from x import (y as z)"))
+
+
+@given(st.lists(_words, min_size=1, max_size=3), _words, _files, _scripts)
+def test_any_player_of_a_match_has_a_digest_and_is_packed_or_refused(words, option, files, script):
+    with TemporaryDirectory() as top:
+        with suppress(OSError, ValueError):
+            fill(Path(top), files | {"bot.py": script})
+        for is_folder in (False, True):
+            player = LocalPlayer(Program("new", "uci", tuple(words), Path(top)), {"Net": option}, is_folder=is_folder)
+            assert len(local_digest(player)) == 64
+            with suppress(ClientError):
+                assert pack_player(player).archive.data

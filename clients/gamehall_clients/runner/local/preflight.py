@@ -8,7 +8,6 @@ from gamehall_clients.programs.launchers.run import Exit, Run
 from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.sdk.dial import ClientError
-from gamehall_proto.escapes import escaped
 
 
 async def built(program: Program, launcher: Launcher) -> Program:
@@ -56,8 +55,7 @@ async def check_client(program: Program, launcher: Launcher, patience_s: float) 
 
 
 def refusal(problem: str, log: Log) -> ClientError:
-    line = log.first_error() or log.last_line()
-    return ClientError(f"{problem}; it printed: {escaped(line)}" if line else problem)
+    return ClientError(problem + log.cause())
 
 
 def _before(ending: Exit, event: str) -> str:
