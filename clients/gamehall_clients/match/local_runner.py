@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AsyncExitStack
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -59,7 +59,6 @@ class LocalRunner:
         self._bridges = KeptBridges(self._new_bridge, concurrency)
         self._ready: dict[int, ReadyProgram] = {}
         self._first_logs: dict[int, Log] = {}
-        self._stack = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
         for player in self._players.values():
@@ -67,16 +66,16 @@ class LocalRunner:
                 raise ClientError(f"{player.program.name}: {why}")
             if self._is_sandboxed:
                 player.check_fits_one_core("in the sandbox")
-        async with self._stack:
-            await self._build()
-            self._stack.push_async_callback(self._bridges.close)
+        await self._build()
+        try:
             await self._start_each()
-            stack = self._stack.pop_all()
-        self._stack = stack
+        except BaseException:
+            await self._bridges.close()
+            raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._stack.aclose()
+        await self._bridges.close()
 
     @property
     def option_limits(self) -> dict[str, Mapping[str, Sequence[Any]]]:
@@ -95,11 +94,12 @@ class LocalRunner:
         """One after another, and a folder only once, though it may play with several sets of options."""
         builds: dict[Program, Program] = {}
         for place, player in self._players.items():
-            if self._is_sandboxed and not player.is_folder:  # It must not see the rest of the folder that it runs in.
-                folder = self._stack.enter_context(TemporaryDirectory(prefix="gamehall-player-"))
-                player = await asyncio.to_thread(copied_to, player, Path(folder))
-            if (key := replace(player.program, name="")) not in builds:
-                builds[key] = await preflight.built(player.program, self._launcher)
+            with ExitStack() as until_built:  # The sandbox then has a copy of its own.
+                if self._is_sandboxed and not player.is_folder:  # It must not see the rest of the user's folder.
+                    folder = until_built.enter_context(TemporaryDirectory(prefix="gamehall-player-"))
+                    player = await asyncio.to_thread(copied_to, player, Path(folder))
+                if (key := replace(player.program, name="")) not in builds:
+                    builds[key] = await preflight.built(player.program, self._launcher)
             self._players[place] = replace(player, program=replace(builds[key], name=player.program.name))
 
     async def _start_each(self) -> None:
