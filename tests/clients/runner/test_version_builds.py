@@ -6,7 +6,7 @@ from gamehall_clients.programs.launchers import launcher
 from gamehall_clients.runner.fairness import kernel, spent
 from gamehall_clients.runner.fairness.suspects import CannotRun
 from gamehall_clients.runner.fairness.unfair import Unfair
-from gamehall_proto.arena.jobs import BuildJob, Built
+from gamehall_proto.arena.jobs import BuildJob, Built, GameJob
 from gamehall_proto.arena.spec import MAX_LOG_CHARACTERS
 
 
@@ -74,3 +74,12 @@ def test_build_that_fails_while_the_machine_is_out_of_memory_is_given_back(parts
     monkeypatch.setattr(kernel, "kills_for_memory", iter(range(9)).__next__)
     with pytest.raises(Unfair, match="out of memory"):
         parts.build(parts.version(built_by("false")))
+
+
+@pytest.mark.parametrize(("match", "is_told"), [(1, True), (0, False)])
+def test_only_a_match_is_told_the_first_error_of_a_build_that_fails_here(parts, match, is_told):
+    version = parts.version({"bot.toml": 'run = "./bot"\nbuild = "echo error: oops; echo more; false"'})
+    job = parts.job(GameJob, match=match, seats=[])
+    with pytest.raises(CannotRun, match="could not be built") as refusal:
+        parts.wait(parts.builds.program(job, version).__aenter__())
+    assert ("it printed: error: oops" in str(refusal.value)) == is_told
