@@ -41,7 +41,8 @@ def llr_text(figures: Figures) -> str:
     if figures.llr is None or figures.llr_bounds is None:
         return _NONE
     lower, upper = figures.llr_bounds
-    return f"{figures.llr:+z.2f} ({lower:+.2f}, {upper:+.2f})"
+    is_within_margin = figures.verdict == "undecided" and not lower < figures.llr < upper
+    return f"{figures.llr:+z.2f} ({lower:+.2f}, {upper:+.2f}{', not far enough past' * is_within_margin})"
 
 
 def results_text(meeting: Meeting) -> str:

@@ -74,3 +74,9 @@ def test_the_first_player_of_a_league_is_stronger_only_if_it_beats_each_other(ag
 def test_a_name_cannot_command_the_terminal():
     text, *_ = summed_up(meeting_of(*AHEAD, forfeits=({"crash": 1}, {})), names=("\x1b[2J", "old"))
     assert "\x1b" not in text and "\\x1b[2J forfeited" in text
+
+
+def test_an_llr_that_is_only_just_past_its_bound_is_explained():
+    just, well = (summed_up(meeting_of(0, 0, 1, 3, won), sprt=Sprt(elo0=0, elo1=100))[0] for won in (7, 8))
+    assert "+3.04 (-2.94, +2.94, not far enough past)" in just and "Undecided" in just
+    assert "+3.37 (-2.94, +2.94)" in well and "Stronger" in well
