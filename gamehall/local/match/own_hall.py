@@ -15,6 +15,7 @@ from gamehall.local.supervisor import Supervisor, open_hall
 from gamehall.options.api import read_token
 from gamehall.options.sandbox import Launching
 from gamehall_bus.config.settings import Settings
+from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_games.catalog import is_in_family
 
@@ -35,6 +36,7 @@ def play_here(plan: Plan, bookmark: Bookmark, folder: Path, launching: Launching
         "lobby": {"resume_grace_s": 0},
     }
     wait_until_free(folder)
+    ensure_secret(secret_path(Settings(data_dir=folder)))  # Or the gateway would wait for the matchmaker to make it.
     with (
         special_settings(values, private_ports=own_clients.PORTS) as settings,
         open_hall(settings, wait=False) as supervisor,
