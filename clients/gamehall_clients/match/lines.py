@@ -113,15 +113,15 @@ def repeat_notice(tally: Tally) -> str:
         )
     if repeats := sum(meeting.repeats for meeting in tally.meetings):
         return (
-            f"{counted(repeats, 'pair')} of games repeated the first, move for move. If the book has run out, "
-            "the result is less sure than its figures say: use one with more openings."
+            f"The games have begun to repeat earlier ones, move for move, so the figures leave out the last "
+            f"{counted(repeats, 'pair')}. Use a --book with more openings."
         )
     return ""
 
 
 def _caveat(meeting: Meeting) -> str:
-    if is_all_the_same(meeting):
-        return ", from one pair"
+    if meeting.repeats:
+        return f", from {counted(sum(meeting.evidence), 'pair')}"
     return ", as if one game had been drawn" * (0 < meeting.games == max(meeting.wins, meeting.losses))
 
 

@@ -43,7 +43,7 @@ def summary_json(names: Sequence[str], terms: MatchTerms, tally: Tally) -> dict[
     own = _meetings_of_first(tally)
     pooled = own[0] if len(own) == 1 else _pooled(own)
     figures = _figures_of(terms, pooled)
-    if len(own) > 1 and any(map(is_all_the_same, own)):
+    if len(own) > 1 and any(meeting.repeats for meeting in own):
         figures = figures.model_copy(update=dict.fromkeys(("elo_error", "normalized_elo_error", "los")))
     return {
         "players": list(names),
@@ -81,7 +81,8 @@ def _meetings_of_first(tally: Tally) -> list[Meeting]:
 
 def _turned(meeting: Meeting) -> Meeting:
     turned = {name: getattr(meeting, name)[::-1] for name in ("players", "pentanomial", "forfeits")}
-    return meeting.model_copy(update=turned | {"wins": meeting.losses, "losses": meeting.wins})
+    distinct = meeting.distinct and meeting.distinct[::-1]
+    return meeting.model_copy(update=turned | {"wins": meeting.losses, "losses": meeting.wins, "distinct": distinct})
 
 
 def _pooled(meetings: Sequence[Meeting]) -> Meeting:
@@ -130,6 +131,8 @@ def _verdict_on_two(names: Sequence[str], terms: MatchTerms, meeting: Meeting, v
 def _why_undecided(terms: MatchTerms, meeting: Meeting) -> str:
     if is_all_the_same(meeting):
         return "one pair of games cannot tell"
+    if meeting.repeats:
+        return f"{sum(meeting.evidence):,} different pairs of games cannot tell"
     if meeting.games < terms.games:
         return f"the match stopped after {lines.counted(meeting.games, 'game')}, before its end"
     if terms.sprt:

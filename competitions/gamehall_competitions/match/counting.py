@@ -2,9 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from gamehall_proto.match.tally import Cause, Meeting
+from gamehall_proto.match.tally import Cause, Meeting, Pentanomial
+
+KEPT_PAIRS: Final = 4
+"""So many of a meeting's first pairs are remembered, to see whether they come again."""
 
 
 class CountedGame(NamedTuple):
@@ -40,8 +43,8 @@ def count_pair(meeting: Meeting, games: Sequence[CountedGame]) -> Meeting:
             "pentanomial": tuple(pentanomial),
             "forfeits": forfeits,
             "adjudicated": meeting.adjudicated + sum(game.is_adjudicated for game in games),
-            "first_pair": meeting.first_pair if meeting.pairs else digest,
-            "repeats": meeting.repeats + (digest != "" and digest == meeting.first_pair),
+            "first_pairs": (*meeting.first_pairs, digest)[:KEPT_PAIRS],
+            "distinct": _distinct_after(meeting, digest),
         }
     )
 
@@ -49,6 +52,18 @@ def count_pair(meeting: Meeting, games: Sequence[CountedGame]) -> Meeting:
 def is_all_the_same(meeting: Meeting) -> bool:
     """It has several pairs, and each was the first over again."""
     return 0 < meeting.repeats == meeting.pairs - 1
+
+
+def _distinct_after(meeting: Meeting, digest: str) -> Pentanomial | None:
+    """Deterministic programs play their first pairs again, in order, each time that the book starts over."""
+    first = meeting.first_pairs
+    if meeting.distinct:
+        place = meeting.pairs % sum(meeting.distinct)
+        if place >= len(first) or digest == first[place]:
+            return meeting.distinct
+    # If the first pairs had repeats among themselves, the programs vary little, and a later one is by chance too.
+    is_first_again = digest != "" and first[:1] == (digest,) and len(set(first)) == len(first)
+    return meeting.pentanomial if is_first_again else None
 
 
 def _digest_of(games: Sequence[CountedGame]) -> str:

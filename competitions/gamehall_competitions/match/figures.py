@@ -10,13 +10,13 @@ from gamehall_competitions.match.elo import (
 )
 from gamehall_competitions.match.likelihood import log_likelihood_ratio
 from gamehall_competitions.match.stopping import bounds_of, verdict_at
-from gamehall_proto.match.tally import Figures, Meeting, Pentanomial, Verdict
+from gamehall_proto.match.tally import Figures, Meeting, Verdict
 from gamehall_proto.match.terms import Sprt
 
 
 def figures_of(meeting: Meeting, sprt: Sprt | None, *, is_complete: bool = False) -> Figures:
     """Without a test there is a verdict only once the meeting has all its games: looking sooner would find flukes."""
-    pentanomial = evidence_of(meeting)
+    pentanomial = meeting.evidence
     elo, normalized = logistic_elo(pentanomial), normalized_elo(pentanomial)
     llr = None
     verdict: Verdict = "undecided"
@@ -35,11 +35,3 @@ def figures_of(meeting: Meeting, sprt: Sprt | None, *, is_complete: bool = False
         llr_bounds=bounds_of(sprt) if sprt else None,
         verdict="undecided" if is_all_the_same(meeting) else verdict,
     )
-
-
-def evidence_of(meeting: Meeting) -> Pentanomial:
-    """Pairs that are all the same tell no more than one of them."""
-    if not is_all_the_same(meeting):
-        return meeting.pentanomial
-    lost, behind, level, ahead, won = (min(1, count) for count in meeting.pentanomial)
-    return lost, behind, level, ahead, won

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from gamehall_competitions.match.elo import Z_95, Estimate, finite_lead, mean_and_deviation
-from gamehall_competitions.match.figures import evidence_of
 from gamehall_proto.match.tally import Meeting, Rank, Tally
 
 _ELO: Final = 400 / math.log(10)
@@ -46,7 +45,7 @@ def ranking_of(tally: Tally, players: int) -> list[Rank]:
 
 def _result_of(meeting: Meeting) -> _Result:
     """Pairs that all scored alike show no variance, so they are given that of two games without draws."""
-    pentanomial = evidence_of(meeting)
+    pentanomial = meeting.evidence
     share, variance = 0.5 + finite_lead(pentanomial), mean_and_deviation(pentanomial)[1] ** 2
     return _Result(*meeting.players, sum(pentanomial), share, variance or share * (1 - share) / 2)
 

@@ -3,13 +3,12 @@
 import math
 from typing import Final
 
-from gamehall_competitions.match.counting import is_all_the_same
 from gamehall_competitions.match.likelihood import log_likelihood_ratio
 from gamehall_proto.match.tally import Meeting, Pentanomial, Verdict
 from gamehall_proto.match.terms import Sprt
 
-MAX_SAME_PAIRS: Final = 50
-"""A test gives up after so many, since it could go on for ever."""
+MAX_REPEATS: Final = 50
+"""A test gives up after so many pairs that were played over again, since it could go on for ever."""
 
 
 def bounds_of(sprt: Sprt) -> tuple[float, float]:
@@ -28,6 +27,6 @@ def is_test_over(meeting: Meeting, sprt: Sprt | None) -> bool:
     """Without a test, a match plays all its games."""
     if sprt is None:
         return False
-    if is_all_the_same(meeting):
-        return meeting.pairs >= MAX_SAME_PAIRS
+    if meeting.repeats:
+        return meeting.repeats >= MAX_REPEATS
     return verdict_at(log_likelihood_ratio(meeting.pentanomial, sprt), meeting.pentanomial, sprt) != "undecided"

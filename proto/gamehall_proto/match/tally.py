@@ -27,10 +27,10 @@ class Meeting(_Counts):
     forfeits: tuple[dict[Cause, int], dict[Cause, int]] = ({}, {})
     """By each of the two."""
     adjudicated: int = 0
-    first_pair: str = ""
-    """A digest of the openings and moves of its first pair."""
-    repeats: int = 0
-    """The later pairs that were the same as the first, move for move."""
+    first_pairs: tuple[str, ...] = ()
+    """A digest of the opening and moves of each of its first few pairs."""
+    distinct: Pentanomial | None = None
+    """If its pairs have begun to come again from the first, move for move: the pentanomial until then."""
 
     @property
     def pairs(self) -> int:
@@ -39,6 +39,15 @@ class Meeting(_Counts):
     @property
     def games(self) -> int:
         return 2 * self.pairs
+
+    @property
+    def evidence(self) -> Pentanomial:
+        """What the statistics rest on. A pair that is played over again tells nothing new."""
+        return self.distinct or self.pentanomial
+
+    @property
+    def repeats(self) -> int:
+        return self.pairs - sum(self.evidence)
 
 
 class Tally(_Counts):

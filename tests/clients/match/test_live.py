@@ -45,7 +45,7 @@ def test_a_pipe_gets_a_plain_line_now_and_then(shown):
 
 
 def test_a_pipe_is_told_of_a_wait_and_of_repeats_once(shown):
-    stuck = progress(meeting_of(0, 0, 3, 0, 0, repeats=2), waiting_for="No runner is connected.")
+    stuck = progress(meeting_of(0, 0, 3, 0, 0, distinct=(0, 0, 1, 0, 0)), waiting_for="No runner is connected.")
     text = shown(io.StringIO(), [(LINE_S * step, stuck) for step in range(5)])
     assert [text.count(words) for words in ("6 of 100 games", "are the same", "No runner")] == [1, 1, 1]
 

@@ -49,14 +49,14 @@ def test_the_figures_and_the_forfeits_of_each_player_are_given():
 
 
 def test_a_match_whose_pairs_are_all_the_same_says_so_and_what_to_do():
-    text, result, status = summed_up(meeting_of(0, 0, 0, 0, 100, repeats=99))
+    text, result, status = summed_up(meeting_of(0, 0, 0, 0, 100, distinct=(0, 0, 0, 0, 1)))
     assert "All the pairs of games are the same" in text and "--book" in text
     assert (result["all_the_same"], result["games"], result["elo_error"], status) == (True, 200, None, 4)
 
 
 def test_a_book_that_has_come_round_is_pointed_out():
-    text, result, _ = summed_up(meeting_of(*AHEAD, repeats=4))
-    assert "4 pairs of games repeated the first" in text
+    text, result, _ = summed_up(meeting_of(0, 2, 2, 4, 0, distinct=(0, 1, 1, 2, 0)))
+    assert "leave out the last 4 pairs" in " ".join(text.split()) and "from 4 pairs" in text
     assert (result["all_the_same"], result["repeats"]) == (False, 4)
 
 

@@ -44,6 +44,22 @@ def test_a_repeat_has_the_known_play_and_the_results_of_the_first_pair(pairs, re
     assert (meeting.repeats, is_all_the_same(meeting)) == (repeats, is_same)
 
 
+@pytest.mark.parametrize(
+    ("plays", "distinct"),
+    [
+        ("abab", 2),
+        ("abcdefg" * 3 + "ab", 7),
+        ("abcdefgabcx", 11),
+        ("abcdefgaxy" * 2, 10),
+        ("abcdefg" * 2 + "x", 15),
+        ("aaabaaabaaab", 12),
+    ],
+)
+def test_the_evidence_is_one_pass_for_as_long_as_the_first_pairs_come_again(plays, distinct):
+    meeting = after(*((WIN._replace(play=play), DRAW) for play in plays))
+    assert (meeting.evidence, meeting.repeats) == ((0, 0, 0, distinct, 0), len(plays) - distinct)
+
+
 @pytest.mark.parametrize("games", [[WIN], [WIN] * 3, [WIN, CountedGame(2)]])
 def test_what_is_no_pair_is_refused(games):
     with pytest.raises(ValueError, match="a pair is two games"):

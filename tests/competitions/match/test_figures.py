@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from gamehall_competitions.match.figures import figures_of
-from gamehall_competitions.match.stopping import MAX_SAME_PAIRS, is_test_over
+from gamehall_competitions.match.stopping import MAX_REPEATS, is_test_over
 from gamehall_proto.match.terms import Sprt
 from tests.support.meetings import meeting_of
 
@@ -80,13 +80,22 @@ def test_a_match_without_a_test_has_a_verdict_only_at_its_end(pentanomial, verdi
 
 @pytest.mark.parametrize("sprt", [None, WIDE, Sprt(elo0=-1000, elo1=-900, model="logistic")])
 def test_pairs_that_are_all_the_same_count_as_one_and_give_no_verdict(sprt):
-    figures = figures_of(meeting_of(0, 0, 0, 1000, 0, repeats=999), sprt, is_complete=True)
+    figures = figures_of(meeting_of(0, 0, 0, 1000, 0, distinct=(0, 0, 0, 1, 0)), sprt, is_complete=True)
     one = figures_of(meeting_of(0, 0, 0, 1, 0), sprt)
     assert figures == one.model_copy(update={"verdict": "undecided"})
 
 
+@pytest.mark.parametrize("sprt", [None, WIDE])
+def test_a_short_book_played_over_and_over_gives_no_verdict_that_one_pass_does_not(sprt):
+    once, often = (0, 2, 4, 3, 1), (0, 40, 80, 60, 20)
+    assert figures_of(meeting_of(*often), sprt, is_complete=True).verdict != "undecided"
+    figures = figures_of(meeting_of(*often, distinct=once), sprt, is_complete=True)
+    assert figures == figures_of(meeting_of(*once), sprt, is_complete=True)
+    assert figures.verdict == "undecided"
+
+
 def test_only_a_sequential_test_gives_up_on_pairs_that_are_all_the_same():
-    before, last = (meeting_of(0, 0, 0, 0, pairs, repeats=pairs - 1) for pairs in (MAX_SAME_PAIRS - 1, MAX_SAME_PAIRS))
+    before, last = (meeting_of(0, 0, 0, 0, pairs, distinct=(0, 0, 0, 0, 1)) for pairs in (MAX_REPEATS, MAX_REPEATS + 1))
     assert [is_test_over(before, WIDE), is_test_over(last, WIDE), is_test_over(last, None)] == [False, True, False]
 
 

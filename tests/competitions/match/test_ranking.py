@@ -39,5 +39,5 @@ def test_players_are_ranked_by_points_until_every_meeting_has_a_pair():
 
 
 def test_repeats_do_not_narrow_an_error():
-    once, often = (Tally(meetings=[meeting_of(0, 0, 0, pairs, 0, repeats=pairs - 1)]) for pairs in (1, 500))
+    once, often = (Tally(meetings=[meeting_of(0, 0, 0, pairs, 0, distinct=(0, 0, 0, 1, 0))]) for pairs in (1, 500))
     assert ranking_of(often, 2)[0].elo_error == ranking_of(once, 2)[0].elo_error > 200

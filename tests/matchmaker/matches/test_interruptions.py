@@ -113,12 +113,12 @@ def test_rules_that_keep_failing_pause_the_match(monkeypatch):
     assert_counted_once(match, pairs=1)
 
 
-@pytest.mark.parametrize(("is_local", "status"), [(False, "running"), (True, "paused")])
-def test_a_program_that_no_runner_can_run_is_named(is_local, status):
+@pytest.mark.parametrize("is_local", [False, True])
+def test_a_program_that_no_runner_can_run_is_named_and_pauses_the_match(is_local):
     match = SimulatedMatch(programs={"new": "random", "old": "foreign"}, terms={"is_local": is_local})
     told = match.until(lambda progress: progress.waiting_for)
     assert told.waiting_for == "No runner can run the program of old. The cause: this runner has no compiler for it"
-    assert told.status == status
+    assert told.status == "paused"
 
 
 def test_a_match_that_nobody_feeds_says_so():

@@ -259,7 +259,7 @@ class MatchScheduler(BaseScheduler):
         if number is not None:
             players = self._players_of(number)
             wait = refusal_by_runners(self._runners, head, players)
-            if wait.public and terms_and_tally(head)[0].is_local:
+            if wait.public:
                 self._halt(wait)
                 return
             if not wait.public and hall.node.now - self._busy_at >= PATIENCE_S:

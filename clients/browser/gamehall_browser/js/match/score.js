@@ -5,8 +5,9 @@ import { count } from "../format.js";
 import { chooser, inPoints, score, section } from "../tournament/marks.js";
 import { eloText, errorText, llrText, percentText } from "./words.js";
 
-const pairsOf = ({ pentanomial }) => pentanomial.reduce((total, pairs) => total + pairs);
-const isAllTheSame = (meeting) => meeting.repeats > 0 && meeting.repeats === pairsOf(meeting) - 1;
+const sum = (counts) => counts.reduce((total, pairs) => total + pairs);
+const pairsOf = ({ pentanomial }) => sum(pentanomial);
+const isAllTheSame = ({ distinct }) => distinct !== null && sum(distinct) === 1;
 
 /** The meeting that the visitor has chosen, with a menu if there are others. */
 export function scoreCard(books, choices) {
@@ -45,7 +46,7 @@ export function samenessNotice(books) {
 
 function caveat(meeting) {
   const { wins, draws, losses } = meeting;
-  if (isAllTheSame(meeting)) return "Elo and LOS are from one pair.";
+  if (meeting.distinct) return `Elo and LOS are from ${count(sum(meeting.distinct), "pair")}, which the rest repeat.`;
   if (!draws && !wins !== !losses) return "A clean sweep has no finite Elo, so this is as if one game had been drawn.";
   return "An error is half of a 95% interval.";
 }
