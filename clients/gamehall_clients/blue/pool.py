@@ -6,16 +6,20 @@ late, for whatever reason, is replaced by the move that looks best at a glance.
 
 import asyncio
 import logging
+import multiprocessing
 import os
+import signal
+import sys
 import time
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from multiprocessing.process import BaseProcess
+from threading import Thread
 from typing import Final
 
 import chess
 
 from gamehall_clients.blue.player import Blue
 from gamehall_clients.sdk.notes import Noted
-from gamehall_clients.workers import worker_pool
 
 _MAX_WORKERS: Final = 4
 _NICENESS: Final = 10
@@ -40,7 +44,7 @@ class Pool:
         # This also bounds the queue, since a share that is too small is not asked for.
         share_s = think_s * min(1, self._workers / (len(self._searches) + 1))
         if share_s >= _MIN_THINK_S:
-            executor = self._executor = self._executor or worker_pool(self._workers, _NICENESS)
+            executor = self._executor = self._executor or self._start()
             try:
                 deadline = time.monotonic() + think_s
                 search = executor.submit(_search, personality, start_fen, board.chess960, moves, share_s, deadline)
@@ -56,6 +60,22 @@ class Pool:
                     log.warning("one of Blue's processes died; the next move starts new ones")
                     self._executor = None
         return Blue(personality).answer(board, 0)
+
+    def _start(self) -> ProcessPoolExecutor:
+        # A forked worker would keep its parent's connections open.
+        return ProcessPoolExecutor(self._workers, multiprocessing.get_context("spawn"), _prepare_worker)
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    Thread(target=_die_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+
+
+def _die_with(parent: BaseProcess) -> None:
+    parent.join()
+    os._exit(0)
 
 
 def _search(personality: str, start_fen: str, chess960: bool, moves: str, share_s: float, deadline: float) -> Noted:

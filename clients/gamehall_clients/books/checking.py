@@ -3,10 +3,9 @@
 import hashlib
 import os
 from bisect import bisect_left
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Final, NamedTuple, TypeAlias
@@ -14,9 +13,8 @@ from typing import Final, NamedTuple, TypeAlias
 from gamehall_clients.books.errors import BadOpening, BookError
 from gamehall_clients.books.formats.format import MAX_OPENING_BYTES, Format
 from gamehall_clients.books.text import Text
+from gamehall_clients.books.workers import WorkerDied, map_in_workers
 from gamehall_clients.programs.cores import usable_cores
-from gamehall_clients.workers import worker_pool
-from gamehall_proto.escapes import escaped
 
 OnProgress: TypeAlias = Callable[[float], None]
 
@@ -46,7 +44,7 @@ _Checked: TypeAlias = tuple[int, list[_Fault]]
 
 
 def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: OnProgress | None) -> None:
-    """Raises `BookError`, with a line for each of the first faults."""
+    """Raises `BookError`, which names the first fault, and has a note for each of the next few."""
     if text.size < LARGE_BOOK_BYTES:
         _check(text, offsets, format, 1, None)
         return
@@ -56,7 +54,10 @@ def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: 
     with suppress(OSError):
         if passed.exists():
             return
-    _check(text, offsets, format, min(len(usable_cores()), _MAX_WORKERS), on_progress)
+    try:
+        _check(text, offsets, format, min(len(usable_cores()), _MAX_WORKERS), on_progress)
+    except WorkerDied:
+        raise BookError("a process that was checking the book has died") from None
     with suppress(OSError):  # It is then checked again next time.
         passed.parent.mkdir(parents=True, exist_ok=True)
         passed.touch()
@@ -64,8 +65,8 @@ def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: 
 
 def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_progress: OnProgress | None) -> None:
     faults: list[_Fault] = []
-    batches = _batches(text, offsets)
-    checks = _in_workers(format, batches, workers) if workers > 1 else (_check_batch(format, each) for each in batches)
+    check, batches = partial(_check_batch, format), _batches(text, offsets)
+    checks = map_in_workers(check, batches, workers) if workers > 1 else (check(each) for each in batches)
     with closing(checks):
         for reached, found in checks:
             faults += found
@@ -74,8 +75,12 @@ def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_
             if on_progress:
                 on_progress(reached / text.size)
     if faults:
-        lines = [_in_words(text, fault) for fault in faults[:MAX_NAMED_FAULTS]]
-        raise BookError("\n".join(lines + ["and there are more"] * (len(faults) > MAX_NAMED_FAULTS)))
+        error = BookError(_in_words(text, faults[0]))
+        for fault in faults[1:MAX_NAMED_FAULTS]:
+            error.add_note(_in_words(text, fault))
+        if len(faults) > MAX_NAMED_FAULTS:
+            error.add_note("and there are more")
+        raise error
 
 
 def _batches(text: Text, offsets: Sequence[int]) -> Iterator[_Batch]:
@@ -87,23 +92,6 @@ def _batches(text: Text, offsets: Sequence[int]) -> Iterator[_Batch]:
             offsets[first : end + 1], text.read(offsets[first], min(offsets[end], offsets[end - 1] + MAX_OPENING_BYTES))
         )
         first = end
-
-
-def _in_workers(format: Format, batches: Iterable[_Batch], workers: int) -> Generator[_Checked, None, None]:
-    """In order, with only a few batches in memory."""
-    pending: deque[Future[_Checked]] = deque()
-    pool = worker_pool(workers)
-    try:
-        for batch in batches:
-            pending.append(pool.submit(_check_batch, format, batch))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        for each in pending:
-            yield each.result()
-    except BrokenExecutor:
-        raise BookError("a process that was checking the book has died") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _check_batch(format: Format, batch: _Batch) -> _Checked:
@@ -122,4 +110,4 @@ def _check_batch(format: Format, batch: _Batch) -> _Checked:
 
 def _in_words(text: Text, fault: _Fault) -> str:
     name, line = text.place(fault.offset)
-    return escaped(f"{name}, line {line + fault.lines_down}: {fault.cause}")
+    return f"{name}, line {line + fault.lines_down}: {fault.cause}"

@@ -39,7 +39,7 @@ def _check(name, content, game, plies=None):
         try:
             book = open_book(path, game, {}, plies=plies)
         except BookError as error:
-            assert all(line.isprintable() and len(line) < 400 for line in str(error).split("\n"))
+            assert str(error).isprintable() and len(str(error)) < 400
             assert str(path) in str(error)
             return
     with book:
