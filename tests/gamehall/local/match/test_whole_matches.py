@@ -34,6 +34,10 @@ def each_pair_once(games):
     return [game // 2 + 1 for game in range(games)]
 
 
+def forfeits_in(result):
+    return sum(sum(by_cause.values()) for by_cause in result["forfeits"].values())
+
+
 def interrupted(words, pgn, signal_number):
     """Once a pair is in the file. Gives its exit status and what it printed."""
     command = [*GAMEHALL, "match", *map(str, words), ENDLESS]
@@ -68,7 +72,7 @@ def test_stockfish_at_depth_6_is_stronger_than_at_depth_2_and_an_interruption_lo
     result, told = result_of(*words, "--games", games - 1, status=0)
     assert f"Going on after {so_far['games']} games" in told
     assert (result["players"], result["games"], result["verdict"]) == (["stockfish", "stockfish-2"], games, "stronger")
-    assert result["adjudicated"] and not any(map(any, (each.values() for each in result["forfeits"].values())))
+    assert result["adjudicated"] and forfeits_in(result) == 0
     assert rounds_in(pgn) == each_pair_once(games) and pgn.read_text().startswith(OLDER_GAME)
     assert re.search(r"\{[-+]\d+\.\d\d/6 \d+\.\d+s}", pgn.read_text())
 
@@ -81,7 +85,7 @@ def test_the_starter_is_no_stronger_than_itself_at_a_game_of_luck(bot):
     test = ["--sprt=0,300", "--model=logistic", "--alpha=1e-9", "--seed=1"]
     result, told = result_of("bot", "bot", "--game=openspiel.kuhn_poker", *test, "--json", status=3)
     assert (result["players"], result["verdict"]) == (["bot", "bot-2"], "not_stronger")
-    assert result["wins"] and result["losses"] and result["llr"] <= result["llr_bounds"][0]
+    assert forfeits_in(result) == 0 and result["llr"] <= result["llr_bounds"][0]
 
     listing = re.search(r"gamehall (games list .*)", told)[1]
     assert "bot-2" in gamehall(*listing.split()).stdout
