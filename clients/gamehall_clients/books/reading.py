@@ -65,7 +65,7 @@ def _copy(path: Path, candidates: Sequence[type[Format]], text: Text) -> str:
         for source in sources_of(path, [suffix for each in candidates for suffix in each.suffixes]):
             text.append(source)
     except (EOFError, RuntimeError, ValueError, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-        raise BookError(f"cannot unpack the book {path}: {error}") from None
+        raise BookError(f"cannot unpack the book {path}: {error!s:.200}") from None
     return source.suffix
 
 
