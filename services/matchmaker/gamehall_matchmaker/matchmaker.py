@@ -65,7 +65,10 @@ from gamehall_proto.record_pb2 import Memory
 from gamehall_proto.status_pb2 import StatusQuery, Vitals
 
 LAST_RESULTS_S: Final = 0.3
-"""How long a stopping matchmaker still takes results, from nodes that were told to stop at the same moment."""
+"""How long a stopping matchmaker still takes results, from nodes that were told to stop at the same moment.
+
+It does not wait if all have said that they are leaving. Any result that they still hold goes to their spools.
+"""
 LAST_WRITE_S: Final = 3
 """The least that it waits for the database."""
 SAVE_AGAIN_S: Final = 1
@@ -373,7 +376,7 @@ class Matchmaker(Node):
         self.membership.announce_admission()
         stopping_s = self.now - self._stopping_since
         self.write_queue.flush(hurry=stopping_s >= 0)
-        if stopping_s >= LAST_RESULTS_S:
+        if stopping_s >= LAST_RESULTS_S or (stopping_s >= 0 and all(link.parting for link in self.peers.values())):
             self.directory.takes_results = False
             is_overdue = stopping_s >= max(self.settings.bus.drain_s, LAST_WRITE_S)
             self.stopped = is_overdue or self.write_queue.has_done_what_it_can()

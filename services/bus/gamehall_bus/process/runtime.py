@@ -55,6 +55,7 @@ class Runtime:
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = float("inf")
         self._health_file: HealthFile | None = None
+        self._has_been_ready = False
         self._beat_at = 0.0
         node.on_busy = self._beat_if_due
         network.receiver = self
@@ -112,9 +113,12 @@ class Runtime:
 
     def _tick_and_flush(self) -> None:
         node = self._node
-        if node.now >= node.wake_at:
+        if is_due := node.now >= node.wake_at:
             node.tick()
-            if node.ready and self._health_file:
+        # An idle node's next tick may be a second away, which whoever waits for it to start would lose.
+        if (is_due or not self._has_been_ready) and node.ready:
+            self._has_been_ready = True
+            if self._health_file:
                 self._health_file.touch()
         node.flush()
         self._rest()
