@@ -7,6 +7,7 @@ from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, Route
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Query
 from gamehall_proto.queries.arenas import GetOwnReport, ReadArenaFile
+from gamehall_proto.queries.matches import ReadMatchProgram
 from tests.support.organiser import register
 from tests.support.request_types import REQUEST_TYPES
 from tests.system.simulation.world import ADMIN_TOKEN, RUNNER_TOKEN, World
@@ -33,9 +34,9 @@ def refusal_of(query):
     return answer.error, from_json(answer.body)
 
 
-def test_every_type_of_request_has_a_handler_but_the_one_that_only_the_matchmaker_makes():
+def test_every_type_of_request_has_a_handler_but_those_that_only_the_matchmaker_makes():
     routes = World.hall().matchmaker.node.dispatcher.routes
-    assert {route.request for route in routes.values()} == set(REQUEST_TYPES) - {ReadArenaFile}
+    assert {route.request for route in routes.values()} == set(REQUEST_TYPES) - {ReadArenaFile, ReadMatchProgram}
 
 
 @pytest.mark.parametrize("topic", [each.topic for each in REQUEST_TYPES if each.access == "admin"])

@@ -22,6 +22,7 @@ _INTERPRETER: Final = re.compile(
 )
 _PYTHON: Final = re.compile(r"(?:python|pypy)[0-9.]*")
 _SHELL: Final = re.compile(r"(?:ba|da|k|z)?sh")
+_SHELL_LINE: Final = re.compile(rf"#!.*[/ ]{_SHELL.pattern}\b")
 _BEFORE_COMMAND: Final = (";", "&&", "||", "|", "exec")
 _LOG_OPTION: Final = re.compile(r"(?<![a-z])log|Log", re.ASCII)
 _MAX_SCRIPT_BYTES: Final = 1 << 20
@@ -56,6 +57,15 @@ class CommandFiles:
         for script in [path for path in self.files.values() if path.suffix == ".py"]:
             self._add_modules(_imported_by(script, script.parent), script.parent)
 
+    def follow_wrappers(self) -> None:
+        """Add what the shell scripts among `files` seem to name, such as the engine that one starts."""
+        for path in list(self.files.values()):
+            with suppress(OSError), path.open("rb") as stream:
+                script = stream.read(_MAX_SCRIPT_BYTES).decode(errors="replace")
+                if path.suffix == ".sh" or _SHELL_LINE.match(script):
+                    for line in script.splitlines():
+                        self._add_named_in(line, path.parent)
+
     def _executable(self, word: str) -> str:
         if _INTERPRETER.fullmatch(name := Path(word).name):
             return "python3" if name.startswith("python") else name
@@ -87,11 +97,14 @@ class CommandFiles:
         self.files[inside] = source
         return inside
 
-    def _add_named_in(self, script: str) -> None:
+    def _add_named_in(self, script: str, folder: Path | None = None) -> None:
+        """A script's file in `folder` may name the files beside it, as by `$(dirname "$0")/engine`."""
         lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
         lexer.whitespace_split = True
         with suppress(ValueError):
             for before, word in pairwise(chain([";"], lexer)):
+                if folder and ">" not in before and before != "tee":
+                    self._path(str(folder / word.rpartition("/")[2]))
                 if before in _BEFORE_COMMAND and "/" not in word:
                     word = "" if _INTERPRETER.fullmatch(word) else shutil.which(word) or ""
                 if ">" not in before and before != "tee":

@@ -71,7 +71,10 @@ def copied_to(player: LocalPlayer, folder: Path) -> LocalPlayer:
 def local_digest(player: LocalPlayer, ignored: Collection[Path] = ()) -> str:
     """It changes with the player's files, but not with what building and playing usually leave in its folder."""
     program, digest = player.program, hashlib.sha256()
-    files = {path: source for path, source in CommandFiles(player).files.items() if source.suffix not in _LOGS}
+    named = CommandFiles(player)
+    if not player.is_folder:
+        named.follow_wrappers()
+    files = {path: source for path, source in named.files.items() if source.suffix not in _LOGS}
     if player.is_folder:
         if program.build:
             files = {path: source for path, source in files.items() if not source.is_relative_to(program.folder)}

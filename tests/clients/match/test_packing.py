@@ -148,6 +148,16 @@ def test_command_of_a_shell_changes_with_its_engine_but_not_with_its_output(home
     assert local_digest(player) != before
 
 
+@pytest.mark.parametrize("line", ["exec bin/engine", '"$(dirname "$0")/engine" 2> errors'])
+def test_wrapper_script_changes_with_the_engine_that_it_starts(home, line):
+    write(home, {"bin/engine": ELF, "bin/run": f"#!/usr/bin/env bash\n# It's a wrapper.\n{line}\n"})
+    before = local_digest(player := command(home, "bin/run"))
+    write(home, {"errors": "", "bin/errors": ""})
+    assert local_digest(player) == before
+    write(home, {"bin/engine": "new"})
+    assert local_digest(player) != before
+
+
 def test_folder_is_the_same_program_after_it_was_built_and_has_played(home):
     write(home, {"bot.c": "", "lib/eval.h": ""})
     before = local_digest(folder(home), [home / "result"])
