@@ -5,14 +5,14 @@ from typing import Final
 from pydantic import Field
 
 MAX_OPENING_PLIES: Final = 250
-_MAX_CHARACTERS: Final = 6 * MAX_OPENING_PLIES
+MAX_OPENING_CHARACTERS: Final = 6 * MAX_OPENING_PLIES
 
 
 def opening_moves_field() -> str:
     """A game without an opening leaves it out of its options. So list it in `traits`, where a client can limit it."""
     return Field(
         "",
-        max_length=_MAX_CHARACTERS,
+        max_length=MAX_OPENING_CHARACTERS,
         exclude_if=lambda moves: not moves,
         description="Moves that are played before the first turn, joined by spaces",
     )

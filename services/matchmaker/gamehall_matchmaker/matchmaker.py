@@ -46,6 +46,7 @@ from gamehall_matchmaker.players.moderation import Moderation
 from gamehall_matchmaker.players.presence import Presence
 from gamehall_matchmaker.queries.admin_token import AdminToken
 from gamehall_matchmaker.queries.dispatcher import LISTING_WORK, STORING_WORK, Dispatcher, Route
+from gamehall_matchmaker.queries.opening_work import opening_work
 from gamehall_matchmaker.record.reader_client import ReaderClient
 from gamehall_matchmaker.record.write_queue import Store, WriteQueue
 from gamehall_matchmaker.runners.jobs import Jobs
@@ -247,7 +248,7 @@ class Matchmaker(Node):
             Route(players.ListConnections, self.connection_log.show_any, LISTING_WORK),
             Route(games.ListKinds, self.site.kinds, LISTING_WORK),
             Route(games.GetRenderer, self.site.renderer, LISTING_WORK),
-            Route(games.CheckOptions, self.lobby.terms),
+            Route(games.CheckOptions, self.lobby.terms, more_work=opening_work),
             Route(games.ListLobbyGames, self.lobby.games, LISTING_WORK),
             Route(games.ListLiveGames, self.site.live_games, LISTING_WORK),
             Route(games.GetLiveGame, self.site.live_game),
@@ -255,7 +256,7 @@ class Matchmaker(Node):
             Route(games.ResumeSeat, self.resumes.resume),
             Route(games.FindOwnSeat, self.resumes.own_seat),
             Route(games.HoldsJournal, self.resumes.holds),
-            Route(pairing.Challenge, self.challenges.challenge),
+            Route(pairing.Challenge, self.challenges.challenge, more_work=opening_work),
             Route(pairing.StartDemonstration, self.demonstrations.demonstrate, LISTING_WORK),
             Route(pairing.ListTables, self.tables.show, LISTING_WORK),
             Route(pairing.StartTable, self.tables.start_for_organiser),

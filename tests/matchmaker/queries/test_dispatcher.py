@@ -35,6 +35,14 @@ def test_lists_are_answered_at_a_fixed_pace_however_many_turns_there_are():
     assert len(replies) == pytest.approx((1 + 2) * per_s, rel=0.05)
 
 
+def test_a_flood_of_long_openings_is_paced_and_other_options_pass_it():
+    world = World.hall()
+    opening = {"moves": "e4 e4" + " " * 1400}
+    replies = flood(world, 100, "terms", kind="chess", options=opening, name="ann", limits="")
+    JsonClient.login(world, "bob").do("seek", game="chess", options={"clock_s": 5})
+    assert 0 < len(replies) < 50
+
+
 def test_a_full_queue_refuses_at_once():
     world = World.hall()
     replies = flood(world, dispatcher.MAX_WAITING + 1)

@@ -3,6 +3,7 @@
 import inspect
 import logging
 from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 from urllib.parse import quote
@@ -42,6 +43,8 @@ class Catalog:
         """What a page needs to know of each game."""
         self.renderers: dict[str, str] = {}
         """The source of each, so that no gateway needs a game's package."""
+        self._traits = lru_cache(maxsize=64)(self._find_traits)
+        """Each player's limits are held against the same few terms, and to read those may play a whole opening."""
         for kind in (*game_names(), *settings.extra_games):
             try:
                 self.rules[kind] = load_game(kind)
@@ -119,7 +122,7 @@ class Catalog:
             "traits": self._traits(self.usual[kind]),
         }
 
-    def _traits(self, terms: Terms) -> dict[str, Json]:
+    def _find_traits(self, terms: Terms) -> dict[str, Json]:
         try:
             return self.rules[terms.kind].options_type.model_validate_json(terms.options).traits()
         except Exception:

@@ -109,6 +109,13 @@ class Route(Generic[Request]):
     request: type[Request]
     handler: Handler[Request]
     work: int = 1
+    more_work: Callable[[Json], int] | None = None
+    """What some arguments add to that. They are not yet validated."""
+
+    def for_query(self, query: Query) -> "Route[Request]":
+        """With all that this query costs as its `work`."""
+        more = self.more_work(from_json(query.arguments)) if self.more_work else 0
+        return replace(self, work=self.work + more) if more else self
 
 
 _Queue: TypeAlias = deque[tuple[Asker, Route[Any], Query]]
@@ -140,7 +147,9 @@ class Dispatcher:
         asker, route = Asker(link, query.request), self.routes.get(query.topic)
         if route is None:
             asker.refuse(HallError("unknown_command", f"the matchmaker knows nothing of {query.topic}"))
-        elif route.request.access in ("admin", "runner") or route.work == 1:
+            return
+        route = route.for_query(query)
+        if route.request.access in ("admin", "runner") or route.work == 1:
             self._prompt.append((asker, route, query))
         elif len(queue := self._costly.setdefault((link.peer, query.topic), deque())) < MAX_WAITING:
             queue.append((asker, route, query))
