@@ -11,9 +11,10 @@ MAX_MATCH_GAMES: Final = 10_000_000
 MAX_CONCURRENCY: Final = 1024
 MAX_ENGINE_OPTIONS: Final = 500
 """Of one player. An engine that is being tuned has hundreds."""
+MAX_OPTION_CHARACTERS: Final = 1000
 
 _WEEK_S: Final = 7 * 24 * 3600
-_Text: TypeAlias = Annotated[str, Field(max_length=1000)]
+_Text: TypeAlias = Annotated[str, Field(max_length=MAX_OPTION_CHARACTERS)]
 
 
 class _Terms(BaseModel):

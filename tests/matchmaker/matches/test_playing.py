@@ -7,6 +7,7 @@ from rich.console import Console
 
 from gamehall_clients.organiser.overview import overview
 from gamehall_competitions.match.counting import is_all_the_same
+from gamehall_games.catalog import load_game
 from gamehall_matchmaker.games import directory
 from gamehall_matchmaker.matches import scheduler
 from gamehall_matchmaker.tournaments import store
@@ -31,6 +32,13 @@ def test_a_pair_shares_its_opening_and_seed_with_the_seats_swapped():
         assert (first.round, first.unrated, first.rated, first.deal) == (number + 1, Unrated.MATCH, False, 0)
     assert len({first.seed for first, _ in pairs}) == 4
     assert len(match.world.database.runs) == 16
+
+
+@pytest.mark.parametrize("is_local", [False, True])
+def test_games_with_secrets_share_a_deal_unless_the_match_is_local(monkeypatch, is_local):
+    monkeypatch.setattr(load_game("tictactoe"), "hides_nothing", False)
+    (match := SimulatedMatch(games=2, terms={"is_local": is_local})).finish()
+    assert [each.deal for each in match.openings()[0]] == [0 if is_local else 1] * 2
 
 
 def test_the_same_seed_gives_the_same_seeds_in_another_hall():

@@ -89,3 +89,12 @@ def test_a_bad_part_of_a_program_is_refused(world):
     ]:
         with refused(code, words):
             send(world, *arguments)
+
+
+def test_the_report_does_not_show_the_folders_in_an_engines_options(world):
+    spec = match_spec(TWO)
+    spec["match"]["players"][0]["options"] = {"Hash": "16", "EvalFile": "/home/ann/a.nnue", "Book": r"C:\ann\b.bin"}
+    world.organise("tournament.create", spec=spec)
+    shown = world.ask("", "tournament", tournament=2)["head"]["spec"]["match"]["players"][0]["options"]
+    assert shown == {"Hash": "16", "EvalFile": "…/a.nnue", "Book": "…/b.bin"}
+    assert "/home/ann/a.nnue" in world.database.pages[2, 0, 0].json

@@ -30,11 +30,10 @@ def head_page(pairs, status="running"):
     return Page(tournament=1, json=head.model_dump_json())
 
 
-def game(number, round_):
+def game(number, round_, **terms):
     players = ("Ann", "Bob") if number % 2 else ("Bob", "Ann")
-    return result(
-        number, players=players, tournament=1, round=round_, board=1, match=MatchRules(), unrated=Unrated.MATCH
-    )
+    terms |= {"tournament": 1, "round": round_, "board": 1, "match": MatchRules(), "unrated": Unrated.MATCH}
+    return result(number, players=players, **terms)
 
 
 def store_match(record, pairs):
@@ -72,6 +71,17 @@ def test_a_game_that_was_played_in_vain_does_not_count(sqlite):
     assert in_vain() == {11}
     sqlite.store(pages=[head_page(1, "finished")])
     assert in_vain() == {11, 13}
+
+
+def test_a_game_with_a_deal_is_sealed_until_its_pair_is_counted_or_the_match_is_over(sqlite):
+    def sealed():
+        return {each["game"] for each in sqlite.history.games(ListStoredGames())["games"] if each["sealed"]}
+
+    store_match(sqlite, 1)
+    sqlite.store(game(11, round_=1, deal=1), game(13, round_=2, deal=2), pages=[head_page(1, "paused")])
+    assert sealed() == {13}
+    sqlite.store(pages=[head_page(1, "finished")])
+    assert not sealed()
 
 
 def test_a_matchs_games_and_names_are_not_those_of_a_like_named_player(sqlite):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from gamehall_competitions.match.schedule import seed_of_pair, terms_and_tally
 from gamehall_competitions.tournament import Tournament
+from gamehall_games.catalog import is_built_in, load_game
 from gamehall_matchmaker.matches.pair import PairGame
 from gamehall_matchmaker.matches.rules import rules_for
 from gamehall_matchmaker.pairing.offers import OpenOffer
@@ -15,7 +16,7 @@ from gamehall_matchmaker.tournaments.calls import place_of
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.names import key_of
-from gamehall_proto.tournament import Entrant
+from gamehall_proto.tournament import Entrant, Head
 
 
 class Seating:
@@ -47,6 +48,7 @@ class Seating:
         fixture = Opening(tournament=head.id, round=game.pair.page.round, board=game.pair.page.board, match=rules)
         if hall.node.settings.seed is None:
             fixture.seed = seed_of_pair(head, game.pair.number)
+            fixture.deal = fixture.round if _has_secrets(head) else 0
         return hall.offers.start(opening, named, fixture=fixture)
 
     def forget(self, game: PairGame) -> None:
@@ -73,6 +75,12 @@ class Seating:
 
 class HouseObjects(Exception):
     """A house player cannot play with the game's options. The text says why."""
+
+
+def _has_secrets(head: Head) -> bool:
+    """A plug-in that hides nothing may still roll dice. A local match's record is its own user's."""
+    kind = head.spec.game
+    return not (terms_and_tally(head)[0].is_local or (is_built_in(kind) and load_game(kind).hides_nothing))
 
 
 def _entrant(house: str) -> Entrant:

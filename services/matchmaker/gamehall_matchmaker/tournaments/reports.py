@@ -3,7 +3,9 @@
 The largest has some 50,000 pairings and is polled by every onlooker, on the loop that also detects failures.
 """
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import Final
 
 from pydantic_core import to_json
 
@@ -15,7 +17,10 @@ from gamehall_competitions.tournament import Tournament
 from gamehall_proto.endings import describe_forfeit
 from gamehall_proto.journal_pb2 import Forfeit
 from gamehall_proto.match.tally import Tally
-from gamehall_proto.tournament import Bout, Head
+from gamehall_proto.match.terms import MAX_OPTION_CHARACTERS
+from gamehall_proto.tournament import Bout, Head, Spec
+
+_FOLDERS: Final = re.compile(r"\A.*[/\\]", re.DOTALL)
 
 
 class EncodedReport:
@@ -48,7 +53,7 @@ class EncodedReport:
         if not self._fields:
             head = tournament.head
             # These would tell how the coins are going to fall, and how the cards are dealt.
-            hidden = {"seed": 0, "secret": "", "nonce": "", "spec": head.spec.model_copy(update={"seed": None})}
+            hidden = {"seed": 0, "secret": "", "nonce": "", "spec": _public_spec(head.spec)}
             fields = {
                 b"head": to_json(head.model_copy(update=hidden)),
                 b"layout": to_json(tournament.format.layout),
@@ -74,6 +79,22 @@ class EncodedReport:
         if pairs > self._ranked_pairs:
             self._ranking, self._ranked_pairs = to_json(ranking_of(tally, len(head.entrants))), pairs
         return self._ranking
+
+
+def _public_spec(spec: Spec) -> Spec:
+    """An engine's option may be a path on its author's machine, of which only the file's name is shown."""
+    if terms := spec.match:
+        players = (
+            each.model_copy(update={"options": {name: _without_folders(text) for name, text in each.options.items()}})
+            for each in terms.players
+        )
+        terms = terms.model_copy(update={"players": tuple(players)})
+    return spec.model_copy(update={"seed": None, "match": terms})
+
+
+def _without_folders(text: str) -> str:
+    """It stays within the length of an option."""
+    return _FOLDERS.sub("…/", text)[-MAX_OPTION_CHARACTERS:]
 
 
 def _sealed_pages(tournament: Tournament) -> dict[tuple[int, int], bytes]:
