@@ -6,11 +6,10 @@ from typing import Final, NamedTuple
 from gamehall_games.game import Options
 from gamehall_proto.journal_pb2 import SeatClock
 from gamehall_proto.notes import MoveNote, PlayedMove
+from gamehall_proto.time_controls import HANG_GUARD_MS
 
 RULING: Final = "ruling"
 """The reason in the outcome of a game that is exported with another result than it was played to."""
-_GUARD_MS: Final = 600_000
-"""In a match, so long a limit on each move with no clock is only a guard against hangs, and no time control."""
 
 
 class Timing(NamedTuple):
@@ -50,7 +49,7 @@ class Annotations(NamedTuple):
         if not self.clocks:
             return Timing(options.clock_s, options.increment_s, 0, options.move_timeout_s, *extensions)
         clock = self.clocks[seat]
-        move_ms = clock.move_ms if clock.base_ms or clock.move_ms < _GUARD_MS else 0
+        move_ms = clock.move_ms if clock.base_ms or clock.move_ms != HANG_GUARD_MS else 0
         return Timing(clock.base_ms / 1000, clock.increment_ms / 1000, clock.moves, move_ms / 1000, *extensions)
 
 

@@ -1,10 +1,14 @@
 """The time controls of a game's seats. In a match they may differ, and then replace those in the game's options."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from pydantic_core import from_json
 
 from gamehall_proto.journal_pb2 import Opening, SeatClock
+
+HANG_GUARD_MS: Final = 600_000
+"""The limit on each move where a match limits only nodes or depth. It is no time control."""
 
 
 def list_time_controls(clocks: Iterable[SeatClock]) -> list[dict[str, int]]:

@@ -54,6 +54,7 @@ def test_a_move_has_its_score_depth_and_time(note, comment):
         ([], {"TimeControl": "900+10"}),
         ([PERIODS, PERIODS], {"TimeControl": "40/60"}),
         ([SeatClock(move_ms=600_000)] * 2, {"TimeControl": "-"}),
+        ([SeatClock(move_ms=901_000)] * 2, {"TimeControl": "1/901"}),
         ([BLITZ, PERIODS], {"WhiteTimeControl": "10+0.1", "BlackTimeControl": "40/60"}),
         ([SeatClock(), SeatClock(move_ms=500)], {"WhiteTimeControl": "-", "BlackTimeControl": "1/0.5"}),
     ],

@@ -9,6 +9,7 @@ from gamehall_clients.rerun.inputs import Input
 from gamehall_clients.rerun.recorded import Loss, RecordedGame, RecordedTurn
 from gamehall_clients.terminal.boards import RENDERERS
 from gamehall_proto.escapes import escaped, shortened
+from gamehall_proto.time_controls import HANG_GUARD_MS
 
 _MAX_QUOTED_CHARACTERS: Final = 2000
 _LOSSES: Final = {
@@ -30,6 +31,10 @@ def heading(game: RecordedGame) -> Iterator[str]:
     yield escaped(f"Game {table.game}: {table.kind}, as {table.players[table.seat]} against {others}.")
     if game.tick_ms:
         yield f"{EVERY_TICK} Its inputs are compared in order, whatever their ticks. Even the same program may differ."
+    if game.details.get("match"):
+        yield "This game is from a match. Any --depth, --nodes or engine options that it had cannot be repeated here."
+        if table.options["move_timeout_s"] * 1000 == HANG_GUARD_MS:
+            yield f"Without that limit, an engine may think for up to {HANG_GUARD_MS // 1000} s over each move."
 
 
 def findings(game: RecordedGame, comparison: Comparison) -> Iterator[str]:

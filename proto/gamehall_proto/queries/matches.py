@@ -9,8 +9,6 @@ from gamehall_proto.queries.arenas import PART_BYTES, Digest, Part
 from gamehall_proto.queries.tournaments import AboutTournament
 
 MAX_OPENINGS_AT_ONCE: Final = 64
-MAX_PROGRAM_BYTES: Final = 256 << 20
-"""As a zip."""
 
 
 class SendMatchProgram(AboutTournament, topic="match.program", access="admin"):

@@ -13,6 +13,7 @@ from gamehall_clients.rerun.recorded import Loss, RecordedGame
 from gamehall_games import Dice, catalog, rules
 from gamehall_matchmaker.record import stored_game
 from gamehall_proto.journal import DRAW, EXTEND, LEAVE, MOVE, TICK, WAITED, parting
+from gamehall_proto.journal_pb2 import MatchRules, SeatClock
 from tests.support.journals import Journal, result
 
 
@@ -39,6 +40,13 @@ def playing(*actions):
 def rerun(game, bot, **how):
     comparison = asyncio.run(compare(game, bot, **how))
     return comparison, "\n".join(words.findings(game, comparison))
+
+
+def test_the_heading_of_a_matchs_game_says_that_its_search_limits_are_not_repeated():
+    of_match = result(1, match=MatchRules(clocks=[SeatClock(move_ms=600_000)] * 2))
+    _, limits, time = words.heading(recorded(of_match))
+    assert "--depth" in limits and "600 s" in time
+    assert "--depth" not in " ".join(words.heading(recorded(result(1))))
 
 
 def test_same_moves_in_other_spellings_are_no_difference():

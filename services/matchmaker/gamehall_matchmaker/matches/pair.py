@@ -6,6 +6,7 @@ from typing import Protocol
 from gamehall_competitions.match.counting import CountedGame
 from gamehall_competitions.match.schedule import terms_and_tally
 from gamehall_competitions.points import points_for
+from gamehall_games.game import ADJUDICATION
 from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.pairing.offers import OpenOffer
 from gamehall_matchmaker.runners.failures import failure_of
@@ -76,7 +77,7 @@ class PairGame(GameWork):
             points=bout.points[self.index],
             play=str(ending.digest or ""),
             forfeits=(causes.get(self.index), causes.get(1 - self.index)),
-            is_adjudicated=ending.reason == "adjudication",
+            is_adjudicated=ending.reason == ADJUDICATION,
         )
 
 

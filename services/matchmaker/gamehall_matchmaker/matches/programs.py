@@ -5,9 +5,10 @@ from base64 import b64decode
 from gamehall_competitions.match.schedule import terms_and_tally
 from gamehall_competitions.tournament import Tournament
 from gamehall_matchmaker.record.write_queue import WriteQueue
+from gamehall_proto.arena.files import MATCH_SIZES
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.arenas import PART_BYTES
-from gamehall_proto.queries.matches import MAX_PROGRAM_BYTES, SendMatchProgram
+from gamehall_proto.queries.matches import SendMatchProgram
 from gamehall_proto.record_pb2 import MatchProgramPart
 from gamehall_proto.tournament import Head
 
@@ -63,8 +64,8 @@ def _decoded(request: SendMatchProgram) -> bytes:
         data = b64decode(request.data, validate=True)
     except ValueError:
         raise HallError("bad_request", "data: it is not Base64") from None
-    if request.parts * PART_BYTES > MAX_PROGRAM_BYTES or not 0 < len(data) <= PART_BYTES:
-        limits = f"at most {MAX_PROGRAM_BYTES >> 20} MB as a zip, in parts of 1 to {PART_BYTES} bytes"
+    if request.parts * PART_BYTES > MATCH_SIZES.sent_bytes or not 0 < len(data) <= PART_BYTES:
+        limits = f"at most {MATCH_SIZES.sent_bytes >> 20} MB as a zip, in parts of 1 to {PART_BYTES} bytes"
         raise HallError("too_large", f"a match's program has {limits}")
     if request.part >= request.parts:
         raise HallError("bad_request", f"part: they are numbered from 0 to {request.parts - 1}")

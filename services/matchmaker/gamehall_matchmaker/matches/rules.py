@@ -11,25 +11,26 @@ from gamehall_matchmaker.games.catalog import Terms
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import MatchRules, SeatClock
 from gamehall_proto.match.terms import Adjudication, MatchTerms, SearchLimits
+from gamehall_proto.time_controls import HANG_GUARD_MS
 from gamehall_proto.tournament import Spec
 
 MOVETIME_MARGIN_S: Final = 1
 """An engine that is told how long to think uses all of that, and only then answers."""
-UNTIMED_MOVE_S: Final = 600
-"""Against a hang, where only nodes or depth are limited and the match does not set `move_timeout_s`."""
 
 
 def check_suits_game(terms: MatchTerms, kind: str, game: type[Game]) -> None:
-    is_limited = any(player.limits != SearchLimits() for player in terms.players)
-    if game.tick_ms and (is_limited or terms.adjudication != Adjudication()):
+    if game.tick_ms and (_is_limited(terms) or terms.adjudication != Adjudication()):
         raise HallError("bad_request", f"{kind} is played in real time, so a match has no limits or adjudication")
 
 
 def rules_for(spec: Spec, terms: MatchTerms, seated: Sequence[int], opening: Terms) -> MatchRules:
     """`seated` has the players' places in the roster."""
     clocks = [_clock(terms.players[player].limits, spec, opening) for player in seated]
-    is_limited = any(player.limits != SearchLimits() for player in terms.players)
-    return MatchRules(clocks=clocks if is_limited else [], **terms.adjudication.model_dump())
+    return MatchRules(clocks=clocks if _is_limited(terms) else [], **terms.adjudication.model_dump())
+
+
+def _is_limited(terms: MatchTerms) -> bool:
+    return any(player.limits != SearchLimits() for player in terms.players)
 
 
 def _clock(limits: SearchLimits, spec: Spec, opening: Terms) -> SeatClock:
@@ -41,7 +42,7 @@ def _clock(limits: SearchLimits, spec: Spec, opening: Terms) -> SeatClock:
         return SeatClock(move_ms=move_ms)
     options = from_json(opening.options)
     if limits.nodes or limits.depth:
-        return SeatClock(move_ms=_ms(options["move_timeout_s"] if "move_timeout_s" in spec.options else UNTIMED_MOVE_S))
+        return SeatClock(move_ms=_ms(options["move_timeout_s"]) if "move_timeout_s" in spec.options else HANG_GUARD_MS)
     base_ms, increment_ms = _ms(options["clock_s"]), _ms(options["increment_s"])
     return SeatClock(
         base_ms=base_ms, increment_ms=increment_ms if base_ms else 0, move_ms=_ms(options["move_timeout_s"])

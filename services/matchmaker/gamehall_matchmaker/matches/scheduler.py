@@ -262,7 +262,7 @@ class MatchScheduler(BaseScheduler):
             if wait.public:
                 self._halt(wait)
                 return
-            if not wait.public and hall.node.now - self._busy_at >= PATIENCE_S:
+            if hall.node.now - self._busy_at >= PATIENCE_S:
                 has_opening = number // len(self.tally.meetings) < self.openings.next
                 wait = Wait(what_is_lacking(hall, self._runners, head, players, has_opening=has_opening))
         if not wait.public and self._setbacks[self._counted] >= SETBACKS_TO_TELL_OF:
