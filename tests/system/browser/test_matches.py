@@ -9,7 +9,7 @@ from tests.system.browser.organising import admin_token, organise
 
 def test_a_match_is_listed_as_one_and_its_organiser_is_offered_what_it_accepts(page, hall):
     limits = [{"time_control": {"moves": 40, "base_s": 10, "increment_s": 0.1}}, {"depth": 6}]
-    terms = {"sprt": {"elo0": 0, "elo1": 5}, "is_local": True}
+    terms = {"sprt": {"elo0": 0, "elo1": 5}, "is_local": True, "adjudication": {"loss_cp": 600, "loss_moves": 3}}
     spec = match_spec({"new": "first", "old": "last"}, games=1_000_000, terms=terms, limits=limits)
     number = organise(hall, "tournaments", spec=spec)["id"]
     organise(hall, f"tournaments/{number}/start")
@@ -18,6 +18,7 @@ def test_a_match_is_listed_as_one_and_its_organiser_is_offered_what_it_accepts(p
     page.get_by_role("link", name=f"Match {number}").filter(has_text="0 of 1,000,000 games").click()
     expect(page.get_by_role("list", name="Players").locator("li")).to_have_text(["new40/10+0.1 s", "olddepth 6"])
     expect(page.get_by_role("meter")).to_have_attribute("aria-valuetext", "0.00, between -2.94 and +2.94")
+    expect(region(page, "Players and terms")).to_contain_text("A loss at a score of -600 centipawns or worse")
 
     press(page, "Organise")
     unlock(page, admin_token(hall))

@@ -64,9 +64,9 @@ const testText = ({ elo0, elo1, alpha, beta, model }) =>
 
 function adjudicationText(rules) {
   const inARow = (moves) => `for ${count(moves, "move")}`;
-  const level = `within ±${rules.draw_cp / 100}`;
+  const level = `within ±${rules.draw_cp} centipawns`;
   const sentences = [
-    rules.loss_moves && `A loss at a score of ${-rules.loss_cp / 100} or less ${inARow(rules.loss_moves)}.`,
+    rules.loss_moves && `A loss at a score of ${-rules.loss_cp} centipawns or worse ${inARow(rules.loss_moves)}.`,
     rules.draw_moves && `A draw at scores ${level} ${inARow(rules.draw_moves)}, after move ${rules.draw_after_move}.`,
     rules.max_moves && `A draw after ${count(rules.max_moves, "move")}.`,
   ];

@@ -41,10 +41,17 @@ export default async function show(main, { params, signal }) {
 async function followLive(main, game, signal) {
   const played = session.seat?.game === game && (await play(main, game, signal));
   if (played) return { ...played, wasSeated: true };
-  const info = await get(`/api/live/${game}`, {}, { signal }).catch((error) => {
+  const info = await findLive(game, signal);
+  return info ? watch(main, info, signal) : null;
+}
+
+/** The list comes first, because to ask for a game that is over gets a 404, which a browser logs as an error. */
+async function findLive(game, signal) {
+  const { games, more } = await get("/api/live", {}, { signal });
+  if (!more && !games.some((each) => each.game === game)) return null;
+  return get(`/api/live/${game}`, {}, { signal }).catch((error) => {
     if (error.code !== "not_found") throw error;
   });
-  return info ? watch(main, info, signal) : null;
 }
 
 /** The record of a game that has just ended, or else a note under its board. */
