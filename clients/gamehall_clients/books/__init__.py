@@ -1,7 +1,7 @@
 """Books of openings: EPD and PGN for chess, and SGF for Go.
 
 `text` copies a book into a temporary file, its `Format` finds where each opening starts, and `checking` reads them all
-once. After that only the offsets are kept, and an opening is read again when it is played.
+once and finds the duplicates. After that only offsets are kept, and an opening is read again when it is played.
 """
 
 from gamehall_clients.books.book import Book

@@ -14,12 +14,14 @@ _ROUNDS: Final = 8
 class Book:
     size: int
     read: Callable[[int], Opening]
-    """By its place in the file."""
+    """By its place in the file, not counting duplicates."""
     digest: str
     """Of the text. It does not depend on the order, the line ends or the compression."""
     seed: int | None = None
     """`None` for the file's order."""
     close: Callable[[], None] = lambda: None
+    duplicates: int = 0
+    """How many openings are left out, and not in `size`, because an earlier one reaches the same position."""
 
     def __len__(self) -> int:
         return self.size

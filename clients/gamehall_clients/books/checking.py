@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import zlib
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -10,6 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Final, NamedTuple, TypeAlias
 
+from gamehall_clients.books.duplicates import Sieve, fingerprint
 from gamehall_clients.books.errors import BadOpening, BookError
 from gamehall_clients.books.formats.format import MAX_OPENING_BYTES, Format
 from gamehall_clients.books.text import Text
@@ -23,8 +26,8 @@ MAX_NAMED_FAULTS: Final = 10
 
 _BATCH_BYTES: Final = 1 << 18
 _MAX_WORKERS: Final = 16
-_REVISION: Final = 1
-"""Raise it when a book that has passed might now fail."""
+_REVISION: Final = 2
+"""Raise it when a book that has passed might now fail, or have other duplicates."""
 
 
 class _Batch(NamedTuple):
@@ -39,36 +42,41 @@ class _Fault(NamedTuple):
     cause: str
 
 
-_Checked: TypeAlias = tuple[int, list[_Fault]]
-"""The offset that has been reached, and the faults since the last."""
+_Checked: TypeAlias = tuple[int, list[_Fault], Sequence[int]]
+"""The offset that has been reached, and the faults and the positions' fingerprints since the last."""
 
 
-def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: OnProgress | None) -> None:
-    """Raises `BookError`, which names the first fault, and has a note for each of the next few."""
+def check_book(text: Text, offsets: Sequence[int], format: Format, on_progress: OnProgress | None) -> bytes:
+    """A byte for each opening: 1, or 0 if an earlier one reaches the same position.
+
+    Raises `BookError`, which names the first fault, and has a note for each of the next few.
+    """
     if text.size < LARGE_BOOK_BYTES:
-        _check(text, offsets, format, 1, None)
-        return
+        return _check(text, offsets, format, 1, None)
     key = hashlib.sha256(f"{_REVISION} {text.digest} {format!r}".encode()).hexdigest()
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
     passed = Path(cache, "gamehall", "checked-books", key)
-    with suppress(OSError):
-        if passed.exists():
-            return
+    with suppress(OSError, zlib.error):  # Its checksum tells of a file that is damaged, or only partly written.
+        if len(is_new := zlib.decompress(passed.read_bytes())) == len(offsets) - 1:
+            return is_new
     try:
-        _check(text, offsets, format, min(len(usable_cores()), _MAX_WORKERS), on_progress)
+        is_new = _check(text, offsets, format, min(len(usable_cores()), _MAX_WORKERS), on_progress)
     except WorkerDied:
         raise BookError("a process that was checking the book has died") from None
     with suppress(OSError):  # It is then checked again next time.
         passed.parent.mkdir(parents=True, exist_ok=True)
-        passed.touch()
+        passed.write_bytes(zlib.compress(is_new, level=1))
+    return is_new
 
 
-def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_progress: OnProgress | None) -> None:
+def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_progress: OnProgress | None) -> bytes:
     faults: list[_Fault] = []
+    sieve = Sieve(len(offsets) - 1)
     check, batches = partial(_check_batch, format), _batches(text, offsets)
     checks = map_in_workers(check, batches, workers) if workers > 1 else (check(each) for each in batches)
     with closing(checks):
-        for reached, found in checks:
+        for reached, found, fingerprints in checks:
+            sieve.add(fingerprints)
             faults += found
             if len(faults) > MAX_NAMED_FAULTS:
                 break
@@ -81,6 +89,7 @@ def _check(text: Text, offsets: Sequence[int], format: Format, workers: int, on_
         if len(faults) > MAX_NAMED_FAULTS:
             error.add_note("and there are more")
         raise error
+    return bytes(sieve.is_new)
 
 
 def _batches(text: Text, offsets: Sequence[int]) -> Iterator[_Batch]:
@@ -95,17 +104,17 @@ def _batches(text: Text, offsets: Sequence[int]) -> Iterator[_Batch]:
 
 
 def _check_batch(format: Format, batch: _Batch) -> _Checked:
-    faults, base = [], batch.offsets[0]
+    faults, fingerprints, base = [], array("Q"), batch.offsets[0]
     for start, end in pairwise(batch.offsets):
         try:
             if end - start > MAX_OPENING_BYTES:
                 raise BadOpening(f"an opening has at most {MAX_OPENING_BYTES:,} bytes, with its comments")
-            format.check(batch.data[start - base : end - base])
+            fingerprints.append(fingerprint(format.position(batch.data[start - base : end - base])))
         except BadOpening as error:
             faults.append(_Fault(start, error.lines_down, str(error)))
             if len(faults) > MAX_NAMED_FAULTS:
                 break
-    return batch.offsets[-1], faults
+    return batch.offsets[-1], faults, fingerprints
 
 
 def _in_words(text: Text, fault: _Fault) -> str:

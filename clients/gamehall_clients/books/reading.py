@@ -6,6 +6,7 @@ import zlib
 from array import array
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import compress
 from pathlib import Path
 from typing import Final
 
@@ -32,7 +33,7 @@ def open_book(
 ) -> Book:
     """Raises `BookError` unless every opening can be played with the options, which are those that the user gave.
 
-    `on_progress` is told what share of a large book has been checked.
+    Duplicates are left out. `on_progress` is told what share of a large book has been checked.
     """
     if not (candidates := [each for each in FORMATS if each.game == game]):
         games = " and ".join(sorted({each.game for each in FORMATS}))
@@ -50,13 +51,15 @@ def open_book(
         if not offsets:
             raise BookError(f"{path} has no openings")
         offsets.append(text.size)
-        check_book(text, offsets, format, on_progress)
+        is_new = check_book(text, offsets, format, on_progress)
         on_failure.pop_all()
+    places = array("I", compress(range(len(is_new)), is_new))
 
-    def read(place: int) -> Opening:
+    def read(number: int) -> Opening:
+        place = places[number]
         return format.read(text.read(offsets[place], offsets[place + 1]))
 
-    return Book(len(offsets) - 1, read, text.digest, seed, text.file.close)
+    return Book(len(places), read, text.digest, seed, text.file.close, duplicates=len(is_new) - len(places))
 
 
 def _copy(path: Path, candidates: Sequence[type[Format]], text: Text) -> str:

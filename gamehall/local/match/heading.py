@@ -16,10 +16,16 @@ def heading(plan: Plan, drawn_seed: int, pairs_counted: int) -> list[str]:
     lines = [f"{' vs '.join(players)}: {', '.join(parts)}."]
     if plan.book:
         order = f"shuffled with --seed {plan.seed(drawn_seed)}" if plan.openings.is_shuffled else "in order"
-        lines.append(f"Openings: {len(plan.book):,}, {order}.")
+        lines.append(f"Openings: {len(plan.book):,}, {order}.{_left_out(plan.book.duplicates)}")
     if pairs_counted:
         lines.append(f"Going on after {2 * pairs_counted:,} games. To start again, add --fresh.")
     return [*map(escaped, lines)]
+
+
+def _left_out(duplicates: int) -> str:
+    if duplicates == 1:
+        return " 1 more is a duplicate, and is left out."
+    return f" {duplicates:,} more are duplicates, and are left out." if duplicates else ""
 
 
 def _limits(limits: SearchLimits) -> str:

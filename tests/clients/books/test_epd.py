@@ -4,8 +4,9 @@ import chess
 import pytest
 
 from gamehall_clients.books import BookError
+from gamehall_clients.books.formats.chess_positions import position_of
 from gamehall_clients.books.formats.epd import Epd
-from gamehall_clients.books.formats.epd_screen import is_plainly_playable
+from gamehall_clients.books.formats.epd_screen import plain_position
 
 E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq"
 SHUFFLED = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w"
@@ -82,8 +83,9 @@ def damaged_line(dice):
 
 
 @pytest.mark.parametrize("chess960", [False, True])
-def test_the_quick_check_passes_no_line_that_cannot_be_read(chess960):
+def test_the_quick_check_passes_only_lines_that_are_read_in_full_as_the_same_position(chess960):
     dice, epd = Random(1), Epd({"chess960": chess960}, None)
     lines = [damaged_line(dice) for _ in range(2000)]
-    passed = [line for line in lines if is_plainly_playable(line, chess960=chess960)]
-    assert len([epd.read(line.encode()) for line in passed]) > 50
+    passed = {line: position for line in lines if (position := plain_position(line, chess960=chess960))}
+    assert len(passed) > 50
+    assert passed == {line: position_of(epd.board(line)) for line in passed}

@@ -21,7 +21,8 @@ from gamehall_clients.books import BookError
     ],
 )
 def test_the_main_line_and_its_set_up_become_moves_in_turn(read, game, moves):
-    assert read("a.sgf", f"(;GM[1]SZ[9]KM[6.5]{game})" * 2, "go") == [{"size": 9, "komi": 6.5, "moves": moves}] * 2
+    book = f"(;GM[1]SZ[9]KM[6.5]{game})(;GM[1]SZ[9]KM[7.5]{game})"
+    assert read("a.sgf", book, "go") == [{"size": 9, "komi": komi, "moves": moves} for komi in (6.5, 7.5)]
 
 
 def test_the_users_options_fill_in_the_size_and_overrule_the_komi(read):

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 import chess
 
-from gamehall_clients.books.formats.chess_positions import opening_of
+from gamehall_clients.books.formats.chess_positions import opening_of, position_of
 from gamehall_clients.books.formats.format import Format, Opening
 
 
@@ -24,5 +24,5 @@ class ChessFormat(Format):
     def read(self, data: bytes) -> Opening:
         return opening_of(self.board(data.decode(errors="replace")))
 
-    def check(self, data: bytes) -> None:
-        self.board(data.decode(errors="replace"))
+    def position(self, data: bytes) -> bytes:
+        return position_of(self.board(data.decode(errors="replace")))

@@ -15,6 +15,7 @@ from gamehall_clients.books.formats.format import Opening
 from gamehall_games.chess.options import check_playable
 
 _BITBOARDS: Final = Struct("<8Q")
+_POSITION: Final = Struct("<8Q?QB")
 _PIECES: Final = "pnbrqk"
 _RANK: Final = re.compile(r"(?:[pnbrqkPNBRQK]|[1-8](?![1-8]))+")
 _RIGHTS: Final = re.compile(r"-|[KQA-H]{0,2}[kqa-h]{0,2}")
@@ -54,6 +55,18 @@ def read_position(text: str, *, chess960: bool) -> chess.Board:
 def opening_of(board: chess.Board) -> Opening:
     opening: Opening = {"fen": board.root().fen(), "moves": " ".join(move.uci() for move in board.move_stack)}
     return opening | {"chess960": True} if board.chess960 else opening
+
+
+def position_of(board: chess.Board) -> bytes:
+    """As in the rule of repetition, an en passant square counts only if the capture is legal."""
+    kinds = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    bitboards = *kinds, board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
+    en_passant = board.ep_square if board.has_legal_en_passant() else None
+    return packed_position(bitboards, board.turn, board.clean_castling_rights(), en_passant)
+
+
+def packed_position(bitboards: tuple[int, ...], turn: bool, castling_rooks: int, en_passant: int | None) -> bytes:
+    return _POSITION.pack(*bitboards, turn, castling_rooks, en_passant or 0)
 
 
 def bitboards_of(placement: str) -> tuple[int, ...]:

@@ -9,8 +9,8 @@ import chess
 
 from gamehall_clients.books.errors import BadOpening, quoted
 from gamehall_clients.books.formats.chess_format import ChessFormat
-from gamehall_clients.books.formats.chess_positions import read_position
-from gamehall_clients.books.formats.epd_screen import is_plainly_playable
+from gamehall_clients.books.formats.chess_positions import position_of, read_position
+from gamehall_clients.books.formats.epd_screen import plain_position
 from gamehall_clients.books.formats.format import lines_of
 
 _REMARKS: Final = (b"#", b";", b"%", b"//")
@@ -31,9 +31,9 @@ class Epd(ChessFormat):
                 yield offset
             offset += len(line)
 
-    def check(self, data: bytes) -> None:
-        if not is_plainly_playable(text := data.decode(errors="replace"), chess960=self.is_chess960):
-            self.board(text)
+    def position(self, data: bytes) -> bytes:
+        text = data.decode(errors="replace")
+        return plain_position(text, chess960=self.is_chess960) or position_of(self.board(text))
 
     def board(self, text: str) -> chess.Board:
         """Of the operations, only the counters matter to a game."""

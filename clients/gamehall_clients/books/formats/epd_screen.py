@@ -9,7 +9,7 @@ from typing import Final
 
 import chess
 
-from gamehall_clients.books.formats.chess_positions import bitboards_of
+from gamehall_clients.books.formats.chess_positions import bitboards_of, packed_position
 
 _OPERATION: Final = r'hmvc \d\d?|fmvn \d{1,6}|(?!hmvc|fmvn|moves)[a-z]\w* (?:"[^"\n]*"|[\w+#=.-]+)'
 _LINE: Final = re.compile(
@@ -18,12 +18,12 @@ _LINE: Final = re.compile(
 )
 
 
-def is_plainly_playable(text: str, *, chess960: bool) -> bool:
-    """Raises `BadOpening` for a malformed rank, as the full reading would."""
+def plain_position(text: str, *, chess960: bool) -> bytes | None:
+    """What `position_of` would give, if the line passes. Raises `BadOpening` for a malformed rank."""
     if not (line := _LINE.match(text)):
-        return False
+        return None
     placement, side, white_rights, black_rights = line.groups()
-    pawns, knights, bishops, rooks, queens, kings, white, black = bitboards_of(placement)
+    pawns, knights, bishops, rooks, queens, kings, white, black = bitboards = bitboards_of(placement)
     occupied, unpinned = white | black, 0
     for colour, ours in ((chess.WHITE, white), (chess.BLACK, black)):
         if (
@@ -35,7 +35,7 @@ def is_plainly_playable(text: str, *, chess960: bool) -> bool:
             or (rooks & ours).bit_count() > 2
             or (queens & ours).bit_count() > 1
         ):
-            return False
+            return None
         king = (kings & ours).bit_length() - 1
         diagonal = chess.BB_DIAG_ATTACKS[king][chess.BB_DIAG_MASKS[king] & occupied]
         straight = chess.BB_RANK_ATTACKS[king][chess.BB_RANK_MASKS[king] & occupied]
@@ -47,19 +47,18 @@ def is_plainly_playable(text: str, *, chess960: bool) -> bool:
             | chess.BB_KING_ATTACKS[king] & kings
             | chess.BB_PAWN_ATTACKS[colour][king] & pawns
         ):
-            return False
+            return None
         unpinned |= pawns & ours & ~(diagonal | straight)
     pawn_steps = (unpinned & white) << 8 if side == "w" else (unpinned & black) >> 8
-    return bool(
-        pawn_steps & ~occupied
-        and not pawns & chess.BB_BACKRANKS
-        and (not white_rights or _fit(white_rights, placement.rpartition("/")[2], chess960))
-        and (not black_rights or _fit(black_rights.upper(), placement.partition("/")[0].swapcase(), chess960))
-    )
+    white_rooks = _rooks(white_rights, placement.rpartition("/")[2], chess960) if white_rights else 0
+    black_rooks = _rooks(black_rights.upper(), placement.partition("/")[0].swapcase(), chess960) if black_rights else 0
+    if not pawn_steps & ~occupied or pawns & chess.BB_BACKRANKS or white_rooks is None or black_rooks is None:
+        return None
+    return packed_position(bitboards, side == "w", white_rooks | black_rooks << chess.A8, None)
 
 
 @lru_cache(maxsize=1 << 14)
-def _fit(rights: str, first_rank: str, chess960: bool) -> bool:
-    """Whether White can have these castling rights."""
+def _rooks(rights: str, first_rank: str, chess960: bool) -> int | None:
+    """Those that White may castle with, or `None` if it cannot have these rights."""
     board = chess.Board(f"8/8/8/8/8/8/8/{first_rank} w {rights} -", chess960=chess960 or bool(rights.strip("KQ")))
-    return board.castling_rights == board.clean_castling_rights()
+    return board.castling_rights if board.castling_rights == board.clean_castling_rights() else None

@@ -46,9 +46,9 @@ class Format(ABC):
     def read(self, data: bytes) -> Opening:
         """Raises `BadOpening` unless the game accepts it."""
 
-    def check(self, data: bytes) -> None:
-        """Raises as `read` does, but may be faster."""
-        self.read(data)
+    @abstractmethod
+    def position(self, data: bytes) -> bytes:
+        """It is the same for openings that reach the same position, by whatever moves. Raises as `read` does."""
 
 
 def lines_of(file: IO[bytes]) -> Iterator[bytes]:

@@ -43,10 +43,19 @@ class Sgf(Format):
                 end = _end_of_game(data, end)
 
     def read(self, data: bytes) -> Opening:
+        opening, _, game = self._play(data)
+        return opening | {"moves": game.view(None)["moves"]}
+
+    def position(self, data: bytes) -> bytes:
+        _, options, game = self._play(data)
+        return f"{options.size} {options.komi:zf} {game.to_act[0]} {game.view(None)['board']}".encode()
+
+    def _play(self, data: bytes) -> tuple[Opening, GoOptions, Go]:
+        """The options that the book sets beside the moves, all the options, and the game after the opening."""
         nodes = self._main_line(data)
         opening = self._size_and_komi(nodes[0])
         try:
-            game = Go(2, GoOptions.model_validate({**self.options, **opening}), 0)
+            game = Go(2, options := GoOptions.model_validate({**self.options, **opening}), 0)
         except ValidationError as error:
             raise BadOpening(explain(error)) from None
         board = sgf_properties.Presenter(opening["size"], "UTF-8")
@@ -61,7 +70,7 @@ class Sgf(Format):
             if (seat := _mover(node)) is not None:
                 played += 1
                 _move(game, seat, _action(board, _value(board, node, STONES[seat])), f"move {played}")
-        return opening | {"moves": game.view(None)["moves"]}
+        return opening, options, game
 
     def _main_line(self, data: bytes) -> list[_Node]:
         if not self.beginning.match(data):

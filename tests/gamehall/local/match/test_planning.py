@@ -124,3 +124,13 @@ def test_a_mistake_is_named_and_leaves_nothing_behind(words, cause):
     result = CliRunner().invoke(main, ["match", *words.split()], catch_exceptions=False)
     assert (result.exit_code in (1, 2), result.stdout, Path("gamehall-matches").exists()) == (True, "", False)
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("copies", "words"),
+    [(1, ""), (2, " 1 more is a duplicate, and is left out."), (58, " 57 more are duplicates, and are left out.")],
+)
+def test_the_heading_counts_a_books_duplicates(plan_of, copies, words):
+    Path("book.epd").write_text(START * copies)
+    plan = plan_of("sf", "sf", "--book=book.epd")
+    assert heading(plan, 0, 0)[1] == f"Openings: 1, in order.{words}"
