@@ -3,15 +3,16 @@
 import os
 import shlex
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import click
 
 from gamehall.local.match.folders import MATCHES, claim_folder
 from gamehall.local.match.own_hall import play_here
+from gamehall.local.match.plan import Plan
 from gamehall.local.match.planning import Request, planned
 from gamehall.options.api import admin_access, token_file_option
 from gamehall.options.flags import flags_given, is_given
@@ -21,10 +22,37 @@ from gamehall.options.sandbox import takes_sandbox
 from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.settings import Settings
 from gamehall_clients.sdk.api import Api
+from gamehall_proto.errors import ExplainedError
+from gamehall_proto.escapes import escaped
 from gamehall_proto.match.terms import MAX_CONCURRENCY, MAX_PLAYERS
 
+_FASTCHESS_FLAGS: Final = frozenset(
+    {
+        "-engine",
+        "-each",
+        "-rounds",
+        "-games",
+        "-openings",
+        "-sprt",
+        "-pgnout",
+        "-repeat",
+        "-concurrency",
+        "-resign",
+        "-draw",
+        "-maxmoves",
+    }
+)
 
-@click.command(context_settings={"show_default": True})
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if flag := next((word for word in args if word in _FASTCHESS_FLAGS), None):
+            advice = '"From fastchess" in docs/bots/match.md has a table of what to write here'
+            raise click.UsageError(f"{flag} is a flag of fastchess. {advice}, such as: gamehall match ./new ./old", ctx)
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Command, context_settings={"show_default": True})
 @click.argument("players", metavar="PLAYER PLAYER...", nargs=-1)
 @click.option("--game", default="chess", metavar="GAME", help="Any that two can play.")
 @click.option("--option", "assignments", multiple=True, metavar="KEY=VALUE", help="An option of the game.")
@@ -86,7 +114,7 @@ def _here(request: Request, data_dir: Path | None, afresh: bool) -> int:
         raise click.UsageError(f"{given[0]} needs --hall")
     request.launching.check()
     with ExitStack() as stack:
-        plan = stack.enter_context(planned(request, own_files=[data_dir or MATCHES]))
+        plan = stack.enter_context(_planned(request, own_files=[data_dir or MATCHES]))
         key = plan.key("sandbox" if request.launching.is_sandboxed else "plain")
         folder, bookmark = stack.enter_context(claim_folder(data_dir, plan.names, key, plan.terms.games, afresh=afresh))
         with _saying_how_to_go_on():
@@ -105,7 +133,7 @@ def _in_hall(request: Request, api: Api, afresh: bool) -> int:
     api.check_reachable()
     place = f"{api.host} port {api.port}"
     with (
-        planned(request, own_files=[MATCHES], token=api.token) as plan,
+        _planned(request, own_files=[MATCHES], token=api.token) as plan,
         claim_folder(None, plan.names, plan.key(place), plan.terms.games, afresh=afresh) as (_, bookmark),
         _saying_how_to_go_on(),
     ):
@@ -114,6 +142,17 @@ def _in_hall(request: Request, api: Api, afresh: bool) -> int:
             return await (await Session.begin(api, plan, bookmark)).play()
 
         return run_until_stopped(play())
+
+
+@contextmanager
+def _planned(request: Request, own_files: Sequence[Path], token: str = "") -> Iterator[Plan]:
+    """What is found before anything has been started is a mistake in the command."""
+    with ExitStack() as stack:
+        try:
+            plan = stack.enter_context(planned(request, own_files, token))
+        except ExplainedError as error:
+            raise click.UsageError("\n".join(map(escaped, (str(error), *getattr(error, "__notes__", ()))))) from None
+        yield plan
 
 
 @contextmanager

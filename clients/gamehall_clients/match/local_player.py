@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
+from gamehall_clients.match.snapshot import Snapshot
 from gamehall_clients.programs.cores import fair_concurrency, spare_memory_mb
 from gamehall_clients.programs.program import STDIO, Program
 from gamehall_clients.sdk.dial import ClientError
@@ -24,6 +25,8 @@ class LocalPlayer:
     search: SearchLimits = field(default_factory=SearchLimits)
     is_folder: bool = False
     """All of the program's folder is its own. Otherwise it is a command, and that folder is only where it runs."""
+    snapshot: Snapshot | None = None
+    """Of the files that its games are counted for."""
 
     @property
     def threads(self) -> int:

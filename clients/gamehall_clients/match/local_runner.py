@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, Final, Self
 
 from gamehall_clients.match.local_player import LocalPlayer
-from gamehall_clients.match.packing import copied_to
+from gamehall_clients.match.packing import copied_to, snapshot_of
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
 from gamehall_clients.programs.bridges import bridge_for, why_unfit
 from gamehall_clients.programs.cores import usable_cores
@@ -24,6 +24,8 @@ from gamehall_clients.programs.stdio.bridge import START_UP_S
 from gamehall_clients.runner.hall import Hall
 from gamehall_clients.runner.local import preflight
 from gamehall_clients.runner.local.kept_bridges import KeptBridges
+from gamehall_clients.runner.local.notices import Notices
+from gamehall_clients.runner.local.same_program import SameProgram
 from gamehall_clients.runner.local.worker import LocalWorker, ReadyProgram
 from gamehall_clients.runner.runner import Runner
 from gamehall_clients.sdk.api import Api
@@ -50,12 +52,13 @@ class LocalRunner:
         *,
         start_up_s: float = START_UP_S,
         warn: Callable[[str], None] = log.warning,
+        record: Path | None = None,
     ) -> None:
-        """`players` are in the order of the roster, with `None` for a house player."""
+        """`players` are in the order of the roster, with `None` for a house player. `record` is the hall's folder."""
         self._players = {place: player for place, player in enumerate(players) if player}
         self._concurrency, self._launcher = concurrency, launcher or Plain()
         self._is_sandboxed = not isinstance(self._launcher, Plain)
-        self._start_up_s, self._warn = start_up_s, warn
+        self._start_up_s, self._notices = start_up_s, Notices(warn, record)
         self._bridges = KeptBridges(self._new_bridge, concurrency)
         self._ready: dict[int, ReadyProgram] = {}
         self._first_logs: dict[int, Log] = {}
@@ -83,11 +86,11 @@ class LocalRunner:
         return {ready.program.name: ready.only for ready in self._ready.values()}
 
     async def run(self, host: str, web_port: int, json_port: int, token: str, match: int) -> None:
-        """Until cancelled, when it gives its games back. Raises `ClientError` if the hall refuses the token."""
+        """Until cancelled, when it gives its games back. Raises `ClientError`, as when a program has changed."""
         name = f"match-{match}-{secrets.token_hex(4)}"
         hall = Hall(Api(host, web_port), lambda: (host, json_port, None), name, match=match)
         cores = usable_cores() if self._is_sandboxed else []
-        worker = LocalWorker(self._ready, self._bridges, self._launcher, self._concurrency, cores, self._warn)
+        worker = LocalWorker(self._ready, self._bridges, self._launcher, self._concurrency, cores, self._notices)
         await Runner(hall, lambda: token, worker, log.info).run()
 
     async def _build(self) -> None:
@@ -101,6 +104,12 @@ class LocalRunner:
                 if (key := replace(player.program, name="")) not in builds:
                     builds[key] = await preflight.built(player.program, self._launcher)
             self._players[place] = replace(player, program=replace(builds[key], name=player.program.name))
+        for place, player in self._players.items():
+            if self._is_sandboxed:  # It plays from a copy.
+                self._players[place] = replace(player, snapshot=None)
+            elif player.program.build:
+                snapshot = await asyncio.to_thread(snapshot_of, player, after_build=True)
+                self._players[place] = replace(player, snapshot=snapshot)
 
     async def _start_each(self) -> None:
         at_once = asyncio.Semaphore(_STARTING_AT_ONCE)
@@ -119,19 +128,24 @@ class LocalRunner:
 
     async def _started(self, place: int) -> ReadyProgram:
         player = self._players[place]
+        same = SameProgram(player.program.name, player.snapshot.changed_file if player.snapshot else None)
         if (program := player.program).is_client:
             await preflight.check_client(program, self._launcher, max(self._start_up_s, MIN_PATIENCE_S))
-            return ReadyProgram(program, {})
+            return ReadyProgram(program, {}, same)
         try:
             bridge = await self._bridges.take(place)
         except CannotPlay as error:
-            raise preflight.refusal(str(error), self._first_logs[place]) from None
+            refusal = preflight.refusal(str(error), self._first_logs[place])
+            if advice := preflight.protocol_advice(program, str(error)):
+                refusal.add_note(advice)
+            raise refusal from None
+        await same.check_new(bridge.runs)
         if not player.is_engine:
             await preflight.check_stdio(program, bridge, self._first_logs[place])
         if self._is_sandboxed:
             await bridge.rest()
         self._bridges.give_back(place, bridge)
-        return ReadyProgram(program, bridge.only)
+        return ReadyProgram(program, bridge.only, same)
 
     def _new_bridge(self, place: int) -> Bridge:
         player, its_log = self._players[place], Log(max_characters=_LOG_CHARACTERS)

@@ -1,6 +1,5 @@
-"""A player's files: as a zip for a hall's runners, as a folder for the sandbox, and as a digest. Each blocks."""
+"""A player's files: as a zip for a hall's runners, as a folder for the sandbox, and as a snapshot. Each blocks."""
 
-import hashlib
 import json
 import os
 import re
@@ -9,12 +8,13 @@ import shutil
 import stat
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from gamehall_clients.match.command_files import CommandFiles
 from gamehall_clients.match.local_player import LocalPlayer
+from gamehall_clients.match.snapshot import Snapshot
 from gamehall_clients.programs.reading.bot_toml import FILE_NAME, MAX_BYTES
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.submitting.gathering import Gathering, left_out_sentence
@@ -26,12 +26,12 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.hall_files import is_data, is_data_folder
 
 MAX_DIGESTED_FILES: Final = 10_000
-_MAX_DIGESTED_BYTES: Final = 256 << 20
-"""Of a larger file, the size and the time of its last change stand for the content."""
 _MAX_NAMED: Final = 10
 _OUTPUT: Final = re.compile(r"\.(?:log|pgn|sgf|tmp|pyc|d)\Z|\A\.|~\Z|\Anohup\.out\Z|\A(?:debug|logs?)\b.*\.txt\Z")
 _LOGS: Final = (".log", ".pgn", ".sgf")
+_LOADED: Final = (".class", ".jar", ".dll", ".so", ".js")
 _BUILD_FOLDERS: Final = ("build", "target", "obj", "out", "dist", "CMakeFiles")
+_KEY_FOLDERS: Final = (".aws", ".gnupg", ".kube")
 _NOT_LINUX: Final = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ")
 _MAKE_A_FOLDER: Final = "give the player as a folder with a bot.toml"
 
@@ -68,21 +68,24 @@ def copied_to(player: LocalPlayer, folder: Path) -> LocalPlayer:
     return replace(player, program=program, options=command.options, is_folder=True)
 
 
-def local_digest(player: LocalPlayer, ignored: Collection[Path] = ()) -> str:
-    """It changes with the player's files, but not with what building and playing usually leave in its folder."""
-    program, digest = player.program, hashlib.sha256()
-    named = CommandFiles(player)
+def snapshot_of(player: LocalPlayer, *, after_build: bool = False) -> Snapshot:
+    """It has the player's files, but not what playing usually leaves in its folder.
+
+    What a build makes is in it only `after_build`, as far as the command names it or a runtime would load it.
+    """
+    program, named = player.program, CommandFiles(player)
     if not player.is_folder:
         named.follow_wrappers()
     files = {path: source for path, source in named.files.items() if source.suffix not in _LOGS}
     if player.is_folder:
-        if program.build:
+        if program.build and not after_build:
             files = {path: source for path, source in files.items() if not source.is_relative_to(program.folder)}
-        found = _sources_in(program.folder, _hidden(player, ignored), is_built=bool(program.build))
+        found = _sources_in(program.folder, hidden := _hidden(player), is_built=bool(program.build))
+        if after_build:
+            everything = _sources_in(program.folder, hidden, is_built=False)
+            found = chain(found, (path for path in everything if path.suffix in _LOADED))
         files |= {str(path.relative_to(program.folder)): path for path in islice(found, MAX_DIGESTED_FILES)}
-    for path, source in sorted(files.items()):
-        digest.update(os.fsencode(f"{path}\0{_content_digest(source)}\0"))
-    return digest.hexdigest()
+    return Snapshot(files)
 
 
 def _packed_folder(player: LocalPlayer, token: str) -> PackedPlayer:
@@ -125,7 +128,10 @@ def _file_to_send(source: Path, token: str) -> File:
     content = source.read_bytes()
     for path in {source, source.resolve()}:
         why = why_private(path.name, content, token)
-        if has_private_name(path.name, is_folder=False) or ".ssh" in path.parts:
+        is_in_private_folder = any(
+            name in _KEY_FOLDERS or has_private_name(name, is_folder=True) for name in path.parent.parts
+        )
+        if has_private_name(path.name, is_folder=False) or is_in_private_folder:
             why = "private"
         elif is_data(path.name) and is_data_folder([each.name for each in path.parent.iterdir()]):
             why = "a hall's data"
@@ -157,8 +163,8 @@ def _bot_toml(run: Sequence[str], build: Sequence[str], protocol: str) -> dict[s
     return {FILE_NAME: File(content)}
 
 
-def _hidden(player: LocalPlayer, more: Collection[Path] = ()) -> set[Path]:
-    return {Path(os.path.realpath(path)) for path in (*player.program.hidden, *more)}
+def _hidden(player: LocalPlayer) -> set[Path]:
+    return {Path(os.path.realpath(path)) for path in player.program.hidden}
 
 
 def _sources_in(top: Path, hidden: Collection[Path], *, is_built: bool) -> Iterator[Path]:
@@ -184,15 +190,3 @@ def _is_compiled(path: Path) -> bool:
             return is_compiled(path.name, stream.read(4))
     except OSError:
         return False
-
-
-def _content_digest(path: Path) -> str:
-    """A file that cannot be read is not the digest's to complain of."""
-    try:
-        with path.open("rb") as stream:
-            status = os.fstat(stream.fileno())
-            if status.st_size > _MAX_DIGESTED_BYTES:
-                return f"{status.st_size} {status.st_mtime_ns}"
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except OSError:
-        return ""

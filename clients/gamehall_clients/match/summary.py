@@ -20,6 +20,12 @@ def exit_status(terms: MatchTerms, tally: Tally) -> int:
     return EXIT_STATUSES[_verdict_of(terms, tally)]
 
 
+def terms_to_judge_by(terms: MatchTerms, so_far: Tally, highest_cap: int) -> MatchTerms:
+    """A cap that was lowered to games whose result had been seen only stops the match before its end."""
+    was_seen = any(meeting.games >= terms.games for meeting in so_far.meetings)
+    return terms.model_copy(update={"games": max(highest_cap, terms.games)}) if was_seen else terms
+
+
 def summary_text(names: Sequence[str], terms: MatchTerms, tally: Tally, *, is_running: bool = False) -> str:
     """A match that `is_running` has no verdict yet."""
     if len(names) == 2:
@@ -124,8 +130,10 @@ def _verdict_on_two(names: Sequence[str], terms: MatchTerms, meeting: Meeting, v
         finding = "stronger" if verdict == "stronger" else "weaker"
         return f"{_title_of(verdict)}: {one} is {finding} than {other}, with 95% confidence."
     # The test shows only that the other hypothesis is wrong.
-    finding = f"more than {sprt.elo0:g}" if verdict == "stronger" else f"less than {sprt.elo1:g}"
-    return f"{_title_of(verdict)}: {one} gains {finding} {sprt.model} Elo over {other}."
+    bound, gain, loss = (sprt.elo0, "more", "less") if verdict == "stronger" else (sprt.elo1, "less", "more")
+    if bound < 0:
+        return f"{_title_of(verdict)}: {one} loses {loss} than {-bound:g} {sprt.model} Elo against {other}."
+    return f"{_title_of(verdict)}: {one} gains {gain} than {bound:g} {sprt.model} Elo over {other}."
 
 
 def _why_undecided(terms: MatchTerms, meeting: Meeting) -> str:
@@ -137,7 +145,7 @@ def _why_undecided(terms: MatchTerms, meeting: Meeting) -> str:
         return f"the match stopped after {lines.counted(meeting.games, 'game')}, before its end"
     if terms.sprt:
         return f"the test needs more than the {terms.games:,} games that --games allows"
-    return f"{terms.games:,} games do not tell the players apart"
+    return f"{meeting.games:,} games do not tell the players apart"
 
 
 def _verdict_on_first(name: str, verdict: Verdict) -> str:

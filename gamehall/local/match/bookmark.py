@@ -40,6 +40,7 @@ class _Marks(_Stored):
     state: Literal["unfinished", "capped", "over"] = "unfinished"
     games: int = 0
     """The cap at which it ended with no verdict."""
+    highest_cap: int = 0
     files: dict[str, Written] = {}
 
 
@@ -64,6 +65,14 @@ class Bookmark:
         """For the order of the openings, if the user gave none."""
         return self._marks.seed
 
+    @property
+    def highest_cap(self) -> int:
+        """Of all the commands that have played the match."""
+        return self._marks.highest_cap
+
+    def note_cap(self, games: int) -> None:
+        self._change(highest_cap=max(games, self.highest_cap))
+
     def written(self, file: str) -> Written:
         return self._marks.files.get(file, Written())
 
@@ -78,9 +87,6 @@ class Bookmark:
         """The same command then starts a new match, unless it asks for more games than an undecided one had."""
         self._change(state="over" if undecided_at is None else "capped", games=undecided_at or 0)
 
-    def save(self) -> None:
-        self._change()
-
     def _change(self, **fields: Any) -> None:
         with self._changing:
             self._marks = self._marks.model_copy(update=fields)
@@ -92,7 +98,7 @@ class Bookmark:
 
 @contextmanager
 def open_bookmark(folder: Path, key: str, games: int, *, afresh: bool) -> Iterator[Bookmark]:
-    """That of the match to go on with, or else a new one, which replaces the old only once it is saved."""
+    """That of the match to go on with, or else a new one, which replaces the old only once something is noted."""
     path = folder / f"match-{key}.json"
     with ExitStack() as stack:
         try:

@@ -51,7 +51,8 @@ async def _play(plan: Plan, bookmark: Bookmark, settings: Settings, supervisor: 
     from gamehall_clients.match.local_runner import LocalRunner
 
     ports = settings.open_ports()
-    async with LocalRunner([player.local for player in plan.players], plan.concurrency, launcher) as runner:
+    players = [player.local for player in plan.players]
+    async with LocalRunner(players, plan.concurrency, launcher, record=settings.data_dir) as runner:
         plan.check_playable(runner.option_limits)
         await supervisor.ready()
         session = await Session.begin(own_clients.admin_api(settings), plan, bookmark)

@@ -54,6 +54,8 @@ class Plan:
         options = load_game(game).options_type.model_validate(self.spec.options | first)
         values = options.model_dump(mode="json") | options.traits()
         for name, only in limits.items():
+            if values.get("chess960") and True not in only.get("chess960", [True]):
+                raise ClientError(f"{name} cannot play Chess960: the engine does not offer that variant")
             if why := objection(name, {game: only}, game, values, values):
                 raise ClientError(why)
 

@@ -12,14 +12,14 @@ from pydantic import ValidationError
 from gamehall.local.match.games_file import check_games_file
 from gamehall.local.match.plan import Plan
 from gamehall.local.match.players import Common, Contestant, find_players
-from gamehall.options.flags import game_options, split_assignments
+from gamehall.options.flags import game_options, is_given, split_assignments
 from gamehall.options.limits import LIMIT_FLAGS
 from gamehall.options.match import USUAL_GAMES, Openings
 from gamehall.options.sandbox import Launching
 from gamehall_clients import ClientError
 from gamehall_clients.books import Book, chess960_book, open_book
 from gamehall_clients.match.local_player import default_concurrency
-from gamehall_clients.match.packing import local_digest, pack_player
+from gamehall_clients.match.packing import pack_player, snapshot_of
 from gamehall_clients.programs.protocols import protocol_named
 from gamehall_games.catalog import find_game, load_game
 from gamehall_games.contract import GameFault
@@ -74,7 +74,8 @@ def planned(request: Request, own_files: Sequence[Path], token: str = "") -> Ite
         entries = [_packed(player, ignored, token, archives) for player in players]
         concurrency = request.concurrency or MAX_CONCURRENCY
     else:
-        entries = [_kept(player, ignored) for player in players]
+        players = [_with_snapshot(player, ignored) for player in players]
+        entries = [_kept(player) for player in players]
         concurrency = _local_concurrency(request, players)
     spec = _spec(request, options, players, entries, is_local=not token)
     book = _book(request, options)
@@ -102,7 +103,9 @@ def _common(request: Request) -> Common:
         protocol = protocol_named(request.protocol, request.game) if request.protocol else ""
     except ValueError as error:
         raise ClientError(f"--protocol: {error}") from None
-    return Common(request.game, protocol, request.limits, split_assignments("--engine-option", request.engine_options))
+    engine_options = split_assignments("--engine-option", request.engine_options)
+    has_no_clock = is_given("tc") and not request.limits.time_control
+    return Common(request.game, protocol, request.limits, engine_options, has_no_clock)
 
 
 def _check_terms(request: Request, players: Sequence[Contestant]) -> None:
@@ -121,11 +124,19 @@ def _check_output(file: Path, request: Request) -> None:
         raise ClientError("--pgn names the book; give another file")
 
 
-def _kept(player: Contestant, ignored: frozenset[Path]) -> dict[str, Any]:
+def _with_snapshot(player: Contestant, ignored: frozenset[Path]) -> Contestant:
+    if not (local := player.local):
+        return player
+    local = replace(local, program=replace(local.program, hidden=local.program.hidden | ignored))
+    return replace(player, local=replace(local, snapshot=snapshot_of(local)))
+
+
+def _kept(player: Contestant) -> dict[str, Any]:
     """The fields of its `Player`, if its files stay where they are."""
     if not player.local:
         return {"house": player.house}
-    return {"digest": local_digest(player.local, ignored), "options": player.local.options}
+    assert player.local.snapshot
+    return {"digest": player.local.snapshot.digest, "options": player.local.options}
 
 
 def _packed(player: Contestant, ignored: frozenset[Path], token: str, archives: dict[str, Archive]) -> dict[str, Any]:

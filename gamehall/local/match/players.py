@@ -48,6 +48,8 @@ class Common:
     protocol: str
     limits: SearchLimits
     engine_options: Mapping[str, str]
+    has_no_clock: bool = False
+    """As `--tc inf` asks."""
 
 
 def find_players(texts: Sequence[str], common: Common) -> list[Contestant]:
@@ -57,6 +59,7 @@ def find_players(texts: Sequence[str], common: Common) -> list[Contestant]:
         try:
             written = WrittenPlayer(text) if os.path.exists(text) else read_player(text)
             players.append(_contestant(written, common))
+            _check_has_limit(written, players[-1], common)
         except (ValueError, Unusable) as error:
             subject = "the program " if isinstance(error, Unusable) else ""
             raise ClientError(f"player {number}, {text[:100]!r}: {subject}{error}") from None
@@ -90,6 +93,14 @@ def _contestant(written: WrittenPlayer, common: Common) -> Contestant:
     if objection := why_unfit(program.protocol, options, limits):
         raise ValueError(objection)
     return Contestant(fit_name(program.name), limits, local=LocalPlayer(program, options, limits, is_folder))
+
+
+def _check_has_limit(written: WrittenPlayer, player: Contestant, common: Common) -> None:
+    """Or it would get the game's own clock, though it was to have none. A house player limits itself."""
+    has_no_clock = "time_control" in written.limits or (common.has_no_clock and not player.house)
+    if has_no_clock and player.limits == SearchLimits():
+        others = "a movetime" if player.house else "a depth, nodes or a movetime"
+        raise ValueError(f"with a tc of inf nothing ends its search; give it {others}")
 
 
 def _executable(word: str, game: str) -> str:

@@ -13,11 +13,13 @@ from gamehall.local.match.hall_match import HallMatch
 from gamehall.local.match.heading import heading
 from gamehall.local.match.plan import Plan
 from gamehall_clients import ClientError
-from gamehall_clients.match.summary import exit_status, summary_json, summary_text
+from gamehall_clients.match.lines import forfeit_lines
+from gamehall_clients.match.summary import exit_status, summary_json, summary_text, terms_to_judge_by
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.site import Site
 from gamehall_clients.sdk.threads import in_thread
 from gamehall_competitions.match.stopping import is_test_over
+from gamehall_proto.match.terms import MatchTerms
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,13 @@ class Session:
     _plan: Plan
     _bookmark: Bookmark
     _feeder: Feeder
+    _judged_by: MatchTerms
+    _page: str
 
     @classmethod
     async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark) -> Self:
         def find() -> tuple[HallMatch, Feeder]:
-            bookmark.save()
+            bookmark.note_cap(plan.terms.games)
             if bookmark.abandoned:  # Or the hall would keep it, and its programs, for a command that never comes.
                 with suppress(ClientError):
                     HallMatch.find_or_create(api, plan.spec, bookmark.abandoned, plan.concurrency).cancel()
@@ -42,8 +46,10 @@ class Session:
         match, feeder = await in_thread(find)
         lines = heading(plan, bookmark.seed, feeder.progress.tally.pairs)
         site = Site("https" if api.tls else "http", api.host, api.port)
-        click.echo("\n".join([*lines, f"Watch at {site}/tournaments/{match.number}"]), err=True)
-        return cls(match.number, plan, bookmark, feeder)
+        page = f"{site}/tournaments/{match.number}"
+        click.echo("\n".join([*lines, f"Watch at {page}"]), err=True)
+        terms = terms_to_judge_by(plan.terms, feeder.progress.tally, bookmark.highest_cap)
+        return cls(match.number, plan, bookmark, feeder, terms, page)
 
     async def play(self) -> int:
         """Gives the exit status. However it ends, it prints the result so far."""
@@ -55,7 +61,7 @@ class Session:
         if progress.status == "cancelled":
             click.echo("The match was cancelled in the hall.", err=True)
         self._bookmark.note_end(terms.games if self._could_go_on() else None)
-        return exit_status(terms, progress.tally)
+        return exit_status(self._judged_by, progress.tally)
 
     def _could_go_on(self) -> bool:
         """With a larger cap."""
@@ -63,8 +69,11 @@ class Session:
         return progress.status == "finished" and not (sprt and is_test_over(progress.tally.meetings[0], sprt))
 
     def _print_result(self) -> None:
-        result = self._plan.names, self._plan.terms, self._feeder.progress.tally
+        result = self._plan.names, self._judged_by, self._feeder.progress.tally
         if self._plan.as_json:
             click.echo(json.dumps({**summary_json(*result), "match": self.number, "finished": self._feeder.is_over}))
         else:
             click.echo(summary_text(*result))
+        if not self._plan.terms.is_local and forfeit_lines(self._plan.names, self._feeder.progress.tally):
+            command = "gamehall games log GAME --as NAME, with this --hall and its admin token"
+            click.echo(f"The forfeited games are at {self._page}. For a program's output: {command}.", err=True)

@@ -1,6 +1,7 @@
 """The runner of a local match, with a real hall and real programs."""
 
 import asyncio
+import re
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -11,9 +12,12 @@ import pytest
 from gamehall_clients import ClientError
 from gamehall_clients.match.local_player import LocalPlayer
 from gamehall_clients.match.local_runner import LocalRunner
+from gamehall_clients.match.packing import snapshot_of
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.program import Program
 from gamehall_clients.programs.sandbox import Limits, Sandbox
+from gamehall_clients.runner.local.notices import LONG_WAIT_S, Notices
+from gamehall_clients.runner.local.preflight import protocol_advice
 from gamehall_clients.runner.seats.turns import Turns
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.threads import in_thread
@@ -85,6 +89,9 @@ async def play(hall, players, game="chess", games=2, concurrency=1, launcher=Non
     async with LocalRunner(players, concurrency, launcher, warn=warn) as runner, asyncio.timeout(PATIENCE_S):
         running = asyncio.create_task(runner.run(api.host, api.port, hall.port("json_lines"), token, number))
         while progress.status != "finished":
+            if running.done():
+                post("cancel", nonce=32 * "a")
+                running.result()
             answer = await in_thread(partial(post, "feed", concurrency=concurrency, revision=progress.revision))
             progress = MatchProgress.model_validate(answer)
             assert progress.status != "paused", progress.waiting_for
@@ -102,8 +109,49 @@ def test_engine_has_one_process_for_each_game_at_once_and_none_is_left(loop, hal
 
 def test_engine_that_crashes_loses_that_game_and_is_replaced(loop, hall, engine, tmp_path):
     players = [engine("new", "mkdir crashed 2>&- && exit 3"), engine("old")]
-    assert loop.run_until_complete(play(hall, players, games=4)).forfeits == ({"crash": 1}, {})
+    told = []
+    assert loop.run_until_complete(play(hall, players, games=4, warn=told.append)).forfeits == ({"crash": 1}, {})
+    assert re.fullmatch(r"new forfeited game (\d+): .*exit status 3.* gamehall games log \1 --as new", *told)
     assert [len(pids(tmp_path, name)) for name in ("new", "old")] == [2, 1]
+
+
+def watched(player):
+    return replace(player, snapshot=snapshot_of(player))
+
+
+def test_engine_plays_on_with_changed_files_until_it_must_be_started_again(loop, hall, engine):
+    edit = 'echo "#" >> "$0"'
+    assert loop.run_until_complete(play(hall, [watched(engine("new", edit)), engine("old")], games=4)).pairs == 2
+    with pytest.raises(ClientError, match="/new has changed"):
+        loop.run_until_complete(play(hall, [watched(engine("new", f"{edit}; exit 3")), engine("old")]))
+
+
+def test_bot_may_write_new_files_and_touch_its_own_but_not_change_them(loop, hall, tmp_path):
+    def match(first_line):
+        (tmp_path / "bot.py").write_text(f"{first_line}\n{FIRST_LEGAL}")
+        bot = watched(LocalPlayer(Program("new", "stdio", ("python3", "-S", "bot.py"), tmp_path), is_folder=True))
+        other = LocalPlayer(replace(bot.program, name="old"))
+        return loop.run_until_complete(play(hall, [bot, other], "tictactoe"))
+
+    assert match("import os; os.utime('bot.py'); open('cache', 'a').write('x')").pairs == 1
+    (tmp_path / "cache").unlink()
+    with pytest.raises(ClientError, match=r"bot\.py has changed"):
+        match("import os; os.path.exists('cache') and open('bot.py', 'a').write('#'); open('cache', 'a')")
+
+
+def test_long_wait_for_a_player_is_told_once():
+    told = []
+    notices = Notices(told.append, None)
+    for waited_s in (1, LONG_WAIT_S, 2 * LONG_WAIT_S):
+        notices.tell_wait("new", waited_s)
+    assert len(told) == 1 and told[0].startswith("still waiting for new to move, after 30 s")
+
+
+@pytest.mark.parametrize(("command", "advice"), [("gnugo", "--mode gtp"), ("./bot", "protocol=stdio")])
+def test_engine_that_does_not_answer_in_its_protocol_gets_advice(tmp_path, command, advice):
+    program = Program("new", "gtp", (command,), tmp_path)
+    assert advice in protocol_advice(program, "did not answer in GTP within 30 s")
+    assert not protocol_advice(program, "cannot be started")
 
 
 def test_engine_that_never_answers_loses_on_time(loop, hall, engine):

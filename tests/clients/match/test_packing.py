@@ -9,7 +9,7 @@ import pytest
 
 from gamehall_clients import ClientError
 from gamehall_clients.match.local_player import LocalPlayer
-from gamehall_clients.match.packing import local_digest, pack_player
+from gamehall_clients.match.packing import pack_player, snapshot_of
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.program import Program
 from gamehall_proto.arena.archive import unpack
@@ -166,3 +166,14 @@ def test_folder_is_the_same_program_after_it_was_built_and_has_played(home):
     assert local_digest(folder(home), [home / "result"]) == before
     write(home, {"lib/eval.h": "new"})
     assert local_digest(folder(home), [home / "result"]) != before
+
+
+def local_digest(player, hidden=()):
+    return snapshot_of(replace(player, program=replace(player.program, hidden=frozenset(hidden)))).digest
+
+
+def test_file_in_a_folder_of_keys_is_never_sent(home):
+    (home / ".aws").mkdir(exist_ok=True)
+    (home / ".aws/config").write_text("[default]")
+    with pytest.raises(ClientError, match="never sent"):
+        pack_player(command(home, "python3", "--settings=.aws/config"))

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gamehall_clients.match.summary import exit_status, summary_json, summary_text
+from gamehall_clients.match.summary import exit_status, summary_json, summary_text, terms_to_judge_by
 from gamehall_proto.match.tally import Tally
 from gamehall_proto.match.terms import MatchTerms, Player, Sprt
 from tests.support.meetings import meeting_of
@@ -26,6 +26,8 @@ def summed_up(*meetings, games=200, sprt=None, names=("new", "old")):
         (AHEAD, 202, None, "undecided", 4, "stopped after 200 games"),
         (AHEAD, 9000, WIDE, "stronger", 0, "gains more than 0 normalized Elo"),
         (BEHIND, 9000, WIDE, "not_stronger", 3, "gains less than 50 normalized Elo"),
+        (AHEAD, 9000, Sprt(elo0=-100, elo1=0), "stronger", 0, "loses less than 100 normalized Elo"),
+        (BEHIND, 9000, Sprt(elo0=-10, elo1=-5, alpha=0.45, beta=0.45), "not_stronger", 3, "loses more than 5 "),
         (AHEAD, 200, NARROW, "undecided", 4, "needs more than the 200 games"),
         ((0, 0, 0, 0, 0), 200, WIDE, "undecided", 4, "stopped after 0 games"),
     ],
@@ -34,6 +36,12 @@ def test_the_text_the_json_and_the_status_give_one_verdict(pentanomial, games, s
     text, result, found = summed_up(meeting_of(*pentanomial), games=games, sprt=sprt)
     assert (result["verdict"], found) == (verdict, status)
     assert words in text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("games", "highest_cap", "status"), [(4, 1000, 4), (200, 1000, 4), (200, 200, 0)])
+def test_a_cap_that_is_lowered_to_the_games_seen_gives_no_verdict(games, highest_cap, status):
+    terms, tally = MatchTerms(players=(Player(),) * 2, games=games), Tally(meetings=[meeting_of(*AHEAD)])
+    assert exit_status(terms_to_judge_by(terms, tally, highest_cap), tally) == status
 
 
 def test_the_figures_and_the_forfeits_of_each_player_are_given():

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gamehall_clients.programs.program import STDIO
 from gamehall_clients.runner.hall import JsonPort
 from gamehall_clients.runner.local.kept_bridges import KeptBridges
+from gamehall_clients.runner.local.same_program import SameProgram
 from gamehall_clients.runner.seats.bridged import BridgedSeat
 from gamehall_clients.sdk.bots import PerGame
 
@@ -17,9 +19,11 @@ class KeptSeat(BridgedSeat):
     """By the runner's own clock, though the hall says that it lost on time."""
     _has_bridge = False
 
-    def log_in(self, port: JsonPort, bridges: KeptBridges, player: int, only: Mapping[str, Sequence[Any]]) -> None:
+    def log_in(
+        self, port: JsonPort, bridges: KeptBridges, player: int, only: Mapping[str, Sequence[Any]], same: SameProgram
+    ) -> None:
         """In the background. It offers to play only in `play`."""
-        self._bridges, self._player = bridges, player
+        self._bridges, self._player, self._same = bridges, player, same
         self._may_offer = asyncio.Event()
         client = self._client(port, PerGame(self._sit, self._until_may_offer), only)
         client.logs_in_first = True
@@ -33,6 +37,18 @@ class KeptSeat(BridgedSeat):
     def is_in_real_time(self) -> bool:
         return self._turns.is_real_time
 
+    @property
+    def unanswered_s(self) -> float:
+        return self._turns.unanswered_s
+
+    async def get_ready(self, port: JsonPort, *, shares_core: bool) -> None:
+        await super().get_ready(port, shares_core=shares_core)
+        await self._check_new_engine()
+
+    async def play(self, port: JsonPort) -> None:
+        await super().play(port)
+        await self._check_new_engine()  # One that failed to get ready was started again in its game.
+
     async def __aexit__(self, *_: object) -> None:
         if self._has_bridge:
             self._pauses.end()
@@ -43,6 +59,10 @@ class KeptSeat(BridgedSeat):
     async def _open(self) -> None:
         self._bridge = await self._bridges.take(self._player)
         self._bridge.on_report, self._has_bridge = self._note_report, True
+
+    async def _check_new_engine(self) -> None:
+        if self._program.protocol != STDIO:
+            await self._same.check_new(self._bridge.runs if self._has_bridge else [])
 
     async def _until_may_offer(self) -> None:
         await self._may_offer.wait()

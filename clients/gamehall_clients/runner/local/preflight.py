@@ -1,6 +1,7 @@
 """Builds a program and starts it once, so that a mistake is named before any game. Each raises `ClientError`."""
 
 import asyncio
+from pathlib import Path
 
 from gamehall_clients.programs.bridge import Bridge
 from gamehall_clients.programs.launchers.launcher import BuildFailed, Launcher
@@ -56,6 +57,15 @@ async def check_client(program: Program, launcher: Launcher, patience_s: float) 
 
 def refusal(problem: str, log: Log) -> ClientError:
     return ClientError(problem + log.cause())
+
+
+def protocol_advice(program: Program, problem: str) -> str:
+    """For an engine whose `problem` is that it did not answer in its protocol."""
+    if f" in {program.protocol}" not in problem.lower():
+        return ""
+    if Path(program.words[0]).name == "gnugo":
+        return "" if "gtp" in " ".join(program.words[1:]) else "GNU Go speaks GTP only as 'gnugo --mode gtp'."
+    return "If it speaks another protocol, name that: for a stdio bot, add ,protocol=stdio or give its folder."
 
 
 def _before(ending: Exit, event: str) -> str:

@@ -1,12 +1,12 @@
 """Plays the games of one match, so many at once, with programs that are built already."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, Final, NamedTuple
 
 from gamehall_clients.programs.launchers.launcher import Launcher
-from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.program import STDIO, Program
 from gamehall_clients.programs.sharing import cores_for
 from gamehall_clients.runner.fairness.unfair import Unfair
 from gamehall_clients.runner.hall import JsonPort
@@ -14,6 +14,8 @@ from gamehall_clients.runner.held_job import HeldJob
 from gamehall_clients.runner.local.hold_ups import HoldUps, Replays, TrustedCore
 from gamehall_clients.runner.local.kept_bridges import KeptBridges
 from gamehall_clients.runner.local.kept_seat import KeptSeat
+from gamehall_clients.runner.local.notices import Notices
+from gamehall_clients.runner.local.same_program import ProgramChanged, SameProgram
 from gamehall_clients.runner.seats.connected import ConnectedSeat
 from gamehall_clients.runner.seats.playing import play_game, played_by
 from gamehall_clients.runner.seats.seat import Seat
@@ -21,12 +23,14 @@ from gamehall_clients.sdk.dial import ClientError
 from gamehall_proto.arena.jobs import GameJob, Outcome
 
 _NEWS_EVERY_S: Final = 0.25
+_LOOK_FOR_WAITS_S: Final = 2
 
 
 class ReadyProgram(NamedTuple):
     program: Program
     only: Mapping[str, Sequence[Any]]
     """What its bridge has found that it can play."""
+    same: SameProgram
 
 
 class _HeldUp(Unfair):
@@ -41,10 +45,10 @@ class LocalWorker:
         launcher: Launcher,
         concurrency: int,
         cores: Sequence[int],
-        warn: Callable[[str], None],
+        notices: Notices,
     ) -> None:
         """`programs` are by their places in the roster. Without `cores`, none is pinned or paused."""
-        self._programs, self._bridges, self._launcher, self._warn = programs, bridges, launcher, warn
+        self._programs, self._bridges, self._launcher, self._notices = programs, bridges, launcher, notices
         self.cores = concurrency
         self._turns_to_play = asyncio.Semaphore(concurrency)
         """It serves the jobs in the order in which they came."""
@@ -56,6 +60,8 @@ class LocalWorker:
             for game in reversed(range(concurrency))
         ]
         self._hold_ups, self._replays = HoldUps(), Replays()
+        self._without_clock: set[KeptSeat] = set()
+        self._changes: asyncio.Queue[ProgramChanged] = asyncio.Queue()
 
     def slots(self, over: int) -> int:
         """The next games are at hand and logged in, and those that wait for the hall's disk hold none of them up."""
@@ -71,7 +77,14 @@ class LocalWorker:
                     await self._runs_short.wait()
 
     async def watch(self) -> None:
-        await self._hold_ups.watch()
+        """Raises `ProgramChanged`."""
+        tasks = [asyncio.create_task(each) for each in (self._hold_ups.watch(), self._tell_of_waits())]
+        try:
+            raise await self._changes.get()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     async def do(self, held: HeldJob, port: JsonPort) -> Outcome:
         if not isinstance(job := held.job, GameJob):
@@ -82,22 +95,41 @@ class LocalWorker:
             ]
             async with self._turn_to_play() as cores:
                 await self._play(held, job, seats, port, cores)
+        for seat in seats:
+            program, _, same = self._programs[_player_at(job, seat.number)]
+            if program.is_client or program.protocol == STDIO:  # It had a process for this game alone.
+                await same.check()
+        for seat in seats:
+            if seat.is_absent or not any(each.is_absent for each in seats):
+                await self._notices.tell_forfeit(held, seat)
         return played_by(seats)
 
     def note_given_back(self, held: HeldJob, why: str, error: Exception) -> str:
+        if isinstance(error, ProgramChanged):
+            self._changes.put_nowait(error)
         # A seat is also cut off when the hall takes its job back, as at the end of a match. That is no news.
-        if isinstance(error, _HeldUp) or not isinstance(error, Unfair):
-            self._warn(f"a pair of games is played again, because {why}")
+        elif isinstance(error, _HeldUp) or not isinstance(error, Unfair):
+            self._notices.tell_replay(why)
         return why
+
+    async def _tell_of_waits(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_FOR_WAITS_S)
+            for seat in self._without_clock:
+                self._notices.tell_wait(seat.report.name, seat.unanswered_s)
 
     def _seat(self, held: HeldJob, job: GameJob, number: int, port: JsonPort, stack: AsyncExitStack) -> Seat:
         player, core = _player_at(job, number), TrustedCore(None, self._hold_ups)
-        program, only = self._programs[player]
+        program, only, same = self._programs[player]
         if program.is_client:
             return ConnectedSeat(held, number, program, self._launcher, core)
         seat = KeptSeat(held, number, program, self._launcher, core)
-        seat.log_in(port, self._bridges, player, only)
+        seat.log_in(port, self._bridges, player, only, same)
         stack.push_async_callback(seat.log_out)
+        search = job.seats[number].search
+        if search and (search.depth or search.nodes) and not (search.time_control or search.movetime_s):
+            self._without_clock.add(seat)
+            stack.callback(self._without_clock.remove, seat)
         return seat
 
     @asynccontextmanager

@@ -87,6 +87,11 @@ class Turns:
         return [last, turns, *([start_up + turns] if start_up else [])]
 
     @property
+    def unanswered_s(self) -> float:
+        """For how long its turn has been waiting, if one is."""
+        return time.monotonic() - self._began_at if self._state and self._answered_at is None else 0
+
+    @property
     def is_real_time(self) -> bool:
         return "changes" in self._state
 

@@ -64,6 +64,10 @@ def test_a_players_own_options_and_limits_overrule_the_flags(plan_of):
     assert heading(plan, 0, 0)[0].startswith("sf (0.05 s a move, depth 9) vs sf-2 (40/60 s, depth 9) vs blue (40/60 s)")
 
 
+def test_a_player_with_a_depth_can_do_without_the_others_clock(plan_of):
+    assert heading(plan_of("sf,tc=inf,depth=3", "sf", "--tc=5"), 0, 0)[0].startswith("sf (depth 3) vs sf-2 (5 s)")
+
+
 def test_a_test_has_no_cap_and_other_matches_have_whole_pairs(plan_of):
     flags = [["--sprt", "-3,1"], [], ["--games=7"]]
     assert [plan_of("sf", "sf", *each).terms.games for each in flags] == [MAX_MATCH_GAMES, 100, 8]
@@ -77,7 +81,7 @@ def test_a_rule_of_adjudication_replaces_the_usual_one(plan_of):
 def test_an_engine_that_lacks_chess960_is_refused_for_it(plan_of):
     limits = {"sf": {}, "sf-2": {"chess960": [False]}}
     plan_of("sf", "sf").check_playable(limits)
-    with pytest.raises(ClientError, match="sf-2 cannot play chess with chess960=True"):
+    with pytest.raises(ClientError, match="sf-2 cannot play Chess960"):
         plan_of("sf", "sf", "--chess960").check_playable(limits)
 
 
@@ -112,6 +116,10 @@ def test_a_match_is_the_same_only_while_its_programs_book_and_terms_are(plan_of)
         ("sf sf --game=battle --tc=1", "real time"),
         ("sf sf --tc=fast", "'--tc': 'fast': write"),
         ("sf sf sf --sprt=0,5", "between two players"),
+        ("sf,Hash=64 sf", "the keys are"),
+        ("sf,tc=inf sf --tc=1", "give it a depth, nodes or a movetime"),
+        ("sf,depth=1 sf --tc=inf", "player 2, 'sf': with a tc of inf"),
+        ("-engine cmd=sf -engine cmd=sf", "From fastchess"),
         ("sf sf --alpha=0.1", "--alpha needs --sprt"),
         ("sf sf --plies=4", "--plies needs --book"),
         ("sf sf --book=bad.epd", "line 2"),
@@ -122,7 +130,7 @@ def test_a_match_is_the_same_only_while_its_programs_book_and_terms_are(plan_of)
 )
 def test_a_mistake_is_named_and_leaves_nothing_behind(words, cause):
     result = CliRunner().invoke(main, ["match", *words.split()], catch_exceptions=False)
-    assert (result.exit_code in (1, 2), result.stdout, Path("gamehall-matches").exists()) == (True, "", False)
+    assert (result.exit_code, result.stdout, Path("gamehall-matches").exists()) == (2, "", False)
     assert cause in result.stderr
 
 
