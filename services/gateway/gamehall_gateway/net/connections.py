@@ -276,7 +276,8 @@ class Connections:
 
     def _send(self) -> None:
         writers, self.writers = self.writers, []
-        for connection in writers:
+        # The player who is now to move was written to after the one who moved, and its clock is running.
+        for connection in reversed(writers):
             connection.send()
 
     def _fail(self, connection: Connection) -> None:
