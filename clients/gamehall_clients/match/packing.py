@@ -27,7 +27,9 @@ from gamehall_proto.hall_files import is_data, is_data_folder
 
 MAX_DIGESTED_FILES: Final = 10_000
 _MAX_NAMED: Final = 10
-_OUTPUT: Final = re.compile(r"\.(?:log|pgn|sgf|tmp|pyc|d)\Z|\A\.|~\Z|\Anohup\.out\Z|\A(?:debug|logs?)\b.*\.txt\Z")
+_OUTPUT: Final = re.compile(r"\.(?:log|pgn|sgf|tmp|pyc)\Z|\A\.|~\Z|\Anohup\.out\Z|\A(?:debug|logs?)\b.*\.txt\Z")
+_MAKE_RULE: Final = re.compile(rb"\S+\.[od]: ")
+"""How a compiler's list of dependencies begins. Any other `.d` file is a source in D."""
 _LOGS: Final = (".log", ".pgn", ".sgf")
 _LOADED: Final = (".class", ".jar", ".dll", ".so", ".js")
 _BUILD_FOLDERS: Final = ("build", "target", "obj", "out", "dist", "CMakeFiles")
@@ -187,6 +189,8 @@ def _may_be_source(path: Path, hidden: Collection[Path]) -> bool:
 def _is_compiled(path: Path) -> bool:
     try:
         with path.open("rb") as stream:
+            if path.suffix == ".d":
+                return bool(_MAKE_RULE.match(stream.read(1024)))
             return is_compiled(path.name, stream.read(4))
     except OSError:
         return False

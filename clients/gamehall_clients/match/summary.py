@@ -20,12 +20,6 @@ def exit_status(terms: MatchTerms, tally: Tally) -> int:
     return EXIT_STATUSES[_verdict_of(terms, tally)]
 
 
-def terms_to_judge_by(terms: MatchTerms, so_far: Tally, highest_cap: int) -> MatchTerms:
-    """A cap that was lowered to games whose result had been seen only stops the match before its end."""
-    was_seen = any(meeting.games >= terms.games for meeting in so_far.meetings)
-    return terms.model_copy(update={"games": max(highest_cap, terms.games)}) if was_seen else terms
-
-
 def summary_text(names: Sequence[str], terms: MatchTerms, tally: Tally, *, is_running: bool = False) -> str:
     """A match that `is_running` has no verdict yet."""
     if len(names) == 2:

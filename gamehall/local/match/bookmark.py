@@ -40,7 +40,6 @@ class _Marks(_Stored):
     state: Literal["unfinished", "capped", "over"] = "unfinished"
     games: int = 0
     """The cap at which it ended with no verdict."""
-    highest_cap: int = 0
     files: dict[str, Written] = {}
 
 
@@ -65,13 +64,8 @@ class Bookmark:
         """For the order of the openings, if the user gave none."""
         return self._marks.seed
 
-    @property
-    def highest_cap(self) -> int:
-        """Of all the commands that have played the match."""
-        return self._marks.highest_cap
-
-    def note_cap(self, games: int) -> None:
-        self._change(highest_cap=max(games, self.highest_cap))
+    def save(self) -> None:
+        self._change()
 
     def written(self, file: str) -> Written:
         return self._marks.files.get(file, Written())

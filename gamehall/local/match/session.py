@@ -14,7 +14,7 @@ from gamehall.local.match.heading import heading
 from gamehall.local.match.plan import Plan
 from gamehall_clients import ClientError
 from gamehall_clients.match.lines import forfeit_lines
-from gamehall_clients.match.summary import exit_status, summary_json, summary_text, terms_to_judge_by
+from gamehall_clients.match.summary import exit_status, summary_json, summary_text
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.site import Site
 from gamehall_clients.sdk.threads import in_thread
@@ -28,13 +28,12 @@ class Session:
     _plan: Plan
     _bookmark: Bookmark
     _feeder: Feeder
-    _judged_by: MatchTerms
     _page: str
 
     @classmethod
     async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark) -> Self:
         def find() -> tuple[HallMatch, Feeder]:
-            bookmark.note_cap(plan.terms.games)
+            bookmark.save()
             if bookmark.abandoned:  # Or the hall would keep it, and its programs, for a command that never comes.
                 with suppress(ClientError):
                     HallMatch.find_or_create(api, plan.spec, bookmark.abandoned, plan.concurrency).cancel()
@@ -48,8 +47,7 @@ class Session:
         site = Site("https" if api.tls else "http", api.host, api.port)
         page = f"{site}/tournaments/{match.number}"
         click.echo("\n".join([*lines, f"Watch at {page}"]), err=True)
-        terms = terms_to_judge_by(plan.terms, feeder.progress.tally, bookmark.highest_cap)
-        return cls(match.number, plan, bookmark, feeder, terms, page)
+        return cls(match.number, plan, bookmark, feeder, page)
 
     async def play(self) -> int:
         """Gives the exit status. However it ends, it prints the result so far."""
@@ -62,6 +60,11 @@ class Session:
             click.echo("The match was cancelled in the hall.", err=True)
         self._bookmark.note_end(terms.games if self._could_go_on() else None)
         return exit_status(self._judged_by, progress.tally)
+
+    @property
+    def _judged_by(self) -> MatchTerms:
+        """With the hall's length, which a cap that was lowered too far has not changed."""
+        return self._plan.terms.model_copy(update={"games": self._feeder.progress.games})
 
     def _could_go_on(self) -> bool:
         """With a larger cap."""

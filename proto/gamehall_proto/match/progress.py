@@ -10,6 +10,8 @@ class MatchProgress(BaseModel):
     revision: int
     """It changes whenever the rest does."""
     status: Status
+    games: int
+    """As in its terms. A verdict without a test needs them all."""
     tally: Tally
     """As it is stored, so the record has every game of these pairs."""
     next_opening: int

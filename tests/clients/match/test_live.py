@@ -34,7 +34,7 @@ def shown(monkeypatch, capsys):
 
 def progress(*meetings, waiting_for=""):
     rest = {"revision": 1, "status": "running", "next_opening": 0, "openings_wanted": 0, "playing": [7]}
-    return MatchProgress(tally=Tally(meetings=meetings), waiting_for=waiting_for, **rest)
+    return MatchProgress(games=1000, tally=Tally(meetings=meetings), waiting_for=waiting_for, **rest)
 
 
 def test_a_pipe_gets_a_plain_line_now_and_then(shown):

@@ -168,6 +168,15 @@ def test_folder_is_the_same_program_after_it_was_built_and_has_played(home):
     assert local_digest(folder(home), [home / "result"]) != before
 
 
+def test_a_list_of_dependencies_is_no_source_but_a_file_of_d_is(home):
+    write(home, {"bot.c": ""})
+    before = local_digest(folder(home))
+    write(home, {"bot.d": "bot.o: bot.c"})
+    assert local_digest(folder(home)) == before
+    write(home, {"search.d": "module search;"})
+    assert local_digest(folder(home)) != before
+
+
 def local_digest(player, hidden=()):
     return snapshot_of(replace(player, program=replace(player.program, hidden=frozenset(hidden)))).digest
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gamehall_clients.match.summary import exit_status, summary_json, summary_text, terms_to_judge_by
+from gamehall_clients.match.summary import exit_status, summary_json, summary_text
 from gamehall_proto.match.tally import Tally
 from gamehall_proto.match.terms import MatchTerms, Player, Sprt
 from tests.support.meetings import meeting_of
@@ -36,12 +36,6 @@ def test_the_text_the_json_and_the_status_give_one_verdict(pentanomial, games, s
     text, result, found = summed_up(meeting_of(*pentanomial), games=games, sprt=sprt)
     assert (result["verdict"], found) == (verdict, status)
     assert words in text.splitlines()[-1]
-
-
-@pytest.mark.parametrize(("games", "highest_cap", "status"), [(4, 1000, 4), (200, 1000, 4), (200, 200, 0)])
-def test_a_cap_that_is_lowered_to_the_games_seen_gives_no_verdict(games, highest_cap, status):
-    terms, tally = MatchTerms(players=(Player(),) * 2, games=games), Tally(meetings=[meeting_of(*AHEAD)])
-    assert exit_status(terms_to_judge_by(terms, tally, highest_cap), tally) == status
 
 
 def test_the_figures_and_the_forfeits_of_each_player_are_given():

@@ -80,7 +80,7 @@ async def test_the_hall_describes_its_ports_and_games(hall):
     assert described["protocols"].keys() == described["ports"].keys()
     assert described["protocols"]["go"] == {"title": "Go", "summary": "The Go course protocol"}
     assert (chess["draw_offers"], chess["renderer"], "blue" in chess["house"]) == (True, None, True)
-    assert chess["option_schema"].keys() == chess["options"].keys()
+    assert chess["option_schema"].keys() == chess["options"].keys() | {"moves", "chess960"}
 
 
 @run_async

@@ -84,6 +84,9 @@ def test_a_higher_cap_reopens_a_match_and_a_lower_one_ends_it():
     match.organise("match.feed", games=4)
     run_until(match.world, lambda: match.feeder.told[-1].status == "finished")
     assert 3 <= len(match.pairs()) == match.feeder.told[-1].tally.pairs < 50
+    assert match.feeder.told[-1].games == 1000
+    assert match.report().figures[0].verdict == "undecided"
+    assert match.organise("match.feed", games=1000)["status"] == "running"
 
 
 def test_a_cancelled_match_plays_no_more():

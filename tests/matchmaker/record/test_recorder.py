@@ -16,7 +16,7 @@ from gamehall_matchmaker.record.history import History
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.queries.record import ListStoredGames, ReplayGame
 from gamehall_proto.record_pb2 import Account, ArenaFile, ArenaPage, Page, Ruling
-from gamehall_proto.tournament import Bout, Match
+from gamehall_proto.tournament import Bout, Head, Match, Spec
 from tests.support.databases import new_database
 from tests.support.journals import result, writing
 
@@ -47,7 +47,8 @@ def hang_up(record):
 def test_every_nodes_spool_is_stored_before_loading_and_before_each_batch(record, start):
     one = start(record.url)
     match = Match(round=1, board=1, slots=(0, 1), bouts=[Bout(game=1, points=(1, 0)), Bout(game=2), Bout(game=9)])
-    record.store(pages=[Page(tournament=1, round=1, board=1, json=match.model_dump_json())])
+    head = Page(tournament=1, json=Head(id=1, spec=Spec(game="chess", size=2), seed=0).model_dump_json())
+    record.store(pages=[head, Page(tournament=1, round=1, board=1, json=match.model_dump_json())])
     one.spool.write("gateway", writing(result(1), result(2)))
     one.spool.write("referee", writing(result(2)))
     memory = one.load()

@@ -53,8 +53,8 @@ class MatchQueries:
             raise HallError("unavailable", "the hall has yet to read its database")
         tournament = self._tournaments.store.get(request.tournament)
         head = tournament.head
-        terms = terms_and_tally(head)[0]
-        if request.games and request.games != terms.games:
+        meetings = len(terms_and_tally(head)[1].meetings)
+        if request.games and request.games // 2 * meetings != head.rounds:
             self._change_cap(tournament, request.games)
         if scheduler := self._scheduler(head):
             scheduler.feed(request)
@@ -100,7 +100,10 @@ class MatchQueries:
             if head.status == "cancelled" or is_played_out(changed):
                 return
             self._tournaments.check_room(head.spec)
-        head.spec, head.rounds = changed.spec, most_pairs(changed)
+        head.rounds = most_pairs(changed)
+        # A cap that is lowered to games already seen only stops the match, which must not then look complete.
+        if head.rounds > terms_and_tally(head)[1].pairs:
+            head.spec = changed.spec
         if head.is_over:
             head.status = "running"
             self._tournaments.schedule(tournament)
@@ -116,6 +119,7 @@ def _progress(head: Head, scheduler: MatchScheduler | None) -> MatchProgress:
     progress = MatchProgress(
         revision=0,
         status=head.status,
+        games=terms_and_tally(head)[0].games,
         tally=tally,
         next_opening=scheduler.openings.next if scheduler else tally.pairs // len(tally.meetings),
         openings_wanted=scheduler.openings_wanted if scheduler else 0,

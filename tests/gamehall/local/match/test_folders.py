@@ -20,7 +20,7 @@ def nonce(**terms):
 
 def test_an_unfinished_match_goes_on_unless_it_is_to_start_afresh():
     with claim() as (_, bookmark):
-        bookmark.note_cap(2)
+        bookmark.save()
     assert nonce(games=4) == bookmark.nonce
     with claim(afresh=True) as (_, fresh):
         assert fresh.nonce != fresh.abandoned == bookmark.nonce
