@@ -276,8 +276,7 @@ class Connections:
 
     def _send(self) -> None:
         writers, self.writers = self.writers, []
-        # The player who is now to move was written to after the one who moved, and its clock is running.
-        for connection in reversed(writers):
+        for connection in writers:
             connection.send()
 
     def _fail(self, connection: Connection) -> None:
