@@ -28,3 +28,4 @@ def run(_rig: Rig) -> None:
             endings = Counter(tags["Termination"] for tags in iter(lambda: chess.pgn.read_headers(file), None))
     print(f"{endings.total()} games in {time.perf_counter() - began:.0f} s, {endings['time forfeit']} lost on time")
     print("endings:", ", ".join(f"{count} {ending}" for ending, count in endings.most_common()))
+    print("pairs played again after a hold-up:", match.stderr.count("is played again"))
