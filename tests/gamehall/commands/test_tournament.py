@@ -117,7 +117,8 @@ def test_a_table_of_a_cup_is_given_its_places_shown_exported_and_replayed(hall, 
     assert "give a place to each" in run(hall, "tournament", "result", number, "max", "ned", "1-0", status=1)
     for leg in range(1, 5):
         run(hall, "tournament", "result", number, "max", "[/b]", "ned", "default-1", "--places=2,1,0,2", "--leg", leg)
-    shown = [line.split() for line in run(hall, "tournament", "show", number, "--follow").splitlines()]
+    run(hall, "tournament", "show", number, "--follow")  # Until it has finished. It may print an earlier view too.
+    shown = [line.split() for line in run(hall, "tournament", "show", number).splitlines()]
     assert [row[:7] for row in shown[1:5]] == [
         ["Rank", "Name", "Points", "1st", "2nd", "3rd", "4th"],
         ["1", "[/b]", "12", "4", "0", "0", "0"],

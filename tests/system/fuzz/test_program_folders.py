@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from gamehall_clients import ClientError
 from gamehall_clients.match.local_player import LocalPlayer
-from gamehall_clients.match.packing import local_digest, pack_player
+from gamehall_clients.match.packing import pack_player, snapshot_of
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.from_roster import programs_in
 from gamehall_clients.programs.program import Program
@@ -80,6 +80,6 @@ def test_any_player_of_a_match_has_a_digest_and_is_packed_or_refused(words, opti
             fill(Path(top), files | {"bot.py": script})
         for is_folder in (False, True):
             player = LocalPlayer(Program("new", "uci", tuple(words), Path(top)), {"Net": option}, is_folder=is_folder)
-            assert len(local_digest(player)) == 64
+            assert len(snapshot_of(player).digest) == 64
             with suppress(ClientError):
                 assert pack_player(player).archive.data
