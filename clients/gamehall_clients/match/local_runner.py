@@ -30,6 +30,7 @@ from gamehall_clients.runner.local.worker import LocalWorker, ReadyProgram
 from gamehall_clients.runner.runner import Runner
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.dial import ClientError
+from gamehall_clients.tasks import gather_or_cancel
 
 _STARTING_AT_ONCE: Final = 4
 _LOG_CHARACTERS: Final = 4096
@@ -118,13 +119,7 @@ class LocalRunner:
             async with at_once:
                 self._ready[place] = await self._started(place)
 
-        tasks = [asyncio.create_task(start(place)) for place in self._players]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await gather_or_cancel(map(start, self._players))
 
     async def _started(self, place: int) -> ReadyProgram:
         player = self._players[place]

@@ -4,7 +4,6 @@ Where a game has more programs than cores, they run only while they are to move.
 so clients are kept off the cores of the programs that can.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import cycle
 from typing import TypeVar
@@ -13,6 +12,7 @@ from gamehall_clients.programs.bridge import Bridge
 from gamehall_clients.programs.program import Program
 from gamehall_clients.sdk.bots import Table
 from gamehall_clients.sdk.json_stream import Message
+from gamehall_clients.tasks import gather_or_cancel
 
 _T = TypeVar("_T")
 
@@ -32,13 +32,7 @@ async def start_in_turn(seated: Sequence[tuple[_T, int]], start: Callable[[_T, i
         for each in (each for each, its_core in seated if its_core == core):
             await start(each, core)
 
-    tasks = [asyncio.create_task(one_by_one(core)) for core in {core for _, core in seated}]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    await gather_or_cancel(map(one_by_one, {core for _, core in seated}))
 
 
 class Pauses:
