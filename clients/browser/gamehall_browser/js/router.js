@@ -16,6 +16,9 @@ const ROUTES = [
   [/^\/tournaments$/, "tournaments"],
   [/^\/tournaments\/new$/, "tournament-new"],
   [/^\/tournaments\/(?<tournament>\d+)$/, "tournament"],
+  [/^\/tournaments\/(?<tournament>\d+)\/stage$/, "stage"],
+  [/^\/players$/, "player"],
+  [/^\/leaderboards(?:\/(?<kind>[\w.-]+))?$/, "leaderboard"],
   [/^\/arenas$/, "arenas"],
   [/^\/arenas\/new$/, "arena-new"],
   [/^\/arenas\/(?<arena>\d+)$/, "arena"],
@@ -45,7 +48,8 @@ export function go(path, { replace = false } = {}) {
 
 /** Names the page in the browser's tab. */
 export function setTitle(text) {
-  document.title = text ? `${text} · Gamehall` : "Gamehall";
+  const site = document.querySelector(".brand").textContent;
+  document.title = text ? `${text} · ${site}` : site;
 }
 
 function route(pathname) {

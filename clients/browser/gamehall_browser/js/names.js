@@ -1,0 +1,13 @@
+/** Players' names. A long one is shortened, and its tooltip has all of it. */
+
+import { h } from "./dom.js";
+
+/** The address of a player's page. A name may be anything, even "..", so it is no part of the path. */
+export const playerPath = (name) => `/players?${new URLSearchParams({ name })}`;
+
+/** A name that leads nowhere, for use inside another link or a control. */
+export const plainName = (shown) => h("bdi.short-name", { title: shown }, shown);
+
+/** A name as a link to its player's page. `shown` is what to call the player, such as a full name. */
+export const playerLink = (name, shown = name) =>
+  h("a.short-name", { href: playerPath(name), title: shown }, h("bdi", shown));
