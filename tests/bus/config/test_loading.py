@@ -100,3 +100,30 @@ def test_a_missing_file_is_an_error(tmp_path):
 def test_the_manual_gives_every_setting_with_its_default_and_meaning():
     assert [key for key, field in setting_fields(installed_games()).items() if not field.description] == []
     assert MANUAL.read_text(encoding="utf-8") == render(), "run `make docs`"
+
+
+def test_the_title_and_the_welcome_are_plain_text_from_every_source(load):
+    written = " Hello.\r\n \r\n\r\nPlay <b>well</b>.\n"
+    loaded = [
+        load("title=[2027]", f"welcome={written}"),
+        load(file=f'title = "[2027]"\nwelcome = """{written}"""'),
+        load(GAMEHALL_TITLE="[2027]", GAMEHALL_WELCOME=written),
+    ]
+    assert {(each.title, each.welcome) for each in loaded} == {("[2027]", "Hello.\n\nPlay <b>well</b>.")}
+
+
+@pytest.mark.parametrize(
+    ("assignment", "cause"),
+    [
+        ("title=", "not an empty one"),
+        ("title=two\nlines", "one line"),
+        ("title=" + "x" * 61, "at most 60 characters"),
+        ("welcome=" + "x" * 2001, "at most 2000 characters"),
+        ("welcome=\x1b[2J", "control character"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_title_or_a_welcome_beyond_its_limits_is_refused_in_a_short_line(load, assignment, cause):
+    with pytest.raises(StartupError, match=cause) as refusal:
+        load(assignment)
+    assert len(str(refusal.value)) < 250

@@ -6,7 +6,7 @@ from yarl import URL
 
 from gamehall_gateway.web.guards import MAX_BODY_BYTES
 from gamehall_gateway.web.headers import HEADERS
-from tests.gateway.web.visitors import PROXY, Player, fetch, run_async, visit
+from tests.gateway.web.visitors import PROXY, TITLE, WELCOME, Player, fetch, run_async, visit
 
 
 @pytest.mark.parametrize(
@@ -81,6 +81,17 @@ async def test_the_hall_describes_its_ports_and_games(hall):
     assert described["protocols"]["go"] == {"title": "Go", "summary": "The Go course protocol"}
     assert (chess["draw_offers"], chess["renderer"], "blue" in chess["house"]) == (True, None, True)
     assert chess["option_schema"].keys() == chess["options"].keys() | {"moves", "chess960"}
+
+
+@run_async
+async def test_the_title_is_text_in_every_page_and_the_api_has_it_with_the_welcome(hall):
+    async with visit(hall) as http:
+        _, described = await fetch(http, "/api/hall")
+        pages = [await (await http.get(path)).text() for path in ("/", "/leaderboards", "/nowhere")]
+    assert (described["title"], described["welcome"]) == (TITLE, WELCOME)
+    for page in pages:
+        assert page.count(">Café &lt;/title&gt;&lt;b&gt; &amp; Co<") == 2
+        assert "Gamehall" not in page
 
 
 @run_async

@@ -9,6 +9,8 @@ import aiohttp
 from tests.support.halls import PATIENCE_S
 
 PROXY = "https://hall.example.org"
+TITLE = "Café </title><b> & Co"
+WELCOME = "Hello, <i>all</i>.\n\nPlay well."
 
 
 def run_async(test):

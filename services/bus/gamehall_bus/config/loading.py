@@ -26,6 +26,9 @@ from gamehall_proto.validation import explain
 
 _PREFIX = "GAMEHALL_"
 _NOT_SETTINGS = {health.VARIABLE}
+_PROSE = ("title", "welcome")
+"""These are text even if they look like JSON, as `[2027]` does."""
+_MAX_QUOTED_CHARS = 120
 _MAX_FILE_BYTES = 1 << 20
 _MAX_DEPTH = 32
 _MAX_DIGITS = 100
@@ -134,7 +137,7 @@ def _parse_assignment(assignment: str) -> tuple[str, Any]:
     key, equals, text = (part.strip() for part in assignment.partition("="))
     if not (key and equals):
         raise StartupError(f"a setting is written KEY=VALUE, not {assignment!r}")
-    return key, _parse_value(text)
+    return key, text if key.lower() in _PROSE else _parse_value(text)
 
 
 def _parse_value(text: str) -> Any:
@@ -206,11 +209,13 @@ def _explain_unknown(key: str, games: Games, loaded: Iterable[str]) -> str:
 
 
 def _explain_invalid(error: ValidationError, known: Iterable[str]) -> str:
-    given = error.errors()[0]["input"]
+    given = repr(error.errors()[0]["input"])
+    if len(given) > _MAX_QUOTED_CHARS:
+        given = f"{given[:_MAX_QUOTED_CHARS]}..."
 
     def setting_at(keys: Sequence[str]) -> str:
         """The keys can go on past the setting, into the arms of a union or the items of a list."""
         path = ".".join(keys)
-        return next((f"{key}={given!r}" for key in known if f"{path}.".startswith(f"{key}.")), path)
+        return next((f"{key}={given}" for key in known if f"{path}.".startswith(f"{key}.")), path)
 
     return f"wrong setting {explain(error, setting_at)}"

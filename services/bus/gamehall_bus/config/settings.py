@@ -14,6 +14,8 @@ from gamehall_proto.seats import MAX_SEATS
 MAX_IDLE_BEAT_S = 1.0
 """An idle node does its other chores, such as touching its health file, when it wakes to beat."""
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
 
 
@@ -217,6 +219,10 @@ class BattleWire(Section):
 
 
 class Settings(Section):
+    title: str = Field("Gamehall", max_length=60, description="The hall's name, at the top of every page of its site")
+    welcome: str = Field(
+        "", max_length=2000, description="Plain text for the front page; an empty line starts a new paragraph"
+    )
     host: str = Field("127.0.0.1", description="The interface on which clients connect")
     web_host: str = Field("", description="The web port's interface, if it is not the host")
     loopback_only: list[str] = Field([], description="Ports, by name, that listen on 127.0.0.1 whatever the host")
@@ -250,6 +256,21 @@ class Settings(Section):
     corral_wire: CorralWire = CorralWire()
     go_wire: GoWire = GoWire()
     games: dict[str, dict[str, Any]] = Field({}, description="Each game's options, written as `corral.size=30`")
+
+    @field_validator("title", "welcome")
+    @classmethod
+    def _is_plain_text(cls, text: str) -> str:
+        text = "\n".join(line.strip() for line in text.strip().splitlines())
+        if control := _CONTROLS.search(text):
+            raise ValueError(f"it must be plain text, but it has the control character {control[0]!a}")
+        return re.sub("\n{3,}", "\n\n", text)
+
+    @field_validator("title")
+    @classmethod
+    def _is_one_line(cls, title: str) -> str:
+        if not title or "\n" in title:
+            raise ValueError("a title is one line of text, and not an empty one")
+        return title
 
     @field_validator("loopback_only")
     @classmethod

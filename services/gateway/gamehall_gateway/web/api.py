@@ -28,7 +28,9 @@ _VERSION: Final = version("gamehall")
 
 def endpoints(settings: Settings) -> list[Endpoint]:
     return [
-        Endpoint("GET", "/api/hall", partial(_hall, settings), "Get the hall's ports, games, formats and rules."),
+        Endpoint(
+            "GET", "/api/hall", partial(_hall, settings), "Get the hall's title, ports, games, formats and rules."
+        ),
         *(query_endpoint(*route) for route in ROUTES),
         Endpoint(
             "GET",
@@ -61,6 +63,8 @@ async def _hall(settings: Settings, request: web.Request) -> web.Response:
     ports = settings.outer_ports()
     hall = {
         "version": _VERSION,
+        "title": settings.title,
+        "welcome": settings.welcome,
         "ports": ports,
         "protocols": {name: {"title": PROTOCOLS[name].title, "summary": PROTOCOLS[name].summary} for name in ports},
         "tls": settings.tls.certificate_file is not None,

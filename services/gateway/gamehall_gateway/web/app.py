@@ -42,6 +42,6 @@ def make_app(
     app.add_routes(
         web.route(each.method, each.path, each.handler) for each in [*endpoints, openapi.endpoint(endpoints)]
     )
-    app.add_routes([web.get("/ws", sockets.serve), *files.routes()])
+    app.add_routes([web.get("/ws", sockets.serve), *files.routes(settings.title)])
     app.on_response_prepare.append(add_headers)
     return app

@@ -1,6 +1,8 @@
 """The site: one page for every path that its router knows, and the files under `/static/`."""
 
 import hashlib
+import html
+from functools import partial
 from importlib.resources import files
 from pathlib import PurePath
 from typing import Final
@@ -32,9 +34,14 @@ PAGES: Final = (
 _TYPES: Final = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def routes() -> list[web.RouteDef]:
-    pages = {*PAGES, *(f"{path}/" for path in PAGES if path != "/")}
-    return [*(web.get(path, _page) for path in sorted(pages)), web.get("/static/{name:[a-zA-Z0-9_/.-]+}", _static)]
+def routes(title: str) -> list[web.RouteDef]:
+    pages, page = {*PAGES, *(f"{path}/" for path in PAGES if path != "/")}, partial(_page, title)
+    return [*(web.get(path, page) for path in sorted(pages)), web.get("/static/{name:[a-zA-Z0-9_/.-]+}", _static)]
+
+
+def index_page(title: str) -> str:
+    """The site's one page, with the hall's title wherever the file has the product's name as an element's text."""
+    return (SITE / "index.html").read_text(encoding="utf-8").replace(">Gamehall<", f">{html.escape(title)}<")
 
 
 def revalidated(request: web.Request, body: bytes, content_type: str) -> web.Response:
@@ -46,20 +53,17 @@ def revalidated(request: web.Request, body: bytes, content_type: str) -> web.Res
     return web.Response(body=body, content_type=content_type, charset="utf-8", headers=headers)
 
 
-def missing_page() -> web.Response:
+def missing_page(title: str) -> web.Response:
     """The site's router explains."""
-    return web.Response(status=404, body=(SITE / "index.html").read_bytes(), content_type="text/html", charset="utf-8")
+    return web.Response(status=404, text=index_page(title), content_type="text/html")
 
 
-async def _page(request: web.Request) -> web.Response:
-    return _file(request, "index.html")
+async def _page(title: str, request: web.Request) -> web.Response:
+    return revalidated(request, index_page(title).encode(), "text/html")
 
 
 async def _static(request: web.Request) -> web.Response:
-    return _file(request, request.match_info["name"])
-
-
-def _file(request: web.Request, name: str) -> web.Response:
+    name = request.match_info["name"]
     content_type = _TYPES.get(PurePath(name).suffix)
     if name.startswith("/") or ".." in name or content_type is None:
         raise web.HTTPNotFound

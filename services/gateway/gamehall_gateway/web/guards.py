@@ -38,7 +38,11 @@ def guards(settings: Settings, names: HostNames) -> list[Middleware]:
         request[VISITOR] = limits.visitor(request.remote, forwarded_for) if request.remote else b""
         return await handler(request)
 
-    return [_explain, admit]
+    @web.middleware
+    async def explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+        return await _explained(request, handler, settings.title)
+
+    return [explain, admit]
 
 
 def _can_act(request: web.Request) -> bool:
@@ -56,8 +60,7 @@ def _is_foreign(request: web.Request, listed: list[str]) -> bool:
     return host != request.headers.get("Host", "").lower().removesuffix(_DEFAULT_PORTS[scheme])
 
 
-@web.middleware
-async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse:
+async def _explained(request: web.Request, handler: Handler, title: str) -> web.StreamResponse:
     try:
         return await handler(request)
     except HallError as error:
@@ -76,7 +79,7 @@ async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse
     except web.HTTPNotFound:
         if request.path.split("/")[1:2] in (["api"], ["static"], ["renderers"]):
             return _error("not_found", "there is no such route")
-        return missing_page()
+        return missing_page(title)
 
 
 def _error(code: str, message: str) -> web.Response:
