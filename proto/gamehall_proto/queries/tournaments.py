@@ -9,7 +9,7 @@ from pydantic import Field, GetPydanticSchema, model_validator
 from gamehall_proto.calls import Call
 from gamehall_proto.queries.base import MatchmakerRequest, Number, Paged, SetByGateway, Word
 from gamehall_proto.seats import MAX_SEATS
-from gamehall_proto.tournament import MAX_ENTRANTS, MAX_NOTE_CHARACTERS, Action, Spec
+from gamehall_proto.tournament import MAX_ENTRANTS, MAX_GAMES, MAX_NOTE_CHARACTERS, Action, Spec
 
 Nonce: TypeAlias = Annotated[
     str, Field(min_length=1, max_length=64, description="A request that is repeated with it changes nothing more")
@@ -32,6 +32,12 @@ class GetTournament(AboutTournament, topic="tournament", access="public"):
 
     max_bytes: SetByGateway[int] = sys.maxsize
     """A longer answer is refused."""
+
+
+class GetStandings(AboutTournament, topic="tournament.standings", access="public"):
+    """Get a tournament's standings as they were after a round."""
+
+    round: Annotated[int, Field(ge=0, le=MAX_GAMES)]
 
 
 class CreateTournament(MatchmakerRequest, topic="tournament.create", access="admin"):

@@ -263,6 +263,7 @@ class Matchmaker(Node):
             Route(pairing.StartOwnTable, self.tables.start_for_player),
             Route(tournaments.ListTournaments, self.tournament_queries.summaries, LISTING_WORK),
             Route(tournaments.GetTournament, self.tournament_queries.report, 5),
+            Route(tournaments.GetStandings, self.reader.ask),
             Route(tournaments.CreateTournament, self.tournament_queries.create, STORING_WORK),
             Route(tournaments.StartTournament, self.tournament_queries.start, STORING_WORK),
             Route(tournaments.CallGames, self.tournament_queries.call, STORING_WORK),

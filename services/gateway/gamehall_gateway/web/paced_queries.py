@@ -46,6 +46,7 @@ class PacedQueries:
             record.GetPublicNames: stored_lists,
             record.ReplayGame: stored_games,
             record.ExportGame: stored_games,
+            tournaments.GetStandings: stored_games,
             matches.ExportPairs: SharedReads(1),
             arenas.GetArena: ladders,
             arenas.GetRatingHistory: ladders,

@@ -41,6 +41,7 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("GET", "/api/tournaments", tournaments.ListTournaments),
     ("POST", "/api/tournaments", tournaments.CreateTournament),
     ("GET", "/api/tournaments/{tournament}", tournaments.GetTournament),
+    ("GET", "/api/tournaments/{tournament}/standings", tournaments.GetStandings),
     ("GET", "/api/tournaments/{tournament}/check-in", tournaments.CheckIn),
     ("POST", "/api/tournaments/{tournament}/start", tournaments.StartTournament),
     ("POST", "/api/tournaments/{tournament}/calls", tournaments.CallGames),

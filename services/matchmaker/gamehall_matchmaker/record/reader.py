@@ -12,6 +12,7 @@ from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.match_history import MatchHistory
 from gamehall_matchmaker.record.profiles import People
+from gamehall_matchmaker.record.tournament_history import TournamentHistory
 from gamehall_proto.errors import HallError
 
 NICENESS: Final = 5
@@ -25,7 +26,7 @@ def main() -> None:
     where = settings.record.url, settings.data_dir
     arenas = ArenaHistory(*where)
     handlers = History(*where).handlers() | People(*where).handlers() | arenas.handlers()
-    handlers |= MatchHistory(*where).handlers()
+    handlers |= MatchHistory(*where).handlers() | TournamentHistory(*where).handlers()
     organisers_handlers = handlers | arenas.organisers_handlers()
     types = {each.topic: each for each in handlers}
     while True:

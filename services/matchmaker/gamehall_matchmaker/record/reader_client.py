@@ -22,6 +22,7 @@ from gamehall_proto.queries.arenas import ReadArenaFile
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.matches import ExportPairs, ReadMatchProgram
 from gamehall_proto.queries.record import ExportGame, ReplayGame
+from gamehall_proto.queries.tournaments import GetStandings
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,8 @@ class ReaderClient:
     def _queue_for(self, request: MatchmakerRequest) -> _Queue:
         if isinstance(request, ReadArenaFile | ReadMatchProgram):
             return self._files
-        return self._replays if isinstance(request, ReplayGame | ExportGame | ExportPairs) else self._lists
+        is_long = isinstance(request, ReplayGame | ExportGame | ExportPairs | GetStandings)
+        return self._replays if is_long else self._lists
 
     async def _answer(self, queue: _Queue, begin_turn: Callable[[], None]) -> None:
         timeout_s = self._settings.record.timeout_s
