@@ -1,5 +1,6 @@
 /** Wires up the masthead, and shows the first page. */
 
+import { learnKinds } from "./hosted.js";
 import { identity, loadSession } from "./identity.js";
 import { start } from "./router.js";
 
@@ -30,5 +31,5 @@ systemIsDark.addEventListener("change", showTheme);
 addEventListener("identity", showVisitor);
 showTheme();
 showVisitor();
-start();
+learnKinds().then(start);
 loadSession();
