@@ -152,7 +152,7 @@ class Catalog(_message.Message):
     def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., referee_list: _Optional[_Union[RefereeList, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., logged_in: _Optional[_Union[_lobby_pb2.LoggedIn, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., hosted_kinds: _Optional[_Union[_lobby_pb2.HostedKinds, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_row: _Optional[_Union[_lobby_pb2.LogRow, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
-    __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders", "unrated")
+    __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders", "unrated", "options", "clocks")
     GAME_FIELD_NUMBER: _ClassVar[int]
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -160,6 +160,8 @@ class Placement(_message.Message):
     SEATS_FIELD_NUMBER: _ClassVar[int]
     HOLDERS_FIELD_NUMBER: _ClassVar[int]
     UNRATED_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    CLOCKS_FIELD_NUMBER: _ClassVar[int]
     game: int
     epoch: int
     kind: str
@@ -167,7 +169,9 @@ class Placement(_message.Message):
     seats: _containers.RepeatedCompositeFieldContainer[_journal_pb2.Seat]
     holders: _containers.RepeatedScalarFieldContainer[str]
     unrated: _journal_pb2.Unrated
-    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., kind: _Optional[str] = ..., referee: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[_journal_pb2.Seat, _Mapping]]] = ..., holders: _Optional[_Iterable[str]] = ..., unrated: _Optional[_Union[_journal_pb2.Unrated, str]] = ...) -> None: ...
+    options: str
+    clocks: _containers.RepeatedCompositeFieldContainer[_journal_pb2.SeatClock]
+    def __init__(self, game: _Optional[int] = ..., epoch: _Optional[int] = ..., kind: _Optional[str] = ..., referee: _Optional[str] = ..., seats: _Optional[_Iterable[_Union[_journal_pb2.Seat, _Mapping]]] = ..., holders: _Optional[_Iterable[str]] = ..., unrated: _Optional[_Union[_journal_pb2.Unrated, str]] = ..., options: _Optional[str] = ..., clocks: _Optional[_Iterable[_Union[_journal_pb2.SeatClock, _Mapping]]] = ...) -> None: ...
 
 class Reach(_message.Message):
     __slots__ = ("peers",)

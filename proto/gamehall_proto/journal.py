@@ -91,4 +91,6 @@ def first_placement(opening: Opening, referee: str) -> Placement:
         seats=opening.seats,
         holders=dict.fromkeys(seat.gateway for seat in opening.seats),
         unrated=opening.unrated,
+        options=opening.options,
+        clocks=opening.match.clocks,
     )

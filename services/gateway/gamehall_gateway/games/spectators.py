@@ -26,8 +26,8 @@ COMMENTS_PER_S: Final = 10
 
 
 class Spectator(Protocol):
-    def admitted(self, info: GameInfo) -> None:
-        """The game is found. The spectator may leave at once."""
+    def admitted(self, info: GameInfo, terms: Json) -> None:
+        """The game is found, with its `options` and any `time_controls`. The spectator may leave at once."""
 
     def turned_away(self, error: HallError) -> None: ...
 
@@ -42,6 +42,7 @@ class _WatchedGame:
     game: int
     spectators: dict[Spectator, None] = field(default_factory=dict)
     info: GameInfo | None = None
+    terms: Json = None
     link: Link | None = None
     state: State | None = None
     latecomers: set[Spectator] = field(default_factory=set)
@@ -69,7 +70,7 @@ class Spectators:
             self._locate(watched)
         watched.spectators[spectator] = None
         if watched.info:
-            spectator.admitted(watched.info)
+            spectator.admitted(watched.info, watched.terms)
         if spectator not in watched.spectators:
             return
         if watched.partial:
@@ -151,9 +152,9 @@ class Spectators:
             # The matchmaker does not say whether the game is sealed, so it is taken to be.
             watched.ending = without_details(Ending.FromString(bytes.fromhex(place["ending"]))).SerializeToString()
         if watched.info is None:
-            watched.info = GameInfo(watched.game, place["kind"], place["players"])
+            watched.info, watched.terms = GameInfo(watched.game, place["kind"], place["players"]), place["terms"]
             for spectator in list(watched.spectators):
-                spectator.admitted(watched.info)
+                spectator.admitted(watched.info, watched.terms)
         if not watched.spectators:
             return
         watched.link = self._node.peers.get(place["referee"])

@@ -236,12 +236,12 @@ class LobbySession(Conversation):
         self.tell(Ranked(news.tournament, news.status, news.rank))
         super().tournament_over(news)
 
-    def admitted(self, info: GameInfo) -> None:
+    def admitted(self, info: GameInfo, terms: Json) -> None:
         if not self.can_follow(info.kind):
             self.stop_observing()
             self.turned_away(needs_real_time(info.kind))
         elif request := self.pending("observe"):
-            self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players})
+            self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players, **terms})
 
     def turned_away(self, error: HallError) -> None:
         self.observing = 0

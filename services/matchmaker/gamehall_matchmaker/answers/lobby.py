@@ -1,5 +1,7 @@
 """Answers questions about the players and the live games."""
 
+from pydantic_core import from_json
+
 from gamehall_games.game import Json
 from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.games.directory import Directory
@@ -10,6 +12,7 @@ from gamehall_matchmaker.queries.paging import Paging
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.games import CheckOptions, ListLobbyGames, LocateGame
 from gamehall_proto.queries.players import ListAvailablePlayers
+from gamehall_proto.time_controls import list_time_controls
 
 
 class LobbyAnswers:
@@ -34,7 +37,7 @@ class LobbyAnswers:
 
     def locate(self, _asker: Asker, request: LocateGame) -> Json:
         if live_game := self._directory.games.get(request.game):
-            return {**show_game(live_game), "referee": live_game.referee}
+            return {**show_game(live_game), "terms": show_terms(live_game), "referee": live_game.referee}
         return show_finished(self._directory, request.game)
 
 
@@ -54,3 +57,9 @@ def show_game(live_game: LiveGame) -> Json:
         "kind": live_game.kind,
         "players": [occupant.name for occupant in live_game.occupants],
     }
+
+
+def show_terms(live_game: LiveGame) -> Json:
+    """None of it is secret: every seat is told it, and so is anyone who reads the replay, even of a sealed game."""
+    controls = {"time_controls": list_time_controls(live_game.clocks)} if live_game.clocks else {}
+    return {"options": from_json(live_game.options or "{}"), **controls}

@@ -3,7 +3,7 @@
 import time
 
 from gamehall_games.game import Json
-from gamehall_matchmaker.answers.lobby import show_game
+from gamehall_matchmaker.answers.lobby import show_game, show_terms
 from gamehall_matchmaker.games.catalog import Catalog
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_matchmaker.games.live_game import LiveGame
@@ -73,7 +73,7 @@ class SiteAnswers:
         tournaments = (scheduler.tournament for scheduler in self._tournament_manager.schedulers.values())
         if any(request.game in each.set_aside for tournament in tournaments for each in tournament.interventions):
             why = rated.SET_ASIDE
-        return {**shown, "rated": why is None, "why_unrated": why}
+        return {**shown, **show_terms(live_game), "rated": why is None, "why_unrated": why}
 
     def players(self, _asker: Asker, request: ListPlayers) -> Json:
         return Paging(request.page).answer("players", self._players.present.values(), self._player)

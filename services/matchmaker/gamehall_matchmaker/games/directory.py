@@ -16,7 +16,7 @@ from gamehall_bus.node import Node
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.cluster.nodes import Nodes
 from gamehall_matchmaker.games.counters import Counters
-from gamehall_matchmaker.games.live_game import Finished, LiveGame, Occupant
+from gamehall_matchmaker.games.live_game import Finished, LiveGame, Occupant, copied
 from gamehall_matchmaker.games.placement import RefereePlacement
 from gamehall_matchmaker.games.unstored_games import UnstoredGames
 from gamehall_matchmaker.record.write_queue import WriteQueue
@@ -109,7 +109,9 @@ class Directory:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
                 seat.house, seat.key = house, key
         referee = self.referee_placement.choose(referees, holders[0])
-        live_game = LiveGame(game, game, sys.intern(opening.kind), referee, occupants, holders, opening.unrated)
+        kind, options = sys.intern(opening.kind), shared(opening.options)
+        clocks = copied(opening.match.clocks) if opening.HasField("match") else ()
+        live_game = LiveGame(game, game, kind, referee, occupants, holders, opening.unrated, options, clocks)
         self._list(live_game)
         self._counters.game_started(live_game)
         self._send(referee, opening)

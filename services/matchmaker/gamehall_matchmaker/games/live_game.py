@@ -1,10 +1,12 @@
 """What the matchmaker knows of one live game."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from gamehall_proto.bus_pb2 import Placement
-from gamehall_proto.journal_pb2 import Seat, Unrated
+from gamehall_proto.journal_pb2 import Seat, SeatClock, Unrated
+from gamehall_proto.sharing import shared
 
 
 class Occupant(NamedTuple):
@@ -39,6 +41,9 @@ class LiveGame:
     occupants: list[Occupant]
     holders: tuple[str, ...]
     unrated: Unrated
+    options: str
+    clocks: tuple[SeatClock, ...]
+    """By seat, if a match has set them."""
     inheritable: bool = True
     """The referee's own copy of the journal is known not to be left over from an epoch that was replaced."""
 
@@ -47,7 +52,8 @@ class LiveGame:
         occupants = [Occupant(*(getattr(seat, field) for field in Occupant._fields)) for seat in placement.seats]
         holders = tuple(placement.holders)
         game, epoch, unrated = placement.game, placement.epoch, placement.unrated
-        return cls(game, epoch, placement.kind, placement.referee, occupants, holders, unrated, False)
+        options, clocks = shared(placement.options), copied(placement.clocks)
+        return cls(game, epoch, placement.kind, placement.referee, occupants, holders, unrated, options, clocks, False)
 
     def placement(self) -> Placement:
         return Placement(
@@ -58,6 +64,8 @@ class LiveGame:
             seats=[occupant.seat() for occupant in self.occupants],
             holders=self.holders,
             unrated=self.unrated,
+            options=self.options,
+            clocks=self.clocks,
         )
 
     def lose(self, gateway: str) -> None:
@@ -65,3 +73,8 @@ class LiveGame:
         self.occupants = [
             occupant._replace(gateway="") if occupant.gateway == gateway else occupant for occupant in self.occupants
         ]
+
+
+def copied(clocks: Iterable[SeatClock]) -> tuple[SeatClock, ...]:
+    """A part of a message would keep the whole in memory."""
+    return tuple([SeatClock.FromString(each.SerializeToString()) for each in clocks])

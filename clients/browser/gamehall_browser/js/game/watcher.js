@@ -8,8 +8,11 @@ import { Socket } from "../socket.js";
  * @param onState Given each state. Its `clocks_ms` are true at that moment.
  * @param onMoves Given all the moves so far, each with `seat`, and any `notation` and `number`.
  * @param onEnd Given the `end` event, or null if the game ended out of sight.
+ * @param onComment Given each `comment` event.
+ * @param onStatus Given the connection's `{state, error}`, as in `Socket`, whenever it changes.
+ * @returns `comment(text)`, which comments as a guest, and `retry()`, for a connection whose state is "closed".
  */
-export function watchGame(game, { onInfo, onState, onMoves, onEnd }, signal) {
+export function watchGame(game, { onInfo, onState, onMoves, onEnd, onComment, onStatus }, signal) {
   const socket = new Socket(async (send) => {
     await send("login", { games: [] });
     const info = await send("observe", { game });
@@ -22,7 +25,9 @@ export function watchGame(game, { onInfo, onState, onMoves, onEnd }, signal) {
   };
   socket.on("state", (state) => onState?.(state));
   socket.on("end", finish);
-  socket.on("status", ({ error }) => error?.code === "not_found" && finish(null));
+  socket.on("comment", (comment) => onComment?.(comment));
+  socket.on("status", (status) => (status.error?.code === "not_found" ? finish(null) : onStatus?.(status)));
   signal.addEventListener("abort", () => socket.close());
   socket.open();
+  return { comment: (text) => socket.request("comment", { text }), retry: () => socket.open() };
 }
