@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gamehall_games.action_text import action_text
 from gamehall_games.scores import plain_scores
 from gamehall_proto.journal_pb2 import SeatClock
 from gamehall_proto.notes import PlayedMove
@@ -89,7 +90,7 @@ class Game(ABC):
     tick_ms: ClassVar[int] = 0
     """For a real-time game, the time between calls of `tick`. Its seats in `to_act` may act at any time."""
     hides_nothing: ClassVar[bool] = False
-    """Whether everybody may know the whole position, as in chess. The conformance check then needs no `redeal`."""
+    """Whether everybody may know the whole position, as in chess. Moves are then public, and need no `redeal`."""
     draw_offers: ClassVar[bool] = False
     """Whether two players may agree to a draw."""
     rematch_swaps_seats: ClassVar[bool] = True
@@ -98,6 +99,16 @@ class Game(ABC):
     """The format that `export` writes, as a file's extension, such as `pgn`."""
     renderer: ClassVar[str | None] = None
     """An ES module that draws the board in a browser: a file's name, relative to the module that sets this."""
+
+    # These four have no values here, which would hide what a game inherits under the same name from another class.
+    title: ClassVar[str]
+    """The game's name for people. By default it is made from the name under which the game is installed."""
+    summary: ClassVar[str]
+    """One short sentence for the game's card. By default, the first of the docstring."""
+    emblem: ClassVar[str]
+    """A small square picture: the name of an SVG file, relative to the module that sets this."""
+    seat_colours: ClassVar[Sequence[str]]
+    """By seat, or at a table by slot, such as `#c2452f`. A seat beyond the last gets one of the site's."""
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
         self.seats = seats
@@ -129,6 +140,21 @@ class Game(ABC):
         if not actions:
             raise NotImplementedError("a game that lists no legal actions must define random_action")
         return actions[dice.below(len(actions))]
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        """A legal action that is about to be applied, as everybody may read it at once. `None` if it is secret.
+
+        By default it is the action as text, if the game `hides_nothing` and no other seat is choosing at the same time.
+        """
+        return action_text(action) if self.hides_nothing and len(self.to_act) == 1 else None
+
+    def public_move_number(self) -> int | None:
+        """The number of the move that is about to be applied, if the game has its own way to count."""
+        return None
+
+    def public_book_moves(self) -> Sequence[tuple[int, str, int | None]]:
+        """The seat, notation and number of each move that the options played. Asked before any action is applied."""
+        return ()
 
     def forfeit(self, seat: int, reason: str) -> None:
         """A seat has left, resigned or run out of time. By default the game ends and all the others win.

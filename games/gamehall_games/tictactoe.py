@@ -6,6 +6,7 @@ from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Opti
 
 MARKS: Final = "XO"
 EMPTY: Final = "."
+_CELLS: Final = ("top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right")
 _LINES: Final = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
 
@@ -23,7 +24,11 @@ class TicTacToe(Game):
 
     __slots__ = ("_board",)
 
+    title = "Tic-tac-toe"
+    summary = "Three in a row loses."
+    emblem = "tictactoe.svg"
     seat_names = MARKS
+    seat_colours = ("light-dark(#26221b, #ebe7dd)", "light-dark(#1f6b4d, #62c29a)")
     hides_nothing = True
     rematch_swaps_seats = False
 
@@ -52,3 +57,6 @@ class TicTacToe(Game):
 
     def legal_actions(self, seat: int) -> list[int]:
         return [cell for cell, mark in enumerate(self._board, 1) if mark == EMPTY]
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        return _CELLS[action - 1] if self.hides_nothing else None

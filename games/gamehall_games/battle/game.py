@@ -48,6 +48,9 @@ class Battle(Game):
     A view's `cells` are [index, sight, level, parts, rate, owner, vectors, reserve, troops of slots 0 to 5].
     """
 
+    title = "Battle"
+    summary = "Real time, for up to six."
+    emblem = "emblem.svg"
     min_seats = 1
     max_seats = MAX_SEATS
     tick_ms = 100

@@ -26,7 +26,11 @@ class Chess(Game):
 
     __slots__ = ("_annotations", "_board", "_fen", "_legal", "_moves", "_options")
 
+    title = "Chess"
+    summary = "The full rules, on the clock."
+    emblem = "emblem.svg"
     seat_names = ("white", "black")
+    seat_colours = ("#ffffff", "#000000")
     options_type = ChessOptions
     hides_nothing = True
     draw_offers = True
@@ -57,6 +61,19 @@ class Chess(Game):
     def legal_actions(self, seat: int) -> list[str]:
         self._legal = self._legal or legal_moves(self._board)
         return list(self._legal)
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        return self._board.san(read_move(self._board, action)) if self.hides_nothing else None
+
+    def public_move_number(self) -> int:
+        return self._board.fullmove_number
+
+    def public_book_moves(self) -> list[tuple[int, str, int]]:
+        board, book = self._options.board(), []
+        for move in self._options.moves.split():
+            seat, number = COLOURS.index(board.turn), board.fullmove_number
+            book.append((seat, board.san_and_push(chess.Move.from_uci(move)), number))
+        return book
 
     def forfeit(self, seat: int, reason: str) -> None:
         if reason == "timeout" and self._board.has_insufficient_material(COLOURS[1 - seat]):

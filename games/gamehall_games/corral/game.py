@@ -5,6 +5,7 @@ from gamehall_games.corral.options import CorralOptions
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
 from gamehall_proto.corral import MAX_KNIGHTS
 
+_MAX_LISTED_KNIGHTS = 4
 _ON_TURN = ((0,), (1,))
 _LOST_BY = (Outcome((1,), "last_knight"), Outcome((0,), "last_knight"))
 
@@ -19,6 +20,9 @@ class Corral(Game):
 
     __slots__ = ("_board", "_knights", "_opening", "_size_byte")
 
+    title = "Corral"
+    summary = "The last knight in the barn loses."
+    emblem = "emblem.svg"
     options_type = CorralOptions
     hides_nothing = True
 
@@ -68,6 +72,16 @@ class Corral(Game):
 
     def view(self, seat: int | None) -> Json:
         return {"size": self._board.size, "knights": self.unpack_action(self._knights)}
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        """The new squares of a few knights, as `3,4 5,6 barn`. Of more, `40 knights, 2 into the barn`."""
+        if not self.hides_nothing:
+            return None
+        outside = self.unpack_action(pack(self._board.outside_barn([x * 256 + y for x, y in action])))
+        entered = len(action) - len(outside)
+        if len(action) <= _MAX_LISTED_KNIGHTS:
+            return " ".join([f"{x},{y}" for x, y in outside] + ["barn"] * entered)
+        return f"{len(action)} knights, {entered} into the barn" if entered else f"{len(action)} knights"
 
     def random_action(self, seat: int, dice: Dice) -> Json:
         choices = (self._board.moves[knight] for knight in unpack(self._knights))

@@ -70,7 +70,11 @@ class Go(Game):
         "_stones",
     )
 
+    title = "Go"
+    summary = "Surround more of the board."
+    emblem = "emblem.svg"
     seat_names = ("black", "white")
+    seat_colours = ("#000000", "#ffffff")
     options_type = GoOptions
     hides_nothing = True
     export_format = "sgf"
@@ -119,6 +123,12 @@ class Go(Game):
     def legal_actions(self, seat: int) -> list[str]:
         playable = self._board.playable(self._stones[seat], self._stones[1 - seat])
         return [*self._board.names(playable & ~self._ko), PASS]
+
+    def public_move_number(self) -> int:
+        return self._played + 1
+
+    def public_book_moves(self) -> list[tuple[int, str, int]]:
+        return [(ply % 2, move, ply + 1) for ply, move in enumerate(self._options.moves.split())]
 
     def apply_packed(self, seat: int, action: bytes) -> None:
         self.apply(seat, action.decode("latin-1"))

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Final
 import pyspiel
 from pydantic_core import to_json
 
+from gamehall_games.action_text import action_text
 from gamehall_games.contract import MAX_ACTIONS
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.openspiel.parameters import Parameters
@@ -51,8 +52,7 @@ class Adapter(Game):
         return min(cls.usual_length, cls.most_actions) if cls.parameters.are_usual(options) else cls.most_actions
 
     def apply(self, seat: int, action: Json) -> None:
-        # A line such as 8, null or [0,3,7] is read as JSON before it comes here.
-        wanted = action if isinstance(action, str) else to_json(action).decode()
+        wanted = _name_of(action)
         number = next((number for name, number in self._named_actions(seat) if name == wanted), None)
         if number is None and type(action) not in (str, int, list):
             raise MalformedAction("an action is a string, from the list of legal actions")
@@ -83,6 +83,10 @@ class Adapter(Game):
 
     def legal_actions(self, seat: int) -> list[str]:
         return [name for name, _ in self._named_actions(seat)]
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        is_secret = self._has_secrets() or self._state.is_simultaneous_node()
+        return None if is_secret else action_text(_name_of(action))
 
     def redeal(self, viewer: int | None, dice: Dice) -> None:
         state = self._state
@@ -125,6 +129,11 @@ class Adapter(Game):
         outcomes.sort()
         bounds = list(accumulate([chance for _, chance in outcomes]))
         return outcomes[bisect_right(bounds, int.from_bytes(digest) / 2**48 * bounds[-1])][0]
+
+
+def _name_of(action: Json) -> str:
+    """A line such as 8, null or [0,3,7] is read as JSON before it comes here."""
+    return action if isinstance(action, str) else to_json(action).decode()
 
 
 @lru_cache(maxsize=64)

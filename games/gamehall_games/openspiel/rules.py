@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import pyspiel
 
+from gamehall_games.appearance import first_sentence
 from gamehall_games.contract import GameFault
 from gamehall_games.openspiel.adapter import HIDDEN, MOST_ACTIONS, Adapter, load
 from gamehall_games.openspiel.parameters import SEATS, Parameters
@@ -39,6 +40,8 @@ def rules_of(name: str) -> type[Adapter]:
     attributes = {
         "__doc__": _RULES.format(title=kind.long_name, about=listed["about"], view=view),
         "__slots__": (),
+        "title": listed.get("title", kind.long_name),
+        "summary": first_sentence(listed["about"]),
         "rules_version": listed.get("rules_version", 1),
         "min_seats": least,
         "max_seats": most,

@@ -1,6 +1,6 @@
 """A stored game's journal as the steps of a replay. Step 0 is the opening, and each other is an entry or a tick.
 
-What the seats did is in the journal. The states and the stand-ins' moves are not, so they need the game's rules.
+What the seats did is in the journal. The states, the notation and the stand-ins' moves need the game's rules.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,6 +13,7 @@ from pydantic_core import from_json, to_json
 from gamehall_games.catalog import game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault, check_size
 from gamehall_games.game import Game, Json
+from gamehall_games.move_list import MoveList, NotedMove
 from gamehall_games.play import Play
 from gamehall_games.real_time_play import start_play
 from gamehall_matchmaker.record import playback
@@ -76,8 +77,9 @@ class Steps:
         """Of each step from `start`, with the state that a spectator or the seat saw. It may raise anything."""
         revealed = seat is None and not self._is_withheld
         if not self._ticks:
-            for play, prompted, consequences in islice(self._played(revealed=revealed), start, None):
-                yield Sequel(_seen_by(seat, play, prompted), consequences)
+            played = islice(self._played(revealed=revealed), start, None)
+            for (play, prompted, consequences), moves in zip(played, self._noted_moves(start), strict=False):
+                yield Sequel(_seen_by(seat, play, prompted), self._with_moves(consequences, play, moves))
         elif seat is None:
             yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=revealed))
         else:
@@ -85,9 +87,9 @@ class Steps:
                 yield Sequel(_as_sent(state, your_turn=False))
 
     def consequences(self) -> Iterator[dict[str, Json]]:
-        """Those of every step's sequel, or nothing if all are empty. It may raise anything."""
+        """Those of every step's sequel without the notation, or nothing if all are empty. It may raise anything."""
         if self._ending.earlier_forfeits and not self._ticks:
-            yield from (consequences for *_, consequences in self._played())
+            yield from (self._with_moves(consequences, play, ()) for play, _, consequences in self._played())
 
     def final_position(self) -> Game:
         """Ready to be exported, so it is told any notes, and a match's times. It may raise anything."""
@@ -140,10 +142,36 @@ class Steps:
             prompted = play.apply(entry) or ()
             is_put_out = play.gone != gone and play.change and entry[0] != journal.LEAVE
             consequences = self._why_out(play.gone[-1]) if is_put_out else {}
-            if play.stand_in_moves and not self._is_withheld:
-                moves = [{"seat": seat, "action": from_json(action)} for seat, action in play.stand_in_moves]
-                consequences["stand_in_moves"] = moves
             yield play, prompted, consequences
+
+    def _noted_moves(self, start: int) -> Iterator[list[NotedMove]]:
+        """The moves of each step from `start`, as the spectators of the live game could read them."""
+        moves = MoveList(self._opening)
+        if not start:
+            yield moves.book
+        for number, entry in enumerate(self._entries[1:], 1):
+            if number < start:
+                moves.skip(entry)
+            else:
+                yield moves.add(entry)
+
+    def _with_moves(self, consequences: dict[str, Json], play: Play, moves: Sequence[NotedMove]) -> dict[str, Json]:
+        """`moves` has the step's own move first, and ends with the stand-ins', unless a faulty game has spoilt it."""
+        if moves and moves[0].is_book:
+            return {"book": [move.as_json() for move in moves]}
+        seats = [seat for seat, _ in play.stand_in_moves]
+        fields = dict(consequences)
+        if moves and moves[0].seat not in play.gone:
+            own, *moves = moves
+            fields |= {name: value for name, value in own.as_json().items() if name != "seat"}
+        if [move.seat for move in moves] != seats:
+            moves = [NotedMove(seat) for seat in seats]
+        if seats:
+            fields["stand_in_moves"] = [
+                move.as_json() | ({} if self._is_withheld else {"action": from_json(action)})
+                for move, (_, action) in zip(moves, play.stand_in_moves, strict=True)
+            ]
+        return fields
 
     def _why_out(self, seat: int) -> dict[str, Json]:
         """The clock has put the seat out of a game that went on. An older ending does not tell of that."""
