@@ -32,7 +32,7 @@ export default function createBoard(container, setting) {
 }
 
 /** Builds the board, whose size is known only from the first view. Returns the function that takes each state. */
-function mount(container, field, { players, act }, signal) {
+function mount(container, field, { players, act, small }, signal) {
   const camera = new Camera(field.grid);
   const [cursor, orders, painter] = [new Cursor(field, camera), new Orders(field, act), new Painter(field, camera)];
   const scene = { field, camera, cursor, orders };
@@ -43,7 +43,7 @@ function mount(container, field, { players, act }, signal) {
   const [strength, tools, help] = [strengthBar(scene, players), toolbar(scene, redraw), legend()];
   const [readout, spoken] = [h("p.battle-readout.muted"), h("p.visually-hidden", { role: "status" })];
   const board = h("div.battle", { style: { "--shape": field.grid.width / field.grid.height } },
-    strength.element, stage, tools.element, readout, spoken, help);
+    small ? stage : [strength.element, stage, tools.element, readout, spoken, help]);
   let [palette, frame] = [null, null];
   container.append(board);
 
@@ -57,11 +57,12 @@ function mount(container, field, { players, act }, signal) {
   function draw() {
     if (orders.isOpen && cursor.chosen === null) takeCommand();
     painter.paint((palette ??= readPalette(board, field.slots)));
+    update(notice, field.cells.length ? isOpening(scene) && FIRST_STEP : ALL_FOG);
+    if (small) return;
     showCues(overlay, scene);
     strength.refresh();
     tools.refresh();
     update(readout, describe(scene, players));
-    update(notice, field.cells.length ? isOpening(scene) && FIRST_STEP : ALL_FOG);
     help.hidden = !orders.isOpen;
     stage.classList.toggle("gripping", orders.isOpen || camera.zoom > 1);
   }

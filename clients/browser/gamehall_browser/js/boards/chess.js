@@ -5,7 +5,7 @@ import { castledSquares, hasJustCastled, takesOwnRook, wingOf, withCastling } fr
 import { allowDragging } from "./chess/drag.js";
 import { FILES, isCapture, readFen, squaresOf, withMove } from "./chess/position.js";
 import { askPromotion } from "./chess/promotion.js";
-import { Grid, at, range } from "./shared/grid.js";
+import { Grid, at, define, range } from "./shared/grid.js";
 import { glide } from "./shared/motion.js";
 import { drawPiece, kindOf, pieceShading, sideOf } from "./shared/pieces.js";
 import { Turn } from "./shared/turn.js";
@@ -20,7 +20,7 @@ const MAX_ARRIVALS = 2;
 const inWords = (letter) => `${sideOf(letter)} ${kindOf(letter)}`;
 
 /** Draw a game of chess in `container`, with the viewer's side at the bottom. */
-export default function createBoard(container, { seat, options, act }) {
+export default function createBoard(container, { seat, options, act, small }) {
   const squares = seat === BLACK ? FROM_WHITES_SIDE.toReversed() : FROM_WHITES_SIDE;
   const cellOf = (square) => squares.indexOf(square);
   const centreOf = (square) => grid.centre(cellOf(square));
@@ -44,7 +44,8 @@ export default function createBoard(container, { seat, options, act }) {
     kind: "chess",
     label: "Chess board",
     size: 8,
-    margin: 0.36,
+    margin: small ? 0.16 : 0.36,
+    small,
     onChoose(cell) {
       const square = squares[cell];
       if (targets().has(square)) moveTo(square);
@@ -52,7 +53,7 @@ export default function createBoard(container, { seat, options, act }) {
     },
     onCancel: () => pick(null),
   });
-  grid.drawing.append(pieceShading());
+  define(pieceShading());
   grid.chequer();
   grid.coordinates({ column: (x) => squares[x][0], row: (y) => squares[8 * y][1] });
   const [lights, pieces, hints, hand] = ["lights", "pieces", "hints", "hand"].map((name) => grid.layer(name));

@@ -4,7 +4,7 @@
 import { h, stylesheet, svg } from "../dom.js";
 import { drawBarn, drawHerd, drawTrack } from "./corral/art.js";
 import { Field } from "./corral/field.js";
-import { Grid, at, sizedByFirstState } from "./shared/grid.js";
+import { Grid, at, define, sizedByFirstState } from "./shared/grid.js";
 import { glide } from "./shared/motion.js";
 import { pieceShading } from "./shared/pieces.js";
 import { Turn } from "./shared/turn.js";
@@ -23,7 +23,7 @@ export default function createBoard(container, setting) {
   return sizedByFirstState((view) => createSizedBoard(container, setting, view.size));
 }
 
-function createSizedBoard(container, { seat, act }, size) {
+function createSizedBoard(container, { seat, act, small }, size) {
   const field = new Field(size);
   /** Each knight's cell, in the hall's order. */
   let knights = [];
@@ -43,11 +43,12 @@ function createSizedBoard(container, { seat, act }, size) {
     kind: "corral",
     label: "Corral board",
     size,
-    margin: 0.08 + size * 0.035,
+    margin: small ? size * 0.02 : 0.08 + size * 0.035,
+    small,
     onChoose: choose,
     onCancel: () => pick(undefined),
   });
-  grid.drawing.append(pieceShading());
+  define(pieceShading());
   grid.chequer();
   grid.coordinates({ column: (x) => x, row: (y) => size - 1 - y });
   grid.layer("barn", drawBarn());

@@ -26,7 +26,7 @@ export default function createBoard(container, setting) {
   return sizedByFirstState((view) => createSizedBoard(container, setting, view.board.split("/").length));
 }
 
-function createSizedBoard(container, { seat, options, act }, size) {
+function createSizedBoard(container, { seat, options, act, small }, size) {
   const cells = range(size * size);
   const names = cells.map((cell) => `${(cell % size) + 1}-${Math.floor(cell / size) + 1}`);
   let points = EMPTY.repeat(cells.length);
@@ -40,7 +40,8 @@ function createSizedBoard(container, { seat, options, act }, size) {
     kind: "go",
     label: "Go board",
     size,
-    margin: 0.1 + size * 0.04,
+    margin: small ? size * 0.015 : 0.1 + size * 0.04,
+    small,
     onChoose: (cell) => isOpen(cell) && turn.send(names[cell]),
     onPoint(cell) {
       pointed = cell;

@@ -5,12 +5,15 @@ import createPlainBoard from "./plain.js";
 
 const BUILT_IN = ["battle", "chess", "corral", "go", "tictactoe"];
 
+/** Whether the site has a board of its own for a kind of game. */
+export const isBuiltIn = (kind) => BUILT_IN.includes(kind);
+
 /**
  * The `createBoard` function for a kind of game. Its boards never throw: the plain view takes over from one that does.
  * @param renderer The URL of the game's own module, if it has one.
  */
 export async function loadBoard(kind, renderer) {
-  const url = BUILT_IN.includes(kind) ? `./${kind}.js` : renderer;
+  const url = isBuiltIn(kind) ? `./${kind}.js` : renderer;
   if (!url) return createPlainBoard;
   try {
     const { default: createBoard } = await import(url);

@@ -9,3 +9,11 @@ export function seatColour(about, seat, slots) {
   const slot = slots?.[seat] ?? seat;
   return about.seat_colours?.[slot] ?? `var(--seat-${slot})`;
 }
+
+/** A `style` that gives the game's own colours to everything inside an element, as `--seat-0` and so on. */
+export const seatVariables = (about) =>
+  Object.fromEntries((about.seat_colours ?? []).map((colour, slot) => [`--seat-${slot}`, colour]));
+
+/** A seat's colour for a thin line or for text: no lighter than can be seen on paper, and no darker than in the dark. */
+export const legible = (colour) =>
+  `light-dark(oklch(from ${colour} min(l, 0.68) c h), oklch(from ${colour} max(l, 0.58) c h))`;

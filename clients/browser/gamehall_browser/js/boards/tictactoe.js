@@ -19,7 +19,7 @@ const drawMark = (mark) =>
     : svg("circle", { class: "mark o", r: 0.26 });
 
 /** Draw a game of tic-tac-toe in `container`. */
-export default function createBoard(container, { seat, act }) {
+export default function createBoard(container, { seat, act, small }) {
   let board = EMPTY.repeat(9);
   let last = null;
   let pointed = null;
@@ -30,6 +30,7 @@ export default function createBoard(container, { seat, act }) {
     label: "Tic-tac-toe board",
     size: 3,
     margin: 0.14,
+    small,
     onChoose: (cell) => isOpen(cell) && turn.send(cell + 1),
     onPoint(cell) {
       pointed = cell;

@@ -1,7 +1,7 @@
 // The look of a Go board: its wood, lines and stones.
 
 import { svg } from "../../dom.js";
-import { range } from "../shared/grid.js";
+import { define, range } from "../shared/grid.js";
 
 const GRAIN_LINES = 70;
 const SHADES = {
@@ -40,7 +40,7 @@ function shading([colour, shades]) {
 export function drawGoban(grid) {
   const { size } = grid;
   const lines = range(size).map((line) => `M.5 ${line + 0.5}h${size - 1}M${line + 0.5} .5v${size - 1}`);
-  grid.drawing.append(svg("defs", {}, Object.entries(SHADES).map(shading)));
+  define(Object.entries(SHADES).map(shading));
   grid.layer("grain", grain(grid));
   grid.layer(
     "lines",

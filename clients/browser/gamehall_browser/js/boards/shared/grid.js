@@ -18,6 +18,12 @@ export const at = ({ x, y }) => ({ transform: `translate(${x} ${y})` });
 export const lettering = (text, { x, y }, height) =>
   svg("text", { "font-size": 100 * height, transform: `translate(${x} ${y}) scale(0.01)` }, text);
 
+/** Add gradients to the page, once. Inside a board that is hidden, they would be lost to all the others. */
+export function define(gradients) {
+  if (document.getElementById(gradients[0].id)) return;
+  document.body.append(svg("svg.visually-hidden", { "aria-hidden": "true" }, svg("defs", gradients)));
+}
+
 /** Put a board off until its first state, which says how large it is. */
 export function sizedByFirstState(create) {
   let board;
@@ -28,6 +34,7 @@ export function sizedByFirstState(create) {
 export class Grid {
   #cells;
   #cursor = 0;
+  #isSmall;
 
   /**
    * @param {Element} container emptied, and then filled with the board
@@ -36,15 +43,17 @@ export class Grid {
    * @param {string} board.label what a screen reader calls the board
    * @param {number} board.size cells a side
    * @param {number} board.margin the width of the frame, in cells
+   * @param {boolean} [board.small] it only shows the game, so it has no cells, coordinates or tray
    * @param {(cell: number, byPointer: boolean) => void} board.onChoose a click, a tap, Enter or Space
    * @param {(cell: number | null) => void} [board.onPoint] the mouse or the keyboard's cursor has moved
    * @param {() => void} [board.onCancel] Escape
    */
-  constructor(container, { kind, label, size, margin, onChoose, onPoint, onCancel }) {
+  constructor(container, { kind, label, size, margin, small, onChoose, onPoint, onCancel }) {
     const side = size + 2 * margin;
     this.size = size;
     this.margin = margin;
-    this.#cells = range(size * size).map((cell) =>
+    this.#isSmall = small;
+    this.#cells = range(small ? 0 : size * size).map((cell) =>
       h("div.board-cell", {
         role: "gridcell",
         tabindex: cell ? "-1" : "0",
@@ -62,7 +71,8 @@ export class Grid {
     const onpointerleave = () => onPoint?.(null);
     this.cells = h("div.board-cells", { role: "grid", "aria-label": label, onpointerleave }, rows);
     this.drawing = svg("svg", { viewBox: `${-margin} ${-margin} ${side} ${side}`, "aria-hidden": "true" });
-    this.face = h("div.board-face", { style: { "--margin": `${(100 * margin) / side}%` } }, this.drawing, this.cells);
+    this.face = h("div.board-face", { style: { "--margin": `${(100 * margin) / side}%` } }, this.drawing);
+    if (!small) this.face.append(this.cells);
     /** What has just happened: read out, and shown only if there is a tray. */
     this.news = h("p.visually-hidden", { "aria-live": "polite" });
     this.root = h(`div.square-board.${kind}`, this.face, this.news);
@@ -76,6 +86,7 @@ export class Grid {
 
   /** Add a line under the board, for its news and its buttons. */
   tray(...buttons) {
+    if (this.#isSmall) return;
     this.news.className = "board-news";
     this.root.append(h("div.board-tray", this.news, h("div.row", buttons)));
   }
@@ -109,6 +120,7 @@ export class Grid {
 
   /** Name the rows in the left of the frame, and the columns in its bottom or top. */
   coordinates({ column, row, above = false }) {
+    if (this.#isSmall) return;
     const { size, margin } = this;
     const text = (x, y, name) => lettering(name, { x, y }, Math.min(0.56 * margin, 0.5));
     const edge = above ? -margin / 2 : size + margin / 2;
@@ -133,6 +145,7 @@ export class Grid {
 
   /** Put the keyboard's cursor on a cell. It takes the focus only if the grid has it, or if told to. */
   moveCursor(cell, focus = this.cells.contains(document.activeElement)) {
+    if (this.#isSmall) return;
     this.#setCursor(cell);
     if (focus) this.#cells[cell].focus({ preventScroll: true });
   }

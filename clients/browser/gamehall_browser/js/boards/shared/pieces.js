@@ -73,7 +73,7 @@ const SET = {
 
 const SHADES = { white: ["#fffdf6", "#faf3e1", "#d9c9a5"], black: ["#66605c", "#3a3634", "#242120"] };
 
-/** The light that falls on the pieces. A drawing with pieces must hold it once. */
+/** The light that falls on the pieces. A drawing with pieces must `define` it. */
 export function pieceShading() {
   const gradient = ([side, shades]) =>
     svg(
@@ -81,7 +81,7 @@ export function pieceShading() {
       { id: `piece-${side}` },
       shades.map((shade, index) => svg("stop", { offset: index / 2, "stop-color": shade })),
     );
-  return svg("defs", Object.entries(SHADES).map(gradient));
+  return Object.entries(SHADES).map(gradient);
 }
 
 /** A piece's side, from its letter in FEN. */
