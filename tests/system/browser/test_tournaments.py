@@ -64,7 +64,7 @@ def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_
     expect(page).to_have_url(re.compile(f"/games/{game}$"))
     expect(page.locator(".verdict")).to_contain_text("<b>vic winsOverruled. As played")
     page.goto("/tournaments")
-    expect(page.get_by_role("link", name=MARKUP)).to_contain_text("Finished")
+    expect(page.get_by_role("link", name=MARKUP).first).to_contain_text("Finished")
     assert not [url for url in urls if admin_token(hall) in url or "guess" in url]
 
 
@@ -78,7 +78,7 @@ def test_a_cups_bracket_fills_in_without_taking_the_focus_and_a_tie_can_be_repla
     with line_player(hall, "seed2") as second, line_player(hall, "seed3") as third:
         game = play_out(second, third)
     expect(contenders).to_contain_text(["seed1", "Bye", "seed2", "seed3 goes through", "seed1", "seed3"])
-    expect(contenders.nth(3).get_by_role("link")).to_have_attribute("href", f"/games/{game}")
+    expect(contenders.nth(3).locator("a.mark")).to_have_attribute("href", f"/games/{game}")
     organise(hall, f"tournaments/{number}/result", names=["seed3", "seed1"], points=[1, 0])
     expect(region(page, "Winner")).to_contain_text("seed3")
     expect(page.get_by_label("Round to show")).to_be_focused()
@@ -90,6 +90,14 @@ def test_a_cups_bracket_fills_in_without_taking_the_focus_and_a_tie_can_be_repla
     confirm(page, "Overrule")
     expect(region(page, "Interventions on record")).to_contain_text(f"Set aside: game {game}")
     expect(page.locator(".title-bar")).to_contain_text("Paused")
+    organise(hall, f"tournaments/{number}/cancel")
+
+
+def test_a_large_cups_bracket_has_no_box_for_a_bye(hall, page):
+    number = started(hall, format="cup", roster=[f"cup{seed}" for seed in range(40)], absent_wait_s=600)
+    page.goto(f"/tournaments/{number}")
+    expect(region(page, "Bracket").locator(".tier").first.locator(".tie")).to_have_count(8)
+    expect(region(page, "Bracket").get_by_role("link")).to_have_count(40)
     organise(hall, f"tournaments/{number}/cancel")
 
 
@@ -140,9 +148,10 @@ def test_a_pasted_gradebook_gives_full_names_that_only_the_organiser_sees_until_
     organise(hall, f"{path[1:]}/profiles", profiles={"zray": {"public": True}})
     onlooker.goto(path)
     expect(region(onlooker, "Standings")).to_contain_text("Zoë <b>Ray zray")
-    press(page, "Full screen")
-    expect(page.get_by_role("button", name="Leave full screen")).to_be_visible()
-    assert "Ann Lee" not in onlooker.content() + page.content()
+    expect(region(onlooker, "Standings").get_by_role("link", name="Ray")).to_have_attribute(
+        "href", "/players?name=zray"
+    )
+    assert "Ann Lee" not in onlooker.content()
     organise(hall, f"{path[1:]}/cancel")
 
 

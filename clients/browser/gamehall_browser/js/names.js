@@ -2,12 +2,16 @@
 
 import { h } from "./dom.js";
 
-/** The address of a player's page. A name may be anything, even "..", so it is no part of the path. */
-export const playerPath = (name) => `/players?${new URLSearchParams({ name })}`;
+/**
+ * The address of a player's page. A name may be anything, even "..", so it is no part of the path.
+ * @param match The number of the match that the name belongs to, if it does. Such a name is no account's.
+ */
+export const playerPath = (name, match) =>
+  `/players?${new URLSearchParams(match ? { name, tournament: match } : { name })}`;
 
 /** A name that leads nowhere, for use inside another link or a control. */
 export const plainName = (shown) => h("bdi.short-name", { title: shown }, shown);
 
 /** A name as a link to its player's page. `shown` is what to call the player, such as a full name. */
-export const playerLink = (name, shown = name) =>
-  h("a.short-name", { href: playerPath(name), title: shown }, h("bdi", shown));
+export const playerLink = (name, shown = name, match = null) =>
+  h("a.short-name", { href: playerPath(name, match), title: shown }, h("bdi", shown));

@@ -1,7 +1,7 @@
 /** The ways from a match to its games. However long it is, the hall reports only the live ones and the latest. */
 import { h } from "../dom.js";
 import { count } from "../format.js";
-import { gameMark, section } from "../tournament/marks.js";
+import { entrantLink, gameMark, section } from "../tournament/marks.js";
 import { NO_FIGURE } from "./words.js";
 
 const MAX_LIVE_LINKS = 24;
@@ -41,7 +41,7 @@ function latestPairs(books, pairs) {
       "tr",
       { "data-key": round },
       h("th.number", { scope: "row" }, count(round)),
-      !isOfTwo && h("td.player", h("bdi", books.nameOf(first)), h("span.muted", " v "), h("bdi", books.nameOf(second))),
+      !isOfTwo && h("td.player", entrantLink(books, first), h("span.muted", " v "), entrantLink(books, second)),
       bouts.map(game),
     );
   }
@@ -53,7 +53,7 @@ function latestPairs(books, pairs) {
     h(
       "caption",
       "The latest pairs, with the points of ",
-      isOfTwo ? h("bdi", books.nameOf(0)) : "the first player named",
+      isOfTwo ? entrantLink(books, 0) : "the first player named",
     ),
     h("thead", h("tr", h("th.number", { scope: "col" }, "Pair"), headings)),
     h("tbody", pairs.toReversed().map(row)),

@@ -2,7 +2,7 @@
 import { figures } from "../arena/words.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
-import { chooser, inPoints, score, section } from "../tournament/marks.js";
+import { chooser, entrantLink, inPoints, score, section } from "../tournament/marks.js";
 import { eloText, errorText, llrText, percentText } from "./words.js";
 
 const sum = (counts) => counts.reduce((total, pairs) => total + pairs);
@@ -15,16 +15,16 @@ export function scoreCard(books, choices) {
   const namesOf = ({ players }) => players.map((player) => books.nameOf(player));
   const chosen = choices.meeting ?? 0;
   const [meeting, found] = [meetings[chosen], books.figures[chosen]];
-  const [first, second] = namesOf(meeting);
+  const link = (side) => entrantLink(books, meeting.players[side]);
   const options = meetings.map((each, index) => [index, namesOf(each).join(" v ")]);
   const hasOthers = meetings.length > 1;
   return section(
     "meeting",
     hasOthers ? "Head to head" : "Score",
     hasOthers && chooser("meeting", "Players to show", options, chosen),
-    verdict(books, found, first, second),
+    verdict(books, found, link(0), link(1)),
     mainFigures(meeting, found),
-    h("p.muted.legend", "The figures are those of ", h("bdi", first), ". ", caveat(meeting)),
+    h("p.muted.legend", "The figures are those of ", link(0), ". ", caveat(meeting)),
     h("div.gauges", pentanomial(meeting), found.llr_bounds && llrGauge(found, books.spec.match.sprt)),
   );
 }
@@ -59,9 +59,9 @@ function grounds(verdict, sprt) {
 
 function verdict({ isOver, spec }, found, first, second) {
   const said = {
-    stronger: [h("bdi", first), " is stronger than ", h("bdi", second)],
-    not_stronger: [h("bdi", first), " is not stronger than ", h("bdi", second)],
-    undecided: [h("bdi", first), " v ", h("bdi", second), isOver ? ": undecided" : ": undecided so far"],
+    stronger: [first, " is stronger than ", second],
+    not_stronger: [first, " is not stronger than ", second],
+    undecided: [first, " v ", second, isOver ? ": undecided" : ": undecided so far"],
   };
   const detail = found.verdict !== "undecided" && h("span.muted", grounds(found.verdict, spec.match.sprt));
   return h("p", { role: "status" }, h(`strong.finding.${found.verdict}`, said[found.verdict]), " ", detail);

@@ -1,7 +1,7 @@
 /** A match's ranking, and how its games ended other than by the rules. */
 import { h } from "../dom.js";
 import { count } from "../format.js";
-import { scroller, section } from "../tournament/marks.js";
+import { entrantLink, scroller, section } from "../tournament/marks.js";
 import { eloText, errorText, percentText } from "./words.js";
 
 const CAUSES = {
@@ -14,7 +14,7 @@ const CAUSES = {
 
 const column = (text) => h("th.number", { scope: "col" }, text);
 const playerColumn = () => h("th", { scope: "col" }, "Player");
-const playerCell = (books, player) => h("th.player", { scope: "row" }, h("bdi", books.nameOf(player)));
+const playerCell = (books, player) => h("th.player", { scope: "row" }, entrantLink(books, player));
 
 /** Of more than two players. */
 export function rankingCard(books) {

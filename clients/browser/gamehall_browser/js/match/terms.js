@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { count } from "../format.js";
 import { timeControlText } from "../game/time-control.js";
 import { label, spell } from "../game/words.js";
-import { section } from "../tournament/marks.js";
+import { entrantLink, section } from "../tournament/marks.js";
 
 /** More of an engine's options than this are folded away. */
 const MAX_OPEN_OPTIONS = 4;
@@ -25,7 +25,7 @@ export function termsCard(books) {
   const player = ({ house, options: own }, index) =>
     h(
       "li",
-      h("strong", h("bdi", books.nameOf(index))),
+      h("strong", entrantLink(books, index)),
       house && [" ", h("span.badge", house === books.nameOf(index) ? "house" : `house: ${house}`)],
       hasOdds && h("div", limits[index]),
       engineOptions(own),

@@ -13,7 +13,7 @@ import { crossTable } from "../tournament/cross-table.js";
 import { unlock } from "../tournament/dialogs.js";
 import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
-import { statusBadge, titleOf } from "../tournament/marks.js";
+import { stageLink, statusBadge, titleOf } from "../tournament/marks.js";
 import { ask, desk, powersOf } from "../tournament/organiser.js";
 import { repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
@@ -44,10 +44,9 @@ export default async function show(main, { params, signal }) {
   let [asked, dueAt] = [0, 0];
 
   function draw() {
-    const isProjected = Boolean(document.fullscreenElement);
-    const isOrganiser = Boolean(adminToken()) && !isProjected;
+    const isOrganiser = Boolean(adminToken());
     books.showFullNames(fullNames.shownTo(isOrganiser));
-    update(page, parts(books, { ...choices, isProjected, isOrganiser }));
+    update(page, parts(books, { ...choices, isOrganiser }));
   }
 
   async function refresh() {
@@ -74,8 +73,6 @@ export default async function show(main, { params, signal }) {
     else if (command === "table") showTable(books.rounds[round - 1][board - 1]);
     else if (board) put(viewsOf(books).repair(books, books.rounds[round - 1][board - 1]));
     else if (command === "unlock") unlock(main, `Organise this ${books.isMatch ? "match" : "tournament"}`, showDesk);
-    else if (command === "project") document.documentElement.requestFullscreen();
-    else if (command === "leave") document.exitFullscreen();
   }
 
   function onchange({ target }) {
@@ -104,7 +101,6 @@ export default async function show(main, { params, signal }) {
   }
 
   main.append(page);
-  document.addEventListener("fullscreenchange", () => books && draw(), { signal });
   poll(signal, EVERY_MS, async () => {
     try {
       if (performance.now() >= dueAt) await refresh();
@@ -129,7 +125,7 @@ function parts(books, choices) {
   return [
     ...top,
     hasBracket && views.bracket(books, choices),
-    h("div.abreast", { "data-key": "play" }, standings(books, choices), views.rounds(books, choices)),
+    h("div.abreast", { "data-key": "play" }, standings(books), views.rounds(books, choices)),
     !hasBracket && views.crossTable(books, choices),
     choices.isOrganiser && !books.isOver && checkIn(books),
     interventions(books),
@@ -148,12 +144,11 @@ function factsOf({ head, spec, isOver, isMatch, hasTables, standings: rows }) {
   ];
 }
 
-function heading(books, { isOrganiser, isProjected }) {
+function heading(books, { isOrganiser }) {
   const { head, spec, isMatch } = books;
   const facts = factsOf(books);
   // A match's count of games changes too often to be read aloud.
   const role = !isMatch && "status";
-  const button = (command, text) => h("button.button", { type: "button", "data-command": command }, text);
   return h(
     "header.title-bar",
     { "data-key": "heading" },
@@ -164,10 +159,9 @@ function heading(books, { isOrganiser, isProjected }) {
     ),
     h(
       "div.row",
-      head.arena > 0 && !isProjected && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
-      document.fullscreenEnabled && !isProjected && button("project", "Full screen"),
-      isProjected && button("leave", "Leave full screen"),
-      !isOrganiser && !isProjected && button("unlock", "Organise"),
+      head.arena > 0 && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
+      !isMatch && stageLink(head.id),
+      !isOrganiser && h("button.button", { type: "button", "data-command": "unlock" }, "Organise"),
     ),
   );
 }

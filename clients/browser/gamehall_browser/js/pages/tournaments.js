@@ -4,7 +4,7 @@ import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { gamesSoFar, kindOfMatch } from "../match/words.js";
 import { setTitle } from "../router.js";
-import { pager, statusBadge, titleOf } from "../tournament/marks.js";
+import { pager, stageLink, statusBadge, titleOf } from "../tournament/marks.js";
 
 await stylesheet("/static/css/pages/tournament.css");
 
@@ -39,6 +39,7 @@ function card({ id, title: given, game, format, seats, status, entrants, size, r
       h("p.muted", `${title(game)} · ${kind}`),
       h("p", statusBadge(status, match), stage),
     ),
+    !match && stageLink(id, titleOf(id, given)),
   );
 }
 

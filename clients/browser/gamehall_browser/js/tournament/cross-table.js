@@ -1,6 +1,6 @@
 /** Every result of a tournament that has no bracket, in one grid. */
 import { h } from "../dom.js";
-import { blockOf, gameMark, score, scroller, section } from "./marks.js";
+import { blockOf, entrantLink, gameMark, score, scroller, section } from "./marks.js";
 
 /** A league of 256 has 65,536 cells, so a larger grid than this is shown a block of rows at a time. */
 export const MAX_CELLS = 64 * 64;
@@ -17,7 +17,7 @@ export function crossTable(books, choices) {
   const line = ([entrant, marks], i) =>
     h(
       "tr",
-      h("th.who", { scope: "row" }, h("span.place", first + i + 1), h("bdi", books.nameOf(entrant))),
+      h("th.who", { scope: "row" }, h("span.place", first + i + 1), entrantLink(books, entrant)),
       h("td.points", score(rows[first + i].points)),
       marks.map((cell, column) => h(!isByRound && column === first + i ? "td.self" : "td", cell)),
     );

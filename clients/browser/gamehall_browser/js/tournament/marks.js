@@ -1,5 +1,6 @@
 /** The small words and marks that all the tournament pages use. */
 import { h } from "../dom.js";
+import { playerLink } from "../names.js";
 import { isLive, legPoints } from "./books.js";
 
 const STATUSES = {
@@ -17,6 +18,10 @@ export const statusBadge = (status, isMatch) =>
 /** What to call a tournament, which need not have a title. */
 export const titleOf = (id, title, isMatch) => title || `${isMatch ? "Match" : "Tournament"} ${id}`;
 
+/** The way to a tournament's stage. `name` tells it from others on the same page. */
+export const stageLink = (id, name) =>
+  h("a.button.to-stage", { href: `/tournaments/${id}/stage`, "aria-label": name && `Stage of ${name}` }, "Stage");
+
 /** Points as a score sheet has them: 2.5 is "2½". */
 export const score = (points) => (points % 1 ? `${Math.floor(points) || ""}½` : String(points));
 
@@ -29,11 +34,20 @@ export function roundName({ layout, head, hasTables }, round) {
   return (layout === "bracket" && names[head.rounds - round]) || `Round ${round}`;
 }
 
+/** An entrant's name as a link. A default player leads to the house player that plays for it. */
+export function entrantLink(books, entrant, shown = books.nameOf(entrant)) {
+  const { name, house } = books.entrants[entrant];
+  return books.isMatch ? playerLink(name, shown, books.head.id) : playerLink(house || name, shown);
+}
+
+/** Links to these entrants, with commas between them. */
+export const entrantLinks = (books, entrants) =>
+  entrants.map((entrant, index) => [index > 0 && ", ", entrantLink(books, entrant)]);
+
 /** An entrant at a table, with a badge if it is a house player or is withdrawn. */
 export function entrantName(books, entrant) {
-  const name = books.nameOf(entrant);
   const { house, withdrawn } = books.entrants[entrant];
-  return [h("bdi", { title: name }, name), (house || withdrawn) && h("span.badge", house ? "house" : "withdrawn")];
+  return [entrantLink(books, entrant), (house || withdrawn) && h("span.badge", house ? "house" : "withdrawn")];
 }
 
 /**

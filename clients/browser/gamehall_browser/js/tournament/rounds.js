@@ -1,7 +1,7 @@
 /** The pairings of one round, with their games. */
 import { h } from "../dom.js";
 import { isDecided, isLive, pointsOf } from "./books.js";
-import { chooser, gameMark, roundName, section } from "./marks.js";
+import { chooser, entrantLink, gameMark, roundName, section } from "./marks.js";
 import { mayUse } from "./powers.js";
 
 /** The chosen round, or by default the one that is being played. */
@@ -38,9 +38,12 @@ export function progress(books, matches) {
 }
 
 function pairing(books, match, mayRepair) {
-  const names = books.sidesOf(match).map((entrant) => books.nameOf(entrant));
+  const sides = books.sidesOf(match);
+  const names = sides.map((entrant) => books.nameOf(entrant));
   const points = pointsOf(match);
-  const name = (side) => h(isDecided(match) && points[side] > points[1 - side] ? "bdi.ahead" : "bdi", names[side]);
+  const isAhead = (side) => isDecided(match) && points[side] > points[1 - side];
+  const name = (side) =>
+    h(isAhead(side) ? "span.side.ahead" : "span.side", side in sides && entrantLink(books, sides[side]));
   const isBye = !match.bouts.length;
   const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map((bout) => bout.reason));
   const repair = { "data-round": match.round, "data-board": match.board, "aria-label": `Repair ${names.join(" v ")}` };

@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { count, figure as inFigures, ordinal } from "../format.js";
 import { label } from "../game/words.js";
-import { inPoints, score, scroller, section } from "./marks.js";
+import { entrantLink, entrantLinks, inPoints, score, scroller, section } from "./marks.js";
 
 const TIE_BREAKS = {
   buchholz: ["Buch.", "Buchholz: the points of the opponents"],
@@ -11,15 +11,10 @@ const TIE_BREAKS = {
 };
 /** More than so many in first place are a crowd, and are not picked out. */
 const MAX_LEADERS = 3;
-const ROWS_ON_A_PROJECTOR = 20;
 
-/** The standings. A projector cannot scroll, so there they stand in columns. */
-export function standings(books, { isProjected }) {
-  const rows = books.standings;
-  const columns = isProjected ? Math.ceil(rows.length / ROWS_ON_A_PROJECTOR) : 1;
-  const height = Math.ceil(rows.length / columns);
-  const parts = Array.from({ length: columns }, (_, i) => table(books, rows.slice(i * height, (i + 1) * height)));
-  return section("standings", "Standings", null, scroller("Places", h("div.columns", parts)));
+/** The standings. */
+export function standings(books) {
+  return section("standings", "Standings", null, scroller("Places", table(books, books.standings)));
 }
 
 /** Whoever came first in a finished tournament. */
@@ -31,7 +26,7 @@ export function winners(books) {
     `section.card.winner${first.length > MAX_LEADERS ? ".many" : ""}`,
     { "data-key": "winner", "aria-label": "Winner" },
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
-    h("p.champion", first.map((row) => books.nameOf(row.entrant)).join(", ")),
+    h("p.champion", entrantLinks(books, first.map((row) => row.entrant))),
     h("p.muted", `${inPoints(first[0].points)}${record}`),
   );
 }
@@ -49,7 +44,7 @@ export function checkIn(books) {
   const [here, earlier, never, withdrawn] = Object.values(groups);
   books.entrants.forEach((entrant, index) => {
     const group = entrant.withdrawn ? withdrawn : books.here.has(index) ? here : entrant.seen ? earlier : never;
-    if (!entrant.house) group.push(books.inFull(entrant.name));
+    if (!entrant.house) group.push(entrantLink(books, index, books.inFull(entrant.name)));
   });
   const expected = books.spec.size ?? here.length + earlier.length + never.length;
   const isOpen = books.head.status === "open";
@@ -116,9 +111,9 @@ function table(books, rows) {
   return h("table", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
 }
 
-function who(books, { name }) {
+function who(books, { entrant, name }) {
   const fullName = books.fullNames.get(name);
-  return [h("bdi", fullName ?? name), fullName ? [" ", h("bdi.login", name)] : null];
+  return [entrantLink(books, entrant, fullName ?? name), fullName ? [" ", h("bdi.login.short-name", name)] : null];
 }
 
 function remark(books, row) {

@@ -3,7 +3,7 @@ import { h } from "../dom.js";
 import { ordinal } from "../format.js";
 import { isDecided, pointsOf } from "./books.js";
 import { MAX_CELLS } from "./cross-table.js";
-import { blockOf, inPoints, score, scroller, section } from "./marks.js";
+import { blockOf, entrantLink, inPoints, score, scroller, section } from "./marks.js";
 import { placeAmong, toneOf } from "./seating.js";
 
 const KEY = "Each round has the points from the entrant's table, and opens that table. One in italics is not over.";
@@ -17,7 +17,7 @@ export function resultsByRound(books, choices) {
     const { slot } = books.entrants[entrant];
     return h(
       "tr",
-      h("th.who", { scope: "row" }, h("span.place", rank), h("bdi", books.nameOf(entrant))),
+      h("th.who", { scope: "row" }, h("span.place", rank), entrantLink(books, entrant)),
       h("td.points", score(points)),
       tablesBySlot.map((tables) => h("td", tables.has(slot) && mark(tables.get(slot), slot))),
     );

@@ -2,7 +2,7 @@
 import { h } from "../dom.js";
 import { figure, ordinal } from "../format.js";
 import { isLive } from "./books.js";
-import { entrantName, inPoints, roundName, score, scroller } from "./marks.js";
+import { entrantLinks, entrantName, inPoints, roundName, score, scroller } from "./marks.js";
 import { seatingOf, toneOf } from "./seating.js";
 
 /** The `id` of a table's sheet. */
@@ -62,13 +62,13 @@ function mark({ place, points, score: itsScore, isMissing, forfeit }, bout, seat
 
 /** What the marks cannot show: who went on, and why a game was not played. */
 function notes(books, match, rows) {
-  const names = rows.filter(({ goesOn }) => goesOn).map(({ entrant }) => books.nameOf(entrant));
+  const goingOn = rows.filter(({ goesOn }) => goesOn).map(({ entrant }) => entrant);
   // The marks say who was absent, and each game's own reason would name them again in another order.
   const why = ({ missing, reason }) => (missing ? "too few came" : reason);
   const unplayed = new Set(match.bouts.filter((bout) => bout.points && !bout.game).map(why));
   const hasStandIns = match.bouts.some((bout) => bout.game && bout.missing);
   return [
-    names.length > 0 && `${match.round < books.head.rounds ? "Through" : "Winner"}: ${names.join(", ")}`,
+    goingOn.length > 0 && [match.round < books.head.rounds ? "Through: " : "Winner: ", entrantLinks(books, goingOn)],
     books.tieAt(match)?.text,
     unplayed.size > 0 && `Games in italics were not played: ${[...unplayed].join("; ")}.`,
     hasStandIns && "A house player sits in for whoever is absent.",
