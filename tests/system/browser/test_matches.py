@@ -46,6 +46,6 @@ def test_a_league_shows_its_ranking_forfeits_and_pairs_and_that_they_are_all_the
     page.get_by_label("Players to show").select_option(label="low v high")
     expect(pentanomial).to_contain_text("1 point: 2 pairs")
 
-    first_pair = region(page, "Games").get_by_role("row").last.get_by_role("link")
+    first_pair = region(page, "Games").get_by_role("row").last.locator("a.mark")
     expect(first_pair).to_have_text(["0", "0"])
     expect(first_pair.last).to_have_attribute("href", f"/games/{report.matches[0].bouts[1].game}")
