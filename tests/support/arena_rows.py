@@ -10,9 +10,8 @@ from gamehall_proto.record_pb2 import ArenaGame, ArenaPage
 def arena_pages(arena=1, title="Autumn ladder", by_invitation=False, **kinds):
     """The head and the entrants: Ann and Bob, and any that are named with their kinds."""
     entrants = {"Ann": "person", "Bob": "person", **kinds}.items()
-    return [
-        ArenaPage(arena=arena, kind="head", json=json.dumps({"spec": {"title": title, "by_invitation": by_invitation}}))
-    ] + [
+    spec = {"title": title, "game": "chess", "by_invitation": by_invitation}
+    return [ArenaPage(arena=arena, kind="head", json=json.dumps({"spec": spec}))] + [
         ArenaPage(arena=arena, kind="entrant", number=number, json=json.dumps({"name": name, "kind": kind}))
         for number, (name, kind) in enumerate(entrants, 1)
     ]

@@ -1,6 +1,8 @@
 """Requests about the kinds of game, the live games and the seats in them."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from gamehall_proto.queries.base import MatchmakerRequest, Number, Paged, Word
 
@@ -33,6 +35,8 @@ class ListLiveGames(Paged, topic="live", access="public"):
     """List the live games with their tournaments, the newest first."""
 
     kind: Word | None = None
+    player: Annotated[Word | None, Field(description="A match's games are among them only with `tournament`")] = None
+    tournament: Number | None = None
 
 
 class GetLiveGame(MatchmakerRequest, topic="live.game", access="public"):

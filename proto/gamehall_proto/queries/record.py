@@ -67,6 +67,39 @@ class ListRatings(Paged, topic="record.ratings", access="public"):
 
     kind: Word | None = None
     player: Word | None = None
+    search: Annotated[Word | None, Field(description="Only the names that contain this")] = None
+    top: Annotated[Number | None, Field(description="Only the first so many of each game")] = None
+
+
+class AboutPlayer(MatchmakerRequest, abstract=True):
+    name: Word
+    tournament: Annotated[Number | None, Field(description="Only its games. A match's names are its own")] = None
+
+
+class GetPlayer(AboutPlayer, topic="record.player", access="public"):
+    """Get what a name stands for, with its ratings, its numbers of games and its latest competitions."""
+
+
+class ListPlayerGames(AboutPlayer, topic="record.player_games", access="public"):
+    """List a player's finished games with what each came to, the latest first."""
+
+    kind: Word | None = None
+    opponent: Word | None = None
+    cursor: Annotated[Number | None, Field(description="The `more` of the page before")] = None
+    limit: Annotated[int, Field(ge=1, le=50)] = 20
+
+
+class GetPlayerResults(AboutPlayer, topic="record.player_results", access="public"):
+    """Add up the results of a player's latest games, in all and against each opponent."""
+
+    cursor: Annotated[Number | None, Field(description="The `more` of the answer before, for earlier games")] = None
+
+
+class GetPlayerRatings(MatchmakerRequest, topic="record.player_ratings", access="public"):
+    """Get a player's rating in one game over time."""
+
+    name: Word
+    kind: Word
 
 
 class ListAccounts(Paged, topic="record.accounts", access="admin"):

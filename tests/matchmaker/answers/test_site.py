@@ -9,7 +9,9 @@ from gamehall_matchmaker.pairing.demonstrations import PACE_MS
 from gamehall_matchmaker.queries.paging import Paging
 from gamehall_proto.errors import HallError
 from gamehall_proto.tokens import house_token
+from tests.support.arenas import run_until
 from tests.support.lobby_clients import JsonClient
+from tests.support.matches import SimulatedMatch
 from tests.system.simulation.world import SECRET, World
 
 
@@ -35,6 +37,28 @@ def test_live_games_come_newest_first_by_the_page_and_by_kind(monkeypatch):
     assert live(world, page=2) == ([first], 3, None)
     assert live(world, kind="go") == ([third, first], 2, None)
     assert live(world, kind="none") == ([], 0, None)
+
+
+def test_live_games_are_found_by_player_and_a_matchs_only_by_its_number():
+    def found(**filters):
+        return [each["game"] for each in world.organise("live", **filters)["games"]]
+
+    world = World.hall()
+    match = SimulatedMatch(world, {"ann0": "random 1", "old": "random 2"}, slots=2, games=1000)
+    first, second = start_game(world, 0, "go"), start_game(world, 1, "go")
+    playing = run_until(world, lambda: found(player="ANN0", tournament=match.id), 60)
+    assert first not in playing and found(player="bob0", tournament=match.id) == []
+    assert (found(player="ANN0"), found(player="bob1", kind="go")) == ([first], [second])
+    assert found(player="ann0", kind="chess") == found(player="old") == found(tournament=99) == []
+
+
+def test_a_game_that_has_ended_is_no_longer_found_by_its_players():
+    world = World.hall()
+    JsonClient.login(world, "bob")
+    (ann := JsonClient.login(world, "ann")).do("play", opponent="bob", game="go")
+    ann.do("resign")
+    world.run(1)
+    assert world.organise("live", player="ann")["games"] == [] and not world.matchmaker.node.directory.by_player
 
 
 def test_a_live_game_names_its_tournament():

@@ -17,7 +17,7 @@ from gamehall_matchmaker.record import reader_client
 from gamehall_matchmaker.record.frames import QUERY
 from gamehall_matchmaker.record.stored_game import StoredGame
 from gamehall_proto.queries.arenas import ReadArenaFile
-from gamehall_proto.queries.record import ListStoredGames, ReplayGame
+from gamehall_proto.queries.record import GetPlayerRatings, GetPlayerResults, ListStoredGames, ReplayGame
 from tests.gateway.web.visitors import run_async
 from tests.support.journals import result
 
@@ -46,7 +46,7 @@ def test_the_calls_that_an_export_makes_grow_in_step_with_the_moves(kind, format
 
 
 @run_async
-async def test_a_replay_or_a_download_that_takes_long_holds_up_no_list(monkeypatch):
+async def test_a_replay_a_download_or_a_players_page_that_takes_long_holds_up_no_list(monkeypatch):
     @asynccontextmanager
     async def running(_role, _settings):
         async def receive():
@@ -59,7 +59,9 @@ async def test_a_replay_or_a_download_that_takes_long_holds_up_no_list(monkeypat
     monkeypatch.setattr(reader_client, "running", running)
     client, answers = reader_client.ReaderClient(Settings()), asyncio.Queue()
     answering = asyncio.create_task(client.run(lambda: None))
-    for request in (ReplayGame(game=1), ReadArenaFile(arena=1, version=1, kind="source"), ListStoredGames()):
+    of_player = GetPlayerResults(name="ann"), GetPlayerRatings(name="ann", kind="go")
+    download = ReadArenaFile(arena=1, version=1, kind="source")
+    for request in (ReplayGame(game=1), download, *of_player, ListStoredGames()):
         client.ask(SimpleNamespace(answer_encoded=answers.put_nowait, is_organiser=False), request)
     assert await answers.get() == b"a list"
     answering.cancel()

@@ -39,11 +39,16 @@ class PacedQueries:
         self._unshared = SharedReads(SHORT_AT_ONCE)
         self._public = SharedReads(SHORT_AT_ONCE)
         stored_lists, stored_games, ladders = SharedReads(4), SharedReads(1), SharedReads(2)
+        histories = SharedReads(1)
         self._costly_public: dict[type[MatchmakerRequest], SharedReads] = {
             tournaments.GetTournament: SharedReads(1),
             record.ListStoredGames: stored_lists,
             record.ListRatings: stored_lists,
             record.GetPublicNames: stored_lists,
+            record.GetPlayer: histories,
+            record.ListPlayerGames: histories,
+            record.GetPlayerResults: histories,
+            record.GetPlayerRatings: histories,
             record.ReplayGame: stored_games,
             record.ExportGame: stored_games,
             tournaments.GetStandings: stored_games,

@@ -29,6 +29,10 @@ ROUTES: Final[list[tuple[Method, str, type[MatchmakerRequest]]]] = [
     ("GET", "/api/ratings", record.ListRatings),
     # Players
     ("GET", "/api/players", players.ListPlayers),
+    ("GET", "/api/player", record.GetPlayer),
+    ("GET", "/api/player/games", record.ListPlayerGames),
+    ("GET", "/api/player/results", record.GetPlayerResults),
+    ("GET", "/api/player/ratings", record.GetPlayerRatings),
     ("POST", "/api/players", players.RegisterPlayers),
     ("POST", "/api/players/remove", players.RemovePlayer),
     ("POST", "/api/players/kick", players.KickPlayer),

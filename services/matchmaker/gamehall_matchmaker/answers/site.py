@@ -1,6 +1,7 @@
 """What the hall shows to anyone on the web: its kinds of game, its live games and who is here."""
 
 import time
+from collections.abc import Collection
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.answers.lobby import show_game, show_terms
@@ -55,8 +56,7 @@ class SiteAnswers:
         return self._catalog.renderers[request.kind]
 
     def live_games(self, _asker: Asker, request: ListLiveGames) -> Json:
-        games = self._directory.games if request.kind is None else self._directory.by_kind.get(request.kind, {})
-        return Paging(request.page).answer("games", games.values(), self._game, order=reversed)
+        return Paging(request.page).answer("games", self._matching(request), self._game, order=reversed)
 
     def live_game(self, _asker: Asker, request: GetLiveGame) -> Json:
         if (live_game := self._directory.games.get(request.game)) is None:
@@ -77,6 +77,22 @@ class SiteAnswers:
 
     def players(self, _asker: Asker, request: ListPlayers) -> Json:
         return Paging(request.page).answer("players", self._players.present.values(), self._player)
+
+    def _matching(self, request: ListLiveGames) -> Collection[LiveGame]:
+        """The oldest first."""
+        directory, kind, key = self._directory, request.kind, key_of(request.player or "")
+        games: Collection[LiveGame]
+        if request.tournament:
+            scheduler = self._tournament_manager.schedulers.get(request.tournament)
+            numbers = sorted(scheduler.playing if scheduler else ())
+            games = [directory.games[number] for number in numbers if number in directory.games]
+            if request.player:
+                games = [game for game in games if any(key_of(each.name) == key for each in game.occupants)]
+        elif request.player:
+            games = directory.by_player.get(key, {}).values()
+        else:
+            return (directory.by_kind.get(kind, {}) if kind else directory.games).values()
+        return [game for game in games if game.kind == kind] if kind else games
 
     def _player(self, player: Player) -> Json:
         offer = next(iter(self._offers.available.get(key_of(player.name), ())), None)

@@ -1,7 +1,7 @@
 """What is stored of an arena: a head, a page for each entrant and each version, and one of half-played sets.
 
 Every later release must read these, so a new field needs a default, and no field may change its meaning. The record's
-reader parses the head's `spec.title`, and an entrant's `name` and `kind`.
+reader parses the head's `spec.title` and `spec.game`, and an entrant's `name` and `kind`.
 """
 
 from datetime import datetime

@@ -59,6 +59,8 @@ class Directory:
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, LiveGame] = {}
         self.by_kind: defaultdict[str, dict[int, LiveGame]] = defaultdict(dict)
+        self.by_player: dict[str, dict[int, LiveGame]] = {}
+        """By the key of each name in them, but without matches' games, whose names are their own."""
         self.of_jobs: dict[int, LiveGame] = {}
         """Those that runners play."""
         self.by_account: dict[str, dict[int, int]] = {}
@@ -268,6 +270,8 @@ class Directory:
 
     def _list(self, live_game: LiveGame) -> None:
         self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game
+        for key in _players_of(live_game):
+            self.by_player.setdefault(key, {})[live_game.game] = live_game
         self.referee_placement.count(live_game.referee, 1)
         if live_game.unrated in (Unrated.ARENA, Unrated.MATCH):
             self.of_jobs[live_game.game] = live_game
@@ -277,6 +281,10 @@ class Directory:
 
     def _unlist(self, live_game: LiveGame) -> None:
         del self.games[live_game.game], self.by_kind[live_game.kind][live_game.game]
+        for key in _players_of(live_game):
+            del self.by_player[key][live_game.game]
+            if not self.by_player[key]:
+                del self.by_player[key]
         self.referee_placement.count(live_game.referee, -1)
         self.stranded.pop(live_game.game, None)
         self.of_jobs.pop(live_game.game, None)
@@ -295,3 +303,7 @@ class Directory:
 
 def _gateways_of(occupants: list[Occupant]) -> tuple[str, ...]:
     return shared(tuple({occupant.gateway: None for occupant in occupants}))
+
+
+def _players_of(live_game: LiveGame) -> set[str]:
+    return set() if live_game.unrated == Unrated.MATCH else {key_of(each.name) for each in live_game.occupants}

@@ -10,10 +10,10 @@ import sqlalchemy as sa
 
 from gamehall_games.game import Json
 from gamehall_matchmaker.queries.paging import Paging
-from gamehall_matchmaker.record import database, match_pages, program_runs
+from gamehall_matchmaker.record import database, leaderboards, match_pages, program_runs
 from gamehall_matchmaker.record.confirmation import UNCONFIRMED
 from gamehall_matchmaker.record.event_tags import event_tags
-from gamehall_matchmaker.record.schema import accounts, arena_players, games, players, ratings, rulings
+from gamehall_matchmaker.record.schema import arena_players, games, players, rulings
 from gamehall_matchmaker.record.seals import seal_on
 from gamehall_matchmaker.record.source import Handlers, Source
 from gamehall_matchmaker.record.statements import page_of_rows
@@ -33,12 +33,9 @@ from gamehall_proto.queries.record import (
     ReviewGame,
 )
 
-SIGMAS: Final = 3
-"""Players are ranked by a skill that they almost surely have: this many deviations below the estimate."""
-
 _FIRST_FORMAT_WITH_ARENAS: Final = 5
 _SHOWN: Final = [games.c.result, games.c.ended_at, games.c.rated, games.c.reason, rulings.c.ruling]
-_GAMES: Final[sa.Select[Any]] = sa.select(*_SHOWN).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
+GAMES: Final[sa.Select[Any]] = sa.select(*_SHOWN).outerjoin_from(games, rulings, rulings.c.game == games.c.id)
 
 
 class History(Source):
@@ -59,7 +56,7 @@ class History(Source):
         if tournament and request.arena:
             raise HallError("bad_request", "give an arena or a tournament, but not both; a final is a tournament")
         table = (arena_players if request.arena else players) if player else games
-        wanted = {"kind": _checked(request.kind), "reason": _checked(request.reason)}
+        wanted = {"kind": checked(request.kind), "reason": checked(request.reason)}
         matching = sa.select(table.c.position).order_by(table.c.position.desc()).limit(limit + 1)
         matching = matching.where(*(table.c[column] == value for column, value in wanted.items() if value))
         if player:
@@ -78,8 +75,8 @@ class History(Source):
                 positions = _since(connection, matching, _seconds(request.since), limit)
             else:
                 positions = connection.scalars(matching).all()
-            page = _GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
-            summaries = [_stored(connection, row, request).summary() for row in connection.execute(page).all()]
+            page = GAMES.where(games.c.position.in_(positions[:limit])).order_by(games.c.position.desc())
+            summaries = [stored_game(connection, row, request).summary() for row in connection.execute(page).all()]
         return {"games": summaries, "more": positions[limit - 1] if len(positions) > limit else None}
 
     def replay(self, request: ReplayGame) -> Json:
@@ -93,7 +90,7 @@ class History(Source):
         with self._reading() as connection:
             tags = event_tags(connection, stored.opening)
             runs = program_runs.read(connection, stored.opening, private=False)
-        return stored.export(_checked(request.format).lower(), tags, runs)
+        return stored.export(checked(request.format).lower(), tags, runs)
 
     def runs(self, request: ListRuns) -> Json:
         """With the faults and the logs, which are not for everybody."""
@@ -103,33 +100,18 @@ class History(Source):
 
     def ratings(self, request: ListRatings) -> Json:
         """By game, and the best first. One player's keep their ranks among all."""
-        kind, player = request.kind, request.player
-        rating = (ratings.c.mu - SIGMAS * ratings.c.sigma).label("rating")
-        rank = sa.func.rank().over(partition_by=ratings.c.kind, order_by=rating.desc()).label("rank")
-        name = sa.func.coalesce(accounts.c.name, ratings.c.name_key).label("name")
-        ranked = (
-            sa.select(
-                ratings.c.name_key, ratings.c.kind, rank, name, rating, ratings.c.mu, ratings.c.sigma, ratings.c.games
-            )
-            .outerjoin_from(ratings, accounts, accounts.c.name_key == ratings.c.name_key)
-            .where(ratings.c.kind == _checked(kind) if kind else sa.true())
-            .where(accounts.c.token_hash.is_distinct_from(""))  # A removed player has no rank.
-            .subquery()
-        )
-        query = (
-            sa.select(*(column for column in ranked.c if column is not ranked.c.name_key))
-            .where(ranked.c.name_key == self._key_of(player) if player else sa.true())
-            .order_by(ranked.c.kind, ranked.c.rating.desc(), ranked.c.name_key)
-        )
+        name_key = self._key_of(request.player) if request.player else None
+        search = key_of(checked(request.search))
+        query = leaderboards.ranked(kind=checked(request.kind), name_key=name_key, search=search, top=request.top)
         with self._reading() as connection:
             rows, more = page_of_rows(connection, query, Paging(request.page))
         return {"ratings": [row._asdict() for row in rows], "more": more}
 
     def _game(self, request: ReplayGame | ExportGame | ListRuns) -> StoredGame:
         with self._reading() as connection:
-            if (row := connection.execute(_GAMES.where(games.c.id == request.game)).first()) is None:
+            if (row := connection.execute(GAMES.where(games.c.id == request.game)).first()) is None:
                 raise HallError("not_found", f"game {request.game} is not on record")
-            return _stored(connection, row, request)
+            return stored_game(connection, row, request)
 
     def _listed_as(self, player: str, tournament: int | None) -> str:
         with self._reading() as connection:
@@ -141,8 +123,8 @@ class History(Source):
         """In format 1, a name's invisible characters are part of its key."""
         with self._reading() as connection:
             if database.revision_of(connection) == "1":
-                return unicodedata.normalize("NFKC", _checked(player)).casefold()
-        return key_of(_checked(player))
+                return unicodedata.normalize("NFKC", checked(player)).casefold()
+        return key_of(checked(player))
 
 
 def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, limit: int) -> Sequence[int]:
@@ -165,7 +147,7 @@ def _since(connection: sa.Connection, matching: sa.Select[int], seconds: float, 
     return positions
 
 
-def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequest) -> StoredGame:
+def stored_game(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequest) -> StoredGame:
     """As whoever may make that request may see it."""
     opening, ruling = Opening.FromString(Result.FromString(row.result).entries[0]), row.ruling
     if opening.HasField("match") and (in_vain := match_pages.ruling_on(connection, opening)):
@@ -181,7 +163,8 @@ def _stored(connection: sa.Connection, row: sa.Row[Any], request: MatchmakerRequ
     )
 
 
-def _checked(word: str | None) -> str:
+def checked(word: str | None) -> str:
+    """Without the spaces around it. Raises `HallError` for a control character, which a match's keys have."""
     if word and not is_plain(word):
         raise HallError("bad_request", f"{word!a} has a control character")
     return (word or "").strip()

@@ -1,11 +1,13 @@
 """What the record knows of a match from its pages. A pair has a page only once it is counted."""
 
+from collections.abc import Sequence
 from typing import Final
 
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from gamehall_matchmaker.record.schema import pages
+from gamehall_matchmaker.record.statements import among
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.record_pb2 import Page, Ruling
 from gamehall_proto.tournament import LATEST_PAIRS, Head
@@ -30,12 +32,21 @@ def pages_to_load(connection: sa.Connection, *conditions: sa.ColumnElement[bool]
 
 def ruling_on(connection: sa.Connection, opening: Opening) -> Ruling | None:
     """For a match's game that was played in vain. While the match runs, that shows only when its pair is counted."""
-    if pair := _page(connection, opening.tournament, opening.round, opening.board):
-        may_count = any(bout["game"] == opening.game for bout in from_json(pair)["bouts"])
-    else:
-        head = _page(connection, opening.tournament, 0, 0)
-        may_count = head is None or from_json(head)["status"] == "running"
-    return None if may_count else Ruling(game=opening.game, message=_IN_VAIN)
+    return Ruling(game=opening.game, message=_IN_VAIN) if played_in_vain(connection, [opening]) else None
+
+
+def played_in_vain(connection: sa.Connection, openings: Sequence[Opening]) -> set[int]:
+    """The numbers of those of one match's games that do not count, as in `ruling_on`."""
+    if not openings:
+        return set()
+    tournament, rounds = openings[0].tournament, {each.round for each in openings}
+    stored = among(connection, pages.select().filter_by(tournament=tournament), pages.c.round, rounds)
+    pairs = {(row.round, row.board): from_json(row.json).get("bouts", ()) for row in stored}
+    counted = {bout["game"] for bouts in pairs.values() for bout in bouts}
+    others = [each for each in openings if each.game not in counted]
+    head = _page(connection, tournament, 0, 0) if others else None
+    is_running = head is None or from_json(head)["status"] == "running"
+    return {each.game for each in others if (each.round, each.board) in pairs or not is_running}
 
 
 def player_key(tournament: int, name_key: str) -> str:

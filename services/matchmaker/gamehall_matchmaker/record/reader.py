@@ -11,6 +11,7 @@ from gamehall_matchmaker.record.arena_history import ArenaHistory
 from gamehall_matchmaker.record.frames import QUERY, REFUSAL, Parent
 from gamehall_matchmaker.record.history import History
 from gamehall_matchmaker.record.match_history import MatchHistory
+from gamehall_matchmaker.record.player_history import PlayerHistory
 from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.tournament_history import TournamentHistory
 from gamehall_proto.errors import HallError
@@ -27,6 +28,7 @@ def main() -> None:
     arenas = ArenaHistory(*where)
     handlers = History(*where).handlers() | People(*where).handlers() | arenas.handlers()
     handlers |= MatchHistory(*where).handlers() | TournamentHistory(*where).handlers()
+    handlers |= PlayerHistory(*where, keeps_guest_games=settings.record.max_guest_games > 0).handlers()
     organisers_handlers = handlers | arenas.organisers_handlers()
     types = {each.topic: each for each in handlers}
     while True:

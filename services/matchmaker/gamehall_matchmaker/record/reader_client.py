@@ -1,7 +1,8 @@
 """Takes queries about the record to the reader processes.
 
-One reader answers lists, another replays and exports, and a third reads programs' files. So no list waits for a long
-game or a download, and no runner waits for a replay. Each takes one query at a time, and starts with its first.
+One reader answers lists, another replays and exports, a third reads programs' files, and a fourth goes through
+players' histories. So no list waits for a long game, a download or a player's page, and no runner waits for a replay.
+Each takes one query at a time, and starts with its first.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ from gamehall_proto.errors import HallError
 from gamehall_proto.queries.arenas import ReadArenaFile
 from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.matches import ExportPairs, ReadMatchProgram
-from gamehall_proto.queries.record import ExportGame, ReplayGame
+from gamehall_proto.queries.record import AboutPlayer, ExportGame, GetPlayerRatings, ReplayGame
 from gamehall_proto.queries.tournaments import GetStandings
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ _Queue = asyncio.Queue[tuple[Asker, bytes, float]]
 class ReaderClient:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._lists, self._replays, self._files = (_Queue(MAX_QUEUED) for _ in range(3))
+        self._lists, self._replays, self._files, self._players = (_Queue(MAX_QUEUED) for _ in range(4))
 
     def ask(self, asker: Asker, request: MatchmakerRequest) -> Json:
         queue = self._queue_for(request)
@@ -50,12 +51,14 @@ class ReaderClient:
     async def run(self, begin_turn: Callable[[], None]) -> None:
         """Answer until cancelled."""
         async with asyncio.TaskGroup() as readers:
-            for queue in (self._lists, self._replays, self._files):
+            for queue in (self._lists, self._replays, self._files, self._players):
                 readers.create_task(self._answer(queue, begin_turn))
 
     def _queue_for(self, request: MatchmakerRequest) -> _Queue:
         if isinstance(request, ReadArenaFile | ReadMatchProgram):
             return self._files
+        if isinstance(request, AboutPlayer | GetPlayerRatings):
+            return self._players
         is_long = isinstance(request, ReplayGame | ExportGame | ExportPairs | GetStandings)
         return self._replays if is_long else self._lists
 

@@ -30,9 +30,12 @@ class Source:
         return database.connect(database.url_of(self._url, self._data_dir), writing=False)
 
     @contextmanager
-    def _reading(self) -> Iterator[sa.Connection]:
+    def _reading(self, *, as_of_now: bool = False) -> Iterator[sa.Connection]:
+        """With `as_of_now`, no statement sees what is stored meanwhile. In SQLite none ever does."""
         try:
             with self._engine.connect() as connection:
+                if as_of_now and connection.dialect.name != "sqlite":
+                    connection.execution_options(isolation_level="REPEATABLE READ")
                 if database.revision_of(connection) is None:
                     raise Unusable("no hall has used the database yet")
                 yield connection
