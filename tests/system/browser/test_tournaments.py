@@ -40,6 +40,7 @@ def test_an_organiser_creates_pauses_and_repairs_a_tournament_and_follows_it_to_
             press(page, "Start")
             confirm(page, "Start")
             expect(region(page, "Round 1").get_by_role("link", name="Watch <b>vic v una")).to_have_count(1)
+            expect(region(page, "Boards").locator(".small-board")).to_be_visible()
 
             press(page, "Pause")
             page.get_by_label("Note").fill(MARKUP)

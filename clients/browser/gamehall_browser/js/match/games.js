@@ -1,34 +1,16 @@
-/** The ways from a match to its games. However long it is, the hall reports only the live ones and the latest. */
+/** The ways from a match to its games. However long it is, the hall reports only the latest. */
 import { h } from "../dom.js";
 import { count } from "../format.js";
 import { entrantLink, gameMark, section } from "../tournament/marks.js";
-import { NO_FIGURE } from "./words.js";
-
-const MAX_LIVE_LINKS = 24;
 
 export function gamesCard(books) {
-  const { playing = [], matches: pairs } = books;
+  const { matches: pairs } = books;
   const all = h("a", { href: `/games?tournament=${books.head.id}` }, "All games");
   return section(
     "match-games",
     "Games",
     all,
-    (playing.length > 0 || books.head.status === "running") && liveGames(playing),
     pairs.length > 0 ? latestPairs(books, pairs) : h("p.muted", "No pair has been counted yet."),
-  );
-}
-
-function liveGames(games) {
-  const link = (game) =>
-    h("a.mark.playing", { "data-key": game, href: `/games/${game}`, "aria-label": `Watch game ${game}` }, game);
-  const more = games.length - MAX_LIVE_LINKS;
-  return h(
-    "p.row.live-now",
-    { "data-key": "live" },
-    h("span.muted", "Live now"),
-    games.slice(0, MAX_LIVE_LINKS).map(link),
-    games.length === 0 && h("span.muted", NO_FIGURE),
-    more > 0 && h("span.muted", `and ${count(more)} more`),
   );
 }
 

@@ -7,12 +7,13 @@ import { termsCard } from "./terms.js";
 
 await stylesheet("/static/css/pages/match.css");
 
-export function matchSections(books, choices) {
+export function matchSections(books, choices, boards) {
   if (!books.head.tally) return termsCard(books);
   return [
     samenessNotice(books),
     books.entrants.length > 2 && rankingCard(books),
     scoreCard(books, choices),
+    boards,
     h(
       "div.match-details",
       { "data-key": "details" },

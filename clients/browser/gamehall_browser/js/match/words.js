@@ -1,5 +1,6 @@
 /** A match and its figures, in words. */
-import { count, title } from "../format.js";
+import { count } from "../format.js";
+import { label } from "../game/words.js";
 
 const signedFormat = (digits) =>
   new Intl.NumberFormat("en", {
@@ -10,10 +11,10 @@ const signedFormat = (digits) =>
 const [tenths, hundredths] = [signedFormat(1), signedFormat(2)];
 const percent = new Intl.NumberFormat("en", { style: "percent", minimumFractionDigits: 1 });
 
-export const NO_FIGURE = "–";
+const NO_FIGURE = "–";
 
 /** "Match", or with more than two players "League match of 4". */
-export const kindOfMatch = (format, players) => (players > 2 ? `${title(format)} match of ${players}` : "Match");
+export const kindOfMatch = (format, players) => (players > 2 ? `${label(format)} match of ${players}` : "Match");
 
 /** "120 of 400 games". A match's rounds are its pairs. */
 export function gamesSoFar({ round, rounds, status }) {

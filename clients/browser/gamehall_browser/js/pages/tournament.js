@@ -3,6 +3,7 @@ import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { title } from "../format.js";
 import { withCode } from "../game/stage.js";
+import { label } from "../game/words.js";
 import { adminToken } from "../identity.js";
 import { matchSections } from "../match/sections.js";
 import { gamesSoFar, kindOfMatch } from "../match/words.js";
@@ -13,6 +14,7 @@ import { crossTable } from "../tournament/cross-table.js";
 import { unlock } from "../tournament/dialogs.js";
 import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
+import { liveGames } from "../tournament/live-games.js";
 import { stageLink, statusBadge, titleOf } from "../tournament/marks.js";
 import { ask, desk, powersOf } from "../tournament/organiser.js";
 import { repair } from "../tournament/powers.js";
@@ -40,13 +42,15 @@ export default async function show(main, { params, signal }) {
   const choices = {};
   const page = h("article.tournament", { onclick, onchange });
   const fullNames = new FullNames(`/api/tournaments/${params.tournament}`);
+  const live = liveGames(signal);
   let books = null;
   let [asked, dueAt] = [0, 0];
 
   function draw() {
     const isOrganiser = Boolean(adminToken());
     books.showFullNames(fullNames.shownTo(isOrganiser));
-    update(page, parts(books, { ...choices, isOrganiser }));
+    update(page, parts(books, { ...choices, isOrganiser }, live.element));
+    live.show(books);
   }
 
   async function refresh() {
@@ -113,12 +117,12 @@ export default async function show(main, { params, signal }) {
   });
 }
 
-function parts(books, choices) {
+function parts(books, choices, boards) {
   const reason = books.head.waiting_for;
   const waiting = reason && h("p.notice", { role: "status", "data-key": "wait" }, withCode(reason));
   const top = [heading(books, choices), waiting, choices.isOrganiser && desk(books)];
-  if (books.isMatch) return [...top, matchSections(books, choices), interventions(books)];
-  top.push(winners(books));
+  if (books.isMatch) return [...top, matchSections(books, choices, boards), interventions(books)];
+  top.push(winners(books), boards);
   if (!books.rounds.length) return [...top, checkIn(books), interventions(books)];
   const hasBracket = books.layout === "bracket";
   const views = viewsOf(books);
@@ -136,7 +140,7 @@ function factsOf({ head, spec, isOver, isMatch, hasTables, standings: rows }) {
   if (isMatch) return [title(spec.game), kindOfMatch(spec.format, spec.match.players.length), gamesSoFar(head)];
   return [
     title(spec.game),
-    title(spec.format),
+    label(spec.format),
     hasTables ? `tables of ${spec.seats}` : `${spec.rules} rules`,
     head.round > 0 && `${rows.length} entrants`,
     spec.games_per_pairing > 1 && `${spec.games_per_pairing} games a ${hasTables ? "table" : "pairing"}`,
@@ -161,7 +165,7 @@ function heading(books, { isOrganiser }) {
       "div.row",
       head.arena > 0 && h("a", { href: `/arenas/${head.arena}` }, `A final of arena ${head.arena}`),
       !isMatch && stageLink(head.id),
-      !isOrganiser && h("button.button", { type: "button", "data-command": "unlock" }, "Organise"),
+      !isOrganiser && h("button.button.needs-hall", { type: "button", "data-command": "unlock" }, "Organise"),
     ),
   );
 }

@@ -2,6 +2,7 @@
 import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
+import { label } from "../game/words.js";
 import { gamesSoFar, kindOfMatch } from "../match/words.js";
 import { setTitle } from "../router.js";
 import { pager, stageLink, statusBadge, titleOf } from "../tournament/marks.js";
@@ -27,7 +28,7 @@ function card({ id, title: given, game, format, seats, status, entrants, size, r
   const field = status === "open" && size ? `${entrants} of ${size} entrants` : count(entrants, "entrant");
   const isUnderWay = ["running", "paused"].includes(status);
   const tables = seats > 2 ? ` at tables of ${seats}` : "";
-  const kind = match ? kindOfMatch(format, entrants) : `${title(format)}${tables} · ${field}`;
+  const kind = match ? kindOfMatch(format, entrants) : `${label(format)}${tables} · ${field}`;
   const stage = match ? ` ${gamesSoFar({ round, rounds, status })}` : isUnderWay && ` Round ${round} of ${rounds}`;
   return h(
     "li",

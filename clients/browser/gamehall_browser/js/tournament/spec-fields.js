@@ -1,7 +1,7 @@
 /** The fields of a tournament's `Spec`. Those that do not apply to what is chosen are hidden, and left out. */
 import { h } from "../dom.js";
-import { title } from "../format.js";
 import { optionsForm } from "../game/options.js";
+import { label } from "../game/words.js";
 import { kindOptions } from "../kinds.js";
 import { field, fill, group, menu, number, offer } from "./forms.js";
 import { rosterFields } from "./roster.js";
@@ -136,7 +136,7 @@ export const defaultPlayers = (game) => [["", "The game's random player"], ...ga
 /** Give a menu these formats or rules. What was chosen stays so, if it is among them. */
 export function refill(select, choices) {
   const chosen = select.value;
-  const options = Object.entries(choices).map(([name, { summary }]) => [name, `${title(name)}: ${summary}`]);
+  const options = Object.entries(choices).map(([name, { summary }]) => [name, `${label(name)}: ${summary}`]);
   fill(select, options);
   if (chosen in choices) select.value = chosen;
 }
