@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import Any, Final
 
 from gamehall_clients.terminal.boards import RENDERERS
+from gamehall_games.action_text import action_text
 from gamehall_games.exporting import decimal
 from gamehall_proto.escapes import fully_escaped
 
 _ACTS: Final = {
-    "move": "moves",
     "extend": "asks for more time",
     "timeout": "runs out of time",
     "draw": "offers or accepts a draw",
@@ -33,6 +33,8 @@ def heading(game: Any) -> Iterator[str]:
     options = {key: value for key, value in game["options"].items() if not (controls and key in _REPLACED_OPTIONS)}
     yield f"Options: {json.dumps(options)}"
     yield game["sealed"] or f"Seed: {game['seed']}"
+    if book := game["steps"][0].get("book"):
+        yield f"Opening: {' '.join(move['notation'] for move in book if 'notation' in move)}"
 
 
 def describe_step(game: Any, step: Any) -> Iterator[str]:
@@ -42,14 +44,14 @@ def describe_step(game: Any, step: Any) -> Iterator[str]:
     for act in step.get("deeds", ()):
         yield from _describe_act(game, {**act, "step": step["step"], "elapsed_ms": step["step"] * game["tick_ms"]})
     for move in step.get("stand_in_moves", ()):
-        yield f"{'stand-in':>17}  {game['players'][move['seat']]}  {json.dumps(move['action'])}"
+        yield f"{'stand-in':>17}  {game['players'][move['seat']]}  {_move(move)}"
 
 
 def _describe_act(game: Any, step: Any) -> Iterator[str]:
     if step["type"] == "leave":
         act = f"is out: {step['reason']}"
-    elif step["type"] == "move" and "action" in step:
-        act = json.dumps(step["action"])
+    elif step["type"] == "move":
+        act = _move(step)
     else:
         act = _ACTS.get(step["type"], step["type"])
     if "note" in step:
@@ -59,6 +61,14 @@ def _describe_act(game: Any, step: Any) -> Iterator[str]:
     if step["type"] != "move" and "action" in step:
         act += f", after the refused move {json.dumps(step['action'])}"
     yield f"{step['step']:5}. {step['elapsed_ms'] / 1000:8.3f} s  {game['players'][step['seat']]}  {act}"
+
+
+def _move(move: Any) -> str:
+    """What the player sent, and then the game's notation if that reads differently."""
+    if "action" not in move:
+        return str(move.get("notation", "moves"))
+    sent, notation = json.dumps(move["action"]), move.get("notation")
+    return sent if notation in (None, action_text(move["action"])) else f"{sent}  {notation}"
 
 
 def _control(control: Any) -> str:

@@ -93,7 +93,13 @@ def test_neither_the_organiser_nor_the_log_is_told_a_secret_seed(sqlite, caplog)
     listed, shown, exported = (run(sqlite, "games", *command).stdout for command in commands)
     seal = json.loads(listed)["sealed"]
     assert "pairing 1 of round 1 of tournament 1" in seal and seal in shown
-    assert [step["action"] for step in json.loads(exported)["steps"]] == [1, 2, 4, 5, 7] and "  7\n" in shown
+    assert [step["action"] for step in json.loads(exported)["steps"]] == [
+        1,
+        2,
+        4,
+        5,
+        7,
+    ] and "  7  bottom left\n" in shown
     seats_view = sqlite.history.replay(ReviewGame(game=game, seat=0))
     assert seats_view["steps"][0]["state"]["your_turn"]
     told = [listed, shown, exported, seats_view, show(pairing.world), caplog.text]

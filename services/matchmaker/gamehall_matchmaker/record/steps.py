@@ -17,6 +17,7 @@ from gamehall_games.move_list import MoveList, NotedMove
 from gamehall_games.play import Play
 from gamehall_games.real_time_play import start_play
 from gamehall_matchmaker.record import playback
+from gamehall_matchmaker.record.stopped_clocks import StoppedClocks
 from gamehall_proto import journal
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
@@ -37,6 +38,16 @@ class Sequel(NamedTuple):
     state: bytes = b"null"
     consequences: Mapping[str, Json] = {}
     """More fields for the step."""
+
+
+class _Position(NamedTuple):
+    """The game after an entry."""
+
+    play: Play
+    clocks: StoppedClocks
+    prompted: Sequence[int]
+    """The seats whose turn begins."""
+    consequences: Mapping[str, Json]
 
 
 class Steps:
@@ -78,8 +89,8 @@ class Steps:
         revealed = seat is None and not self._is_withheld
         if not self._ticks:
             played = islice(self._played(revealed=revealed), start, None)
-            for (play, prompted, consequences), moves in zip(played, self._noted_moves(start), strict=False):
-                yield Sequel(_seen_by(seat, play, prompted), self._with_moves(consequences, play, moves))
+            for position, moves in zip(played, self._noted_moves(start), strict=False):
+                yield Sequel(_seen_by(seat, position), self._with_moves(position, moves))
         elif seat is None:
             yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=revealed))
         else:
@@ -89,12 +100,12 @@ class Steps:
     def consequences(self) -> Iterator[dict[str, Json]]:
         """Those of every step's sequel without the notation, or nothing if all are empty. It may raise anything."""
         if self._ending.earlier_forfeits and not self._ticks:
-            yield from (self._with_moves(consequences, play, ()) for play, _, consequences in self._played())
+            yield from (self._with_moves(position, ()) for position in self._played())
 
     def final_position(self) -> Game:
         """Ready to be exported, so it is told any notes, and a match's times. It may raise anything."""
         moves: list[PlayedMove] = []
-        for index, (play, _, _) in enumerate(self._played()):
+        for index, (play, *_) in enumerate(self._played()):
             if index and (entry := self._entries[index])[0] == journal.MOVE and entry[1] not in play.gone:
                 moves.append(self._played_move(entry))
             moves += [PlayedMove(0, None)] * len(play.stand_in_moves)
@@ -129,20 +140,21 @@ class Steps:
                 step["note"] = unpack_note(note)
         return step
 
-    def _played(self, *, revealed: bool = False) -> Iterator[tuple[Play, Sequence[int], dict[str, Json]]]:
-        """The game after each entry, the seats whose turn begins, and the entry's consequences."""
+    def _played(self, *, revealed: bool = False) -> Iterator[_Position]:
         if self._opening.kind not in game_names() and not is_in_family(self._opening.kind):
             raise GameFault(f"{self._opening.kind} is not installed")
         play = start_play(self._opening)
         if revealed:
             play.game.reveal()
-        yield play, play.game.to_act, {}
+        clocks = StoppedClocks(play)
+        yield _Position(play, clocks, play.game.to_act, {})
         for entry in self._entries[1:]:
             gone = play.gone
+            clocks.before(entry)
             prompted = play.apply(entry) or ()
             is_put_out = play.gone != gone and play.change and entry[0] != journal.LEAVE
             consequences = self._why_out(play.gone[-1]) if is_put_out else {}
-            yield play, prompted, consequences
+            yield _Position(play, clocks, prompted, consequences)
 
     def _noted_moves(self, start: int) -> Iterator[list[NotedMove]]:
         """The moves of each step from `start`, as the spectators of the live game could read them."""
@@ -155,12 +167,12 @@ class Steps:
             else:
                 yield moves.add(entry)
 
-    def _with_moves(self, consequences: dict[str, Json], play: Play, moves: Sequence[NotedMove]) -> dict[str, Json]:
+    def _with_moves(self, position: _Position, moves: Sequence[NotedMove]) -> dict[str, Json]:
         """`moves` has the step's own move first, and ends with the stand-ins', unless a faulty game has spoilt it."""
         if moves and moves[0].is_book:
             return {"book": [move.as_json() for move in moves]}
+        play, fields = position.play, dict(position.consequences)
         seats = [seat for seat, _ in play.stand_in_moves]
-        fields = dict(consequences)
         if moves and moves[0].seat not in play.gone:
             own, *moves = moves
             fields |= {name: value for name, value in own.as_json().items() if name != "seat"}
@@ -180,10 +192,11 @@ class Steps:
         return {"reason": forfeit.reason, "detail": forfeit.detail}
 
 
-def _seen_by(seat: int | None, play: Play, prompted: Sequence[int]) -> bytes:
+def _seen_by(seat: int | None, position: _Position) -> bytes:
+    play, clocks, prompted, _ = position
     if seat is not None:
         return _as_sent(play.state(seat) if play.change else None, your_turn=seat in prompted)
-    check_size("a view", state := play.state(None))
+    check_size("a view", state := clocks.spectators_state())
     return state
 
 
