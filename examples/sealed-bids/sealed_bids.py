@@ -19,8 +19,12 @@ class SealedBids(Game):
     An action is the number of a card in your `hand`.
     """
 
+    title = "Sealed Bids"
+    summary = "Bid a card, face down, for each prize."
+    emblem = "sealed_bids.svg"
     min_seats = max_seats = 3
     seat_names = ("North", "East", "West")
+    seat_colours = ("#2e86ab", "#d99a1e", "#b5487f")
     options_type = SealedBidsOptions
     renderer = "sealed_bids.js"
 
@@ -52,6 +56,10 @@ class SealedBids(Game):
 
     def legal_actions(self, seat: int) -> list[int]:
         return sorted(self.hands[seat])
+
+    def public_move_number(self) -> int:
+        """The round. There is no `public_notation`, because a bid is secret."""
+        return len(self.shown) + 1
 
     def redeal(self, viewer: int | None, dice: Dice) -> None:
         known = self.shown if viewer is None else [*self.shown, *self.hands[viewer], self.bids.get(viewer)]

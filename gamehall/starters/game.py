@@ -11,13 +11,14 @@ _FILES: Final = (
     "src/my_game/__init__.py",
     "src/my_game/rules.py",
     "src/my_game/board.js",
+    "src/my_game/emblem.svg",
     "tests/test_my_game.py",
 )
 
 
 def game_files(game: str) -> dict[str, bytes]:
     """By path."""
-    names = {"my_game": game, "my-game": game.replace("_", "-")}
+    names = {"my_game": game, "my-game": game.replace("_", "-"), "My game": game.replace("_", " ").capitalize()}
 
     def renamed(text: str) -> str:
         return re.sub("|".join(names), lambda found: names[found[0]], text)

@@ -56,7 +56,7 @@ def appearance_of(rules: type[Game], kind: str) -> Appearance:
         part(_title, "title") or _title_from_name(kind),
         part(_summary, "summary") or first_sentence(rules.__doc__ or ""),
         part(_emblem, "emblem"),
-        part(_seat_colours, "colours") or (),
+        part(_seat_colours, "colours") or _colours_from_names(rules),
     )
 
 
@@ -74,6 +74,11 @@ def first_sentence(text: str) -> str:
 def _title_from_name(kind: str) -> str:
     words = one_line(re.sub("[-_]", " ", kind.split(".", 1)[-1]), MAX_TITLE_CHARACTERS) or kind[:MAX_TITLE_CHARACTERS]
     return words[:1].upper() + words[1:]
+
+
+def _colours_from_names(rules: type[Game]) -> tuple[str, ...]:
+    names = tuple(str(name).lower() for name in rules.seat_names)[: rules.max_seats]
+    return names if all(map(_COLOUR.fullmatch, names)) else ()
 
 
 def _title(rules: type[Game]) -> str | None:

@@ -3,6 +3,7 @@
 import hashlib
 from typing import Final, NamedTuple
 
+from gamehall_games.appearance import check_appearance
 from gamehall_games.conformance.blame import blaming
 from gamehall_games.conformance.leaks import LeakSearch
 from gamehall_games.conformance.random_game import RandomGame
@@ -29,6 +30,7 @@ def check_game(rules: type[Game], options: Options | None = None, games: int = G
 
 def report_on(rules: type[Game], options: Options | None = None, games: int = GAMES) -> Report:
     read_renderer(rules)
+    check_appearance(rules)
     with blaming("the options"):
         options = options or rules.options_type()
         if rules.options_type.model_validate_json(options.model_dump_json()) != options:

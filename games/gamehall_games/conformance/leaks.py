@@ -7,6 +7,7 @@ redeal that replaces nothing passes too. So it counts only if another viewer, or
 from collections.abc import Sequence
 from typing import Final
 
+from gamehall_games.conformance.notation import compare_deals
 from gamehall_games.conformance.random_game import RandomGame, play_step
 from gamehall_games.conformance.views import fingerprint, seen_by, viewers
 from gamehall_games.contract import GameFault, encode_checked
@@ -48,6 +49,8 @@ class LeakSearch:
                     f"hidden state leaks to {_named([viewer])}: a redeal turns {what} from "
                     f"{expected[what].decode():.300} into {sent[what].decode():.300}"
                 )
+            if viewer is None and not game.tick_ms and game.outcome is None:
+                compare_deals(game, twin)
             if viewer not in self._searched and _has_changed(twin, played, position):
                 self._searched.add(viewer)
 

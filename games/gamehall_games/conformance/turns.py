@@ -9,6 +9,7 @@ from gamehall_games.conformance.blame import blaming
 from gamehall_games.conformance.forfeits import try_forfeits
 from gamehall_games.conformance.junk import JUNK, spoilt
 from gamehall_games.conformance.leaks import LeakSearch
+from gamehall_games.conformance.notation import try_notation
 from gamehall_games.conformance.random_game import RandomGame, play_step
 from gamehall_games.conformance.views import fingerprint
 from gamehall_games.contract import GameFault, check_state, encode_checked
@@ -24,12 +25,13 @@ def try_turns(played: RandomGame, leaks: LeakSearch) -> bytes:
     positions = sorted(played.dice.shuffled(range(end))[:PROBED_POSITIONS])
     for position in (0, *positions, end):
         played.check_replay(position)
+    notation = try_notation(played, positions)
     for position in positions:
         _try_junk(played, position)
         _try_listed_actions(played, position)
         leaks.look(played, position)
     leaks.look(played, end)
-    return try_forfeits(played, positions)
+    return notation + try_forfeits(played, positions)
 
 
 def _try_junk(played: RandomGame, position: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 import pyspiel
 
-from gamehall_games.appearance import first_sentence
+from gamehall_games.appearance import MAX_SUMMARY_CHARACTERS, first_sentence
 from gamehall_games.contract import GameFault
 from gamehall_games.openspiel.adapter import HIDDEN, MOST_ACTIONS, Adapter, load
 from gamehall_games.openspiel.parameters import SEATS, Parameters
@@ -41,7 +41,7 @@ def rules_of(name: str) -> type[Adapter]:
         "__doc__": _RULES.format(title=kind.long_name, about=listed["about"], view=view),
         "__slots__": (),
         "title": listed.get("title", kind.long_name),
-        "summary": first_sentence(listed["about"]),
+        "summary": _summary(listed["about"]),
         "rules_version": listed.get("rules_version", 1),
         "min_seats": least,
         "max_seats": most,
@@ -69,6 +69,12 @@ def refusal(name: str) -> str:
     if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
         return "it draws its own random numbers, so it could not be replayed or moved to another referee"
     return str(LISTED[name].get("refused", "")) if name in LISTED else "it has not been checked for leaks"
+
+
+def _summary(about: str) -> str:
+    """What is said of the rules, without what is said of the view."""
+    rules = about.partition(" The view ")[0].replace("`", "")
+    return rules if len(rules) <= MAX_SUMMARY_CHARACTERS else first_sentence(rules)
 
 
 def _seats(kind: Any) -> tuple[int, int]:

@@ -62,7 +62,7 @@ def test_a_player_who_resigns_sees_the_game_go_on_and_then_every_place_and_score
     page.goto("/games?player=quitter")
     expect(page.locator(".record")).to_contain_text("3rd quitter (forfeited)")
     page.goto("/account")
-    expect(page.locator(".played")).to_contain_text(re.compile("3rdSealed bids.*forfeited"))
+    expect(page.locator(".played")).to_contain_text(re.compile("3rdSealed Bids.*forfeited"))
 
 
 def test_game_without_a_renderer_is_played_in_the_plain_view(page, hall):

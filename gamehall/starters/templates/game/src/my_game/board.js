@@ -5,18 +5,20 @@ import { h, update } from "/static/js/dom.js";
 // The page forbids style elements. The variables suit both its light and its dark theme.
 const styles = new CSSStyleSheet();
 styles.replaceSync(`
-  .dice-board { padding: var(--space-5); max-height: 78vh; overflow-y: auto; }
-  .dice-board .player { padding-top: var(--space-3); border-top: 1px solid var(--line); overflow-wrap: anywhere; }
-  .dice-board .to-act strong { color: var(--accent); }
+  .dice-board { padding: var(--space-5); }
+  .dice-board .player { padding-top: var(--space-3); border-top: 1px solid var(--line); }
+  .dice-board .player .row { flex-wrap: nowrap; white-space: nowrap; }
+  .dice-board .short-name { font-weight: 600; }
+  .dice-board .to-act .short-name { color: var(--accent); }
   .dice-board .die {
     display: inline-grid; place-items: center; width: 2.2rem; height: 2.2rem; margin: 2px;
-    border: 2px solid var(--ink); border-radius: var(--radius); background: var(--paper); font-weight: 600;
+    border: 2px solid var(--seat); border-radius: var(--radius); background: var(--paper); font-weight: 600;
   }
   .dice-board .die.secret { border-style: dashed; }
 `);
 document.adoptedStyleSheets.push(styles);
 
-export default function createBoard(container, { seat: ownSeat, players, act }) {
+export default function createBoard(container, { seat: ownSeat, players, options, act }) {
   const board = container.appendChild(h("div.dice-board.card.stack"));
 
   function playerRow(seat, { view, to_act }) {
@@ -24,7 +26,8 @@ export default function createBoard(container, { seat: ownSeat, players, act }) 
     const lastRound = view.last_round[seat];
     return h(
       to_act.includes(seat) ? "div.player.to-act" : "div.player",
-      h("div.row", h("strong", players[seat]), `Points: ${view.scores[seat]}`),
+      { style: { "--seat": `var(--seat-${options.slots?.[seat] ?? seat})` } }, // From `seat_colours` in rules.py.
+      h("div.row", h("bdi.short-name", players[seat]), `Points: ${view.scores[seat]}`),
       h("div", h("span.die.secret", secret), view.rolled[seat].map((die) => h("span.die", die))),
       lastRound && h("small.muted", `Last round: ${lastRound.join(" + ")}`),
     );

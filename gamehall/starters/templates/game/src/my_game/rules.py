@@ -18,6 +18,10 @@ class Rules(Game):
     An action is "roll" or "stop".
     """
 
+    title = "My game"
+    summary = "Roll for points, and stay within 15."
+    emblem = "emblem.svg"
+    seat_colours = ("#d1495b", "#2e86ab", "#d99a1e", "#3f9c5a", "#8d62c4", "#8a7968")
     min_seats = 2
     max_seats = 6
     options_type = RulesOptions
@@ -55,6 +59,13 @@ class Rules(Game):
             "secret": None if seat is None else self.secrets[seat],
             "last_round": self.last_round,
         }
+
+    def public_notation(self, seat: int, action: Json) -> str | None:
+        """A legal move as the move list shows it to everybody, asked just before `apply`. `None` keeps it secret."""
+        return action
+
+    def public_move_number(self) -> int:
+        return self.round
 
     def redeal(self, viewer: int | None, dice: Dice) -> None:
         """Replace all that the viewer cannot know. If its view then changes, `check-game` has found a leak."""
