@@ -38,6 +38,9 @@ def _say_where_to_connect(settings: Settings) -> None:
     for protocol, port in ports.items():
         note = " (TLS)" if settings.tls.certificate_file and PROTOCOLS[protocol].tls else ""
         lines.append(f"  {protocol:<10} {addresses.join(settings.host_of(protocol), port)}{note}")
+    for protocol, setting in settings.ports:
+        if setting != "off" and protocol not in ports:
+            lines.append(f"  {protocol:<10} closed, because hosted_games leaves out {PROTOCOLS[protocol].game}")
     if not (settings.referees or settings.gateway.own_referee):
         lines.append("It has no referee, so nobody can play until one joins. Give --referees 1 or more.")
     elif "corral" in ports:

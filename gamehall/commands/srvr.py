@@ -2,7 +2,7 @@ import click
 
 from gamehall.commands.serve import serve
 from gamehall.local.special_settings import special_settings
-from gamehall.options.settings import takes_settings
+from gamehall.options.settings import hosting_only, takes_settings
 from gamehall_bus.config.settings import Settings
 
 
@@ -17,7 +17,7 @@ def command(settings: Settings, port: int, host: str | None) -> None:
     """
     if host is None:
         host = settings.host if "host" in settings.model_fields_set else "0.0.0.0"
-    values = {**dict(settings), "host": host, "data_dir": settings.data_dir / f"srvr-{port}"}
+    values = {**dict(hosting_only(settings, "corral")), "host": host, "data_dir": settings.data_dir / f"srvr-{port}"}
     values |= {"house": {"max_games": 0}, "runners": {"local": False}}
     with special_settings(values, {"corral": port}) as corral_only:
         serve(corral_only)

@@ -20,7 +20,7 @@ from gamehall.local.tournament_run.protocol_check import check_protocols
 from gamehall.local.tournament_run.seating import shortages
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.sandbox import Launching, takes_sandbox
-from gamehall.options.settings import hosting, takes_settings
+from gamehall.options.settings import hosting_only, takes_settings
 from gamehall.options.tournament import takes_spec
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
@@ -84,7 +84,7 @@ def command(
     """
     folder = data_dir or first_free_folder()
     secret = [path.absolute() for path in (file, folder, click.get_current_context().params["config"]) if path]
-    settings = hosting(settings, spec["game"])
+    settings = hosting_only(settings, spec["game"])
     catalog = Catalog(settings, Random())
     terms = catalog.terms(spec["game"], spec["options"])
     people = people_in(file, name_column)

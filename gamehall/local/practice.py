@@ -6,10 +6,10 @@ from typing import Any, Final
 
 from gamehall.local.reservations import LOOPBACK, check_client_ports
 from gamehall.local.special_settings import special_settings
-from gamehall.options.settings import read_settings
+from gamehall.options.settings import one_game, read_settings
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.errors import StartupError
-from gamehall_games.catalog import is_in_family, load_game
+from gamehall_games.catalog import load_game
 from gamehall_games.game import WEEK_S
 from gamehall_proto.corral import Dialect
 from gamehall_proto.protocols import PROTOCOLS
@@ -63,7 +63,7 @@ def practice_settings(
     values: dict[str, Any] = {
         "host": LOOPBACK,
         "games": games,
-        "extra_games": [game] if is_in_family(game) else [],
+        **one_game(game),
         "seed": seed,
         "lobby": {"default_game": game, "house_after_s": _AT_ONCE_S, "house_first": second, "house_seats": seats or 2},
         "corral_wire": dialect.model_dump(),

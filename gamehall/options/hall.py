@@ -45,8 +45,10 @@ class Hall:
         if self.site is None or protocol == "web":
             return self.given
         host, title = self.site.host, PROTOCOLS[protocol].title
-        ports, has_certificate = self._ask_site()
+        ports, has_certificate, other_games = self._ask_site()
         if not (port := ports.get(protocol)):
+            if (game := PROTOCOLS[protocol].game) in other_games:
+                raise ClientError(f"the hall at {self.site} does not host {game}, so its {title} port is closed")
             raise ClientError(f"the hall at {self.site} has switched its {title} port off")
         is_encrypted = has_certificate and PROTOCOLS[protocol].tls
         if self.given.tls and not is_encrypted:
@@ -63,7 +65,8 @@ class Hall:
             )
         return Address(host, port, (self.given.tls or _tls_context(None)) if is_encrypted else None)
 
-    def _ask_site(self) -> tuple[dict[str, int], bool]:
+    def _ask_site(self) -> tuple[dict[str, int], bool, list[str]]:
+        """Its ports, whether it has a certificate, and the games that it does not host."""
         api = Api(self.given.host, self.given.port, tls=self.given.tls, timeout_s=_SITE_TIMEOUT_S)
         try:
             answer = api.get("/api/hall")
@@ -71,7 +74,8 @@ class Hall:
             raise type(error)(f"cannot ask {self.site} for its ports: {error}") from None
         match answer:
             case {"ports": dict(ports), "tls": bool(has_certificate)} if all(map(_is_port, ports.values())):
-                return ports, has_certificate
+                others = answer.get("other_games")
+                return ports, has_certificate, list(others) if isinstance(others, dict) else []
         raise api.not_a_hall()
 
 

@@ -14,6 +14,7 @@ from gamehall_bus.errors import StartupError
 from gamehall_games.catalog import find_game, game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Options
+from gamehall_proto.errors import not_hosted
 
 # Not the command line, which every user of the machine can read.
 _RESOLVED = "HALL_RESOLVED_SETTINGS"
@@ -64,18 +65,44 @@ def read_settings(config: Path | None, assignments: list[str]) -> Settings:
 
     try:
         settings = load_settings(installed_games(), config, assignments, _family_options)
-        return hosting(settings, *settings.extra_games)
+        return _with_games_found(settings)
     except GameFault as fault:
         raise StartupError(str(fault)) from None
 
 
-def hosting(settings: Settings, *games: str) -> Settings:
-    """The settings of a hall that has these games, and no other of a family. Raises `StartupError` if it cannot."""
+def hosting_only(settings: Settings, game: str) -> Settings:
+    """The settings of a hall for this game alone. Raises `StartupError` if there is no such game."""
     try:
-        extra_games = list(dict.fromkeys(filter(is_in_family, map(find_game, games))))
+        game = find_game(game)
     except GameFault as fault:
         raise StartupError(str(fault)) from None
-    return settings if extra_games == settings.extra_games else settings.model_copy(update={"extra_games": extra_games})
+    lobby = settings.lobby.model_copy(update={"default_game": game})
+    return settings.model_copy(update={**one_game(game), "lobby": lobby})
+
+
+def one_game(game: str) -> dict[str, list[str]]:
+    """The values of the settings with which a hall hosts this game and no other."""
+    return {"hosted_games": [game], "extra_games": [game] if is_in_family(game) else []}
+
+
+def _with_games_found(settings: Settings) -> Settings:
+    """Spell each game as the hall does. Every hosted game of a family is then among the extra games."""
+    extra = list(dict.fromkeys(map(find_game, settings.extra_games)))
+    if not settings.hosted_games:
+        extra = list(filter(is_in_family, extra))
+        return settings if extra == settings.extra_games else settings.model_copy(update={"extra_games": extra})
+    try:
+        hosted = {name: load_game(name) for name in (*map(find_game, settings.hosted_games), *extra)}
+    except GameFault as fault:
+        raise StartupError(f"wrong setting hosted_games: {fault}") from None
+    lobby = settings.lobby
+    if lobby.default_game not in hosted:
+        if "default_game" in lobby.model_fields_set:
+            raise StartupError(f"wrong setting lobby.default_game: {not_hosted(lobby.default_game, hosted)}")
+        # The text protocol, whose commands may name no game, cannot play in real time.
+        lobby = lobby.model_copy(update={"default_game": min(hosted, key=lambda name: bool(hosted[name].tick_ms))})
+    found = {"hosted_games": list(hosted), "extra_games": list(filter(is_in_family, hosted)), "lobby": lobby}
+    return settings.model_copy(update=found)
 
 
 def _family_options(name: str) -> type[BaseModel] | None:

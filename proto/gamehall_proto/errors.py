@@ -1,5 +1,6 @@
 """The errors that the hall reports to its clients."""
 
+from collections.abc import Iterable
 from typing import Final
 
 STATUS: Final = {
@@ -45,6 +46,10 @@ class HallError(ExplainedError):
 
 def needs_real_time(kind: str) -> HallError:
     return HallError("bad_request", f"{kind} runs in real time, so it needs a browser or the JSON protocol")
+
+
+def not_hosted(kind: str, hosted: Iterable[str]) -> HallError:
+    return HallError("not_found", f"the hall does not host {kind}, only {', '.join(hosted)}")
 
 
 def too_long_an_answer(max_bytes: int) -> HallError:

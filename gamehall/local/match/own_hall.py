@@ -14,10 +14,10 @@ from gamehall.local.special_settings import special_settings
 from gamehall.local.supervisor import Supervisor, open_hall
 from gamehall.options.api import read_token
 from gamehall.options.sandbox import Launching
+from gamehall.options.settings import one_game
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.keys import ensure_secret, secret_path
 from gamehall_clients.programs.launchers.launcher import Launcher
-from gamehall_games.catalog import is_in_family
 
 
 def play_here(plan: Plan, bookmark: Bookmark, folder: Path, launching: Launching) -> int:
@@ -26,7 +26,7 @@ def play_here(plan: Plan, bookmark: Bookmark, folder: Path, launching: Launching
     values = {
         "host": LOOPBACK,
         "data_dir": folder,
-        "extra_games": [game] if is_in_family(game) else [],
+        **one_game(game),
         # A move then wakes one process of the hall, not two. A crash costs only the pairs that are under way.
         "gateway": {"own_referee": True},
         "referees": 0,

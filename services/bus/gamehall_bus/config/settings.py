@@ -1,6 +1,7 @@
 """Every setting of a hall, as one typed model."""
 
 import re
+from collections.abc import Collection
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -14,6 +15,7 @@ from gamehall_proto.seats import MAX_SEATS
 MAX_IDLE_BEAT_S = 1.0
 """An idle node does its other chores, such as touching its health file, when it wakes to beat."""
 
+_USUAL_ORDER = ("tictactoe", "chess", "go", "corral", "battle")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
@@ -86,6 +88,7 @@ class WebSettings(Section):
     max_connections: int = Field(10_000, ge=1, description="Connections to one web port at once, WebSockets included")
     names: list[str] = Field([], description="Host names that lead to the web port, besides those that it knows")
     origins: list[str] = Field([], description="The site's addresses, if a proxy changes the `Host` header")
+    watch_only: bool = Field(False, description="Visitors of the web port can watch, but neither take a name nor play")
 
     @field_validator("names")
     @classmethod
@@ -230,6 +233,9 @@ class Settings(Section):
     data_dir: Path = Field(Path("gamehall-data"), description="Where the hall keeps its files")
     referees: int = Field(2, ge=0, le=256, description="Referees that `serve` starts")
     gateways: int = Field(1, ge=1, le=256, description="Worker processes that a gateway starts with")
+    hosted_games: list[str] = Field(
+        [], max_length=200, description="The games to host, in the site's order; commas separate them. By default all"
+    )
     extra_games: list[str] = Field(
         [],
         max_length=200,
@@ -279,7 +285,7 @@ class Settings(Section):
             raise ValueError(f"the ports are {', '.join(PROTOCOLS)}")
         return names
 
-    @field_validator("extra_games", mode="before")
+    @field_validator("hosted_games", "extra_games", mode="before")
     @classmethod
     def _between_commas(cls, names: object) -> object:
         return names.replace(",", " ").split() if isinstance(names, str) else names
@@ -304,12 +310,22 @@ class Settings(Section):
         """Whether other machines can connect, directly or through a proxy."""
         return bool(self.web.names or self.web.origins) or any(map(self.is_exposed, self.open_ports()))
 
+    def in_order(self, installed: Collection[str]) -> list[str]:
+        """The installed and the extra games in the site's order: the operator's, or else with the built-in first."""
+        chosen = [*self.hosted_games, *self.extra_games] if self.hosted_games else []
+        built_in = (game for game in _USUAL_ORDER if game in installed)
+        return list(dict.fromkeys([*chosen, *built_in, *installed, *self.extra_games]))
+
+    def leaves_out(self, game: str | None) -> bool:
+        """Whether the operator has chosen the hall's games, and this is not among them."""
+        return bool(game and self.hosted_games) and game not in (*self.hosted_games, *self.extra_games)
+
     def open_ports(self) -> dict[str, int]:
-        """The port of each protocol that is switched on."""
+        """The port of each protocol that is switched on, unless it plays only a game that is left out."""
         return {
             protocol: self.base_port + PROTOCOLS[protocol].port_offset if port == "auto" else port
             for protocol, port in self.ports
-            if port != "off"
+            if port != "off" and not self.leaves_out(PROTOCOLS[protocol].game)
         }
 
     def outer_ports(self) -> dict[str, int]:

@@ -169,7 +169,7 @@ class ArenaManager:
             arena.terms = self.catalog.terms(arena.head.spec.game, arena.head.spec.options)
         except HallError as error:
             log.error("arena %d cannot go on: %s", arena.id, error)
-            scheduler.problem = f"The arena cannot go on: {error}."
+            scheduler.problem = f"The arena cannot go on for now: {error}."
         self._schedulers[arena.id] = scheduler
         self._work.add(scheduler)
         return scheduler

@@ -18,7 +18,7 @@ from gamehall_games.game import Game, Json
 from gamehall_games.renderer import read_renderer
 from gamehall_games.stand_ins import takes_stand_ins
 from gamehall_proto import lobby_pb2
-from gamehall_proto.errors import HallError
+from gamehall_proto.errors import HallError, not_hosted
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.option_limits import objection
 from gamehall_proto.validation import explain
@@ -37,27 +37,31 @@ class Catalog:
         self._settings = settings
         self._entropy = entropy
         self.rules: dict[str, type[Game]] = {}
+        """Of the games that can be started, in the operator's order."""
         self.usual: dict[str, Terms] = {}
         """The terms that the hall's settings give each game."""
         self.descriptions: dict[str, dict[str, Json]] = {}
-        """What a page needs to know of each game."""
+        """What a page needs to know of each game, and of each installed one that is not hosted but may be on record."""
         self.renderers: dict[str, str] = {}
         """The source of each, so that no gateway needs a game's package."""
         self._traits = lru_cache(maxsize=64)(self._find_traits)
         """Each player's limits are held against the same few terms, and to read those may play a whole opening."""
-        for kind in (*game_names(), *settings.extra_games):
+        for kind in settings.in_order(game_names()):
             try:
                 self.rules[kind] = load_game(kind)
                 self.usual[kind] = self._terms(kind, {})
                 self._load_renderer(kind)
                 self.descriptions[kind] = self._describe(kind)
             except Exception as error:
+                log.error("the game %s is left out: %s", kind, error)
+            if kind not in self.descriptions or settings.leaves_out(kind):
                 self.rules.pop(kind, None)
                 self.usual.pop(kind, None)
-                log.error("the game %s is left out: %s", kind, error)
 
     def terms(self, kind: str, options: Mapping[str, Json] | None = None) -> Terms:
         """The usual terms, with a player's choice of options."""
+        if self._settings.leaves_out(kind):
+            raise not_hosted(kind, self.rules)
         if kind not in self.rules and is_in_family(kind):
             raise HallError("not_found", f"the hall does not host {kind}; its setting extra_games must name it")
         if kind not in self.rules:

@@ -41,6 +41,7 @@ class MatchQueries:
         self._hall.write_queue.check()
         head = self._tournaments.store.head(request.tournament)
         terms_and_tally(head)
+        self._tournaments.check_can_go_on(head)
         if not (scheduler := self._scheduler(head)):
             raise HallError("conflict", f"tournament {head.id} is {head.status}")
         scheduler.programs.add(request)
@@ -54,6 +55,7 @@ class MatchQueries:
         tournament = self._tournaments.store.get(request.tournament)
         head = tournament.head
         meetings = len(terms_and_tally(head)[1].meetings)
+        self._tournaments.check_can_go_on(head)
         if request.games and request.games // 2 * meetings != head.rounds:
             self._change_cap(tournament, request.games)
         if scheduler := self._scheduler(head):

@@ -153,6 +153,11 @@ class TournamentManager:
         if len(self.schedulers) >= MAX_UNFINISHED:
             raise HallError("too_many_requests", f"the hall already has {MAX_UNFINISHED} unfinished tournaments")
 
+    def check_can_go_on(self, head: Head) -> None:
+        """Refuse if the tournament waits because the hall no longer hosts its game, or takes its options."""
+        if not (head.is_over or head.id in self.schedulers):
+            self._catalog.terms(head.spec.game, head.spec.options)
+
     def estimate(self, spec: Spec) -> Estimate:
         terms, rules = self._catalog.terms(spec.game, spec.options), self._catalog.rules[spec.game]
         options = rules.options_type.model_validate_json(terms.options)
@@ -196,6 +201,7 @@ class TournamentManager:
             raise HallError("conflict", f"tournament {head.id} is a final of arena {head.arena}: its runners play it")
         if head.spec.match:
             raise HallError("conflict", f"tournament {head.id} is a match: runners play it")
+        self.check_can_go_on(head)
         if not isinstance(scheduler := self.schedulers.get(head.id), Scheduler):
             return schedule(tournament, calls, self._hall.directory.games.__contains__)
         if not head.is_on_call or head.holds_results != hold_results:
@@ -272,6 +278,7 @@ class TournamentManager:
                 self.schedule(self.store.get(head.id))
             except HallError as error:
                 log.error("tournament %d cannot go on: %s", head.id, error)
+                head.waiting_for = f"The tournament cannot go on for now: {error}."
         for scheduler in self._attended:
             scheduler.outage_pause.had_outage = True
         # These results were stored ahead of their pages, or came before the tournaments were known.

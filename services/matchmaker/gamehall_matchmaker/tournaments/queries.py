@@ -87,6 +87,7 @@ class TournamentQueries:
 
     def start(self, asker: Asker, request: StartTournament) -> Json:
         started = self._in_status(request.tournament, "open", "running")
+        self._tournament_manager.check_can_go_on(started.head)
         if started.head.status == "open":
             names = [entrant.name for entrant in started.head.entrants if not entrant.is_out]
             if not started.head.spec.match:

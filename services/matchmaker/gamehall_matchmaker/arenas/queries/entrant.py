@@ -73,6 +73,7 @@ class EntrantQueries:
 
     def _add_challenge(self, scheduler: Scheduler, entrant: Entrant, request: ChallengeEntrant) -> Challenge:
         arena = scheduler.arena
+        self._manager.catalog.terms(arena.head.spec.game, arena.head.spec.options)
         if (opponent := arena.entrant(request.opponent)) is entrant:
             raise HallError("bad_request", "an entrant cannot challenge itself")
         versions = [_standing(arena, each).id for each in (entrant, opponent)]

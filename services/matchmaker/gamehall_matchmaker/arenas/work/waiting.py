@@ -10,11 +10,11 @@ from gamehall_proto.names import random_player
 def waiting_for(scheduler: Scheduler, entrant: Entrant | None = None) -> str:
     """With an entrant, what concerns only other people is left out. Without one, anybody may read it."""
     arena = scheduler.arena
-    if scheduler.problem:
+    has_work = arena.waiting or scheduler.ratings.ladder.games_to_play or scheduler.checks or scheduler.challenges
+    if scheduler.problem and (has_work or not arena.is_closed):
         return scheduler.problem
     if arena.head.is_paused:
         return "The organiser has paused the arena. It still takes submissions."
-    has_work = arena.waiting or scheduler.ratings.ladder.games_to_play or scheduler.checks or scheduler.challenges
     if not scheduler.context.runners.count and (has_work or not arena.is_closed):
         return _no_runner(scheduler)
     if not has_work:
