@@ -17,6 +17,12 @@ class GetRenderer(MatchmakerRequest, topic="renderer", access="public"):
     kind: Word
 
 
+class GetEmblem(MatchmakerRequest, topic="emblem", access="public"):
+    """Get the picture that stands for an installed game."""
+
+    kind: Word
+
+
 class CheckOptions(MatchmakerRequest, topic="terms", access="internal"):
     """Check that a game has these options and that a player can play with them, and fill in the rest."""
 

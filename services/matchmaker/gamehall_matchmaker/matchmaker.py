@@ -248,6 +248,7 @@ class Matchmaker(Node):
             Route(players.ListConnections, self.connection_log.show_any, LISTING_WORK),
             Route(games.ListKinds, self.site.kinds, LISTING_WORK),
             Route(games.GetRenderer, self.site.renderer, LISTING_WORK),
+            Route(games.GetEmblem, self.site.emblem, LISTING_WORK),
             Route(games.CheckOptions, self.lobby.terms, more_work=opening_work),
             Route(games.ListLobbyGames, self.lobby.games, LISTING_WORK),
             Route(games.ListLiveGames, self.site.live_games, LISTING_WORK),

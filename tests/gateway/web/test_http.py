@@ -21,6 +21,7 @@ from tests.gateway.web.visitors import PROXY, TITLE, WELCOME, Player, fetch, run
         ("/static/js/none.js", 404, "application/json"),
         ("/static/js/%2e%2e/index.html", 404, "application/json"),
         ("/renderers/chess.js", 404, "application/json"),
+        ("/emblems/none.svg", 404, "application/json"),
         ("/api/nothing", 404, "application/json"),
         ("/api/drain", 405, "application/json"),
         ("/api/live?page=0", 400, "application/json"),
@@ -81,6 +82,19 @@ async def test_the_hall_describes_its_ports_and_games(hall):
     assert described["protocols"]["go"] == {"title": "Go", "summary": "The Go course protocol"}
     assert (chess["draw_offers"], chess["renderer"], "blue" in chess["house"]) == (True, None, True)
     assert chess["option_schema"].keys() == chess["options"].keys() | {"moves", "chess960"}
+
+
+@run_async
+async def test_a_game_has_its_appearance_and_its_emblem_is_only_a_picture(hall):
+    async with visit(hall) as http:
+        _, described = await fetch(http, "/api/hall")
+        game = described["games"]["tictactoe"]
+        emblem = await http.get(game["emblem"])
+        assert (emblem.content_type, "<svg" in await emblem.text()) == ("image/svg+xml", True)
+    assert {"default-src 'none'", "sandbox"} <= set(emblem.headers["Content-Security-Policy"].split("; "))
+    assert (game["title"], len(game["seat_colours"]), bool(game["summary"])) == ("Tic-tac-toe", 2, True)
+    assert list(described["games"])[:5] == ["tictactoe", "chess", "go", "corral", "battle"]
+    assert described["other_games"] == {}
 
 
 @run_async

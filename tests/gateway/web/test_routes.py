@@ -70,6 +70,7 @@ OPEN_TO_ALL = {
     "GET /healthz",
     "GET /metrics",
     "GET /renderers/{kind}.js",
+    "GET /emblems/{kind}.svg",
     "POST /api/arenas/{arena}/join",
     "POST /api/connections",
     "POST /api/demonstrations",

@@ -183,6 +183,8 @@ def switch(
 
     if session.login:
         raise HallError("conflict", f"you are already logged in as {session.login.name}")
+    if (game := PROTOCOLS[protocol].game) and session.host.settings.leaves_out(game):
+        raise HallError("forbidden", f"the hall does not host {game}, so its {protocol} protocol is off")
     if protocol not in session.host.settings.open_ports():
         raise HallError("forbidden", f"this hall has switched the {protocol} protocol off")
     wanted, attached = split_token(name)

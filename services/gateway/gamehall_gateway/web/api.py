@@ -15,15 +15,17 @@ from gamehall_competitions.rules import RULES
 from gamehall_gateway.web.arguments import read_arguments
 from gamehall_gateway.web.endpoint import Endpoint, Method
 from gamehall_gateway.web.files import revalidated
+from gamehall_gateway.web.headers import ONLY_A_PICTURE
 from gamehall_gateway.web.paced_queries import QUERIES
 from gamehall_gateway.web.reads import Answer
 from gamehall_gateway.web.routes import ROUTES
 from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.queries.base import NEEDS_TOKEN, MatchmakerRequest
-from gamehall_proto.queries.games import GetRenderer, ListKinds
+from gamehall_proto.queries.games import GetEmblem, GetRenderer, ListKinds
 from gamehall_proto.queries.record import ExportGame
 
 _VERSION: Final = version("gamehall")
+_SVG: Final = "image/svg+xml"
 
 
 def endpoints(settings: Settings) -> list[Endpoint]:
@@ -43,6 +45,7 @@ def endpoints(settings: Settings) -> list[Endpoint]:
         Endpoint(
             "GET", "/renderers/{kind}.js", _renderer, GetRenderer.summary(), GetRenderer, content_type="text/javascript"
         ),
+        Endpoint("GET", "/emblems/{kind}.svg", _emblem, GetEmblem.summary(), GetEmblem, content_type=_SVG),
     ]
 
 
@@ -60,7 +63,8 @@ def query_endpoint(method: Method, path: str, request_type: type[MatchmakerReque
 
 async def _hall(settings: Settings, request: web.Request) -> web.Response:
     kinds = await request.app[QUERIES].ask(request, await read_arguments(request, ListKinds))
-    ports = settings.outer_ports()
+    ports, games = settings.outer_ports(), from_json(kinds.body)
+    other_games = {kind: about for kind, about in games.items() if not about.pop("hosted", True)}
     hall = {
         "version": _VERSION,
         "title": settings.title,
@@ -70,7 +74,9 @@ async def _hall(settings: Settings, request: web.Request) -> web.Response:
         "tls": settings.tls.certificate_file is not None,
         "registered_only": settings.access.registered_only,
         "site_is_public": bool(settings.web.names or settings.web.origins) or settings.is_exposed("web"),
-        "games": from_json(kinds.body),
+        "watch_only": settings.web.watch_only,
+        "games": {kind: about for kind, about in games.items() if kind not in other_games},
+        "other_games": other_games,
         "formats": _described(FORMATS),
         "table_formats": _described(TABLE_FORMATS),
         "rules": {
@@ -103,6 +109,13 @@ def _exported_file(encoded: bytes) -> Answer:
 async def _renderer(request: web.Request) -> web.Response:
     source = await request.app[QUERIES].ask(request, await read_arguments(request, GetRenderer), _source_file)
     return revalidated(request, source.body, "text/javascript")
+
+
+async def _emblem(request: web.Request) -> web.Response:
+    source = await request.app[QUERIES].ask(request, await read_arguments(request, GetEmblem), _source_file)
+    response = revalidated(request, source.body, _SVG)
+    response.headers["Content-Security-Policy"] = ONLY_A_PICTURE
+    return response
 
 
 def _source_file(encoded: bytes) -> Answer:

@@ -77,7 +77,7 @@ async def _explained(request: web.Request, handler: Handler, title: str) -> web.
         response.headers["Allow"] = error.headers["Allow"]
         return response
     except web.HTTPNotFound:
-        if request.path.split("/")[1:2] in (["api"], ["static"], ["renderers"]):
+        if request.path.split("/")[1:2] in (["api"], ["static"], ["renderers"], ["emblems"]):
             return _error("not_found", "there is no such route")
         return missing_page(title)
 

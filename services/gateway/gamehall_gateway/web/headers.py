@@ -1,4 +1,4 @@
-"""The headers that every response bears."""
+"""The headers that a response bears, unless its handler has set them."""
 
 from typing import Final
 
@@ -14,9 +14,12 @@ HEADERS: Final = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+ONLY_A_PICTURE: Final = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox"
+"""The policy for an SVG file that is not the site's own. Opened as a page, it runs no script and loads nothing."""
 
 
 async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
     response.headers.setdefault("Cache-Control", "no-store")
     response.headers["Server"] = "Gamehall"

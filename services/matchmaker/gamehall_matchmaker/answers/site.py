@@ -18,7 +18,7 @@ from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Unrated
 from gamehall_proto.names import key_of
-from gamehall_proto.queries.games import GetLiveGame, GetRenderer, ListKinds, ListLiveGames
+from gamehall_proto.queries.games import GetEmblem, GetLiveGame, GetRenderer, ListKinds, ListLiveGames
 from gamehall_proto.queries.players import ListPlayers
 
 
@@ -54,6 +54,11 @@ class SiteAnswers:
         if request.kind not in self._catalog.renderers:
             raise HallError("not_found", f"no game called {request.kind} has a renderer of its own")
         return self._catalog.renderers[request.kind]
+
+    def emblem(self, _asker: Asker, request: GetEmblem) -> Json:
+        if request.kind not in self._catalog.emblems:
+            raise HallError("not_found", f"no game called {request.kind} has an emblem")
+        return self._catalog.emblems[request.kind]
 
     def live_games(self, _asker: Asker, request: ListLiveGames) -> Json:
         return Paging(request.page).answer("games", self._matching(request), self._game, order=reversed)

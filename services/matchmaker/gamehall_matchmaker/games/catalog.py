@@ -12,6 +12,7 @@ from pydantic import PydanticUserError, ValidationError
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.config.settings import Settings
+from gamehall_games.appearance import appearance_of
 from gamehall_games.catalog import game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json
@@ -44,6 +45,8 @@ class Catalog:
         """What a page needs to know of each game, and of each installed one that is not hosted but may be on record."""
         self.renderers: dict[str, str] = {}
         """The source of each, so that no gateway needs a game's package."""
+        self.emblems: dict[str, str] = {}
+        """As SVG."""
         self._traits = lru_cache(maxsize=64)(self._find_traits)
         """Each player's limits are held against the same few terms, and to read those may play a whole opening."""
         for kind in settings.in_order(game_names()):
@@ -140,7 +143,19 @@ class Catalog:
         except (PydanticUserError, KeyError):  # A page then offers no choice of options.
             schema = {}
         renderer = f"/renderers/{quote(kind, safe='')}.js" if kind in self.renderers else None
-        return self._outline(kind) | {"option_schema": schema, "draw_offers": rules.draw_offers, "renderer": renderer}
+        appearance = appearance_of(rules, kind)
+        if appearance.emblem:
+            self.emblems[kind] = appearance.emblem
+        return self._outline(kind) | {
+            "title": appearance.title,
+            "summary": appearance.summary,
+            "emblem": f"/emblems/{quote(kind, safe='')}.svg" if appearance.emblem else None,
+            "seat_colours": list(appearance.seat_colours),
+            "option_schema": schema,
+            "draw_offers": rules.draw_offers,
+            "renderer": renderer,
+            "hosted": not self._settings.leaves_out(kind),
+        }
 
     def _load_renderer(self, kind: str) -> None:
         try:

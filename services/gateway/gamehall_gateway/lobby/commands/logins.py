@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 from pydantic_core import to_json
 
+from gamehall_games.catalog import game_names, is_in_family
 from gamehall_games.game import Json
 from gamehall_gateway.games.resumes import ResumeRequest
 from gamehall_gateway.lobby.commands.checks import MAX_OPTIONS_BYTES, Word, check_free
@@ -14,7 +15,7 @@ from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.sessions.events import Ended, GameInfo
 from gamehall_gateway.sessions.logins import GUEST
 from gamehall_gateway.sessions.session import Login
-from gamehall_proto.errors import HallError, needs_real_time
+from gamehall_proto.errors import HallError, needs_real_time, not_hosted
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import split_token
 from gamehall_proto.option_limits import OptionLimits, objection
@@ -41,7 +42,7 @@ def login(
         session.awaits_login = False
         session.clear_deadline()
         session.accepts = None if games is None else tuple(games)
-        session.only, session.pauses, session.paused = only or {}, pause, not ready
+        session.only, session.pauses, session.paused = only, pause, not ready
         session.automatic, session.sought = auto is not None, (auto or "", "")
         if resume and granted.registered:
             _take_own_seat(session, granted)
@@ -50,10 +51,13 @@ def login(
 
     if session.login and not session.awaits_login:
         raise HallError("conflict", f"you are already logged in as {session.login.name}")
+    # A client that can play several games is welcome for those of them that the hall hosts.
+    games = games and ([kind for kind in games if not _is_left_out(session, kind)] or games)
+    only = {kind: options for kind, options in (only or {}).items() if not _is_left_out(session, kind)}
     for kind in [*(games or []), *([] if auto is None else [auto])]:
         _check_game(session, kind)
     wanted, attached = split_token(GUEST if name is None else name)
-    _check_limits(session, only or {}, auto)
+    _check_limits(session, only, auto)
     on_error, fit, to_play = partial(session.fail, request), name is None, auto is not None
     session.host.log_in(
         session, wanted, token or attached, on_granted, on_error, fit=fit, to_play=to_play, force=not resume
@@ -111,8 +115,15 @@ def _take_own_seat(session: LobbySession, login: Login) -> None:
     session.host.ask(FindOwnSeat(name=login.name, mark=login.token_mark, kinds=kinds), on_answer, on_error)
 
 
+def _is_left_out(session: LobbySession, kind: str) -> bool:
+    """Unlike a misspelt name."""
+    return session.host.settings.leaves_out(kind) and (kind in game_names() or is_in_family(kind))
+
+
 def _check_game(session: LobbySession, kind: str) -> None:
     """Until a matchmaker has listed the games, any is let through."""
+    if (settings := session.host.settings).leaves_out(kind):
+        raise not_hosted(kind, session.host.catalog or settings.hosted_games)
     if (catalog := session.host.catalog) and kind not in catalog:
         raise HallError("not_found", f"there is no game called {kind}; the hall has {', '.join(catalog)}")
     if not session.can_follow(kind):
