@@ -11,16 +11,19 @@ from typing import Any, Final
 import click
 
 from gamehall.local.match.folders import MATCHES, claim_folder
-from gamehall.local.match.own_hall import play_here
+from gamehall.local.match.own_hall import own_hall, play_here
 from gamehall.local.match.plan import Plan
 from gamehall.local.match.planning import Request, planned
+from gamehall.local.own_site import OwnSite
 from gamehall.options.api import admin_access, token_file_option
 from gamehall.options.flags import flags_given, is_given
 from gamehall.options.hall import Hall, host_option, names_a_hall, port_option, takes_hall
 from gamehall.options.match import games_option, takes_adjudication, takes_limits, takes_openings, takes_test
 from gamehall.options.sandbox import takes_sandbox
+from gamehall.options.site import SITE_PARAMETERS, site_settings, takes_site
 from gamehall.stopping import run_until_stopped
 from gamehall_bus.config.settings import Settings
+from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api
 from gamehall_proto.errors import ExplainedError
 from gamehall_proto.escapes import escaped
@@ -72,17 +75,31 @@ class _Command(click.Command):
     metavar="N",
     help="The most games at once.  [default: what the cores can give fairly]",
 )
-@click.option("--fresh", is_flag=True, help="Start a new match, though this one was interrupted.")
+@click.option(
+    "--fresh", is_flag=True, help="Start a new match, though this one was interrupted, or is over and would be shown."
+)
 @click.option(
     "--data-dir",
     type=Path,
     metavar="DIR",
     help=f"For the record. With --hall, the folder that has the admin token.  [default: one in {MATCHES}]",
 )
+@takes_site
+@click.option("--config", type=Path, metavar="FILE", help="A TOML file of settings, of which the site's apply.")
+@click.option("--set", "overrides", multiple=True, metavar="KEY=VALUE", help="A setting of the site: title=Finals.")
 @takes_sandbox(default=False)
 @takes_hall(host_option(), port_option("web"), from_environment=False)  # A HALL_URL for playing must send no programs.
 @token_file_option
-def command(hall: Hall, admin_token_file: Path | None, data_dir: Path | None, fresh: bool, **asked: Any) -> None:
+def command(
+    hall: Hall,
+    admin_token_file: Path | None,
+    data_dir: Path | None,
+    fresh: bool,
+    site: OwnSite,
+    config: Path | None,
+    overrides: tuple[str, ...],
+    **asked: Any,
+) -> None:
     """Find out whether the first PLAYER is stronger, in pairs of games.
 
     A PLAYER is a command in quotes, a program's folder or a house player's name. Add ,KEY=VALUE for its own name,
@@ -99,29 +116,43 @@ def command(hall: Hall, admin_token_file: Path | None, data_dir: Path | None, fr
         raise click.UsageError(f"give 2 to {MAX_PLAYERS} players, each as one argument")
     try:
         if names_a_hall():
+            if given := flags_given(*SITE_PARAMETERS, "config", "overrides"):
+                other = "--hall, --host and --port name another hall to play in"
+                raise click.UsageError(f"{given[0]} is for the site of the match's own hall, but {other}")
             token_folder = data_dir or Path(os.environ.get("GAMEHALL_DATA_DIR") or Settings().data_dir)
             with admin_access(hall, admin_token_file, token_folder) as api:
                 status = _in_hall(request, api, fresh)
         else:
-            status = _here(request, data_dir, fresh)
+            status = _here(request, data_dir, fresh, site, site_settings(config, overrides))
+    except ClientError as error:
+        if is_given("port") and not is_given("host"):
+            error.add_note("--port names a running hall to play in. For the port of the match's site, give --web-port.")
+        raise
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     raise SystemExit(status)
 
 
-def _here(request: Request, data_dir: Path | None, afresh: bool) -> int:
+def _here(request: Request, data_dir: Path | None, afresh: bool, site: OwnSite, of_site: dict[str, Any]) -> int:
     if given := flags_given("admin_token_file", "tls", "tls_ca"):
         raise click.UsageError(f"{given[0]} needs --hall")
     request.launching.check()
+    site.check()
     with ExitStack() as stack:
         plan = stack.enter_context(_planned(request, own_files=[data_dir or MATCHES]))
         key = plan.key("sandbox" if request.launching.is_sandboxed else "plain")
-        folder, bookmark = stack.enter_context(claim_folder(data_dir, plan.names, key, plan.terms.games, afresh=afresh))
+        claim = claim_folder(data_dir, plan.names, key, plan.terms.games, afresh=afresh, to_show=site.stays_open)
+        folder, bookmark = stack.enter_context(claim)
         with _saying_how_to_go_on():
-            status = play_here(plan, bookmark, folder, request.launching)
-    flag = f"--data-dir {shlex.quote(str(folder))}"
-    click.echo(f"List the games with: gamehall games list {flag}", err=True)
-    click.echo(f"Replay them in a browser with: gamehall serve {flag}", err=True)
+            settings, supervisor = stack.enter_context(own_hall(plan, folder, site, of_site))
+            status = play_here(plan, bookmark, settings, supervisor, request.launching)
+        flag = f"--data-dir {shlex.quote(str(folder))}"
+        click.echo(f"List the games with: gamehall games list {flag}", err=True)
+        if site.stays_open:
+            click.echo(f"To open the site again later, give the same command{' without --fresh' * afresh}.", err=True)
+        else:
+            click.echo(f"Replay them in a browser with: gamehall serve {flag}", err=True)
+        site.stay_open(settings, supervisor)
     return status
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -9,9 +10,8 @@ from typing import Any
 import click
 
 from gamehall.local import own_clients
-from gamehall.local.reservations import LOOPBACK
-from gamehall.local.special_settings import special_settings
-from gamehall.local.supervisor import open_hall
+from gamehall.local.own_site import OwnSite
+from gamehall.local.supervisor import Supervisor, open_hall
 from gamehall.local.tournament_run.competition import Competition
 from gamehall.local.tournament_run.entrants import OUTPUT_FOLDER
 from gamehall.local.tournament_run.plan import Plan, claim_folder, copies_folder, first_free_folder
@@ -21,6 +21,7 @@ from gamehall.local.tournament_run.seating import shortages
 from gamehall.options.roster import name_column_option, people_in
 from gamehall.options.sandbox import Launching, takes_sandbox
 from gamehall.options.settings import hosting_only, takes_settings
+from gamehall.options.site import takes_site
 from gamehall.options.tournament import takes_spec
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
@@ -64,8 +65,9 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
     "--data-dir",
     type=Path,
     metavar="DIR",
-    help="A new folder for the games and the logs, or that of a run to go on with.  [default: tournament-N]",
+    help="A new folder for the games and the logs, or that of a run to go on with or show.  [default: tournament-N]",
 )
+@takes_site
 @takes_sandbox(default=True)
 @takes_settings()
 def command(
@@ -74,6 +76,7 @@ def command(
     spec: dict[str, Any],
     concurrency: int | None,
     data_dir: Path | None,
+    site: OwnSite,
     launching: Launching,
     settings: Settings,
     **waits: float,
@@ -97,25 +100,27 @@ def command(
     if any(path.samefile(file.parent) for path in launching.shared):
         raise ClientError("--share would show the roster's whole folder to everybody; share only a part of it")
     launching.check()
+    site.check()
     claim_folder(folder, checked, json.loads(terms.options))
     for shortage in shortages(programs, checked.seats, launching):
         click.echo(shortage, err=True)
     concurrency = _concurrency(concurrency, checked.seats, launching)
     plan = Plan(people, programs, checked, concurrency, launching.is_sandboxed, **waits)
     flag = f"--data-dir {shlex.quote(str(folder))}"
-    try:
-        _run(
-            plan,
-            launching,
-            folder,
-            [*secret, file.absolute().parent, *(program.folder for program in programs)],
-            settings,
-        )
-    except (ClientError, SystemExit, KeyboardInterrupt):
-        click.echo(f"To go on with the tournament, give the same command with {flag}", err=True)
-        raise
-    click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
-    click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
+    secret += [file.absolute().parent, *(program.folder for program in programs)]
+    with ExitStack() as hall:
+        try:
+            settings = hall.enter_context(_own_settings(plan, folder, site, settings))
+            supervisor = hall.enter_context(open_hall(settings))
+            _play(plan, launching, secret, settings, supervisor)
+        except (ClientError, SystemExit, KeyboardInterrupt):
+            click.echo(f"To go on with the tournament, give the same command with {flag}", err=True)
+            raise
+        click.echo(f"Get the grade sheet with: gamehall tournament export 1 {flag} --output grades.xlsx", err=True)
+        click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
+        again = flag + " --keep-open" * (not site.stays_open)
+        click.echo(f"To open its site again later, give the same command with {again}", err=True)
+        site.stay_open(settings, supervisor)
 
 
 def _check_default_player(spec: Spec) -> None:
@@ -134,24 +139,25 @@ def _concurrency(asked: int | None, seats: int, launching: Launching) -> int:
     return asked or min(fair, MAX_ENTRANTS // seats)
 
 
-def _run(plan: Plan, launching: Launching, folder: Path, secret: list[Path], given: Settings) -> None:
+def _own_settings(plan: Plan, folder: Path, site: OwnSite, given: Settings) -> AbstractContextManager[Settings]:
     needs_house = plan.spec.has_tables or specs.rules_of(plan.spec).has_default_players
     values = given.model_dump(exclude_unset=True, exclude={"bus", "first_tournament", "record", "tls"}) | {
-        "host": LOOPBACK,
         "data_dir": folder,
         "access": {"registered_only": True},
-        "house": {"max_games": MAX_ENTRANTS if needs_house else 0},
+        "house": {"max_games": MAX_ENTRANTS if needs_house else 0, "max_demonstrations": 0},
         # On one machine a connection drops only because its program has ended.
         "lobby": given.lobby.model_copy(update={"resume_grace_s": 0}),
     }
-    private_ports = [*own_clients.PORTS, *(program.hall_protocol for program in plan.programs)]
-    with special_settings(values, private_ports=private_ports) as settings, open_hall(settings) as supervisor:
-        web_port = settings.open_ports()["web"]
-        click.echo(f"The hall's web port is {web_port}. The programs' logs are in {folder / OUTPUT_FOLDER}", err=True)
-        full_names = {person.name: person.full_name for person in plan.people}
-        with (
-            copies_folder(folder) as copies,
-            launching.launcher(copies, secret) as launcher,
-            showing_progress(full_names) as show,
-        ):
-            supervisor.run(Competition(settings, plan, launcher).play(show))
+    return site.settings(values, [*own_clients.PORTS, *(program.hall_protocol for program in plan.programs)])
+
+
+def _play(plan: Plan, launching: Launching, secret: list[Path], settings: Settings, supervisor: Supervisor) -> None:
+    """When it returns, the table is printed and stored, and no program is left."""
+    click.echo(f"The programs' logs are in {settings.data_dir / OUTPUT_FOLDER}", err=True)
+    full_names = {person.name: person.full_name for person in plan.people}
+    with (
+        copies_folder(settings.data_dir) as copies,
+        launching.launcher(copies, secret) as launcher,
+        showing_progress(full_names) as show,
+    ):
+        supervisor.run(Competition(settings, plan, launcher).play(show))

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from typing import Final
 
-from gamehall.local.reservations import LOOPBACK
+from gamehall.local.reservations import LOOPBACK, reachable
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.startup import wait_for_secret
 from gamehall_clients import Bot, ClientError
@@ -17,7 +17,7 @@ from gamehall_proto.tokens import house_token
 from gamehall_proto.tournament import Report
 
 PORTS: Final = ("web", "json_lines")
-"""Those that these clients need, on loopback."""
+"""Those that these clients need."""
 TOURNAMENT: Final = "/api/tournaments/1"
 
 _POLL_S: Final = 0.1
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 def admin_api(settings: Settings) -> Api:
-    return Api(LOOPBACK, settings.open_ports()["web"], ensure_admin_token(settings.data_dir))
+    return Api(reachable(settings.host_of("web")), settings.open_ports()["web"], ensure_admin_token(settings.data_dir))
 
 
 def house_of(settings: Settings, players: Mapping[tuple[str, str], Bot], max_games: int) -> House:

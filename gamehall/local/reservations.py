@@ -59,7 +59,12 @@ def free_ports(count: int, besides: Collection[object] = ()) -> Iterator[list[in
 def check_client_ports(settings: Settings) -> None:
     """Find a port in use before any process is started, so that the error is all that the user sees."""
     for protocol, port in settings.open_ports().items():
-        _bound(settings.host_of(protocol), port).close()
+        check_port(settings.host_of(protocol), port)
+
+
+def check_port(host: str, port: int) -> None:
+    """Raises `StartupError` if nothing could listen there."""
+    _bound(host, port).close()
 
 
 def _bound(host: str, port: int) -> socket.socket:

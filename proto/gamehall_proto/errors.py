@@ -52,5 +52,9 @@ def not_hosted(kind: str, hosted: Iterable[str]) -> HallError:
     return HallError("not_found", f"the hall does not host {kind}, only {', '.join(hosted)}")
 
 
+def only_watching() -> HallError:
+    return HallError("forbidden", "visitors of this site can only watch")
+
+
 def too_long_an_answer(max_bytes: int) -> HallError:
     return HallError("too_large", f"the answer has more than {max_bytes} bytes; ask over HTTP")

@@ -86,10 +86,10 @@ class LocalRunner:
         """By the program's name: the values of the game's options that it has been found to need."""
         return {ready.program.name: ready.only for ready in self._ready.values()}
 
-    async def run(self, host: str, web_port: int, json_port: int, token: str, match: int) -> None:
+    async def run(self, site: tuple[str, int], json_lines: tuple[str, int], token: str, match: int) -> None:
         """Until cancelled, when it gives its games back. Raises `ClientError`, as when a program has changed."""
         name = f"match-{match}-{secrets.token_hex(4)}"
-        hall = Hall(Api(host, web_port), lambda: (host, json_port, None), name, match=match)
+        hall = Hall(Api(*site), lambda: (*json_lines, None), name, match=match)
         cores = usable_cores() if self._is_sandboxed else []
         worker = LocalWorker(self._ready, self._bridges, self._launcher, self._concurrency, cores, self._notices)
         await Runner(hall, lambda: token, worker, log.info).run()

@@ -91,8 +91,11 @@ class Bookmark:
 
 
 @contextmanager
-def open_bookmark(folder: Path, key: str, games: int, *, afresh: bool) -> Iterator[Bookmark]:
-    """That of the match to go on with, or else a new one, which replaces the old only once something is noted."""
+def open_bookmark(folder: Path, key: str, games: int, *, afresh: bool, to_show: bool = False) -> Iterator[Bookmark]:
+    """That of the match to go on with, or else a new one, which replaces the old only once something is noted.
+
+    With `to_show`, a match that is over is not replaced either.
+    """
     path = folder / f"match-{key}.json"
     with ExitStack() as stack:
         try:
@@ -107,7 +110,11 @@ def open_bookmark(folder: Path, key: str, games: int, *, afresh: bool) -> Iterat
             if not afresh:
                 raise ClientError(f"{path} is damaged, so its match cannot go on; give --fresh") from None
             old = None
-        if old and not afresh and (old.state == "unfinished" or (old.state == "capped" and games > old.games)):
+        if (
+            old
+            and not afresh
+            and (to_show or old.state == "unfinished" or (old.state == "capped" and games > old.games))
+        ):
             yield Bookmark(path, old)
         else:
             yield Bookmark(path, _Marks(), abandoned=old.nonce if old and old.state == "unfinished" else "")

@@ -21,19 +21,19 @@ _LOOK_EVERY_S: Final = 0.05
 
 @contextmanager
 def claim_folder(
-    given: Path | None, names: Sequence[str], key: str, games: int, *, afresh: bool
+    given: Path | None, names: Sequence[str], key: str, games: int, *, afresh: bool, to_show: bool = False
 ) -> Iterator[tuple[Path, Bookmark]]:
     """By default each match has a folder of its own, and so has a copy of it that runs at the same time."""
     with ExitStack() as stack:
         if given:
             _check_is_no_other_hall(given)
-            yield given, stack.enter_context(open_bookmark(given, key, games, afresh=afresh))
+            yield given, stack.enter_context(open_bookmark(given, key, games, afresh=afresh, to_show=to_show))
             return
         title = re.sub(r"[^\w.-]", "_", "-vs-".join(names[:2]), flags=re.ASCII).lstrip(".-")
         for copy in count(1):
             folder = MATCHES / f"{title}-{key[:8]}{f'-{copy}' * (copy > 1)}"
             with suppress(AlreadyRunning):
-                bookmark = stack.enter_context(open_bookmark(folder, key, games, afresh=afresh))
+                bookmark = stack.enter_context(open_bookmark(folder, key, games, afresh=afresh, to_show=to_show))
                 break
         try:
             yield folder, bookmark

@@ -6,7 +6,7 @@ from gamehall_proto.escapes import escaped
 from gamehall_proto.match.terms import MAX_MATCH_GAMES, SearchLimits
 
 
-def heading(plan: Plan, drawn_seed: int, pairs_counted: int) -> list[str]:
+def heading(plan: Plan, drawn_seed: int, pairs_counted: int, *, is_over: bool = False) -> list[str]:
     terms = plan.terms
     players = [f"{player.name} ({_limits(player.limits)})" for player in plan.players]
     games = f"{'at most ' * bool(terms.sprt)}{terms.games:,} games{' for each two that meet' * (len(players) > 2)}"
@@ -17,7 +17,9 @@ def heading(plan: Plan, drawn_seed: int, pairs_counted: int) -> list[str]:
     if plan.book:
         order = f"shuffled with --seed {plan.seed(drawn_seed)}" if plan.openings.is_shuffled else "in order"
         lines.append(f"Openings: {len(plan.book):,}, {order}.{_left_out(plan.book.duplicates)}")
-    if pairs_counted:
+    if is_over:
+        lines.append("This match is over, so nothing is played. To play it again, add --fresh.")
+    elif pairs_counted:
         lines.append(f"Going on after {2 * pairs_counted:,} games. To start again, add --fresh.")
     return [*map(escaped, lines)]
 

@@ -12,6 +12,8 @@ from gamehall.local.match.feeder import Feeder
 from gamehall.local.match.hall_match import HallMatch
 from gamehall.local.match.heading import heading
 from gamehall.local.match.plan import Plan
+from gamehall.local.own_site import where_to_watch
+from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.match.lines import forfeit_lines
 from gamehall_clients.match.summary import exit_status, summary_json, summary_text
@@ -31,7 +33,9 @@ class Session:
     _page: str
 
     @classmethod
-    async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark) -> Self:
+    async def begin(cls, api: Api, plan: Plan, bookmark: Bookmark, own_hall: Settings | None = None) -> Self:
+        """`own_hall` has the settings of a hall that the command has started."""
+
         def find() -> tuple[HallMatch, Feeder]:
             bookmark.save()
             if bookmark.abandoned:  # Or the hall would keep it, and its programs, for a command that never comes.
@@ -39,14 +43,16 @@ class Session:
                     HallMatch.find_or_create(api, plan.spec, bookmark.abandoned, plan.concurrency).cancel()
             match = HallMatch.find_or_create(api, plan.spec, bookmark.nonce, plan.concurrency)
             progress = match.feed()
-            bookmark.note_begun(is_new=progress.status == "open")
+            if progress.status not in ("finished", "cancelled"):
+                bookmark.note_begun(is_new=progress.status == "open")
             return match, Feeder(match, plan, bookmark, progress)
 
         match, feeder = await in_thread(find)
-        lines = heading(plan, bookmark.seed, feeder.progress.tally.pairs)
+        lines = heading(plan, bookmark.seed, feeder.progress.tally.pairs, is_over=feeder.is_over)
         site = Site("https" if api.tls else "http", api.host, api.port)
         page = f"{site}/tournaments/{match.number}"
-        click.echo("\n".join([*lines, f"Watch at {page}"]), err=True)
+        lines += where_to_watch(own_hall, match.number, has_stage=False) if own_hall else [f"Watch at {page}"]
+        click.echo("\n".join(lines), err=True)
         return cls(match.number, plan, bookmark, feeder, page)
 
     async def play(self) -> int:

@@ -11,6 +11,7 @@ from typing import Any, Final, TypeVar
 from urllib.parse import urlencode
 
 from gamehall.local.own_clients import TOURNAMENT, admin_api, tournament_reports
+from gamehall.local.own_site import where_to_watch
 from gamehall.local.reservations import LOOPBACK
 from gamehall.local.tournament_run.caller import Caller
 from gamehall.local.tournament_run.entrants import Entrants
@@ -52,7 +53,7 @@ class Competition:
         self._launcher = launcher
 
     async def play(self, show: Callable[[Report], None]) -> None:
-        """Until the tournament is over and every program has ended. `show` is called in another thread."""
+        """Until the tournament is over and stored, and every program has ended. `show` is called in another thread."""
         asyncio.get_running_loop().add_signal_handler(signal.SIGTSTP, log.warning, _CANNOT_SUSPEND)
         logins = await _patiently(lambda: asyncio.to_thread(self._enter))
         if (report := await anext(tournament_reports(self._api))).head.is_over:
@@ -68,12 +69,18 @@ class Competition:
                 await self._follow(show)
                 checking_in.cancel()
             await asyncio.to_thread(self._keep_connection_log)
+        await _patiently(lambda: asyncio.to_thread(self._find_or_create))
+
+    def _find_or_create(self) -> Any:
+        """The hall answers once the tournament is in the database as it now stands."""
+        return self._api.post("/api/tournaments", {"spec": self._plan.spec.model_dump(), "nonce": _NONCE})
 
     def _enter(self) -> dict[str, Login]:
         """The tournament is there before the first program, so that none is paired outside it."""
         plan, file = self._plan, self._settings.data_dir / "tokens.csv"
         tokens.register(self._api, list(plan.people), file)
-        created = self._api.post("/api/tournaments", {"spec": plan.spec.model_dump(), "nonce": _NONCE})
+        created = self._find_or_create()
+        log.info("%s", "\n".join(where_to_watch(self._settings, created["id"], has_stage=True)))
         if created["status"] == "open":
             estimate = with_few_at_once(Estimate.model_validate(created["estimate"]), plan.spec, plan.concurrency)
             log.info(announcement(plan.spec, estimate))

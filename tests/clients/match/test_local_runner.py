@@ -87,7 +87,9 @@ async def play(hall, players, game="chess", games=2, concurrency=1, launcher=Non
     post("start")
     token = (hall.folder / "gamehall-data/runner-token").read_text().strip()
     async with LocalRunner(players, concurrency, launcher, warn=warn) as runner, asyncio.timeout(PATIENCE_S):
-        running = asyncio.create_task(runner.run(api.host, api.port, hall.port("json_lines"), token, number))
+        running = asyncio.create_task(
+            runner.run((api.host, api.port), (api.host, hall.port("json_lines")), token, number)
+        )
         while progress.status != "finished":
             if running.done():
                 post("cancel", nonce=32 * "a")

@@ -34,11 +34,12 @@ def test_a_pair_shares_its_opening_and_seed_with_the_seats_swapped():
     assert len(match.world.database.runs) == 16
 
 
-@pytest.mark.parametrize("is_local", [False, True])
-def test_games_with_secrets_share_a_deal_unless_the_match_is_local(monkeypatch, is_local):
+@pytest.mark.parametrize(("is_local", "has_visitors", "deal"), [(False, False, 1), (True, False, 0), (True, True, 1)])
+def test_games_with_secrets_share_a_deal_unless_the_match_is_private(monkeypatch, is_local, has_visitors, deal):
     monkeypatch.setattr(load_game("tictactoe"), "hides_nothing", False)
-    (match := SimulatedMatch(games=2, terms={"is_local": is_local})).finish()
-    assert [each.deal for each in match.openings()[0]] == [0 if is_local else 1] * 2
+    world = World.hall(web={"watch_only": has_visitors})
+    (match := SimulatedMatch(world, games=2, terms={"is_local": is_local})).finish()
+    assert [each.deal for each in match.openings()[0]] == [deal] * 2
 
 
 def test_the_same_seed_gives_the_same_seeds_in_another_hall():

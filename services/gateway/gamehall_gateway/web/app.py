@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from gamehall_bus.config.settings import Settings
-from gamehall_gateway.web import api, arena_exports, files, openapi, rosters, status
+from gamehall_gateway.web import api, arena_exports, files, openapi, rosters, status, watch_only
 from gamehall_gateway.web.guards import MAX_BODY_BYTES, guards
 from gamehall_gateway.web.headers import add_headers
 from gamehall_gateway.web.host_names import HostNames
@@ -31,6 +31,8 @@ def make_app(
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)
     app[QUERIES] = PacedQueries(matchmaker)
+    if settings.web.watch_only:
+        metrics_token = metrics_token or watch_only.unknown_token()
     endpoints = [
         *api.endpoints(settings),
         uploads.endpoint(),
@@ -39,6 +41,8 @@ def make_app(
         *arena_exports.endpoints(),
         *status.endpoints(metrics_token),
     ]
+    if settings.web.watch_only:
+        endpoints = watch_only.for_watchers(endpoints)
     app.add_routes(
         web.route(each.method, each.path, each.handler) for each in [*endpoints, openapi.endpoint(endpoints)]
     )

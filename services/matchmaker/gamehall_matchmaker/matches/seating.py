@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gamehall_bus.config.settings import Settings
 from gamehall_competitions.match.schedule import seed_of_pair, terms_and_tally
 from gamehall_competitions.tournament import Tournament
 from gamehall_games.catalog import is_built_in, load_game
@@ -48,7 +49,7 @@ class Seating:
         fixture = Opening(tournament=head.id, round=game.pair.page.round, board=game.pair.page.board, match=rules)
         if hall.node.settings.seed is None:
             fixture.seed = seed_of_pair(head, game.pair.number)
-            fixture.deal = fixture.round if _has_secrets(head) else 0
+            fixture.deal = fixture.round if _has_secrets(head, hall.node.settings) else 0
         return hall.offers.start(opening, named, fixture=fixture)
 
     def forget(self, game: PairGame) -> None:
@@ -77,10 +78,11 @@ class HouseObjects(Exception):
     """A house player cannot play with the game's options. The text says why."""
 
 
-def _has_secrets(head: Head) -> bool:
-    """A plug-in that hides nothing may still roll dice. A local match's record is its own user's."""
+def _has_secrets(head: Head, settings: Settings) -> bool:
+    """A plug-in that hides nothing may still roll dice. A local match's record is private unless it has visitors."""
     kind = head.spec.game
-    return not (terms_and_tally(head)[0].is_local or (is_built_in(kind) and load_game(kind).hides_nothing))
+    is_private = terms_and_tally(head)[0].is_local and not settings.web.watch_only
+    return not (is_private or (is_built_in(kind) and load_game(kind).hides_nothing))
 
 
 def _entrant(house: str) -> Entrant:

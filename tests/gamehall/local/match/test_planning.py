@@ -1,5 +1,6 @@
 """What the command makes of its flags, and what it refuses, before it starts a hall."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,7 @@ def _files(tmp_path, monkeypatch):
 def plan_of(monkeypatch):
     def run(*words):
         plans = []
+        monkeypatch.setattr(match, "own_hall", lambda *_: nullcontext((None, None)))
         monkeypatch.setattr(match, "play_here", lambda plan, *_: plans.append(plan) or 0)
         result = CliRunner().invoke(main, ["match", *words], catch_exceptions=False)
         assert result.exit_code == 0, result.output

@@ -71,7 +71,7 @@ def standings(table):
 
 def web_port(run):
     """From its first news, which `outcome` then lacks."""
-    return int(next(found[1] for line in run.stderr if (found := re.search(r"web port is (\d+)", line))))
+    return int(next(found[1] for line in run.stderr if (found := re.search(r"Watch at http://.*:(\d+)/", line))))
 
 
 def printed(data_dir):

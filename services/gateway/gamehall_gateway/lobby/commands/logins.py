@@ -42,7 +42,7 @@ def login(
         session.awaits_login = False
         session.clear_deadline()
         session.accepts = None if games is None else tuple(games)
-        session.only, session.pauses, session.paused = only, pause, not ready
+        session.only, session.pauses, session.paused = limits, pause, not ready
         session.automatic, session.sought = auto is not None, (auto or "", "")
         if resume and granted.registered:
             _take_own_seat(session, granted)
@@ -53,11 +53,11 @@ def login(
         raise HallError("conflict", f"you are already logged in as {session.login.name}")
     # A client that can play several games is welcome for those of them that the hall hosts.
     games = games and ([kind for kind in games if not _is_left_out(session, kind)] or games)
-    only = {kind: options for kind, options in (only or {}).items() if not _is_left_out(session, kind)}
+    limits = {kind: options for kind, options in (only or {}).items() if not _is_left_out(session, kind)}
     for kind in [*(games or []), *([] if auto is None else [auto])]:
         _check_game(session, kind)
     wanted, attached = split_token(GUEST if name is None else name)
-    _check_limits(session, only, auto)
+    _check_limits(session, limits, auto)
     on_error, fit, to_play = partial(session.fail, request), name is None, auto is not None
     session.host.log_in(
         session, wanted, token or attached, on_granted, on_error, fit=fit, to_play=to_play, force=not resume
