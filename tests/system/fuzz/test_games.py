@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from unittest.mock import patch
 
 import chess.pgn
 import pytest
@@ -11,9 +12,12 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 from sgfmill.sgf import Sgf_game
 
+from gamehall_games.appearance import MAX_SUMMARY_CHARACTERS, MAX_TITLE_CHARACTERS, appearance_of
 from gamehall_games.catalog import load_game
 from gamehall_games.contract import check_opening, check_state, encode_checked
 from gamehall_games.game import Dice, IllegalAction
+from gamehall_games.move_list import note_move
+from tests.support.table_games import Picks
 from tests.system.fuzz.inputs import mostly, spoilt, texts, values
 from tests.system.fuzz.messages import ACTIONS, FENS, KINDS, MESSAGES, options_of
 
@@ -72,6 +76,26 @@ def test_an_action_is_played_or_refused_without_a_trace(kind, data):
         if game.tick_ms:
             game.tick()
         check_state(game, ())
+
+
+@given(values)
+def test_any_action_of_an_open_game_has_a_fit_notation(action):
+    assert note_move(type("Open", (Picks,), {"hides_nothing": True})(3, None, 1), 0, action).notation
+
+
+EMBLEM = b'<?xml version="1.0" encoding="utf-8"?><svg xmlns="http://www.w3.org/2000/svg"><g id="a"/></svg>'
+
+
+@given(emblem=spoilt(st.just(EMBLEM)), doc=texts, title=values, summary=values, colours=values)
+def test_any_appearance_is_used_or_replaced(tmp_path_factory, emblem, doc, title, summary, colours):
+    (folder := tmp_path_factory.getbasetemp()).joinpath("emblem.svg").write_bytes(emblem)
+    members = {"title": title, "summary": summary, "seat_colours": colours, "emblem": "emblem.svg"}
+    rules = type("Odd", (Picks,), members)
+    rules.__doc__ = doc
+    with patch("inspect.getfile", return_value=folder / "odd.py"), patch("gamehall_games.appearance.log"):
+        appearance = appearance_of(rules, "odd")
+    assert 0 < len(appearance.title) <= MAX_TITLE_CHARACTERS and len(appearance.summary) <= MAX_SUMMARY_CHARACTERS
+    assert (appearance.title + appearance.summary).isprintable() and to_json(appearance)
 
 
 BRACES = str.maketrans("{}", "()")
