@@ -46,7 +46,7 @@ class Batch(_message.Message):
     def __init__(self, kinds: _Optional[_Iterable[int]] = ..., bodies: _Optional[_Iterable[bytes]] = ..., rows_before: _Optional[_Iterable[int]] = ..., actions: _Optional[_Union[Actions, _Mapping]] = ..., steps: _Optional[_Union[Steps, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "referee_list", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "logged_in", "logout", "answer", "kick", "waiting", "hosted_kinds", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_row", "log_query", "log_answer", "offer_refused", "call_off")
+    __slots__ = ("reach", "holding", "leaving", "dismissal", "offer", "withdrawal", "referee_list", "release", "opening", "hand_over", "drop", "result", "begin", "start", "refusal", "clock_query", "end", "announce", "seal", "stored", "decline", "journal_copy", "abandon", "confirm", "reseat", "fault", "tournament_over", "recorded", "admission", "vitals", "probe", "status_query", "status", "query", "logged_in", "logout", "answer", "kick", "waiting", "hosted_kinds", "watch", "unwatch", "comment", "scene", "watch_over", "muted", "log_row", "log_query", "log_answer", "offer_refused", "watch_moves", "moves", "call_off")
     REACH_FIELD_NUMBER: _ClassVar[int]
     HOLDING_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
@@ -97,6 +97,8 @@ class Catalog(_message.Message):
     LOG_QUERY_FIELD_NUMBER: _ClassVar[int]
     LOG_ANSWER_FIELD_NUMBER: _ClassVar[int]
     OFFER_REFUSED_FIELD_NUMBER: _ClassVar[int]
+    WATCH_MOVES_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
     CALL_OFF_FIELD_NUMBER: _ClassVar[int]
     reach: Reach
     holding: Holding
@@ -148,8 +150,10 @@ class Catalog(_message.Message):
     log_query: _lobby_pb2.LogQuery
     log_answer: _lobby_pb2.LogAnswer
     offer_refused: _lobby_pb2.OfferRefused
+    watch_moves: _lobby_pb2.WatchMoves
+    moves: _lobby_pb2.Moves
     call_off: CallOff
-    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., referee_list: _Optional[_Union[RefereeList, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., logged_in: _Optional[_Union[_lobby_pb2.LoggedIn, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., hosted_kinds: _Optional[_Union[_lobby_pb2.HostedKinds, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_row: _Optional[_Union[_lobby_pb2.LogRow, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
+    def __init__(self, reach: _Optional[_Union[Reach, _Mapping]] = ..., holding: _Optional[_Union[Holding, _Mapping]] = ..., leaving: _Optional[_Union[Leaving, _Mapping]] = ..., dismissal: _Optional[_Union[Dismissal, _Mapping]] = ..., offer: _Optional[_Union[Offer, _Mapping]] = ..., withdrawal: _Optional[_Union[Withdrawal, _Mapping]] = ..., referee_list: _Optional[_Union[RefereeList, _Mapping]] = ..., release: _Optional[_Union[Release, _Mapping]] = ..., opening: _Optional[_Union[_journal_pb2.Opening, _Mapping]] = ..., hand_over: _Optional[_Union[HandOver, _Mapping]] = ..., drop: _Optional[_Union[Drop, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., begin: _Optional[_Union[Begin, _Mapping]] = ..., start: _Optional[_Union[Start, _Mapping]] = ..., refusal: _Optional[_Union[Refusal, _Mapping]] = ..., clock_query: _Optional[_Union[ClockQuery, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., announce: _Optional[_Union[Announce, _Mapping]] = ..., seal: _Optional[_Union[Seal, _Mapping]] = ..., stored: _Optional[_Union[Stored, _Mapping]] = ..., decline: _Optional[_Union[Decline, _Mapping]] = ..., journal_copy: _Optional[_Union[JournalCopy, _Mapping]] = ..., abandon: _Optional[_Union[Abandon, _Mapping]] = ..., confirm: _Optional[_Union[Confirm, _Mapping]] = ..., reseat: _Optional[_Union[Reseat, _Mapping]] = ..., fault: _Optional[_Union[_lobby_pb2.Fault, _Mapping]] = ..., tournament_over: _Optional[_Union[_lobby_pb2.TournamentOver, _Mapping]] = ..., recorded: _Optional[_Union[Recorded, _Mapping]] = ..., admission: _Optional[_Union[Admission, _Mapping]] = ..., vitals: _Optional[_Union[_status_pb2.Vitals, _Mapping]] = ..., probe: _Optional[_Union[_status_pb2.Probe, _Mapping]] = ..., status_query: _Optional[_Union[_status_pb2.StatusQuery, _Mapping]] = ..., status: _Optional[_Union[_status_pb2.Status, _Mapping]] = ..., query: _Optional[_Union[_lobby_pb2.Query, _Mapping]] = ..., logged_in: _Optional[_Union[_lobby_pb2.LoggedIn, _Mapping]] = ..., logout: _Optional[_Union[_lobby_pb2.Logout, _Mapping]] = ..., answer: _Optional[_Union[_lobby_pb2.Answer, _Mapping]] = ..., kick: _Optional[_Union[_lobby_pb2.Kick, _Mapping]] = ..., waiting: _Optional[_Union[_lobby_pb2.Waiting, _Mapping]] = ..., hosted_kinds: _Optional[_Union[_lobby_pb2.HostedKinds, _Mapping]] = ..., watch: _Optional[_Union[_lobby_pb2.Watch, _Mapping]] = ..., unwatch: _Optional[_Union[_lobby_pb2.Unwatch, _Mapping]] = ..., comment: _Optional[_Union[_lobby_pb2.Comment, _Mapping]] = ..., scene: _Optional[_Union[_lobby_pb2.Scene, _Mapping]] = ..., watch_over: _Optional[_Union[_lobby_pb2.WatchOver, _Mapping]] = ..., muted: _Optional[_Union[_lobby_pb2.Muted, _Mapping]] = ..., log_row: _Optional[_Union[_lobby_pb2.LogRow, _Mapping]] = ..., log_query: _Optional[_Union[_lobby_pb2.LogQuery, _Mapping]] = ..., log_answer: _Optional[_Union[_lobby_pb2.LogAnswer, _Mapping]] = ..., offer_refused: _Optional[_Union[_lobby_pb2.OfferRefused, _Mapping]] = ..., watch_moves: _Optional[_Union[_lobby_pb2.WatchMoves, _Mapping]] = ..., moves: _Optional[_Union[_lobby_pb2.Moves, _Mapping]] = ..., call_off: _Optional[_Union[CallOff, _Mapping]] = ...) -> None: ...
 
 class Placement(_message.Message):
     __slots__ = ("game", "epoch", "kind", "referee", "seats", "holders", "unrated", "options", "clocks")
@@ -421,12 +425,21 @@ class Actions(_message.Message):
     def __init__(self, epoch: _Optional[_Iterable[int]] = ..., entry: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class Stored(_message.Message):
-    __slots__ = ("epoch", "length")
+    __slots__ = ("epoch", "length", "spent_ms")
+    class SpentMsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: int
+        value: int
+        def __init__(self, key: _Optional[int] = ..., value: _Optional[int] = ...) -> None: ...
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     LENGTH_FIELD_NUMBER: _ClassVar[int]
+    SPENT_MS_FIELD_NUMBER: _ClassVar[int]
     epoch: int
     length: int
-    def __init__(self, epoch: _Optional[int] = ..., length: _Optional[int] = ...) -> None: ...
+    spent_ms: _containers.ScalarMap[int, int]
+    def __init__(self, epoch: _Optional[int] = ..., length: _Optional[int] = ..., spent_ms: _Optional[_Mapping[int, int]] = ...) -> None: ...
 
 class Decline(_message.Message):
     __slots__ = ("epoch",)

@@ -151,12 +151,20 @@ class HostedKinds(_message.Message):
     def __init__(self, games: _Optional[bytes] = ...) -> None: ...
 
 class Watch(_message.Message):
-    __slots__ = ("game", "position")
+    __slots__ = ("game", "position", "moves")
     GAME_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
     game: int
     position: int
-    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ...) -> None: ...
+    moves: int
+    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., moves: _Optional[int] = ...) -> None: ...
+
+class WatchMoves(_message.Message):
+    __slots__ = ("game",)
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    def __init__(self, game: _Optional[int] = ...) -> None: ...
 
 class Unwatch(_message.Message):
     __slots__ = ("game",)
@@ -175,16 +183,40 @@ class Comment(_message.Message):
     def __init__(self, game: _Optional[int] = ..., author: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Scene(_message.Message):
-    __slots__ = ("game", "position", "state", "partial")
+    __slots__ = ("game", "position", "state", "partial", "clocks", "real_time")
     GAME_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     PARTIAL_FIELD_NUMBER: _ClassVar[int]
+    CLOCKS_FIELD_NUMBER: _ClassVar[int]
+    REAL_TIME_FIELD_NUMBER: _ClassVar[int]
     game: int
     position: int
     state: bytes
     partial: bool
-    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., state: _Optional[bytes] = ..., partial: _Optional[bool] = ...) -> None: ...
+    clocks: _containers.RepeatedCompositeFieldContainer[RunningClock]
+    real_time: bool
+    def __init__(self, game: _Optional[int] = ..., position: _Optional[int] = ..., state: _Optional[bytes] = ..., partial: _Optional[bool] = ..., clocks: _Optional[_Iterable[_Union[RunningClock, _Mapping]]] = ..., real_time: _Optional[bool] = ...) -> None: ...
+
+class RunningClock(_message.Message):
+    __slots__ = ("seat", "spent_ms", "allowed_ms")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    SPENT_MS_FIELD_NUMBER: _ClassVar[int]
+    ALLOWED_MS_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    spent_ms: int
+    allowed_ms: int
+    def __init__(self, seat: _Optional[int] = ..., spent_ms: _Optional[int] = ..., allowed_ms: _Optional[int] = ...) -> None: ...
+
+class Moves(_message.Message):
+    __slots__ = ("game", "first", "moves")
+    GAME_FIELD_NUMBER: _ClassVar[int]
+    FIRST_FIELD_NUMBER: _ClassVar[int]
+    MOVES_FIELD_NUMBER: _ClassVar[int]
+    game: int
+    first: int
+    moves: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, game: _Optional[int] = ..., first: _Optional[int] = ..., moves: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class WatchOver(_message.Message):
     __slots__ = ("game", "ending")

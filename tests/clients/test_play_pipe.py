@@ -59,6 +59,8 @@ def test_a_piped_observer_stays_to_the_end_of_the_game(port, start):
     game = read_until(dan, "against cat").split()[1].rstrip(":")
     eve = start(port, "--name", "eve", script=f"observe {game}\ncomment go dan\n")
     eve.stdin.close()
+    read_until(eve, "Options: move_timeout_s=300.0")
+    read_until(eve, "s left for this move.")
     read_until(eve, "eve: go dan")
     assert finish(dan)[2] == 0
     assert "dan left. Won by cat." in finish(eve)[0]

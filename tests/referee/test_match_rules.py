@@ -44,7 +44,7 @@ def test_each_seat_has_its_own_clock_which_survives_the_referee_and_is_on_record
     assert times_in(state) == both | {"moves_to_go": 2, "time_ms": 10_000}
     assert times_in(bob.events("state")[0]) == both
     (cy := TextClient.login(world, "cy")).do(f"OBSERVE {start['game']}")
-    assert cy.events("state")[0]["Clocks"] == "10.0 -"
+    assert cy.events("state")[0]["Clocks"] == "9.8 -"
 
     ann.do("move", action="e4", position=1)
     replace_referee(world)

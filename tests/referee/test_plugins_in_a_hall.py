@@ -41,13 +41,16 @@ def test_three_play_the_example_before_a_spectator_and_outlive_their_referee(hal
     players, [spectator] = seekers("sealed_bids", 3), seekers(None)
     starts = [player.next("start") for player in players]
     assert sorted(start["seat"] for start in starts) == [0, 1, 2]
-    spectator.tell("observe", game=starts[0]["game"])
+    spectator.tell("observe", game=starts[0]["game"], moves=True)
     assert spectator.next("state")["view"] == {"prize": 1, "shown": [], "scores": [0, 0, 0]}
     bid(players, 1)
     spectator.next("state", position=4)
     with joining(hall, "referee"):
         hall.processes("referee")[0].kill()
     bid(players, 2)
+    while (listed := spectator.next("moves"))["first"] + len(listed["moves"]) < 6:
+        pass
+    assert listed["moves"][-1]["position"] == 7
     ends = [client.next("end") for client in (*players, spectator)]
     assert {end["reason"] for end in ends} == {"most_points"}
     assert sorted(end["result"] for end in ends[:3]) == ["loss", "loss", "win"]

@@ -30,10 +30,11 @@ def streams(monkeypatch, hands):
         for player in players:
             tell(player, do="seek", game="sealed_bids", options={"rounds": 2, "clock_s": 60})
         players.sort(key=lambda player: last(player, "start")["seat"])
-        tell(spectator, do="observe", game=last(players[0], "start")["game"])
+        tell(spectator, do="observe", game=last(players[0], "start")["game"], moves=True)
         for cards in zip(*hands, strict=True):
             for player, card in zip(players, cards, strict=True):
                 tell(player, do="move", action=card, position=last(player, "state")["position"])
+        assert last(spectator, "moves")["moves"][-1]["position"] == 7
         assert last(spectator, "end")["reason"] == "most_points"
     return [client.unread for client in (*players, spectator)]
 

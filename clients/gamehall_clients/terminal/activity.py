@@ -12,7 +12,7 @@ from gamehall_proto.journal_pb2 import Forfeit
 
 _RESULTS = {"win": "You win. Well played!", "loss": "You lose.", "draw": "A draw.", "void": "No result."}
 _OUT = "You are out. Wait for the result, or start another game."
-_NOT_LISTED = ("Game", "Board", "Row", "Turn", "Forfeit")
+_NOT_LISTED = ("Game", "Board", "Row", "Turn", "Forfeit", "Time-Left")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Activity:
                 return _listing(word, message, message.all("Action"))
             case "observe":
                 self.observing = Game(*_fields(message["Game"])[:2])
-                return f"Observing game {_title(message['Game'])}."
+                return _observing(message)
             case "unobserve":
                 self.observing = None
                 return "No longer observing."
@@ -71,6 +71,8 @@ class Activity:
                 return self._start(message)
             case "state":
                 return self._state(message)
+            case "moves":
+                return "\n".join(map(_move, message.all("Move")))
             case "end":
                 return self._end(message)
             case "comment":
@@ -90,6 +92,7 @@ class Activity:
         to_move = message["Turn"].split()
         lines = ["", "\n".join(message.all("Row")) or draw(game.kind, message["Board"], game.seat), ""]
         lines += [f"{key}: {value}" for key, value in message.headers if key not in _NOT_LISTED]
+        lines += map(_time_left, message.all("Time-Left"))
         forfeits = {name: reason for name, _, reason in (each.partition(" ") for each in message.all("Forfeit"))}
         lines += [f"Out: {describe_forfeit(Forfeit(reason=reason), name)}." for name, reason in forfeits.items()]
         if game is self.playing:
@@ -111,6 +114,24 @@ class Activity:
             verdict = f"Won by {message['Winner']}." if message["Winner"] else "Nobody wins."
         summary = f"Game {message['Game']} is over: {message['Reason']}. {style(verdict, bold=True)}"
         return "\n".join([summary, *map(_placing, message.all("Place"))])
+
+
+def _observing(message: Message) -> str:
+    lines = [f"Observing game {_title(message['Game'])}."]
+    if options := message.all("Option"):
+        lines.append(f"Options: {', '.join(options)}")
+    return "\n".join([*lines, *(f"Time control: {each}" for each in message.all("Time-Control"))])
+
+
+def _move(header: str) -> str:
+    number, _, rest = header.partition(" ")
+    name, _, notation = rest.partition(" ")
+    return f"  {'' if number == '-' else f'{number}. '}{name}: {notation or '(secret)'}"
+
+
+def _time_left(header: str) -> str:
+    name, _, seconds = header.partition(" ")
+    return f"{name} has {seconds} s left for this move."
 
 
 def _placing(header: str) -> str:

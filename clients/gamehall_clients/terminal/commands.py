@@ -22,7 +22,7 @@ COMMANDS: Final = {
         Command("resign", "give the game up"),
         Command("draw", "offer a draw, or accept the offer that stands"),
         Command("games [PAGE]", "list the live games"),
-        Command("observe ID", "watch a game"),
+        Command("observe ID [moves]", "watch a game; with moves, list its moves too"),
         Command("unobserve [ID]", "stop watching it"),
         Command("comment TEXT", "say something to all who watch that game"),
         Command("exit", "leave the hall, and any game"),
@@ -37,4 +37,4 @@ def split(line: str) -> tuple[str, str]:
 
 
 def help_text() -> str:
-    return "\n".join(f"  {command.syntax:<18}{command.purpose}" for command in COMMANDS.values())
+    return "\n".join(f"  {command.syntax:<20}{command.purpose}" for command in COMMANDS.values())

@@ -112,6 +112,7 @@ class Gateway(Member):
             bus_pb2.Reseat: self.journals.on_reseat,
             # From a referee, about a game that is watched here
             lobby_pb2.Scene: self.spectators.on_scene,
+            lobby_pb2.Moves: self.spectators.on_moves,
             lobby_pb2.Comment: self.spectators.on_comment,
             lobby_pb2.WatchOver: self.spectators.on_watch_over,
         }

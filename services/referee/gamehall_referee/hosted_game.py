@@ -2,7 +2,6 @@
 
 import logging
 import math
-from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Protocol
@@ -24,10 +23,12 @@ from gamehall_proto.bus_pb2 import (
     Refusal,
     Result,
     Start,
+    Stored,
 )
 from gamehall_proto.endings import without_details
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import (
+    EXTEND,
     HEADER,
     LEAVE,
     MAX_DETAIL_CHARACTERS,
@@ -38,9 +39,10 @@ from gamehall_proto.journal import (
     void,
 )
 from gamehall_proto.journal_pb2 import Ending, Opening
-from gamehall_proto.lobby_pb2 import Scene
+from gamehall_proto.lobby_pb2 import RunningClock, Scene, Watch
 from gamehall_proto.sharing import shared
 from gamehall_referee.holders import Holder, Holders
+from gamehall_referee.noted_moves import NotedMoves
 from gamehall_referee.spectators import Spectators
 
 log = logging.getLogger(__name__)
@@ -108,15 +110,15 @@ class HostedGame:
         if sole:
             self._start()
 
-    def confirm(self, link: Link, length: int) -> None:
-        """A holder has stored the journal up to this length."""
-        stored = length
+    def confirm(self, link: Link, confirmation: Stored) -> None:
+        """A holder has stored the journal up to some length."""
+        stored = length = confirmation.length
         if len(self.holders) > 1:
             earlier = zip(self.holders, self._stored, strict=True)
             self._stored = [length if holder.link is link else confirmed for holder, confirmed in earlier]
             stored = min(self._stored)
         if self.spectators:
-            self.spectators.confirm(stored)
+            self.spectators.confirm(link, confirmation)
         if not self.started and stored:
             for holder in self.holders:
                 holder.link.send(Start(epoch=self.epoch))
@@ -124,6 +126,8 @@ class HostedGame:
         elif stored > len(self.entries):
             for holder in self.holders:
                 holder.link.send(Announce(epoch=self.epoch))
+            if self.spectators:
+                self.spectators.release(is_settled=True)
             self._host.settle(self.result())
 
     def act(self, link: Link | None, entry: bytes) -> None:
@@ -138,9 +142,8 @@ class HostedGame:
                 return
             self.entries.append(entry)
             self.publish(entry, prompted, self.holders)
-            if self.spectators and play.change:
-                self.spectators.stage(self.scene())
-                self._ask_for_confirmation(self.spectators)
+            if self.spectators:
+                self._show(self.spectators, entry)
             if len(prompted) == 1 == len(play.game.to_act):
                 self.due = self._host.now + play.clocks.allowed_ms[prompted[0]] / 1000
             elif prompted:
@@ -201,22 +204,33 @@ class HostedGame:
 
     def scene(self) -> Scene:
         """What spectators are shown after an entry."""
-        return Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
+        return self._present(self.play.state(None))
 
-    def watch(self, link: Link, position: int) -> None:
+    def watch(self, link: Link, watch: Watch) -> Spectators:
         """Show a gateway the present scene, or if it has come from another referee, each that it has missed."""
-        spectators = self.spectators = self.spectators or Spectators()
-        spectators[link] = deque()
+        spectators = self.spectators = self.spectators or Spectators(self.game)
+        spectators.add(link)
+        if watch.HasField("moves"):
+            self.list_moves(link, watch.moves)
         try:
-            spectators[link].extend(self.scenes_after(position))
+            for scene in self.scenes_after(watch.position):
+                spectators.stage(scene, self.holders, only=link)
         except Exception as error:
             self.fail(error)
         self._ask_for_confirmation(spectators)
+        return spectators
 
-    def show_missed(self, link: Link, position: int) -> None:
+    def list_moves(self, link: Link, first: int) -> None:
+        """Send a gateway that watches the game its moves too. In real time, nobody is shown the actions."""
+        spectators = self.spectators
+        if spectators and link in spectators.watchers and not self.play.game.tick_ms:
+            spectators.noted = spectators.noted or NotedMoves(self.entries, self._host.set_up)
+            spectators.watchers[link].moves = first
+
+    def show_missed(self, link: Link, watch: Watch) -> Spectators:
         """Like `watch`, for a game that is settled and so has nothing left to confirm."""
-        self.holders, self.spectators = (), None
-        self.watch(link, position)
+        self.holders, self.spectators = (), Spectators(self.game, self.spectators.noted if self.spectators else None)
+        return self.watch(link, watch)
 
     def for_spectators(self, ending: bytes) -> bytes:
         """If another game may be dealt the same cards, they are told no more of it than the record will tell."""
@@ -283,19 +297,41 @@ class HostedGame:
 
     def scenes_after(self, position: int) -> Iterator[Scene]:
         if not position:
-            yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None))
-        elif position < len(self.entries):
+            yield self._present(self.play.state(None))
+            return
+        if position < len(self.entries):
             play = start_play(Opening.FromString(self.entries.opening), self._host.set_up)
             for length, entry in enumerate(islice(self.entries, 1, None), 2):
                 play.apply(entry)
                 if length > position and play.change:
-                    yield Scene(game=self.game, position=length, state=play.state(None))
+                    yield Scene(game=self.game, position=length, state=play.state(None), clocks=self._clocks_of(play))
+        yield self._present(b"")  # A hand-over may not have been charged.
+
+    def _present(self, state: bytes) -> Scene:
+        return Scene(game=self.game, position=len(self.entries), state=state, clocks=self._clocks_of(self.play))
+
+    def _clocks_of(self, play: Play) -> list[RunningClock]:
+        """Their holders have yet to say how far they have run. The clock of a seat with no gateway stands still."""
+        clocks, to_act = play.clocks, play.to_act()
+        return [
+            RunningClock(seat=seat, allowed_ms=int(allowed_ms) if clocks.controls[seat].move_ms < math.inf else None)
+            for holder in self.holders
+            for seat in holder.seats
+            if seat in to_act and (allowed_ms := clocks.allowed_ms[seat]) < math.inf
+        ]
+
+    def _show(self, spectators: Spectators, entry: bytes) -> None:
+        if spectators.noted:
+            spectators.noted.unread.append(entry)
+        if spectators.watchers and (self.play.change or entry[0] == EXTEND):
+            spectators.stage(self.scene() if self.play.change else self._present(b""), self.holders)
+            self._ask_for_confirmation(spectators)
 
     def _ask_for_confirmation(self, spectators: Spectators) -> None:
         for holder in self.holders:
             holder.link.send(Confirm(epoch=self.epoch))
         if not self.holders:
-            spectators.confirm(len(self.entries))
+            spectators.release()
 
     def _arm(self, prompted: Sequence[int]) -> None:
         allowed_ms, now = self.play.clocks.allowed_ms, self._host.now

@@ -35,6 +35,7 @@ POLL_S: Final = 0.05
 _READ_ONLY: Final = frozenset(
     {"view", "packed_view", "legal_actions", "random_action", "changes", "packed_changes", "snapshot"}
     | {"opening_plies", "has_made_progress"}
+    | {"public_notation", "public_move_number", "public_book_moves", "unpack_action"}
 )
 
 

@@ -60,8 +60,8 @@ class RealTimeHostedGame(HostedGame):
     def end(self, ending: bytes) -> None:
         """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
         super().end(ending)
-        if self.spectators and self.play.game.outcome and not self.play.change:
-            self.spectators.stage(next(self.scenes_after(0)))
+        if self.spectators and self.spectators.watchers and self.play.game.outcome and not self.play.change:
+            self.spectators.stage(next(self.scenes_after(0)), self.holders)
 
     def result(self) -> Result:
         return Result(game=self.game, epoch=self.epoch, ending=self.ending, entries=self.entries.without_snapshots())
@@ -70,10 +70,11 @@ class RealTimeHostedGame(HostedGame):
         return False
 
     def scene(self) -> Scene:
-        return Scene(game=self.game, position=len(self.entries), state=self.play.changes(None), partial=True)
+        changes = self.play.changes(None)
+        return Scene(game=self.game, position=len(self.entries), state=changes, partial=True, real_time=True)
 
     def scenes_after(self, position: int) -> Iterator[Scene]:
-        return super().scenes_after(0)
+        yield Scene(game=self.game, position=len(self.entries), state=self.play.state(None), real_time=True)
 
 
 def set_up_hosted_game(host: Host, opening: Opening, entries: Entries, holders: Holders) -> HostedGame:

@@ -12,8 +12,9 @@ from gamehall_proto.bus_pb2 import Abandon, CallOff, Decline, Drop, HandOver, Ho
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import PLAYER_GONE, first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
-from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchOver
+from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchMoves, WatchOver
 from gamehall_proto.status_pb2 import Vitals
+from gamehall_referee.catch_up_scheduler import CatchUpScheduler
 from gamehall_referee.holders import holders_of
 from gamehall_referee.hosted_game import HostedGame, fault
 from gamehall_referee.real_time import RealTimeHostedGame, set_up_hosted_game
@@ -36,6 +37,7 @@ class Referee(Member):
         self.by_epoch: dict[int, HostedGame] = {}
         """The live games, by epoch."""
         self._tick_scheduler = TickScheduler(self.by_epoch)
+        self.catch_up_scheduler = CatchUpScheduler()
         self._sweep_at = self._flags_at = 0.0
         self._just_finished: dict[int, tuple[HostedGame, float]] = {}
         """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
@@ -43,6 +45,7 @@ class Referee(Member):
         """The epochs that have a seat without a gateway, and until when its player may resume."""
         self.handlers |= {
             Watch: self._on_watch,
+            WatchMoves: self._on_watch_moves,
             Unwatch: self._on_unwatch,
             Comment: self._on_comment,
             Opening: self._on_opening,
@@ -83,7 +86,10 @@ class Referee(Member):
     def flush(self) -> None:
         self._tick_scheduler.run(self.now)
         super().flush()
-        self.wake_at = min(self.wake_at, self._tick_scheduler.next_at)
+        if self.catch_up_scheduler.next_at <= self.now:  # After the flush, so that no move waits for it.
+            self.catch_up_scheduler.run(self.now)
+            super().flush()
+        self.wake_at = min(self.wake_at, self._tick_scheduler.next_at, self.catch_up_scheduler.next_at)
 
     def settle(self, result: Result) -> None:
         if Ending.FromString(result.ending).void:
@@ -110,7 +116,7 @@ class Referee(Member):
             self.games[game.game] = Recovery(self, game.placement(), game.copy())
         for hosted in self.by_epoch.values():
             if hosted.spectators:
-                hosted.spectators.pop(link, None)
+                hosted.spectators.remove(link)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
         game, gateways = opening.game, [seat.gateway for seat in opening.seats[:]]
@@ -160,15 +166,20 @@ class Referee(Member):
 
     def _on_watch(self, link: Link, watch: Watch) -> None:
         if isinstance(hosted := self.games.get(watch.game), HostedGame):
-            hosted.watch(link, watch.position)
+            self.catch_up_scheduler.add(hosted.watch(link, watch))
+        elif finished := self._just_finished.get(watch.game):
+            self.catch_up_scheduler.finish(finished[0].show_missed(link, watch), WatchOver(game=watch.game), self.now)
         else:
-            if finished := self._just_finished.get(watch.game):
-                finished[0].show_missed(link, watch.position)
             link.send(WatchOver(game=watch.game))
+
+    def _on_watch_moves(self, link: Link, watch: WatchMoves) -> None:
+        if isinstance(hosted := self.games.get(watch.game), HostedGame) and hosted.spectators:
+            hosted.list_moves(link, 0)
+            self.catch_up_scheduler.add(hosted.spectators)
 
     def _on_unwatch(self, link: Link, unwatch: Unwatch) -> None:
         if isinstance(hosted := self.games.get(unwatch.game), HostedGame) and hosted.spectators:
-            hosted.spectators.pop(link, None)
+            hosted.spectators.remove(link)
 
     def _on_comment(self, _link: Link, comment: Comment) -> None:
         if isinstance(hosted := self.games.get(comment.game), HostedGame) and hosted.spectators:
@@ -176,7 +187,7 @@ class Referee(Member):
 
     def _on_stored(self, link: Link, stored: Stored) -> None:
         if hosted := self.by_epoch.get(stored.epoch):
-            hosted.confirm(link, stored.length)
+            hosted.confirm(link, stored)
 
     def _on_decline(self, _link: Link, decline: Decline) -> None:
         if hosted := self.by_epoch.get(decline.epoch):
@@ -205,8 +216,11 @@ class Referee(Member):
         earlier = self.games.pop(game, None)
         if earlier and (hosted := self.by_epoch.pop(earlier.epoch, None)):
             self._deserted.pop(hosted.epoch, None)
-            if hosted.spectators:
-                hosted.spectators.tell(WatchOver(game=game, ending=hosted.for_spectators(ending)))
+            if hosted.spectators and ending:
+                over = WatchOver(game=game, ending=hosted.for_spectators(ending))
+                self.catch_up_scheduler.finish(hosted.spectators, over, self.now)
+            elif hosted.spectators:
+                self.catch_up_scheduler.drop(hosted.spectators, WatchOver(game=game))
             if ending and hosted.epoch != game and not Ending.FromString(ending).void:
                 self._just_finished[game] = hosted, self.now + LATE_WATCH_S
         return earlier

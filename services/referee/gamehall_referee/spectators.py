@@ -1,26 +1,109 @@
-"""The gateways that watch one game. A scene is made once, and shown when no failure can undo it."""
+"""The gateways that watch one game. A scene is made once, and shown when no failure can undo it.
+
+A holder's confirmation also says how long its seats have been thinking, which only it knows. The moves follow the
+scenes that they led to, so they cannot be undone either.
+"""
 
 from collections import deque
+from dataclasses import dataclass, field
+from typing import Final, NamedTuple
 
 from google.protobuf.message import Message
 
 from gamehall_bus.link import Link
-from gamehall_proto.lobby_pb2 import Scene
+from gamehall_proto.bus_pb2 import Stored
+from gamehall_proto.lobby_pb2 import Moves, Scene
+from gamehall_referee.holders import Holders
+from gamehall_referee.noted_moves import NotedMoves
+
+MOVES_PER_MESSAGE: Final = 250
 
 
-class Spectators(dict[Link, deque[Scene]]):
-    """Each watcher, with the scenes that wait to be confirmed."""
+class _Staged(NamedTuple):
+    scene: Scene
+    awaited: set[Link]
+    """The holders that have yet to confirm it."""
 
-    def stage(self, scene: Scene) -> None:
-        for scenes in self.values():
-            scenes.append(scene)
 
-    def confirm(self, length: int) -> None:
-        """Every holder has stored the journal up to this length."""
-        for link, scenes in self.items():
-            while scenes and scenes[0].position <= length:
-                link.send(scenes.popleft())
+@dataclass(slots=True)
+class _Watcher:
+    staged: deque[_Staged] = field(default_factory=deque)
+    position: int = 0
+    """That of the last scene that it was sent."""
+    moves: int | None = None
+    """How many it has, if it wants them."""
+
+
+class Spectators:
+    __slots__ = ("_game", "noted", "watchers")
+
+    def __init__(self, game: int, noted: NotedMoves | None = None) -> None:
+        self._game = game
+        self.watchers: dict[Link, _Watcher] = {}
+        self.noted = noted
+        """Kept from the first request to the game's end, so that no move is noted twice."""
+
+    def add(self, link: Link) -> None:
+        self.watchers[link] = _Watcher()
+
+    def remove(self, link: Link) -> None:
+        self.watchers.pop(link, None)
+
+    def stage(self, scene: Scene, holders: Holders, only: Link | None = None) -> None:
+        """For every watcher, or for one."""
+        staged = _Staged(scene, {holder.link for holder in holders})
+        for watcher in [self.watchers[only]] if only else self.watchers.values():
+            watcher.staged.append(staged)
+
+    def confirm(self, holder: Link, stored: Stored) -> None:
+        for watcher in self.watchers.values():
+            for scene, awaited in watcher.staged:
+                if scene.position > stored.length:
+                    break
+                if holder in awaited and scene.position == stored.length:
+                    for clock in scene.clocks:
+                        clock.spent_ms = stored.spent_ms.get(clock.seat, clock.spent_ms)
+                awaited.discard(holder)
+        self.release()
+
+    def release(self, *, is_settled: bool = False) -> None:
+        """Send the scenes that are confirmed, as all are in a game that `is_settled`."""
+        most = 0
+        for link, watcher in self.watchers.items():
+            staged, count = watcher.staged, 0
+            while staged and (is_settled or not staged[0].awaited):
+                link.send(scene := staged.popleft().scene)
+                watcher.position, count = scene.position, count + 1
+            most = max(most, count)
+        if most and self.noted:
+            # One more than the game has gone on, so that a list that is behind gains on even the fastest game.
+            self._send_moves(self.noted, min(most + 1, self.noted.slice_entries))
+
+    def catch_up(self) -> None:
+        """Do a slice of the work for those whose move lists are behind."""
+        if self.noted:
+            self._send_moves(self.noted, self.noted.slice_entries)
+
+    def is_behind(self) -> bool:
+        """Whether some watcher lacks moves, or may find with its first scene that it does."""
+        noted = self.noted
+        return noted is not None and any(
+            not each.position or noted.position < each.position or each.moves < noted.count_at(each.position)
+            for each in self.watchers.values()
+            if each.moves is not None
+        )
 
     def tell(self, message: Message) -> None:
-        for link in self:
+        for link in self.watchers:
             link.send(message)
+
+    def _send_moves(self, noted: NotedMoves, most_entries: int) -> None:
+        noted.advance(
+            max((each.position for each in self.watchers.values() if each.moves is not None), default=0), most_entries
+        )
+        for link, watcher in self.watchers.items():
+            if (first := watcher.moves) is not None:
+                end = min(noted.count_at(watcher.position), first + MOVES_PER_MESSAGE)
+                if end > first:
+                    link.send(Moves(game=self._game, first=first, moves=noted.moves[first:end]))
+                    watcher.moves = end

@@ -50,7 +50,7 @@ def test_an_offer_and_the_clocks_survive_the_referee(world, chess_game):
     world.run(2)
     (cy := JsonClient.login(world, "cy")).do("observe", game=ann.do("games")["games"][0]["game"])
     [state] = cy.events("state")
-    assert (state["draw_offer"], state["clocks_ms"]) == (0, [white_ms, 900_000])
+    assert (state["draw_offer"], state["clocks_ms"]) == (0, [white_ms, pytest.approx(897_750, abs=100)])
     bob.do("DRAW")
     assert ann.events("end")[0]["reason"] == "agreement"
 

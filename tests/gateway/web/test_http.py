@@ -116,7 +116,8 @@ async def test_a_game_and_its_players_are_listed_as_soon_as_it_starts(hall):
         listed = {"game": game, "kind": "go", "players": ["cat", "dan"], "tournament": None, "arena": None}
         assert (await fetch(http, "/api/live"))[1]["games"][0] == listed
         unrated = {"rated": False, "why_unrated": "one of its players is a guest"}
-        assert (await fetch(http, f"/api/live/{game}"))[1] == listed | unrated
+        shown = (await fetch(http, f"/api/live/{game}"))[1]
+        assert (shown.pop("options")["size"], shown) == (9, listed | unrated)
         assert listed not in (await fetch(http, "/api/live?kind=chess"))[1]["games"]
         players = {each["name"]: each for each in (await fetch(http, "/api/players"))[1]["players"]}
         assert (players["cat"]["available"], players["go-random"]["house"]) == (False, True)

@@ -60,11 +60,14 @@ _ARGUMENTS = {
     "game": kinds | _small,
     "games": st.lists(kinds, max_size=2),
     "heartbeat_s": st.none() | _small,
+    "moves": st.booleans(),
     "name": names,
+    "observer": st.booleans(),
     "opponent": names,
     "options": options,
     "protocol": among(*PROTOCOLS),
     "reason": texts,
+    "skip_states": st.booleans(),
     "text": texts,
     "token": st.just("") | spoilt(st.just(seat_token(SECRET, game=999, seat=0, key="")), texts),
     "version": st.just(1),
@@ -97,5 +100,6 @@ MESSAGES = dict.fromkeys(PROTOCOLS, _line(texts)) | {
     "go": (ACTIONS["go"] | names | st.just("OK")).map(as_json),
     "json_lines": mostly(st.one_of([_request(name) for name in COMMANDS]), _move).map(lambda r: as_json(r) + b"\n"),
     "text": _line(among(*METHODS), st.just("") | _small | names | actions.map(as_json).map(bytes.decode))
-    | _line(among("PLAY", "LOGIN"), names, among("", "AUTO"), kinds),
+    | _line(among("PLAY", "LOGIN"), names, among("", "AUTO"), kinds)
+    | _line(st.just("OBSERVE"), _small, among("", "MOVES") | texts),
 }

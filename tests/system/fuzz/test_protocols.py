@@ -20,12 +20,13 @@ _TIME_OF_DAY = re.compile(rb'"\d{4}-\d\d-\d\dT[^"]*"|\d{10}\.\d+')
 
 def handshake(protocol, name, kind):
     """What leads into a game, if that is known."""
+    hello = {"do": "hello", "version": 1, "observer": name == "eve"}
     return {
         "battle": b"connect - 0\n",
         "chess": name.encode() + b"\n",
         "corral": PLAY,
         "go": as_json(name),
-        "json_lines": b'{"do":"hello","version":1}\n%b\n' % as_json({"do": "login", "name": name, "auto": kind}),
+        "json_lines": b"%b\n%b\n" % (as_json(hello), as_json({"do": "login", "name": name, "auto": kind})),
         "text": f"LOGIN {name} AUTO {kind}\n".encode(),
     }.get(protocol)
 

@@ -112,6 +112,15 @@ def comments_on_a_game(world, count):
         granted(fans[number % 6].response())
 
 
+def observed_games(world, count):
+    for _ in range(2 * count):
+        speak(world, "corral", b"\x04")
+    fan = JsonClient.greet(world, observer=True)
+    games = world.matchmaker.node.directory.by_kind["corral"]
+    assert len(games) == count
+    all_granted(fan, [b'{"do":"observe","game":%d}' % game for game in games])
+
+
 def seeks(world, count):
     all_granted(JsonClient.login(world, "ann"), [b'{"do":"unseek"}'] * count)
 
@@ -204,6 +213,7 @@ def battle_line(world, size):
     (comment, 500, "text: .*500 characters"),
     (comments_by_one, 10, "too_many_requests.*after 10"),
     (comments_on_a_game, 50, "too_many_requests.*too many comments"),
+    (observed_games, 32, "too_many_requests.*at most 32 games"),
     (seeks, 50, "too_many_requests.*after 50"),
     (waiting_requests, 1000, "more than 1000 requests"),
     (waiting_bytes, 256 * 1024, "262144 bytes"),

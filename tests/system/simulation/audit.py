@@ -89,6 +89,7 @@ class Audit:
         for referee in self.world.with_role("referee"):
             node = referee.node
             assert not (node.games or node.by_epoch or node.unstored.by_game), f"{referee} still has games"
+            assert not node.catch_up_scheduler.behind, f"{referee} still has spectators"
         for gateway in (process.node for process in self.world.with_role("gateway")):
             journals = gateway.journals
             assert not (journals.by_game or journals.by_epoch or gateway.unstored.by_game), (

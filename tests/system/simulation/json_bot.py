@@ -13,7 +13,7 @@ class JsonBot(Bot):
     protocol = "json_lines"
 
     def connected(self):
-        self.seen = {}
+        self.seen, self.listed = {}, {}
         self.send("hello", version=1)
         self.send("resume", token=self.token) if self.token else self.log_in()
 
@@ -47,9 +47,9 @@ class JsonBot(Bot):
         elif command == "login":
             self.seek()
         elif command == "games" and response["games"]:
-            self.send("observe", game=self.world.random.choice(response["games"])["game"])
+            self.send("observe", game=self.world.random.choice(response["games"])["game"], moves=True)
         elif command == "observe":
-            self.seen[response["game"]] = 0
+            self.seen[response["game"]] = self.listed[response["game"]] = 0
 
     def on_start(self, start):
         self.in_game, self.game, self.token = True, start["game"], start["token"]
@@ -62,6 +62,12 @@ class JsonBot(Bot):
             self.seen[state["game"]] = state["position"]
         elif state["your_turn"]:
             self.think(self.move, state)
+
+    def on_moves(self, event):
+        game = event["game"]
+        assert event["first"] == self.listed[game], "a spectator missed a move, or got one twice"
+        assert event["moves"][-1]["position"] <= self.seen[game], "a move came before its state"
+        self.listed[game] += len(event["moves"])
 
     def on_end(self, end):
         if end["result"] is None:

@@ -18,6 +18,7 @@ export const isPassing = (error) => PASSING.has(error.code);
 export class Socket {
   status = { state: "closed", error: null };
   #greet;
+  #hello;
   #events = new EventTarget();
   #wire = null;
   #pending = new Map();
@@ -25,8 +26,12 @@ export class Socket {
   #retryMs = FIRST_RETRY_MS;
   #timer = 0;
 
-  /** @param greet Runs on each new connection, to log in. It is given a function that sends a request. */
-  constructor(greet) {
+  /**
+   * @param greet Runs on each new connection, to log in. It is given a function that sends a request.
+   * @param hello More arguments of `hello`.
+   */
+  constructor(greet, hello = {}) {
+    this.#hello = hello;
     this.#greet = greet;
   }
 
@@ -75,7 +80,7 @@ export class Socket {
     wire.onclose = () => this.#fail(lost());
     wire.onopen = async () => {
       try {
-        await this.#send("hello", { version: 1, heartbeat_s: HEARTBEAT_S });
+        await this.#send("hello", { version: 1, heartbeat_s: HEARTBEAT_S, ...this.#hello });
         await this.#greet((command, args) => this.#send(command, args));
         if (wire !== this.#wire) return;
         this.#retryMs = FIRST_RETRY_MS;

@@ -16,7 +16,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
+from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Wait
 from gamehall_gateway.sessions.session import Login
 from gamehall_proto.endings import describe, forfeits_of, list_forfeits, result_for
 from gamehall_proto.errors import HallError
@@ -34,6 +34,7 @@ MISSED_HEARTBEATS: Final = 3
 _Switchable: Any = Literal[tuple(name for name, protocol in PROTOCOLS.items() if protocol.switchable)]
 _DONE: Final = b'{"id":%d,"ok":true}\n'
 _STATE: Final = b'{"event":"state","game":%d,"position":%d,"your_turn":%s,%s\n'
+_MOVES: Final = b'{"event":"moves","game":%d,"first":%d,"moves":[%b]}\n'
 
 
 class JsonSession(LobbySession):
@@ -112,6 +113,8 @@ class JsonSession(LobbySession):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
                 position = 0 if self.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
+            case Moved(info, first, moves):
+                return _MOVES % (info.game, first, b",".join(moves))
             case Started(info, seat, options, catalog, pace_ms, seat_key, untimed, time_controls):
                 return _line(
                     event="start",
@@ -154,10 +157,15 @@ def hello(
     /,
     version: int,
     heartbeat_s: Annotated[float, Field(ge=1, le=3600)] | None = None,
+    observer: bool = False,
 ) -> None:
     if version != VERSION:
         raise HallError("unsupported_version", f"this hall speaks version {VERSION}")
     session.greeted = True
+    if observer:
+        session.is_observer = True
+        if not session.login:
+            session.clear_deadline()
     if heartbeat_s:
         session.heartbeat_s = heartbeat_s
         session.host.set_heartbeat(session, heartbeat_s)
@@ -185,6 +193,8 @@ def switch(
         raise HallError("conflict", f"you are already logged in as {session.login.name}")
     if (game := PROTOCOLS[protocol].game) and session.host.settings.leaves_out(game):
         raise HallError("forbidden", f"the hall does not host {game}, so its {protocol} protocol is off")
+    if session.is_observer:
+        raise HallError("conflict", "an observer's connection cannot switch")
     if protocol not in session.host.settings.open_ports():
         raise HallError("forbidden", f"this hall has switched the {protocol} protocol off")
     wanted, attached = split_token(name)

@@ -15,7 +15,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.events import Ended, Event, Ranked, Remark, Started, State, Wait
+from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Wait
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped
@@ -27,6 +27,7 @@ MAX_LINE_BYTES: Final = 4096
 MAX_ROWS_CHARACTERS: Final = 16_384
 """A longer board is not shown row by row, which could make its message many times as long."""
 ACTIONS_PER_PAGE: Final = 100
+_REPLACED_BY_TIME_CONTROLS: Final = ("clock_s", "increment_s", "move_timeout_s")
 
 Headers = Iterable[tuple[str, object]]
 
@@ -90,6 +91,9 @@ class TextSession(LobbySession):
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
                 headers = [("Game", info.game), *_board(state["view"]), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
+            case Moved(info, _, moves):
+                listed = [("Move", _move(from_json(move), info.players)) for move in moves]
+                return _message("EVENT moves", [("Game", info.game), *listed])
             case Started(info, seat, options, catalog):
                 opponents = [("Opponent", name) for index, name in enumerate(info.players) if index != seat]
                 seat_name = catalog["seat_names"][seat] if catalog else seat
@@ -131,6 +135,7 @@ def _headers_of(command: str, result: dict[str, Json]) -> Iterator[tuple[str, ob
             yield from (("Action", spelling_of(action)) for action in result["actions"])
         case "observe":
             yield "Game", _listing(result)
+            yield from _terms(result)
     if result.get("more"):
         yield "More", result["more"]
 
@@ -143,7 +148,25 @@ def _own_options(options: str) -> Iterator[tuple[str, object]]:
     """Those that the game adds to the clocks, since they may change its rules."""
     for key, value in from_json(options).items():
         if key not in Options.model_fields:
-            yield "Option", f"{key}={value if isinstance(value, str) else to_json(value).decode()}"
+            yield "Option", _option(key, value)
+
+
+def _terms(game: Json) -> Iterator[tuple[str, object]]:
+    """The options of an observed game, less the clocks that it does not use."""
+    controls = game.get("time_controls", ())
+    for key, value in game["options"].items():
+        if key not in Options.model_fields or (value and not (controls and key in _REPLACED_BY_TIME_CONTROLS)):
+            yield "Option", _option(key, value)
+    for name, control in zip(game["players"], controls, strict=False):
+        yield "Time-Control", " ".join([name, *(_option(key, value) for key, value in control.items() if value)])
+
+
+def _option(key: str, value: Json) -> str:
+    return f"{key}={value if isinstance(value, str) else to_json(value).decode()}"
+
+
+def _move(move: Json, players: list[str]) -> str:
+    return " ".join([str(move.get("number", "-")), players[move["seat"]], move.get("notation", "")]).rstrip()
 
 
 def _board(view: Json) -> Headers:
@@ -159,6 +182,9 @@ def _board(view: Json) -> Headers:
 def _extras(state: Json, players: list[str]) -> Iterator[tuple[str, object]]:
     if "clocks_ms" in state:
         yield "Clocks", " ".join("-" if ms is None else f"{ms / 1000:.1f}" for ms in state["clocks_ms"])
+    for name, ms in zip(players, state.get("times_left_ms", ()), strict=False):
+        if ms is not None:
+            yield "Time-Left", f"{name} {ms / 1000:.1f}"
     if "draw_offer" in state:
         yield "Draw-Offer", players[state["draw_offer"]]
     for forfeit in state.get("forfeits", ()):

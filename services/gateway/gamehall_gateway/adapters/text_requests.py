@@ -45,7 +45,12 @@ METHODS: Final = {
         Method("LEGAL [page]", "list the actions that may follow MOVE now", "legal", f"(?P<page>{_NUMBER})?"),
         Method("RESIGN", "give the game up", "resign", ""),
         Method("DRAW", "offer a draw, or accept the offer that stands", "draw", ""),
-        Method("OBSERVE id", "watch a game", "observe", f"(?P<game>{_NUMBER})"),
+        Method(
+            "OBSERVE id [MOVES]",
+            "watch a game; with MOVES, get its move list too",
+            "observe",
+            rf"(?P<game>{_NUMBER})(?:\s+(?P<moves>MOVES))?",
+        ),
         Method("UNOBSERVE id", "stop watching it", "unobserve", f"(?P<game>{_NUMBER})"),
         Method("COMMENT text", "say something to all who watch that game", "comment", "(?P<text>.+)"),
         Method("HELP", "list these commands", "help", ".*"),
@@ -65,6 +70,8 @@ def parse(line: str, default_game: str) -> tuple[str, dict[str, Json]]:
     arguments: dict[str, Json] = {key: value for key, value in match.groupdict().items() if value is not None}
     if arguments.pop("automatic", None):
         arguments.setdefault("auto", default_game)
+    if "moves" in arguments:
+        arguments["moves"] = True
     if (key := _NUMBERS.get(method.command)) in arguments:
         arguments[key] = int(arguments[key])
     if "action" in arguments:

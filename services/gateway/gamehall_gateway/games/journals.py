@@ -127,7 +127,10 @@ class Journals:
 
     def on_confirm(self, link: Link, confirm: Confirm) -> None:
         if journal := self.by_epoch.get(confirm.epoch):
-            link.send(Stored(epoch=confirm.epoch, length=len(journal.entries) + bool(journal.ending)))
+            spent_ms = {index: ms for index, seat in journal.seats.items() if (ms := seat.spent_ms())}
+            link.send(
+                Stored(epoch=confirm.epoch, length=len(journal.entries) + bool(journal.ending), spent_ms=spent_ms)
+            )
 
     def on_reseat(self, _link: Link, reseat: Reseat) -> None:
         if (journal := self.by_epoch.get(reseat.epoch)) and (seat := journal.seats.get(reseat.seat)):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from gamehall_games.game import Json
+from gamehall_gateway.games.audience import Spectator, Wishes
 from gamehall_gateway.games.resumes import ResumeRequest
-from gamehall_gateway.games.spectators import Spectator
 from gamehall_gateway.sessions.seat import Seat
 from gamehall_gateway.sessions.session import Host, Session
 from gamehall_proto.errors import HallError
@@ -44,7 +44,7 @@ class LobbyHost(Host, Protocol):
 
     # Watching
 
-    def watch(self, game: int, spectator: Spectator) -> None:
+    def watch(self, game: int, spectator: Spectator, wishes: Wishes) -> None:
         """The spectator is then `admitted`, or `turned_away`."""
 
     def unwatch(self, game: int, spectator: Spectator) -> None: ...

@@ -1,4 +1,4 @@
-"""A lobby client's place in the hall: what it offers to play, its game, and the game that it watches."""
+"""A lobby client's place in the hall: what it offers to play, its game, and the games that it watches."""
 
 from typing import ClassVar
 
@@ -30,6 +30,7 @@ class LobbySession(Conversation):
         "awaits_login",
         "comments",
         "info",
+        "is_observer",
         "last_place",
         "observing",
         "only",
@@ -71,7 +72,9 @@ class LobbySession(Conversation):
         self.info: GameInfo | None = None
         self.turn_began = 0
         """The position at which the player's turn began."""
-        self.observing = 0
+        self.observing: tuple[int, ...] = ()
+        self.is_observer = False
+        """It may observe several games, and needs no login for that."""
         self.comments: RateLimit | None = None
         self.seeks: RateLimit | None = None
         self.awaits_login = False
@@ -169,9 +172,9 @@ class LobbySession(Conversation):
         self.told_to_wait = self.awaits_login = False
         self.seeks, self.last_place = None, (info.game, seat.index)
         self.note_game(seat.journal.game)
-        if self.observing == info.game:
-            self.stop_observing()
-            self.turned_away(HallError("conflict", "you are playing in that game"))
+        if info.game in self.observing:
+            self.stop_observing(info.game)
+            self.turned_away(info.game, HallError("conflict", "you are playing in that game"))
         if not self.automatic:
             self.sought = "", ""
         if request := self.pending("resume"):
@@ -238,23 +241,23 @@ class LobbySession(Conversation):
 
     def admitted(self, info: GameInfo, terms: Json) -> None:
         if not self.can_follow(info.kind):
-            self.stop_observing()
-            self.turned_away(needs_real_time(info.kind))
+            self.stop_observing(info.game)
+            self.turned_away(info.game, needs_real_time(info.kind))
         elif request := self.pending("observe"):
             self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players, **terms})
 
-    def turned_away(self, error: HallError) -> None:
-        self.observing = 0
-        if request := self.pending("observe"):
+    def turned_away(self, game: int, error: HallError) -> None:
+        self._forget_observed(game)
+        if (request := self.pending("observe")) and request.arguments["game"] == game:
             self.fail(request, error)
 
     def see(self, event: Event, encoded: bytes) -> None:
         if type(event) is Ended:
-            self.observing = 0
+            self._forget_observed(event.info.game)
         self.wire.write(encoded)
 
-    def stop_observing(self) -> None:
-        game, self.observing = self.observing, 0
+    def stop_observing(self, game: int) -> None:
+        self._forget_observed(game)
         self.host.unwatch(game, self)
 
     def expired(self) -> None:
@@ -264,7 +267,10 @@ class LobbySession(Conversation):
             self.fail(request, HallError("unavailable", "the game did not start; try again"))
 
     def close(self, reason: str, detail: str = "") -> None:
-        self.stop_observing()
+        for game in self.observing:
+            self.stop_observing(game)
+        if self.is_observer and not (self.login or (self.notes and self.notes.wanted_name)):
+            self.notes = None  # It is no failed login, and would push those out of the connection log.
         super().close(reason, detail)
 
     def leave_seat(self, seat: Seat, reason: str, detail: str) -> None:
@@ -272,6 +278,9 @@ class LobbySession(Conversation):
             self.host.keep_seat(seat)
         if self.seat:
             seat.leave(reason, detail)
+
+    def _forget_observed(self, game: int) -> None:
+        self.observing = tuple(each for each in self.observing if each != game)
 
     def _look_for_forfeit(self, seat: Seat, view: bytes) -> None:
         """Learn from the referee's state that the player is out. The search spares most states the parsing."""

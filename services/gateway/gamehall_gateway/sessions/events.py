@@ -46,6 +46,15 @@ class State:
 
 
 @dataclass(slots=True)
+class Moved:
+    info: GameInfo
+    first: int
+    """How many moves of the game's list come before these."""
+    moves: list[bytes]
+    """Each a JSON object from the referee."""
+
+
+@dataclass(slots=True)
 class Ended:
     info: GameInfo
     ending: Ending
@@ -66,4 +75,4 @@ class Ranked:
     rank: int
 
 
-Event: TypeAlias = Ranked | Wait | Started | State | Ended | Remark
+Event: TypeAlias = Ranked | Wait | Started | State | Moved | Ended | Remark

@@ -34,10 +34,15 @@ def perform(commands: Mapping[str, Command], session: LobbySession, request: Req
         raise HallError("unknown_command", f"there is no command {request.command[:40]!r}")
     if request.command not in _IN_A_JOB and session.is_in_job():
         raise HallError("forbidden", f"a program in an arena only plays its game, so it cannot use {request.command}")
-    # A resumed seat may be here a moment before its name.
-    if command.needs_login and not (session.has_logged_in() or (session.seat and request.command == "move")):
+    if command.needs_login and not (session.has_logged_in() or _needs_no_login(session, request.command)):
         raise HallError("login_required", "log in first")
     try:
         command.run(session, request, **request.arguments)
     except ValidationError as error:
         raise HallError("bad_request", explain(error, place=itemgetter(0))) from None
+
+
+def _needs_no_login(session: LobbySession, command: str) -> bool:
+    if command == "move":
+        return session.seat is not None  # A resumed seat may be here a moment before its name.
+    return session.is_observer and command in ("observe", "unobserve")
