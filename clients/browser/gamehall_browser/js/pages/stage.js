@@ -1,0 +1,102 @@
+/** A tournament on a projector: its rounds on boards, at a pace of the showing's own, beside the table or the bracket. */
+
+import { hall } from "../api.js";
+import { h, stylesheet } from "../dom.js";
+import { title } from "../format.js";
+import { setTitle } from "../router.js";
+import { createControls } from "../stage/controls.js";
+import { Feed } from "../stage/feed.js";
+import { Known } from "../stage/known.js";
+import { keepPlace } from "../stage/place.js";
+import { Reports } from "../stage/reports.js";
+import { Scene } from "../stage/scene.js";
+import { Showing } from "../stage/showing.js";
+import { titleOf } from "../tournament/marks.js";
+
+await stylesheet("/static/css/pages/stage.css");
+
+const TICK_MS = 50;
+/** After the machine has been busy or asleep, the showing goes on from where it was. */
+const LONGEST_TICK_MS = 250;
+const BOARDS_AT_ONCE_AT_TABLES = 6;
+
+export default async function show(main, { params, query, signal }) {
+  const reports = new Reports(params.tournament, signal);
+  try {
+    await reports.refresh();
+  } catch (error) {
+    if (!["not_found", "bad_request"].includes(error.code)) throw error;
+    return refuse(main, "No such tournament", "/tournaments", "See all tournaments");
+  }
+  const { head, spec, isMatch, hasTables } = reports.books;
+  if (isMatch) return refuse(main, "A match has no stage", `/tournaments/${head.id}`, "Follow it on its own page");
+  const { games, other_games: others } = await hall();
+  signal.throwIfAborted();
+  // A finished tournament may be of a game that is no longer installed.
+  const about = games[spec.game] ?? others?.[spec.game] ?? {};
+  const showing = new Showing(reports.books, (game, step) => new Feed({ game, step, tickMs: about.tick_ms }));
+  if (hasTables) showing.boardsAtOnce = BOARDS_AT_ONCE_AT_TABLES;
+  setTitle(titleOf(head.id, spec.title));
+  present(main, { reports, showing, notePlace: keepPlace(showing, query) }, { about, title: title(spec.game) }, signal);
+}
+
+function present(main, { reports, showing, notePlace }, game, signal) {
+  const page = h("div.showing");
+  const scene = new Scene(showing, game, redraw);
+  const view = {
+    onCommand: redraw,
+    isPanelAlone: () => scene.isPanelAlone,
+    togglePanel() {
+      scene.isPanelAlone = !scene.isPanelAlone;
+    },
+  };
+  const controls = createControls(page, showing, view, signal);
+  let known = null;
+  let arranged = "";
+  let tickedAt = performance.now();
+
+  function tick() {
+    const passedMs = Math.min(performance.now() - tickedAt, LONGEST_TICK_MS);
+    tickedAt = performance.now();
+    if (showing.books !== reports.books) showing.revise(reports.books);
+    // The boards wait while they cannot be seen.
+    showing.tick(document.hidden || (scene.isPanelAlone && showing.isRound) ? 0 : passedMs);
+    for (const round of [showing.round - 1, showing.round]) reports.askForStandings(round);
+    const { round, pairings, onScreen } = showing;
+    const boards = pairings.map((each) => [each.told.length, each.leg, onScreen.includes(each)]);
+    const situation = String([reports.revision, round, boards]);
+    const isNew = situation !== arranged;
+    arranged = situation;
+    if (isNew) {
+      known = new Known(showing, (after) => reports.standingsAfter(after));
+      scene.arrange(known);
+      controls.draw();
+    }
+    scene.draw(known);
+    notePlace(isNew);
+  }
+
+  function redraw() {
+    arranged = "";
+    if (!signal.aborted) tick();
+  }
+
+  page.append(...controls.elements, scene.header, scene.floor, scene.footer, scene.spoken);
+  main.append(page);
+  tick();
+  reports.follow(() => showing.round);
+  const timer = setInterval(tick, TICK_MS);
+  addEventListener("resize", redraw, { signal });
+  document.addEventListener("fullscreenchange", redraw, { signal });
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    showing.close();
+    scene.destroy();
+    if (document.fullscreenElement) document.exitFullscreen();
+  });
+}
+
+function refuse(main, heading, href, advice) {
+  setTitle(heading);
+  main.append(h("div.empty", h("h1", heading), h("p", h("a", { href }, advice))));
+}

@@ -1,0 +1,33 @@
+/** How long each thing stays on the stage. No time here depends on how a game ends, or on how long it will be. */
+
+export const SPEEDS = [0.5, 1, 2, 4, 8, 16, 32];
+
+/** Before the first move of the boards on the screen. */
+export const INTRODUCTION_MS = 2500;
+/** Between a game's last position and its result. */
+export const VERDICT_MS = 700;
+/** Before the result of a game that nobody played. */
+export const WALKOVER_MS = 1500;
+/** While a result covers its board. */
+export const RESULT_MS = 3500;
+export const BETWEEN_GROUPS_MS = 5000;
+export const BETWEEN_ROUNDS_MS = 9000;
+
+const MOVE_MS = 1000;
+const QUICKEST_MOVE_MS = 250;
+const UNHURRIED_MOVES = 40;
+/** Words take time to read, however fast the games go. */
+const FASTEST_READING = 3;
+const CLOSING_MOVES = 8;
+const CLOSING_MS = 8000;
+
+/** The time before a step of a game. A long game of turns gets quicker as it goes on. */
+export function stepMs(step, tickMs, speed) {
+  return (tickMs || Math.max(QUICKEST_MOVE_MS, MOVE_MS * Math.min(1, UNHURRIED_MOVES / step))) / speed;
+}
+
+/** One of the pauses above, at a speed. */
+export const restMs = (ms, speed) => ms / Math.min(speed, FASTEST_READING);
+
+/** How many steps are left of a game that is hurried to its close. */
+export const closingSteps = (tickMs) => (tickMs ? Math.ceil(CLOSING_MS / tickMs) : CLOSING_MOVES);

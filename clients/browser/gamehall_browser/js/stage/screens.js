@@ -1,0 +1,95 @@
+/** The screens before the first round and after the last. */
+
+import { h, svg } from "../dom.js";
+import { count } from "../format.js";
+import { inPoints, roundName, titleOf } from "../tournament/marks.js";
+import { inColumns } from "./fit.js";
+import { nameEms, nameOf } from "./names.js";
+import { columnStyle } from "./table.js";
+
+const MOST_WINNERS_NAMED = 6;
+const CONFETTI = 44;
+const CUP = "M14 6h20v4h8v5c0 6-4 10-9.5 10.7A10 10 0 0 1 26 31v5h5l2 6H15l2-6h5v-5a10 10 0 0 1-6.5-5.3C10 25 6 21 6 15v-5h8z" +
+  "M9 13v2c0 3.5 2 6.3 5.1 7.3L14 13zM39 13h-5l-.1 9.3C37 21.3 39 18.5 39 15z";
+
+/** The field, in the room that the title leaves. While the tournament is open, it shows who has checked in. */
+export function field(known, box) {
+  const isOpen = known.head.status === "open";
+  const ems = nameEms(known) + 2.2;
+  const layout = inColumns(known.field.length, ems, 1.6, box);
+  const width = `${Math.min(box.width, layout.columns * (ems + 2) * layout.fontPx)}px`;
+  const entry = (entrant) => {
+    const isHere = known.here.has(entrant);
+    const mark = isOpen && h("span.presence", { role: "img", "aria-label": isHere ? "here" : "not here" });
+    return h(isOpen && !isHere ? "li.absent" : "li", mark, nameOf(known, entrant));
+  };
+  const style = { ...columnStyle(layout, box), width };
+  return h("ul.in-columns.field-list", { "aria-label": "Entrants", style }, known.field.map(entry));
+}
+
+/** The title, and the buttons that begin the showing. */
+export function opening(known, facts, isUnderWay) {
+  const { head, spec } = known;
+  const button = (tag, command, text) => h(tag, { type: "button", "data-command": command, "data-key": command }, text);
+  const here = known.field.filter((entrant) => known.here.has(entrant)).length;
+  const turnout = `Check-in: ${here} of ${spec.size ?? known.field.length} here`;
+  return [
+    h("h1", titleOf(head.id, spec.title)),
+    h("p.facts", facts, head.rounds > 0 && ` · ${count(head.rounds, "round")}`),
+    head.status === "open"
+      ? h("p.turnout", { role: "status" }, turnout)
+      : h(
+          "p.begin",
+          button("button.button.primary", "forward", "Begin"),
+          isUnderWay && button("button.button", "catchUp", "Catch up with the present"),
+        ),
+  ];
+}
+
+/** The winner, or why there is none. */
+export function closing(known) {
+  const { head, standings } = known;
+  if (head.status === "cancelled") {
+    const when = head.round > 0 ? `It stopped in ${stoppedIn(known)}, and has no winner.` : "It never began.";
+    return h("div.ceremony", h("h2.champions", "The tournament was cancelled"), h("p.facts", when));
+  }
+  const ranked = standings.filter((row) => !row.cheated && !row.no_show);
+  const first = ranked.filter((row) => row.rank === 1 && (known.layout !== "bracket" || row.merit >= head.rounds));
+  if (first.length === 0) return h("div.ceremony", h("h2.champions", "The tournament has no winner"));
+  const names = first.length > MOST_WINNERS_NAMED ? `${first.length} entrants` : first.map(({ entrant }) => nameOf(known, entrant));
+  const runnersUp = ranked.filter(({ rank }) => rank === 2 || rank === 3);
+  return h(
+    "div.ceremony",
+    confetti(),
+    svg("svg.trophy", { viewBox: "0 0 48 48", "aria-hidden": true }, svg("path", { d: CUP, "fill-rule": "evenodd" })),
+    h("h2", first.length > 1 ? "Joint winners" : "Winner"),
+    h("p.champions", { style: { "--ems": widthOf(known, first), "--names": Math.min(first.length, MOST_WINNERS_NAMED) } }, names),
+    h("p.facts", achievement(known, first)),
+    first.length < 3 && runnersUp.length <= 3 && h("ol.runners-up", runnersUp.map((row) => runnerUp(known, row))),
+  );
+}
+
+const stoppedIn = (known) => roundName(known, known.head.round).toLowerCase().replace(/^(?!round)/, "the ");
+
+/** Roughly, in ems. */
+const widthOf = (known, rows) => Math.max(...rows.map(({ entrant }) => known.nameOf(entrant).length)) * 0.62;
+
+const runnerUp = (known, { rank, entrant }) =>
+  h("li", { "data-rank": rank }, h("span.medal", rank), nameOf(known, entrant));
+
+function achievement(known, first) {
+  const [{ points, merit, wins, draws, losses, places, games }] = first;
+  const isClose = known.standings.some((row) => row.rank > 1 && row.merit === merit);
+  const record = places ? `first in ${places[0]} of ${count(games, "game")}` : `won ${wins}, drew ${draws}, lost ${losses}`;
+  const total = known.ranked_by === "points" && `${inPoints(points)}${isClose ? ", ahead on tie-breaks" : ""}`;
+  return [total, first.length === 1 && record].filter(Boolean).join(" · ");
+}
+
+/** Evenly scattered by the golden ratio, so that drawing it again moves nothing. */
+function confetti() {
+  const piece = (_, index) => {
+    const style = { "--x": (index * 0.618) % 1, "--lag": (index * 0.377) % 1, background: `var(--seat-${index % 6})` };
+    return h("i", { style });
+  };
+  return h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
+}

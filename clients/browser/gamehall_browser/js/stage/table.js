@@ -1,0 +1,57 @@
+/** The standings, in as many columns as make the type largest. */
+
+import { h } from "../dom.js";
+import { score } from "../tournament/marks.js";
+import { inColumns } from "./fit.js";
+import { nameOf } from "./names.js";
+
+const LINE_EMS = 1.5;
+const DIGIT_EMS = 0.66;
+
+/** A sheet, as `panel.js` describes it. */
+export function table(known, { nameEms, playing }) {
+  const { standings: rows, spec, head, rankedAfter } = known;
+  const isByMean = known.ranked_by !== "points";
+  const digits = (number) => String(Math.ceil(number)).length;
+  // The widths follow from what could be scored, since what has been would make the table jump.
+  const mostInRound = spec.games_per_pairing * (spec.seats - 1);
+  const total = digits(mostInRound * head.rounds);
+  const widths = {
+    rank: digits(rows.length) * DIGIT_EMS,
+    gain: (digits(mostInRound) + 2) * DIGIT_EMS * 0.8,
+    points: (isByMean ? 2 * total + 1.5 : total + 1.3) * DIGIT_EMS,
+  };
+  const ems = nameEms + widths.rank + widths.gain + widths.points + 2;
+  const hasLeaders = rankedAfter > 0 && rows.slice(0, 4).some((row) => row.rank > 1);
+  const line = (row) =>
+    h(
+      `li${playing.has(row.entrant) ? ".playing" : ""}${hasLeaders && row.rank === 1 ? ".leader" : ""}`,
+      { "data-key": row.entrant },
+      h("span.rank", row.rank),
+      nameOf(known, row.entrant),
+      remark(row) ?? h("span.gain", { "data-gain": row.gained }, !known.isOver && gain(row)),
+      h("span.points", score(row.points), isByMean && h("small", `/${row.games}`)),
+    );
+  const ranking = rankedAfter > 0 && !known.isOver && `ranked after round ${rankedAfter}`;
+  return {
+    heading: known.head.status === "finished" ? "Final standings" : "Standings",
+    note: [isByMean && "by points per game", ranking].filter(Boolean).join(", "),
+    fit: (box) => inColumns(rows.length, ems, LINE_EMS, box),
+    draw(layout, box) {
+      const style = Object.fromEntries(Object.entries(widths).map(([part, width]) => [`--${part}`, `${width}em`]));
+      return h("ol.in-columns.ranking", { style: { ...style, ...columnStyle(layout, box) } }, rows.map(line));
+    },
+  };
+}
+
+/** The style of a list that `inColumns` has laid out. Its lines spread a little if there is room. */
+export function columnStyle({ columns, rows, fontPx, height }, box) {
+  const spread = box.height < Infinity ? Math.min(box.height, height * 1.3) : height * 1.1;
+  return { "--columns": columns, "--rows": rows, fontSize: `${fontPx}px`, height: `${spread}px` };
+}
+
+const gain = ({ gained }) => gained !== null && `+${score(gained)}`;
+
+function remark({ cheated, withdrawn }) {
+  return cheated || withdrawn ? h(`span.remark${cheated ? ".bad" : ""}`, cheated ? "cheated" : "withdrew") : null;
+}

@@ -1,0 +1,154 @@
+/** One pairing's tile: its players with their clocks, its board, and a caption. */
+
+import { seatColour } from "../boards/seat-colours.js";
+import { smallBoard } from "../boards/small.js";
+import { h, update } from "../dom.js";
+import { clock } from "../format.js";
+import { score } from "../tournament/marks.js";
+import { nameOf } from "./names.js";
+import { legName, moveText, reason, seatResult, tieBreak, verdict, wasReplayed } from "./words.js";
+
+const PLAYER_EMS = 1.65;
+const CAPTION_EMS = 1.5;
+
+/** The height of all of a tile but its board. More than two players stand in two columns. */
+export const tileLines = (seats) => (seats > 2 ? Math.ceil(seats / 2) : 2) * PLAYER_EMS + CAPTION_EMS;
+
+export class Tile {
+  #above = h("div.tile-players");
+  #below = h("div.tile-players");
+  #box = h("div.tile-board");
+  #cover = h("div.tile-cover");
+  #caption = h("p.tile-caption");
+  #feed = null;
+  #board = null;
+  #slots;
+  #drawn = [];
+  #pairing;
+  #name;
+  #about;
+
+  /** @param about The game's entry in /api/hall. */
+  constructor(pairing, name, about, onEnlarge) {
+    this.#pairing = pairing;
+    this.#about = about;
+    this.#name = name;
+    this.button = h("button.tile-enlarge", { type: "button", "aria-label": `Enlarge ${name}`, onclick: onEnlarge });
+    const middle = h("div.tile-middle", this.#box, this.#cover, this.button);
+    this.element = h("li.tile", { "aria-label": name }, this.#above, middle, this.#below, this.#caption);
+    this.element.classList.toggle("of-many", pairing.match.slots.length > 2);
+  }
+
+  draw(known, showing) {
+    const pairing = this.#pairing;
+    this.#drawBoard();
+    const { frame, feed } = pairing;
+    const clocks = clocksOf(pairing);
+    const isNews = pairing.isNews(showing.speed);
+    const inputs = [known, frame, frame?.move, feed, feed?.isLive, feed?.isSpent, feed?.ending, isNews, `${clocks}`];
+    if (inputs.every((input, index) => input === this.#drawn[index])) return;
+    this.#drawn = inputs;
+
+    const match = known.rounds.at(-1)[pairing.match.board - 1];
+    const rows = seated(known, match, pairing.leg).map((entrant, seat) => this.#player(known, match, entrant, seat, clocks));
+    update(this.#above, rows.length === 2 && rows[1]);
+    update(this.#below, rows.length === 2 ? rows[0] : rows);
+    update(this.#cover, (isNews || !frame) && this.#coverOf(known, match, showing));
+    update(this.#caption, this.#captionOf(known, match, showing));
+    this.element.classList.toggle("over", pairing.isOver);
+  }
+
+  destroy() {
+    this.#board?.destroy();
+    this.#feed = this.#board = null;
+  }
+
+  #drawBoard() {
+    const { feed, frame } = this.#pairing;
+    if (this.#feed && feed !== this.#feed) {
+      this.destroy();
+      this.#box.replaceChildren();
+    }
+    this.#slots = frame?.state.view?.slots ?? feed?.setting?.options?.slots ?? this.#slots;
+    if (!this.#feed && frame) this.#openBoard(feed);
+    for (const state of this.#board ? this.#pairing.takeStates() : []) this.#board.show(state);
+  }
+
+  async #openBoard(feed) {
+    this.#feed = feed;
+    const board = await smallBoard(feed.setting);
+    if (feed !== this.#feed) return board.destroy();
+    this.#board = board;
+    this.#box.replaceChildren(board.element);
+  }
+
+  #player(known, match, entrant, seat, clocks) {
+    const { leg, frame, feed, hasResult } = this.#pairing;
+    const bout = match.bouts[leg];
+    const state = frame?.state;
+    const isToAct = !hasResult && !feed?.tickMs && state?.to_act.includes(seat);
+    const hasLeft = !hasResult && state?.forfeits?.some((forfeit) => forfeit.seat === seat);
+    const isFirst = hasResult && bout.points.every((points, other) => other === seat || points < bout.points[seat]);
+    const total = match.bouts.length > 1 && score(known.scoreOf(match, known.entrants[entrant].slot));
+    const slots = this.#about.tick_ms && this.#slots?.length > 0 ? this.#slots : undefined;
+    return h(
+      `div.tile-player${isToAct ? ".to-act" : ""}${isFirst ? ".won" : ""}${hasLeft ? ".lost" : ""}`,
+      h("span.tile-swatch", { style: { background: seatColour(this.#about, seat, slots) } }),
+      nameOf(known, entrant),
+      bout.missing?.includes(entrant) ? h("span.remark", "absent") : hasLeft && h("span.remark", "forfeited"),
+      hasResult && known.hasTables && h("span.tile-place", seatResult(bout, seat)),
+      clocks[seat] && !(hasResult && known.hasTables) && h("span.tile-clock", { role: "timer" }, clocks[seat]),
+      (total || hasResult) && h("span.tile-score", total || seatResult(bout, seat)),
+    );
+  }
+
+  /** What stands over the board while a result is new, and in its place if there is no position. */
+  #coverOf(known, match, { books }) {
+    const { leg, feed, hasResult, isCutShort, bout } = this.#pairing;
+    if (hasResult) {
+      const { name, words } = verdict(known, match.bouts[leg]);
+      const why = [reason(known, match.bouts[leg], feed?.ending), this.#tieBreak(known, match)].filter(Boolean);
+      return h("div.tile-result", h("strong", name && h("bdi.short-name", name), " ", words), h("span", why.join(". ")));
+    }
+    if (isCutShort) return h("div.tile-result", h("strong", "No result"), h("span", "The tournament was cancelled"));
+    if (feed?.isSpent) return h("p", "This game cannot be replayed");
+    if (bout.points || bout.game) return null;
+    return h("p", books.head.status === "paused" ? "The tournament is paused" : "Waiting for the game to start");
+  }
+
+  #tieBreak(known, match) {
+    return this.#pairing.leg === match.bouts.length - 1 ? tieBreak(known, match) : "";
+  }
+
+  #captionOf(known, match, { books }) {
+    const { leg, feed, frame, hasResult, isRestarted } = this.#pairing;
+    if (hasResult && frame) {
+      const why = this.#tieBreak(known, match) || reason(known, match.bouts[leg], feed.ending);
+      return h("span.tile-reason", { title: why }, why);
+    }
+    const notes = [
+      legName(known.spec, leg) || this.#name,
+      (isRestarted || wasReplayed(books, match)) && "played again",
+      feed?.isJoinedLate && "joined late",
+    ];
+    const now = feed?.tickMs ? frame?.step < Infinity && clock(frame.step * feed.tickMs).split(".")[0] : moveText(frame?.move);
+    return [
+      h("span.tile-notes", notes.filter(Boolean).join(" · ")),
+      frame?.heardAt && !this.#pairing.bout.points && h("span.tile-live", "live"),
+      h("bdi.tile-move", now),
+    ];
+  }
+}
+
+/** A game's entrants by seat, even before it starts. Each slot moves on a seat every game. */
+function seated(known, match, leg) {
+  const sides = known.sidesOf(match);
+  return match.bouts[leg].entrants ?? sides.map((_, seat) => sides.at((seat - leg) % sides.length));
+}
+
+/** Each seat's clock as it was. Only that of a game which the board has caught up with runs. */
+function clocksOf({ frame, feed }) {
+  const { clocks_ms: clocks = [], to_act: toAct } = frame?.state ?? {};
+  const ranMs = feed?.isLive && frame ? performance.now() - frame.heardAt : 0;
+  return clocks.map((ms, seat) => (ms === null ? "" : clock(ms - (toAct.includes(seat) ? ranMs : 0))));
+}

@@ -1,0 +1,78 @@
+/** What the stage says about a pairing and about the round, from what is known. */
+
+import { count, ordinal } from "../format.js";
+import { label } from "../game/words.js";
+import { isDecided } from "../tournament/books.js";
+import { score } from "../tournament/marks.js";
+import { placeAmong } from "../tournament/seating.js";
+
+const RULED = "set by the organiser";
+const MOST_BYES_NAMED = 3;
+const list = new Intl.ListFormat("en-GB");
+
+/** "Chess · Swiss · 60 entrants" */
+export function facts(known, gameTitle) {
+  const { spec, hasTables, field } = known;
+  const entrants = count(known.head.status === "open" ? (spec.size ?? field.length) : field.length, "entrant");
+  return [gameTitle, label(spec.format), hasTables && `tables of ${spec.seats}`, entrants].filter(Boolean).join(" · ");
+}
+
+/** "Game 2 of 4" or "Play-off 1", or nothing for a pairing's only game. */
+export function legName({ games_per_pairing: games }, leg) {
+  if (leg >= games) return `Play-off ${leg - games + 1}`;
+  return games > 1 ? `Game ${leg + 1} of ${games}` : "";
+}
+
+/** "23. Nf3" and "23… Nf6" if the game numbers its moves, and otherwise the move alone. */
+export function moveText(move) {
+  if (!move?.notation) return "";
+  return move.number ? `${move.number}${move.isReply ? "…" : "."} ${move.notation}` : move.notation;
+}
+
+/** "ann wins" or "Draw". */
+export function verdict(known, { entrants, points }) {
+  const best = Math.max(...points);
+  const first = entrants.filter((_, seat) => points[seat] === best).map((entrant) => known.nameOf(entrant));
+  if (best === 0) return { words: "Nobody scores" };
+  if (first.length === entrants.length) return { words: "Draw" };
+  return first.length > 1 ? { words: `${first.length} share first place` } : { name: first[0], words: "wins" };
+}
+
+/** What a game gave a seat: its points, or at a table its place. */
+export const seatResult = ({ points }, seat) =>
+  points.length > 2 ? ordinal(placeAmong(points[seat], points)) : score(points[seat]);
+
+/** Why a game has its result. `ending` is how it ended on the board. */
+export function reason(known, bout, ending) {
+  const hasCheater = bout.game > 0 && bout.entrants.some((each) => known.entrants[each].cheated_in === bout.game);
+  if (bout.reason === RULED) return `Set by the organiser${ending ? `. As played: ${ending}` : ""}`;
+  if (!bout.game) return `Not played: ${bout.reason}`;
+  return hasCheater ? `${bout.reason}, which counts as cheating` : bout.reason;
+}
+
+/** How a cup has separated those who are level, once a pairing is over. */
+export const tieBreak = (known, match) => (isDecided(match) && known.tieAt(match)?.text) || "";
+
+/** Whether the organiser has had a game of this pairing played again. */
+export function wasReplayed({ interventions }, { round, board }) {
+  const place = new RegExp(`^round ${round}, (board|table) ${board}(,|$)`);
+  return interventions.some(({ action, changes }) => action === "replay" && changes.some(({ what }) => place.test(what)));
+}
+
+/** Who has no game in this round. */
+export function byes(known) {
+  const lucky = known.rounds.at(-1).flatMap((match) => (match.bouts.length > 0 ? [] : known.sidesOf(match)));
+  if (lucky.length > MOST_BYES_NAMED) return `${lucky.length} entrants have a bye`;
+  const names = list.format(lucky.map((entrant) => known.nameOf(entrant)));
+  return names && `${names} ${lucky.length > 1 ? "have byes" : "has a bye"}`;
+}
+
+/** Why nothing happens, once the showing has come as far as the tournament. */
+export function delay(showing) {
+  const { head, isOver } = showing.books;
+  const isStuck = showing.onScreen.some((pairing) => pairing.isAtPresent);
+  if (isOver || !(isStuck || (showing.isRoundOver && showing.nextRound === null))) return "";
+  if (head.waiting_for) return head.waiting_for.replaceAll("`", "");
+  if (head.status === "paused") return "The tournament is paused";
+  return isStuck ? "" : "Waiting for the tournament to go on";
+}
