@@ -12,6 +12,10 @@ from gamehall_proto.runs import RunReport
 MAX_RUNS: Final = 64
 """In one request. Its body has room for only two with the longest logs."""
 
+_Details = Annotated[
+    bool, Field(description="False leaves out the words of forfeits, refused and late moves, and the programs' runs")
+]
+
 
 class ListStoredGames(MatchmakerRequest, topic="record.games", access="public"):
     """List the finished games that match, the latest first."""
@@ -32,6 +36,7 @@ class ReplayGame(MatchmakerRequest, topic="record.replay", access="public"):
     game: Number
     start: Annotated[int, Field(ge=0, lt=2**31, description="The `more` of the page before")] = 0
     seat: Annotated[int | None, Field(ge=0, lt=256, description="Give the positions as this seat was sent them")] = None
+    details: _Details = True
 
 
 class ExportGame(MatchmakerRequest, topic="record.export", access="public"):
@@ -39,6 +44,7 @@ class ExportGame(MatchmakerRequest, topic="record.export", access="public"):
 
     game: Number
     format: Word | None = None
+    details: _Details = True
 
 
 class ReviewGame(ReplayGame, topic="record.review", access="admin"):

@@ -160,6 +160,7 @@ def stored_game(connection: sa.Connection, row: sa.Row[Any], request: Matchmaker
         seal_on=partial(seal_on, connection),
         is_confirmed=row.reason != UNCONFIRMED,
         for_organiser=request.access == "admin",
+        has_details=not isinstance(request, ReplayGame | ExportGame) or request.details,
     )
 
 

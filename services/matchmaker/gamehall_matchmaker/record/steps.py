@@ -19,6 +19,7 @@ from gamehall_games.real_time_play import start_play
 from gamehall_matchmaker.record import playback
 from gamehall_matchmaker.record.stopped_clocks import StoppedClocks
 from gamehall_proto import journal
+from gamehall_proto.endings import forfeits_of
 from gamehall_proto.journal import HEADER, HEADER_BYTES
 from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
 from gamehall_proto.notes import MoveNote, PlayedMove, unpack_note
@@ -51,12 +52,18 @@ class _Position(NamedTuple):
 
 
 class Steps:
-    def __init__(self, entries: Sequence[bytes], opening: Opening, ending: Ending, *, is_withheld: bool) -> None:
-        """If it `is_withheld`, the steps tell no more than a spectator could see at the time."""
+    def __init__(
+        self, entries: Sequence[bytes], opening: Opening, ending: Ending, *, is_withheld: bool, has_details: bool
+    ) -> None:
+        """If it `is_withheld`, the steps tell no more than a spectator could see at the time.
+
+        Unless it `has_details`, they quote nothing that a player sent but its accepted moves.
+        """
         self._entries = entries
         self._opening = opening
         self._ending = ending
         self._is_withheld = is_withheld
+        self._has_details = has_details and not is_withheld
         self.is_real_time = any(entry[0] == journal.TICK for entry in entries[1:])
         self._ticks = playback.by_tick(entries) if self.is_real_time else None
 
@@ -125,9 +132,11 @@ class Steps:
         action = entry[HEADER_BYTES:] if what == journal.MOVE else None
         if what == journal.LEAVE:
             reason, detail = journal.read_parting(entry[HEADER_BYTES:])
-            step |= {"reason": reason, "detail": "" if self._is_withheld else detail}
+            step |= {"reason": reason, "detail": detail if self._has_details else ""}
         if what in (journal.LEAVE, journal.WAITED):
             action = journal.refused_action(entry[HEADER_BYTES:])
+        if not self._has_details and (what != journal.MOVE or index in self._last_before_time_outs):
+            action = None
         if action is not None and not self._is_withheld:
             is_packed = self._opening.seats[seat].packed
             action, note = journal.read_move(action, is_packed=is_packed)
@@ -139,6 +148,13 @@ class Steps:
             if note and what == journal.MOVE:  # That of a refused move may have been cut short.
                 step["note"] = unpack_note(note)
         return step
+
+    @cached_property
+    def _last_before_time_outs(self) -> set[int]:
+        """The index of the last entry of each seat that ran out of time. If that is a move, it came too late."""
+        seats = () if self._ticks else {each.seat for each in forfeits_of(self._ending) if each.reason == "timeout"}
+        last = {entry[1]: index for index, entry in enumerate(self._entries) if index and entry[1] in seats}
+        return set(last.values())
 
     def _played(self, *, revealed: bool = False) -> Iterator[_Position]:
         if self._opening.kind not in game_names() and not is_in_family(self._opening.kind):

@@ -53,6 +53,7 @@ class StoredGame:
         seal_on: Callable[[Opening], str | None] = lambda opening: None,
         is_confirmed: bool = True,
         for_organiser: bool = False,
+        has_details: bool = True,
     ) -> None:
         result = Result.FromString(data)
         self.opening = Opening.FromString(result.entries[0])
@@ -71,9 +72,10 @@ class StoredGame:
             self._why_unrated = WHY_UNCONFIRMED
         self._seal = seal_on(self.opening)
         self._is_withheld = bool(self._seal) and not for_organiser
-        if self._is_withheld:
+        self._has_details = has_details
+        if self._is_withheld or not has_details:
             self._ending = without_details(self._ending)
-        self._steps = Steps(entries, self.opening, self._ending, is_withheld=self._is_withheld)
+        self._steps = Steps(entries, self.opening, self._ending, is_withheld=self._is_withheld, has_details=has_details)
 
     def summary(self) -> dict[str, Json]:
         opening, ending = self.opening, self._ending
@@ -160,7 +162,7 @@ class StoredGame:
             "seed": None if self._seal else str(opening.seed),  # JavaScript would round a number of 64 bits.
             "rules_version": opening.rules_version,
             "forfeit": self._forfeit(),
-            "runs": list(runs),
+            "runs": list(runs) if self._has_details else [],
             "formats": self._formats,
             **({"tick_ms": self._steps.rules.tick_ms} if self._steps.is_real_time else {}),
         }
