@@ -8,7 +8,7 @@ from typing import Any, Final
 import click
 from rich.console import Console
 
-from gamehall.commands import tournament_export, tournament_run
+from gamehall.commands import tournament_export, tournament_publish, tournament_run
 from gamehall.options.api import takes_api, takes_viewer_api
 from gamehall.options.arena import site_of
 from gamehall.options.flags import flags_given
@@ -44,6 +44,7 @@ def command() -> None:
 
 
 command.add_command(tournament_export.command)
+command.add_command(tournament_publish.command)
 command.add_command(tournament_run.command)
 
 

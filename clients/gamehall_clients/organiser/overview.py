@@ -90,7 +90,7 @@ def _progress(report: Report) -> Iterator[RenderableType]:
 
 
 def _standings(report: Report, width: int, full_names: Mapping[str, str]) -> Table:
-    rows, figures = report.standings, _figures(report)
+    rows, figures = report.standings, figure_columns(report)
     names = [as_text(in_full(row.name, full_names)) for row in rows]
     results = _by_round(report) if report.head.spec.has_tables else _by_opponent(report)
     needed = _RANK_WIDTH + max([len("Name"), *(name.cell_len for name in names)])
@@ -102,7 +102,8 @@ def _standings(report: Report, width: int, full_names: Mapping[str, str]) -> Tab
     return table
 
 
-def _figures(report: Report) -> list[_Column]:
+def figure_columns(report: Report) -> list[_Column]:
+    """The standings' points, results and tie-breaks."""
     rows, spec = report.standings, report.head.spec
     figures: dict[str, Sequence[float | None]] = {"Points": [row.points for row in rows]}
     if spec.has_tables:

@@ -47,6 +47,11 @@ class Api:
         """Empty values are left out of the query."""
         return self._request("GET", _with_query(path, query), None)
 
+    def get_text(self, path: str) -> str:
+        """A file that is no JSON."""
+        text: str = self._request("GET", path, None, is_text=True)
+        return text
+
     def get_all(self, path: str, key: str) -> list[Any]:
         """The items under `key`, from every page of a list."""
         return list(paging.items(partial(self.get, path), key))
@@ -63,7 +68,9 @@ class Api:
         """For a command that would wait out a restart, so that it does not wait at a wrong address."""
         dial(self.host, self.port, self.tls).close()
 
-    def _request(self, method: str, path: str, body: bytes | None, content_type: str = "application/json") -> Any:
+    def _request(
+        self, method: str, path: str, body: bytes | None, content_type: str = "application/json", is_text: bool = False
+    ) -> Any:
         where = f"{self.host} port {self.port}"
         try:
             status, content = self._exchange(method, path, body, content_type)
@@ -81,6 +88,8 @@ class Api:
             raise Unavailable(f"the answer from {where} was cut short") from None
         except (HTTPException, ValueError):
             raise self.not_a_hall() from None
+        if is_text and status == HTTPStatus.OK:
+            return content.decode(errors="replace")
         match answer := _parsed(content):
             case dict() if status == HTTPStatus.OK:
                 return answer

@@ -8,6 +8,7 @@ const RETRY_MS = 2000;
 const AWAY = "The hall is not answering. This page will carry on when it is back.";
 let description = null;
 let watching = null;
+let readFile = null;
 
 /** A refusal by the hall, with its `code`; that is "unavailable" when no answer came. */
 export class HallError extends Error {
@@ -16,6 +17,11 @@ export class HallError extends Error {
     this.name = "HallError";
     this.code = code;
   }
+}
+
+/** In a published copy there is no hall, and `read(url, signal)` answers every request from its files. */
+export function answerFromFiles(read) {
+  readFile = read;
 }
 
 /** GETs JSON, leaving out parameters that are null or empty. `admin` sends the admin token, and `token` another. */
@@ -56,7 +62,10 @@ export function hall() {
   return description;
 }
 
-/** Runs `refresh` now and `everyMs` after each run, until `signal` aborts. Rests while the tab is hidden. */
+/**
+ * Runs `refresh` now and `everyMs` after each run, until `signal` aborts. Rests while the tab is hidden.
+ * A published copy never changes, so there it runs once.
+ */
 export async function poll(signal, everyMs, refresh) {
   while (!signal.aborted) {
     try {
@@ -64,6 +73,7 @@ export async function poll(signal, everyMs, refresh) {
     } catch (error) {
       if (!signal.aborted && !(error instanceof HallError)) reportError(error);
     }
+    if (readFile) return;
     await sleep(everyMs);
     if (document.hidden) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
   }
@@ -71,12 +81,13 @@ export async function poll(signal, everyMs, refresh) {
 
 /** Resolves to whether the hall was away, once it answers. */
 export async function outlastOutage() {
-  if (!(await isAway())) return false;
+  if (readFile || !(await isAway())) return false;
   await watchForReturn();
   return true;
 }
 
 async function request(url, { headers = {}, ...init }, { signal, admin = false, token, form = "json", timeoutMs }) {
+  if (readFile) return readFile(url, signal);
   if (admin || token) headers.Authorization = `Bearer ${encodeURIComponent(admin ? adminToken() : token)}`;
   const response = await attempt(url, { ...init, headers }, signal, timeoutMs);
   const answer = await response?.[response.ok ? form : "json"]().catch(() => null);

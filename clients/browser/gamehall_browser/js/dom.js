@@ -18,12 +18,13 @@ export function svg(tag, ...rest) {
   return build("http://www.w3.org/2000/svg", tag, rest);
 }
 
-/** Adds a stylesheet once, and resolves when it applies. */
+/** Adds a stylesheet once, and resolves when it applies. "/static/" is the site's folder, wherever that is hosted. */
 export function stylesheet(url) {
   if (!stylesheets.has(url)) {
     stylesheets.set(url, new Promise((onload, reject) => {
       const onerror = () => reject(new Error(`${url} could not be loaded`));
-      document.head.append(h("link", { rel: "stylesheet", href: url, onload, onerror }));
+      const href = String(url).replace(/^\/static\//, () => new URL("../", import.meta.url));
+      document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
     }));
   }
   return stylesheets.get(url);

@@ -4,6 +4,8 @@ const NAME = "gamehall.name";
 const TOKEN = "gamehall.token";
 const UNSAVED_TOKENS = "gamehall.unsaved-tokens";
 const ADMIN_TOKEN = "gamehall.admin-token";
+/** A published copy may share its origin, and so its storage, with a hall. */
+const IS_PUBLISHED = "published" in document.documentElement.dataset;
 
 /** The visitor's `{name, token}`; either may be empty. The window gets an "identity" event when they change. */
 export function identity() {
@@ -39,7 +41,7 @@ export function setUnsavedTokens(tokens) {
 
 /** The admin token, or "". */
 export function adminToken() {
-  return sessionStorage.getItem(ADMIN_TOKEN) ?? "";
+  return IS_PUBLISHED ? "" : (sessionStorage.getItem(ADMIN_TOKEN) ?? "");
 }
 
 /** Remembers the admin token; "" forgets it. */
@@ -49,5 +51,5 @@ export function setAdminToken(token) {
 
 /** The tab's player, which takes its seat back as it loads. Null in a tab that has neither signed in nor played. */
 export async function loadSession() {
-  return sessionStorage.length > 0 ? (await import("./game/session.js")).session : null;
+  return !IS_PUBLISHED && sessionStorage.length > 0 ? (await import("./game/session.js")).session : null;
 }

@@ -5,6 +5,7 @@
 
 import { HallError, outlastOutage } from "./api.js";
 import { h } from "./dom.js";
+import { learnKinds } from "./hosted.js";
 
 const RETRY_MS = 2000;
 const PASSING = ["unavailable", "too_many_requests"];
@@ -30,9 +31,20 @@ const ROUTES = [
 ];
 
 let visit = new AbortController();
+let published = null;
+
+/**
+ * In a published copy each page is a file of its own, and only a change of its query is followed without loading anew.
+ * @param {string} path What this file's page is called in a hall. Empty for one that is complete as it was written.
+ * @param {(path: string) => string|null} addressOf Where the copy has a hall's page, if it has.
+ */
+export function showFromFiles(path, addressOf) {
+  published = { path, addressOf };
+}
 
 /** Shows the present address, and from now on follows links and the back button without loading anew. */
 export function start() {
+  if (published && !published.path) return;
   addEventListener("popstate", show);
   addEventListener("click", follow);
   show();
@@ -40,7 +52,9 @@ export function start() {
 
 /** Goes to a page of the site. `replace` leaves no step in the history. */
 export function go(path, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", path);
+  const url = new URL(published?.addressOf(String(path)) ?? path, location);
+  if (published && !isShownHere(url)) return location[replace ? "replace" : "assign"](url);
+  history[replace ? "replaceState" : "pushState"](null, "", url);
   scrollTo(0, 0);
   document.querySelector("main").focus({ preventScroll: true });
   return show();
@@ -58,6 +72,10 @@ function route(pathname) {
   return page && { page, params: { ...pattern.exec(path).groups } };
 }
 
+function isShownHere(url) {
+  return url.origin === location.origin && (published ? url.pathname === location.pathname : route(url.pathname));
+}
+
 function follow(event) {
   const link = event.target.closest?.("a[href]");
   if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
@@ -69,7 +87,7 @@ function follow(event) {
     const target = document.getElementById(href.slice(1));
     target?.scrollIntoView();
     target?.focus();
-  } else if (url.origin === location.origin && route(url.pathname) && !link.matches("[target], [download]")) {
+  } else if (isShownHere(url) && !link.matches("[target], [download]")) {
     event.preventDefault();
     go(url, { replace: url.href === location.href });
   }
@@ -78,11 +96,11 @@ function follow(event) {
 async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController());
-  const { page, params } = route(location.pathname) ?? { page: "not-found" };
+  const { page, params } = route(published?.path ?? location.pathname) ?? { page: "not-found" };
   const main = document.querySelector("main");
-  markSection();
+  if (!published) markSection();
   try {
-    const module = await import(`./pages/${page}.js`);
+    const [module] = await Promise.all([import(`./pages/${page}.js`), learnKinds()]);
     if (signal.aborted) return;
     main.replaceChildren();
     main.className = "";
