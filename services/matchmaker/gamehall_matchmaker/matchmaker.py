@@ -107,7 +107,7 @@ class Matchmaker(Node):
         self.moderation = Moderation(self, present, durable_state)
         self.connection_log = ConnectionLog(self, present, is_live=lambda game: game in self.directory.games)
 
-        self.catalog = catalog = Catalog(settings, entropy)
+        self.catalog = catalog = Catalog(settings, entropy, durable_state.remember_extra_games(settings.extra_games))
         self.counters = counters = Counters(self)
         self.unstored_games: UnstoredGames = UnstoredGames(self, write_queue)
         self.directory: Directory = Directory(

@@ -100,6 +100,16 @@ def test_a_game_that_is_left_out_keeps_its_appearance():
     assert chosen.ask("", "emblem", kind="chess") == usual.ask("", "emblem", kind="chess")
 
 
+def test_so_does_a_game_of_a_family_that_was_hosted_earlier():
+    world = hall_of("extra_games=openspiel.hearts")
+    hearts = world.ask("", "kinds")["openspiel.hearts"]
+    world.settings = settings_of()
+    restart_matchmaker(world)
+    assert world.ask("", "kinds")["openspiel.hearts"] == hearts | {"hosted": False}
+    with refused("not_found", "does not host openspiel.hearts"):
+        world.ask("", "demonstration", kind="openspiel.hearts")
+
+
 def test_a_tournament_waits_for_its_game_and_then_goes_on_from_where_it_was():
     world = World.hall()
     ann, bob = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")

@@ -1,4 +1,4 @@
-"""The little that a matchmaker must remember across a restart: the numbers used, its gateways, and who is muted."""
+"""The little that a matchmaker must remember across a restart, such as the numbers used and who is muted."""
 
 import logging
 import secrets
@@ -15,6 +15,7 @@ from gamehall_proto.validation import explain
 FILE_NAME: Final = "ledger.json"
 NUMBERS_PER_BLOCK: Final = 1_000_000
 MAX_EVICTIONS: Final = 10_000
+MAX_EXTRA_GAMES: Final = 200
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ class SavedState(BaseModel):
     """A drain lasts while one of these gateways does: it outlives a matchmaker, but not a restart of the hall."""
     muted: list[str] = []
     """The keys of the names."""
+    extra_games: list[str] = []
+    """Those that the hall has ever hosted, the latest first. A family has too many games to describe them all."""
 
 
 class DurableState:
@@ -58,6 +61,14 @@ class DurableState:
         self.save()
         if self.trouble:
             self._saved.muted = before
+
+    def remember_extra_games(self, hosted: Iterable[str]) -> list[str]:
+        """Gives these and those of earlier times."""
+        games = list(dict.fromkeys([*hosted, *self._saved.extra_games]))[:MAX_EXTRA_GAMES]
+        if games != self._saved.extra_games:
+            self._saved.extra_games = games
+            self.save()
+        return games
 
     @property
     def reserved(self) -> int:

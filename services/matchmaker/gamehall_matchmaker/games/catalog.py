@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -34,7 +34,8 @@ class Terms(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, settings: Settings, entropy: Random) -> None:
+    def __init__(self, settings: Settings, entropy: Random, on_record: Iterable[str] = ()) -> None:
+        """`on_record` are games of a family to describe, whether or not they are hosted."""
         self._settings = settings
         self._entropy = entropy
         self.rules: dict[str, type[Game]] = {}
@@ -49,15 +50,18 @@ class Catalog:
         """As SVG."""
         self._traits = lru_cache(maxsize=64)(self._find_traits)
         """Each player's limits are held against the same few terms, and to read those may play a whole opening."""
-        for kind in settings.in_order(game_names()):
+        kinds = settings.in_order(game_names())
+        self._hosted = {kind for kind in kinds if not settings.leaves_out(kind)}
+        for kind in dict.fromkeys([*kinds, *on_record]):
             try:
                 self.rules[kind] = load_game(kind)
                 self.usual[kind] = self._terms(kind, {})
                 self._load_renderer(kind)
                 self.descriptions[kind] = self._describe(kind)
             except Exception as error:
-                log.error("the game %s is left out: %s", kind, error)
-            if kind not in self.descriptions or settings.leaves_out(kind):
+                level = logging.ERROR if kind in self._hosted else logging.INFO
+                log.log(level, "the game %s is left out: %s", kind, error)
+            if kind not in self.descriptions or kind not in self._hosted:
                 self.rules.pop(kind, None)
                 self.usual.pop(kind, None)
 
@@ -154,7 +158,7 @@ class Catalog:
             "option_schema": schema,
             "draw_offers": rules.draw_offers,
             "renderer": renderer,
-            "hosted": not self._settings.leaves_out(kind),
+            "hosted": kind in self._hosted,
         }
 
     def _load_renderer(self, kind: str) -> None:
