@@ -13,9 +13,18 @@ from gamehall_bus.config.settings import Settings
 from gamehall_matchmaker.queries.admin_token import ensure_admin_token
 from gamehall_matchmaker.record import backup, backup_file, database
 from gamehall_matchmaker.record.history import History
+from gamehall_matchmaker.record.player_history import PlayerHistory
 from gamehall_matchmaker.record.profiles import People
 from gamehall_matchmaker.record.writer import Writer
-from gamehall_proto.queries.record import ExportGame, ListAccounts, ListRatings, ListStoredGames, ReplayGame
+from gamehall_proto.queries.record import (
+    ExportGame,
+    GetPlayer,
+    GetPlayerRatings,
+    ListAccounts,
+    ListRatings,
+    ListStoredGames,
+    ReplayGame,
+)
 from gamehall_proto.record_pb2 import ProfileChange, Ruling
 from gamehall_proto.tournament import Head
 from tests.support.databases import Record
@@ -46,6 +55,9 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
     assert "2. g4 Qh4# { checkmate } 0-1" in history.export(ExportGame(game=1))["text"]
     assert history.replay(ReplayGame(game=2))["forfeit"]["sent"] == [[9, 9]]
     assert [row["name"] for row in history.ratings(ListRatings())["ratings"]] == ["Bob", "Ann"]
+    of_players = PlayerHistory("", tmp_path)
+    [rated] = of_players.player(GetPlayer(name="ann"))["ratings"]
+    assert of_players.ratings(GetPlayerRatings(name="ann", kind=rated["kind"]))["points"][-1]["mu"] == rated["mu"]
 
 
 def test_a_database_of_format_1_is_read_as_it_is_with_no_hall(database_url, tmp_path):

@@ -1,5 +1,6 @@
 /** Ratings over time: a line of steps for each entrant, with a step for each version that has stood. */
 import { h, stylesheet, svg } from "../dom.js";
+import { playerLink } from "../names.js";
 import { ticksFor } from "./scale.js";
 
 await stylesheet("/static/css/chart.css");
@@ -118,4 +119,4 @@ function spaced(series, y) {
 }
 
 const label = ({ name, rating, colour, top }) =>
-  h("li", { style: { top: `${top}%`, "--colour": colour } }, h("bdi", name), " ", h("span", Math.round(rating)));
+  h("li", { style: { top: `${top}%`, "--colour": colour } }, playerLink(name), " ", h("span", Math.round(rating)));
