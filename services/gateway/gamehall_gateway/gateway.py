@@ -53,6 +53,7 @@ class Gateway(Member):
         self.encoded_catalog = b"{}"
         self.sessions: dict[Session, str] = {}
         """Each with its protocol."""
+        self.observers: set[Session] = set()
         self._by_protocol: Counter[str] = Counter()
         self._connection_numbers = itertools.count(1)
         self._soon: list[Callable[[], None]] = []
@@ -198,7 +199,8 @@ class Gateway(Member):
         return super().is_idle() and not (self.timers.deadlines or self.spectators.by_game)
 
     def vitals(self) -> Vitals:
-        others = Counter(self.sessions[session] for session in self.logins.uncounted.values())
+        nameless = (session for session in self.observers if not session.login)
+        others = Counter(self.sessions[session] for session in (*self.logins.uncounted.values(), *nameless))
         return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - others, public=self._is_public)
 
     def report(self, matchmaker: Link) -> None:
@@ -228,6 +230,7 @@ class Gateway(Member):
 
     def _forget(self, session: Session) -> None:
         self._by_protocol[self.sessions.pop(session)] -= 1
+        self.observers.discard(session)
         self.timers.forget(session)
         self.offers.withdraw(session)
         if session.login:

@@ -75,9 +75,11 @@ def test_it_stays_without_a_login_is_in_no_list_and_leaves_nothing_behind(world,
     assert (cy.error("observe", game=999), cy.error("switch", protocol="text", name="cy")) == ("not_found", "conflict")
     world.run(world.settings.lobby.login_timeout_s + 1)
     assert not cy.closed and len(world.matchmaker.node.players.present) == 4
+    gateway = world.with_role("gateway")[0].node
+    assert dict(gateway.vitals().sessions) == {"json_lines": 4}
     cy.connection.disconnect()
     world.run(1)
-    assert not world.with_role("gateway")[0].node.spectators.by_game
+    assert not (gateway.spectators.by_game or gateway.observers)
     assert world.organise("connections.any", name="#unnamed")["connections"] == []
 
 

@@ -163,7 +163,7 @@ def hello(
         raise HallError("unsupported_version", f"this hall speaks version {VERSION}")
     session.greeted = True
     if observer:
-        session.is_observer = True
+        session.host.observers.add(session)
         if not session.login:
             session.clear_deadline()
     if heartbeat_s:

@@ -19,6 +19,8 @@ class LobbyHost(Host, Protocol):
     catalog: dict[str, Json]
     """The matchmaker's description of each kind of game. Empty until there has been a matchmaker."""
     encoded_catalog: bytes
+    observers: set[Session]
+    """They may observe several games and need no login for that. Without one, they count as no player."""
 
     def set_heartbeat(self, session: Session, seconds: float) -> None:
         """Call `beat` after so long."""

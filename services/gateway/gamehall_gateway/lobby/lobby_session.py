@@ -30,7 +30,6 @@ class LobbySession(Conversation):
         "awaits_login",
         "comments",
         "info",
-        "is_observer",
         "last_place",
         "observing",
         "only",
@@ -73,13 +72,15 @@ class LobbySession(Conversation):
         self.turn_began = 0
         """The position at which the player's turn began."""
         self.observing: tuple[int, ...] = ()
-        self.is_observer = False
-        """It may observe several games, and needs no login for that."""
         self.comments: RateLimit | None = None
         self.seeks: RateLimit | None = None
         self.awaits_login = False
         """It has its name from a switch, and its client has yet to log in as it would anywhere."""
         self.set_deadline(host.settings.lobby.login_timeout_s)
+
+    @property
+    def is_observer(self) -> bool:
+        return self in self.host.observers
 
     def switched(self) -> None:
         self.awaits_login = True
