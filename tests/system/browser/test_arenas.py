@@ -131,7 +131,8 @@ def test_an_arena_is_run_and_entered_without_any_command(hall, new_page):
         press(organiser, "Close arena")
         confirm(organiser, "Close the arena")
         ann.get_by_role("link", name="Your versions, games and logs").click()
-        region(ann, "Games").get_by_role("link", name="tictactoe-random").first.click()
+        against_the_mark = region(ann, "Games").get_by_role("listitem").filter(has_text="tictactoe-random").first
+        against_the_mark.get_by_role("link", name=re.compile(r"^game \d+$")).click()
         expect(region(ann, "Your program")).to_contain_text("gamehall rerun")
         ann.get_by_text("turn 2", exact=True).click()
         expect(ann.locator(".log .current")).to_have_text(re.compile(r"turn 2thinking 2"))

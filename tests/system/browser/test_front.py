@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -6,6 +7,7 @@ from playwright.sync_api import expect
 from tests.system.browser.line_player import challenge, line_player
 
 MARKUP = "<img src=x><b>bold</b>"
+UNDESCRIBED = {"title": "", "summary": "", "emblem": None}
 PAGES = ["/", "/games", "/tournaments", "/tournaments/new", "/arenas", "/account", "/cluster"]
 
 
@@ -56,19 +58,49 @@ def test_players_come_and_go_without_disturbing_focus_or_selection(page, hall):
         expect(link).to_have_attribute("href", "/play/go?opponent=front-zoe")
 
 
-def test_a_busy_hall_shows_a_few_games_and_the_total(page):
-    games = [{"game": game, "kind": "go", "players": ["ann", "bob"], "tournament": None} for game in range(1, 101)]
-    answer(page, "live", games=games, total=10_000, more=2)
+def test_the_operators_title_and_welcome_are_text_and_the_games_are_in_the_operators_order(new_page):
+    page = new_page(viewport={"width": 360, "height": 740})
+    hall = page.request.get("/api/hall").json()
+    games = {"go": hall["games"]["go"], "nine_mens_morris": hall["games"]["chess"] | UNDESCRIBED}
+    answer(page, "hall", **hall | {"title": MARKUP, "welcome": f"Hello.\n\n{MARKUP}", "games": games})
     page.goto("/")
 
-    expect(card(page, "Live games")).to_contain_text("10,000 live")
-    expect(card(page, "Live games").get_by_role("listitem")).to_have_count(10)
+    expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+    expect(page.locator(".welcome p")).to_have_text(["Hello.", MARKUP])
+    expect(page.locator(".invitation h2")).to_have_text(["Go", "Nine mens morris"])
+    expect(page.locator(".invitation p")).to_have_text([games["go"]["summary"], "For 2 players."])
+    expect(page.locator(".invitation .initials")).to_have_attribute("data-initials", "NM")
+
+    page.locator(".brand span").evaluate("(title) => { title.textContent = 'W'.repeat(60); }")
+    for link in page.locator(".masthead a").all():
+        expect(link).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_site_for_watching_offers_no_game(page):
+    answer(page, "hall", **page.request.get("/api/hall").json() | {"watch_only": True})
+    answer(page, "live", games=[], total=0)
+    page.goto("/")
+
+    expect(card(page, "Live games")).to_contain_text("The hall is quiet")
+    expect(card(page, "Who is here")).to_contain_text("house")
+    expect(page.locator("main").get_by_role("button")).to_have_count(0)
+    expect(page.locator("a[href^='/play/']")).to_have_count(0)
+    expect(page.get_by_role("link", name="Sign in")).to_have_count(0)
+
+
+def test_a_tournament_has_a_link_to_its_stage_and_a_match_has_none(page):
+    cup = {"id": 1, "title": "Cup", "game": "go", "format": "cup", "status": "finished", "entrants": 2}
+    answer(page, "tournaments", tournaments=[cup, cup | {"id": 2, "match": True, "round": 1, "rounds": 1}], total=2)
+    page.goto("/")
+
+    expect(card(page, "Tournaments").get_by_role("listitem")).to_have_count(2)
+    expect(page.get_by_role("link", name="The stage of")).to_have_attribute("href", "/tournaments/1/stage")
 
 
 def test_a_family_of_eighty_games_is_a_list_to_search_and_its_house_players_hide_nobody(page):
     hall = page.request.get("/api/hall").json()
     family = ["openspiel.connect_four", *(f"openspiel.game_{number}" for number in range(79))]
-    hall["games"] |= dict.fromkeys(family, hall["games"]["tictactoe"])
+    hall["games"] |= dict.fromkeys(family, hall["games"]["tictactoe"] | UNDESCRIBED)
     answer(page, "hall", **hall)
     house = {"name": "openspiel.game_0-random", "house": True, "available": False, "games": []}
     pages = {"1": {"players": [house], "more": 2}, "2": {"players": [house | {"name": "zoe", "house": False}]}}
@@ -86,15 +118,18 @@ def test_a_family_of_eighty_games_is_a_list_to_search_and_its_house_players_hide
 def test_names_and_titles_with_markup_stay_text(page):
     player = {"name": MARKUP, "registered": True, "house": False, "available": True, "games": ["go"]}
     cup = {"id": 1, "title": MARKUP, "game": "go", "format": "cup", "status": "open", "entrants": 2}
-    answer(page, "live", games=[{"game": 1, "kind": "go", "players": [MARKUP, "bob"], "tournament": 1}], total=1)
     answer(page, "players", players=[player], total=1)
     answer(page, "tournaments", tournaments=[cup], total=1)
     answer(page, "ratings", ratings=[{"kind": "go", "rank": 1, "name": MARKUP, "rating": 3.0, "games": 1}])
     page.goto("/")
 
-    for heading in ("Live games", "Who is here", "Tournaments", "Leaderboards"):
+    for heading in ("Who is here", "Tournaments", "Leaderboards"):
         expect(card(page, heading)).to_contain_text(MARKUP)
-    expect(page.locator("main img, main b")).to_have_count(0)
+    expect(page.locator("main img:not(.emblem), main b")).to_have_count(0)
+    for heading in ("Who is here", "Leaderboards"):
+        name = card(page, heading).get_by_role("link", name=MARKUP, exact=True)
+        expect(name).to_have_attribute("href", f"/players?{urlencode({'name': MARKUP})}")
+    expect(card(page, "Leaderboards").get_by_role("link", name="Go")).to_have_attribute("href", "/leaderboards/go")
 
 
 def test_a_command_is_copied_with_this_host_and_its_port(new_page, hall):
@@ -124,6 +159,12 @@ def test_the_record_is_filtered_and_paged_through_the_address(page, hall):
     page.go_back()
     expect(games).to_have_count(25)
     expect(page.get_by_label("Player")).to_have_value("front-ann")
+
+    loser = games.first.get_by_role("link", name="front-ann")
+    expect(loser).to_have_attribute("href", "/players?name=front-ann")
+    loser.click(trial=True)  # It lies over the link of the whole row.
+    games.first.click(position={"x": 20, "y": 20})
+    expect(page).to_have_url(re.compile(r"/games/\d+$"))
 
 
 def test_a_wrong_filter_is_explained(page):

@@ -1,6 +1,7 @@
 /** Numbers, times and names as people read them. */
 
-const TITLES = new Map([["tictactoe", "Tic-tac-toe"]]);
+import { about } from "./hosted.js";
+
 const UNITS_S = [["year", 31536000], ["month", 2592000], ["day", 86400], ["hour", 3600], ["minute", 60]];
 const relative = new Intl.RelativeTimeFormat("en");
 const grouped = new Intl.NumberFormat("en");
@@ -45,19 +46,20 @@ export function ordinal(place) {
   return ORDINALS[place - 1] ?? `${place}th`;
 }
 
-/** A kind of game, or any other identifier, as a heading: "Sealed bids", or "Connect four (OpenSpiel)". */
+/** A kind of game as a heading: "Sealed bids", or "Connect four (OpenSpiel)". */
 export function title(kind) {
   return familyOf(kind) ? `${shortTitle(kind)} (${familyOf(kind)})` : shortTitle(kind);
 }
 
 /** The same without the family, for where that is said already. */
 export function shortTitle(kind) {
-  const name = kind.slice(kind.indexOf(".") + 1);
-  return TITLES.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");
+  return about(kind)?.title || asWords(kind.slice(kind.indexOf(".") + 1));
 }
 
 /** What comes before the dot in the name of a kind, as a heading. It is empty if there is no dot. */
 export function familyOf(kind) {
   const family = kind.slice(0, Math.max(0, kind.indexOf(".")));
-  return FAMILIES.get(family) ?? shortTitle(family);
+  return FAMILIES.get(family) ?? asWords(family);
 }
+
+const asWords = (name) => name.charAt(0).toUpperCase() + name.slice(1).replace(/[-_]/g, " ");

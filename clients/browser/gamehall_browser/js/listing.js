@@ -4,6 +4,7 @@ import { HallError, poll } from "./api.js";
 import { h, stylesheet, update } from "./dom.js";
 import { emblem } from "./emblems.js";
 import { title } from "./format.js";
+import { playerLink } from "./names.js";
 
 await stylesheet("/static/css/listing.css");
 
@@ -28,16 +29,21 @@ export function panel(heading, { signal, everyMs }, load) {
   return h("section.card.panel", { "aria-label": heading }, h("header.row.spread", h("h2", heading), beside), content);
 }
 
-/** "ann v bob", or a list of names when there are more. */
-export function versus(players) {
-  const between = () => (players.length === 2 ? h("span.muted", " v ") : ", ");
-  return players.map((name, seat) => [seat > 0 && between(), h("bdi", name)]);
+/** The name of a player of a game, as a link. */
+export function playerOf({ match, tournament }, name) {
+  return playerLink(name, name, match ? tournament : null);
 }
 
-/** A tile that leads to `href`, with a game's emblem and two lines of text. */
-export function tile(href, kind, headline, detail) {
+/** "ann v bob", or a list of names when there are more. */
+export function versus(game) {
+  const between = () => h("span.muted", game.players.length === 2 ? " v " : ", ");
+  return h("span.versus", game.players.map((name, seat) => [seat > 0 && between(), playerOf(game, name)]));
+}
+
+/** A tile that leads to `href`, with a game's emblem and two lines of text. `beside` is another link. */
+export function tile(href, kind, headline, detail, beside) {
   return h("li", { "data-key": href }, h("a.tile", { href },
-    emblem(kind), h("span", h("strong", headline), h("small.muted", detail))));
+    emblem(kind), h("span", h("strong", headline), h("small.muted", detail))), beside);
 }
 
 /** "Chess · game 12 · tournament 3". */
@@ -45,10 +51,4 @@ export function caption({ game, kind, tournament, match, arena, rated }) {
   const event = match ? "match" : "tournament";
   const occasion = tournament ? `${event} ${tournament}` : arena ? `arena ${arena}` : rated && "rated";
   return [title(kind), `game ${game}`, occasion].filter(Boolean).join(" · ");
-}
-
-/** Live games, as GET /api/live gives them. */
-export function liveGames(games) {
-  const tiles = games.map((each) => tile(`/games/${each.game}`, each.kind, versus(each.players), caption(each)));
-  return h("ul.tiles", tiles);
 }

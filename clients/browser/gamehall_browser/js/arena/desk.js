@@ -9,7 +9,7 @@ import { leftUndone } from "./entries.js";
 import { final } from "./final.js";
 import * as powers from "./powers.js";
 import { hasTokens, saveTokens } from "./registering.js";
-import { action, entrantPath, localTime } from "./words.js";
+import { action, entrantLink, localTime } from "./words.js";
 
 const OTHER_ADDRESS = `In links for others, write this machine's name or address in place of ${location.hostname}.`;
 const OUT_OF_REACH =
@@ -118,7 +118,7 @@ export class Desk {
 
   #openExtensions() {
     const line = ({ name, until }) => {
-      const link = h("a", { href: entrantPath(this.#arena.id, name) }, h("bdi", this.#arena.inFull(name)));
+      const link = entrantLink(this.#arena.id, name, this.#arena.inFull(name));
       return h("li", { "data-key": name }, link, " may hand in until ", localTime(until));
     };
     return h(

@@ -15,7 +15,7 @@ const MAX_GAMES_PER_PAIRING = 100;
 export async function final(arena) {
   const { spec } = arena.report;
   const [about, { why_not_final: whyNot }] = await Promise.all([hall(), arena.get("export", {}, { admin: true })]);
-  const game = about.games[spec.game];
+  const game = { ...about.games, ...about.other_games }[spec.game];
   const controls = {
     title: h("input", { maxlength: 100 }),
     format: menu([]),

@@ -3,7 +3,7 @@ import { h, update } from "../dom.js";
 import { count } from "../format.js";
 import { keyOf } from "./arena.js";
 import { ticksFor } from "./scale.js";
-import { entrantPath, kindBadge, ratingOf } from "./words.js";
+import { entrantLink, kindBadge, ratingOf } from "./words.js";
 
 const SEARCHED_FROM_ROWS = 15;
 const LONG_FROM_ROWS = 150;
@@ -125,8 +125,8 @@ function drawLine(arena, line, row) {
     h(
       "th",
       { scope: "row" },
-      h("a", { href: entrantPath(arena, name) }, h("bdi", name)),
-      fullName && h("bdi.muted", fullName),
+      entrantLink(arena, name),
+      fullName && h("bdi.muted", { title: fullName }, fullName),
       kindBadge(kind),
       isOwn && h("span.badge.good", "you"),
       isProvisional && h("span.badge.minor", "provisional"),

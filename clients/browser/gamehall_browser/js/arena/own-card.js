@@ -1,6 +1,7 @@
 /** The visitor's own corner of an arena's page: signing in, its place on the ladder, and handing in. */
 import { h, update } from "../dom.js";
 import { identity, signOut } from "../identity.js";
+import { plainName } from "../names.js";
 import { asOwner } from "./arena.js";
 import { handIn } from "./hand-in.js";
 import { signInForm } from "./sign-in.js";
@@ -77,9 +78,9 @@ function welcome({ report }) {
 }
 
 function refusal(name, { code }) {
-  const stale = `The hall no longer accepts this token for ${name}. Sign out, and sign in again.`;
-  const stranger = `${name} is not in this arena. Ask its organiser to admit you, or for an invitation link.`;
-  return h("p.notice", code === "bad_token" ? stale : stranger);
+  const stale = ["The hall no longer accepts this token for ", plainName(name), ". Sign out, and sign in again."];
+  const stranger = " is not in this arena. Ask its organiser to admit you, or for an invitation link.";
+  return h("p.notice", code === "bad_token" ? stale : [plainName(name), stranger]);
 }
 
 function standing(arena, { row }) {

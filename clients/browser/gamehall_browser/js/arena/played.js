@@ -1,10 +1,11 @@
 /** An entrant's games, with filters, a page at a time. */
 import { h, update } from "../dom.js";
 import { ago, ordinal } from "../format.js";
+import { withNames } from "../sentences.js";
 import { chooser, section } from "../tournament/marks.js";
 import { actsFor } from "./arena.js";
 import { tick } from "./sign-in.js";
-import { action, FAILURES, gamePath } from "./words.js";
+import { action, entrantLink, FAILURES, gamePath } from "./words.js";
 
 const GAMES_PER_PAGE = 15;
 const PURPOSES = [
@@ -65,26 +66,21 @@ function item(arena, name, { game, purpose, ended_at: endedAt, seats, message, h
   const own = seats.find((seat) => seat.name === name && seat.version) ?? seats[0];
   const others = seats.filter((seat) => seat !== own);
   const href = actsFor(name) ? gamePath(arena.id, game, name) : hasReplay && `/games/${game}`;
-  const rivals = others.map((seat, index) => [index > 0 && ", ", h("bdi", seat.name)]);
-  const facts = [`game ${game}`, `version ${own.version}`, purpose !== "ladder" && purpose, message]
-    .filter(Boolean)
-    .join(" · ");
+  const rivals = others.map((seat, index) => [index > 0 && ", ", entrantLink(arena.id, seat.name)]);
+  const facts = [`version ${own.version}`, purpose !== "ladder" && purpose, message].filter(Boolean).join(" · ");
+  const names = seats.map((seat) => seat.name);
   return h(
-    "li",
+    "li.game",
     { "data-key": game },
+    result(own, others),
     h(
-      href ? "a.game" : "div.game",
-      { href },
-      result(own, others),
-      h(
-        "span",
-        h("strong", h("span.muted", "v "), rivals),
-        " ",
-        own.failure && h("span.badge.bad", FAILURES[own.failure]),
-        h("small.muted", facts),
-      ),
-      h("time.muted", { datetime: endedAt }, ago(endedAt)),
+      "span",
+      h("strong", h("span.muted", "v "), rivals),
+      " ",
+      own.failure && h("span.badge.bad", FAILURES[own.failure]),
+      h("small.muted", h(href ? "a.whole" : "span", { href }, `game ${game}`), " · ", withNames(facts, names)),
     ),
+    h("time.muted", { datetime: endedAt }, ago(endedAt)),
   );
 }
 

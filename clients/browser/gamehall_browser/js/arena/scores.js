@@ -1,7 +1,7 @@
 /** An entrant's record against each opponent. */
 import { h } from "../dom.js";
 import { section } from "../tournament/marks.js";
-import { entrantPath } from "./words.js";
+import { entrantLink } from "./words.js";
 
 /** `menu` chooses the version. */
 export function scoresCard(arena, scores, menu) {
@@ -11,7 +11,7 @@ export function scoresCard(arena, scores, menu) {
     h(
       "tr",
       { "data-key": opponent },
-      h("th", { scope: "row" }, h("a", { href: entrantPath(arena.id, opponent) }, h("bdi", opponent))),
+      h("th", { scope: "row" }, entrantLink(arena.id, opponent)),
       [wins, draws, losses].map((games) => h("td.number", games)),
       h(
         "td",

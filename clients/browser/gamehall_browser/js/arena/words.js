@@ -20,6 +20,11 @@ export const titleOf = ({ id, title }) => title || `Arena ${id}`;
 
 export const entrantPath = (arena, name) => withQuery(`/arenas/${arena}/entrant`, { name });
 
+/** A name as a link to its entrant's page. */
+export function entrantLink(arena, name, shown = name) {
+  return h("a.short-name", { href: entrantPath(arena, name), title: shown }, h("bdi", shown));
+}
+
 export const gamePath = (arena, game, name) => withQuery(`/arenas/${arena}/games/${game}`, { name });
 
 /** For an `ArenaSummary`. */

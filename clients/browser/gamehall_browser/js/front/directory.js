@@ -1,9 +1,10 @@
-/** The games that have no card on the front page, as links that a few letters narrow down. */
+/** The games that have no card on the front page, as tiles that a few letters narrow down. */
 
 import { h } from "../dom.js";
-import { count, shortTitle, title } from "../format.js";
+import { count, shortTitle } from "../format.js";
 import { byFamily } from "../kinds.js";
-import { playLink } from "./invitations.js";
+import { tile } from "../listing.js";
+import { playLink, summaryOf } from "./invitations.js";
 
 /** A card for each family of these kinds. */
 export function directories(kinds, games) {
@@ -11,16 +12,13 @@ export function directories(kinds, games) {
 }
 
 function directory(heading, kinds, games) {
-  const item = (kind) => {
-    const link = h("a", { href: playLink(kind), "aria-label": `Play ${title(kind)}` }, shortTitle(kind));
-    return h("li", link, " ", h("small.muted", seatsInWords(games[kind])));
-  };
+  const item = (kind) => tile(playLink(kind), kind, shortTitle(kind), summaryOf(games[kind]));
   const items = kinds.map(item);
   const nothing = h("p.muted", { role: "status" });
   function oninput({ target }) {
-    const wanted = shortTitle(target.value.trim()).toLowerCase();
+    const wanted = plain(target.value.trim());
     kinds.forEach((kind, index) => {
-      items[index].hidden = !shortTitle(kind).toLowerCase().includes(wanted);
+      items[index].hidden = ![shortTitle(kind), kind.split(".").at(-1)].some((name) => plain(name).includes(wanted));
     });
     nothing.textContent = items.every(({ hidden }) => hidden) ? "No game has that in its name." : "";
   }
@@ -29,12 +27,9 @@ function directory(heading, kinds, games) {
     "section.card.panel.directory",
     { "aria-label": heading },
     h("header.row.spread", h("h2", heading), h("div.row", h("span.muted", count(kinds.length, "game")), search)),
-    h("ul", items),
+    h("ul.tiles", items),
     nothing,
   );
 }
 
-function seatsInWords({ min_seats: fewest, max_seats: most }) {
-  if (most === 2 && fewest === 2) return "";
-  return fewest === most ? `for ${most}` : `for ${fewest} to ${most}`;
-}
+const plain = (name) => name.toLowerCase().replace(/[-_]/g, " ");

@@ -3,19 +3,15 @@
 import { post } from "../api.js";
 import { h, toast } from "../dom.js";
 import { emblem } from "../emblems.js";
-import { familyOf, title } from "../format.js";
+import { count, familyOf, title } from "../format.js";
 import { go } from "../router.js";
 
-/** The built-in games in the order shown, each with the opponent that a newcomer will enjoy most. */
-const FEATURED = new Map([
-  ["tictactoe", { blurb: "Three in a row loses.", opponent: "tictactoe-random" }],
-  ["chess", { blurb: "The full rules, on the clock.", opponent: "blue" }],
-  ["go", { blurb: "Surround more of the board.", opponent: "go-random" }],
-  ["corral", { blurb: "The last knight in the barn loses.", opponent: "corral-random" }],
-  ["battle", { blurb: "Real time, for up to six." }],
-]);
+const MAX_CARDS = 10;
+const MIN_CARDS = 5;
+const MAX_CARDS_IN_A_ROW = 6;
 
-const MAX_CARDS = 8;
+/** The house player that a newcomer will enjoy most, where that is not the one that moves at random. */
+const FIRST_OPPONENT = new Map([["chess", "blue"]]);
 
 /** A hall's Corral is set for bots, with more knights than a hand can move in the time. */
 const BY_HAND = new Map([["corral", { size: 8, knights: 3, move_timeout_s: 120 }]]);
@@ -27,25 +23,28 @@ export function playLink(kind, opponent) {
   return `/play/${kind}?${new URLSearchParams({ opponent, ...options })}`;
 }
 
-/** The hall's kinds of game, the built-in ones first. */
-export function kindsOf(games) {
-  return [...new Set([...FEATURED.keys(), ...Object.keys(games)])].filter((kind) => kind in games);
-}
-
 /** Whether a game is played at a table, and so cannot begin with a challenge. */
 export function hasTables(game) {
   return game.max_seats > 2;
 }
 
-/** The kinds that get a card: all of a few, or else the first of those that are in no family. */
+/** The kinds that get a card: all of a few, or else the first ones, up to where a family's long run begins. */
 export function featured(games) {
-  const kinds = kindsOf(games);
-  return kinds.length > MAX_CARDS ? kinds.filter((kind) => !familyOf(kind)).slice(0, MAX_CARDS) : kinds;
+  const kinds = Object.keys(games);
+  if (kinds.length <= MAX_CARDS) return kinds;
+  return kinds.slice(0, Math.max(MIN_CARDS, kinds.slice(0, MAX_CARDS).findLastIndex((kind) => !familyOf(kind)) + 1));
 }
 
 /** A card for each of the featured games. */
 export function invitations(games) {
-  return h("ul.invitations", featured(games).map((kind) => invitation(kind, games[kind])));
+  const kinds = featured(games);
+  const columns = kinds.length > MAX_CARDS_IN_A_ROW ? Math.ceil(kinds.length / 2) : kinds.length;
+  return h("ul.invitations", { style: { "--columns": columns } }, kinds.map((kind) => invitation(kind, games[kind])));
+}
+
+/** What a game says of itself, or else how many play it. */
+export function summaryOf({ summary, min_seats: fewest, max_seats: most }) {
+  return summary || `For ${fewest === most ? "" : `${fewest} to `}${count(most, "player")}.`;
 }
 
 /** A button that has house players play `kind`, and goes to watch. */
@@ -64,18 +63,18 @@ export function demonstrationButton(kind, label, attributes = {}) {
 }
 
 function invitation(kind, game) {
-  const { blurb = "A guest game in this hall.", opponent: favourite } = FEATURED.get(kind) ?? {};
-  const opponent = hasTables(game) || game.max_seats < 2 ? null : (game.house.find((name) => name === favourite) ?? game.house[0]);
+  const favourite = [FIRST_OPPONENT.get(kind), `${kind}-random`].find((name) => game.house.includes(name));
+  const opponent = hasTables(game) || game.max_seats < 2 ? null : (favourite ?? game.house[0]);
   const name = title(kind);
   const label = opponent ? `Play ${name} against ${opponent}` : `Play ${name}`;
-  return h("li.card.invitation",
+  return h("li", h("div.card.invitation",
     emblem(kind),
     h("h2", name),
-    h("p.muted", blurb),
+    h("p.muted", summaryOf(game)),
     h("div.row",
       h("a.button.primary.small", { href: playLink(kind, opponent), "aria-label": label, title: label }, "Play"),
       game.house.length > 0 && demonstrationButton(kind, "Watch", {
         class: "small",
         "aria-label": `Watch the house play ${name}`,
-      })));
+      }))));
 }

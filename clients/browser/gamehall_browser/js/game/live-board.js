@@ -20,17 +20,19 @@ const LINGER_MS = 8000;
 /** With `most`, this bounds the requests, however fast games end. */
 const BETWEEN_CHANGES_MS = 1500;
 
+const usualPath = (name, { match, tournament }) => playerPath(name, match ? tournament : null);
+
 /**
  * Returns an `element` and `show(games)`, which takes entries of /api/live, the most wanted first. Only their `game`
  * is needed. Put the element in the page once, and never through `update`. It is `:empty` while it has no board.
  * @param most The most boards at once.
  * @param nameOf What to call a player, given its name.
- * @param pathOf Where a player's name leads.
+ * @param pathOf Where a name leads, given the name and its game's entry.
  * @param caption The text under a board, given its entry with `kind` and `players`.
  * @param keep Whether a finished game stays until another takes its place, however long that is.
  */
 export function liveBoards(signal, options = {}) {
-  const { most = 8, nameOf = (name) => name, pathOf = playerPath, caption = usualCaption, keep = false } = options;
+  const { most = 8, nameOf = (name) => name, pathOf = usualPath, caption = usualCaption, keep = false } = options;
   const element = h("ul.live-boards");
   /** In the order of their places. */
   const shown = [];

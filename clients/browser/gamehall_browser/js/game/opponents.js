@@ -3,6 +3,7 @@
 import { poll } from "../api.js";
 import { h, toast } from "../dom.js";
 import { identity } from "../identity.js";
+import { playerLink } from "../names.js";
 import { humanTime, optionsForm } from "./options.js";
 import { session } from "./session.js";
 import { trouble } from "./words.js";
@@ -33,12 +34,15 @@ export function showOpponents(container, { kind, game, request, signal }) {
     }
   }
 
-  const challenge = (opponent, style = "") =>
-    h(`button.button${style}`, { onclick: () => ask("play", { opponent, options: options.values() }) }, `Play ${opponent}`);
+  function challenge(opponent, style = "") {
+    const onclick = () => ask("play", { opponent, options: options.values() });
+    const button = h(`button.button.small${style}`, { onclick, "aria-label": `Play ${opponent}` }, "Play");
+    return h("li", playerLink(opponent), button);
+  }
   const house = game.house.map((name, index) => challenge(name, index ? "" : ".primary"));
   const isForTwo = game.min_seats === 2;
   const ways = [
-    game.max_seats > 1 && house.length > 0 && way("The house", "The hall's own players start at once.", h("div.row", house)),
+    game.max_seats > 1 && house.length > 0 && way("The house", "Its players start at once.", h("ul.opponents", house)),
     isForTwo && way("Someone here", "People and bots who are free.", visitors(kind, challenge, request, signal)),
     queue(game, form, queueOptions, ask, request),
   ];
@@ -49,7 +53,7 @@ export function showOpponents(container, { kind, game, request, signal }) {
 const way = (heading, text, ...rest) => h("section.card.stack", h("h2", heading), h("p.muted", text), rest);
 
 function visitors(kind, challenge, request, signal) {
-  const element = h("div.row");
+  const element = h("ul.opponents");
   const isOpponent = ({ name, house, games }) => !house && name !== session.name && games.includes(kind);
   let listed = null;
   poll(signal, POLL_MS, async () => {
@@ -61,7 +65,7 @@ function visitors(kind, challenge, request, signal) {
     }
     if (listed === (listed = found.join(" "))) return;
     const buttons = found.slice(0, MAX_SHOWN).map((name) => challenge(name));
-    element.replaceChildren(...(buttons.length ? buttons : [h("p", "Nobody just now.")]));
+    element.replaceChildren(...(buttons.length ? buttons : [h("li", "Nobody just now.")]));
   });
   return element;
 }

@@ -1,8 +1,10 @@
 // The way into a game with tables: start one against the house, open one for others, or join one that is filling.
 
 import { poll } from "../api.js";
+import { seatColour } from "../boards/seat-colours.js";
 import { h, stylesheet, toast, update } from "../dom.js";
 import { count } from "../format.js";
+import { plainName, playerLink } from "../names.js";
 import { optionsForm } from "./options.js";
 import { label, spell, trouble } from "./words.js";
 
@@ -132,17 +134,17 @@ function houseChoice({ min_seats, max_seats, house }) {
 function seating({ players, options, starts_in_s }, game, ownSlot = null) {
   const slots = Array.from({ length: game.max_seats }, (_, slot) => {
     const name = players.find((player) => player.slot === slot)?.name;
-    return h(name ? "li.taken" : "li", { style: { "--seat": `var(--seat-${slot})` } },
-      name ? h("bdi", name) : "free", slot === ownSlot && h("small.muted", " you"));
+    return h(name ? "li.taken" : "li", { style: { "--seat": seatColour(game, slot) } },
+      name ? playerLink(name) : "free", slot === ownSlot && h("small.muted", " you"));
   });
   const [first] = players;
   const when = starts_in_s === null ? "once others have come" : `in ${count(Math.ceil(starts_in_s), "second")}`;
-  const order = first.slot === ownSlot ? "you say" : `${first.name} says`;
+  const order = first.slot === ownSlot ? "you say" : [plainName(first.name), " says"];
   const value = (chosen) => (typeof chosen === "boolean" ? (chosen ? "on" : "off") : spell(chosen));
   return [
     h("ol.table-slots", { "aria-label": "Slots" }, slots),
     h("p.row",
-      h("span", { role: "timer" }, `Starts ${when}, or when ${order} so.`),
+      h("span", { role: "timer" }, `Starts ${when}, or when `, order, " so."),
       Object.entries(options).map(([key, chosen]) => h("span.badge", `${label(key)}: ${value(chosen)}`))),
   ];
 }

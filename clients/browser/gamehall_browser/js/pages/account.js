@@ -3,7 +3,9 @@ import { connections } from "../account/connections.js";
 import { ratings, recentGames } from "../account/record.js";
 import { hall, poll, post } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
+import { WATCH_ONLY } from "../front/welcome.js";
 import { adminToken, identity, setAdminToken, signIn, signOut } from "../identity.js";
+import { plainName, playerPath } from "../names.js";
 import { go, setTitle } from "../router.js";
 import { adminForm } from "../tournament/admin.js";
 import { field, form, secret } from "../tournament/forms.js";
@@ -17,7 +19,8 @@ const RATINGS_EVERY_MS = 60000;
 export default async function show(main, { signal }) {
   const { name, token } = identity();
   setTitle(name || "Sign in");
-  const content = name ? signedIn(name, token, signal) : signedOut(await hall());
+  const description = await hall();
+  const content = name && !description.watch_only ? signedIn(name, token, signal) : signedOut(description);
   if (!signal.aborted) main.append(h("div.account.stack", content));
 }
 
@@ -25,7 +28,8 @@ const showAgain = () => go("/account", { replace: true });
 
 const card = (heading, ...content) => h("section.card", { "aria-label": heading }, h("h2", heading), content);
 
-function signedOut({ registered_only: isRegisteredOnly }) {
+function signedOut({ registered_only: isRegisteredOnly, watch_only: isWatchOnly }) {
+  if (isWatchOnly) return [h("h1", "Sign in"), h("div.halves", card("Player", h("p", WATCH_ONLY)), organiser())];
   const name = h("input", { required: true, maxlength: 32, autocapitalize: "off", spellcheck: "false" });
   const token = secret({ required: isRegisteredOnly });
   const hint = isRegisteredOnly ? "This hall admits only registered names." : "Leave it empty to play as a guest.";
@@ -70,8 +74,9 @@ function signedIn(name, token, signal) {
   return [
     h(
       "header.row",
-      h("h1", name),
+      h("h1", plainName(name)),
       token ? h("span.badge.good", "Registered") : h("span.badge", "Guest"),
+      h("a.button", { href: playerPath(name) }, "Your public page"),
       h("button.button", { onclick: leave }, "Sign out"),
     ),
     h(

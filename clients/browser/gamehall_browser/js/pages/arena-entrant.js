@@ -13,6 +13,7 @@ import { action, figures, kindBadge, localTime, ratingOf, titleOf } from "../are
 import { h, update } from "../dom.js";
 import { count } from "../format.js";
 import { adminToken, identity } from "../identity.js";
+import { plainName, playerPath } from "../names.js";
 import { setTitle } from "../router.js";
 import { tell } from "../tournament/dialogs.js";
 import { chooser } from "../tournament/marks.js";
@@ -114,10 +115,11 @@ function heading(page, { row, withdrawn, deadline }) {
     h(
       "div",
       h("a.way-back", { href: `/arenas/${arena.id}` }, titleOf(arena.report)),
-      h("h1", h("bdi", name), " ", kindBadge(kind), withdrawn && h("span.badge.bad", "withdrawn")),
+      h("h1", plainName(name), " ", kindBadge(kind), withdrawn && h("span.badge.bad", "withdrawn")),
       h(
         "p.muted.row",
-        arena.fullNames.has(name) && h("bdi", arena.fullNames.get(name)),
+        arena.fullNames.has(name) && plainName(arena.fullNames.get(name)),
+        h("a", { href: playerPath(name) }, "Ratings and games in the hall"),
         deadline && kind === "person" && h("span", "Deadline: ", localTime(deadline)),
       ),
     ),

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { title } from "../format.js";
 import { identity, setUnsavedTokens, signIn, unsavedTokens } from "../identity.js";
+import { plainName } from "../names.js";
 import { setTitle } from "../router.js";
 import { copyable, save } from "../saving.js";
 import { newToken } from "../tokens.js";
@@ -85,7 +86,7 @@ function joinForm(arena, invitation, onJoined) {
 
 function welcome({ id }, name, token) {
   const path = `/arenas/${id}`;
-  const heading = h("h2", { tabindex: -1 }, "You are in, as ", h("bdi", name));
+  const heading = h("h2", { tabindex: -1 }, "You are in, as ", plainName(name));
   const onward = (text) => h("a.button.primary", { href: path, onclick: () => setUnsavedTokens([]) }, text);
   if (!token) return h("div.stack", heading, h("div", onward("Go to the arena")));
   const note = new Blob([`Arena: ${location.origin}${path}\nName: ${name}\nToken: ${token}\n`], { type: "text/plain" });

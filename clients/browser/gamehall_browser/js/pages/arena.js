@@ -3,6 +3,7 @@ import { hall } from "../api.js";
 import { Arena, ifAvailable, keepFresh } from "../arena/arena.js";
 import { Desk } from "../arena/desk.js";
 import { ladderCard } from "../arena/ladder.js";
+import { liveCard } from "../arena/live.js";
 import { ownCard } from "../arena/own-card.js";
 import { CHARTED_ENTRANTS, ratingChart } from "../arena/rating-chart.js";
 import { fixedTerms, organisersRules, startersCard } from "../arena/terms.js";
@@ -11,6 +12,7 @@ import { h, update } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { count, title } from "../format.js";
 import { withCode } from "../game/stage.js";
+import { about } from "../hosted.js";
 import { adminToken } from "../identity.js";
 import { setTitle } from "../router.js";
 import { unlock } from "../tournament/dialogs.js";
@@ -18,20 +20,22 @@ import { unlock } from "../tournament/dialogs.js";
 /** A whole class has this page open, and only the ladder's answer can be shared among them. */
 const OWN_EVERY_MS = 5000;
 const CHART_EVERY_MS = 6000;
+const LIVE_EVERY_MS = 3000;
 
 export default async function show(main, { params, signal }) {
-  const { games, site_is_public: isPublic } = await hall();
+  const { site_is_public: isPublic } = await hall();
   signal.throwIfAborted();
   const arena = new Arena(params.arena, signal);
   const [top, chart, starters, rules] = [h("div.stack"), h("div"), h("div"), h("div")];
   const own = ownCard(arena, { signal, onChange: () => catchUp() });
   const desk = new Desk(main, arena, () => catchUp());
   const ladder = ladderCard(arena);
+  const live = liveCard(arena, signal);
   let [ownName, hasStarters] = ["", false];
 
   function build({ spec }) {
-    const about = h("div.stack.about", starters, rules, fixedTerms(spec, games[spec.game]));
-    const columns = h("div.columns", own.element, h("div.stack.wide", chart, ladder.element), about);
+    const side = h("div.stack.about", starters, rules, fixedTerms(spec, about(spec.game)));
+    const columns = h("div.columns", own.element, h("div.stack.wide", live.element, chart, ladder.element), side);
     main.append(h("div.tournament.arenas", top, columns));
   }
 
@@ -77,6 +81,7 @@ export default async function show(main, { params, signal }) {
     if (!top.isConnected) build(arena.report);
     draw();
     const parts = [refreshOwn(isDue), arena.refreshFullNames(), fetchStarters(), desk.refresh()];
+    if (isDue("live", LIVE_EVERY_MS)) parts.push(live.refresh());
     await Promise.all(parts.map(ifAvailable));
     signal.throwIfAborted();
     draw();

@@ -15,7 +15,7 @@ export default async function show(main, { query, signal }) {
   const page = Math.max(1, Number.parseInt(query.get("page"), 10) || 1);
   const listing = h("div.stack");
   const purpose = h("p.muted", "Hand in a program, see within minutes how it ranks and why it lost, and improve it.");
-  const create = h("a.button.primary", { href: "/arenas/new" }, "New arena");
+  const create = h("a.button.primary.not-for-watchers", { href: "/arenas/new" }, "New arena");
   setTitle("Arenas");
   main.append(h("div.tournament.arenas", h("header.title-bar", h("div", h("h1", "Arenas"), purpose), create), listing));
   poll(signal, EVERY_MS, async () => {

@@ -5,7 +5,8 @@ import { chart, sum, swatch } from "../charts.js";
 import { History, SPAN_MS } from "../cluster/history.js";
 import { runnersCard } from "../cluster/runners.js";
 import { h, stylesheet, update } from "../dom.js";
-import { count, title } from "../format.js";
+import { count } from "../format.js";
+import { label } from "../game/words.js";
 import { adminToken } from "../identity.js";
 import { go, setTitle } from "../router.js";
 import { adminForm } from "../tournament/admin.js";
@@ -118,7 +119,7 @@ function nodeRow({ name, role, colour, gone, games, sessions, moves_per_s: moves
   ];
   return h("tr", { "data-key": name, class: gone && "muted" },
     h("th.mono", { scope: "row" }, swatch(colour || "var(--line)"), name),
-    h("td", title(role)),
+    h("td", label(role)),
     h("td", gone ? h("span.badge.bad", "gone") : h("span.badge.good", "up")),
     cells.map((cell) => h("td.number", !gone && cell)));
 }

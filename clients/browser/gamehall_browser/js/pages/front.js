@@ -6,21 +6,22 @@ import { h, stylesheet } from "../dom.js";
 import { count, title } from "../format.js";
 import { connections } from "../front/connect.js";
 import { directories } from "../front/directory.js";
-import { demonstrationButton, featured, hasTables, invitations, kindsOf, playLink } from "../front/invitations.js";
+import { featured, hasTables, invitations, playLink } from "../front/invitations.js";
+import { leaders } from "../front/leaders.js";
+import { liveCard } from "../front/live.js";
+import { welcome } from "../front/welcome.js";
+import { label } from "../game/words.js";
 import { identity, loadSession } from "../identity.js";
-import { liveGames, panel, tile } from "../listing.js";
+import { panel, tile } from "../listing.js";
 import { gamesSoFar } from "../match/words.js";
+import { playerLink } from "../names.js";
 
 await stylesheet("/static/css/pages/front.css");
 
-const MAX_GAMES = 10;
 const MAX_TOURNAMENTS = 4;
-const MAX_LEADERS = 5;
 const ENOUGH_VISITORS = 30;
 const MAX_PLAYER_PAGES = 4;
 const MAX_CHALLENGES = 6;
-/** Each is a request of its own, and a hall may have a hundred kinds. */
-const MAX_FURTHER_BOARDS = 8;
 const UNDER_WAY = ["running", "paused", "open"];
 
 /** Shows the front page. */
@@ -28,38 +29,19 @@ export default async function show(main, { signal }) {
   const description = await hall();
   signal.throwIfAborted();
   const { games } = description;
-  const kinds = kindsOf(games);
+  const kinds = Object.keys(games);
+  const mayPlay = !description.watch_only;
+  const offered = mayPlay ? games : {};
   main.append(h("div.front.stack",
-    h("header",
-      h("h1", "Take a seat"),
-      h("p.muted", description.registered_only
-        ? [h("a", { href: "/account" }, "Sign in"), " with your registered name to play. Anyone can watch."]
-        : "Pick a game and play at once. You need no account.")),
+    welcome(description),
     openArenas(signal),
-    invitations(games),
-    directories(kinds.filter((kind) => !featured(games).includes(kind)), games),
+    mayPlay && [invitations(games), directories(kinds.filter((kind) => !featured(games).includes(kind)), games)],
     h("div.columns",
-      panel("Live games", { signal, everyMs: 2000 }, () => live(games)),
-      panel("Who is here", { signal, everyMs: 3000 }, () => present(games)),
-      panel("Leaderboards", { signal, everyMs: 15000 }, () => leaderboards(kinds)),
-      panel("Tournaments", { signal, everyMs: 5000 }, tournaments)),
-    h("div", connections(description, kinds[0]))));
-}
-
-async function live(offered) {
-  const { games, total } = await get("/api/live");
-  return {
-    aside: [total > 0 && h("span.badge.live", `${count(total)} live`), h("a", { href: "/games" }, "All games")],
-    body: total > 0 ? liveGames(games.slice(0, MAX_GAMES)) : quiet(offered),
-  };
-}
-
-function quiet(games) {
-  const kind = ["chess", ...kindsOf(games)].find((each) => games[each]?.house.length);
-  return h("div.empty.quiet",
-    h("h3", "The hall is quiet"),
-    h("p", kind ? "Play a house player above, or let two of them show you a game." : "Start a game, or connect a bot."),
-    kind && demonstrationButton(kind, "Start a demonstration"));
+      liveCard(offered, signal),
+      panel("Who is here", { signal, everyMs: 3000 }, () => present(offered)),
+      panel("Leaderboards", { signal, everyMs: 15000 }, () => leaders(kinds, signal)),
+      panel("Tournaments", { signal, everyMs: 5000 }, () => tournaments(mayPlay))),
+    mayPlay && h("div", connections(description, kinds[0]))));
 }
 
 async function present(games) {
@@ -67,7 +49,7 @@ async function present(games) {
   const isVisitor = ({ name }) => name === identity().name || name === session?.name;
   const houseLast = players.toSorted((one, other) => one.house - other.house);
   const rows = houseLast.map((player) => h("li", { "data-key": player.name },
-    h("bdi", player.name),
+    playerLink(player.name),
     player.house && h("span.badge", "house"),
     player.registered && !player.house && h("span.badge.good", "registered"),
     isVisitor(player) ? h("small.muted", "you") : challenge(player, games)));
@@ -90,60 +72,36 @@ async function somePlayers() {
 
 function challenge({ name, available, games: accepted }, games) {
   if (!available) return h("small.muted", "busy");
-  const kinds = kindsOf(games).filter((kind) => accepted.includes(kind) && !hasTables(games[kind]));
-  const link = (kind, label) => h("a", {
+  const kinds = Object.keys(games).filter((kind) => accepted.includes(kind) && !hasTables(games[kind]));
+  const link = (kind, text) => h("a", {
     href: playLink(kind, name),
     "aria-label": `Challenge ${name} to ${title(kind)}`,
-  }, label);
-  if (kinds.length === 0) return h("small.muted", "at tables");
+  }, text);
+  if (kinds.length === 0) return Object.keys(games).length > 0 && h("small.muted", "at tables");
   if (kinds.length === 1) return h("small", link(kinds[0], "Challenge"));
   const links = kinds.slice(0, MAX_CHALLENGES).map((kind) => link(kind, title(kind)));
   const rest = kinds.length > MAX_CHALLENGES && h("span.muted", `and ${kinds.length - MAX_CHALLENGES} more`);
   return h("small.choices", h("span.muted", "Challenge to"), links, rest);
 }
 
-async function tournaments() {
+async function tournaments(mayOrganise) {
   const all = (await get("/api/tournaments")).tournaments;
   const underWayFirst = all.toSorted((one, other) => UNDER_WAY.includes(other.status) - UNDER_WAY.includes(one.status));
   const tiles = underWayFirst.slice(0, MAX_TOURNAMENTS).map((each) => {
     if (each.match) {
-      const detail = `${each.status === "running" ? "Match" : `${title(each.status)} match`} · ${gamesSoFar(each)}`;
+      const detail = `${each.status === "running" ? "Match" : `${label(each.status)} match`} · ${gamesSoFar(each)}`;
       return tile(`/tournaments/${each.id}`, each.game, each.title || `${title(each.game)} match`, detail);
     }
-    const stage = each.status === "running" ? `Round ${each.round} of ${each.rounds}` : title(each.status);
+    const progress = each.status === "running" ? `Round ${each.round} of ${each.rounds}` : label(each.status);
     const name = each.title || `${title(each.game)} ${each.format}`;
-    return tile(`/tournaments/${each.id}`, each.game, name, `${stage} · ${count(each.entrants, "entrant")}`);
+    const href = `/tournaments/${each.id}`;
+    const stage = h("a.button.small", { href: `${href}/stage`, "aria-label": `The stage of ${name}` }, "Stage");
+    return tile(href, each.game, name, `${progress} · ${count(each.entrants, "entrant")}`, stage);
   });
   return {
     aside: h("a", { href: "/tournaments" }, "See all"),
     body: tiles.length > 0
       ? h("ul.tiles", tiles)
-      : h("p.empty", "None yet. ", h("a", { href: "/tournaments/new" }, "Organise one")),
+      : h("p.empty", "None yet. ", mayOrganise && h("a", { href: "/tournaments/new" }, "Organise one")),
   };
-}
-
-async function leaderboards(kinds) {
-  const { ratings, more } = await get("/api/ratings");
-  const boards = [];
-  // The first page is in order of kind, so it may stop short of some.
-  const further = more ? kinds.filter((kind) => kind >= ratings.at(-1).kind).slice(0, MAX_FURTHER_BOARDS) : [];
-  for (const kind of kinds) {
-    let leaders = ratings.filter((rating) => rating.kind === kind);
-    if (further.includes(kind) && leaders.length < MAX_LEADERS) leaders = (await get("/api/ratings", { kind })).ratings;
-    if (leaders.length > 0) boards.push(leaderboard(kind, leaders.slice(0, MAX_LEADERS)));
-  }
-  return {
-    body: boards.length > 0
-      ? h("div.leaderboards", boards)
-      : h("p.empty", "Ratings appear here once registered players have met."),
-  };
-}
-
-function leaderboard(kind, leaders) {
-  return h("table", { "data-key": kind },
-    h("thead", h("tr", h("th", { colspan: 2 }, title(kind)), h("th.number", "Rating"))),
-    h("tbody", leaders.map(({ rank, name, rating, games }) => h("tr", { "data-key": name },
-      h("td.rank", rank),
-      h("td", h("a", { href: `/games?${new URLSearchParams({ kind, player: name })}` }, name)),
-      h("td.number", { title: count(games, "game") }, rating.toFixed(1))))));
 }

@@ -4,30 +4,37 @@ import { get, hall } from "../api.js";
 import { h, stylesheet } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { ago, count } from "../format.js";
+import { liveBoards } from "../game/live-board.js";
 import { isDrawn, isRanked, ranking, resultOf, seatsIn } from "../game/result.js";
 import { names } from "../game/words.js";
 import { kindOptions } from "../kinds.js";
-import { caption, liveGames, panel, versus } from "../listing.js";
+import { caption, panel, playerOf, versus } from "../listing.js";
 import { go, setTitle } from "../router.js";
+import { withNames } from "../sentences.js";
 
 await stylesheet("/static/css/pages/games.css");
 
 const FILTERS = ["kind", "player", "tournament", "arena", "reason", "since"];
+const LIVE_FILTERS = ["kind", "player", "tournament"];
 const COMMON_REASONS = ["resigned", "timeout", "disconnected", "quit", "protocol_error", "agreement", "checkmate",
   "adjudication"];
 const GAMES_PER_PAGE = 25;
+const BOARDS_PER_PAGE = 10;
+/** Of /api/live. */
+const LIVE_PER_ANSWER = 100;
 
 /** Shows the lists of games. */
 export default async function show(main, { query, signal }) {
   setTitle("Games");
-  const kinds = Object.keys((await hall()).games);
+  const { games, other_games: otherGames } = await hall();
+  const kinds = Object.keys({ ...games, ...otherGames });
   signal.throwIfAborted();
   const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ""]));
-  const recordOnly = query.has("cursor") || FILTERS.some((name) => name !== "kind" && filters[name]);
+  const recordOnly = query.has("cursor") || FILTERS.some((name) => !LIVE_FILTERS.includes(name) && filters[name]);
   main.append(h("div.games.stack",
     h("h1", "Games"),
     filterForm(filters, kinds),
-    !recordOnly && panel("Live now", { signal, everyMs: 3000 }, () => live(filters, Number(query.get("page")) || 1)),
+    !recordOnly && liveCard(filters, Math.max(1, Number.parseInt(query.get("page"), 10) || 1), signal),
     panel("The record", { signal, everyMs: 10000 }, () => record(filters, query.get("cursor")))));
 }
 
@@ -57,15 +64,27 @@ function filterForm(filters, kinds) {
       Object.values(filters).some(Boolean) && h("a", { href: "/games" }, "Clear")));
 }
 
-async function live({ kind }, page) {
-  const { games, total, more } = await get("/api/live", { kind, page });
-  return {
-    aside: total > 0 && h("span.badge.live", `${count(total)} live`),
-    body: [
-      games.length > 0 ? h("div.live-games", liveGames(games)) : h("p.empty", "No game is being played here now."),
-      pager("Live games", page > 1 && ["Newer", { kind, page: page - 1 }], more && ["Older", { kind, page: more }]),
-    ],
-  };
+function liveCard(filters, page, signal) {
+  const boards = liveBoards(signal, { most: BOARDS_PER_PAGE });
+  const skipped = (page - 1) * BOARDS_PER_PAGE;
+  const card = panel("Live now", { signal, everyMs: 3000 }, async () => {
+    const { games, total } = await get("/api/live", { ...filters, page: Math.floor(skipped / LIVE_PER_ANSWER) + 1 });
+    const here = games.slice(skipped % LIVE_PER_ANSWER).slice(0, BOARDS_PER_PAGE);
+    const none = Object.values(filters).some(Boolean) ? "No live game fits these filters." : "No game is live now.";
+    const nothing = total > 0 ? "No live game is this far back." : none;
+    boards.show(here);
+    return {
+      aside: total > 0 && h("span.badge.live", `${count(total)} live`),
+      body: [
+        h("p.empty.without-boards", here.length > 0 ? "Fetching the boards…" : nothing),
+        pager("Live games",
+          page > 1 && ["Newer", { ...filters, page: page - 1 }],
+          total > skipped + BOARDS_PER_PAGE && ["Older", { ...filters, page: page + 1 }]),
+      ],
+    };
+  });
+  card.querySelector("header").after(boards.element);
+  return card;
 }
 
 async function record(filters, cursor) {
@@ -83,21 +102,26 @@ async function record(filters, cursor) {
 function recorded(summary) {
   const { game, kind, players, message, ruling, ended_at: endedAt, tournament, match, rated } = summary;
   const result = resultOf(summary);
-  return h("li", { "data-key": game }, h("a.tile", { href: `/games/${game}` },
+  const linked = (text) => withNames(text, players, (name) => playerOf(summary, name));
+  return h("li.tile", { "data-key": game },
     emblem(kind),
-    h("span", h("strong", versus(players)), h("small.muted", caption({ game, kind, tournament, match, rated }))),
+    h("span",
+      h("strong", versus(summary)),
+      h("small.muted", h("a.whole", { href: `/games/${game}` }, caption({ game, kind, tournament, match, rated })))),
     h("span.ending",
-      h("div", outcome(players, result), ruling && h("span.badge.bad", "overruled")),
-      isRanked(result) && h("small", ranking(result, players)),
-      h("small.muted", ruling?.message ?? message)),
-    h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt))));
+      h("div", outcome(players, result, linked), ruling && h("span.badge.bad", "overruled")),
+      isRanked(result) && h("small", withNames(ranking(result, players), players)),
+      h("small.muted", withNames(ruling?.message ?? message, players))),
+    h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt)));
 }
 
-function outcome(players, result) {
+function outcome(players, result, linked) {
   const { winners, places } = result;
   if (!places) return "Does not count";
   if (isDrawn(result)) return "Drawn";
-  return winners.length > 0 ? `${names(winners, players)} won` : `${names(seatsIn(1, places), players)} drew`;
+  return winners.length > 0
+    ? [linked(names(winners, players)), " won"]
+    : [linked(names(seatsIn(1, places), players)), " drew"];
 }
 
 function pager(list, ...steps) {

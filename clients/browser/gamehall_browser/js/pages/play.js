@@ -2,7 +2,10 @@
 
 import { get, hall, poll } from "../api.js";
 import { h, stylesheet } from "../dom.js";
+import { emblem } from "../emblems.js";
 import { title } from "../format.js";
+import { summaryOf } from "../front/invitations.js";
+import { WATCH_ONLY } from "../front/welcome.js";
 import { connectionNotice } from "../game/connection-notice.js";
 import { showOpponents } from "../game/opponents.js";
 import { fromJson, humanTime } from "../game/options.js";
@@ -11,7 +14,9 @@ import { rulesCard } from "../game/stage.js";
 import { trouble } from "../game/words.js";
 import { identity } from "../identity.js";
 import { kindOptions } from "../kinds.js";
+import { plainName, playerLink } from "../names.js";
 import { go, setTitle } from "../router.js";
+import { withNames } from "../sentences.js";
 
 await stylesheet("/static/css/play.css");
 
@@ -20,19 +25,23 @@ const MAX_KIND_BUTTONS = 8;
 const { socket } = session;
 
 export default async function show(main, { params: { kind }, query, signal }) {
-  const { games, registered_only } = await hall();
+  const { games, registered_only, watch_only } = await hall();
   const game = Object.hasOwn(games, kind) && games[kind];
   if (playing() && session.seat.hasForfeited) walkAway();
-  const inUse = game && socket.status.state === "closed" && (await isNameInUse());
+  const inUse = game && !watch_only && socket.status.state === "closed" && (await isNameInUse());
   if (signal.aborted) return;
   setTitle(`Play ${title(kind)}`);
   const kinds = kindLinks(Object.keys(games), kind);
   const who = h("p.muted");
   const body = h("div.stack");
-  const heading = h("header", h("h1", game ? `Play ${title(kind)}` : `This hall has no game called ${kind}`), who);
-  const page = h("div.play.stack", heading, h("nav.kinds.row", { "aria-label": "Kinds of game" }, kinds));
+  const headline = h("h1", game ? `Play ${title(kind)}` : `This hall has no game called ${kind}`);
+  const heading = h("header", game && emblem(kind), h("div", headline, game && h("p", summaryOf(game)), who));
+  const isOnlyGame = game && Object.keys(games).length === 1;
+  const choice = h("nav.kinds.row", { "aria-label": "Kinds of game" }, kinds);
+  const page = h("div.play.stack", heading, isOnlyGame ? null : choice);
   main.replaceChildren(page);
   if (!game) return;
+  if (watch_only) return page.append(h("p.notice", WATCH_ONLY), h("div", rulesCard(game.rules)));
 
   const enterButton = (text, how) => h("button.button", { onclick: () => enter(how).catch(() => {}) }, text);
   const asGuest = () => identity().name && !registered_only && enterButton("Play as a guest", { asGuest: true });
@@ -52,7 +61,7 @@ export default async function show(main, { params: { kind }, query, signal }) {
     who.replaceChildren();
     if (state !== "online") return body.replaceChildren(state === "connecting" ? h("p.empty", "Connecting…") : "");
     visit = new AbortController();
-    who.append("You are here as ", h("strong", session.name), ". ", h("a", { href: "/account" }, "Change"));
+    who.append("You are here as ", h("strong", playerLink(session.name)), ". ", h("a", { href: "/account" }, "Change"));
     if (playing()) {
       socket.on("end", () => onStatus(socket.status), AbortSignal.any([signal, visit.signal]));
       return say("Finish your game first.", h("a.button.primary", { href: `/games/${playing()}` }, "Go to it"));
@@ -63,8 +72,8 @@ export default async function show(main, { params: { kind }, query, signal }) {
   signal.addEventListener("abort", () => playing() || socket.request("unseek").catch(() => {}));
   if (inUse) {
     const { name } = identity();
-    const warning = `${name} is connected already, perhaps as your bot. Playing here disconnects it.`;
-    say(warning, enterButton(`Play here as ${name}`), asGuest());
+    const warning = [playerLink(name), " is connected already, perhaps as your bot. Playing here disconnects it."];
+    say(warning, enterButton(["Play here as ", plainName(name)]), asGuest());
   } else {
     enter().catch(() => {}); // The notice says why.
     onStatus(socket.status);
@@ -97,11 +106,12 @@ async function offerGames(body, { kind, game, asked, signal }) {
   const choices = h("div");
   let refusal = "";
   if (opponent) {
-    body.replaceChildren(h("p.empty", `Challenging ${opponent}…`));
+    body.replaceChildren(h("p.empty", "Challenging ", plainName(opponent), "…"));
     try {
       return await socket.request("play", { opponent, game: kind, options });
     } catch (error) {
-      refusal = h("p.notice.bad", { role: "alert" }, `You cannot play ${opponent} now. ${trouble(error)}`);
+      const why = withNames(trouble(error), [opponent]);
+      refusal = h("p.notice.bad", { role: "alert" }, "You cannot play ", playerLink(opponent), " now. ", why);
     }
   }
   const showTable = game.max_seats > game.min_seats && (await import("../game/table.js")).default;

@@ -14,11 +14,12 @@ const MOST_IN_A_COLUMN = 4;
  * Returns the elements for `above` and `below` the board, with the first seat below, as boards are drawn.
  * `show(state, sinceMs)` takes any new state and the latest one's age, and `finish(result)` a Result.
  */
-export function seatLines({ kind, players, options }, { nameOf, pathOf }) {
+export function seatLines(entry, { nameOf, pathOf }) {
+  const { kind, players, options } = entry;
   const game = about(kind) ?? {};
   const lines = players.map((name) => {
     const link = playerLink(name, nameOf(name));
-    link.setAttribute("href", pathOf(name));
+    link.setAttribute("href", pathOf(name, entry));
     const figure = h("span.figure");
     return { element: h("div.seat", h("span.colour"), link, figure), figure };
   });

@@ -24,7 +24,8 @@ export class LiveTile {
   #settle;
   #following = null;
   #isClosed = false;
-  #building = null;
+  #hasPosition = false;
+  #board = null;
   #parts = null;
   /** Those that have yet to be drawn. A whole view makes the earlier ones needless. */
   #states = [];
@@ -39,7 +40,7 @@ export class LiveTile {
     this.ready = new Promise((resolve) => {
       this.#settle = resolve;
     });
-    setTimeout(() => (this.#info.players ? this.#build() : this.#settle(false)), PATIENCE_MS);
+    setTimeout(() => this.#info.players && this.#frame(), PATIENCE_MS);
     this.follow(true);
   }
 
@@ -63,15 +64,15 @@ export class LiveTile {
       if (end && hasState) this.#end = end;
       else this.#lookUp(end, signal).catch((error) => signal.aborted || reportError(error));
     };
-    watchGame(this.game, { onInfo, onState, onEnd }, signal);
+    watchGame(this.game, { onInfo, onState, onEnd, skipStates: true }, signal);
   }
 
   draw() {
-    const { board, seats, link, footer } = this.#parts;
+    const { seats, link, footer } = this.#parts;
+    if (this.#board && !this.#board.element.isConnected) link.replaceChildren(this.#board.element);
+    const states = this.#board ? this.#states.splice(0) : [];
+    for (const state of states) this.#board.show(state);
     if (this.endedAt < Infinity) return;
-    const states = this.#states.splice(0);
-    if (states.length > 0 && !board.element.isConnected) link.replaceChildren(board.element);
-    for (const state of states) board.show(state);
     seats.show(states.at(-1), performance.now() - this.#heardAt);
     if (!this.#end) return;
     const { reason, message, ruling } = this.#end;
@@ -86,7 +87,7 @@ export class LiveTile {
     this.#isClosed = true;
     this.follow(false);
     this.#settle(false);
-    this.#parts?.board.destroy();
+    this.#board?.destroy();
     this.element.remove();
   }
 
@@ -98,7 +99,16 @@ export class LiveTile {
     if ("view" in state) this.#states = [];
     this.#states.push(state);
     this.#heardAt = performance.now();
-    this.#build();
+    if (this.#hasPosition) return;
+    this.#hasPosition = true;
+    smallBoard(this.#info).then(
+      (board) => {
+        if (this.#isClosed) return board.destroy();
+        this.#board = board;
+        this.#frame();
+      },
+      () => this.#settle(false), // The hall is away, and the banner says so.
+    );
   }
 
   /** For a game that ended out of sight. */
@@ -110,23 +120,17 @@ export class LiveTile {
     for (const state of found.states) this.#take(state);
   }
 
-  #build() {
-    if (this.#building || this.#isClosed) return;
-    const info = this.#info;
-    const { game, kind, players } = info;
-    this.#building = smallBoard(info).then(
-      (board) => {
-        if (this.#isClosed) return board.destroy();
-        const seats = seatLines(info, this.#wording);
-        const who = players.map((name) => this.#wording.nameOf(name)).join(players.length === 2 ? " v " : ", ");
-        const words = `Watch game ${game}, ${title(kind)}: ${who}`;
-        const link = h("a.picture", { href: `/games/${game}`, "aria-label": words }, emblem(kind));
-        const footer = h("small.caption", this.#wording.caption(info));
-        this.element.append(h("div", seats.above, link, seats.below, footer));
-        this.#parts = { board, seats, link, footer };
-        this.#settle(true);
-      },
-      () => this.#settle(false), // The hall is away, and the banner says so.
-    );
+  /** Builds all that surrounds the board. */
+  #frame() {
+    if (this.#parts || this.#isClosed) return;
+    const { game, kind, players } = this.#info;
+    const seats = seatLines(this.#info, this.#wording);
+    const who = players.map((name) => this.#wording.nameOf(name)).join(players.length === 2 ? " v " : ", ");
+    const words = `Watch game ${game}, ${title(kind)}: ${who}`;
+    const link = h("a.picture", { href: `/games/${game}`, "aria-label": words }, emblem(kind));
+    const footer = h("small.caption", this.#wording.caption(this.#info));
+    this.element.append(h("div", seats.above, link, seats.below, footer));
+    this.#parts = { seats, link, footer };
+    this.#settle(true);
   }
 }

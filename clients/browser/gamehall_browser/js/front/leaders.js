@@ -1,0 +1,43 @@
+/** The first few of each leaderboard. */
+
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { count, title } from "../format.js";
+import { playerLink } from "../names.js";
+
+const MAX_LEADERS = 5;
+const MAX_BOARDS = 6;
+
+/** What their `panel` shows, in the order of `kinds`. */
+export async function leaders(kinds, signal) {
+  const { ratings } = await get("/api/ratings", { top: MAX_LEADERS }, { signal });
+  const byKind = Map.groupBy(ratings, ({ kind }) => kind);
+  const shown = kinds.filter((kind) => byKind.has(kind)).slice(0, MAX_BOARDS);
+  return {
+    aside: h("a", { href: "/leaderboards" }, "All leaderboards"),
+    body:
+      shown.length > 0
+        ? h("div.leaders", shown.map((kind) => table(kind, byKind.get(kind))))
+        : h("p.empty", "Ratings appear here once registered players have met."),
+  };
+}
+
+function table(kind, ratings) {
+  const href = `/leaderboards/${encodeURIComponent(kind)}`;
+  const whole = h("a", { href, title: `The full leaderboard of ${title(kind)}` }, title(kind));
+  const row = ({ rank, name, rating, games }) =>
+    h(
+      "tr",
+      { "data-key": name },
+      h("td.rank", rank),
+      h("td", playerLink(name)),
+      h("td.number", { title: count(games, "game") }, rating.toFixed(1)),
+    );
+  return h(
+    "table",
+    { "data-key": kind },
+    h("colgroup", h("col.ranks"), h("col"), h("col.ratings")),
+    h("thead", h("tr", h("th", { colspan: 2 }, whole), h("th.number", "Rating"))),
+    h("tbody", ratings.map(row)),
+  );
+}
