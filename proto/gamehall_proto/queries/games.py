@@ -43,6 +43,7 @@ class ListLiveGames(Paged, topic="live", access="public"):
     kind: Word | None = None
     player: Annotated[Word | None, Field(description="A match's games are among them only with `tournament`")] = None
     tournament: Number | None = None
+    game: Annotated[Number | None, Field(description="Only this one, if it is live. The others are ignored")] = None
 
 
 class GetLiveGame(MatchmakerRequest, topic="live.game", access="public"):

@@ -119,6 +119,8 @@ async def test_a_game_and_its_players_are_listed_as_soon_as_it_starts(hall):
         shown = (await fetch(http, f"/api/live/{game}"))[1]
         assert (shown.pop("options")["size"], shown) == (9, listed | unrated)
         assert listed not in (await fetch(http, "/api/live?kind=chess"))[1]["games"]
+        assert (await fetch(http, f"/api/live?game={game}"))[1]["games"] == [listed]
+        assert (await fetch(http, "/api/live?game=999999"))[1]["games"] == []
         players = {each["name"]: each for each in (await fetch(http, "/api/players"))[1]["players"]}
         assert (players["cat"]["available"], players["go-random"]["house"]) == (False, True)
         await cat.do("resign")

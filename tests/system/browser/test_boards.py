@@ -193,8 +193,9 @@ def test_in_chess960_the_king_takes_its_rook_to_castle_after_an_opening(page, ha
         white.move("h2h3")
         white.ask("resign")
 
-    expect(page.locator(".moves button")).to_contain_text(["booka2a3", "booka7a6", "1b1a1", "2b8f8"])
-    page.get_by_role("button", name="b8f8").click()
+    expect(page.locator(".moves li")).to_have_text(["1. a3 a6", "2. O-O-O O-O", "3. h3"])
+    expect(page.locator(".moves .book")).to_have_text(["a3", "a6"])
+    page.get_by_role("button", name="O-O", exact=True).click()
     expect(news).to_have_text("black castles kingside")
 
 

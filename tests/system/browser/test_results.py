@@ -40,6 +40,7 @@ def test_a_game_whose_seed_is_secret_says_so_and_is_replayed_without_its_actions
         record = response.json()
         for step in record.get("steps", ()):
             step.pop("action", None)
+            step.pop("notation", None)
         route.fulfill(response=response, json=record | {"seed": None, "sealed": SEAL, "formats": []})
 
     page.route(f"**/api/games/{game}", seal)
@@ -50,5 +51,5 @@ def test_a_game_whose_seed_is_secret_says_so_and_is_replayed_without_its_actions
     expect(page.locator(".summary")).to_contain_text(SEAL)
     expect(page.get_by_role("link", name="Download")).to_have_count(0)
     page.get_by_role("button", name="Step back").click()
-    expect(page.locator(".moves [aria-current]")).to_have_text("6hidden")
+    expect(page.locator(".moves [aria-current]")).to_have_text("hidden")
     assert not any(url.endswith(f"/api/live/{game}") for url in asked), "a replay would log a 404"

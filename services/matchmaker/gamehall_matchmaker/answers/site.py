@@ -87,6 +87,8 @@ class SiteAnswers:
         """The oldest first."""
         directory, kind, key = self._directory, request.kind, key_of(request.player or "")
         games: Collection[LiveGame]
+        if request.game:
+            return [directory.games[request.game]] if request.game in directory.games else []
         if request.tournament:
             scheduler = self._tournament_manager.schedulers.get(request.tournament)
             numbers = sorted(scheduler.playing if scheduler else ())

@@ -19,9 +19,9 @@ const MAX_ARRIVALS = 2;
 
 const inWords = (letter) => `${sideOf(letter)} ${kindOf(letter)}`;
 
-/** Draw a game of chess in `container`, with the viewer's side at the bottom. */
-export default function createBoard(container, { seat, options, act, small }) {
-  const squares = seat === BLACK ? FROM_WHITES_SIDE.toReversed() : FROM_WHITES_SIDE;
+/** Draw a game of chess in `container`, with the side of `nearSeat` at the bottom. */
+export default function createBoard(container, { nearSeat, options, act, small }) {
+  const squares = nearSeat === BLACK ? FROM_WHITES_SIDE.toReversed() : FROM_WHITES_SIDE;
   const cellOf = (square) => squares.indexOf(square);
   const centreOf = (square) => grid.centre(cellOf(square));
   let position = new Map();
@@ -157,7 +157,7 @@ export default function createBoard(container, { seat, options, act, small }) {
     });
   }
 
-  grid.moveCursor(cellOf(seat === BLACK ? "e7" : "e2"));
+  grid.moveCursor(cellOf(nearSeat === BLACK ? "e7" : "e2"));
   return {
     show(state) {
       if (turn.update(state) || !turn.open) {

@@ -122,7 +122,7 @@ const union = (one, other) => ({
   height: Math.max(one.height, other.height),
 });
 
-/** The container's `width`, and the `left`, `right` and `height` of what is drawn in it, unscaled. Null if nothing is. */
+/** The container's `width`, and the `left`, `right` and `height` of what it shows, unscaled. Null if it is empty. */
 function extentOf(container) {
   const { offsetWidth: width, scrollHeight: height } = container;
   const origin = container.getBoundingClientRect();

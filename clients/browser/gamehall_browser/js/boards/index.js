@@ -1,5 +1,6 @@
 // Which board draws a game: one of ours, the game's own renderer, or the plain view.
 
+import { hall } from "../api.js";
 import { h } from "../dom.js";
 import createPlainBoard from "./plain.js";
 
@@ -7,6 +8,12 @@ const BUILT_IN = ["battle", "chess", "corral", "go", "tictactoe"];
 
 /** Whether the site has a board of its own for a kind of game. */
 export const isBuiltIn = (kind) => BUILT_IN.includes(kind);
+
+/** A kind's entry in /api/hall. A stored game may be of a kind that is not hosted, or no longer installed. */
+export async function describeKind(kind) {
+  const { games, other_games: others } = await hall();
+  return { ...others, ...games }[kind] ?? { seat_names: [], options: {} };
+}
 
 /**
  * The `createBoard` function for a kind of game. Its boards never throw: the plain view takes over from one that does.

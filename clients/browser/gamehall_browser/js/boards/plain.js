@@ -13,7 +13,7 @@ const MAX_ITEMS = 400;
 const MAX_DEPTH = 6;
 
 /** See "A board of its own" in docs/reference/add-a-game.md. */
-export default function createBoard(container, { act }) {
+export default function createBoard(container, { seat, act }) {
   const view = h("div");
   const changes = h("div");
   const buttons = h("div.row", { role: "group", "aria-label": "Your actions" });
@@ -27,7 +27,8 @@ export default function createBoard(container, { act }) {
   const form = h("form.row", { onsubmit, hidden: true }, field, h("button.button.primary", "Send"));
   const filter = h("input.mono", { type: "search", autocomplete: "off", spellcheck: "false", oninput: drawButtons });
   const finder = h("label.field", { hidden: true }, h("span", "Find an action"), filter);
-  container.append(h("div.plain.card.stack", view, changes, finder, buttons, form));
+  const actions = seat !== null && h("div.plain-actions", finder, buttons, form);
+  container.append(h("div.plain.card", h("div.plain-view", view, changes), actions));
 
   let latest = {};
   let frame = 0;

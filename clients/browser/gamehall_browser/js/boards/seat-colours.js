@@ -14,6 +14,6 @@ export function seatColour(about, seat, slots) {
 export const seatVariables = (about) =>
   Object.fromEntries((about.seat_colours ?? []).map((colour, slot) => [`--seat-${slot}`, colour]));
 
-/** A seat's colour for a thin line or for text: no lighter than can be seen on paper, and no darker than in the dark. */
+/** A seat's colour for a thin line or for text: not too light for the light theme, nor too dark for the dark. */
 export const legible = (colour) =>
   `light-dark(oklch(from ${colour} min(l, 0.68) c h), oklch(from ${colour} max(l, 0.58) c h))`;

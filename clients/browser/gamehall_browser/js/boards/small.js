@@ -1,9 +1,8 @@
 /** A board that only shows a game, at whatever size its box has. */
 
-import { hall } from "../api.js";
 import { h } from "../dom.js";
 import { fitBoard, NARROWEST_LAYOUT_PX } from "./fit.js";
-import { isBuiltIn, loadBoard } from "./index.js";
+import { describeKind, isBuiltIn, loadBoard } from "./index.js";
 import { seatVariables } from "./seat-colours.js";
 
 /** So many ticks may wait for a frame, or for the box to be shown. */
@@ -11,7 +10,7 @@ const MAX_WAITING_STATES = 200;
 
 /** Resolves to its `element`, `show(state)` and `destroy()`. The caller gives the element a width and a height. */
 export async function smallBoard({ kind, players, options }) {
-  const about = (await hall()).games[kind] ?? { seat_names: [], options: {} };
+  const about = await describeKind(kind);
   const createBoard = await loadBoard(kind, about.renderer);
   const container = h("div");
   const room = h("div.board-room", container);

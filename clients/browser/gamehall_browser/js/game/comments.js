@@ -1,6 +1,7 @@
 // What spectators say to one another.
 
 import { h, toast } from "../dom.js";
+import { playerLink } from "../names.js";
 import { trouble } from "./words.js";
 
 const MAX_SHOWN = 200;
@@ -35,7 +36,7 @@ export function commentsCard(send) {
     element,
     add({ author, text }) {
       const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
-      log.append(h("p", h("bdi.author", author), " ", h("bdi", text)));
+      log.append(h("p", h("span.author", playerLink(author)), " ", h("bdi", text)));
       if (log.childElementCount > MAX_SHOWN) log.firstChild.remove();
       if (isAtEnd) log.scrollTop = log.scrollHeight;
     },

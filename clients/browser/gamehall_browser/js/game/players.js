@@ -1,17 +1,25 @@
 // Who sits where, whose turn it is, and their clocks.
 
+import { seatColour } from "../boards/seat-colours.js";
 import { h, update } from "../dom.js";
 import { clock, figure, ordinal } from "../format.js";
+import { Clocks, SHORT_OF_TIME_MS } from "./clocks.js";
 import { timeControlText } from "./time-control.js";
 import { capital } from "./words.js";
 
 const REDRAW_MS = 100;
-const SHORT_OF_TIME_MS = 20_000;
 
-/** `show(state, isLive)` follows a state, and `finish(result)` stops the clocks and shows places and scores. */
-export function playersPanel({ players, seatNames, seat: mine, options, isRealTime, timeControls }, signal) {
+/** A dot of a seat's colour. Its ring keeps white and black visible in both themes. */
+export const swatch = (colour) => h("span.swatch", { style: { "--seat": colour } });
+
+/**
+ * `show(state, isLive)` follows a state, and `finish(result)` stops the clocks and shows places and scores.
+ * `face(seat)` says whose side of the board is the near one.
+ */
+export function playersPanel(setting, { about, isRealTime, timeControls, link }, signal) {
+  const { players, seatNames, seat: mine, options } = setting;
   const rows = players.map((name, seat) => {
-    const swatch = h("span.swatch", { "data-side": seatNames[seat] });
+    const dot = swatch(seatColour(about, seat, options.slots));
     // A game that does not name its seats numbers them, which tells a person nothing.
     const side = /\D/.test(seatNames[seat] ?? "") && capital(seatNames[seat]);
     const control = timeControls && timeControlText(timeControls[seat]);
@@ -19,49 +27,27 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
     const badges = h("span.badges");
     const score = h("span.score", { hidden: true });
     const time = h("span.clock", { role: "timer", "aria-label": `${name}'s clock`, hidden: true });
-    const element = h("li", swatch, h("span.who", h("bdi", name), h("small.muted", note, " ", badges)), score, time);
-    return { element, swatch, badges, score, time };
+    const who = h("span.who", link(seat), h("small.muted", h("span.side-name", note), " ", badges));
+    const element = h("li", dot, who, score, time);
+    return { element, dot, badges, score, time };
   });
-  let state = { to_act: [] };
+  const clocks = new Clocks(mine, options);
   let running = false;
-  let turn = "";
-  let turnBegan = 0;
-  let heardAt = 0;
-  const hasClock = (seat) => typeof state.clocks_ms?.[seat] === "number";
-
-  function leftMs(seat) {
-    const runs = running && state.to_act.includes(seat);
-    const now = performance.now();
-    const gameMs = hasClock(seat) ? state.clocks_ms[seat] - (runs ? now - turnBegan : 0) : undefined;
-    if (!runs || seat !== mine || !state.time_ms) return gameMs;
-    const moveMs = state.time_ms - (now - heardAt);
-    return gameMs === undefined || moveMs < SHORT_OF_TIME_MS ? Math.min(moveMs, gameMs ?? Infinity) : gameMs;
-  }
 
   function drawClocks() {
     rows.forEach(({ time }, seat) => {
-      const ms = leftMs(seat);
+      const ms = clocks.leftMs(seat, running);
       time.hidden = ms === undefined;
       const text = time.hidden ? "" : clock(Math.max(0, ms));
       if (text !== time.textContent) time.textContent = text;
-      time.classList.toggle("short", running && ms < SHORT_OF_TIME_MS);
+      time.classList.toggle("short", running ? ms < SHORT_OF_TIME_MS : ms <= 0);
     });
   }
 
-  /** `clocks_ms` is as of the start of the turn, which after a draw offer or a resume was some time ago. */
-  function noteTurn() {
-    heardAt = performance.now();
-    if (turn !== (turn = JSON.stringify([state.to_act, state.clocks_ms]))) turnBegan = heardAt;
-    if (!state.time_ms || !hasClock(mine)) return;
-    const allowedMs = Math.min(options.move_timeout_s * 1000 || Infinity, state.clocks_ms[mine]);
-    turnBegan = heardAt - Math.max(0, allowedMs - state.time_ms);
-  }
-
   function paint(slots) {
-    rows.forEach(({ swatch }, seat) => swatch.style.setProperty("--seat", `var(--seat-${slots?.[seat] ?? seat})`));
+    rows.forEach(({ dot }, seat) => dot.style.setProperty("--seat", seatColour(about, seat, slots)));
   }
 
-  paint(options.slots);
   if (!isRealTime) {
     const timer = setInterval(() => running && drawClocks(), REDRAW_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
@@ -69,8 +55,11 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
 
   return {
     element: h("ol.players", { "aria-label": "Players" }, rows.map(({ element }) => element)),
-    show(next, isLive) {
-      [state, running] = [next, isLive];
+    face: (near) => rows.forEach(({ element }, seat) => element.classList.toggle("near", seat === near)),
+    /** Take in a spectator's state as it arrives. */
+    correctClocks: (state) => clocks.correct(state),
+    show(state, isLive) {
+      running = isLive;
       if (isRealTime && state.view?.slots) paint(state.view.slots);
       const hasForfeited = (seat) => Boolean(state.forfeits?.some((forfeit) => forfeit.seat === seat));
       rows.forEach(({ element, badges }, seat) => {
@@ -80,7 +69,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
         if (isLive) update(badges, hasForfeited(seat) && forfeitBadge());
       });
       if (isRealTime) return;
-      noteTurn();
+      clocks.show(state);
       drawClocks();
     },
     finish(result) {
@@ -91,7 +80,7 @@ export function playersPanel({ players, seatNames, seat: mine, options, isRealTi
         score.hidden = !result.scores;
         if (result.scores) score.replaceChildren(h("small.muted", "score "), figure(result.scores[seat]));
         score.title = result.scores?.[seat] ?? "";
-        time.hidden = !hasClock(seat);
+        time.hidden = clocks.leftMs(seat, false) === undefined;
       });
     },
   };

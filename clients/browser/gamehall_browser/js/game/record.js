@@ -6,6 +6,7 @@ import { isPassing } from "../socket.js";
 const MAX_PAGES = 12;
 const LOOK_BACK_STEPS = 50;
 const FIRST_RETRY_MS = 150;
+const LAST_RETRY_MS = 10_000;
 
 /** Resolves after a time, or rejects as soon as `signal` aborts. */
 export function pause(ms, signal) {
@@ -54,16 +55,18 @@ class Record {
     return find(step);
   }
 
-  /** Every step, perhaps without its state. A long game's states are many megabytes, and its download has none. */
+  /** Every step, without its state: a long game's states are many megabytes. */
   async allSteps() {
-    const { game, length, formats } = this.details;
-    const steps = [...this.firstPage];
-    if (steps.length <= length && formats.includes("json")) {
-      return (await get(`/api/games/${game}/download`, { format: "json" }, { signal: this.#signal })).steps;
-    }
-    while (steps.length <= length) {
-      const page = await get(`/api/games/${game}`, { start: steps.length }, { signal: this.#signal });
-      steps.push(...page.steps.map(({ state, ...step }) => step));
+    const steps = [];
+    for (let waitMs = FIRST_RETRY_MS; steps.length <= this.details.length; ) {
+      try {
+        const page = await this.pageWith(steps.length);
+        steps.push(...page.filter(({ step }) => step >= steps.length).map(({ state, ...step }) => step));
+      } catch (error) {
+        waitMs *= 2;
+        if (!isPassing(error) || waitMs > LAST_RETRY_MS) throw error;
+        await pause(waitMs, this.#signal);
+      }
     }
     return steps;
   }

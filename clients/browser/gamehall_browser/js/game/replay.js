@@ -1,24 +1,17 @@
 // The controls that take a finished game to any step.
 
-import { h, svg, toast } from "../dom.js";
+import { h, toast } from "../dom.js";
 import { clock, count } from "../format.js";
-import { moveList } from "./moves.js";
-import { areNoted } from "./notes.js";
+import { replayedMoves } from "./move-rows.js";
+import { areNoted, inBrief, thoughtOf } from "./notes.js";
 import { plotCard } from "./plot/card.js";
 import { pause } from "./record.js";
+import { dress, listenToSteps } from "./step-controls.js";
 import { trouble } from "./words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
 const QUICKEST_MOVE_MS = 600;
 const SLOWEST_MOVE_MS = 2000;
-const ICONS = {
-  first: "M5 5h2v14H5zM19 5v14L8 12z",
-  back: "M15.5 5 17 6.5 11.5 12l5.5 5.5-1.5 1.5-7-7z",
-  play: "M8 5v14l11-7z",
-  pause: "M7 5h4v14H7zM13 5h4v14h-4z",
-  forward: "M8.5 5 7 6.5l5.5 5.5L7 17.5 8.5 19l7-7z",
-  last: "M17 5h2v14h-2zM5 5v14l11-7z",
-};
 
 /**
  * @param isAtEnd The stage shows the last position, as it was seen live. It stays until a control is used.
@@ -28,14 +21,15 @@ const ICONS = {
 export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
   const { length, tick_ms, options } = record.details;
   const isNoted = areNoted(record.firstPage, record.details);
-  const moves = tick_ms ? null : moveList(record.details, jump, isNoted);
+  const { moves } = stage;
   const slider = h("input", { type: "range", min: 0, max: length, "aria-label": "Position in the game" });
   slider.oninput = () => jump(slider.valueAsNumber);
   const counter = h("span.counter.muted");
   const speed = h("select", { "aria-label": "Speed" }, SPEEDS.map((value) => h("option", { value }, `${value}×`)));
   speed.value = 1;
   const toggle = h("button.button.primary", { onclick: playOrPause });
-  const button = (name, icon, target) => dress(h("button.button", { onclick: () => jump(target()) }), name, icon);
+  const targets = { first: () => 0, back: () => wanted - 1, forward: () => wanted + 1, last: () => length };
+  const button = (name, icon) => dress(h("button.button", { onclick: () => jump(targets[icon]()) }), name, icon);
 
   // A battle's end would have to be played out on the server first, so it opens at its start.
   let wanted = isAtEnd || !tick_ms ? length : 0;
@@ -52,7 +46,7 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
     while (from > 0 && page[from].state && !("view" in page[from].state) && !isOnward(from)) from--;
     for (const { state } of page.slice(from, at + 1)) if (state) stage.review(state);
     shown = { page, step };
-    moves?.show(page, step);
+    moves?.mark(step);
     onStep?.(step);
   }
 
@@ -77,13 +71,25 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
     plot?.show(wanted);
   }
 
-  async function addPlot() {
+  function listMoves(steps) {
+    const noteOf = isNoted && ((step) => inBrief(thoughtOf(step, record.details)));
+    moves.show(replayedMoves(steps, length, noteOf || undefined));
+  }
+
+  /** A list that was seen live stays until there is a whole one to take its place. */
+  async function addMovesAndPlot() {
+    for (const { state } of record.firstPage) if (state) moves.observe(state);
+    if (moves.isEmpty()) listMoves(record.firstPage);
+    moves.link(jump);
     try {
-      plot = plotCard(await record.allSteps(), record.details, jump);
+      const steps = await record.allSteps();
+      listMoves(steps);
+      if (!isNoted) return;
+      plot = plotCard(steps, record.details, stage.colours, jump);
       plot.show(wanted);
-      moves.element.before(plot.element);
+      stage.side.append(plot.element);
     } catch (error) {
-      if (!signal.aborted) toast(`The moves cannot be plotted. ${trouble(error)}`, { bad: true });
+      if (!signal.aborted) toast(`Not all the moves can be listed. ${trouble(error)}`, { bad: true });
     }
   }
 
@@ -117,37 +123,19 @@ export function showReplay(stage, record, { isAtEnd, signal, onStep }) {
     if (playback === mine) stop();
   }
 
-  function onKey(event) {
-    const target = { ArrowLeft: wanted - 1, ArrowRight: wanted + 1, Home: 0, End: length }[event.key];
-    const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
-    if (isTaken || event.target.closest("input, select, textarea")) return;
-    if (target !== undefined) jump(target);
-    else if (event.key === " " && !event.target.closest("button, a, summary")) playOrPause();
-    else return;
-    event.preventDefault();
-  }
-
   const buttons = [
-    button("First position", "first", () => 0),
-    button("Step back", "back", () => wanted - 1),
+    button("First position", "first"),
+    button("Step back", "back"),
     toggle,
-    button("Step forward", "forward", () => wanted + 1),
-    button("Last position", "last", () => length),
+    button("Step forward", "forward"),
+    button("Last position", "last"),
   ];
-  const controls = [buttons, slider, counter, speed];
+  const controls = [buttons, h("div.position", slider, counter, speed)];
   stage.below.replaceChildren(h("div.replay", { role: "group", "aria-label": "Replay" }, controls));
-  if (moves) stage.side.prepend(moves.element);
-  addEventListener("keydown", onKey, { signal });
+  listenToSteps((key) => jump(targets[key]()), signal, playOrPause);
   stop();
   if (isAtEnd) point(length);
   else seek(wanted);
-  if (isAtEnd && moves) record.pageWith(length).then((page) => shown ?? moves.show(page, length), stop);
-  if (isNoted) addPlot();
+  if (moves) addMovesAndPlot();
   return jump;
-}
-
-function dress(button, name, icon) {
-  button.ariaLabel = button.title = name;
-  button.replaceChildren(svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[icon] })));
-  return button;
 }

@@ -2,8 +2,10 @@
 
 import { h, toast } from "../dom.js";
 import { connectionNotice } from "./connection-notice.js";
+import { liveMoves } from "./move-rows.js";
 import { noteForfeit, session } from "./session.js";
 import { openStage } from "./stage.js";
+import { watchGame } from "./watcher.js";
 import { trouble } from "./words.js";
 
 const { socket } = session;
@@ -31,6 +33,11 @@ export async function play(main, game, signal) {
   const onResigned = () => stage.isRealTime && mayGoOn && noteForfeit();
   stage.actions.append(...[draw, ...resignation(mayGoOn, onResigned)].filter(Boolean));
   const another = playAgain(start, stage.about);
+  // A seat is sent neither the list of moves nor how long its opponent has been thinking, but a spectator is.
+  const onMoves = (moves) => stage.moves.show(liveMoves(moves));
+  const onState = (state) => stage.correctClocks(state);
+  const watching = new AbortController();
+  if (stage.moves && !isOver()) watchGame(game, { onMoves, onState }, AbortSignal.any([signal, watching.signal]));
 
   function show(state) {
     latest = state;
@@ -49,7 +56,10 @@ export async function play(main, game, signal) {
   await until(isOver, signal);
   stop();
   const end = seat()?.end;
-  if (!end) return null;
+  if (!end) {
+    watching.abort();
+    return null;
+  }
   if (latest) show(latest);
   stage.finish(end);
   stage.actions.append(another);

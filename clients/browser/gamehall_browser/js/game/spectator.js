@@ -2,36 +2,41 @@
 
 import { h } from "../dom.js";
 import { identity } from "../identity.js";
-import { Socket } from "../socket.js";
 import { commentsCard } from "./comments.js";
-import { connectionNotice } from "./connection-notice.js";
+import { statusNotice } from "./connection-notice.js";
+import { allowLookingBack } from "./looking-back.js";
+import { liveMoves } from "./move-rows.js";
 import { enter, isNameInUse, session } from "./session.js";
 import { openStage } from "./stage.js";
+import { watchGame } from "./watcher.js";
 
 /**
  * Show a live game until it ends. Resolves to `{stage, end}`, or to null if it ended out of sight.
- * @param info The game's entry in /api/live.
+ * @param info What /api/live/N says of the game.
  */
 export async function watch(main, info, signal) {
   const { game } = info;
   const stage = await openStage(main, info, signal);
-  const socket = new Socket(async (send) => {
-    await send("login", { games: [] });
-    await send("observe", { game });
-  });
-  const comments = commentsCard((text) => comment(socket, game, text));
-  const retry = h("button.button", { onclick: () => socket.open() }, "Watch again");
-  stage.notices.append(connectionNotice(socket, signal, retry));
+  const over = new AbortController();
+  const watching = AbortSignal.any([signal, over.signal]);
+  const remember = stage.moves && allowLookingBack(stage, watching);
+  let guest;
+  const comments = commentsCard((text) => comment(guest, game, text));
+  const notice = statusNotice(h("button.button", { onclick: () => guest.retry() }, "Watch again"));
+  stage.notices.append(notice.element);
   stage.side.append(comments.element);
-  socket.on("state", (state) => stage.show(state));
-  socket.on("comment", comments.add);
-  socket.open();
 
-  const end = await new Promise((resolve, reject) => {
-    socket.on("end", resolve);
-    socket.on("status", ({ error }) => error?.code === "not_found" && resolve(null));
+  function onState(state) {
+    stage.correctClocks(state);
+    stage.show(state);
+    remember?.(state);
+  }
+
+  const end = await new Promise((onEnd, reject) => {
+    const onMoves = stage.moves ? (moves) => stage.moves.show(liveMoves(moves)) : undefined;
+    guest = watchGame(game, { onState, onMoves, onEnd, onComment: comments.add, onStatus: notice.show }, watching);
     signal.addEventListener("abort", () => reject(signal.reason));
-  }).finally(() => socket.close());
+  }).finally(() => over.abort());
   if (!end) return null;
   comments.close();
   stage.finish(end);
@@ -42,7 +47,7 @@ export async function watch(main, info, signal) {
 async function comment(guest, game, text) {
   const { socket } = session;
   const hasName = identity().name ? !(await isNameInUse()) : socket.status.state === "online";
-  if (!hasName) return guest.request("comment", { text });
+  if (!hasName) return guest.comment(text);
   await enter();
   await socket.request("observe", { game });
   try {

@@ -2,12 +2,13 @@
 
 import { h } from "../dom.js";
 import { ago } from "../format.js";
+import { linker, withLinks } from "./naming.js";
 import { isDrawn, ranking, resultOf } from "./result.js";
 import { capital, names, spell } from "./words.js";
 
 /** A card for the details of /api/games/N. */
 export function summaryCard(details) {
-  const { game, players, ended_at, forfeit, ruling, sealed, trouble, formats } = details;
+  const { game, ended_at, forfeit, ruling, sealed, trouble, formats } = details;
   const download = (format) => {
     const href = `/api/games/${game}/download?format=${format}`;
     return h("a.button.small", { href, download: true }, `Download ${format.toUpperCase()}`);
@@ -16,7 +17,7 @@ export function summaryCard(details) {
     "section.summary.card.stack",
     h("p.muted", "Ended ", h("time", { datetime: ended_at }, ago(ended_at)), "."),
     earlierForfeitsNote(details),
-    forfeit && forfeitNote(forfeit, players),
+    forfeit && forfeitNote(forfeit, details),
     ruling && h("p.notice", rulingInWords(details)),
     sealed && h("p.notice", sealed),
     trouble && h("p.notice.bad", `${capital(trouble)}.`),
@@ -24,20 +25,22 @@ export function summaryCard(details) {
   );
 }
 
-function earlierForfeitsNote({ players, forfeits, forfeit, stand_ins, tick_ms }) {
+function earlierForfeitsNote(details) {
+  const { forfeits, forfeit, stand_ins, tick_ms } = details;
   const seats = forfeits.map(({ seat }) => seat).filter((seat) => seat !== forfeit?.seat);
   if (!seats.length) return null;
   const whom = seats.length > 1 ? "those seats" : "that seat";
   const moved = stand_ins && !tick_ms && ` The hall made random moves for ${whom}.`;
-  return h("p.notice", `${names(seats, players)} forfeited, and the game went on.`, moved);
+  const who = withLinks(details, (players) => names(seats, players));
+  return h("p.notice", who, " forfeited, and the game went on.", moved);
 }
 
-function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, players) {
+function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, details) {
   if (!detail && !refused) return null;
   const after = elapsed_ms ? `After ${elapsed_ms / 1000} s it` : "It";
   return h(
     "p.notice",
-    h("strong", `Why ${players[seat]} forfeited: `),
+    h("strong", "Why ", linker(details)(seat), " forfeited: "),
     detail && `${detail}. `,
     refused && ["Its last move was refused: ", h("code", spell(sent))],
     !refused && sent !== null && [`${after} sent `, h("code", spell(sent))],
@@ -45,8 +48,8 @@ function forfeitNote({ seat, detail, sent, refused, elapsed_ms }, players) {
 }
 
 function rulingInWords(details) {
-  const { players, ruling } = details;
-  return `${capital(ruling.message)}. ${effectOf(resultOf(details), players)}`;
+  const effect = withLinks(details, (players) => effectOf(resultOf(details), players));
+  return [`${capital(details.ruling.message)}. `, effect];
 }
 
 function effectOf(result, players) {

@@ -10,6 +10,7 @@ import { showReplay } from "../game/replay.js";
 import { openStage } from "../game/stage.js";
 import { summaryCard } from "../game/summary.js";
 import { identity } from "../identity.js";
+import { plainName, playerLink } from "../names.js";
 import { go, setTitle } from "../router.js";
 import { commandLine, copyable } from "../saving.js";
 
@@ -31,10 +32,10 @@ export default async function show(main, { params, query, signal }) {
   const card = h(
     "section.card.stack.run",
     { "aria-label": "Your program" },
-    h("h2", "The program of ", h("bdi", name)),
+    h("h2", "The program of ", playerLink(name)),
     own ? usage(own, log) : gate(),
   );
-  const wayBack = h("a.way-back", { href: entrantPath(arena.id, name) }, name);
+  const wayBack = h("a.way-back", { href: entrantPath(arena.id, name) }, plainName(name));
   main.className = "arenas own-game";
   if (!record) {
     setTitle(`Game ${game}`);
@@ -44,7 +45,7 @@ export default async function show(main, { params, query, signal }) {
 
   const { details } = record;
   const stage = await openStage(main, details, signal);
-  main.prepend(wayBack);
+  stage.heading.prepend(wayBack);
   stage.finish(details);
   stage.linkTournament(details);
   stage.sayIfRated(details);

@@ -47,8 +47,8 @@ async function followLive(main, game, signal) {
 
 /** The list comes first, because to ask for a game that is over gets a 404, which a browser logs as an error. */
 async function findLive(game, signal) {
-  const { games, more } = await get("/api/live", {}, { signal });
-  if (!more && !games.some((each) => each.game === game)) return null;
+  const { games } = await get("/api/live", { game }, { signal });
+  if (!games.length) return null;
   return get(`/api/live/${game}`, {}, { signal }).catch((error) => {
     if (error.code !== "not_found") throw error;
   });

@@ -21,7 +21,8 @@ export const lettering = (text, { x, y }, height) =>
 /** Add gradients to the page, once. Inside a board that is hidden, they would be lost to all the others. */
 export function define(gradients) {
   if (document.getElementById(gradients[0].id)) return;
-  document.body.append(svg("svg.visually-hidden", { "aria-hidden": "true" }, svg("defs", gradients)));
+  const attributes = { "aria-hidden": "true", style: { top: 0 } };
+  document.body.append(svg("svg.visually-hidden", attributes, svg("defs", gradients)));
 }
 
 /** Put a board off until its first state, which says how large it is. */

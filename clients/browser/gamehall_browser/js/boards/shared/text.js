@@ -7,10 +7,12 @@ const COLOUR = /\x1b\[[0-9;]*m/g;
 // A longer line is a list and not a row of a board, so it may wrap.
 const MAX_COLUMNS = 80;
 
-/** The type shrinks until the widest line fits. If that would make it too small to read, the board scrolls. */
+/** The type shrinks until all of it fits. If that would make it too small to read, the board scrolls. */
 export function textBoard(view) {
   const text = view.replace(COLOUR, "").trimEnd();
-  const columns = text.split("\n").reduce((widest, line) => Math.max(widest, line.length), 1);
-  const attributes = { role: "group", "aria-label": "The board", style: { "--columns": columns } };
+  const lines = text.split("\n");
+  const columns = lines.reduce((widest, line) => Math.max(widest, line.length), 1);
+  const style = { "--columns": columns, "--rows": lines.length };
+  const attributes = { role: "group", "aria-label": "The board", style };
   return h("div.text-board", h(columns > MAX_COLUMNS ? "pre.wraps" : "pre", { ...attributes, tabindex: 0 }, text));
 }

@@ -1,8 +1,10 @@
 /** A replay's plots of score, depth and time. Together they are one more slider through the game. */
-import { swatch } from "../../charts.js";
+import { legible } from "../../boards/seat-colours.js";
 import { h, stylesheet, update } from "../../dom.js";
 import { count } from "../../format.js";
+import { linker, withLinks } from "../naming.js";
 import { inFull, pointOfView, thoughtOf } from "../notes.js";
+import { swatch } from "../players.js";
 import { measurePlot } from "./lines.js";
 import { MEASURES } from "./measures.js";
 
@@ -15,9 +17,10 @@ const CROWDED_STEPS = 300;
 /**
  * `show(step)` marks the replay's position.
  * @param steps All of the game's.
+ * @param colours By seat.
  * @param {(step: number) => void} jump Takes the replay to a step.
  */
-export function plotCard(steps, details, jump) {
+export function plotCard(steps, details, colours, jump) {
   const { players, length } = details;
   const thoughts = steps.filter(({ type }) => type === "move").map((step) => thoughtOf(step, details));
   const bySeat = players.map((_, seat) => thoughts.filter((thought) => thought.seat === seat));
@@ -30,7 +33,7 @@ export function plotCard(steps, details, jump) {
   const slider = h(
     length > CROWDED_STEPS ? "div.plot.crowded" : "div.plot",
     { role: "slider", tabindex: 0, "aria-label": "Position in the plots", ...range, onkeydown },
-    measures.map((measure) => measurePlot(measure, bySeat, length)),
+    measures.map((measure) => measurePlot(measure, bySeat, colours.map(legible), length)),
     h("div.times", h("span", 0), h("span", count(length))),
     track,
   );
@@ -45,7 +48,7 @@ export function plotCard(steps, details, jump) {
     thoughts.some(({ score }) => score !== null) &&
       h(
         "p.muted",
-        pointOfView(details),
+        withLinks(details, (called) => pointOfView({ ...details, players: called })),
         thoughts.some(({ mate }) => mate !== null) && " A dot beyond the scale is a mate.",
       ),
   );
@@ -77,7 +80,7 @@ export function plotCard(steps, details, jump) {
     return h(
       "tr",
       { class: latest?.step === position && "current" },
-      h("th", { scope: "row", title: players[seat] }, swatch(`var(--seat-${seat})`), h("bdi", players[seat])),
+      h("th", { scope: "row" }, h("span.player", swatch(colours[seat]), linker(details)(seat))),
       measures.map(({ key, text }) => h("td.number", (latest?.[key] ?? null) === null ? "–" : text(latest))),
     );
   }

@@ -5,9 +5,10 @@ const SIDE = 1000;
 
 /**
  * @param {import("../notes.js").Thought[][]} bySeat
+ * @param {string[]} colours By seat.
  * @param {number} length The game's last step, which is at the right edge.
  */
-export function measurePlot({ key, heading, scale }, bySeat, length) {
+export function measurePlot({ key, heading, scale }, bySeat, colours, length) {
   const values = bySeat.flat().map((thought) => thought[key]);
   const { labels, height } = scale(values.filter((value) => value !== null));
   const point = (thought) =>
@@ -24,13 +25,13 @@ export function measurePlot({ key, heading, scale }, bySeat, length) {
       { viewBox: `0 0 ${SIDE} ${SIDE}`, preserveAspectRatio: "none" },
       svg("path.rules", { d: rules.join("") }),
       key === "score" && svg("path.level", { d: `M0 ${SIDE / 2}H${SIDE}` }),
-      bySeat.map((thoughts, seat) => line(thoughts, seat, key, point)),
+      bySeat.map((thoughts, seat) => line(thoughts, colours[seat], key, point)),
     ),
   ];
 }
 
 /** A move without the figure breaks the line. A mate has a dot, and so has a figure between two gaps. */
-function line(thoughts, seat, key, point) {
+function line(thoughts, colour, key, point) {
   const has = (index) => (thoughts[index]?.[key] ?? null) !== null;
   const [edge, dots] = [[], []];
   thoughts.forEach((thought, index) => {
@@ -40,7 +41,7 @@ function line(thoughts, seat, key, point) {
   });
   return svg(
     "g",
-    { color: `var(--seat-${seat})` },
+    { style: { color: colour } },
     svg("path.edge", { d: edge.join("") }),
     svg("path.edge.dots", { d: dots.join("") }),
   );
