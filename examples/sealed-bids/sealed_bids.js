@@ -12,6 +12,7 @@ styles.replaceSync(`
     font: 600 clamp(1.4rem, 5cqw, 2.6rem) var(--font-display);
   }
   .bids .score { display: inline-flex; gap: var(--space-2); max-width: 100%; border-bottom: 3px solid var(--seat); }
+  .bids .score .short-name { max-width: 12rem; }
   .bids .face:empty { border: 2px dashed var(--line); background: none; }
   .bids .face.at-stake { border-color: var(--brass); }
   .bids button:enabled { border-color: var(--accent); color: var(--accent); cursor: pointer; }

@@ -64,9 +64,6 @@ class Rules(Game):
         """A legal move as the move list shows it to everybody, asked just before `apply`. `None` keeps it secret."""
         return action
 
-    def public_move_number(self) -> int:
-        return self.round
-
     def redeal(self, viewer: int | None, dice: Dice) -> None:
         """Replace all that the viewer cannot know. If its view then changes, `check-game` has found a leak."""
         self.dice = Dice(dice.below(1_000_000))
