@@ -13,6 +13,7 @@ from typing import Final
 
 from gamehall.publishing import layout
 from gamehall.publishing.replays import PublishedGame
+from gamehall.publishing.sources import Kind
 from gamehall_clients.match.summary import summary_text
 from gamehall_clients.organiser.overview import figure_columns
 from gamehall_proto.tournament import Report, Standing
@@ -53,7 +54,7 @@ _PAGE: Final = """\
 </header>
 <div id="away" role="status"></div>
 <main id="main" tabindex="-1"><div class="written stack">
-<h1>{heading}</h1>
+<header>{emblem}<h1>{heading}</h1></header>
 {content}
 </div></main>
 <div id="toasts" aria-live="polite"></div>
@@ -71,11 +72,12 @@ _ADVICE: Final = (
 class Pages:
     """Each method gives the text of a file."""
 
-    def __init__(self, hall: str, report: Report, full_names: Mapping[str, str], game_title: str) -> None:
+    def __init__(self, hall: str, report: Report, full_names: Mapping[str, str], kind: Kind | None) -> None:
         head = report.head
         self.has_stage = head.round > 0 and not head.spec.match
         self._hall = hall
-        self._game_title = game_title
+        self._game_title = kind.about["title"] if kind else head.spec.game
+        self._has_emblem = bool(kind and kind.emblem)
         self._path = f"/tournaments/{head.id}"
         self._title = head.spec.title or f"{'Match' if head.spec.match else 'Tournament'} {head.id}"
         self._report = report
@@ -111,10 +113,12 @@ class Pages:
 
     def game_list(self, entrant: int | None, page: int, games: Sequence[PublishedGame], *, has_more: bool) -> str:
         rows = "".join(
-            f'<li><a href="../{layout.game_page(game.number)}">{self._summary(game)}</a></li>\n' for game in games
+            f'<li><a href="../{layout.game_page(game.number)}"><span class="game-number">Game {game.number}</span> '
+            f"{self._summary(game)}</a></li>\n"
+            for game in games
         )
         listing = f'<ol class="card game-list">\n{rows}</ol>' if games else '<p class="empty">No game was played.</p>'
-        content = f'<p class="muted">{escape(self._title)} · the latest first</p>\n{listing}'
+        content = f'<p class="muted">{escape(self._title)} · the latest game first</p>\n{listing}'
         steps = [("Newer", page - 1)] * (page > 1) + [("Older", page + 1)] * has_more
         if links := [f'<a class="button" href="../{layout.game_list(entrant, to)}">{text}</a>' for text, to in steps]:
             content += f'\n<nav class="row" aria-label="Pages">{"".join(links)}</nav>'
@@ -140,8 +144,8 @@ class Pages:
         names = ' <span class="muted">v</span> '.join(map(self._name, game.players))
         ending = escape("; ".join(filter(None, (game.ending, game.ruling))))
         return (
-            f'<span class="game-number">Game {game.number}</span> <span class="opponents">{names}</span> '
-            f'<strong>{_result(game)}</strong> <span class="how muted" title="{ending}">{ending}</span>'
+            f'<span class="opponents">{names}</span> <strong>{_result(game)}</strong> '
+            f'<span class="how muted" title="{ending}">{ending}</span>'
         )
 
     def _name(self, name: str, link: str = "") -> str:
@@ -167,6 +171,7 @@ class Pages:
             hall=escape(self._hall),
             title=escape(title),
             heading=heading or escape(title),
+            emblem=f'<img class="emblem" src="{root}{layout.EMBLEM}" alt="">' * self._has_emblem,
             import_map=import_map,
             root=root,
             links=links,

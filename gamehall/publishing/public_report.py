@@ -69,7 +69,8 @@ def _player(player: Player) -> Player:
 
 
 def _bout(head: Head, bout: Bout, endings: Mapping[int, str]) -> Bout:
-    return bout.model_copy(update={"reason": _reason(head, bout, endings)})
+    """One that a cancellation overtook loses its game, or a page would take it for live and ask a hall for it."""
+    return bout.model_copy(update={"reason": _reason(head, bout, endings), "game": bout.game if bout.points else 0})
 
 
 def _reason(head: Head, bout: Bout, endings: Mapping[int, str]) -> str:

@@ -47,7 +47,7 @@ def publish(source: Source, folder: Path, title: str = "", track: Track = lambda
         if not (kind := source.kind(head.spec.game)):
             complaints.append(f"the game {head.spec.game} is not installed")
         full_names = source.public_names()
-        pages = Pages(title, report, full_names, kind.about["title"] if kind else head.spec.game)
+        pages = Pages(title, report, full_names, kind)
         lists = GameLists(draft, pages, head.entrants)
         endings: dict[int, str] = {}
         for number in track(games, "Games"):

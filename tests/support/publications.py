@@ -13,7 +13,7 @@ def play_out(world, clients, number=1, act=lambda client, state: None):
     while show(world, number)["head"]["status"] == "running":
         assert world.now < give_up_at
         for client in clients:
-            for state in client.events("state")[-1:]:
+            for state in client.events("state"):
                 if state["your_turn"] and not act(client, state):
                     client.ask("move", action=state["legal"][-1], position=state["position"])
 

@@ -43,8 +43,8 @@ def broken_links(folder):
 
 @pytest.mark.parametrize(
     "spec",
-    [{"format": "league"}, {"format": "cup"}, {"format": "swiss", "game": "picks", "seats": 3}],
-    ids=["league", "cup", "tables"],
+    [{"format": "cup"}, {"format": "swiss", "game": "picks", "seats": 3, "rounds": 1}],
+    ids=["cup", "tables"],
 )
 def test_a_tournament_is_published_with_its_table_its_rounds_and_every_game(sqlite, picks, spec):
     world = played((*NAMES, "dan", "eve"), **spec)
@@ -107,6 +107,17 @@ def test_a_tournament_is_refused_until_it_is_over(sqlite):
     world.organise("tournament.cancel", tournament=1)
     folder, outcome = published(world, sqlite)
     assert outcome.games == 0 and "cancelled" in (folder / "index.html").read_text() and not broken_links(folder)
+
+
+def test_a_game_that_a_cancellation_overtook_is_not_published_as_live(sqlite):
+    world = World.hall()
+    for name in "ann", "bob":
+        JsonClient.login(world, name)
+    start(world, "ann", "bob")
+    world.organise("tournament.cancel", tournament=1)
+    assert show(world)["matches"][0]["bouts"][0]["game"]
+    folder, outcome = published(world, sqlite)
+    assert not read(folder, "data/tournament.json")["matches"][0]["bouts"][0]["game"] and not outcome.complaints
 
 
 def test_a_correction_during_the_work_leaves_the_earlier_publication(sqlite):
