@@ -69,6 +69,7 @@ def test_the_operators_title_and_welcome_are_text_and_the_games_are_in_the_opera
     expect(page.locator(".welcome p")).to_have_text(["Hello.", MARKUP])
     expect(page.locator(".invitation h2")).to_have_text(["Go", "Nine mens morris"])
     expect(page.locator(".invitation p")).to_have_text([games["go"]["summary"], "For 2 players."])
+    expect(page.locator(".invitation img")).to_have_attribute("src", games["go"]["emblem"])
     expect(page.locator(".invitation .initials")).to_have_attribute("data-initials", "NM")
 
     page.locator(".brand span").evaluate("(title) => { title.textContent = 'W'.repeat(60); }")

@@ -14,7 +14,7 @@ export function emblem(kind) {
 }
 
 function initials(kind) {
-  const words = shortTitle(kind).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = shortTitle(kind).replace(/\b(the|of|and) /gi, "").match(/[\p{L}\p{N}]+/gu) ?? [];
   const [first = "?", second = ""] = words.length === 1 ? words[0] : words.map(([letter]) => letter);
   return first.toUpperCase() + (words.length > 1 ? second.toUpperCase() : second);
 }

@@ -1,6 +1,5 @@
 /** Wires up the masthead, and shows the first page. */
 
-import { learnKinds } from "./hosted.js";
 import { identity, loadSession } from "./identity.js";
 import { start } from "./router.js";
 
@@ -31,5 +30,5 @@ systemIsDark.addEventListener("change", showTheme);
 addEventListener("identity", showVisitor);
 showTheme();
 showVisitor();
-learnKinds().then(start);
+start();
 loadSession();

@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { h, toast } from "../dom.js";
 import { emblem } from "../emblems.js";
-import { count, familyOf, title } from "../format.js";
+import { count, familyOf, shortTitle, title } from "../format.js";
 import { go } from "../router.js";
 
 const MAX_CARDS = 10;
@@ -64,12 +64,13 @@ export function demonstrationButton(kind, label, attributes = {}) {
 
 function invitation(kind, game) {
   const favourite = [FIRST_OPPONENT.get(kind), `${kind}-random`].find((name) => game.house.includes(name));
-  const opponent = hasTables(game) || game.max_seats < 2 ? null : (favourite ?? game.house[0]);
+  // A house player takes all the other seats, unless their number is for the visitor to choose.
+  const opponent = game.max_seats > game.min_seats || game.max_seats < 2 ? null : (favourite ?? game.house[0]);
   const name = title(kind);
   const label = opponent ? `Play ${name} against ${opponent}` : `Play ${name}`;
   return h("li", h("div.card.invitation",
     emblem(kind),
-    h("h2", name),
+    h("h2", shortTitle(kind), familyOf(kind) && [" ", h("small.badge", familyOf(kind))]),
     h("p.muted", summaryOf(game)),
     h("div.row",
       h("a.button.primary.small", { href: playLink(kind, opponent), "aria-label": label, title: label }, "Play"),

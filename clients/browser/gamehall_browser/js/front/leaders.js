@@ -17,7 +17,7 @@ export async function leaders(kinds, signal) {
     aside: h("a", { href: "/leaderboards" }, "All leaderboards"),
     body:
       shown.length > 0
-        ? h("div.leaders", shown.map((kind) => table(kind, byKind.get(kind))))
+        ? h("div.short-tables", shown.map((kind) => table(kind, byKind.get(kind))))
         : h("p.empty", "Ratings appear here once registered players have met."),
   };
 }

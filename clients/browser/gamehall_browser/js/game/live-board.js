@@ -40,6 +40,7 @@ export function liveBoards(signal, options = {}) {
   const coming = new Set();
   /** The listed games that have had their turn, or are having it. */
   let taken = new Set();
+  let listed = new Set();
   let waiting = [];
   let changedAt = -Infinity;
 
@@ -105,7 +106,9 @@ export function liveBoards(signal, options = {}) {
     show(games) {
       const stillListed = games.map(({ game }) => game).filter((game) => taken.has(game));
       taken = new Set([...stillListed, ...[...shown, ...coming].map((tile) => tile.game)]);
-      waiting = games.filter(({ game }) => !taken.has(game));
+      // A game that has lasted from one list to the next is likely to last a while longer, so it goes first.
+      waiting = games.filter(({ game }) => !taken.has(game)).sort((a, b) => listed.has(b.game) - listed.has(a.game));
+      listed = new Set(games.map(({ game }) => game));
       arrange();
     },
   };

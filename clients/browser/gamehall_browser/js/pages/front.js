@@ -21,7 +21,7 @@ await stylesheet("/static/css/pages/front.css");
 const MAX_TOURNAMENTS = 4;
 const ENOUGH_VISITORS = 30;
 const MAX_PLAYER_PAGES = 4;
-const MAX_CHALLENGES = 6;
+const MAX_CHALLENGES = 4;
 const UNDER_WAY = ["running", "paused", "open"];
 
 /** Shows the front page. */

@@ -1,9 +1,11 @@
 /** One game of the grid of live boards: it follows the game, and draws its board, its players and its caption. */
 
+import { loadBoard } from "../../boards/index.js";
 import { smallBoard } from "../../boards/small.js";
 import { h, update } from "../../dom.js";
 import { emblem } from "../../emblems.js";
 import { title } from "../../format.js";
+import { about } from "../../hosted.js";
 import { resultOf } from "../result.js";
 import { watchGame } from "../watcher.js";
 import { label } from "../words.js";
@@ -42,6 +44,7 @@ export class LiveTile {
     });
     setTimeout(() => this.#info.players && this.#frame(), PATIENCE_MS);
     this.follow(true);
+    if (entry.kind) loadBoard(entry.kind, about(entry.kind)?.renderer); // Its code comes while the position does.
   }
 
   get isPointedAt() {
