@@ -34,7 +34,7 @@ def test_notes_are_plotted_from_one_side_and_the_plot_moves_the_replay(page, hal
 
     card = region(page, "Move by move")
     plots = card.get_by_role("slider")
-    expect(card).to_contain_text("Scores are from the side of X (hopeful).")
+    expect(card).to_contain_text("Scores are from the side of hopeful (X).")
     expect(card.get_by_role("row")).to_contain_text(["ScoreDepthTime", "hopeful-21M", "sure-M1"])
 
     track = card.locator(".track")

@@ -30,6 +30,8 @@ function createSizedBoard(container, { seat, options, act, small }, size) {
   const cells = range(size * size);
   const names = cells.map((cell) => `${(cell % size) + 1}-${Math.floor(cell / size) + 1}`);
   let points = EMPTY.repeat(cells.length);
+  /** Each cell's stone. */
+  const drawn = [];
   let owners = new Map();
   let last = -1;
   let pointed = null;
@@ -62,11 +64,13 @@ function createSizedBoard(container, { seat, options, act, small }, size) {
   }
 
   function drawPosition(before) {
-    const taken = cells.filter((cell) => points[cell] !== EMPTY);
     const captured = cells.filter((cell) => points[cell] === EMPTY && before[cell] !== EMPTY);
-    stones.replaceChildren(...taken.map((cell) => placed(cell, points[cell])));
+    for (const cell of cells.filter((each) => points[each] !== before[each])) {
+      drawn[cell]?.remove();
+      drawn[cell] = points[cell] === EMPTY ? null : stones.appendChild(placed(cell, points[cell]));
+    }
     captives.replaceChildren(...captured.map((cell) => placed(cell, before[cell])));
-    fade(captives);
+    if (captured.length) fade(captives);
     marks.replaceChildren(
       ...[...owners].map(([cell, colour]) =>
         svg("rect", { class: SIDES[colour], x: -0.16, y: -0.16, width: 0.32, height: 0.32, ...at(grid.centre(cell)) }),
@@ -74,7 +78,7 @@ function createSizedBoard(container, { seat, options, act, small }, size) {
     );
     if (last < 0) return;
     marks.append(grid.circle(last, `last on-${SIDES[points[last]]}`, 0.22));
-    if (before[last] === EMPTY) settle(stones.children[taken.indexOf(last)].firstChild);
+    if (before[last] === EMPTY) settle(drawn[last].firstChild);
   }
 
   function draw() {

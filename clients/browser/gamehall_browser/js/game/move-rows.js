@@ -27,7 +27,12 @@ const DEEDS = {
  */
 
 /** From the watcher's list. @returns {Move[]} */
-export const liveMoves = (moves) => moves.map(({ position, ...move }) => ({ ...move, step: position - 1 }));
+export const liveMoves = (moves) => moves.map((move) => moveAt(move.position - 1, move));
+
+function moveAt(step, { seat, notation, number, book, action }) {
+  const disclosed = notation === undefined && action !== undefined ? spell(action) : undefined;
+  return { seat, step, notation, number, book, action: disclosed };
+}
 
 /**
  * From a replay's steps. How the game ended is left to the verdict.
@@ -37,22 +42,18 @@ export const liveMoves = (moves) => moves.map(({ position, ...move }) => ({ ...m
 export function replayedMoves(steps, length, noteOf) {
   return steps.flatMap((each) => {
     const { step, type, seat, reason, book = [], stand_in_moves: standIns = [] } = each;
-    const move = ({ seat, notation, number, book, action }) => {
-      const disclosed = notation === undefined && action !== undefined ? spell(action) : undefined;
-      return { seat, step, notation, number, book, action: disclosed };
-    };
     const deed = DEEDS[reason] ?? DEEDS[type];
     return [
-      ...book.map(move),
+      ...book.map((move) => moveAt(step, move)),
       ...(deed && (step < length || standIns.length) ? [{ seat, step, deed }] : []),
-      ...(type === "move" && !deed ? [{ ...move(each), note: noteOf?.(each) }] : []),
-      ...standIns.map((standIn) => ({ ...move(standIn), isStandIn: true })),
+      ...(type === "move" && !deed ? [{ ...moveAt(step, each), note: noteOf?.(each) }] : []),
+      ...standIns.map((standIn) => ({ ...moveAt(step, standIn), isStandIn: true })),
     ];
   });
 }
 
 /**
- * Rows in which no seat moves twice, each as its `number`, its `moves` and the `deeds` that came meanwhile.
+ * Rows, each as its `number`, its `moves` and the `deeds` that came meanwhile. They read in the order of play.
  * @param {Move[]} moves
  * @param isSimultaneous Whether seats are known to move at once. Their moves then share a row, in any order.
  */
@@ -60,10 +61,11 @@ export function rowsOf(moves, seats, isSimultaneous) {
   const rows = [];
   // Some games number each move, and others each round.
   const isByRound = moves.some(({ number }, index) => number !== undefined && number === moves[index + 1]?.number);
-  const fits = (row, { seat, number }) =>
-    !(isByRound && row.moves.some((other) => other.number !== number)) &&
-    !row.moves.some((other) => other.seat === seat) &&
-    (seats > MAX_COLUMNS || isSimultaneous || row.moves.every((other) => other.seat < seat));
+  function fits(row, { seat, number }) {
+    if (isByRound && row.moves.length && row.number !== number) return false;
+    if (seats > MAX_COLUMNS) return isByRound || row.moves.every((other) => other.seat !== seat);
+    return row.moves.every((other) => (isSimultaneous ? other.seat !== seat : other.seat < seat));
+  }
   for (const move of moves) {
     if (!rows.length || !(move.deed || fits(rows.at(-1), move))) rows.push({ moves: [], deeds: [] });
     const row = rows.at(-1);

@@ -1,6 +1,6 @@
-// Sentences in which players' names are shortened, and never broken.
+// The names of a game's players as links, alone and in the page's own sentences.
 
-import { plainName, playerLink } from "../names.js";
+import { playerLink } from "../names.js";
 
 /** No name has it, because a name is printable. */
 const MARK = "\u0000";
@@ -15,12 +15,4 @@ export const linker =
 export function withLinks(info, write) {
   const parts = write(info.players.map((_, seat) => MARK + seat + MARK)).split(MARK);
   return parts.map((part, index) => (index % 2 ? linker(info)(Number(part)) : part));
-}
-
-/** A sentence of the hall's. A word of it may be a name only by chance, so none is a link. */
-export function withNames(text, players) {
-  const longestFirst = players.toSorted((one, other) => other.length - one.length);
-  const escaped = longestFirst.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const parts = text.split(new RegExp(`(?<=^|[\\s(])(${escaped.join("|")})(?=$|[\\s.,;:')])`));
-  return parts.map((part, index) => (index % 2 ? plainName(part) : part));
 }

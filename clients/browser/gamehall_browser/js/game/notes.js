@@ -31,7 +31,7 @@ export function thoughtOf({ step, seat, elapsed_ms: ms, note }, { players }) {
 /** From whose side the scores of `thoughtOf` are, as a sentence. */
 export function pointOfView({ players, seats }) {
   if (players.length !== 2) return "Each score is from the mover's side.";
-  const side = /\D/.test(seats[0] ?? "") ? `${capital(seats[0])} (${players[0]})` : players[0];
+  const side = /\D/.test(seats[0] ?? "") ? `${players[0]} (${capital(seats[0])})` : players[0];
   return `Scores are from the side of ${side}.`;
 }
 

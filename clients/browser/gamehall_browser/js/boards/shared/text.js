@@ -6,6 +6,7 @@ import { h } from "../../dom.js";
 const COLOUR = /\x1b\[[0-9;]*m/g;
 // A longer line is a list and not a row of a board, so it may wrap.
 const MAX_COLUMNS = 80;
+const SENTENCE = /^[A-Z][^\n]{30,}\.$/;
 
 /** The type shrinks until all of it fits. If that would make it too small to read, the board scrolls. */
 export function textBoard(view) {
@@ -14,5 +15,6 @@ export function textBoard(view) {
   const columns = lines.reduce((widest, line) => Math.max(widest, line.length), 1);
   const style = { "--columns": columns, "--rows": lines.length };
   const attributes = { role: "group", "aria-label": "The board", style };
-  return h("div.text-board", h(columns > MAX_COLUMNS ? "pre.wraps" : "pre", { ...attributes, tabindex: 0 }, text));
+  const tag = SENTENCE.test(text) ? "p" : columns > MAX_COLUMNS ? "pre.wraps" : "pre";
+  return h("div.text-board", h(tag, { ...attributes, tabindex: 0 }, text));
 }
