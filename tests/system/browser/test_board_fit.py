@@ -100,6 +100,15 @@ def test_plug_ins_board_fits_the_window_with_the_controls_and_is_hit_where_it_is
                 assert box["width"] == pytest.approx(board.evaluate("board => board.offsetWidth"), abs=1), "unscaled"
 
 
+def test_canvas_as_high_as_the_released_rule_allows_is_not_scaled_on_a_phone(new_page, hall):
+    page = new_page(viewport={"width": 390, "height": 800})
+    install(page, '(board.append(document.createElement("canvas")), { height: "78vh", overflow: "clip" })')
+    with line_player(hall, "painter") as first, line_player(hall, "sitter"):
+        page.goto(f"/games/{challenge(first, 'sitter')}")
+        expect(page.locator(".board-frame")).to_have_css("height", "624px")
+        assert page.locator(".rogue").bounding_box()["height"] == 624
+
+
 def test_each_clock_is_at_its_side_of_the_board_and_nothing_needs_scrolling(new_page, hall):
     page = new_page(viewport={"width": 1366, "height": 768})
     page.goto("/play/chess")

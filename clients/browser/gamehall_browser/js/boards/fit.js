@@ -18,6 +18,8 @@ const WORTHWHILE_GAIN = 1.05;
 /** A board that has shrunk to this share of both its width and its height is measured afresh. */
 const SHRUNK = 0.8;
 const WRAPPER_DEPTH = 3;
+/** A canvas may count the pointer's place in its own pixels, so up to this share of the window it is left unscaled. */
+const UNSCALED_CANVAS_HEIGHT = 0.78;
 
 /**
  * Keeps `container`, the only child of `room`, within it. Returns `check()`, to call after drawing, and `stop()`.
@@ -31,7 +33,8 @@ export function fitBoard(room, container, { fills = false, onFit } = {}) {
   const observer = new ResizeObserver(fit);
 
   const scaleOf = ({ left, right, height }) => {
-    if (!fills && right - left <= size.width + SLACK_PX && height <= size.height + SLACK_PX) return 1;
+    const highest = Math.max(size.height, container.querySelector("canvas") ? UNSCALED_CANVAS_HEIGHT * innerHeight : 0);
+    if (!fills && right - left <= size.width + SLACK_PX && height <= highest + SLACK_PX) return 1;
     return Math.min(size.width / (right - left), size.height / height);
   };
   const areaOf = (extent) => (extent.right - extent.left) * extent.height * scaleOf(extent) ** 2;
