@@ -23,7 +23,7 @@ def begin(page, opponent, kind="tictactoe"):
 
 
 def sign_in(page, name, token=""):
-    page.goto("/games")
+    page.goto("/tournaments")
     page.evaluate("async ([...who]) => (await import('/static/js/identity.js')).signIn(...who)", [name, token])
 
 
@@ -55,7 +55,7 @@ def test_reload_between_games_logs_in_again_though_the_old_connection_is_slow_to
     still_open = {"connections": [{"closed_at": None}]}
     page.route("**/api/connections", lambda route: route.fulfill(json=still_open), times=1)
     with page.expect_websocket() as opened:
-        page.goto("/games")
+        page.goto("/tournaments")
     opened.value.wait_for_event("framereceived", lambda frame: '"lingerer"' in frame)
 
 
