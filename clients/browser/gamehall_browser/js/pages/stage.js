@@ -1,4 +1,4 @@
-/** A tournament on a projector: its rounds on boards, at a pace of the showing's own, beside the table or the bracket. */
+/** A tournament on a projector: its rounds on boards, at a pace that people can follow, beside its table or bracket. */
 
 import { hall } from "../api.js";
 import { h, stylesheet } from "../dom.js";
@@ -46,6 +46,13 @@ function present(main, { reports, showing, notePlace }, game, signal) {
   const view = {
     onCommand: redraw,
     isPanelAlone: () => scene.isPanelAlone,
+    async catchUp() {
+      // The report may be many seconds old. If the hall is away, it will have to do.
+      if (!showing.books.isOver) await reports.refresh().catch(() => {});
+      showing.revise(reports.books);
+      showing.catchUp();
+      redraw();
+    },
     togglePanel() {
       scene.isPanelAlone = !scene.isPanelAlone;
     },
@@ -86,6 +93,7 @@ function present(main, { reports, showing, notePlace }, game, signal) {
   tick();
   reports.follow(() => showing.round);
   const timer = setInterval(tick, TICK_MS);
+  keepScreenOn(signal);
   addEventListener("resize", redraw, { signal });
   document.addEventListener("fullscreenchange", redraw, { signal });
   signal.addEventListener("abort", () => {
@@ -94,6 +102,17 @@ function present(main, { reports, showing, notePlace }, game, signal) {
     scene.destroy();
     if (document.fullscreenElement) document.exitFullscreen();
   });
+}
+
+/** Nobody touches the keys during a long round. A browser that refuses does no harm. */
+function keepScreenOn(signal) {
+  let lock = null;
+  const ask = () => {
+    if (!document.hidden) lock = navigator.wakeLock?.request("screen").catch(() => null);
+  };
+  document.addEventListener("visibilitychange", ask, { signal });
+  signal.addEventListener("abort", async () => (await lock)?.release());
+  ask();
 }
 
 function refuse(main, heading, href, advice) {

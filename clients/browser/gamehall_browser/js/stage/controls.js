@@ -5,6 +5,7 @@ import { commandsOf } from "./commands.js";
 import { OPENING } from "./showing.js";
 
 const IDLE_MS = 3000;
+const LEAVE = "Leave for the tournament's page";
 const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
 const ICONS = {
   previous: "M6 5v14M18 5l-9 7 9 7z",
@@ -26,7 +27,8 @@ const ICONS = {
 
 /**
  * @param page The element in which buttons with a `data-command` work.
- * @param view As for `commandsOf`, without `toggleHelp`. Its `onCommand` is called after each command.
+ * @param view As for `commandsOf`, without `toggleHelp`. It also has `isPanelAlone()`, and `onCommand`, which
+ *   is called after each command.
  */
 export function createControls(page, showing, view, signal) {
   const help = h("dialog.showing-keys", { "aria-label": "Keys" });
@@ -66,11 +68,13 @@ export function createControls(page, showing, view, signal) {
   function button(name, { icon = name, text, ...more } = {}) {
     const { label, keys } = commands[name];
     const naming = { "aria-label": label, title: `${label} (${keyName(keys[0])})` };
-    return h("button", { type: "button", "data-command": name, "data-key": name, ...naming, ...more }, picture(icon), text);
+    const attributes = { type: "button", "data-command": name, "data-key": name, ...naming, ...more };
+    return h("button", attributes, picture(icon), text);
   }
 
   function draw() {
-    const { isPlaying, isRound, speed, pairings } = showing;
+    const { isRound, speed, pairings } = showing;
+    const isPlaying = showing.isPlaying && showing.round !== OPENING;
     const idle = { disabled: !isRound || showing.isRoundOver };
     const group = (key, ...buttons) => h("span", { "data-key": key }, buttons);
     update(
@@ -118,8 +122,6 @@ export function createControls(page, showing, view, signal) {
   wake();
   return { elements: [bar, help], draw };
 }
-
-const LEAVE = "Leave for the tournament's page, which has every result";
 
 const keyName = (key) => KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
 

@@ -3,16 +3,14 @@
 import { h } from "../dom.js";
 import { roundName } from "../tournament/marks.js";
 import { bracket } from "./bracket.js";
+import { cupTables } from "./cup-tables.js";
 import { wholeDraw } from "./draw.js";
 import { inColumns } from "./fit.js";
 import { nameOf } from "./names.js";
-import { cupTables } from "./cup-tables.js";
 import { columnStyle } from "./table.js";
 
-/** The rounds that a bracket has at most, and that it keeps to the end. */
-const MOST_ROUNDS = 4;
-const FEWEST_ROUNDS = 3;
-const MOST_BELOW_LARGE_BRACKET = 48;
+/** From the quarter-finals on, each tie has a box. */
+const ROUNDS_IN_BOXES = 3;
 /** The type of those who are out, against that of the rest. */
 const OUT_SCALE = 0.62;
 const OUT_HEADING_EMS = 2.2;
@@ -25,10 +23,9 @@ export function cup(known, setting) {
     const note = round === rounds ? "the best wins" : `the best ${Math.floor(known.spec.seats / 2)} of each go on`;
     return { heading: roundName(known, round), note, ...aboveOut(known, round, cupTables(known, setting), setting) };
   }
-  const mostRounds = known.field.length - 2 ** MOST_ROUNDS > MOST_BELOW_LARGE_BRACKET ? FEWEST_ROUNDS : MOST_ROUNDS;
-  if (rounds - round >= mostRounds) return { heading: "Bracket", ...wholeDraw(known, setting) };
-  const first = Math.max(1, Math.min(round, rounds - FEWEST_ROUNDS + 1));
-  const note = first > 1 && `from ${first > rounds - FEWEST_ROUNDS ? "the quarter-finals" : `round ${first}`}`;
+  const first = Math.max(1, rounds - ROUNDS_IN_BOXES + 1);
+  if (round < first) return { heading: "Bracket", ...wholeDraw(known, setting) };
+  const note = first > 1 && "from the quarter-finals";
   return { heading: "Bracket", note, ...aboveOut(known, first, bracket(known, first, setting), setting) };
 }
 

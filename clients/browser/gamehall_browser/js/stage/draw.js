@@ -10,7 +10,7 @@ import { entrantIn, lines, placed, winnerAt } from "./ties.js";
 
 const LINE_EMS = 1.32;
 const ROUND_EMS = 0.45;
-const WIDEST_ROUND_EMS = 1.3;
+const WIDEST_ROUND_EMS = 1.6;
 const PADDING_EMS = 0.9;
 const SECTIONS = [1, 2, 4, 8];
 
@@ -29,7 +29,7 @@ export function wholeDraw(known, { nameEms, playing }) {
   const latest = new Map(known.matches.flatMap((match) => match.slots.map((slot) => [slot, match])));
 
   function draw({ parts, depth, fontPx, height: leastHeight }, box) {
-    const height = box.height < Infinity ? Math.min(box.height, leastHeight * 1.4) : leastHeight * 1.1;
+    const height = box.height < Infinity ? Math.min(box.height, leastHeight * 1.7) : leastHeight * 1.1;
     const across = box.width / parts.length;
     const spare = across - (nameEms + PADDING_EMS) * fontPx;
     const stride = Math.min(spare / (depth + 1), WIDEST_ROUND_EMS * fontPx);
@@ -76,7 +76,7 @@ export function wholeDraw(known, { nameEms, playing }) {
   function contestant(slot, isMirrored, style) {
     const match = latest.get(slot);
     const entrant = entrantIn(known, match, slot);
-    const isThrough = winnerAt(known, known.head.round, match.board - 1) === slot;
+    const isThrough = match.bouts.length > 0 && winnerAt(known, known.head.round, match.board - 1) === slot;
     const fate = !isStillIn(slot) ? ".lost" : isThrough ? ".won" : playing.has(entrant) ? ".playing" : "";
     const words = { ".lost": " is out", ".won": " goes through" }[fate];
     return h(

@@ -16,6 +16,7 @@ const JOIN_AFTER_MS = 3000;
 const JOIN_FAST_GAME_AFTER_MS = 15000;
 /** With so many states waiting it stops watching, so that a game between fast bots costs the hall little. */
 const MAX_WAITING = { beforeJoining: 50, moves: 400, ticks: 3000 };
+const MOVES_LAG_STATES = 20;
 const READ_AHEAD_FRAMES = 300;
 const RETRY_MS = 2000;
 /** A game is stored a moment after it ends. */
@@ -39,8 +40,12 @@ export class Feed {
   ending = "";
   /** No record of it can be had. */
   isMissing = false;
+  /** The board began with a state that came live. It stays true, since a change would tell that the end is near. */
+  wasLive = false;
   /** Its first moves were played before it was watched. */
   isJoinedLate = false;
+  /** When it was seen to end. */
+  endedAt = null;
 
   #life = new AbortController();
   #watching = null;
@@ -79,7 +84,10 @@ export class Feed {
 
   take() {
     const frame = this.#frames.shift();
-    if (frame.heardAt && !this.#hasBegun) this.isJoinedLate = frame.step > 1;
+    if (frame.heardAt && !this.#hasBegun) {
+      this.wasLive = true;
+      this.isJoinedLate = this.#step === 0 && frame.step > 1;
+    }
     if (!frame.isInstant || frame.heardAt) this.#step = frame.step;
     this.#hasBegun = true;
     this.#readOn();
@@ -89,11 +97,6 @@ export class Feed {
   /** No more frames will come. */
   get isSpent() {
     return this.#frames.length === 0 && (this.isMissing || this.#next > this.#record?.details.length);
-  }
-
-  /** The board has all that has been played of a game that goes on. */
-  get isLive() {
-    return !this.#isDecided && this.#hasBegun && this.#frames.length === 0;
   }
 
   /** Goes to the end, or to the present of a live game. */
@@ -131,17 +134,23 @@ export class Feed {
         this.setting ??= { kind, players, options };
       },
       onState: (state) => {
-        last = { step: liveStep(state, this.tickMs), state, heardAt: performance.now() };
+        last = { step: liveStep(state, this.tickMs), state, move: last?.move, heardAt: performance.now() };
         this.#firstHeard ??= last.heardAt;
         const most = this.tickMs ? MAX_WAITING.ticks : this.#hasBegun ? MAX_WAITING.moves : MAX_WAITING.beforeJoining;
         // `follow` watches it again once the board has taken these.
         if (this.#frames.push(last) >= most) this.#stopWatching();
       },
+      // The moves follow the states that they led to.
       onMoves: (moves) => {
-        if (last) last.move = lastOf(moves);
+        for (const frame of last ? [...this.#frames.slice(-MOVES_LAG_STATES), last] : []) {
+          frame.move = lastOf(moves.filter(({ position = 0 }) => position <= frame.state.position));
+        }
       },
-      // A game that was not found may be about to start.
-      onEnd: (end) => end || setTimeout(() => this.#watching === watching && this.#stopWatching(), RETRY_MS),
+      onEnd: (end) => {
+        this.endedAt = last && performance.now();
+        // A game that was not found may be about to start.
+        if (!end) setTimeout(() => this.#watching === watching && this.#stopWatching(), RETRY_MS);
+      },
     };
     this.#watching = watching;
     watchGame(this.game, this.tickMs ? { ...listeners, onMoves: undefined } : listeners, watching.signal);

@@ -30,20 +30,22 @@ export function inColumns(count, ems, lines, box) {
 /**
  * The grid that gives so many boards the most room. Gives `columns`, and each tile's `width`, `height` and `fontPx`.
  * @param lines The height of a tile's names and caption, in ems.
+ * @param ems The width that its names need.
  * @param shape A board's width, divided by its height.
  */
-export function boardGrid(count, lines, shape, { width, height, largestPx, gapPx }) {
+export function boardGrid(count, { lines, ems, shape }, { width, height, largestPx, gapPx }) {
   const grids = Array.from({ length: count }, (_, index) => {
     const columns = index + 1;
     const rows = Math.ceil(count / columns);
     const across = (width - gapPx * (columns - 1)) / columns;
     const down = (height - gapPx * (rows - 1)) / rows;
-    const fontPx = Math.min(largestPx, across / 13, down / (lines + 10));
+    const fontPx = Math.min(largestPx, across / ems, down / (lines + 10));
     const boardPx = Math.min(across / shape, down - lines * fontPx);
     // A tile is wider than its board where that leaves too little room for a name.
-    const tileWidth = Math.min(across, Math.max(boardPx * shape, 15 * fontPx));
+    const tileWidth = Math.min(across, Math.max(boardPx * shape, 1.1 * ems * fontPx));
     return { columns, fontPx, boardPx, width: tileWidth, height: boardPx + lines * fontPx };
   });
-  if (height === Infinity) return grids[count > 2 ? 1 : 0];
-  return grids.reduce((one, other) => (other.boardPx > one.boardPx ? other : one));
+  const merit = ({ boardPx, fontPx }) => boardPx * Math.sqrt(fontPx);
+  if (height === Infinity) return grids.findLast(({ fontPx }) => fontPx >= READABLE_PX && count > 2) ?? grids[0];
+  return grids.reduce((one, other) => (merit(other) > merit(one) ? other : one));
 }

@@ -31,6 +31,7 @@ export class Known extends Books {
       standings: [],
     });
     this.showFullNames(books.fullNames);
+    this.field = fieldOf(this);
     const last = round - (showing.isRoundOver ? 0 : 1);
     /** The round after which the table is ranked. It is an earlier one for as long as the hall has not answered. */
     this.rankedAfter = isClosed ? round : last;
@@ -43,12 +44,9 @@ export class Known extends Books {
     }
   }
 
-  /** The entrants who began, in the order of their seeding. A house player that only fills a table is not one. */
-  get field() {
-    const isFirst = ({ slot }, index) => this.entrants.findIndex((each) => each.slot === slot) === index;
-    const hasBegun = this.head.status !== "open";
-    const belongs = (each, index) => (hasBegun ? isFirst(each, index) : !each.withdrawn);
-    return this.entrants.flatMap((each, i) => (belongs(each, i) && !(each.house && this.hasTables) ? [i] : []));
+  /** One of the round's pairings, as far as it has been shown. */
+  matchOf({ match }) {
+    return this.rounds.at(-1)[match.board - 1];
   }
 
   goingOnFrom(match) {
@@ -110,4 +108,11 @@ function entrantsOf({ entrants }, matches, isClosed) {
   const isReplaced = ({ slot }, index) => seated.some((other) => other > index && entrants[other].slot === slot);
   const isKnown = (entrant, index) => games.has(entrant.cheated_in) || isReplaced(entrant, index);
   return entrants.map((entrant, i) => (isKnown(entrant, i) ? entrant : { ...entrant, cheated: "", cheated_in: 0 }));
+}
+
+/** Those who began, in the order of their seeding. A house player that only fills a table is not among them. */
+function fieldOf({ entrants, head, hasTables }) {
+  const isFirst = ({ slot }, index) => entrants.findIndex((each) => each.slot === slot) === index;
+  const belongs = (each, index) => (head.starters ? isFirst(each, index) : !each.withdrawn);
+  return entrants.flatMap((each, index) => (belongs(each, index) && !(each.house && hasTables) ? [index] : []));
 }

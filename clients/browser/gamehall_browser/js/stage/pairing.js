@@ -59,11 +59,11 @@ export class ShownPairing {
   revise(match, isCancelled) {
     const isSame = (game, leg) => Boolean(match.bouts[leg]?.points) && match.bouts[leg].game === game;
     const changed = String(match.slots) === String(this.match.slots) ? this.told.findIndex((g, i) => !isSame(g, i)) : 0;
-    const hasLostGame = this.feed && match.bouts[this.leg]?.game !== this.feed.game;
+    const hasLostGame = this.bout.game > 0 && match.bouts[this.leg]?.game !== this.bout.game;
     Object.assign(this, { match, isCancelled });
     if (changed >= 0) this.told.length = changed;
     if (changed >= 0 || hasLostGame || !this.bout) {
-      this.isRestarted ||= Boolean(match.bouts[this.told.length]);
+      this.isRestarted = this.told.length < match.bouts.length;
       this.#turnTo(Math.min(this.told.length, match.bouts.length - 1), 0);
     }
   }
@@ -97,7 +97,7 @@ export class ShownPairing {
     const leg = Math.min(this.told.length, bouts.length - 1);
     if (leg !== this.leg) this.#turnTo(leg, Infinity);
     else if (toldBefore <= leg) this.feed?.skip();
-    this.step = Infinity;
+    this.step = this.bout.game ? Infinity : 0;
     this.#creditMs = this.hasResult ? Infinity : 0;
   }
 

@@ -6,7 +6,7 @@ import { boardGrid } from "./fit.js";
 import { createPanel, sheetFor } from "./panel.js";
 import { closing, field, opening } from "./screens.js";
 import { CLOSING, OPENING } from "./showing.js";
-import { Tile, tileLines } from "./tile.js";
+import { Tile, tileSize } from "./tile.js";
 import { byes, delay, facts, reason, verdict } from "./words.js";
 
 /** The widths that the panel may have, as shares of the stage's. */
@@ -17,18 +17,20 @@ const SPARE_SHARE = 0.4;
 const GAP_EMS = 0.7;
 const PANEL_PADDING_EMS = 0.6;
 const PANEL_HEADING_EMS = 1.8;
-const LEGIBLE_EMS = 0.9;
+const LEGIBLE_EMS = 0.75;
 const LARGEST_EMS = 1.45;
-const REAL_TIME_SHAPE = 1.3;
 const phone = matchMedia("(max-width: 44rem), (max-height: 26rem)");
 
 export class Scene {
   isPanelAlone = false;
   header = h("header.showing-head");
   floor = h("div.showing-floor");
-  footer = h("p.showing-foot");
   spoken = h("div.visually-hidden", { role: "log", "aria-label": "Results" });
 
+  #byes = h("span");
+  #delay = h("strong", { role: "status" });
+  #pace = h("span.pace");
+  footer = h("p.showing-foot", this.#byes, this.#delay, this.#pace);
   #title = h("div.opening-title");
   #field = h("div.opening-field");
   #opening = h("div.showing-opening", this.#title, this.#field);
@@ -57,6 +59,7 @@ export class Scene {
     this.#drawHeader(known);
     this.#seatTiles();
     update(this.#closing, round === CLOSING && closing(known));
+    update(this.#byes, this.showing.isRound && byes(known));
     this.#announce(known);
     const room = this.#measure(this.floor);
     if (round === OPENING) this.#drawOpening(known);
@@ -68,9 +71,9 @@ export class Scene {
     const { showing } = this;
     for (const tile of this.#tiles.values()) tile.draw(known, showing);
     const waiting = showing.isRound && delay(showing);
-    const idle = showing.isRound && byes(known);
     const pace = showing.isPlaying ? showing.speed !== 1 && `${showing.speed}×` : "Paused";
-    update(this.footer, h("span", idle), h("strong", { role: "status" }, waiting), h("span.pace", pace));
+    update(this.#delay, waiting);
+    update(this.#pace, pace);
   }
 
   destroy() {
@@ -120,7 +123,8 @@ export class Scene {
       const name = `${showing.books.hasTables ? "Table" : "Board"} ${showing.pairings.indexOf(pairing) + 1}`;
       const tile = this.#tiles.get(pairing) ?? new Tile(pairing, name, this.#game.about, toggle);
       this.#tiles.set(pairing, tile);
-      if (this.#grid.children[index] !== tile.element) this.#grid.insertBefore(tile.element, this.#grid.children[index]);
+      const here = this.#grid.children[index] ?? null;
+      if (here !== tile.element) this.#grid.insertBefore(tile.element, here);
       tile.element.hidden = Boolean(enlarged) && pairing !== enlarged;
       tile.button.hidden = group.length < 2;
       tile.button.ariaPressed = pairing === enlarged;
@@ -130,16 +134,16 @@ export class Scene {
   /** Gives the panel the least width in which it is legible, and any more that the boards have no use for. */
   #share(known, room) {
     const { onScreen, round } = this.showing;
-    const open = onScreen.filter((pairing) => !pairing.isOver).map(({ match }) => known.rounds.at(-1)[match.board - 1]);
-    const isChoice = onScreen.length < this.showing.pairings.length || known.layout === "bracket";
-    const sheet = sheetFor(known, new Set(isChoice ? open.flatMap((match) => known.sidesOf(match)) : []));
+    const open = onScreen.filter((pairing) => !pairing.isOver);
+    const playing = new Set(open.flatMap((pairing) => known.sidesOf(known.matchOf(pairing))));
+    // To mark those who are on the screen helps only if many are not.
+    const sheet = sheetFor(known, onScreen.length * known.spec.seats < known.field.length - 1 ? playing : new Set());
     const padding = 2 * PANEL_PADDING_EMS * room.emPx + 2;
-    const shape = this.#game.about.tick_ms ? REAL_TIME_SHAPE : 1;
     const split = (share) => {
       const width = Math.floor(room.width * share);
       const box = { ...room, width: width - padding, height: room.height - padding - PANEL_HEADING_EMS * room.emPx };
       const rest = { ...room, width: share < 1 ? room.width - width - room.gapPx : room.width };
-      const grid = boardGrid(Math.max(1, onScreen.length), tileLines(known.spec.seats), shape, rest);
+      const grid = boardGrid(Math.max(1, onScreen.length), tileSize(known.spec.seats, this.#game.about), rest);
       return { share, width, box, grid, fontPx: sheet.fit(box).fontPx };
     };
     const splits = phone.matches || this.isPanelAlone ? [split(1)] : SHARES.map(split);
@@ -160,7 +164,7 @@ export class Scene {
     const news = this.showing.onScreen.flatMap((pairing) => {
       const isNew = pairing.told.length > (this.#told.get(pairing) ?? Infinity);
       this.#told.set(pairing, pairing.told.length);
-      return isNew ? [known.rounds.at(-1)[pairing.match.board - 1].bouts[pairing.told.length - 1]] : [];
+      return isNew ? [known.matchOf(pairing).bouts[pairing.told.length - 1]] : [];
     });
     const sentence = (bout) => `${Object.values(verdict(known, bout)).join(" ")}: ${reason(known, bout)}.`;
     if (news.length > 0) this.spoken.replaceChildren(...news.map((bout) => h("p", sentence(bout))));

@@ -1,6 +1,7 @@
 /** The screens before the first round and after the last. */
 
 import { h, svg } from "../dom.js";
+import { emblem } from "../emblems.js";
 import { count } from "../format.js";
 import { inPoints, roundName, titleOf } from "../tournament/marks.js";
 import { inColumns } from "./fit.js";
@@ -8,8 +9,9 @@ import { nameEms, nameOf } from "./names.js";
 import { columnStyle } from "./table.js";
 
 const MOST_WINNERS_NAMED = 6;
-const CONFETTI = 44;
-const CUP = "M14 6h20v4h8v5c0 6-4 10-9.5 10.7A10 10 0 0 1 26 31v5h5l2 6H15l2-6h5v-5a10 10 0 0 1-6.5-5.3C10 25 6 21 6 15v-5h8z" +
+const CONFETTI = 70;
+const CUP =
+  "M14 6h20v4h8v5c0 6-4 10-9.5 10.7A10 10 0 0 1 26 31v5h5l2 6H15l2-6h5v-5a10 10 0 0 1-6.5-5.3C10 25 6 21 6 15v-5h8z" +
   "M9 13v2c0 3.5 2 6.3 5.1 7.3L14 13zM39 13h-5l-.1 9.3C37 21.3 39 18.5 39 15z";
 
 /** The field, in the room that the title leaves. While the tournament is open, it shows who has checked in. */
@@ -34,13 +36,14 @@ export function opening(known, facts, isUnderWay) {
   const here = known.field.filter((entrant) => known.here.has(entrant)).length;
   const turnout = `Check-in: ${here} of ${spec.size ?? known.field.length} here`;
   return [
+    emblem(spec.game),
     h("h1", titleOf(head.id, spec.title)),
     h("p.facts", facts, head.rounds > 0 && ` · ${count(head.rounds, "round")}`),
     head.status === "open"
       ? h("p.turnout", { role: "status" }, turnout)
       : h(
           "p.begin",
-          button("button.button.primary", "forward", "Begin"),
+          button("button.button.primary", "play", "Begin"),
           isUnderWay && button("button.button", "catchUp", "Catch up with the present"),
         ),
   ];
@@ -56,14 +59,17 @@ export function closing(known) {
   const ranked = standings.filter((row) => !row.cheated && !row.no_show);
   const first = ranked.filter((row) => row.rank === 1 && (known.layout !== "bracket" || row.merit >= head.rounds));
   if (first.length === 0) return h("div.ceremony", h("h2.champions", "The tournament has no winner"));
-  const names = first.length > MOST_WINNERS_NAMED ? `${first.length} entrants` : first.map(({ entrant }) => nameOf(known, entrant));
+  const named = first.length > MOST_WINNERS_NAMED ? [] : first.map(({ entrant }) => entrant);
+  const crowd = `${first.length} entrants`;
+  const letters = Math.max(crowd.length, ...named.map((entrant) => known.nameOf(entrant).length));
+  const style = { "--letters": letters, "--names": named.length || 1 };
   const runnersUp = ranked.filter(({ rank }) => rank === 2 || rank === 3);
   return h(
     "div.ceremony",
     confetti(),
     svg("svg.trophy", { viewBox: "0 0 48 48", "aria-hidden": true }, svg("path", { d: CUP, "fill-rule": "evenodd" })),
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
-    h("p.champions", { style: { "--ems": widthOf(known, first), "--names": Math.min(first.length, MOST_WINNERS_NAMED) } }, names),
+    h("p.champions", { style }, named.length > 0 ? named.map((entrant) => nameOf(known, entrant)) : crowd),
     h("p.facts", achievement(known, first)),
     first.length < 3 && runnersUp.length <= 3 && h("ol.runners-up", runnersUp.map((row) => runnerUp(known, row))),
   );
@@ -71,25 +77,23 @@ export function closing(known) {
 
 const stoppedIn = (known) => roundName(known, known.head.round).toLowerCase().replace(/^(?!round)/, "the ");
 
-/** Roughly, in ems. */
-const widthOf = (known, rows) => Math.max(...rows.map(({ entrant }) => known.nameOf(entrant).length)) * 0.62;
-
 const runnerUp = (known, { rank, entrant }) =>
   h("li", { "data-rank": rank }, h("span.medal", rank), nameOf(known, entrant));
 
 function achievement(known, first) {
   const [{ points, merit, wins, draws, losses, places, games }] = first;
   const isClose = known.standings.some((row) => row.rank > 1 && row.merit === merit);
-  const record = places ? `first in ${places[0]} of ${count(games, "game")}` : `won ${wins}, drew ${draws}, lost ${losses}`;
+  const tally = `won ${wins}, drew ${draws}, lost ${losses}`;
+  const record = places ? `first in ${places[0]} of ${count(games, "game")}` : tally;
   const total = known.ranked_by === "points" && `${inPoints(points)}${isClose ? ", ahead on tie-breaks" : ""}`;
   return [total, first.length === 1 && record].filter(Boolean).join(" · ");
 }
 
-/** Evenly scattered by the golden ratio, so that drawing it again moves nothing. */
+/** Scattered without chance, so that drawing it again moves nothing. */
 function confetti() {
   const piece = (_, index) => {
-    const style = { "--x": (index * 0.618) % 1, "--lag": (index * 0.377) % 1, background: `var(--seat-${index % 6})` };
-    return h("i", { style });
+    const [x, lag] = [(index * 0.7549) % 1, (index * 0.5698) % 1];
+    return h("i", { style: { "--x": x, "--lag": lag, background: `var(--seat-${index % 6})` } });
   };
   return h("div.confetti", { "aria-hidden": true }, Array.from({ length: CONFETTI }, piece));
 }

@@ -111,10 +111,22 @@ export class Showing {
   /** A clicker's step forward: it ends the boards on the screen, or else brings the next ones. */
   forward() {
     const open = this.onScreen.filter((pairing) => !pairing.isOver);
-    if (open.length > 0 && open.every((pairing) => pairing.isAtPresent)) this.turnGroup(1);
-    else if (open.length > 0) for (const pairing of open) pairing.finish();
-    else if (!this.isRoundOver) this.#showUnfinished();
-    else this.next();
+    const areWaiting = open.every((pairing) => pairing.isAtPresent);
+    for (const pairing of open) pairing.finish();
+    if (open.length > 0) {
+      this.#isUnderWay = true;
+      if (areWaiting) this.turnGroup(1);
+    } else if (this.isRoundOver) {
+      this.next();
+    } else {
+      this.#showUnfinished();
+    }
+  }
+
+  /** On the opening screen, it begins. */
+  playOrPause() {
+    this.isPlaying = this.round === OPENING || !this.isPlaying;
+    if (this.round === OPENING) this.next();
   }
 
   /** A clicker's step back: to the start of this round, or from there to the round before. */

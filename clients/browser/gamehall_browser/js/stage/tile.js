@@ -10,9 +10,15 @@ import { legName, moveText, reason, seatResult, tieBreak, verdict, wasReplayed }
 
 const PLAYER_EMS = 1.65;
 const CAPTION_EMS = 1.5;
+const NAMES_EMS = { inOneColumn: 13.5, inTwoColumns: 21 };
+const REAL_TIME_SHAPE = 1.2;
 
-/** The height of all of a tile but its board. More than two players stand in two columns. */
-export const tileLines = (seats) => (seats > 2 ? Math.ceil(seats / 2) : 2) * PLAYER_EMS + CAPTION_EMS;
+/** A tile's proportions, for `boardGrid`. More than two players stand in two columns. */
+export const tileSize = (seats, about) => ({
+  lines: (seats > 2 ? Math.ceil(seats / 2) : 2) * PLAYER_EMS + CAPTION_EMS,
+  ems: seats > 2 ? NAMES_EMS.inTwoColumns : NAMES_EMS.inOneColumn,
+  shape: about.tick_ms ? REAL_TIME_SHAPE : 1,
+});
 
 export class Tile {
   #above = h("div.tile-players");
@@ -45,17 +51,17 @@ export class Tile {
     const { frame, feed } = pairing;
     const clocks = clocksOf(pairing);
     const isNews = pairing.isNews(showing.speed);
-    const inputs = [known, frame, frame?.move, feed, feed?.isLive, feed?.isSpent, feed?.ending, isNews, `${clocks}`];
+    const inputs = [known, frame, frame?.move, feed, feed?.isSpent, feed?.ending, isNews, `${clocks}`];
     if (inputs.every((input, index) => input === this.#drawn[index])) return;
     this.#drawn = inputs;
 
-    const match = known.rounds.at(-1)[pairing.match.board - 1];
-    const rows = seated(known, match, pairing.leg).map((entrant, seat) => this.#player(known, match, entrant, seat, clocks));
+    const match = known.matchOf(pairing);
+    const player = (entrant, seat) => this.#player(known, match, entrant, seat, clocks);
+    const rows = seated(known, match, pairing.leg).map(player);
     update(this.#above, rows.length === 2 && rows[1]);
     update(this.#below, rows.length === 2 ? rows[0] : rows);
     update(this.#cover, (isNews || !frame) && this.#coverOf(known, match, showing));
     update(this.#caption, this.#captionOf(known, match, showing));
-    this.element.classList.toggle("over", pairing.isOver);
   }
 
   destroy() {
@@ -97,7 +103,7 @@ export class Tile {
       nameOf(known, entrant),
       bout.missing?.includes(entrant) ? h("span.remark", "absent") : hasLeft && h("span.remark", "forfeited"),
       hasResult && known.hasTables && h("span.tile-place", seatResult(bout, seat)),
-      clocks[seat] && !(hasResult && known.hasTables) && h("span.tile-clock", { role: "timer" }, clocks[seat]),
+      clocks[seat] && !hasResult && h("span.tile-clock", { role: "timer" }, clocks[seat]),
       (total || hasResult) && h("span.tile-score", total || seatResult(bout, seat)),
     );
   }
@@ -108,11 +114,13 @@ export class Tile {
     if (hasResult) {
       const { name, words } = verdict(known, match.bouts[leg]);
       const why = [reason(known, match.bouts[leg], feed?.ending), this.#tieBreak(known, match)].filter(Boolean);
-      return h("div.tile-result", h("strong", name && h("bdi.short-name", name), " ", words), h("span", why.join(". ")));
+      const headline = h("strong", name && h("bdi.short-name", name), " ", words);
+      return h("div.tile-result", headline, h("span", why.join(". ")));
     }
     if (isCutShort) return h("div.tile-result", h("strong", "No result"), h("span", "The tournament was cancelled"));
     if (feed?.isSpent) return h("p", "This game cannot be replayed");
-    if (bout.points || bout.game) return null;
+    if (bout.points) return null;
+    if (bout.game) return h("p", "Being played…");
     return h("p", books.head.status === "paused" ? "The tournament is paused" : "Waiting for the game to start");
   }
 
@@ -134,7 +142,7 @@ export class Tile {
     const now = feed?.tickMs ? frame?.step < Infinity && clock(frame.step * feed.tickMs).split(".")[0] : moveText(frame?.move);
     return [
       h("span.tile-notes", notes.filter(Boolean).join(" · ")),
-      frame?.heardAt && !this.#pairing.bout.points && h("span.tile-live", "live"),
+      !hasResult && feed?.wasLive && h("span.tile-live", "live"),
       h("bdi.tile-move", now),
     ];
   }
@@ -146,9 +154,9 @@ function seated(known, match, leg) {
   return match.bouts[leg].entrants ?? sides.map((_, seat) => sides.at((seat - leg) % sides.length));
 }
 
-/** Each seat's clock as it was. Only that of a game which the board has caught up with runs. */
+/** Each seat's clock as it was. In a game that is watched, it runs until the next move came. */
 function clocksOf({ frame, feed }) {
   const { clocks_ms: clocks = [], to_act: toAct } = frame?.state ?? {};
-  const ranMs = feed?.isLive && frame ? performance.now() - frame.heardAt : 0;
+  const ranMs = frame?.heardAt ? (feed.peek()?.heardAt ?? feed.endedAt ?? performance.now()) - frame.heardAt : 0;
   return clocks.map((ms, seat) => (ms === null ? "" : clock(ms - (toAct.includes(seat) ? ranMs : 0))));
 }

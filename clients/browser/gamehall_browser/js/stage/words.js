@@ -5,10 +5,10 @@ import { label } from "../game/words.js";
 import { isDecided } from "../tournament/books.js";
 import { score } from "../tournament/marks.js";
 import { placeAmong } from "../tournament/seating.js";
+import { nameOf } from "./names.js";
 
 const RULED = "set by the organiser";
 const MOST_BYES_NAMED = 3;
-const list = new Intl.ListFormat("en-GB");
 
 /** "Chess · Swiss · 60 entrants" */
 export function facts(known, gameTitle) {
@@ -45,9 +45,16 @@ export const seatResult = ({ points }, seat) =>
 /** Why a game has its result. `ending` is how it ended on the board. */
 export function reason(known, bout, ending) {
   const hasCheater = bout.game > 0 && bout.entrants.some((each) => known.entrants[each].cheated_in === bout.game);
-  if (bout.reason === RULED) return `Set by the organiser${ending ? `. As played: ${ending}` : ""}`;
-  if (!bout.game) return `Not played: ${bout.reason}`;
-  return hasCheater ? `${bout.reason}, which counts as cheating` : bout.reason;
+  const why = withShownNames(known, bout, bout.reason === RULED ? (ending ?? "") : bout.reason);
+  if (bout.reason === RULED) return `Set by the organiser${why && `. As played: ${why}`}`;
+  if (!bout.game) return `Not played: ${why}`;
+  return hasCheater ? `${why}, which counts as cheating` : why;
+}
+
+/** The hall's sentences begin with a player's name, where the stage may show a full name. */
+function withShownNames(known, { entrants }, text) {
+  const shown = new Map(entrants.map((entrant) => [known.entrants[entrant].name, known.nameOf(entrant)]));
+  return text.replace(/(?<=^|[;:] | and )\S+(?= )/g, (word) => shown.get(word) ?? word);
 }
 
 /** How a cup has separated those who are level, once a pairing is over. */
@@ -56,15 +63,16 @@ export const tieBreak = (known, match) => (isDecided(match) && known.tieAt(match
 /** Whether the organiser has had a game of this pairing played again. */
 export function wasReplayed({ interventions }, { round, board }) {
   const place = new RegExp(`^round ${round}, (board|table) ${board}(,|$)`);
-  return interventions.some(({ action, changes }) => action === "replay" && changes.some(({ what }) => place.test(what)));
+  const isHere = ({ what }) => place.test(what);
+  return interventions.some(({ action, changes }) => action === "replay" && changes.some(isHere));
 }
 
 /** Who has no game in this round. */
 export function byes(known) {
   const lucky = known.rounds.at(-1).flatMap((match) => (match.bouts.length > 0 ? [] : known.sidesOf(match)));
   if (lucky.length > MOST_BYES_NAMED) return `${lucky.length} entrants have a bye`;
-  const names = list.format(lucky.map((entrant) => known.nameOf(entrant)));
-  return names && `${names} ${lucky.length > 1 ? "have byes" : "has a bye"}`;
+  const names = lucky.map((entrant, index) => [index > 0 && ", ", nameOf(known, entrant)]);
+  return lucky.length > 0 && [lucky.length > 1 ? "Byes: " : "Bye: ", names];
 }
 
 /** Why nothing happens, once the showing has come as far as the tournament. */
@@ -74,5 +82,6 @@ export function delay(showing) {
   if (isOver || !(isStuck || (showing.isRoundOver && showing.nextRound === null))) return "";
   if (head.waiting_for) return head.waiting_for.replaceAll("`", "");
   if (head.status === "paused") return "The tournament is paused";
+  if (showing.books.currentRound < showing.round) return `Round ${showing.books.currentRound} is being played again`;
   return isStuck ? "" : "Waiting for the tournament to go on";
 }
