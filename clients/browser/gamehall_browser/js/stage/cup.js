@@ -6,7 +6,7 @@ import { bracket } from "./bracket.js";
 import { cupTables } from "./cup-tables.js";
 import { wholeDraw } from "./draw.js";
 import { inColumns } from "./fit.js";
-import { nameOf } from "./names.js";
+import { byAlphabet, nameOf } from "./names.js";
 import { columnStyle } from "./table.js";
 
 /** From the quarter-finals on, each tie has a box. */
@@ -20,7 +20,7 @@ const SHARES = [0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35
 export function cup(known, setting) {
   const { round, rounds } = known.head;
   if (known.hasTables) {
-    const note = round === rounds ? "the best wins" : `the best ${Math.floor(known.spec.seats / 2)} of each go on`;
+    const note = round === rounds ? "the best wins" : `top ${Math.floor(known.spec.seats / 2)} of each`;
     return { heading: roundName(known, round), note, ...aboveOut(known, round, cupTables(known, setting), setting) };
   }
   const first = Math.max(1, rounds - ROUNDS_IN_BOXES + 1);
@@ -32,9 +32,8 @@ export function cup(known, setting) {
 /** Adds those who did not reach a round, in the order of the alphabet. */
 function aboveOut(known, round, upper, { nameEms }) {
   const reached = new Set(known.rounds[round - 1].flatMap((match) => known.sidesOf(match)));
-  const out = known.field.filter((entrant) => !reached.has(entrant));
+  const out = byAlphabet(known, known.field.filter((entrant) => !reached.has(entrant)));
   if (out.length === 0) return upper;
-  out.sort((one, other) => known.nameOf(one).localeCompare(known.nameOf(other), "en", { numeric: true }));
   const split = (box, share) => {
     const top = upper.fit({ ...box, height: box.height * share });
     const headingPx = box.largestPx * 0.5 * OUT_HEADING_EMS;

@@ -1,11 +1,12 @@
 /** Entrants' names on the stage, and the room that they need. */
 
-import { playerLink, plainName } from "../names.js";
+import { plainName, playerLink } from "../names.js";
 
 const MEASURED_AT_PX = 100;
 const NARROWEST_EMS = 4;
 /** By the most entrants: the room beyond which a name is shortened, so that one name does not shrink all the others. */
 const WIDEST_EMS = [[16, 12], [64, 10], [Infinity, 8.5]];
+const alphabet = new Intl.Collator("en", { numeric: true });
 let ruler = null;
 
 /** A default player has no page. */
@@ -13,6 +14,9 @@ export function nameOf(known, entrant) {
   const { name, house } = known.entrants[entrant];
   return house ? plainName(known.nameOf(entrant)) : playerLink(name, known.nameOf(entrant));
 }
+
+export const byAlphabet = (known, entrants) =>
+  entrants.toSorted((one, other) => alphabet.compare(known.nameOf(one), known.nameOf(other)));
 
 /** The width in ems that suits nearly all of the field's names. */
 export function nameEms(known) {

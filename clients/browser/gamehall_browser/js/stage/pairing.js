@@ -16,6 +16,7 @@ export class ShownPairing {
 
   #undrawn = [];
   #creditMs = 0;
+  #isHeld = true;
   #openFeed = null;
 
   constructor(match) {
@@ -83,8 +84,9 @@ export class ShownPairing {
     return this.#undrawn.splice(0);
   }
 
-  /** Lets so much time pass on its board. */
+  /** Lets so much time pass on its board. With none, the board only gets the position at which it stands. */
   advance(ms, speed) {
+    this.#isHeld = ms === 0;
     this.#creditMs += ms;
     while (this.#goOn(speed));
   }
@@ -142,7 +144,7 @@ export class ShownPairing {
   }
 
   #spend(ms) {
-    if (this.#creditMs < ms) return false;
+    if (this.#isHeld || this.#creditMs < ms) return false;
     this.#creditMs = Number.isFinite(this.#creditMs) ? this.#creditMs - ms : 0;
     return true;
   }

@@ -5,7 +5,7 @@ import { emblem } from "../emblems.js";
 import { count } from "../format.js";
 import { inPoints, roundName, titleOf } from "../tournament/marks.js";
 import { inColumns } from "./fit.js";
-import { nameEms, nameOf } from "./names.js";
+import { byAlphabet, nameEms, nameOf } from "./names.js";
 import { columnStyle } from "./table.js";
 
 const MOST_WINNERS_NAMED = 6;
@@ -26,7 +26,7 @@ export function field(known, box) {
     return h(isOpen && !isHere ? "li.absent" : "li", mark, nameOf(known, entrant));
   };
   const style = { ...columnStyle(layout, box), width };
-  return h("ul.in-columns.field-list", { "aria-label": "Entrants", style }, known.field.map(entry));
+  return h("ul.in-columns.field-list", { "aria-label": "Entrants", style }, byAlphabet(known, known.field).map(entry));
 }
 
 /** The title, and the buttons that begin the showing. */

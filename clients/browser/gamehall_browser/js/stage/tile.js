@@ -4,6 +4,7 @@ import { seatColour } from "../boards/seat-colours.js";
 import { smallBoard } from "../boards/small.js";
 import { h, update } from "../dom.js";
 import { clock } from "../format.js";
+import { pointsOf } from "../tournament/books.js";
 import { score } from "../tournament/marks.js";
 import { nameOf } from "./names.js";
 import { legName, moveText, reason, seatResult, tieBreak, verdict, wasReplayed } from "./words.js";
@@ -56,7 +57,10 @@ export class Tile {
     this.#drawn = inputs;
 
     const match = known.matchOf(pairing);
-    const player = (entrant, seat) => this.#player(known, match, entrant, seat, clocks);
+    // Once the last result is no longer new, the tile stands for the whole pairing.
+    const isSummed = pairing.isOver && !isNews;
+    const ahead = pairing.hasResult ? (isSummed ? aheadIn(known, match) : firstIn(match.bouts[pairing.leg])) : [];
+    const player = (entrant, seat) => this.#player(known, entrant, seat, { clocks, ahead, isSummed });
     const rows = seated(known, match, pairing.leg).map(player);
     update(this.#above, rows.length === 2 && rows[1]);
     update(this.#below, rows.length === 2 ? rows[0] : rows);
@@ -88,21 +92,21 @@ export class Tile {
     this.#box.replaceChildren(board.element);
   }
 
-  #player(known, match, entrant, seat, clocks) {
+  #player(known, entrant, seat, { clocks, ahead, isSummed }) {
+    const match = known.matchOf(this.#pairing);
     const { leg, frame, feed, hasResult } = this.#pairing;
     const bout = match.bouts[leg];
     const state = frame?.state;
     const isToAct = !hasResult && !feed?.tickMs && state?.to_act.includes(seat);
     const hasLeft = !hasResult && state?.forfeits?.some((forfeit) => forfeit.seat === seat);
-    const isFirst = hasResult && bout.points.every((points, other) => other === seat || points < bout.points[seat]);
     const total = match.bouts.length > 1 && score(known.scoreOf(match, known.entrants[entrant].slot));
     const slots = this.#about.tick_ms && this.#slots?.length > 0 ? this.#slots : undefined;
     return h(
-      `div.tile-player${isToAct ? ".to-act" : ""}${isFirst ? ".won" : ""}${hasLeft ? ".lost" : ""}`,
+      `div.tile-player${isToAct ? ".to-act" : ""}${ahead.includes(entrant) ? ".won" : ""}${hasLeft ? ".lost" : ""}`,
       h("span.tile-swatch", { style: { background: seatColour(this.#about, seat, slots) } }),
       nameOf(known, entrant),
       bout.missing?.includes(entrant) ? h("span.remark", "absent") : hasLeft && h("span.remark", "forfeited"),
-      hasResult && known.hasTables && h("span.tile-place", seatResult(bout, seat)),
+      hasResult && known.hasTables && !isSummed && h("span.tile-place", seatResult(bout, seat)),
       clocks[seat] && !hasResult && h("span.tile-clock", { role: "timer" }, clocks[seat]),
       (total || hasResult) && h("span.tile-score", total || seatResult(bout, seat)),
     );
@@ -131,7 +135,8 @@ export class Tile {
   #captionOf(known, match, { books }) {
     const { leg, feed, frame, hasResult, isRestarted } = this.#pairing;
     if (hasResult && frame) {
-      const why = this.#tieBreak(known, match) || reason(known, match.bouts[leg], feed.ending);
+      const game = [legName(known.spec, leg), reason(known, match.bouts[leg], feed.ending)].filter(Boolean).join(": ");
+      const why = this.#tieBreak(known, match) || game;
       return h("span.tile-reason", { title: why }, why);
     }
     const notes = [
@@ -152,6 +157,20 @@ export class Tile {
 function seated(known, match, leg) {
   const sides = known.sidesOf(match);
   return match.bouts[leg].entrants ?? sides.map((_, seat) => sides.at((seat - leg) % sides.length));
+}
+
+/** The entrant that has won a game alone, if any has. */
+function firstIn({ entrants, points }) {
+  const first = entrants.filter((_, seat) => points[seat] === Math.max(...points));
+  return first.length === 1 ? first : [];
+}
+
+/** Those who go on from a cup's pairing, or else the one who has the most points in it. */
+function aheadIn(known, match) {
+  const sides = known.sidesOf(match);
+  if (known.layout !== "bracket") return firstIn({ entrants: sides, points: pointsOf(match) });
+  const slots = known.hasTables ? known.goingOnFrom(match) : [known.winnerOf(match)];
+  return sides.filter((entrant) => slots.includes(known.entrants[entrant].slot));
 }
 
 /** Each seat's clock as it was. In a game that is watched, it runs until the next move came. */

@@ -2,7 +2,6 @@
 
 import { count, ordinal } from "../format.js";
 import { label } from "../game/words.js";
-import { isDecided } from "../tournament/books.js";
 import { score } from "../tournament/marks.js";
 import { placeAmong } from "../tournament/seating.js";
 import { nameOf } from "./names.js";
@@ -45,20 +44,20 @@ export const seatResult = ({ points }, seat) =>
 /** Why a game has its result. `ending` is how it ended on the board. */
 export function reason(known, bout, ending) {
   const hasCheater = bout.game > 0 && bout.entrants.some((each) => known.entrants[each].cheated_in === bout.game);
-  const why = withShownNames(known, bout, bout.reason === RULED ? (ending ?? "") : bout.reason);
+  const why = withShownNames(known, bout.entrants, bout.reason === RULED ? (ending ?? "") : bout.reason);
   if (bout.reason === RULED) return `Set by the organiser${why && `. As played: ${why}`}`;
   if (!bout.game) return `Not played: ${why}`;
   return hasCheater ? `${why}, which counts as cheating` : why;
 }
 
-/** The hall's sentences begin with a player's name, where the stage may show a full name. */
-function withShownNames(known, { entrants }, text) {
+/** The hall's sentences have players' names, where the stage may show full names. */
+function withShownNames(known, entrants, text) {
   const shown = new Map(entrants.map((entrant) => [known.entrants[entrant].name, known.nameOf(entrant)]));
-  return text.replace(/(?<=^|[;:] | and )\S+(?= )/g, (word) => shown.get(word) ?? word);
+  return text.replace(/(?<=^|[.;:] | and | above )\S+(?= )/g, (word) => shown.get(word) ?? word);
 }
 
 /** How a cup has separated those who are level, once a pairing is over. */
-export const tieBreak = (known, match) => (isDecided(match) && known.tieAt(match)?.text) || "";
+export const tieBreak = (known, match) => withShownNames(known, known.sidesOf(match), known.tieAt(match)?.text ?? "");
 
 /** Whether the organiser has had a game of this pairing played again. */
 export function wasReplayed({ interventions }, { round, board }) {
