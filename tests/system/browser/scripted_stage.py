@@ -68,7 +68,7 @@ class ScriptedStage:
         wait_until(is_met)
 
     def wait_for_boards(self):
-        self.wait_for(lambda: self.page.locator(".small-board").count() == self.page.locator(".tile").count())
+        self.wait_for(lambda: self.page.locator(".small-board").count() == self.page.locator(".showing-tile").count())
 
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()

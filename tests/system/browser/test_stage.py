@@ -28,7 +28,7 @@ MISFITS = """() => {
   const boxes = (selector) => [...document.querySelectorAll(selector)].map((e) => [e, e.getBoundingClientRect()]);
   const [[, panel] = [null, floor]] = boxes(".showing-panel");
   const names = boxes(":is(.showing-panel, .field-list) .short-name");
-  const parts = boxes(".tile, .showing-panel, .champions");
+  const parts = boxes(".showing-tile, .showing-panel, .champions");
   const crowded = (all) => all.filter(([, a], i) => all.slice(0, i).some(([, b]) => isOver(a, b)));
   const misfits = [
     ...names.filter(([name, box]) => !isIn(box, panel) || box.width < 2 * parseFloat(getComputedStyle(name).fontSize)),
@@ -56,7 +56,7 @@ def few(**spec):
 
 def table(stage):
     """Each row's name and points."""
-    return list(zip(stage.texts(".ranking .short-name"), stage.texts(".ranking .points"), strict=True))
+    return list(zip(stage.texts(".showing-table .short-name"), stage.texts(".showing-table .points"), strict=True))
 
 
 @pytest.mark.parametrize(
@@ -119,9 +119,9 @@ def test_a_cheaters_stand_in_is_not_in_the_field_before_it_plays(stage):
     stage.wait_for_boards()
     expect(stage.page.locator(".showing")).not_to_contain_text("cheat")
     stage.press("e")
-    stage.wait_for(lambda: stage.texts(".ranking .remark") == ["cheated"])
+    stage.wait_for(lambda: stage.texts(".showing-table .remark") == ["cheated"])
     stage.press("n")
-    assert "default-1" in stage.texts(".tile .short-name")
+    assert "default-1" in stage.texts(".showing-tile .short-name")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_games_go_at_the_showings_pace_and_each_result_is_counted_when_its_board
     stage.wait_for_boards()
     stage.page.clock.run_for(2500 + 3200)
     assert stage.texts(".tile-caption") == ["Game 1 of 2move 3"] * 2
-    assert stage.texts(".tile:first-child .tile-clock") == ["1:00", "0:57"]
+    assert stage.texts(".showing-tile:first-child .tile-clock") == ["1:00", "0:57"]
 
     stage.press("Space")
     stage.page.clock.run_for(1500)
@@ -259,9 +259,9 @@ def test_a_slow_game_is_followed_live_into_its_record_and_private_names_stay_off
             with page.expect_response("**/api/games/*"):
                 page.clock.fast_forward(3000)
     expect(page.locator(".tile-caption")).to_have_text("Board 1livecentre")
-    expect(page.locator(".ranking .points")).to_have_text(["0", "0"])
+    expect(page.locator(".showing-table .points")).to_have_text(["0", "0"])
     page.keyboard.press("Space")
-    expect(page.locator(".ranking .points")).to_have_text(["1", "0"])
+    expect(page.locator(".showing-table .points")).to_have_text(["1", "0"])
     assert "Private" not in page.content()
 
 

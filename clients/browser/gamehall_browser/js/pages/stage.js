@@ -5,7 +5,7 @@ import { h, stylesheet } from "../dom.js";
 import { title } from "../format.js";
 import { setTitle } from "../router.js";
 import { createControls } from "../stage/controls.js";
-import { Feed } from "../stage/feed.js";
+import { Feeds } from "../stage/feeds.js";
 import { Known } from "../stage/known.js";
 import { keepPlace } from "../stage/place.js";
 import { Reports } from "../stage/reports.js";
@@ -34,7 +34,7 @@ export default async function show(main, { params, query, signal }) {
   signal.throwIfAborted();
   // A finished tournament may be of a game that is no longer installed.
   const about = games[spec.game] ?? others?.[spec.game] ?? {};
-  const showing = new Showing(reports.books, (game, step) => new Feed({ game, step, tickMs: about.tick_ms }));
+  const showing = new Showing(reports.books, new Feeds(about.tick_ms));
   if (hasTables) showing.boardsAtOnce = BOARDS_AT_ONCE_AT_TABLES;
   setTitle(titleOf(head.id, spec.title));
   present(main, { reports, showing, notePlace: keepPlace(showing, query) }, { about, title: title(spec.game) }, signal);

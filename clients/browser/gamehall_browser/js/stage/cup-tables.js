@@ -29,6 +29,6 @@ export function cupTables(known, { nameEms, playing }) {
   };
   return {
     fit: (box) => inColumns(matches.length, nameEms + SCORE_EMS, known.spec.seats * LINE_EMS + BETWEEN_TABLES_EMS, box),
-    draw: (layout, box) => h("ol.in-columns.cup-tables", { style: columnStyle(layout, box) }, matches.map(table)),
+    draw: (layout, box) => h("ol.showing-columns.cup-tables", { style: columnStyle(layout, box) }, matches.map(table)),
   };
 }

@@ -47,7 +47,7 @@ function aboveOut(known, round, upper, { nameEms }) {
       upper.draw(top, { ...box, height: box.height < Infinity ? top.height : Infinity }),
       h("h3", { style: { height: `${headingPx}px`, fontSize: `${headingPx / OUT_HEADING_EMS}px` } }, "Out earlier"),
       h(
-        "ul.in-columns.gone",
+        "ul.showing-columns.gone",
         { style: columnStyle(list, below) },
         out.map((entrant) => h("li", nameOf(known, entrant))),
       ),

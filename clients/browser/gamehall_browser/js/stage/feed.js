@@ -15,7 +15,9 @@ const JOIN_AFTER_MS = 3000;
 /** The same for one that goes faster than it could be shown. */
 const JOIN_FAST_GAME_AFTER_MS = 15000;
 /** With so many states waiting it stops watching, so that a game between fast bots costs the hall little. */
-const MAX_WAITING = { beforeJoining: 50, moves: 400, ticks: 3000 };
+const MAX_WAITING = { ofBots: 50, moves: 400, ticks: 3000 };
+/** Moves that come quicker than this are bots'. */
+const BOTS_MOVE_MS = 100;
 const MOVES_LAG_STATES = 20;
 const READ_AHEAD_FRAMES = 300;
 const RETRY_MS = 2000;
@@ -28,7 +30,7 @@ let reading = Promise.resolve();
  * @typedef {object} Frame
  * @property {number} step
  * @property {object|null} state
- * @property {object} [move] The last before it: its `notation` and `number`, and whether it `isReply` under that number.
+ * @property {object} [move] The last before it: its `notation` and `number`, and whether it `isReply`.
  * @property {boolean} [isInstant] It only leads up to the step at which the board begins.
  * @property {number} [heardAt] When it came, if it came live.
  */
@@ -136,9 +138,10 @@ export class Feed {
       onState: (state) => {
         last = { step: liveStep(state, this.tickMs), state, move: last?.move, heardAt: performance.now() };
         this.#firstHeard ??= last.heardAt;
-        const most = this.tickMs ? MAX_WAITING.ticks : this.#hasBegun ? MAX_WAITING.moves : MAX_WAITING.beforeJoining;
+        const waiting = this.#frames.push(last);
+        const areBots = last.heardAt - this.#frames[0].heardAt < waiting * BOTS_MOVE_MS;
         // `follow` watches it again once the board has taken these.
-        if (this.#frames.push(last) >= most) this.#stopWatching();
+        if (waiting >= MAX_WAITING[this.tickMs ? "ticks" : areBots ? "ofBots" : "moves"]) this.#stopWatching();
       },
       // The moves follow the states that they led to.
       onMoves: (moves) => {

@@ -5,6 +5,8 @@
 
 /** The smallest type on a page that may scroll. */
 const READABLE_PX = 12;
+/** There, only what is higher than this gives up larger type to be shorter. */
+const SHORT_PX = 500;
 
 /** The one of `layouts`, each so many `ems` wide and `lines` high in ems, that allows the largest type. */
 export function bestOf(layouts, { width, height, largestPx }) {
@@ -13,7 +15,7 @@ export function bestOf(layouts, { width, height, largestPx }) {
     return { ...layout, fontPx, height: fontPx * layout.lines };
   });
   const best = sized.reduce((one, other) => (other.fontPx > one.fontPx ? other : one));
-  if (height < Infinity) return best;
+  if (height < Infinity || best.height <= SHORT_PX) return best;
   return sized.filter(({ fontPx }) => fontPx >= READABLE_PX).sort((a, b) => a.height - b.height)[0] ?? best;
 }
 

@@ -17,7 +17,7 @@ export class ShownPairing {
   #undrawn = [];
   #creditMs = 0;
   #isHeld = true;
-  #openFeed = null;
+  #feeds = null;
 
   constructor(match) {
     this.match = match;
@@ -69,13 +69,13 @@ export class ShownPairing {
     }
   }
 
-  /** Puts it on the screen. `openFeed(game, step)` gives a `Feed`. */
-  enter(openFeed) {
-    this.#openFeed = openFeed;
+  /** Puts it on the screen. */
+  enter(feeds) {
+    this.#feeds = feeds;
   }
 
   leave() {
-    this.#openFeed = null;
+    this.#feeds = null;
     this.#dropFeed();
   }
 
@@ -139,7 +139,7 @@ export class ShownPairing {
   #attachFeed() {
     const { game, points } = this.bout;
     if (this.isCutShort) return this.feed && this.#dropFeed();
-    if (game && this.#openFeed) this.feed ??= this.#openFeed(game, this.hasResult ? Infinity : this.step);
+    if (game && this.#feeds) this.feed ??= this.#feeds.open(game, this.hasResult ? Infinity : this.step);
     this.feed?.follow(Boolean(points));
   }
 

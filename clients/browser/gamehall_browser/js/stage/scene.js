@@ -136,8 +136,9 @@ export class Scene {
     const { onScreen, round } = this.showing;
     const open = onScreen.filter((pairing) => !pairing.isOver);
     const playing = new Set(open.flatMap((pairing) => known.sidesOf(known.matchOf(pairing))));
-    // To mark those who are on the screen helps only if many are not.
-    const sheet = sheetFor(known, onScreen.length * known.spec.seats < known.field.length - 1 ? playing : new Set());
+    // To mark those who are on the screen helps only if others are not.
+    const left = known.layout === "bracket" ? known.rounds.at(-1).flatMap((each) => known.sidesOf(each)) : known.field;
+    const sheet = sheetFor(known, onScreen.length * known.spec.seats < left.length - 1 ? playing : new Set());
     const padding = 2 * PANEL_PADDING_EMS * room.emPx + 2;
     const split = (share) => {
       const width = Math.floor(room.width * share);
@@ -148,7 +149,7 @@ export class Scene {
     };
     const splits = phone.matches || this.isPanelAlone ? [split(1)] : SHARES.map(split);
     const wanted = Math.min(LEGIBLE_EMS * room.emPx, 0.97 * splits.at(-1).fontPx);
-    const least = splits.find(({ fontPx }) => fontPx >= wanted);
+    const least = splits.find(({ fontPx }) => fontPx >= wanted) ?? splits[0];
     const isFree = ({ share, grid }) => share <= SPARE_SHARE && grid.boardPx >= least.grid.boardPx - 1;
     const spare = splits.filter((each) => each.share > least.share && isFree(each));
     const { width, box, grid } = spare.reduce((one, other) => (other.fontPx > one.fontPx ? other : one), least);

@@ -26,7 +26,8 @@ export function field(known, box) {
     return h(isOpen && !isHere ? "li.absent" : "li", mark, nameOf(known, entrant));
   };
   const style = { ...columnStyle(layout, box), width };
-  return h("ul.in-columns.field-list", { "aria-label": "Entrants", style }, byAlphabet(known, known.field).map(entry));
+  const entries = byAlphabet(known, known.field).map(entry);
+  return h("ul.showing-columns.field-list", { "aria-label": "Entrants", style }, entries);
 }
 
 /** The title, and the buttons that begin the showing. */

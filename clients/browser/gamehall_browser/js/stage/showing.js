@@ -1,5 +1,6 @@
 /** The showing of a tournament: its round, the boards on the screen, and what comes next. It draws nothing. */
 
+import { isLive } from "../tournament/books.js";
 import { BETWEEN_GROUPS_MS, BETWEEN_ROUNDS_MS, INTRODUCTION_MS, restMs, SPEEDS } from "./pace.js";
 import { ShownPairing } from "./pairing.js";
 
@@ -23,7 +24,7 @@ export class Showing {
   isAuto = true;
   boardsAtOnce = 8;
 
-  #openFeed;
+  #feeds;
   /** The index of a pairing in the group that is on the screen. */
   #anchor = 0;
   #entered = [];
@@ -31,10 +32,9 @@ export class Showing {
   #isUnderWay = false;
   #restedMs = 0;
 
-  /** @param openFeed Gives a `Feed` for a game's number and a step. */
-  constructor(books, openFeed) {
+  constructor(books, feeds) {
     this.books = books;
-    this.#openFeed = openFeed;
+    this.#feeds = feeds;
   }
 
   /** The pairings, in groups of nearly equal size that each fit the screen. */
@@ -96,6 +96,7 @@ export class Showing {
     const { head, isOver } = this.books;
     this.round = round === CLOSING && isOver ? CLOSING : Math.min(round, head.round);
     this.pairings = [];
+    this.#anchor = 0;
     this.#pair();
     this.#show(0);
   }
@@ -193,6 +194,7 @@ export class Showing {
 
   close() {
     for (const pairing of this.#entered) pairing.leave();
+    this.#feeds.expect([]);
   }
 
   /** Follows the report's pairings, keeping what has been shown of each. */
@@ -220,12 +222,23 @@ export class Showing {
     this.#seat();
   }
 
-  /** Only the group on the screen is fetched or watched. */
+  /** Only the group on the screen is fetched. */
   #seat() {
     const { group } = this;
     for (const pairing of this.#entered) if (!group.includes(pairing)) pairing.leave();
-    for (const pairing of group) pairing.enter(this.#openFeed);
+    for (const pairing of group) pairing.enter(this.#feeds);
     if (!group.includes(this.enlarged)) this.enlarged = null;
     this.#entered = group;
+    this.#feeds.expect(this.books.isOver ? [] : this.#liveGamesToCome());
+  }
+
+  /** Those of the group that are not on their boards yet, and those of the next round's first group. */
+  #liveGamesToCome() {
+    const next = (this.books.rounds[this.round] ?? []).filter(({ bouts }) => bouts.length > 0);
+    const bouts = [
+      ...this.group.flatMap(({ match, feed }) => match.bouts.filter(({ game }) => game !== feed?.game)),
+      ...next.slice(0, this.boardsAtOnce).flatMap((match) => match.bouts),
+    ];
+    return bouts.filter(isLive).map(({ game }) => game);
   }
 }

@@ -48,7 +48,7 @@ export function table(known, { nameEms, playing }) {
     },
     draw(layout, box) {
       const style = Object.fromEntries(Object.entries(widths).map(([part, width]) => [`--${part}`, `${width}em`]));
-      const tag = `ol.in-columns.ranking${layout.hasRounds ? ".with-rounds" : ""}`;
+      const tag = `ol.showing-columns.showing-table${layout.hasRounds ? ".with-rounds" : ""}`;
       const lines = rows.map((row) => line(row, layout.hasRounds));
       return h(tag, { style: { ...style, ...columnStyle(layout, box) } }, lines);
     },

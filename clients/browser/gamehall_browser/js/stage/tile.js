@@ -42,7 +42,7 @@ export class Tile {
     this.#name = name;
     this.button = h("button.tile-enlarge", { type: "button", "aria-label": `Enlarge ${name}`, onclick: onEnlarge });
     const middle = h("div.tile-middle", this.#box, this.#cover, this.button);
-    this.element = h("li.tile", { "aria-label": name }, this.#above, middle, this.#below, this.#caption);
+    this.element = h("li.showing-tile", { "aria-label": name }, this.#above, middle, this.#below, this.#caption);
     this.element.classList.toggle("of-many", pairing.match.slots.length > 2);
   }
 
@@ -124,7 +124,7 @@ export class Tile {
     if (isCutShort) return h("div.tile-result", h("strong", "No result"), h("span", "The tournament was cancelled"));
     if (feed?.isSpent) return h("p", "This game cannot be replayed");
     if (bout.points) return null;
-    if (bout.game) return h("p", "Being played…");
+    if (bout.game) return h("p", "Joining the game…");
     return h("p", books.head.status === "paused" ? "The tournament is paused" : "Waiting for the game to start");
   }
 
@@ -144,11 +144,11 @@ export class Tile {
       (isRestarted || wasReplayed(books, match)) && "played again",
       feed?.isJoinedLate && "joined late",
     ];
-    const now = feed?.tickMs ? frame?.step < Infinity && clock(frame.step * feed.tickMs).split(".")[0] : moveText(frame?.move);
+    const time = feed?.tickMs > 0 && frame?.step < Infinity && clock(frame.step * feed.tickMs).split(".")[0];
     return [
       h("span.tile-notes", notes.filter(Boolean).join(" · ")),
       !hasResult && feed?.wasLive && h("span.tile-live", "live"),
-      h("bdi.tile-move", now),
+      h("bdi.tile-move", time || moveText(frame?.move)),
     ];
   }
 }
