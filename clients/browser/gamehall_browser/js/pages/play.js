@@ -25,7 +25,7 @@ const MAX_KIND_BUTTONS = 8;
 const { socket } = session;
 
 export default async function show(main, { params: { kind }, query, signal }) {
-  const { games, registered_only, watch_only } = await hall();
+  const { games, other_games: otherGames, registered_only, watch_only } = await hall();
   const game = Object.hasOwn(games, kind) && games[kind];
   if (playing() && session.seat.hasForfeited) walkAway();
   const inUse = game && !watch_only && socket.status.state === "closed" && (await isNameInUse());
@@ -34,7 +34,8 @@ export default async function show(main, { params: { kind }, query, signal }) {
   const kinds = kindLinks(Object.keys(games), kind);
   const who = h("p.muted");
   const body = h("div.stack");
-  const headline = h("h1", game ? `Play ${title(kind)}` : `This hall has no game called ${kind}`);
+  const refusal = Object.hasOwn(otherGames, kind) ? `does not host ${title(kind)}` : `has no game called ${kind}`;
+  const headline = h("h1", game ? `Play ${title(kind)}` : `This hall ${refusal}`);
   const heading = h("header", game && emblem(kind), h("div", headline, game && h("p", summaryOf(game)), who));
   const isOnlyGame = game && Object.keys(games).length === 1;
   const choice = h("nav.kinds.row", { "aria-label": "Kinds of game" }, kinds);
