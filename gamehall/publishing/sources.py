@@ -54,9 +54,14 @@ class Source(ABC):
     def title(self) -> str:
         """The hall's."""
 
-    @abstractmethod
     def kind(self, name: str) -> Kind | None:
-        """`None` if it is not installed."""
+        """As it is installed on this machine, if it is."""
+        from gamehall_matchmaker.games.catalog import Catalog
+
+        catalog = Catalog(Settings(extra_games=[name] if is_in_family(name) else []), Random())
+        if not (about := catalog.descriptions.get(name)):
+            return None
+        return Kind(about, catalog.renderers.get(name), catalog.emblems.get(name))
 
     @abstractmethod
     def report(self) -> Report: ...
@@ -105,7 +110,7 @@ class RunningHall(Source):
 
     def kind(self, name: str) -> Kind | None:
         if not (about := {**self._hall["games"], **self._hall["other_games"]}.get(name)):
-            return None
+            return super().kind(name)  # A hall may have a family's game on record without knowing of it.
         return Kind(about, self._file(about["renderer"]), self._file(about["emblem"]))
 
     def report(self) -> Report:
@@ -146,14 +151,6 @@ class Database(Source):
 
     def title(self) -> str:
         return self._title
-
-    def kind(self, name: str) -> Kind | None:
-        from gamehall_matchmaker.games.catalog import Catalog
-
-        catalog = Catalog(Settings(extra_games=[name] if is_in_family(name) else []), Random())
-        if not (about := catalog.descriptions.get(name)):
-            return None
-        return Kind(about, catalog.renderers.get(name), catalog.emblems.get(name))
 
     def report(self) -> Report:
         from gamehall_matchmaker.tournaments.store import stored_report
