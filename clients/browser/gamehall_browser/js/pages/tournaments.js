@@ -14,7 +14,7 @@ const EVERY_MS = 3000;
 export default async function show(main, { query, signal }) {
   const page = Math.max(1, Number.parseInt(query.get("page"), 10) || 1);
   const listing = h("div.stack");
-  const create = h("a.button.primary", { href: "/tournaments/new" }, "New tournament");
+  const create = h("a.button.primary.not-for-watchers", { href: "/tournaments/new" }, "New tournament");
   setTitle("Tournaments");
   main.append(h("div.tournament", h("header.title-bar", h("h1", "Tournaments"), create), listing));
   poll(signal, EVERY_MS, async () => {
