@@ -201,6 +201,33 @@ def test_a_large_round_is_fetched_a_group_at_a_time_and_outlasts_an_outage(stage
     assert not {"/api/games/8", "/api/games/9", "/api/games/10"} & set(stage.asked)
 
 
+def test_a_jump_in_a_real_time_game_begins_at_a_whole_view_and_a_hurry_leaves_eight_seconds(page):
+    def answer(route):
+        start = 10 if "start=" in route.request.url else 0
+        steps = [{"step": n, "state": {"changes" if n % 10 else "view": {}}} for n in range(start, start + 10)]
+        route.fulfill(json={"game": 1, "length": 19, "tick_ms": 2000, "steps": steps, "more": None if start else 10})
+
+    page.route("**/api/games/1*", answer)
+    page.goto("/account")
+    steps = page.evaluate("""async () => {
+      const feed = new (await import("/static/js/stage/feed.js")).Feed({ game: 1, step: 2 });
+      const steps = [];
+      const takeUpTo = async (last) => {
+        while (Math.abs(steps.at(-1)) !== last) {
+          if (!feed.peek()) await new Promise(requestAnimationFrame);
+          else steps.push(feed.peek().isInstant ? 0 - feed.take().step : feed.take().step);
+        }
+      };
+      feed.follow(true);
+      await takeUpTo(4);
+      feed.hurry();
+      await takeUpTo(19);
+      return feed.isSpent && steps;
+    }""")
+    # Those that take no time are negative.
+    assert steps == [0, -1, -2, 3, 4, -10, -11, -12, -13, -14, -15, 16, 17, 18, 19]
+
+
 def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):
     tournament = started(["ann", "bob", "cat"], game="tictactoe", format="cup")
     play(tournament, lambda *_: (0.5, 0.5), rounds=1).next_round()

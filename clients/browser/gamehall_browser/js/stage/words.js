@@ -8,6 +8,8 @@ import { nameOf } from "./names.js";
 
 const RULED = "set by the organiser";
 const MOST_BYES_NAMED = 3;
+const LETTERS_IN_SENTENCE = 15;
+const characters = new Intl.Segmenter();
 
 /** "Chess · Swiss · 60 entrants" */
 export function facts(known, gameTitle) {
@@ -52,8 +54,14 @@ export function reason(known, bout, ending) {
 
 /** The hall's sentences have players' names, where the stage may show full names. */
 function withShownNames(known, entrants, text) {
-  const shown = new Map(entrants.map((entrant) => [known.entrants[entrant].name, known.nameOf(entrant)]));
+  const shown = new Map(entrants.map((entrant) => [known.entrants[entrant].name, shortened(known.nameOf(entrant))]));
   return text.replace(/(?<=^|[.;:] | and | above )\S+(?= )/g, (word) => shown.get(word) ?? word);
+}
+
+/** A long name must leave room for the rest of its sentence. */
+function shortened(name) {
+  const letters = Array.from(characters.segment(name), ({ segment }) => segment);
+  return letters.length > LETTERS_IN_SENTENCE ? `${letters.slice(0, LETTERS_IN_SENTENCE - 1).join("").trim()}…` : name;
 }
 
 /** How a cup has separated those who are level, once a pairing is over. */
