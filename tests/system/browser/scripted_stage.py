@@ -50,7 +50,11 @@ class ScriptedStage:
     def open(self, tournament, query=""):
         self.tournament = tournament
         self.asked.clear()
-        self.page.goto(f"/tournaments/{NUMBER}/stage?{query}")
+        address = f"/tournaments/{NUMBER}/stage?{query}"
+        if self.page.url == "about:blank":
+            self.page.goto(address)
+        else:  # This costs much less than to load the site again.
+            self.page.evaluate("(url) => import('/static/js/router.js').then(({ go }) => go(url))", address)
         self.page.locator(".showing").wait_for()
 
     def press(self, *keys):

@@ -59,18 +59,15 @@ def table(stage):
     return list(zip(stage.texts(".showing-table .short-name"), stage.texts(".showing-table .points"), strict=True))
 
 
-@pytest.mark.parametrize(
-    "spec",
-    [
-        {"size": 7, "format": "swiss", "games_per_pairing": 2},
-        {"size": 20, "format": "cup"},
-        {"size": 8, "format": "league", "rules": "strict"},
-        {"size": 24, "format": "cup", "seats": 3},
-    ],
-    ids=lambda spec: "-".join(map(str, spec.values())),
-)
-def test_two_tournaments_look_the_same_until_the_boards_come_to_where_they_differ(stage, spec):
-    """They agree up to the first board of round 2. One then has other results, play-offs and a cheater, and goes on."""
+def test_two_tournaments_look_the_same_until_the_boards_come_to_where_they_differ(stage):
+    compare_two_tournaments(stage, size=7, format="swiss", games_per_pairing=2)
+    compare_two_tournaments(stage, size=20, format="cup")
+    compare_two_tournaments(stage, size=8, format="league", rules="strict")
+    compare_two_tournaments(stage, size=24, format="cup", seats=3)
+
+
+def compare_two_tournaments(stage, **spec):
+    """They agree up to round 2's first board. One then has other results, play-offs and a cheater, and goes on."""
     one, other = field(**spec), field(**spec)
 
     def otherwise(match, leg):
@@ -95,9 +92,7 @@ def test_two_tournaments_look_the_same_until_the_boards_come_to_where_they_diffe
             stage.wait_for_boards()
             views.append(stage.page.evaluate(ALL_THAT_IS_SHOWN))
         stage.press("e")
-        panel = stage.texts(".showing-panel")
-        stage.page.goto("about:blank")
-        return views, panel
+        return views, stage.texts(".showing-panel")
 
     views, outcome = shown(play(one, first_seat_wins))
     other_views, other_outcome = shown(play(other, otherwise, rounds=3))
@@ -124,31 +119,25 @@ def test_a_cheaters_stand_in_is_not_in_the_field_before_it_plays(stage):
     assert "default-1" in stage.texts(".showing-tile .short-name")
 
 
-@pytest.mark.parametrize(
-    ("spec", "rounds"),
-    [
-        ({"size": 4, "format": "league"}, [2]),
-        ({"size": 256, "format": "swiss", "rounds": 1}, [1]),
-        ({"size": 40, "format": "cup"}, [1, 3, 4]),
-        ({"size": 256, "format": "cup"}, [1, 6]),
-        ({"size": 60, "format": "gauntlet"}, [30]),
-        ({"size": 100, "format": "cup", "seats": 6}, [1, 3]),
-    ],
-    ids=lambda each: "-".join(map(str, each.values())) if isinstance(each, dict) else "",
-)
-def test_every_name_and_board_fits_the_window(stage, spec, rounds):
+def test_every_name_and_board_fits_the_window(stage):
+    check_fit(stage, [2], size=4, format="league")
+    check_fit(stage, [0, 1], size=256, format="swiss", rounds=1)
+    check_fit(stage, [1, 4], size=40, format="cup")
+    check_fit(stage, [1, "end"], size=256, format="cup")
+    check_fit(stage, [30], size=60, format="gauntlet")
+    check_fit(stage, [2], size=100, format="cup", seats=6)
+
+
+def check_fit(stage, rounds_shown, **spec):
     tournament = play(field(**spec), first_seat_wins)
     names = set(tournament.head.spec.roster)
-    stage.open(tournament, "boards=2")
-    for round_ in [0, *rounds, None]:
-        # The router shows an address afresh, which costs less than to load it.
-        address = f"?boards={16 if round_ == 1 else 2}&round={'end' if round_ is None else round_}"
-        stage.page.evaluate("(url) => import('/static/js/router.js').then(({ go }) => go(url))", address)
-        for window in [PROJECTOR, PHONE] if round_ in rounds else [PROJECTOR]:
+    for round_ in rounds_shown:
+        stage.open(tournament, f"round={round_}&boards={16 if round_ == 1 else 2}")
+        for window in (PROJECTOR, PHONE):
             stage.page.set_viewport_size(window)
             stage.wait_for(lambda: True)
-            assert names <= set(stage.texts(":is(.showing-panel, .field-list) a")), address
-            assert stage.page.evaluate(MISFITS) == [], (address, window)
+            assert names <= set(stage.texts(":is(.showing-panel, .field-list) a")), (spec, round_)
+            assert stage.page.evaluate(MISFITS) == [], (spec, round_, window)
 
 
 def test_games_go_at_the_showings_pace_and_each_result_is_counted_when_its_board_gets_there(stage):

@@ -1,7 +1,6 @@
 /** A tournament on a projector: its rounds on boards, at a pace that people can follow, beside its table or bracket. */
 
-import { hall } from "../api.js";
-import { loadBoard } from "../boards/index.js";
+import { describeKind, loadBoard } from "../boards/index.js";
 import { h, stylesheet } from "../dom.js";
 import { title } from "../format.js";
 import { setTitle } from "../router.js";
@@ -31,10 +30,8 @@ export default async function show(main, { params, query, signal }) {
   }
   const { head, spec, isMatch, hasTables } = reports.books;
   if (isMatch) return refuse(main, "A match has no stage", `/tournaments/${head.id}`, "Follow it on its own page");
-  const { games, other_games: others } = await hall();
+  const about = await describeKind(spec.game);
   signal.throwIfAborted();
-  // A finished tournament may be of a game that is no longer installed.
-  const about = games[spec.game] ?? others?.[spec.game] ?? {};
   // A browser never asks again for a module that it failed to load, so it is fetched while the hall is here.
   loadBoard(spec.game, about.renderer);
   const showing = new Showing(reports.books, new Feeds(about.tick_ms));

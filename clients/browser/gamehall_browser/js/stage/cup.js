@@ -25,7 +25,7 @@ export function cup(known, setting) {
   }
   const first = Math.max(1, rounds - ROUNDS_IN_BOXES + 1);
   if (round < first) return { heading: "Bracket", ...wholeDraw(known, setting) };
-  const note = first > 1 && "from the quarter-finals";
+  const note = first > 1 && "the last eight";
   return { heading: "Bracket", note, ...aboveOut(known, first, bracket(known, first, setting), setting) };
 }
 

@@ -63,7 +63,10 @@ export function columnStyle({ columns, rows, fontPx, height }, box) {
 
 function byRound(known, entrant) {
   const mark = (_, index) => {
-    const bouts = (known.rounds[index] ?? []).flatMap((match) => match.bouts);
+    const matches = known.rounds[index] ?? [];
+    const isBye = (match) => match.bouts.length === 0 && known.sidesOf(match).includes(entrant);
+    if (matches.some(isBye)) return h("span", { title: "Bye" }, "–");
+    const bouts = matches.flatMap((match) => match.bouts);
     const own = bouts.filter(({ points, entrants }) => points && entrants.includes(entrant));
     if (own.length === 0) return h("span");
     const points = own.reduce((sum, bout) => sum + bout.points[bout.entrants.indexOf(entrant)], 0);

@@ -61,7 +61,8 @@ function withShownNames(known, entrants, text) {
 /** A long name must leave room for the rest of its sentence. */
 function shortened(name) {
   const letters = Array.from(characters.segment(name), ({ segment }) => segment);
-  return letters.length > LETTERS_IN_SENTENCE ? `${letters.slice(0, LETTERS_IN_SENTENCE - 1).join("").trim()}…` : name;
+  if (letters.length <= LETTERS_IN_SENTENCE) return name;
+  return `${letters.slice(0, LETTERS_IN_SENTENCE - 1).join("").trim()}…`;
 }
 
 /** How a cup has separated those who are level, once a pairing is over. */
