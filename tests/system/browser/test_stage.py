@@ -270,9 +270,9 @@ def test_a_slow_game_is_followed_live_into_its_record_and_private_names_stay_off
             expect(page.locator(".tile-move")).to_have_text("centre")
 
             page.keyboard.press("Space")
-            for player, square in [(second, 1), (first, 4), (second, 2), (first, 6)]:
-                player.move(square)
             with page.expect_response("**/api/games/*"):
+                for player, square in [(second, 1), (first, 4), (second, 2), (first, 6)]:
+                    player.move(square)
                 page.clock.fast_forward(3000)
     expect(page.locator(".tile-caption")).to_have_text("Board 1livecentre")
     expect(page.locator(".showing-table .points")).to_have_text(["0", "0"])

@@ -103,9 +103,9 @@ export class ShownPairing {
     this.#creditMs = this.hasResult ? Infinity : 0;
   }
 
-  /** All that `restore` needs. */
+  /** All that `restore` needs. The step -1 stands for the end, or for the present. */
   get progress() {
-    return [this.told.length, this.leg, Number.isFinite(this.step) ? this.step : -1];
+    return [this.told.length, this.leg, this.hasResult || this.step === Infinity ? -1 : this.step];
   }
 
   restore([told, leg, step]) {
