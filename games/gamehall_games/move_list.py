@@ -1,7 +1,8 @@
 """A journal's moves in the game's own notation, as everybody may read them.
 
-The notation is asked of a second copy of the game, which judges no move and gives no view. So whatever a plug-in's
-notation does, it can spoil only the list. If that copy fails, a fresh one takes its place and is asked for no notation.
+The notation is asked of a second copy of the game, which judges no move and gives no view. If that copy raises, a
+fresh one takes its place and is asked for no notation. A plug-in's code may also hang or crash, so its list is made in
+a process that can be lost.
 """
 
 from contextlib import suppress
@@ -12,7 +13,7 @@ from gamehall_games.contract import GameFault
 from gamehall_games.game import Game, Json
 from gamehall_games.opening_moves import MAX_OPENING_PLIES
 from gamehall_games.real_time_play import start_play
-from gamehall_games.rules import SetUp, set_up_here
+from gamehall_games.rules import set_up_here
 from gamehall_proto.journal_pb2 import Opening
 
 MAX_MOVE_NUMBER: Final = 1_000_000
@@ -34,17 +35,17 @@ class NotedMove(NamedTuple):
 class MoveList:
     """Give it every entry after the opening, in order. It raises nothing. A real-time game has no moves to list."""
 
-    def __init__(self, opening: Opening, set_up: SetUp = set_up_here) -> None:
-        self._opening, self._set_up = opening, set_up
+    def __init__(self, opening: Opening, *, has_notation: bool = True) -> None:
+        self._opening = opening
         self._entries: list[bytes] = []
         self._copy: _Copy | None = None
-        self._has_failed = False
+        self._has_failed = not has_notation
         self.book: list[NotedMove] = []
         """The moves that come before those of any entry."""
         try:
-            copy = _Copy(opening, set_up)
+            copy = _Copy(opening)
             if not copy.game.tick_ms:
-                self.book, self._copy = book_of(copy.game), copy
+                self.book, self._copy = book_of(copy.game) if has_notation else [], copy
         except (Exception, SystemExit):
             self._start_again()
 
@@ -71,7 +72,7 @@ class MoveList:
         if not self._has_failed:
             self._has_failed = True
             with suppress(Exception, SystemExit):
-                copy = _Copy(self._opening, self._set_up)
+                copy = _Copy(self._opening)
                 for entry in self._entries:
                     moves = copy.apply(entry, is_noted=False)
                 self._copy = copy
@@ -82,8 +83,8 @@ class MoveList:
 class _Copy:
     """The game played again, to see which actions each entry applies."""
 
-    def __init__(self, opening: Opening, set_up: SetUp) -> None:
-        self.game, options = set_up(opening)
+    def __init__(self, opening: Opening) -> None:
+        self.game, options = set_up_here(opening)
         observed = self._observed = _ObservedGame(self.game)
         self._play = start_play(opening, lambda _: (cast(Game, observed), options))
 

@@ -1,5 +1,8 @@
 """A journal's moves in the game's own notation."""
 
+from contextlib import nullcontext
+from unittest.mock import patch
+
 import pytest
 
 from gamehall_games.action_text import action_text
@@ -20,8 +23,9 @@ def listed(entries, rules=None):
         options = rules.options_type.model_validate_json(opening.options)
         return rules(len(opening.seats), options, opening.seed), options
 
-    moves = MoveList(Opening.FromString(entries[0]), *[set_up] if rules else [])
-    return [*moves.book, *(move for entry in entries[1:] for move in moves.add(entry))]
+    with patch("gamehall_games.move_list.set_up_here", set_up) if rules else nullcontext():
+        moves = MoveList(Opening.FromString(entries[0]))
+        return [*moves.book, *(move for entry in entries[1:] for move in moves.add(entry))]
 
 
 def written(kind, moves, **more):

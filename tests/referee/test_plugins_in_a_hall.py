@@ -128,6 +128,17 @@ def test_games_stuck_for_longer_than_a_referee_may_be_silent_are_not_handed_over
     assert "silent for" not in hall.log
 
 
+def test_a_game_and_its_move_list_go_on_when_its_notation_hangs(seekers):
+    [player], [spectator] = seekers("faulty_notation"), seekers(None)
+    spectator.tell("observe", game=player.next("start")["game"], moves=True)
+    player.move("count")
+    assert spectator.next("moves")["moves"][0]["notation"] == "count 0"
+    player.move("sleep")
+    player.move("count")
+    spectator.next("state", view=3)
+    assert spectator.next("moves", first=1)["moves"][0] == {"seat": 0, "position": 3}
+
+
 def test_a_stuck_worker_dies_with_its_referee(halls, site, seekers):
     hall = halls.serve({"plug_in_timeout_s": 60}, env={"PYTHONPATH": str(site)})
     seekers("faulty", hall=hall)[0].move("loop in C")

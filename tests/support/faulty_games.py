@@ -62,6 +62,18 @@ class Faulty(Game):
         return self.shown
 
 
+class FaultyNotation(Faulty):
+    """Only its notation fails."""
+
+    def apply(self, seat, action):
+        self.shown += 1
+
+    def public_notation(self, seat, action):
+        if action in FAULTS:
+            FAULTS[action](self)
+        return f"{action} {self.shown}"
+
+
 class FaultyForTwo(Faulty):
     min_seats = max_seats = 2
 

@@ -11,6 +11,7 @@ from tests.support.halls import ROOT
 ENTRY_POINTS = """[gamehall.games]
 faulty = faulty_games:Faulty
 faulty_for_two = faulty_games:FaultyForTwo
+faulty_notation = faulty_games:FaultyNotation
 stillborn = faulty_games:Stillborn
 hash_ordered = faulty_games:HashOrdered
 numbers_for_six_in_a_game_with_a_long_name = unlisted_games:Numbers

@@ -30,9 +30,12 @@ class CatchUpScheduler:
             return self._worked_at
         return self._rested_at if self.behind else math.inf
 
-    def add(self, spectators: Spectators) -> None:
+    def update(self, spectators: Spectators) -> None:
+        """Call it when a game's watchers have changed, or have been sent scenes."""
         if spectators.is_behind():
             self.behind[spectators] = None
+        else:
+            self.behind.pop(spectators, None)
 
     def finish(self, spectators: Spectators, over: WatchOver, now: float) -> None:
         """Send a game's last message once its watchers have all its moves."""
@@ -63,6 +66,6 @@ class CatchUpScheduler:
     def _serve(self, spectators: Spectators) -> None:
         del self.behind[spectators]
         spectators.catch_up()
-        self.add(spectators)
+        self.update(spectators)
         if spectators in self._ending and spectators not in self.behind:
             self.drop(spectators, self._ending[spectators][0])

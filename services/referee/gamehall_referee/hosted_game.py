@@ -42,7 +42,7 @@ from gamehall_proto.journal_pb2 import Ending, Opening
 from gamehall_proto.lobby_pb2 import RunningClock, Scene, Watch
 from gamehall_proto.sharing import shared
 from gamehall_referee.holders import Holder, Holders
-from gamehall_referee.noted_moves import NotedMoves
+from gamehall_referee.noted_moves import NotedMoves, StartLister
 from gamehall_referee.spectators import Spectators
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,7 @@ class Host(Protocol):
     name: str
     now: float
     set_up: SetUp
+    start_lister: StartLister
 
     def settle(self, result: Result) -> None:
         """Report a result and forget the game."""
@@ -224,7 +225,7 @@ class HostedGame:
         """Send a gateway that watches the game its moves too. In real time, nobody is shown the actions."""
         spectators = self.spectators
         if spectators and link in spectators.watchers and not self.play.game.tick_ms:
-            spectators.noted = spectators.noted or NotedMoves(self.entries, self._host.set_up)
+            spectators.noted = spectators.noted or NotedMoves(self.entries, self._host.start_lister)
             spectators.watchers[link].moves = first
 
     def show_missed(self, link: Link, watch: Watch) -> Spectators:
@@ -322,8 +323,8 @@ class HostedGame:
 
     def _show(self, spectators: Spectators, entry: bytes) -> None:
         if spectators.noted:
-            spectators.noted.unread.append(entry)
-        if spectators.watchers and (self.play.change or entry[0] == EXTEND):
+            spectators.noted.append(entry)
+        if self.play.change or entry[0] == EXTEND:
             spectators.stage(self.scene() if self.play.change else self._present(b""), self.holders)
             self._ask_for_confirmation(spectators)
 

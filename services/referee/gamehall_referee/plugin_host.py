@@ -7,59 +7,29 @@ its proxy's record when it is next needed. While it waits, the referee goes on s
 
 import itertools
 import pickle
-import select
-import signal
-import subprocess
-import sys
 import time
 import weakref
 from collections.abc import Callable
 from functools import partial
-from multiprocessing import Pipe
 from typing import Any, Final, cast
 
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.parent import show_life
-from gamehall_bus.process.startup import STOP_SIGNALS
 from gamehall_games.catalog import is_in_family, plug_in_names
 from gamehall_games.contract import MAX_ACTIONS, MAX_JOURNAL_BYTES, MAX_REAL_TIME_S, GameFault
 from gamehall_games.game import Game, Options, Outcome
 from gamehall_games.rules import set_up_here
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee import plugin_worker
-from gamehall_referee.plugin_worker import LOAD, SET_UP
+from gamehall_referee.plugin_worker import IMPORT_TIMEOUT_S, LOAD, SET_UP
+from gamehall_referee.worker import Worker
 
-IMPORT_TIMEOUT_S: Final = 30
 POLL_S: Final = 0.05
 
 _READ_ONLY: Final = frozenset(
     {"view", "packed_view", "legal_actions", "random_action", "changes", "packed_changes", "snapshot"}
     | {"opening_plies", "has_made_progress"}
-    | {"public_notation", "public_move_number", "public_book_moves", "unpack_action"}
 )
-
-
-class _Worker:
-    def __init__(self) -> None:
-        self.connection, theirs = Pipe()
-        command = [sys.executable, "-P", "-m", plugin_worker.__name__, str(theirs.fileno())]
-        # systemd signals every process at once, and the referee needs this one to the end. It inherits the mask.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-        try:
-            self.process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, pass_fds=[theirs.fileno()], start_new_session=True
-            )
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            theirs.close()
-        self.answers = select.poll()
-        self.answers.register(self.connection, select.POLLIN)
-        self.kinds: set[str] = set()
-        self.games: set[int] = set()
-
-    def close(self) -> None:
-        with self.process, self.connection:
-            self.process.kill()
 
 
 class PluginHost:
@@ -69,7 +39,7 @@ class PluginHost:
         self._timeout_s = settings.plug_in_timeout_s
         self._beat, self._beat_s, self._beat_at = beat, settings.bus.beat_s, 0.0
         self._kinds = frozenset(plug_in_names())
-        self._workers = [_Worker(), _Worker()] if self._kinds or settings.extra_games else []
+        self._workers = [Worker(plugin_worker), Worker(plugin_worker)] if self._kinds or settings.extra_games else []
         """The one in use, and the spare."""
         self._keys = itertools.count()
         self._finished: list[int] = []
@@ -79,7 +49,7 @@ class PluginHost:
         if opening.kind not in self._kinds and not is_in_family(opening.kind):
             return set_up_here(opening)
         # The matchmaker's settings decide what is played, and they may not be ours.
-        self._workers = self._workers or [_Worker(), _Worker()]
+        self._workers = self._workers or [Worker(plugin_worker), Worker(plugin_worker)]
         proxy = _Proxy(self, next(self._keys), opening)
         weakref.finalize(proxy, self._finished.append, proxy.key)
         proxy.draw_offers, proxy.tick_ms, options = proxy.call(SET_UP, opening.SerializeToString())
@@ -123,7 +93,7 @@ class PluginHost:
             raise answer
         return answer
 
-    def _await_answer(self, worker: _Worker, timeout_s: float) -> Any:
+    def _await_answer(self, worker: Worker, timeout_s: float) -> Any:
         # Polls are counted, and not the time, so that a freeze of the whole machine is not blamed on a game.
         for _ in range(int(timeout_s / POLL_S) + 1):
             if (now := time.monotonic()) >= self._beat_at:
@@ -136,7 +106,7 @@ class PluginHost:
 
     def _replace_worker(self) -> None:
         self._workers.pop(0).close()
-        self._workers.append(_Worker())
+        self._workers.append(Worker(plugin_worker))
 
 
 class _Proxy:

@@ -6,6 +6,7 @@ import resource
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, Final
@@ -20,6 +21,7 @@ from gamehall_proto.journal import MAX_DETAIL_CHARACTERS
 from gamehall_proto.journal_pb2 import Opening
 
 MAX_MEMORY_BYTES: Final = 2 << 30
+IMPORT_TIMEOUT_S: Final = 30
 
 LOAD: Final = "_load"
 SET_UP: Final = "_set_up"
@@ -83,17 +85,18 @@ def _die_with_the_referee() -> None:
     fcntl.fcntl(sys.stdin, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def main() -> None:
+def run_worker(answer_all: Callable[[Connection], None]) -> None:
+    """The whole life of a process that a referee has started."""
     _die_with_the_referee()
     _, allowed = resource.getrlimit(resource.RLIMIT_DATA)
     if not 0 <= allowed < MAX_MEMORY_BYTES:
         with suppress(ValueError, OSError):  # macOS refuses, and the games then have no limit on memory.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, allowed))
     try:
-        serve(Connection(int(sys.argv[1])))
+        answer_all(Connection(int(sys.argv[1])))
     except (EOFError, ConnectionError):
         return
 
 
 if __name__ == "__main__":
-    main()
+    run_worker(serve)

@@ -11,6 +11,7 @@ from gamehall_bus.process import startup
 from gamehall_bus.process.runtime import Runtime
 from gamehall_bus.sockets import ZmqNetwork
 from gamehall_bus.spool import spooling
+from gamehall_referee.notation_host import NotationHost
 from gamehall_referee.plugin_host import PluginHost
 from gamehall_referee.referee import Referee
 
@@ -61,6 +62,10 @@ def _referee(
         has_port = public_host.count(":") == 1 or "]:" in public_host
         address = addresses.join(*(addresses.split(public_host) if has_port else (public_host.strip("[]"), port)))
         referee = Referee(name, network, settings, address)
-        with closing(PluginHost(settings, beat)) as plugin_host, spooling("referee", referee.unstored, settings):
-            referee.set_up = plugin_host.set_up
+        with (
+            closing(PluginHost(settings, beat)) as plugin_host,
+            closing(NotationHost(settings)) as notation_host,
+            spooling("referee", referee.unstored, settings),
+        ):
+            referee.set_up, referee.start_lister = plugin_host.set_up, notation_host.lister
             yield Runtime(referee, network), network, address

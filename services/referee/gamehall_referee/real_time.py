@@ -60,7 +60,7 @@ class RealTimeHostedGame(HostedGame):
     def end(self, ending: bytes) -> None:
         """A forfeit ends a game between ticks, so no tick shows spectators how it stands at the end."""
         super().end(ending)
-        if self.spectators and self.spectators.watchers and self.play.game.outcome and not self.play.change:
+        if self.spectators and self.play.game.outcome and not self.play.change:
             self.spectators.stage(next(self.scenes_after(0)), self.holders)
 
     def result(self) -> Result:

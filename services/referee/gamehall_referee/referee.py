@@ -17,6 +17,7 @@ from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.catch_up_scheduler import CatchUpScheduler
 from gamehall_referee.holders import holders_of
 from gamehall_referee.hosted_game import HostedGame, fault
+from gamehall_referee.noted_moves import ListerHere, StartLister
 from gamehall_referee.real_time import RealTimeHostedGame, set_up_hosted_game
 from gamehall_referee.recovery import Recovery
 from gamehall_referee.tick_scheduler import TickScheduler
@@ -33,6 +34,8 @@ class Referee(Member):
         super().__init__(name, network, settings, address)
         self.set_up: SetUp = set_up_here
         """A shell may have games run elsewhere."""
+        self.start_lister: StartLister = ListerHere
+        """And their moves listed elsewhere."""
         self.games: dict[int, HostedGame | Recovery] = {}
         self.by_epoch: dict[int, HostedGame] = {}
         """The live games, by epoch."""
@@ -115,8 +118,7 @@ class Referee(Member):
             self._forget(game.game)
             self.games[game.game] = Recovery(self, game.placement(), game.copy())
         for hosted in self.by_epoch.values():
-            if hosted.spectators:
-                hosted.spectators.remove(link)
+            self._unwatch(hosted, link)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
         game, gateways = opening.game, [seat.gateway for seat in opening.seats[:]]
@@ -166,7 +168,7 @@ class Referee(Member):
 
     def _on_watch(self, link: Link, watch: Watch) -> None:
         if isinstance(hosted := self.games.get(watch.game), HostedGame):
-            self.catch_up_scheduler.add(hosted.watch(link, watch))
+            self.catch_up_scheduler.update(hosted.watch(link, watch))
         elif finished := self._just_finished.get(watch.game):
             self.catch_up_scheduler.finish(finished[0].show_missed(link, watch), WatchOver(game=watch.game), self.now)
         else:
@@ -175,11 +177,18 @@ class Referee(Member):
     def _on_watch_moves(self, link: Link, watch: WatchMoves) -> None:
         if isinstance(hosted := self.games.get(watch.game), HostedGame) and hosted.spectators:
             hosted.list_moves(link, 0)
-            self.catch_up_scheduler.add(hosted.spectators)
+            self.catch_up_scheduler.update(hosted.spectators)
 
     def _on_unwatch(self, link: Link, unwatch: Unwatch) -> None:
-        if isinstance(hosted := self.games.get(unwatch.game), HostedGame) and hosted.spectators:
-            hosted.spectators.remove(link)
+        if isinstance(hosted := self.games.get(unwatch.game), HostedGame):
+            self._unwatch(hosted, link)
+
+    def _unwatch(self, hosted: HostedGame, link: Link) -> None:
+        if spectators := hosted.spectators:
+            spectators.remove(link)
+            self.catch_up_scheduler.update(spectators)
+            if not spectators.watchers:
+                hosted.spectators = None
 
     def _on_comment(self, _link: Link, comment: Comment) -> None:
         if isinstance(hosted := self.games.get(comment.game), HostedGame) and hosted.spectators:
@@ -188,6 +197,8 @@ class Referee(Member):
     def _on_stored(self, link: Link, stored: Stored) -> None:
         if hosted := self.by_epoch.get(stored.epoch):
             hosted.confirm(link, stored)
+            if hosted.spectators and stored.epoch in self.by_epoch:
+                self.catch_up_scheduler.update(hosted.spectators)
 
     def _on_decline(self, _link: Link, decline: Decline) -> None:
         if hosted := self.by_epoch.get(decline.epoch):

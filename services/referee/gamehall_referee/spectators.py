@@ -41,13 +41,15 @@ class Spectators:
         self._game = game
         self.watchers: dict[Link, _Watcher] = {}
         self.noted = noted
-        """Kept from the first request to the game's end, so that no move is noted twice."""
+        """Kept while some watcher wants the moves."""
 
     def add(self, link: Link) -> None:
         self.watchers[link] = _Watcher()
 
     def remove(self, link: Link) -> None:
         self.watchers.pop(link, None)
+        if all(watcher.moves is None for watcher in self.watchers.values()):
+            self.noted = None
 
     def stage(self, scene: Scene, holders: Holders, only: Link | None = None) -> None:
         """For every watcher, or for one."""
@@ -68,27 +70,33 @@ class Spectators:
 
     def release(self, *, is_settled: bool = False) -> None:
         """Send the scenes that are confirmed, as all are in a game that `is_settled`."""
-        most = 0
+        was_up_to_date = self.noted and self.noted.position and not self.is_behind()
         for link, watcher in self.watchers.items():
-            staged, count = watcher.staged, 0
+            staged = watcher.staged
             while staged and (is_settled or not staged[0].awaited):
                 link.send(scene := staged.popleft().scene)
-                watcher.position, count = scene.position, count + 1
-            most = max(most, count)
-        if most and self.noted:
-            # One more than the game has gone on, so that a list that is behind gains on even the fastest game.
-            self._send_moves(self.noted, min(most + 1, self.noted.slice_entries))
+                watcher.position = scene.position
+        # A list that is up to date keeps step with its game. All other work on a list waits for the scheduler.
+        if was_up_to_date:
+            self.catch_up()
 
     def catch_up(self) -> None:
         """Do a slice of the work for those whose move lists are behind."""
-        if self.noted:
-            self._send_moves(self.noted, self.noted.slice_entries)
+        if not (noted := self.noted):
+            return
+        noted.advance(max((each.position for each in self.watchers.values() if each.moves is not None), default=0))
+        for link, watcher in self.watchers.items():
+            if (first := watcher.moves) is not None:
+                end = min(noted.count_at(watcher.position), first + MOVES_PER_MESSAGE)
+                if end > first:
+                    link.send(Moves(game=self._game, first=first, moves=noted.moves[first:end]))
+                    watcher.moves = end
 
     def is_behind(self) -> bool:
-        """Whether some watcher lacks moves, or may find with its first scene that it does."""
+        """Whether some watcher lacks moves that led to a scene that it has."""
         noted = self.noted
         return noted is not None and any(
-            not each.position or noted.position < each.position or each.moves < noted.count_at(each.position)
+            noted.position < each.position or each.moves < noted.count_at(each.position)
             for each in self.watchers.values()
             if each.moves is not None
         )
@@ -96,14 +104,3 @@ class Spectators:
     def tell(self, message: Message) -> None:
         for link in self.watchers:
             link.send(message)
-
-    def _send_moves(self, noted: NotedMoves, most_entries: int) -> None:
-        noted.advance(
-            max((each.position for each in self.watchers.values() if each.moves is not None), default=0), most_entries
-        )
-        for link, watcher in self.watchers.items():
-            if (first := watcher.moves) is not None:
-                end = min(noted.count_at(watcher.position), first + MOVES_PER_MESSAGE)
-                if end > first:
-                    link.send(Moves(game=self._game, first=first, moves=noted.moves[first:end]))
-                    watcher.moves = end
