@@ -1,8 +1,11 @@
 """The notation and the clocks in a replay's steps."""
 
+import itertools
+import os
+
 import pytest
 
-from gamehall_matchmaker.record import stored_game
+from gamehall_matchmaker.record import replay_notation, stored_game
 from gamehall_proto.journal import DRAW, EXTEND, LEAVE, MOVE, WAITED, parting
 from gamehall_proto.journal_pb2 import MatchRules, SeatClock
 from tests.support.journals import Journal, result
@@ -65,8 +68,18 @@ def test_a_sealed_games_steps_have_the_public_notation_and_never_a_revealed_one(
     assert steps(journal)[4]["stand_in_moves"] == [{**stand_in, "action": journal.game.picks[4]}]
 
 
-@pytest.mark.parametrize("fault", [lambda game: 1 / 0, lambda game: game.picks.append(9), lambda game: ["long"]])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda game: 1 / 0,
+        lambda game: game.picks.append(9),
+        lambda game: ["long"],
+        lambda game: os._exit(3),
+        lambda game: sum(itertools.count()),
+    ],
+)
 def test_a_faulty_notation_changes_nothing_else_in_a_replay(monkeypatch, fault):
+    monkeypatch.setattr(replay_notation, "PLUG_IN_TIME_S", 0.1)
     sound = steps(journal := with_a_stand_in())
     monkeypatch.setattr(Picks, "public_notation", lambda game, seat, action: fault(game))
     assert steps(journal) == sound

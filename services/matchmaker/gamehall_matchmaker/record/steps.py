@@ -4,6 +4,7 @@ What the seats did is in the journal. The states, the notation and the stand-ins
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from itertools import islice
 from typing import Final, NamedTuple
@@ -13,10 +14,10 @@ from pydantic_core import from_json, to_json
 from gamehall_games.catalog import game_names, is_in_family, load_game
 from gamehall_games.contract import GameFault, check_size
 from gamehall_games.game import Game, Json
-from gamehall_games.move_list import MoveList, NotedMove
 from gamehall_games.play import Play
 from gamehall_games.real_time_play import start_play
 from gamehall_matchmaker.record import playback
+from gamehall_matchmaker.record.replay_notation import Moves, noting
 from gamehall_matchmaker.record.stopped_clocks import StoppedClocks
 from gamehall_proto import journal
 from gamehall_proto.endings import forfeits_of
@@ -48,7 +49,7 @@ class _Position(NamedTuple):
     clocks: StoppedClocks
     prompted: Sequence[int]
     """The seats whose turn begins."""
-    consequences: Mapping[str, Json]
+    consequences: dict[str, Json]
 
 
 class Steps:
@@ -95,19 +96,24 @@ class Steps:
         """Of each step from `start`, with the state that a spectator or the seat saw. It may raise anything."""
         revealed = seat is None and not self._is_withheld
         if not self._ticks:
-            played = islice(self._played(revealed=revealed), start, None)
-            for position, moves in zip(played, self._noted_moves(start), strict=False):
-                yield Sequel(_seen_by(seat, position), self._with_moves(position, moves))
+            for position in islice(self._played(revealed=revealed), start, None):
+                yield Sequel(_seen_by(seat, position), position.consequences)
         elif seat is None:
             yield from map(Sequel, playback.states(self._entries, self._ticks, start, revealed=revealed))
         else:
             for state in playback.seat_states(self._entries, self._ticks, start, seat):
                 yield Sequel(_as_sent(state, your_turn=False))
 
+    def noted_moves(self, start: int) -> AbstractContextManager[Iterator[Moves]]:
+        """Those of each step from `start`. Enter it before making the steps, so that both are done at once."""
+        if self.is_real_time or self.rules is Game:
+            return nullcontext(iter(()))
+        return noting(self._opening, self._entries, start)
+
     def consequences(self) -> Iterator[dict[str, Json]]:
-        """Those of every step's sequel without the notation, or nothing if all are empty. It may raise anything."""
+        """Those of every step's sequel, or nothing if all are empty. It may raise anything."""
         if self._ending.earlier_forfeits and not self._ticks:
-            yield from (self._with_moves(position, ()) for position in self._played())
+            yield from (position.consequences for position in self._played())
 
     def final_position(self) -> Game:
         """Ready to be exported, so it is told any notes, and a match's times. It may raise anything."""
@@ -170,36 +176,12 @@ class Steps:
             prompted = play.apply(entry) or ()
             is_put_out = play.gone != gone and play.change and entry[0] != journal.LEAVE
             consequences = self._why_out(play.gone[-1]) if is_put_out else {}
+            if play.stand_in_moves:
+                consequences["stand_in_moves"] = [
+                    {"seat": seat} if self._is_withheld else {"seat": seat, "action": from_json(action)}
+                    for seat, action in play.stand_in_moves
+                ]
             yield _Position(play, clocks, prompted, consequences)
-
-    def _noted_moves(self, start: int) -> Iterator[list[NotedMove]]:
-        """The moves of each step from `start`, as the spectators of the live game could read them."""
-        moves = MoveList(self._opening)
-        if not start:
-            yield moves.book
-        for number, entry in enumerate(self._entries[1:], 1):
-            if number < start:
-                moves.skip(entry)
-            else:
-                yield moves.add(entry)
-
-    def _with_moves(self, position: _Position, moves: Sequence[NotedMove]) -> dict[str, Json]:
-        """`moves` has the step's own move first, and ends with the stand-ins', unless a faulty game has spoilt it."""
-        if moves and moves[0].is_book:
-            return {"book": [move.as_json() for move in moves]}
-        play, fields = position.play, dict(position.consequences)
-        seats = [seat for seat, _ in play.stand_in_moves]
-        if moves and moves[0].seat not in play.gone:
-            own, *moves = moves
-            fields |= {name: value for name, value in own.as_json().items() if name != "seat"}
-        if [move.seat for move in moves] != seats:
-            moves = [NotedMove(seat) for seat in seats]
-        if seats:
-            fields["stand_in_moves"] = [
-                move.as_json() | ({} if self._is_withheld else {"action": from_json(action)})
-                for move, (_, action) in zip(moves, play.stand_in_moves, strict=True)
-            ]
-        return fields
 
     def _why_out(self, seat: int) -> dict[str, Json]:
         """The clock has put the seat out of a game that went on. An older ending does not tell of that."""

@@ -23,6 +23,7 @@ from gamehall_games.exporting import RULING
 from gamehall_games.game import Game, Json, Outcome
 from gamehall_matchmaker.record.confirmation import UNCONFIRMED, before_any_forfeit
 from gamehall_matchmaker.record.rated import SET_ASIDE, why_stored_unrated
+from gamehall_matchmaker.record.replay_notation import add_notation
 from gamehall_matchmaker.record.steps import Sequel, Steps
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import describe, forfeits_of, without_details
@@ -106,17 +107,10 @@ class StoredGame:
             raise HallError("bad_request", f"game {self.opening.game} has the seats 0 to {len(self._players) - 1}")
         if seat is not None:
             self._refuse_if_withheld("what a seat saw")
-        steps: list[Json] = []
-        size, trouble, sequels = 0, None, self._steps.sequels(start, seat)
-        for number in range(start, min(start + STEPS_PER_PAGE, len(self._steps))):
-            try:
-                state, consequences = next(sequels, Sequel())
-            except Exception as error:
-                (state, consequences), trouble = Sequel(), self._cannot_replay(error)
-            step = {**self._steps.step(number), **consequences}
-            steps.append({**step, "state": from_json(state)})
-            if (size := size + len(state) + len(to_json(step))) > PAGE_BYTES:
-                break
+        with self._steps.noted_moves(start) as noted:
+            steps, trouble = self._page(start, seat)
+            for step, moves in zip(steps, noted, strict=False):
+                add_notation(step, moves)
         more = start + len(steps) if start + len(steps) < len(self._steps) else None
         return {**self._details(runs), "seat": seat, "steps": steps, "more": more, "trouble": trouble}
 
@@ -141,6 +135,21 @@ class StoredGame:
             return []
         own = self._steps.rules.export_format
         return [own, "json"] if own and (is_built_in(self.opening.kind) or not self._seal) else ["json"]
+
+    def _page(self, start: int, seat: int | None) -> tuple[list[dict[str, Json]], str | None]:
+        """Its steps, and why they lack their states if they do."""
+        steps = []
+        size, trouble, sequels = 0, None, self._steps.sequels(start, seat)
+        for number in range(start, min(start + STEPS_PER_PAGE, len(self._steps))):
+            try:
+                state, consequences = next(sequels, Sequel())
+            except Exception as error:
+                (state, consequences), trouble = Sequel(), self._cannot_replay(error)
+            step = {**self._steps.step(number), **consequences}
+            steps.append({**step, "state": from_json(state)})
+            if (size := size + len(state) + len(to_json(step))) > PAGE_BYTES:
+                break
+        return steps, trouble
 
     def _refuse_if_withheld(self, what: str) -> None:
         if self._is_withheld:
