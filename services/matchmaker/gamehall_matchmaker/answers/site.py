@@ -96,7 +96,7 @@ class SiteAnswers:
             if request.player:
                 games = [game for game in games if any(key_of(each.name) == key for each in game.occupants)]
         elif request.player:
-            games = directory.by_player.get(key, {}).values()
+            games = directory.by_player.get(key, ())
         else:
             return (directory.by_kind.get(kind, {}) if kind else directory.games).values()
         return [game for game in games if game.kind == kind] if kind else games

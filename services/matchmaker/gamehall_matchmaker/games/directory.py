@@ -59,7 +59,7 @@ class Directory:
         """A matchmaker that is stopping leaves the later ones with their referees, for its successor."""
         self.games: dict[int, LiveGame] = {}
         self.by_kind: defaultdict[str, dict[int, LiveGame]] = defaultdict(dict)
-        self.by_player: dict[str, dict[int, LiveGame]] = {}
+        self.by_player: dict[str, tuple[LiveGame, ...]] = {}
         """By the key of each name in them, but without matches' games, whose names are their own."""
         self.of_jobs: dict[int, LiveGame] = {}
         """Those that runners play."""
@@ -271,7 +271,7 @@ class Directory:
     def _list(self, live_game: LiveGame) -> None:
         self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game
         for key in _players_of(live_game):
-            self.by_player.setdefault(key, {})[live_game.game] = live_game
+            self.by_player[key] = (*self.by_player.get(key, ()), live_game)
         self.referee_placement.count(live_game.referee, 1)
         if live_game.unrated in (Unrated.ARENA, Unrated.MATCH):
             self.of_jobs[live_game.game] = live_game
@@ -282,9 +282,8 @@ class Directory:
     def _unlist(self, live_game: LiveGame) -> None:
         del self.games[live_game.game], self.by_kind[live_game.kind][live_game.game]
         for key in _players_of(live_game):
-            del self.by_player[key][live_game.game]
-            if not self.by_player[key]:
-                del self.by_player[key]
+            if others := tuple([each for each in self.by_player.pop(key) if each is not live_game]):
+                self.by_player[key] = others
         self.referee_placement.count(live_game.referee, -1)
         self.stranded.pop(live_game.game, None)
         self.of_jobs.pop(live_game.game, None)
@@ -306,4 +305,6 @@ def _gateways_of(occupants: list[Occupant]) -> tuple[str, ...]:
 
 
 def _players_of(live_game: LiveGame) -> set[str]:
-    return set() if live_game.unrated == Unrated.MATCH else {key_of(each.name) for each in live_game.occupants}
+    """Where a name is its own key, as most are, no second string is kept."""
+    names = () if live_game.unrated == Unrated.MATCH else [each.name for each in live_game.occupants]
+    return {name if (key := key_of(name)) == name else key for name in names}
