@@ -15,3 +15,5 @@ def command(name: str, games: int) -> None:
     except GameFault as fault:
         raise click.ClickException(str(fault)) from None
     click.echo(f"{name} conforms\n{report.leaks}")
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}. The site will use its default.", err=True)

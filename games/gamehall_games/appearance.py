@@ -49,7 +49,7 @@ def appearance_of(rules: type[Game], kind: str) -> Appearance:
         try:
             return read(rules)
         except GameFault as fault:
-            log.error("the game %s gets the default %s: %s", kind, name, fault)
+            log.warning("the game %s gets the default %s: %s", kind, name, fault)
             return None
 
     return Appearance(
@@ -60,10 +60,15 @@ def appearance_of(rules: type[Game], kind: str) -> Appearance:
     )
 
 
-def check_appearance(rules: type[Game]) -> None:
-    """Raises `GameFault` for the first thing that `appearance_of` would log."""
+def appearance_warnings(rules: type[Game]) -> list[str]:
+    """What `appearance_of` would log. None is a fault, since the game may mean something else by the attribute."""
+    warnings = []
     for read in (_title, _summary, _emblem, _seat_colours):
-        read(rules)
+        try:
+            read(rules)
+        except GameFault as fault:
+            warnings.append(str(fault))
+    return warnings
 
 
 def first_sentence(text: str) -> str:

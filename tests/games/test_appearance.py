@@ -3,10 +3,9 @@ import sys
 
 import pytest
 
-from gamehall_games.appearance import MAX_EMBLEM_BYTES, Appearance, appearance_of, check_appearance
+from gamehall_games.appearance import MAX_EMBLEM_BYTES, Appearance, appearance_of, appearance_warnings
 from gamehall_games.catalog import game_names, load_game
-from gamehall_games.conformance import check_game
-from gamehall_games.contract import GameFault
+from gamehall_games.conformance.check import report_on
 from tests.games.openspiel.playing import HOSTED
 from tests.support.table_games import Picks
 
@@ -52,7 +51,7 @@ def test_a_variant_inherits_the_emblem_and_the_colours_but_not_the_words():
 def test_members_that_a_game_uses_for_something_else_are_left_alone(rules, caplog):
     rules.title, rules.summary = property(lambda game: 1 / 0), lambda game: "3 left"
     rules.emblem, rules.seat_colours = "♞", {0: "R"}
-    check_appearance(rules)
+    assert not appearance_warnings(rules)
     assert (appearance_of(rules, "last_stone"), caplog.text) == (DEFAULT, "")
 
 
@@ -70,6 +69,7 @@ def test_the_interface_hides_nothing_that_a_game_inherits_from_elsewhere():
         ({"title": "x" * 41}, "", "title must be at most 40"),
         ({"summary": "a\x1b[2J"}, "", "summary must be at most 160 printable"),
         ({"seat_colours": ["#fff", "url(/x)"]}, "", "seat_colours has 'url"),
+        ({"seat_colours": ("R", "Y")}, "", "seat_colours has 'R'"),
         ({"seat_colours": ["#fff\n"]}, "", "seat_colours has"),
         ({"seat_colours": ["#fff", None]}, "", "seat_colours has None"),
         ({"seat_colours": ["#fff"] * 7}, "", "more than 6"),
@@ -85,11 +85,22 @@ def test_the_interface_hides_nothing_that_a_game_inherits_from_elsewhere():
         pytest.param({"emblem": "e.svg"}, SVG.format(" " * MAX_EMBLEM_BYTES), "more than", id="too large"),
     ],
 )
-def test_a_bad_part_is_logged_and_replaced_and_fails_the_check(rules, tmp_path, caplog, attributes, file, cause):
+def test_a_bad_part_is_logged_and_replaced_and_warned_of(rules, tmp_path, caplog, attributes, file, cause):
     (tmp_path / "e.svg").write_text(file)
     for name, value in attributes.items():
         setattr(rules, name, value)
     assert appearance_of(rules, "last_stone") == DEFAULT
     assert cause in caplog.text
-    with pytest.raises(GameFault, match=cause):
-        check_game(rules)
+    [warning] = appearance_warnings(rules)
+    assert cause in warning
+
+
+def test_a_game_that_means_something_else_by_these_names_still_conforms(rules):
+    class Older(rules):
+        max_seats, seat_colours, emblem, summary = 3, ("R", "Y"), "lion.png", "A long text. " * 20
+
+        def __init__(self, seats, options, seed):
+            super().__init__(seats, options, seed)
+            self.title = "champion"
+
+    assert len(report_on(Older, games=1).warnings) == 3

@@ -3,7 +3,7 @@
 import hashlib
 from typing import Final, NamedTuple
 
-from gamehall_games.appearance import check_appearance
+from gamehall_games.appearance import appearance_warnings
 from gamehall_games.conformance.blame import blaming
 from gamehall_games.conformance.leaks import LeakSearch
 from gamehall_games.conformance.random_game import RandomGame
@@ -21,6 +21,8 @@ class Report(NamedTuple):
     """Of all that was seen in play."""
     leaks: str
     """Says in words how far the check could look for leaks."""
+    warnings: list[str]
+    """Why the site will use a default in place of the game's title, summary, emblem or colours."""
 
 
 def check_game(rules: type[Game], options: Options | None = None, games: int = GAMES) -> str:
@@ -30,7 +32,6 @@ def check_game(rules: type[Game], options: Options | None = None, games: int = G
 
 def report_on(rules: type[Game], options: Options | None = None, games: int = GAMES) -> Report:
     read_renderer(rules)
-    check_appearance(rules)
     with blaming("the options"):
         options = options or rules.options_type()
         if rules.options_type.model_validate_json(options.model_dump_json()) != options:
@@ -43,4 +44,4 @@ def report_on(rules: type[Game], options: Options | None = None, games: int = GA
             with blaming(f"{seats} seats, seed {seed}"):
                 played = RandomGame(rules, seats, options, seed)
                 digest.update(b"".join([*played.fingerprints, *played.changes, experiment(played, leaks)]))
-    return Report(digest.hexdigest(), leaks.describe())
+    return Report(digest.hexdigest(), leaks.describe(), appearance_warnings(rules))
