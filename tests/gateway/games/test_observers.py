@@ -69,11 +69,25 @@ def test_a_comment_needs_a_login_and_names_its_game(world, cy, games):
     assert not dee.events("comment")
 
 
-def test_it_stays_without_a_login_is_in_no_list_and_leaves_nothing_behind(world, cy, games):
+@pytest.mark.parametrize("observes", [False, True])
+def test_without_a_login_it_is_dropped_once_it_has_observed_nothing_for_the_time_of_a_login(observes):
+    world = World.hall(lobby={"login_timeout_s": 5})
+    ann, _ = JsonClient.login(world, "ann"), JsonClient.login(world, "bob")
+    game, cy = ann.do("play", opponent="bob")["game"], JsonClient.greet(world, observer=True)
+    if observes:
+        cy.do("observe", game=game)
+        world.run(6)
+        ann.do("resign")
+    world.run(4)
+    assert not cy.closed
+    world.run(2)
+    assert cy.events("bye")[0]["error"] == "timeout"
+
+
+def test_it_needs_no_login_is_in_no_list_and_leaves_nothing_behind(world, cy, games):
     for *_, game in games:
         cy.do("observe", game=game)
     assert (cy.error("observe", game=999), cy.error("switch", protocol="text", name="cy")) == ("not_found", "conflict")
-    world.run(world.settings.lobby.login_timeout_s + 1)
     assert not cy.closed and len(world.matchmaker.node.players.present) == 4
     gateway = world.with_role("gateway")[0].node
     assert dict(gateway.vitals().sessions) == {"json_lines": 4}

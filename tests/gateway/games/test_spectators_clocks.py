@@ -58,10 +58,10 @@ def test_a_draw_offer_gives_spectators_no_time_back(world):
     check_against_the_charge(state, ann)
 
 
-def test_a_latecomer_is_not_shown_time_that_an_outage_cost_nobody(world):
+def test_no_spectator_is_shown_time_that_an_outage_cost_nobody(world):
     ann, _, game = start_chess(world)
     token = ann.events("start")[0]["token"]
-    first_state(world, game)
+    (early := JsonClient.login(world, "early")).do("observe", game=game)
     world.run(10)
     ann.connection.disconnect()
     world.with_role("referee")[0].kill()
@@ -73,6 +73,7 @@ def test_a_latecomer_is_not_shown_time_that_an_outage_cost_nobody(world):
     state = first_state(world, game)
     assert state["clocks_ms"][0] > CLOCK_MS - 15_000
     check_against_the_charge(state, ann)
+    assert 0 <= early.events("clocks")[-1]["clocks_ms"][0] - state["clocks_ms"][0] < 1500
 
 
 def test_the_time_left_for_a_move_is_told_where_moves_are_limited(world):
@@ -89,13 +90,16 @@ def test_the_time_left_for_a_move_is_told_where_moves_are_limited(world):
     assert ann.events("end")[0]["reason"] == "timeout"
 
 
-def test_a_latecomer_is_told_of_the_time_that_a_player_has_asked_for(world):
+def test_spectators_are_told_of_the_time_that_a_player_has_asked_for(world):
     players = [world.connect("corral", gateway) for gateway in (0, -1)]
     for player in players:
         player.send(b"\x04")
     mover = max(players, key=lambda player: len(player.read()))
     game = world.only_game().game
     assert max(filter(None, first_state(world, game)["times_left_ms"])) == pytest.approx(9800, abs=200)
+    (early := JsonClient.login(world, "early")).do("observe", game=game)
     mover.send(b"\x03\x00")
     world.run(12)
+    [told] = early.events("clocks")
+    assert (told["position"], max(filter(None, told["times_left_ms"]))) == (1, pytest.approx(30_000, abs=200))
     assert max(filter(None, first_state(world, game)["times_left_ms"])) == pytest.approx(17_900, abs=200)

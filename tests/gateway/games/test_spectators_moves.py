@@ -81,7 +81,7 @@ def test_the_text_protocol_lists_an_openings_moves_and_then_the_players():
     assert ",".join(event["Move"] for event in cy.events("moves")) == "1 ann d4,1 bob Nf6"
 
 
-def test_a_list_comes_in_slices_and_no_move_is_noted_twice_however_often_a_spectator_returns(noted, monkeypatch):
+def test_a_list_comes_in_slices_and_is_forgotten_with_its_last_spectator(noted, monkeypatch):
     monkeypatch.setattr("gamehall_referee.spectators.MOVES_PER_MESSAGE", 10)
     monkeypatch.setattr("gamehall_gateway.games.audience.MOVES_PER_EVENT", 7)
     world = World.hall()
@@ -91,16 +91,26 @@ def test_a_list_comes_in_slices_and_no_move_is_noted_twice_however_often_a_spect
     for _ in range(500):
         before = len(noted)
         world.run(0.001)
-        assert len(noted) - before <= SLICE_ENTRIES + 2
+        assert len(noted) - before <= SLICE_ENTRIES
     cy.response()
-    for _ in range(5):
-        cy.do("unobserve", game=chess.game)
-        cy.messages()
-        cy.do("observe", game=chess.game, moves=True)
     world.run(2)
     events = cy.events()
     assert (notations_in(events), len(noted)) == (LINE, len(LINE))
     assert max(len(event.get("moves", ())) for event in events) == 7
+    cy.do("unobserve", game=chess.game)
+    world.run(0.1)
+    assert world.with_role("referee")[0].node.games[chess.game].spectators is None
+
+
+def test_to_observe_again_and_again_brings_no_more_moves_than_one_event_a_tick():
+    world = World.hall()
+    chess = Chess(world, 4)
+    cy = observe(world, chess.game, moves=True)
+    world.run(1)
+    cy.messages()
+    cy.send(b"\n".join([b'{"do":"observe","game":%d,"moves":true}' % chess.game] * 50))
+    world.run(0.3)
+    assert 1 <= len(cy.events("moves")) <= 3
 
 
 @pytest.mark.parametrize("after_s", [0, 0.002, 0.004, 0.006])

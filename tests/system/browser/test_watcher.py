@@ -10,6 +10,7 @@ START = """async () => {
     watchGame(game, {
       onInfo: () => caller.infos++,
       onState: ({ position }) => caller.positions.push(position),
+      onClocks: ({ position }) => (caller.timedAt = position),
       onMoves: wantsMoves ? (moves) => (caller.moves = moves.map(({ notation }) => notation).join(" ")) : undefined,
       onEnd: (end) => (caller.end = end ? end.reason : "unseen"),
     }, caller.stop.signal);
@@ -37,7 +38,7 @@ def test_callers_share_a_socket_that_heals_and_closes_when_idle(page, hall):
         page.evaluate("(game) => { watch('first', game); watch('leaver', game); watch('lost', 987654321); }", game)
         until("callers.leaver.positions.length && callers.lost.end")
         page.evaluate("(game) => { callers.leaver.stop.abort(); watch('second', game, true); }", game)
-        until("callers.second.moves === 'e4'")
+        until("callers.second.moves === 'e4' && callers.first.timedAt === 2")
         assert len(sockets) == 1
 
         page.evaluate("() => wire.close()")

@@ -16,7 +16,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Wait
+from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Timed, Wait
 from gamehall_gateway.sessions.session import Login
 from gamehall_proto.endings import describe, forfeits_of, list_forfeits, result_for
 from gamehall_proto.errors import HallError
@@ -113,6 +113,8 @@ class JsonSession(LobbySession):
                 # In real time a position answers nothing, and would tell how busy unseen players are.
                 position = 0 if self.is_real_time(info.kind) else position
                 return _STATE % (info.game, position, b"true" if your_turn else b"false", state[1:])
+            case Timed(info, position, clocks):
+                return _line(event="clocks", game=info.game, position=position, **clocks)
             case Moved(info, first, moves):
                 return _MOVES % (info.game, first, b",".join(moves))
             case Started(info, seat, options, catalog, pace_ms, seat_key, untimed, time_controls):
@@ -164,8 +166,6 @@ def hello(
     session.greeted = True
     if observer:
         session.host.observers.add(session)
-        if not session.login:
-            session.clear_deadline()
     if heartbeat_s:
         session.heartbeat_s = heartbeat_s
         session.host.set_heartbeat(session, heartbeat_s)

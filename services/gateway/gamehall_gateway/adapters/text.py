@@ -15,7 +15,7 @@ from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Wait
+from gamehall_gateway.sessions.events import Ended, Event, Moved, Ranked, Remark, Started, State, Timed, Wait
 from gamehall_proto.endings import describe, result_for
 from gamehall_proto.errors import STATUS, HallError
 from gamehall_proto.escapes import escaped
@@ -91,6 +91,8 @@ class TextSession(LobbySession):
                 turn = " ".join(info.players[seat] for seat in state["to_act"])
                 headers = [("Game", info.game), *_board(state["view"]), ("Turn", turn)]
                 return _message("EVENT state", [*headers, *_extras(state, info.players)])
+            case Timed():
+                return b""  # Lines of text show no running clock that could need correcting.
             case Moved(info, _, moves):
                 listed = [("Move", _move(from_json(move), info.players)) for move in moves]
                 return _message("EVENT moves", [("Game", info.game), *listed])

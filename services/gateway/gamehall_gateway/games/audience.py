@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple, Protocol
 
 from gamehall_games.game import Json
-from gamehall_gateway.games.running_clocks import with_running_clocks
-from gamehall_gateway.sessions.events import Event, GameInfo, Moved, State
+from gamehall_gateway.games.running_clocks import times_of, with_running_clocks
+from gamehall_gateway.sessions.events import Event, GameInfo, Moved, State, Timed
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Moves, RunningClock, Scene
 
@@ -69,16 +69,17 @@ class Audience:
         self.spectators[spectator] = _Progress(wishes)
 
     def welcome(self, spectator: Spectator, now: float) -> None:
-        """Show a spectator who has just been added how the game stands."""
+        """Show a spectator who has just been added how the game stands. Its moves wait, or it could ask at any rate."""
         if self.is_partial:
             self.lacks_whole_view = True
         elif self.position:
             self._send_state([spectator], now)
-            self._send_moves([spectator])
+            self._is_owed = True
 
     def on_scene(self, scene: Scene, now: float) -> None:
         if not scene.state:
             self._clocks, self._timed_at = scene.clocks, now
+            self._send_times()
             return
         if scene.partial and not self.position:
             return
@@ -101,8 +102,8 @@ class Audience:
             self._send_state(eager, now)
 
     def on_moves(self, moves: Moves) -> None:
-        """Those of an earlier watch may still come, and repeat some or leave a gap."""
-        if self.moves is not None and moves.first <= (known := len(self.moves)):
+        """Those of an earlier watch may still come: before any scene, or to repeat some or leave a gap."""
+        if self.position and self.moves is not None and moves.first <= (known := len(self.moves)):
             self.moves += moves.moves[known - moves.first :]
             self._is_owed = True
             self._send_moves([each for each, progress in self.spectators.items() if progress.moves == known])
@@ -129,6 +130,14 @@ class Audience:
         for spectator in spectators:
             self.spectators[spectator].position = self.position
         _fan_out(spectators, State(self.info, self.position, state))
+
+    def _send_times(self) -> None:
+        """Those who lack the latest state will get the times with it."""
+        if self._clocks and self.position:
+            assert self.info
+            times = times_of(self._state, self._clocks, len(self.info.players))
+            up_to_date = [each for each, progress in self.spectators.items() if progress.position == self.position]
+            _fan_out(up_to_date, Timed(self.info, self.position, times))
 
     def _send_moves(self, spectators: Iterable[Spectator]) -> None:
         """No move comes before the state that it led to."""

@@ -245,6 +245,8 @@ class LobbySession(Conversation):
             self.stop_observing(info.game)
             self.turned_away(info.game, needs_real_time(info.kind))
         elif request := self.pending("observe"):
+            if not self.login:
+                self.clear_deadline()
             self.succeed(request, {"game": info.game, "kind": info.kind, "players": info.players, **terms})
 
     def turned_away(self, game: int, error: HallError) -> None:
@@ -281,7 +283,10 @@ class LobbySession(Conversation):
             seat.leave(reason, detail)
 
     def _forget_observed(self, game: int) -> None:
+        """An observer that has no login may stay only while it observes, and for the time of a login after that."""
         self.observing = tuple(each for each in self.observing if each != game)
+        if not (self.observing or self.login or self.closed):
+            self.set_deadline(self.host.settings.lobby.login_timeout_s)
 
     def _look_for_forfeit(self, seat: Seat, view: bytes) -> None:
         """Learn from the referee's state that the player is out. The search spares most states the parsing."""

@@ -55,6 +55,17 @@ class Moved:
 
 
 @dataclass(slots=True)
+class Timed:
+    """What is left on the clocks, when that is not what the last state and its age would make it."""
+
+    info: GameInfo
+    position: int
+    """That of the last state."""
+    clocks: dict[str, Json]
+    """The state's fields that tell times."""
+
+
+@dataclass(slots=True)
 class Ended:
     info: GameInfo
     ending: Ending
@@ -75,4 +86,4 @@ class Ranked:
     rank: int
 
 
-Event: TypeAlias = Ranked | Wait | Started | State | Moved | Ended | Remark
+Event: TypeAlias = Ranked | Wait | Started | State | Moved | Timed | Ended | Remark

@@ -35,9 +35,9 @@ export async function play(main, game, signal) {
   const another = playAgain(start, stage.about);
   // A seat is sent neither the list of moves nor how long its opponent has been thinking, but a spectator is.
   const onMoves = (moves) => stage.moves.show(liveMoves(moves));
-  const onState = (state) => stage.correctClocks(state);
+  const listeners = { onMoves, onState: stage.correctClocks, onClocks: stage.correctClocks };
   const watching = new AbortController();
-  if (stage.moves && !isOver()) watchGame(game, { onMoves, onState }, AbortSignal.any([signal, watching.signal]));
+  if (stage.moves && !isOver()) watchGame(game, listeners, AbortSignal.any([signal, watching.signal]));
 
   function show(state) {
     latest = state;

@@ -34,7 +34,8 @@ export async function watch(main, info, signal) {
 
   const end = await new Promise((onEnd, reject) => {
     const onMoves = stage.moves ? (moves) => stage.moves.show(liveMoves(moves)) : undefined;
-    guest = watchGame(game, { onState, onMoves, onEnd, onComment: comments.add, onStatus: notice.show }, watching);
+    const [onClocks, onComment, onStatus] = [stage.correctClocks, comments.add, notice.show];
+    guest = watchGame(game, { onState, onClocks, onMoves, onEnd, onComment, onStatus }, watching);
     signal.addEventListener("abort", () => reject(signal.reason));
   }).finally(() => over.abort());
   if (!end) return null;

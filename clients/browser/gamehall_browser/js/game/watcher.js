@@ -18,6 +18,7 @@ const connections = new Set();
  * Follows a game until it is over or `signal` aborts. Each listener is optional. None is called before this returns.
  * @param onInfo Given the answer to `observe`, once, before the first state.
  * @param onState Given each state, once. Its `clocks_ms` and `times_left_ms` are true at that moment.
+ * @param onClocks Given `{position, clocks_ms, times_left_ms}` when the last state's times are told afresh.
  * @param onMoves Given all the moves so far, as in the `moves` event, after the state that the last of them led to.
  * @param onEnd Given the `end` event, or null if the game ended out of sight.
  * @param onComment Given each `comment` event.
@@ -65,11 +66,16 @@ class Caller {
   }
 
   showState(state, moves) {
+    this.showClocks(state);
     // In real time every position is 0.
     if (!this.hasInfo || (state.position && state.position <= this.#position)) return;
     this.#position = state.position;
     this.tell("onState", state);
     this.showMoves(moves);
+  }
+
+  showClocks(clocks) {
+    if (clocks.position && clocks.position === this.#position) this.tell("onClocks", clocks);
   }
 
   showMoves(moves) {
@@ -92,6 +98,9 @@ class Connection {
     this.#socket.on("status", (status) => this.#onStatus(status));
     this.#on("state", ({ callers, moves }, state) => {
       for (const caller of callers) caller.showState(state, moves);
+    });
+    this.#on("clocks", ({ callers }, clocks) => {
+      for (const caller of callers) caller.showClocks(clocks);
     });
     this.#on("moves", (watched, { first, moves }) => {
       if (first <= watched.moves.length) watched.moves.push(...moves.slice(watched.moves.length - first));
