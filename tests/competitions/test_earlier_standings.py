@@ -45,7 +45,41 @@ def test_a_cheater_and_its_replacement_do_not_show_before_its_last_round():
     play_out(tournament)
     first, second = rows_after(tournament, 1), rows_after(tournament, 2)
     assert (sorted(first), first["A"].cheated, first["A"].points) == (list("ABCD"), "", 1)
-    assert (second["A"].cheated, second["A"].points) == ("moved twice", 0)
+    assert (sorted(second), second["A"].cheated, second["A"].points) == (list("ABCD"), "moved twice", 0)
+    assert "default-1" in rows_after(tournament, 3)
+
+
+@pytest.mark.parametrize(
+    ("format_", "change"),
+    [
+        ("swiss", ("admit", "Z")),
+        ("swiss", ("withdraw", "G")),
+        ("league", ("withdraw", "A")),
+        ("gauntlet", ("withdraw", "F")),
+    ],
+    ids=str,
+)
+def test_a_latecomer_or_a_withdrawal_does_not_show_in_earlier_rounds(format_, change):
+    """In round 1, G has the Swiss's bye, A has the league's, and C is absent."""
+    tournament = started("ABCDEFG", format=format_)
+    play_round(tournament, absent="C")
+    at_the_time = standings(tournament)
+    tournament.next_round()
+    repair(tournament, change[0], *change)
+    play_out(tournament)
+    assert standings_after(tournament, 1) == at_the_time
+    assert standings_after(tournament, tournament.head.round) == standings(tournament)
+
+
+def test_nor_does_a_latecomer_for_whom_house_players_fill_a_new_table():
+    swiss = started("ABCDEF", format="swiss", seats=3, rounds=3)
+    play_round(swiss)
+    at_the_time = standings(swiss)
+    swiss.next_round()
+    repair(swiss, "admit", "admit", "Z")
+    play_out(swiss)
+    assert standings_after(swiss, 1) == at_the_time
+    assert "Z" in rows_after(swiss, 2)
 
 
 def test_one_who_is_withdrawn_after_going_on_from_a_table_still_went_on():
