@@ -9,11 +9,12 @@ import fcntl
 import os
 import shutil
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Final, TextIO
 
+from gamehall.publishing import layout
 from gamehall_clients import ClientError
 
 LISTING: Final = "published-files.txt"
@@ -46,7 +47,8 @@ def replacing_publication(folder: Path) -> Iterator[Draft]:
     """What is written to the draft becomes the folder's publication, unless the block raises."""
     try:
         with _holding(folder):
-            work = folder / _WORK
+            if (work := folder / _WORK).is_symlink():
+                raise _in_the_way(work)
             if (work / "old").is_dir():
                 _change_places(folder)
             _check(folder)
@@ -104,8 +106,8 @@ def _check(folder: Path) -> None:
         raise ClientError(
             f"{folder} holds {visible[0]}, and is no earlier publication; give a folder that is new or empty"
         )
-    for path in _replaced(folder, folder):
-        if path.is_dir() and not os.access(path, os.W_OK):  # It could not be moved, and half the rest would have been.
+    for path in _walk(_replaced(folder, folder)):
+        if _is_folder(path) and not os.access(path, os.W_OK):  # It could not be moved or removed, as the rest would be.
             raise ClientError(f"cannot replace {path}: you may not write to it")
 
 
@@ -115,37 +117,55 @@ def _listed(folder: Path) -> Iterator[str]:
         with (folder / LISTING).open(encoding="utf-8", errors="replace") as listing:
             if listing.readline(len(_HEADING)) == _HEADING:
                 yield LISTING
-                yield from (line.rstrip("\n") for line in listing)
+                names = (line.rstrip("\n") for line in listing)
+                yield from (name for name in names if name.partition("/")[0] in layout.TOP_LEVEL)
 
 
 def _replaced(folder: Path, new: Path) -> list[Path]:
     """Those of the folder's own entries that either publication has."""
     names = {name.partition("/")[0] for each in (folder, new) for name in _listed(each)}
-    return [path for path in folder.iterdir() if path.name in names and not path.name.startswith(".")]
+    return [path for path in folder.iterdir() if path.name in names]
 
 
 def _keep_others_files(folder: Path, new: Path) -> None:
     """What the owner has put inside the publication's folders goes into the new ones too."""
-    ours = set(_listed(folder))
-    for path in (file for entry in _replaced(folder, new) for file in _files_in(entry)):
-        if (name := path.relative_to(folder).as_posix()) in ours:
+    files = set(_listed(folder))
+    folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+    for path in _walk(_replaced(folder, new)):
+        name, is_folder = path.relative_to(folder).as_posix(), _is_folder(path)
+        if name in (folders if is_folder else files):
             continue
-        if os.path.lexists(kept := new / name):
-            raise ClientError(f"{path} is no part of the earlier publication, and is in the way; move it")
-        _make_folder(kept.parent)
-        try:
-            os.link(path, kept, follow_symlinks=False)
-        except OSError:
-            shutil.copy2(path, kept, follow_symlinks=False)
+        if os.path.lexists(kept := new / name) and not (is_folder and _is_folder(kept)):
+            raise _in_the_way(path)
+        _make_folder(kept if is_folder else kept.parent)
+        if is_folder:
+            shutil.copymode(path, kept)
+        else:
+            _link(path, kept)
 
 
-def _files_in(path: Path) -> Iterator[Path]:
-    """A symbolic link counts as a file."""
-    if path.is_symlink() or not path.is_dir():
+def _in_the_way(path: Path) -> ClientError:
+    return ClientError(f"{path} is no part of the earlier publication, and is in the way; move it")
+
+
+def _link(path: Path, to: Path) -> None:
+    try:
+        os.link(path, to, follow_symlinks=False)
+    except OSError:
+        shutil.copy2(path, to, follow_symlinks=False)
+
+
+def _walk(paths: Iterable[Path]) -> Iterator[Path]:
+    """These, and all that is in them."""
+    for path in paths:
         yield path
-    else:
-        for child in path.iterdir():
-            yield from _files_in(child)
+        if _is_folder(path):
+            yield from _walk(path.iterdir())
+
+
+def _is_folder(path: Path) -> bool:
+    """A symbolic link counts as a file."""
+    return path.is_dir() and not path.is_symlink()
 
 
 def _change_places(folder: Path) -> None:

@@ -14,6 +14,8 @@ REPORT: Final = "data/tournament.json"
 NAMES: Final = "data/names.json"
 EMBLEM: Final = "data/emblem.svg"
 RENDERER: Final = "data/renderer.js"
+TOP_LEVEL: Final = frozenset({TABLE, STAGE, STATIC, "data", "games", "lists"})
+"""Every name is one of these, or in one."""
 
 
 def standings(round_: int) -> str:

@@ -111,3 +111,37 @@ def test_the_next_run_finishes_a_change_that_was_cut_short(tmp_path, monkeypatch
     with pytest.raises(KeyboardInterrupt), replacing_publication(tmp_path):
         raise KeyboardInterrupt
     assert held(tmp_path) == NEW | OWNERS
+
+
+def test_a_changed_list_cannot_claim_what_no_publication_has(tmp_path):
+    write(folder := tmp_path / "www", OLD)
+    add(tmp_path, theirs := {"beside.txt": b"mine", "www/thesis.tex": b"mine", "www/papers/1.tex": b"mine"})
+    with (folder / LISTING).open("a") as listing:
+        listing.write(f"thesis.tex\npapers/1.tex\n../beside.txt\ngames/../../beside.txt\n{tmp_path}/beside.txt\n")
+    write(folder, NEW)
+    assert files_in(tmp_path).items() >= theirs.items()
+
+
+def test_an_owners_folders_stay_and_are_no_more_open_than_they_were(tmp_path):
+    write(tmp_path, OLD)
+    add(tmp_path, {"games/private/marks.csv": b"mine"})
+    (tmp_path / "games/private").chmod(0o700)
+    (tmp_path / "games/empty").mkdir()
+    write(tmp_path, NEW)
+    assert (tmp_path / "games/private").stat().st_mode & 0o777 == 0o700
+    assert (tmp_path / "games/empty").is_dir()
+
+
+def test_no_link_leads_it_out_of_the_folder(tmp_path):
+    write(folder := tmp_path / "www", OLD)
+    write(other := tmp_path / "other/new", NEW)
+    (tmp_path / "other/old").mkdir()
+    (folder / "games/more").symlink_to(other)
+    (folder / "index.html").unlink()
+    (folder / "index.html").symlink_to(other / "index.html")
+    (draft := folder / ".gamehall-draft").symlink_to(other.parent)
+    with pytest.raises(ClientError, match="is in the way"):
+        write(folder, OLD)
+    draft.unlink()
+    write(folder, OLD)
+    assert held(other) == NEW and (folder / "games/more").readlink() == other
