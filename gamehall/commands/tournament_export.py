@@ -9,7 +9,7 @@ from gamehall.options.api import takes_viewer_api
 from gamehall.options.exports import chosen_form, encode_sheet, export_options, write_new
 from gamehall.options.flags import is_given
 from gamehall.options.hall import names_a_hall
-from gamehall.options.records import failing_to_read
+from gamehall.options.records import database_option, failing_to_read
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import grade_sheet
 from gamehall_clients.organiser.profiles import fetch
@@ -24,7 +24,7 @@ _Profiles = dict[str, Profile]
 @click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
 @export_options
 @click.option("--interventions", is_flag=True, help="Give those instead of the standings.")
-@click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
+@database_option
 @takes_viewer_api
 def command(
     api: Api, number: int, form: str | None, output: Path | None, interventions: bool, database: str | None

@@ -13,6 +13,7 @@ import click
 from gamehall.options.api import data_dir_option, takes_api
 from gamehall.options.flags import is_given
 from gamehall.options.hall import names_a_hall
+from gamehall.options.records import database_option
 from gamehall.options.settings import read_settings
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api
@@ -28,7 +29,7 @@ _PROGRESS_LINE_EVERY_S: Final = 10
 @click.argument("number", type=click.IntRange(1, 2**53), metavar="ID")
 @click.argument("folder", type=Path)
 @click.option("--title", metavar="TEXT", help="The name at the top of every page.  [default: the hall's]")
-@click.option("--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall.")
+@database_option
 @data_dir_option
 @takes_api()
 def command(api: Api, number: int, folder: Path, title: str | None, database: str | None, data_dir: Path) -> None:

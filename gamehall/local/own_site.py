@@ -63,7 +63,7 @@ def sites_of(settings: Settings) -> list[Site]:
     """The addresses that lead to a hall's site. The first is the likeliest to work from another machine."""
     host = settings.host_of("web")
     hosts = [host] if reachable(host) == host else own_addresses() or [reachable(host)]
-    return [Site("http", each.strip("[]"), settings.open_ports()["web"]) for each in hosts]
+    return [Site("http", each, settings.open_ports()["web"]) for each in hosts]
 
 
 def where_to_watch(settings: Settings, tournament: int, *, has_stage: bool) -> list[str]:

@@ -19,12 +19,14 @@ from gamehall_proto.queries.base import MatchmakerRequest
 from gamehall_proto.queries.record import (
     ExportForReview,
     ExportGame,
+    GetPublicNames,
     ListRatings,
     ListRuns,
     ListStoredGames,
     ReplayGame,
     ReviewGame,
 )
+from gamehall_proto.queries.tournaments import GetStandings
 from gamehall_proto.validation import explain
 
 Ask = Callable[..., Any]
@@ -35,15 +37,17 @@ _Answer = Callable[[MatchmakerRequest], Any]
 _DIRECT_HELP: Final = "With --data-dir and no --hall, --host or --port, it reads that folder instead of asking a hall."
 _PATHS: Final[dict[type[MatchmakerRequest], str]] = {
     ListStoredGames: "/api/games",
-    ReplayGame: "/api/games/{}",
-    ExportGame: "/api/games/{}/export",
-    ReviewGame: "/api/games/{}/review",
-    ExportForReview: "/api/games/{}/review/export",
-    ListRuns: "/api/games/{}/runs",
+    ReplayGame: "/api/games/{game}",
+    ExportGame: "/api/games/{game}/export",
+    ReviewGame: "/api/games/{game}/review",
+    ExportForReview: "/api/games/{game}/review/export",
+    ListRuns: "/api/games/{game}/runs",
     ListRatings: "/api/ratings",
+    GetPublicNames: "/api/tournaments/{tournament}/public-names",
+    GetStandings: "/api/tournaments/{tournament}/standings",
 }
 
-_database_option: Final = click.option(
+database_option: Final = click.option(
     "--database", metavar="URL", help="Read this PostgreSQL database instead of asking a hall."
 )
 
@@ -57,13 +61,13 @@ def takes_record(command: Callable[..., None]) -> Callable[..., None]:
 
     @takes_api()
     @click.option("--data-dir", type=Path, metavar="DIR", help="Read this data folder instead of asking a hall.")
-    @_database_option
+    @database_option
     @wraps(command)
     def with_record(api: Api, data_dir: Path | None, database: str | None, **arguments: Any) -> None:
         direct = data_dir is not None or database is not None
         if direct and is_given("url"):
             raise click.UsageError("--data-dir and --database read the record directly, so they take no --hall")
-        answer = _from_database(database or "", data_dir or Path()) if direct else partial(_from_hall, api)
+        answer = _from_database(database or "", data_dir or Path()) if direct else partial(ask_hall, api)
         command(ask=partial(_ask, answer), **arguments)
 
     return with_record
@@ -72,7 +76,7 @@ def takes_record(command: Callable[..., None]) -> Callable[..., None]:
 def takes_private_record(command: Callable[..., None]) -> Callable[..., None]:
     """As `takes_record`, with the admin token if there is one. See `takes_viewer_api` for one that is refused."""
 
-    @_database_option
+    @database_option
     @takes_viewer_api
     @wraps(command)
     def with_record(api: Api, database: str | None, **arguments: Any) -> None:
@@ -80,7 +84,7 @@ def takes_private_record(command: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError("--database reads the record directly, so it takes no --hall")
         direct = database is not None or (is_given("data_dir") and not names_a_hall())
         data_dir = click.get_current_context().params["data_dir"]
-        answer = _from_database(database or "", data_dir) if direct else partial(_from_hall, api)
+        answer = _from_database(database or "", data_dir) if direct else partial(ask_hall, api)
         command(ask=partial(_ask, answer), **arguments)
 
     with_record.__doc__ = f"{command.__doc__}\n\n{_DIRECT_HELP}"
@@ -95,12 +99,13 @@ def _ask(answer: _Answer, request_type: type[MatchmakerRequest], **fields: Any) 
     return answer(request)
 
 
-def _from_hall(api: Api, request: MatchmakerRequest) -> Any:
+def ask_hall(api: Api, request: MatchmakerRequest) -> Any:
     if request.access == "admin" and not api.token:
         raise NoToken("this needs the admin token: give --admin-token-file, or the hall's --data-dir")
-    fields = request.model_dump(mode="json", exclude_defaults=True)
-    path = _PATHS[type(request)].format(fields.pop("game", None))
-    return api.get(path, **{name: str(value) for name, value in fields.items()})  # As a number, 0 would be left out.
+    path, fields = _PATHS[type(request)], request.model_dump(mode="json", exclude_defaults=True)
+    # As a number, 0 would be left out.
+    query = {name: str(value) for name, value in fields.items() if f"{{{name}}}" not in path}
+    return api.get(path.format(**fields), **query)
 
 
 def _from_database(url: str, data_dir: Path) -> _Answer:

@@ -10,7 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from pydantic import TypeAdapter
 
-from gamehall.options.records import failing_to_read
+from gamehall.options.records import ask_hall, failing_to_read
 from gamehall_bus.config.settings import Settings
 from gamehall_clients.organiser.retries import RETRY_FOLLOW_S, retried
 from gamehall_clients.sdk import paging
@@ -23,13 +23,6 @@ from gamehall_proto.tournament import Report, Standing
 
 _GAMES_PER_PAGE: Final = 200
 _STANDINGS: Final = TypeAdapter(list[Standing])
-_PATHS: Final[dict[type[MatchmakerRequest], str]] = {
-    GetPublicNames: "/api/tournaments/{tournament}/public-names",
-    GetStandings: "/api/tournaments/{tournament}/standings",
-    ListStoredGames: "/api/games",
-    ReplayGame: "/api/games/{game}",
-    ExportGame: "/api/games/{game}/export",
-}
 
 
 class Kind(NamedTuple):
@@ -117,12 +110,10 @@ class RunningHall(Source):
         return Report.model_validate(self._get(f"/api/tournaments/{self.tournament}"))
 
     def _ask(self, request: MatchmakerRequest) -> Any:
-        path, fields = _PATHS[type(request)], request.model_dump(mode="json", exclude_defaults=True)
-        query = {name: str(value) for name, value in fields.items() if f"{{{name}}}" not in path}
-        return self._get(path.format(**fields), **query)
+        return retried(partial(ask_hall, self._api, request), RETRY_FOLLOW_S)
 
-    def _get(self, path: str, **query: str) -> Any:
-        return retried(partial(self._api.get, path, **query), RETRY_FOLLOW_S)
+    def _get(self, path: str) -> Any:
+        return retried(partial(self._api.get, path), RETRY_FOLLOW_S)
 
     def _file(self, path: str | None) -> str | None:
         return retried(partial(self._api.get_text, path), RETRY_FOLLOW_S) if path else None
