@@ -4,8 +4,9 @@ import pytest
 
 from gamehall.options.settings import hosting_only, read_settings
 from gamehall_bus.errors import StartupError
-from tests.support.arenas import SimulatedArena, refused
+from tests.support.arenas import SimulatedArena, refused, run_until
 from tests.support.lobby_clients import JsonClient, TextClient
+from tests.support.matches import SimulatedMatch
 from tests.support.organiser import create, restart_matchmaker, show, start, table
 from tests.system.simulation.world import World
 
@@ -132,6 +133,16 @@ def test_a_tournament_waits_for_its_game_and_then_goes_on_from_where_it_was():
     assert table(world) == [(1, "ann", 2), (2, "bob", 0)]
     assert len(ann.events("start")) == 2
     assert [show(world, number)["head"]["waiting_for"] for number in (1, 2)] == ["", ""]
+
+
+def test_a_match_that_is_cancelled_while_it_waits_has_its_programs_erased():
+    match = SimulatedMatch(slots=0)
+    run_until(match.world, lambda: match.report().head.programs and match.world.database.match_programs)
+    match.feeder.is_stopped = True
+    match.world.run(20)  # Until its last request has been answered.
+    host(match.world, "go")
+    match.organise("tournament.cancel")
+    assert not match.world.database.match_programs
 
 
 def test_an_arena_waits_for_its_game_and_keeps_what_is_handed_in_meanwhile():

@@ -2,6 +2,7 @@
 
 from gamehall_competitions.tournament import Tournament
 from gamehall_matchmaker.games.catalog import Catalog, Terms
+from gamehall_matchmaker.matches.programs import Programs
 from gamehall_matchmaker.matches.rules import check_suits_game
 from gamehall_matchmaker.matches.scheduler import MatchScheduler
 from gamehall_matchmaker.runners.runners import Runners
@@ -28,6 +29,9 @@ class Matches:
     def scheduler(self, tournament: Tournament, terms: Terms, busy_players: BusyPlayers) -> MatchScheduler:
         self._runners.ensure_local_token()
         return MatchScheduler(self._hall, self._catalog, self._runners, tournament, terms, busy_players)
+
+    def erase_programs(self, tournament: Tournament) -> None:
+        Programs(self._hall.write_queue, tournament).erase()
 
     def next_work(self, runner: Taker) -> Work | None:
         for number, match in sorted(self._unfinished().items(), key=lambda item: item[0] <= self._served):

@@ -22,3 +22,6 @@ class MatchHost(Protocol):
 
     def check(self, terms: MatchTerms, kind: str) -> None:
         """Raises `HallError` if the terms do not suit that game."""
+
+    def erase_programs(self, tournament: Tournament) -> None:
+        """Of a match that is over. One that has a scheduler leaves that to the scheduler."""

@@ -170,6 +170,8 @@ class TournamentManager:
             self._reserve_waiting()
         elif not tournament.head.is_over:
             self.schedule(tournament)
+        elif tournament.head.spec.match:
+            self._matches().erase_programs(tournament)
 
     def release(self, tournament: Tournament, name: str) -> None:
         """Let a withdrawn entrant go."""
