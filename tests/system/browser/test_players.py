@@ -73,6 +73,25 @@ def test_results_say_how_many_games_they_cover_and_add_earlier_ones_on_request(p
     expect(page.get_by_role("main")).not_to_contain_text("the latest")
 
 
+def test_an_open_page_follows_a_ruling_that_changes_no_rating(page):
+    score = {"kind": "go", "won": 1, "drawn": 0, "lost": 0}
+
+    def results(route):
+        opponents = [score | {"key": "bob", "name": "Bob"}]
+        route.fulfill(json={"games": 1, "as_guest": 0, "totals": [score], "opponents": opponents, "more": None})
+
+    idle = page.request.get("/api/player?name=idle").json() | {"kinds": [{"kind": "go", "games": 1}]}
+    page.route("**/api/player?*", lambda route: route.fulfill(json=idle))
+    page.route("**/api/player/results?*", results)
+    page.clock.install()
+    page.goto("/players?name=idle")
+    expect(page.get_by_role("link", name="Go against Bob: 1 won, 0 drawn, 0 lost")).to_be_visible()
+    expect(page.locator("#games")).to_contain_text("There is no such game.")
+    score.update(won=0, lost=1)
+    page.clock.fast_forward("01:10")
+    expect(page.get_by_role("link", name="Go against Bob: 0 won, 0 drawn, 1 lost")).to_be_visible()
+
+
 def test_a_leaderboard_opens_at_the_page_that_has_a_player_and_an_empty_one_says_how_to_be_rated(page):
     def ratings(route):
         row = {"kind": "go", "rating": 1, "mu": 25, "sigma": 8, "games": 1, "total": 201, "rank": 95}

@@ -5,11 +5,13 @@ import { h } from "../dom.js";
 import { count } from "../format.js";
 
 export const OUTCOMES = ["won", "drawn", "lost"];
+const RECOUNT_AFTER_MS = 60000;
 
 export class Results {
   /** Answers of /api/player/results, the latest games first. */
   #stretches = [];
   #version = null;
+  #countedAt = 0;
   #who;
   #signal;
   #onChange;
@@ -50,13 +52,17 @@ export class Results {
     return rows.sort((one, other) => played(other) - played(one));
   }
 
-  /** Counts afresh if the player has played since, unless the visitor has had earlier games counted. */
+  /**
+   * Counts afresh if the player has played since, unless the visitor has had earlier games counted. A ruling on an
+   * unrated game changes nothing in the player's summary, so it also counts now and then.
+   */
   async follow({ kinds, ratings, last_played: lastPlayed }) {
     const version = JSON.stringify([kinds, lastPlayed, ratings.map(({ mu }) => mu)]);
-    if (version === this.#version || this.#stretches.length > 1) return;
+    const isFresh = version === this.#version && performance.now() - this.#countedAt < RECOUNT_AFTER_MS;
+    if (isFresh || this.#stretches.length > 1) return;
     const latest = await this.#ask(null);
     if (this.#stretches.length > 1) return;
-    [this.#stretches, this.#version] = [[latest], version];
+    [this.#stretches, this.#version, this.#countedAt] = [[latest], version, performance.now()];
     this.#onChange();
   }
 
