@@ -69,6 +69,9 @@ class JsonBot(Bot):
         assert event["moves"][-1]["position"] <= self.seen[game], "a move came before its state"
         self.listed[game] += len(event["moves"])
 
+    def on_clocks(self, event):
+        assert event["position"] == self.seen[event["game"]], "the times are not those of the last state"
+
     def on_end(self, end):
         if end["result"] is None:
             return

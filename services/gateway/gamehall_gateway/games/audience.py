@@ -25,7 +25,7 @@ class Spectator(Protocol):
     def turned_away(self, game: int, error: HallError) -> None: ...
 
     def encode_event(self, event: Event) -> bytes:
-        """The event in this spectator's protocol. Every spectator of the same class gets the same bytes."""
+        """The event in this spectator's protocol, or nothing. Every spectator of one class gets the same bytes."""
 
     def see(self, event: Event, encoded: bytes) -> None: ...
 
@@ -161,4 +161,5 @@ def _fan_out(spectators: list[Spectator], event: Event) -> None:
         protocol = type(spectator)
         if protocol not in encoded:
             encoded[protocol] = spectator.encode_event(event)
-        spectator.see(event, encoded[protocol])
+        if encoded[protocol]:
+            spectator.see(event, encoded[protocol])
