@@ -14,4 +14,4 @@ export const plainName = (shown) => h("bdi.short-name", { title: shown }, shown)
 
 /** A name as a link to its player's page. `shown` is what to call the player, such as a full name. */
 export const playerLink = (name, shown = name, match = null) =>
-  h("a.short-name", { href: playerPath(name, match), title: shown }, h("bdi", shown));
+  h("a.short-name", { href: playerPath(name, match), title: shown, dir: "auto" }, shown);

@@ -33,7 +33,7 @@ export function winners(books) {
 
 function recordOf({ wins, draws, losses, places, mean_score: mean }) {
   const games = places
-    ? `first in ${places[0]} of ${count(wins + draws + losses, "game")}`
+    ? `first ${draws ? "or level first " : ""}in ${places[0]} of ${count(wins + draws + losses, "game")}`
     : `won ${wins}, drew ${draws}, lost ${losses}`;
   return mean === null ? games : `${games} · mean score ${inFigures(mean)}`;
 }
