@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 import click
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 
 from gamehall.commands import arena_create, arena_export
+from gamehall.console import output_console
 from gamehall.options.api import takes_api, takes_viewer_api
 from gamehall.options.arena import arena_argument, deadline_option, future_time, invitation_link, page_of, rules_option
 from gamehall.options.hall import suggested
@@ -47,7 +48,7 @@ command.add_command(arena_export.command)
 def list_(api: Api) -> None:
     """List the arenas, newest first."""
     arenas = [ArenaSummary.model_validate(each) for each in api.get_all("/api/arenas", "arenas")]
-    Console().print(arena_views.listing(arenas) if arenas else "There are no arenas.")
+    output_console().print(arena_views.listing(arenas) if arenas else "There are no arenas.")
 
 
 @command.command()
@@ -67,7 +68,7 @@ def show(api: Api, number: int, name: str, as_json: bool, follow: bool) -> None:
                 click.echo(view.model_dump_json(indent=None if follow else 2, ensure_ascii=True))
         return
     full_names, page = profiles.full_names(api, f"/api/arenas/{number}"), page_of(api, number)
-    show_each(Console(), (_drawn(view, extensions, full_names, page) for view, extensions in states))
+    show_each(output_console(), (_drawn(view, extensions, full_names, page) for view, extensions in states))
 
 
 @command.command()

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, Final
 
 import click
-from rich.console import Console
 from rich.table import Column, Table
 
 from gamehall.commands.games_steps import describe_step, end_time, heading, position
 from gamehall.commands.games_verdict import places_in, result_of, verdict
+from gamehall.console import output_console
 from gamehall.options.records import Ask, NoToken, takes_private_record, takes_record
 from gamehall_clients import ClientError
 from gamehall_clients.programs.log import lines_of
@@ -73,7 +73,7 @@ def list_games(ask: Ask, limit: int, as_json: bool, **filters: Any) -> None:
             result = ", ".join(places_in(game)) or result_of(game)
             cells = game["game"], game["kind"], end_time(game), ", ".join(game["players"]), result, _why(game)
             table.add_row(*(fully_escaped(str(cell)) for cell in cells))
-        Console(markup=False, highlight=False, emoji=False).print(table)
+        output_console(markup=False, highlight=False, emoji=False).print(table)
 
 
 @command.command()

@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 
+from gamehall.console import output_console
 from gamehall.options.dialect import dialect_option
 from gamehall.options.hall import Hall, host_option, takes_hall
 from gamehall_clients.load import Plan, Summary, run_load
@@ -57,7 +58,7 @@ def command(as_json: bool, hall: Hall, **fields: Any) -> None:
     if as_json:
         click.echo(summary.model_dump_json(indent=2))
     else:
-        Console(markup=False, emoji=False, highlight=False).print(_table(summary))
+        output_console(markup=False, emoji=False, highlight=False).print(_table(summary))
     raise SystemExit(1 if summary.errors else 0)
 
 

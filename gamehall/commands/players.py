@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import click
-from rich.console import Console
 
+from gamehall.console import output_console
 from gamehall.options.api import takes_api
 from gamehall.options.roster import AFTER_REMOVAL, name_column_option, people_in, register, tokens_option
 from gamehall.options.tournament import choice
@@ -50,7 +50,7 @@ def list_(api: Api, form: str) -> None:
     if form == "json":
         click.echo(json.dumps(accounts, indent=2))
     else:
-        Console().print(tables.accounts(accounts) if accounts else "Nobody is registered.")
+        output_console().print(tables.accounts(accounts) if accounts else "Nobody is registered.")
 
 
 @command.command()

@@ -4,9 +4,9 @@ import json
 from functools import partial
 
 import click
-from rich.console import Console
 from rich.table import Column, Table
 
+from gamehall.console import output_console
 from gamehall.options.records import Ask, takes_record
 from gamehall_clients.sdk.paging import items
 from gamehall_proto.escapes import fully_escaped
@@ -33,4 +33,4 @@ def command(ask: Ask, kind: str | None, as_json: bool) -> None:
         for row in rows:
             numbers = f"{row['rating']:z.1f}", f"{row['mu']:.1f} +/- {row['sigma']:.1f}", f"{row['games']:,}"
             table.add_row(row["kind"], str(row["rank"]), fully_escaped(row["name"]), *numbers)
-        Console(markup=False, highlight=False, emoji=False).print(table)
+        output_console(markup=False, highlight=False, emoji=False).print(table)

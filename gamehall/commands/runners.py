@@ -4,8 +4,8 @@ import secrets
 from pathlib import Path
 
 import click
-from rich.console import Console
 
+from gamehall.console import output_console
 from gamehall.options.api import takes_api
 from gamehall.options.exports import write_new
 from gamehall_clients import ClientError
@@ -48,7 +48,7 @@ def add(api: Api, name: str, output: Path | None) -> None:
 def list_(api: Api) -> None:
     """List the tokens, each with the runners that use it now."""
     tokens = api.get("/api/runners")["tokens"]
-    Console().print(arena_views.runner_tokens(tokens) if tokens else "There are no runners' tokens.")
+    output_console().print(arena_views.runner_tokens(tokens) if tokens else "There are no runners' tokens.")
 
 
 @command.command()

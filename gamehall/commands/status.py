@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
 from rich.table import Column, Table
 
+from gamehall.console import output_console
 from gamehall.options.api import read_token, takes_api
 from gamehall_clients import ClientError
 from gamehall_clients.sdk.api import Api, TokenRefused
@@ -32,7 +32,7 @@ def command(api: Api, metrics_token_file: Path | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(status, indent=2))
     else:
-        console = Console(markup=False, highlight=False)
+        console = output_console(markup=False, highlight=False)
         console.print(_node_table(status["nodes"]))
         console.print(_summary(status))
     if status["trouble"]:

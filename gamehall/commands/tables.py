@@ -3,8 +3,8 @@
 from typing import Final
 
 import click
-from rich.console import Console
 
+from gamehall.console import output_console
 from gamehall.options.api import takes_api
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import tables
@@ -24,7 +24,7 @@ def command() -> None:
 def list_(api: Api) -> None:
     """List the tables that are filling, oldest first."""
     filling = api.get_all(_PATH, "tables")
-    Console().print(tables.filling(filling) if filling else "No table is filling.")
+    output_console().print(tables.filling(filling) if filling else "No table is filling.")
 
 
 @command.command()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.live import Live
 
+from gamehall.console import output_console
 from gamehall_clients.organiser.overview import overview
 from gamehall_proto.escapes import escaped
 from gamehall_proto.tournament import Report
@@ -45,5 +46,5 @@ def showing_progress(full_names: Mapping[str, str]) -> Iterator[Callable[[Report
             yield show
     finally:
         if last:
-            table = Console()
+            table = output_console()
             table.print(overview(last, table.width, full_names))
