@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Final
 
 import click
-from rich.console import Console
 
 from gamehall.commands import tournament_export, tournament_publish, tournament_run
+from gamehall.console import output_console
 from gamehall.options.api import takes_api, takes_viewer_api
 from gamehall.options.arena import site_of
 from gamehall.options.flags import flags_given
 from gamehall.options.hall import suggested
-from gamehall.options.roster import name_column_option, people_in
+from gamehall.options.roster import name_column_option, people_in, public_names_option
 from gamehall.options.tournament import takes_spec
 from gamehall_clients import ClientError
 from gamehall_clients.organiser import profiles, tables
@@ -52,7 +52,7 @@ command.add_command(tournament_run.command)
 @click.argument("names", nargs=-1)
 @click.option("--roster", "file", type=Path, metavar="FILE", help="The entrants, as for `gamehall players import`.")
 @name_column_option
-@click.option("--public-names", is_flag=True, help="Let anyone see the entrants' full names in this tournament.")
+@public_names_option
 @click.option("--size", type=int, metavar="N", help="Enter the next N to arrive, and start when they have.")
 @click.option("--allow-guests", is_flag=True, help="Take unregistered entrants, though other machines can connect.")
 @click.option("--from-arena", "arena", type=click.IntRange(1), metavar="ID", help="Play that arena's final.")
@@ -110,6 +110,7 @@ def _create_final(api: Api, arena: int, spec: dict[str, Any], final: dict[str, A
     click.echo(number := post_once(api, f"/api/arenas/{arena}/final", {"spec": chosen, **final})["id"])
     click.echo(final_announcement(retried(lambda: _report(api, number)).head), err=True)
     click.echo(f"Its page: {site}/tournaments/{number}", err=True)
+    click.echo(f"Its stage, for a projector: {site}/tournaments/{number}/stage", err=True)
     click.echo("Follow it with: " + suggested(f"tournament show {number} --follow"), err=True)
 
 
@@ -118,7 +119,7 @@ def _create_final(api: Api, arena: int, spec: dict[str, Any], final: dict[str, A
 def list_(api: Api) -> None:
     """List the tournaments, newest first."""
     summaries = api.get_all("/api/tournaments", "tournaments")
-    Console().print(tables.listing(summaries) if summaries else "There are no tournaments.")
+    output_console().print(tables.listing(summaries) if summaries else "There are no tournaments.")
 
 
 @command.command()
@@ -127,7 +128,7 @@ def list_(api: Api) -> None:
 @takes_viewer_api
 def show(api: Api, number: int, follow: bool) -> None:
     """Show the progress, the standings, and the results by opponent, by round or as a bracket."""
-    console, full_names = Console(), profiles.full_names(api, f"/api/tournaments/{number}")
+    console, full_names = output_console(), profiles.full_names(api, f"/api/tournaments/{number}")
     show_each(console, (overview(report, console.width, full_names) for report in _reports(api, number, follow)))
 
 
@@ -166,7 +167,7 @@ def check_in(api: Api, number: int) -> None:
     Withdraw those who are not coming before you start, or their opponents get walkovers.
     """
     groups = api.get(f"/api/tournaments/{number}/check-in")
-    Console().print(tables.check_in(groups, profiles.full_names(api, f"/api/tournaments/{number}")))
+    output_console().print(tables.check_in(groups, profiles.full_names(api, f"/api/tournaments/{number}")))
 
 
 @command.command()
@@ -263,7 +264,7 @@ def _places(text: str, names: int) -> list[int]:
 
 def _intervene(api: Api, number: int, action: str, **arguments: Any) -> None:
     answer = post_once(api, f"/api/tournaments/{number}/{action}", arguments)
-    Console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
+    output_console().print(tables.intervention(Intervention.model_validate(answer["intervention"])))
     if answer.get("match") and answer["status"] in ("paused", "running"):
         click.echo("To go on with the match, give its `gamehall match` command again.", err=True)
     elif answer["status"] == "paused":

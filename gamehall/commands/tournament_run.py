@@ -18,7 +18,7 @@ from gamehall.local.tournament_run.plan import Plan, claim_folder, copies_folder
 from gamehall.local.tournament_run.progress import showing_progress
 from gamehall.local.tournament_run.protocol_check import check_protocols
 from gamehall.local.tournament_run.seating import shortages
-from gamehall.options.roster import name_column_option, people_in
+from gamehall.options.roster import name_column_option, people_in, public_names_option
 from gamehall.options.sandbox import Launching, takes_sandbox
 from gamehall.options.settings import hosting_only, takes_settings
 from gamehall.options.site import takes_site
@@ -38,6 +38,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 @click.command("run", context_settings={"show_default": True})
 @click.argument("file", metavar="ROSTER", type=Path)
 @name_column_option
+@public_names_option
 @takes_spec()
 @click.option(
     "--concurrency",
@@ -73,6 +74,7 @@ from gamehall_proto.tournament import MAX_ENTRANTS, Spec
 def command(
     file: Path,
     name_column: str,
+    public_names: bool,
     spec: dict[str, Any],
     concurrency: int | None,
     data_dir: Path | None,
@@ -105,7 +107,7 @@ def command(
     for shortage in shortages(programs, checked.seats, launching):
         click.echo(shortage, err=True)
     concurrency = _concurrency(concurrency, checked.seats, launching)
-    plan = Plan(people, programs, checked, concurrency, launching.is_sandboxed, **waits)
+    plan = Plan(people, programs, checked, concurrency, launching.is_sandboxed, **waits, has_public_names=public_names)
     flag = f"--data-dir {shlex.quote(str(folder))}"
     secret += [file.absolute().parent, *(program.folder for program in programs)]
     with ExitStack() as hall:
@@ -120,7 +122,7 @@ def command(
         click.echo(f"See the games with: gamehall games list --tournament 1 {flag}", err=True)
         again = flag + " --keep-open" * (not site.stays_open)
         click.echo(f"To open its site again later, give the same command with {again}", err=True)
-        site.stay_open(settings, supervisor)
+        site.stay_open(settings, supervisor, "/tournaments/1/stage")
 
 
 def _check_default_player(spec: Spec) -> None:

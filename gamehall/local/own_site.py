@@ -52,11 +52,11 @@ class OwnSite:
             private = [protocol for protocol in private_ports if protocol != "web"]
             yield stack.enter_context(special_settings(values, {"web": port}, private))
 
-    def stay_open(self, settings: Settings, supervisor: Supervisor) -> None:
+    def stay_open(self, settings: Settings, supervisor: Supervisor, page: str = "") -> None:
         """If it is to stay, until a signal to stop. That is then no interruption, so the exit status is the work's."""
         if self.stays_open:
             with suppress(SystemExit, StoppedEarly):
-                supervisor.run(_say_and_wait(f"The site stays open at {sites_of(settings)[0]} until Ctrl-C."))
+                supervisor.run(_say_and_wait(f"The site stays open at {sites_of(settings)[0]}{page} until Ctrl-C."))
 
 
 def sites_of(settings: Settings) -> list[Site]:

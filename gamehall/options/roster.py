@@ -24,6 +24,9 @@ name_column_option: Final = click.option(
     metavar="HEADING",
     help="The roster's column of names.  [default: its logins]",
 )
+public_names_option: Final = click.option(
+    "--public-names", is_flag=True, help="Let anyone see the entrants' full names in this tournament."
+)
 
 
 def people_in(roster: Path, name_column: str) -> list[Person]:

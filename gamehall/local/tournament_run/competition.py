@@ -21,7 +21,7 @@ from gamehall.local.tournament_run.reports import Reports
 from gamehall_bus.config.settings import Settings
 from gamehall_clients import ClientError
 from gamehall_clients.connection_log import describe
-from gamehall_clients.organiser import tokens
+from gamehall_clients.organiser import profiles, tokens
 from gamehall_clients.organiser.announcement import announcement
 from gamehall_clients.programs.entrants.entrant import Entrant, Login
 from gamehall_clients.programs.launchers.launcher import Launcher
@@ -80,6 +80,8 @@ class Competition:
         plan, file = self._plan, self._settings.data_dir / "tokens.csv"
         tokens.register(self._api, list(plan.people), file)
         created = self._find_or_create()
+        named = [person for person in plan.people if person.full_name]
+        profiles.send(self._api, named, public=plan.has_public_names, competition=TOURNAMENT)
         log.info("%s", "\n".join(where_to_watch(self._settings, created["id"], has_stage=True)))
         if created["status"] == "open":
             estimate = with_few_at_once(Estimate.model_validate(created["estimate"]), plan.spec, plan.concurrency)

@@ -26,6 +26,7 @@ class Plan:
     is_sandboxed: bool
     start_wait_s: float
     start_up_s: float
+    has_public_names: bool = False
 
 
 def first_free_folder() -> Path:

@@ -82,12 +82,13 @@ async def visit_as_a_stranger(site):
 def test_a_tournaments_site_outlasts_its_programs_and_opens_again_without_play(tmp_path, port):
     site, api = f"http://127.0.0.2:{port}", Api("127.0.0.2", port)
     flags = [*RUN[3:], "--data-dir=kept", f"--web-port={port}", "--web-host=127.0.0.2", "--set=title=The final"]
-    with running(tmp_path, *flags) as run:
+    with running(tmp_path, *flags, "--public-names") as run:
         news = news_until_it_stays_open(run)
         assert f"{site}/tournaments/1\n" in news and f"{site}/tournaments/1/stage\n" in news
         assert not [each for each in processes_of(tmp_path) if each.cwd().endswith(("ann", "bob"))]
         hall, games = api.get("/api/hall"), api.get("/api/games")["games"]
         assert (hall["title"], list(hall["games"]), len(games)) == ("The final", ["tictactoe"], 1)
+        assert api.get("/api/tournaments/1/public-names")["names"] == {"ann": "Ann Private", "bob": "Bob Private"}
         asyncio.run(visit_as_a_stranger(site))
         status, table = closed(run)
     assert (status, len(standings(table))) == (0, 2)
@@ -95,6 +96,7 @@ def test_a_tournaments_site_outlasts_its_programs_and_opens_again_without_play(t
     with running(tmp_path, *flags) as run:
         assert "already finished" in news_until_it_stays_open(run)
         assert api.get("/api/games")["games"] == games
+        assert api.get("/api/tournaments/1/public-names")["names"] == {}
         assert closed(run, signal.SIGHUP) == (0, table)
 
 
