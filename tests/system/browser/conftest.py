@@ -44,9 +44,9 @@ def browser(tmp_path_factory):
         yield chromium
 
 
-@pytest.fixture
-def new_page(browser, hall):
-    """Opens a page for another visitor. Takes the options of a Playwright context, such as `viewport` or `base_url`."""
+@contextmanager
+def visitors(browser, hall):
+    """Gives what `new_page` does, for a fixture that outlives a test."""
     errors = []
 
     def note(message):
@@ -65,6 +65,13 @@ def new_page(browser, hall):
     with ExitStack() as contexts:
         yield open_page
     assert not errors
+
+
+@pytest.fixture
+def new_page(browser, hall):
+    """Opens a page for another visitor. Takes the options of a Playwright context, such as `viewport` or `base_url`."""
+    with visitors(browser, hall) as open_page:
+        yield open_page
 
 
 @pytest.fixture

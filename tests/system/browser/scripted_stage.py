@@ -1,6 +1,7 @@
 """The stage of a tournament that a test has scripted, on a clock that only the test moves."""
 
 import re
+import time
 from itertools import count
 from urllib.parse import parse_qs, urlsplit
 
@@ -8,7 +9,7 @@ from gamehall_competitions.earlier_standings import standings_after
 from gamehall_competitions.standings import standings
 from gamehall_proto.errors import HallError
 from gamehall_proto.tournament import Report
-from tests.support.halls import wait_until
+from tests.support.halls import PATIENCE_S
 
 NUMBER = 9000
 MOVES = 6
@@ -40,16 +41,19 @@ class ScriptedStage:
     def __init__(self, page):
         self.page = page
         self.tournament = None
+        self.stored = None
+        """The tournament as the record has it, while that is behind the report."""
         self.is_away = False
         self.asked = []
-        """The path and query of each request for the tournament or a game."""
+        """The path and query of each request for the tournament or a game, since the stage was opened."""
+        self._is_opening = False
         page.clock.install(time=0)
         page.clock.pause_at(3600)
         page.route(re.compile(rf"/api/(tournaments/{NUMBER}|games/\d+)"), self._answer)
 
     def open(self, tournament, query=""):
         self.tournament = tournament
-        self.asked.clear()
+        self._is_opening = True
         address = f"/tournaments/{NUMBER}/stage?{query}"
         if self.page.url == "about:blank":
             self.page.goto(address)
@@ -63,22 +67,29 @@ class ScriptedStage:
 
     def wait_for(self, condition, step_ms=0):
         """Lets the page draw what it has fetched, and so much time pass at each try. Its boards take 250 ms at most."""
-
-        def is_met():
-            self.page.evaluate("dispatchEvent(new Event('resize'))")
-            self.page.clock.fast_forward(step_ms)
-            return condition()
-
-        wait_until(is_met)
+        deadline = time.monotonic() + PATIENCE_S
+        while True:  # With no sleep, since the page's requests are answered only during a call of Playwright.
+            if step_ms:
+                self.page.clock.fast_forward(step_ms)
+            else:
+                self.redraw()
+            if condition():
+                return
+            assert time.monotonic() < deadline, f"gave up waiting, with {self.texts('.showing')}"
 
     def wait_for_boards(self):
-        self.wait_for(lambda: self.page.locator(".small-board").count() == self.page.locator(".showing-tile").count())
+        self.wait_for(lambda: not self.texts(".showing-tile:not(:has(.small-board))"))
+
+    def redraw(self):
+        self.page.evaluate("dispatchEvent(new Event('resize'))")
 
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()
 
     def _answer(self, route):
         url = urlsplit(route.request.url)
+        if self._is_opening and url.path.endswith(f"/tournaments/{NUMBER}"):  # Earlier requests are the last page's.
+            self.asked, self._is_opening = [], False
         self.asked.append(f"{url.path}?{url.query}".rstrip("?"))
         query = {key: int(value) for key, [value] in parse_qs(url.query).items()}
         if self.is_away:
@@ -95,7 +106,8 @@ class ScriptedStage:
         if path.endswith("/public-names"):
             return {"names": {}}
         if path.endswith("/standings"):
-            return {"standings": [row.model_dump() for row in standings_after(tournament, query["round"])]}
+            rows = standings_after(self.stored or tournament, query["round"])
+            return {"standings": [row.model_dump() for row in rows]}
         return Report(
             head=tournament.head.model_copy(update={"id": NUMBER}),
             layout=tournament.format.layout,

@@ -1,11 +1,14 @@
 """The stage for a projector."""
 
+from copy import deepcopy
+
 import pytest
 from playwright.sync_api import expect
 
 from gamehall_competitions.verdicts import enter_walkover
 from tests.competitions.scripted import repair, started
 from tests.support.matches import match_spec
+from tests.system.browser.conftest import visitors
 from tests.system.browser.line_player import line_player
 from tests.system.browser.organising import admin_token, organise
 from tests.system.browser.scripted_stage import MOVES, ScriptedStage, first_seat_wins, play
@@ -35,14 +38,24 @@ MISFITS = """() => {
     ...parts.filter(([, box]) => !isIn(box, floor)),
     ...crowded(names),
     ...crowded(parts),
+    ...crowded(boxes(".tie-box")),
   ].map(([element]) => element.textContent);
   return page.scrollWidth > innerWidth || page.scrollHeight > bottom ? ["the page scrolls"] : misfits;
 }"""
 
 
+@pytest.fixture(scope="module")
+def shared_stage(browser, hall):
+    """To load the site costs more than most of these tests."""
+    with visitors(browser, hall) as new_page:
+        yield ScriptedStage(new_page(reduced_motion="reduce"))
+
+
 @pytest.fixture
-def stage(new_page):
-    return ScriptedStage(new_page(viewport=PROJECTOR, reduced_motion="reduce"))
+def stage(shared_stage):
+    shared_stage.page.set_viewport_size(PROJECTOR)
+    shared_stage.stored, shared_stage.is_away = None, False
+    return shared_stage
 
 
 def field(size, **spec):
@@ -82,8 +95,9 @@ def compare_two_tournaments(stage, **spec):
     def shown(tournament):
         stage.open(tournament, "round=2&boards=1")
         stage.wait_for_boards()
-        stage.wait_for(lambda: stage.asked.count("/api/tournaments/9000/standings?round=2"))
-        stage.wait_for(lambda: spec["format"] == "cup" or "after round 1" in stage.texts(".showing-panel h2")[0])
+        if spec["format"] != "cup":
+            stage.wait_for(lambda: "/api/tournaments/9000/standings?round=2" in stage.asked)
+            stage.wait_for(lambda: "after round 1" in stage.texts(".showing-panel h2")[0])
         views = [stage.page.evaluate(ALL_THAT_IS_SHOWN)]
         # The first board is ended, and then the second is brought on.
         for is_ready in (lambda: stage.texts(".tile-reason"), lambda: stage.texts(".small-board")):
@@ -103,7 +117,7 @@ def compare_two_tournaments(stage, **spec):
     assert outcome != other_outcome
 
 
-def test_a_cheaters_stand_in_is_not_in_the_field_before_it_plays(stage):
+def test_neither_a_cheaters_stand_in_nor_a_latecomer_is_in_the_field_before_it_plays(stage):
     tournament = play(few(rules="strict"), first_seat_wins, rounds=1)
     loser = tournament.current[0].bouts[0].entrants[1]
     tournament.disqualify(loser, "left", tournament.current[0].bouts[0].game)
@@ -118,11 +132,19 @@ def test_a_cheaters_stand_in_is_not_in_the_field_before_it_plays(stage):
     stage.press("n")
     assert "default-1" in stage.texts(".showing-tile .short-name")
 
+    swiss = play(started(["ann", "bob", "cat"], game="tictactoe", format="swiss", rounds=3), first_seat_wins, rounds=2)
+    repair(swiss, "admit", "admit", "zoe")
+    stage.open(play(swiss, first_seat_wins), "round=1")
+    assert "zoe" not in stage.texts(".showing .short-name")
+    stage.press("n", "n")
+    assert ("zoe", "0") in table(stage)
+
 
 def test_every_name_and_board_fits_the_window(stage):
     check_fit(stage, [2], size=4, format="league")
     check_fit(stage, [0, 1], size=256, format="swiss", rounds=1)
     check_fit(stage, [1, 4], size=40, format="cup")
+    assert stage.texts(".tie-round") == ["Quarter-final"] * 4 + ["Semi-final"] * 2 + ["Final"]
     check_fit(stage, [1, "end"], size=256, format="cup")
     check_fit(stage, [30], size=60, format="gauntlet")
     check_fit(stage, [2], size=100, format="cup", seats=6)
@@ -135,7 +157,7 @@ def check_fit(stage, rounds_shown, **spec):
         stage.open(tournament, f"round={round_}&boards={16 if round_ == 1 else 2}")
         for window in (PROJECTOR, PHONE):
             stage.page.set_viewport_size(window)
-            stage.wait_for(lambda: True)
+            stage.redraw()
             assert names <= set(stage.texts(":is(.showing-panel, .field-list) a")), (spec, round_)
             assert stage.page.evaluate(MISFITS) == [], (spec, round_, window)
 
@@ -178,7 +200,7 @@ def test_games_go_at_the_showings_pace_and_each_result_is_counted_when_its_board
 
 
 def test_a_large_round_is_fetched_a_group_at_a_time_and_outlasts_an_outage(stage):
-    stage.open(play(field(20, format="swiss"), first_seat_wins), "boards=4&speed=8")
+    stage.open(play(field(20, format="swiss"), first_seat_wins), "boards=4&speed=32")
     stage.is_away = True
     stage.press("PageDown")
     stage.wait_for(lambda: stage.asked.count("/api/games/1") > 1, 1000)
@@ -190,6 +212,16 @@ def test_a_large_round_is_fetched_a_group_at_a_time_and_outlasts_an_outage(stage
     assert not {"/api/games/8", "/api/games/9", "/api/games/10"} & set(stage.asked)
 
 
+def test_boards_that_wait_for_their_games_give_way_to_those_that_have_begun(stage):
+    tournament = field(8, format="swiss")
+    last = tournament.current[-1]
+    last.bouts[0].entrants, last.bouts[0].game = tournament.line_up(last, 0), 1
+    tournament.decide(last, 0, (1, 0), "three in a row")
+    stage.open(tournament, "round=1&boards=2&speed=32")
+    assert stage.texts(".tile-cover") == ["Waiting for the game to start"] * 2
+    stage.wait_for(lambda: stage.texts(".which") == ["Boards 3\N{EN DASH}4 of 4"], 250)
+
+
 def test_a_jump_in_a_real_time_game_begins_at_a_whole_view_and_a_hurry_leaves_eight_seconds(page):
     def answer(route):
         start = 10 if "start=" in route.request.url else 0
@@ -197,7 +229,7 @@ def test_a_jump_in_a_real_time_game_begins_at_a_whole_view_and_a_hurry_leaves_ei
         route.fulfill(json={"game": 1, "length": 19, "tick_ms": 2000, "steps": steps, "more": None if start else 10})
 
     page.route("**/api/games/1*", answer)
-    page.goto("/account")
+    page.goto("/static/js/stage/feed.js")
     steps = page.evaluate("""async () => {
       const feed = new (await import("/static/js/stage/feed.js")).Feed({ game: 1, step: 2 });
       const steps = [];
@@ -217,12 +249,22 @@ def test_a_jump_in_a_real_time_game_begins_at_a_whole_view_and_a_hurry_leaves_ei
     assert steps == [0, -1, -2, 3, 4, -10, -11, -12, -13, -14, -15, 16, 17, 18, 19]
 
 
+def test_only_a_live_game_between_bots_keeps_its_board_empty_for_more_than_three_seconds(page):
+    page.goto("/static/js/stage/pace.js")
+    waits_ms = page.evaluate("""async () => {
+      const { joinAfterMs } = await import("/static/js/stage/pace.js");
+      const every = (ms) => [0, 1, 2].map((move) => ({ heardAt: move * ms }));
+      return [[every(20)], [every(350)], [[{ heardAt: 0 }]], [every(50), 50]].map((each) => joinAfterMs(...each));
+    }""")
+    assert waits_ms == [6000, 3000, 3000, 3000]
+
+
 def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):
     tournament = started(["ann", "bob", "cat"], game="tictactoe", format="cup")
     play(tournament, lambda *_: (0.5, 0.5), rounds=1).next_round()
     enter_walkover(tournament, tournament.current[0], 0, [0])
     tournament.finish()
-    stage.open(tournament, "round=1&speed=8")
+    stage.open(tournament, "round=1&speed=32")
     assert stage.texts(".showing-foot")[0].startswith("Bye: ann")
     stage.wait_for(lambda: stage.texts(".tile-notes") == ["Play-off 2"], 250)
     expect(stage.page.locator(".showing")).not_to_contain_text("coin")
@@ -231,6 +273,7 @@ def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):
     [winner] = stage.texts(".tile-player.won a")
     stage.press("PageDown", "PageDown")
     assert stage.texts(".tile-result") == [f"{winner} winsNot played: ann did not show up"]
+    assert "/api/tournaments/9000/standings?round=2" not in stage.asked
 
 
 def test_the_stage_follows_a_ruling_a_replay_and_a_cancellation(stage):
@@ -247,6 +290,28 @@ def test_the_stage_follows_a_ruling_a_replay_and_a_cancellation(stage):
     stage.wait_for(lambda: stage.texts(".tile-result") == ["No resultThe tournament was cancelled"], 1000)
     stage.press("PageDown")
     assert stage.texts(".ceremony") == ["The tournament was cancelledIt stopped in round 1, and has no winner."]
+
+
+def test_the_table_follows_the_repairs_of_an_earlier_round_though_the_record_is_behind_the_report(stage):
+    tournament = play(few(), first_seat_wins, rounds=1)
+    tournament.next_round()
+    stage.open(tournament, "round=2")
+    stage.wait_for(lambda: "after round 1" in stage.texts(".showing-panel h2")[0])
+    stage.stored = deepcopy(tournament)
+    stage.asked.clear()
+    repair(tournament, "result", "set_result", ["ann", "dan"], [0.5, 0.5])
+    stage.wait_for(lambda: "/api/tournaments/9000/standings?round=1" in stage.asked, 1000)
+    stage.stored = None
+    stage.wait_for(lambda: ("dan", "½") in table(stage), 1000)
+
+    repair(tournament, "replay", "replay", ["bob", "cat"])
+    stage.wait_for(lambda: table(stage) == [("ann", "½"), ("bob", "0"), ("cat", "0"), ("dan", "½")], 1000)
+    assert stage.texts(".showing-foot strong") == ["Round 1 is being played again"]
+
+    stage.press("p")
+    repair(tournament, "result", "set_result", ["bob", "cat"], [1, 0])
+    stage.wait_for(lambda: "bob winsSet by the organiser" in stage.texts(".tile-result"), 250)
+    assert "Board 2" in stage.texts(".tile-notes")
 
 
 def test_a_slow_game_is_followed_live_into_its_record_and_private_names_stay_off_the_screen(hall, page):

@@ -6,39 +6,67 @@ import { bestOf } from "./fit.js";
 import { nameOf } from "./names.js";
 import { entrantIn, lines, placed, tieAt } from "./ties.js";
 
-const TIE_EMS = 3;
-const SCORE_EMS = 3;
-const GAP_EMS = 1.2;
-/** In a tall and narrow box each tie stands between the two that feed it, and only so far to their right. */
-const INDENT_EMS = 2.2;
+/** A box has the name of its round above its two sides. */
+const TIE_EMS = 3.9;
+const SCORE_EMS = 2.4;
+const GAP_EMS = 1.1;
+const BETWEEN_TIES_EMS = 0.5;
+/** Where two boxes stand side by side, a longer name is shortened so that the boards keep their room. */
+const PAIRED_NAME_EMS = 7.5;
+/** How much wider than it must be a box may become, and how much higher the whole. */
+const SPARE_EMS = 5;
+const SPREAD = 1.3;
 
 export function bracket(known, first, { nameEms, playing }) {
   const rounds = known.head.rounds - first + 1;
   const ties = 2 ** (rounds - 1);
   const tieEms = nameEms + SCORE_EMS;
+  const span = (count, ems, gapEms) => count * ems + (count - 1) * gapEms;
+  const pairedEms = span(2, Math.min(nameEms, PAIRED_NAME_EMS) + SCORE_EMS, BETWEEN_TIES_EMS);
   const layouts = [
-    { ems: rounds * tieEms + (rounds - 1) * GAP_EMS, lines: ties * (TIE_EMS + 0.5) },
-    { ems: tieEms + (rounds - 1) * INDENT_EMS, lines: (2 * ties - 1) * (TIE_EMS + 0.35), isIndented: true },
+    { ems: span(rounds, tieEms, GAP_EMS), lines: span(ties, TIE_EMS, BETWEEN_TIES_EMS), shape: leftToRight },
+    { ems: ties > 2 ? pairedEms : tieEms, lines: span(2 * rounds - 1, TIE_EMS, GAP_EMS), shape: towardsTheMiddle },
   ];
 
-  function draw({ fontPx, height: leastHeight, isIndented }, box) {
-    const height = box.height < Infinity ? Math.min(box.height, leastHeight * 1.6) : leastHeight;
+  /** For a wide panel: a column for each round. */
+  function leftToRight(room, fontPx) {
+    const width = Math.min((room.width - (rounds - 1) * GAP_EMS * fontPx) / rounds, (tieEms + SPARE_EMS) * fontPx);
+    return {
+      place: (depth, board) => ({
+        x: spreadOver(room.width, width, depth, rounds),
+        y: spreadOver(room.height, TIE_EMS * fontPx, (board + 0.5) * 2 ** depth - 0.5, ties),
+        width,
+      }),
+      join: (from, to) => `M${from.x} ${from.y}H${(from.x + to.x) / 2}V${to.y}H${to.x}`,
+    };
+  }
+
+  /** For a narrow one: the upper half of the draw leads down to the final, and the lower half up. */
+  function towardsTheMiddle(room, fontPx) {
+    return {
+      place(depth, board) {
+        const abreast = Math.max(1, ties >> (depth + 1));
+        const row = board < abreast ? depth : 2 * rounds - 2 - depth;
+        const fitting = (room.width - (abreast - 1) * BETWEEN_TIES_EMS * fontPx) / abreast;
+        const width = Math.min(fitting, (tieEms + SPARE_EMS / 2) * fontPx);
+        const x = spreadOver(room.width, width, board % abreast, abreast);
+        return { x, y: spreadOver(room.height, TIE_EMS * fontPx, row, 2 * rounds - 1), width };
+      },
+      join: (from, to) => `M${from.x} ${from.y}V${(from.y + to.y) / 2}H${to.x}V${to.y}`,
+    };
+  }
+
+  function draw({ fontPx, height: leastHeight, shape }, box) {
+    const height = box.height < Infinity && rounds > 1 ? Math.min(box.height, leastHeight * SPREAD) : leastHeight;
+    const { place, join } = shape({ width: box.width, height }, fontPx);
     const tieHeight = TIE_EMS * fontPx;
-    const besides = (rounds - 1) * (isIndented ? INDENT_EMS : GAP_EMS) * fontPx;
-    const width = Math.min((box.width - besides) / (isIndented ? 1 : rounds), (tieEms + 5) * fontPx);
-    const stride = rounds > 1 ? Math.min((box.width - width) / (rounds - 1), width + 2 * GAP_EMS * fontPx) : 0;
-    const pitch = ties > 1 ? (height - tieHeight) / (ties - 1) : 0;
-    const middle = (depth, board) => tieHeight / 2 + pitch * ((board + 0.5) * 2 ** depth - 0.5);
     const [boxes, paths] = [[], []];
     for (let depth = 0; depth < rounds; depth++) {
       for (let board = 0; board < ties >> depth; board++) {
-        const tie = tieAt(known, first + depth, board);
-        const [left, y] = [depth * stride, middle(depth, board)];
-        boxes.push(tieBox(tie, first + depth, placed(left, y - tieHeight / 2, width, tieHeight)));
+        const [tie, at] = [tieAt(known, first + depth, board), place(depth, board)];
+        boxes.push(tieBox(tie, first + depth, placed(at.x - at.width / 2, at.y - tieHeight / 2, at.width, tieHeight)));
         if (depth === rounds - 1) continue;
-        const bend = left + width + Math.min(Math.abs(stride - width), stride, 2 * GAP_EMS * fontPx) / 2;
-        const path = `M${left + width} ${y}H${bend}V${middle(depth + 1, board >> 1)}H${left + stride + width / 2}`;
-        paths.push({ path, isTaken: Number.isInteger(tie.winner) });
+        paths.push({ path: join(at, place(depth + 1, board >> 1)), isTaken: Number.isInteger(tie.winner) });
       }
     }
     const style = { fontSize: `${fontPx}px`, height: `${height}px` };
@@ -47,9 +75,13 @@ export function bracket(known, first, { nameEms, playing }) {
 
   function tieBox(tie, round, style) {
     const isFinal = round === known.head.rounds;
-    const label = { role: "group", "aria-label": roundName(known, round), style };
-    const tag = `div.tie-box${isFinal ? ".final" : ""}${tie.match ? "" : ".to-come"}`;
-    return h(tag, label, tie.sides.map((slot) => side(tie, slot, isFinal)));
+    const name = roundName(known, round).replace(/s$/, "");
+    return h(
+      `div.tie-box${isFinal ? ".final" : ""}${tie.match ? "" : ".to-come"}`,
+      { role: "group", "aria-label": name, style },
+      h("span.tie-round", { "aria-hidden": true }, name),
+      tie.sides.map((slot) => side(tie, slot, isFinal)),
+    );
   }
 
   function side({ match, sides, winner }, slot, isFinal) {
@@ -69,3 +101,7 @@ export function bracket(known, first, { nameEms, playing }) {
 
   return { fit: (box) => bestOf(layouts, box), draw };
 }
+
+/** The middle of one of `count` things of a size, which are spread from edge to edge of a length. */
+const spreadOver = (length, size, index, count) =>
+  count > 1 ? size / 2 + ((length - size) * index) / (count - 1) : length / 2;

@@ -8,16 +8,10 @@
 import { findRecord, pause } from "../game/record.js";
 import { watchGame } from "../game/watcher.js";
 import { isPassing } from "../socket.js";
-import { closingSteps, stepMs } from "./pace.js";
+import { areBots, closingSteps, joinAfterMs } from "./pace.js";
 
-/** A live game's earlier moves cannot be had. So one that has begun gets this long to end, and be shown whole. */
-const JOIN_AFTER_MS = 3000;
-/** The same for one that goes faster than it could be shown. */
-const JOIN_FAST_GAME_AFTER_MS = 15000;
 /** With so many states waiting it stops watching, so that a game between fast bots costs the hall little. */
 const MAX_WAITING = { ofBots: 50, moves: 400, ticks: 3000 };
-/** Moves that come quicker than this are bots'. */
-const BOTS_MOVE_MS = 100;
 const MOVES_LAG_STATES = 20;
 const READ_AHEAD_FRAMES = 300;
 const RETRY_MS = 2000;
@@ -60,7 +54,6 @@ export class Feed {
   #hasBegun = false;
   /** The record's next step to be queued, or null while a jump to `#step` is due. */
   #next = null;
-  #firstHeard = null;
 
   constructor({ game, step, tickMs }) {
     Object.assign(this, { game, tickMs });
@@ -121,11 +114,9 @@ export class Feed {
   }
 
   #mayJoin() {
-    const [first, last] = [this.#frames[0], this.#frames.at(-1)];
+    const [first] = this.#frames;
     if (!first || first.step <= 1 || this.#step > 0) return true;
-    const waitedMs = performance.now() - this.#firstHeard;
-    const isFast = !this.tickMs && (last.step - first.step) * stepMs(1, 0, 1) > waitedMs;
-    return waitedMs >= (isFast ? JOIN_FAST_GAME_AFTER_MS : JOIN_AFTER_MS);
+    return performance.now() - first.heardAt >= joinAfterMs(this.#frames, this.tickMs);
   }
 
   #watch() {
@@ -137,11 +128,10 @@ export class Feed {
       },
       onState: (state) => {
         last = { step: liveStep(state, this.tickMs), state, move: last?.move, heardAt: performance.now() };
-        this.#firstHeard ??= last.heardAt;
         const waiting = this.#frames.push(last);
-        const areBots = last.heardAt - this.#frames[0].heardAt < waiting * BOTS_MOVE_MS;
+        const most = MAX_WAITING[this.tickMs ? "ticks" : areBots(this.#frames) ? "ofBots" : "moves"];
         // `follow` watches it again once the board has taken these.
-        if (waiting >= MAX_WAITING[this.tickMs ? "ticks" : areBots ? "ofBots" : "moves"]) this.#stopWatching();
+        if (waiting >= most) this.#stopWatching();
       },
       // The moves follow the states that they led to.
       onMoves: (moves) => {

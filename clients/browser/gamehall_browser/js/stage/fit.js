@@ -7,6 +7,8 @@
 const READABLE_PX = 12;
 /** There, only what is higher than this gives up larger type to be shorter. */
 const SHORT_PX = 500;
+/** A tile's type is small enough to leave its board this height, in ems. */
+const LEAST_BOARD_EMS = 14;
 
 /** The one of `layouts`, each so many `ems` wide and `lines` high in ems, that allows the largest type. */
 export function bestOf(layouts, { width, height, largestPx }) {
@@ -41,7 +43,7 @@ export function boardGrid(count, { lines, ems, shape }, { width, height, largest
     const rows = Math.ceil(count / columns);
     const across = (width - gapPx * (columns - 1)) / columns;
     const down = (height - gapPx * (rows - 1)) / rows;
-    const fontPx = Math.min(largestPx, across / ems, down / (lines + 10));
+    const fontPx = Math.min(largestPx, across / ems, down / (lines + LEAST_BOARD_EMS));
     const boardPx = Math.min(across / shape, down - lines * fontPx);
     // A tile is wider than its board where that leaves too little room for a name.
     const tileWidth = Math.min(across, Math.max(boardPx * shape, 1.1 * ems * fontPx));

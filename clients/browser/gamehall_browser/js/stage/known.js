@@ -31,13 +31,13 @@ export class Known extends Books {
       standings: [],
     });
     this.showFullNames(books.fullNames);
-    this.field = fieldOf(this);
+    this.field = fieldOf(this, books.rounds.slice(0, Math.max(1, round)));
     const last = round - (showing.isRoundOver ? 0 : 1);
     /** The round after which the table is ranked. It is an earlier one for as long as the hall has not answered. */
     this.rankedAfter = isClosed ? round : last;
     while (!isClosed && this.rankedAfter > 0 && !standingsAfter(this.rankedAfter)) this.rankedAfter--;
     const ranked = isClosed ? books.standings : this.rankedAfter > 0 && standingsAfter(this.rankedAfter);
-    this.standings = this.#withLaterResults(ranked || this.field.map((entrant) => ({ entrant, points: 0 })));
+    this.standings = this.#withLaterResults(ranked || []);
     if (!this.hasTables || this.layout !== "bracket") return;
     for (const match of matches.filter(isOut)) {
       this.#through.set(match, books.goingOnFrom(books.rounds[match.round - 1][match.board - 1]));
@@ -53,10 +53,16 @@ export class Known extends Books {
     return this.#through.get(match) ?? [];
   }
 
-  /** Each row also gets its `games`, and what it has `gained` in this round, which is null until it has a result. */
+  /**
+   * Each row also gets its `games`, and what it has `gained` in this round, which is null until it has a result.
+   * Whoever has not been ranked yet comes last.
+   */
   #withLaterResults(ranked) {
     const gamesOf = ({ wins = 0, draws = 0, losses = 0 }) => wins + draws + losses;
     const rows = new Map(ranked.map((row) => [row.entrant, { ...row, games: gamesOf(row), gained: null }]));
+    for (const entrant of this.field) {
+      if (!rows.has(entrant)) rows.set(entrant, { entrant, points: 0, games: 0, gained: null });
+    }
     const add = (match, entrant, points, games) => {
       const row = rows.get(entrant);
       if (!row || row.cheated) return;
@@ -110,9 +116,14 @@ function entrantsOf({ entrants }, matches, isClosed) {
   return entrants.map((entrant, i) => (isKnown(entrant, i) ? entrant : { ...entrant, cheated: "", cheated_in: 0 }));
 }
 
-/** Those who began, in the order of their seeding. A house player that only fills a table is not among them. */
-function fieldOf({ entrants, head, hasTables }) {
+/**
+ * Those who began, in the order of their seeding, and then the latecomers who are paired in these rounds. A house
+ * player that only fills a table is not among them.
+ */
+function fieldOf({ entrants, head, hasTables }, rounds) {
+  const paired = new Set(rounds.flat().flatMap((match) => match.slots));
+  const hasCome = ({ slot }, index) => index < head.starters || paired.has(slot);
   const isFirst = ({ slot }, index) => entrants.findIndex((each) => each.slot === slot) === index;
-  const belongs = (each, index) => (head.starters ? isFirst(each, index) : !each.withdrawn);
+  const belongs = (each, index) => (head.starters ? isFirst(each, index) && hasCome(each, index) : !each.withdrawn);
   return entrants.flatMap((each, index) => (belongs(each, index) && !(each.house && hasTables) ? [index] : []));
 }

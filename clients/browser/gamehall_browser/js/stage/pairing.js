@@ -11,8 +11,10 @@ export class ShownPairing {
   /** The last frame that had a state. */
   frame = null;
   feed = null;
-  /** A game of it that was on the stage has been set aside or lost. */
+  /** A game of it that was on the stage has been set aside or lost, and is played again. */
   isRestarted = false;
+  /** The tournament has been cancelled. */
+  isCancelled = false;
 
   #undrawn = [];
   #creditMs = 0;
@@ -38,12 +40,17 @@ export class ShownPairing {
 
   /** The tournament was cancelled before the game on the board had a result. */
   get isCutShort() {
-    return Boolean(this.isCancelled) && !this.bout.points;
+    return this.isCancelled && !this.bout.points;
   }
 
   /** The showing has come as far as the tournament has. */
   get isAtPresent() {
     return !this.isOver && !this.bout.points && !this.feed?.peek();
+  }
+
+  /** The game that comes next on its board has not started. */
+  get isWaiting() {
+    return !this.isOver && !this.bout.game && !this.bout.points;
   }
 
   /** Whether it knows what to put on its board. */

@@ -9,6 +9,8 @@ const UNHURRIED_EVERY_MS = 15000;
 /** A long report costs the hall more, so it is asked for less often. */
 const REST_PER_PAIRING_MS = 2;
 const NAMES_EVERY_MS = 60000;
+/** Standings come from the record, which has a repair a moment after the report does. */
+const STORED_WITHIN_MS = 5000;
 
 export class Reports {
   books = null;
@@ -20,6 +22,9 @@ export class Reports {
   #names = new Map();
   #namesAsked = { entrants: -1, at: 0 };
   #reportedAt = 0;
+  #asked = 0;
+  #answered = 0;
+  #repairStoredAt = 0;
   /** By round: its `rows`, the number of `repairs` that they follow, and when to ask again if they do not. */
   #standings = new Map();
 
@@ -29,9 +34,16 @@ export class Reports {
   }
 
   async refresh() {
+    const request = ++this.#asked;
     const books = new Books(await get(this.#path, {}, { signal: this.#signal }));
     if (!books.isMatch) await this.#refreshNames(books.entrants.length);
+    // An older report would take results back.
+    if (request < this.#answered) return;
+    this.#answered = request;
     books.showFullNames(this.#names);
+    const isRepaired = books.interventions.length > (this.books?.interventions.length ?? 0);
+    if (isRepaired) this.#repairStoredAt = performance.now() + STORED_WITHIN_MS;
+    this.#forgetUndecidedStandings(books);
     this.books = books;
     this.#reportedAt = performance.now();
     this.revision++;
@@ -46,26 +58,34 @@ export class Reports {
     });
   }
 
-  /** The rows, if they have come. After a repair they are the old ones until the hall has new ones. */
+  /** The rows, if they have come. After a ruling they are the old ones until the hall has new ones. */
   standingsAfter(round) {
     return this.#standings.get(round)?.rows;
   }
 
   /** Asks for the standings after a round, if that is decided and they are not here. Call it as often as you like. */
   async askForStandings(round) {
-    const { head, rounds, isOver, interventions } = this.books;
+    const { head, layout, interventions } = this.books;
+    // A cup has no table.
+    if (layout === "bracket" || round < 1 || round > head.round) return;
     const repairs = interventions.length;
     const held = this.#standings.get(round) ?? { dueAt: 0 };
-    if (round < 1 || round > head.round || held.repairs === repairs || performance.now() < held.dueAt) return;
-    if (!isOver && !rounds.slice(0, round).every((matches) => matches.every(isDecided))) return;
+    if (held.repairs === repairs || performance.now() < held.dueAt) return;
+    if (!hasStandings(this.books, round)) return;
     this.#standings.set(round, { ...held, dueAt: Infinity });
+    const validity = performance.now() < this.#repairStoredAt ? { dueAt: this.#repairStoredAt } : { repairs, dueAt: 0 };
     try {
       const { standings } = await get(`${this.#path}/standings`, { round }, { signal: this.#signal });
-      this.#standings.set(round, { rows: standings, repairs, dueAt: 0 });
+      this.#standings.set(round, { rows: standings, ...validity });
       this.revision++;
     } catch {
       this.#standings.set(round, { ...held, dueAt: performance.now() + EVERY_MS });
     }
+  }
+
+  /** A game that is to be played again no longer counts. */
+  #forgetUndecidedStandings(books) {
+    for (const round of this.#standings.keys()) if (!hasStandings(books, round)) this.#standings.delete(round);
   }
 
   /** Only the public ones, whoever is looking: the screen is the audience's. The stage does without if it must. */
@@ -78,3 +98,6 @@ export class Reports {
     this.#namesAsked = { entrants, at: performance.now() };
   }
 }
+
+const hasStandings = ({ isOver, rounds }, round) =>
+  isOver || rounds.slice(0, round).every((matches) => matches.every(isDecided));

@@ -11,6 +11,8 @@ export const BOARDS_AT_ONCE = [1, 2, 4, 6, 8, 12, 16];
 
 /** The boards begin together, unless one is this slow to load. */
 const LOADING_MS = 6000;
+/** With those on the screen, they fit one connection. */
+const MOST_WATCHED_EARLY = 16;
 
 export class Showing {
   round = OPENING;
@@ -85,7 +87,7 @@ export class Showing {
       pairing.advance(this.#isUnderWay && shown.includes(pairing) ? passedMs : 0, this.speed);
     }
     this.#isUnderWay ||= isLoaded && this.#shownMs >= restMs(INTRODUCTION_MS, this.speed);
-    this.#restedMs = shown.every((pairing) => pairing.isOver) ? this.#restedMs + passedMs : 0;
+    this.#restedMs = this.#isScreenIdle() ? this.#restedMs + passedMs : 0;
     const hasRested = (restingMs) => this.#restedMs >= restMs(restingMs, this.speed);
     if (!this.isRoundOver && hasRested(BETWEEN_GROUPS_MS)) this.#showUnfinished();
     else if (this.isRound && this.isRoundOver && this.isAuto && hasRested(BETWEEN_ROUNDS_MS)) this.next();
@@ -210,9 +212,16 @@ export class Showing {
     this.#seat();
   }
 
+  /** Its boards are over, or wait for their games while another group has something to show. */
+  #isScreenIdle() {
+    if (this.onScreen.every((pairing) => pairing.isOver)) return true;
+    return !this.enlarged && !this.group.some(hasMore) && this.pairings.some(hasMore);
+  }
+
   #showUnfinished() {
-    if (this.group.some((pairing) => !pairing.isOver)) this.enlarge(null);
-    else this.#show(this.pairings.findIndex((pairing) => !pairing.isOver));
+    const isWanted = this.pairings.some(hasMore) ? hasMore : (pairing) => !pairing.isOver;
+    if (this.group.some(isWanted)) this.enlarge(null);
+    else this.#show(this.pairings.findIndex(isWanted));
   }
 
   #show(anchor) {
@@ -232,13 +241,20 @@ export class Showing {
     this.#feeds.expect(this.books.isOver ? [] : this.#liveGamesToCome());
   }
 
-  /** Those of the group that are not on their boards yet, and those of the next round's first group. */
+  /** Those of the group that are not on their boards yet, and those of the group that follows, in whichever round. */
   #liveGamesToCome() {
-    const next = (this.books.rounds[this.round] ?? []).filter(({ bouts }) => bouts.length > 0);
-    const bouts = [
-      ...this.group.flatMap(({ match, feed }) => match.bouts.filter(({ game }) => game !== feed?.game)),
-      ...next.slice(0, this.boardsAtOnce).flatMap((match) => match.bouts),
+    const { group } = this;
+    const later = [
+      ...this.pairings.filter((pairing) => !pairing.isOver && !group.includes(pairing)).map(({ match }) => match),
+      ...(this.books.rounds[this.round] ?? []).filter(({ bouts }) => bouts.length > 0),
     ];
-    return bouts.filter(isLive).map(({ game }) => game);
+    const bouts = [
+      ...group.flatMap(({ match, feed }) => match.bouts.filter(({ game }) => game !== feed?.game)),
+      ...later.slice(0, this.boardsAtOnce).flatMap((match) => match.bouts),
+    ];
+    return bouts.filter(isLive).map(({ game }) => game).slice(0, MOST_WATCHED_EARLY);
   }
 }
+
+/** Whether a pairing has a game or a result to show now. */
+const hasMore = (pairing) => !pairing.isOver && !pairing.isWaiting;

@@ -133,15 +133,16 @@ export class Tile {
   }
 
   #captionOf(known, match, { books }) {
-    const { leg, feed, frame, hasResult, isRestarted } = this.#pairing;
+    const { leg, bout, feed, frame, hasResult, isRestarted } = this.#pairing;
     if (hasResult && frame) {
       const game = [legName(known.spec, leg), reason(known, match.bouts[leg], feed.ending)].filter(Boolean).join(": ");
       const why = this.#tieBreak(known, match) || game;
       return h("span.tile-reason", { title: why }, why);
     }
+    const isUnplayed = Boolean(bout.points) && !bout.game;
     const notes = [
       legName(known.spec, leg) || this.#name,
-      (isRestarted || wasReplayed(books, match)) && "played again",
+      !isUnplayed && (isRestarted || wasReplayed(books, match)) && "played again",
       feed?.isJoinedLate && "joined late",
     ];
     const time = feed?.tickMs > 0 && frame?.step < Infinity && clock(frame.step * feed.tickMs).split(".")[0];
