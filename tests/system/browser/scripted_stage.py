@@ -43,6 +43,7 @@ class ScriptedStage:
         self.tournament = None
         self.stored = None
         """The tournament as the record has it, while that is behind the report."""
+        self.full_names = {}
         self.is_away = False
         self.asked = []
         """The path and query of each request for the tournament or a game, since the stage was opened."""
@@ -104,7 +105,7 @@ class ScriptedStage:
         if path.startswith("/api/games/"):
             return _record(int(path.rpartition("/")[2]), query.get("start", 0))
         if path.endswith("/public-names"):
-            return {"names": {}}
+            return {"names": self.full_names}
         if path.endswith("/standings"):
             rows = standings_after(self.stored or tournament, query["round"])
             return {"standings": [row.model_dump() for row in rows]}

@@ -1,10 +1,12 @@
 """The stage for a projector."""
 
+import json
 from copy import deepcopy
 
 import pytest
 from playwright.sync_api import expect
 
+from gamehall_competitions.standings import standings
 from gamehall_competitions.verdicts import enter_walkover
 from tests.competitions.scripted import repair, started
 from tests.support.matches import match_spec
@@ -43,6 +45,10 @@ MISFITS = """() => {
   return page.scrollWidth > innerWidth || page.scrollHeight > bottom ? ["the page scrolls"] : misfits;
 }"""
 
+SHORTENED = """(part) => [...document.querySelectorAll(`${part} .short-name`)]
+  .filter((name) => name.scrollWidth > name.clientWidth)
+  .map((name) => name.textContent)"""
+
 
 @pytest.fixture(scope="module")
 def shared_stage(browser, hall):
@@ -54,7 +60,7 @@ def shared_stage(browser, hall):
 @pytest.fixture
 def stage(shared_stage):
     shared_stage.page.set_viewport_size(PROJECTOR)
-    shared_stage.stored, shared_stage.is_away = None, False
+    shared_stage.stored, shared_stage.is_away, shared_stage.full_names = None, False, {}
     return shared_stage
 
 
@@ -249,14 +255,41 @@ def test_a_jump_in_a_real_time_game_begins_at_a_whole_view_and_a_hurry_leaves_ei
     assert steps == [0, -1, -2, 3, 4, -10, -11, -12, -13, -14, -15, 16, 17, 18, 19]
 
 
-def test_only_a_live_game_between_bots_keeps_its_board_empty_for_more_than_three_seconds(page):
-    page.goto("/static/js/stage/pace.js")
-    waits_ms = page.evaluate("""async () => {
-      const { joinAfterMs } = await import("/static/js/stage/pace.js");
-      const every = (ms) => [0, 1, 2].map((move) => ({ heardAt: move * ms }));
-      return [[every(20)], [every(350)], [[{ heardAt: 0 }]], [every(50), 50]].map((each) => joinAfterMs(...each));
+def test_a_game_that_has_begun_is_joined_at_once_unless_bots_play_and_is_shown_whole_if_it_ends_soon(page):
+    """Each game's number is that of the positions which come in the same instant."""
+
+    def answer(socket, request):
+        socket.send(json.dumps({"id": request["id"], "ok": True}))
+        for position in range(request["game"] if request["do"] == "observe" else 0):
+            socket.send(json.dumps({"event": "state", "game": request["game"], "position": 5 + position}))
+        if request["do"] == "observe":
+            socket.send(json.dumps({"event": "end", "game": request["game"]}))
+
+    record = {"length": 6, "steps": [{"step": step, "state": {"view": {}}} for step in range(7)]}
+    page.route("**/api/games/*", lambda route: route.fulfill(json=record))
+    page.route_web_socket("**/*", lambda socket: socket.on_message(lambda text: answer(socket, json.loads(text))))
+    page.goto("/static/js/stage/feed.js")
+    joins = page.evaluate("""async () => {
+      const { Feed } = await import("/static/js/stage/feed.js");
+      const until = async (isMet) => { while (!isMet()) await new Promise(requestAnimationFrame); };
+      const joins = [];
+      for (const [game, endsAfterMs] of [[1, 3000], [1, 6000], [3, 4500]]) {
+        let now = 1000;
+        performance.now = () => now;
+        const feed = new Feed({ game, step: 0 });
+        feed.follow(false);
+        await until(() => feed.endedAt);
+        while (!feed.peek()) now += 100;
+        const joined = [now - 1000, feed.take().step];
+        now = 1000 + endsAfterMs;
+        feed.follow(true);
+        await until(() => feed.ending !== "" && feed.peek());
+        joins.push([...joined, feed.peek().step, feed.isJoinedLate]);
+      }
+      return joins;
     }""")
-    assert waits_ms == [6000, 3000, 3000, 3000]
+    # The wait, the first step shown, the step at which the record takes over, and the mark.
+    assert joins == [[500, 4, 0, False], [500, 4, 4, True], [4000, 4, 0, False]]
 
 
 def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):
@@ -274,6 +307,38 @@ def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):
     stage.press("PageDown", "PageDown")
     assert stage.texts(".tile-result") == [f"{winner} winsNot played: ann did not show up"]
     assert "/api/tournaments/9000/standings?round=2" not in stage.asked
+
+
+def test_the_winners_screen_says_what_broke_a_tie_and_counts_a_bye(stage):
+    def draw(match, _leg):
+        return (1.0,) * len(match.slots)
+
+    stage.open(play(field(3, format="cup", seats=3), draw), "round=end")
+    record, decider = stage.texts(".ceremony .facts")
+    assert record == "won 0 of 3 games, and shared first place in 3"
+    assert decider.endswith(" by the coin.")
+    assert stage.texts(".showing-head h1") == ["Gamehall"]
+
+    swiss = play(field(7, format="swiss"), first_seat_wins)
+    stage.open(swiss, "round=end")
+    second, third = standings(swiss)[1:3]
+    assert second.points == third.points and second.tie_breaks["buchholz"] > third.tie_breaks["buchholz"]
+    assert stage.texts(".runners-up .remark")[0] == "ahead on Buchholz"
+    assert stage.page.evaluate(SHORTENED, ".ceremony") == [third.name], "one long word is shortened, and not broken"
+    assert [sum(map(int, marks)) for marks in stage.texts(".by-round")] == [int(points) for _, points in table(stage)]
+
+
+def test_long_full_names_are_whole_where_there_is_room(stage):
+    first = "María de los Ángeles Fernández-Castellanos de la Torre"
+    tournament = play(started([str(each) for each in range(38)], game="tictactoe", format="cup"), first_seat_wins)
+    stage.full_names = {str(each): f"Christopher Featherstonehaugh {each}" for each in range(38)}
+    for query, keys in [("", ""), ("round=2", "t")]:
+        stage.open(tournament, query)
+        stage.press(*keys)
+        assert stage.page.evaluate(SHORTENED, ".showing-floor") == []
+    stage.full_names[standings(tournament)[0].name] = first
+    stage.open(tournament, "round=end")
+    assert (stage.texts(".champions"), stage.page.evaluate(SHORTENED, ".ceremony")) == ([first], [])
 
 
 def test_the_stage_follows_a_ruling_a_replay_and_a_cancellation(stage):
@@ -338,6 +403,7 @@ def test_a_slow_game_is_followed_live_into_its_record_and_private_names_stay_off
             with page.expect_response("**/api/games/*"):
                 for player, square in [(second, 1), (first, 4), (second, 2), (first, 6)]:
                     player.move(square)
+                first.hear("end")
                 page.clock.fast_forward(3000)
     expect(page.locator(".tile-caption")).to_have_text("Board 1livecentre")
     expect(page.locator(".showing-table .points")).to_have_text(["0", "0"])

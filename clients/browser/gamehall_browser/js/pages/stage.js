@@ -1,5 +1,6 @@
 /** A tournament on a projector: its rounds on boards, at a pace that people can follow, beside its table or bracket. */
 
+import { hall } from "../api.js";
 import { describeKind, loadBoard } from "../boards/index.js";
 import { h, stylesheet } from "../dom.js";
 import { title } from "../format.js";
@@ -30,19 +31,20 @@ export default async function show(main, { params, query, signal }) {
   }
   const { head, spec, isMatch, hasTables } = reports.books;
   if (isMatch) return refuse(main, "A match has no stage", `/tournaments/${head.id}`, "Follow it on its own page");
-  const about = await describeKind(spec.game);
+  const [about, { title: hallTitle }] = await Promise.all([describeKind(spec.game), hall()]);
   signal.throwIfAborted();
   // A browser never asks again for a module that it failed to load, so it is fetched while the hall is here.
   loadBoard(spec.game, about.renderer);
   const showing = new Showing(reports.books, new Feeds(about.tick_ms));
   if (hasTables) showing.boardsAtOnce = BOARDS_AT_ONCE_AT_TABLES;
   setTitle(titleOf(head.id, spec.title));
-  present(main, { reports, showing, notePlace: keepPlace(showing, query) }, { about, title: title(spec.game) }, signal);
+  const game = { about, title: title(spec.game) };
+  present(main, { reports, showing, notePlace: keepPlace(showing, query), hallTitle, game }, signal);
 }
 
-function present(main, { reports, showing, notePlace }, game, signal) {
+function present(main, { reports, showing, notePlace, hallTitle, game }, signal) {
   const page = h("div.showing");
-  const scene = new Scene(showing, game, redraw);
+  const scene = new Scene(showing, hallTitle, game, redraw);
   const view = {
     onCommand: redraw,
     isPanelAlone: () => scene.isPanelAlone,

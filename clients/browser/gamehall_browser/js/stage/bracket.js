@@ -14,7 +14,7 @@ const BETWEEN_TIES_EMS = 0.5;
 /** Where two boxes stand side by side, a longer name is shortened so that the boards keep their room. */
 const PAIRED_NAME_EMS = 7.5;
 /** How much wider than it must be a box may become, and how much higher the whole. */
-const SPARE_EMS = 5;
+const SPARE_EMS = 7;
 const SPREAD = 1.3;
 
 export function bracket(known, first, { nameEms, playing }) {
@@ -48,7 +48,7 @@ export function bracket(known, first, { nameEms, playing }) {
         const abreast = Math.max(1, ties >> (depth + 1));
         const row = board < abreast ? depth : 2 * rounds - 2 - depth;
         const fitting = (room.width - (abreast - 1) * BETWEEN_TIES_EMS * fontPx) / abreast;
-        const width = Math.min(fitting, (tieEms + SPARE_EMS / 2) * fontPx);
+        const width = Math.min(fitting, (tieEms + SPARE_EMS) * fontPx);
         const x = spreadOver(room.width, width, board % abreast, abreast);
         return { x, y: spreadOver(room.height, TIE_EMS * fontPx, row, 2 * rounds - 1), width };
       },

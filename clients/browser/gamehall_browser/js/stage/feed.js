@@ -12,6 +12,8 @@ import { areBots, closingSteps, joinAfterMs } from "./pace.js";
 
 /** With so many states waiting it stops watching, so that a game between fast bots costs the hall little. */
 const MAX_WAITING = { ofBots: 50, moves: 400, ticks: 3000 };
+/** A game that ends so soon after it was joined late is shown whole, if its board has not moved yet. */
+const REWIND_WITHIN_MS = 5000;
 const MOVES_LAG_STATES = 20;
 const READ_AHEAD_FRAMES = 300;
 const RETRY_MS = 2000;
@@ -51,7 +53,8 @@ export class Feed {
   #frames = [];
   /** The step to begin at, or that of the last frame taken. Infinity stands for the end, or for the present. */
   #step;
-  #hasBegun = false;
+  /** The first frame that was taken. */
+  #first = null;
   /** The record's next step to be queued, or null while a jump to `#step` is due. */
   #next = null;
 
@@ -65,7 +68,8 @@ export class Feed {
     if (isDecided && !this.#isDecided) {
       this.#isDecided = true;
       this.#stopWatching();
-      if (!this.#hasBegun) this.#frames = [];
+      if (this.#mayRewind()) this.#rewind();
+      if (!this.#first) this.#frames = [];
       this.#findRecord();
     } else if (!this.#isDecided && !this.#watching && this.#frames.length === 0) {
       this.#watch();
@@ -74,17 +78,17 @@ export class Feed {
 
   /** The next frame, if there is one yet. @returns {Frame|undefined} */
   peek() {
-    return this.#isDecided || this.#hasBegun || this.#mayJoin() ? this.#frames[0] : undefined;
+    return this.#isDecided || this.#first || this.#mayJoin() ? this.#frames[0] : undefined;
   }
 
   take() {
     const frame = this.#frames.shift();
-    if (frame.heardAt && !this.#hasBegun) {
+    if (frame.heardAt && !this.#first) {
       this.wasLive = true;
       this.isJoinedLate = this.#step === 0 && frame.step > 1;
     }
     if (!frame.isInstant || frame.heardAt) this.#step = frame.step;
-    this.#hasBegun = true;
+    this.#first ??= frame;
     this.#readOn();
     return frame;
   }
@@ -117,6 +121,17 @@ export class Feed {
     const [first] = this.#frames;
     if (!first || first.step <= 1 || this.#step > 0) return true;
     return performance.now() - first.heardAt >= joinAfterMs(this.#frames, this.tickMs);
+  }
+
+  #mayRewind() {
+    const first = this.#first;
+    return this.isJoinedLate && this.#step === first.step && performance.now() - first.heardAt < REWIND_WITHIN_MS;
+  }
+
+  #rewind() {
+    this.#step = 0;
+    this.#first = null;
+    this.wasLive = this.isJoinedLate = false;
   }
 
   #watch() {

@@ -35,9 +35,10 @@ export function inColumns(count, ems, lines, box) {
  * The grid that gives so many boards the most room. Gives `columns`, and each tile's `width`, `height` and `fontPx`.
  * @param lines The height of a tile's names and caption, in ems.
  * @param ems The width that its names need.
+ * @param roomyEms The width that they take if the boards leave it.
  * @param shape A board's width, divided by its height.
  */
-export function boardGrid(count, { lines, ems, shape }, { width, height, largestPx, gapPx }) {
+export function boardGrid(count, { lines, ems, roomyEms, shape }, { width, height, largestPx, gapPx }) {
   const grids = Array.from({ length: count }, (_, index) => {
     const columns = index + 1;
     const rows = Math.ceil(count / columns);
@@ -46,7 +47,7 @@ export function boardGrid(count, { lines, ems, shape }, { width, height, largest
     const fontPx = Math.min(largestPx, across / ems, down / (lines + LEAST_BOARD_EMS));
     const boardPx = Math.min(across / shape, down - lines * fontPx);
     // A tile is wider than its board where that leaves too little room for a name.
-    const tileWidth = Math.min(across, Math.max(boardPx * shape, 1.1 * ems * fontPx));
+    const tileWidth = Math.min(across, Math.max(boardPx * shape, Math.max(ems, roomyEms) * fontPx));
     return { columns, fontPx, boardPx, width: tileWidth, height: boardPx + lines * fontPx };
   });
   const merit = ({ boardPx, fontPx }) => boardPx * Math.sqrt(fontPx);

@@ -44,6 +44,10 @@ export class Known extends Books {
     }
   }
 
+  get byePoints() {
+    return this.spec.format === "swiss" ? this.spec.games_per_pairing : 0;
+  }
+
   /** One of the round's pairings, as far as it has been shown. */
   matchOf({ match }) {
     return this.rounds.at(-1)[match.board - 1];
@@ -75,8 +79,8 @@ export class Known extends Books {
       for (const { entrants, points } of match.bouts.filter((bout) => bout.points)) {
         for (const [seat, entrant] of entrants.entries()) add(match, entrant, points[seat], 1);
       }
-      const [lucky] = match.bouts.length === 0 && this.spec.format === "swiss" ? this.sidesOf(match) : [];
-      if (rows.has(lucky) && !rows.get(lucky).no_show) add(match, lucky, this.spec.games_per_pairing, 0);
+      const [lucky] = match.bouts.length === 0 && this.byePoints ? this.sidesOf(match) : [];
+      if (rows.has(lucky) && !rows.get(lucky).no_show) add(match, lucky, this.byePoints, 0);
     }
     return [...rows.values()];
   }

@@ -20,8 +20,9 @@ const UNHURRIED_MOVES = 40;
 const FASTEST_READING = 3;
 const CLOSING_MOVES = 8;
 const CLOSING_MS = 8000;
-const JOIN_AFTER_MS = 3000;
-const JOIN_BOTS_AFTER_MS = 6000;
+/** Long enough to tell whether the players are bots. */
+const JOIN_AFTER_MS = 500;
+const JOIN_BOTS_AFTER_MS = 4000;
 /** Moves that come quicker than this are bots'. */
 const BOTS_MOVE_MS = 100;
 
@@ -39,5 +40,5 @@ export const closingSteps = (tickMs) => (tickMs ? Math.ceil(CLOSING_MS / tickMs)
 /** Whether a live game of turns goes at the pace of bots, judged by when these frames of it came. */
 export const areBots = (frames) => frames.at(-1).heardAt - frames[0].heardAt < (frames.length - 1) * BOTS_MOVE_MS;
 
-/** A live game's earlier positions cannot be had. So one that has begun gets this long to end, and be shown whole. */
+/** A live game's earlier positions cannot be had. So one between bots gets some time to end, and be shown whole. */
 export const joinAfterMs = (frames, tickMs) => (!tickMs && areBots(frames) ? JOIN_BOTS_AFTER_MS : JOIN_AFTER_MS);

@@ -5,15 +5,17 @@
 
 import { h, update } from "../dom.js";
 import { cup } from "./cup.js";
-import { nameEms } from "./names.js";
 import { table } from "./table.js";
 
 const MOVING = { duration: 1100, delay: 500, easing: "cubic-bezier(0.5, 0, 0.2, 1)", fill: "backwards" };
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param playing The entrants whose boards are on the screen. */
-export function sheetFor(known, playing) {
-  return (known.layout === "bracket" ? cup : table)(known, { nameEms: nameEms(known), playing });
+/**
+ * @param playing The entrants whose boards are on the screen.
+ * @param nameEms The width of a name.
+ */
+export function sheetFor(known, playing, nameEms) {
+  return (known.layout === "bracket" ? cup : table)(known, { nameEms, playing });
 }
 
 export function createPanel() {

@@ -1,8 +1,9 @@
 /** Lays out and draws the stage: the heading, the boards or a screen, the panel, and the line below them. */
 
 import { h, update } from "../dom.js";
-import { roundName, titleOf } from "../tournament/marks.js";
+import { roundName } from "../tournament/marks.js";
 import { boardGrid } from "./fit.js";
+import { nameEms, roomiestNameEms } from "./names.js";
 import { createPanel, sheetFor } from "./panel.js";
 import { closing, field, opening } from "./screens.js";
 import { CLOSING, OPENING } from "./showing.js";
@@ -39,11 +40,13 @@ export class Scene {
   #panel = createPanel();
   #tiles = new Map();
   #told = new WeakMap();
+  #hallTitle;
   #game;
 
   /** @param game The game's `title`, and `about`, its entry in /api/hall. */
-  constructor(showing, game, onChange) {
+  constructor(showing, hallTitle, game, onChange) {
     Object.assign(this, { showing, onChange });
+    this.#hallTitle = hallTitle;
     this.#game = game;
   }
 
@@ -83,29 +86,38 @@ export class Scene {
   #measure(element) {
     const emPx = Number.parseFloat(getComputedStyle(this.floor).fontSize);
     const height = phone.matches ? Infinity : element.clientHeight;
-    return { width: element.clientWidth, height, emPx, largestPx: LARGEST_EMS * emPx, gapPx: GAP_EMS * emPx };
+    const sizes = { largestPx: LARGEST_EMS * emPx, legiblePx: LEGIBLE_EMS * emPx, gapPx: GAP_EMS * emPx };
+    return { width: element.clientWidth, height, emPx, ...sizes };
+  }
+
+  #titleOf(known) {
+    return known.spec.title || this.#hallTitle;
   }
 
   #drawHeader(known) {
     const { round, isRound, group, groups, pairings } = this.showing;
-    const { head, spec, hasTables } = known;
+    const { head, hasTables } = known;
     const name = isRound && roundName(known, round);
     const span = [...new Set([group[0], group.at(-1)])].map((pairing) => pairings.indexOf(pairing) + 1).join("–");
     const noun = `${hasTables ? "Table" : "Board"}${group.length > 1 ? "s" : ""}`;
     update(
       this.header,
       round !== OPENING && [
-        h("h1", titleOf(head.id, spec.title)),
+        h("h1", this.#titleOf(known)),
         h("p.facts", facts(known, this.#game.title)),
         groups.length > 1 && h("p.which", `${noun} ${span} of ${pairings.length}`),
         name && h("h2", { "data-key": name }, name, name.startsWith("Round") && h("small", ` of ${head.rounds}`)),
       ],
     );
+    // Beside a long title, a few letters of the facts would say nothing.
+    const line = this.header.querySelector(".facts");
+    line?.classList.toggle("crowded", line.clientWidth < line.scrollWidth / 2);
   }
 
   #drawOpening(known) {
     const { status } = this.showing.books.head;
-    update(this.#title, opening(known, facts(known, this.#game.title), ["running", "paused"].includes(status)));
+    const isUnderWay = ["running", "paused"].includes(status);
+    update(this.#title, opening(known, this.#titleOf(known), facts(known, this.#game.title), isUnderWay));
     update(this.#field, field(known, this.#measure(this.#field)));
   }
 
@@ -138,23 +150,29 @@ export class Scene {
     const playing = new Set(open.flatMap((pairing) => known.sidesOf(known.matchOf(pairing))));
     // To mark those who are on the screen helps only if others are not.
     const left = known.layout === "bracket" ? known.rounds.at(-1).flatMap((each) => known.sidesOf(each)) : known.field;
-    const sheet = sheetFor(known, onScreen.length * known.spec.seats < left.length - 1 ? playing : new Set());
+    const marked = onScreen.length * known.spec.seats < left.length - 1 ? playing : new Set();
+    const usualEms = nameEms(known);
+    const sheet = sheetFor(known, marked, usualEms);
+    const tile = tileSize(known.spec.seats, this.#game.about, usualEms);
     const padding = 2 * PANEL_PADDING_EMS * room.emPx + 2;
     const split = (share) => {
       const width = Math.floor(room.width * share);
       const box = { ...room, width: width - padding, height: room.height - padding - PANEL_HEADING_EMS * room.emPx };
       const rest = { ...room, width: share < 1 ? room.width - width - room.gapPx : room.width };
-      const grid = boardGrid(Math.max(1, onScreen.length), tileSize(known.spec.seats, this.#game.about), rest);
+      const grid = boardGrid(Math.max(1, onScreen.length), tile, rest);
       return { share, width, box, grid, fontPx: sheet.fit(box).fontPx };
     };
     const splits = phone.matches || this.isPanelAlone ? [split(1)] : SHARES.map(split);
-    const wanted = Math.min(LEGIBLE_EMS * room.emPx, 0.97 * splits.at(-1).fontPx);
+    const wanted = Math.min(room.legiblePx, 0.97 * splits.at(-1).fontPx);
     const least = splits.find(({ fontPx }) => fontPx >= wanted) ?? splits[0];
     const isFree = ({ share, grid }) => share <= SPARE_SHARE && grid.boardPx >= least.grid.boardPx - 1;
     const spare = splits.filter((each) => each.share > least.share && isFree(each));
     const { width, box, grid } = spare.reduce((one, other) => (other.fontPx > one.fontPx ? other : one), least);
     this.#panel.element.style.width = `${width}px`;
-    this.#panel.show(sheet, box, round);
+    // Beside the boards the type is small already, so longer names may not make it smaller.
+    const legiblePx = this.isPanelAlone ? room.legiblePx : Infinity;
+    const ems = roomiestNameEms(known, legiblePx, (each) => sheetFor(known, marked, each).fit(box).fontPx);
+    this.#panel.show(sheetFor(known, marked, ems), box, round);
     const sizes = { "--width": grid.width, "--height": grid.height, "--type": grid.fontPx };
     for (const [name, px] of Object.entries(sizes)) this.#grid.style.setProperty(name, `${Math.floor(px * 4) / 4}px`);
     this.#grid.style.setProperty("--columns", grid.columns);

@@ -3,12 +3,15 @@
 import { h, svg } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { count } from "../format.js";
-import { inPoints, roundName, titleOf } from "../tournament/marks.js";
+import { pointsOf } from "../tournament/books.js";
+import { inPoints, roundName } from "../tournament/marks.js";
 import { inColumns } from "./fit.js";
-import { byAlphabet, nameEms, nameOf } from "./names.js";
+import { byAlphabet, nameOf, roomiestNameEms } from "./names.js";
 import { columnStyle } from "./table.js";
+import { tieBreak } from "./words.js";
 
 const MOST_WINNERS_NAMED = 6;
+const TIE_BREAKS = { buchholz: "Buchholz", sonneborn_berger: "Sonneborn-Berger" };
 const CONFETTI = 70;
 const CUP =
   "M14 6h20v4h8v5c0 6-4 10-9.5 10.7A10 10 0 0 1 26 31v5h5l2 6H15l2-6h5v-5a10 10 0 0 1-6.5-5.3C10 25 6 21 6 15v-5h8z" +
@@ -17,9 +20,9 @@ const CUP =
 /** The field, in the room that the title leaves. While the tournament is open, it shows who has checked in. */
 export function field(known, box) {
   const isOpen = known.head.status === "open";
-  const ems = nameEms(known) + 2.2;
-  const layout = inColumns(known.field.length, ems, 1.6, box);
-  const width = `${Math.min(box.width, layout.columns * (ems + 2) * layout.fontPx)}px`;
+  const fit = (nameEms) => inColumns(known.field.length, nameEms + 2.2, 1.6, box);
+  const layout = fit(roomiestNameEms(known, box.legiblePx, (nameEms) => fit(nameEms).fontPx));
+  const width = `${Math.min(box.width, (layout.ems + 2 * layout.columns) * layout.fontPx)}px`;
   const entry = (entrant) => {
     const isHere = known.here.has(entrant);
     const mark = isOpen && h("span.presence", { role: "img", "aria-label": isHere ? "here" : "not here" });
@@ -31,14 +34,14 @@ export function field(known, box) {
 }
 
 /** The title, and the buttons that begin the showing. */
-export function opening(known, facts, isUnderWay) {
+export function opening(known, title, facts, isUnderWay) {
   const { head, spec } = known;
   const button = (tag, command, text) => h(tag, { type: "button", "data-command": command, "data-key": command }, text);
   const here = known.field.filter((entrant) => known.here.has(entrant)).length;
   const turnout = `Check-in: ${here} of ${spec.size ?? known.field.length} here`;
   return [
     emblem(spec.game),
-    h("h1", titleOf(head.id, spec.title)),
+    h("h1", title),
     h("p.facts", facts, head.rounds > 0 && ` · ${count(head.rounds, "round")}`),
     head.status === "open"
       ? h("p.turnout", { role: "status" }, turnout)
@@ -62,7 +65,8 @@ export function closing(known) {
   if (first.length === 0) return h("div.ceremony", h("h2.champions", "The tournament has no winner"));
   const named = first.length > MOST_WINNERS_NAMED ? [] : first.map(({ entrant }) => entrant);
   const crowd = `${first.length} entrants`;
-  const letters = Math.max(crowd.length, ...named.map((entrant) => known.nameOf(entrant).length));
+  const lines = named.length > 1 ? 1 : 2;
+  const letters = Math.max(crowd.length, ...named.map((entrant) => lineLetters(known.nameOf(entrant), lines)));
   const style = { "--letters": letters, "--names": named.length || 1 };
   const runnersUp = ranked.filter(({ rank }) => rank === 2 || rank === 3);
   return h(
@@ -72,22 +76,49 @@ export function closing(known) {
     h("h2", first.length > 1 ? "Joint winners" : "Winner"),
     h("p.champions", { style }, named.length > 0 ? named.map((entrant) => nameOf(known, entrant)) : crowd),
     h("p.facts", achievement(known, first)),
+    decider(known) && h("p.facts", decider(known)),
     first.length < 3 && runnersUp.length <= 3 && h("ol.runners-up", runnersUp.map((row) => runnerUp(known, row))),
   );
 }
 
 const stoppedIn = (known) => roundName(known, known.head.round).toLowerCase().replace(/^(?!round)/, "the ");
 
-const runnerUp = (known, { rank, entrant }) =>
-  h("li", { "data-rank": rank }, h("span.medal", rank), nameOf(known, entrant));
+function runnerUp(known, row) {
+  const lead = leadOf(known, row);
+  const parts = [h("span.medal", row.rank), nameOf(known, row.entrant), lead && h("span.remark", lead)];
+  return h("li", { "data-rank": row.rank }, parts);
+}
+
+/** The length of a line that shows a name whole on so many lines. It is broken only between words. */
+function lineLetters(name, lines) {
+  const longestWord = Math.max(...name.split(" ").map((word) => word.length));
+  return Math.max(longestWord, Math.min(name.length, Math.ceil(name.length / lines + longestWord / 2)));
+}
 
 function achievement(known, first) {
-  const [{ points, merit, wins, draws, losses, places, games }] = first;
-  const isClose = known.standings.some((row) => row.rank > 1 && row.merit === merit);
-  const tally = `won ${wins}, drew ${draws}, lost ${losses}`;
-  const record = places ? `first in ${places[0]} of ${count(games, "game")}` : tally;
-  const total = known.ranked_by === "points" && `${inPoints(points)}${isClose ? ", ahead on tie-breaks" : ""}`;
-  return [total, first.length === 1 && record].filter(Boolean).join(" · ");
+  const [row] = first;
+  const total = [inPoints(row.points), leadOf(known, row)].filter(Boolean).join(", ");
+  return [known.ranked_by === "points" && total, first.length === 1 && recordOf(row)].filter(Boolean).join(" · ");
+}
+
+function recordOf({ wins, draws, losses, places, games }) {
+  if (!places) return `won ${wins}, drew ${draws}, lost ${losses}`;
+  return `won ${wins} of ${count(games, "game")}${draws > 0 ? `, and shared first place in ${draws}` : ""}`;
+}
+
+/** The tie-break that puts a row of a table above the next one, if they are otherwise level. */
+function leadOf({ layout, standings }, row) {
+  const next = standings.find(({ rank }) => rank > row.rank);
+  if (layout === "bracket" || next?.merit !== row.merit) return "";
+  const name = Object.keys(row.tie_breaks).find((each) => row.tie_breaks[each] !== next.tie_breaks[each]);
+  return name ? `ahead on ${TIE_BREAKS[name] ?? name.replaceAll("_", " ")}` : "";
+}
+
+/** How a cup's final was decided, if its best were level on points. */
+function decider(known) {
+  const final = known.layout === "bracket" && known.rounds.at(-1)[0];
+  const [best, second] = final ? pointsOf(final).sort((a, b) => b - a) : [];
+  return final && best === second && tieBreak(known, final).split(/(?<=\.) /)[0];
 }
 
 /** Scattered without chance, so that drawing it again moves nothing. */

@@ -65,7 +65,7 @@ function byRound(known, entrant) {
   const mark = (_, index) => {
     const matches = known.rounds[index] ?? [];
     const isBye = (match) => match.bouts.length === 0 && known.sidesOf(match).includes(entrant);
-    if (matches.some(isBye)) return h("span", { title: "Bye" }, "–");
+    if (matches.some(isBye)) return h("span", { title: "Bye" }, known.byePoints ? score(known.byePoints) : "–");
     const bouts = matches.flatMap((match) => match.bouts);
     const own = bouts.filter(({ points, entrants }) => points && entrants.includes(entrant));
     if (own.length === 0) return h("span");

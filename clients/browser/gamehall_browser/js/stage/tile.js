@@ -12,12 +12,17 @@ import { legName, moveText, reason, seatResult, tieBreak, verdict, wasReplayed }
 const PLAYER_EMS = 1.65;
 const CAPTION_EMS = 1.5;
 const NAMES_EMS = { inOneColumn: 13.5, inTwoColumns: 21 };
+/** A swatch, a clock and a score. */
+const BESIDE_NAME_EMS = 8;
 const REAL_TIME_SHAPE = 1.2;
+/** A longer reason takes two lines of smaller type. */
+const LETTERS_IN_CAPTION = 28;
 
 /** A tile's proportions, for `boardGrid`. More than two players stand in two columns. */
-export const tileSize = (seats, about) => ({
+export const tileSize = (seats, about, nameEms) => ({
   lines: (seats > 2 ? Math.ceil(seats / 2) : 2) * PLAYER_EMS + CAPTION_EMS,
   ems: seats > 2 ? NAMES_EMS.inTwoColumns : NAMES_EMS.inOneColumn,
+  roomyEms: (seats > 2 ? 2 : 1) * (nameEms + BESIDE_NAME_EMS),
   shape: about.tick_ms ? REAL_TIME_SHAPE : 1,
 });
 
@@ -137,7 +142,7 @@ export class Tile {
     if (hasResult && frame) {
       const game = [legName(known.spec, leg), reason(known, match.bouts[leg], feed.ending)].filter(Boolean).join(": ");
       const why = this.#tieBreak(known, match) || game;
-      return h("span.tile-reason", { title: why }, why);
+      return h(`span.tile-reason${why.length > LETTERS_IN_CAPTION ? ".long" : ""}`, { title: why }, why);
     }
     const isUnplayed = Boolean(bout.points) && !bout.game;
     const notes = [

@@ -2,7 +2,7 @@
 
 import { count, ordinal } from "../format.js";
 import { label } from "../game/words.js";
-import { score } from "../tournament/marks.js";
+import { score, titleOf } from "../tournament/marks.js";
 import { placeAmong } from "../tournament/seating.js";
 import { nameOf } from "./names.js";
 
@@ -11,11 +11,12 @@ const MOST_BYES_NAMED = 3;
 const LETTERS_IN_SENTENCE = 15;
 const characters = new Intl.Segmenter();
 
-/** "Chess · Swiss · 60 entrants" */
+/** "Chess · Swiss · 60 entrants", after the number of a tournament that has no title. */
 export function facts(known, gameTitle) {
-  const { spec, hasTables, field } = known;
-  const entrants = count(known.head.status === "open" ? (spec.size ?? field.length) : field.length, "entrant");
-  return [gameTitle, label(spec.format), hasTables && `tables of ${spec.seats}`, entrants].filter(Boolean).join(" · ");
+  const { head, spec, hasTables, field } = known;
+  const entrants = count(head.status === "open" ? (spec.size ?? field.length) : field.length, "entrant");
+  const tables = hasTables && `tables of ${spec.seats}`;
+  return [!spec.title && titleOf(head.id), gameTitle, label(spec.format), tables, entrants].filter(Boolean).join(" · ");
 }
 
 /** "Game 2 of 4" or "Play-off 1", or nothing for a pairing's only game. */
