@@ -273,7 +273,7 @@ def test_a_game_that_has_begun_is_joined_at_once_unless_bots_play_and_is_shown_w
       const { Feed } = await import("/static/js/stage/feed.js");
       const until = async (isMet) => { while (!isMet()) await new Promise(requestAnimationFrame); };
       const joins = [];
-      for (const [game, endsAfterMs] of [[1, 3000], [1, 6000], [3, 4500]]) {
+      for (const [game, endsAfterMs] of [[1, 3000], [1, 6000], [3, 8500]]) {
         let now = 1000;
         performance.now = () => now;
         const feed = new Feed({ game, step: 0 });
@@ -289,7 +289,7 @@ def test_a_game_that_has_begun_is_joined_at_once_unless_bots_play_and_is_shown_w
       return joins;
     }""")
     # The wait, the first step shown, the step at which the record takes over, and the mark.
-    assert joins == [[500, 4, 0, False], [500, 4, 4, True], [4000, 4, 0, False]]
+    assert joins == [[500, 4, 0, False], [500, 4, 4, True], [8000, 4, 4, True]]
 
 
 def test_play_offs_coins_byes_and_walkovers_are_told_as_they_were(stage):

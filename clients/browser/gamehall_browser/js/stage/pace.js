@@ -22,7 +22,7 @@ const CLOSING_MOVES = 8;
 const CLOSING_MS = 8000;
 /** Long enough to tell whether the players are bots. */
 const JOIN_AFTER_MS = 500;
-const JOIN_BOTS_AFTER_MS = 4000;
+const JOIN_BOTS_AFTER_MS = 8000;
 /** Moves that come quicker than this are bots'. */
 const BOTS_MOVE_MS = 100;
 
