@@ -36,6 +36,7 @@ class ReplayGame(MatchmakerRequest, topic="record.replay", access="public"):
     game: Number
     start: Annotated[int, Field(ge=0, lt=2**31, description="The `more` of the page before")] = 0
     seat: Annotated[int | None, Field(ge=0, lt=256, description="Give the positions as this seat was sent them")] = None
+    states: Annotated[bool, Field(description="False leaves out the positions, so that a page has more steps")] = True
     details: _Details = True
 
 

@@ -4,6 +4,7 @@ import itertools
 import os
 
 import pytest
+from pydantic_core import to_json
 
 from gamehall_matchmaker.record import replay_notation, stored_game
 from gamehall_proto.journal import DRAW, EXTEND, LEAVE, MOVE, WAITED, parting
@@ -49,6 +50,15 @@ def with_a_stand_in():
     for seat in (2, 0, 2):
         journal.move(seat, 7)
     return journal
+
+
+@pytest.mark.parametrize("more", [{}, SEALED])
+def test_a_page_without_states_has_all_the_rest_and_is_not_cut_short_by_them(monkeypatch, more):
+    game = stored(with_a_stand_in().result(), **more)
+    whole = game.replay(1)["steps"]
+    monkeypatch.setattr(stored_game, "PAGE_BYTES", len(to_json([step | {"state": None} for step in whole])))
+    assert game.replay(1)["more"]
+    assert game.replay(1, has_states=False)["steps"] == [step | {"state": None} for step in whole]
 
 
 def test_a_sealed_games_steps_say_only_who_moved():

@@ -83,7 +83,7 @@ class History(Source):
         stored = self._game(request)
         with self._reading() as connection:
             runs = program_runs.read(connection, stored.opening, private=False)
-        return stored.replay(request.start, runs, request.seat)
+        return stored.replay(request.start, runs, request.seat, has_states=request.states)
 
     def export(self, request: ExportGame) -> Json:
         stored = self._game(request)

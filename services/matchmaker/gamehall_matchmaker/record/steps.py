@@ -104,6 +104,10 @@ class Steps:
             for state in playback.seat_states(self._entries, self._ticks, start, seat):
                 yield Sequel(_as_sent(state, your_turn=False))
 
+    def sequels_without_states(self, start: int) -> Iterator[Sequel]:
+        """As `sequels`. Most games need not be replayed for these. It may raise anything."""
+        return (Sequel(consequences=each) for each in islice(self.consequences(), start, None))
+
     def noted_moves(self, start: int) -> AbstractContextManager[Iterator[Moves]]:
         """Those of each step from `start`. Enter it before making the steps, so that both are done at once."""
         if self.is_real_time or self.rules is Game:

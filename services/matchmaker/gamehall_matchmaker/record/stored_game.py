@@ -101,14 +101,16 @@ class StoredGame:
             **({"match": True} if opening.HasField("match") else {}),
         }
 
-    def replay(self, start: int, runs: Sequence[Json] = (), seat: int | None = None) -> dict[str, Json]:
+    def replay(
+        self, start: int, runs: Sequence[Json] = (), seat: int | None = None, *, has_states: bool = True
+    ) -> dict[str, Json]:
         """A page of steps. Step 0 is the opening position, and each has what a spectator, or the seat, saw after it."""
         if seat is not None and seat >= len(self._players):
             raise HallError("bad_request", f"game {self.opening.game} has the seats 0 to {len(self._players) - 1}")
         if seat is not None:
             self._refuse_if_withheld("what a seat saw")
         with self._steps.noted_moves(start) as noted:
-            steps, trouble = self._page(start, seat)
+            steps, trouble = self._page(start, seat, has_states)
             for step, moves in zip(steps, noted, strict=False):
                 add_notation(step, moves)
         more = start + len(steps) if start + len(steps) < len(self._steps) else None
@@ -136,10 +138,11 @@ class StoredGame:
         own = self._steps.rules.export_format
         return [own, "json"] if own and (is_built_in(self.opening.kind) or not self._seal) else ["json"]
 
-    def _page(self, start: int, seat: int | None) -> tuple[list[dict[str, Json]], str | None]:
+    def _page(self, start: int, seat: int | None, has_states: bool) -> tuple[list[dict[str, Json]], str | None]:
         """Its steps, and why they lack their states if they do."""
         steps = []
-        size, trouble, sequels = 0, None, self._steps.sequels(start, seat)
+        size, trouble = 0, None
+        sequels = self._steps.sequels(start, seat) if has_states else self._steps.sequels_without_states(start)
         for number in range(start, min(start + STEPS_PER_PAGE, len(self._steps))):
             try:
                 state, consequences = next(sequels, Sequel())

@@ -55,13 +55,14 @@ class Record {
     return find(step);
   }
 
-  /** Every step, without its state: a long game's states are many megabytes. */
+  /** Every step, perhaps without its state: a long game's states are many megabytes. */
   async allSteps() {
-    const steps = [];
-    for (let waitMs = FIRST_RETRY_MS; steps.length <= this.details.length; ) {
+    const { game, length } = this.details;
+    const steps = [...this.firstPage];
+    for (let waitMs = FIRST_RETRY_MS; steps.length <= length; ) {
       try {
-        const page = await this.pageWith(steps.length);
-        steps.push(...page.filter(({ step }) => step >= steps.length).map(({ state, ...step }) => step));
+        const page = await get(`/api/games/${game}`, { start: steps.length, states: false }, { signal: this.#signal });
+        steps.push(...page.steps.map(({ state, ...step }) => step));
       } catch (error) {
         waitMs *= 2;
         if (!isPassing(error) || waitMs > LAST_RETRY_MS) throw error;
