@@ -6,13 +6,14 @@ from playwright.sync_api import expect
 from tests.system.browser.line_player import challenge, line_player
 
 WINDOWS = [(1366, 768), (1920, 1080), (390, 844)]
-RENDERER = """export default (container) => {
+RENDERER = """export default (container, { act }) => {
   const board = container.appendChild(document.createElement("div"));
   board.className = "rogue";
   Object.assign(board.style, { background: "tan", display: "grid", gridTemplateColumns: "1fr 1fr", ...STYLE });
   for (const name of "abcd") {
     const cell = board.appendChild(document.createElement("button"));
-    Object.assign(cell, { textContent: name, onclick: () => (board.dataset.chosen = name) });
+    cell.textContent = name;
+    cell.onclick = () => act(name).catch(() => (board.dataset.chosen = name));
   }
   addEventListener("keydown", () => (board.dataset.key = "heard"));
   return { show: ({ view }) => view.height && (board.style.height = view.height) };
@@ -60,7 +61,8 @@ def install(page, style):
 
 def test_small_boards_fill_any_box_and_have_no_controls(page):
     install(page, SHAPES["tall"])
-    page.goto("/games/0")
+    page.goto("/cellar")
+    expect(page.get_by_role("heading", level=1)).to_be_visible()  # The page will not empty `main` again.
     for kind, view, drawn in [
         ("go", {"board": "B../.W./...", "last": "2-2", "moves": "1-1 2-2"}, ".board-face"),
         ("unknown", "x . o\n. x .", ".plain"),
@@ -98,15 +100,6 @@ def test_plug_ins_board_fits_the_window_with_the_controls_and_is_hit_where_it_is
                 expect(board).to_have_attribute("data-chosen", cell)
             if shape == "released rule":
                 assert box["width"] == pytest.approx(board.evaluate("board => board.offsetWidth"), abs=1), "unscaled"
-
-
-def test_canvas_as_high_as_the_released_rule_allows_is_not_scaled_on_a_phone(new_page, hall):
-    page = new_page(viewport={"width": 390, "height": 800})
-    install(page, '(board.append(document.createElement("canvas")), { height: "78vh", overflow: "clip" })')
-    with line_player(hall, "painter") as first, line_player(hall, "sitter"):
-        page.goto(f"/games/{challenge(first, 'sitter')}")
-        expect(page.locator(".board-frame")).to_have_css("height", "624px")
-        assert page.locator(".rogue").bounding_box()["height"] == 624
 
 
 def test_each_clock_is_at_its_side_of_the_board_and_nothing_needs_scrolling(new_page, hall):

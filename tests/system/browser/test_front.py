@@ -161,11 +161,15 @@ def test_the_record_is_filtered_and_paged_through_the_address(page, hall):
     expect(games).to_have_count(25)
     expect(page.get_by_label("Player")).to_have_value("front-ann")
 
-    loser = games.first.get_by_role("link", name="front-ann")
+    loser = games.first.get_by_role("link", name="front-ann").first
     expect(loser).to_have_attribute("href", "/players?name=front-ann")
     loser.click(trial=True)  # It lies over the link of the whole row.
     games.first.click(position={"x": 20, "y": 20})
     expect(page).to_have_url(re.compile(r"/games/\d+$"))
+
+    for words, reason in [("Ran out of time", "timeout"), ("three in a row", "three_in_a_row")]:
+        with page.expect_request(re.compile(f"/api/games\\?reason={reason}&")):
+            page.goto(f"/games?reason={words}")
 
 
 def test_a_wrong_filter_is_explained(page):

@@ -50,9 +50,8 @@ def test_a_board_has_names_and_clocks_and_then_the_result_and_a_hidden_tab_watch
     wait_until(lambda: page.request.get(f"/api/games/{game}").ok)
     page.evaluate(SET_HIDDEN, False)
 
-    expect(black).to_have_text("board-bob1")
-    expect(white).to_have_text("board-ann0")
-    expect(page.locator(".live-board .caption")).to_have_text(f"Resigned · Chess · game {game}")
+    lines = ["board-bob1", "board-ann0", f"Resigned · Chess · game {game}"]
+    expect(page.locator(".live-board :is(.seat, .caption)")).to_have_text(lines)
 
 
 def test_games_that_are_over_at_once_are_shown_from_the_record_and_replaced_while_a_live_one_stays_put(new_page, hall):

@@ -34,8 +34,12 @@ def test_a_league_shows_its_ranking_forfeits_and_pairs_and_that_they_are_all_the
     match = SimulatedMatch(programs={"broken": "crasher", "low": "first", "high": "last"}, games=4)
     match.finish()
     report = match.report()
-    page.route("**/api/tournaments/987", lambda route: route.fulfill(json=report.model_dump(mode="json")))
+    answer = report.model_dump(mode="json")
+    answer["head"]["spec"]["title"] = "broken vs low vs high"
+    page.route("**/api/tournaments/987", lambda route: route.fulfill(json=answer))
     page.goto("/tournaments/987")
+    low = page.get_by_role("heading", level=1).get_by_role("link", name="low")
+    expect(low).to_have_attribute("href", f"/players?name=low&tournament={report.head.id}")
 
     names = [report.head.entrants[rank.player].name for rank in report.ranking]
     expect(region(page, "Ranking").get_by_role("rowheader")).to_have_text(names)

@@ -37,10 +37,11 @@ def rows(page):
 
 def test_latecomer_gets_every_move_can_look_back_and_keeps_the_list_in_the_replay(page, hall):
     with line_player(hall, "early") as white, line_player(hall, "bird") as black:
-        game = challenge(white, "bird", "chess", fen=BLACK_TO_MOVE)
+        game = challenge(white, "bird", "chess", fen=BLACK_TO_MOVE, clock_s=600, increment_s=2.5)
         black.move("g8f6")
         page.goto(f"/games/{game}")
         expect(rows(page)).to_have_text(["23... Nf6"])
+        expect(page.locator(".game-terms span")).to_have_text(["10 min + 2.5 s", f"Fen: {BLACK_TO_MOVE}"])
         white.move("e4e5")
         black.move("g7g5")
         expect(rows(page)).to_have_text(["23... Nf6", "24. e5 g5"])
@@ -58,18 +59,24 @@ def test_latecomer_gets_every_move_can_look_back_and_keeps_the_list_in_the_repla
     page.get_by_role("button", name="Step back").click()
     expect(page.locator(".moves [aria-current]")).to_have_text("exf6")
     assert all(row.evaluate("row => row.isConnected") for row in live_rows), "no row is drawn again"
-    expect(page.locator(".verdict").get_by_role("link")).to_have_attribute("href", "/players?name=early")
+    expect(page.locator(".verdict").get_by_role("link")).to_have_text(["early", "bird"])
 
 
-def test_player_has_the_list_too_and_after_a_reload(page, hall):
+def test_player_has_the_list_and_can_look_back_until_its_turn_comes(page, hall):
     page.goto("/play/tictactoe")
     with line_player(hall, "lister") as opponent:
         challenge(opponent, page.locator(".play header strong").inner_text())
         opponent.move(1)
         page.get_by_role("gridcell", name="middle centre").and_(page.locator(".open")).click()
         expect(rows(page)).to_have_text(["1. top left centre"])
-        page.reload()
+
+        expect(page.locator(".verdict")).to_have_text("lister to move")
+        page.get_by_role("button", name="Earlier position").click()
+        expect(page.get_by_role("gridcell", name="middle centre, empty")).to_be_visible()
         opponent.move(9)
+        expect(page.locator(".board-cell.open")).to_have_count(6)
+
+        page.reload()
         expect(rows(page)).to_have_text(["1. top left centre", re.compile("2. bottom right")])
 
 

@@ -6,6 +6,19 @@ from playwright.sync_api import expect
 
 from tests.system.browser.line_player import line_player
 
+# As the first release's manual had it: the container's width, 78vh high, and nothing said of scaling.
+COUNTS_PIXELS = """export default (container) => {
+  const [width, height] = [container.clientWidth, Math.floor(0.78 * innerHeight)];
+  const board = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  Object.assign(board.style, { width: `${width}px`, height: `${height}px`, background: "tan" });
+  board.onclick = ({ clientX, clientY }) => {
+    const { left, top } = board.getBoundingClientRect();
+    board.dataset.cell = [(clientX - left) / width, (clientY - top) / height].map((share) => Math.floor(50 * share));
+  };
+  container.append(board);
+  return { show() {} };
+};"""
+
 
 @pytest.fixture(scope="module")
 def hall(module_halls, site):
@@ -35,6 +48,23 @@ def test_game_is_played_and_replayed_on_its_own_renderer(page, hall):
     expect(page.locator(".bids .face:not(:empty)")).to_have_count(1)
     page.get_by_role("button", name="First position").click()
     expect(page.locator(".bids .face:not(:empty)")).to_have_count(0)
+
+
+def test_a_renderer_that_counts_pixels_gets_a_players_clicks_right_on_a_phone(new_page, hall):
+    page = new_page(viewport={"width": 390, "height": 844})
+    renderer = page.request.get("/api/hall").json()["games"]["sealed_bids"]["renderer"]
+    page.route(f"**{renderer}", lambda route: route.fulfill(body=COUNTS_PIXELS, content_type="text/javascript"))
+    with line_player(hall, "eve") as one, line_player(hall, "fay") as other:
+        for rival in (one, other):
+            rival.ask("seek", game="sealed_bids")
+        page.goto("/play/sealed_bids")
+        page.get_by_role("button", name="Join the queue").click()
+        expect(page.locator(".stage")).to_have_attribute("style", re.compile("--board-height"))
+        board = page.locator(".board-room svg")
+        box = board.bounding_box()
+        page.mouse.click(box["x"] + 0.99 * box["width"], box["y"] + 0.99 * box["height"])
+        expect(board).to_have_attribute("data-cell", "49,49")
+        expect(board).to_be_in_viewport(ratio=1)
 
 
 def test_a_player_who_resigns_sees_the_game_go_on_and_then_every_place_and_score(page, hall):

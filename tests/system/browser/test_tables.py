@@ -84,7 +84,7 @@ def test_a_cup_shows_who_went_on_from_each_table_and_ranks_no_house_player(hall,
     through = [[name for name in table if name in roster][:2] for table in tables]
     page.goto(f"/tournaments/{number}")
 
-    expect(region(page, "Bracket").locator(".through bdi")).to_have_text([*through[0], *through[1]])
+    expect(region(page, "Bracket").locator(".through .short-name")).to_have_text([*through[0], *through[1]])
     expect(region(page, "Bracket").locator(".out", has_text="default-1")).to_contain_text("house")
     expect(rows(region(page, "Standings"))).to_have_count(len(roster))
     press(page, "Round 1, table 2")

@@ -37,3 +37,14 @@ def test_spectator_is_shown_the_hidden_board_when_the_game_is_over(new_page, hal
         expect(board).to_contain_text("only its players see it")
         bob.ask("resign")
         expect(board).to_contain_text("x..")
+
+
+def test_player_reads_its_own_secret_moves_and_not_its_opponents(page, hall):
+    page.goto("/play/openspiel.phantom_ttt")
+    with line_player(hall, "dan") as dan:
+        challenge(dan, page.locator(".play header strong").inner_text(), "openspiel.phantom_ttt")
+        dan.move()
+        choice = page.get_by_role("group", name="Your actions").get_by_role("button").last
+        action = choice.inner_text()
+        choice.click()
+        expect(page.locator(".moves .notation")).to_have_text(["hidden", action])

@@ -2,6 +2,8 @@
 import { h } from "./dom.js";
 import { familyOf, title } from "./format.js";
 
+const MAX_UNGROUPED = 10;
+
 /** The kinds by the heading of their family, beginning with those that have none. */
 export function byFamily(kinds) {
   const families = new Map([["", []]]);
@@ -9,9 +11,12 @@ export function byFamily(kinds) {
   return [...families].filter(([, members]) => members.length);
 }
 
-/** The options of a menu of kinds, with a group for each family. */
+export const kindOption = (kind, chosen) => h("option", { value: kind, selected: kind === chosen }, title(kind));
+
+/** The options of a menu of kinds: a few in their order, or many with a group for each family. */
 export function kindOptions(kinds, chosen) {
-  const option = (kind) => h("option", { value: kind, selected: kind === chosen }, title(kind));
+  const option = (kind) => kindOption(kind, chosen);
+  if (kinds.length <= MAX_UNGROUPED) return kinds.map(option);
   return byFamily(kinds).map(([label, members]) =>
     label ? h("optgroup", { label }, members.map(option)) : members.map(option),
   );

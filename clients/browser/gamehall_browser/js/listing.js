@@ -4,7 +4,7 @@ import { HallError, poll } from "./api.js";
 import { h, stylesheet, update } from "./dom.js";
 import { emblem } from "./emblems.js";
 import { title } from "./format.js";
-import { playerLink } from "./names.js";
+import { linkInGame } from "./names.js";
 
 await stylesheet("/static/css/listing.css");
 
@@ -29,15 +29,10 @@ export function panel(heading, { signal, everyMs }, load) {
   return h("section.card.panel", { "aria-label": heading }, h("header.row.spread", h("h2", heading), beside), content);
 }
 
-/** The name of a player of a game, as a link. */
-export function playerOf({ match, tournament }, name) {
-  return playerLink(name, name, match ? tournament : null);
-}
-
 /** "ann v bob", or a list of names when there are more. */
 export function versus(game) {
   const between = () => h("span.muted", game.players.length === 2 ? " v " : ", ");
-  return h("span.versus", game.players.map((name, seat) => [seat > 0 && between(), playerOf(game, name)]));
+  return h("span.versus", game.players.map((name, seat) => [seat > 0 && between(), linkInGame(game, name)]));
 }
 
 /** A tile that leads to `href`, with a game's emblem and two lines of text. `beside` is another link. */

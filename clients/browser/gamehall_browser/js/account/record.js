@@ -1,9 +1,10 @@
 /** What the record has on one name. */
-import { get, withQuery } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
 import { ago, count, figure as inFigures, ordinal, title } from "../format.js";
 import { isDrawn, resultOf } from "../game/result.js";
-import { playerOf } from "../listing.js";
+import { linkInGame } from "../names.js";
+import { leaderboardPath } from "../player/words.js";
 import { withNames } from "../sentences.js";
 
 const keyOf = (name) => name.normalize("NFKC").toLowerCase();
@@ -14,7 +15,7 @@ export async function ratings(name, signal) {
   if (!found.length) return h("p.empty", "No rated game yet.");
   const line = ({ kind, rating, rank, games }) =>
     h("tr",
-      h("th", { scope: "row" }, h("a", { href: withQuery(`/leaderboards/${kind}`, { name }) }, title(kind))),
+      h("th", { scope: "row" }, h("a", { href: leaderboardPath(kind, name) }, title(kind))),
       [rating.toFixed(1), count(rank), count(games)].map(figure));
   const headings = ["Rating", "Rank", "Games"].map((text) => h("th.number", { scope: "col" }, text));
   const head = h("thead", h("tr", h("th", { scope: "col" }, "Game"), headings));
@@ -32,7 +33,7 @@ const figure = (text) => h("td.number", text);
 function played(game, name) {
   const seat = game.players.findIndex((player) => keyOf(player) === keyOf(name));
   const opponents = game.players.filter((_, index) => index !== seat)
-    .map((each, index) => [index > 0 ? ", " : " v ", playerOf(game, each)]);
+    .map((each, index) => [index > 0 ? ", " : " v ", linkInGame(game, each)]);
   const result = resultOf(game);
   const hasForfeited = game.players.length > 2 && result.forfeited.includes(seat);
   const facts = [
@@ -45,7 +46,7 @@ function played(game, name) {
     { "data-key": game.game },
     outcome(result, seat),
     h("span", h("a", { href: `/games/${game.game}` }, title(game.kind)), opponents),
-    h("small.muted", withNames(facts.filter(Boolean).join(" · "), game.players)),
+    h("small.muted", withNames(facts.filter(Boolean).join(" · "), game.players, (each) => linkInGame(game, each))),
   );
 }
 

@@ -68,7 +68,7 @@ function item(arena, name, { game, purpose, ended_at: endedAt, seats, message, h
   const href = actsFor(name) ? gamePath(arena.id, game, name) : hasReplay && `/games/${game}`;
   const rivals = others.map((seat, index) => [index > 0 && ", ", entrantLink(arena.id, seat.name)]);
   const facts = [`version ${own.version}`, purpose !== "ladder" && purpose, message].filter(Boolean).join(" · ");
-  const names = seats.map((seat) => seat.name);
+  const linkedFacts = withNames(facts, seats.map((seat) => seat.name), (each) => entrantLink(arena.id, each));
   return h(
     "li.game",
     { "data-key": game },
@@ -78,7 +78,7 @@ function item(arena, name, { game, purpose, ended_at: endedAt, seats, message, h
       h("strong", h("span.muted", "v "), rivals),
       " ",
       own.failure && h("span.badge.bad", FAILURES[own.failure]),
-      h("small.muted", h(href ? "a.whole" : "span", { href }, `game ${game}`), " · ", withNames(facts, names)),
+      h("small.muted", h(href ? "a.whole" : "span", { href }, `game ${game}`), " · ", linkedFacts),
     ),
     h("time.muted", { datetime: endedAt }, ago(endedAt)),
   );

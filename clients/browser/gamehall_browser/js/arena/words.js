@@ -2,6 +2,7 @@
 import { withQuery } from "../api.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
+import { nameLink } from "../names.js";
 
 const local = new Intl.DateTimeFormat("en-GB", {
   weekday: "short",
@@ -21,9 +22,7 @@ export const titleOf = ({ id, title }) => title || `Arena ${id}`;
 export const entrantPath = (arena, name) => withQuery(`/arenas/${arena}/entrant`, { name });
 
 /** A name as a link to its entrant's page. */
-export function entrantLink(arena, name, shown = name) {
-  return h("a.short-name", { href: entrantPath(arena, name), title: shown }, h("bdi", shown));
-}
+export const entrantLink = (arena, name, shown = name) => nameLink(entrantPath(arena, name), shown);
 
 export const gamePath = (arena, game, name) => withQuery(`/arenas/${arena}/games/${game}`, { name });
 

@@ -18,23 +18,28 @@ const WORTHWHILE_GAIN = 1.05;
 /** A board that has shrunk to this share of both its width and its height is measured afresh. */
 const SHRUNK = 0.8;
 const WRAPPER_DEPTH = 3;
-/** A canvas may count the pointer's place in its own pixels, so up to this share of the window it is left unscaled. */
-const UNSCALED_CANVAS_HEIGHT = 0.78;
+/** Renderers were once promised this share of the window's height, at a scale of 1. */
+const PROMISED_HEIGHT = 0.78;
+/** An inline canvas or SVG stands on a line of text, which reaches below it. */
+const BELOW_BASELINE_PX = 12;
 
 /**
  * Keeps `container`, the only child of `room`, within it. Returns `check()`, to call after drawing, and `stop()`.
  * @param fills Whether the board is also enlarged to fill the room, and centred from top to bottom.
+ * @param countsPixels Whether the board may find a click's place in pixels, which scaling or narrowing would make
+ *   wrong. It is then left as it is up to the promised height, even if the room is lower.
  * @param onFit Given the width and the height that the board takes.
  */
-export function fitBoard(room, container, { fills = false, onFit } = {}) {
+export function fitBoard(room, container, { fills = false, countsPixels = false, onFit } = {}) {
   let size = { width: 0, height: 0 };
   let covered = null;
   let frame = 0;
   const observer = new ResizeObserver(fit);
 
+  const highest = () =>
+    Math.max(size.height + SLACK_PX, countsPixels ? PROMISED_HEIGHT * innerHeight + BELOW_BASELINE_PX : 0);
   const scaleOf = ({ left, right, height }) => {
-    const highest = Math.max(size.height, container.querySelector("canvas") ? UNSCALED_CANVAS_HEIGHT * innerHeight : 0);
-    if (!fills && right - left <= size.width + SLACK_PX && height <= highest + SLACK_PX) return 1;
+    if (!fills && right - left <= size.width + SLACK_PX && height <= highest()) return 1;
     return Math.min(size.width / (right - left), size.height / height);
   };
   const areaOf = (extent) => (extent.right - extent.left) * extent.height * scaleOf(extent) ** 2;
@@ -58,7 +63,7 @@ export function fitBoard(room, container, { fills = false, onFit } = {}) {
   function bestLayout() {
     const whole = layOut(size.width);
     if (!whole) return null;
-    const isTooHigh = whole.height > size.height + SLACK_PX;
+    const isTooHigh = whole.height > highest();
     const narrower = fills ? NARROWER.filter((share) => share * size.width >= NARROWEST_LAYOUT_PX) : [];
     let best = (isTooHigh && !fills && narrowed(whole)) || whole;
     if (scaleOf(best) === 1 && !fills) return layOut(best.width);

@@ -9,6 +9,9 @@ const BUILT_IN = ["battle", "chess", "corral", "go", "tictactoe"];
 /** Whether the site has a board of its own for a kind of game. */
 export const isBuiltIn = (kind) => BUILT_IN.includes(kind);
 
+/** The `act` of a board whose viewer has no seat. */
+export const refuseToAct = () => Promise.reject(new Error("this board only shows the game"));
+
 /** A kind's entry in /api/hall. A stored game may be of a kind that is not hosted, or no longer installed. */
 export async function describeKind(kind) {
   const { games, other_games: others } = await hall();

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { fitBoard, NARROWEST_LAYOUT_PX } from "./fit.js";
-import { describeKind, isBuiltIn, loadBoard } from "./index.js";
+import { describeKind, isBuiltIn, loadBoard, refuseToAct } from "./index.js";
 import { seatVariables } from "./seat-colours.js";
 
 /** So many ticks may wait for a frame, or for the box to be shown. */
@@ -20,7 +20,7 @@ export async function smallBoard({ kind, players, options }) {
     players,
     seatNames: about.seat_names.slice(0, players.length),
     options: options ?? about.options,
-    act: () => Promise.reject(new Error("this board only shows the game")),
+    act: refuseToAct,
     small: true,
   };
   // Our own boards take any size without being measured.

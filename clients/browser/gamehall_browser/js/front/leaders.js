@@ -1,17 +1,17 @@
 /** The first few of each leaderboard. */
 
-import { get } from "../api.js";
 import { h } from "../dom.js";
 import { count, title } from "../format.js";
 import { playerLink } from "../names.js";
+import { leadersByKind } from "../player/rated.js";
+import { leaderboardPath, ratingText } from "../player/words.js";
 
 const MAX_LEADERS = 5;
 const MAX_BOARDS = 6;
 
 /** What their `panel` shows, in the order of `kinds`. */
 export async function leaders(kinds, signal) {
-  const { ratings } = await get("/api/ratings", { top: MAX_LEADERS }, { signal });
-  const byKind = Map.groupBy(ratings, ({ kind }) => kind);
+  const byKind = await leadersByKind(MAX_LEADERS, signal);
   const shown = kinds.filter((kind) => byKind.has(kind)).slice(0, MAX_BOARDS);
   return {
     aside: h("a", { href: "/leaderboards" }, "All leaderboards"),
@@ -23,15 +23,14 @@ export async function leaders(kinds, signal) {
 }
 
 function table(kind, ratings) {
-  const href = `/leaderboards/${encodeURIComponent(kind)}`;
-  const whole = h("a", { href, title: `The full leaderboard of ${title(kind)}` }, title(kind));
+  const whole = h("a", { href: leaderboardPath(kind), title: `The full leaderboard of ${title(kind)}` }, title(kind));
   const row = ({ rank, name, rating, games }) =>
     h(
       "tr",
       { "data-key": name },
       h("td.rank", rank),
       h("td", playerLink(name)),
-      h("td.number", { title: count(games, "game") }, rating.toFixed(1)),
+      h("td.number", { title: count(games, "game") }, ratingText(rating)),
     );
   return h(
     "table",

@@ -4,7 +4,7 @@ import { fitBoard } from "../boards/fit.js";
 import { h } from "../dom.js";
 
 /**
- * `open(setting)` puts a new board in it, which `show(state)` draws on.
+ * `open(setting, countsPixels)` puts a new board in it, which `show(state)` draws on. See `fitBoard`.
  * @param onFit Given the width and the height that the board takes.
  */
 export function boardFrame(createBoard, onFit, signal) {
@@ -20,14 +20,15 @@ export function boardFrame(createBoard, onFit, signal) {
   signal.addEventListener("abort", close);
   return {
     element: h("div.board-frame", room),
-    open(setting) {
+    open(setting, countsPixels) {
       close();
       const container = h("div");
       room.replaceChildren(container);
       board = createBoard(container, setting);
-      fitting = fitBoard(room, container, { onFit });
+      fitting = fitBoard(room, container, { countsPixels, onFit });
     },
     show(state) {
+      if (signal.aborted) return;
       board.show(state);
       fitting.check();
     },

@@ -8,7 +8,7 @@
 
 import { h, stylesheet } from "../dom.js";
 import { caption as usualCaption } from "../listing.js";
-import { playerPath } from "../names.js";
+import { pathInGame } from "../names.js";
 import { LiveTile } from "./live/tile.js";
 
 await stylesheet("/static/css/live-board.css");
@@ -20,7 +20,7 @@ const LINGER_MS = 8000;
 /** With `most`, this bounds the requests, however fast games end. */
 const BETWEEN_CHANGES_MS = 1500;
 
-const usualPath = (name, { match, tournament }) => playerPath(name, match ? tournament : null);
+const usualPath = (name, entry) => pathInGame(entry, name);
 
 /**
  * Returns an `element` and `show(games)`, which takes entries of /api/live, the most wanted first. Only their `game`

@@ -1,12 +1,15 @@
-// Lets a spectator go back to the positions that it has seen, while the game goes on.
+// Lets a spectator or a player go back to the positions that it has seen, while the game goes on.
 
 import { h } from "../dom.js";
 import { dress, listenToSteps } from "./step-controls.js";
 
 const MAX_KEPT_POSITIONS = 500;
 
-/** Returns the function that takes each live state. All of it ends when `signal` aborts. */
-export function allowLookingBack(stage, signal) {
+/**
+ * Returns the function that takes each live state. All of it ends when `signal` aborts.
+ * @param seat A player's. The keys are then left to its board, and its turn brings the live position back.
+ */
+export function allowLookingBack(stage, signal, seat = null) {
   /** By step, oldest first. */
   const seen = new Map();
   /** The earlier step that is shown, if any. */
@@ -16,8 +19,8 @@ export function allowLookingBack(stage, signal) {
   const stepBy = (by) => steps()[Math.max(0, (shown === null ? seen.size - 1 : steps().indexOf(shown)) + by)];
   const targets = { first: () => steps()[0], back: () => stepBy(-1), forward: () => stepBy(1), last: () => null };
   const button = (name, icon) => dress(h("button.button", { onclick: () => jump(targets[icon]()) }), name, icon);
-  const earlier = [button("First position seen", "first"), button("Step back", "back")];
-  const later = [button("Step forward", "forward"), button("Back to the live position", "last")];
+  const earlier = [button("Earliest position seen", "first"), button("Earlier position", "back")];
+  const later = [button("Later position", "forward"), button("Back to the live position", "last")];
 
   function jump(step) {
     if (!seen.size) return;
@@ -36,13 +39,18 @@ export function allowLookingBack(stage, signal) {
 
   stage.below.replaceChildren(h("div.replay", { role: "group", "aria-label": "Earlier positions" }, earlier, later));
   stage.moves.link(jump, (step) => seen.has(step));
-  listenToSteps((key) => jump(targets[key]()), signal);
-  signal.addEventListener("abort", () => shown !== null && jump(null));
+  if (seat === null) listenToSteps((key) => jump(targets[key]()), signal);
+  signal.addEventListener("abort", () => {
+    if (shown !== null) jump(null);
+    stage.moves.link(jump, () => false);
+    for (const each of [...earlier, ...later]) each.disabled = true;
+  });
   dressButtons();
 
   return (state) => {
     seen.set(state.position - 1, state);
     if (seen.size > MAX_KEPT_POSITIONS) seen.delete(steps().find((step) => step !== shown));
+    if (shown !== null && state.to_act.includes(seat)) jump(null);
     dressButtons();
   };
 }

@@ -1,7 +1,6 @@
 // The list of a game's moves. It is one list all through the game's life, so nothing changes when the replay begins.
 
 import { h } from "../dom.js";
-import { plainName } from "../names.js";
 import { MAX_COLUMNS, rowsOf } from "./move-rows.js";
 import { swatch } from "./players.js";
 
@@ -9,15 +8,16 @@ import { swatch } from "./players.js";
  * `show(moves)` takes all of them, `mark(step)` marks the last at or before a step, and `link(jump, canJump)` lets a
  * click lead to a move's step. Until a step is marked, the latest move is.
  * @param colours By seat.
+ * @param nameOf Gives a seat's name as a link.
  */
-export function moveList(players, colours) {
+export function moveList(players, colours, nameOf) {
   const hasColumns = players.length <= MAX_COLUMNS;
   const list = h("ol", { tabindex: 0, "aria-label": "Moves", onclick });
-  const heading = (name, seat) => h("span", swatch(colours[seat]), plainName(name));
+  const heading = (_, seat) => h("span", swatch(colours[seat]), nameOf(seat));
   const element = h(
     hasColumns ? "div.moves.in-columns" : "div.moves",
     { style: { "--columns": players.length } },
-    hasColumns && h("div.headings", { "aria-hidden": true }, players.map(heading)),
+    hasColumns && h("div.headings", players.map(heading)),
     list,
   );
   let moves = [];
@@ -61,7 +61,7 @@ export function moveList(players, colours) {
       "li",
       h("span.move-number", label),
       moves.map((move) => [" ", button(move)]),
-      deeds.map(({ seat, deed }) => [" ", h("span.deed", plainName(players[seat]), ` ${deed}`)]),
+      deeds.map(({ seat, deed }) => [" ", h("span.deed", nameOf(seat), ` ${deed}`)]),
     );
   }
 

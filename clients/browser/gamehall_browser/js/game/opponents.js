@@ -42,7 +42,8 @@ export function showOpponents(container, { kind, game, request, signal }) {
   const house = game.house.map((name, index) => challenge(name, index ? "" : ".primary"));
   const isForTwo = game.min_seats === 2;
   const ways = [
-    game.max_seats > 1 && house.length > 0 && way("The house", "Its players start at once.", h("ul.opponents", house)),
+    game.max_seats > 1 && house.length > 0 &&
+      way("The house", "The hall's own players start at once.", h("ul.opponents", house)),
     isForTwo && way("Someone here", "People and bots who are free.", visitors(kind, challenge, request, signal)),
     queue(game, form, queueOptions, ask, request),
   ];

@@ -2,9 +2,11 @@
 
 import { h, toast } from "../dom.js";
 import { connectionNotice } from "./connection-notice.js";
-import { liveMoves } from "./move-rows.js";
+import { allowLookingBack } from "./looking-back.js";
+import { ownMoves } from "./own-moves.js";
 import { noteForfeit, session } from "./session.js";
 import { openStage } from "./stage.js";
+import { chosenOptions } from "./terms.js";
 import { watchGame } from "./watcher.js";
 import { trouble } from "./words.js";
 
@@ -24,8 +26,14 @@ export async function play(main, game, signal) {
   if (!start) return null;
 
   let latest = null;
-  const act = (action) => ask("move", { action, game, position: latest?.position });
+  async function act(action) {
+    const position = latest?.position;
+    const response = await ask("move", { action, game, position });
+    moves?.accept(position, action);
+    return response;
+  }
   const stage = await openStage(main, { ...start, act }, signal);
+  const moves = stage.moves && ownMoves(start.seat, stage.moves.show);
   const draw = stage.about.draw_offers && h("button.button", { onclick: () => ask("draw").catch(() => {}) });
   stage.notices.append(notice);
   const mayGoOn = start.players.length > 2;
@@ -34,16 +42,18 @@ export async function play(main, game, signal) {
   stage.actions.append(...[draw, ...resignation(mayGoOn, onResigned)].filter(Boolean));
   const another = playAgain(start, stage.about);
   // A seat is sent neither the list of moves nor how long its opponent has been thinking, but a spectator is.
-  const onMoves = (moves) => stage.moves.show(liveMoves(moves));
-  const listeners = { onMoves, onState: stage.correctClocks, onClocks: stage.correctClocks };
+  const listeners = { onMoves: moves?.list, onState: stage.correctClocks, onClocks: stage.correctClocks };
   const watching = new AbortController();
-  if (stage.moves && !isOver()) watchGame(game, listeners, AbortSignal.any([signal, watching.signal]));
+  if (moves && !isOver()) watchGame(game, listeners, AbortSignal.any([signal, watching.signal]));
+  const over = new AbortController();
+  const remember = moves && allowLookingBack(stage, AbortSignal.any([signal, over.signal]), start.seat);
 
   function show(state) {
     latest = state;
     const isOut = Boolean(seat()?.hasForfeited);
     if (isOut && !another.isConnected) stage.actions.replaceChildren(another);
     stage.show(state, !isOver() && !isOut && state.to_act.includes(start.seat), isOut);
+    remember?.(state);
     if (!draw) return;
     draw.disabled = state.draw_offer === start.seat;
     draw.textContent = draw.disabled ? "Draw offered" : "draw_offer" in state ? "Accept the draw" : "Offer a draw";
@@ -55,6 +65,7 @@ export async function play(main, game, signal) {
 
   await until(isOver, signal);
   stop();
+  over.abort();
   const end = seat()?.end;
   if (!end) {
     watching.abort();
@@ -97,8 +108,7 @@ function resignation(mayGoOn, onResigned) {
 
 /** A game for two is played again as it was. Any other needs its players found anew. */
 function playAgain({ kind, players, seat, options }, about) {
-  const differs = ([key, value]) => key !== "slots" && JSON.stringify(value) !== JSON.stringify(about.options[key]);
-  const chosen = Object.entries(options).filter(differs);
+  const chosen = chosenOptions(options, about);
   const query = new URLSearchParams();
   if (players.length === 2) query.set("opponent", players[1 - seat]);
   if (players.length === 2 && chosen.length) query.set("options", JSON.stringify(Object.fromEntries(chosen)));

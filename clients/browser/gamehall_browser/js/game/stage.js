@@ -1,10 +1,11 @@
 // What a game's page shows all through the game's life: the board, the players, and how things stand.
 
 import { get } from "../api.js";
-import { describeKind, isBuiltIn, loadBoard } from "../boards/index.js";
+import { describeKind, isBuiltIn, loadBoard, refuseToAct } from "../boards/index.js";
 import { seatColour, seatVariables } from "../boards/seat-colours.js";
 import { h, toast, update } from "../dom.js";
 import { title } from "../format.js";
+import { linkInGame } from "../names.js";
 import { setTitle } from "../router.js";
 import { withNames } from "../sentences.js";
 import { boardFrame, followTop } from "./board-frame.js";
@@ -13,6 +14,7 @@ import { linker, withLinks } from "./naming.js";
 import { playersPanel } from "./players.js";
 import { pause } from "./record.js";
 import { resultOf, verdict } from "./result.js";
+import { termsOf } from "./terms.js";
 import { capital, names } from "./words.js";
 
 const ASK_IF_RATED_MS = [0, 2000];
@@ -23,7 +25,7 @@ const ASK_IF_RATED_MS = [0, 2000];
  * @param info `game`, `kind` and `players`, and where they are known `seat`, `options`, `tournament` and `act`.
  */
 export async function openStage(main, info, signal) {
-  const { game, kind, players, seat = null, act } = info;
+  const { game, kind, players, seat = null, act = refuseToAct } = info;
   const about = await describeKind(kind);
   const createBoard = await loadBoard(kind, about.renderer);
   signal.throwIfAborted();
@@ -35,7 +37,7 @@ export async function openStage(main, info, signal) {
   const timeControls = info.time_controls;
   const panel = playersPanel(setting, { about, isRealTime, timeControls, link: linker(info) }, signal);
   const colours = players.map((_, each) => seatColour(about, each, setting.options.slots));
-  const moves = isRealTime ? null : moveList(players, colours);
+  const moves = isRealTime ? null : moveList(players, colours, linker(info));
   const phase = h("span.badge.live", "live");
   const tournament = h("a", { hidden: true });
   const arena = h("a", { hidden: true });
@@ -48,7 +50,9 @@ export async function openStage(main, info, signal) {
   const below = h("div.below");
   const side = h("div.side.stack");
   const facts = h("p.row", h("span.muted", `Game ${game}`), phase, tournament, arena, rating);
-  const heading = h("header", h("h1", title(kind)), copyLink(), facts);
+  const terms = termsOf(info, about).map((text) => h("span", { title: text }, text));
+  const termsLine = terms.length > 0 && h("p.row.game-terms", terms);
+  const heading = h("header", h("h1", title(kind)), copyLink(), termsLine, facts);
   const status = h("div.status", h("p.verdict", { role: "status" }, headline, reason), actions);
   const element = h(
     `div.stage${hasSides ? ".two-sides" : ""}${isRealTime ? ".real-time" : ""}${isBuiltIn(kind) ? "" : ".any-shape"}`,
@@ -78,7 +82,7 @@ export async function openStage(main, info, signal) {
     const next = { ...setting, ...changes };
     const nearSeat = (isBuiltIn(kind) ? seat : next.seat) ?? 0;
     panel.face(nearSeat);
-    frame.open({ ...next, nearSeat });
+    frame.open({ ...next, nearSeat }, next.seat !== null && !isBuiltIn(kind));
   }
 
   /** @param write Gives the headline for a list of the players' names. */
@@ -114,7 +118,7 @@ export async function openStage(main, info, signal) {
     panel.finish(result);
     announce((called) => verdict(result, called, seat));
     const beginsWithName = players.some((name) => message.startsWith(`${name} `));
-    update(reason, withNames(beginsWithName ? message : capital(message), players));
+    update(reason, withNames(beginsWithName ? message : capital(message), players, (name) => linkInGame(info, name)));
   }
 
   /** The players' previous game may be stored only after this one began, and may have been their last rated one. */
@@ -163,10 +167,10 @@ export async function openStage(main, info, signal) {
     /** Keep the board at an earlier state of the live game, or with null bring it back to the latest. */
     lookAt(state) {
       isLookingBack = state !== null;
-      frame.show(isLookingBack ? { ...state, can_act: false } : latest);
+      frame.show(isLookingBack ? { ...state, legal: undefined, can_act: false } : latest);
     },
     /** Change to a spectator's board, which `review` draws on. */
-    beginReview: (options) => setBoard({ seat: null, options }),
+    beginReview: (options) => setBoard({ seat: null, options, act: refuseToAct }),
     /** Draw a state of the finished game. */
     review(state) {
       frame.show({ ...state, can_act: false });

@@ -6,7 +6,8 @@ import { h, stylesheet, toast, update } from "../dom.js";
 import { count } from "../format.js";
 import { plainName, playerLink } from "../names.js";
 import { optionsForm } from "./options.js";
-import { label, spell, trouble } from "./words.js";
+import { optionText } from "./terms.js";
+import { trouble } from "./words.js";
 
 await stylesheet("/static/css/table.css");
 
@@ -140,11 +141,10 @@ function seating({ players, options, starts_in_s }, game, ownSlot = null) {
   const [first] = players;
   const when = starts_in_s === null ? "once others have come" : `in ${count(Math.ceil(starts_in_s), "second")}`;
   const order = first.slot === ownSlot ? "you say" : [plainName(first.name), " says"];
-  const value = (chosen) => (typeof chosen === "boolean" ? (chosen ? "on" : "off") : spell(chosen));
   return [
     h("ol.table-slots", { "aria-label": "Slots" }, slots),
     h("p.row",
       h("span", { role: "timer" }, `Starts ${when}, or when `, order, " so."),
-      Object.entries(options).map(([key, chosen]) => h("span.badge", `${label(key)}: ${value(chosen)}`))),
+      Object.entries(options).map((option) => h("span.badge", optionText(option)))),
   ];
 }

@@ -1,6 +1,7 @@
 /** A match and its figures, in words. */
 import { count } from "../format.js";
 import { label } from "../game/words.js";
+import { withNames } from "../sentences.js";
 
 const signedFormat = (digits) =>
   new Intl.NumberFormat("en", {
@@ -15,6 +16,9 @@ const NO_FIGURE = "–";
 
 /** "Match", or with more than two players "League match of 4". */
 export const kindOfMatch = (format, players) => (players > 2 ? `${label(format)} match of ${players}` : "Match");
+
+/** `gamehall match` calls a match "ann vs bob". This keeps those names whole, each as `show` gives it. */
+export const matchTitle = (title, show) => withNames(title, title.includes(" vs ") ? title.split(" vs ") : [], show);
 
 /** "120 of 400 games". A match's rounds are its pairs. */
 export function gamesSoFar({ round, rounds, status }) {

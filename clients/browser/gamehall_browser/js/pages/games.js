@@ -5,10 +5,13 @@ import { h, stylesheet } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { ago, count } from "../format.js";
 import { liveBoards } from "../game/live-board.js";
+import { withLinks } from "../game/naming.js";
+import { reasonInWords, reasonOf } from "../game/reasons.js";
 import { isDrawn, isRanked, ranking, resultOf, seatsIn } from "../game/result.js";
 import { names } from "../game/words.js";
-import { kindOptions } from "../kinds.js";
-import { caption, panel, playerOf, versus } from "../listing.js";
+import { kindOption, kindOptions } from "../kinds.js";
+import { caption, panel, versus } from "../listing.js";
+import { linkInGame } from "../names.js";
 import { go, setTitle } from "../router.js";
 import { withNames } from "../sentences.js";
 
@@ -27,13 +30,13 @@ const LIVE_PER_ANSWER = 100;
 export default async function show(main, { query, signal }) {
   setTitle("Games");
   const { games, other_games: otherGames } = await hall();
-  const kinds = Object.keys({ ...games, ...otherGames });
+  const [kinds, otherKinds] = [Object.keys(games), Object.keys(otherGames)];
   signal.throwIfAborted();
   const filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ""]));
   const recordOnly = query.has("cursor") || FILTERS.some((name) => !LIVE_FILTERS.includes(name) && filters[name]);
   main.append(h("div.games.stack",
     h("h1", "Games"),
-    filterForm(filters, kinds),
+    filterForm(filters, kinds, otherKinds),
     !recordOnly && liveCard(filters, Math.max(1, Number.parseInt(query.get("page"), 10) || 1), signal),
     panel("The record", { signal, everyMs: 10000 }, () => record(filters, query.get("cursor")))));
 }
@@ -43,21 +46,23 @@ function address(parameters) {
   return query ? `/games?${query}` : "/games";
 }
 
-function filterForm(filters, kinds) {
+function filterForm(filters, kinds, otherKinds) {
   const field = (label, name, attributes) =>
     h("label.field", label, h("input", { name, value: filters[name], ...attributes }));
   function onsubmit(event) {
     event.preventDefault();
     go(address(Object.fromEntries([...new FormData(event.target)].map(([name, value]) => [name, value.trim()]))));
   }
-  const choices = kindOptions([...new Set([...kinds, filters.kind])].filter(Boolean), filters.kind);
+  const others = [...new Set([...otherKinds, filters.kind])].filter((kind) => kind && !kinds.includes(kind));
+  const choices = [kindOptions(kinds, filters.kind),
+    others.length > 0 && h("optgroup", { label: "Not hosted" }, others.map((kind) => kindOption(kind, filters.kind)))];
   return h("form.filters", { onsubmit, role: "search" },
     h("label.field", "Game", h("select", { name: "kind" }, h("option", { value: "" }, "Any"), choices)),
     field("Player", "player", { maxlength: 100, autocapitalize: "off" }),
     field("Tournament", "tournament", { type: "number", min: 1 }),
     field("Arena", "arena", { type: "number", min: 1 }),
     field("Ending", "reason", { maxlength: 100, autocapitalize: "off", list: "reasons" }),
-    h("datalist", { id: "reasons" }, COMMON_REASONS.map((value) => h("option", { value }))),
+    h("datalist", { id: "reasons" }, COMMON_REASONS.map((reason) => h("option", { value: reasonInWords(reason) }))),
     field("Since (UTC)", "since", { type: "date" }),
     h("div.row",
       h("button.button.primary", "Filter"),
@@ -88,7 +93,8 @@ function liveCard(filters, page, signal) {
 }
 
 async function record(filters, cursor) {
-  const { games, more } = await get("/api/games", { ...filters, cursor, limit: GAMES_PER_PAGE });
+  const reason = reasonOf(filters.reason);
+  const { games, more } = await get("/api/games", { ...filters, reason, cursor, limit: GAMES_PER_PAGE });
   const filtered = Object.values(filters).some(Boolean);
   const nothing = filtered ? "No finished game fits these filters." : "No game has finished outside arenas yet.";
   return {
@@ -102,26 +108,23 @@ async function record(filters, cursor) {
 function recorded(summary) {
   const { game, kind, players, message, ruling, ended_at: endedAt, tournament, match, rated } = summary;
   const result = resultOf(summary);
-  const linked = (text) => withNames(text, players, (name) => playerOf(summary, name));
   return h("li.tile", { "data-key": game },
     emblem(kind),
     h("span",
       h("strong", versus(summary)),
       h("small.muted", h("a.whole", { href: `/games/${game}` }, caption({ game, kind, tournament, match, rated })))),
     h("span.ending",
-      h("div", outcome(players, result, linked), ruling && h("span.badge.bad", "overruled")),
-      isRanked(result) && h("small", withNames(ranking(result, players), players)),
-      h("small.muted", withNames(ruling?.message ?? message, players))),
+      h("div", withLinks(summary, (called) => outcome(called, result)), ruling && h("span.badge.bad", "overruled")),
+      isRanked(result) && h("small", withLinks(summary, (called) => ranking(result, called))),
+      h("small.muted", withNames(ruling?.message ?? message, players, (name) => linkInGame(summary, name)))),
     h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt)));
 }
 
-function outcome(players, result, linked) {
+function outcome(players, result) {
   const { winners, places } = result;
   if (!places) return "Does not count";
   if (isDrawn(result)) return "Drawn";
-  return winners.length > 0
-    ? [linked(names(winners, players)), " won"]
-    : [linked(names(seatsIn(1, places), players)), " drew"];
+  return winners.length > 0 ? `${names(winners, players)} won` : `${names(seatsIn(1, places), players)} drew`;
 }
 
 function pager(list, ...steps) {

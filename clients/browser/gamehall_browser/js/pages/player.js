@@ -23,7 +23,7 @@ export default async function show(main, { query, signal }) {
   const who = { name: query.get("name")?.trim(), tournament: query.get("tournament") };
   if (!who.name) {
     setTitle("Find a player");
-    return main.append(h("div.player.stack", h("h1", "Find a player"), finder()));
+    return main.append(h("div.player-page.stack", h("h1", "Find a player"), finder()));
   }
   const [first, { games: offered }] = await Promise.all([get("/api/player", who, { signal }), hall()]);
   signal.throwIfAborted();
@@ -31,7 +31,7 @@ export default async function show(main, { query, signal }) {
   let ladders = new Map();
   let isPlaying = false;
   const match = player.tournament?.match ? player.tournament.id : null;
-  const element = h("div.player.stack");
+  const element = h("div.player-page.stack");
   const filters = new Filters(element, who, query);
   const results = new Results(who, signal, draw);
   const chart = ratingChart(player.name, signal);

@@ -6,7 +6,8 @@ import { withCode } from "../game/stage.js";
 import { label } from "../game/words.js";
 import { adminToken } from "../identity.js";
 import { matchSections } from "../match/sections.js";
-import { gamesSoFar, kindOfMatch } from "../match/words.js";
+import { gamesSoFar, kindOfMatch, matchTitle } from "../match/words.js";
+import { plainName } from "../names.js";
 import { setTitle } from "../router.js";
 import { Books } from "../tournament/books.js";
 import { bracket } from "../tournament/bracket.js";
@@ -15,7 +16,7 @@ import { unlock } from "../tournament/dialogs.js";
 import { FullNames } from "../tournament/full-names.js";
 import { interventions } from "../tournament/interventions.js";
 import { liveGames } from "../tournament/live-games.js";
-import { stageLink, statusBadge, titleOf } from "../tournament/marks.js";
+import { entrantLink, stageLink, statusBadge, titleOf } from "../tournament/marks.js";
 import { ask, desk, powersOf } from "../tournament/organiser.js";
 import { repair } from "../tournament/powers.js";
 import { rounds } from "../tournament/rounds.js";
@@ -153,12 +154,16 @@ function heading(books, { isOrganiser }) {
   const facts = factsOf(books);
   // A match's count of games changes too often to be read aloud.
   const role = !isMatch && "status";
+  const link = (name) => {
+    const entrant = books.entrants.findIndex((each) => each.name === name);
+    return entrant < 0 ? plainName(name) : entrantLink(books, entrant);
+  };
   return h(
     "header.title-bar",
     { "data-key": "heading" },
     h(
       "div",
-      h("h1", titleOf(head.id, spec.title, isMatch)),
+      h("h1", isMatch && spec.title ? matchTitle(spec.title, link) : titleOf(head.id, spec.title, isMatch)),
       h("p.muted", { role }, statusBadge(head.status, isMatch), " ", facts.filter(Boolean).join(" · ")),
     ),
     h(

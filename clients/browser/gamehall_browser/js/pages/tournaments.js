@@ -3,7 +3,7 @@ import { get, poll } from "../api.js";
 import { h, stylesheet, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { label } from "../game/words.js";
-import { gamesSoFar, kindOfMatch } from "../match/words.js";
+import { gamesSoFar, kindOfMatch, matchTitle } from "../match/words.js";
 import { setTitle } from "../router.js";
 import { pager, stageLink, statusBadge, titleOf } from "../tournament/marks.js";
 
@@ -36,7 +36,7 @@ function card({ id, title: given, game, format, seats, status, entrants, size, r
     h(
       "a.card",
       { href: `/tournaments/${id}` },
-      h("h2", titleOf(id, given, match)),
+      h("h2", match && given ? matchTitle(given) : titleOf(id, given, match)),
       h("p.muted", `${title(game)} · ${kind}`),
       h("p", statusBadge(status, match), stage),
     ),

@@ -57,7 +57,7 @@ function row(summary, match) {
     emblem(kind),
     h("div.opponents", h("span.muted", others.length > 0 ? "v" : "Alone"), others),
     verdict(summary),
-    h("a.whole-row.muted", { href: `/games/${game}`, title: `Game ${game} · ${facts}` }, facts),
+    h("a.whole.muted", { href: `/games/${game}`, title: `Game ${game} · ${facts}` }, facts),
     h("time.muted", { datetime: endedAt, title: new Date(endedAt).toLocaleString() }, ago(endedAt)),
   );
 }

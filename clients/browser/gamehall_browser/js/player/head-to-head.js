@@ -36,10 +36,10 @@ export function headToHead(results, match, filters) {
       h(
         "div.opponent",
         playerLink(name, name, match),
-        h("small.muted.short-name", `${title(kind)} · ${count(played(each), "game")}`),
+        h("small.muted.short-name", `${count(played(each), "game")} · ${title(kind)}`),
       ),
       filters.link(
-        ".whole-row.score",
+        ".whole.score",
         { kind, opponent: name },
         attributes,
         [figure("won", won), figure("drawn", drawn), figure("lost", lost)],

@@ -39,7 +39,7 @@ export function heading(player, results, isPlaying) {
       "div.who",
       h(
         "div.row",
-        h("h1", { title: name }, h("bdi", name)),
+        h("h1", { title: name, style: { "--letters": name.length } }, h("bdi", name)),
         badge && h(status === "registered" ? "span.badge.good" : "span.badge", badge),
         isPlaying && h("span.badge.live", "Playing"),
       ),

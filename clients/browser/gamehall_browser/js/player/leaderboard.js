@@ -60,7 +60,7 @@ export async function showLeaderboard(main, kind, query, signal) {
   setTitle(`${title(kind)} leaderboard`);
   main.append(
     h(
-      "div.leaderboard.whole.stack",
+      "div.leaderboard.of-one-kind.stack",
       h("a.back", { href: "/leaderboards" }, "All leaderboards"),
       h("header.row", emblem(kind), h("div", h("h1", `${title(kind)} leaderboard`), size), field),
       body,

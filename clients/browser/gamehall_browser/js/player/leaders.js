@@ -1,12 +1,12 @@
 /** The best few of every game, each card leading to the game's whole leaderboard. */
 
-import { get, poll } from "../api.js";
+import { poll } from "../api.js";
 import { h, update } from "../dom.js";
 import { emblem } from "../emblems.js";
 import { count, title } from "../format.js";
 import { playerLink } from "../names.js";
 import { setTitle } from "../router.js";
-import { howToBeRated, rankMark } from "./rated.js";
+import { howToBeRated, leadersByKind, rankMark } from "./rated.js";
 import { leaderboardPath, ratingText } from "./words.js";
 
 const LEADERS = 10;
@@ -16,20 +16,10 @@ const EVERY_MS = 30000;
 export async function showLeaders(main, hosted, signal) {
   setTitle("Leaderboards");
   const element = h("div.leaderboard.stack");
-  const refresh = async () => update(element, page(hosted, await leadersByKind(signal)));
+  const refresh = async () => update(element, page(hosted, await leadersByKind(LEADERS, signal)));
   await refresh();
   main.append(element);
   setTimeout(() => poll(signal, EVERY_MS, refresh), EVERY_MS);
-}
-
-async function leadersByKind(signal) {
-  const rows = [];
-  for (let page = 1; page; ) {
-    const { ratings, more } = await get("/api/ratings", { top: LEADERS, page }, { signal });
-    rows.push(...ratings);
-    page = more;
-  }
-  return Map.groupBy(rows, ({ kind }) => kind);
 }
 
 function page(hosted, leaders) {

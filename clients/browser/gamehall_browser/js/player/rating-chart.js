@@ -1,6 +1,7 @@
 /** A player's rating in one game over time. The pointer or the arrow keys read any point of it. */
 
 import { get, HallError } from "../api.js";
+import { ticksFor } from "../arena/scale.js";
 import { h, stylesheet, svg, update } from "../dom.js";
 import { count, title } from "../format.js";
 import { trouble } from "../game/words.js";
@@ -81,7 +82,9 @@ export function ratingChart(name, signal) {
     const { kind, points, every } = history;
     const index = chosen ?? points.length - 1;
     const point = points[index];
-    const ticks = ticksFor(points.map(({ rating }) => rating));
+    const ratings = points.map(({ rating }) => rating);
+    const [low, high] = [Math.min(...ratings) - STEPS[0], Math.max(...ratings) + STEPS[0]];
+    const ticks = ticksFor(low, high, MAX_PARTS, STEPS).reverse();
     const y = (rating) => Number(((SIDE * (ticks[0] - rating)) / (ticks[0] - ticks.at(-1))).toFixed(2));
     const { xs, labels } = axis(points, isByDate);
     const line = `M${points.map(({ rating }, i) => `${xs[i]} ${y(rating)}`).join(" ")}`;
@@ -155,12 +158,4 @@ function axis(points, isByDate) {
     xs: values.map((value) => (span ? Number(((SIDE * (value - first)) / span).toFixed(2)) : SIDE / 2)),
     labels: span ? [label(first), hasMiddle ? label(Math.round(middle)) : "", label(latest)] : ["", label(first), ""],
   };
-}
-
-/** Round ratings at equal distances that take in all of these, the highest first. */
-function ticksFor(ratings) {
-  const [low, high] = [Math.min(...ratings) - 0.1, Math.max(...ratings) + 0.1];
-  const partsOf = (step) => Math.ceil(high / step) - Math.floor(low / step);
-  const step = STEPS.find((each) => partsOf(each) <= MAX_PARTS) ?? STEPS.at(-1);
-  return Array.from({ length: partsOf(step) + 1 }, (_, i) => (Math.ceil(high / step) - i) * step);
 }

@@ -23,13 +23,13 @@ export function kindList({ name, status, tournament, kinds, ratings }, filters) 
       "li",
       { "data-key": kind },
       emblem(kind),
-      filters.link(".whole-row", { kind: isChosen ? null : kind }, { "aria-current": isChosen }, title(kind)),
+      filters.link(".whole", { kind: isChosen ? null : kind }, { "aria-current": isChosen }, title(kind)),
       rating
         ? h("strong.rating", { title: `Rating. Skill ${skillText(rating)}` }, ratingText(rating.rating))
         : h("small.muted.rating", hasRatings && "unrated"),
       h(
         "small.muted.facts",
-        h("span", count(games, "game")),
+        h("span", count(games, "game"), rating && rating.games !== games && `, ${count(rating.games)} rated`),
         rating && h("a", { href: leaderboardPath(kind, name) }, rank),
       ),
     );

@@ -6,7 +6,8 @@ import { h } from "../../dom.js";
 const COLOUR = /\x1b\[[0-9;]*m/g;
 // A longer line is a list and not a row of a board, so it may wrap.
 const MAX_COLUMNS = 80;
-const SENTENCE = /^[A-Z][^\n]{30,}\.$/;
+// Such as the one that says a game is hidden. A board of one line, such as "X . . O .", is none.
+const SENTENCE = /^[A-Z][a-z]+(,? [a-z]{2,}){5,}\.$/;
 
 /** The type shrinks until all of it fits. If that would make it too small to read, the board scrolls. */
 export function textBoard(view) {

@@ -4,10 +4,10 @@ import { seatColour } from "../../boards/seat-colours.js";
 import { h } from "../../dom.js";
 import { clock, ordinal } from "../../format.js";
 import { about } from "../../hosted.js";
-import { playerLink } from "../../names.js";
+import { nameLink } from "../../names.js";
+import { SHORT_OF_TIME_MS } from "../clocks.js";
 import { isDrawn } from "../result.js";
 
-const SHORT_OF_TIME_MS = 10_000;
 const MOST_IN_A_COLUMN = 4;
 
 /**
@@ -18,8 +18,7 @@ export function seatLines(entry, { nameOf, pathOf }) {
   const { kind, players, options } = entry;
   const game = about(kind) ?? {};
   const lines = players.map((name) => {
-    const link = playerLink(name, nameOf(name));
-    link.setAttribute("href", pathOf(name, entry));
+    const link = nameLink(pathOf(name, entry), nameOf(name));
     const figure = h("span.figure");
     return { element: h("div.seat", h("span.colour"), link, figure), figure };
   });
