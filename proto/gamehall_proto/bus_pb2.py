@@ -4,15 +4,18 @@
 # source: gamehall_proto/bus.proto
 # Protobuf Python Version: 7.35.1
 """Generated protocol buffer code."""
-
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pool as _descriptor_pool
 from google.protobuf import runtime_version as _runtime_version
 from google.protobuf import symbol_database as _symbol_database
 from google.protobuf.internal import builder as _builder
-
 _runtime_version.ValidateProtobufRuntimeVersion(
-    _runtime_version.Domain.PUBLIC, 7, 35, 1, "", "gamehall_proto/bus.proto"
+    _runtime_version.Domain.PUBLIC,
+    7,
+    35,
+    1,
+    '',
+    'gamehall_proto/bus.proto'
 )
 # @@protoc_insertion_point(imports)
 
@@ -24,93 +27,91 @@ from gamehall_proto import lobby_pb2 as gamehall__proto_dot_lobby__pb2
 from gamehall_proto import status_pb2 as gamehall__proto_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(
-    b'\n\x18gamehall_proto/bus.proto\x12\x08gamehall\x1a\x1cgamehall_proto/journal.proto\x1a\x1agamehall_proto/lobby.proto\x1a\x1bgamehall_proto/status.proto"D\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x04role\x18\x02 \x01(\x0e\x32\x0e.gamehall.Role\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t"\x7f\n\x05\x42\x61tch\x12\r\n\x05kinds\x18\x01 \x03(\r\x12\x0e\n\x06\x62odies\x18\x02 \x03(\x0c\x12\x13\n\x0brows_before\x18\x03 \x03(\r\x12"\n\x07\x61\x63tions\x18\x04 \x01(\x0b\x32\x11.gamehall.Actions\x12\x1e\n\x05steps\x18\x05 \x01(\x0b\x32\x0f.gamehall.Steps"\x8f\x10\n\x07\x43\x61talog\x12 \n\x05reach\x18\x01 \x01(\x0b\x32\x0f.gamehall.ReachH\x00\x12$\n\x07holding\x18\x02 \x01(\x0b\x32\x11.gamehall.HoldingH\x00\x12$\n\x07leaving\x18\x03 \x01(\x0b\x32\x11.gamehall.LeavingH\x00\x12(\n\tdismissal\x18\x04 \x01(\x0b\x32\x13.gamehall.DismissalH\x00\x12 \n\x05offer\x18\x05 \x01(\x0b\x32\x0f.gamehall.OfferH\x00\x12*\n\nwithdrawal\x18\x06 \x01(\x0b\x32\x14.gamehall.WithdrawalH\x00\x12-\n\x0creferee_list\x18\x07 \x01(\x0b\x32\x15.gamehall.RefereeListH\x00\x12$\n\x07release\x18\x08 \x01(\x0b\x32\x11.gamehall.ReleaseH\x00\x12$\n\x07opening\x18\t \x01(\x0b\x32\x11.gamehall.OpeningH\x00\x12\'\n\thand_over\x18\n \x01(\x0b\x32\x12.gamehall.HandOverH\x00\x12\x1e\n\x04\x64rop\x18\x0b \x01(\x0b\x32\x0e.gamehall.DropH\x00\x12"\n\x06result\x18\x0c \x01(\x0b\x32\x10.gamehall.ResultH\x00\x12 \n\x05\x62\x65gin\x18\r \x01(\x0b\x32\x0f.gamehall.BeginH\x00\x12 \n\x05start\x18\x0e \x01(\x0b\x32\x0f.gamehall.StartH\x00\x12$\n\x07refusal\x18\x0f \x01(\x0b\x32\x11.gamehall.RefusalH\x00\x12+\n\x0b\x63lock_query\x18\x10 \x01(\x0b\x32\x14.gamehall.ClockQueryH\x00\x12\x1c\n\x03\x65nd\x18\x11 \x01(\x0b\x32\r.gamehall.EndH\x00\x12&\n\x08\x61nnounce\x18\x12 \x01(\x0b\x32\x12.gamehall.AnnounceH\x00\x12\x1e\n\x04seal\x18\x13 \x01(\x0b\x32\x0e.gamehall.SealH\x00\x12"\n\x06stored\x18\x14 \x01(\x0b\x32\x10.gamehall.StoredH\x00\x12$\n\x07\x64\x65\x63line\x18\x15 \x01(\x0b\x32\x11.gamehall.DeclineH\x00\x12-\n\x0cjournal_copy\x18\x16 \x01(\x0b\x32\x15.gamehall.JournalCopyH\x00\x12$\n\x07\x61\x62\x61ndon\x18\x17 \x01(\x0b\x32\x11.gamehall.AbandonH\x00\x12$\n\x07\x63onfirm\x18\x18 \x01(\x0b\x32\x11.gamehall.ConfirmH\x00\x12"\n\x06reseat\x18\x19 \x01(\x0b\x32\x10.gamehall.ReseatH\x00\x12 \n\x05\x66\x61ult\x18\x1a \x01(\x0b\x32\x0f.gamehall.FaultH\x00\x12\x33\n\x0ftournament_over\x18\x1b \x01(\x0b\x32\x18.gamehall.TournamentOverH\x00\x12&\n\x08recorded\x18\x1c \x01(\x0b\x32\x12.gamehall.RecordedH\x00\x12(\n\tadmission\x18\x1d \x01(\x0b\x32\x13.gamehall.AdmissionH\x00\x12"\n\x06vitals\x18\x1e \x01(\x0b\x32\x10.gamehall.VitalsH\x00\x12 \n\x05probe\x18\x1f \x01(\x0b\x32\x0f.gamehall.ProbeH\x00\x12-\n\x0cstatus_query\x18  \x01(\x0b\x32\x15.gamehall.StatusQueryH\x00\x12"\n\x06status\x18! \x01(\x0b\x32\x10.gamehall.StatusH\x00\x12 \n\x05query\x18( \x01(\x0b\x32\x0f.gamehall.QueryH\x00\x12\'\n\tlogged_in\x18) \x01(\x0b\x32\x12.gamehall.LoggedInH\x00\x12"\n\x06logout\x18* \x01(\x0b\x32\x10.gamehall.LogoutH\x00\x12"\n\x06\x61nswer\x18+ \x01(\x0b\x32\x10.gamehall.AnswerH\x00\x12\x1e\n\x04kick\x18, \x01(\x0b\x32\x0e.gamehall.KickH\x00\x12$\n\x07waiting\x18- \x01(\x0b\x32\x11.gamehall.WaitingH\x00\x12-\n\x0chosted_kinds\x18. \x01(\x0b\x32\x15.gamehall.HostedKindsH\x00\x12 \n\x05watch\x18/ \x01(\x0b\x32\x0f.gamehall.WatchH\x00\x12$\n\x07unwatch\x18\x30 \x01(\x0b\x32\x11.gamehall.UnwatchH\x00\x12$\n\x07\x63omment\x18\x31 \x01(\x0b\x32\x11.gamehall.CommentH\x00\x12 \n\x05scene\x18\x32 \x01(\x0b\x32\x0f.gamehall.SceneH\x00\x12)\n\nwatch_over\x18\x33 \x01(\x0b\x32\x13.gamehall.WatchOverH\x00\x12 \n\x05muted\x18\x34 \x01(\x0b\x32\x0f.gamehall.MutedH\x00\x12#\n\x07log_row\x18\x35 \x01(\x0b\x32\x10.gamehall.LogRowH\x00\x12\'\n\tlog_query\x18\x36 \x01(\x0b\x32\x12.gamehall.LogQueryH\x00\x12)\n\nlog_answer\x18\x37 \x01(\x0b\x32\x13.gamehall.LogAnswerH\x00\x12/\n\roffer_refused\x18\x38 \x01(\x0b\x32\x16.gamehall.OfferRefusedH\x00\x12+\n\x0bwatch_moves\x18\x39 \x01(\x0b\x32\x14.gamehall.WatchMovesH\x00\x12 \n\x05moves\x18: \x01(\x0b\x32\x0f.gamehall.MovesH\x00\x12%\n\x08\x63\x61ll_off\x18< \x01(\x0b\x32\x11.gamehall.CallOffH\x00\x42\t\n\x07message"\xd1\x01\n\tPlacement\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0f\n\x07referee\x18\x04 \x01(\t\x12\x1d\n\x05seats\x18\x05 \x03(\x0b\x32\x0e.gamehall.Seat\x12\x0f\n\x07holders\x18\x06 \x03(\t\x12"\n\x07unrated\x18\x07 \x01(\x0e\x32\x11.gamehall.Unrated\x12\x0f\n\x07options\x18\x08 \x01(\t\x12#\n\x06\x63locks\x18\t \x03(\x0b\x32\x13.gamehall.SeatClock"\x16\n\x05Reach\x12\r\n\x05peers\x18\x01 \x03(\t"?\n\x07Holding\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement\x12\x0c\n\x04live\x18\x02 \x01(\x08"\t\n\x07Leaving"\x0b\n\tDismissal"\x19\n\x08Recorded\x12\r\n\x05games\x18\x01 \x03(\x04"/\n\tAdmission\x12\x0e\n\x06guests\x18\x01 \x01(\x08\x12\x12\n\nregistered\x18\x02 \x01(\x08"\xae\x02\n\x05Offer\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x11\n\tresumable\x18\x05 \x01(\x08\x12\r\n\x05login\x18\x06 \x01(\x04\x12\x0f\n\x07options\x18\x07 \x01(\t\x12\x0f\n\x07\x61\x63\x63\x65pts\x18\x08 \x03(\t\x12\x11\n\tautomatic\x18\t \x01(\x08\x12\x0f\n\x07partner\x18\n \x01(\t\x12\r\n\x05label\x18\x0b \x01(\t\x12\r\n\x05table\x18\x0c \x01(\x04\x12\x0c\n\x04slot\x18\r \x01(\r\x12\x12\n\nqueue_only\x18\x0e \x01(\x08\x12\x0e\n\x06limits\x18\x0f \x01(\t\x12\x11\n\tlast_game\x18\x10 \x01(\x04\x12\x11\n\tlast_seat\x18\x11 \x01(\r\x12\x0b\n\x03job\x18\x12 \x01(\x04"\x1c\n\nWithdrawal\x12\x0e\n\x06ticket\x18\x01 \x01(\x04"u\n\x0bRefereeList\x12\x35\n\x08referees\x18\x01 \x03(\x0b\x32#.gamehall.RefereeList.RefereesEntry\x1a/\n\rRefereesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01"F\n\x07Release\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x12\x0f\n\x07tickets\x18\x03 \x03(\x04\x12\x0c\n\x04keep\x18\x04 \x01(\x08"C\n\x08HandOver\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement\x12\x0f\n\x07inherit\x18\x02 \x01(\x08"#\n\x04\x44rop\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04"\'\n\x07\x43\x61llOff\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c"X\n\x06Result\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x03 \x01(\x0c\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12\x10\n\x08\x65nded_at\x18\x05 \x01(\x01"&\n\x05\x42\x65gin\x12\x0f\n\x07opening\x18\x01 \x01(\x0c\x12\x0c\n\x04sole\x18\x02 \x01(\x08"\x16\n\x05Start\x12\r\n\x05\x65poch\x18\x01 \x01(\x04"Q\n\x05Steps\x12\r\n\x05\x65poch\x18\x01 \x03(\x04\x12\r\n\x05\x65ntry\x18\x02 \x03(\x0c\x12\x0c\n\x04seat\x18\x03 \x03(\r\x12\x0e\n\x06prompt\x18\x04 \x03(\x08\x12\x0c\n\x04view\x18\x05 \x03(\x0c"T\n\x07Refusal\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t")\n\nClockQuery\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r"\x18\n\x07\x43onfirm\x12\r\n\x05\x65poch\x18\x01 \x01(\x04"s\n\x06Reseat\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06prompt\x18\x05 \x01(\x08\x12\x10\n\x08spent_ms\x18\x06 \x01(\r\x12\x0c\n\x04gone\x18\x07 \x01(\x08"$\n\x03\x45nd\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c"\x19\n\x08\x41nnounce\x12\r\n\x05\x65poch\x18\x01 \x01(\x04".\n\x04Seal\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement"\'\n\x07\x41\x63tions\x12\r\n\x05\x65poch\x18\x01 \x03(\x04\x12\r\n\x05\x65ntry\x18\x02 \x03(\x0c"\x88\x01\n\x06Stored\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06length\x18\x02 \x01(\r\x12/\n\x08spent_ms\x18\x03 \x03(\x0b\x32\x1d.gamehall.Stored.SpentMsEntry\x1a.\n\x0cSpentMsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01"\x18\n\x07\x44\x65\x63line\x12\r\n\x05\x65poch\x18\x01 \x01(\x04"\xf6\x01\n\x0bJournalCopy\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x12\n\nwritten_in\x18\x03 \x01(\x04\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12\x0e\n\x06\x65nding\x18\x05 \x01(\x0c\x12\x0f\n\x07started\x18\x06 \x01(\x08\x12\x0f\n\x07unknown\x18\x07 \x01(\x08\x12\r\n\x05\x66resh\x18\x08 \x03(\r\x12\x34\n\x08spent_ms\x18\t \x03(\x0b\x32".gamehall.JournalCopy.SpentMsEntry\x1a.\n\x0cSpentMsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01"&\n\x07\x41\x62\x61ndon\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04*F\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0b\n\x07GATEWAY\x10\x01\x12\x0e\n\nMATCHMAKER\x10\x02\x12\x0b\n\x07REFEREE\x10\x03\x62\x06proto3'
-)
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18gamehall_proto/bus.proto\x12\x08gamehall\x1a\x1cgamehall_proto/journal.proto\x1a\x1agamehall_proto/lobby.proto\x1a\x1bgamehall_proto/status.proto\"D\n\x05Hello\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1c\n\x04role\x18\x02 \x01(\x0e\x32\x0e.gamehall.Role\x12\x0f\n\x07\x61\x64\x64ress\x18\x03 \x01(\t\"\x7f\n\x05\x42\x61tch\x12\r\n\x05kinds\x18\x01 \x03(\r\x12\x0e\n\x06\x62odies\x18\x02 \x03(\x0c\x12\x13\n\x0brows_before\x18\x03 \x03(\r\x12\"\n\x07\x61\x63tions\x18\x04 \x01(\x0b\x32\x11.gamehall.Actions\x12\x1e\n\x05steps\x18\x05 \x01(\x0b\x32\x0f.gamehall.Steps\"\x8f\x10\n\x07\x43\x61talog\x12 \n\x05reach\x18\x01 \x01(\x0b\x32\x0f.gamehall.ReachH\x00\x12$\n\x07holding\x18\x02 \x01(\x0b\x32\x11.gamehall.HoldingH\x00\x12$\n\x07leaving\x18\x03 \x01(\x0b\x32\x11.gamehall.LeavingH\x00\x12(\n\tdismissal\x18\x04 \x01(\x0b\x32\x13.gamehall.DismissalH\x00\x12 \n\x05offer\x18\x05 \x01(\x0b\x32\x0f.gamehall.OfferH\x00\x12*\n\nwithdrawal\x18\x06 \x01(\x0b\x32\x14.gamehall.WithdrawalH\x00\x12-\n\x0creferee_list\x18\x07 \x01(\x0b\x32\x15.gamehall.RefereeListH\x00\x12$\n\x07release\x18\x08 \x01(\x0b\x32\x11.gamehall.ReleaseH\x00\x12$\n\x07opening\x18\t \x01(\x0b\x32\x11.gamehall.OpeningH\x00\x12\'\n\thand_over\x18\n \x01(\x0b\x32\x12.gamehall.HandOverH\x00\x12\x1e\n\x04\x64rop\x18\x0b \x01(\x0b\x32\x0e.gamehall.DropH\x00\x12\"\n\x06result\x18\x0c \x01(\x0b\x32\x10.gamehall.ResultH\x00\x12 \n\x05\x62\x65gin\x18\r \x01(\x0b\x32\x0f.gamehall.BeginH\x00\x12 \n\x05start\x18\x0e \x01(\x0b\x32\x0f.gamehall.StartH\x00\x12$\n\x07refusal\x18\x0f \x01(\x0b\x32\x11.gamehall.RefusalH\x00\x12+\n\x0b\x63lock_query\x18\x10 \x01(\x0b\x32\x14.gamehall.ClockQueryH\x00\x12\x1c\n\x03\x65nd\x18\x11 \x01(\x0b\x32\r.gamehall.EndH\x00\x12&\n\x08\x61nnounce\x18\x12 \x01(\x0b\x32\x12.gamehall.AnnounceH\x00\x12\x1e\n\x04seal\x18\x13 \x01(\x0b\x32\x0e.gamehall.SealH\x00\x12\"\n\x06stored\x18\x14 \x01(\x0b\x32\x10.gamehall.StoredH\x00\x12$\n\x07\x64\x65\x63line\x18\x15 \x01(\x0b\x32\x11.gamehall.DeclineH\x00\x12-\n\x0cjournal_copy\x18\x16 \x01(\x0b\x32\x15.gamehall.JournalCopyH\x00\x12$\n\x07\x61\x62\x61ndon\x18\x17 \x01(\x0b\x32\x11.gamehall.AbandonH\x00\x12$\n\x07\x63onfirm\x18\x18 \x01(\x0b\x32\x11.gamehall.ConfirmH\x00\x12\"\n\x06reseat\x18\x19 \x01(\x0b\x32\x10.gamehall.ReseatH\x00\x12 \n\x05\x66\x61ult\x18\x1a \x01(\x0b\x32\x0f.gamehall.FaultH\x00\x12\x33\n\x0ftournament_over\x18\x1b \x01(\x0b\x32\x18.gamehall.TournamentOverH\x00\x12&\n\x08recorded\x18\x1c \x01(\x0b\x32\x12.gamehall.RecordedH\x00\x12(\n\tadmission\x18\x1d \x01(\x0b\x32\x13.gamehall.AdmissionH\x00\x12\"\n\x06vitals\x18\x1e \x01(\x0b\x32\x10.gamehall.VitalsH\x00\x12 \n\x05probe\x18\x1f \x01(\x0b\x32\x0f.gamehall.ProbeH\x00\x12-\n\x0cstatus_query\x18  \x01(\x0b\x32\x15.gamehall.StatusQueryH\x00\x12\"\n\x06status\x18! \x01(\x0b\x32\x10.gamehall.StatusH\x00\x12 \n\x05query\x18( \x01(\x0b\x32\x0f.gamehall.QueryH\x00\x12\'\n\tlogged_in\x18) \x01(\x0b\x32\x12.gamehall.LoggedInH\x00\x12\"\n\x06logout\x18* \x01(\x0b\x32\x10.gamehall.LogoutH\x00\x12\"\n\x06\x61nswer\x18+ \x01(\x0b\x32\x10.gamehall.AnswerH\x00\x12\x1e\n\x04kick\x18, \x01(\x0b\x32\x0e.gamehall.KickH\x00\x12$\n\x07waiting\x18- \x01(\x0b\x32\x11.gamehall.WaitingH\x00\x12-\n\x0chosted_kinds\x18. \x01(\x0b\x32\x15.gamehall.HostedKindsH\x00\x12 \n\x05watch\x18/ \x01(\x0b\x32\x0f.gamehall.WatchH\x00\x12$\n\x07unwatch\x18\x30 \x01(\x0b\x32\x11.gamehall.UnwatchH\x00\x12$\n\x07\x63omment\x18\x31 \x01(\x0b\x32\x11.gamehall.CommentH\x00\x12 \n\x05scene\x18\x32 \x01(\x0b\x32\x0f.gamehall.SceneH\x00\x12)\n\nwatch_over\x18\x33 \x01(\x0b\x32\x13.gamehall.WatchOverH\x00\x12 \n\x05muted\x18\x34 \x01(\x0b\x32\x0f.gamehall.MutedH\x00\x12#\n\x07log_row\x18\x35 \x01(\x0b\x32\x10.gamehall.LogRowH\x00\x12\'\n\tlog_query\x18\x36 \x01(\x0b\x32\x12.gamehall.LogQueryH\x00\x12)\n\nlog_answer\x18\x37 \x01(\x0b\x32\x13.gamehall.LogAnswerH\x00\x12/\n\roffer_refused\x18\x38 \x01(\x0b\x32\x16.gamehall.OfferRefusedH\x00\x12+\n\x0bwatch_moves\x18\x39 \x01(\x0b\x32\x14.gamehall.WatchMovesH\x00\x12 \n\x05moves\x18: \x01(\x0b\x32\x0f.gamehall.MovesH\x00\x12%\n\x08\x63\x61ll_off\x18< \x01(\x0b\x32\x11.gamehall.CallOffH\x00\x42\t\n\x07message\"\xd1\x01\n\tPlacement\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0f\n\x07referee\x18\x04 \x01(\t\x12\x1d\n\x05seats\x18\x05 \x03(\x0b\x32\x0e.gamehall.Seat\x12\x0f\n\x07holders\x18\x06 \x03(\t\x12\"\n\x07unrated\x18\x07 \x01(\x0e\x32\x11.gamehall.Unrated\x12\x0f\n\x07options\x18\x08 \x01(\t\x12#\n\x06\x63locks\x18\t \x03(\x0b\x32\x13.gamehall.SeatClock\"\x16\n\x05Reach\x12\r\n\x05peers\x18\x01 \x03(\t\"?\n\x07Holding\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement\x12\x0c\n\x04live\x18\x02 \x01(\x08\"\t\n\x07Leaving\"\x0b\n\tDismissal\"\x19\n\x08Recorded\x12\r\n\x05games\x18\x01 \x03(\x04\"/\n\tAdmission\x12\x0e\n\x06guests\x18\x01 \x01(\x08\x12\x12\n\nregistered\x18\x02 \x01(\x08\"\xae\x02\n\x05Offer\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x11\n\tresumable\x18\x05 \x01(\x08\x12\r\n\x05login\x18\x06 \x01(\x04\x12\x0f\n\x07options\x18\x07 \x01(\t\x12\x0f\n\x07\x61\x63\x63\x65pts\x18\x08 \x03(\t\x12\x11\n\tautomatic\x18\t \x01(\x08\x12\x0f\n\x07partner\x18\n \x01(\t\x12\r\n\x05label\x18\x0b \x01(\t\x12\r\n\x05table\x18\x0c \x01(\x04\x12\x0c\n\x04slot\x18\r \x01(\r\x12\x12\n\nqueue_only\x18\x0e \x01(\x08\x12\x0e\n\x06limits\x18\x0f \x01(\t\x12\x11\n\tlast_game\x18\x10 \x01(\x04\x12\x11\n\tlast_seat\x18\x11 \x01(\r\x12\x0b\n\x03job\x18\x12 \x01(\x04\"\x1c\n\nWithdrawal\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\"u\n\x0bRefereeList\x12\x35\n\x08referees\x18\x01 \x03(\x0b\x32#.gamehall.RefereeList.RefereesEntry\x1a/\n\rRefereesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"F\n\x07Release\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x12\x0f\n\x07tickets\x18\x03 \x03(\x04\x12\x0c\n\x04keep\x18\x04 \x01(\x08\"C\n\x08HandOver\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement\x12\x0f\n\x07inherit\x18\x02 \x01(\x08\"#\n\x04\x44rop\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\"\'\n\x07\x43\x61llOff\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\"X\n\x06Result\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x03 \x01(\x0c\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12\x10\n\x08\x65nded_at\x18\x05 \x01(\x01\"&\n\x05\x42\x65gin\x12\x0f\n\x07opening\x18\x01 \x01(\x0c\x12\x0c\n\x04sole\x18\x02 \x01(\x08\"\x16\n\x05Start\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\"Q\n\x05Steps\x12\r\n\x05\x65poch\x18\x01 \x03(\x04\x12\r\n\x05\x65ntry\x18\x02 \x03(\x0c\x12\x0c\n\x04seat\x18\x03 \x03(\r\x12\x0e\n\x06prompt\x18\x04 \x03(\x08\x12\x0c\n\x04view\x18\x05 \x03(\x0c\"T\n\x07Refusal\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x0c\n\x04\x63ode\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\")\n\nClockQuery\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\"\x18\n\x07\x43onfirm\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\"s\n\x06Reseat\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\x0c\n\x04view\x18\x04 \x01(\x0c\x12\x0e\n\x06prompt\x18\x05 \x01(\x08\x12\x10\n\x08spent_ms\x18\x06 \x01(\r\x12\x0c\n\x04gone\x18\x07 \x01(\x08\"$\n\x03\x45nd\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\"\x19\n\x08\x41nnounce\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\".\n\x04Seal\x12&\n\tplacement\x18\x01 \x01(\x0b\x32\x13.gamehall.Placement\"\'\n\x07\x41\x63tions\x12\r\n\x05\x65poch\x18\x01 \x03(\x04\x12\r\n\x05\x65ntry\x18\x02 \x03(\x0c\"\x88\x01\n\x06Stored\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\x12\x0e\n\x06length\x18\x02 \x01(\r\x12/\n\x08spent_ms\x18\x03 \x03(\x0b\x32\x1d.gamehall.Stored.SpentMsEntry\x1a.\n\x0cSpentMsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\x18\n\x07\x44\x65\x63line\x12\r\n\x05\x65poch\x18\x01 \x01(\x04\"\xf6\x01\n\x0bJournalCopy\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04\x12\x12\n\nwritten_in\x18\x03 \x01(\x04\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12\x0e\n\x06\x65nding\x18\x05 \x01(\x0c\x12\x0f\n\x07started\x18\x06 \x01(\x08\x12\x0f\n\x07unknown\x18\x07 \x01(\x08\x12\r\n\x05\x66resh\x18\x08 \x03(\r\x12\x34\n\x08spent_ms\x18\t \x03(\x0b\x32\".gamehall.JournalCopy.SpentMsEntry\x1a.\n\x0cSpentMsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"&\n\x07\x41\x62\x61ndon\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x65poch\x18\x02 \x01(\x04*F\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0b\n\x07GATEWAY\x10\x01\x12\x0e\n\nMATCHMAKER\x10\x02\x12\x0b\n\x07REFEREE\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
-_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, "gamehall_proto.bus_pb2", _globals)
+_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gamehall_proto.bus_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-    DESCRIPTOR._loaded_options = None
-    _globals["_REFEREELIST_REFEREESENTRY"]._loaded_options = None
-    _globals["_REFEREELIST_REFEREESENTRY"]._serialized_options = b"8\001"
-    _globals["_STORED_SPENTMSENTRY"]._loaded_options = None
-    _globals["_STORED_SPENTMSENTRY"]._serialized_options = b"8\001"
-    _globals["_JOURNALCOPY_SPENTMSENTRY"]._loaded_options = None
-    _globals["_JOURNALCOPY_SPENTMSENTRY"]._serialized_options = b"8\001"
-    _globals["_ROLE"]._serialized_start = 4581
-    _globals["_ROLE"]._serialized_end = 4651
-    _globals["_HELLO"]._serialized_start = 125
-    _globals["_HELLO"]._serialized_end = 193
-    _globals["_BATCH"]._serialized_start = 195
-    _globals["_BATCH"]._serialized_end = 322
-    _globals["_CATALOG"]._serialized_start = 325
-    _globals["_CATALOG"]._serialized_end = 2388
-    _globals["_PLACEMENT"]._serialized_start = 2391
-    _globals["_PLACEMENT"]._serialized_end = 2600
-    _globals["_REACH"]._serialized_start = 2602
-    _globals["_REACH"]._serialized_end = 2624
-    _globals["_HOLDING"]._serialized_start = 2626
-    _globals["_HOLDING"]._serialized_end = 2689
-    _globals["_LEAVING"]._serialized_start = 2691
-    _globals["_LEAVING"]._serialized_end = 2700
-    _globals["_DISMISSAL"]._serialized_start = 2702
-    _globals["_DISMISSAL"]._serialized_end = 2713
-    _globals["_RECORDED"]._serialized_start = 2715
-    _globals["_RECORDED"]._serialized_end = 2740
-    _globals["_ADMISSION"]._serialized_start = 2742
-    _globals["_ADMISSION"]._serialized_end = 2789
-    _globals["_OFFER"]._serialized_start = 2792
-    _globals["_OFFER"]._serialized_end = 3094
-    _globals["_WITHDRAWAL"]._serialized_start = 3096
-    _globals["_WITHDRAWAL"]._serialized_end = 3124
-    _globals["_REFEREELIST"]._serialized_start = 3126
-    _globals["_REFEREELIST"]._serialized_end = 3243
-    _globals["_REFEREELIST_REFEREESENTRY"]._serialized_start = 3196
-    _globals["_REFEREELIST_REFEREESENTRY"]._serialized_end = 3243
-    _globals["_RELEASE"]._serialized_start = 3245
-    _globals["_RELEASE"]._serialized_end = 3315
-    _globals["_HANDOVER"]._serialized_start = 3317
-    _globals["_HANDOVER"]._serialized_end = 3384
-    _globals["_DROP"]._serialized_start = 3386
-    _globals["_DROP"]._serialized_end = 3421
-    _globals["_CALLOFF"]._serialized_start = 3423
-    _globals["_CALLOFF"]._serialized_end = 3462
-    _globals["_RESULT"]._serialized_start = 3464
-    _globals["_RESULT"]._serialized_end = 3552
-    _globals["_BEGIN"]._serialized_start = 3554
-    _globals["_BEGIN"]._serialized_end = 3592
-    _globals["_START"]._serialized_start = 3594
-    _globals["_START"]._serialized_end = 3616
-    _globals["_STEPS"]._serialized_start = 3618
-    _globals["_STEPS"]._serialized_end = 3699
-    _globals["_REFUSAL"]._serialized_start = 3701
-    _globals["_REFUSAL"]._serialized_end = 3785
-    _globals["_CLOCKQUERY"]._serialized_start = 3787
-    _globals["_CLOCKQUERY"]._serialized_end = 3828
-    _globals["_CONFIRM"]._serialized_start = 3830
-    _globals["_CONFIRM"]._serialized_end = 3854
-    _globals["_RESEAT"]._serialized_start = 3856
-    _globals["_RESEAT"]._serialized_end = 3971
-    _globals["_END"]._serialized_start = 3973
-    _globals["_END"]._serialized_end = 4009
-    _globals["_ANNOUNCE"]._serialized_start = 4011
-    _globals["_ANNOUNCE"]._serialized_end = 4036
-    _globals["_SEAL"]._serialized_start = 4038
-    _globals["_SEAL"]._serialized_end = 4084
-    _globals["_ACTIONS"]._serialized_start = 4086
-    _globals["_ACTIONS"]._serialized_end = 4125
-    _globals["_STORED"]._serialized_start = 4128
-    _globals["_STORED"]._serialized_end = 4264
-    _globals["_STORED_SPENTMSENTRY"]._serialized_start = 4218
-    _globals["_STORED_SPENTMSENTRY"]._serialized_end = 4264
-    _globals["_DECLINE"]._serialized_start = 4266
-    _globals["_DECLINE"]._serialized_end = 4290
-    _globals["_JOURNALCOPY"]._serialized_start = 4293
-    _globals["_JOURNALCOPY"]._serialized_end = 4539
-    _globals["_JOURNALCOPY_SPENTMSENTRY"]._serialized_start = 4218
-    _globals["_JOURNALCOPY_SPENTMSENTRY"]._serialized_end = 4264
-    _globals["_ABANDON"]._serialized_start = 4541
-    _globals["_ABANDON"]._serialized_end = 4579
+  DESCRIPTOR._loaded_options = None
+  _globals['_REFEREELIST_REFEREESENTRY']._loaded_options = None
+  _globals['_REFEREELIST_REFEREESENTRY']._serialized_options = b'8\001'
+  _globals['_STORED_SPENTMSENTRY']._loaded_options = None
+  _globals['_STORED_SPENTMSENTRY']._serialized_options = b'8\001'
+  _globals['_JOURNALCOPY_SPENTMSENTRY']._loaded_options = None
+  _globals['_JOURNALCOPY_SPENTMSENTRY']._serialized_options = b'8\001'
+  _globals['_ROLE']._serialized_start=4581
+  _globals['_ROLE']._serialized_end=4651
+  _globals['_HELLO']._serialized_start=125
+  _globals['_HELLO']._serialized_end=193
+  _globals['_BATCH']._serialized_start=195
+  _globals['_BATCH']._serialized_end=322
+  _globals['_CATALOG']._serialized_start=325
+  _globals['_CATALOG']._serialized_end=2388
+  _globals['_PLACEMENT']._serialized_start=2391
+  _globals['_PLACEMENT']._serialized_end=2600
+  _globals['_REACH']._serialized_start=2602
+  _globals['_REACH']._serialized_end=2624
+  _globals['_HOLDING']._serialized_start=2626
+  _globals['_HOLDING']._serialized_end=2689
+  _globals['_LEAVING']._serialized_start=2691
+  _globals['_LEAVING']._serialized_end=2700
+  _globals['_DISMISSAL']._serialized_start=2702
+  _globals['_DISMISSAL']._serialized_end=2713
+  _globals['_RECORDED']._serialized_start=2715
+  _globals['_RECORDED']._serialized_end=2740
+  _globals['_ADMISSION']._serialized_start=2742
+  _globals['_ADMISSION']._serialized_end=2789
+  _globals['_OFFER']._serialized_start=2792
+  _globals['_OFFER']._serialized_end=3094
+  _globals['_WITHDRAWAL']._serialized_start=3096
+  _globals['_WITHDRAWAL']._serialized_end=3124
+  _globals['_REFEREELIST']._serialized_start=3126
+  _globals['_REFEREELIST']._serialized_end=3243
+  _globals['_REFEREELIST_REFEREESENTRY']._serialized_start=3196
+  _globals['_REFEREELIST_REFEREESENTRY']._serialized_end=3243
+  _globals['_RELEASE']._serialized_start=3245
+  _globals['_RELEASE']._serialized_end=3315
+  _globals['_HANDOVER']._serialized_start=3317
+  _globals['_HANDOVER']._serialized_end=3384
+  _globals['_DROP']._serialized_start=3386
+  _globals['_DROP']._serialized_end=3421
+  _globals['_CALLOFF']._serialized_start=3423
+  _globals['_CALLOFF']._serialized_end=3462
+  _globals['_RESULT']._serialized_start=3464
+  _globals['_RESULT']._serialized_end=3552
+  _globals['_BEGIN']._serialized_start=3554
+  _globals['_BEGIN']._serialized_end=3592
+  _globals['_START']._serialized_start=3594
+  _globals['_START']._serialized_end=3616
+  _globals['_STEPS']._serialized_start=3618
+  _globals['_STEPS']._serialized_end=3699
+  _globals['_REFUSAL']._serialized_start=3701
+  _globals['_REFUSAL']._serialized_end=3785
+  _globals['_CLOCKQUERY']._serialized_start=3787
+  _globals['_CLOCKQUERY']._serialized_end=3828
+  _globals['_CONFIRM']._serialized_start=3830
+  _globals['_CONFIRM']._serialized_end=3854
+  _globals['_RESEAT']._serialized_start=3856
+  _globals['_RESEAT']._serialized_end=3971
+  _globals['_END']._serialized_start=3973
+  _globals['_END']._serialized_end=4009
+  _globals['_ANNOUNCE']._serialized_start=4011
+  _globals['_ANNOUNCE']._serialized_end=4036
+  _globals['_SEAL']._serialized_start=4038
+  _globals['_SEAL']._serialized_end=4084
+  _globals['_ACTIONS']._serialized_start=4086
+  _globals['_ACTIONS']._serialized_end=4125
+  _globals['_STORED']._serialized_start=4128
+  _globals['_STORED']._serialized_end=4264
+  _globals['_STORED_SPENTMSENTRY']._serialized_start=4218
+  _globals['_STORED_SPENTMSENTRY']._serialized_end=4264
+  _globals['_DECLINE']._serialized_start=4266
+  _globals['_DECLINE']._serialized_end=4290
+  _globals['_JOURNALCOPY']._serialized_start=4293
+  _globals['_JOURNALCOPY']._serialized_end=4539
+  _globals['_JOURNALCOPY_SPENTMSENTRY']._serialized_start=4218
+  _globals['_JOURNALCOPY_SPENTMSENTRY']._serialized_end=4264
+  _globals['_ABANDON']._serialized_start=4541
+  _globals['_ABANDON']._serialized_end=4579
 # @@protoc_insertion_point(module_scope)

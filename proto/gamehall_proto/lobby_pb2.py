@@ -4,72 +4,75 @@
 # source: gamehall_proto/lobby.proto
 # Protobuf Python Version: 7.35.1
 """Generated protocol buffer code."""
-
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import descriptor_pool as _descriptor_pool
 from google.protobuf import runtime_version as _runtime_version
 from google.protobuf import symbol_database as _symbol_database
 from google.protobuf.internal import builder as _builder
-
 _runtime_version.ValidateProtobufRuntimeVersion(
-    _runtime_version.Domain.PUBLIC, 7, 35, 1, "", "gamehall_proto/lobby.proto"
+    _runtime_version.Domain.PUBLIC,
+    7,
+    35,
+    1,
+    '',
+    'gamehall_proto/lobby.proto'
 )
 # @@protoc_insertion_point(imports)
 
 _sym_db = _symbol_database.Default()
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(
-    b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c"k\n\x08LoggedIn\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\x12\x12\n\ntoken_mark\x18\x05 \x01(\t\x12\x0b\n\x03job\x18\x06 \x01(\x04"2\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03job\x18\x03 \x01(\x04"A\n\x05\x46\x61ult\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t"\xa1\x01\n\x06LogRow\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\x12\x13\n\x0bwanted_name\x18\x03 \x01(\t\x12\x14\n\x0copened_ago_s\x18\x04 \x01(\x01\x12\x19\n\x0c\x63losed_ago_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x64\x65tails\x18\x06 \x01(\x0c\x12\r\n\x05games\x18\x07 \x03(\x04\x42\x0f\n\r_closed_ago_s"<\n\tLogAnswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x1e\n\x04open\x18\x02 \x03(\x0b\x32\x10.gamehall.LogRow"+\n\x08LogQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0e\n\x06logins\x18\x02 \x03(\x04"\x15\n\x05Muted\x12\x0c\n\x04keys\x18\x01 \x03(\t"Q\n\x0eTournamentOver\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x12\n\ntournament\x18\x02 \x01(\r\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c"8\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x13\n\x0b\x62y_operator\x18\x03 \x01(\x08"6\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\r\n\x05table\x18\x02 \x01(\x04\x12\x0c\n\x04slot\x18\x03 \x01(\r",\n\x0cOfferRefused\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t"\x1c\n\x0bHostedKinds\x12\r\n\x05games\x18\x01 \x01(\x0c"E\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x12\n\x05moves\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_moves"\x1a\n\nWatchMoves\x12\x0c\n\x04game\x18\x01 \x01(\x04"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t"\x82\x01\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\x12\x0f\n\x07partial\x18\x04 \x01(\x08\x12&\n\x06\x63locks\x18\x05 \x03(\x0b\x32\x16.gamehall.RunningClock\x12\x11\n\treal_time\x18\x06 \x01(\x08"V\n\x0cRunningClock\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08spent_ms\x18\x02 \x01(\r\x12\x17\n\nallowed_ms\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_allowed_ms"3\n\x05Moves\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x66irst\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x03(\x0c")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3'
-)
+
+
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1agamehall_proto/lobby.proto\x12\x08gamehall\":\n\x05Query\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05topic\x18\x02 \x01(\t\x12\x11\n\targuments\x18\x03 \x01(\x0c\"k\n\x08LoggedIn\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nregistered\x18\x03 \x01(\x08\x12\r\n\x05house\x18\x04 \x01(\x08\x12\x12\n\ntoken_mark\x18\x05 \x01(\t\x12\x0b\n\x03job\x18\x06 \x01(\x04\"2\n\x06Logout\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03job\x18\x03 \x01(\x04\"A\n\x05\x46\x61ult\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\r\n\x05\x63\x61use\x18\x04 \x01(\t\"\xa1\x01\n\x06LogRow\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nregistered\x18\x02 \x01(\x08\x12\x13\n\x0bwanted_name\x18\x03 \x01(\t\x12\x14\n\x0copened_ago_s\x18\x04 \x01(\x01\x12\x19\n\x0c\x63losed_ago_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x07\x64\x65tails\x18\x06 \x01(\x0c\x12\r\n\x05games\x18\x07 \x03(\x04\x42\x0f\n\r_closed_ago_s\"<\n\tLogAnswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x1e\n\x04open\x18\x02 \x03(\x0b\x32\x10.gamehall.LogRow\"+\n\x08LogQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0e\n\x06logins\x18\x02 \x03(\x04\"\x15\n\x05Muted\x12\x0c\n\x04keys\x18\x01 \x03(\t\"Q\n\x0eTournamentOver\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x12\n\ntournament\x18\x02 \x01(\r\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x0c\n\x04rank\x18\x04 \x01(\r\"6\n\x06\x41nswer\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\r\n\x05\x65rror\x18\x02 \x01(\t\x12\x0c\n\x04\x62ody\x18\x03 \x01(\x0c\"8\n\x04Kick\x12\r\n\x05login\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x13\n\x0b\x62y_operator\x18\x03 \x01(\x08\"6\n\x07Waiting\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\r\n\x05table\x18\x02 \x01(\x04\x12\x0c\n\x04slot\x18\x03 \x01(\r\",\n\x0cOfferRefused\x12\x0e\n\x06ticket\x18\x01 \x01(\x04\x12\x0c\n\x04text\x18\x02 \x01(\t\"\x1c\n\x0bHostedKinds\x12\r\n\x05games\x18\x01 \x01(\x0c\"E\n\x05Watch\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\x12\n\x05moves\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_moves\"\x1a\n\nWatchMoves\x12\x0c\n\x04game\x18\x01 \x01(\x04\"\x17\n\x07Unwatch\x12\x0c\n\x04game\x18\x01 \x01(\x04\"5\n\x07\x43omment\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x61uthor\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"\x82\x01\n\x05Scene\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x10\n\x08position\x18\x02 \x01(\r\x12\r\n\x05state\x18\x03 \x01(\x0c\x12\x0f\n\x07partial\x18\x04 \x01(\x08\x12&\n\x06\x63locks\x18\x05 \x03(\x0b\x32\x16.gamehall.RunningClock\x12\x11\n\treal_time\x18\x06 \x01(\x08\"V\n\x0cRunningClock\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x10\n\x08spent_ms\x18\x02 \x01(\r\x12\x17\n\nallowed_ms\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_allowed_ms\"3\n\x05Moves\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\r\n\x05\x66irst\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x03(\x0c\")\n\tWatchOver\x12\x0c\n\x04game\x18\x01 \x01(\x04\x12\x0e\n\x06\x65nding\x18\x02 \x01(\x0c\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
-_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, "gamehall_proto.lobby_pb2", _globals)
+_builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'gamehall_proto.lobby_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-    DESCRIPTOR._loaded_options = None
-    _globals["_QUERY"]._serialized_start = 40
-    _globals["_QUERY"]._serialized_end = 98
-    _globals["_LOGGEDIN"]._serialized_start = 100
-    _globals["_LOGGEDIN"]._serialized_end = 207
-    _globals["_LOGOUT"]._serialized_start = 209
-    _globals["_LOGOUT"]._serialized_end = 259
-    _globals["_FAULT"]._serialized_start = 261
-    _globals["_FAULT"]._serialized_end = 326
-    _globals["_LOGROW"]._serialized_start = 329
-    _globals["_LOGROW"]._serialized_end = 490
-    _globals["_LOGANSWER"]._serialized_start = 492
-    _globals["_LOGANSWER"]._serialized_end = 552
-    _globals["_LOGQUERY"]._serialized_start = 554
-    _globals["_LOGQUERY"]._serialized_end = 597
-    _globals["_MUTED"]._serialized_start = 599
-    _globals["_MUTED"]._serialized_end = 620
-    _globals["_TOURNAMENTOVER"]._serialized_start = 622
-    _globals["_TOURNAMENTOVER"]._serialized_end = 703
-    _globals["_ANSWER"]._serialized_start = 705
-    _globals["_ANSWER"]._serialized_end = 759
-    _globals["_KICK"]._serialized_start = 761
-    _globals["_KICK"]._serialized_end = 817
-    _globals["_WAITING"]._serialized_start = 819
-    _globals["_WAITING"]._serialized_end = 873
-    _globals["_OFFERREFUSED"]._serialized_start = 875
-    _globals["_OFFERREFUSED"]._serialized_end = 919
-    _globals["_HOSTEDKINDS"]._serialized_start = 921
-    _globals["_HOSTEDKINDS"]._serialized_end = 949
-    _globals["_WATCH"]._serialized_start = 951
-    _globals["_WATCH"]._serialized_end = 1020
-    _globals["_WATCHMOVES"]._serialized_start = 1022
-    _globals["_WATCHMOVES"]._serialized_end = 1048
-    _globals["_UNWATCH"]._serialized_start = 1050
-    _globals["_UNWATCH"]._serialized_end = 1073
-    _globals["_COMMENT"]._serialized_start = 1075
-    _globals["_COMMENT"]._serialized_end = 1128
-    _globals["_SCENE"]._serialized_start = 1131
-    _globals["_SCENE"]._serialized_end = 1261
-    _globals["_RUNNINGCLOCK"]._serialized_start = 1263
-    _globals["_RUNNINGCLOCK"]._serialized_end = 1349
-    _globals["_MOVES"]._serialized_start = 1351
-    _globals["_MOVES"]._serialized_end = 1402
-    _globals["_WATCHOVER"]._serialized_start = 1404
-    _globals["_WATCHOVER"]._serialized_end = 1445
+  DESCRIPTOR._loaded_options = None
+  _globals['_QUERY']._serialized_start=40
+  _globals['_QUERY']._serialized_end=98
+  _globals['_LOGGEDIN']._serialized_start=100
+  _globals['_LOGGEDIN']._serialized_end=207
+  _globals['_LOGOUT']._serialized_start=209
+  _globals['_LOGOUT']._serialized_end=259
+  _globals['_FAULT']._serialized_start=261
+  _globals['_FAULT']._serialized_end=326
+  _globals['_LOGROW']._serialized_start=329
+  _globals['_LOGROW']._serialized_end=490
+  _globals['_LOGANSWER']._serialized_start=492
+  _globals['_LOGANSWER']._serialized_end=552
+  _globals['_LOGQUERY']._serialized_start=554
+  _globals['_LOGQUERY']._serialized_end=597
+  _globals['_MUTED']._serialized_start=599
+  _globals['_MUTED']._serialized_end=620
+  _globals['_TOURNAMENTOVER']._serialized_start=622
+  _globals['_TOURNAMENTOVER']._serialized_end=703
+  _globals['_ANSWER']._serialized_start=705
+  _globals['_ANSWER']._serialized_end=759
+  _globals['_KICK']._serialized_start=761
+  _globals['_KICK']._serialized_end=817
+  _globals['_WAITING']._serialized_start=819
+  _globals['_WAITING']._serialized_end=873
+  _globals['_OFFERREFUSED']._serialized_start=875
+  _globals['_OFFERREFUSED']._serialized_end=919
+  _globals['_HOSTEDKINDS']._serialized_start=921
+  _globals['_HOSTEDKINDS']._serialized_end=949
+  _globals['_WATCH']._serialized_start=951
+  _globals['_WATCH']._serialized_end=1020
+  _globals['_WATCHMOVES']._serialized_start=1022
+  _globals['_WATCHMOVES']._serialized_end=1048
+  _globals['_UNWATCH']._serialized_start=1050
+  _globals['_UNWATCH']._serialized_end=1073
+  _globals['_COMMENT']._serialized_start=1075
+  _globals['_COMMENT']._serialized_end=1128
+  _globals['_SCENE']._serialized_start=1131
+  _globals['_SCENE']._serialized_end=1261
+  _globals['_RUNNINGCLOCK']._serialized_start=1263
+  _globals['_RUNNINGCLOCK']._serialized_end=1349
+  _globals['_MOVES']._serialized_start=1351
+  _globals['_MOVES']._serialized_end=1402
+  _globals['_WATCHOVER']._serialized_start=1404
+  _globals['_WATCHOVER']._serialized_end=1445
 # @@protoc_insertion_point(module_scope)
