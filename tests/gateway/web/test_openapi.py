@@ -42,11 +42,12 @@ async def test_it_has_every_route_of_the_api(description):
 
 def test_a_get_has_its_arguments_in_the_path_and_the_query_string(description):
     operation = description["paths"]["/api/games/{game}/export"]["get"]
-    game, format_ = operation["parameters"]
+    details, format_, game = sorted(operation["parameters"], key=lambda each: each["name"])
     assert operation["summary"] == "Get a finished game in one of its file formats."
     assert (game["name"], game["in"], game["schema"]["minimum"]) == ("game", "path", 1)
     word = {"type": "string", "minLength": 1, "maxLength": 100}
     assert format_ == {"name": "format", "in": "query", "required": False, "schema": word}
+    assert (details["in"], details["schema"]["type"]) == ("query", "boolean")
 
 
 def test_a_post_has_in_its_body_the_arguments_that_are_not_in_its_path(description):
