@@ -5,6 +5,9 @@ import { hall } from "./api.js";
 const PATIENCE_MS = 2000;
 let games = {};
 
+/** Every kind in an answer of /api/hall, hosted or not. */
+export const allGames = (description) => ({ ...description.games, ...description.other_games });
+
 /**
  * Call it before a page is drawn. It never rejects, and a hall that is slow to answer holds no page up for long.
  * On a site that is only for watching, it also hides whatever has the class `not-for-watchers`.
@@ -13,7 +16,7 @@ export function learnKinds() {
   return new Promise((resolve) => {
     setTimeout(resolve, PATIENCE_MS);
     hall().then((description) => {
-      games = { ...description.games, ...description.other_games };
+      games = allGames(description);
       document.documentElement.classList.toggle("watch-only", Boolean(description.watch_only));
       resolve();
     }, resolve);

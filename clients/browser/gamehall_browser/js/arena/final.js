@@ -2,6 +2,7 @@
 import { hall } from "../api.js";
 import { h } from "../dom.js";
 import { optionsForm } from "../game/options.js";
+import { allGames } from "../hosted.js";
 import { go } from "../router.js";
 import { field, menu, number, offer } from "../tournament/forms.js";
 import { defaultPlayers, refill, seatChoices } from "../tournament/spec-fields.js";
@@ -15,7 +16,7 @@ const MAX_GAMES_PER_PAIRING = 100;
 export async function final(arena) {
   const { spec } = arena.report;
   const [about, { why_not_final: whyNot }] = await Promise.all([hall(), arena.get("export", {}, { admin: true })]);
-  const game = { ...about.games, ...about.other_games }[spec.game];
+  const game = allGames(about)[spec.game];
   const controls = {
     title: h("input", { maxlength: 100 }),
     format: menu([]),

@@ -2,6 +2,7 @@
 
 import { hall } from "../api.js";
 import { h } from "../dom.js";
+import { allGames } from "../hosted.js";
 import createPlainBoard from "./plain.js";
 
 const BUILT_IN = ["battle", "chess", "corral", "go", "tictactoe"];
@@ -14,8 +15,7 @@ export const refuseToAct = () => Promise.reject(new Error("this board only shows
 
 /** A kind's entry in /api/hall. A stored game may be of a kind that is not hosted, or no longer installed. */
 export async function describeKind(kind) {
-  const { games, other_games: others } = await hall();
-  return { ...others, ...games }[kind] ?? { seat_names: [], options: {} };
+  return allGames(await hall())[kind] ?? { seat_names: [], options: {} };
 }
 
 /**
