@@ -70,7 +70,7 @@ class Commander:
 
 
 def expect_armies_in_the_players_colours(page):
-    swatches = page.get_by_role("list", name="Players").locator(".swatch")
+    swatches = page.get_by_role("list", name="Players").locator(".seat-swatch")
     expect(page.locator(".battle-strength i")).to_have_count(swatches.count())
     for swatch in swatches.all():
         colour = swatch.evaluate("swatch => getComputedStyle(swatch).backgroundColor")

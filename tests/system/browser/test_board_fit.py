@@ -123,4 +123,4 @@ def test_each_clock_is_at_its_side_of_the_board_and_nothing_needs_scrolling(new_
     expect(page.get_by_role("gridcell", name="e2, white pawn")).to_be_visible()
     assert from_the_top() == ["upper", "e1", "e8", name]
     assert page.evaluate("document.documentElement.scrollHeight") == 768
-    expect(page.locator(".players .swatch").first).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.locator(".players .seat-swatch").first).to_have_css("background-color", "rgb(255, 255, 255)")

@@ -84,7 +84,7 @@ def test_a_plug_ins_replay_and_stage_need_no_hall(installed, sqlite, folder, pag
 
     page.goto("stage.html?round=1&auto=no")
     expect(page.locator(".showing .bids")).to_be_visible()
-    expect(page.locator(".tile-swatch").first).to_have_css("background-color", "rgb(46, 134, 171)")
+    expect(page.locator(".seat-swatch").first).to_have_css("background-color", "rgb(46, 134, 171)")
     page.keyboard.press("l")
     expect(page).to_have_url(re.compile(r"stage\.html\?round=end"))
     page.reload()

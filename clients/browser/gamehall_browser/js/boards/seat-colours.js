@@ -1,5 +1,7 @@
 /** The colours of a game's seats. */
 
+import { h } from "../dom.js";
+
 /**
  * A seat's colour in CSS: the game's own, or else the site's.
  * @param about An entry of /api/hall's `games`.
@@ -9,6 +11,9 @@ export function seatColour(about, seat, slots) {
   const slot = slots?.[seat] ?? seat;
   return about.seat_colours?.[slot] ?? `var(--seat-${slot})`;
 }
+
+/** A dot of a seat's colour. Without one, it takes the `--seat` of an element around it. */
+export const seatSwatch = (colour) => h("span.seat-swatch", { style: colour && { "--seat": colour } });
 
 /** A `style` that gives the game's own colours to everything inside an element, as `--seat-0` and so on. */
 export const seatVariables = (about) =>

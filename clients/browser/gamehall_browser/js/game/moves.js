@@ -1,8 +1,8 @@
 // The list of a game's moves. It is one list all through the game's life, so nothing changes when the replay begins.
 
+import { seatSwatch } from "../boards/seat-colours.js";
 import { h } from "../dom.js";
 import { MAX_COLUMNS, rowsOf } from "./move-rows.js";
-import { swatch } from "./players.js";
 
 /**
  * `show(moves)` takes all of them, `mark(step)` marks the last at or before a step, and `link(jump, canJump)` lets a
@@ -13,7 +13,7 @@ import { swatch } from "./players.js";
 export function moveList(players, colours, nameOf) {
   const hasColumns = players.length <= MAX_COLUMNS;
   const list = h("ol", { tabindex: 0, "aria-label": "Moves", onclick });
-  const heading = (_, seat) => h("span", swatch(colours[seat]), nameOf(seat));
+  const heading = (_, seat) => h("span", seatSwatch(colours[seat]), nameOf(seat));
   const element = h(
     hasColumns ? "div.moves.in-columns" : "div.moves",
     { style: { "--columns": players.length } },
@@ -48,7 +48,7 @@ export function moveList(players, colours, nameOf) {
         disabled: !links.canJump(step),
         "data-step": step,
       },
-      players.length > 2 && swatch(colours[seat]),
+      players.length > 2 && seatSwatch(colours[seat]),
       h("span.notation", text ?? "hidden"),
       note && [" ", h("span.note", note)],
     );

@@ -1,6 +1,6 @@
 // Who sits where, whose turn it is, and their clocks.
 
-import { seatColour } from "../boards/seat-colours.js";
+import { seatColour, seatSwatch } from "../boards/seat-colours.js";
 import { h, update } from "../dom.js";
 import { clock, figure, ordinal } from "../format.js";
 import { Clocks, SHORT_OF_TIME_MS } from "./clocks.js";
@@ -9,9 +9,6 @@ import { capital } from "./words.js";
 
 const REDRAW_MS = 100;
 
-/** A dot of a seat's colour. Its ring keeps white and black visible in both themes. */
-export const swatch = (colour) => h("span.swatch", { style: { "--seat": colour } });
-
 /**
  * `show(state, isLive)` follows a state, and `finish(result)` stops the clocks and shows places and scores.
  * `face(seat)` says whose side of the board is the near one.
@@ -19,7 +16,7 @@ export const swatch = (colour) => h("span.swatch", { style: { "--seat": colour }
 export function playersPanel(setting, { about, isRealTime, timeControls, link }, signal) {
   const { players, seatNames, seat: mine, options } = setting;
   const rows = players.map((name, seat) => {
-    const dot = swatch(seatColour(about, seat, options.slots));
+    const dot = seatSwatch(seatColour(about, seat, options.slots));
     // A game that does not name its seats numbers them, which tells a person nothing.
     const side = /\D/.test(seatNames[seat] ?? "") && capital(seatNames[seat]);
     const control = timeControls && timeControlText(timeControls[seat]);

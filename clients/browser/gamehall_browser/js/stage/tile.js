@@ -1,6 +1,6 @@
 /** One pairing's tile: its players with their clocks, its board, and a caption. */
 
-import { seatColour } from "../boards/seat-colours.js";
+import { seatColour, seatSwatch } from "../boards/seat-colours.js";
 import { smallBoard } from "../boards/small.js";
 import { h, update } from "../dom.js";
 import { clock } from "../format.js";
@@ -108,7 +108,7 @@ export class Tile {
     const slots = this.#about.tick_ms && this.#slots?.length > 0 ? this.#slots : undefined;
     return h(
       `div.tile-player${isToAct ? ".to-act" : ""}${ahead.includes(entrant) ? ".won" : ""}${hasLeft ? ".lost" : ""}`,
-      h("span.tile-swatch", { style: { background: seatColour(this.#about, seat, slots) } }),
+      seatSwatch(seatColour(this.#about, seat, slots)),
       nameOf(known, entrant),
       bout.missing?.includes(entrant) ? h("span.remark", "absent") : hasLeft && h("span.remark", "forfeited"),
       hasResult && known.hasTables && !isSummed && h("span.tile-place", seatResult(bout, seat)),

@@ -1,6 +1,6 @@
 /** The players of a small board: each one's colour, name and clock, and at the end its result. */
 
-import { seatColour } from "../../boards/seat-colours.js";
+import { seatColour, seatSwatch } from "../../boards/seat-colours.js";
 import { h } from "../../dom.js";
 import { clock, ordinal } from "../../format.js";
 import { about } from "../../hosted.js";
@@ -20,7 +20,7 @@ export function seatLines(entry, { nameOf, pathOf }) {
   const lines = players.map((name) => {
     const link = nameLink(pathOf(name, entry), nameOf(name));
     const figure = h("span.figure");
-    return { element: h("div.seat", h("span.colour"), link, figure), figure };
+    return { element: h("div.seat", seatSwatch(), link, figure), figure };
   });
   const side = (some) =>
     h(players.length > MOST_IN_A_COLUMN ? "div.seats.crowded" : "div.seats", some.map(({ element }) => element));

@@ -1,10 +1,9 @@
 /** A replay's plots of score, depth and time. Together they are one more slider through the game. */
-import { legible } from "../../boards/seat-colours.js";
+import { legible, seatSwatch } from "../../boards/seat-colours.js";
 import { h, stylesheet, update } from "../../dom.js";
 import { count } from "../../format.js";
 import { linker, withLinks } from "../naming.js";
 import { inFull, pointOfView, thoughtOf } from "../notes.js";
-import { swatch } from "../players.js";
 import { measurePlot } from "./lines.js";
 import { MEASURES } from "./measures.js";
 
@@ -80,7 +79,7 @@ export function plotCard(steps, details, colours, jump) {
     return h(
       "tr",
       { class: latest?.step === position && "current" },
-      h("th", { scope: "row" }, h("span.player", swatch(colours[seat]), linker(details)(seat))),
+      h("th", { scope: "row" }, h("span.player", seatSwatch(colours[seat]), linker(details)(seat))),
       measures.map(({ key, text }) => h("td.number", (latest?.[key] ?? null) === null ? "–" : text(latest))),
     );
   }
