@@ -12,8 +12,8 @@ CURVE_ENVELOPE_BYTES = 33
 
 
 @pytest.fixture
-def ends(loop):
-    """A listener and a dialler, which has yet to connect. Each notes the frames it hears, and `None` for a loss."""
+def undialled(loop):
+    """A listener, a dialler and the listener's address. Each end notes the frames it hears, and `None` for a loss."""
 
     def end():
         network = stack.enter_context(closing(ZmqNetwork(b"the secret of this hall")))
@@ -26,8 +26,15 @@ def ends(loop):
     with ExitStack() as stack:
         listener, dialler = end(), end()
         port = on_loop(loop, listener.listen, "127.0.0.1", 0)
-        on_loop(loop, dialler.dial, ROUTE, f"127.0.0.1:{port}")
-        yield listener, dialler
+        yield listener, dialler, f"127.0.0.1:{port}"
+
+
+@pytest.fixture
+def ends(loop, undialled):
+    """The listener and the dialler, which may or may not have connected yet."""
+    listener, dialler, address = undialled
+    on_loop(loop, dialler.dial, ROUTE, address)
+    return listener, dialler
 
 
 @pytest.mark.parametrize(("size", "count"), [(1 << 20, 1), ((1 << 20) + 1, 2)])
@@ -47,9 +54,15 @@ def test_a_frame_beyond_the_limit_is_not_heard_and_ends_the_connection(loop, end
     assert (listener.heard, dialler.heard) == ([largest], [None])
 
 
-def test_2000_frames_wait_for_a_dial_and_none_is_lost_to_a_reader_that_holds_256(loop, ends):
-    (listener, dialler), frames = ends, [b"%d" % number for number in range(2001)]
-    assert [dialler.send(ROUTE, frame) for frame in frames] == [True] * 2000 + [False]
+def test_2000_frames_wait_for_a_dial_and_none_is_lost_to_a_reader_that_holds_256(loop, undialled):
+    (listener, dialler, address), frames = undialled, [b"%d" % number for number in range(2001)]
+
+    def dial_and_send():
+        """In one turn of the loop, so that the dial cannot get through first."""
+        dialler.dial(ROUTE, address)
+        return [dialler.send(ROUTE, frame) for frame in frames]
+
+    assert on_loop(loop, dial_and_send) == [True] * 2000 + [False]
     turn_until(loop, lambda: len(listener.heard) == 2000)
     assert listener.heard == frames[:2000]
 
