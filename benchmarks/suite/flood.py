@@ -5,7 +5,6 @@ import itertools
 import json
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -18,8 +17,8 @@ from typing import Any
 
 from click import ClickException
 
+from benchmarks.probes import start_probes, wait_for_probes
 from benchmarks.rig import START_TIMEOUT_S, Rig, Server
-from gamehall_clients.load import Summary
 from gamehall_clients.sdk.api import Api
 from gamehall_clients.sdk.connection import Connection
 
@@ -39,7 +38,7 @@ def run(rig: Rig) -> None:
     with tempfile.TemporaryDirectory() as folder, rig.hall({"data_dir": folder}) as hall:
         api = Api(HOST, hall.port_of("web"), token=Path(folder, "admin-token").read_text().strip())
         leagues = [_league(api, entrants) for entrants in LEAGUES]
-        print(f"with no flood, {_relay(_bystanders(hall, QUIET_S))}", flush=True)
+        print(f"with no flood, {wait_for_probes(start_probes(hall, QUIET_S))}", flush=True)
         _measure(hall, _Flood(hall, leagues))
         if evictions := api.get("/api/status")["evictions"]:
             raise ClickException(f"{evictions} nodes were evicted")
@@ -48,11 +47,11 @@ def run(rig: Rig) -> None:
 
 def _measure(hall: Server, flood: "_Flood") -> None:
     floods = asyncio.run(flood.prepare())
-    bystanders = _bystanders(hall, FLOOD_S)
+    bystanders = start_probes(hall, FLOOD_S)
     before, began = hall.cpu_s(by_process=True), time.monotonic()
     with ThreadPoolExecutor(1) as pool:
         flooding = pool.submit(asyncio.run, _flood_beside(bystanders, floods))
-        relay = _relay(bystanders)
+        relay = wait_for_probes(bystanders)
         elapsed_s, spent_s = time.monotonic() - began, hall.cpu_s_since(before, by_process=True)
         flooding.result()
     print(f"with {len(floods)} flooders, {relay}")
@@ -72,19 +71,6 @@ def _league(api: Api, entrants: int) -> int:
             raise ClickException(f"a league of {entrants} absent entrants did not finish")
         time.sleep(0.2)
     return number
-
-
-def _bystanders(hall: Server, seconds: int) -> "subprocess.Popen[bytes]":
-    flags = f"--port={hall.port_of('json_lines')} --game=tictactoe --bots=20 --think-ms=50 --ramp-s=0"
-    command = [sys.executable, "-m", "gamehall", "load", "--json", f"--duration-s={seconds}", *flags.split()]
-    return subprocess.Popen(command, stdout=subprocess.PIPE)
-
-
-def _relay(bystanders: "subprocess.Popen[bytes]") -> str:
-    summary = Summary.model_validate_json(bystanders.communicate()[0])
-    if summary.errors or not (relay := summary.relay_ms):
-        raise ClickException(f"the run was not clean: {summary.errors}")
-    return f"{summary.moves:,} moves are relayed in {relay.p50:.1f} ms at the median, {relay.p99:.1f} ms at p99"
 
 
 def _line(command: str, **arguments: Any) -> bytes:

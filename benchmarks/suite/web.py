@@ -3,11 +3,9 @@
 import asyncio
 import itertools
 import os
-import shutil
 import signal
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,8 +15,9 @@ import aiohttp
 from click import ClickException
 from playwright.sync_api import sync_playwright
 
+from benchmarks.chromium import find_chromium
+from benchmarks.probes import load_command, start_probes, wait_for_probes
 from benchmarks.rig import FLOORS_BOARD, Rig, Server
-from gamehall_clients.load import Summary
 from gamehall_clients.sdk.api import Api
 
 GAMES = 10_000
@@ -31,8 +30,7 @@ SHOWN_AT = """() => document.querySelector('main a[href^="/games/"]') && perform
 
 
 def run(rig: Rig) -> None:
-    if not (chromium := shutil.which("chromium")):
-        raise ClickException("this benchmark needs chromium")
+    chromium = find_chromium()
     with rig.hall(FLOORS_BOARD) as hall, _crowd(hall):
         loads_ms = _load_front_page(chromium, hall, rig.rounds)
         median_ms, worst_ms = statistics.median(loads_ms), max(loads_ms)
@@ -45,15 +43,10 @@ def _live(hall: Server) -> int:
     return int(Api("127.0.0.1", hall.port_of("web")).get("/api/live")["total"])
 
 
-def _load(**options: object) -> list[str]:
-    flags = (f"--{name.replace('_', '-')}={value}" for name, value in options.items())
-    return [sys.executable, "-m", "gamehall", "load", "--json", *flags]
-
-
 @contextmanager
 def _crowd(hall: Server) -> Iterator[None]:
     """Keeps the games going. A few spare ones make up for those that are between an end and a start."""
-    command = _load(port=hall.port, bots=2 * GAMES + 200, think_ms=THINK_MS, ramp_s=RAMP_S, duration_s=3600)
+    command = load_command(port=hall.port, bots=2 * GAMES + 200, think_ms=THINK_MS, ramp_s=RAMP_S, duration_s=3600)
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as crowd:
         try:
             give_up_at = time.monotonic() + 5 * RAMP_S
@@ -79,20 +72,14 @@ def _load_front_page(chromium: str, hall: Server, rounds: int) -> list[float]:
 
 
 def _measure_relay(hall: Server, flooders: int) -> None:
-    """The probes play another game than the crowd, so that they meet only one another."""
-    port = hall.port_of("json_lines")
-    command = _load(port=port, game="tictactoe", bots=20, think_ms=50, ramp_s=0, duration_s=SECONDS)
     before, began = hall.cpu_s(), time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as probes, ThreadPoolExecutor(1) as pool:
+    with start_probes(hall, SECONDS) as probes, ThreadPoolExecutor(1) as pool:
         flood = pool.submit(asyncio.run, _flood(hall, flooders, probes))
-        summary = Summary.model_validate_json(probes.communicate()[0])
+        relay = wait_for_probes(probes)
     elapsed_s = time.monotonic() - began
-    if summary.errors or not (relay := summary.relay_ms):
-        raise ClickException(f"the run was not clean: {summary.errors}")
     print(
-        f"{flood.result() / elapsed_s:,.0f} reads a second: a move is relayed in {relay.p50:.1f} ms at the median,"
-        f" {relay.p99:.1f} ms at p99; the matchmaker takes {hall.cpu_s_since(before)['matchmaker'] / elapsed_s:.0%}"
-        " of a core",
+        f"{flood.result() / elapsed_s:,.0f} reads a second: {relay};"
+        f" the matchmaker takes {hall.cpu_s_since(before)['matchmaker'] / elapsed_s:.0%} of a core",
         flush=True,
     )
 
