@@ -165,8 +165,9 @@ def test_a_season_ends_in_a_final_a_grade_sheet_and_the_sources(hall, folder):
     number = run(hall, *CREATE, "--roster", "roster.csv", *terms).strip()
     tokens = read_tokens(folder / "tokens.csv")
     (folder / "crash.py").write_text("raise SystemExit('no idea')")
-    for name, file in (("ann", "first.py"), ("../bob", "last.py"), ("ann", "crash.py")):
-        run(hall, "submit", file, "--arena", number, "--name", name, "--token", tokens[name]["token"], "--no-wait")
+    # Both stand before the arena closes. One that stood alone then would play all its closing games against the mark.
+    for name, *what in (("ann", "first.py"), ("../bob", "last.py"), ("ann", "crash.py", "--no-wait")):
+        run(hall, "submit", *what, "--arena", number, "--name", name, "--token", tokens[name]["token"])
     assert "still open" in run(hall, "tournament", "create", "--from-arena", number, status=1)
     assert "--size cannot go with" in run(hall, "tournament", "create", "--from-arena", number, "--size", 4, status=2)
     run(hall, "arena", "close", number)
