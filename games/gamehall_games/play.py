@@ -13,8 +13,9 @@ from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Opti
 from gamehall_games.stand_ins import hashed_dice, move_for
 from gamehall_proto.endings import list_forfeits
 from gamehall_proto.journal import DRAW, HEADER, HEADER_BYTES, LEAVE, MOVE, WAITED, read_move, read_parting
-from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening
+from gamehall_proto.journal_pb2 import Ending, Forfeit, Opening, Seat
 from gamehall_proto.places import places_by
+from gamehall_proto.seats import MAX_SEATS, OMIT_ECHO, OMIT_LEGAL
 from gamehall_proto.sharing import shared
 
 MAX_DRAW_OFFERS: Final = 10
@@ -23,6 +24,7 @@ MAX_DRAW_OFFERS: Final = 10
 POSITION: Final = "the position"
 OFFER: Final = "an offer of a draw"
 
+_NOTHING_OMITTED: Final = bytes(MAX_SEATS)
 _read_header: Final = HEADER.unpack_from
 
 
@@ -53,6 +55,7 @@ class Play:
         "game",
         "gone",
         "numbers",
+        "omitted",
         "options",
         "packed",
         "stand_in_moves",
@@ -64,6 +67,8 @@ class Play:
         """Kept only if the hall may have to draw a move: for a stand-in, or for a plug-in's house player."""
         self.packed = shared(bytes([seat.packed for seat in opening.seats[:]]))
         seats = len(self.packed)
+        self.omitted = _NOTHING_OMITTED
+        """By seat, as in `Seat`. Only a referee sets it, so a replay shows everything."""
         self.clocks = start_clocks(seats, options)
         self.gone: tuple[int, ...] = ()
         """The seats that have forfeited."""
@@ -111,6 +116,16 @@ class Play:
             return game.to_act
         return tuple(other for other in game.to_act if other == seat or other not in waiting)
 
+    def omit_for(self, seats: Sequence[Seat]) -> None:
+        """Leave out of these seats' states what their players have asked not to be sent."""
+        self.omitted = shared(bytes([seat.omitted for seat in seats]))
+
+    def skips_echo(self, entry: bytes, seat: int, prompted: Sequence[int]) -> bool:
+        """Whether the entry just applied is this seat's own move, and the seat wants no state for it."""
+        if not self.omitted[seat] & OMIT_ECHO or not entry or entry[0] != MOVE or entry[1] != seat:
+            return False
+        return seat not in prompted and seat not in self.gone and self.game.outcome is None
+
     def to_act(self) -> tuple[int, ...]:
         """The seats whose players may act. In real time, the game's own list may have some that have forfeited."""
         if self.game.outcome is not None:
@@ -135,8 +150,9 @@ class Play:
             state["draw_offer"] = self._draw_offer
         if seat is not None and seat in to_act:
             state["time_ms"] = None if math.isinf(clocks.allowed_ms[seat]) else int(clocks.allowed_ms[seat])
-            legal = game.legal_actions(seat)
-            state["legal"] = self._drawn_for_house(seat) if legal is None else legal
+            if not self.omitted[seat] & OMIT_LEGAL:
+                legal = game.legal_actions(seat)
+                state["legal"] = self._drawn_for_house(seat) if legal is None else legal
         return to_json(state, inf_nan_mode="null")
 
     def ending(self) -> bytes:

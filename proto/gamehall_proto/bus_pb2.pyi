@@ -214,7 +214,7 @@ class Admission(_message.Message):
     def __init__(self, guests: _Optional[bool] = ..., registered: _Optional[bool] = ...) -> None: ...
 
 class Offer(_message.Message):
-    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot", "queue_only", "limits", "last_game", "last_seat", "job")
+    __slots__ = ("ticket", "name", "kind", "packed", "resumable", "login", "options", "accepts", "automatic", "partner", "label", "table", "slot", "queue_only", "limits", "last_game", "last_seat", "job", "omitted")
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -233,6 +233,7 @@ class Offer(_message.Message):
     LAST_GAME_FIELD_NUMBER: _ClassVar[int]
     LAST_SEAT_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
+    OMITTED_FIELD_NUMBER: _ClassVar[int]
     ticket: int
     name: str
     kind: str
@@ -251,7 +252,8 @@ class Offer(_message.Message):
     last_game: int
     last_seat: int
     job: int
-    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ..., queue_only: _Optional[bool] = ..., limits: _Optional[str] = ..., last_game: _Optional[int] = ..., last_seat: _Optional[int] = ..., job: _Optional[int] = ...) -> None: ...
+    omitted: int
+    def __init__(self, ticket: _Optional[int] = ..., name: _Optional[str] = ..., kind: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., options: _Optional[str] = ..., accepts: _Optional[_Iterable[str]] = ..., automatic: _Optional[bool] = ..., partner: _Optional[str] = ..., label: _Optional[str] = ..., table: _Optional[int] = ..., slot: _Optional[int] = ..., queue_only: _Optional[bool] = ..., limits: _Optional[str] = ..., last_game: _Optional[int] = ..., last_seat: _Optional[int] = ..., job: _Optional[int] = ..., omitted: _Optional[int] = ...) -> None: ...
 
 class Withdrawal(_message.Message):
     __slots__ = ("ticket",)

@@ -31,7 +31,7 @@ ARENA: Unrated
 MATCH: Unrated
 
 class Seat(_message.Message):
-    __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key")
+    __slots__ = ("gateway", "ticket", "name", "packed", "resumable", "login", "registered", "house", "key", "omitted")
     GATEWAY_FIELD_NUMBER: _ClassVar[int]
     TICKET_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -41,6 +41,7 @@ class Seat(_message.Message):
     REGISTERED_FIELD_NUMBER: _ClassVar[int]
     HOUSE_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
+    OMITTED_FIELD_NUMBER: _ClassVar[int]
     gateway: str
     ticket: int
     name: str
@@ -50,7 +51,8 @@ class Seat(_message.Message):
     registered: bool
     house: bool
     key: str
-    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ...) -> None: ...
+    omitted: int
+    def __init__(self, gateway: _Optional[str] = ..., ticket: _Optional[int] = ..., name: _Optional[str] = ..., packed: _Optional[bool] = ..., resumable: _Optional[bool] = ..., login: _Optional[int] = ..., registered: _Optional[bool] = ..., house: _Optional[bool] = ..., key: _Optional[str] = ..., omitted: _Optional[int] = ...) -> None: ...
 
 class SeatClock(_message.Message):
     __slots__ = ("base_ms", "increment_ms", "moves", "move_ms")

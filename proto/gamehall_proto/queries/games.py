@@ -67,6 +67,8 @@ class ResumeSeat(MatchmakerRequest, topic="resume", access="internal"):
     ticket: int
     login: int
     """With 0, the connection also gets the seat's name, if it is to be had."""
+    omitted: int = 0
+    """As in `Seat`."""
 
 
 class FindOwnSeat(MatchmakerRequest, topic="own_seat", access="internal"):

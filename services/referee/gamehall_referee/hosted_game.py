@@ -98,6 +98,7 @@ class HostedGame:
 
     def place(self, placement: Placement) -> None:
         self.epoch = placement.epoch
+        self.play.omit_for(placement.seats)
         self._placement = placement.SerializeToString()
 
     def copy(self) -> JournalCopy:
@@ -169,6 +170,8 @@ class HostedGame:
             unsent, rows = entry, holder.link.rows
             try:
                 for seat in holder.seats if changed else ():
+                    if play.omitted[seat] and play.skips_echo(entry, seat, prompted):
+                        continue
                     if view := play.view(seat):
                         rows.append((epoch, unsent, seat, seat in prompted, view))
                         unsent = b""

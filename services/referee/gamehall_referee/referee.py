@@ -121,7 +121,8 @@ class Referee(Member):
             self._unwatch(hosted, link)
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
-        game, gateways = opening.game, [seat.gateway for seat in opening.seats[:]]
+        game, seats = opening.game, opening.seats[:]
+        gateways = [seat.gateway for seat in seats]
         holders = holders_of(self.peers, gateways, gateways)
         if holders is None:
             self.games[game] = Recovery(self, first_placement(opening, self.name), None)
@@ -131,6 +132,8 @@ class Referee(Member):
         except Exception as error:
             self.settle(Result(game=game, epoch=game, ending=fault(game, error)))
             return
+        if not all(hosted.play.packed):
+            hosted.play.omit_for(seats)
         self._keep(hosted)
         hosted.begin()
 

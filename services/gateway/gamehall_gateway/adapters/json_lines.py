@@ -24,6 +24,7 @@ from gamehall_proto.names import split_token
 from gamehall_proto.places import places_of, scores_of
 from gamehall_proto.protocols import PROTOCOLS
 from gamehall_proto.queries.players import ListOwnConnections
+from gamehall_proto.seats import OMIT_ECHO, OMIT_LEGAL
 from gamehall_proto.tokens import seat_token
 
 VERSION: Final = 1
@@ -94,6 +95,8 @@ class JsonSession(LobbySession):
         perform(COMMANDS, self, request)
 
     def encode_success(self, request: Request, result: dict[str, Json]) -> bytes:
+        if request.id is None and request.command == "move" and self.omitted & OMIT_ECHO:
+            return b""
         if not result and type(request.id) is int:  # As after most moves.
             return _DONE % request.id
         return _line(id=request.id, ok=True, **result)
@@ -160,10 +163,15 @@ def hello(
     version: int,
     heartbeat_s: Annotated[float, Field(ge=1, le=3600)] | None = None,
     observer: bool = False,
+    legal: bool = True,
+    echo: bool = True,
 ) -> None:
     if version != VERSION:
         raise HallError("unsupported_version", f"this hall speaks version {VERSION}")
-    session.greeted = True
+    omitted = (0 if legal else OMIT_LEGAL) | (0 if echo else OMIT_ECHO)
+    if omitted != session.omitted and (session.login or session.seat):
+        raise HallError("conflict", "legal and echo cannot change once you have logged in")
+    session.greeted, session.omitted = True, omitted
     if observer:
         session.host.observers.add(session)
     if heartbeat_s:

@@ -86,5 +86,7 @@ class Resumes:
         session = request.session
         # A closed session wants no name, and any number but 0 says so.
         login = session.login.login if session.login else int(session.closed)
-        query = ResumeSeat(game=game, seat=request.seat, key=request.key, ticket=ticket, login=login)
+        query = ResumeSeat(
+            game=game, seat=request.seat, key=request.key, ticket=ticket, login=login, omitted=session.omitted
+        )
         self._queries.ask(query, on_answer, on_error)

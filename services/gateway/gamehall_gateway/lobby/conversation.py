@@ -153,7 +153,8 @@ class Conversation(Session):
             self.fail(request, error)
 
     def _respond(self, response: bytes) -> None:
-        self.wire.write(response)
+        if response:
+            self.wire.write(response)
         self.request = None
         self._owed_work = len(response) // _RESPONSE_BYTES_PER_WORK
         if self._waiting or self._ending:

@@ -156,6 +156,7 @@ class LobbySession(Conversation):
             limits=self.encoded_limits(),
             last_game=self.last_place[0],
             last_seat=self.last_place[1],
+            omitted=self.omitted,
         )
 
     def waiting(self, news: Waiting) -> None:

@@ -88,7 +88,7 @@ class Host(Protocol):
 class Session(Player):
     """Its player has an open ticket, or a seat, or neither."""
 
-    __slots__ = ("closed", "host", "login", "notes", "ticket", "wire")
+    __slots__ = ("closed", "host", "login", "notes", "omitted", "ticket", "wire")
 
     has_login: ClassVar[bool] = False
     """A client gives its name in this protocol, so its connections are logged."""
@@ -102,6 +102,8 @@ class Session(Player):
         self.ticket = 0
         self.seat = None
         self.closed = False
+        self.omitted = 0
+        """What the client has asked not to be sent, as in the message `Seat`."""
         self.notes: ConnectionNotes | None = None
         """For the connection log. Only players have them, and only if their protocol gives them a name."""
 

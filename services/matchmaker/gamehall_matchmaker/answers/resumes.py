@@ -78,9 +78,8 @@ class Resumes:
                 asker.gateway, Player(name, occupant.registered, occupant.house, mark_in(key))
             )
             login = granted["login"]
-        self._directory.reseat(
-            live_game, seat, occupant._replace(gateway=asker.gateway, ticket=request.ticket, login=login)
-        )
+        resumed = occupant._replace(gateway=asker.gateway, ticket=request.ticket, login=login, omitted=request.omitted)
+        self._directory.reseat(live_game, seat, resumed)
         return {"granted": granted}
 
     def own_seat(self, _asker: Asker, request: FindOwnSeat) -> Json:

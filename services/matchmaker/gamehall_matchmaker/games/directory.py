@@ -105,11 +105,11 @@ class Directory:
             return 0
         game = opening.game = opening.game or self._durable_state.next_number()
         for occupant in occupants:
-            gateway, ticket, name, packed, resumable, login, registered, house, key = occupant
+            gateway, ticket, name, packed, resumable, login, registered, house, key, omitted = occupant
             seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
             if login:
                 seat.resumable, seat.login, seat.registered = resumable, login, registered
-                seat.house, seat.key = house, key
+                seat.house, seat.key, seat.omitted = house, key, omitted
         referee = self.referee_placement.choose(referees, holders[0])
         kind, options = sys.intern(opening.kind), shared(opening.options)
         clocks = copied(opening.match.clocks) if opening.HasField("match") else ()

@@ -21,6 +21,7 @@ class Occupant(NamedTuple):
     registered: bool = False
     house: bool = False
     key: str = ""
+    omitted: int = 0
 
     def seat(self) -> Seat:
         return Seat(**self._asdict())

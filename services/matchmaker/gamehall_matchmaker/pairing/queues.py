@@ -103,7 +103,15 @@ class Queues:
             key = new_seat_key(self._entropy, player.token_mark) if message.resumable else ""
             standing = player.registered, player.house
             occupant = Occupant(
-                link.peer, message.ticket, name, message.packed, message.resumable, login, *standing, key
+                link.peer,
+                message.ticket,
+                name,
+                message.packed,
+                message.resumable,
+                login,
+                *standing,
+                key,
+                message.omitted,
             )
             offer = OpenOffer(occupant, terms, self._node.now, key_of(name), tuple(message.accepts), player.house)
             offer.table, offer.slot = message.table, message.slot

@@ -98,7 +98,9 @@ class SeatLogins:
     def on_offer(self, link: Link, message: Offer) -> None:
         seat = self._by_login.get(message.login)
         if seat and not seat.is_taken and seat.kind in (message.kind, *message.accepts):
-            occupant = Occupant(link.peer, message.ticket, seat.name, message.packed, login=seat.login)
+            occupant = Occupant(
+                link.peer, message.ticket, seat.name, message.packed, login=seat.login, omitted=message.omitted
+            )
             seat.offer = OpenOffer(occupant, None, self._node.now, accepts=(seat.kind,), limits=message.limits)
             self._offers.add(seat.offer)
 
