@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 BIOME ?= $(or $(shell command -v biome),/opt/biome/bin/biome)
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
+CHECK_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Gamehall needs Python 3.11 or later: make PYTHON=...")'
 
-.PHONY: chaos fuzz simulate run install test lint lint-js proto proto-check docs bench clean
+.PHONY: chaos fuzz simulate run install wheel test lint lint-js proto proto-check docs bench clean
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -11,6 +12,14 @@ run: .venv/.runtime
 	@exec $(BIN)/gamehall serve $(ARGS)
 
 install: .venv/.dev
+
+# Not in .venv, which may be of another Python. An older pip takes a build's constraints from the first variable.
+wheel:
+	@$(CHECK_PYTHON)
+	rm -f dist/gamehall-*.whl
+	builder=$$(mktemp -d) && trap 'rm -r "$$builder"' EXIT && $(PYTHON) -m venv "$$builder" && \
+	PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt HATCH_BUILD_HOOK_ENABLE_CUSTOM=true \
+	"$$builder/bin/pip" wheel --disable-pip-version-check --no-deps --wheel-dir dist .
 
 # Tests start hundreds of processes, which must not each compile the source again.
 # Reordering would leave the files with few but slow tests to the end.
@@ -66,7 +75,7 @@ clean:
 	rm -rf clnt srvr dist .hypothesis .*_cache
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Gamehall needs Python 3.11 or later: make PYTHON=...")'
+	@$(CHECK_PYTHON)
 	$(PYTHON) -m venv .venv
 
 .venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip

@@ -31,6 +31,8 @@ _GROUPS = {
 """The subcommands, by who uses them. Each is the `command` of its module in `gamehall.commands`."""
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
 _MARGINS = 6
+_COMPILED_LIBRARY = "gamehall__mypyc"
+"""Only the wheel of `make wheel` has it."""
 
 
 class _LazyGroup(click.Group):
@@ -67,8 +69,25 @@ class _LazyGroup(click.Group):
             raise click.ClickException("\n".join(map(escaped, lines))) from None
 
 
+def _show_version(ctx: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if asked and not ctx.resilient_parsing:
+        from importlib.metadata import version
+        from importlib.util import find_spec
+
+        build = "compiled" if find_spec(_COMPILED_LIBRARY) else "interpreted"
+        click.echo(f"gamehall, version {version('gamehall')} ({build}, Python {sys.version.split()[0]})")
+        ctx.exit()
+
+
 @click.group(cls=_LazyGroup)
-@click.version_option(package_name="gamehall")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether this build is compiled.",
+)
 def main() -> None:
     """A game server for bots and people. Start with `gamehall serve`."""
     if isinstance(sys.stdout, TextIOWrapper):

@@ -1,1 +1,1 @@
-"""Programs that generate files of the source."""
+"""Programs that generate files of the source, and the hook that compiles the wheel."""
