@@ -130,6 +130,11 @@ class Gateway(Member):
             session.dismiss(_STOPPING)
         return session
 
+    def is_needed(self) -> bool:
+        """Whether the hall would miss anything if this node left now. With no matchmaker it could not say goodbye."""
+        held = self.sessions or self.journals.by_game or self.resumes.open or self.queries.open or self.unstored.by_game
+        return bool(held) or not self.ready
+
     # For sessions
 
     def switch(self, session: Session, protocol: str) -> Session:

@@ -6,6 +6,7 @@ import pytest
 
 from gamehall_proto.corral import Codec, Dialect, Kind
 from tests.support.halls import GAMEHALL, gamehall, unavailable, wait_until
+from tests.system.failover.nodes import frozen, wait_for_status
 
 CODEC = Codec(Dialect())
 PATIENT = {"corral_wire.play_timeout_s": 600, "corral.move_timeout_s": 600}
@@ -75,6 +76,43 @@ def is_refused(hall):
     with hall.connect() as client:
         client.sendall(b"\xff")
         return b"full" in receive(client)[1]
+
+
+def seat(hall, join, count):
+    clients = [join(hall) for _ in range(count)]
+    assert first_kinds(clients) == {Kind.GAME}
+    return clients
+
+
+def hang_up(clients):
+    for client in clients:
+        client.shutdown(socket.SHUT_RDWR)
+
+
+def test_a_retiring_worker_keeps_its_game_is_taken_back_for_a_burst_and_then_leaves_unnoticed(halls, join):
+    hall = halls.serve({**PATIENT, "gateway.retire_after_s": 0.2}, program=under_descriptor_limit(128))
+    [first] = hall.processes("gateway-worker")
+    seat(hall, join, 4)
+    with frozen(first):  # It then takes them all at once, before another worker can start.
+        filling = [join(hall) for _ in range(60)]
+    assert first_kinds(filling) == {Kind.GAME}
+    at_second = seat(hall, join, 2)
+    [second] = set(hall.processes("gateway-worker")) - {first}
+    hang_up(filling)
+    hall.wait_for_log(f"worker {second.pid} is retiring")
+
+    burst = seat(hall, join, 70)
+    assert f"worker {second.pid} accepts clients again" in hall.log
+    assert set(hall.processes("gateway-worker")) == {first, second}
+    wait_for_status(hall, lambda status: status["games"] == 2 + 1 + 35, "the old games and the new")
+
+    hang_up(burst + at_second)
+    hall.wait_for_log(f"worker {second.pid} has retired")
+    assert hall.processes("gateway-worker") == [first]
+    seat(hall, join, 2)
+    wait_for_status(hall, lambda status: (status["games"], status["evictions"]) == (3, 0), "the first worker's games")
+    assert hall.stop() == 0
+    assert "WARNING" not in hall.log and "ERROR" not in hall.log
 
 
 def test_a_killed_worker_is_replaced_for_the_newcomers_who_wait_and_none_outlives_its_gateway(halls, join):

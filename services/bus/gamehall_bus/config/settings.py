@@ -78,6 +78,7 @@ class BusSettings(Section):
 
 class GatewaySettings(Section):
     max_workers: int = Field(32, ge=1, description="The most worker processes that one gateway starts")
+    retire_after_s: float = Field(30, ge=0, description="How long fewer workers must suffice before the others retire")
     max_unsent_bytes: int = Field(1 << 20, ge=4096, description="A client with more than this unread is dropped")
     own_referee: bool = Field(
         False, description="Each worker has a referee in its process. Moves are quicker, but a crash takes both"

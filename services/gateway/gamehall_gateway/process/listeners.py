@@ -1,10 +1,10 @@
 """The listening sockets, and accepting from them as far as the process has descriptors."""
 
 import asyncio
-import enum
 import logging
 import os
 import socket
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -14,19 +14,14 @@ from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.connections import Connection, Connections
 from gamehall_gateway.net.keep_alive import keep_alive
 from gamehall_gateway.process.admission import Admission
+from gamehall_gateway.process.sizing import crowded_from
 
 BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
-CROWDED_SHARE = 0.9
 REST_S = 0.1
+REPORT_S = 1.0
 
 _trouble = Throttle(logging.getLogger(__name__))
-
-
-class Load(enum.IntEnum):
-    ROOMY = 0
-    CROWDED = 1
-    FULL = 2
 
 
 def listen(protocol: str, host: str, port: int) -> socket.socket:
@@ -52,14 +47,20 @@ class Listeners:
         listeners: dict[str, socket.socket],
         connections: Connections,
         admission: Admission,
-        report: Callable[[Load], None] = lambda _: None,
+        report: Callable[[], None] = lambda: None,
     ) -> None:
-        """`report` is told of each change of load."""
+        """`report` follows within `REPORT_S` when clients come or go, and at once when the load changes."""
         self._listeners = listeners
         self._connections = connections
         self._admission = admission
         self._report = report
-        self._load = Load.ROOMY
+        crowded, full = crowded_from(connections.capacity), connections.capacity
+        self._loads = range(crowded), range(crowded, full), range(full, sys.maxsize)
+        """The numbers of clients at which the process is roomy, crowded and full."""
+        self._load = self._loads[0]
+        self._no_news = range(1)
+        """The numbers of clients that call for nothing, so that most arrivals and departures cost one test."""
+        self._report_due = False
         self._open = self._resting = self._accepting = False
         self._loop = asyncio.get_running_loop()
         for listener in listeners.values():
@@ -88,31 +89,47 @@ class Listeners:
                 self._rest()
                 break
             self._connections.adopt(client, partial(self._admission.admit, protocol, address[0]))
-        # Every worker wakes for each new connection, so one that has many games accepts them in batches.
-        if self._connections.gather_s():
+        # Every worker with room wakes for each new connection, so one that has many games accepts them in batches.
+        # So does one that is full, or it would watch all its ports anew for each client that it replaces.
+        if self._connections.gather_s() or self._connections.count >= self._connections.capacity:
             self._rest()
-        self._update()
+        if self._connections.count not in self._no_news:
+            self._note_count()
 
     def on_departure(self, connection: Connection) -> None:
         self._admission.release(connection)
-        self._update()
+        if self._connections.count not in self._no_news:
+            self._note_count()
+
+    def _note_count(self) -> None:
+        count = self._connections.count
+        if count not in self._load:
+            self._load = next(load for load in self._loads if count in load)
+            self._report()
+            self._update()
+        self._no_news = self._load
+        if not self._report_due:
+            self._report_due = True
+            self._loop.call_later(REPORT_S, self._report_count)
+
+    def _report_count(self) -> None:
+        self._note_count()  # A connection that was dialled from here has not been noted.
+        self._report_due = False
+        self._no_news = range(self._connections.count, self._connections.count + 1)
+        self._report()
 
     def _rest(self) -> None:
         if not self._resting:
             self._resting = True
             self._loop.call_later(REST_S, self._wake)
+            self._update()
 
     def _wake(self) -> None:
         self._resting = False
         self._update()
 
     def _update(self) -> None:
-        share = self._connections.count / self._connections.capacity
-        load = Load.ROOMY if share < CROWDED_SHARE else Load.CROWDED if share < 1 else Load.FULL
-        if load is not self._load:
-            self._load = load
-            self._report(load)
-        accepting = self._open and not self._resting and share < 1
+        accepting = self._open and not self._resting and self._load is not self._loads[-1]
         if accepting == self._accepting:
             return
         self._accepting = accepting

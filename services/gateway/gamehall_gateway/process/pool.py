@@ -1,8 +1,8 @@
 """A gateway: holds the client ports, and runs as many workers as its clients need descriptors.
 
 The workers inherit the listening sockets, so a newcomer waits in the backlog while one is started or
-replaced. Each reports its load on a socket pair, whose closing also shows that it is gone. The web port
-has one worker to itself. A worker that hangs is killed, and so replaced.
+replaced. Each has a socket pair for `pool_link.py`, whose closing also shows that it is gone. `sizing.py` decides
+when one is added or retired. The web port has one worker to itself. A worker that hangs is killed, and so replaced.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ import os
 import socket
 import subprocess
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import uvloop
@@ -25,14 +26,17 @@ from gamehall_bus.process.supervised import STOP_POLL_S, Supervised, UncleanStop
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.process.admission import Admission, refuse
-from gamehall_gateway.process.listeners import Listeners, Load, listen
+from gamehall_gateway.process.listeners import Listeners, listen
+from gamehall_gateway.process.pool_link import LEAVING, REPORT, RETIRE, SERVE, receive_last
 from gamehall_gateway.process.preflight import check_files
+from gamehall_gateway.process.sizing import Sizing, WorkerState
 from gamehall_proto.restarts import Restarts
 
 HALL_FULL = "the hall is full; try again later"
 MAX_RESTART_DELAY_S = 1.0
 """Short, because newcomers wait in the backlog meanwhile."""
 EXIT_S = 2.0
+EXIT_POLL_S = 0.1
 
 log = logging.getLogger(__name__)
 _trouble = Throttle(log)
@@ -57,10 +61,9 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
 
 
 @dataclass(eq=False)
-class _Worker:
+class _Worker(WorkerState):
     child: Supervised
-    reports: socket.socket
-    load: Load = Load.ROOMY
+    link: socket.socket
     started_at: float = field(default_factory=time.monotonic)
 
 
@@ -78,8 +81,9 @@ class _Pool:
         self._web_listener = sockets.pop("web", None)
         self._web_worker: _Worker | None = None
         self._sockets = sockets
-        self._workers: set[_Worker] = set()
-        self._max_workers = max(settings.gateways, settings.gateway.max_workers)
+        self._workers: list[_Worker] = []
+        """Oldest first."""
+        self._review: asyncio.TimerHandle | None = None
         self._restarts = Restarts(max_delay_s=MAX_RESTART_DELAY_S)
         self._stopping = asyncio.Event()
         self._loop = asyncio.get_running_loop()
@@ -89,6 +93,12 @@ class _Pool:
             on_departure=lambda gone: self._listeners.on_departure(gone),
         )
         self._listeners: Listeners = Listeners(sockets, connections, Admission(settings, self._refuse))
+        self._sizing = Sizing(
+            min_workers=settings.gateways,
+            max_workers=settings.gateway.max_workers,
+            capacity=connections.capacity,
+            retire_after_s=settings.gateway.retire_after_s,
+        )
 
     async def run(self) -> None:
         on_stop_request(self._stop, self._hurry)
@@ -124,30 +134,39 @@ class _Pool:
     def _adjust(self) -> None:
         if self._stopping.is_set():
             return
-        while self._needs_worker() or (self._web_listener and not self._web_worker):
+        self._choose_serving()
+        while self._sizing.needs_worker(self._workers) or (self._web_listener and not self._web_worker):
             if wait_s := self._restarts.wait_s:
                 self._loop.call_later(wait_s, self._adjust)
                 break
             try:
-                if self._needs_worker():
+                if self._sizing.needs_worker(self._workers):
                     self._start_worker()
                 else:
                     self._start_web_worker()
             except OSError as error:
                 _trouble.warn("cannot start a worker: %s", error)
                 self._restarts.ended(time.monotonic())
-        self._listeners.set_open(len(self._workers) == self._max_workers and self._all_are(Load.FULL))
+        self._listeners.set_open(self._sizing.is_full(self._workers))
 
-    def _needs_worker(self) -> bool:
-        count = len(self._workers)
-        return count < self._settings.gateways or (count < self._max_workers and self._all_are(Load.CROWDED))
-
-    def _all_are(self, load: Load) -> bool:
-        return all(worker.load >= load for worker in self._workers)
+    def _choose_serving(self) -> None:
+        now = time.monotonic()
+        serving = self._sizing.choose(self._workers, now)
+        for worker in self._workers:
+            if worker.serving != (worker in serving):
+                worker.serving = not worker.serving
+                change = "accepts clients again" if worker.serving else "is retiring"
+                log.info("%s %s; clients connected to it: %d", worker.child, change, worker.clients)
+                with suppress(OSError):  # It has died, or will be killed for hanging.
+                    worker.link.send(SERVE if worker.serving else RETIRE, socket.MSG_DONTWAIT)
+        if self._review:
+            self._review.cancel()
+        review_at = self._sizing.review_at
+        self._review = None if review_at is None else self._loop.call_later(review_at - now, self._adjust)
 
     def _start_worker(self) -> None:
-        self._workers.add(self._spawn("gateway worker", self._command, self._sockets))
-        if len(self._workers) > self._settings.gateways:
+        self._workers.append(self._spawn("gateway worker", self._command, self._sockets))
+        if sum(worker.serving for worker in self._workers) > self._settings.gateways:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
 
     def _start_web_worker(self) -> None:
@@ -169,19 +188,27 @@ class _Pool:
         return worker
 
     def _read_reports(self, worker: _Worker) -> None:
-        if reports := worker.reports.recv(4096):
-            worker.load = Load(reports[-1])
+        if not (report := receive_last(worker.link, REPORT.size)):
+            self._loop.remove_reader(worker.link.fileno())
+            worker.link.close()
+            self._reap(worker)
+        elif (clients := REPORT.unpack(report)[0]) == LEAVING:
+            worker.clients, worker.serving, worker.leaving = 0, False, True
+            worker.child.stop()
         else:
-            self._loop.remove_reader(worker.reports.fileno())
-            worker.reports.close()
-            if not self._stopping.is_set():
-                self._reap(worker)
+            worker.clients = clients
         self._adjust()
 
     def _reap(self, worker: _Worker) -> None:
-        self._workers.discard(worker)
+        if self._stopping.is_set():
+            return
+        if worker.leaving:
+            self._await_exit(worker)
+            return
         if worker is self._web_worker:
             self._web_worker = None
+        else:
+            self._workers.remove(worker)
         process = worker.child.process
         try:
             process.wait(EXIT_S)
@@ -190,6 +217,21 @@ class _Pool:
         log.warning("the worker with process id %d ended with status %d", process.pid, process.wait())
         worker.child.close()
         self._restarts.ended(worker.started_at)
+
+    def _await_exit(self, worker: _Worker) -> None:
+        """This does not block, since many may be exiting at once. `_watch` kills one that hangs."""
+        if self._stopping.is_set():
+            return
+        if (status := worker.child.exit_status()) is None:
+            self._loop.call_later(EXIT_POLL_S, self._await_exit, worker)
+            return
+        self._workers.remove(worker)
+        worker.child.close()
+        if status:
+            log.warning("%s %s while it retired", worker.child, worker.child.ending())
+        else:
+            log.info("%s has retired; workers left: %d", worker.child, len(self._workers))
+        self._adjust()
 
     def _refuse(self, protocol: str, wire: Wire) -> None:
         _trouble.warn("turning clients away: raise the descriptor limit or gateway.max_workers")

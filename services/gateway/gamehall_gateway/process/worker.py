@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import TypeAlias
 
 import uvloop
@@ -15,7 +15,8 @@ from gamehall_bus.spool import spooling
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.process.admission import Admission
-from gamehall_gateway.process.listeners import Listeners, Load
+from gamehall_gateway.process.listeners import Listeners
+from gamehall_gateway.process.pool_link import PoolLink
 
 OwnReferee: TypeAlias = Callable[[Settings, bytes, ZmqNetwork, Callable[[], None]], AbstractContextManager[Runtime]]
 """Sets up a referee in this process, given the hall's secret, and the gateway's network and `beat`."""
@@ -30,7 +31,7 @@ def run(settings: Settings, arguments: list[str], own_referee: OwnReferee | None
 
 
 def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
-    """Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for reports of load."""
+    """Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for the `PoolLink`."""
     return {key: socket.socket(fileno=int(number)) for key, number in (each.split("=") for each in arguments)}
 
 
@@ -42,11 +43,6 @@ async def _serve(
     sockets: dict[str, socket.socket],
     own_referee: OwnReferee | None,
 ) -> None:
-    def report(load: Load) -> None:
-        with suppress(OSError):  # a pool that is gone or frozen must not hold up the games
-            pool.send(bytes([load]))
-
-    pool.setblocking(False)
     with closing(ZmqNetwork(secret)) as network:
         gateway = Gateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
@@ -58,7 +54,8 @@ async def _serve(
         )
         admission = Admission(settings, gateway.connect, gateway.logins.house_wires, gateway.backlog.run)
         gateway.logins.on_job_login = admission.stop_counting
-        listeners: Listeners = Listeners(sockets, connections, admission, report)
+        listeners: Listeners = Listeners(sockets, connections, admission, lambda: pool_link.report())
+        pool_link: PoolLink = PoolLink(pool, connections, listeners, gateway.is_needed)
         listeners.set_open(True)
         with (
             spooling("gateway", gateway.unstored, settings),
