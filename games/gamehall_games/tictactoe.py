@@ -1,5 +1,6 @@
 """Misère tic-tac-toe."""
 
+from functools import cache
 from typing import Final
 
 from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
@@ -10,6 +11,7 @@ _CELLS: Final = ("top left", "top", "top right", "left", "centre", "right", "bot
 _LINES: Final = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
 
+@cache  # There are fewer than 20,000 boards.
 def has_line(board: str) -> bool:
     return any(board[a] == board[b] == board[c] != EMPTY for a, b, c in _LINES)
 

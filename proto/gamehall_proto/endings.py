@@ -42,7 +42,7 @@ def without_details(ending: Ending) -> Ending:
 
 def is_halls_fault(ending: Ending) -> bool:
     """The hall lost a player, so the result must not count, even if the game went on."""
-    return "hall_fault" in (ending.reason, *(each.reason for each in ending.earlier_forfeits))
+    return "hall_fault" in [ending.reason, *[each.reason for each in ending.earlier_forfeits[:]]]
 
 
 def describe(ending: Ending, players: Sequence[str]) -> str:
@@ -52,7 +52,7 @@ def describe(ending: Ending, players: Sequence[str]) -> str:
         why = stopped + describe_forfeit(ending, players[ending.forfeited])
     else:
         why = ending.detail or ending.reason.replace("_", " ")
-    return "; ".join([why, *(describe_forfeit(each, players[each.seat]) for each in ending.earlier_forfeits)])
+    return "; ".join([why, *[describe_forfeit(each, players[each.seat]) for each in ending.earlier_forfeits[:]]])
 
 
 def describe_forfeit(forfeit: Ending | Forfeit, player: str) -> str:

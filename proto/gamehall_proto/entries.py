@@ -22,34 +22,34 @@ _HEADS: Final = [_encoded(bytes(length))[:2] for length in range(_SHORT_BYTES)]
 
 
 class Entries:
-    __slots__ = ("_later", "_length", "opening")
+    __slots__ = ("_later", "length", "opening")
 
     def __init__(self, opening: bytes) -> None:
         """Without an `opening` it is empty, and the first entry to be appended is that."""
         self.opening = opening
-        self._length = 1 if opening else 0
+        self.length = 1 if opening else 0
         self._later = bytearray()
 
     @classmethod
     def of(cls, copy: JournalCopy) -> Self:
         entries = cls(copy.entries[0])
-        entries._length = len(copy.entries)
+        entries.length = len(copy.entries)
         entries._later += Result(entries=copy.entries[1:]).SerializeToString()
         return entries
 
     def __len__(self) -> int:
-        return self._length
+        return self.length
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(self.into(Result()).entries[:])
 
     def append(self, entry: bytes) -> None:
-        if self._length:
+        if self.length:
             size = len(entry)
             self._later += _HEADS[size] + entry if size < _SHORT_BYTES else _encoded(entry)
         else:
             self.opening = entry
-        self._length += 1
+        self.length += 1
 
     def without_snapshots(self) -> list[bytes]:
         """What the record keeps."""
@@ -58,7 +58,7 @@ class Entries:
 
     def into(self, message: Carrier) -> Carrier:
         """Add every entry to the message, and return it."""
-        if self._length:
+        if self.length:
             message.entries.append(self.opening)
             message.MergeFromString(bytes(self._later))
         return message

@@ -6,6 +6,7 @@ so an accepted one passes through the referee and into every copy of the journal
 """
 
 import struct
+from functools import lru_cache
 from typing import Final
 
 from gamehall_proto.bus_pb2 import Placement
@@ -75,6 +76,12 @@ def refused_action(payload: bytes) -> bytes | None:
 def void(reason: str, detail: str) -> bytes:
     """The ending of a game that counts for nothing."""
     return Ending(void=True, reason=reason, detail=detail[:MAX_DETAIL_CHARACTERS]).SerializeToString()
+
+
+@lru_cache(maxsize=256)
+def read_ending(encoded: bytes) -> Ending:
+    """Not to be changed. Most games end in one of a few ways, and each node reads an ending more than once."""
+    return Ending.FromString(encoded)
 
 
 PLAYER_GONE: Final = void("not_started", "a player was gone before the game began")

@@ -87,3 +87,13 @@ def test_what_is_asked_cannot_change_after_the_login(world):
     ann = JsonClient.login(world, "ann")
     assert ann.error("hello", version=1, legal=False) == "conflict"
     ann.do("hello", version=1)
+
+
+def test_a_client_behind_a_relay_can_ask_although_the_relay_has_logged_in(world):
+    ann = JsonClient.greet(world)
+    ann.do("switch", protocol="json_lines", name="ann")
+    ann.do("hello", version=1, legal=False)
+    ann.do("login")
+    JsonClient.login(world, "bob")
+    ann.do("play", opponent="bob")
+    assert "legal" not in ann.events("state")[0]

@@ -1,5 +1,7 @@
 """A gateway's copy of one game's journal, with the seats that it has in that game."""
 
+from functools import lru_cache
+
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_gateway.sessions.events import GameInfo
@@ -8,6 +10,19 @@ from gamehall_proto.bus_pb2 import Holding, JournalCopy, Placement, Result
 from gamehall_proto.entries import Entries
 from gamehall_proto.journal import first_placement
 from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.sharing import shared
+
+
+@lru_cache(maxsize=1)
+def read_opening(encoded: bytes) -> Opening:
+    """At a game's start and end, each of its seats needs it in turn."""
+    return Opening.FromString(encoded)
+
+
+@lru_cache(maxsize=1)
+def _info_of(game: int, encoded_opening: bytes) -> GameInfo:
+    opening = read_opening(encoded_opening)
+    return GameInfo(game, shared(opening.kind), [seat.name for seat in opening.seats[:]])
 
 
 class Journal:
@@ -50,11 +65,11 @@ class Journal:
         self._placement = b""
 
     def opening(self) -> Opening:
-        return Opening.FromString(self.entries.opening)
+        """Not to be changed or kept."""
+        return read_opening(self.entries.opening)
 
     def info(self) -> GameInfo:
-        opening = self.opening()
-        return GameInfo(self.game, opening.kind, [seat.name for seat in opening.seats])
+        return _info_of(self.game, self.entries.opening)
 
     def holding(self) -> Holding:
         placement = Placement.FromString(self._placement) if self._placement else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
-from gamehall_gateway.games.journal import Journal
+from gamehall_gateway.games.journal import Journal, read_opening
 from gamehall_gateway.games.outages import Outages
 from gamehall_gateway.games.resumes import Resumes
 from gamehall_gateway.sessions.offers import Offers
@@ -26,7 +26,8 @@ from gamehall_proto.bus_pb2 import (
     Start,
     Stored,
 )
-from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.journal import read_ending
+from gamehall_proto.journal_pb2 import Ending
 
 
 class Journals:
@@ -98,13 +99,14 @@ class Journals:
         self.away.clear()
 
     def on_begin(self, link: Link, begin: Begin) -> None:
-        opening, here, offers = Opening.FromString(begin.opening), self._node.name, self._offers
+        encoded, here, offers = begin.opening, self._node.name, self._offers
+        opening = read_opening(encoded)
         game = opening.game
         mine = {seat.ticket: index for index, seat in enumerate(opening.seats[:]) if seat.gateway == here}
         if not mine.keys() <= offers.open.keys():
             link.send(Decline(epoch=game))
             return
-        journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, begin.opening, link)
+        journal = self.by_game[game] = self.by_epoch[game] = Journal(self._node, game, encoded, link)
         for ticket, index in mine.items():
             session = offers.take(ticket)
             session.seat = journal.seats[index] = Seat(journal, index, ticket, session)
@@ -144,11 +146,11 @@ class Journals:
     def on_end(self, link: Link, end: End) -> None:
         if journal := self.by_epoch.get(end.epoch):
             journal.ending = end.ending
-            link.send(Stored(epoch=end.epoch, length=len(journal.entries) + 1))
+            link.send(Stored(epoch=end.epoch, length=journal.entries.length + 1))
 
     def on_announce(self, _link: Link, announce: Announce) -> None:
         if journal := self.by_epoch.get(announce.epoch):
-            journal.announce(Ending.FromString(journal.ending))
+            journal.announce(read_ending(journal.ending))
 
     def on_seal(self, link: Link, seal: Seal) -> None:
         if self._node.leaving:

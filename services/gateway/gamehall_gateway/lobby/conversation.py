@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections import deque
-from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar, Final
 
@@ -10,7 +9,7 @@ from pydantic_core import from_json
 
 from gamehall_games.game import Json
 from gamehall_gateway.lobby.host import LobbyHost
-from gamehall_gateway.net.backlog import Steps, work_of
+from gamehall_gateway.net.backlog import FREE_BYTES, Steps, work_of
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Event
@@ -23,16 +22,28 @@ MAX_WAITING_BYTES: Final = 256 * 1024
 _RESPONSE_BYTES_PER_WORK: Final = 1024
 
 
-@dataclass(eq=False, slots=True)
 class Request:
-    command: str
-    arguments: dict[str, Json] = field(default_factory=dict)
-    id: Json = None
-    """Chosen by the client, for the response to repeat."""
+    __slots__ = ("arguments", "command", "id")
+
+    def __init__(self) -> None:
+        self.command = ""
+        self.arguments: dict[str, Json] = {}
+        self.id: Json = None
+        """Chosen by the client, for the response to repeat."""
 
 
 class Conversation(Session):
-    __slots__ = ("_advancing", "_ending", "_lines", "_owed_work", "_waiting", "_waiting_bytes", "message", "request")
+    __slots__ = (
+        "_advancing",
+        "_ending",
+        "_in_backlog",
+        "_lines",
+        "_owed_work",
+        "_waiting",
+        "_waiting_bytes",
+        "message",
+        "request",
+    )
 
     max_line_bytes: ClassVar[int]
     host: LobbyHost
@@ -45,7 +56,7 @@ class Conversation(Session):
         """The last request, until it succeeds."""
         self._waiting: deque[bytes | None] | None = None
         self._waiting_bytes = 0
-        self._advancing = self._ending = False
+        self._advancing = self._ending = self._in_backlog = False
         self._lines = Lines(self.max_line_bytes)
         self._owed_work = 0
         """A long response counts against the next request."""
@@ -68,7 +79,15 @@ class Conversation(Session):
     def encode_event(self, event: Event) -> bytes: ...
 
     def received(self, data: bytes) -> None:
-        self.host.run(self, self.one_by_one(self._lines.feed(data), self.submit))
+        is_free = len(data) <= FREE_BYTES and not (self._owed_work or self._in_backlog or self.closed)
+        if is_free and (line := self._lines.only_line(data)):
+            self.submit(line)
+        else:
+            self.host.run(self, self.one_by_one(self._lines.feed(data), self.submit))
+
+    def set_paused(self, paused: bool) -> None:
+        self._in_backlog = paused
+        super().set_paused(paused)
 
     def arrived(self) -> bytes:
         return self._lines.unfinished or self.message
@@ -120,7 +139,8 @@ class Conversation(Session):
 
     def pending(self, *commands: str) -> Request | None:
         """The request under way, if it is one of these."""
-        return self.request if self.request and self.request.command in commands else None
+        request = self.request
+        return request if request is not None and request.command in commands else None
 
     def relay(self, request: Request, query: MatchmakerRequest) -> None:
         """Let the matchmaker's answer be the response."""
@@ -145,7 +165,7 @@ class Conversation(Session):
 
     def _begin(self, message: bytes | None) -> None:
         self.message = message or b""
-        request = self.request = Request("")
+        request = self.request = Request()
         try:
             self.read(message, request)
             self.perform(request)

@@ -1,6 +1,7 @@
 """A lobby client's place in the hall: what it offers to play, its game, and the games that it watches."""
 
-from typing import ClassVar
+from functools import lru_cache
+from typing import ClassVar, Final
 
 from pydantic_core import from_json, to_json
 
@@ -20,7 +21,7 @@ from gamehall_proto.names import key_of
 from gamehall_proto.option_limits import OptionLimits, encode_limits, objection
 from gamehall_proto.time_controls import list_time_controls
 
-_ACTIONS = ("move", "resign", "draw")
+_ACTIONS: Final = ("move", "resign", "draw")
 
 
 class LobbySession(Conversation):
@@ -29,6 +30,7 @@ class LobbySession(Conversation):
         "automatic",
         "awaits_login",
         "comments",
+        "in_real_time",
         "info",
         "last_place",
         "observing",
@@ -69,6 +71,8 @@ class LobbySession(Conversation):
         """The table and the slot that the player has, in a game whose players gather at tables."""
         self.told_to_wait = False
         self.info: GameInfo | None = None
+        self.in_real_time = False
+        """The game of `info` runs on ticks."""
         self.turn_began = 0
         """The position at which the player's turn began."""
         self.observing: tuple[int, ...] = ()
@@ -96,9 +100,6 @@ class LobbySession(Conversation):
     def is_real_time(self, kind: str) -> bool:
         catalog = self.host.catalog
         return kind in catalog and catalog[kind]["tick_ms"] > 0
-
-    def in_real_time(self) -> bool:
-        return bool(self.info and self.is_real_time(self.info.kind))
 
     def can_follow(self, kind: str) -> bool:
         return not (self.turns_only and self.is_real_time(kind))
@@ -170,7 +171,9 @@ class LobbySession(Conversation):
             self.finish_login()
             return
         info = self.info = seat.journal.info()
-        self.finish_login(game=info.game)
+        self.in_real_time = self.is_real_time(info.kind)
+        if self.request:
+            self.finish_login(game=info.game)
         self.told_to_wait = self.awaits_login = False
         self.seeks, self.last_place = None, (info.game, seat.index)
         self.note_game(seat.journal.game)
@@ -187,22 +190,27 @@ class LobbySession(Conversation):
             else:
                 self.fail(request, HallError("busy", "another game has started for you"))
         opening, catalog = seat.journal.opening(), self.host.catalog.get(info.kind, {})
-        key, controls = opening.seats[seat.index].key, list_time_controls(opening.match.clocks)
+        key, controls = opening.seats[seat.index].key, list_time_controls(opening.match.clocks[:])
         self.tell(Started(info, seat.index, opening.options, catalog, opening.pace_ms, key, opening.untimed, controls))
 
     def show(self, view: bytes, prompt: bool) -> None:
-        assert self.seat and self.info
-        position = len(self.seat.journal.entries)
-        if len(self.info.players) > 2 and not self.seat.gone:
-            self._look_for_forfeit(self.seat, view)
+        seat, info = self.seat, self.info
+        assert seat and info
+        position = seat.journal.entries.length
+        if len(info.players) > 2 and not seat.gone:
+            self._look_for_forfeit(seat, view)
         if prompt:
             self.turn_began = position
-        if spent_ms := self.seat.spent_ms():
+        if (seat.owes_move or seat.unanswered) and (spent_ms := seat.spent_ms()):
             view = _with_time_spent(view, spent_ms)
-        self.tell(State(self.info, position, view, prompt))
+        self.wire.write(self.encode_own_state(info, position, view, prompt))
+
+    def encode_own_state(self, info: GameInfo, position: int, state: bytes, your_turn: bool) -> bytes:
+        """Every move brings one for each seat, so a protocol may have a quicker way than through an event."""
+        return self.encode_event(State(info, position, state, your_turn))
 
     def accepted(self) -> None:
-        if request := self.pending(*_ACTIONS):
+        if (request := self.request) and request.command in _ACTIONS:
             self.succeed(request)
 
     def refused(self, code: str, detail: str) -> None:
@@ -220,7 +228,7 @@ class LobbySession(Conversation):
         if request := self.pending("resume"):
             self._resumed(request, info, seat)
         self.tell(Ended(info, ending, seat.index))
-        slots = self.automatic and from_json(seat.journal.opening().options).get("slots")
+        slots = _slots_in(seat.journal.opening().options) if self.automatic else ()
         self.place = (info.game, slots[seat.index]) if slots else (0, 0)
         is_pair = self.automatic and len(info.players) == 2 and not slots
         self.partner = info.players[1 - seat.index] if is_pair else ""
@@ -311,6 +319,11 @@ class LobbySession(Conversation):
     def _resumed(self, request: Request, info: GameInfo, seat: Seat) -> None:
         """The seat comes from the referee and the name from the matchmaker, so the seat may be here first."""
         self.succeed(request, {"game": info.game, "name": self.login.name if self.login else info.players[seat.index]})
+
+
+@lru_cache(maxsize=64)
+def _slots_in(options: str) -> tuple[int, ...]:
+    return tuple(from_json(options).get("slots") or ())
 
 
 def _with_time_spent(view: bytes, spent_ms: int) -> bytes:

@@ -21,6 +21,8 @@ WORK_PER_TURN: Final = 100
 WORK_PER_LAG_S: Final = 1000
 """A long turn has more room, or a gateway that is busy with short moves would starve the long ones."""
 BYTES_PER_WORK: Final = 64
+FREE_BYTES: Final = FREE_WORK * BYTES_PER_WORK - 1
+"""One message of up to this size needs no step, unless its reader has others waiting."""
 
 Steps: TypeAlias = Iterator[int]
 """Yields the work of each step before it does that step."""

@@ -16,6 +16,13 @@ class Lines:
         """What has come of a line that has no end yet."""
         return self._partial
 
+    def only_line(self, data: bytes) -> bytes:
+        """The line that the data is, if it is one whole line, as most reads are. Otherwise nothing: `feed` the data."""
+        line, end, rest = data.partition(b"\n")
+        if rest or not end or self._partial or self._skipping or len(line) > self._max_bytes:
+            return b""
+        return line.removesuffix(b"\r")
+
     def feed(self, data: bytes) -> Iterator[bytes | None]:
         """The lines that the data completes, without LF or CRLF. An overlong one gives `None`, at once, and once."""
         lines = data.split(b"\n")

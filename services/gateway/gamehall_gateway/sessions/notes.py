@@ -31,7 +31,8 @@ class ConnectionNotes:
 
     def note_game(self, game: int) -> None:
         if game not in self.games:
-            self.games = [*self.games[1 - MAX_GAMES :], game]
+            self.games.append(game)
+            del self.games[:-MAX_GAMES]
 
     def note_problem(self, text: str, sent: bytes = b"") -> None:
         problem = tidy(f"sent {quote(sent)}: {text}" if sent else text, MAX_TEXT_CHARACTERS)

@@ -27,7 +27,10 @@ def move(
     position: int | None = None,
     note: dict[str, Any] | None = None,
 ) -> None:
-    packed_note, is_real_time = b"" if note is None else _checked_note(note), session.in_real_time()
+    packed_note, is_real_time = (
+        b"" if note is None else _checked_note(note),
+        bool(session.info) and session.in_real_time,
+    )
     if packed_note and is_real_time:
         raise HallError("bad_request", "note: only a game of turns takes one")
     seat, encoded = _seat_of(session), to_json(action)
@@ -43,11 +46,11 @@ def move(
         if not seat.send_input(encoded):
             raise HallError("too_many_requests", f"at most {INPUTS_PER_S} inputs a second, of {MAX_INPUT_BYTES} bytes")
         return
-    if position is not None and not session.turn_began <= position <= len(seat.journal.entries):
-        raise HallError("stale_position", f"the position is now {len(seat.journal.entries)}")
+    if position is not None and not session.turn_began <= position <= seat.journal.entries.length:
+        raise HallError("stale_position", f"the position is now {seat.journal.entries.length}")
     if not seat.owes_move:
         raise HallError("not_your_turn", "it is not your turn")
-    seat.act(MOVE, with_note(encoded, packed_note))
+    seat.act(MOVE, with_note(encoded, packed_note) if packed_note else encoded)
 
 
 def resign(session: LobbySession, request: Request, /, reason: Word = "", fault: bool = False) -> None:
