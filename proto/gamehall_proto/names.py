@@ -34,7 +34,7 @@ def visible(text: str) -> str:
 
 def key_of(name: str) -> str:
     """Two names with the same key are one name."""
-    return unicodedata.normalize("NFKC", visible(name)).casefold()
+    return name.lower() if name.isascii() else unicodedata.normalize("NFKC", visible(name)).casefold()
 
 
 def check_name(name: str) -> str:

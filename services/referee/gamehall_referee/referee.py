@@ -10,8 +10,8 @@ from gamehall_bus.node import TICK_S
 from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.bus_pb2 import Abandon, CallOff, Decline, Drop, HandOver, Holding, JournalCopy, Result, Role, Stored
 from gamehall_proto.entries import Entries
-from gamehall_proto.journal import PLAYER_GONE, first_placement
-from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.journal import PLAYER_GONE, first_placement, read_ending
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Comment, Unwatch, Watch, WatchMoves, WatchOver
 from gamehall_proto.status_pb2 import Vitals
 from gamehall_referee.catch_up_scheduler import CatchUpScheduler
@@ -95,7 +95,7 @@ class Referee(Member):
         self.wake_at = min(self.wake_at, self._tick_scheduler.next_at, self.catch_up_scheduler.next_at)
 
     def settle(self, result: Result) -> None:
-        if Ending.FromString(result.ending).void:
+        if read_ending(result.ending).void:
             # If this is lost, a hand-over finds the game void again.
             self.tell_matchmaker(result)
         else:
@@ -235,6 +235,6 @@ class Referee(Member):
                 self.catch_up_scheduler.finish(hosted.spectators, over, self.now)
             elif hosted.spectators:
                 self.catch_up_scheduler.drop(hosted.spectators, WatchOver(game=game))
-            if ending and hosted.epoch != game and not Ending.FromString(ending).void:
+            if ending and hosted.epoch != game and not read_ending(ending).void:
                 self._just_finished[game] = hosted, self.now + LATE_WATCH_S
         return earlier

@@ -67,8 +67,8 @@ class Counters:
             self.void[live_game.kind] += 1
             if ending.reason != "not_started" or self._verbose:
                 self.event_log.note(game, f"void ({ending.detail})")
-        elif lost := next((each for each in forfeits_of(ending) if each.reason == "hall_fault"), None):
-            self.event_log.note(game, f"forfeited through the hall's fault ({lost.detail})")
+        elif lost := [each for each in forfeits_of(ending) if each.reason == "hall_fault"]:
+            self.event_log.note(game, f"forfeited through the hall's fault ({lost[0].detail})")
         elif self._verbose:
             log.debug(
                 "ended (%s), won by seats %s: game %d", ending.reason, ending.winners, game, extra={"games": [game]}

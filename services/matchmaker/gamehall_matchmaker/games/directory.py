@@ -21,8 +21,8 @@ from gamehall_matchmaker.games.placement import RefereePlacement
 from gamehall_matchmaker.games.unstored_games import UnstoredGames
 from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_proto.bus_pb2 import CallOff, Drop, HandOver, Holding, Recorded, Release, Result, Role
-from gamehall_proto.journal import JOURNAL_LOST, first_placement, void
-from gamehall_proto.journal_pb2 import Ending, Opening, Unrated
+from gamehall_proto.journal import JOURNAL_LOST, first_placement, read_ending, void
+from gamehall_proto.journal_pb2 import ARENA, MATCH, Ending, Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.sharing import shared
 
@@ -225,8 +225,8 @@ class Directory:
 
     def on_result(self, link: Link, result: Result) -> None:
         """Every holder has stored a true ending, so no later epoch can differ. A void may only be stale news."""
-        game, live_game, is_void = result.game, self.games.get(result.game), Ending.FromString(result.ending).void
-        if is_void:
+        game, live_game = result.game, self.games.get(result.game)
+        if read_ending(result.ending).void:
             if live_game and result.epoch == live_game.epoch:
                 self._void(live_game, result.ending)
         elif not self.takes_results:
@@ -258,13 +258,13 @@ class Directory:
     def _settle(self, live_game: LiveGame, ending: bytes) -> None:
         players = tuple([occupant.name for occupant in live_game.occupants])
         self.recent[live_game.game] = Finished(shared(ending), players, live_game.referee)
-        if live_game.unrated == Unrated.MATCH:
+        if live_game.unrated == MATCH:
             self._recent_of_matches.append(live_game.game)
             if len(self._recent_of_matches) > MAX_RECENT_OF_MATCHES:
                 self.recent.pop(self._recent_of_matches.popleft(), None)
         if len(self.recent) > MAX_RECENT_ENDINGS:
             self.recent.popitem(last=False)
-        parsed = Ending.FromString(ending)
+        parsed = read_ending(ending)
         self._counters.game_ended(live_game, parsed)
         self._on_settled(live_game.game, parsed)
 
@@ -273,7 +273,7 @@ class Directory:
         for key in _players_of(live_game):
             self.by_player[key] = (*self.by_player.get(key, ()), live_game)
         self.referee_placement.count(live_game.referee, 1)
-        if live_game.unrated in (Unrated.ARENA, Unrated.MATCH):
+        if live_game.unrated in (ARENA, MATCH):
             self.of_jobs[live_game.game] = live_game
         for seat, occupant in enumerate(live_game.occupants):
             if occupant.registered and occupant.resumable:
@@ -282,17 +282,16 @@ class Directory:
     def _unlist(self, live_game: LiveGame) -> None:
         del self.games[live_game.game], self.by_kind[live_game.kind][live_game.game]
         for key in _players_of(live_game):
-            if others := tuple([each for each in self.by_player.pop(key) if each is not live_game]):
-                self.by_player[key] = others
+            if len(games := self.by_player.pop(key)) > 1:
+                self.by_player[key] = tuple([each for each in games if each is not live_game])
         self.referee_placement.count(live_game.referee, -1)
         self.stranded.pop(live_game.game, None)
         self.of_jobs.pop(live_game.game, None)
-        for key in {
-            key_of(occupant.name) for occupant in live_game.occupants if occupant.registered and occupant.resumable
-        }:
-            del self.by_account[key][live_game.game]
-            if not self.by_account[key]:
-                del self.by_account[key]
+        for occupant in live_game.occupants:
+            if occupant.registered and (seats := self.by_account.get(key := key_of(occupant.name))):
+                seats.pop(live_game.game, None)
+                if not seats:
+                    del self.by_account[key]
 
     def _send(self, node: str, message: Message) -> None:
         """A node that has no link now reports what it holds when it has one again."""
@@ -306,5 +305,9 @@ def _gateways_of(occupants: list[Occupant]) -> tuple[str, ...]:
 
 def _players_of(live_game: LiveGame) -> set[str]:
     """Where a name is its own key, as most are, no second string is kept."""
-    names = () if live_game.unrated == Unrated.MATCH else [each.name for each in live_game.occupants]
-    return {name if (key := key_of(name)) == name else key for name in names}
+    keys: set[str] = set()
+    if live_game.unrated != MATCH:
+        for occupant in live_game.occupants:
+            key = key_of(occupant.name)
+            keys.add(occupant.name if key == occupant.name else key)
+    return keys

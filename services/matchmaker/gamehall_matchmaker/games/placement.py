@@ -36,6 +36,8 @@ class RefereePlacement:
         """One of these referees, for a game at this gateway."""
         load = self.load.__getitem__
         idlest = min(referees, key=load)
+        if not self._neighbours:
+            return idlest
         near = min(self._neighbours.get(gateway, ()), key=load, default=idlest)
         return near if near in referees and load(near) < MAX_IMBALANCE * load(idlest) else idlest
 

@@ -83,8 +83,10 @@ class Offers:
 
     def add(self, offer: OpenOffer) -> None:
         """Note an offer, which is in no index yet."""
-        self.withdraw(*offer.occupant[:2])
-        self.open[offer.occupant[:2]] = offer
+        place = offer.occupant[:2]
+        if place in self.open:
+            self.withdraw(*place)
+        self.open[place] = offer
 
     def index(self, offer: OpenOffer) -> None:
         """Make it count in queues and for challenges."""

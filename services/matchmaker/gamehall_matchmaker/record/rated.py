@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Final, Literal, Protocol
 
 from gamehall_proto.endings import is_halls_fault
-from gamehall_proto.journal_pb2 import Ending, Opening, Unrated
+from gamehall_proto.journal_pb2 import GUEST, HOUSE_PLAYER, Ending, Opening, Unrated
 from gamehall_proto.names import key_of
 
 DAILY_LIMIT: Final = 5
@@ -118,4 +118,4 @@ def _cause_among(seats: Sequence[Seated]) -> Unrated | None:
         return Unrated.ONE_PLAYER
     if all(seat.registered for seat in seats):
         return None
-    return Unrated.HOUSE_PLAYER if any(seat.house for seat in seats) else Unrated.GUEST
+    return HOUSE_PLAYER if any(seat.house for seat in seats) else GUEST

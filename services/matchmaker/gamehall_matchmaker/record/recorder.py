@@ -101,7 +101,7 @@ class Recorder:
                 log.warning("%s is stored, but cannot be deleted: %s", path, error.strerror)
 
     def _store(self, writing: Writing) -> None:
-        refused = self._store_or_split(_units(writing))
+        refused = self._store_or_split(writing)
         self._ownership.check_files()
         if refused:
             path = self._spool.write(spool.REFUSED, _joined(refused))
@@ -109,15 +109,15 @@ class Recorder:
             log.error("%d rows that the database will not take are kept in %s", count, path)
             self._send(frames.REFUSED, b"%d" % count)
 
-    def _store_or_split(self, units: list[_Unit]) -> list[_Unit]:
-        """Returns those that the database refuses even one by one."""
+    def _store_or_split(self, writing: Writing) -> list[_Unit]:
+        """Returns the units that the database refuses even one by one."""
         try:
-            self._writer.write(_joined(units), time.time())
+            self._writer.write(writing, time.time())
         except Exception as error:
-            if not (units and blames_a_row(error)):
+            if not (blames_a_row(error) and (units := _units(writing))):
                 raise
             if half := len(units) // 2:
-                return self._store_or_split(units[:half]) + self._store_or_split(units[half:])
+                return self._store_or_split(_joined(units[:half])) + self._store_or_split(_joined(units[half:]))
             log.error("one of the %s cannot be stored: %s", units[0][0][0], cause_of(error))
             return units
         return []

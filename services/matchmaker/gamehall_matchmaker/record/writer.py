@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Final
+from typing import Any, Final
 
 import sqlalchemy as sa
 
@@ -31,13 +31,15 @@ from gamehall_matchmaker.record.schema import (
 from gamehall_matchmaker.record.statements import among, insert, replace
 from gamehall_proto.bus_pb2 import Result
 from gamehall_proto.endings import is_halls_fault
-from gamehall_proto.journal_pb2 import Ending, Opening
+from gamehall_proto.journal import read_ending
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.names import key_of
 from gamehall_proto.places import places_of
 from gamehall_proto.record_pb2 import Account, Memory, Page, RunnerToken, Writing
 from gamehall_proto.tournament import Match
 
 _GUESTS: Final = games.c.kept == sa.false()
+_LAST_POSITION: Final = sa.select(sa.func.max(games.c.position))
 
 
 class Writer:
@@ -84,8 +86,10 @@ class Writer:
             replace(connection, schema.pages, pages)
             replace(connection, rulings, [{"game": r.game, "ruling": r.SerializeToString()} for r in writing.rulings])
             results = numbering.new_results(connection, writing.results)
-            guest_games += _add_games(connection, results, now, daily_pairs)
-            _follow_rulings(connection, [each.game for each in results] + [each.game for each in writing.rulings])
+            added = _add_games(connection, results, now, daily_pairs)
+            guest_games += sum(not row["kept"] for row in added)
+            rated = [row["id"] for row in added if row["rated"]]
+            _follow_rulings(connection, rated + [each.game for each in writing.rulings])
             if guest_games > self._max_guest_games:
                 _prune(connection, guest_games - self._max_guest_games)
         self._guest_games, self._daily_pairs = min(guest_games, self._max_guest_games), daily_pairs
@@ -120,15 +124,19 @@ def _set_tokens(
     replace(connection, table, rows)
 
 
-def _add_games(connection: sa.Connection, results: list[Result], now: float, daily_pairs: DailyPairs) -> int:
-    """Returns how many of them are guests' games."""
+def _add_games(
+    connection: sa.Connection, results: list[Result], now: float, daily_pairs: DailyPairs
+) -> list[dict[str, Any]]:
+    """Returns their rows."""
     game_rows, player_rows, arena_player_rows = [], [], []
-    confirmed = confirmed_among(connection, [result.game for result in results])
+    opened = [(result, Opening.FromString(result.entries[0])) for result in results]
+    confirmed = confirmed_among(connection, [result.game for result, opening in opened if opening.arena])
     to_rate: dict[str, list[Outcome]] = {}
-    for position, result in enumerate(results, 1 + (connection.scalar(sa.func.max(games.c.position)) or 0)):
-        opening, ending = Opening.FromString(result.entries[0]), Ending.FromString(result.ending)
-        name_keys = list(dict.fromkeys(key_of(seat.name) for seat in opening.seats))
-        rated = opening.rated and not is_halls_fault(ending) and len(name_keys) == len(opening.seats) > 1
+    first = 1 + (connection.scalar(_LAST_POSITION) or 0)
+    for position, (result, opening) in enumerate(opened, first):
+        ending, seats = read_ending(result.ending), opening.seats[:]
+        name_keys = list(dict.fromkeys([key_of(seat.name) for seat in seats]))
+        rated = opening.rated and not is_halls_fault(ending) and len(name_keys) == len(seats) > 1
         rated = rated and not opening.arena
         ended_at = datetime.fromtimestamp(result.ended_at or now, UTC).timestamp()  # Raises if it is no date
         if rated and not opening.tournament:
@@ -145,9 +153,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
                 "id": result.game,
                 "ended_at": ended_at,
                 "rated": rated,
-                "kept": rated
-                or bool(opening.tournament or opening.arena)
-                or any(seat.registered for seat in opening.seats),
+                "kept": rated or bool(tournament or arena) or any(seat.registered for seat in seats),
                 "result": result.SerializeToString(),
             }
         )
@@ -164,7 +170,7 @@ def _add_games(connection: sa.Connection, results: list[Result], now: float, dai
     insert(connection, arena_players, arena_player_rows)
     for kind, outcomes in to_rate.items():
         rate(connection, kind, outcomes)
-    return sum(not row["kept"] for row in game_rows)
+    return game_rows
 
 
 def _follow_rulings(connection: sa.Connection, touched: list[int]) -> None:
