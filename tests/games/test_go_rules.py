@@ -12,7 +12,7 @@ from gamehall_clients.players.go import play_randomly
 from gamehall_games import IllegalAction, MalformedAction, Outcome
 from gamehall_games.go import Go
 from gamehall_games.go.board import board_of
-from gamehall_games.go.game import GoOptions
+from gamehall_games.go.options import GoOptions
 from tests.support.halls import PATIENCE_S, require_program, unavailable
 
 KO = "2-1 3-1 1-2 4-2 2-3 3-3 3-2 2-2"

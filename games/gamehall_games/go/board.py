@@ -4,7 +4,6 @@ A set of points is an integer. Point `x-y` is bit `(y - 1) * (size + 1) + x - 1`
 a shift never wraps round an edge. That number is also the point's index in a board's text, whose `/` is the spare bit.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import compress
 from typing import Final
@@ -21,7 +20,7 @@ _TRUTH: Final = bytes.maketrans(b"01", b"\0\1")
 class Board:
     """The tables for one board size. Get it from `board_of`."""
 
-    __slots__ = ("_everywhere", "_names", "_stride", "blank", "indexes", "size")
+    __slots__ = ("_names", "_stride", "blank", "everywhere", "indexes", "neighbours", "size")
 
     def __init__(self, size: int) -> None:
         if not MIN_SIZE <= size <= MAX_SIZE:
@@ -31,7 +30,8 @@ class Board:
         self.blank = "/".join([EMPTY * size] * size)
         self._names = [f"{index % self._stride + 1}-{index // self._stride + 1}" for index in range(len(self.blank))]
         self.indexes = {name: index for index, name in enumerate(self._names) if self.blank[index] == EMPTY}
-        self._everywhere = self.find(self.blank, EMPTY)
+        self.everywhere = self.find(self.blank, EMPTY)
+        self.neighbours = [self.beside(1 << index) for index in range(len(self.blank))]
 
     def find(self, text: str, mark: str) -> int:
         """The points that have this mark in a board's text."""
@@ -42,50 +42,31 @@ class Board:
 
     def beside(self, points: int) -> int:
         stride = self._stride
-        return (points << 1 | points >> 1 | points << stride | points >> stride) & self._everywhere
+        return (points << 1 | points >> 1 | points << stride | points >> stride) & self.everywhere
 
     def eyes(self, mine: int) -> int:
         """The other points that have only these stones beside them."""
-        others = self._everywhere ^ mine
+        others = self.everywhere ^ mine
         return others & ~self.beside(others)
 
-    def captures(self, point: int, mine: int, theirs: int) -> int:
-        """The stones that a new one on this point takes."""
-        empty = self._everywhere ^ (mine | theirs | point)
-        breathing = self.beside(empty)
-        threatened = self.beside(point) & theirs & ~breathing
-        return sum(chain for chain in self._chains(threatened, theirs) if not chain & breathing)
-
-    def breathes(self, point: int, mine: int, theirs: int) -> bool:
-        """Whether a new stone on this point has a liberty, without taking anything."""
-        breathing = self.beside(self._everywhere ^ (mine | theirs | point))
-        return bool(point & breathing or self._flood(point, mine | point) & breathing)
-
-    def playable(self, mine: int, theirs: int) -> int:
-        """The empty points where a stone is no suicide. Only one with no empty neighbour needs a look at chains."""
-        empty = self._everywhere ^ (mine | theirs)
-        playable = empty & self.beside(empty)
-        for chain in self._chains(self.beside(empty ^ playable) & mine, mine):
-            if (liberties := self.beside(chain) & empty).bit_count() > 1:
-                playable |= liberties
-        for chain in self._chains(self.beside(empty ^ playable) & theirs, theirs):
-            if (liberties := self.beside(chain) & empty).bit_count() == 1:
-                playable |= liberties
-        return playable
+    def chain_in_atari(self, stone: int, stones: int, empty: int) -> int:
+        """This stone's chain, or 0 as soon as two liberties are found, which are usually near."""
+        stride, chain = self._stride, stone
+        reach = stone | self.neighbours[stone.bit_length() - 1]
+        while (reach & empty).bit_count() < 2:
+            if (grown := reach & stones) == chain:
+                return chain
+            chain = grown
+            reach = chain | chain << 1 | chain >> 1 | chain << stride | chain >> stride
+        return 0
 
     def areas(self, black: int, white: int) -> tuple[int, int]:
         """Each colour's stones, plus the empty points that reach only that colour."""
-        empty = self._everywhere ^ (black | white)
-        by_black, by_white = self._flood(black, black | empty), self._flood(white, white | empty)
+        empty = self.everywhere ^ (black | white)
+        by_black, by_white = self.flood(black, black | empty), self.flood(white, white | empty)
         return (by_black & ~by_white).bit_count(), (by_white & ~by_black).bit_count()
 
-    def _chains(self, seeds: int, stones: int) -> Iterator[int]:
-        while seeds:
-            chain = self._flood(seeds & -seeds, stones)
-            yield chain
-            seeds &= ~chain
-
-    def _flood(self, seeds: int, within: int) -> int:
+    def flood(self, seeds: int, within: int) -> int:
         stride = self._stride
         while (grown := (seeds | seeds << 1 | seeds >> 1 | seeds << stride | seeds >> stride) & within) != seeds:
             seeds = grown
