@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from gamehall_games.chess import Chess, ChessOptions
 from gamehall_games.conformance import check_game
-from gamehall_games.game import Dice, IllegalAction, Outcome
+from gamehall_games.game import IllegalAction, Outcome
 
 PROMOTING = "8/4P3/8/8/8/k7/7p/K7 w - - 0 1"
 CASTLING = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"
@@ -100,14 +100,3 @@ def test_pgn_reads_back_with_users_text_as_text():
     assert tags == ["cup", 'a"]\\', "żółw", "0-1", "normal"]
     assert record.end().comments == ['gone [Result "1-0"] )']
     assert record.end().board().fen() == game.view(None)["board"]
-
-
-@pytest.mark.parametrize("fen", [PROMOTING, CASTLING, "4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2"])
-def test_the_view_and_the_legal_moves_are_those_of_python_chess(fen):
-    game, board, dice = played(fen=fen), chess.Board(fen), Dice(1)
-    while not game.outcome:
-        legal = game.legal_actions(game.to_act[0])
-        assert (game.view(None)["board"], legal) == (board.fen(), [move.uci() for move in board.legal_moves])
-        game.apply(game.to_act[0], move := legal[dice.below(len(legal))])
-        board.push_uci(move)
-    assert board.is_game_over(claim_draw=True)

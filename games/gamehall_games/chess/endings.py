@@ -10,18 +10,19 @@ COLOURS: Final = (chess.WHITE, chess.BLACK)
 """By seat."""
 
 PLIES_TO_REPEAT_TWICE: Final = 8
+REPETITION: Final = Outcome((), "threefold_repetition")
 
 
 def outcome_of(board: chess.Board, *, can_move: bool = False) -> Outcome | None:
     """`can_move` says that a legal move is known to exist."""
     if not (can_move or any(board.generate_legal_moves())):
         return Outcome((COLOURS.index(not board.turn),), "checkmate") if board.is_check() else Outcome((), "stalemate")
-    if not board.pawns and board.is_insufficient_material():
+    if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
         return Outcome((), "insufficient_material")
     if board.halfmove_clock < PLIES_TO_REPEAT_TWICE:
         return None
     if board.is_fifty_moves():
         return Outcome((), "fifty_moves")
-    if board.is_repetition(3):
-        return Outcome((), "threefold_repetition")
+    if board.move_stack and board.is_repetition(3):
+        return REPETITION
     return None

@@ -1,31 +1,43 @@
-"""Writes a FEN several times as fast as `Board.fen`, because every move needs one. Ranks repeat, and are remembered."""
+"""Writes a FEN many times as fast as `Board.fen`, because every move needs one.
 
-import re
-from functools import lru_cache
-from struct import Struct
+A diagram is a FEN's first field with a `1` for each empty square. So a square has a fixed index, and a plain move
+changes two bytes.
+"""
+
+from itertools import combinations
 from typing import Final
 
 import chess
 
-_BITBOARDS: Final = Struct(">7Q")
-"""White's pieces, and then each kind. So every eighth byte is of the same rank, and the eighth rank comes first."""
-_EMPTY_SQUARES: Final = re.compile("11+")
+_EMPTY: Final = ord("1")
+_INDEXES: Final = [9 * (7 - chess.square_rank(square)) + chess.square_file(square) for square in chess.SQUARES]
+_RUNS: Final = [("1" * length, str(length)) for length in range(8, 1, -1)]
+_CORNERS: Final = {"K": chess.BB_H1, "Q": chess.BB_A1, "k": chess.BB_H8, "q": chess.BB_A8}
+_USUAL_RIGHTS: Final = {
+    sum(_CORNERS[letter] for letter in letters): "".join(letters) or "-"
+    for count in range(5)
+    for letters in combinations(_CORNERS, count)
+}
+"""Those of rooks in corners. The letter for any other rook depends on where the rest stand."""
 
 
-def fen_of(board: chess.Board) -> str:
-    white = board.occupied_co[chess.WHITE]
-    packed = _BITBOARDS.pack(white, board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
-    placement = "/".join([_rank(packed[row::8]) for row in range(8)])
-    rights = board.castling_xfen() if board.castling_rights else "-"
+def diagram_of(fen: str) -> bytearray:
+    placement = fen.partition(" ")[0]
+    for run, digit in _RUNS:
+        placement = placement.replace(digit, run)
+    return bytearray(placement.encode())
+
+
+def move_in_diagram(diagram: bytearray, origin: int, target: int) -> None:
+    diagram[_INDEXES[target]] = diagram[_INDEXES[origin]]
+    diagram[_INDEXES[origin]] = _EMPTY
+
+
+def epd_of(board: chess.Board, diagram: bytearray) -> str:
+    """The FEN without its two counters. It is the same for positions that count as a repetition."""
+    placement = diagram.decode()
+    for run, digit in _RUNS:
+        placement = placement.replace(run, digit)
+    rights = _USUAL_RIGHTS.get(board.castling_rights) or board.castling_xfen()
     square = chess.SQUARE_NAMES[board.ep_square] if board.ep_square and board.has_legal_en_passant() else "-"
-    return f"{placement} {'w' if board.turn else 'b'} {rights} {square} {board.halfmove_clock} {board.fullmove_number}"
-
-
-@lru_cache(maxsize=4096)
-def _rank(masks: bytes) -> str:
-    white, *kinds = masks
-    squares = ["1"] * 8
-    for letter, mask in zip("pnbrqk", kinds, strict=True):
-        for file in chess.scan_forward(mask):
-            squares[file] = letter.upper() if white >> file & 1 else letter
-    return _EMPTY_SQUARES.sub(lambda run: str(len(run[0])), "".join(squares))
+    return f"{placement} {'w' if board.turn else 'b'} {rights} {square}"

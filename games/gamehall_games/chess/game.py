@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import chess
 
-from gamehall_games.chess.endings import COLOURS, outcome_of
-from gamehall_games.chess.fen import fen_of
-from gamehall_games.chess.notation import legal_moves, read_move, read_packed_move
+from gamehall_games.chess.endings import COLOURS
+from gamehall_games.chess.notation import read_move, read_packed_move
 from gamehall_games.chess.options import ChessOptions
 from gamehall_games.chess.pgn import write_pgn
+from gamehall_games.chess.position import Position
 from gamehall_games.exporting import NO_ANNOTATIONS, Annotations
 from gamehall_games.game import Game, Json, Outcome
 from gamehall_proto.journal_pb2 import SeatClock
@@ -24,7 +24,7 @@ class Chess(Game):
     UCI, joined by spaces) and `check`. With the option `chess960`, castling is the king's move onto its own rook.
     """
 
-    __slots__ = ("_annotations", "_board", "_fen", "_legal", "_moves", "_options")
+    __slots__ = ("_annotations", "_last", "_moves", "_options", "_position")
 
     title = "Chess"
     summary = "The full rules, on the clock."
@@ -39,34 +39,33 @@ class Chess(Game):
     def __init__(self, seats: int, options: ChessOptions, seed: int) -> None:
         super().__init__(seats, options, seed)
         self._options = options
-        self._board = options.board()
-        self._moves: list[str] = []
-        self._fen = ""
-        """Encoded once for all viewers, and not at all for a replay or a packed view."""
-        self._legal: Sequence[str] = ()
-        """Once they have been asked for they are listed after every move, which also tells if it was the last."""
+        self._position = Position(options.fen, chess960=options.chess960)
+        self._last: str | None = None
+        self._moves = ""
         self._annotations = NO_ANNOTATIONS
-        self.to_act = (COLOURS.index(self._board.turn),)
+        self.to_act = (COLOURS.index(self._position.board.turn),)
         for move in options.moves.split():
             self._push(chess.Move.from_uci(move))
 
     def apply(self, seat: int, action: Json) -> None:
-        self._push(chess.Move.from_uci(action) if action in self._legal else read_move(self._board, action))
+        if isinstance(action, str) and self._position.push_if_plain(action):
+            self._record(action)
+        else:
+            self._push(read_move(self._position.board, action))
 
     def view(self, seat: int | None) -> Json:
-        self._fen = self._fen or fen_of(self._board)
-        last = self._moves[-1] if self._moves else None
-        return {"board": self._fen, "last": last, "moves": " ".join(self._moves), "check": self._board.is_check()}
+        position = self._position
+        return {"board": position.fen(), "last": self._last, "moves": self._moves, "check": position.legal.is_check}
 
     def legal_actions(self, seat: int) -> list[str]:
-        self._legal = self._legal or legal_moves(self._board)
-        return list(self._legal)
+        return self._position.legal.in_uci()
 
     def public_notation(self, seat: int, action: Json) -> str | None:
-        return self._board.san(read_move(self._board, action)) if self.hides_nothing else None
+        board = self._position.board
+        return board.san(read_move(board, action)) if self.hides_nothing else None
 
     def public_move_number(self) -> int:
-        return self._board.fullmove_number
+        return self._position.board.fullmove_number
 
     def public_book_moves(self) -> list[tuple[int, str, int]]:
         board, book = self._options.board(), []
@@ -76,24 +75,28 @@ class Chess(Game):
         return book
 
     def forfeit(self, seat: int, reason: str) -> None:
-        if reason == "timeout" and self._board.has_insufficient_material(COLOURS[1 - seat]):
+        if reason == "timeout" and self._position.board.has_insufficient_material(COLOURS[1 - seat]):
             self.outcome = Outcome((), reason)
         else:
             super().forfeit(seat, reason)
 
     def apply_packed(self, seat: int, action: bytes) -> None:
-        self._push(read_packed_move(self._board, action))
+        origin, _, target = action.decode("latin-1").partition(":")
+        if len(origin) == 2 and self._position.push_if_plain(uci := origin + target):
+            self._record(uci)
+        else:
+            self._push(read_packed_move(self._position.board, action))
 
     def packed_view(self, seat: int) -> bytes:
         """The last move as `e2:e4`, a space, and the seat to move. Either may be empty."""
-        last = f"{self._moves[-1][:2]}:{self._moves[-1][2:].removesuffix('q')}" if self._moves else ""
+        last = f"{self._last[:2]}:{self._last[2:].removesuffix('q')}" if self._last else ""
         return f"{last} {'' if self.outcome else self.to_act[0]}".encode()
 
     def opening_plies(self) -> int:
-        return self._board.ply()
+        return self._position.board.ply()
 
     def has_made_progress(self) -> bool:
-        return not self._board.halfmove_clock
+        return not self._position.board.halfmove_clock
 
     def overrule(self, outcome: Outcome | None) -> None:
         self.outcome = outcome
@@ -103,15 +106,14 @@ class Chess(Game):
 
     def export(self, players: Sequence[str], ending: str, tags: Mapping[str, str]) -> str:
         tags = {**tags, "White": players[0], "Black": players[1]}
-        return write_pgn(self._options, self._moves, self._annotations, self.outcome, ending, tags)
+        return write_pgn(self._options, self._moves.split(), self._annotations, self.outcome, ending, tags)
 
     def _push(self, move: chess.Move) -> None:
-        board = self._board
-        board.push(move)
-        if not board.halfmove_clock:
-            board.clear_stack()  # No earlier position can recur, so the search for repetitions stays short.
-        self._moves.append(move.uci())
-        self._fen = ""
-        self.to_act = (COLOURS.index(board.turn),)
-        self._legal = self._legal and legal_moves(board)
-        self.outcome = outcome_of(board, can_move=bool(self._legal))
+        self._position.push(move)
+        self._record(move.uci())
+
+    def _record(self, uci: str) -> None:
+        self._last = uci
+        self._moves = f"{self._moves} {uci}" if self._moves else uci
+        self.to_act = (1 - self.to_act[0],)
+        self.outcome = self._position.outcome()

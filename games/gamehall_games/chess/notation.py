@@ -1,4 +1,4 @@
-"""Moves as text: lists them, reads one as a player writes it, and says why one is refused."""
+"""Moves as text: reads one as a player writes it, and says why one is refused."""
 
 import re
 from contextlib import suppress
@@ -10,17 +10,8 @@ from gamehall_games.game import IllegalAction, Json, MalformedAction
 
 _SQUARES: Final = re.compile(r"([a-h][1-8])[:-]?([a-h][1-8])=?([qrbn]?)", re.IGNORECASE | re.ASCII)
 _SQUARE_BY_NAME: Final = {name: square for square, name in enumerate(chess.SQUARE_NAMES)}
-_UCI: Final = [[origin + target for target in chess.SQUARE_NAMES] for origin in chess.SQUARE_NAMES]
 _MAX_MOVE_CHARACTERS: Final = 16
 _MOVE_FORMAT: Final = "a move is a string such as e2e4, e7e8n or Nf3"
-
-
-def legal_moves(board: chess.Board) -> list[str]:
-    """In UCI. All games share the strings."""
-    return [
-        move.uci() if move.promotion else _UCI[move.from_square][move.to_square]
-        for move in board.generate_legal_moves()
-    ]
 
 
 def read_move(board: chess.Board, action: Json) -> chess.Move:

@@ -117,7 +117,7 @@ def test_a_stopping_gateway_gives_no_result():
 
 def test_a_void_game_gives_no_result(monkeypatch):
     white, black = pair(hall())
-    monkeypatch.delattr("gamehall_games.chess.Chess._push")
+    monkeypatch.delattr("gamehall_games.chess.Chess._record")
     assert white.say(b"e2:e4") == black.lines() == ["-1"]
 
 
