@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final
 
-from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name, strategies_of
+from gamehall_clients.players.catalog import BUILT_IN, built_in, house_name, needs_legal, strategies_of
 from gamehall_clients.sdk.bots import Bot, PerGame, Turn
 from gamehall_clients.sdk.client import Client
 from gamehall_clients.sdk.connection import Connection
@@ -31,14 +31,19 @@ class _Player:
     game: str
     name: str
     bot: Bot
+    legal: bool = True
+    echo: bool = True
     min_spare: int = 0
     max_clients: int = 0
     clients: dict[Client, asyncio.Task[None]] = field(default_factory=dict)
 
 
-def _usual_players(games: Iterable[str]) -> dict[tuple[str, str], Bot]:
-    strategies = ((game, strategy) for game in games for strategy in strategies_of(game))
-    return {(game, house_name(game, strategy)): _bot(game, strategy) for game, strategy in strategies}
+def _usual_players(games: Iterable[str]) -> list[_Player]:
+    return [
+        _Player(game, house_name(game, strategy), _bot(game, strategy), legal=needs_legal(game, strategy), echo=False)
+        for game in games
+        for strategy in strategies_of(game)
+    ]
 
 
 def _bot(game: str, strategy: str) -> Bot:
@@ -101,22 +106,27 @@ class House:
 
     async def _ask_for_games(self) -> Any:
         """It logs in because that waits for the matchmaker, and keeps this connection out of the connection log."""
-        _, name = next(iter(self._chosen or _usual_players(BUILT_IN)))
+        name = self._wanted(BUILT_IN)[0].name
         async with await self._connect() as connection:
             await connection.request("login", name=name, token=self._token, games=[])
             return (await connection.request("rules"))["games"]
 
+    def _wanted(self, games: Iterable[str]) -> list[_Player]:
+        if self._chosen:
+            return [_Player(game, name, bot) for (game, name), bot in self._chosen.items()]
+        return _usual_players(games)
+
     def _follow(self, games: Mapping[str, Any]) -> None:
         """Have players for these games, and for no others. The hall's games change when its matchmaker restarts."""
-        wanted = self._chosen or _usual_players(games)
+        wanted = {(player.game, player.name): player for player in self._wanted(games)}
         for gone in self._players.keys() - wanted.keys():
             for task in self._players.pop(gone).clients.values():
                 task.cancel()
-        for (game, name), bot in wanted.items():
+        for (game, name), new in wanted.items():
             if game not in games:
                 self._on_trouble(ClientError(f"the hall has no game called {game}"))
                 continue
-            player = self._players.setdefault((game, name), _Player(game, name, bot))
+            player = self._players.setdefault((game, name), new)
             least, most = games[game]["min_seats"], games[game]["max_seats"]
             # Each can fill a table at once.
             player.min_spare = max(_MIN_SPARE, least, most - 1)
@@ -128,7 +138,12 @@ class House:
         # Spares grow with demand, so that a burst of challenges is met in a few round trips.
         while len(player.clients) < min(playing + max(player.min_spare, playing // 2), player.max_clients):
             client = self._new_client(
-                player.bot, player.game, name=player.name, on_start=lambda _: self._add_spares(player)
+                player.bot,
+                player.game,
+                name=player.name,
+                legal=player.legal,
+                echo=player.echo,
+                on_start=lambda _: self._add_spares(player),
             )
             player.clients[client] = self._tasks.create_task(self._keep(client))
 

@@ -17,7 +17,7 @@ from gamehall.options.joining import join, joining_options
 from gamehall.options.sandbox import Launching, takes_sandbox
 from gamehall.stopping import run_until_stopped
 from gamehall_clients import ClientError
-from gamehall_clients.players.catalog import built_in
+from gamehall_clients.players.catalog import built_in, needs_legal
 from gamehall_clients.programs.folder import program_in
 from gamehall_clients.programs.launchers.launcher import Launcher
 from gamehall_clients.programs.program import Program
@@ -58,8 +58,12 @@ def command(file: Path | None, game: str, strategy: str | None, launching: Launc
             return
         if launching.is_sandboxed:
             raise ClientError("--sandbox is for the program in a FOLDER")
-        bot = load_bot(file) if file else built_in(game, (strategy or "random").lower())
-        run_until_stopped(join(bot, game, **joining))
+        if file:
+            run_until_stopped(join(load_bot(file), game, **joining))
+            return
+        strategy = (strategy or "random").lower()
+        bot = built_in(game, strategy)
+        run_until_stopped(join(bot, game, legal=needs_legal(game, strategy), echo=False, **joining))
     except ClientError as error:
         raise click.ClickException(escaped(f"{error}{_place(error.__cause__, file)}")) from None
 

@@ -49,6 +49,7 @@ def command(
         async with EngineBridge(
             program, Plain(), log, options, restart=restart, margin_s=margin_ms / 1000, subject=subject
         ) as bridge:
-            await join(bridge.bot, bridge.protocol.game, only=bridge.only, **joining)
+            engine = bridge.protocol
+            await join(bridge.bot, engine.game, only=bridge.only, legal=engine.needs_legal, echo=False, **joining)
 
     run_until_stopped(seat())

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from gamehall_clients import house, play
-from gamehall_clients.players.catalog import built_in
+from gamehall_clients.players.catalog import BUILT_IN, built_in
 from gamehall_clients.sdk.api import Api
 from gamehall_proto.names import check_name, random_player
 from tests.support.halls import GAMEHALL, PATIENCE_S
@@ -82,6 +82,12 @@ def test_the_house_follows_the_halls_games_as_they_change(monkeypatch):
     with pytest.raises(asyncio.CancelledError):
         asyncio.run(asyncio.wait_for(house.House("", 0, "", 1, print).run(), PATIENCE_S))
     assert seen == [set(), {"old-random"}, {"old-random", "new-random"}, {"new-random"}]
+
+
+def test_only_the_players_that_choose_among_the_legal_actions_ask_for_them_and_none_for_the_echo():
+    players = house._usual_players([*BUILT_IN, "race"])
+    assert {player.name for player in players if player.legal} == {"chess-random", "go-random", "race-random"}
+    assert not any(player.echo for player in players)
 
 
 def test_any_games_name_makes_a_players_name_of_its_own():

@@ -36,6 +36,11 @@ def built_in(game: str, strategy: str = "random") -> Bot:
     raise ClientError(f"{game} has no {strategy} player, only {', '.join(players) or 'random'}")
 
 
+def needs_legal(game: str, strategy: str) -> bool:
+    """Whether that player chooses among the turn's `legal`. The others read only the view."""
+    return game not in BUILT_IN or (strategy == "random" and game in ("chess", "go"))
+
+
 def strategies_of(game: str) -> list[str]:
     return list(BUILT_IN.get(game, ["random"]))
 

@@ -38,6 +38,11 @@ def bridge_for(
     return EngineBridge(program, launcher, log, options, search=search, is_patient=is_patient)
 
 
+def needs_legal(protocol: str) -> bool:
+    """Whether its bridge must be told the legal actions. A `stdio` program is promised them."""
+    return protocol == STDIO or PROTOCOLS[protocol].needs_legal
+
+
 def why_unfit(protocol: str, options: Mapping[str, str], search: SearchLimits | None) -> str:
     """Why a player of this protocol cannot be given these, if it cannot. One that is no engine takes only times."""
     engine, search = PROTOCOLS.get(protocol), search or NO_LIMITS

@@ -53,6 +53,10 @@ class Client:
     options: Mapping[str, Any] = field(default_factory=dict)
     only: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """For options that the bot cannot take every value of, those that it can. It is given no other game."""
+    legal: bool = True
+    """If false, `Turn.legal` is `None`, and the hall is spared listing the actions."""
+    echo: bool = True
+    """If false, the hall does not confirm the bot's moves, and `on_state` misses the states that only show them."""
     logs_in_first: bool = False
     """Log in before the bot has got ready, so that nothing but its word is lacking when it has."""
     heartbeat_s: float = DEFAULT_HEARTBEAT_S
@@ -118,7 +122,7 @@ class Client:
         if not self.logs_in_first:
             await self._prepare()
         async with await Connection.open(
-            self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls
+            self.host, self.port, heartbeat_s=self.heartbeat_s, tls=self.tls, legal=self.legal, echo=self.echo
         ) as connection:
             try:
                 logged_in = await self._enter(connection)

@@ -31,8 +31,10 @@ _DECODER: Final = json.JSONDecoder()
 class Connection(asyncio.Protocol):
     """Made by `open`. As a context manager, it leaves the hall at the end of the block."""
 
-    def __init__(self, writer: asyncio.StreamWriter, silence_s: float) -> None:
+    def __init__(self, writer: asyncio.StreamWriter, silence_s: float, *, echo: bool = True) -> None:
+        self.echo = echo
         self._writer = writer
+        self._on_refusal: Callable[[Refused], None] | None = None
         self._responses: deque[asyncio.Future[Message | None]] = deque()
         self._events: asyncio.Queue[Message | Exception] = asyncio.Queue()
         self._unless: Callable[[Message], bool] | None = None
@@ -50,11 +52,14 @@ class Connection(asyncio.Protocol):
         *,
         heartbeat_s: float = DEFAULT_HEARTBEAT_S,
         tls: ssl.SSLContext | None = None,
+        legal: bool = True,
+        echo: bool = True,
     ) -> Self:
-        """Connect, and say hello."""
+        """Connect, and say hello. `legal` and `echo` are arguments of that."""
         silence_s = _MISSED_HEARTBEATS * heartbeat_s
-        stream = await JsonStream.open(host, port, tls, silence_s, heartbeat_s=heartbeat_s)
-        self = cls(stream.writer, silence_s)
+        unwanted = {name: False for name, is_wanted in (("legal", legal), ("echo", echo)) if not is_wanted}
+        stream = await JsonStream.open(host, port, tls, silence_s, heartbeat_s=heartbeat_s, **unwanted)
+        self = cls(stream.writer, silence_s, echo=echo)
         await stream.hand_over(self)
         return self
 
@@ -67,6 +72,13 @@ class Connection(asyncio.Protocol):
         if not response["ok"]:
             raise Refused(*cause_in(response))
         return response
+
+    def send_move(self, move: Message, on_refusal: Callable[[Refused], None]) -> None:
+        """Only without `echo`. The hall answers only to refuse it, and the latest `on_refusal` hears of that."""
+        line = encode_request("move", **move)
+        self._on_refusal = on_refusal
+        if not self._loss:
+            self._writer.write(line)
 
     async def event(self, unless: Callable[[Message], bool] | None = None) -> Message:
         """The next event. Raises `ConnectionLost` when no more can come.
@@ -100,7 +112,8 @@ class Connection(asyncio.Protocol):
         self.leave()
 
     def _send(self, command: str, arguments: Message) -> asyncio.Future[Message | None]:
-        line = encode_request(command, **arguments)
+        # Without `echo`, an id gets a move its response, and tells any response from a refusal of `send_move`.
+        line = encode_request(command, **(arguments if self.echo else {"id": 0, **arguments}))
         response: asyncio.Future[Message | None] = self._loop.create_future()
         if self._loss:
             response.set_result(None)
@@ -139,7 +152,10 @@ class Connection(asyncio.Protocol):
     def _take(self, message: Message) -> None:
         if "ok" in message:
             if not message["ok"]:
-                cause_in(message)  # Checked here, where a faulty message ends the connection.
+                cause = cause_in(message)  # Checked here, where a faulty message ends the connection.
+                if self._on_refusal and message["id"] is None:
+                    self._on_refusal(Refused(*cause))
+                    return
             if not (response := self._responses.popleft()).cancelled():
                 response.set_result(message)
         elif message["event"] == "ping":

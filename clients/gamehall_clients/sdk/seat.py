@@ -50,6 +50,8 @@ class Seat:
         self._feed = Feed(self.table.kind)
         self._prompt: Message = {}
         self._prompted = asyncio.Event()
+        self._refusal: Refused | None = None
+        """Of the last move that was sent with no response to wait for."""
         self._over = False
         self._task = asyncio.create_task(self._sit(bot))
 
@@ -104,6 +106,7 @@ class Seat:
             self.fault.__cause__ = error
         reason = "".join(c if c.isprintable() else " " for c in reason[:_MAX_REASON_CHARACTERS])
         while not self._over:
+            self._prompted.clear()
             with suppress(ConnectionLost, Refused):
                 await self.connection.request("resign", reason=reason, fault=is_forfeit)
             await self._next_prompt()
@@ -123,7 +126,7 @@ class Seat:
                     if not (refusal.code == "illegal_action" if legal is None else refusal.action in legal):
                         raise
                 continue
-            if undelivered is None or undelivered["view"] != state["view"]:
+            if undelivered is None or not _look_alike(undelivered, state):
                 action = await self._think(decide, state)
             if self._prompted.is_set() and self._prompt["view"] == state["view"]:
                 state = await self._next_prompt()  # The same turn, put again after a resume.
@@ -157,8 +160,11 @@ class Seat:
             return False
         action = action_of(answer)
         noted = {"note": note} if isinstance(answer, Noted) and (note := answer.note()) else {}
+        move = {"game": self.table.game, "action": action, **guard, **noted}
         try:
-            await self.connection.request("move", game=self.table.game, action=action, **guard, **noted)
+            if guard and not self.connection.echo:
+                return await self._deliver_without_echo(move)
+            await self.connection.request("move", **move)
         except ConnectionLost:
             return False
         except Refused as refusal:
@@ -166,3 +172,22 @@ class Seat:
                 return False
             raise MoveRefused(refusal, action) from None
         return True
+
+    async def _deliver_without_echo(self, move: Message) -> bool:
+        """Only the next turn shows that the hall has taken it, and only on the same connection. Raises `Refused`."""
+        connection, self._refusal = self.connection, None
+        connection.send_move(move, self._hear_refusal)
+        await self._prompted.wait()
+        if self._refusal:
+            raise self._refusal
+        return connection is self.connection
+
+    def _hear_refusal(self, refusal: Refused) -> None:
+        self._refusal = refusal
+        if refusal.code not in _OVERTAKEN:
+            self._prompted.set()
+
+
+def _look_alike(state: Message, other: Message) -> bool:
+    """Whether an answer to one is an answer to the other."""
+    return bool(state["view"] == other["view"] and state.get("legal") == other.get("legal"))

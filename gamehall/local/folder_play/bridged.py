@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from gamehall.local.folder_play.terminal import print_report, terminal_log
 from gamehall.options.joining import print_result
 from gamehall_clients import ClientError, Result
-from gamehall_clients.programs.bridges import bridge_for
+from gamehall_clients.programs.bridges import bridge_for, needs_legal
 from gamehall_clients.programs.launchers.launcher import BuildFailed, Launcher
-from gamehall_clients.programs.program import Program
+from gamehall_clients.programs.program import STDIO, Program
 from gamehall_proto.runs import RunReport
 
 
@@ -20,7 +20,7 @@ async def built(program: Program, launcher: Launcher) -> Program:
 
 
 async def play_bridged(program: Program, launcher: Launcher, play: Callable[..., Awaitable[None]]) -> int:
-    """Returns the number of games in which it failed. `play` takes a bot, and a `Client`'s `only` and `on_end`."""
+    """Returns the number of games in which it failed. `play` takes a bot, and some settings of a `Client`."""
     reports: dict[int, RunReport] = {}
     failures = 0
 
@@ -33,5 +33,7 @@ async def play_bridged(program: Program, launcher: Launcher, play: Callable[...,
 
     async with bridge_for(program, launcher, terminal_log()) as bridge:
         bridge.on_report = lambda table, report: reports.update({table.game: report})
-        await play(bridge.bot, only=bridge.only, on_end=on_end)
+        # After a resume, only the echo tells a new turn from a repeated one in a game whose views may recur.
+        echo = program.protocol == STDIO
+        await play(bridge.bot, only=bridge.only, legal=needs_legal(program.protocol), echo=echo, on_end=on_end)
     return failures

@@ -10,7 +10,7 @@ from threading import Event
 
 import pytest
 
-from gamehall_clients import Client, Connection, Noted, Refused, Resign, per_game, play
+from gamehall_clients import Client, ClientError, Connection, Noted, Refused, Resign, per_game, play
 from gamehall_clients.load import Plan, run_load
 from gamehall_clients.players.catalog import built_in
 from gamehall_clients.sdk.api import Api
@@ -120,6 +120,48 @@ def test_a_note_goes_on_record_and_a_wrong_one_costs_nothing(hall, port):
     steps = api.get(f"/api/games/{result.table.game}")["steps"]
     noted = [step.get("note") for step in steps if step["type"] == "move" and step["seat"] == result.table.seat]
     assert noted[:2] == [{"score": 13, "depth": 3}, None]
+
+
+def first_free(turn):
+    return turn.view["board"].index(".") + 1
+
+
+def test_a_bot_that_asks_for_less_is_sent_no_legal_actions_and_no_state_between_its_turns(port):
+    states = []
+    terms = {"legal": False, "echo": False, "on_state": lambda table, state: states.append(state)}
+    results = against_the_house(first_free, port, games=2, **terms)
+    assert {result.reason for result in results} <= {"three_in_a_row", "board_full"}
+    assert not any("legal" in state for state in states)
+    assert {(state["your_turn"], *state["to_act"]) for state in states} == {(True, 0), (False,)}
+
+
+def test_a_bot_without_the_echo_resigns_when_its_move_is_refused(port):
+    results = []
+    client = Client(lambda turn: 5, "tictactoe", opponent="tictactoe-random", port=port, echo=False)
+    client.on_end = results.append
+    with pytest.raises(ClientError, match="cell 5 is taken"):
+        asyncio.run(client.run(1))
+    assert [result.reason for result in results] == ["resigned"]
+
+
+@pytest.mark.parametrize("is_move_lost", [True, False])
+def test_a_bot_without_the_echo_is_asked_each_turn_once_though_its_connection_breaks(port, caplog, is_move_lost):
+    async def drop_at_the_second_turn(turn):
+        boards.append(turn.view["board"])
+        if len(boards) == 2 and is_move_lost:
+            client._seat.connection.drop()
+        elif len(boards) == 2:
+            asyncio.get_running_loop().call_soon(client._seat.connection.drop)
+        return first_free(turn)
+
+    boards, results = [], []
+    client = Client(drop_at_the_second_turn, "tictactoe", opponent="tictactoe-random", port=port, echo=False)
+    client.on_end = results.append
+    caplog.set_level("INFO")
+    asyncio.run(client.run(1))
+    assert "reconnecting" in caplog.text
+    assert results[0].reason in ("three_in_a_row", "board_full")
+    assert len(set(boards)) == len(boards) > 2
 
 
 def test_a_bot_that_logs_in_first_gets_no_game_until_it_is_ready(port):

@@ -44,6 +44,20 @@ def test_events_that_are_dealt_with_during_a_wait_overtake_none_and_may_fail_it(
     assert dealt_with == ["state", "end", "odd"]
 
 
+def test_without_the_echo_the_refusal_of_a_move_is_not_taken_for_a_response():
+    async def talk():
+        connection = Connection(writer, silence_s=60, echo=False)
+        connection.send_move({"action": 5}, refusals.append)
+        answers = b'{"id":null,"ok":false,"error":"illegal_action","message":"taken"}\n{"id":0,"ok":true}\n'
+        asyncio.get_running_loop().call_soon(connection.data_received, answers)
+        return await connection.request("move", action=6)
+
+    refusals, writer = [], Mock()
+    assert asyncio.run(talk())["ok"]
+    assert [refusal.code for refusal in refusals] == ["illegal_action"]
+    assert [b'"id"' in call.args[0] for call in writer.write.call_args_list] == [False, True]
+
+
 @pytest.mark.parametrize(
     ("unread", "has_ended", "cause"),
     [

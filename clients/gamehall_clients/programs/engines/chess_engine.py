@@ -52,15 +52,13 @@ def is_chess960(turn: Turn) -> bool:
     return bool(turn.options.get("chess960"))
 
 
-def legal_move(turn: Turn, text: str) -> str:
+def legal_move(board: chess.Board, text: str) -> chess.Move:
     """The move at the start of the text, in any form that the hall takes, perhaps with a number or a comment."""
-    if (first := text.partition(" ")[0]) in (turn.legal or ()):
-        return first
     found = _MOVE.match(text)
     assert found
     if (written := found[1].removesuffix("e.p.").rstrip("+#!?")).lower() in _NO_MOVE:
         raise WrongAnswer("gave no move, though it had a legal one")
     try:
-        return read_move(chess.Board(turn.view["board"], chess960=is_chess960(turn)), written).uci()
+        return read_move(board, written)
     except IllegalAction:
         raise WrongAnswer(f"made an illegal move ({found[1][:40]!r})") from None

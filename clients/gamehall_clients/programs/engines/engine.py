@@ -18,6 +18,8 @@ class Engine(ABC):
     game: ClassVar[str]
     title: ClassVar[str]
     """The protocol's name, for people."""
+    needs_legal: ClassVar[bool] = True
+    """Whether it checks its moves against the turn's `legal`."""
     takes_depth: ClassVar[bool] = False
     takes_nodes: ClassVar[bool] = False
     least_movetime_s: ClassVar[float] = 0

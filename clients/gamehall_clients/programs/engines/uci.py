@@ -67,7 +67,7 @@ class UciEngine(ChessEngine):
             answer = await self._wait_for("bestmove", info, wake_for=b"bestmove")
         if answer.lower() == "resign":
             raise Resign("the engine gave up")
-        return info.noted(legal_move(turn, answer))
+        return info.noted(_action(turn, answer))
 
     async def stop(self) -> None:
         if self._is_thinking:
@@ -98,6 +98,13 @@ class UciEngine(ChessEngine):
                     info.read(line)
             elif declared := _OPTION.fullmatch(line[:MAX_DECLARATION_CHARACTERS]):
                 self._options.add(_option(*declared.groups()))
+
+
+def _action(turn: Turn, answer: str) -> str:
+    """To follow the game on a board here would cost as much as the hall's list of legal moves does."""
+    if (first := answer.partition(" ")[0]) in (turn.legal or ()):
+        return first
+    return legal_move(chess.Board(turn.view["board"], chess960=is_chess960(turn)), answer).uci()
 
 
 def _position(turn: Turn) -> str:

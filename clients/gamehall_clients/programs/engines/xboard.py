@@ -46,6 +46,7 @@ _CLAIMS: Final = ("1-0", "0-1", "1/2-1/2")
 
 class XBoardEngine(ChessEngine):
     title = "XBoard"
+    needs_legal = False  # It keeps a board anyway.
 
     def __init__(self) -> None:
         super().__init__()
@@ -116,9 +117,9 @@ class XBoardEngine(ChessEngine):
             self.process.send(*(xboard_time.clocks(time) if self._features.has["time"] else ()), "go")
             answer = await self._read_move(_RESIGNATIONS[turn.seat], thinking)
         self.process.send("force")
-        board.push(chess.Move.from_uci(move := legal_move(turn, answer)))
+        board.push(move := legal_move(board, answer))
         self._played += f"{move} "
-        return thinking.noted(move, answer)
+        return thinking.noted(move.uci(), answer)
 
     async def stop(self) -> None:
         if self._is_thinking:

@@ -20,10 +20,17 @@ class KeptSeat(BridgedSeat):
     _has_bridge = False
 
     def log_in(
-        self, port: JsonPort, bridges: KeptBridges, player: int, only: Mapping[str, Sequence[Any]], same: SameProgram
+        self,
+        port: JsonPort,
+        bridges: KeptBridges,
+        player: int,
+        only: Mapping[str, Sequence[Any]],
+        same: SameProgram,
+        *,
+        shares_core: bool,
     ) -> None:
         """In the background. It offers to play only in `play`."""
-        self._bridges, self._player, self._same = bridges, player, same
+        self._bridges, self._player, self._same, self._shares_core = bridges, player, same, shares_core
         self._may_offer = asyncio.Event()
         client = self._client(port, PerGame(self._sit, self._until_may_offer), only)
         client.logs_in_first = True

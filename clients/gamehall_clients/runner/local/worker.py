@@ -59,6 +59,7 @@ class LocalWorker:
             sorted({cores[(2 * game + seat) % len(cores)] for seat in range(2)}) if cores else []
             for game in reversed(range(concurrency))
         ]
+        self._shares_core = len(cores) == 1
         self._hold_ups, self._replays = HoldUps(), Replays()
         self._without_clock: set[KeptSeat] = set()
         self._changes: asyncio.Queue[ProgramChanged] = asyncio.Queue()
@@ -124,7 +125,7 @@ class LocalWorker:
         if program.is_client:
             return ConnectedSeat(held, number, program, self._launcher, core)
         seat = KeptSeat(held, number, program, self._launcher, core)
-        seat.log_in(port, self._bridges, player, only, same)
+        seat.log_in(port, self._bridges, player, only, same, shares_core=self._shares_core)
         stack.push_async_callback(seat.log_out)
         search = job.seats[number].search
         if search and (search.depth or search.nodes) and not (search.time_control or search.movetime_s):
@@ -156,7 +157,7 @@ class LocalWorker:
                 seat.core = TrustedCore(core, self._hold_ups)
         players = {seat: (job.seats[seat.number].name, seat.number) for seat in seats}
         stops, before = self._hold_ups.stops, self._replays.before(players.values())
-        await play_game(held, seats, port, shares_core=len(cores) == 1)
+        await play_game(held, seats, port, shares_core=self._shares_core)
         if not seats:
             await held.until_over()
         was_stopped = self._hold_ups.stops != stops

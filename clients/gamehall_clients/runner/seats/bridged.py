@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gamehall_clients.programs.bridge import Bridge, CannotPlay
-from gamehall_clients.programs.bridges import bridge_for
+from gamehall_clients.programs.bridges import bridge_for, needs_legal
 from gamehall_clients.programs.launchers.run import Usage
 from gamehall_clients.programs.sharing import Pauses
 from gamehall_clients.runner.fairness.kernel import page_faults
@@ -75,6 +75,8 @@ class BridgedSeat(Seat):
             name=self._job.seats[self.number].name,
             token=self._job.seats[self.number].token,
             only=only,
+            legal=needs_legal(self._program.protocol),
+            echo=self._shares_core,  # The state that follows its move pauses it.
             wait=True,
             retry_s=0,
             on_state=self._follow,
