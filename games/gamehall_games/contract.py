@@ -53,6 +53,11 @@ def check_state(game: Game, gone: Collection[int]) -> None:
             raise GameFault(f"the winners must be the seats with the best score, {sorted(best)}, and are {winners}")
 
 
+def takes_draw_offers(game: Game) -> bool:
+    """A plug-in's flag may be any value, which compiled code would refuse."""
+    return bool(game.draw_offers) and game.seats == 2
+
+
 def encode_checked(what: str, value: Json) -> bytes:
     """The value as JSON, if it is JSON and small enough to send."""
     try:

@@ -40,7 +40,7 @@ class MalformedAction(IllegalAction):
 class Outcome(NamedTuple):
     """How a game ended. With no winners it is a draw."""
 
-    winners: tuple[int, ...]
+    winners: Sequence[int]
     reason: str
     """A short, stable code, such as `checkmate`."""
     scores: Sequence[float] | None = None
@@ -87,7 +87,7 @@ class Game(ABC):
     max_seats: ClassVar[int] = 2
     seat_names: ClassVar[Sequence[str]] = tuple(str(seat) for seat in range(MAX_SEATS))
     options_type: ClassVar[type[Options]] = Options
-    tick_ms: ClassVar[int] = 0
+    tick_ms: ClassVar[float] = 0
     """For a real-time game, the time between calls of `tick`. Its seats in `to_act` may act at any time."""
     hides_nothing: ClassVar[bool] = False
     """Whether everybody may know the whole position, as in chess. Moves are then public, and need no `redeal`."""
@@ -112,7 +112,7 @@ class Game(ABC):
 
     def __init__(self, seats: int, options: Options, seed: int) -> None:
         self.seats = seats
-        self.to_act: tuple[int, ...] = (0,)
+        self.to_act: Sequence[int] = (0,)
         """The seats whose action is awaited. Several may act at once."""
         self.outcome: Outcome | None = None
         """Set it to end the game."""

@@ -1,6 +1,7 @@
 """A match's game of turns as a function of its journal. It is a class apart so that other games pay nothing for it."""
 
 import math
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from pydantic_core import to_json
@@ -27,7 +28,7 @@ class MatchPlay(Play):
         self._adjudicator = Adjudicator(opening, game) if is_adjudicated(opening) else None
         self._why_adjudicated = ""
 
-    def apply(self, entry: bytes) -> tuple[int, ...] | None:
+    def apply(self, entry: bytes) -> Sequence[int] | None:
         prompted, seat = super().apply(entry), entry[1]
         if prompted is None or entry[0] != MOVE or seat in self.gone:
             return prompted
@@ -56,7 +57,7 @@ class MatchPlay(Play):
             super()._add_clocks(state, seat)
             return
         clocks = self.clocks
-        state["clocks_ms"] = [None if left_ms == math.inf else left_ms for left_ms in clocks.remaining_ms]
-        state["increments_ms"] = [control.increment_ms for control in clocks.controls]
+        state["clocks_ms"] = [None if left_ms == math.inf else int(left_ms) for left_ms in clocks.remaining_ms]
+        state["increments_ms"] = [int(control.increment_ms) for control in clocks.controls]
         if seat is not None and clocks.moves_to_go[seat]:
             state["moves_to_go"] = clocks.moves_to_go[seat]

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
+from mypy_extensions import mypyc_attr
 from pydantic_core import from_json, to_json
 
 from gamehall_games.catalog import is_built_in
 from gamehall_games.clocks import start_clocks
+from gamehall_games.contract import takes_draw_offers
 from gamehall_games.game import Game, IllegalAction, Json, MalformedAction, Options, Outcome
 from gamehall_games.stand_ins import hashed_dice, move_for
 from gamehall_proto.endings import list_forfeits
@@ -41,6 +43,7 @@ class Refused(Exception):
         self.code = code
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Play:
     """Any method may raise whatever the game's own code raises."""
 
@@ -84,7 +87,7 @@ class Play:
         self.stand_in_moves: Sequence[tuple[int, bytes]] = ()
         """Those that followed the last entry."""
 
-    def apply(self, entry: bytes) -> tuple[int, ...] | None:
+    def apply(self, entry: bytes) -> Sequence[int] | None:
         """Play an entry, and return the seats whose turn begins. `None` if it does not belong in the journal."""
         what, seat, number, elapsed_ms = _read_header(entry)
         if 0 < number <= self.numbers[seat]:
@@ -126,7 +129,7 @@ class Play:
             return False
         return seat not in prompted and seat not in self.gone and self.game.outcome is None
 
-    def to_act(self) -> tuple[int, ...]:
+    def to_act(self) -> Sequence[int]:
         """The seats whose players may act. In real time, the game's own list may have some that have forfeited."""
         if self.game.outcome is not None:
             return ()
@@ -168,7 +171,7 @@ class Play:
         winners, reason, scores = outcome
         if scores is None and not self._earlier_forfeits:
             return _encode_ending(tuple(winners), reason, forfeited, detail)
-        merits = [float(each) for each in scores or (seat in winners for seat in range(len(self.packed)))]
+        merits = [float(each) for each in scores or [seat in winners for seat in range(len(self.packed))]]
         if self.gone and self._opening and self._opening.stand_ins:
             merits = [-math.inf if seat in self.gone else merit for seat, merit in enumerate(merits)]
             best = tuple(seat for seat, merit in enumerate(merits) if merit == max(merits))
@@ -213,7 +216,7 @@ class Play:
         return True
 
     def _draw(self, seat: int) -> None:
-        if not self.game.draw_offers or len(self.packed) != 2:
+        if not takes_draw_offers(self.game):
             raise Refused("illegal_action", "this game has no draw offers")
         if self._draw_offer == seat:
             raise Refused("conflict", "your offer of a draw still stands")

@@ -1,5 +1,6 @@
 """A real-time game as a function of its journal, in which ticks and snapshots are entries too."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from pydantic_core import to_json
@@ -17,7 +18,7 @@ _SNAPSHOT: Final = HEADER.pack(SNAPSHOT, 0, UNNUMBERED, 0)
 class RealTimePlay(Play):
     __slots__ = ()
 
-    def apply(self, entry: bytes) -> tuple[int, ...] | None:
+    def apply(self, entry: bytes) -> Sequence[int] | None:
         """Nobody's turn ever begins, so no clock runs."""
         if entry[0] == TICK:
             self.game.tick()

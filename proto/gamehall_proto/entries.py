@@ -54,7 +54,7 @@ class Entries:
     def without_snapshots(self) -> list[bytes]:
         """What the record keeps."""
         opening, *later = self
-        return [opening, *(entry for entry in later if entry[0] != SNAPSHOT)]
+        return [opening, *[entry for entry in later if entry[0] != SNAPSHOT]]
 
     def into(self, message: Carrier) -> Carrier:
         """Add every entry to the message, and return it."""

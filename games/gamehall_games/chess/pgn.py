@@ -52,7 +52,7 @@ def write_pgn(
     tags: Mapping[str, str],
 ) -> str:
     """The moves are in UCI, and begin with the opening's. The ending in words is a comment after the last."""
-    result = _RESULTS[outcome.winners] if outcome else "*"
+    result = _RESULTS[tuple(outcome.winners)] if outcome else "*"
     ours = {
         "Result": result,
         "Termination": _TERMINATIONS.get(outcome.reason, "rules infraction") if outcome else "unterminated",

@@ -1,5 +1,7 @@
 """A game of Corral in progress."""
 
+from mypy_extensions import mypyc_attr
+
 from gamehall_games.corral.board import LAYOUTS, board_of, in_order, pack, unpack
 from gamehall_games.corral.options import CorralOptions
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
@@ -10,6 +12,7 @@ _ON_TURN = ((0,), (1,))
 _LOST_BY = (Outcome((1,), "last_knight"), Outcome((0,), "last_knight"))
 
 
+@mypyc_attr(native_class=False)
 class Corral(Game):
     """Knights stand on a square board, with (0, 0) at the lower left and a 2 x 2 barn in the upper left corner.
 
@@ -68,7 +71,7 @@ class Corral(Game):
             raise MalformedAction(
                 f"a move is a list of up to {MAX_KNIGHTS} squares [x, y], in whole numbers from 0 to 255"
             )
-        self.apply_packed(seat, bytes(coordinate for square in action for coordinate in square))
+        self.apply_packed(seat, bytes([coordinate for square in action for coordinate in square]))
 
     def view(self, seat: int | None) -> Json:
         return {"size": self._board.size, "knights": self.unpack_action(self._knights)}
@@ -84,7 +87,7 @@ class Corral(Game):
         return f"{len(action)} knights, {entered} into the barn" if entered else f"{len(action)} knights"
 
     def random_action(self, seat: int, dice: Dice) -> Json:
-        choices = (self._board.moves[knight] for knight in unpack(self._knights))
+        choices = [self._board.moves[knight] for knight in unpack(self._knights)]
         return [list(divmod(targets[dice.below(len(targets))], 256)) for targets in choices]
 
 

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 
 from google.protobuf.message import Message
+from mypy_extensions import mypyc_attr
 
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import Link
@@ -15,6 +16,7 @@ from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Recorde
 from gamehall_proto.status_pb2 import Probe, Vitals
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Member(Node, ABC):
     def __init__(self, name: str, network: Network, settings: Settings, address: str = "") -> None:
         super().__init__(name, network, settings, address)

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, ClassVar, Final
 
 from google.protobuf.message import Message
+from mypy_extensions import mypyc_attr
 
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import BUSY_MESSAGES, MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 TICK_S: Final = 0.1
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Node:
     role: ClassVar[Role]
 

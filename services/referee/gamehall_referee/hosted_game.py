@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
+from mypy_extensions import mypyc_attr
+
 from gamehall_bus.link import Link
 from gamehall_games.contract import GameFault
 from gamehall_games.game import Outcome
@@ -60,6 +62,7 @@ class Host(Protocol):
         """Report a result and forget the game."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class HostedGame:
     __slots__ = (
         "_host",

@@ -61,7 +61,7 @@ def test_a_busy_hall_hands_fewer_games_over_in_a_turn(world, monkeypatch, busy_g
     monkeypatch.setattr(directory, "HAND_OVERS_PER_BUSY_TURN", 1)
     join(world, 16)
     listed = world.matchmaker.node.directory
-    listed.strand("a test", lambda live_game: live_game.game % 2)
+    listed.strand("a test", lambda live_game: live_game.game % 2 == 1)
     listed.hand_over_stranded()
     assert status(world).hand_overs == at_once
     world.run(1)

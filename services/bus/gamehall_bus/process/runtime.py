@@ -81,7 +81,7 @@ class Runtime:
             runtime._call(runtime._node.start)
         if second:
             self._finished.add_done_callback(lambda _: second._call(second._node.stop))
-        await asyncio.gather(*(runtime._finished for runtime in runtimes))
+        await asyncio.gather(*[runtime._finished for runtime in runtimes])
 
     def begin_turn(self) -> None:
         """Call this before anything that calls the node. It costs next to nothing within a turn."""

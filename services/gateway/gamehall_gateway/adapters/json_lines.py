@@ -18,7 +18,7 @@ from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.sessions.events import Ended, Event, GameInfo, Moved, Ranked, Remark, Started, State, Timed, Wait
-from gamehall_gateway.sessions.session import Login
+from gamehall_gateway.sessions.host import Login
 from gamehall_proto.endings import describe, forfeits_of, list_forfeits, result_for
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending

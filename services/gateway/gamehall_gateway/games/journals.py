@@ -162,7 +162,7 @@ class Journals:
             journal.link = None
         if journal is None:
             # The old referee's Begin may still be on its way, and must not find these tickets open.
-            self._offers.renew(seat.ticket for seat in placement.seats if seat.gateway == self._node.name)
+            self._offers.renew([seat.ticket for seat in placement.seats if seat.gateway == self._node.name])
             link.send(JournalCopy(game=placement.game, epoch=placement.epoch, unknown=True))
         elif placement.epoch > journal.epoch:
             self._abandon(journal)

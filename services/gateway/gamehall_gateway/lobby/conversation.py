@@ -5,6 +5,7 @@ from collections import deque
 from functools import partial
 from typing import ClassVar, Final
 
+from mypy_extensions import mypyc_attr
 from pydantic_core import from_json
 
 from gamehall_games.game import Json
@@ -32,6 +33,7 @@ class Request:
         """Chosen by the client, for the response to repeat."""
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Conversation(Session):
     __slots__ = (
         "_advancing",

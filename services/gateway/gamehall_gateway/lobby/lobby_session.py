@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import ClassVar, Final
 
+from mypy_extensions import mypyc_attr
 from pydantic_core import from_json, to_json
 
 from gamehall_bus.rate_limit import RateLimit
@@ -24,6 +25,7 @@ from gamehall_proto.time_controls import list_time_controls
 _ACTIONS: Final = ("move", "resign", "draw")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class LobbySession(Conversation):
     __slots__ = (
         "accepts",

@@ -8,8 +8,9 @@ from gamehall_bus.link import Link
 from gamehall_bus.member import Member
 from gamehall_games.game import Json
 from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.host import Login
 from gamehall_gateway.sessions.queries import Queries
-from gamehall_gateway.sessions.session import REGISTERED_ONLY, Login, Session
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Session
 from gamehall_proto.errors import HallError
 from gamehall_proto.lobby_pb2 import Fault, Kick, LoggedIn, Logout, Muted, TournamentOver
 from gamehall_proto.names import check_name, fit_name, key_of

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Final, Protocol
 
+from mypy_extensions import mypyc_attr
+
 from gamehall_bus.link import Link
 from gamehall_bus.node import Node
 from gamehall_bus.rate_limit import RateLimit
@@ -20,6 +22,7 @@ _MAX_ELAPSED_MS: Final = 2**32 - 1
 _header: Final = HEADER.pack
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Player(ABC):
     """The side of a session that its game talks to."""
 

@@ -2,89 +2,27 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Final, NamedTuple, Protocol
+from typing import ClassVar, Final
+
+from mypy_extensions import mypyc_attr
 
 from gamehall_bus.config.settings import Settings
-from gamehall_games.game import Json
-from gamehall_gateway.net.backlog import Reader, Steps, work_of
+from gamehall_gateway.net.backlog import Steps, work_of
 from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.sessions.host import Host, Login
 from gamehall_gateway.sessions.notes import ConnectionNotes
 from gamehall_gateway.sessions.seat import Player, Seat
 from gamehall_proto.bus_pb2 import Offer
-from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import TournamentOver, Waiting
 from gamehall_proto.option_limits import OptionLimits, encode_limits
-from gamehall_proto.queries.base import MatchmakerRequest
 
 CHALLENGE_TIMEOUT_S: Final = 20
 REGISTERED_ONLY: Final = "this hall is for registered names only"
 _FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
 
 
-class Login(NamedTuple):
-    login: int
-    name: str
-    registered: bool = False
-    house: bool = False
-    token_mark: str = ""
-    job: int = 0
-    """The runner's job in which it has a seat. Such a login plays that one game, and can do nothing else."""
-
-
-class Host(Protocol):
-    """What a session needs from its gateway."""
-
-    now: float
-    settings: Settings
-
-    def run(self, reader: Reader, steps: Steps) -> None:
-        """Do the work that a read brings, now or in the reader's share of later turns."""
-
-    def soon(self, action: Callable[[], None]) -> None:
-        """Do it at the end of this turn."""
-
-    def set_deadline(self, session: "Session", seconds: float) -> None:
-        """Call `expired` after so long, in place of any earlier deadline."""
-
-    def clear_deadline(self, session: "Session") -> None: ...
-
-    def label(self, number: int) -> str:
-        """Tells one of this gateway's numbers from another gateway's."""
-
-    def log_in(
-        self,
-        session: "Session",
-        name: str,
-        token: str,
-        on_granted: Callable[[Login], None],
-        on_error: Callable[[HallError], None],
-        *,
-        fit: bool = False,
-        to_play: bool = False,
-        force: bool = False,
-    ) -> None:
-        """Ask for a name. With `fit`, one that is invalid or taken is changed instead of refused.
-
-        With `to_play`, a guest is refused where guests cannot play. A switched session keeps the name that it has.
-        With `force`, a token takes its name even from a connection that is playing.
-        """
-
-    def offer(self, session: "Session") -> None:
-        """Offer the session's player for a game, in place of any earlier offer."""
-
-    def ask(
-        self, request: MatchmakerRequest, on_answer: Callable[[Json], None], on_error: Callable[[HallError], None]
-    ) -> None:
-        """Put a query to the matchmaker."""
-
-    def report_fault(self, session: "Session", kind: str, cause: str) -> None:
-        """A client that came to play this game has broken its protocol. Call it before closing."""
-
-    def session_closed(self, session: "Session", reason: str, detail: str) -> None:
-        """Log the connection, and release its offer, its name and its timers."""
-
-
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Session(Player):
     """Its player has an open ticket, or a seat, or neither."""
 

@@ -86,6 +86,10 @@ class Catalog:
         rules = self.rules[self.terms(kind).kind]
         return range(rules.min_seats, rules.max_seats + 1)
 
+    def swaps_seats(self, kind: str) -> bool:
+        """A plug-in's flag may be any value, which compiled code would refuse."""
+        return bool(self.rules[kind].rematch_swaps_seats)
+
     def objection(self, name: str, limits: str, terms: Terms) -> str:
         """Why a player with these `OptionLimits`, in JSON, cannot play on these terms. Empty if it can."""
         if not limits:

@@ -50,7 +50,7 @@ class LiveGame:
 
     @classmethod
     def from_report(cls, placement: Placement) -> Self:
-        occupants = [Occupant(*(getattr(seat, field) for field in Occupant._fields)) for seat in placement.seats]
+        occupants = [Occupant(*[getattr(seat, field) for field in Occupant._fields]) for seat in placement.seats]
         holders = tuple(placement.holders)
         game, epoch, unrated = placement.game, placement.epoch, placement.unrated
         options, clocks = shared(placement.options), copied(placement.clocks)

@@ -131,8 +131,9 @@ class Offers:
 
     def free_house(self, terms: Terms) -> Iterator[OpenOffer]:
         """The house players who are in no queue and can play on these terms."""
-        candidates = self.house.get(terms.kind, ())
-        return (offer for offer in candidates if offer.terms is None and not self.objection(offer, terms))
+        for offer in self.house.get(terms.kind, ()):
+            if offer.terms is None and not self.objection(offer, terms):
+                yield offer
 
     def why_none_starts(self) -> str:
         return self._directory.why_closed() or "no referee can take the game just now"

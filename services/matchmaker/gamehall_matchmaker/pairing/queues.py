@@ -177,7 +177,7 @@ class Queues:
     def _start(self, terms: Terms, group: list[OpenOffer], origin: Origin = "queue") -> int:
         last_game = group[0].last_game
         meet_again = last_game and all(offer.last_game == last_game for offer in group)
-        if meet_again and self._catalog.rules[terms.kind].rematch_swaps_seats:
+        if meet_again and self._catalog.swaps_seats(terms.kind):
             group.sort(key=lambda offer: (offer.last_seat == 0, offer.last_seat))
         elif meet_again or (group[0].automatic and all(offer.automatic for offer in group)):
             group.sort(key=lambda offer: offer.occupant.login)

@@ -13,8 +13,8 @@ from gamehall_gateway.lobby.commands.checks import MAX_OPTIONS_BYTES, Word, chec
 from gamehall_gateway.lobby.conversation import Request
 from gamehall_gateway.lobby.lobby_session import LobbySession
 from gamehall_gateway.sessions.events import Ended, GameInfo
+from gamehall_gateway.sessions.host import Login
 from gamehall_gateway.sessions.logins import GUEST
-from gamehall_gateway.sessions.session import Login
 from gamehall_proto.errors import HallError, needs_real_time, not_hosted
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import split_token
