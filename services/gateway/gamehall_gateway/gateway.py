@@ -20,6 +20,7 @@ from gamehall_gateway.games.resumes import Resumes
 from gamehall_gateway.games.spectators import Spectators
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.net.backlog import Backlog
+from gamehall_gateway.net.gathering import gather_s
 from gamehall_gateway.net.wire import Listener, Wire
 from gamehall_gateway.sessions.connection_log import ConnectionLog
 from gamehall_gateway.sessions.logins import Logins
@@ -34,10 +35,6 @@ from gamehall_proto.status_pb2 import Vitals
 
 log = logging.getLogger(__name__)
 
-GATHER_FROM_GAMES = 2000
-GATHER_PER_GAME_S = 2e-6
-MAX_GATHER_S = 0.02
-
 _STOPPING = "the hall is stopping"
 
 
@@ -49,6 +46,8 @@ class Gateway(Member):
     def __init__(self, name: str, network: Network, settings: Settings, secret: bytes) -> None:
         super().__init__(name, network, settings)
         self.secret = secret
+        self.workers = 1
+        """How many serve in its pool, and so share its machine."""
         self.catalog: dict[str, Json] = {}
         self.encoded_catalog = b"{}"
         self.sessions: dict[Session, str] = {}
@@ -176,8 +175,7 @@ class Gateway(Member):
 
     def tick(self) -> None:
         super().tick()
-        games = len(self.journals.by_game)
-        self.gather_s = min(games * GATHER_PER_GAME_S, MAX_GATHER_S) if games >= GATHER_FROM_GAMES else 0
+        self.gather_s = gather_s(len(self.journals.by_game), self.workers)
         self.timers.tick()
         if self.wake_at > (soonest := self.now + TICK_S):
             self.wake_at = min(self.wake_at, max(soonest, self.timers.next_heartbeat_at()))

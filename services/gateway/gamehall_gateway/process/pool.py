@@ -27,7 +27,7 @@ from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.net.wire import Wire
 from gamehall_gateway.process.admission import Admission, refuse
 from gamehall_gateway.process.listeners import Listeners, listen
-from gamehall_gateway.process.pool_link import LEAVING, REPORT, RETIRE, SERVE, receive_last
+from gamehall_gateway.process.pool_link import LEAVING, ORDER, REPORT, receive_last
 from gamehall_gateway.process.preflight import check_files
 from gamehall_gateway.process.sizing import Sizing, WorkerState
 from gamehall_proto.restarts import Restarts
@@ -65,6 +65,8 @@ class _Worker(WorkerState):
     child: Supervised
     link: socket.socket
     started_at: float = field(default_factory=time.monotonic)
+    order: bytes = ORDER.pack(True, 1)
+    """The last that it was sent. A worker begins as though it had this one."""
 
 
 class _Pool:
@@ -147,7 +149,16 @@ class _Pool:
             except OSError as error:
                 _trouble.warn("cannot start a worker: %s", error)
                 self._restarts.ended(time.monotonic())
+        self._send_orders()
         self._listeners.set_open(self._sizing.is_full(self._workers))
+
+    def _send_orders(self) -> None:
+        serving = sum(worker.serving for worker in self._workers)
+        for worker in self._workers:
+            if worker.order != (order := ORDER.pack(worker.serving, serving)):
+                worker.order = order
+                with suppress(OSError):  # It has died, or will be killed for hanging.
+                    worker.link.send(order, socket.MSG_DONTWAIT)
 
     def _choose_serving(self) -> None:
         now = time.monotonic()
@@ -157,8 +168,6 @@ class _Pool:
                 worker.serving = not worker.serving
                 change = "accepts clients again" if worker.serving else "is retiring"
                 log.info("%s %s; clients connected to it: %d", worker.child, change, worker.clients)
-                with suppress(OSError):  # It has died, or will be killed for hanging.
-                    worker.link.send(SERVE if worker.serving else RETIRE, socket.MSG_DONTWAIT)
         if self._review:
             self._review.cancel()
         review_at = self._sizing.review_at

@@ -1,21 +1,21 @@
 """What a pool and a worker say on their socket pair, and the worker's end of it.
 
-The pool says whether the worker is to serve or to retire. The worker reports its number of clients. It alone decides
-that its retirement is complete, and lets go of the ports before it says so. So an order that crosses that last report
-cannot bring a client to a worker that is about to be stopped.
+The pool says whether the worker is to serve or to retire, and how many workers serve. The worker reports its number
+of clients. It alone decides that its retirement is complete, and lets go of the ports before it says so. So an order
+that crosses that last report cannot bring a client to a worker that is about to be stopped.
 """
 
 import asyncio
 import socket
 import struct
-from collections.abc import Callable
 from typing import Final
 
+from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.process.listeners import Listeners
 
-SERVE: Final = b"s"
-RETIRE: Final = b"r"
+ORDER: Final = struct.Struct("?i")
+"""Whether to serve, and how many workers do."""
 REPORT: Final = struct.Struct("i")
 LEAVING: Final = -1
 """In place of a number of clients: the worker has retired, and waits to be stopped."""
@@ -31,14 +31,11 @@ def receive_last(link: socket.socket, size: int) -> bytes:
 
 
 class PoolLink:
-    def __init__(
-        self, pool: socket.socket, connections: Connections, listeners: Listeners, is_needed: Callable[[], bool]
-    ) -> None:
-        """`is_needed` says whether the hall needs anything from this worker, apart from serving its clients."""
+    def __init__(self, pool: socket.socket, connections: Connections, listeners: Listeners, gateway: Gateway) -> None:
         self._pool = pool
         self._connections = connections
         self._listeners = listeners
-        self._is_needed = is_needed
+        self._gateway = gateway
         self._retiring = self._leaving = False
         self._check: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
@@ -56,11 +53,12 @@ class PoolLink:
             self._check_later()
 
     def _obey(self) -> None:
-        if not (order := receive_last(self._pool, len(RETIRE))):
+        if not (order := receive_last(self._pool, ORDER.size)):
             self._loop.remove_reader(self._pool.fileno())
             return
-        self._retiring = order == RETIRE
-        self._listeners.set_open(not self._retiring)
+        is_serving, self._gateway.workers = ORDER.unpack(order)
+        self._retiring = not is_serving
+        self._listeners.set_open(is_serving)
         self.report()
 
     def _check_later(self) -> None:
@@ -68,7 +66,7 @@ class PoolLink:
 
     def _leave_if_done(self) -> None:
         self._check = None
-        if self._retiring and not self._connections.count and not self._is_needed():
+        if self._retiring and not self._connections.count and not self._gateway.is_needed():
             self._leaving = True
             self._listeners.close()
         self.report()

@@ -55,7 +55,7 @@ async def _serve(
         admission = Admission(settings, gateway.connect, gateway.logins.house_wires, gateway.backlog.run)
         gateway.logins.on_job_login = admission.stop_counting
         listeners: Listeners = Listeners(sockets, connections, admission, lambda: pool_link.report())
-        pool_link: PoolLink = PoolLink(pool, connections, listeners, gateway.is_needed)
+        pool_link: PoolLink = PoolLink(pool, connections, listeners, gateway)
         listeners.set_open(True)
         with (
             spooling("gateway", gateway.unstored, settings),
