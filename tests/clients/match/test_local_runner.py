@@ -117,6 +117,14 @@ def test_engine_that_crashes_loses_that_game_and_is_replaced(loop, hall, engine,
     assert [len(pids(tmp_path, name)) for name in ("new", "old")] == [2, 1]
 
 
+def test_bot_whose_move_is_refused_forfeits_with_the_halls_reason(loop, hall, tmp_path):
+    new = Program("new", "stdio", ("sh", "-c", "while read -r turn; do echo 1; done"), tmp_path)
+    players, told = [LocalPlayer(new), LocalPlayer(replace(new, name="old"))], []
+    meeting = loop.run_until_complete(play(hall, players, "tictactoe", warn=told.append))
+    assert meeting.forfeits == ({"illegal_move": 1}, {"illegal_move": 1})
+    assert told and all("cell 1 is taken" in line for line in told)
+
+
 def watched(player):
     return replace(player, snapshot=snapshot_of(player))
 
