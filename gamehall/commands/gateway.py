@@ -1,8 +1,10 @@
 import logging
 import os
+from functools import partial
 
 import click
 
+from gamehall.commands import gateway_worker
 from gamehall.local.child import role_command
 from gamehall.options.settings import child_environment, takes_settings
 from gamehall_bus.config.settings import Settings
@@ -21,7 +23,8 @@ def command(settings: Settings) -> None:
     if settings.published.host:
         logs.configure("pool", settings.log)
         log.info("%s", who_can_connect(settings))
-    pool.run(settings, role_command("gateway-worker"), role_command("web-worker"))
+    run_worker = partial(gateway_worker.serve, settings)
+    pool.run(settings, pool.WorkerCommands(role_command("gateway-worker"), run_worker, role_command("web-worker")))
 
 
 def who_can_connect(settings: Settings) -> str:

@@ -10,9 +10,13 @@ from gamehall_gateway.process import worker
 @takes_settings()
 def command(settings: Settings, arguments: tuple[str, ...]) -> None:
     """Serve clients on the sockets of the gateway that started this process."""
+    serve(settings, list(arguments))
+
+
+def serve(settings: Settings, arguments: list[str]) -> None:
     if settings.gateway.own_referee:
         from gamehall_referee.process import beside_gateway  # Other workers need not load it.
 
-        worker.run(settings, list(arguments), beside_gateway)
+        worker.run(settings, arguments, beside_gateway)
     else:
-        worker.run(settings, list(arguments))
+        worker.run(settings, arguments)

@@ -110,7 +110,8 @@ class Hall:
         found = []
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if (role is None or role in process.cmdline()) and process.environ().get(_MARK) == str(self.folder):
+                words = ["gateway-worker"] if process.name() == "gateway-worker" else process.cmdline()  # A forked one.
+                if (role is None or role in words) and process.environ().get(_MARK) == str(self.folder):
                     found.append(process)
         return found
 

@@ -12,6 +12,7 @@ from typing import Final
 
 from gamehall_bus.config.settings import BusSettings
 from gamehall_bus.process import parent
+from gamehall_bus.process.forked import ForkedProcess
 from gamehall_proto.errors import ExplainedError
 
 CHECKS_PER_HANG: Final = 8
@@ -44,27 +45,33 @@ class Supervised:
     def __init__(
         self,
         role: str,
-        command: Sequence[str],
+        command: Sequence[str] | Callable[[], None],
         bus: BusSettings,
         *,
         env: Mapping[str, str] | None = None,
         pass_fds: Sequence[int] = (),
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        """A `command` that is a function runs in a `ForkedProcess`, which has this process's environment."""
         self.role = role
         self._bus = bus
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(False)
         with theirs:
             variables = {parent.VARIABLE: f"{theirs.fileno()} {check_every_s(bus)}"}
+            descriptors = theirs.fileno(), *pass_fds
             # In a session of its own, so that a terminal's Ctrl-C reaches only the parent.
-            self.process = subprocess.Popen(
-                command,
-                env={**(os.environ if env is None else env), **variables},
-                pass_fds=(theirs.fileno(), *pass_fds),
-                stdin=subprocess.DEVNULL,
-                start_new_session=True,
-            )
+            self.process: subprocess.Popen[bytes] | ForkedProcess
+            if callable(command):
+                self.process = ForkedProcess(role.replace(" ", "-"), command, variables, descriptors)
+            else:
+                self.process = subprocess.Popen(
+                    command,
+                    env={**(os.environ if env is None else env), **variables},
+                    pass_fds=descriptors,
+                    stdin=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
         self.has_run = False
         """Its event loop has begun. Until then it holds no result."""
         self._clock = clock
@@ -82,7 +89,7 @@ class Supervised:
         return self.process.poll()
 
     def ending(self) -> str:
-        status = self.process.returncode
+        status = self.process.wait()
         return f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
 
     def check(self) -> None:

@@ -10,9 +10,12 @@ import logging
 import os
 import socket
 import subprocess
+import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 import uvloop
 
@@ -42,11 +45,20 @@ log = logging.getLogger(__name__)
 _trouble = Throttle(log)
 
 
-def run(settings: Settings, worker_command: list[str], web_command: list[str]) -> None:
-    """Serve until told to stop. The commands must lead to `worker.run` and `web.worker.run`, given more arguments.
+@dataclass(frozen=True)
+class WorkerCommands:
+    """The ways to start a worker. Each is given the worker's arguments."""
 
-    Raises `UncleanStop`.
-    """
+    worker: list[str]
+    """It must lead to `worker.run`."""
+    run_worker: Callable[[list[str]], None]
+    """The same, in this process."""
+    web_worker: list[str]
+    """It must lead to `web.worker.run`."""
+
+
+def run(settings: Settings, commands: WorkerCommands) -> None:
+    """Serve until told to stop. Raises `UncleanStop`."""
     startup.prepare("pool", settings.log)
     # What would stop every worker is reported once, here.
     addresses.split(settings.bus.matchmaker)
@@ -55,7 +67,7 @@ def run(settings: Settings, worker_command: list[str], web_command: list[str]) -
     sockets = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
 
     async def serve() -> None:
-        await _Pool(settings, worker_command, web_command, sockets).run()
+        await _Pool(settings, commands, sockets).run()
 
     uvloop.run(serve())
 
@@ -70,16 +82,9 @@ class _Worker(WorkerState):
 
 
 class _Pool:
-    def __init__(
-        self,
-        settings: Settings,
-        command: list[str],
-        web_command: list[str],
-        sockets: dict[str, socket.socket],
-    ) -> None:
+    def __init__(self, settings: Settings, commands: WorkerCommands, sockets: dict[str, socket.socket]) -> None:
         self._settings = settings
-        self._command = command
-        self._web_command = web_command
+        self._commands = commands
         self._web_listener = sockets.pop("web", None)
         self._web_worker: _Worker | None = None
         self._sockets = sockets
@@ -174,25 +179,33 @@ class _Pool:
         self._review = None if review_at is None else self._loop.call_later(review_at - now, self._adjust)
 
     def _start_worker(self) -> None:
-        self._workers.append(self._spawn("gateway worker", self._command, self._sockets))
-        if sum(worker.serving for worker in self._workers) > self._settings.gateways:
+        """A burst may need dozens. Forked, each is there at once, and shares what would be half of its memory."""
+        is_extra = sum(worker.serving for worker in self._workers) >= self._settings.gateways
+        start = self._commands.run_worker if is_extra and sys.platform == "linux" else self._commands.worker
+        self._workers.append(self._spawn("gateway worker", start, self._sockets))
+        if is_extra:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
 
     def _start_web_worker(self) -> None:
         assert self._web_listener
         # The health file speaks for the workers that seat players, and this one must not cover for them.
         env = {name: value for name, value in os.environ.items() if name != health.VARIABLE}
-        self._web_worker = self._spawn("web worker", self._web_command, {"web": self._web_listener}, env)
+        self._web_worker = self._spawn("web worker", self._commands.web_worker, {"web": self._web_listener}, env)
 
     def _spawn(
-        self, role: str, command: list[str], sockets: dict[str, socket.socket], env: dict[str, str] | None = None
+        self,
+        role: str,
+        start: list[str] | Callable[[list[str]], None],
+        sockets: dict[str, socket.socket],
+        env: dict[str, str] | None = None,
     ) -> _Worker:
         ours, theirs = socket.socketpair()
         with theirs:
             inherited = {name: each.fileno() for name, each in {"pool": theirs, **sockets}.items()}
             arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
             bus, descriptors = self._settings.bus, list(inherited.values())
-            worker = _Worker(Supervised(role, [*command, *arguments], bus, env=env, pass_fds=descriptors), ours)
+            command = partial(start, arguments) if callable(start) else [*start, *arguments]
+            worker = _Worker(Supervised(role, command, bus, env=env, pass_fds=descriptors), ours)
         self._loop.add_reader(ours.fileno(), self._read_reports, worker)
         return worker
 
