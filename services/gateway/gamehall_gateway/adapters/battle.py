@@ -7,9 +7,8 @@ from pydantic_core import from_json
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.host import Host
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import REGISTERED_ONLY, Session
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.lobby_pb2 import Waiting

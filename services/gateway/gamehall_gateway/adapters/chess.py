@@ -9,9 +9,9 @@ from typing import ClassVar, Final
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.lines import Lines
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.host import Host, Login
+from gamehall_gateway.sessions.host import Login
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S, Session
+from gamehall_gateway.sessions.session import CHALLENGE_TIMEOUT_S, Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.endings import describe
 from gamehall_proto.errors import HallError

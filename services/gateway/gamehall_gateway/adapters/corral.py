@@ -7,9 +7,8 @@ from typing import Final
 from gamehall_bus.config.settings import CorralWire, Settings
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.host import Host
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import REGISTERED_ONLY, Session
+from gamehall_gateway.sessions.session import REGISTERED_ONLY, Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.corral import Codec, CorralError, Kind
 from gamehall_proto.journal import EXTEND, MOVE

@@ -14,10 +14,10 @@ from gamehall_bus.config.settings import Settings
 from gamehall_gateway.adapters.go_replies import BadReply, Replies, Reply
 from gamehall_gateway.net.backlog import Steps
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.host import Host, Login
+from gamehall_gateway.sessions.host import Login
 from gamehall_gateway.sessions.redaction import quote
 from gamehall_gateway.sessions.seat import Seat
-from gamehall_gateway.sessions.session import Session
+from gamehall_gateway.sessions.session import Host, Session
 from gamehall_proto.bus_pb2 import Offer
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal import MOVE

@@ -6,14 +6,14 @@ from typing import Protocol
 from gamehall_games.game import Json
 from gamehall_gateway.games.audience import Spectator, Wishes
 from gamehall_gateway.games.resumes import ResumeRequest
-from gamehall_gateway.sessions.host import Host
+from gamehall_gateway.sessions.host import HostOf
 from gamehall_gateway.sessions.seat import Seat
 from gamehall_gateway.sessions.session import Session
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.base import MatchmakerRequest
 
 
-class LobbyHost(Host, Protocol):
+class LobbyHost(HostOf[Session], Protocol):
     lag: float
     secret: bytes
     """Signs the tokens of seats."""

@@ -1,7 +1,7 @@
 """What a session needs from its gateway."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from gamehall_bus.config.settings import Settings
 from gamehall_games.game import Json
@@ -9,8 +9,8 @@ from gamehall_gateway.net.backlog import Reader, Steps
 from gamehall_proto.errors import HallError
 from gamehall_proto.queries.base import MatchmakerRequest
 
-if TYPE_CHECKING:
-    from gamehall_gateway.sessions.session import Session
+S = TypeVar("S", contravariant=True)
+"""The class of sessions, which is defined on top of this."""
 
 
 class Login(NamedTuple):
@@ -23,7 +23,7 @@ class Login(NamedTuple):
     """The runner's job in which it has a seat. Such a login plays that one game, and can do nothing else."""
 
 
-class Host(Protocol):
+class HostOf(Protocol[S]):
     now: float
     settings: Settings
 
@@ -33,17 +33,17 @@ class Host(Protocol):
     def soon(self, action: Callable[[], None]) -> None:
         """Do it at the end of this turn."""
 
-    def set_deadline(self, session: "Session", seconds: float) -> None:
+    def set_deadline(self, session: S, seconds: float) -> None:
         """Call `expired` after so long, in place of any earlier deadline."""
 
-    def clear_deadline(self, session: "Session") -> None: ...
+    def clear_deadline(self, session: S) -> None: ...
 
     def label(self, number: int) -> str:
         """Tells one of this gateway's numbers from another gateway's."""
 
     def log_in(
         self,
-        session: "Session",
+        session: S,
         name: str,
         token: str,
         on_granted: Callable[[Login], None],
@@ -59,7 +59,7 @@ class Host(Protocol):
         With `force`, a token takes its name even from a connection that is playing.
         """
 
-    def offer(self, session: "Session") -> None:
+    def offer(self, session: S) -> None:
         """Offer the session's player for a game, in place of any earlier offer."""
 
     def ask(
@@ -67,8 +67,8 @@ class Host(Protocol):
     ) -> None:
         """Put a query to the matchmaker."""
 
-    def report_fault(self, session: "Session", kind: str, cause: str) -> None:
+    def report_fault(self, session: S, kind: str, cause: str) -> None:
         """A client that came to play this game has broken its protocol. Call it before closing."""
 
-    def session_closed(self, session: "Session", reason: str, detail: str) -> None:
+    def session_closed(self, session: S, reason: str, detail: str) -> None:
         """Log the connection, and release its offer, its name and its timers."""

@@ -2,14 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Final
+from typing import ClassVar, Final, TypeAlias
 
 from mypy_extensions import mypyc_attr
 
 from gamehall_bus.config.settings import Settings
 from gamehall_gateway.net.backlog import Steps, work_of
 from gamehall_gateway.net.wire import Wire
-from gamehall_gateway.sessions.host import Host, Login
+from gamehall_gateway.sessions.host import HostOf, Login
 from gamehall_gateway.sessions.notes import ConnectionNotes
 from gamehall_gateway.sessions.seat import Player, Seat
 from gamehall_proto.bus_pb2 import Offer
@@ -20,6 +20,8 @@ from gamehall_proto.option_limits import OptionLimits, encode_limits
 CHALLENGE_TIMEOUT_S: Final = 20
 REGISTERED_ONLY: Final = "this hall is for registered names only"
 _FORFEITS: Final = {"unavailable": "hall_fault", "kicked": "kicked"}
+
+Host: TypeAlias = HostOf["Session"]
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
