@@ -45,12 +45,12 @@ def in_order(knights: Sequence[int], targets: Sequence[int]) -> bool:
 class Board:
     """The tables for one board size. Get it from `board_of`."""
 
-    __slots__ = ("_all_on_board", "_sources", "all_in_field", "barn", "field", "moves", "size")
+    __slots__ = ("_all_on_board", "_sources", "all_in_field", "barn", "field", "moves", "size", "size_byte")
 
     def __init__(self, size: int) -> None:
         if not MIN_SIZE <= size <= MAX_SIZE:
             raise ValueError(f"board size {size} is not from {MIN_SIZE} to {MAX_SIZE}")
-        self.size = size
+        self.size, self.size_byte = size, bytes([size])
         self.barn = frozenset(x << 8 | y for x in (0, 1) for y in (size - 2, size - 1))
         self.moves = {
             x << 8 | y: tuple((x + dx) << 8 | y + dy for dx, dy in _STEPS if 0 <= x + dx < size and 0 <= y + dy < size)
@@ -70,6 +70,10 @@ class Board:
         self._sources[_SOMEWHERE_IN_THE_BARN] = sorted(
             {source for stall in self.barn for source in self._sources[stall]}
         )
+
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        """A copy of a game shares the board."""
+        return board_of, (self.size,)
 
     def outside_barn(self, squares: Sequence[int]) -> list[int]:
         return [square for square in squares if square not in self.barn]

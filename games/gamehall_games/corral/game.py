@@ -21,7 +21,7 @@ class Corral(Game):
     barn loses. An action lists the new square of every knight in the view, as [[x, y], ...], in any order.
     """
 
-    __slots__ = ("_board", "_knights", "_opening", "_size_byte")
+    __slots__ = ("_board", "_knights", "_opening")
 
     title = "Corral"
     summary = "The last knight in the barn loses."
@@ -35,7 +35,7 @@ class Corral(Game):
         self._board = board_of(options.size.draw(dice))
         field = self._board.field
         self._knights = pack([field[dice.below(len(field))] for _ in range(options.knights.draw(dice))])
-        self._size_byte = self._opening = bytes([self._board.size])
+        self._opening = self._board.size_byte
         self.to_act = _ON_TURN[dice.below(2)]
 
     def apply_packed(self, seat: int, action: bytes) -> None:
@@ -64,7 +64,7 @@ class Corral(Game):
         """The size and the knights for the seat on turn. The other seat learns the size, once."""
         if self.outcome is not None:
             return b""
-        return self._size_byte + self._knights if seat in self.to_act else self._opening
+        return self._board.size_byte + self._knights if seat in self.to_act else self._opening
 
     def apply(self, seat: int, action: Json) -> None:
         if not isinstance(action, list | tuple) or len(action) > MAX_KNIGHTS or not all(map(_is_square, action)):

@@ -44,3 +44,11 @@ def test_a_neighbour_that_cannot_serve_the_game_is_passed_over():
     referee_placement.arrange({"a": 1000, "b": 1000}, ["r1", "r2"])
     referee_placement.count("r2", 5)
     assert referee_placement.choose(["r2"], "a") == "r2"
+
+
+def test_a_gateway_that_is_filling_up_keeps_to_few_referees():
+    referee_placement = RefereePlacement()
+    referee_placement.arrange(dict.fromkeys("abcd", 1000), REFEREES)
+    for referee, games in zip(REFEREES, (1600, 1000, 1000, 1000), strict=True):
+        referee_placement.count(referee, games)
+    assert place(referee_placement, ["a"], 400) == {("a", "r2"): 400}

@@ -270,8 +270,9 @@ class Directory:
 
     def _list(self, live_game: LiveGame) -> None:
         self.games[live_game.game] = self.by_kind[live_game.kind][live_game.game] = live_game
+        only = (live_game,)
         for key in _players_of(live_game):
-            self.by_player[key] = (*self.by_player.get(key, ()), live_game)
+            self.by_player[key] = self.by_player[key] + only if key in self.by_player else only
         self.referee_placement.count(live_game.referee, 1)
         if live_game.unrated in (ARENA, MATCH):
             self.of_jobs[live_game.game] = live_game

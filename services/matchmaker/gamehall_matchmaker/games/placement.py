@@ -2,7 +2,8 @@
 
 A batch costs more than the moves in it, so a gateway should talk to few referees. Picture the gateways side by side on
 a line, each as wide as its share of the games, and the referees on the same line in equal widths. A gateway's
-neighbours are the referees that it overlaps.
+neighbours are the referees that it overlaps. While those have too many games, as when one gateway is filling up, it
+keeps to one other referee for as long as that has room.
 """
 
 import math
@@ -21,9 +22,12 @@ class RefereePlacement:
         self.load: Counter[str] = Counter()
         """Games by referee."""
         self._neighbours: dict[str, Sequence[str]] = {}
+        self._substitutes: dict[str, str] = {}
+        """By gateway: the referee that last took a game in place of its neighbours."""
 
     def arrange(self, games_by_gateway: Mapping[str, int], referees: Sequence[str]) -> None:
         self._neighbours.clear()
+        self._substitutes = {each: its for each, its in self._substitutes.items() if each in games_by_gateway}
         total, before = sum(games_by_gateway.values()), 0
         if total < MIN_GAMES:
             return
@@ -36,10 +40,13 @@ class RefereePlacement:
         """One of these referees, for a game at this gateway."""
         load = self.load.__getitem__
         idlest = min(referees, key=load)
-        if not self._neighbours:
+        if not (neighbours := self._neighbours.get(gateway)):
             return idlest
-        near = min(self._neighbours.get(gateway, ()), key=load, default=idlest)
-        return near if near in referees and load(near) < MAX_IMBALANCE * load(idlest) else idlest
+        for preferred in (min(neighbours, key=load), self._substitutes.get(gateway, "")):
+            if preferred in referees and load(preferred) < MAX_IMBALANCE * load(idlest):
+                return preferred
+        self._substitutes[gateway] = idlest
+        return idlest
 
     def count(self, referee: str, change: int) -> None:
         if games := self.load[referee] + change:
