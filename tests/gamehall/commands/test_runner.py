@@ -16,7 +16,7 @@ from gamehall_proto.arena.files import File
 from tests.support.halls import GAMEHALL, PATIENCE_S, gamehall, require_program, wait_until
 from tests.support.other_users import as_user, needs_root
 
-_PIDFD_GETFD = 438
+_PIDFD_OPEN, _PIDFD_GETFD = 434, 438
 NAMES = ("ann", "bob", "cy")
 FIRST_LEGAL = r"""while read -r turn; do %s legal=${turn#*'"legal":['}; echo "${legal%%%%[],]*}"; done"""
 LOGIN = 'send(do="hello", version=1); send(do="login")'
@@ -114,8 +114,9 @@ class Runners:
     def break_connection_of_seat(self):
         """Behind the runner's back, through a copy of its socket."""
         [seat] = [each for each in self.process.net_connections() if each.raddr[1:] == (self._hall.port("json_lines"),)]
-        with os.fdopen(os.pidfd_open(self.process.pid)) as runner:
-            copy = ctypes.CDLL(None).syscall(_PIDFD_GETFD, runner.fileno(), seat.fd, 0)
+        syscall = ctypes.CDLL(None).syscall
+        with os.fdopen(syscall(_PIDFD_OPEN, self.process.pid, 0)) as runner:
+            copy = syscall(_PIDFD_GETFD, runner.fileno(), seat.fd, 0)
         with socket.socket(fileno=copy) as connection:
             connection.shutdown(socket.SHUT_RDWR)
 

@@ -1,7 +1,6 @@
 """Our end of the spawner, which starts every run of one sandbox."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
+from gamehall_clients.programs.sandbox.memory_file import memory_file
 from gamehall_clients.programs.sandbox.spawner.messages import Plan, send
 
 _BOOT: Final = "import sys; sys.path.append(sys.argv[1]); from spawner.main import serve; serve(int(sys.argv[2]))"
@@ -50,7 +50,7 @@ class Spawner:
 
     def spawn(self, plan: Plan, streams: Sequence[int]) -> socket.socket:
         """Returns the link to the run's init. Closing it ends the run."""
-        with os.fdopen(os.memfd_create("plan"), "w+b") as file:
+        with memory_file("plan") as file:
             file.write(json.dumps(plan).encode())
             file.seek(0)
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

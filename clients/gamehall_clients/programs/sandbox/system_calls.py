@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Final
 
+from gamehall_clients.programs.sandbox.memory_file import memory_file
+
 _ALLOW, _ERRNO, _KILL_PROCESS = 0x7FFF0000, 0x00050000, 0x80000000
 _ON_FOREIGN_CONVENTION: Final = 2
 _GREATER, _MASKED_EQUAL = 6, 7
@@ -83,7 +85,7 @@ def compiled_filter(*, keeps_session: bool = False) -> bytes:
             if (number := library.seccomp_syscall_resolve_name(name.encode())) != -1:
                 comparisons = (_Comparison * len(conditions))(*(_Comparison(*each) for each in conditions))
                 _check(library.seccomp_rule_add_array(rules, _ERRNO | error, number, len(conditions), comparisons))
-        with os.fdopen(os.memfd_create("filter"), "rb") as file:
+        with memory_file("filter") as file:
             _check(library.seccomp_export_bpf(rules, file.fileno()))
             file.seek(0)
             return file.read()

@@ -18,6 +18,8 @@ from gamehall_bus.process.logs import Throttle
 
 MAX_UNSENT_BYTES: Final = 64 << 20
 PIECE_BYTES: Final = 1 << 16
+_TCP_NOTSENT_LOWAT: Final = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
+"""Linux's number, which conda's Python does not know."""
 
 _trouble = Throttle(logging.getLogger(__name__))
 
@@ -91,4 +93,4 @@ def _buffer_little(transport: asyncio.Transport) -> None:
     """What the transport or the kernel holds is not counted, and the kernel would take megabytes for each reader."""
     transport.set_write_buffer_limits(high=1)
     with suppress(OSError, AttributeError):
-        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, PIECE_BYTES)
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, PIECE_BYTES)

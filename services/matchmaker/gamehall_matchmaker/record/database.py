@@ -69,8 +69,11 @@ def _sqlite(url: sa.URL, writing: bool) -> sa.Engine:
         for file in files:
             with suppress(OSError):  # It is missing, or its file system has no modes.
                 file.chmod(0o600)
-    elif not files[0].is_file():
-        raise Unusable(f"there is no {FILE_NAME} in the data folder")
+    else:
+        try:
+            files[0].stat()  # Since Python 3.14, `is_file` hides why a folder cannot be read.
+        except (FileNotFoundError, NotADirectoryError):
+            raise Unusable(f"there is no {FILE_NAME} in the data folder") from None
     engine = sa.create_engine(url, paramstyle="named")
 
     @sa.event.listens_for(engine, "connect")

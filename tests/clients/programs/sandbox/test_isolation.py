@@ -38,19 +38,15 @@ def test_devices_work_but_keep_no_time_for_a_later_run_to_read(sandboxes):
 
 
 def test_program_can_neither_empty_the_page_cache_nor_ask_what_is_in_it(sandboxes):
-    (sandboxes.folder / "book").write_bytes(bytes(4096))
     source = """
         import ctypes, errno, os
         libc = ctypes.CDLL(None, use_errno=True)
         # A kernel that got these would refuse the descriptor and the address.
         print(libc.posix_fadvise(-1, 0, 0, os.POSIX_FADV_DONTNEED), [libc.madvise(4096, 4096, how) for how in (20, 21)])
         print(libc.mincore(4096, 4096, None), errno.errorcode[ctypes.get_errno()])
-        try:
-            os.preadv(os.open("book", os.O_RDONLY), [bytearray(1)], 0, os.RWF_NOWAIT)
-        except OSError as error:
-            print(error.errno)
+        print(libc.preadv2(-1, None, 0, ctypes.c_long(0), RWF_NOWAIT := 8), ctypes.get_errno())
     """
-    assert sandboxes.printed_by(sandboxes.python(source)) == f"0 [0, 0]\n-1 ENOSYS\n{errno.EOPNOTSUPP}\n"
+    assert sandboxes.printed_by(sandboxes.python(source)) == f"0 [0, 0]\n-1 ENOSYS\n-1 {errno.EOPNOTSUPP}\n"
 
 
 def test_of_the_repository_and_of_etc_only_what_is_needed_is_seen(sandboxes):
@@ -132,7 +128,6 @@ def test_ways_round_the_limits_are_refused(sandboxes):
         libc = ctypes.CDLL(None)
         for attempt in (
             "os.sched_setaffinity(0, range(64))",
-            "os.memfd_create('')",
             "mmap.mmap(-1, 4096)",
             "mmap.mmap(os.open('/dev/zero', os.O_RDWR), 4096)",
             "fcntl.fcntl(os.pipe()[0], fcntl.F_SETPIPE_SZ, 1 << 20)",
@@ -142,6 +137,7 @@ def test_ways_round_the_limits_are_refused(sandboxes):
             "resource.setrlimit(resource.RLIMIT_NPROC, (1000, 1000))",
             "open('/proc/self/oom_score_adj', 'w')",
             "os.setuid(0)",
+            "assert libc.memfd_create(b'', 0) >= 0",
             "assert libc.shmget(0, 4096, 0o600) >= 0",
             "assert libc.unshare(0x10000000) == 0",
             "assert libc.prctl(4, 0, 0, 0, 0) == 0",
