@@ -1,4 +1,4 @@
-ARG BASE_IMAGE=python:3.11-slim-bookworm
+ARG BASE_IMAGE=python:3.14-slim-bookworm
 
 # This comes first, so that a change to the source does not install the toolchains again.
 FROM ${BASE_IMAGE} AS system
@@ -22,14 +22,17 @@ RUN [ -z "$HALL_RUNNER" ] || { \
     }
 
 FROM ${BASE_IMAGE} AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev make
 RUN python -m venv /opt/gamehall
-COPY . /src
+WORKDIR /src
+COPY . .
+RUN make wheel
 # Extras of the package, such as openspiel.
 ARG HALL_EXTRAS=
-RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint /src/constraints.txt "/src${HALL_EXTRAS:+[$HALL_EXTRAS]}"
+RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt \
+        "$(echo dist/*.whl)${HALL_EXTRAS:+[$HALL_EXTRAS]}"
 # Outside games, as pip takes them. See docs/reference/add-a-game.md.
 ARG HALL_GAMES=
-WORKDIR /src
 RUN [ -z "$HALL_GAMES" ] || /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt $HALL_GAMES
 
 FROM system

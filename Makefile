@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest
 BIOME ?= $(or $(shell command -v biome),/opt/biome/bin/biome)
 PROTOC := $(BIN)/python -m grpc_tools.protoc -Iproto proto/gamehall_proto/*.proto
 CHECK_PYTHON = $(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Gamehall needs Python 3.11 or later: make PYTHON=...")'
@@ -24,7 +25,7 @@ wheel:
 # Tests start hundreds of processes, which must not each compile the source again.
 # Reordering would leave the files with few but slow tests to the end.
 test: .venv/.dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=4 --no-loadscope-reorder $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(PYTEST) --numprocesses=4 --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev proto-check lint-js
 	$(BIN)/ruff check

@@ -10,7 +10,9 @@ pytest.register_assert_rewrite("tests.support.halls")
 from tests.support.halls import Halls  # noqa: E402
 
 pytest_plugins = [
+    "tests.support.builds",
     "tests.support.databases",
+    "tests.support.passes",
     "tests.support.plugins",
     "tests.support.sandboxes",
     "tests.support.scheduling",

@@ -23,6 +23,8 @@ PATIENCE_S = 60
 """Far longer than anything takes, so that a loaded machine fails no test."""
 LONG_CORRAL = {"corral.size": 30, "corral.knights": 16}
 """For a test that needs a game to outlast the house's first move. One game in 60 on the usual boards does not."""
+IS_FIRST_PASS = os.environ.get("HALL_TEST_PASS") == "first"
+"""Of CI's two. See `tests.support.passes`."""
 
 _FREE_PORTS = LAST_PORT_OFFSET + 3  # Each protocol's, and two spare ones.
 _PORT_BLOCKS = range(30000, 32767 - _FREE_PORTS, _FREE_PORTS + 1)
@@ -44,12 +46,16 @@ def wait_until(condition, what="the condition", timeout_s=PATIENCE_S):
 
 
 def unavailable(what):
-    """Skip for want of an outside program, except in CI, which must have them all."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    """Skip for want of an outside program, except in CI's last pass, which must have them all."""
+    (pytest.fail if os.environ.get("CI") and not IS_FIRST_PASS else pytest.skip)(f"needs {what}")
+
+
+def find_program(name):
+    return None if IS_FIRST_PASS else shutil.which(name) or shutil.which(name, path="/usr/games")
 
 
 def require_program(name):
-    return shutil.which(name) or shutil.which(name, path="/usr/games") or unavailable(name)
+    return find_program(name) or unavailable(name)
 
 
 def gamehall(*arguments, **options):

@@ -2,8 +2,6 @@
 
 import gzip
 import io
-import os
-import shutil
 import subprocess
 from datetime import datetime
 
@@ -11,7 +9,7 @@ from click.testing import CliRunner
 
 from gamehall.cli import main
 from gamehall_matchmaker.record.stored_game import StoredGame
-from tests.support.halls import ROOT, unavailable
+from tests.support.halls import ROOT, require_program
 
 
 def run(record, *arguments):
@@ -25,7 +23,7 @@ def stored(result, **more):
 
 
 def outside(program, *arguments, text):
-    path = shutil.which(program, path=f"{os.environ['PATH']}:/usr/games") or unavailable(program)
+    path = require_program(program)
     return subprocess.run([path, *arguments], input=text, capture_output=True, text=True, check=True)
 
 

@@ -22,7 +22,7 @@ LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 COMMAND = re.compile(r"(?:(?<![\w/=\[])(?:\.venv/bin/)?gamehall |\./(?=clnt|srvr))([^|&;>#\n]+)")
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*")
 
-FLAGS_OF_OTHER_PROGRAMS = {"--build-arg", "--scale", "--user"}
+FLAGS_OF_OTHER_PROGRAMS = {"--build-arg", "--force-reinstall", "--scale", "--user"}
 MISSPELT_ON_PURPOSE = {"corral.sise"}
 FILE_SUFFIXES = (".config", ".h", ".js", ".proto", ".py", ".sqlite")
 

@@ -1,5 +1,7 @@
 """What a spectator is told of a game's options."""
 
+import pytest
+
 from gamehall_matchmaker.games.directory import Directory
 from gamehall_proto.journal_pb2 import SeatClock
 from tests.support.lobby_clients import JsonClient, TextClient
@@ -22,6 +24,7 @@ def test_a_spectator_and_the_site_get_the_options_that_the_players_got_even_afte
             world.run(6)
 
 
+@pytest.mark.needs_source
 def test_a_matchs_time_controls_are_told_on_each_protocol_even_by_a_restarted_matchmaker(world, monkeypatch):
     open_game = Directory.open
 

@@ -123,6 +123,7 @@ def test_what_may_not_be_seen_changes_no_byte_for_a_player_or_a_spectator(fog):
     assert streams(True) == quiet
 
 
+@pytest.mark.needs_source
 @pytest.mark.parametrize("resigns", [False, True])
 def test_a_stored_battle_replays_without_fog_to_the_end_that_spectators_saw(world, resigns, monkeypatch):
     results, settle = [], Referee.settle

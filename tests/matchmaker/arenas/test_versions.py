@@ -57,6 +57,7 @@ def test_a_broken_version_never_costs_a_working_one_its_place(text, problem):
     assert arena.submit("ann", text) == {"version": 3, "is_new": True}
 
 
+@pytest.mark.needs_source
 def test_a_program_that_cannot_be_told_the_options_fails_its_trial(monkeypatch):
     arena = SimulatedArena()
     offers = arena.world.matchmaker.node.offers

@@ -55,6 +55,7 @@ def test_a_gateway_that_leaves_is_no_news_to_a_referee(world, caplog):
     assert not [message for message in caplog.messages if "lost the link" in message]
 
 
+@pytest.mark.needs_source
 @pytest.mark.parametrize(("busy_games", "at_once"), [(4, 1), (5, 4)])
 def test_a_busy_hall_hands_fewer_games_over_in_a_turn(world, monkeypatch, busy_games, at_once):
     monkeypatch.setattr(directory, "BUSY_GAMES", busy_games)

@@ -157,6 +157,7 @@ def test_matches_and_arenas_take_turns_at_a_runner():
     assert {job.match for job in arena.runner.jobs[-8:]} == {0, *(match.id for match in matches)}
 
 
+@pytest.mark.needs_source
 def test_the_hall_keeps_only_the_latest_of_a_matchs_pairs_and_endings(monkeypatch):
     monkeypatch.setattr(directory, "MAX_RECENT_OF_MATCHES", 4)
     monkeypatch.setattr(store, "LATEST_PAIRS", 2)

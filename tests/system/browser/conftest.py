@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.halls import LONG_CORRAL, PATIENCE_S, Halls, require_program
+from tests.support.halls import LONG_CORRAL, PATIENCE_S, Halls, find_program, require_program
 
 # Chromium logs each refused request and each lost connection, which the pages handle.
 _HANDLED = re.compile(r"Failed to load resource.* http://[^/]+/(?!static/)|WebSocket connection to")
@@ -27,7 +26,7 @@ def hall(tmp_path_factory):
 def open_chromium(tmp_path_factory):
     """Meanwhile this thread can run no other event loop."""
     # The shell is Chromium without its windows, and much lighter.
-    chromium = shutil.which("chromium-headless-shell") or require_program("chromium")
+    chromium = find_program("chromium-headless-shell") or require_program("chromium")
     if sys.platform == "linux":
         command = shlex.join([sys.executable, "-I", str(Path(__file__).with_name("without_netlink.py")), chromium])
         chromium = tmp_path_factory.mktemp("chromium") / "chromium"

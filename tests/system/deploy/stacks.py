@@ -4,7 +4,6 @@
 none can be pulled (`.ci/base-image` makes one).
 """
 
-import fcntl
 import json
 import os
 import shlex
@@ -56,12 +55,6 @@ class Stack:
         """Run an operator's command as the manual says."""
         return self.compose("exec", "-T", "matchmaker", "gamehall", *arguments, **streams)
 
-    def build(self):
-        """After any build that `.ci/run` has begun, whose layers are then in the cache."""
-        with (ROOT / "Dockerfile").open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            self.compose("build")
-
     def up(self, **scale):
         """`up(referee=4)` returns when every container is healthy."""
         scaling = [f"--scale={service}={count}" for service, count in scale.items()]
@@ -91,7 +84,7 @@ def running_stack(folder, settings=None, variables=None, **scale):
     with port_block() as base_port:
         stack = Stack(base_port, env_file, variables or {})
         try:
-            stack.build()
+            stack.compose("build")
             stack.up(**scale)
             yield stack
         finally:

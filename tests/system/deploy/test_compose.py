@@ -55,6 +55,11 @@ def test_no_node_runs_as_root(stack):
     assert users == {"gamehall"}
 
 
+def test_the_image_has_the_compiled_build_and_no_compiler(stack):
+    assert "(compiled, Python 3." in stack.operate("--version")
+    assert not stack.compose("exec", "-T", "matchmaker", "sh", "-c", "command -v cc gcc || true")
+
+
 def test_no_container_has_a_capability_or_is_unconfined(stack):
     for container in stack.containers():
         host = container["HostConfig"]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gamehall_bus.link import RESET, Link, LinkBroken
 
 
+@pytest.mark.needs_source
 @given(st.lists(st.binary(min_size=1, max_size=12), min_size=1, max_size=4), st.data())
 def test_a_link_gives_whole_batches_in_order_until_a_frame_is_out_of_place(bodies, data):
     sender, receiver = Link(b"route", 0), Link(b"route", 0)

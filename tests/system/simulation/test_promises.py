@@ -9,6 +9,8 @@ from tests.system.simulation.bots import CorralBot
 from tests.system.simulation.scenario import simulate
 from tests.system.simulation.world import World
 
+pytestmark = pytest.mark.needs_source  # The audit patches methods.
+
 
 @pytest.fixture(autouse=True)
 def quiet(caplog):
