@@ -70,7 +70,7 @@ class Membership:
     def on_reach(self, link: Link, reach: Reach) -> None:
         is_new = link.peer not in self.nodes.members
         for peer in self.nodes.set_reach(link, frozenset(reach.peers)):
-            self._strand_between(*((link.peer, peer) if link.role == Role.REFEREE else (peer, link.peer)))
+            self.directory.lose_link(*((link.peer, peer) if link.role == Role.REFEREE else (peer, link.peer)))
         self.queues.reconsider()
         if is_new:
             log.info("%s joined", link.peer)
@@ -124,10 +124,6 @@ class Membership:
 
     def _strand_at(self, referee: str, cause: str) -> None:
         self.directory.strand(cause, lambda live_game: live_game.referee == referee)
-
-    def _strand_between(self, referee: str, gateway: str) -> None:
-        cause = f"the link between {gateway} and {referee} broke"
-        self.directory.strand(cause, lambda live_game: live_game.referee == referee and gateway in live_game.holders)
 
     def _announce_referees(self) -> None:
         announcement = self.nodes.announcement()

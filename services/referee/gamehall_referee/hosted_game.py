@@ -197,13 +197,15 @@ class HostedGame:
         """
         self.show_opening([holder for holder, (_, started) in behind.items() if not started])
         turn_began: dict[int, int] = {}
+        first_missed = min([length for length, _ in behind.values()], default=self.entries.length)
         for index, entry in enumerate(islice(self.entries, 1, None), 1):
             prompted = self.play.apply(entry)
             if prompted is None:
                 raise ValueError(f"entry {index} does not replay")
-            turn_began |= dict.fromkeys(prompted, index)
-            if holders := [holder for holder, (length, _) in behind.items() if length <= index]:
-                self.publish(entry, prompted, holders)
+            for seat in prompted:
+                turn_began[seat] = index
+            if index >= first_missed:
+                self.publish(entry, prompted, [holder for holder, (length, _) in behind.items() if length <= index])
         return turn_began
 
     def is_on_turn(self, seat: int) -> bool:

@@ -51,4 +51,4 @@ def test_a_gateway_that_is_filling_up_keeps_to_few_referees():
     referee_placement.arrange(dict.fromkeys("abcd", 1000), REFEREES)
     for referee, games in zip(REFEREES, (1600, 1000, 1000, 1000), strict=True):
         referee_placement.count(referee, games)
-    assert place(referee_placement, ["a"], 400) == {("a", "r2"): 400}
+    assert place(referee_placement, ["a"], 200) == {("a", "r2"): 200}

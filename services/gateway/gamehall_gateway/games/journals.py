@@ -1,6 +1,8 @@
 """Every game in which a gateway has a seat: the gateway's half of the conversation with referees."""
 
+from collections import deque
 from collections.abc import Iterable
+from typing import Final
 
 from gamehall_bus.link import Link, Row
 from gamehall_bus.member import Member
@@ -29,6 +31,9 @@ from gamehall_proto.bus_pb2 import (
 from gamehall_proto.journal import read_ending
 from gamehall_proto.journal_pb2 import Ending
 
+REPORTS_AT_ONCE: Final = 100
+REPORTS_PER_TICK: Final = 10
+
 
 class Journals:
     def __init__(self, node: Member, offers: Offers, resumes: Resumes) -> None:
@@ -40,6 +45,8 @@ class Journals:
         """An epoch is sealed by its removal from here: whatever its referee says then finds no journal."""
         self.away: dict[Seat, float] = {}
         """The seats whose players have lost their connections, and until when each is kept."""
+        self._unreported: deque[Journal] = deque()
+        """Those that have lost their referee. To report thousands in one turn would hold up all the other games."""
         self._outages = Outages(node)
         self._ticked_at = node.now
 
@@ -71,6 +78,7 @@ class Journals:
             self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
 
     def tick(self) -> None:
+        self._report_some(REPORTS_PER_TICK)
         self._outages.note(self._ticked_at)
         span_s, self._ticked_at = self._node.now - self._ticked_at, self._node.now
         for seat in [seat for seat in self.away if not self._can_return(seat)]:
@@ -88,7 +96,16 @@ class Journals:
         for journal in self.by_game.values():
             if journal.link is link:
                 self._seal(journal)
+                self._unreported.append(journal)
+        self._report_some(REPORTS_AT_ONCE)
+
+    def _report_some(self, count: int) -> None:
+        """The news of the broken link already makes the matchmaker move the games that it knows to need that link."""
+        while self._unreported and count:
+            journal = self._unreported.popleft()
+            if journal.link is None and self.by_game.get(journal.game) is journal:
                 self._node.tell_matchmaker(journal.holding())
+                count -= 1
 
     def clear(self) -> None:
         """Give up every journal, but no result that a player may have been told."""
@@ -97,6 +114,7 @@ class Journals:
         self.by_game.clear()
         self.by_epoch.clear()
         self.away.clear()
+        self._unreported.clear()
 
     def on_begin(self, link: Link, begin: Begin) -> None:
         encoded, here, offers = begin.opening, self._node.name, self._offers

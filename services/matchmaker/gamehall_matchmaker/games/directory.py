@@ -16,7 +16,7 @@ from gamehall_bus.node import Node
 from gamehall_matchmaker.cluster.durable_state import DurableState
 from gamehall_matchmaker.cluster.nodes import Nodes
 from gamehall_matchmaker.games.counters import Counters
-from gamehall_matchmaker.games.live_game import Finished, LiveGame, Occupant, copied
+from gamehall_matchmaker.games.live_game import Finished, LiveGame, Occupant, add_seats, copied
 from gamehall_matchmaker.games.placement import RefereePlacement
 from gamehall_matchmaker.games.unstored_games import UnstoredGames
 from gamehall_matchmaker.record.write_queue import WriteQueue
@@ -76,6 +76,8 @@ class Directory:
         self.draining = durable_state.draining
         """The operator lets no game start."""
         self._unhosted: set[int] = set()
+        self._broken_links: dict[str, dict[str, str]] = {}
+        """The cause, by referee and gateway."""
 
     def set_draining(self, draining: bool) -> None:
         self._durable_state.set_draining(draining)
@@ -104,12 +106,7 @@ class Directory:
         if self.why_closed() or not referees:
             return 0
         game = opening.game = opening.game or self._durable_state.next_number()
-        for occupant in occupants:
-            gateway, ticket, name, packed, resumable, login, registered, house, key, omitted = occupant
-            seat = opening.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
-            if login:
-                seat.resumable, seat.login, seat.registered = resumable, login, registered
-                seat.house, seat.key, seat.omitted = house, key, omitted
+        add_seats(opening, occupants)
         referee = self.referee_placement.choose(referees, holders[0])
         kind, options = sys.intern(opening.kind), shared(opening.options)
         clocks = copied(opening.match.clocks) if opening.HasField("match") else ()
@@ -134,6 +131,10 @@ class Directory:
             if concerns(live_game):
                 self.stranded.setdefault(live_game.game, cause)
 
+    def lose_link(self, referee: str, gateway: str) -> None:
+        """Its games are stranded at the end of the turn. When a referee dies, every gateway says so at once."""
+        self._broken_links.setdefault(referee, {})[gateway] = f"the link between {gateway} and {referee} broke"
+
     def lose_gateway(self, gateway: str) -> None:
         if not self._durable_state.draining:
             self.set_draining(False)
@@ -148,14 +149,24 @@ class Directory:
         self._unhosted.clear()
 
     def hand_over_stranded(self) -> None:
+        if self._broken_links:
+            self._strand_at_broken_links()
         if self.rebuilding:
             return
         is_busy = len(self.games) - len(self.stranded) >= BUSY_GAMES
         enough = len(self.stranded) - (HAND_OVERS_PER_BUSY_TURN if is_busy else HAND_OVERS_PER_TURN)
-        for game, cause in list(self.stranded.items()):
+        for game in list(self.stranded):
             if len(self.stranded) <= enough:
                 break
-            self._hand_over(self.games[game], cause)
+            self._hand_over(self.games[game], self.stranded[game])
+
+    def _strand_at_broken_links(self) -> None:
+        broken, self._broken_links = self._broken_links, {}
+        for live_game in self.games.values():
+            if causes := broken.get(live_game.referee):
+                for holder in live_game.holders:
+                    if holder in causes:
+                        self.stranded.setdefault(live_game.game, causes[holder])
 
     def _hand_over(self, live_game: LiveGame, cause: str) -> None:
         referees, old = self._nodes.referees_for(live_game.holders), live_game.referee

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from gamehall_proto.bus_pb2 import Placement
-from gamehall_proto.journal_pb2 import Seat, SeatClock, Unrated
+from gamehall_proto.journal_pb2 import Opening, SeatClock, Unrated
 from gamehall_proto.sharing import shared
 
 
@@ -22,9 +22,6 @@ class Occupant(NamedTuple):
     house: bool = False
     key: str = ""
     omitted: int = 0
-
-    def seat(self) -> Seat:
-        return Seat(**self._asdict())
 
 
 class Finished(NamedTuple):
@@ -57,23 +54,32 @@ class LiveGame:
         return cls(game, epoch, placement.kind, placement.referee, occupants, holders, unrated, options, clocks, False)
 
     def placement(self) -> Placement:
-        return Placement(
+        placement = Placement(
             game=self.game,
             epoch=self.epoch,
             kind=self.kind,
             referee=self.referee,
-            seats=[occupant.seat() for occupant in self.occupants],
             holders=self.holders,
             unrated=self.unrated,
             options=self.options,
             clocks=self.clocks,
         )
+        add_seats(placement, self.occupants)
+        return placement
 
     def lose(self, gateway: str) -> None:
         self.holders = tuple(holder for holder in self.holders if holder != gateway)
         self.occupants = [
             occupant._replace(gateway="") if occupant.gateway == gateway else occupant for occupant in self.occupants
         ]
+
+
+def add_seats(message: Opening | Placement, occupants: list[Occupant]) -> None:
+    for gateway, ticket, name, packed, resumable, login, registered, house, key, omitted in occupants:
+        seat = message.seats.add(gateway=gateway, ticket=ticket, name=name, packed=packed)
+        if login:
+            seat.resumable, seat.login, seat.registered = resumable, login, registered
+            seat.house, seat.key, seat.omitted = house, key, omitted
 
 
 def copied(clocks: Iterable[SeatClock]) -> tuple[SeatClock, ...]:

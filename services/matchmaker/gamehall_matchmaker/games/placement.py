@@ -13,7 +13,7 @@ from typing import Final
 
 MIN_GAMES: Final = 2000
 """A smaller hall gains little, and spreads its games evenly."""
-MAX_IMBALANCE: Final = 1.5
+MAX_IMBALANCE: Final = 1.25
 """A neighbour with this many times the games of another referee is passed over."""
 
 
