@@ -1,5 +1,8 @@
+import itertools
 import socket
+import sys
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -144,3 +147,36 @@ def test_clients_are_heard_while_input_gathers_and_after_it_has_stopped(loop, co
         client.sendall(data)
         turn_until(loop, lambda data=data: data in session.events)
     assert session.events == [b"a", b"b", b"c", b"d"]
+
+
+@pytest.fixture
+def crowd(monkeypatch, connect):
+    """Three turns' worth of clients."""
+    if sys.platform != "linux":
+        pytest.skip("only epoll lists some of the sockets that are ready")
+    monkeypatch.setattr(module, "SOCKETS_PER_TURN", 2)
+    return [connect() for _ in range(6)]
+
+
+def test_input_that_a_turn_has_no_room_for_does_not_wait_for_more_to_gather(loop, connections, crowd):
+    connections.gather_s = lambda: 3600
+    for client, _ in crowd:
+        client.sendall(b"move")
+    turn_until(loop, lambda: all(session.events == [b"move"] for _, session in crowd))
+    assert [session.events for _, session in crowd] == [[b"move"]] * 6
+
+
+@pytest.mark.needs_source
+def test_the_time_for_which_input_was_passed_over_is_reported_up_to_one_round_of_all(
+    loop, connections, crowd, monkeypatch
+):
+    seconds, waits = itertools.count(), []
+    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=seconds.__next__))  # A poll takes a second.
+    connections.on_queue = waits.append
+    for client, _ in crowd:
+        client.sendall(bytes(2 * module.READ_BYTES))
+    turn_until(loop, lambda: all(len(session.events) == 2 for _, session in crowd))
+    client, session = crowd[0]
+    client.sendall(b"after the rush")
+    turn_until(loop, lambda: len(session.events) == 3)
+    assert waits == [1, 2, 3, 3, 3, 3]

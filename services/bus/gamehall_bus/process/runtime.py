@@ -91,6 +91,10 @@ class Runtime:
             self._expected_by = max(self._expected_by, self._node.now)
             self._loop.call_soon(self._end_turn)
 
+    def add_lag(self, seconds: float) -> None:
+        """The input of this turn has waited so much longer than for the turn before."""
+        self._node.lag += seconds
+
     def receive(self, route: bytes, frame: bytes) -> None:
         self._frames += 1
         self._call(self._node.receive, route, frame)

@@ -11,7 +11,7 @@ import asyncio
 import logging
 import resource
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 from socket import IPPROTO_TCP, SHUT_WR, TCP_NODELAY, socket
 from typing import Any
@@ -21,6 +21,7 @@ from gamehall_gateway.net.poller import READ, WRITE, Poller
 from gamehall_gateway.net.wire import FAILED, UNREAD, Listener, Wire
 
 READ_BYTES = 4096  # from one client in one turn, which bounds what waits for it in the gateway's backlog
+SOCKETS_PER_TURN = 1024
 LINGER_S = 3.0
 SWEEP_S = 0.25
 FAREWELL_S = 0.3
@@ -188,9 +189,16 @@ class Connections:
         gather_s: Callable[[], float] = lambda: 0,
         *,
         on_departure: Callable[[Connection], None],
+        on_queue: Callable[[float], None] = lambda _: None,
     ) -> None:
-        """`begin_turn` is called before any session is. `gather_s` gives the time between reads, if there is any."""
+        """`begin_turn` is called before any session is. `gather_s` gives the time between reads, if there is any.
+
+        When more sockets have input than one turn reads, `on_queue` is told for how long this turn's were passed over.
+        """
         self.gather_s = gather_s
+        self.on_queue = on_queue
+        self._full_polls_at: deque[float] = deque()
+        """The times of the latest polls, as long as each has left sockets unread."""
         self.max_unsent_bytes = max_unsent_bytes
         self.poller = Poller()
         self._by_descriptor: list[Any] = []
@@ -247,23 +255,32 @@ class Connections:
         self._on_departure(connection)
 
     def _on_readable(self) -> None:
-        if self.gather_s():
+        if self._poll_and_schedule():
             self._loop.remove_reader(self.poller.fileno())
-            self._poll_by_the_clock()
-        else:
-            self._poll()
 
     def _poll_by_the_clock(self) -> None:
         """The poller stays unwatched meanwhile: each time that it is watched anew, Linux inspects all its sockets."""
-        if gather_s := self.gather_s():
-            self._loop.call_later(gather_s, self._poll_by_the_clock)
-        else:
+        if not self._poll_and_schedule():
             self._loop.add_reader(self.poller.fileno(), self._on_readable)
+
+    def _poll_and_schedule(self) -> bool:
+        """Whether the next poll is set by the clock: at once if this one was full, or when input has gathered."""
+        gather_s = self.gather_s()
+        next_at = time.monotonic() + gather_s if gather_s else 0.0
         self._poll()
+        if self._full_polls_at:
+            self._loop.call_soon(self._poll_by_the_clock)
+        elif gather_s:
+            self._loop.call_later(next_at - time.monotonic(), self._poll_by_the_clock)
+        else:
+            return False
+        return True
 
     def _poll(self) -> None:
         self._begin_turn()
-        by_descriptor, ready = self._by_descriptor, self.poller.poll(0)
+        by_descriptor, ready = self._by_descriptor, self.poller.poll(0, SOCKETS_PER_TURN)
+        if (is_full := len(ready) >= SOCKETS_PER_TURN) or self._full_polls_at:
+            self._measure_queue(is_full)
         for connection, data in [(each := by_descriptor[number], each.receive(events)) for number, events in ready]:
             try:
                 if data:
@@ -273,6 +290,18 @@ class Connections:
                     connection.received_end()
             except Exception:
                 self._fail(connection)
+
+    def _measure_queue(self, is_full: bool) -> None:
+        """The poller takes its sockets in rotation, so none is passed over more often than it takes to list all."""
+        now, earlier = time.monotonic(), self._full_polls_at
+        while len(earlier) > self.count // SOCKETS_PER_TURN:
+            earlier.popleft()
+        if earlier:
+            self.on_queue(now - earlier[0])
+        if is_full:
+            earlier.append(now)
+        else:
+            earlier.clear()
 
     def _send(self) -> None:
         writers, self.writers = self.writers, []

@@ -15,7 +15,8 @@ class PortablePoller:
         self.fileno, self.register = self._selector.fileno, self._selector.register
         self.unregister = self._selector.unregister
 
-    def poll(self, timeout: float) -> list[tuple[int, int]]:
+    def poll(self, timeout: float, _most: int) -> list[tuple[int, int]]:
+        """All that are ready, however many: a selector does not promise to rotate them."""
         ready: defaultdict[int, int] = defaultdict(int)
         for key, events in self._selector.select(timeout):  # kqueue lists reading and writing apart
             ready[key.fd] |= events

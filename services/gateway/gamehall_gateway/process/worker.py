@@ -51,6 +51,7 @@ async def _serve(
             runtime.begin_turn,
             lambda: gateway.gather_s,
             on_departure=lambda gone: listeners.on_departure(gone),
+            on_queue=runtime.add_lag,
         )
         admission = Admission(settings, gateway.connect, gateway.logins.house_wires, gateway.backlog.run)
         gateway.logins.on_job_login = admission.stop_counting
