@@ -35,7 +35,10 @@ def _plan_options(function: _Command) -> _Command:
     for name, field in reversed(Plan.model_fields.items()):
         if field.description:
             kind = click.Choice(choices) if (choices := get_args(field.annotation)) else field.annotation
-            option = click.option(as_flag([name]), type=kind, default=field.default, help=field.description)
+            default = None if field.default_factory else field.default
+            option = click.option(
+                as_flag([name]), type=kind, is_flag=kind is bool, default=default, help=field.description
+            )
             function = option(function)
     return function
 
@@ -50,7 +53,7 @@ def command(as_json: bool, hall: Hall, **fields: Any) -> None:
 
     Exits 1 if there was any error. Ctrl-C ends the run early, with its summary.
     """
-    plan = _plan(hall, fields)
+    plan = _plan(hall, {name: value for name, value in fields.items() if value is not None})
     stop = Event()
     signal.signal(signal.SIGINT, lambda *_: stop.set())
     with _progress(plan) as watch:

@@ -1,10 +1,15 @@
+import asyncio
 import json
 import subprocess
+from random import Random
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 
 from gamehall_clients.load import Plan, run_load
+from gamehall_clients.load.corral import CorralBot
+from gamehall_clients.load.lobby import JsonBot
 from gamehall_clients.load.tally import Tally
 from gamehall_proto.corral import Codec, Dialect
 from tests.support.halls import GAMEHALL
@@ -50,6 +55,55 @@ def test_a_load_in_which_nothing_happens_exits_1_and_spreads_over_the_processes_
     summary = json.loads(result.stdout)
     assert (result.returncode, result.stderr) == (1, "")
     assert (summary["processes"], summary["errors"]) == (2, {"idle": 1})
+
+
+def test_a_load_that_ends_before_its_bots_have_all_played_is_an_error(monkeypatch, scripted):
+    port, _ = scripted(b"")
+    monkeypatch.setattr("gamehall_clients.load.run._count", lambda _: Tally(moves=5, bots_played=4))
+    summary = run_load(Plan(port=port, bots=10, ramp_s=0, duration_s=0.01))
+    assert summary.errors == {"left_out": 1}
+    assert summary.error_examples["left_out"].startswith("6 bots never got a game")
+
+
+def test_a_large_load_takes_longer_to_arrive_unless_told_otherwise():
+    assert [Plan(bots=bots).ramp_s for bots in (2, 4000, 100_000)] == [2, 2, 50]
+    assert Plan(bots=100_000, ramp_s=0).ramp_s == 0
+
+
+@pytest.mark.parametrize(
+    ("plan", "asked"),
+    [
+        (Plan(game="chess"), {}),
+        (Plan(game="chess", ask_for_less=True), {"legal": False, "echo": False}),
+        (Plan(game="plug-in", ask_for_less=True), {"legal": True, "echo": False}),
+    ],
+)
+def test_bots_ask_for_less_only_when_told_to_and_keep_the_legal_moves_that_they_need(plan, asked):
+    async def greeting():
+        return JsonBot.factory(plan, Tally())().greeting()
+
+    hello = json.loads(asyncio.run(greeting()).splitlines()[0])
+    assert hello == {"do": "hello", "version": 1, **asked}
+
+
+@pytest.mark.parametrize(("local_seats", "relays"), [({(0, 0), (0, 1)}, 4), ({(0, 0), (1, 1)}, 0)])
+def test_a_relay_is_timed_between_opponents_and_not_between_two_games_that_run_alike(local_seats, relays):
+    async def play():
+        plan, openings, seats = Plan(think_ms=60_000), {}, {}
+        for game, seat in [(0, 0), (0, 1), (1, 0), (1, 1)]:
+            shared = (tally, CODEC, Random(seat), openings) if (game, seat) in local_seats else None
+            bot = seats[game, seat] = CorralBot(plan, *(shared or (Tally(), CODEC, Random(seat), {})))
+            bot.connection_made(Mock(is_closing=lambda: False))
+            bot.data_received(CODEC.game(30) + (b"" if seat else CODEC.move(bytes([29, 0]))))
+        for ply in range(5):
+            for game in (0, 1):
+                mover = seats[game, ply % 2]
+                mover._move()
+                seats[game, 1 - ply % 2].data_received(mover._transport.write.call_args.args[0])
+
+    tally = Tally()
+    asyncio.run(play())
+    assert (tally.errors, tally.relays.total()) == ({}, relays)
 
 
 @pytest.mark.parametrize(

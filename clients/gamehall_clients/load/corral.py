@@ -2,7 +2,8 @@
 
 The protocol never names an opponent, yet a one-way relay time needs both ends of a move. So a bot posts the
 position after its first move, and a bot of the same process that is then sent that position takes it for its
-opponent. From then on each times the other's moves, for as long as the positions keep agreeing.
+opponent. From then on each times the other's moves, for as long as the positions agree in both directions. Bots of two
+games that run alike fail that test, since the one that is ahead is sent a position before the other has played it.
 """
 
 from functools import partial
@@ -74,7 +75,7 @@ class CorralBot(Bot):
 
     def end_game(self) -> None:
         super().end_game()
-        self._opponent = None
+        self._forget_opponent()
         if self._openings.get(self._opening) is self:
             del self._openings[self._opening]
 
@@ -88,4 +89,9 @@ class CorralBot(Bot):
         elif opponent and opponent.waiting_since is not None and sorted(opponent._player.left_outside) == knights:
             self.tally.count_relay(now - opponent.waiting_since)
         else:
-            self._opponent = None
+            self._forget_opponent()
+
+    def _forget_opponent(self) -> None:
+        if self._opponent:
+            self._opponent._opponent = None
+        self._opponent = None

@@ -10,7 +10,7 @@ from typing import Any
 from gamehall_clients.load.bot import Bot, BotFactory
 from gamehall_clients.load.plan import Plan
 from gamehall_clients.load.tally import Tally
-from gamehall_clients.players.catalog import built_in
+from gamehall_clients.players.catalog import BUILT_IN, built_in
 from gamehall_clients.sdk.bots import Decide, Table, Turn
 from gamehall_clients.sdk.dial import ClientError
 from gamehall_clients.sdk.json_stream import MAX_LINE_BYTES, encode_hello, encode_request
@@ -112,9 +112,11 @@ class JsonBot(_LobbyBot):
     def __init__(self, plan: Plan, tally: Tally, decide: Decide, seated: dict[str, _LobbyBot]) -> None:
         super().__init__(plan, tally, decide, seated)
         self._endings_file = plan.endings_file
+        self._asks_for_less = plan.ask_for_less
 
     def greeting(self) -> bytes:
-        return encode_hello() + encode_request("login", name=self._name, auto=self._game)
+        less = {"echo": False, "legal": self._game not in BUILT_IN} if self._asks_for_less else {}
+        return encode_hello(**less) + encode_request("login", name=self._name, auto=self._game)
 
     def encode_move(self, action: Any) -> bytes:
         return encode_request("move", game=self._table.game, position=self._position, action=action)

@@ -13,6 +13,8 @@ from gamehall_proto.protocols import PROTOCOLS
 MAX_PROCESSES = 256
 PORT_NAMES = {"corral": "corral", "text": "text", "json": "json_lines"}
 """For each protocol that the bots speak, the name of its port."""
+ARRIVALS_PER_S = 2000
+_SHORTEST_USUAL_RAMP_S = 2
 _WEEK_S = 7 * 24 * 3600
 
 
@@ -28,11 +30,20 @@ class Plan(BaseModel):
     """0 for the protocol's usual one."""
     bots: int = Field(1000, ge=1, le=1_000_000, description="Bots that play at once")
     think_ms: float = Field(100, ge=0, le=3_600_000, description="How long a bot waits before each move")
-    ramp_s: float = Field(2, ge=0, le=_WEEK_S, description="Time over which the bots arrive")
+    ramp_s: float = Field(
+        default_factory=lambda plan: max(_SHORTEST_USUAL_RAMP_S, plan["bots"] / ARRIVALS_PER_S),
+        ge=0,
+        le=_WEEK_S,
+        description=f"Time over which the bots arrive; by default {_SHORTEST_USUAL_RAMP_S} s, "
+        f"or a second for each {ARRIVALS_PER_S:,} bots if that is longer",
+    )
     duration_s: float = Field(10, gt=0, le=_WEEK_S, description="Time at full strength, after the ramp")
     stall_s: float = Field(20, gt=0, le=_WEEK_S, description="A longer silence, beyond think time, is an error")
     processes: int = Field(
         0, ge=0, le=MAX_PROCESSES, description="Worker processes; 0 for as many as the descriptor limit needs"
+    )
+    ask_for_less: bool = Field(
+        False, description="JSON bots ask for no echo of their moves, and in a built-in game for no legal moves"
     )
     dialect: Dialect = Dialect()
     tls: bool = False

@@ -51,6 +51,9 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
             finished = elapsed_s >= total_s or (stop is not None and stop.is_set())
             if finished and not tally.moves and not tally.errors:
                 tally.count_error("idle", "no bot made a move")
+            # Each process may have an odd one out.
+            if elapsed_s >= total_s and not tally.errors and (left_out := plan.bots - tally.bots_played) > processes:
+                tally.count_error("left_out", f"{left_out:,} bots never got a game: try a longer think time or run")
             summary = Summary(
                 bots=plan.bots,
                 processes=processes,

@@ -115,7 +115,8 @@ def test_referees_added_by_scaling_carry_the_load_profile_alone(stack):
     docker("stop", *first)
     added = {referee["Id"] for referee in stack.containers("referee")}
 
-    summary = json.loads(stack.compose("run", "--rm", "-T", "load", "--bots=50", "--duration-s=2", "--json"))
+    flags = "--bots=50", "--ramp-s=0", "--duration-s=4", "--json"
+    summary = json.loads(stack.compose("run", "--rm", "-T", "load", *flags))
 
     assert summary["games"] > 0
     assert not summary["errors"]
