@@ -20,14 +20,22 @@ NAMES = [module.name for module in pkgutil.iter_modules(suite.__path__)]
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
 @click.option("--rounds", default=3, type=click.IntRange(1), show_default=True, help="Runs to take the median of.")
 @click.option("--charts", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder to draw in.")
-def main(names: tuple[str, ...], rounds: int, charts: Path | None) -> None:
+@click.option(
+    "--beside",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False),
+    help="The gamehall command of another installation. Each benchmark runs again with that one's hall.",
+)
+def main(names: tuple[str, ...], rounds: int, charts: Path | None, beside: tuple[str, ...]) -> None:
     """Measure a hall on this machine."""
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(Path(scratch), rounds, charts)
         for name in names or NAMES:
             benchmark = importlib.import_module(f"{suite.__name__}.{name}")
             click.secho(f"\n{name}: {benchmark.__doc__}", bold=True)
-            benchmark.run(rig)
+            benchmark.run(Rig(Path(scratch), rounds, charts))
+            for command in beside:
+                click.secho(f"{name}, with {command}", bold=True)
+                benchmark.run(Rig(Path(scratch), rounds, gamehall=[command]))
 
 
 if __name__ == "__main__":

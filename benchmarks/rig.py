@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +20,7 @@ from click import ClickException
 
 from gamehall_bus.config.settings import HouseSettings
 from gamehall_bus.process.startup import raise_descriptor_limit
+from gamehall_clients.load.plan import ARRIVALS_PER_S
 from gamehall_proto.protocols import PROTOCOLS
 
 ROLES = {
@@ -33,9 +34,9 @@ ROLES = {
 """Whom a process's own time is charged to, by the word in its command line."""
 FLOORS_BOARD: dict[str, object] = {"corral.size": 30, "corral.knights": 4}
 WITH_HOUSE: dict[str, object] = {"house.max_games": HouseSettings.model_fields["max_games"].default}
+OWN_GAMEHALL: Sequence[str] = (sys.executable, "-m", "gamehall")
 _QUIET = {"house.max_games": 0, "log.level": "error"}
 START_TIMEOUT_S = 30
-ARRIVALS_PER_S = 2000
 DESCRIPTORS = 20_000
 
 
@@ -106,7 +107,11 @@ class Run:
 
 
 class Rig:
-    def __init__(self, scratch: Path, rounds: int, charts: Path | None = None) -> None:
+    def __init__(
+        self, scratch: Path, rounds: int, charts: Path | None = None, gamehall: Sequence[str] = OWN_GAMEHALL
+    ) -> None:
+        self.gamehall = gamehall
+        """The command that starts a hall. Its clients are always this installation's."""
         self.rounds = rounds
         self.charts = charts
         self._scratch = scratch
@@ -121,7 +126,7 @@ class Rig:
 
     def hall(self, settings: Mapping[str, object]) -> AbstractContextManager[Server]:
         base_port = _pick_base_port()
-        command = [sys.executable, "-m", "gamehall", "serve", f"--base-port={base_port}"]
+        command = [*self.gamehall, "serve", f"--base-port={base_port}"]
         command.append(f"--data-dir={settings.get('data_dir') or tempfile.mkdtemp(dir=self._scratch)}")
         command.extend(f"--set={key}={value}" for key, value in {**_QUIET, **settings}.items())
         return _running(command, base_port + PROTOCOLS["corral"].port_offset, says_when_ready=True)

@@ -41,14 +41,29 @@ class Figures:
 
 
 def measure(
-    server: Server, game: str, games: int, *, think_ms: int, seconds: float, kill_referee: bool = False
+    server: Server,
+    game: str,
+    games: int,
+    *,
+    think_ms: int,
+    seconds: float,
+    kill_referee: bool = False,
+    ask_for_less: bool = False,
 ) -> Figures:
     """Any error spoils the run."""
     time.sleep(SETTLE_S)
     idle_bytes = server.memory_bytes()
     port = server.port_of("json_lines")
     ramp = ramp_s(2 * games, think_ms)
-    plan = Plan(game=game, port=port, bots=2 * games, think_ms=think_ms, ramp_s=ramp, duration_s=seconds + 600)
+    plan = Plan(
+        game=game,
+        port=port,
+        bots=2 * games,
+        think_ms=think_ms,
+        ramp_s=ramp,
+        duration_s=seconds + 600,
+        ask_for_less=ask_for_less,
+    )
     with background_load(plan) as load:
         first, before = load.count(), server.cpu_s()
         time.sleep(seconds * KILL_AT_SHARE if kill_referee else seconds)

@@ -1,55 +1,73 @@
-"""5,000 and 50,000 simultaneous Corral games at 5 s a move: cost, memory, latency, and the loss of a referee."""
+"""25,000 Corral games at 2 s a move, and 250,000 at 20 s: cost, memory, latency, and the loss of a referee."""
 
 import time
+from dataclasses import dataclass
 from random import Random
 
 from benchmarks.faults import FaultInjector
-from benchmarks.rig import FLOORS_BOARD, Rig, Server, ramp_s
+from benchmarks.own_network import in_own_network
+from benchmarks.rig import FLOORS_BOARD, Rig, ramp_s
 
-SETTINGS = {"referees": 4, **FLOORS_BOARD}
-THINK_MS = 5000
+SIZES = {25_000: 2000, 250_000: 20_000}
+"""Games, and the time that a bot thinks in ms. Both make the same number of moves a second."""
+REFEREES = 8
+SPARE_S = 5
+"""A bot that the hall charged with this much more than it took would lose on time."""
 SECONDS = 300
-"""The same at both sizes, since memory depends on how many games have ended."""
 SETTLE_S = 3
 KILL_AT_SHARE = 0.8
-"""Where the relays that corral_load.c counts as early end."""
+"""Where the moves that corral_load.c counts as early end."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    us_per_move: float
+    early_us_per_move: float
+    bytes_per_game: float
 
 
 def run(rig: Rig) -> None:
-    with rig.floor() as floor:
-        measure(rig, "the floor", floor, 5000, 30, kill_referee=False)
-    with rig.hall(SETTINGS) as hall:
-        small_us, small_bytes = measure(rig, "the hall", hall, 5000, SECONDS)
-    with rig.hall(SETTINGS) as hall:
-        large_us, large_bytes = measure(rig, "the hall", hall, 50_000, SECONDS)
-    print(f"50,000 against 5,000: {large_us / small_us:.2f} x the cost, {large_bytes / small_bytes:.2f} x the memory")
+    in_own_network(compare_sizes, rig)
 
 
-def measure(
-    rig: Rig, name: str, server: Server, games: int, seconds: float, *, kill_referee: bool = True
-) -> tuple[float, float]:
-    """Returns the microseconds a move, and the bytes a game just before the kill."""
-    time.sleep(SETTLE_S)
-    memory = [server.memory_bytes()]
+def compare_sizes(rig: Rig) -> None:
+    small, large = [measure(rig, games, think_ms) for games, think_ms in SIZES.items()]
+    print(
+        f"the larger against the smaller: {large.us_per_move / small.us_per_move:.2f} x the cost,"
+        f" {large.early_us_per_move / small.early_us_per_move:.2f} x before the kill"
+    )
+
+
+def measure(rig: Rig, games: int, think_ms: int, seconds: float = SECONDS) -> Figures:
+    settings = {**FLOORS_BOARD, "referees": REFEREES, "corral.move_timeout_s": think_ms / 1000 + SPARE_S}
+    early_cpu_s: list[float] = []
+    memory: list[int] = []
 
     def meanwhile() -> None:
+        before = hall.cpu_s()
         time.sleep(seconds * KILL_AT_SHARE)
-        memory.append(server.memory_bytes())
-        if kill_referee:
-            FaultInjector(server, Random(0)).kill_referee()
+        early_cpu_s.append(sum(hall.cpu_s_since(before).values()))
+        memory.append(hall.memory_bytes())
+        FaultInjector(hall, Random(0)).kill_referee()
 
-    ramp = ramp_s(2 * games, THINK_MS)
-    played = rig.load(server, bots=2 * games, seconds=seconds, think_ms=THINK_MS, warm_up_s=ramp, meanwhile=meanwhile)
-    split, report, bytes_per_game = played.us_per_move(), played.report, (memory[1] - memory[0]) / games
+    with rig.hall(settings) as hall:
+        time.sleep(SETTLE_S)
+        memory.append(hall.memory_bytes())
+        bots, ramp = 2 * games, ramp_s(2 * games, think_ms)
+        played = rig.load(hall, bots=bots, seconds=seconds, think_ms=think_ms, warm_up_s=ramp, meanwhile=meanwhile)
+    split, report = played.us_per_move(), played.report
+    figures = Figures(
+        sum(split.values()), early_cpu_s[0] / report["early_moves"] * 1e6, (memory[1] - memory[0]) / games
+    )
     parts = ", ".join(f"{part} {us:.1f}" for part, us in sorted(split.items()))
     print(
-        f"{name}: {report['peak_playing']:,} bots at once, {report['moves'] / seconds:,.0f} moves/s,"
+        f"{report['peak_playing']:,} bots at once, {report['moves'] / seconds:,.0f} moves/s,"
         f" {report['losses']:,} games ended, no errors\n"
-        f"  {sum(split.values()):.1f} µs a move ({parts})\n"
-        f"  {bytes_per_game / 1000:.1f} KB a game above the idle {memory[0] / 1e6:.0f} MB\n"
+        f"  {figures.us_per_move:.1f} µs a move ({parts}); {figures.early_us_per_move:.1f} µs before the kill\n"
+        f"  {figures.bytes_per_game / 1000:.1f} KB a game above the idle {memory[0] / 1e6:.0f} MB\n"
         f"  relay p50 {report['relay_p50_ms']:.1f} ms, p99 {report['relay_p99_ms']:.1f} ms"
-        f" ({report['early_relay_p99_ms']:.1f} ms before any kill);"
+        f" ({report['early_relay_p99_ms']:.1f} ms before the kill);"
         f" longest pause {report['longest_pause_s']:.2f} s",
         flush=True,
     )
-    return sum(split.values()), bytes_per_game
+    return figures
