@@ -17,6 +17,7 @@ from gamehall_bus.sockets import FRAMES_PER_TURN, ZmqNetwork
 
 STALL_S = 0.1
 MIN_GATHER_S = 0.001
+BUSY_FRAMES = 32
 TIMER_SLACK_S = 0.0015  # uvloop's timers can fire this much early
 
 
@@ -98,6 +99,8 @@ class Runtime:
     def receive(self, route: bytes, frame: bytes) -> None:
         self._frames += 1
         self._call(self._node.receive, route, frame)
+        if not self._frames % BUSY_FRAMES:  # Many small batches make a turn as long as a large one does.
+            self._call(self._beat_if_due)
 
     def disconnected(self, route: bytes) -> None:
         self._call(self._node.disconnected, route)

@@ -19,7 +19,8 @@ from gamehall_bus.process.parent import STARTING, parent
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 DESCRIPTORS_IF_UNLIMITED = 10_240  # macOS reports no hard limit, yet may refuse more than this
-GC_THRESHOLDS = (50_000, 20, 100)
+GC_THRESHOLDS = (50_000, 1, 100)
+"""A node sends no heartbeat while it collects, so all but a full collection must be short on a crowded machine too."""
 RETRY_S = 0.05
 PATIENCE_S = 2.0
 

@@ -6,7 +6,7 @@ A game that needs a new epoch is stranded. It stays so until some referee has a 
 import logging
 import sys
 from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from google.protobuf.message import Message
@@ -127,7 +127,7 @@ class Directory:
         self._send(live_game.referee, CallOff(game=live_game.game, ending=void("called_off", why)))
 
     def strand(self, cause: str, concerns: Callable[[LiveGame], bool]) -> None:
-        for live_game in self.games.values():
+        for live_game in self._all_games():
             if concerns(live_game):
                 self.stranded.setdefault(live_game.game, cause)
 
@@ -138,7 +138,7 @@ class Directory:
     def lose_gateway(self, gateway: str) -> None:
         if not self._durable_state.draining:
             self.set_draining(False)
-        for live_game in self.games.values():
+        for live_game in self._all_games():
             if gateway in live_game.holders:
                 live_game.lose(gateway)
                 self.stranded[live_game.game] = f"{gateway} is gone"
@@ -162,11 +162,16 @@ class Directory:
 
     def _strand_at_broken_links(self) -> None:
         broken, self._broken_links = self._broken_links, {}
-        for live_game in self.games.values():
+        for live_game in self._all_games():
             if causes := broken.get(live_game.referee):
                 for holder in live_game.holders:
                     if holder in causes:
                         self.stranded.setdefault(live_game.game, causes[holder])
+
+    def _all_games(self) -> Iterable[LiveGame]:
+        """Several passes over a full hall can fall in one turn."""
+        self._node.on_busy()
+        return self.games.values()
 
     def _hand_over(self, live_game: LiveGame, cause: str) -> None:
         referees, old = self._nodes.referees_for(live_game.holders), live_game.referee
