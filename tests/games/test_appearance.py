@@ -36,6 +36,11 @@ def test_every_game_that_comes_with_the_hall_has_its_own_appearance(caplog):
     assert not caplog.text
 
 
+def test_every_game_that_comes_with_the_hall_states_its_rules():
+    """They are its docstring, which compiling its module would lose."""
+    assert [kind for kind in game_names() if len((load_game(kind).__doc__ or "").split()) < 10] == []
+
+
 def test_the_defaults_come_from_the_name_the_docstring_and_the_seats_names(rules):
     assert appearance_of(rules, "last_stone") == appearance_of(rules, "family.last-stone") == DEFAULT
     rules.seat_names, rules.max_seats = ("Red", "Yellow", "Blue"), 3

@@ -1,7 +1,5 @@
 """A game of Corral in progress."""
 
-from mypy_extensions import mypyc_attr
-
 from gamehall_games.corral.board import LAYOUTS, board_of, in_order, pack, unpack
 from gamehall_games.corral.options import CorralOptions
 from gamehall_games.game import Dice, Game, IllegalAction, Json, MalformedAction, Outcome
@@ -12,7 +10,6 @@ _ON_TURN = ((0,), (1,))
 _LOST_BY = (Outcome((1,), "last_knight"), Outcome((0,), "last_knight"))
 
 
-@mypyc_attr(native_class=False)
 class Corral(Game):
     """Knights stand on a square board, with (0, 0) at the lower left and a 2 x 2 barn in the upper left corner.
 
