@@ -1,5 +1,6 @@
 import itertools
 import socket
+import struct
 import sys
 from contextlib import ExitStack, suppress
 from types import SimpleNamespace
@@ -180,3 +181,17 @@ def test_the_time_for_which_input_was_passed_over_is_reported_up_to_one_round_of
     client.sendall(b"after the rush")
     turn_until(loop, lambda: len(session.events) == 3)
     assert waits == [1, 2, 3, 3, 3, 3]
+
+
+def test_a_fault_outside_any_session_does_not_end_the_reading_of_gathered_input(loop, connect, connections, caplog):
+    def fail(_connection):
+        raise RuntimeError("a bug in the worker")
+
+    connections.gather_s, connections._on_departure = lambda: 0.001, fail
+    (leaver, _), (stayer, session) = connect(), connect()
+    leaver.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    leaver.close()
+    turn_until(loop, lambda: "a bug in the worker" in caplog.text)
+    stayer.sendall(b"move")
+    turn_until(loop, lambda: session.events)
+    assert session.events == [b"move"]

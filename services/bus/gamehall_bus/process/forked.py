@@ -83,7 +83,8 @@ def _live(name: str, main: Callable[[], None], env: Mapping[str, str], sockets: 
 def _leave_parent(name: str, env: Mapping[str, str], sockets: Collection[int]) -> None:
     gc.freeze()  # To collect one of the parent's sockets would close whatever has its descriptor by then.
     os.setsid()
-    Path("/proc/self/comm").write_text(name)
+    with suppress(OSError):  # A Python that has been given capabilities may not.
+        Path("/proc/self/comm").write_text(name)
     os.environ.update(env)
     parent.cache_clear()
     signal.set_wakeup_fd(-1)

@@ -267,7 +267,10 @@ class Connections:
         """Whether the next poll is set by the clock: at once if this one was full, or when input has gathered."""
         gather_s = self.gather_s()
         next_at = time.monotonic() + gather_s if gather_s else 0.0
-        self._poll()
+        try:
+            self._poll()
+        except Exception:  # Without a next poll, every client would go unheard and lose on time.
+            log.exception("reading the clients has failed")
         if self._full_polls_at:
             self._loop.call_soon(self._poll_by_the_clock)
         elif gather_s:
