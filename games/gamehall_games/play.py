@@ -228,11 +228,15 @@ class Play:
             self._draw_offer = seat
             self._draw_offers += (seat,)
 
+    def _is_out(self, seat: int) -> bool:
+        """By the game's own rules. In a game of turns there is no telling."""
+        return False
+
     def _give_up(self, seat: int, reason: str, detail: str) -> None:
         game = self.game
         self.gone += (seat,)
         has_stand_in = bool(self._opening and self._opening.stand_ins) and len(self.gone) < len(self.packed) - 1
-        was_out = game.tick_ms and seat not in game.to_act and not has_stand_in
+        was_out = self._is_out(seat) and not has_stand_in
         if not has_stand_in:
             game.forfeit(seat, reason)
         self.change = POSITION

@@ -11,6 +11,7 @@ from gamehall_games.rules import SetUp, set_up_here
 from gamehall_proto.endings import list_forfeits
 from gamehall_proto.journal import HEADER, HEADER_BYTES, MOVE, SNAPSHOT, TICK, UNNUMBERED
 from gamehall_proto.journal_pb2 import Opening, Snapshot
+from gamehall_proto.seats import OMIT_LEGAL
 
 _SNAPSHOT: Final = HEADER.pack(SNAPSHOT, 0, UNNUMBERED, 0)
 
@@ -40,7 +41,7 @@ class RealTimePlay(Play):
         state = {"changes": self.game.changes(seat), "to_act": to_act}
         if self._earlier_forfeits:
             state["forfeits"] = list_forfeits(self._earlier_forfeits)
-        if seat is not None and seat in to_act and (legal := self._drawn_for_house(seat)):
+        if seat in to_act and not self.omitted[seat] & OMIT_LEGAL and (legal := self._drawn_for_house(seat)):
             state["legal"] = legal
         return to_json(state, inf_nan_mode="null")
 
@@ -55,6 +56,9 @@ class RealTimePlay(Play):
         self.numbers, self.gone = snapshot.numbers[:], tuple(snapshot.gone)
         self._earlier_forfeits = tuple(snapshot.earlier_forfeits)
         self.game.restore(snapshot.game)
+
+    def _is_out(self, seat: int) -> bool:
+        return seat not in self.game.to_act
 
 
 def start_play(opening: Opening, set_up: SetUp = set_up_here) -> Play:

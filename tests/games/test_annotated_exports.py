@@ -7,7 +7,8 @@ import pytest
 from sgfmill.sgf import Sgf_game
 
 from gamehall_games.chess import Chess, ChessOptions
-from gamehall_games.go.game import Go, GoOptions
+from gamehall_games.go.game import Go
+from gamehall_games.go.options import GoOptions
 from gamehall_proto.journal_pb2 import SeatClock
 from gamehall_proto.notes import MoveNote, PlayedMove
 from tests.support.stored_games import outside

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 from gamehall_games.chess import Chess, ChessOptions
 from gamehall_games.conformance import check_game
 from gamehall_games.game import Outcome
-from gamehall_games.go.game import Go, GoOptions
+from gamehall_games.go.game import Go
+from gamehall_games.go.options import GoOptions
 
 INNER_ROOK = "rk2r2r/1ppppppp/8/8/8/8/1PPPPPPP/RK2R2R w AEae - 0 1"
 SHUFFLE = "g1f3 g8f6 f3g1 f6g8"

@@ -3,7 +3,7 @@
 from gamehall_clients.players.chance import rng
 from gamehall_clients.sdk.bots import Turn
 from gamehall_games.go.board import EMPTY, STONES, board_of
-from gamehall_games.go.game import PASS
+from gamehall_games.go.position import PASS
 
 _MOVES_PER_POINT = 2
 """Players who never fill an eye can take turns at two kos for ever, so past this length of game it passes."""

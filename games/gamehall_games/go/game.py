@@ -7,12 +7,10 @@ from gamehall_games.exporting import NO_ANNOTATIONS, RULING, Annotations, decima
 from gamehall_games.game import ADJUDICATION, Game, Json, Outcome
 from gamehall_games.go.board import EMPTY, STONES
 from gamehall_games.go.options import GoOptions
-from gamehall_games.go.position import PASS, Position
+from gamehall_games.go.position import Position
 from gamehall_games.go.sgf import write_sgf
 from gamehall_proto.journal_pb2 import SeatClock
 from gamehall_proto.notes import PlayedMove
-
-__all__ = ["PASS", "Go", "GoOptions"]
 
 _FORFEIT_MARGINS: Final = {"resigned": "R", "timeout": "T"}
 

@@ -52,7 +52,8 @@ class PluginHost:
         self._workers = self._workers or [Worker(plugin_worker), Worker(plugin_worker)]
         proxy = _Proxy(self, next(self._keys), opening)
         weakref.finalize(proxy, self._finished.append, proxy.key)
-        proxy.draw_offers, proxy.tick_ms, options = proxy.call(SET_UP, opening.SerializeToString())
+        proxy.draw_offers, tick_ms, options = proxy.call(SET_UP, opening.SerializeToString())
+        proxy.tick_ms = tick_ms or 0
         return cast(Game, proxy), Options.model_construct(**options)
 
     def close(self) -> None:

@@ -14,7 +14,8 @@ from gamehall_clients.programs.log import Log
 from gamehall_clients.programs.program import Program
 from gamehall_clients.sdk.bots import Table, answer_of, ask
 from gamehall_clients.sdk.notes import Noted
-from gamehall_games.go.game import Go, GoOptions
+from gamehall_games.go.game import Go
+from gamehall_games.go.options import GoOptions
 from gamehall_proto.match.terms import SearchLimits
 
 USUAL = {

@@ -16,7 +16,9 @@ from gamehall_clients.books.errors import BadOpening, quoted
 from gamehall_clients.books.formats.format import Format, Opening
 from gamehall_games.game import IllegalAction
 from gamehall_games.go.board import STONES
-from gamehall_games.go.game import PASS, Go, GoOptions
+from gamehall_games.go.game import Go
+from gamehall_games.go.options import GoOptions
+from gamehall_games.go.position import PASS
 from gamehall_games.opening_moves import MAX_OPENING_PLIES
 from gamehall_proto.validation import explain
 
