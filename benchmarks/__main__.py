@@ -24,7 +24,7 @@ NAMES = [module.name for module in pkgutil.iter_modules(suite.__path__)]
     "--beside",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False),
-    help="The gamehall command of another installation. Each benchmark runs again with that one's hall.",
+    help="The gamehall command of another installation. A benchmark of a hall or a match runs again with that one.",
 )
 def main(names: tuple[str, ...], rounds: int, charts: Path | None, beside: tuple[str, ...]) -> None:
     """Measure a hall on this machine."""

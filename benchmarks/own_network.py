@@ -5,6 +5,7 @@ connections, which is often 262,144. A new namespace tracks none.
 """
 
 import pickle
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -17,8 +18,10 @@ _ENTER = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up 
 
 
 def in_own_network(work: Callable[[Rig], None], rig: Rig) -> None:
+    if not (shutil.which("unshare") and shutil.which("ip")):
+        raise ClickException("this benchmark needs `unshare` and `ip`")
     if subprocess.run([*_ENTER, sys.executable, "-m", __name__], input=pickle.dumps((work, rig))).returncode:
-        raise ClickException("it failed in its network namespace, which needs `unshare` and `ip`")
+        raise ClickException("it failed in its network namespace")
 
 
 if __name__ == "__main__":

@@ -3,11 +3,12 @@
 import os
 import random
 import shutil
-import sys
 from pathlib import Path
 
 import chess
 from click import ClickException
+
+from benchmarks.rig import Rig
 
 _OPENING_PLIES = 4
 
@@ -32,7 +33,7 @@ def write_book(folder: Path, games: int) -> Path:
     return book
 
 
-def match_command(book: Path, games: int, *flags: str) -> list[str]:
+def match_command(rig: Rig, book: Path, games: int, *flags: str) -> list[str]:
     """Run it in a scratch folder. It prints its result as JSON."""
     terms = ["--game=chess", f"--book={book}", f"--games={games}", "--json"]
-    return [sys.executable, "-m", "gamehall", "match", stockfish(), stockfish(), *terms, *flags]
+    return [*rig.gamehall, "match", stockfish(), stockfish(), *terms, *flags]

@@ -16,11 +16,11 @@ from benchmarks.stockfish_match import match_command, write_book
 GAMES = 500
 
 
-def run(_rig: Rig) -> None:
+def run(rig: Rig) -> None:
     with TemporaryDirectory() as scratch:
         folder, began = Path(scratch), time.perf_counter()
         pgn = folder / "games.pgn"
-        command = match_command(write_book(folder, GAMES), GAMES, "--tc=1+0.01", f"--pgn={pgn}")
+        command = match_command(rig, write_book(folder, GAMES), GAMES, "--tc=1+0.01", f"--pgn={pgn}")
         match = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if not match.stdout or json.loads(match.stdout)["games"] != GAMES:
             raise ClickException(f"the match was not played out\n{match.stderr}")

@@ -19,11 +19,13 @@ POLL_S = 0.5
 _GAMES_AFTER_LAST_LOOK = 200
 
 
-def run(_rig: Rig) -> None:
+def run(rig: Rig) -> None:
     with TemporaryDirectory() as scratch:
         folder, games = Path(scratch), GAMES + _GAMES_AFTER_LAST_LOOK
         (pgn := folder / "games.pgn").touch()
-        command = match_command(write_book(folder, games), games, "--depth=1", f"--max-moves={MOVES}", f"--pgn={pgn}")
+        command = match_command(
+            rig, write_book(folder, games), games, "--depth=1", f"--max-moves={MOVES}", f"--pgn={pgn}"
+        )
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as match:
             _follow(match, pgn)
 

@@ -18,19 +18,19 @@ GAMES = 100
 
 
 def run(rig: Rig) -> None:
-    rounds = [_round() for _ in range(rig.rounds)]
+    rounds = [_round(rig) for _ in range(rig.rounds)]
     loop_s, match_s = (median(times) for times in zip(*rounds, strict=True))
     ratio = median(ours / theirs for theirs, ours in rounds)
     print(f"median: the loop {loop_s:.1f} s, the match {match_s:.1f} s, which is {ratio:.2f} times as long")
 
 
-def _round() -> tuple[float, float]:
+def _round(rig: Rig) -> tuple[float, float]:
     """Each time runs from the start of the process to its exit. Only the match keeps a record and writes PGN."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         book, pgn = write_book(folder, GAMES), folder / "games.pgn"
         loop_s, loop = _timed([sys.executable, "-P", plain_loop.__file__, stockfish(), str(book)], folder)
-        match_s, match = _timed(match_command(book, GAMES, "--depth=1", "--concurrency=1", f"--pgn={pgn}"), folder)
+        match_s, match = _timed(match_command(rig, book, GAMES, "--depth=1", "--concurrency=1", f"--pgn={pgn}"), folder)
         games = loop.stdout.splitlines()
         if len(games) != GAMES or not pgn.exists() or _games_in(pgn) != games:
             raise ClickException(f"the two did not play the same games\n{loop.stderr}{match.stderr}")

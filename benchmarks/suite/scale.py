@@ -4,13 +4,17 @@ import time
 from dataclasses import dataclass
 from random import Random
 
+from click import ClickException
+
 from benchmarks.faults import FaultInjector
 from benchmarks.own_network import in_own_network
 from benchmarks.rig import FLOORS_BOARD, Rig, ramp_s
 
-SIZES = {25_000: 2000, 250_000: 20_000}
-"""Games, and the time that a bot thinks in ms. Both make the same number of moves a second."""
-REFEREES = 8
+SMALL, SMALL_THINK_MS = 25_000, 2000
+LARGE, LARGE_THINK_MS = (250_000, 200_000, 150_000, 100_000), 20_000
+"""The first makes as many moves a second as the small hall. The others are for a machine that cannot keep up."""
+MAX_P99_MS = 250
+LARGE_HALL = {"referees": 16, "bus.beat_s": 2, "bus.silence_s": 10}
 SPARE_S = 5
 """A bot that the hall charged with this much more than it took would lose on time."""
 SECONDS = 300
@@ -24,6 +28,7 @@ class Figures:
     us_per_move: float
     early_us_per_move: float
     bytes_per_game: float
+    relay_p99_ms: float
 
 
 def run(rig: Rig) -> None:
@@ -31,15 +36,25 @@ def run(rig: Rig) -> None:
 
 
 def compare_sizes(rig: Rig) -> None:
-    small, large = [measure(rig, games, think_ms) for games, think_ms in SIZES.items()]
-    print(
-        f"the larger against the smaller: {large.us_per_move / small.us_per_move:.2f} x the cost,"
-        f" {large.early_us_per_move / small.early_us_per_move:.2f} x before the kill"
-    )
+    small = measure(rig, SMALL, SMALL_THINK_MS)
+    for games in LARGE:
+        try:
+            large = measure(rig, games, LARGE_THINK_MS)
+        except ClickException as failure:
+            print(f"{games:,} games: {failure.message}", flush=True)
+            continue
+        print(
+            f"  {large.us_per_move / small.us_per_move:.2f} x the cost of {SMALL:,} games,"
+            f" {large.early_us_per_move / small.early_us_per_move:.2f} x before the kill",
+            flush=True,
+        )
+        if large.relay_p99_ms <= MAX_P99_MS:
+            return
+    raise ClickException(f"no large hall ran cleanly with a relay p99 of at most {MAX_P99_MS} ms")
 
 
 def measure(rig: Rig, games: int, think_ms: int, seconds: float = SECONDS) -> Figures:
-    settings = {**FLOORS_BOARD, "referees": REFEREES, "corral.move_timeout_s": think_ms / 1000 + SPARE_S}
+    settings = {**FLOORS_BOARD, **LARGE_HALL, "corral.move_timeout_s": think_ms / 1000 + SPARE_S}
     early_cpu_s: list[float] = []
     memory: list[int] = []
 
@@ -56,9 +71,8 @@ def measure(rig: Rig, games: int, think_ms: int, seconds: float = SECONDS) -> Fi
         bots, ramp = 2 * games, ramp_s(2 * games, think_ms)
         played = rig.load(hall, bots=bots, seconds=seconds, think_ms=think_ms, warm_up_s=ramp, meanwhile=meanwhile)
     split, report = played.us_per_move(), played.report
-    figures = Figures(
-        sum(split.values()), early_cpu_s[0] / report["early_moves"] * 1e6, (memory[1] - memory[0]) / games
-    )
+    early_us = early_cpu_s[0] / report["early_moves"] * 1e6
+    figures = Figures(sum(split.values()), early_us, (memory[1] - memory[0]) / games, report["relay_p99_ms"])
     parts = ", ".join(f"{part} {us:.1f}" for part, us in sorted(split.items()))
     print(
         f"{report['peak_playing']:,} bots at once, {report['moves'] / seconds:,.0f} moves/s,"
