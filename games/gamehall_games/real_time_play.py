@@ -41,7 +41,12 @@ class RealTimePlay(Play):
         state = {"changes": self.game.changes(seat), "to_act": to_act}
         if self._earlier_forfeits:
             state["forfeits"] = list_forfeits(self._earlier_forfeits)
-        if seat in to_act and not self.omitted[seat] & OMIT_LEGAL and (legal := self._drawn_for_house(seat)):
+        if (
+            seat is not None
+            and seat in to_act
+            and not self.omitted[seat] & OMIT_LEGAL
+            and (legal := self._drawn_for_house(seat))
+        ):
             state["legal"] = legal
         return to_json(state, inf_nan_mode="null")
 
