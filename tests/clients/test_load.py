@@ -62,7 +62,7 @@ def test_a_load_that_ends_before_its_bots_have_all_played_is_an_error(monkeypatc
     monkeypatch.setattr("gamehall_clients.load.run._count", lambda _: Tally(moves=5, bots_played=4))
     summary = run_load(Plan(port=port, bots=10, ramp_s=0, duration_s=0.01))
     assert summary.errors == {"left_out": 1}
-    assert summary.error_examples["left_out"].startswith("6 bots never got a game")
+    assert summary.error_examples["left_out"].startswith("6 bots were still without a game")
 
 
 def test_a_large_load_takes_longer_to_arrive_unless_told_otherwise():
@@ -108,7 +108,12 @@ def test_a_relay_is_timed_between_opponents_and_not_between_two_games_that_run_a
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--bots", 0], "--bots"), (["--think-ms", "nan"], "--think-ms"), (["--processes", 1], "need 5 processes")],
+    [
+        (["--bots", 0], "--bots"),
+        (["--think-ms", "nan"], "--think-ms"),
+        (["--processes", 1], "need 5 processes"),
+        (["--ask-for-less"], "only json bots"),
+    ],
 )
 def test_a_load_that_cannot_run_says_why_in_one_line(scripted, arguments, cause):
     port, _ = scripted(b"")
@@ -130,4 +135,5 @@ def test_bots_play_a_real_hall_without_an_error_and_time_its_relay(halls):
     summary = load_until(lambda summary: summary.games >= 100, port=hall.port(), bots=40, think_ms=1, processes=2)
     assert summary.errors == {}
     assert summary.games >= 100
+    assert summary.peak_playing <= summary.bots_played <= 40
     assert 0 < summary.relay_ms.p50 <= summary.relay_ms.p99 <= summary.relay_ms.max

@@ -21,6 +21,7 @@ class Bot(asyncio.Protocol, ABC):
         """Done when the connection is gone; true if it ended without an error."""
         self.in_game = False
         self.has_played = False
+        """On this connection, or an earlier one that it replaces."""
         self.has_left = False
         self.waiting_since: float | None = None
         """When the bot began to wait for the hall; `None` while it thinks, and once it has left."""
@@ -56,6 +57,7 @@ class Bot(asyncio.Protocol, ABC):
             self._transport.write(data)
 
     def begin_game(self) -> None:
+        self.tally.bots_played += not self.has_played
         self.in_game = self.has_played = True
         self.tally.playing += 1
         self.waiting_since = perf_counter()

@@ -30,6 +30,8 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
     """
     if plan.protocol == "corral" and plan.game != "corral":
         raise ClientError(f"the corral protocol cannot carry {plan.game}: use json")
+    if plan.ask_for_less and plan.protocol != "json":
+        raise ClientError(f"only json bots can ask for less, and these speak {plan.protocol}")
     if plan.game in FOLDS:
         raise ClientError(f"{plan.game} runs in real time, and these bots only take turns")
     if plan.protocol == "text" and plan.game not in BUILT_IN:
@@ -53,7 +55,7 @@ def run_load(plan: Plan, watch: Callable[[Summary], None] | None = None, stop: E
                 tally.count_error("idle", "no bot made a move")
             # Each process may have an odd one out.
             if elapsed_s >= total_s and not tally.errors and (left_out := plan.bots - tally.bots_played) > processes:
-                tally.count_error("left_out", f"{left_out:,} bots never got a game: try a longer think time or run")
+                tally.count_error("left_out", f"{left_out:,} bots were still without a game at the end")
             summary = Summary(
                 bots=plan.bots,
                 processes=processes,

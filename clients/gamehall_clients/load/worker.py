@@ -44,7 +44,6 @@ class _Worker:
         self._bots: dict[int, Bot] = {}
         self._inspect_at = 0.0
         self._all_heard_since = perf_counter()
-        self._played: set[int] = set()
         self._connecting = asyncio.Semaphore(_MAX_CONNECTING)
 
     async def run(self, bot_numbers: range, parent: Connection) -> None:
@@ -66,21 +65,21 @@ class _Worker:
 
     async def _keep_playing(self, number: int) -> None:
         await asyncio.sleep(self._plan.ramp_s * number / self._plan.bots)
+        has_played = False
         while True:
             try:
-                bot = self._bots[number] = await self._connect(number)
+                bot = self._bots[number] = await self._connect(number, has_played)
             except OSError as error:
                 self._tally.count_error("connect", error.strerror or "timed out")
                 ended_well = False
             else:
                 ended_well = await bot.closed
                 del self._bots[number]
-                if bot.has_played:
-                    self._played.add(number)
+                has_played = bot.has_played
             if not ended_well:
                 await asyncio.sleep(_RETRY_S)
 
-    async def _connect(self, number: int) -> Bot:
+    async def _connect(self, number: int, has_played: bool) -> Bot:
         loop = asyncio.get_running_loop()
         async with self._connecting:
             connection = socket.socket(self._family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
@@ -92,6 +91,7 @@ class _Worker:
                 connection.close()
                 raise
             bot, name = self._new_bot(), self._plan.host if self._tls else None
+            bot.has_played = has_played
             try:
                 await loop.create_connection(lambda: bot, sock=connection, ssl=self._tls, server_hostname=name)
             except asyncio.CancelledError:
@@ -106,9 +106,7 @@ class _Worker:
             return
         self._inspect_at, unpaired = now + len(self._bots) * _INSPECTION_GAP_PER_BOT_S, []
         self._all_heard_since = now
-        for number, bot in self._bots.items():
-            if bot.has_played:
-                self._played.add(number)
+        for bot in self._bots.values():
             if bot.in_game and bot.waiting_since is not None:
                 self._all_heard_since = min(self._all_heard_since, bot.waiting_since)
             if bot.measure_pause(now) > stall_s:
@@ -118,4 +116,3 @@ class _Worker:
         # One bot may be the odd one out.
         for bot in unpaired[1:]:
             bot.fail("unpaired", f"several bots waited {stall_s:g} s for an opponent")
-        self._tally.bots_played = len(self._played)
