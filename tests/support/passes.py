@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from tests.support.halls import IS_FIRST_PASS, ROOT
 
-_SLOW_S = 0.25
+_SLOW_S = 0.05
 """For a test, as the mean of its file, whose tests often share a hall."""
 _DONE = ROOT / ".pytest_cache" / "slow-tests-done"
 

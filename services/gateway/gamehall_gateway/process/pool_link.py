@@ -6,6 +6,8 @@ that crosses that last report cannot bring a client to a worker that is about to
 """
 
 import asyncio
+import logging
+import os
 import socket
 import struct
 from typing import Final
@@ -20,6 +22,8 @@ REPORT: Final = struct.Struct("i")
 LEAVING: Final = -1
 """In place of a number of clients: the worker has retired, and waits to be stopped."""
 CHECK_S: Final = 0.5
+
+log = logging.getLogger(__name__)
 
 
 def receive_last(link: socket.socket, size: int) -> bytes:
@@ -57,6 +61,8 @@ class PoolLink:
             self._loop.remove_reader(self._pool.fileno())
             return
         is_serving, self._gateway.workers = ORDER.unpack(order)
+        if not is_serving and not self._retiring:  # The pool knows only the process id, and `status` only the name.
+            log.info("accepting no more clients, as worker %d", os.getpid())
         self._retiring = not is_serving
         self._listeners.set_open(is_serving)
         self.report()
