@@ -85,6 +85,7 @@ def read_ending(encoded: bytes) -> Ending:
 
 
 PLAYER_GONE: Final = void("not_started", "a player was gone before the game began")
+OPENING_LOST: Final = void("hall_fault", "the hall lost the game just as it was to begin")
 JOURNAL_LOST: Final = void("hall_fault", "every gateway with a seat in the game has stopped or failed")
 
 

@@ -55,6 +55,8 @@ class Host(Protocol):
 
     name: str
     now: float
+    first_due: float
+    """No game is due before this."""
     set_up: SetUp
     start_lister: StartLister
 
@@ -92,7 +94,7 @@ class HostedGame:
         self.started = False
         self.spectators: Spectators | None = None
         self.due = math.inf
-        """When a seat may have run out of time."""
+        """When a seat may have run out of time. Only `set_due` makes it earlier."""
 
     def placement(self) -> Placement:
         if self._placement:
@@ -150,7 +152,7 @@ class HostedGame:
             if self.spectators:
                 self._show(self.spectators, entry)
             if len(prompted) == 1 == len(play.game.to_act):
-                self.due = self._host.now + play.clocks.allowed_ms[prompted[0]] / 1000
+                self.set_due(self._host.now + play.clocks.allowed_ms[prompted[0]] / 1000)
             elif prompted:
                 self._arm(prompted)
             elif play.game.outcome is not None:
@@ -272,6 +274,11 @@ class HostedGame:
             winners = play.to_act() if play.game.tick_ms else tuple(left)
             self.end(play.ending_with(Outcome(winners, "abandoned"), detail="only house players remained"))
 
+    def set_due(self, due: float) -> None:
+        self.due = due
+        if due < self._host.first_due:
+            self._host.first_due = due
+
     def ask_the_time(self) -> None:
         """Only a seat's gateway knows how long the player has really had, so a flag falls on its word."""
         self.due = math.inf
@@ -348,13 +355,13 @@ class HostedGame:
         for seat in prompted:
             if (at := now + allowed_ms[seat] / 1000) < due:
                 due = at
-        self.due = due
+        self.set_due(due)
 
     def _reconsider(self, entry: bytes) -> None:
         """A seat that turns out to have time left is asked again when that has passed."""
         what, seat, _, elapsed_ms = HEADER.unpack_from(entry)
         if what == WAITED and seat in self.play.game.to_act:
-            self.due = min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000)
+            self.set_due(min(self.due, self._host.now + (self.play.clocks.allowed_ms[seat] - elapsed_ms) / 1000))
 
 
 def fault(game: int, error: BaseException) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gamehall_bus.link import Link
 from gamehall_proto.bus_pb2 import JournalCopy, Placement, Reseat, Result, Seal, Start
 from gamehall_proto.entries import Entries
-from gamehall_proto.journal import JOURNAL_LOST, PLAYER_GONE
+from gamehall_proto.journal import JOURNAL_LOST, OPENING_LOST, PLAYER_GONE
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_referee.holders import Holder, Holders
 from gamehall_referee.hosted_game import Host, HostedGame, fault
@@ -55,7 +55,7 @@ class Recovery:
         ending = next((copy.ending for copy in copies if copy.ending), b"")
         deserted = any(not seat.gateway for seat in self._placement.seats)
         if not any(copy.entries for copy in copies):
-            return self._give_up(JOURNAL_LOST)
+            return self._give_up(OPENING_LOST if forgotten and not deserted else JOURNAL_LOST)
         if not ending and (forgotten or (deserted and not any(copy.started for copy in copies))):
             return self._give_up(PLAYER_GONE)
         if forgotten:
@@ -71,7 +71,8 @@ class Recovery:
     def _replay(self, entries: Entries) -> HostedGame:
         hosted = set_up_hosted_game(self._host, Opening.FromString(entries.opening), entries, self.holders)
         hosted.place(self._placement)
-        hosted.started, hosted.due = True, self._host.now
+        hosted.started = True
+        hosted.set_due(self._host.now)
         # A resumed seat is shown only the present, so the catching up leaves it out.
         copies = {}
         for holder in self.holders:

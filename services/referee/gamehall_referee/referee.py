@@ -1,5 +1,6 @@
 """The referee node: it hands each message to the game that it concerns."""
 
+import math
 from collections.abc import Iterable
 
 from gamehall_bus.config.settings import Settings
@@ -41,6 +42,8 @@ class Referee(Member):
         """The live games, by epoch."""
         self._tick_scheduler = TickScheduler(self.by_epoch)
         self.catch_up_scheduler = CatchUpScheduler()
+        self.first_due = math.inf
+        """No game is due before this, so until then none is looked at."""
         self._sweep_at = self._flags_at = 0.0
         self._just_finished: dict[int, tuple[HostedGame, float]] = {}
         """Games that ended after a hand-over, and until when each is kept for spectators who are still on their way."""
@@ -76,10 +79,8 @@ class Referee(Member):
         self._sweep_at = min(self.wake_at, self.now + TICK_S * 0.9)
         self._just_finished = {game: kept for game, kept in self._just_finished.items() if kept[1] > self.now}
         now = self.now
-        if now >= self._flags_at:
-            self._flags_at = now + len(self.by_epoch) / FLAG_CHECKS_PER_S
-            for hosted in [hosted for hosted in self.by_epoch.values() if hosted.due <= now]:
-                hosted.ask_the_time()
+        if now >= max(self.first_due, self._flags_at):
+            self._check_flags()
         for epoch in [epoch for epoch in self._deserted if not self._can_return(self.by_epoch[epoch])]:
             self._deserted[epoch] = now + self.settings.lobby.resume_grace_s
         for epoch in [epoch for epoch, until in self._deserted.items() if until <= now]:
@@ -119,6 +120,15 @@ class Referee(Member):
             self.games[game.game] = Recovery(self, game.placement(), game.copy())
         for hosted in self.by_epoch.values():
             self._unwatch(hosted, link)
+
+    def _check_flags(self) -> None:
+        now, first_due = self.now, math.inf
+        for hosted in self.by_epoch.values():
+            if hosted.due <= now:
+                hosted.ask_the_time()
+            elif hosted.due < first_due:
+                first_due = hosted.due
+        self.first_due, self._flags_at = first_due, now + len(self.by_epoch) / FLAG_CHECKS_PER_S
 
     def _on_opening(self, _link: Link, opening: Opening) -> None:
         game, seats = opening.game, opening.seats[:]

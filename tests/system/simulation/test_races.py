@@ -1,8 +1,10 @@
 """Orders of events that only one seed in thousands draws."""
 
+import logging
 from contextlib import ExitStack, contextmanager
 
 from gamehall_proto.bus_pb2 import Begin, Result, Seal
+from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.lobby_pb2 import Answer
 from tests.support.lobby_clients import JsonClient
 from tests.system.simulation.world import World
@@ -76,3 +78,20 @@ def test_a_resumed_seat_that_arrives_before_its_name_can_be_played():
     with delayed(world.with_role("gateway")[0], Answer):
         assert returning.do("resume", token=token)["name"] == "ann"
         returning.do("move", action=1, position=1)
+
+
+def test_a_game_whose_opening_is_lost_blames_no_gateway_and_its_players_are_paired_again(caplog):
+    caplog.set_level(logging.INFO)
+    world = World.hall()
+    referee = world.with_role("referee")[0]
+    handlers = referee.node.handlers
+    handle, handlers[Opening] = handlers[Opening], lambda *_: None
+    players = [JsonClient.login(world, name, auto="tictactoe") for name in ("ann", "bob")]
+    world.run(0.5)
+    handlers[Opening] = handle
+    referee.call(referee.node.cut, referee.node.matchmaker, "a test")
+    world.run(3)
+    assert [
+        line for line in caplog.messages if line.startswith("void (the hall lost the game just as it was to begin)")
+    ]
+    assert [len(player.events("start")) for player in players] == [1, 1]
