@@ -9,7 +9,7 @@ from typing import Final
 FROM_GAMES: Final = 2000
 PER_GAME_S: Final = 2e-6
 MAX_ALONE_S: Final = 0.02
-WAKINGS_PER_S: Final = 400
+WAKINGS_PER_S: Final = 250
 """Of all the workers of one pool together, once they are too many for `MAX_ALONE_S`."""
 MAX_S: Final = 0.1
 
