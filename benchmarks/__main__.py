@@ -6,6 +6,7 @@ A benchmark is a module in `benchmarks/suite` with a function `run(rig)` that pr
 import importlib
 import pkgutil
 import tempfile
+import traceback
 from pathlib import Path
 
 import click
@@ -28,14 +29,21 @@ NAMES = [module.name for module in pkgutil.iter_modules(suite.__path__)]
 )
 def main(names: tuple[str, ...], rounds: int, charts: Path | None, beside: tuple[str, ...]) -> None:
     """Measure a hall on this machine."""
+    failed = []
     with tempfile.TemporaryDirectory() as scratch:
         for name in names or NAMES:
             benchmark = importlib.import_module(f"{suite.__name__}.{name}")
-            click.secho(f"\n{name}: {benchmark.__doc__}", bold=True)
-            benchmark.run(Rig(Path(scratch), rounds, charts))
-            for command in beside:
-                click.secho(f"{name}, with {command}", bold=True)
-                benchmark.run(Rig(Path(scratch), rounds, gamehall=[command]))
+            rigs = {f"{name}: {benchmark.__doc__}": Rig(Path(scratch), rounds, charts)}
+            rigs |= {f"{name}, with {each}": Rig(Path(scratch), rounds, gamehall=[each]) for each in beside}
+            for title, rig in rigs.items():
+                click.secho(f"\n{title}", bold=True)
+                try:
+                    benchmark.run(rig)
+                except Exception:  # The rest may take hours, with nobody there to start them again.
+                    traceback.print_exc()
+                    failed.append(name)
+    if failed:
+        raise click.ClickException(f"these benchmarks failed: {', '.join(dict.fromkeys(failed))}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """25,000 Corral games at 2 s a move, and 250,000 at 20 s: cost, memory, latency, and the loss of a referee."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -14,7 +15,7 @@ SMALL, SMALL_THINK_MS = 25_000, 2000
 LARGE, LARGE_THINK_MS = (250_000, 200_000, 150_000, 100_000), 20_000
 """The first makes as many moves a second as the small hall. The others are for a machine that cannot keep up."""
 MAX_P99_MS = 250
-LARGE_HALL = {"referees": 16, "bus.beat_s": 2, "bus.silence_s": 10}
+LARGE_HALL = {"referees": 8, "bus.beat_s": 2, "bus.silence_s": 10}
 SPARE_S = 5
 """A bot that the hall charged with this much more than it took would lose on time."""
 SECONDS = 300
@@ -36,25 +37,30 @@ def run(rig: Rig) -> None:
 
 
 def compare_sizes(rig: Rig) -> None:
-    small = measure(rig, SMALL, SMALL_THINK_MS)
+    """A small hall costs less with the default settings, so a large one is compared with both."""
+    small = {}
+    for name, settings in (("the default settings", {}), ("the large hall's settings", LARGE_HALL)):
+        print(f"{SMALL:,} games with {name}:", flush=True)
+        small[name] = measure(rig, settings, SMALL, SMALL_THINK_MS)
     for games in LARGE:
         try:
-            large = measure(rig, games, LARGE_THINK_MS)
+            large = measure(rig, LARGE_HALL, games, LARGE_THINK_MS)
         except ClickException as failure:
             print(f"{games:,} games: {failure.message}", flush=True)
             continue
-        print(
-            f"  {large.us_per_move / small.us_per_move:.2f} x the cost of {SMALL:,} games,"
-            f" {large.early_us_per_move / small.early_us_per_move:.2f} x before the kill",
-            flush=True,
-        )
+        for name, each in small.items():
+            print(
+                f"  {large.us_per_move / each.us_per_move:.2f} x the cost of {SMALL:,} games with {name},"
+                f" {large.early_us_per_move / each.early_us_per_move:.2f} x before the kill",
+                flush=True,
+            )
         if large.relay_p99_ms <= MAX_P99_MS:
             return
     raise ClickException(f"no large hall ran cleanly with a relay p99 of at most {MAX_P99_MS} ms")
 
 
-def measure(rig: Rig, games: int, think_ms: int, seconds: float = SECONDS) -> Figures:
-    settings = {**FLOORS_BOARD, **LARGE_HALL, "corral.move_timeout_s": think_ms / 1000 + SPARE_S}
+def measure(rig: Rig, settings: Mapping[str, object], games: int, think_ms: int, seconds: float = SECONDS) -> Figures:
+    settings = {**FLOORS_BOARD, **settings, "corral.move_timeout_s": think_ms / 1000 + SPARE_S}
     early_cpu_s: list[float] = []
     memory: list[int] = []
 
