@@ -34,6 +34,18 @@ def test_a_game_under_way_at_a_cancel_is_played_out_and_does_not_count(world):
     assert [row["points"] for row in show(world)["standings"]] == [0, 0]
 
 
+def test_a_report_names_a_game_only_once_it_can_be_watched(world):
+    JsonClient.login(world, "ann"), JsonClient.login(world, "bob", 1)
+    world.organise("tournament.start", tournament=create(world, "ann", "bob"))
+    seen = []
+    for _ in range(50):
+        [bout] = [bout for match in show(world)["matches"] for bout in match["bouts"]]
+        seen.append((bool(bout["entrants"]), bool(bout["game"]), bool(world.matchmaker.node.directory.games)))
+    assert (True, False, False) in seen, "the game was never seen between its numbering and its start"
+    assert all(is_live for _, is_named, is_live in seen if is_named)
+    assert seen[-1] == (True, True, True)
+
+
 def test_arrivals_fill_the_oldest_open_tournament_for_their_game(world):
     create(world, game="chess", size=2), create(world, size=2), create(world, size=2)
     for name in "abc":

@@ -30,6 +30,11 @@ class BaseScheduler(ABC):
                 if bout.game and not bout.points:
                     self.playing[bout.game] = match, index
 
+    @property
+    def games_to_begin(self) -> frozenset[int]:
+        """The numbers that bouts have been given for games that have not begun."""
+        return frozenset()
+
     @abstractmethod
     def step(self) -> None:
         """Do all that can be done now."""

@@ -63,7 +63,8 @@ class TournamentQueries:
         entrants = enumerate(head.entrants)
         present = [index for index, each in entrants if head.is_played_by_runners or self._hall.is_present(each)]
         scheduler = self._tournament_manager.schedulers.get(head.id)
-        return store.report(head.id, present, list(scheduler.playing) if scheduler and head.spec.match else [])
+        playing = list(scheduler.playing) if scheduler and head.spec.match else []
+        return store.report(head.id, present, playing, scheduler.games_to_begin if scheduler else frozenset())
 
     def check_in(self, _asker: Asker, request: CheckIn) -> Json:
         self._check_loaded()

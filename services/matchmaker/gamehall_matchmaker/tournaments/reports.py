@@ -18,7 +18,7 @@ from gamehall_proto.endings import describe_forfeit
 from gamehall_proto.journal_pb2 import Forfeit
 from gamehall_proto.match.tally import Tally
 from gamehall_proto.match.terms import MAX_OPTION_CHARACTERS
-from gamehall_proto.tournament import Bout, Head, Spec
+from gamehall_proto.tournament import Bout, Head, Match, Spec
 
 _FOLDERS: Final = re.compile(r"\A.*[/\\]", re.DOTALL)
 
@@ -32,6 +32,8 @@ class EncodedReport:
         """About how many bytes the report has. It is known without putting the report together."""
         self._fields = b""
         """All of the report but who is present, or nothing if a page has changed since."""
+        self._to_begin: frozenset[int] = frozenset()
+        """The games that `_fields` leaves out."""
         self._ranking, self._ranked_pairs = b"", -1
 
     def note(self, round_: int, board: int, page: bytes) -> None:
@@ -48,10 +50,12 @@ class EncodedReport:
         self._fields = b""
         self.size -= len(self.matches.pop((round_, board)))
 
-    def report(self, tournament: Tournament, present: list[int], playing: Sequence[int] = ()) -> bytes:
-        """A `Report` as JSON. The tournament has no unsaved change."""
-        if not self._fields:
-            head = tournament.head
+    def report(
+        self, tournament: Tournament, present: list[int], playing: Sequence[int], to_begin: frozenset[int]
+    ) -> bytes:
+        """A `Report` as JSON. The tournament has no unsaved change. The games in `to_begin` have only a number yet."""
+        if not self._fields or to_begin != self._to_begin:
+            head, self._to_begin = tournament.head, to_begin
             # These would tell how the coins are going to fall, and how the cards are dealt.
             hidden = {"seed": 0, "secret": "", "nonce": "", "spec": _public_spec(head.spec)}
             fields = {
@@ -59,7 +63,7 @@ class EncodedReport:
                 b"layout": to_json(tournament.format.layout),
                 b"ranked_by": to_json(tournament.format.ranked_by),
                 b"has_draws": to_json(tournament.rules.has_draws),
-                b"matches": _array((self.matches | _sealed_pages(tournament)).values()),
+                b"matches": _array((self.matches | _public_pages(tournament, to_begin)).values()),
                 b"standings": to_json(standings(tournament)),
                 b"broken_ties": to_json(tournament.format.broken_ties()),
                 b"interventions": _array(self.interventions.values()),
@@ -97,19 +101,25 @@ def _without_folders(text: str) -> str:
     return _FOLDERS.sub("…/", text)[-MAX_OPTION_CHARACTERS:]
 
 
-def _sealed_pages(tournament: Tournament) -> dict[tuple[int, int], bytes]:
-    """The words of a forfeit or of a failure may tell of hidden cards, so the record withholds them, and so do we."""
+def _public_pages(tournament: Tournament, to_begin: frozenset[int]) -> dict[tuple[int, int], bytes]:
+    """The pages that are not shown as they are stored."""
     pages = {}
     for place, match in tournament.unfinished.items() if tournament.head.status != "cancelled" else ():
-        withheld = {
-            index: bout.model_copy(update={"reason": _guarded_reason(tournament.head, bout)})
-            for index, bout in enumerate(match.bouts)
-            if (bout.forfeits or (bout.faults and not bout.points)) and deal_of(match, index)
-        }
-        if withheld:
-            bouts = [withheld.get(index, bout) for index, bout in enumerate(match.bouts)]
+        bouts = [_public_bout(tournament.head, match, index, to_begin) for index in range(len(match.bouts))]
+        if any(shown is not stored for shown, stored in zip(bouts, match.bouts, strict=True)):
             pages[place] = to_json(match.model_copy(update={"bouts": bouts}))
     return pages
+
+
+def _public_bout(head: Head, match: Match, index: int, to_begin: frozenset[int]) -> Bout:
+    bout = match.bouts[index]
+    if bout.game in to_begin:
+        # Whoever tried to watch it would be told that there is no such game.
+        bout = bout.model_copy(update={"game": 0})
+    if (bout.forfeits or (bout.faults and not bout.points)) and deal_of(match, index):
+        # The words of a forfeit or of a failure may tell of hidden cards, so the record withholds them, and so do we.
+        bout = bout.model_copy(update={"reason": _guarded_reason(head, bout)})
+    return bout
 
 
 def _guarded_reason(head: Head, bout: Bout) -> str:

@@ -39,6 +39,10 @@ class Scheduler(BaseScheduler):
         self._set_aside = {game for each in tournament.interventions for game in each.set_aside}
         """Games that do not count, but may still be keeping their players busy."""
 
+    @property
+    def games_to_begin(self) -> frozenset[int]:
+        return self._starter.games_to_begin
+
     def entrant_with(self, key: str) -> int | None:
         """The entrant whom a player with this name would be."""
         for index, entrant in enumerate(self.tournament.head.entrants):

@@ -22,6 +22,10 @@ class Starter:
         self._numbered: dict[int, bool] = {}
         """Games that have a number but have not started, and whether that number is stored."""
 
+    @property
+    def games_to_begin(self) -> frozenset[int]:
+        return frozenset(self._numbered)
+
     def players(self, match: Match, index: int, missing: Sequence[int] = ()) -> list[Entrant]:
         """By seat. House players sit in for the entrants who are missing."""
         head = self._tournament.head

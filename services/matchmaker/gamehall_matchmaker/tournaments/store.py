@@ -50,10 +50,10 @@ class TournamentStore:
         """About how many bytes `report` would give. Until it first has, the head and the standings are left out."""
         return self._reports[self.head(number).id].size
 
-    def report(self, number: int, present: list[int], playing: Sequence[int] = ()) -> bytes:
+    def report(self, number: int, present: list[int], playing: Sequence[int], to_begin: frozenset[int]) -> bytes:
         """A `Report` as JSON, with every change so far."""
         self.save(tournament := self.get(number))
-        return self._reports[number].report(tournament, present, playing)
+        return self._reports[number].report(tournament, present, playing, to_begin)
 
     def save(self, tournament: Tournament) -> None:
         for round_, board in sorted(tournament.unsaved):
@@ -77,7 +77,8 @@ def stored_report(pages: list[Page]) -> bytes:
     encoded = EncodedReport()
     for page in rest:
         encoded.note(page.round, page.board, page.json.encode())
-    return encoded.report(_parsed(Head.model_validate_json(head.json), encoded), present=[])
+    tournament = _parsed(Head.model_validate_json(head.json), encoded)
+    return encoded.report(tournament, present=[], playing=[], to_begin=frozenset())
 
 
 def _parsed(head: Head, encoded: EncodedReport) -> Tournament:

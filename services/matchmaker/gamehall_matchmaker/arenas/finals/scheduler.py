@@ -68,6 +68,10 @@ class FinalScheduler(BaseScheduler):
         for game in list(self.playing):
             self._play_again(game, Ending(void=True))
 
+    @property
+    def games_to_begin(self) -> frozenset[int]:
+        return self._starter.games_to_begin
+
     @cached_property
     def _arena(self) -> Arena:
         """Raises `NotYet` in the first turns after a restart."""
