@@ -4,7 +4,7 @@ ARG BASE_IMAGE=python:3.14-slim-bookworm
 FROM ${BASE_IMAGE} AS system
 # A new volume takes the owner of the folder that it covers.
 RUN useradd --uid 10001 --no-create-home gamehall \
-    && install --directory --owner gamehall --mode 700 /data /runners /secret /spool
+    && install --directory --owner gamehall --mode 700 /data /ports /runners /secret /spool
 ENV PATH=/opt/gamehall/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     GAMEHALL_HOST=0.0.0.0 \

@@ -24,6 +24,7 @@ _GROUPS = {
         "house",
         "runner",
         "supervise",
+        "ports",
         "gateway-worker",
         "web-worker",
     ),

@@ -75,6 +75,8 @@ def _summary(status: dict[str, Any]) -> Table:
     table.add_row(f"In {status['uptime_s']:,.0f} s", f"{started:,} games started, {ended:,} ended, {void:,} void")
     table.add_row("", f"{status['hand_overs']:,} hand-overs, {status['evictions']:,} evictions")
     for node in status["nodes"]:
+        if node.get("stopping"):
+            table.add_row("Stopping", f"{node['name']} takes no new clients, and lets its games finish")
         if node.get("unlinked"):
             table.add_row("No link", f"between {node['name']} and {', '.join(node['unlinked'])}")
     if status.get("runners") or status.get("arenas"):

@@ -1,4 +1,4 @@
-"""`gamehall supervise`, for Compose: Docker restarts a container that exits, but not one that hangs."""
+"""`gamehall supervise`, for containers: Docker restarts a container that exits, but not one that hangs."""
 
 import os
 import signal
@@ -30,7 +30,8 @@ def command(settings: Settings, role: str, arguments: tuple[str, ...]) -> None:
     with ExitStack() as stack:
         holds = [stack.enter_context(lock_data_dir(settings.data_dir))] if role == "matchmaker" else []
         env = {**os.environ, **child_environment(settings)}
-        child = Supervised(role, [*role_command(role), *arguments], settings.bus, env=env, pass_fds=holds)
+        words, finish_s = [*role_command(role), *arguments], settings.gateway.finish_s * (role == "gateway")
+        child = Supervised(role, words, settings.bus, env=env, pass_fds=holds, finish_s=finish_s)
         is_stopping = False
         while (status := child.exit_status()) is None:
             with suppress(Empty):

@@ -58,7 +58,7 @@ def free_ports(count: int, besides: Collection[object] = ()) -> Iterator[list[in
 
 def check_client_ports(settings: Settings) -> None:
     """Find a port in use before any process is started, so that the error is all that the user sees."""
-    for protocol, port in settings.open_ports().items():
+    for protocol, port in (*settings.open_ports().items(), *settings.proxy_ports().items()):
         check_port(settings.host_of(protocol), port)
 
 

@@ -51,6 +51,8 @@ def open_hall(settings: Settings, *, wait: bool = True) -> Iterator["Supervisor"
             [port] = stack.enter_context(free_ports(1, besides=settings.open_ports().values()))
             bus = settings.bus.model_copy(update={"matchmaker": f"{LOOPBACK}:{port}"})
             settings = settings.model_copy(update={"bus": bus})
+        # The whole hall stops together, so no player has another gateway to go to.
+        settings = settings.model_copy(update={"gateway": settings.gateway.model_copy(update={"finish_s": 0})})
         supervisor = Supervisor(settings)
         stack.callback(supervisor.stop)
         supervisor.start(lock)

@@ -22,14 +22,18 @@ MATCHMAKER: Role
 REFEREE: Role
 
 class Hello(_message.Message):
-    __slots__ = ("name", "role", "address")
+    __slots__ = ("name", "role", "address", "bus_version", "release")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     ADDRESS_FIELD_NUMBER: _ClassVar[int]
+    BUS_VERSION_FIELD_NUMBER: _ClassVar[int]
+    RELEASE_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: Role
     address: str
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., address: _Optional[str] = ...) -> None: ...
+    bus_version: int
+    release: str
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., address: _Optional[str] = ..., bus_version: _Optional[int] = ..., release: _Optional[str] = ...) -> None: ...
 
 class Batch(_message.Message):
     __slots__ = ("kinds", "bodies", "rows_before", "actions", "steps")

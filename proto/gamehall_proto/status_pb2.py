@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/status.proto\x12\x08gamehall\"\xdd\x01\n\x06Vitals\x12\x30\n\x08sessions\x18\x01 \x03(\x0b\x32\x1e.gamehall.Vitals.SessionsEntry\x12\r\n\x05games\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x01(\r\x12\x13\n\x0bmoves_per_s\x18\x04 \x01(\x01\x12\x0e\n\x06lag_ms\x18\x05 \x01(\r\x12\x10\n\x08relays_s\x18\x06 \x03(\x01\x12\x0b\n\x03web\x18\x07 \x01(\x08\x12\x0e\n\x06public\x18\x08 \x01(\x08\x1a/\n\rSessionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\x18\n\x05Probe\x12\x0f\n\x07sent_at\x18\x01 \x01(\x01\"\x1e\n\x0bStatusQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\"\xcc\x08\n\x06Status\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0f\n\x07trouble\x18\x02 \x01(\t\x12\x10\n\x08uptime_s\x18\x03 \x01(\x01\x12#\n\x05nodes\x18\x04 \x03(\x0b\x32\x14.gamehall.NodeStatus\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x0f\n\x07waiting\x18\x06 \x01(\r\x12\r\n\x05games\x18\x07 \x01(\r\x12\x10\n\x08stranded\x18\x08 \x01(\r\x12\x13\n\x0bmoves_per_s\x18\t \x01(\x01\x12\x13\n\x0bgames_per_s\x18\n \x01(\x01\x12\r\n\x05moves\x18\x0b \x01(\x04\x12\x12\n\nhand_overs\x18\x0c \x01(\x04\x12\x11\n\tevictions\x18\r \x01(\x04\x12\x39\n\rgames_started\x18\x0e \x03(\x0b\x32\".gamehall.Status.GamesStartedEntry\x12\x35\n\x0bgames_ended\x18\x0f \x03(\x0b\x32 .gamehall.Status.GamesEndedEntry\x12\x33\n\ngames_void\x18\x10 \x03(\x0b\x32\x1f.gamehall.Status.GamesVoidEntry\x12\"\n\x05relay\x18\x11 \x01(\x0b\x32\x13.gamehall.Histogram\x12\x16\n\x0erecord_trouble\x18\x12 \x01(\t\x12\x16\n\x0erecord_backlog\x18\x13 \x01(\r\x12\x16\n\x0erecord_dropped\x18\x14 \x01(\x04\x12\x10\n\x08\x64raining\x18\x15 \x01(\x08\x12\x14\n\x0c\x64isk_trouble\x18\x16 \x01(\t\x12\x0f\n\x07runners\x18\x17 \x01(\r\x12\x14\n\x0crunner_slots\x18\x18 \x01(\r\x12(\n\x04jobs\x18\x19 \x03(\x0b\x32\x1a.gamehall.Status.JobsEntry\x12\x31\n\tjobs_done\x18\x1a \x03(\x0b\x32\x1e.gamehall.Status.JobsDoneEntry\x12\x35\n\x0bjobs_undone\x18\x1b \x03(\x0b\x32 .gamehall.Status.JobsUndoneEntry\x12%\n\x06\x61renas\x18\x1c \x03(\x0b\x32\x15.gamehall.ArenaStatus\x1a\x33\n\x11GamesStartedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x31\n\x0fGamesEndedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x30\n\x0eGamesVoidEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a+\n\tJobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a/\n\rJobsDoneEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x31\n\x0fJobsUndoneEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"|\n\x0b\x41renaStatus\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0e\n\x06\x63losed\x18\x02 \x01(\x08\x12\x0e\n\x06paused\x18\x03 \x01(\x08\x12\x10\n\x08\x65ntrants\x18\x04 \x01(\r\x12\x18\n\x10versions_waiting\x18\x05 \x01(\r\x12\x15\n\rgames_to_play\x18\x06 \x01(\r\"\xd5\x01\n\nNodeStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x01(\r\x12\x34\n\x08sessions\x18\x04 \x03(\x0b\x32\".gamehall.NodeStatus.SessionsEntry\x12\x13\n\x0bmoves_per_s\x18\x05 \x01(\x01\x12\x0e\n\x06lag_ms\x18\x06 \x01(\r\x12\x10\n\x08unlinked\x18\x07 \x03(\t\x1a/\n\rSessionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"<\n\tHistogram\x12\x10\n\x08\x62ounds_s\x18\x01 \x03(\x01\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\x04\x12\r\n\x05sum_s\x18\x03 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bgamehall_proto/status.proto\x12\x08gamehall\"\xef\x01\n\x06Vitals\x12\x30\n\x08sessions\x18\x01 \x03(\x0b\x32\x1e.gamehall.Vitals.SessionsEntry\x12\r\n\x05games\x18\x02 \x01(\r\x12\r\n\x05moves\x18\x03 \x01(\r\x12\x13\n\x0bmoves_per_s\x18\x04 \x01(\x01\x12\x0e\n\x06lag_ms\x18\x05 \x01(\r\x12\x10\n\x08relays_s\x18\x06 \x03(\x01\x12\x0b\n\x03web\x18\x07 \x01(\x08\x12\x0e\n\x06public\x18\x08 \x01(\x08\x12\x10\n\x08stopping\x18\t \x01(\x08\x1a/\n\rSessionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"\x18\n\x05Probe\x12\x0f\n\x07sent_at\x18\x01 \x01(\x01\"\x1e\n\x0bStatusQuery\x12\x0f\n\x07request\x18\x01 \x01(\x04\"\xcc\x08\n\x06Status\x12\x0f\n\x07request\x18\x01 \x01(\x04\x12\x0f\n\x07trouble\x18\x02 \x01(\t\x12\x10\n\x08uptime_s\x18\x03 \x01(\x01\x12#\n\x05nodes\x18\x04 \x03(\x0b\x32\x14.gamehall.NodeStatus\x12\x0f\n\x07players\x18\x05 \x01(\r\x12\x0f\n\x07waiting\x18\x06 \x01(\r\x12\r\n\x05games\x18\x07 \x01(\r\x12\x10\n\x08stranded\x18\x08 \x01(\r\x12\x13\n\x0bmoves_per_s\x18\t \x01(\x01\x12\x13\n\x0bgames_per_s\x18\n \x01(\x01\x12\r\n\x05moves\x18\x0b \x01(\x04\x12\x12\n\nhand_overs\x18\x0c \x01(\x04\x12\x11\n\tevictions\x18\r \x01(\x04\x12\x39\n\rgames_started\x18\x0e \x03(\x0b\x32\".gamehall.Status.GamesStartedEntry\x12\x35\n\x0bgames_ended\x18\x0f \x03(\x0b\x32 .gamehall.Status.GamesEndedEntry\x12\x33\n\ngames_void\x18\x10 \x03(\x0b\x32\x1f.gamehall.Status.GamesVoidEntry\x12\"\n\x05relay\x18\x11 \x01(\x0b\x32\x13.gamehall.Histogram\x12\x16\n\x0erecord_trouble\x18\x12 \x01(\t\x12\x16\n\x0erecord_backlog\x18\x13 \x01(\r\x12\x16\n\x0erecord_dropped\x18\x14 \x01(\x04\x12\x10\n\x08\x64raining\x18\x15 \x01(\x08\x12\x14\n\x0c\x64isk_trouble\x18\x16 \x01(\t\x12\x0f\n\x07runners\x18\x17 \x01(\r\x12\x14\n\x0crunner_slots\x18\x18 \x01(\r\x12(\n\x04jobs\x18\x19 \x03(\x0b\x32\x1a.gamehall.Status.JobsEntry\x12\x31\n\tjobs_done\x18\x1a \x03(\x0b\x32\x1e.gamehall.Status.JobsDoneEntry\x12\x35\n\x0bjobs_undone\x18\x1b \x03(\x0b\x32 .gamehall.Status.JobsUndoneEntry\x12%\n\x06\x61renas\x18\x1c \x03(\x0b\x32\x15.gamehall.ArenaStatus\x1a\x33\n\x11GamesStartedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x31\n\x0fGamesEndedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x30\n\x0eGamesVoidEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a+\n\tJobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a/\n\rJobsDoneEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\x1a\x31\n\x0fJobsUndoneEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01\"|\n\x0b\x41renaStatus\x12\n\n\x02id\x18\x01 \x01(\r\x12\x0e\n\x06\x63losed\x18\x02 \x01(\x08\x12\x0e\n\x06paused\x18\x03 \x01(\x08\x12\x10\n\x08\x65ntrants\x18\x04 \x01(\r\x12\x18\n\x10versions_waiting\x18\x05 \x01(\r\x12\x15\n\rgames_to_play\x18\x06 \x01(\r\"\xe7\x01\n\nNodeStatus\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x01(\r\x12\x34\n\x08sessions\x18\x04 \x03(\x0b\x32\".gamehall.NodeStatus.SessionsEntry\x12\x13\n\x0bmoves_per_s\x18\x05 \x01(\x01\x12\x0e\n\x06lag_ms\x18\x06 \x01(\r\x12\x10\n\x08unlinked\x18\x07 \x03(\t\x12\x10\n\x08stopping\x18\x08 \x01(\x08\x1a/\n\rSessionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"<\n\tHistogram\x12\x10\n\x08\x62ounds_s\x18\x01 \x03(\x01\x12\x0e\n\x06\x63ounts\x18\x02 \x03(\x04\x12\r\n\x05sum_s\x18\x03 \x01(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,33 +48,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NODESTATUS_SESSIONSENTRY']._loaded_options = None
   _globals['_NODESTATUS_SESSIONSENTRY']._serialized_options = b'8\001'
   _globals['_VITALS']._serialized_start=42
-  _globals['_VITALS']._serialized_end=263
-  _globals['_VITALS_SESSIONSENTRY']._serialized_start=216
-  _globals['_VITALS_SESSIONSENTRY']._serialized_end=263
-  _globals['_PROBE']._serialized_start=265
-  _globals['_PROBE']._serialized_end=289
-  _globals['_STATUSQUERY']._serialized_start=291
-  _globals['_STATUSQUERY']._serialized_end=321
-  _globals['_STATUS']._serialized_start=324
-  _globals['_STATUS']._serialized_end=1424
-  _globals['_STATUS_GAMESSTARTEDENTRY']._serialized_start=1127
-  _globals['_STATUS_GAMESSTARTEDENTRY']._serialized_end=1178
-  _globals['_STATUS_GAMESENDEDENTRY']._serialized_start=1180
-  _globals['_STATUS_GAMESENDEDENTRY']._serialized_end=1229
-  _globals['_STATUS_GAMESVOIDENTRY']._serialized_start=1231
-  _globals['_STATUS_GAMESVOIDENTRY']._serialized_end=1279
-  _globals['_STATUS_JOBSENTRY']._serialized_start=1281
-  _globals['_STATUS_JOBSENTRY']._serialized_end=1324
-  _globals['_STATUS_JOBSDONEENTRY']._serialized_start=1326
-  _globals['_STATUS_JOBSDONEENTRY']._serialized_end=1373
-  _globals['_STATUS_JOBSUNDONEENTRY']._serialized_start=1375
-  _globals['_STATUS_JOBSUNDONEENTRY']._serialized_end=1424
-  _globals['_ARENASTATUS']._serialized_start=1426
-  _globals['_ARENASTATUS']._serialized_end=1550
-  _globals['_NODESTATUS']._serialized_start=1553
-  _globals['_NODESTATUS']._serialized_end=1766
-  _globals['_NODESTATUS_SESSIONSENTRY']._serialized_start=216
-  _globals['_NODESTATUS_SESSIONSENTRY']._serialized_end=263
-  _globals['_HISTOGRAM']._serialized_start=1768
-  _globals['_HISTOGRAM']._serialized_end=1828
+  _globals['_VITALS']._serialized_end=281
+  _globals['_VITALS_SESSIONSENTRY']._serialized_start=234
+  _globals['_VITALS_SESSIONSENTRY']._serialized_end=281
+  _globals['_PROBE']._serialized_start=283
+  _globals['_PROBE']._serialized_end=307
+  _globals['_STATUSQUERY']._serialized_start=309
+  _globals['_STATUSQUERY']._serialized_end=339
+  _globals['_STATUS']._serialized_start=342
+  _globals['_STATUS']._serialized_end=1442
+  _globals['_STATUS_GAMESSTARTEDENTRY']._serialized_start=1145
+  _globals['_STATUS_GAMESSTARTEDENTRY']._serialized_end=1196
+  _globals['_STATUS_GAMESENDEDENTRY']._serialized_start=1198
+  _globals['_STATUS_GAMESENDEDENTRY']._serialized_end=1247
+  _globals['_STATUS_GAMESVOIDENTRY']._serialized_start=1249
+  _globals['_STATUS_GAMESVOIDENTRY']._serialized_end=1297
+  _globals['_STATUS_JOBSENTRY']._serialized_start=1299
+  _globals['_STATUS_JOBSENTRY']._serialized_end=1342
+  _globals['_STATUS_JOBSDONEENTRY']._serialized_start=1344
+  _globals['_STATUS_JOBSDONEENTRY']._serialized_end=1391
+  _globals['_STATUS_JOBSUNDONEENTRY']._serialized_start=1393
+  _globals['_STATUS_JOBSUNDONEENTRY']._serialized_end=1442
+  _globals['_ARENASTATUS']._serialized_start=1444
+  _globals['_ARENASTATUS']._serialized_end=1568
+  _globals['_NODESTATUS']._serialized_start=1571
+  _globals['_NODESTATUS']._serialized_end=1802
+  _globals['_NODESTATUS_SESSIONSENTRY']._serialized_start=234
+  _globals['_NODESTATUS_SESSIONSENTRY']._serialized_end=281
+  _globals['_HISTOGRAM']._serialized_start=1804
+  _globals['_HISTOGRAM']._serialized_end=1864
 # @@protoc_insertion_point(module_scope)

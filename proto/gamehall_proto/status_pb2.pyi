@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Vitals(_message.Message):
-    __slots__ = ("sessions", "games", "moves", "moves_per_s", "lag_ms", "relays_s", "web", "public")
+    __slots__ = ("sessions", "games", "moves", "moves_per_s", "lag_ms", "relays_s", "web", "public", "stopping")
     class SessionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -23,6 +23,7 @@ class Vitals(_message.Message):
     RELAYS_S_FIELD_NUMBER: _ClassVar[int]
     WEB_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_FIELD_NUMBER: _ClassVar[int]
+    STOPPING_FIELD_NUMBER: _ClassVar[int]
     sessions: _containers.ScalarMap[str, int]
     games: int
     moves: int
@@ -31,7 +32,8 @@ class Vitals(_message.Message):
     relays_s: _containers.RepeatedScalarFieldContainer[float]
     web: bool
     public: bool
-    def __init__(self, sessions: _Optional[_Mapping[str, int]] = ..., games: _Optional[int] = ..., moves: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., relays_s: _Optional[_Iterable[float]] = ..., web: _Optional[bool] = ..., public: _Optional[bool] = ...) -> None: ...
+    stopping: bool
+    def __init__(self, sessions: _Optional[_Mapping[str, int]] = ..., games: _Optional[int] = ..., moves: _Optional[int] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., relays_s: _Optional[_Iterable[float]] = ..., web: _Optional[bool] = ..., public: _Optional[bool] = ..., stopping: _Optional[bool] = ...) -> None: ...
 
 class Probe(_message.Message):
     __slots__ = ("sent_at",)
@@ -164,7 +166,7 @@ class ArenaStatus(_message.Message):
     def __init__(self, id: _Optional[int] = ..., closed: _Optional[bool] = ..., paused: _Optional[bool] = ..., entrants: _Optional[int] = ..., versions_waiting: _Optional[int] = ..., games_to_play: _Optional[int] = ...) -> None: ...
 
 class NodeStatus(_message.Message):
-    __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms", "unlinked")
+    __slots__ = ("name", "role", "games", "sessions", "moves_per_s", "lag_ms", "unlinked", "stopping")
     class SessionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -179,6 +181,7 @@ class NodeStatus(_message.Message):
     MOVES_PER_S_FIELD_NUMBER: _ClassVar[int]
     LAG_MS_FIELD_NUMBER: _ClassVar[int]
     UNLINKED_FIELD_NUMBER: _ClassVar[int]
+    STOPPING_FIELD_NUMBER: _ClassVar[int]
     name: str
     role: str
     games: int
@@ -186,7 +189,8 @@ class NodeStatus(_message.Message):
     moves_per_s: float
     lag_ms: int
     unlinked: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., games: _Optional[int] = ..., sessions: _Optional[_Mapping[str, int]] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., unlinked: _Optional[_Iterable[str]] = ...) -> None: ...
+    stopping: bool
+    def __init__(self, name: _Optional[str] = ..., role: _Optional[str] = ..., games: _Optional[int] = ..., sessions: _Optional[_Mapping[str, int]] = ..., moves_per_s: _Optional[float] = ..., lag_ms: _Optional[int] = ..., unlinked: _Optional[_Iterable[str]] = ..., stopping: _Optional[bool] = ...) -> None: ...
 
 class Histogram(_message.Message):
     __slots__ = ("bounds_s", "counts", "sum_s")

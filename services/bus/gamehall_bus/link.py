@@ -56,6 +56,8 @@ class Link:
         self.address = ""
         self.muted = False
         """Whatever the peer says is ignored, but for a result: its players may have been told."""
+        self.is_refused = False
+        """The peer speaks another version of the bus. It is not listened to, so silence ends the link."""
         self.parting = False
         """The peer is leaving, so the end of the link is no news."""
         self.heard_at = now

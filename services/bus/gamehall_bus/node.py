@@ -5,6 +5,7 @@ sends one batch to each peer that has news. The same node therefore runs on Zero
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, ClassVar, Final
@@ -12,6 +13,7 @@ from typing import Any, ClassVar, Final
 from google.protobuf.message import Message
 from mypy_extensions import mypyc_attr
 
+from gamehall_bus.compatibility import BUS_VERSION, RELEASE, why_refused
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.link import BUSY_MESSAGES, MESSAGE_TYPES, RESET, Link, LinkBroken, Row, is_hello, rows_of
 from gamehall_bus.network import Network
@@ -20,6 +22,8 @@ from gamehall_proto.bus_pb2 import Batch, Hello, Result, Role
 log = logging.getLogger(__name__)
 
 TICK_S: Final = 0.1
+MAX_REFUSED: Final = 1024
+"""So many peers of other releases are remembered, so that each is in the log once however often it dials."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -48,6 +52,7 @@ class Node:
         self._links: dict[bytes, Link] = {}
         self._dialled: dict[bytes, str] = {}
         self._dials = 0
+        self._refused: deque[str] = deque(maxlen=MAX_REFUSED)
         self._idling = False
 
     # What the shell calls
@@ -64,9 +69,12 @@ class Node:
         """Begin to stop. The shell carries on until `stopped` is set."""
         self.stopped = True
 
+    def hurry(self) -> None:
+        """It has begun to stop, and this turn is its last."""
+
     def receive(self, route: bytes, frame: bytes) -> None:
         link = self._links.get(route) or self._answer(route, frame)
-        if link is None:
+        if link is None or link.is_refused:
             return
         try:
             body = link.accept(frame)
@@ -173,7 +181,7 @@ class Node:
 
     def _greet(self, route: bytes) -> Link:
         link = self._links[route] = Link(route, self.now, self.on_busy)
-        hello = Hello(name=self.name, role=self.role, address=self._address)
+        hello = Hello(name=self.name, role=self.role, address=self._address, bus_version=BUS_VERSION, release=RELEASE)
         # If this send fails, silence ends the link. Ending it here would redial in a loop.
         for frame in link.frames(hello.SerializeToString()):
             self._network.send(route, frame)
@@ -188,6 +196,12 @@ class Node:
         return None
 
     def _meet(self, link: Link, hello: Hello) -> None:
+        if cause := why_refused(hello):
+            link.is_refused = True
+            if hello.name not in self._refused:
+                self._refused.append(hello.name)
+                log.error("refusing %s: %s", hello.name, cause)
+            return
         if older := self.peers.get(hello.name):
             if _dial_number(older) > _dial_number(link):
                 # A node that wakes from a freeze finds every dial that it missed, in any order.

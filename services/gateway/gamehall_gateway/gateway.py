@@ -18,6 +18,7 @@ from gamehall_gateway.adapters.http_guard import HttpGuard
 from gamehall_gateway.games.journals import Journals
 from gamehall_gateway.games.resumes import Resumes
 from gamehall_gateway.games.spectators import Spectators
+from gamehall_gateway.graceful_stop import FAREWELL, GracefulStop
 from gamehall_gateway.lobby.host import LobbyHost
 from gamehall_gateway.net.backlog import Backlog
 from gamehall_gateway.net.gathering import gather_s
@@ -58,6 +59,7 @@ class Gateway(Member):
         self._soon: list[Callable[[], None]] = []
         self._addresses = {settings.bus.matchmaker}
         self._evictions = 0
+        self._graceful_stop: GracefulStop | None = None
         self._is_public = settings.is_public()
 
         self.backlog = Backlog()
@@ -125,8 +127,8 @@ class Gateway(Member):
 
     def admit(self, protocol: str, wire: Wire) -> Session:
         session = self._open_session(protocol, wire)
-        if self.leaving:
-            session.dismiss(_STOPPING)
+        if self.leaving or self._graceful_stop:
+            session.dismiss(self._farewell())
         return session
 
     def is_needed(self) -> bool:
@@ -182,12 +184,22 @@ class Gateway(Member):
         self.queries.tick()
         self.journals.tick()
         self.spectators.tick()
+        self._go_on_stopping()
 
     def stop(self) -> None:
-        self._give_up_seats(_STOPPING)
-        for session in list(self.sessions):
-            session.dismiss(_STOPPING)
-        super().stop()
+        if not self.settings.gateway.finish_s:
+            self._leave()
+            return
+        self._graceful_stop = GracefulStop(self, self.sessions, self.journals)
+        self.offers.is_closed = self.journals.excuses_absence = True
+        self.tell_matchmaker(self.vitals())
+        if games := len(self.journals.by_game):
+            log.info("stopping within %g s; games with a player here: %d", self.settings.gateway.finish_s, games)
+        self._go_on_stopping()
+
+    def hurry(self) -> None:
+        if not self.leaving:
+            self._leave()
 
     def evicted(self) -> None:
         log.warning("evicted by the matchmaker: giving up %d games", len(self.journals.by_game))
@@ -199,12 +211,13 @@ class Gateway(Member):
         return bool(self.journals.by_game)
 
     def is_idle(self) -> bool:
-        return super().is_idle() and not (self.timers.deadlines or self.spectators.by_game)
+        return super().is_idle() and not (self.timers.deadlines or self.spectators.by_game or self._graceful_stop)
 
     def vitals(self) -> Vitals:
         nameless = (session for session in self.observers if not session.login)
         others = Counter(self.sessions[session] for session in (*self.logins.uncounted.values(), *nameless))
-        return Vitals(games=len(self.journals.by_game), sessions=self._by_protocol - others, public=self._is_public)
+        games, sessions = len(self.journals.by_game), self._by_protocol - others
+        return Vitals(games=games, sessions=sessions, public=self._is_public, stopping=bool(self._graceful_stop))
 
     def report(self, matchmaker: Link) -> None:
         for journal in self.journals.by_game.values():
@@ -247,6 +260,21 @@ class Gateway(Member):
 
     def _on_hosted_kinds(self, _link: Link, catalog: lobby_pb2.HostedKinds) -> None:
         self.catalog, self.encoded_catalog = from_json(catalog.games), catalog.games
+
+    def _go_on_stopping(self) -> None:
+        if self._graceful_stop and not self.leaving:
+            self._graceful_stop.tick()
+            if self._graceful_stop.is_over():
+                self._leave()
+
+    def _leave(self) -> None:
+        self._give_up_seats(self._farewell())
+        for session in list(self.sessions):
+            session.dismiss(self._farewell())
+        super().stop()
+
+    def _farewell(self) -> str:
+        return FAREWELL if self._graceful_stop else _STOPPING
 
     def _give_up_seats(self, text: str) -> None:
         """No player is made to leave: the eviction settles all of a game's seats at once, so none wins by chance."""

@@ -221,7 +221,7 @@ class Matchmaker(Node):
             StatusQuery: self.status.on_query,
             Query: self.dispatcher.on_query,
             LoggedIn: lambda link, each: (self.seat_logins if each.job else self.players).on_logged_in(link, each),
-            Logout: lambda link, each: (self.seat_logins if each.job else self.players).on_logout(link, each),
+            Logout: lambda link, each: (self.seat_logins if each.job else self.membership).on_logout(link, each),
             LogRow: self.connection_log.on_closed,
             LogAnswer: self.connection_log.on_answer,
             Offer: lambda link, each: (self.seat_logins if each.job else self.queues).on_offer(link, each),

@@ -20,6 +20,7 @@ from gamehall_matchmaker.record.write_queue import WriteQueue
 from gamehall_matchmaker.runners.runners import Runners
 from gamehall_matchmaker.tournaments.manager import TournamentManager
 from gamehall_proto.bus_pb2 import Admission, Dismissal, Leaving, Reach, Role
+from gamehall_proto.lobby_pb2 import Logout
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +88,11 @@ class Membership:
             self.nodes.retire(link.peer)
             self._strand_at(link.peer, f"{link.peer} is leaving")
             link.send(Dismissal())
+
+    def on_logout(self, link: Link, logout: Logout) -> None:
+        if (vitals := self.counters.vitals.get(link.peer)) and vitals.stopping:
+            self.tournament_manager.lose_player(logout.name)
+        self.players.on_logout(link, logout)
 
     def evict_absent(self) -> None:
         for gateway in [gateway for gateway, at in self.nodes.absent.items() if self.node.now >= at]:

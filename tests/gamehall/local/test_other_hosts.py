@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from gamehall_bus.addresses import unmapped
-from gamehall_gateway.process.listeners import listen
+from gamehall_gateway.process.ports import listen
 from tests.support.halls import PATIENCE_S, ROOT, Client, posing_as_another_system, unavailable
 
 MACOS = """

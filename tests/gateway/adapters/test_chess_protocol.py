@@ -111,7 +111,8 @@ def test_a_stopping_gateway_gives_no_result():
     world = hall()
     white, _ = pair(world)
     gateway = white.connection.gateway
-    gateway.call(gateway.node.stop)
+    gateway.stop()
+    gateway.call(gateway.node.hurry)
     assert white.lines() == ["-1"]
 
 

@@ -55,9 +55,3 @@ def test_only_the_busiest_addresses_are_remembered(monkeypatch):
         one.admit(address, 0)
     assert one.admit(ANN, 0)
     assert one.admit(BOB, 0) is None
-
-
-def test_only_an_exempt_proxy_is_believed_about_whose_request_it_passes_on():
-    visitor = limits().visitor
-    assert visitor("127.0.0.1", f"{BOB}, {ANN}") == visitor(ANN, BOB) == visitor(ANN, "") != visitor(BOB, "")
-    assert visitor("127.0.0.1", "unknown") == visitor("127.0.0.1", "")

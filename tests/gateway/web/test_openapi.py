@@ -12,6 +12,7 @@ from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
+from gamehall_gateway.web.visitors import Visitors
 from tests.gateway.web.visitors import run_async
 
 
@@ -33,7 +34,7 @@ def test_it_is_valid_openapi(description):
 async def test_it_has_every_route_of_the_api(description):
     settings, receiver = Settings(), Receiver()
     sockets = Sockets(Mock(), Mock(), receiver)
-    app = make_app(settings, Mock(), sockets, receiver, HostNames(settings, None), None, Mock())
+    app = make_app(settings, Mock(), sockets, receiver, HostNames(settings, None), Visitors(settings), None, Mock())
     served = {(route.method, route.resource.canonical) for route in app.router.routes() if route.method != "HEAD"}
     described = {(method.upper(), path) for path, methods in description["paths"].items() for method in methods}
     assert ("GET", "/api/hall") in served

@@ -22,6 +22,7 @@ from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.paced_queries import SHORT_AT_ONCE
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.upload_buffers import ALLOWANCE_BYTES, UploadBuffers
+from gamehall_gateway.web.visitors import Visitors
 from gamehall_proto.arena.archive import repack
 from gamehall_proto.arena.files import MAX_SENT_BYTES
 from gamehall_proto.errors import HallError
@@ -60,7 +61,16 @@ class Matchmaker:
 @asynccontextmanager
 async def web_port():
     settings, matchmaker = Settings(), Matchmaker()
-    app = make_app(settings, matchmaker, Mock(serve=AsyncMock()), Receiver(), HostNames(settings, None), None, Mock())
+    app = make_app(
+        settings,
+        matchmaker,
+        Mock(serve=AsyncMock()),
+        Receiver(),
+        HostNames(settings, None),
+        Visitors(settings),
+        None,
+        Mock(),
+    )
     async with TestClient(TestServer(app, shutdown_timeout=0.01)) as http:
         yield http, matchmaker
 

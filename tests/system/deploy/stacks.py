@@ -17,10 +17,10 @@ _COMPOSE = shlex.split(os.environ.get("COMPOSE", "docker compose"))
 
 
 def docker(*arguments):
-    return _output_of(["docker", *arguments])
+    return output_of(["docker", *arguments])
 
 
-def _output_of(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options):
+def output_of(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, **options):
     run = subprocess.run([*map(str, command)], stdin=stdin, stdout=stdout, stderr=subprocess.PIPE, text=True, **options)
     assert run.returncode == 0, f"{run.stdout}{run.stderr}"
     return run.stdout
@@ -37,6 +37,7 @@ class Stack:
             **{f"HALL_{protocol.upper()}_PORT": str(self.port(protocol)) for protocol in PROTOCOLS},
             "HALL_ENV_FILE": str(env_file),
             "HALL_GAMES": "./examples/sealed-bids",  # In every stack and in .ci/run, so that they share the layers.
+            "COMPOSE_PROFILES": "",
             "HALL_RUNNERS": "",
             "HALL_RUNNER_FLAGS": "",
             "HALL_IMAGE": self.name,
@@ -49,7 +50,7 @@ class Stack:
     def compose(self, *arguments, variables=None, **streams):
         """Run a Compose command that must succeed, and return its output."""
         env = {**self._environment, **(variables or {})}
-        return _output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=env, **streams)
+        return output_of([*_COMPOSE, "--project-name", self.name, *arguments], cwd=ROOT, env=env, **streams)
 
     def operate(self, *arguments, **streams):
         """Run an operator's command as the manual says."""
@@ -70,12 +71,16 @@ class Stack:
         wait_until(lambda: docker(*inspect).strip() == status, f"{container['Name']} to be {status}")
 
 
-@contextmanager
-def running_stack(folder, settings=None, variables=None, **scale):
-    """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
+def require_docker():
     require_program("docker")
     if subprocess.run(["docker", "info"], capture_output=True).returncode:
         unavailable("a running Docker engine")
+
+
+@contextmanager
+def running_stack(folder, settings=None, variables=None, **scale):
+    """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
+    require_docker()
     if subprocess.run([*_COMPOSE, "version"], capture_output=True).returncode:
         unavailable("Docker Compose")
     env_file = folder / "gamehall.env"

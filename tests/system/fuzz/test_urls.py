@@ -12,7 +12,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from gamehall_bus.config.settings import Settings
-from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.web import api, files
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.host_names import HostNames
@@ -21,6 +20,7 @@ from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.starters import StarterMaker
 from gamehall_gateway.web.uploads import PATH, NewVersion
+from gamehall_gateway.web.visitors import Visitors
 from gamehall_gateway.web.worker import _is_the_halls_fault
 from gamehall_proto.errors import STATUS
 from gamehall_proto.status_pb2 import Status
@@ -65,9 +65,8 @@ async def answers(world, requests):
     sockets = Sockets(gateway.node, begin_turn, receiver)
     matchmaker = MatchmakerClient(gateway.node, begin_turn)
     gateway.node.handlers[Status] = matchmaker.on_status
-    app = make_app(
-        gateway.node.settings, matchmaker, sockets, receiver, names, b"the metrics token", StarterMaker({}, print)
-    )
+    settings, token = gateway.node.settings, b"the metrics token"
+    app = make_app(settings, matchmaker, sockets, receiver, names, Visitors(settings), token, StarterMaker({}, print))
     await (runner := web.AppRunner(app, logger=_log, access_log=None)).setup()
     try:
         return [await exchange(runner.server, head) for head in requests]
@@ -104,7 +103,5 @@ def test_any_url_is_answered_or_blamed_on_the_request(requests):
 
 
 @given(spoilt(among("localhost:7400", "[::1]:80", "10.0.0.1", "a.localhost.", "192.0.2.1, 2001:db8::1"), texts) | texts)
-def test_any_host_or_forwarded_address_is_read_and_no_foreign_name_is_let_in(header):
-    settings = Settings()
-    assert HostNames(settings, None).refusal(f"{header}.example.org")
-    assert AddressLimits(settings.per_address).visitor("127.0.0.1", header)
+def test_any_host_is_read_and_no_foreign_name_is_let_in(header):
+    assert HostNames(Settings(), None).refusal(f"{header}.example.org")

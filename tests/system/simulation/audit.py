@@ -47,7 +47,7 @@ class Audit:
 
     def may_fail(self, gateway):
         """Whether a gateway may turn blameless players away."""
-        return gateway.node.leaving or gateway.name in self.world.saved_state.evicted
+        return gateway.is_stopping or gateway.node.leaving or gateway.name in self.world.saved_state.evicted
 
     def check_journals(self):
         """Two gateways that both belong to the hall never hold different histories of one game."""

@@ -22,6 +22,7 @@ MATCH_AT = 5
 """As many have a match, from this seed."""
 FINAL_TROUBLE_S = 4
 VICTIMS = [["referee"], ["referee", "matchmaker"], ["referee", "matchmaker", "gateway"], ["gateway", "matchmaker"]]
+FINISH_S = 0, 2, 30
 LOBBY = {"resume_grace_s": 5}
 GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "extension_s": 4}}
 
@@ -30,7 +31,8 @@ GAMES = {"corral": {"size": "5-12", "knights": "1-3", "move_timeout_s": 4, "exte
 def simulate(seed):
     """Returns the audit. A broken promise raises, with the seed and the faults in a note."""
     shape = Random(seed)
-    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), games=GAMES, lobby=LOBBY)
+    settings = {"games": GAMES, "lobby": LOBBY, "gateway": {"finish_s": FINISH_S[seed % len(FINISH_S)]}}
+    world = World.hall(seed, referees=shape.randint(1, 3), gateways=shape.randint(1, 3), **settings)
     audit, faults = Audit(world), Faults(world, shape.choice(VICTIMS))
     world.shares_spool = seed % 4 > 0
     try:

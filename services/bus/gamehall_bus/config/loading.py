@@ -25,7 +25,7 @@ from gamehall_bus.process import health
 from gamehall_proto.validation import explain
 
 _PREFIX = "GAMEHALL_"
-_NOT_SETTINGS = {health.VARIABLE}
+_NOT_SETTINGS = {health.VARIABLE, health.ALIVE_VARIABLE}
 _PROSE = ("title", "welcome")
 """These are text even if they look like JSON, as `[2027]` does."""
 _MAX_QUOTED_CHARS = 120

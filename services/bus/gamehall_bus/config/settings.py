@@ -6,7 +6,7 @@ from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
 from gamehall_proto.corral import Dialect
 from gamehall_proto.protocols import DEFAULT_BASE_PORT, LAST_PORT_OFFSET, PROTOCOLS, Protocol
@@ -19,6 +19,7 @@ _USUAL_ORDER = ("tictactoe", "chess", "go", "corral", "battle")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Port = Annotated[int, Field(ge=1, le=65535)] | Literal["auto", "off"]
+Networks = list[Annotated[str, AfterValidator(lambda network: str(ip_network(network.strip(), strict=False)))]]
 
 
 class Section(BaseModel):
@@ -83,6 +84,28 @@ class GatewaySettings(Section):
     own_referee: bool = Field(
         False, description="Each worker has a referee in its process. Moves are quicker, but a crash takes both"
     )
+    finish_s: float = Field(
+        30, ge=0, le=86_400, description="How long a stopping gateway lets its games go on. `serve` does not wait"
+    )
+    shared_ports: Path | None = Field(
+        None, description="A Unix socket that gives gateways in containers the same published ports. Compose sets it"
+    )
+
+
+class ProxySettings(Section):
+    trusted: Networks = Field([], description="Addresses and networks of proxies that may state a client's address")
+    base_port: int = Field(
+        0,
+        ge=0,
+        le=65535 - LAST_PORT_OFFSET,
+        description="The first of a second set of client ports, which expect the PROXY protocol; 0 for none",
+    )
+
+    @model_validator(mode="after")
+    def _somebody_may_connect(self) -> Self:
+        if self.base_port and not self.trusted:
+            raise ValueError("base_port needs the proxies' addresses in trusted")
+        return self
 
 
 class WebSettings(Section):
@@ -150,12 +173,7 @@ class PerAddressSettings(Section):
     max_requests_per_s: int = Field(
         1000, ge=0, description="HTTP requests from one address in a second; 0 for no limit"
     )
-    exempt: list[str] = Field(["127.0.0.0/8", "::1"], description="Addresses and networks that have no limits")
-
-    @field_validator("exempt")
-    @classmethod
-    def _are_networks(cls, networks: list[str]) -> list[str]:
-        return [str(ip_network(network, strict=False)) for network in networks]
+    exempt: Networks = Field(["127.0.0.0/8", "::1"], description="Addresses and networks that have no limits")
 
     @property
     def is_on(self) -> bool:
@@ -254,6 +272,7 @@ class Settings(Section):
     access: AccessSettings = AccessSettings()
     tls: TlsSettings = TlsSettings()
     per_address: PerAddressSettings = PerAddressSettings()
+    proxy: ProxySettings = ProxySettings()
     lobby: LobbySettings = LobbySettings()
     house: HouseSettings = HouseSettings()
     record: RecordSettings = RecordSettings()
@@ -309,7 +328,8 @@ class Settings(Section):
 
     def is_public(self) -> bool:
         """Whether other machines can connect, directly or through a proxy."""
-        return bool(self.web.names or self.web.origins) or any(map(self.is_exposed, self.open_ports()))
+        has_proxy = bool(self.web.names or self.web.origins or self.proxy.trusted)
+        return has_proxy or any(map(self.is_exposed, self.open_ports()))
 
     def in_order(self, installed: Collection[str]) -> list[str]:
         """The installed and the extra games in the site's order: the operator's, or else with the built-in first."""
@@ -328,6 +348,11 @@ class Settings(Section):
             for protocol, port in self.ports
             if port != "off" and not self.leaves_out(PROTOCOLS[protocol].game)
         }
+
+    def proxy_ports(self) -> dict[str, int]:
+        """The second port of each open protocol, if there are any."""
+        base = self.proxy.base_port
+        return {protocol: base + PROTOCOLS[protocol].port_offset for protocol in self.open_ports()} if base else {}
 
     def outer_ports(self) -> dict[str, int]:
         """The open ports, by the numbers under which clients reach them."""

@@ -61,7 +61,7 @@ class Runtime:
         node.on_busy = self._beat_if_due
         network.receiver = self
 
-    async def run(self, on_stop: Callable[[], None] = lambda: None, second: "Runtime | None" = None) -> None:
+    async def run(self, on_stop: Callable[[], object] = lambda: None, second: "Runtime | None" = None) -> None:
         """Start the node, and return when it has stopped. `on_stop` is called as it begins to stop.
 
         `second` is that of another node in this process, which begins to stop when this one has stopped.
@@ -73,8 +73,9 @@ class Runtime:
             self._call(self._node.stop)
 
         def leave() -> None:
+            self._call(self._node.hurry)
             for runtime in runtimes:
-                runtime._finish()
+                self._loop.call_soon(runtime._finish)  # After the end of the turn, which sends the goodbyes.
 
         self._health_file = HealthFile()
         on_stop_request(stop, leave)

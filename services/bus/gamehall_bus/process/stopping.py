@@ -6,6 +6,7 @@ import signal
 from collections.abc import Callable
 from typing import Final
 
+from gamehall_bus.process.health import keep_alive_file_fresh
 from gamehall_bus.process.parent import LEAVE, RUNNING, STOP, WAIT, Parent, parent
 from gamehall_bus.process.startup import STOP_SIGNALS
 
@@ -18,7 +19,7 @@ def on_stop_request(stop: Callable[[], None], leave: Callable[[], None]) -> None
     """Call `stop` once, when the process should begin to stop, and then `leave` if it should wait no longer.
 
     A process on its own stops at the first signal, and leaves at the second. A child leaves only at its parent's order,
-    or soon after the parent is gone. From now on it also shows the parent that its event loop turns.
+    or soon after the parent is gone. From now on it also shows that its event loop turns.
     """
     requests = _Requests(stop, leave)
     # The loop's own handlers would go with the loop, and Python's with Python. A late signal would then be fatal.
@@ -27,6 +28,7 @@ def on_stop_request(stop: Callable[[], None], leave: Callable[[], None]) -> None
         atexit.register(signal.signal, number, signal.SIG_IGN)
     # Only now, since the parent takes death by a signal after a sign of life for a loss of results.
     requests.attend_to_parent()
+    keep_alive_file_fresh()
 
 
 class _Requests:
@@ -64,7 +66,7 @@ class _Requests:
         if STOP in orders or not orders:
             self._stop()
         if LEAVE in orders:
-            self._loop.call_soon(self._on_leave)  # After the end of the turn, which sends the goodbyes.
+            self._on_leave()
         if not orders:
             self._loop.remove_reader(supervisor.socket.fileno())
             self._loop.call_later(ORPHAN_GRACE_S, self._on_leave)

@@ -50,11 +50,16 @@ class Supervised:
         *,
         env: Mapping[str, str] | None = None,
         pass_fds: Sequence[int] = (),
+        finish_s: float = 0,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        """A `command` that is a function runs in a `ForkedProcess`, which has this process's environment."""
+        """A `command` that is a function runs in a `ForkedProcess`, which has this process's environment.
+
+        `finish_s` is how long it may go on working once it has been told to stop.
+        """
         self.role = role
         self._bus = bus
+        self._stop_s = finish_s + bus.drain_s + STOP_MARGIN_S
         self._socket, theirs = socket.socketpair()
         self._socket.setblocking(False)
         with theirs:
@@ -105,7 +110,7 @@ class Supervised:
             self._kill(f"has hung for {patience_s:g} s")
         elif self._leave_at is not None and self._now - self._leave_at > 2 * hang_s:  # It may have children that hang.
             self._kill("did not stop in time")
-        elif self._stop_at is not None and self._now - self._stop_at > self._bus.drain_s + STOP_MARGIN_S:
+        elif self._stop_at is not None and self._now - self._stop_at > self._stop_s:
             self.hurry()
 
     def announce_stop(self) -> None:

@@ -149,6 +149,9 @@ class GoSession(Session):
         elif self._phase is not Phase.PAUSING:
             self._ask(_END_GAME, Phase.CONFIRMING)
 
+    def is_ending_a_game(self) -> bool:
+        return self._phase in (Phase.PAUSING, Phase.THINKING, Phase.CONFIRMING)
+
     def tournament_over(self, news: TournamentOver) -> None:
         self._last_game = True
         if self._phase is Phase.WAITING and not self.seat:

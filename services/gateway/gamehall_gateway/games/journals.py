@@ -45,6 +45,8 @@ class Journals:
         """An epoch is sealed by its removal from here: whatever its referee says then finds no journal."""
         self.away: dict[Seat, float] = {}
         """The seats whose players have lost their connections, and until when each is kept."""
+        self.excuses_absence = False
+        """The gateway is stopping, so a player who is away may have been sent away, or have no port to come back to."""
         self._unreported: deque[Journal] = deque()
         """Those that have lost their referee. To report thousands in one turn would hold up all the other games."""
         self._outages = Outages(node)
@@ -76,6 +78,12 @@ class Journals:
             seat.prompted_at += self._outages.in_turn_s(seat)
             seat.vacate()
             self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
+
+    def awaits_a_resume(self) -> bool:
+        """Whether a seat is kept for its player, or the gateway at which one was resumed may still lack the journal."""
+        return bool(self._resumes.open) or any(
+            seat.is_in_play() or (seat.journal.live is None and seat.journal.game in self.by_game) for seat in self.away
+        )
 
     def tick(self) -> None:
         self._report_some(REPORTS_PER_TICK)
@@ -211,7 +219,7 @@ class Journals:
         node, journal = self._node, seat.journal
         if not seat.is_in_play():
             return True
-        if not (journal.live and node.admits(registered=False)):
+        if self.excuses_absence or not (journal.live and node.admits(registered=False)):
             return False
         return node.admits(registered=True) or not (journal.entries and journal.opening().seats[seat.index].registered)
 

@@ -112,6 +112,9 @@ class LobbySession(Conversation):
     def can_come_back(self) -> bool:
         return not self.is_in_job() and (self.resumable or bool(self.login and self.login.registered))
 
+    def can_change_gateway(self) -> bool:
+        return self.resumable and self.info is not None and not self.is_in_job()
+
     def finish_login(self, **more: Json) -> None:
         if (request := self.pending("login")) and self.login and not self.closed:
             self.succeed(request, {"name": self.login.name, "registered": self.login.registered, **more})

@@ -1,7 +1,6 @@
 """Counts each address's connections and HTTP requests against the limits, on the caller's clock."""
 
 from collections import Counter, OrderedDict
-from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Final
 
@@ -41,13 +40,6 @@ class AddressLimits:
             return f"too many requests from your address: the limit is {per_s} a second"
         return None
 
-    def visitor(self, address: str, forwarded_for: str) -> bytes:
-        """Who a request counts against. `X-Forwarded-For` is believed only from an exempt address, as a proxy's is."""
-        if forwarded_for and self._origin(address) is None:
-            with suppress(ValueError):
-                return _subscriber(_parsed(forwarded_for.rpartition(",")[2].strip()))
-        return _subscriber(_parsed(address))
-
     def release(self, address: str) -> None:
         if (origin := self._origin(address)) is not None:
             self._held[origin] -= 1
@@ -62,17 +54,17 @@ class AddressLimits:
 
     def _origin(self, address: str) -> bytes | None:
         """What is counted, or `None` if exempt."""
-        ip = _parsed(address)
-        return None if any(ip in network for network in self._exempt) else _subscriber(ip)
+        ip = parse_address(address)
+        return None if any(ip in network for network in self._exempt) else subscriber(ip)
 
 
-def _parsed(address: str) -> IPv4Address | IPv6Address:
+def parse_address(address: str) -> IPv4Address | IPv6Address:
     ip = ip_address(address)
     return (ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else ip
 
 
-def _subscriber(ip: IPv4Address | IPv6Address) -> bytes:
-    """One IPv6 subscriber has a whole /64."""
+def subscriber(ip: IPv4Address | IPv6Address) -> bytes:
+    """What the limits count. One IPv6 subscriber has a whole /64."""
     return ip.packed[:8]
 
 

@@ -43,11 +43,13 @@ class Connection:
     what is left and an end-of-file, then discards input until the client closes too or `LINGER_S` is up.
     """
 
-    __slots__ = ("_all", "_events", "_open", "_paused", "_reading", "session", "socket", "unsent")
+    __slots__ = ("_all", "_events", "_open", "_paused", "_reading", "session", "socket", "stated_address", "unsent")
 
     def __init__(self, client: socket, connections: "Connections") -> None:
         self.session: Listener | None = None
         self.socket = client
+        self.stated_address = ""
+        """The client's, if the other end is a proxy."""
         self._all = connections
         self.unsent: bytes | bytearray = b""
         self._open = True
@@ -84,12 +86,13 @@ class Connection:
 
     def peer(self) -> str:
         try:
-            return str(self.socket.getpeername()[0])
+            return self.stated_address or str(self.socket.getpeername()[0])
         except OSError:
             return ""
 
     def dial_back(self, port: int, listener: Listener) -> Wire | None:
-        if self._all.count >= self._all.capacity:
+        # Seen from here, an address that a proxy has stated may be another machine's.
+        if self._all.count >= self._all.capacity or self.stated_address:
             return None
         try:
             host, _, *scope = self.socket.getpeername()

@@ -1,4 +1,4 @@
-"""Applies the limits per address, and TLS, to each accepted connection before it gets a session."""
+"""Applies the PROXY protocol, the limits per address and TLS to each accepted connection before it gets a session."""
 
 import logging
 import time
@@ -14,7 +14,9 @@ from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.net.backlog import Reader, Steps
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.net.connections import Connection
+from gamehall_gateway.net.proxy_header import HeaderReader, warn_of_stranger
 from gamehall_gateway.net.tls import SPEAKS_TLS, TlsWire
+from gamehall_gateway.net.trusted_proxies import TrustedProxies
 from gamehall_gateway.net.wire import Listener, Wire
 from gamehall_proto.protocols import PROTOCOLS
 
@@ -51,6 +53,7 @@ class Admission:
         self._house_wires = house_wires
         self._certificate = Certificate.of(settings.tls)
         self._limits = AddressLimits(settings.per_address) if settings.per_address.is_on else None
+        self._proxies = TrustedProxies(settings.proxy)
         self._counted: dict[Wire, str] = {}
         self._refusing: set[Connection] = set()
         self._house_addresses: set[str] = set()
@@ -73,6 +76,14 @@ class Admission:
             context, timeout_s = self._certificate.context(), self._settings.tls.handshake_timeout_s
             return TlsWire(connection, context, partial(connect, protocol), answer, timeout_s, self._run)
         return connect(protocol, connection)
+
+    def admit_proxy(self, protocol: str, address: str, connection: Connection) -> Listener | None:
+        """As `admit`, on a port that expects the PROXY protocol."""
+        if address in self._proxies:
+            return HeaderReader(connection, address, lambda stated: self.admit(protocol, stated, connection))
+        warn_of_stranger(address)
+        connection.abort()
+        return None
 
     def release(self, connection: Connection) -> None:
         if self._limits:

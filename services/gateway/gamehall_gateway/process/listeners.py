@@ -1,22 +1,18 @@
-"""The listening sockets, and accepting from them as far as the process has descriptors."""
+"""Accepts clients from the listening sockets, as far as the process has descriptors."""
 
 import asyncio
 import logging
-import os
 import socket
 import sys
 from collections.abc import Callable
 from functools import partial
 
-from gamehall_bus import addresses
-from gamehall_bus.errors import StartupError
 from gamehall_bus.process.logs import Throttle
 from gamehall_gateway.net.connections import Connection, Connections
-from gamehall_gateway.net.keep_alive import keep_alive
 from gamehall_gateway.process.admission import Admission
+from gamehall_gateway.process.ports import Port
 from gamehall_gateway.process.sizing import crowded_from
 
-BACKLOG = 65_535  # the kernel lowers this to its own limit
 ACCEPTS_PER_TURN = 512
 REST_S = 0.1
 REPORT_S = 1.0
@@ -24,33 +20,18 @@ REPORT_S = 1.0
 _trouble = Throttle(logging.getLogger(__name__))
 
 
-def listen(protocol: str, host: str, port: int) -> socket.socket:
-    """A listening socket. Those accepted from it inherit its options."""
-    try:
-        ip = addresses.interface(host)
-        listener = socket.create_server(
-            (ip, port), family=addresses.family(ip), backlog=BACKLOG, dualstack_ipv6=addresses.takes_both_families(ip)
-        )
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
-        raise StartupError(f"cannot listen for {protocol} clients on {addresses.join(host, port)}: {cause}") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-    keep_alive(listener)
-    return listener
-
-
 class Listeners:
     """Accepts clients while `open` and not full. Otherwise they wait in the backlog, or go to another process."""
 
     def __init__(
         self,
-        listeners: dict[str, socket.socket],
+        ports: list[Port],
         connections: Connections,
         admission: Admission,
         report: Callable[[], None] = lambda: None,
     ) -> None:
         """`report` follows within `REPORT_S` when clients come or go, and at once when the load changes."""
-        self._listeners = listeners
+        self._ports = ports
         self._connections = connections
         self._admission = admission
         self._report = report
@@ -63,8 +44,8 @@ class Listeners:
         self._report_due = False
         self._open = self._resting = self._accepting = False
         self._loop = asyncio.get_running_loop()
-        for listener in listeners.values():
-            listener.setblocking(False)
+        for port in ports:
+            port.listener.setblocking(False)
 
     def set_open(self, is_open: bool) -> None:
         self._open = is_open
@@ -73,10 +54,11 @@ class Listeners:
     def close(self) -> None:
         """Let go of the ports for good."""
         self.set_open(False)
-        while self._listeners:
-            self._listeners.popitem()[1].close()
+        while self._ports:
+            self._ports.pop().listener.close()
 
-    def _accept(self, protocol: str, listener: socket.socket) -> None:
+    def _accept(self, protocol: str, listener: socket.socket, is_proxied: bool) -> None:
+        admit = self._admission.admit_proxy if is_proxied else self._admission.admit
         for _ in range(min(ACCEPTS_PER_TURN, self._connections.capacity - self._connections.count)):
             try:
                 client, address = listener.accept()
@@ -88,7 +70,7 @@ class Listeners:
                 _trouble.warn("cannot accept a client: %s", error.strerror)
                 self._rest()
                 break
-            self._connections.adopt(client, partial(self._admission.admit, protocol, address[0]))
+            self._connections.adopt(client, partial(admit, protocol, address[0]))
         # Every worker with room wakes for each new connection, so one that has many games accepts them in batches.
         # So does one that is full, or it would watch all its ports anew for each client that it replaces.
         if self._connections.gather_s() or self._connections.count >= self._connections.capacity:
@@ -133,8 +115,8 @@ class Listeners:
         if accepting == self._accepting:
             return
         self._accepting = accepting
-        for protocol, listener in self._listeners.items():
+        for port in self._ports:
             if accepting:
-                self._loop.add_reader(listener.fileno(), self._accept, protocol, listener)
+                self._loop.add_reader(port.listener.fileno(), self._accept, *port)
             else:
-                self._loop.remove_reader(listener.fileno())
+                self._loop.remove_reader(port.listener.fileno())

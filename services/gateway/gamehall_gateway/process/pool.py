@@ -28,9 +28,11 @@ from gamehall_bus.process.stopping import on_stop_request
 from gamehall_bus.process.supervised import STOP_POLL_S, Supervised, UncleanStop, check_every_s
 from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.net.wire import Wire
+from gamehall_gateway.process import shared_ports
 from gamehall_gateway.process.admission import Admission, refuse
-from gamehall_gateway.process.listeners import Listeners, listen
+from gamehall_gateway.process.listeners import Listeners
 from gamehall_gateway.process.pool_link import LEAVING, ORDER, REPORT, receive_last
+from gamehall_gateway.process.ports import Port, as_arguments, open_ports
 from gamehall_gateway.process.preflight import check_files
 from gamehall_gateway.process.sizing import Sizing, WorkerState
 from gamehall_proto.restarts import Restarts
@@ -64,10 +66,11 @@ def run(settings: Settings, commands: WorkerCommands) -> None:
     addresses.split(settings.bus.matchmaker)
     read_secret(secret_path(settings))
     check_files(settings)
-    sockets = {name: listen(name, settings.host_of(name), port) for name, port in settings.open_ports().items()}
+    holder, shared = shared_ports.borrow(path) if (path := settings.gateway.shared_ports) else (None, [])
+    ports = [*open_ports(settings), *shared]
 
     async def serve() -> None:
-        await _Pool(settings, commands, sockets).run()
+        await _Pool(settings, commands, ports).run(holder)
 
     uvloop.run(serve())
 
@@ -82,12 +85,12 @@ class _Worker(WorkerState):
 
 
 class _Pool:
-    def __init__(self, settings: Settings, commands: WorkerCommands, sockets: dict[str, socket.socket]) -> None:
+    def __init__(self, settings: Settings, commands: WorkerCommands, ports: list[Port]) -> None:
         self._settings = settings
         self._commands = commands
-        self._web_listener = sockets.pop("web", None)
+        self._web_ports = [port for port in ports if port.protocol == "web"]
         self._web_worker: _Worker | None = None
-        self._sockets = sockets
+        self._game_ports = [port for port in ports if port.protocol != "web"]
         self._workers: list[_Worker] = []
         """Oldest first."""
         self._review: asyncio.TimerHandle | None = None
@@ -99,7 +102,7 @@ class _Pool:
             lambda: None,
             on_departure=lambda gone: self._listeners.on_departure(gone),
         )
-        self._listeners: Listeners = Listeners(sockets, connections, Admission(settings, self._refuse))
+        self._listeners: Listeners = Listeners(self._game_ports, connections, Admission(settings, self._refuse))
         self._sizing = Sizing(
             min_workers=settings.gateways,
             max_workers=settings.gateway.max_workers,
@@ -107,8 +110,11 @@ class _Pool:
             retire_after_s=settings.gateway.retire_after_s,
         )
 
-    async def run(self) -> None:
+    async def run(self, holder: socket.socket | None) -> None:
+        """`holder` is the link to the process that has lent some of the ports."""
         on_stop_request(self._stop, self._hurry)
+        if holder:
+            self._loop.add_reader(holder.fileno(), self._hear_holder, holder)
         self._adjust()
         self._watch()
         await self._stopping.wait()
@@ -126,11 +132,18 @@ class _Pool:
             child.check()
         self._loop.call_later(check_every_s(self._settings.bus), self._watch)
 
+    def _hear_holder(self, holder: socket.socket) -> None:
+        self._stop()
+        if not receive_last(holder, len(shared_ports.PLEASE_STOP)):
+            self._hurry()
+            self._loop.remove_reader(holder.fileno())
+            log.warning("stopping at once, since the container that held the published ports is gone")
+
     def _stop(self) -> None:
         self._stopping.set()
         self._listeners.close()
-        if self._web_listener:
-            self._web_listener.close()
+        for port in self._web_ports:
+            port.listener.close()
         for child in self._children():
             child.stop()
 
@@ -142,7 +155,7 @@ class _Pool:
         if self._stopping.is_set():
             return
         self._choose_serving()
-        while self._sizing.needs_worker(self._workers) or (self._web_listener and not self._web_worker):
+        while self._sizing.needs_worker(self._workers) or (self._web_ports and not self._web_worker):
             if wait_s := self._restarts.wait_s:
                 self._loop.call_later(wait_s, self._adjust)
                 break
@@ -182,30 +195,29 @@ class _Pool:
         """A burst may need dozens. Forked, each is there at once, and shares what would be half of its memory."""
         is_extra = sum(worker.serving for worker in self._workers) >= self._settings.gateways
         start = self._commands.run_worker if is_extra and sys.platform == "linux" else self._commands.worker
-        self._workers.append(self._spawn("gateway worker", start, self._sockets))
+        self._workers.append(self._spawn("gateway worker", start, self._game_ports))
         if is_extra:
             log.info("started worker %d, since the others are near their descriptor limit", len(self._workers))
 
     def _start_web_worker(self) -> None:
-        assert self._web_listener
         # The health file speaks for the workers that seat players, and this one must not cover for them.
         env = {name: value for name, value in os.environ.items() if name != health.VARIABLE}
-        self._web_worker = self._spawn("web worker", self._commands.web_worker, {"web": self._web_listener}, env)
+        self._web_worker = self._spawn("web worker", self._commands.web_worker, self._web_ports, env)
 
     def _spawn(
         self,
         role: str,
         start: list[str] | Callable[[list[str]], None],
-        sockets: dict[str, socket.socket],
+        ports: list[Port],
         env: dict[str, str] | None = None,
     ) -> _Worker:
         ours, theirs = socket.socketpair()
         with theirs:
-            inherited = {name: each.fileno() for name, each in {"pool": theirs, **sockets}.items()}
-            arguments = [f"{name}={descriptor}" for name, descriptor in inherited.items()]
-            bus, descriptors = self._settings.bus, list(inherited.values())
+            arguments = as_arguments(theirs, ports)
+            descriptors = [theirs.fileno(), *(port.listener.fileno() for port in ports)]
+            bus, finish_s = self._settings.bus, self._settings.gateway.finish_s
             command = partial(start, arguments) if callable(start) else [*start, *arguments]
-            worker = _Worker(Supervised(role, command, bus, env=env, pass_fds=descriptors), ours)
+            worker = _Worker(Supervised(role, command, bus, env=env, pass_fds=descriptors, finish_s=finish_s), ours)
         self._loop.add_reader(ours.fileno(), self._read_reports, worker)
         return worker
 

@@ -17,6 +17,7 @@ from gamehall_gateway.net.connections import Connections
 from gamehall_gateway.process.admission import Admission
 from gamehall_gateway.process.listeners import Listeners
 from gamehall_gateway.process.pool_link import PoolLink
+from gamehall_gateway.process.ports import Port, from_arguments
 
 OwnReferee: TypeAlias = Callable[[Settings, bytes, ZmqNetwork, Callable[[], None]], AbstractContextManager[Runtime]]
 """Sets up a referee in this process, given the hall's secret, and the gateway's network and `beat`."""
@@ -25,14 +26,8 @@ OwnReferee: TypeAlias = Callable[[Settings, bytes, ZmqNetwork, Callable[[], None
 def run(settings: Settings, arguments: list[str], own_referee: OwnReferee | None = None) -> None:
     """Serve until told to stop."""
     name = startup.prepare("gateway", settings.log)
-    inherited = inherit_sockets(arguments)
-    pool = inherited.pop("pool")
-    uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, inherited, own_referee))
-
-
-def inherit_sockets(arguments: list[str]) -> dict[str, socket.socket]:
-    """Each argument is NAME=DESCRIPTOR: a listening socket for each protocol, and `pool` for the `PoolLink`."""
-    return {key: socket.socket(fileno=int(number)) for key, number in (each.split("=") for each in arguments)}
+    pool, ports = from_arguments(arguments)
+    uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), pool, ports, own_referee))
 
 
 async def _serve(
@@ -40,7 +35,7 @@ async def _serve(
     settings: Settings,
     secret: bytes,
     pool: socket.socket,
-    sockets: dict[str, socket.socket],
+    ports: list[Port],
     own_referee: OwnReferee | None,
 ) -> None:
     with closing(ZmqNetwork(secret)) as network:
@@ -55,7 +50,7 @@ async def _serve(
         )
         admission = Admission(settings, gateway.connect, gateway.logins.house_wires, gateway.backlog.run)
         gateway.logins.on_job_login = admission.stop_counting
-        listeners: Listeners = Listeners(sockets, connections, admission, lambda: pool_link.report())
+        listeners: Listeners = Listeners(ports, connections, admission, lambda: pool_link.report())
         pool_link: PoolLink = PoolLink(pool, connections, listeners, gateway)
         listeners.set_open(True)
         with (

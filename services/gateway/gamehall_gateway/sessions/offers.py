@@ -18,6 +18,8 @@ class Offers:
     def __init__(self, node: Member) -> None:
         self._node = node
         self._issued = 0
+        self.is_closed = False
+        """The gateway is stopping, so no more games begin here. A job's program still plays its one game."""
         self.open: dict[int, Session] = {}
         self._repeated: set[int] = set()
         """Tickets that were offered again on a new link, when a game may already have been on its way for them."""
@@ -36,6 +38,8 @@ class Offers:
 
     def _offer_anew(self, session: Session) -> None:
         self.withdraw(session)
+        if self.is_closed and not session.is_in_job():
+            return
         session.ticket = self.issue()
         self.open[session.ticket] = session
         self._node.tell_matchmaker(_offer_of(session))

@@ -121,6 +121,14 @@ class Session(Player):
         else:
             self.host.offer(self)
 
+    def is_ending_a_game(self) -> bool:
+        """Its game is over, but the protocol has more to say about that."""
+        return False
+
+    def can_change_gateway(self) -> bool:
+        """Its client has a token with which it could resume its seat at any gateway."""
+        return False
+
     def dismiss(self, text: str, code: str = "unavailable") -> None:
         self.wire.write(self.goodbye(self.host.settings, text, code))
         if self.notes:

@@ -16,14 +16,23 @@ from typing import Final
 from gamehall_bus.addresses import unmapped
 from gamehall_bus.config.settings import Settings
 from gamehall_bus.process.logs import Throttle
-from gamehall_gateway.net.address_limits import AddressLimits
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.net.connections import LINGER_S, client_capacity
+from gamehall_gateway.net.proxy_header import (
+    HEADER_TIMEOUT_S,
+    LATE_HEADER,
+    BadHeader,
+    ProxyHeader,
+    warn_of_bad_header,
+    warn_of_stranger,
+)
 from gamehall_gateway.net.tls import HANDSHAKE_BYTE
 from gamehall_gateway.process.admission import MAX_REFUSING, OVER_LIMIT
 from gamehall_gateway.process.listeners import REST_S
+from gamehall_gateway.process.ports import Port
 from gamehall_gateway.web.headers import HEADERS
 from gamehall_gateway.web.receiving import Receiver
+from gamehall_gateway.web.visitors import Visitors
 
 SILENCE_S: Final = 60.0
 """A client that neither sends nor takes anything for one to two such spans is dropped. A WebSocket answers pings."""
@@ -40,45 +49,83 @@ class WebAdmission:
         certificate: Certificate | None,
         new_handler: Callable[[], asyncio.Protocol],
         receiver: Receiver,
+        visitors: Visitors,
     ) -> None:
         self._receiver = receiver
         self._new_handler = new_handler
         self._certificate = certificate
         self._handshake_timeout_s = settings.tls.handshake_timeout_s
-        self._limits = AddressLimits(settings.per_address)
+        self._visitors = visitors
         self._capacity = min(settings.web.max_connections, client_capacity())
         self._serving = self._refusing = 0
         self._loop = asyncio.get_running_loop()
 
-    async def run(self, listener: socket.socket) -> None:
-        """Accept until cancelled."""
-        listener.setblocking(False)
-        async with asyncio.TaskGroup() as connections:
-            while True:
-                try:
-                    client, (address, *_) = await self._loop.sock_accept(listener)
-                except ConnectionError:
-                    continue
-                except OSError as error:
-                    _trouble.warn("cannot accept a client: %s", error.strerror)
-                    await asyncio.sleep(REST_S)
-                else:
-                    connections.create_task(self._admit(client, address))
+    async def run(self, ports: list[Port]) -> None:
+        """Accept until cancelled, and then let go of the ports. The connections that aiohttp has stay open."""
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for port in ports:
+                    tasks.create_task(self._accept(port, tasks))
+        finally:
+            for port in ports:
+                port.listener.close()
+
+    async def _accept(self, port: Port, tasks: asyncio.TaskGroup) -> None:
+        port.listener.setblocking(False)
+        while True:
+            try:
+                client, (address, *_) = await self._loop.sock_accept(port.listener)
+            except ConnectionError:
+                continue
+            except OSError as error:
+                _trouble.warn("cannot accept a client: %s", error.strerror)
+                await asyncio.sleep(REST_S)
+            else:
+                tasks.create_task((self._admit_proxy if port.is_proxied else self._admit)(client, address))
+
+    async def _admit_proxy(self, client: socket.socket, proxy: str) -> None:
+        with client:
+            if proxy not in self._visitors.proxies:
+                warn_of_stranger(proxy)
+            elif self._serving < self._capacity + MAX_REFUSING and (address := await self._read_header(client, proxy)):
+                await self._admit(client, address)
+
+    async def _read_header(self, client: socket.socket, proxy: str) -> str:
+        """The client's address, or nothing. No byte after the header is read."""
+        header = ProxyHeader(proxy)
+        self._serving += 1
+        try:
+            async with asyncio.timeout(HEADER_TIMEOUT_S):
+                while header.missing and (data := await self._loop.sock_recv(client, header.missing)):
+                    header.feed(data)
+        except BadHeader as error:
+            warn_of_bad_header(proxy, error)
+        except TimeoutError:
+            warn_of_bad_header(proxy, LATE_HEADER)
+        except OSError:
+            pass  # A balancer may reset its health check.
+        finally:
+            self._serving -= 1
+        return "" if header.missing else header.address
 
     async def _admit(self, client: socket.socket, address: str) -> None:
+        limits, is_counted = self._visitors.limits, address not in self._visitors.proxies
         if self._serving >= self._capacity:
             _trouble.warn("turning web clients away: raise web.max_connections or the descriptor limit")
             await self._refuse(
                 client, HTTPStatus.SERVICE_UNAVAILABLE, f"the web port is full, at {self._capacity} connections"
             )
-        elif cause := self._limits.admit(address, time.monotonic()):
+        elif is_counted and (cause := limits.admit(address, time.monotonic())):
             _trouble.warn(OVER_LIMIT, unmapped(address))
             await self._refuse(client, HTTPStatus.TOO_MANY_REQUESTS, cause)
         else:
             self._serving += 1
-            await self._serve(client, self._new_handler())
+            self._visitors.peers[handler := self._new_handler()] = address
+            await self._serve(client, handler)
+            del self._visitors.peers[handler]
             self._serving -= 1
-            self._limits.release(address)
+            if is_counted:
+                limits.release(address)
 
     async def _refuse(self, client: socket.socket, status: HTTPStatus, cause: str) -> None:
         if self._refusing < MAX_REFUSING:

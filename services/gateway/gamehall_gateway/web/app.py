@@ -14,6 +14,7 @@ from gamehall_gateway.web.sending import Sender
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.starters import StarterMaker, Starters
 from gamehall_gateway.web.uploads import Uploads
+from gamehall_gateway.web.visitors import Visitors
 
 
 def make_app(
@@ -22,11 +23,12 @@ def make_app(
     sockets: Sockets,
     receiver: Receiver,
     names: HostNames,
+    visitors: Visitors,
     metrics_token: bytes | None,
     starter_maker: StarterMaker,
 ) -> web.Application:
     uploads = Uploads(matchmaker, receiver)
-    middlewares = [uploads.middleware, Sender().middleware, receiver.middleware, *guards(settings, names)]
+    middlewares = [uploads.middleware, Sender().middleware, receiver.middleware, *guards(settings, names, visitors)]
     # A compressed body would take a thousand times the memory that the receiver counts for it.
     as_sent = {"auto_decompress": False}
     app = web.Application(middlewares=middlewares, client_max_size=MAX_BODY_BYTES, handler_args=as_sent)

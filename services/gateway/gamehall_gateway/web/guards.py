@@ -1,6 +1,7 @@
 """What every request passes through: its address's limit, the checks of host and origin, and the encoding of errors."""
 
 import time
+from contextlib import nullcontext
 from http import HTTPStatus
 from typing import Final
 
@@ -8,10 +9,11 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
 from gamehall_bus.config.settings import Settings
-from gamehall_gateway.net.address_limits import AddressLimits
+from gamehall_gateway.net.address_limits import parse_address, subscriber
 from gamehall_gateway.web.files import missing_page
 from gamehall_gateway.web.host_names import HostNames
 from gamehall_gateway.web.matchmaker_client import Unanswered
+from gamehall_gateway.web.visitors import Visitors
 from gamehall_proto.errors import STATUS, HallError
 
 MAX_BODY_BYTES: Final = 1 << 20
@@ -21,12 +23,11 @@ _DEFAULT_PORTS: Final = {"http": ":80", "https": ":443"}
 _ERROR_HEADERS: Final = {"too_many_requests": {"Retry-After": "1"}, "bad_token": {"WWW-Authenticate": "Bearer"}}
 
 
-def guards(settings: Settings, names: HostNames) -> list[Middleware]:
-    limits = AddressLimits(settings.per_address)
-
+def guards(settings: Settings, names: HostNames, visitors: Visitors) -> list[Middleware]:
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-        if request.remote and (cause := limits.admit_request(request.remote, time.monotonic())):
+        address = visitors.address_of(request)
+        if address and (cause := visitors.limits.admit_request(address, time.monotonic())):
             raise HallError("too_many_requests", cause)
         if cause := names.refusal(request.headers.get(hdrs.HOST, "")):
             raise HallError("forbidden", cause)
@@ -34,9 +35,9 @@ def guards(settings: Settings, names: HostNames) -> list[Middleware]:
             raise HallError("forbidden", "this comes from another site's page; behind a proxy, set web.origins")
         if request.headers.get(hdrs.CONTENT_ENCODING, "identity").lower() != "identity":
             raise HallError("bad_request", "send the body uncompressed, with no Content-Encoding")
-        forwarded_for = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ()))
-        request[VISITOR] = limits.visitor(request.remote, forwarded_for) if request.remote else b""
-        return await handler(request)
+        request[VISITOR] = subscriber(parse_address(address)) if address else b""
+        with visitors.counting_websocket(request, address) if request.path == "/ws" else nullcontext():
+            return await handler(request)
 
     @web.middleware
     async def explain(request: web.Request, handler: Handler) -> web.StreamResponse:

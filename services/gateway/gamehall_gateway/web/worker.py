@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import socket
 from contextlib import closing
 from typing import Final
 
@@ -19,7 +18,7 @@ from gamehall_bus.spool import spooling
 from gamehall_gateway.gateway import Gateway
 from gamehall_gateway.net.certificate import Certificate
 from gamehall_gateway.process.metrics_token import read_metrics_token
-from gamehall_gateway.process.worker import inherit_sockets
+from gamehall_gateway.process.ports import Port, from_arguments
 from gamehall_gateway.web.admission import WebAdmission
 from gamehall_gateway.web.app import make_app
 from gamehall_gateway.web.host_names import HostNames
@@ -27,6 +26,7 @@ from gamehall_gateway.web.matchmaker_client import MatchmakerClient
 from gamehall_gateway.web.receiving import Receiver
 from gamehall_gateway.web.sockets import Sockets
 from gamehall_gateway.web.starters import StarterMaker
+from gamehall_gateway.web.visitors import Visitors
 from gamehall_proto.status_pb2 import Status, Vitals
 
 JOIN_S: Final = 1.0
@@ -50,9 +50,9 @@ def run(settings: Settings, arguments: list[str], starter_maker: StarterMaker) -
     name = startup.prepare("web", settings.log)
     os.nice(NICENESS)
     log.addFilter(_is_the_halls_fault)
-    inherited = inherit_sockets(arguments)
-    with inherited["pool"]:
-        uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), inherited["web"], starter_maker))
+    pool, ports = from_arguments(arguments)
+    with pool:
+        uvloop.run(_serve(name, settings, startup.wait_for_secret(settings), ports, starter_maker))
 
 
 def _is_the_halls_fault(record: logging.LogRecord) -> bool:
@@ -60,9 +60,7 @@ def _is_the_halls_fault(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
-async def _serve(
-    name: str, settings: Settings, secret: bytes, listener: socket.socket, starter_maker: StarterMaker
-) -> None:
+async def _serve(name: str, settings: Settings, secret: bytes, ports: list[Port], starter_maker: StarterMaker) -> None:
     with closing(ZmqNetwork(secret)) as network:
         gateway = WebGateway(name, network, settings, secret)
         runtime = Runtime(gateway, network)
@@ -73,27 +71,28 @@ async def _serve(
         names.look_up_full_name()
         matchmaker = MatchmakerClient(gateway, runtime.begin_turn)
         gateway.handlers[Status] = matchmaker.on_status
-        app = make_app(settings, matchmaker, sockets, receiver, names, read_metrics_token(settings), starter_maker)
+        visitors, metrics_token = Visitors(settings), read_metrics_token(settings)
+        app = make_app(settings, matchmaker, sockets, receiver, names, visitors, metrics_token, starter_maker)
         runner = web.AppRunner(
             app, logger=log, access_log=None, keepalive_timeout=KEEP_ALIVE_S, shutdown_timeout=SHUTDOWN_S
         )
         await runner.setup()
         assert runner.server
-        admission = WebAdmission(settings, certificate, runner.server, receiver)
-        opening = asyncio.create_task(_open(gateway, admission, listener))
+        admission = WebAdmission(settings, certificate, runner.server, receiver, visitors)
+        opening = asyncio.create_task(_open(gateway, admission, ports))
         try:
             with spooling("web", gateway.unstored, settings):
-                await runtime.run()
+                await runtime.run(on_stop=opening.cancel)
         finally:
             opening.cancel()
             await sockets.settle()
             await runner.cleanup()
 
 
-async def _open(gateway: Gateway, admission: WebAdmission, listener: socket.socket) -> None:
+async def _open(gateway: Gateway, admission: WebAdmission, ports: list[Port]) -> None:
     """The first requests wait in the backlog while the node joins, or they would find a sound hall out of reach."""
     for _ in range(round(JOIN_S / startup.RETRY_S)):
         if gateway.ready:
             break
         await asyncio.sleep(startup.RETRY_S)
-    await admission.run(listener)
+    await admission.run(ports)

@@ -87,4 +87,5 @@ def _describe(link: Link, vitals: Vitals, unlinked: list[str]) -> NodeStatus:
         moves_per_s=vitals.moves_per_s,
         lag_ms=vitals.lag_ms,
         unlinked=unlinked,
+        stopping=vitals.stopping,
     )

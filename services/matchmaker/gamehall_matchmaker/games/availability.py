@@ -27,7 +27,8 @@ class Availability:
         if not self._nodes.referees_for(()):
             return "no referee is up"
         vitals = self._counters.vitals
-        gateways = [name for name in self._nodes.names(Role.GATEWAY) if not (name in vitals and vitals[name].web)]
+        closed = {name for name, each in vitals.items() if each.web or each.stopping}
+        gateways = [name for name in self._nodes.names(Role.GATEWAY) if name not in closed]
         if not any(self._nodes.referees_for((gateway,)) for gateway in gateways):
             return "no gateway has a link to a referee" if gateways else "no gateway is up"
         return ""

@@ -65,6 +65,8 @@ class TournamentManager:
         self._busy_players = BusyPlayers(hall.node, hall.directory, self._is_tournament_game)
         self._early_offers: list[OpenOffer] = []
         self._early_faults: deque[tuple[str, str, str]] = deque(maxlen=MAX_ENTRANTS)
+        self._lost_players: set[str] = set()
+        """The keys of those who have lost their connections through the hall's doing, in this turn."""
         self._stepped_at = 0.0
 
     @property
@@ -147,6 +149,10 @@ class TournamentManager:
             if any(player and gateway in player.logins.values() for player in players):
                 scheduler.outage_pause.had_outage = True
 
+    def lose_player(self, name: str) -> None:
+        """Its gateway is stopping, and has sent it away."""
+        self._lost_players.add(key_of(name))
+
     def check_room(self, spec: Spec) -> None:
         """Refuse if one more such tournament could not be scheduled."""
         self._catalog.terms(spec.game, spec.options)
@@ -217,6 +223,10 @@ class TournamentManager:
         hall = self._hall
         for attended in self._attended if is_stopping else ():
             attended.calls.discard_all()
+        for attended in self._attended if self._lost_players else ():
+            if any(key_of(each.name) in self._lost_players for each in attended.tournament.head.entrants):
+                attended.outage_pause.had_outage = True
+        self._lost_players.clear()
         if self._early_offers and not hall.write_queue.is_starting:
             offers, self._early_offers = self._early_offers, []
             for offer in offers:
