@@ -10,7 +10,7 @@ x-container: &container
   security_opt: ["no-new-privileges:true"]
   ulimits:
     nofile: 16384
-  logging:
+  logging: &logging
     driver: json-file
     options: {max-size: 10m, max-file: "3"}
 
@@ -24,7 +24,7 @@ x-healthcheck: &healthcheck
 x-node: &node
   <<: *container
   restart: unless-stopped
-  stop_grace_period: 60s # Above bus.drain_s and twice bus.hang_s, after which a node has given up by itself.
+  stop_grace_period: 90s # Above gateway.finish_s, bus.drain_s and twice bus.hang_s, by when a node has given up by itself.
   env_file:
     - {path: "${HALL_ENV_FILE:-gamehall.env}", required: false}
   environment:
@@ -33,6 +33,7 @@ x-node: &node
     GAMEHALL_BUS__HOST: 0.0.0.0
     GAMEHALL_BUS__MATCHMAKER: matchmaker:7410
     GAMEHALL_BUS__SECRET_FILE: /secret/secret
+    GAMEHALL_GATEWAY__SHARED_PORTS: /ports/socket
     GAMEHALL_HEALTH_FILE: /tmp/health
     GAMEHALL_PUBLISHED__HOST: ${HALL_ADDRESS:-127.0.0.1}
     GAMEHALL_PUBLISHED__WEB_HOST: ${HALL_WEB_ADDRESS:-}
@@ -51,6 +52,13 @@ x-node: &node
     HALL_SITE: ${HALL_SITE:-http://127.0.0.1:${HALL_WEB_PORT:-7400}}
   volumes: ["secret:/secret:ro", "spool:/spool"]
   healthcheck: *healthcheck
+
+x-monitor: &monitor
+  profiles: [monitoring]
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: *logging
 
 services:
   matchmaker:
@@ -72,8 +80,15 @@ services:
   gateway:
     <<: *node
     command: [supervise, gateway]
-    depends_on: [referee]
+    volumes: ["secret:/secret:ro", "spool:/spool", "ports:/ports:ro"]
+    depends_on: [referee, ports]
     networks: [default, runners]
+
+  # Docker publishes a port for only one container. This one opens the ports, and passes the sockets to every gateway.
+  ports:
+    <<: *node
+    command: [ports]
+    volumes: ["ports:/ports"]
     ports:
       - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}:${HALL_WEB_PORT:-7400}:7400
       - ${HALL_ADDRESS:-127.0.0.1}:${HALL_CORRAL_PORT:-7401}:7401
@@ -82,15 +97,6 @@ services:
       - ${HALL_ADDRESS:-127.0.0.1}:${HALL_GO_PORT:-7404}:7404
       - ${HALL_ADDRESS:-127.0.0.1}:${HALL_BATTLE_PORT:-7405}:7405
       - ${HALL_ADDRESS:-127.0.0.1}:${HALL_JSON_LINES_PORT:-7406}:7406
-
-  extra-gateway:
-    <<: *node
-    command: [supervise, gateway]
-    scale: 0
-    depends_on: [referee]
-    ports:
-      - ${HALL_WEB_ADDRESS:-${HALL_ADDRESS:-127.0.0.1}}::7400
-      - ${HALL_ADDRESS:-127.0.0.1}::7401-7406
 
   house:
     <<: *node
@@ -124,6 +130,31 @@ services:
     # It depends on nothing, since `run` would bring what it depends on back to this file's scale.
     entrypoint: [gamehall, load, --host, gateway]
 
+  prometheus:
+    <<: *monitor
+    image: ${HALL_PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}
+    ports: ["${HALL_MONITORING_ADDRESS:-127.0.0.1}:${HALL_PROMETHEUS_PORT:-9090}:9090"]
+    volumes:
+      - ./deploy/compose/prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ./deploy/helm/gamehall/monitoring/alerts.yaml:/etc/prometheus/alerts.yaml:ro
+      - prometheus:/prometheus
+
+  grafana:
+    <<: *monitor
+    image: ${HALL_GRAFANA_IMAGE:-grafana/grafana:12.1.0}
+    ports: ["${HALL_MONITORING_ADDRESS:-127.0.0.1}:${HALL_GRAFANA_PORT:-3000}:3000"]
+    environment:
+      # Whoever reaches it can look, and nobody can change anything. So there is no default password.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/gamehall.json
+    volumes:
+      - ./deploy/compose/grafana-datasource.yaml:/etc/grafana/provisioning/datasources/gamehall.yaml:ro
+      - ./deploy/compose/grafana-dashboards.yaml:/etc/grafana/provisioning/dashboards/gamehall.yaml:ro
+      - ./deploy/helm/gamehall/monitoring/dashboard.json:/etc/grafana/dashboards/gamehall.json:ro
+
 networks:
   runners:
     internal: true
@@ -131,6 +162,8 @@ networks:
 
 volumes:
   data:
+  ports:
+  prometheus:
   runner-token:
   runner-work:
   secret:

@@ -1,6 +1,7 @@
 import json
 import socket
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -34,8 +35,8 @@ def test_only_client_ports_are_published(stack):
 
 
 def test_the_ports_are_on_loopback_and_the_hall_knows_that_and_says_how_to_open_them(stack):
-    [gateway] = stack.containers("gateway")
-    assert {each["HostIp"] for port in gateway["HostConfig"]["PortBindings"].values() for each in port} == {"127.0.0.1"}
+    [ports] = stack.containers("ports")
+    assert {each["HostIp"] for port in ports["HostConfig"]["PortBindings"].values() for each in port} == {"127.0.0.1"}
     assert "HALL_ADDRESS=0.0.0.0" in stack.compose("logs", "gateway")
     admin_token = stack.operate("admin-token", "show").strip()
     among_guests = {"spec": {"game": "tictactoe", "roster": ["di", "ed"]}}
@@ -44,10 +45,18 @@ def test_the_ports_are_on_loopback_and_the_hall_knows_that_and_says_how_to_open_
 
 def test_the_web_port_can_be_published_apart_from_the_game_ports(stack):
     variables = {"HALL_ADDRESS": "0.0.0.0", "HALL_WEB_ADDRESS": "127.0.0.1"}
-    gateway = json.loads(stack.compose("config", "--format=json", variables=variables))["services"]["gateway"]
-    assert [port["host_ip"] for port in gateway["ports"]] == ["127.0.0.1", *["0.0.0.0"] * 6]
-    told = [gateway["environment"][f"GAMEHALL_PUBLISHED__{name}"] for name in ("HOST", "WEB_HOST")]
+    services = json.loads(stack.compose("config", "--format=json", variables=variables))["services"]
+    assert [port["host_ip"] for port in services["ports"]["ports"]] == ["127.0.0.1", *["0.0.0.0"] * 6]
+    told = [services["gateway"]["environment"][f"GAMEHALL_PUBLISHED__{name}"] for name in ("HOST", "WEB_HOST")]
     assert told == list(variables.values())
+
+
+def test_the_monitoring_profile_stays_on_loopback_and_mounts_files_that_exist(stack):
+    config = stack.compose("--profile=monitoring", "config", "--format=json", variables={"HALL_ADDRESS": "0.0.0.0"})
+    monitors = [json.loads(config)["services"][name] for name in ("prometheus", "grafana")]
+    assert [port["host_ip"] for each in monitors for port in each["ports"]] == ["127.0.0.1"] * 2
+    files = [Path(mount["source"]) for each in monitors for mount in each["volumes"] if mount["type"] == "bind"]
+    assert [file.is_file() for file in files] == [True] * 5
 
 
 def test_no_node_runs_as_root(stack):
