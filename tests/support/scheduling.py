@@ -1,4 +1,4 @@
-"""Shares the tests among pytest's processes, a file at a time, except for two groups that each stay in one process."""
+"""Shares the tests among pytest's processes, a file at a time, except for some groups that each stay in one process."""
 
 from xdist.scheduler import LoadFileScheduling
 
@@ -6,12 +6,14 @@ _BROWSER = "tests/system/browser/"
 """They share a hall and a Chromium."""
 _DOCKER = "tests/system/deploy/test_compose"
 """They would only wait for each other's builds."""
-_SLOWEST_FIRST = (_DOCKER, _BROWSER, "tests/system/", "tests/gamehall/")
+_KUBERNETES = "tests/system/deploy/kubernetes/"
+"""They share a control plane."""
+_SLOWEST_FIRST = (_DOCKER, _BROWSER, _KUBERNETES, "tests/system/", "tests/gamehall/")
 
 
 class _Scheduling(LoadFileScheduling):
     def _split_scope(self, nodeid):
-        return next(filter(nodeid.startswith, (_BROWSER, _DOCKER)), super()._split_scope(nodeid))
+        return next(filter(nodeid.startswith, (_BROWSER, _DOCKER, _KUBERNETES)), super()._split_scope(nodeid))
 
 
 def pytest_xdist_make_scheduler(config, log):
