@@ -1,5 +1,6 @@
 """What the manual points to exists: files, headings, commands, flags and settings."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,16 +16,17 @@ from tests.support.halls import ROOT
 README = ROOT / "README.md"
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL, *sorted(ROOT.glob("examples/*/README.md"))]
+CHART_SCHEMA = ROOT / "deploy" / "helm" / "gamehall" / "values.schema.json"
 
 BLOCK = re.compile(r"^```.*?^```$|(?<=\n\n)(?: {4}[^\n]*\n)+", re.DOTALL | re.MULTILINE)
 SPAN = re.compile(r"`([^`]+)`")
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
-COMMAND = re.compile(r"(?:(?<![\w/=\[])(?:\.venv/bin/)?gamehall |\./(?=clnt|srvr))([^|&;>#\n]+)")
+COMMAND = re.compile(r"(?:(?<![\w/=\[])(?<!--install )(?:\.venv/bin/)?gamehall |\./(?=clnt|srvr))([^|&;>#\n]+)")
 FLAG = re.compile(r"(?<![\w-])--?[a-z][a-z\d-]*")
 
 FLAGS_OF_OTHER_PROGRAMS = {"--build-arg", "--force-reinstall", "--scale", "--user"}
 MISSPELT_ON_PURPOSE = {"corral.sise"}
-FILE_SUFFIXES = (".config", ".h", ".js", ".proto", ".py", ".sqlite")
+FILE_SUFFIXES = (".config", ".crt", ".h", ".js", ".proto", ".py", ".sqlite")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -106,4 +108,6 @@ def test_every_setting_named_exists(page):
     settings = set(setting_fields(installed_games()))
     sections = "|".join({key.partition(".")[0] for key in settings if "." in key})
     named = re.findall(rf"(?:^|--set )((?:{sections})\.\w+)", code(page), re.MULTILINE)
+    chart = json.loads(CHART_SCHEMA.read_text())["properties"]
+    settings |= {f"{section}.{name}" for section, schema in chart.items() for name in schema.get("properties", ())}
     assert {key for key in named if not key.endswith(FILE_SUFFIXES)} - settings - MISSPELT_ON_PURPOSE == set()
