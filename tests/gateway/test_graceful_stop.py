@@ -175,3 +175,12 @@ def test_a_tournament_waits_for_entrants_who_were_sent_away_after_their_game():
     report = show(world)
     assert report["head"]["status"] == "paused"
     assert [bout["points"] is None for bout in report["matches"][0]["bouts"]] == [False, True]
+
+
+def test_a_player_in_a_real_time_game_stays_since_the_game_would_not_wait():
+    world, gateway = hall()
+    ann, _ = JsonClient.login(world, "ann"), JsonClient.login(world, "bob", 1)
+    ann.do("play", opponent="bob", game="battle", options={"width": 12, "height": 12, "time_limit_s": 5})
+    gateway.stop()
+    world.run(7)
+    assert ann.kinds()[-2:] == ["end", "bye"]

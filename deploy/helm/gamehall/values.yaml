@@ -76,6 +76,9 @@ referee:
 gateway:
   replicas: 2
   autoscaling: {enabled: false, minReplicas: 2, maxReplicas: 8, cpuPercent: 60}
+  # How long a pod that is to stop keeps its ports open, so that balancers drop it and find the last one's successor.
+  # 0 means 5 for a ClusterIP Service, and otherwise 45.
+  preStopSeconds: 0
   # For results that a gateway still holds when it stops while the matchmaker is down.
   storage: {size: 1Gi, className: ""}
   resources:

@@ -1,12 +1,15 @@
 """Faults in one stack with four referees and three gateway containers."""
 
+import re
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
 from gamehall_clients import ClientError
 from gamehall_clients.corral.player import ErrorReceived
 from gamehall_clients.sdk.api import Api
+from gamehall_proto.protocols import PROTOCOLS
 from tests.support.halls import wait_until
 from tests.system.deploy.stacks import docker, running_stack
 from tests.system.failover.players import BOARD, Duel, Guest, unharmed_crowd
@@ -43,9 +46,11 @@ def joinings(stack):
     return stack.compose("logs", "matchmaker").count(" joined")
 
 
-def test_opponents_play_on_when_every_referee_is_killed(stack):
+def test_opponents_at_different_gateway_containers_play_on_when_every_referee_is_killed(stack):
     referees = [referee["Id"] for referee in stack.containers("referee")]
-    with closing(Guest(stack.port())) as one, closing(Guest(stack.port())) as another:
+    networks = [each["NetworkSettings"]["Networks"][f"{stack.name}_default"] for each in stack.containers("gateway")]
+    guest_at = partial(Guest, PROTOCOLS["corral"].default_port)
+    with closing(guest_at(networks[0]["IPAddress"])) as one, closing(guest_at(networks[1]["IPAddress"])) as another:
         duel = Duel(one, another)
         assert duel.move()
         docker("kill", *referees)
@@ -113,7 +118,9 @@ def test_nobody_is_blamed_when_the_published_ports_die(stack, api):
     with closing(Guest(stack.port())) as one, closing(Guest(stack.port())) as another:
         Duel(one, another).finish()
     wait_until(lambda: api.get("/api/games")["games"][0]["game"] > game, "a later game to be stored")
-    assert {each["reason"] for each in api.get("/api/games")["games"] if each["game"] == game} <= {"hall_fault"}
+    reasons = [each["reason"] for each in api.get("/api/games")["games"] if each["game"] == game]
+    is_void = re.search(rf"void \(the hall lost .*\b{game}\b", stack.compose("logs", "matchmaker"))
+    assert reasons == ([] if is_void else ["hall_fault"])
 
 
 def test_results_that_players_were_told_are_on_record_after_a_stop_that_begins_with_the_matchmaker(stack, api):

@@ -35,10 +35,10 @@ def unharmed_crowd(*ports, **options):
 class Guest:
     """A client that has asked for a game."""
 
-    def __init__(self, port):
+    def __init__(self, port, host="127.0.0.1"):
         codec = Codec(Dialect())
         self.player = Player(codec, play_randomly, Random(0))
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=PATIENCE_S)
+        self.socket = socket.create_connection((host, port), timeout=PATIENCE_S)
         self.socket.sendall(codec.play)
         self._events = deque()
 

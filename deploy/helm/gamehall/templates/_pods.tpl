@@ -30,6 +30,10 @@ imagePullSecrets: {{ toJson . }}
 {{- end }}
 {{- end -}}
 
+{{- define "gamehall.preStopSeconds" -}}
+{{- .Values.gateway.preStopSeconds | default (ternary 5 45 (eq .Values.service.type "ClusterIP")) -}}
+{{- end -}}
+
 {{/* For every role but the runners. */}}
 {{- define "gamehall.restrictedPod" -}}
 {{- $settings := include "gamehall.settings" (first .) | fromJson -}}
@@ -37,10 +41,10 @@ imagePullSecrets: {{ toJson . }}
 {{- range $key, $value := pick $settings "bus.drain_s" "bus.hang_s" "gateway.finish_s" -}}
   {{- $_ := set $seconds $key ($value | ceil | int) -}}
 {{- end -}}
-{{- $finish := ternary (get $seconds "gateway.finish_s") 0 (eq (last .) "gateway") -}}
+{{- $finish := ternary (add (include "gamehall.preStopSeconds" (first .)) (get $seconds "gateway.finish_s")) 0 (eq (last .) "gateway") -}}
 {{ include "gamehall.podBasics" . }}
 # By then the node has given up by itself.
-terminationGracePeriodSeconds: {{ add $finish (get $seconds "bus.drain_s") (mul 2 (get $seconds "bus.hang_s")) 15 }}
+terminationGracePeriodSeconds: {{ add $finish (get $seconds "bus.drain_s") (mul 2 (get $seconds "bus.hang_s")) 10 }}
 securityContext:
   runAsNonRoot: true
   runAsUser: 10001

@@ -43,6 +43,13 @@
 {{- if and .Values.service.proxyProtocol (not (get $settings "proxy.trusted")) -}}
   {{- fail "service.proxyProtocol needs the balancer's addresses in settings.proxy.trusted" -}}
 {{- end -}}
+{{- with .Values.service -}}
+  {{- $hidesClients := and (ne .type "ClusterIP") (eq .externalTrafficPolicy "Cluster") (not .proxyProtocol) -}}
+  {{- if and $hidesClients .ports.web (get $settings "proxy.trusted") -}}
+    {{- fail "with externalTrafficPolicy Cluster, a visitor comes from a node's address and could pass for a proxy in settings.proxy.trusted: set service.ports.web to 0" -}}
+  {{- end -}}
+{{- end -}}
+{{- $_ := set $settings "runners.local" false -}}
 
 {{- $names := list .Values.ingress.host -}}
 {{- range $service := list "gateway" "clients" -}}

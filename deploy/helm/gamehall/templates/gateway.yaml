@@ -22,7 +22,6 @@ spec:
   {{- end }}
   serviceName: {{ include "gamehall.name" $role }}
   podManagementPolicy: Parallel # An upgrade still replaces one at a time.
-  minReadySeconds: 5 # For balancers to find it.
   selector:
     matchLabels:
       {{- include "gamehall.selector" $role | nindent 6 }}
@@ -44,8 +43,8 @@ spec:
           env:
             {{- include "gamehall.probeFiles" . | nindent 12 }}
           lifecycle:
-            preStop: # The Services stop sending it clients before it closes its ports.
-              exec: {command: [sleep, "5"]}
+            preStop:
+              exec: {command: [sleep, {{ include "gamehall.preStopSeconds" . | quote }}]}
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: secrets, mountPath: /secrets, readOnly: true}

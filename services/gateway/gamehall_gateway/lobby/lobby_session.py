@@ -113,7 +113,8 @@ class LobbySession(Conversation):
         return not self.is_in_job() and (self.resumable or bool(self.login and self.login.registered))
 
     def can_change_gateway(self) -> bool:
-        return self.resumable and self.info is not None and not self.is_in_job()
+        """A real-time game would go on without its player."""
+        return self.resumable and self.info is not None and not (self.in_real_time or self.is_in_job())
 
     def finish_login(self, **more: Json) -> None:
         if (request := self.pending("login")) and self.login and not self.closed:

@@ -123,7 +123,7 @@ def test_the_hall_reads_the_settings_as_they_were_written(full, monkeypatch):
 
 def test_a_gateway_has_time_to_finish_its_games_and_hand_on_its_results(full):
     grace_s = pods_by_role(full, 4)["gateway"]["spec"]["terminationGracePeriodSeconds"]
-    assert grace_s > 5 + 600.5 + 120 + 2 * Settings().bus.hang_s
+    assert grace_s > 45 + 600.5 + 120 + 2 * Settings().bus.hang_s
 
 
 def test_the_alerts_are_for_this_hall_and_the_scrape_labels_it_so(full):
@@ -196,6 +196,13 @@ def test_the_bus_is_private_and_a_runner_reaches_only_the_gateways(full):
         ({"settings": {"base_port": 8000}}, "settings.base_port: the chart sets this itself"),
         ({"settings": {"ports": {"go": 8000}}}, "use service.ports"),
         ({"service": {"proxyProtocol": True}}, "settings.proxy.trusted"),
+        (
+            {
+                "service": {"type": "NodePort", "externalTrafficPolicy": "Cluster"},
+                "settings": {"proxy.trusted": ["::/0"]},
+            },
+            "could pass for a proxy",
+        ),
         ({"ingress": {"enabled": True}}, "ingress.host"),
     ],
 )
