@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from tests.support.halls import ROOT, play_corral, require_program, unavailable
+from tests.support.halls import IS_FIRST_PASS, ROOT, play_corral, require_program, unavailable
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -28,6 +28,8 @@ def git_url(_folder):
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     """Shared, since fetching and compiling the dependencies takes most of the time."""
+    if IS_FIRST_PASS:
+        pytest.skip("the second pass makes it once for both sources")
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder, symlinks=True)
     return folder

@@ -14,7 +14,8 @@ from threading import Event
 from tests.system.deploy.kubernetes.cluster import Refused
 from tests.system.deploy.stacks import docker
 
-_POLL_S = 0.5
+_POLL_S = 1
+_IP_FORMAT = "--format={{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}"
 
 
 class Node:
@@ -87,11 +88,11 @@ class Pod:
         self.exit_status = int(docker("wait", self.id))
 
     def _report(self, is_ready):
-        ip = docker("inspect", "--format={{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}", self.id).strip()
         path, state = f"pods/{self._metadata['name']}/status", str(is_ready)
         with suppress(Refused):  # It may just have been deleted.
             conditions = self._call("GET", path)["status"].get("conditions", ())
             if not any((each["type"], each["status"]) == ("Ready", state) for each in conditions):
+                ip = docker("inspect", _IP_FORMAT, self.id).strip()
                 ready = {"type": "Ready", "status": state, "lastTransitionTime": time.strftime("%FT%TZ", time.gmtime())}
                 address = {"podIP": ip, "podIPs": [{"ip": ip}]} if is_ready else {}
                 self._call("PATCH", path, {"status": {"phase": "Running", "conditions": [ready], **address}})
