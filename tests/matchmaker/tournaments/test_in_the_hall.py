@@ -1,9 +1,10 @@
 import pytest
 
 from gamehall_proto.errors import HallError
+from gamehall_proto.tokens import house_token
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import create, register, restart_matchmaker, show, start, table
-from tests.system.simulation.world import World
+from tests.system.simulation.world import SECRET, World
 
 
 @pytest.fixture
@@ -44,6 +45,21 @@ def test_a_report_names_a_game_only_once_it_can_be_watched(world):
     assert (True, False, False) in seen, "the game was never seen between its numbering and its start"
     assert all(is_live for _, is_named, is_live in seen if is_named)
     assert seen[-1] == (True, True, True)
+
+
+@pytest.mark.parametrize("is_clean", [True, False])
+def test_a_game_is_played_again_if_its_house_player_is_stopped(world, is_clean):
+    def house():
+        return JsonClient.login(world, "tictactoe-random", token=house_token(SECRET), games=["tictactoe"])
+
+    old, players = house(), [JsonClient.login(world, name) for name in ("ann", "bob", "cy")]
+    start(world, "ann", "bob", "cy", format="cup", rules="strict")
+    [game] = old.events("start")
+    old.do("exit") if is_clean else old.connection.disconnect()
+    new = house()
+    world.run(world.settings.lobby.resume_grace_s + 2)
+    assert [end["reason"] for player in players for end in player.events("end")] == ["hall_fault"]
+    assert [again["players"] for again in new.events("start")] == [game["players"]]
 
 
 def test_arrivals_fill_the_oldest_open_tournament_for_their_game(world):

@@ -133,7 +133,9 @@ class Seat:
         return len(payload) <= MAX_INPUT_BYTES and self._inputs.spend(self.journal.node.now) and self.act(MOVE, payload)
 
     def leave(self, reason: str, detail: str = "") -> None:
-        """Give the game up, and hear no more of it."""
+        """Give the game up, and hear no more of it. A house player's going is the hall's doing, as in an upgrade."""
+        if reason in ("quit", "disconnected") and self.journal.opening().seats[self.index].house:
+            reason, detail = "hall_fault", "the house player was stopped"
         self.vacate()
         self.act(LEAVE, parting(reason, detail))
 
