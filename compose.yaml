@@ -69,6 +69,8 @@ services:
       args: [BASE_IMAGE, HALL_EXTRAS, HALL_GAMES, "HALL_RUNNER=${HALL_RUNNERS:+yes}", HALL_TOOLCHAINS]
     command: [supervise, matchmaker]
     volumes: ["secret:/secret", "data:/data", "spool:/spool", "runner-token:/runners"]
+    # Compose replaces and restarts in this order. `ports` first waits for the gateways, whose games need the others.
+    depends_on: [ports]
 
   referee:
     <<: *node
@@ -81,7 +83,7 @@ services:
     <<: *node
     command: [supervise, gateway]
     volumes: ["secret:/secret:ro", "spool:/spool", "ports:/ports:ro"]
-    depends_on: [referee, ports]
+    depends_on: [referee, house]
     networks: [default, runners]
 
   # Docker publishes a port for only one container. This one opens the ports, and passes the sockets to every gateway.
@@ -102,7 +104,7 @@ services:
     <<: *node
     command: [supervise, house, --gateway, gateway]
     volumes: ["secret:/secret:ro"]
-    depends_on: [gateway]
+    depends_on: [ports]
 
   # Not under a profile, since a plain `down` would then leave it running.
   runner:

@@ -79,6 +79,8 @@ def test_an_unknown_key_suggests_the_nearest(load, assignments, others, nearest)
         (["bus.beat_s=nan"], "", "bus.beat_s"),
         (["bus.matchmaker=somewhere"], "", "bus.matchmaker.*HOST:PORT"),
         (["bus.silence_s=0.2"], "", "silence_s.*beat_s"),
+        (["proxy.base_port=7420"], "", "needs the proxies' addresses in trusted"),
+        (["proxy.base_port=7403", 'proxy.trusted=["10.0.0.1"]'], "", "7403 would be both"),
         (["corral_wire.win_tag=1"], "", "game_tag and win_tag"),
         (["referees"], "", "KEY=VALUE"),
         (["bus=1", "bus.host=x"], "", "'bus' is given both"),

@@ -59,6 +59,16 @@ def test_the_monitoring_profile_stays_on_loopback_and_mounts_files_that_exist(st
     assert [file.is_file() for file in files] == [True] * 5
 
 
+def test_what_a_game_needs_is_replaced_after_the_ports_and_stopped_after_the_gateways(stack):
+    services = json.loads(stack.compose("config", "--format=json"))["services"]
+
+    def needs(name):
+        return {each for direct in services[name].get("depends_on", ()) for each in (direct, *needs(direct))}
+
+    for name in ("matchmaker", "referee", "house"):
+        assert "ports" in needs(name) and name in needs("gateway")
+
+
 def test_no_node_runs_as_root(stack):
     users = {docker("exec", container["Id"], "id", "--user", "--name").strip() for container in stack.containers()}
     assert users == {"gamehall"}

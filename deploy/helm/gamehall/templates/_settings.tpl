@@ -32,6 +32,8 @@
     {{- fail (printf "settings.%s: the chart sets this itself" $key) -}}
   {{- else if eq $key "record.url" -}}
     {{- fail "settings.record.url: it holds a password, so put it in a Secret, and name that in postgresql.secret" -}}
+  {{- else if and (kindIs "float64" $value) (ge (float64 $value) 9007199254740992.0) -}}
+    {{- fail (printf "settings.%s: Helm would round so large a number, so put it in quotes" $key) -}}
   {{- else if hasPrefix "ports." $key -}}
     {{- /* YAML reads a bare `off` as false. */ -}}
     {{- if not (has (toString $value) (list "off" "false")) -}}

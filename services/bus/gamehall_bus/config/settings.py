@@ -36,14 +36,14 @@ Ports = create_model("Ports", __base__=Section, **{name: _port_field(each) for n
 
 
 def _published_port_field(protocol: Protocol) -> Any:
-    text = f"The {protocol.title} port's number outside the container; 0 if it is the same"
+    text = f"The {protocol.title} port's number outside a container or a balancer; 0 if it is the same"
     return int, Field(0, ge=0, le=65535, description=text)
 
 
 PublishedPorts = create_model(
     "PublishedPorts", __base__=Section, **{name: _published_port_field(each) for name, each in PROTOCOLS.items()}
 )
-"""What Compose tells the hall, so that the site can tell clients."""
+"""What Compose, the chart or the operator tells the hall, so that the site can tell clients."""
 
 
 class BusSettings(Section):
@@ -309,6 +309,12 @@ class Settings(Section):
     @classmethod
     def _between_commas(cls, names: object) -> object:
         return names.replace(",", " ").split() if isinstance(names, str) else names
+
+    @model_validator(mode="after")
+    def _proxy_ports_are_free(self) -> Self:
+        if taken := set(self.proxy_ports().values()) & set(self.open_ports().values()):
+            raise ValueError(f"proxy.base_port: port {min(taken)} would be both a client port and a proxy port")
+        return self
 
     def host_of(self, protocol: str) -> str:
         """The interface on which a protocol's port listens."""

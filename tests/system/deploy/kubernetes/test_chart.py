@@ -203,6 +203,7 @@ def test_the_bus_is_private_and_a_runner_reaches_only_the_gateways(full):
             },
             "could pass for a proxy",
         ),
+        ({"settings": {"seed": 12345678901234567890}}, "put it in quotes"),
         ({"ingress": {"enabled": True}}, "ingress.host"),
     ],
 )
