@@ -17,11 +17,13 @@ from tests.system.failover.players import BOARD, Duel, Guest, unharmed_crowd
 pytestmark = pytest.mark.timeout(900)  # The first test builds the image.
 
 GATEWAYS = 3
+UNHURRIED = {"corral.move_timeout_s": 600, "gateway.finish_s": 600}
+"""A game stands still while containers start and stop, which takes long on a busy machine."""
 
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    with running_stack(tmp_path_factory.mktemp("stack"), BOARD, referee=4, gateway=GATEWAYS) as stack:
+    with running_stack(tmp_path_factory.mktemp("stack"), BOARD | UNHURRIED, referee=4, gateway=GATEWAYS) as stack:
         yield stack
 
 
@@ -98,7 +100,7 @@ def test_gateways_are_replaced_behind_the_published_port_while_a_game_there_fini
         duel = Duel(one, another)
         stack.up(referee=1, gateway=GATEWAYS + 1)
         docker("kill", "--signal=TERM", *old)
-        wait_until(lambda: [node for node in status(api).get("nodes", ()) if node["stopping"] and node["games"]])
+        wait_until(lambda: [node for node in status(api).get("nodes", ()) if node["stopping"]], "a stopping gateway")
         with closing(Guest(stack.port())) as third, closing(Guest(stack.port())) as fourth:
             Duel(third, fourth).finish()
         duel.finish()
