@@ -69,7 +69,7 @@ services:
       args: [BASE_IMAGE, HALL_EXTRAS, HALL_GAMES, "HALL_RUNNER=${HALL_RUNNERS:+yes}", HALL_TOOLCHAINS]
     command: [supervise, matchmaker]
     volumes: ["secret:/secret", "data:/data", "spool:/spool", "runner-token:/runners"]
-    # Compose replaces and restarts in this order. `ports` first waits for the gateways, whose games need the others.
+    # Compose replaces containers in this order. `ports` first waits for the gateways, whose games need the others.
     depends_on: [ports]
 
   referee:

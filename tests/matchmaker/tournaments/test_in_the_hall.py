@@ -62,6 +62,16 @@ def test_a_game_is_played_again_if_its_house_player_is_stopped(world, is_clean):
     assert [again["players"] for again in new.events("start")] == [game["players"]]
 
 
+def test_a_house_player_that_is_killed_on_its_turn_does_not_lose_on_time(world):
+    house = JsonClient.login(world, "tictactoe-random", token=house_token(SECRET), games=["tictactoe"])
+    ann = JsonClient.login(world, "ann")
+    ann.do("play", opponent="tictactoe-random", options={"move_timeout_s": 5})
+    ann.do("move", action=5, position=1)
+    house.connection.disconnect()
+    world.run(world.settings.lobby.resume_grace_s + 2)
+    assert [end["reason"] for end in ann.events("end")] == ["hall_fault"]
+
+
 def test_arrivals_fill_the_oldest_open_tournament_for_their_game(world):
     create(world, game="chess", size=2), create(world, size=2), create(world, size=2)
     for name in "abc":

@@ -89,10 +89,13 @@ class Journals:
         self._report_some(REPORTS_PER_TICK)
         self._outages.note(self._ticked_at)
         span_s, self._ticked_at = self._node.now - self._ticked_at, self._node.now
-        for seat in [seat for seat in self.away if not self._can_return(seat)]:
+        for seat in self.away:
             # The hall's own outage counts against neither the player's grace nor its clock.
-            self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
-            seat.prompted_at = min(seat.prompted_at + span_s, self._node.now)
+            if is_outage := not self._can_return(seat):
+                self.away[seat] = self._node.now + self._node.settings.lobby.resume_grace_s
+            # A house player's absence is the hall's doing too, but the game must end if it never comes back.
+            if is_outage or (seat.owes_move and seat.is_house()):
+                seat.prompted_at = min(seat.prompted_at + span_s, self._node.now)
         for seat in [seat for seat, until in self.away.items() if until <= self._node.now]:
             if not seat.is_in_play():
                 del self.away[seat]

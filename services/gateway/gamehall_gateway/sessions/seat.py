@@ -134,7 +134,7 @@ class Seat:
 
     def leave(self, reason: str, detail: str = "") -> None:
         """Give the game up, and hear no more of it. A house player's going is the hall's doing, as in an upgrade."""
-        if reason in ("quit", "disconnected") and self.journal.opening().seats[self.index].house:
+        if reason in ("quit", "disconnected") and self.is_house():
             reason, detail = "hall_fault", "the house player was stopped"
         self.vacate()
         self.act(LEAVE, parting(reason, detail))
@@ -145,6 +145,10 @@ class Seat:
         if session:
             session.seat = None
         return session
+
+    def is_house(self) -> bool:
+        """False while a gateway that has joined for a resumed seat waits for its copy of the journal."""
+        return bool(self.journal.entries) and self.journal.opening().seats[self.index].house
 
     def is_in_play(self) -> bool:
         """False once its game has ended, or it has been resumed on another connection."""
