@@ -70,8 +70,9 @@ def standings(table):
 
 
 def web_port(run):
-    """From its first news, which `outcome` then lacks."""
-    return int(next(found[1] for line in run.stderr if (found := re.search(r"Watch at http://.*:(\d+)/", line))))
+    """From its first news, which `outcome` then lacks. A buffer would hide the lines after that from `outcome` too."""
+    lines = run.stderr.buffer.raw
+    return int(next(found[1] for line in lines if (found := re.search(rb"Watch at http://.*:(\d+)/", line))))
 
 
 def printed(data_dir):
