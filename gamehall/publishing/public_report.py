@@ -12,7 +12,17 @@ from typing import Final
 from gamehall_proto.endings import describe_forfeit
 from gamehall_proto.journal_pb2 import Forfeit
 from gamehall_proto.match.terms import Player
-from gamehall_proto.tournament import SET_BY_ORGANISER, Bout, Change, Head, Intervention, Report, Spec, Standing
+from gamehall_proto.tournament import (
+    FAILED,
+    SET_BY_ORGANISER,
+    Bout,
+    Change,
+    Head,
+    Intervention,
+    Report,
+    Spec,
+    Standing,
+)
 
 _SETTING: Final = re.compile(r"true|false|-?\d{1,7}(\.\d{1,7})?", re.IGNORECASE)
 _LEFT_OUT: Final = "…"
@@ -75,7 +85,7 @@ def _bout(head: Head, bout: Bout, endings: Mapping[int, str]) -> Bout:
 
 def _reason(head: Head, bout: Bout, endings: Mapping[int, str]) -> str:
     if not bout.points:
-        return "the game's rules failed" if bout.faults else ""
+        return FAILED if bout.faults else ""
     if not bout.game or bout.reason == SET_BY_ORGANISER:
         return bout.reason  # The hall's own words.
     forfeits = (describe_forfeit(Forfeit(reason=why), head.entrants[each].name) for each, why in bout.forfeits.items())

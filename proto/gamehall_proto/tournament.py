@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gamehall_proto.match.tally import Figures, Rank, Tally
 from gamehall_proto.match.terms import MatchTerms
-from gamehall_proto.names import is_plain
+from gamehall_proto.names import is_plain, random_player
 from gamehall_proto.seats import MAX_SEATS
 
 MAX_ENTRANTS: Final = 256
@@ -19,6 +19,7 @@ MAX_NOTE_CHARACTERS: Final = 500
 MAX_FAULTS: Final = 3
 LATEST_PAIRS: Final = 20
 """So many of a match's pairs are in its report."""
+FAILED: Final = "the game's rules or a house player failed"
 NO_SHOW: Final = "did not show up"
 SET_BY_ORGANISER: Final = "set by the organiser"
 
@@ -87,6 +88,11 @@ class Spec(BaseModel):
         """Its pairings are of more than two, and house players fill any seat that would be empty."""
         return self.seats > 2
 
+    @property
+    def stand_in(self) -> str:
+        """The house player that sits in for an entrant who is missing from its table."""
+        return self.default_player or random_player(self.game)
+
 
 class Entrant(BaseModel):
     name: str
@@ -135,7 +141,7 @@ class Bout(BaseModel):
     """Why each entrant who gave it up did so, as the code of an ending."""
     reason: str = ""
     faults: int = 0
-    """How often the game's own code has failed."""
+    """How often the game's own code has failed, or a house player has forfeited."""
 
     @property
     def was_played(self) -> bool:

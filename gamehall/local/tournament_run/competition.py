@@ -147,7 +147,7 @@ class Competition:
             if _only_failing_games_remain(report) and report.head.waiting_for:  # That has the cause, a moment later.
                 folder = shlex.quote(str(self._settings.data_dir))
                 advice = f"To repair the tournament, open it with: gamehall serve --data-dir {folder}"
-                raise ClientError(f"the game's own code keeps failing. {advice}")
+                raise ClientError(f"the game's own code or a house player keeps failing. {advice}")
             # Not before the start, which would take it out of the standings.
             if report.head.status in ("running", "paused"):
                 for name in [each.name for each in report.head.entrants if each.name in unable and not each.is_out]:

@@ -72,6 +72,18 @@ def test_a_house_player_that_is_killed_on_its_turn_does_not_lose_on_time(world):
     assert [end["reason"] for end in ann.events("end")] == ["hall_fault"]
 
 
+@pytest.mark.parametrize(("default_player", "points", "cheaters"), [("", 0, []), ("own", 1, ["default-1"])])
+def test_under_the_strict_rules_only_the_organisers_own_house_player_can_cheat(world, default_player, points, cheaters):
+    JsonClient.login(world, default_player or "tictactoe-random", token=house_token(SECRET), games=["tictactoe"])
+    ann = JsonClient.login(world, "ann")
+    start(world, "ann", rules="strict", default_player=default_player, options={"move_timeout_s": 5})
+    world.run(7)
+    assert [(end["result"], end["reason"]) for end in ann.events("end")] == [("win", "timeout")]
+    report = show(world)
+    assert [each["name"] for each in report["head"]["entrants"] if each["cheated"]] == cheaters
+    assert sum(row["points"] for row in report["standings"]) == points
+
+
 def test_arrivals_fill_the_oldest_open_tournament_for_their_game(world):
     create(world, game="chess", size=2), create(world, size=2), create(world, size=2)
     for name in "abc":

@@ -10,4 +10,4 @@ def test_an_unattended_tournament_of_a_game_that_keeps_failing_ends_with_no_scor
         table, news = run.communicate(timeout=PATIENCE_S)
     assert (run.returncode, sorted(standings(table))) == (1, [("1", "ann", "0"), ("1", "bob", "0")]), news
     assert "ZeroDivisionError" in table
-    assert "the game's own code keeps failing" in news
+    assert "the game's own code or a house player keeps failing" in news

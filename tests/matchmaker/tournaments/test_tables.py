@@ -8,6 +8,7 @@ import pytest
 from gamehall_proto.errors import HallError
 from gamehall_proto.journal_pb2 import Opening
 from gamehall_proto.tokens import house_token
+from gamehall_proto.tournament import MAX_FAULTS
 from tests.support.lobby_clients import JsonClient
 from tests.support.organiser import create, restart_matchmaker, show, start, table
 from tests.support.table_games import Picks
@@ -36,11 +37,11 @@ class Players:
         client = JsonClient.login(self.world, "picks-random", token=house_token(SECRET), games=["picks"])
         self.clients[client] = "picks-random"
 
-    def step(self, resigner=None):
+    def step(self, resigner=None, silent=None):
         for client, name in self.clients.items():
             for state in client.events("state"):
                 self.deals[state["game"]] = state["view"]["deal"]
-                if state["your_turn"]:
+                if state["your_turn"] and name != silent:
                     move = {"do": "move", "position": state["position"], "action": PICKS[name]}
                     client.send(json.dumps({"do": "resign", "reason": self.last_words} if name == resigner else move))
 
@@ -49,6 +50,15 @@ class Players:
             if show(self.world)["head"]["status"] == "finished":
                 return table(self.world)
             self.step(resigner)
+        raise AssertionError(show(self.world))
+
+    def hang_house(self, games):
+        """Until that many games have ended. The others move in time."""
+        for _ in range(200):
+            if len(self.world.database.results) == games:
+                return
+            self.step(silent="picks-random")
+            self.world.run(1)
         raise AssertionError(show(self.world))
 
     def bouts(self):
@@ -93,6 +103,26 @@ def test_a_table_waits_for_its_house_player_and_nobody_forfeits():
     assert show(players.world)["head"]["waiting_for"] == "A table waits for the house player picks-random."
     players.join_house()
     assert players.play_out() == [(1, "ann", 6), (2, "bob", 3)]
+
+
+@pytest.mark.parametrize("roster", [("cat", "dan"), ("cat", "dan", "absent")])
+def test_a_game_in_which_a_house_player_ran_out_of_time_is_played_again(roster):
+    players = Players("cat", "dan", house=1)
+    start(players.world, *roster, game="picks", options={"move_timeout_s": 5}, absent_wait_s=1)
+    players.hang_house(games=1)
+    assert not any(bout["points"] for bout in players.bouts())
+    points = [("cat", 3), ("dan", 0)] if len(roster) == 2 else [("cat", 6), ("dan", 3), ("absent", 0)]
+    assert [row[1:] for row in players.play_out()] == points
+    assert len(players.openings()) == 4
+
+
+def test_the_organiser_decides_a_game_whose_house_player_keeps_running_out_of_time():
+    players = Players("cat", "dan", house=1)
+    start(players.world, "cat", "dan", game="picks", options={"move_timeout_s": 5})
+    players.hang_house(games=MAX_FAULTS)
+    players.world.run(30)
+    assert len(players.openings()) == MAX_FAULTS
+    assert show(players.world)["head"]["waiting_for"].endswith("default-1: the house player picks-random forfeited")
 
 
 def test_a_table_says_that_it_waits_for_a_house_player_that_is_here_but_plays_other_games():

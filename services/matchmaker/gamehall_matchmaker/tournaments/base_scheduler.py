@@ -10,6 +10,7 @@ from gamehall_competitions.repair import Repair
 from gamehall_competitions.tournament import Tournament
 from gamehall_competitions.verdicts import enter_ending
 from gamehall_matchmaker.games.catalog import Terms
+from gamehall_proto.endings import forfeits_of
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.record_pb2 import Ruling
 from gamehall_proto.tournament import Intervention, Match
@@ -52,6 +53,21 @@ class BaseScheduler(ABC):
             # It is on record, or its result may yet turn up, and it must not be rated beside its replacement.
             self.tournament.rulings.append(Ruling(game=game, message="the hall lost this game, which was played again"))
         self.tournament.touch(match)
+
+    def _house_that_forfeited(self, game: int, ending: Ending) -> str:
+        """Its name, if one did other than by resigning. No entrant has earned what that would bring."""
+        (match, index), head = self.playing[game], self.tournament.head
+        bout = match.bouts[index]
+        assert bout.entrants
+        seated = [bout.entrants[each.seat] for each in forfeits_of(ending) if each.reason != "resigned"]
+        houses = (head.spec.stand_in if each in bout.missing else head.entrants[each].house for each in seated)
+        return next(filter(None, houses), "")
+
+    def _blame_house(self, game: int, house: str) -> None:
+        """If that keeps happening, the organiser must decide."""
+        match, index = self.playing[game]
+        match.bouts[index].faults += 1
+        match.bouts[index].reason = f"the house player {house} forfeited"
 
     def _count(self, game: int, ending: Ending, causes: Mapping[str, str]) -> None:
         """`causes` says why some players' programs were killed, by name."""

@@ -18,7 +18,7 @@ from gamehall_proto.endings import describe_forfeit
 from gamehall_proto.journal_pb2 import Forfeit
 from gamehall_proto.match.tally import Tally
 from gamehall_proto.match.terms import MAX_OPTION_CHARACTERS
-from gamehall_proto.tournament import Bout, Head, Match, Spec
+from gamehall_proto.tournament import FAILED, Bout, Head, Match, Spec
 
 _FOLDERS: Final = re.compile(r"\A.*[/\\]", re.DOTALL)
 
@@ -124,7 +124,7 @@ def _public_bout(head: Head, match: Match, index: int, to_begin: frozenset[int])
 
 def _guarded_reason(head: Head, bout: Bout) -> str:
     forfeits = (describe_forfeit(Forfeit(reason=why), head.entrants[each].name) for each, why in bout.forfeits.items())
-    return "; ".join(forfeits) or "the game's rules failed"
+    return "; ".join(forfeits) or FAILED
 
 
 def _array(items: Iterable[bytes]) -> bytes:

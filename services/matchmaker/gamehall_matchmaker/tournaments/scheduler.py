@@ -118,11 +118,18 @@ class Scheduler(BaseScheduler):
         if game not in self.playing:  # The organiser has set it aside while it was held.
             return
         self._last_game_at = self._hall.node.now
-        if ending.void or is_halls_fault(ending):
-            self._attendance.restart_wait(place_of(*self.playing[game]))
-            self._play_again(game, ending)
-        else:
-            self._count(game, ending, self.calls.causes)
+        if not (ending.void or is_halls_fault(ending)):
+            house = self._house_that_forfeited(game, ending)
+            if not house or self._can_cheat(house):
+                self._count(game, ending, self.calls.causes)
+                return
+            self._blame_house(game, house)
+        self._attendance.restart_wait(place_of(*self.playing[game]))
+        self._play_again(game, ending)
+
+    def _can_cheat(self, house: str) -> bool:
+        """The strict rules judge a default player that the organiser has brought as they judge an entrant."""
+        return self.tournament.rules.has_cheaters and house == self.tournament.head.spec.default_player
 
     def player_failed(self, entrant: int, cause: str) -> None:
         """It broke its protocol. That is no offence in a game that is set aside, or between games in a pause."""

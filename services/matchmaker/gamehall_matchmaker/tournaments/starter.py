@@ -9,7 +9,6 @@ from gamehall_matchmaker.games.catalog import Terms
 from gamehall_matchmaker.pairing.offers import OpenOffer
 from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_proto.journal_pb2 import Opening
-from gamehall_proto.names import random_player
 from gamehall_proto.tournament import Entrant, Match
 
 
@@ -29,7 +28,7 @@ class Starter:
     def players(self, match: Match, index: int, missing: Sequence[int] = ()) -> list[Entrant]:
         """By seat. House players sit in for the entrants who are missing."""
         head = self._tournament.head
-        house = head.spec.default_player or random_player(head.spec.game)
+        house = head.spec.stand_in
         return [
             Entrant(name=house, slot=head.entrants[each].slot, house=house) if each in missing else head.entrants[each]
             for each in self._tournament.line_up(match, index)

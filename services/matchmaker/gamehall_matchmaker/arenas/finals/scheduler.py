@@ -31,7 +31,7 @@ from gamehall_matchmaker.tournaments.hall import Hall
 from gamehall_matchmaker.tournaments.starter import Starter
 from gamehall_proto.arena.jobs import Played
 from gamehall_proto.calls import Place
-from gamehall_proto.endings import forfeits_of, without_details
+from gamehall_proto.endings import without_details
 from gamehall_proto.journal_pb2 import Ending
 from gamehall_proto.names import key_of
 from gamehall_proto.tournament import NO_SHOW, Intervention, Match
@@ -148,12 +148,10 @@ class FinalScheduler(BaseScheduler):
         return game.number
 
     def count_game(self, game: FinalGame, number: int, ending: Ending | None, played: Played) -> None:
-        for forfeit in forfeits_of(ending) if ending else ():
-            if (house := game.players[forfeit.seat].house) and forfeit.reason != "resigned":
-                # That is the hall's fault. If it keeps happening, the organiser must decide.
-                game.bout.faults, game.bout.reason = game.bout.faults + 1, f"the house player {house} forfeited"
-                self.drop_game(game, None, game.bout.reason)
-                return
+        if ending and (house := self._house_that_forfeited(number, ending)):
+            self._blame_house(number, house)
+            self.drop_game(game, None, game.bout.reason)
+            return
         del self._setbacks[place := self._forget(game)]
         seats = [(player.name, version) for player, version in zip(game.players, game.versions, strict=True)]
         # The list of an entrant's games is public at once, and a forfeit's words may tell of a sealed game's cards.
