@@ -4,6 +4,7 @@
 none can be pulled (`.ci/base-image` makes one).
 """
 
+import fcntl
 import json
 import os
 import shlex
@@ -78,6 +79,14 @@ def require_docker():
 
 
 @contextmanager
+def only_build():
+    """Builds that overlap would each compile the wheel. One that waits finds it in Docker's cache."""
+    with (ROOT / "Dockerfile").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
 def running_stack(folder, settings=None, variables=None, **scale):
     """A healthy stack with settings such as `{"corral.size": 8}`. Its containers, volumes and image go with it."""
     require_docker()
@@ -89,7 +98,8 @@ def running_stack(folder, settings=None, variables=None, **scale):
     with port_block() as base_port:
         stack = Stack(base_port, env_file, variables or {})
         try:
-            stack.compose("build")
+            with only_build():
+                stack.compose("build")
             stack.up(**scale)
             yield stack
         finally:

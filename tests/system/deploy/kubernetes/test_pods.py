@@ -15,7 +15,7 @@ from gamehall_gateway.graceful_stop import FAREWELL
 from tests.support.halls import ROOT, unavailable, wait_until
 from tests.system.deploy.kubernetes.node import running_node
 from tests.system.deploy.kubernetes.service_proxy import service_port
-from tests.system.deploy.stacks import docker, require_docker
+from tests.system.deploy.stacks import docker, only_build, require_docker
 from tests.system.failover.players import BOARD, crowd, unharmed_crowd
 
 pytestmark = pytest.mark.timeout(900)  # The first test builds the image.
@@ -56,7 +56,8 @@ def image():
         "HALL_GAMES=./examples/sealed-bids",
         "HALL_RUNNER=yes",
     ]  # As Compose's, for the cache.
-    docker("build", "--quiet", f"--tag={name}", *(f"--build-arg={each}" for each in arguments), ROOT)
+    with only_build():
+        docker("build", "--quiet", f"--tag={name}", *(f"--build-arg={each}" for each in arguments), ROOT)
     yield name
     docker("image", "rm", "--force", "--no-prune", name)
 
