@@ -115,7 +115,8 @@ def test_nobody_is_blamed_when_the_published_ports_die(stack, api):
         assert Duel(one, another).move()
         game = api.get("/api/live")["games"][0]["game"]
         docker("kill", ports["Id"])
-    stack.up(referee=1)
+    # Docker is restarting the gateway. If `up` scaled it away just then, the signal to stop could reach no process.
+    docker("start", ports["Id"])
     wait_until(lambda: status(api).get("games") == 0, "the game to end")
     with closing(Guest(stack.port())) as one, closing(Guest(stack.port())) as another:
         Duel(one, another).finish()
