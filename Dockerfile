@@ -21,15 +21,17 @@ RUN [ -z "$HALL_RUNNER" ] || { \
         && rm -r /var/lib/apt/lists/*; \
     }
 
-FROM ${BASE_IMAGE} AS build
+FROM ${BASE_IMAGE} AS wheel
 RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev make
-RUN python -m venv /opt/gamehall
 WORKDIR /src
 COPY . .
 RUN make wheel
+
+FROM wheel AS build
 # Extras of the package, such as openspiel.
 ARG HALL_EXTRAS=
-RUN /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt \
+RUN python -m venv /opt/gamehall \
+    && /opt/gamehall/bin/pip install --no-cache-dir --constraint constraints.txt \
         "$(echo dist/*.whl)${HALL_EXTRAS:+[$HALL_EXTRAS]}"
 # Outside games, as pip takes them. See docs/reference/add-a-game.md.
 ARG HALL_GAMES=
