@@ -13,10 +13,12 @@ WORKDIR /data
 ENTRYPOINT ["gamehall"]
 CMD ["serve"]
 # With HALL_RUNNER=yes the image can also build and run entrants' programs. See docs/competitions/sandbox.md.
+# Java cannot be installed without the folder for its manual, which a slim image may lack.
 ARG HALL_RUNNER=
 ARG HALL_TOOLCHAINS="default-jdk-headless g++ gcc libc6-dev make nodejs"
 RUN [ -z "$HALL_RUNNER" ] || { \
-        apt-get update \
+        mkdir --parents /usr/share/man/man1 \
+        && apt-get update \
         && apt-get install --yes --no-install-recommends bubblewrap libseccomp2 $HALL_TOOLCHAINS \
         && rm -r /var/lib/apt/lists/*; \
     }
