@@ -97,6 +97,7 @@ def test_an_outside_game_in_the_image_is_played(stack):
             player = players.enter_context(
                 socket.create_connection(("127.0.0.1", stack.port("json_lines")), PATIENCE_S)
             )
+            players.callback(player.sendall, b'{"do": "exit"}\n')  # Or the next test's drain would wait for it.
             requests = (
                 {"do": "hello", "version": 1},
                 {"do": "login", "name": name},
