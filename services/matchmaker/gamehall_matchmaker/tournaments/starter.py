@@ -70,7 +70,7 @@ class Starter:
     def _can_share_seed(self, match: Match, index: int) -> bool:
         """A seed that the operator has fixed stays.
 
-        A game whose own code has failed gets a new seed, since with the same one it would probably fail again.
+        A game whose own code or house player has failed gets a new seed, since with the same one it might fail again.
         """
         is_fixed = self._hall.node.settings.seed is not None
         return bool(self._tournament.head.secret) and not (is_fixed or match.bouts[index].faults)
